@@ -1,0 +1,86 @@
+"""Input text, and the way from an offset in it to a line and column."""
+
+from __future__ import annotations
+
+import sys
+from bisect import bisect_right
+from typing import Final
+
+from brogue.support.diagnostics import Error, Position
+
+STDIN_NAME: Final = "<stdin>"
+_UTF16_MARKS: Final = ("\udcff\udcfe", "\udcfe\udcff")
+
+# Locations name only a file; this finds the line to show under a message.
+_latest: Final[dict[str, Source]] = {}
+
+
+class Source:
+    """A named text."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+        self._line_starts: list[int] = []
+        self._ascii = text.isascii()
+        _latest[name] = self
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        starts = self._starts()
+        line: int = bisect_right(starts, offset)
+        start = starts[line - 1]
+        if self._ascii:
+            return line, offset - start + 1
+        return line, len(self.text[start:offset].encode("utf-8", "surrogateescape")) + 1
+
+    def line_text(self, line: int) -> str | None:
+        starts = self._starts()
+        if not 0 < line <= len(starts):
+            return None
+        end = starts[line] if line < len(starts) else len(self.text)
+        return self.text[starts[line - 1] : end].rstrip("\r\n")
+
+    def position(self, offset: int) -> Position:
+        line, column = self.line_and_column(offset)
+        return Position(self.name, line, column, self.line_text(line))
+
+    def error(self, offset: int, message: str) -> Error:
+        return Error(message, self.position(offset))
+
+    def _starts(self) -> list[int]:
+        starts = self._line_starts
+        if not starts:
+            starts.append(0)
+            found = self.text.find("\n")
+            while found >= 0:
+                starts.append(found + 1)
+                found = self.text.find("\n", found + 1)
+        return starts
+
+
+def position_in(file: str, line: int, column: int) -> Position:
+    """A position that shows its source line, if `file` has been read."""
+    source = _latest.get(file)
+    return Position(file, line, column, None if source is None else source.line_text(line))
+
+
+def read_bytes(path: str) -> bytes:
+    """The content of a file, or of standard input for `-`."""
+    if path == "-":
+        return sys.stdin.buffer.read()
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise Error(f"cannot open input file '{path}': {error.strerror}") from None
+
+
+def decode(name: str, data: bytes) -> Source:
+    source = Source(name, data.decode("utf-8-sig", "surrogateescape"))
+    if source.text.startswith(_UTF16_MARKS):
+        raise Error("the file must be UTF-8, but it is UTF-16", Position(name, 1, 1))
+    return source
+
+
+def read_source(path: str) -> Source:
+    return decode(STDIN_NAME if path == "-" else path, read_bytes(path))
