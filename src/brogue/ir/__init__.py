@@ -1,0 +1,1 @@
+"""The IR: values, ops, blocks and regions; builtin types, attributes and locations; specs and traits."""

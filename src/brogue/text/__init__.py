@@ -1,0 +1,1 @@
+"""The textual form: lexer, parser, printer and assembly formats."""
