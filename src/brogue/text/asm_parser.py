@@ -12,6 +12,7 @@ from typing import Final, TypeVar
 from mypy_extensions import i64
 
 from brogue.ir.context import Context
+from brogue.ir.resources import ResourceTable
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 from brogue.support.integers import parse_decimal
@@ -35,6 +36,7 @@ class AsmParser(Lexer):
     def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
         super().__init__(source, begin, end)
         self.context = context
+        self.resources = ResourceTable()
         self.depth: i64 = 0
         self.custom_op = ""  # the op whose custom syntax is being read
         self.name_start: i64 = 0  # where the name of that op, or of a dialect's type or attribute, stands

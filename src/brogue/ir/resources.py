@@ -1,0 +1,44 @@
+"""Blobs that live outside the ops, in a file's `{-# ... #-}` section."""
+
+from __future__ import annotations
+
+from typing import final
+
+from brogue.support.diagnostics import Error
+
+
+@final
+class Resource:
+    """A named blob. `data` is None until it is given, which in a file comes after its uses."""
+
+    def __init__(self, name: str, data: bytes | memoryview | None = None, alignment: int = 1) -> None:
+        self.name = name
+        self.data: bytes | memoryview | None = None
+        self.alignment = 1
+        self.fill(data, alignment)
+
+    def fill(self, data: bytes | memoryview | None, alignment: int = 1) -> None:
+        if alignment & (alignment - 1) or not 0 <= alignment < 1 << 32:
+            raise Error(f"the alignment of resource '{self.name}' must be a power of 2, but it is {alignment}")
+        self.data = data
+        self.alignment = alignment
+
+    def __repr__(self) -> str:
+        return f"Resource({self.name!r})"
+
+
+@final
+class ResourceTable:
+    """The resources of one file."""
+
+    def __init__(self) -> None:
+        self.blobs: dict[str, Resource] = {}
+        # By owner, then by key. brogue does not interpret these, and writes them back.
+        self.external: dict[str, dict[str, bool | str | Resource]] = {}
+
+    def declare(self, name: str) -> Resource:
+        """The builtin dialect's resource of this name, which is empty at its first mention."""
+        resource = self.blobs.get(name)
+        if resource is None:
+            resource = self.blobs[name] = Resource(name)
+        return resource
