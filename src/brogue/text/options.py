@@ -1,0 +1,28 @@
+"""The choices that change how IR is printed."""
+
+from __future__ import annotations
+
+
+class PrintOptions:
+    """What `brogue opt`'s `--mlir-print-*` and `--mlir-elide-*` flags set. A limit of -1 means none."""
+
+    def __init__(
+        self,
+        *,
+        generic: bool = False,
+        local_scope: bool = False,
+        debug_info: bool = False,
+        pretty_debug_info: bool = False,
+        elide_elements_above: int = -1,
+        hex_above: int = 100,
+        elide_resources_above: int = -1,
+        name_locations_as_prefix: bool = False,
+    ) -> None:
+        self.generic = generic
+        self.local_scope = local_scope
+        self.debug_info = debug_info
+        self.pretty_debug_info = pretty_debug_info
+        self.elide_elements_above = elide_elements_above
+        self.hex_above = hex_above
+        self.elide_resources_above = elide_resources_above
+        self.name_locations_as_prefix = name_locations_as_prefix
