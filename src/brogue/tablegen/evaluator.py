@@ -1,0 +1,38 @@
+"""The way in: evaluate a file, and give a place to any error that has none."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Sequence
+
+from brogue.support.diagnostics import Error
+from brogue.support.limits import allow_deep_recursion
+from brogue.tablegen.inputs import Inputs
+from brogue.tablegen.lexer import Lexer
+from brogue.tablegen.records import Records
+from brogue.tablegen.state import State
+from brogue.tablegen.statement_parser import StatementParser
+
+
+def evaluate(
+    path: str, include_dirs: Sequence[str] = (), defines: Sequence[str] = (), fallback_dirs: Sequence[str] = ()
+) -> Records:
+    """The records that the .td file at `path` defines, with those of the files that it includes.
+
+    An include is looked for beside the file that names it, then in `include_dirs`, then in
+    `fallback_dirs`, then in the working folder. `defines` are preprocessor macros, as `-D` gives them.
+    """
+    allow_deep_recursion()
+    inputs = Inputs([*include_dirs, *fallback_dirs, ""])
+    state = State(inputs)
+    lexer = Lexer(inputs, inputs.open_main(path), defines)
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        StatementParser(lexer, state).parse_file()
+    except Error as error:
+        raise state.locate(error) from None
+    finally:
+        if collecting:
+            gc.enable()
+    return Records(state.records, list(state.classes), inputs, state.dumps)

@@ -1,0 +1,91 @@
+"""The files of one evaluation: finding them, and turning a location back into a line.
+
+A location is an integer: each inclusion of a file gets its own span of numbers.
+"""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_right
+from typing import Final
+
+from brogue.support.diagnostics import Error, Position
+from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
+
+NOWHERE: Final = -1
+_MAX_INCLUSIONS: Final = 20_000
+_MAX_INCLUDE_DEPTH: Final = 200
+
+
+class Inclusion:
+    """One reading of a file."""
+
+    def __init__(self, source: Source, start: int, included_at: int, depth: int) -> None:
+        self.source = source
+        self.start = start
+        self.included_at = included_at
+        self.depth = depth
+
+
+class Inputs:
+    def __init__(self, folders: list[str]) -> None:
+        self.contents: dict[str, bytes] = {}
+        self.absent: dict[str, None] = {}
+        self._folders = folders
+        self._sources: dict[str, Source] = {}
+        self._inclusions: list[Inclusion] = []
+        self._starts: list[int] = []
+        self._next_start = 0
+
+    def open_main(self, path: str) -> Inclusion:
+        return self._open(path, NOWHERE, 0)
+
+    def open_include(self, name: str, location: int) -> Inclusion:
+        includer = self._inclusion(location)
+        if includer.depth >= _MAX_INCLUDE_DEPTH:
+            raise self.error(location, f"includes nest deeper than the limit of {_MAX_INCLUDE_DEPTH} levels")
+        if len(self._inclusions) >= _MAX_INCLUSIONS:
+            raise self.error(location, f"there are more includes than the limit of {_MAX_INCLUSIONS}")
+        for folder in [os.path.dirname(includer.source.name), *self._folders]:
+            path = os.path.join(folder, name)
+            if path in self.absent:
+                continue
+            if path in self._sources or (path != "-" and os.path.isfile(path)):
+                return self._open(path, location, includer.depth + 1)
+            self.absent[path] = None
+        raise self.error(location, f"could not find include file '{name}'")
+
+    def position(self, location: int) -> Position:
+        inclusion = self._inclusion(location)
+        return inclusion.source.position(location - inclusion.start)
+
+    def error(self, location: int, message: str) -> Error:
+        return self.place(Error(message), location)
+
+    def place(self, error: Error, location: int) -> Error:
+        """Put `error` at `location`, with a note for each include that leads there."""
+        error.at(self.position(location))
+        shown: set[str] = set()
+        location = self._inclusion(location).included_at
+        while location != NOWHERE:
+            position = self.position(location)
+            if str(position) not in shown:  # a cycle is shown once
+                shown.add(str(position))
+                error.note("included from here", position)
+            location = self._inclusion(location).included_at
+        return error
+
+    def _inclusion(self, location: int) -> Inclusion:
+        return self._inclusions[bisect_right(self._starts, location) - 1]
+
+    def _open(self, path: str, included_at: int, depth: int) -> Inclusion:
+        source = self._sources.get(path)
+        if source is None:
+            data = self.contents[path] = read_bytes(path)
+            # Line ends reach values through [{ code }], so they must not depend on who saved the file.
+            source = self._sources[path] = decode(STDIN_NAME if path == "-" else path, data.replace(b"\r\n", b"\n"))
+        inclusion = Inclusion(source, self._next_start, included_at, depth)
+        self._inclusions.append(inclusion)
+        self._starts.append(inclusion.start)
+        self._next_start += len(source.text) + 1
+        return inclusion
