@@ -215,7 +215,7 @@ class MemRefType(BaseMemRefType):
         memory_space: Attribute | None = None,
     ) -> MemRefType:
         sizes = tuple(shape)
-        if isinstance(layout, AffineMapAttr) and layout.map is AffineMap.identity(len(sizes)):
+        if isinstance(layout, AffineMapAttr) and layout.map.is_identity and layout.map.num_dims == len(sizes):
             layout = None
         memory_space = _without_default(memory_space)
         key = (sizes, element_type, layout, memory_space)

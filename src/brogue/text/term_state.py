@@ -1,0 +1,61 @@
+"""What is remembered while types and attributes are read: aliases, and text already understood."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from brogue.ir.attributes import DistinctAttr
+from brogue.ir.context import Context
+from brogue.ir.term import Attribute, Term, Type
+from brogue.support.source import Source
+from brogue.text.asm_parser import AsmParser
+
+_LONGEST_SPAN: Final = 500  # longer texts seldom repeat, and slicing them at each level of nesting is quadratic
+_INCOMPLETE: Final = Term()
+
+
+class TermState(AsmParser):
+    """The part of `TermParser` that the modules behind it share."""
+
+    def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
+        super().__init__(context, source, begin, end)
+        self.attribute_aliases: dict[str, Attribute] = {}
+        self.type_aliases: dict[str, Type] = {}
+        self.distinct_attributes: dict[int, DistinctAttr] = {}
+        self.cyclic: list[object] = []  # the recursive types and attributes being read, outermost first
+        self.attribute_type: Type | None = None  # the `: type` of the dialect attribute being read
+        # Texts that end in `>`, and their meanings. Each shorter start that ends in `>` maps to `_INCOMPLETE`.
+        self._spans: dict[str, Term] = {}
+
+    def accept_attribute(self, type: Type | None = None) -> Attribute | None:
+        raise NotImplementedError
+
+    def recall(self) -> Term | None:
+        """Consume the term that starts at the next token, if the same text has been given to `remember`."""
+        if self.cyclic:  # inside a recursive type, the same text may mean something else
+            return None
+        text = self.text
+        start = self.start
+        close: i64 = text.find(">", self.end, start + _LONGEST_SPAN)
+        while close >= 0:
+            term = self._spans.get(text[start : close + 1])
+            if term is None:
+                break
+            if term is not _INCOMPLETE:
+                self.rewind(close + 1)
+                return term
+            close = text.find(">", close + 1, start + _LONGEST_SPAN)
+        return None
+
+    def remember(self, start: i64, term: Term) -> None:
+        """Note that the text from `start` to the last token read, a `>`, means `term`."""
+        if self.previous_end - start > _LONGEST_SPAN or self.cyclic:
+            return
+        span = self.text[start : self.previous_end]
+        close = span.find(">")
+        while 0 <= close < len(span) - 1:
+            self._spans[span[: close + 1]] = _INCOMPLETE
+            close = span.find(">", close + 1)
+        self._spans[span] = term
