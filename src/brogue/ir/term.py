@@ -23,7 +23,6 @@ class Term:
     _state: int = UNSEEN
     _text: str = ""
     _stripped: str = ""  # the text without `#dialect.mnemonic`, once printed that way
-    _serial: int = 0  # nonzero once the verifier has hashed it
 
     def children(self) -> tuple[Term, ...]:
         """The types and attributes directly inside this one."""

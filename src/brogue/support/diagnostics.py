@@ -35,6 +35,7 @@ class Diagnostic:
         self.message = message
         self.position = position
         self.notes: list[Diagnostic] = []
+        self.subject: object = None  # the op that the message is about, if any
 
     def render(self, colour: bool = False) -> str:
         """The message as a compiler shows it: place, text, source line and caret, then the notes."""

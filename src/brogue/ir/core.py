@@ -1,0 +1,870 @@
+"""The graph of the IR: values and their uses, ops, blocks and regions.
+
+Ops in a block, blocks in a region and uses of a value are linked lists, so that inserting, erasing and replacing
+take constant time. Fields with an underscore are for brogue's own hot loops; they skip the check for erasure.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Final, Generic, TypeVar, final, overload
+
+from mypy_extensions import i64, mypyc_attr
+
+from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
+from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
+from brogue.ir.spec import OpSpec, Trait
+from brogue.ir.term import Attribute, Type, renderers
+from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.source import Source
+
+T_co = TypeVar("T_co", bound=Type, covariant=True)
+OpT = TypeVar("OpT", bound="Operation")
+
+_ORDER_GAP: Final = 1 << 20
+
+
+@final
+class Use:
+    """One operand of one op."""
+
+    def __init__(self, op: Operation, index: i64, value: Value[Any]) -> None:
+        self.op = op
+        self.index = index
+        self.value = value
+        self._previous: Use | None = None
+        self._next: Use | None = value._first_use
+        if self._next is not None:
+            self._next._previous = self
+        value._first_use = self
+
+    def set(self, value: Value[Any]) -> None:
+        """Make the operand another value."""
+        _check_op(self.op)
+        _check_value(value)
+        self._unlink()
+        self.value = value
+        self._next = value._first_use
+        if self._next is not None:
+            self._next._previous = self
+        value._first_use = self
+
+    def _unlink(self) -> None:
+        previous, following = self._previous, self._next
+        if previous is not None:
+            previous._next = following
+        elif self.value._first_use is self:
+            self.value._first_use = following
+        if following is not None:
+            following._previous = previous
+        self._previous = self._next = None
+
+
+@final
+class Value(Generic[T_co]):
+    """The result of an op, or the argument of a block. In a `match`, `Value(op)` binds the defining op."""
+
+    __match_args__: Final = ("op",)
+
+    def __init__(self, type: T_co, op: Operation | None, block: Block | None, index: i64) -> None:
+        self._type: Type = type
+        self._op = op
+        self._block = block
+        self.index = index
+        self._first_use: Use | None = None
+        self._location: Location | None = None
+        self._erased = False
+
+    @property
+    def type(self) -> T_co:
+        _check_value(self)
+        return self._type  # type: ignore[return-value]
+
+    def set_type(self, type: Type) -> None:
+        _check_value(self)
+        self._type = type
+
+    @property
+    def op(self) -> Operation | None:
+        """The op that defines this value; None for a block argument."""
+        _check_value(self)
+        return self._op
+
+    @property
+    def parent_block(self) -> Block | None:
+        """The block that has this argument, or that holds the defining op."""
+        _check_value(self)
+        return self._block if self._op is None else self._op._parent
+
+    @property
+    def location(self) -> Location:
+        _check_value(self)
+        if self._op is not None:
+            return location_of(self._op)
+        return UNKNOWN_LOCATION if self._location is None else self._location
+
+    def set_location(self, location: Location) -> None:
+        """Give a block argument another location."""
+        self._location = location
+
+    @property
+    def uses(self) -> list[Use]:
+        """The uses, newest first."""
+        _check_value(self)
+        uses = []
+        use = self._first_use
+        while use is not None:
+            uses.append(use)
+            use = use._next
+        return uses
+
+    @property
+    def users(self) -> list[Operation]:
+        """The op of each use."""
+        return [use.op for use in self.uses]
+
+    @property
+    def is_used(self) -> bool:
+        _check_value(self)
+        return self._first_use is not None
+
+    @property
+    def has_one_use(self) -> bool:
+        _check_value(self)
+        return self._first_use is not None and self._first_use._next is None
+
+    def replace_uses_with(self, value: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+        """Make every use, or those that `only` accepts, a use of `value`."""
+        if value is not self:
+            for use in self.uses:
+                if only is None or only(use):
+                    use.set(value)
+
+    def __repr__(self) -> str:
+        if self._erased:
+            return "<erased value>"
+        owner = "argument" if self._op is None else f"result of '{self._op._spec.name}'"
+        return f"<{owner} #{self.index} : {self._type}>"
+
+
+# Most ops have no regions or successors, and share these. They are replaced, never changed.
+NO_USES: Final[list[Use]] = []
+NO_VALUES: Final[list[Value[Any]]] = []
+NO_REGIONS: Final[list[Region]] = []
+NO_BLOCKS: Final[list[Block]] = []
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Operation:
+    """An op of any kind. Declared ops are subclasses, with an accessor for each field."""
+
+    _spec: OpSpec
+    _uses: list[Use]
+    _results: list[Value[Any]]
+    _regions: list[Region]
+    _successors: list[Block]
+    _properties: tuple[Attribute | None, ...]  # in the spec's order; an unregistered op has one attribute or none
+    _attributes: DictionaryAttr
+    _where: object  # a Location, or the Source in which `_offset` counts: most locations are never asked for
+    _offset: int
+    _parent: Block | None
+    _previous: Operation | None
+    _next: Operation | None
+    _order: int
+    _erased: bool
+
+    @property
+    def spec(self) -> OpSpec:
+        return self._spec
+
+    @property
+    def name(self) -> str:
+        return self._spec.name
+
+    @property
+    def is_erased(self) -> bool:
+        return self._erased
+
+    def has_trait(self, trait: Trait | str) -> bool:
+        return (trait if isinstance(trait, str) else trait.name) in self._spec.trait_by_name
+
+    @property
+    def operands(self) -> tuple[Value[Any], ...]:
+        _check_op(self)
+        return tuple([use.value for use in self._uses])
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        _check_op(self)
+        return tuple([use.value._type for use in self._uses])
+
+    def set_operand(self, index: int, value: Value[Any]) -> None:
+        _check_op(self)
+        self._uses[index].set(value)
+
+    def set_operands(self, values: Sequence[Value[Any]]) -> None:
+        """Replace all operands. To keep segment sizes right, assign to a field instead."""
+        _check_op(self)
+        set_operands(self, list(values))
+
+    @property
+    def results(self) -> tuple[Value[Any], ...]:
+        _check_op(self)
+        return tuple(self._results)
+
+    @property
+    def result(self) -> Value[Any]:
+        """The only result."""
+        _check_op(self)
+        if len(self._results) != 1:
+            raise op_error(self, f"has {len(self._results)} results, not one")
+        return self._results[0]
+
+    @property
+    def result_types(self) -> Sequence[Type]:
+        _check_op(self)
+        return tuple([result._type for result in self._results])
+
+    @property
+    def regions(self) -> Sequence[Region]:
+        _check_op(self)
+        return tuple(self._regions)
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        _check_op(self)
+        return tuple(self._successors)
+
+    def set_successor(self, index: int, block: Block) -> None:
+        _check_op(self)
+        successors = self._successors.copy()
+        del successors[index]._edges[self, index]
+        successors[index] = block
+        block._edges[self, index] = None
+        self._successors = successors
+
+    @property
+    def properties(self) -> dict[str, Attribute]:
+        """A copy of the attributes that the op's definition declares, of those that are present."""
+        _check_op(self)
+        return properties_of(self)
+
+    @property
+    def attributes(self) -> Mapping[str, Attribute]:
+        """The discardable attributes, read-only."""
+        _check_op(self)
+        return MappingProxyType(self._attributes.entries)
+
+    def get_attribute(self, name: str) -> Attribute | None:
+        """The property or discardable attribute of this name."""
+        _check_op(self)
+        return attribute_of(self, name)
+
+    def set_attribute(self, name: str, value: Attribute | None) -> None:
+        """Set a property or discardable attribute; None removes it."""
+        _check_op(self)
+        index = self._spec.property_index.get(name)
+        if index is not None:
+            self._properties = (*self._properties[:index], value, *self._properties[index + 1 :])
+            return
+        entries = {key: entry for key, entry in self._attributes.entries.items() if key != name}
+        if value is not None:
+            entries[name] = value
+        self._attributes = DictionaryAttr(entries)
+
+    @property
+    def location(self) -> Location:
+        return location_of(self)
+
+    def set_location(self, location: Location) -> None:
+        self._where = location
+
+    def error(self, message: str, *, named: bool = True) -> Error:
+        """An error to raise, at this op's location: `'dialect.op' op message`, or the bare message."""
+        return op_error(self, message, named)
+
+    @property
+    def parent_block(self) -> Block | None:
+        _check_op(self)
+        return self._parent
+
+    @property
+    def parent_region(self) -> Region | None:
+        _check_op(self)
+        return None if self._parent is None else self._parent._parent
+
+    @property
+    def parent_op(self) -> Operation | None:
+        _check_op(self)
+        return parent_of(self)
+
+    @property
+    def next_op(self) -> Operation | None:
+        _check_op(self)
+        return self._next
+
+    @property
+    def previous_op(self) -> Operation | None:
+        _check_op(self)
+        return self._previous
+
+    def is_ancestor_of(self, other: Operation) -> bool:
+        """Whether `other` is this op, or inside it."""
+        op: Operation | None = other
+        while op is not None and op is not self:
+            op = parent_of(op)
+        return op is self
+
+    def is_before(self, other: Operation) -> bool:
+        """Whether this op comes before `other`, which is in the same block."""
+        if self._parent is None or self._parent is not other._parent:
+            raise op_error(self, "is not in the same block as the op that it is compared with")
+        return comes_before(self, other, self._parent)
+
+    def move_before(self, anchor: Operation) -> None:
+        """Put this op before `anchor`, taking it from where it was."""
+        _block_of(anchor).insert(self, anchor)
+
+    def move_after(self, anchor: Operation) -> None:
+        _block_of(anchor).insert(self, anchor._next)
+
+    def detach(self) -> None:
+        """Take this op out of its block, to be inserted elsewhere."""
+        _check_op(self)
+        unlink_op(self)
+
+    def replace_uses_with(self, values: Sequence[Value[Any]]) -> None:
+        _check_op(self)
+        if len(values) != len(self._results):
+            raise op_error(self, f"has {len(self._results)} results, but {len(values)} values were given for them")
+        for result in self._results:
+            result.replace_uses_with(values[result.index])
+
+    def erase(self) -> None:
+        """Destroy this op and all inside it. Its results must have no uses outside it."""
+        _check_op(self)
+        for result in self._results:
+            for use in result.uses:
+                if not self.is_ancestor_of(use.op):
+                    raise op_error(self, f"cannot be erased: result #{result.index} is used by '{use.op._spec.name}'")
+        destroy_op(self)
+
+    def clone(self, mapping: dict[Any, Any] | None = None) -> Any:
+        """A deep copy, in no block. `mapping` gives values and blocks to use instead, and receives the new ones."""
+        _check_op(self)
+        mapping = {} if mapping is None else mapping
+        copy = _clone_op(self, mapping, 0)
+        _remap(nested_ops(copy, False), mapping)
+        return copy
+
+    @overload
+    def walk(self, *, post_order: bool = False) -> Iterator[Operation]: ...
+    @overload
+    def walk(self, kind: type[OpT], *, post_order: bool = False) -> Iterator[OpT]: ...
+    def walk(self, kind: Any = None, *, post_order: bool = False) -> Iterator[Any]:
+        """This op and all inside it, or those of the class `kind`. Ops may be moved and erased meanwhile."""
+        _check_op(self)
+        return (op for op in nested_ops(self, post_order) if not op._erased and (kind is None or isinstance(op, kind)))
+
+    def __str__(self) -> str:
+        _check_op(self)
+        return renderers["op"](self)
+
+    def __repr__(self) -> str:
+        return f"<{'erased ' if self._erased else ''}op '{self._spec.name}'>"
+
+
+@final
+class Block:
+    """A list of ops, with arguments. It is iterable and sized; ops may be moved and erased while iterating."""
+
+    def __init__(self, argument_types: Sequence[Type] = ()) -> None:
+        self._arguments: list[Value[Any]] = []
+        self._first: Operation | None = None
+        self._last: Operation | None = None
+        self._count = 0
+        self._ordered = True
+        self._parent: Region | None = None
+        self._previous: Block | None = None
+        self._next: Block | None = None
+        self._edges: dict[tuple[Operation, int], None] = {}  # the branches here, oldest first
+        for type in argument_types:
+            self.add_argument(type)
+
+    @property
+    def arguments(self) -> tuple[Value[Any], ...]:
+        return tuple(self._arguments)
+
+    @property
+    def argument_types(self) -> tuple[Type, ...]:
+        return tuple([argument._type for argument in self._arguments])
+
+    def add_argument(self, type: Type, location: Location | None = None, index: int | None = None) -> Value[Any]:
+        """A new argument: the last, or at `index`."""
+        argument: Value[Any] = Value(type, None, self, len(self._arguments))
+        argument._location = location
+        if index is None:
+            self._arguments.append(argument)
+        else:
+            self._arguments.insert(index, argument)
+            self._renumber_arguments()
+        return argument
+
+    def erase_argument(self, index: int) -> None:
+        if self._arguments[index]._first_use is not None:
+            raise Error(f"block argument #{index} cannot be erased: it is still used")
+        self._arguments.pop(index)._erased = True
+        self._renumber_arguments()
+
+    def _renumber_arguments(self) -> None:
+        for index, argument in enumerate(self._arguments):
+            argument.index = index
+
+    @property
+    def ops(self) -> list[Operation]:
+        ops = []
+        op = self._first
+        while op is not None:
+            ops.append(op)
+            op = op._next
+        return ops
+
+    def __iter__(self) -> Iterator[Operation]:
+        return (op for op in self.ops if not op._erased)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def first_op(self) -> Operation | None:
+        return self._first
+
+    @property
+    def last_op(self) -> Operation | None:
+        return self._last
+
+    @property
+    def terminator(self) -> Operation:
+        """The last op; the block must have one."""
+        if self._last is None:
+            raise Error("the block is empty, so it has no terminator")
+        return self._last
+
+    @property
+    def parent_region(self) -> Region | None:
+        return self._parent
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return None if self._parent is None else self._parent._parent
+
+    @property
+    def next_block(self) -> Block | None:
+        return self._next
+
+    @property
+    def is_entry(self) -> bool:
+        return self._parent is not None and self._parent._first is self
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        return () if self._last is None else tuple(self._last._successors)
+
+    @property
+    def edges(self) -> list[tuple[Operation, int]]:
+        """Each branch to this block, with the index of the successor, newest first."""
+        return list(self._edges)[::-1]
+
+    @property
+    def predecessors(self) -> list[Block]:
+        """The block of each edge."""
+        return [op._parent for op, _ in self.edges if op._parent is not None]
+
+    def append(self, op: OpT) -> OpT:
+        return self.insert(op, None)
+
+    def insert(self, op: OpT, before: Operation | None) -> OpT:
+        """Put `op` before an op of this block, or last; it is taken from where it was."""
+        _check_op(op)
+        if before is not None and _block_of(before) is not self:
+            raise op_error(before, "is not in the block that an op is being inserted into")
+        owner = self.parent_op
+        if op._regions and owner is not None and op.is_ancestor_of(owner):
+            raise op_error(op, "cannot be moved into itself")
+        if op is not before:
+            unlink_op(op)
+            link_op(self, op, before)
+        return op
+
+    def split_before(self, op: Operation | None) -> Block:
+        """Move `op` and what follows it to a new block, placed after this one."""
+        rest = Block()
+        if self._parent is not None:
+            self._parent.insert(rest, self._next)
+        while op is not None:
+            following = op._next
+            rest.append(op)
+            op = following
+        return rest
+
+    def detach(self) -> None:
+        region, previous, following = self._parent, self._previous, self._next
+        if region is None:
+            return
+        if previous is None:
+            region._first = following
+        else:
+            previous._next = following
+        if following is None:
+            region._last = previous
+        else:
+            following._previous = previous
+        region._count -= 1
+        self._parent = self._previous = self._next = None
+
+    def erase(self) -> None:
+        """Destroy this block and its ops."""
+        self.detach()
+        for op in self.ops:
+            destroy_op(op)
+        for argument in self._arguments:
+            argument._erased = True
+
+
+@final
+class Region:
+    """A list of blocks. It is iterable and sized."""
+
+    def __init__(self, blocks: Sequence[Block] = ()) -> None:
+        self._first: Block | None = None
+        self._last: Block | None = None
+        self._count = 0
+        self._parent: Operation | None = None
+        for block in blocks:
+            self.append(block)
+
+    @property
+    def blocks(self) -> list[Block]:
+        blocks = []
+        block = self._first
+        while block is not None:
+            blocks.append(block)
+            block = block._next
+        return blocks
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self.blocks)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def is_empty(self) -> bool:
+        return self._first is None
+
+    @property
+    def entry(self) -> Block:
+        """The first block; the region must have one."""
+        if self._first is None:
+            raise Error("the region is empty, so it has no entry block")
+        return self._first
+
+    @property
+    def arguments(self) -> tuple[Value[Any], ...]:
+        return () if self._first is None else self._first.arguments
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self._parent
+
+    @property
+    def parent_region(self) -> Region | None:
+        op = self._parent
+        return None if op is None or op._parent is None else op._parent._parent
+
+    def is_ancestor_of(self, other: Region | None) -> bool:
+        """Whether `other` is this region, or inside it."""
+        while other is not None and other is not self:
+            other = other.parent_region
+        return other is self
+
+    def append(self, block: Block) -> Block:
+        return self.insert(block, None)
+
+    def insert(self, block: Block, before: Block | None) -> Block:
+        """Put `block` before a block of this region, or last; it is taken from where it was."""
+        if block is before:
+            return block
+        block.detach()
+        previous = self._last if before is None else before._previous
+        block._parent, block._previous, block._next = self, previous, before
+        if previous is None:
+            self._first = block
+        else:
+            previous._next = block
+        if before is None:
+            self._last = block
+        else:
+            before._previous = block
+        self._count += 1
+        return block
+
+    def take_blocks(self, other: Region, before: Block | None = None) -> None:
+        """Move all blocks of `other` here."""
+        for block in other.blocks:
+            self.insert(block, before)
+
+    def clone(self, mapping: dict[Any, Any] | None = None) -> Region:
+        """A deep copy, in no op. See `Operation.clone`."""
+        mapping = {} if mapping is None else mapping
+        copy = _clone_region(self, mapping, 0)
+        for block in copy.blocks:
+            for op in block.ops:
+                _remap(nested_ops(op, False), mapping)
+        return copy
+
+
+def _check_op(op: Operation) -> None:
+    if op._erased:
+        raise Error(f"this '{op._spec.name}' op has been erased", position_of(op))
+
+
+def _check_value(value: Value[Any]) -> None:
+    if value._erased:
+        if value._op is None:
+            raise Error("this block argument has been erased")
+        raise Error(f"this value has been erased, with its '{value._op._spec.name}' op", position_of(value._op))
+
+
+def _block_of(op: Operation) -> Block:
+    _check_op(op)
+    if op._parent is None:
+        raise op_error(op, "is in no block")
+    return op._parent
+
+
+def initialize(op: Operation, spec: OpSpec, where: object, offset: int) -> Operation:
+    """Make a fresh instance an op with default properties and nothing else."""
+    op._spec = spec
+    op._uses = NO_USES
+    op._results = NO_VALUES
+    op._regions = NO_REGIONS
+    op._successors = NO_BLOCKS
+    op._properties = spec.initial_properties
+    op._attributes = EMPTY_DICTIONARY
+    op._where = where
+    op._offset = offset
+    op._parent = None
+    op._previous = None
+    op._next = None
+    op._order = 0
+    op._erased = False
+    return op
+
+
+_allocate: Final[Any] = Operation.__new__
+
+
+def new_op(spec: OpSpec, where: object, offset: int) -> Operation:
+    return initialize(_allocate(spec.cls), spec, where, offset)
+
+
+def set_operands(op: Operation, values: list[Value[Any]]) -> None:
+    for value in values:
+        _check_value(value)
+    for use in op._uses:
+        use._unlink()
+    op._uses = [Use(op, index, value) for index, value in enumerate(values)]
+
+
+def set_results(op: Operation, types: list[Type]) -> None:
+    op._results = [Value(type, op, None, index) for index, type in enumerate(types)]
+
+
+def set_regions(op: Operation, regions: list[Region]) -> None:
+    for region in regions:
+        if region._parent is not None and region._parent is not op:
+            raise op_error(op, "was given a region of another op; use `take_blocks` or `clone`")
+        region._parent = op
+    op._regions = regions
+
+
+def set_successors(op: Operation, blocks: list[Block]) -> None:
+    for index, block in enumerate(op._successors):
+        del block._edges[op, index]
+    for index, block in enumerate(blocks):
+        block._edges[op, index] = None
+    op._successors = blocks
+
+
+def link_op(block: Block, op: Operation, before: Operation | None) -> None:
+    """Put an op that is in no block before `before`, or last."""
+    previous = block._last if before is None else before._previous
+    op._parent = block
+    op._previous = previous
+    op._next = before
+    block._count += 1
+    if previous is None:
+        block._first = op
+    else:
+        previous._next = op
+    if before is None:
+        block._last = op
+        op._order = 0 if previous is None else previous._order + _ORDER_GAP
+    else:
+        before._previous = op
+        op._order = before._order - _ORDER_GAP if previous is None else (previous._order + before._order + 1) >> 1
+        if op._order >= before._order:
+            block._ordered = False
+
+
+def unlink_op(op: Operation) -> None:
+    block, previous, following = op._parent, op._previous, op._next
+    if block is None:
+        return
+    if previous is None:
+        block._first = following
+    else:
+        previous._next = following
+    if following is None:
+        block._last = previous
+    else:
+        following._previous = previous
+    block._count -= 1
+    op._parent = op._previous = op._next = None
+
+
+def destroy_op(root: Operation) -> None:
+    """Erase an op and all inside it, whether or not their values are still used."""
+    unlink_op(root)
+    for op in nested_ops(root, False) if root._regions else [root]:
+        op._erased = True
+        for use in op._uses:
+            use._unlink()
+        op._uses = NO_USES
+        if op._successors:
+            set_successors(op, NO_BLOCKS)
+        for result in op._results:
+            result._erased = True
+        for region in op._regions:
+            for block in region.blocks:
+                for argument in block._arguments:
+                    argument._erased = True
+
+
+def comes_before(op: Operation, other: Operation, block: Block) -> bool:
+    if not block._ordered:
+        for index, entry in enumerate(block.ops):
+            entry._order = index * _ORDER_GAP
+        block._ordered = True
+    return op._order < other._order
+
+
+def parent_of(op: Operation) -> Operation | None:
+    block = op._parent
+    return None if block is None or block._parent is None else block._parent._parent
+
+
+def nested_ops(root: Operation, post_order: bool) -> list[Operation]:
+    """`root` and every op inside it."""
+    # Post-order is the reverse of a pre-order that takes children last to first.
+    found = []
+    pending = [root]
+    while pending:
+        op = pending.pop()
+        found.append(op)
+        if op._regions:
+            children: list[Operation] = []
+            for region in op._regions:
+                for block in region.blocks:
+                    children += block.ops
+            if not post_order:
+                children.reverse()
+            pending += children
+    if post_order:
+        found.reverse()
+    return found
+
+
+def attribute_of(op: Operation, name: str) -> Attribute | None:
+    index = op._spec.property_index.get(name)
+    return op._attributes.entries.get(name) if index is None else op._properties[index]
+
+
+def properties_of(op: Operation) -> dict[str, Attribute]:
+    found = {}
+    if not op._spec.registered:
+        held = op._properties[0] if op._properties else None
+        return dict(held.entries) if isinstance(held, DictionaryAttr) else {}
+    for index, entry in enumerate(op._spec.properties):
+        value = op._properties[index]
+        if value is not None:
+            found[entry.name] = value
+    return found
+
+
+def location_of(op: Operation) -> Location:
+    where = op._where
+    if isinstance(where, Source):
+        line, column = where.line_and_column(op._offset)
+        where = op._where = FileLoc(where.name, line, column)
+    assert isinstance(where, Location)
+    return where
+
+
+def position_of(op: Operation) -> Position | None:
+    where = op._where
+    return where.position(op._offset) if isinstance(where, Source) else location_of(op).position()
+
+
+def op_error(op: Operation, message: str, named: bool = True) -> Error:
+    error = Error(f"'{op._spec.name}' op {message}" if named else message, position_of(op))
+    error.diagnostics[0].subject = op
+    return error
+
+
+def _clone_op(op: Operation, mapping: dict[Any, Any], depth: int) -> Operation:
+    """A copy that still refers to the old values and blocks: some new ones may not exist yet."""
+    copy = new_op(op._spec, op._where, op._offset)
+    copy._properties = op._properties
+    copy._attributes = op._attributes
+    copy._uses = [Use(copy, use.index, use.value) for use in op._uses]
+    set_results(copy, [result._type for result in op._results])
+    for result in op._results:
+        mapping[result] = copy._results[result.index]
+    if op._successors:
+        set_successors(copy, op._successors)
+    if op._regions:
+        if depth >= MAX_NESTING:
+            raise op_error(op, NESTING_MESSAGE, False)
+        set_regions(copy, [_clone_region(region, mapping, depth + 1) for region in op._regions])
+    return copy
+
+
+def _clone_region(region: Region, mapping: dict[Any, Any], depth: int) -> Region:
+    copy = Region()
+    for block in region.blocks:
+        twin = mapping[block] = copy.append(Block())
+        for argument in block._arguments:
+            mapping[argument] = twin.add_argument(argument._type, argument._location)
+        for op in block.ops:
+            link_op(twin, _clone_op(op, mapping, depth), None)
+    return copy
+
+
+def _remap(ops: list[Operation], mapping: dict[Any, Any]) -> None:
+    for op in ops:
+        for use in op._uses:
+            value = mapping.get(use.value)
+            if value is not None:
+                use.set(value)
+        if op._successors:
+            set_successors(op, [mapping.get(block, block) for block in op._successors])

@@ -1,0 +1,119 @@
+"""A named set of ops, types and attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import Any
+
+from brogue.ir.core import Operation
+from brogue.ir.spec import OpSpec
+from brogue.ir.term import Attribute, Type
+from brogue.support.diagnostics import Error
+
+
+class Dialect:
+    """`definitions` holds classes of ops, types and attributes, or modules to take this dialect's classes from.
+
+    - `make_constant(attribute, type)` gives an op for a folded value, or None.
+    - `verify_attribute(op, name, value)` checks a discardable attribute whose name starts with this dialect's.
+    - `verify_signature_attribute(op, name, value, index, is_result)` does so on a function's argument or result.
+    - `parse_type(p)` and `parse_attribute(p)` read what does not start with a known mnemonic.
+    - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
+      pass first needs it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        definitions: Iterable[type | ModuleType] = (),
+        *,
+        allow_unknown_ops: bool = False,
+        make_constant: Callable[[Attribute, Type], Operation | None] | None = None,
+        verify_attribute: Callable[[Operation, str, Attribute], None] | None = None,
+        verify_signature_attribute: Callable[[Operation, str, Attribute, int, bool], None] | None = None,
+        parse_type: Callable[[Any], Type] | None = None,
+        parse_attribute: Callable[[Any], Attribute] | None = None,
+        rules: Any = None,
+        summary: str = "",
+    ) -> None:
+        self.name = name
+        self.allow_unknown_ops = allow_unknown_ops
+        self.make_constant = make_constant
+        self.verify_attribute = verify_attribute
+        self.verify_signature_attribute = verify_signature_attribute
+        self.parse_type = parse_type
+        self.parse_attribute = parse_attribute
+        self.rules = rules
+        self.summary = summary
+        self._ops: dict[str, Any] = {}
+        self._types: dict[str, Any] = {}
+        self._attributes: dict[str, Any] = {}
+        for definition in definitions:
+            if isinstance(definition, ModuleType):
+                self._add_module(definition)
+            else:
+                self.add(definition)
+
+    def _add_module(self, module: ModuleType) -> None:
+        for member in vars(module).values():
+            if isinstance(member, type) and dialect_name_of(member) == self.name:
+                self.add(member)
+
+    def add(self, definition: Any) -> None:
+        """Take in the class of an op, a type or an attribute."""
+        if dialect_name_of(definition) != self.name:
+            raise Error(f"{definition.__name__} is not an op, type or attribute named '{self.name}.*'")
+        if issubclass(definition, Operation):
+            spec: OpSpec = vars(definition)["SPEC"]
+            spec.dialect = self
+            table, key = self._ops, spec.name
+        else:
+            table, key = self._types if issubclass(definition, Type) else self._attributes, definition.mnemonic
+        if table.setdefault(key, definition) is not definition:
+            raise Error(f"dialect '{self.name}' defines '{key}' twice", spec.position if table is self._ops else None)
+
+    def add_lazily(self, kind: str, key: str, define: Callable[[], type]) -> None:
+        """Promise an "op" of a full name, or a "type" or "attribute" of a mnemonic; `define` runs on first use."""
+        {"op": self._ops, "type": self._types, "attribute": self._attributes}[kind][key] = define
+
+    def _find(self, table: dict[str, Any], key: str) -> Any:
+        found = table.get(key)
+        if found is not None and not isinstance(found, type):
+            found = table[key] = found()
+            if table is self._ops:
+                found.SPEC.dialect = self
+        return found
+
+    def op(self, name: str) -> Any:
+        """The class of the op with this full name, or None."""
+        return self._find(self._ops, name)
+
+    def type(self, mnemonic: str) -> Any:
+        return self._find(self._types, mnemonic)
+
+    def attribute(self, mnemonic: str) -> Any:
+        return self._find(self._attributes, mnemonic)
+
+    @property
+    def op_names(self) -> list[str]:
+        return list(self._ops)
+
+    @property
+    def type_mnemonics(self) -> list[str]:
+        return list(self._types)
+
+    @property
+    def attribute_mnemonics(self) -> list[str]:
+        return list(self._attributes)
+
+    def __repr__(self) -> str:
+        return f"Dialect({self.name!r})"
+
+
+def dialect_name_of(definition: Any) -> str | None:
+    """The dialect that a class belongs to; None for a base class that has no name."""
+    if issubclass(definition, Operation):
+        spec = vars(definition).get("SPEC")
+        return None if spec is None else str(spec.dialect_name)
+    return vars(definition).get("dialect_name") if issubclass(definition, Type | Attribute) else None  # type: ignore[no-any-return]

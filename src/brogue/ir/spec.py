@@ -1,0 +1,177 @@
+"""The one description of an op, whether it was declared in Python or loaded from a .td file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final, final
+
+from brogue.ir.constraints import Constraint
+from brogue.ir.term import Attribute
+from brogue.support.diagnostics import Position
+
+# How many values, regions or blocks a field holds.
+SINGLE: Final = 0
+OPTIONAL: Final = 1
+VARIADIC: Final = 2
+
+# When a trait is checked: before the fields' constraints, with them, or after them.
+STRUCTURAL: Final = 0
+PREDICATE: Final = 1
+ORDINARY: Final = 2
+
+OPERAND_SEGMENTS: Final = "operandSegmentSizes"
+RESULT_SEGMENTS: Final = "resultSegmentSizes"
+
+
+@final
+class Field:
+    """An operand, result, region or successor. `segments` names the property that cuts a variadic into groups."""
+
+    def __init__(
+        self,
+        name: str,
+        constraint: Constraint | None = None,
+        arity: int = SINGLE,
+        effects: Sequence[str] = (),
+        segments: str = "",
+    ) -> None:
+        self.name = name
+        self.constraint = constraint
+        self.arity = arity
+        self.effects = tuple(effects)
+        self.segments = segments
+
+
+@final
+class Property:
+    """An attribute that belongs to the op. A `default` is stored in every op, unless the property is optional."""
+
+    def __init__(
+        self, name: str, constraint: Constraint, optional: bool = False, default: Attribute | None = None
+    ) -> None:
+        self.name = name
+        self.constraint = constraint
+        self.optional = optional
+        self.default = default
+
+
+@final
+class TypeRule:
+    """The type of the field `target` is that of `source`, passed through `transform` if there is one."""
+
+    def __init__(self, source: str, target: str, transform: Callable[[Any], Any] | None = None) -> None:
+        self.source = source
+        self.target = target
+        self.transform = transform
+
+
+@final
+class Trait:
+    """A property that ops share, known by its name.
+
+    `verify(op)` and `verify_regions(op)` raise `op.error(...)`; the second runs once the op's regions are sound.
+    Set `signature_only` if `verify` reads only operand types, result types and properties: its verdict is then
+    remembered. `implies` lists traits that come with this one, and `parameters` is for whoever queries it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        verify: Callable[[Any], None] | None = None,
+        verify_regions: Callable[[Any], None] | None = None,
+        signature_only: bool = False,
+        implies: Sequence[Trait] = (),
+        parameters: Sequence[Any] = (),
+        type_rules: Callable[[OpSpec], list[TypeRule]] | None = None,
+        stage: int = ORDINARY,
+    ) -> None:
+        self.name = name
+        self.verify = verify
+        self.verify_regions = verify_regions
+        self.signature_only = signature_only
+        self.implies = tuple(implies)
+        self.parameters = tuple(parameters)
+        self.type_rules = type_rules
+        self.stage = stage
+
+    def __repr__(self) -> str:
+        return f"Trait({self.name!r})"
+
+
+def _flatten(traits: Sequence[Trait], flat: list[Trait]) -> list[Trait]:
+    for trait in traits:
+        _flatten(trait.implies, flat)
+        if trait not in flat:
+            flat.append(trait)
+    return flat
+
+
+@final
+class OpSpec:
+    """Fields, traits and syntax of an op. Its hooks are the methods of `cls`, the class of its instances."""
+
+    def __init__(
+        self,
+        name: str,
+        cls: Any,
+        *,
+        operands: Sequence[Field] = (),
+        results: Sequence[Field] = (),
+        properties: Sequence[Property] = (),
+        regions: Sequence[Field] = (),
+        successors: Sequence[Field] = (),
+        traits: Sequence[Trait] = (),
+        syntax: str | None = None,
+        default_dialect: str = "",
+        summary: str = "",
+        position: Position | None = None,
+        registered: bool = True,
+    ) -> None:
+        self.name = name
+        self.dialect_name = name.partition(".")[0]
+        self.dialect: Any = None  # set by the `Dialect` that takes this op
+        self.cls = cls
+        self.operands = list(operands)
+        self.results = list(results)
+        self.properties = list(properties)
+        self.regions = list(regions)
+        self.successors = list(successors)
+        self.traits = _flatten(traits, [])
+        self.syntax = syntax
+        self.default_dialect = default_dialect
+        self.summary = summary
+        self.position = position
+        self.registered = registered
+
+        self.trait_by_name = {trait.name: trait for trait in reversed(self.traits)}
+        self.property_index = {entry.name: at for at, entry in enumerate(self.properties)}
+        self.initial_properties: tuple[Attribute | None, ...] = tuple(
+            [None if entry.optional else entry.default for entry in self.properties]
+        )
+        self.operand_segments = self.property_index.get(OPERAND_SEGMENTS, -1)
+        self.result_segments = self.property_index.get(RESULT_SEGMENTS, -1)
+        self.is_terminator = "IsTerminator" in self.trait_by_name
+        self.is_isolated = "IsIsolatedFromAbove" in self.trait_by_name
+        self.is_commutative = "IsCommutative" in self.trait_by_name
+        self.is_constant = "ConstantLike" in self.trait_by_name
+        self.is_symbol_table = "SymbolTable" in self.trait_by_name
+
+        # Each is built on first use, by the package that needs it.
+        self.checks: Any = None
+        self.compiled_syntax: Any = None
+        self.inference: Any = None
+
+    def hook(self, name: str) -> Any:
+        """The method of this name, or None."""
+        return getattr(self.cls, name, None)
+
+    def type_rules(self) -> list[TypeRule]:
+        rules: list[TypeRule] = []
+        for trait in self.traits:
+            if trait.type_rules is not None:
+                rules += trait.type_rules(self)
+        return rules
+
+    def __repr__(self) -> str:
+        return f"OpSpec({self.name!r})"
