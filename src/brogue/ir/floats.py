@@ -220,24 +220,24 @@ class FloatFormat:
 
     def from_float(self, value: float) -> int:
         """The nearest value to a Python float."""
-        bits: int
         if self._native_width == 32 and -_FLOAT32_LIMIT < value < _FLOAT32_LIMIT:
-            bits = _unpack_uint32(_pack_float32(value))[0]
-            return bits
-        bits = _unpack_uint64(_pack_float64(value))[0]
+            single: int = _unpack_uint32(_pack_float32(value))[0]
+            return single
+        bits: int = _unpack_uint64(_pack_float64(value))[0]
         return bits if self._native_width == 64 else self.convert(bits, DOUBLE)[0]
 
     def to_float(self, bits: int) -> float:
         """The nearest Python float: exact for all formats but f80 and f128."""
-        value: float
         if self._native_width == 32:
-            value = _unpack_float32(_pack_uint32(bits))[0]
-        else:
-            value = _unpack_float64(_pack_uint64(bits if self._native_width else DOUBLE.convert(bits, self)[0]))[0]
+            single: float = _unpack_float32(_pack_uint32(bits))[0]
+            return single
+        value: float = _unpack_float64(_pack_uint64(bits if self._native_width else DOUBLE.convert(bits, self)[0]))[0]
         return value
 
     def from_text(self, spelling: str, negative: bool = False) -> int:
         """The value of a float token. As in MLIR, it is rounded to a double first."""
+        if negative and not self.sign_bit:
+            raise Error(f"{self.name} cannot represent negative values")
         value = float(spelling)
         return self.from_float(-value if negative else value)
 

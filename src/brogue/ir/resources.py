@@ -27,14 +27,17 @@ class Resource:
         return f"Resource({self.name!r})"
 
 
+ExternalResources = dict[str, list[tuple[str, bool | str | Resource]]]
+
+
 @final
 class ResourceTable:
     """The resources of one file."""
 
     def __init__(self) -> None:
         self.blobs: dict[str, Resource] = {}
-        # By owner, then by key. brogue does not interpret these, and writes them back.
-        self.external: dict[str, dict[str, bool | str | Resource]] = {}
+        # Keys and values by owner. brogue does not interpret these, and writes them back.
+        self.external_resources: ExternalResources = {}
 
     def declare(self, name: str) -> Resource:
         """The builtin dialect's resource of this name, which is empty at its first mention."""

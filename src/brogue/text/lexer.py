@@ -207,6 +207,10 @@ class Lexer:
 
     def _string(self, at: i64) -> i64:
         text = self.text
+        if ord(text[at + 1]) == 48 and ord(text[at + 2]) == 120:  # `"0x` may open megabytes of data
+            end: i64 = text.find('"', at + 1)
+            if end >= 0 and all(text.find(special, at, end) < 0 for special in "\\\n\v\f"):
+                return end + 1
         while True:
             at += 1
             code: i64 = ord(text[at])
