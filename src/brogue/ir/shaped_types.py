@@ -34,7 +34,6 @@ from brogue.ir.basic_types import (
 )
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.diagnostics import Error
-from brogue.support.integers import to_signed
 
 _vectors: Final[dict[tuple[tuple[int, ...], Type, tuple[bool, ...]], VectorType]] = {}
 _tensors: Final[dict[tuple[tuple[int, ...], Type, Attribute | None], RankedTensorType]] = {}
@@ -252,8 +251,6 @@ class MemRefType(BaseMemRefType):
     def strides_and_offset(self) -> tuple[tuple[int, ...], int] | None:
         """The stride of each dimension and the offset, or None if the layout is not strided."""
         layout = self.layout
-        if layout is None:
-            return _row_major_strides(self.shape), 0
         if isinstance(layout, StridedLayoutAttr):
             return layout.strides, layout.offset
         return strides_of(self.layout_map(), self.shape)
@@ -348,17 +345,6 @@ def compatible_shapes(first: Type, second: Type) -> bool:
         if size != other and size != DYNAMIC and other != DYNAMIC:
             return False
     return True
-
-
-def _row_major_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
-    strides: list[int] = []
-    stride = 1
-    for size in reversed(shape):
-        strides.append(stride)
-        # MLIR treats an empty dimension as it treats a dynamic one.
-        stride = DYNAMIC if size <= 0 or stride == DYNAMIC else to_signed(stride * size, 64)
-    strides.reverse()
-    return tuple(strides)
 
 
 def _without_default(space: Attribute | None) -> Attribute | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from brogue.ir.attributes import FloatAttr
 from brogue.ir.locations import Location
@@ -88,9 +88,13 @@ class TermParser(TermState):
             term = parse_type(self) if is_type else parse_attribute(self, type)
         else:
             term = parse_parameters(self, reader, type, self.name_start, self.custom_op)
-        if not isinstance(term, cls):
-            raise self.error(f"invalid kind of {'Type' if is_type else 'attribute'} specified", start)
-        return cast(T, term)
+        if isinstance(term, cls):
+            return term
+        if not is_type:
+            raise self.error("invalid kind of attribute specified", start)
+        name = getattr(cls, "name", None)
+        detail = f": expected {name}, but found '{term}'" if isinstance(name, str) else ""
+        raise self.error(f"invalid kind of type specified{detail}", start)
 
     def parse_alias_definition(self) -> None:
         """`#name = attribute` or `!name = type`."""
