@@ -165,7 +165,7 @@ def test_dialects_opt_in():
         is_memref_element = True
 
     class Space(Attribute):
-        pass
+        dialect_name = "device"
 
     pointer, space = Pointer(), Space()
     assert MemRefType([1], pointer, None, space).children() == (pointer, space)

@@ -383,5 +383,5 @@ def _check_layout(layout: Attribute, shape: tuple[int, ...]) -> None:
 def _check_memory_space(space: Attribute | None) -> None:
     if space is None or isinstance(space, (IntegerAttr, StringAttr, DictionaryAttr)):
         return
-    if type(space).__module__.startswith("brogue.ir."):  # any dialect's attribute will do, but no other builtin one
+    if not hasattr(space, "dialect_name"):  # any dialect's attribute will do, but no other builtin one
         raise Error("unsupported memory space Attribute")

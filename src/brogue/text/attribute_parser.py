@@ -178,12 +178,16 @@ def _parse_negative(p: TermState, type: Type | None) -> Attribute:
 
 
 def _parse_float(p: TermState, given: Type | None, negative: bool) -> FloatAttr:
-    value = float(p.spelling)  # MLIR also goes through a double, even for wider types
+    spelling = p.spelling
+    start = p.start
     p.advance()
     type = _literal_type(p, given, F64)
     if not isinstance(type, FloatType):
         raise p.syntax_error("floating point value not valid for specified type")
-    return FloatAttr(-value if negative else value, type)
+    try:
+        return float_from_bits(type.format.from_text(spelling, negative), type)
+    except Error as error:
+        raise error.at(p.position(start)) from None
 
 
 def _parse_integer(p: TermState, given: Type | None, negative: bool) -> Attribute:
@@ -221,7 +225,7 @@ def _float_from_integer(p: TermState, spelling: str, negative: bool, type: Float
     bits = integer_value(spelling)
     if bits >> type.width:
         raise p.syntax_error("hexadecimal float constant out of range for type", start)
-    return float_from_bits(bits, type)
+    return float_from_bits(type.format.canonical(bits), type)
 
 
 def _parse_symbol_reference(p: TermState) -> Attribute:

@@ -7,7 +7,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from brogue.ir.attributes import OpaqueAttr
-from brogue.ir.context import Dialect
+from brogue.ir.dialect import Dialect
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import NONE, OpaqueType
 from brogue.support.diagnostics import Error
@@ -171,7 +171,7 @@ def _find_reader(p: TermState, dialect: Dialect, kind: str) -> object:
     reader = dialect.parse_type if kind == "type" else dialect.parse_attribute
     if reader is not None:
         return reader
-    if not (dialect.types if kind == "type" else dialect.attributes):
+    if not (dialect.type_mnemonics if kind == "type" else dialect.attribute_mnemonics):
         raise p.syntax_error(f"dialect '{dialect.name}' provides no {kind} parsing hook")
     if p.kind != WORD:
         raise p.syntax_error("expected valid keyword")

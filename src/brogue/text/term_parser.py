@@ -92,8 +92,8 @@ class TermParser(TermState):
             return term
         if not is_type:
             raise self.error("invalid kind of attribute specified", start)
-        name = getattr(cls, "name", None)
-        detail = f": expected {name}, but found '{term}'" if isinstance(name, str) else ""
+        dialect, mnemonic = getattr(cls, "dialect_name", ""), getattr(cls, "mnemonic", "")
+        detail = f": expected {dialect}.{mnemonic}, but found '{term}'" if mnemonic else ""
         raise self.error(f"invalid kind of type specified{detail}", start)
 
     def parse_alias_definition(self) -> None:
