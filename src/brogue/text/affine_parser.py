@@ -80,15 +80,16 @@ class AffineParser:
     def product(self, after_operator: bool) -> AffineExpr:
         p = self.p
         lhs = self.operand(after_operator)
-        first = p.start  # MLIR reports every fault in a chain of products at its first operator
         while (kind := _PRODUCTS.get(p.spelling)) is not None:
-            operator = p.spelling
+            operator, at = p.spelling, p.start
             p.advance()
             rhs = self.operand(True)
+            if p.spelling in _PRODUCTS:
+                at = p.start  # where MLIR reports a fault in the middle of a chain
             if not rhs.is_symbolic and (kind != MUL or not lhs.is_symbolic):
                 what = "at least one of the multiply operands" if kind == MUL else f"right operand of {operator}"
-                raise p.syntax_error(f"non-affine expression: {what} has to be either a constant or symbolic", first)
-            lhs = self.build(kind, lhs, rhs, first)
+                raise p.syntax_error(f"non-affine expression: {what} has to be either a constant or symbolic", at)
+            lhs = self.build(kind, lhs, rhs, at)
         return lhs
 
     def build(self, kind: int, lhs: AffineExpr, rhs: AffineExpr, at: int) -> AffineExpr:
@@ -154,7 +155,7 @@ class AffineParser:
         if is_symbol:
             p.require("(", "expected '(' at start of SSA symbol")
         if self.read_value is None:
-            raise p.expected("unexpected use of SSA id")
+            raise p.expected("unexpected ssa identifier")
         if p.kind != VALUE_NAME:
             raise p.expected("expected ssa identifier")
         variable = self.read_value(is_symbol)

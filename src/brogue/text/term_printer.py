@@ -1,0 +1,243 @@
+"""Prints types, attributes and locations in one pass.
+
+A plain term is spelled once, and keeps its text. The text of a contextual one depends on the whole file (its alias,
+its number) or on the options, so a placeholder stands for it until `finish` has seen them all.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brogue.ir.attributes import AffineMapAttr, DistinctAttr, FloatAttr, IntegerAttr, IntegerSetAttr
+from brogue.ir.basic_types import F64, I64
+from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, ElementsAttr, SparseElementsAttr
+from brogue.ir.locations import FileLoc
+from brogue.ir.resources import Resource
+from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
+from brogue.support.diagnostics import Error
+from brogue.text.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
+from brogue.text.builtin_printer import BuiltinPrinter
+from brogue.text.elements_printer import ExternalResources, dense_array_body, file_metadata
+from brogue.text.options import PrintOptions
+from brogue.text.term_writer import ARGUMENT_LOCATION, FULL, INNER_LOCATION, STRIPPED, TRAILING_LOCATION, UNTYPED
+
+# What is done with a contextual term.
+_DEFER: Final = 0  # a placeholder is written
+_PROBE: Final = 1  # it is only recorded
+_RESOLVE: Final = 2  # its alias or its text is written
+
+_MARK: Final = "\ud800"  # encloses the number of a placeholder; decoding a file never yields it
+_STYLES: Final = ARGUMENT_LOCATION + 1
+_LONGEST_TEXT: Final = 1 << 26  # of a term that repeats others: a few lines of aliases can double it at each step
+_NO_VISITS: Final[dict[Term, int]] = {}
+
+
+def _is_mutable(term: Term) -> bool:
+    return bool(getattr(term, "is_mutable", False))
+
+
+def _is_contextual_itself(term: Term) -> bool:
+    if isinstance(term, ElementsAttr):
+        return not term.is_splat or isinstance(term, (SparseElementsAttr, DenseResourceElementsAttr))
+    return isinstance(term, DistinctAttr) or alias_stem(term) != "" or _is_mutable(term)
+
+
+class TermPrinter(BuiltinPrinter):
+    """The printer that a dialect's `print` methods receive."""
+
+    def __init__(self, options: PrintOptions) -> None:
+        super().__init__(options)
+        self.recording = True  # whether writing a term counts as a visit; aliases are numbered by first visit
+        self.placeholder_count = 0
+        self.external_resources: ExternalResources | None = None  # written back by `finish`
+        self._mode = _DEFER
+        self._depth = 0
+        self._visits: dict[Term, int] = {}
+        self._placeholders: list[dict[Term, str]] = [{} for _ in range(_STYLES)]
+        self._deferred: list[tuple[Term, int]] = []
+        self._aliases: dict[Term, str] = {}
+
+    def visit(self, term: Term, deferrable: bool = False) -> None:
+        """Record a use of `term` without writing it."""
+        if term._state == UNSEEN:
+            self._classify(term)
+        if term._state == CONTEXTUAL:
+            self._record(term, DEFERRABLE if deferrable else 0)
+
+    def term(self, term: Term, style: int) -> None:
+        if term._state == UNSEEN:
+            self._classify(term)
+        if term._state == PLAIN:
+            self.out.append(term._text if style == FULL else self._plain_text(term, style))
+        elif self._mode == _RESOLVE:
+            self._resolve(term, style)
+        else:
+            if self.recording or self._mode == _PROBE:
+                self._record(term, DEFERRABLE if style == TRAILING_LOCATION else SKIP_TYPE if style == UNTYPED else 0)
+            if self._mode == _DEFER:
+                self._defer(term, style)
+
+    def finish(self, with_aliases: bool) -> str:
+        """All that was written. `with_aliases` makes it a file, with alias definitions and resources."""
+        body = "".join(self.out)
+        aliases = self._collect_aliases() if with_aliases else []
+        self.out = []
+        self._mode = _RESOLVE
+        self._aliases = {alias.term: alias.name for alias in aliases if not isinstance(alias.term, Type)}
+        self._define(aliases, False)
+        self.out.append(self._fill(body) if self._deferred else body)
+        self._define(aliases, True)
+        if with_aliases:
+            self.out.append(self._metadata())
+        return "".join(self.out)
+
+    def _record(self, term: Term, flags: int) -> None:
+        known = self._visits.get(term)
+        if known is None:
+            self._visits[term] = flags
+        elif known & DEFERRABLE and not flags & DEFERRABLE:
+            self._visits[term] = known - DEFERRABLE
+
+    def _defer(self, term: Term, style: int) -> None:
+        placeholders = self._placeholders[style]
+        placeholder = placeholders.get(term)
+        if placeholder is None:
+            placeholder = placeholders[term] = f"{_MARK}{len(self._deferred)}{_MARK}"
+            self._deferred.append((term, style))
+        self.placeholder_count += 1
+        self.out.append(placeholder)
+
+    def _classify(self, term: Term) -> None:
+        if not _is_contextual_itself(term):
+            pieces: list[str] = []
+            if not self._probe(term, True, pieces):
+                term._text = _joined(pieces)
+                term._state = PLAIN
+                return
+        term._state = CONTEXTUAL
+
+    def _probe(self, term: Term, with_type: bool, pieces: list[str]) -> dict[Term, int]:
+        """Spell `term` into `pieces`, leaving out the contextual terms in it; returns the visits to those."""
+        out, visits, mode, cyclic = self.out, self._visits, self._mode, self.cyclic
+        self.out, self._visits, self._mode, self.cyclic = pieces, {}, _PROBE, []
+        self._depth += 1
+        try:
+            check_depth(self._depth)
+            self._spell(term, with_type)
+            return self._visits
+        finally:
+            self._depth -= 1
+            self.out, self._visits, self._mode, self.cyclic = out, visits, mode, cyclic
+
+    def _plain_text(self, term: Term, style: int) -> str:
+        text = term._text
+        if style == STRIPPED:
+            if isinstance(term, DenseArrayAttr):
+                text = f"[{dense_array_body(term)}]"
+            elif hasattr(term, "mnemonic"):
+                text = self._dialect_body(term) or text
+            term._stripped = text
+        elif isinstance(term, TypedAttr) and (style == UNTYPED or _has_implied_type(term)):
+            return text.removesuffix(" : " + term.type._text)
+        return text
+
+    def _inside(self, term: Term, skip_type: bool) -> dict[Term, int]:
+        if isinstance(term, (FileLoc, AffineMapAttr, IntegerSetAttr)):
+            return _NO_VISITS
+        if isinstance(term, DistinctAttr):  # spelling these would number the one, and be slow for the others
+            return self._visits_to(term.referenced)
+        if isinstance(term, ElementsAttr):
+            return _NO_VISITS if skip_type else self._visits_to(term.type)
+        return self._probe(term, not skip_type, [])
+
+    def _visits_to(self, term: Term) -> dict[Term, int]:
+        if term._state == UNSEEN:
+            self._classify(term)
+        return _NO_VISITS if term._state == PLAIN else {term: 0}
+
+    def _collect_aliases(self) -> list[Alias]:
+        collector = AliasCollector(self._inside)
+        for term, flags in self._visits.items():
+            collector.visit(term, flags)
+        return collector.named()
+
+    def _define(self, aliases: list[Alias], deferred: bool) -> None:
+        for alias in aliases:
+            if alias.deferred != deferred:
+                continue
+            term = alias.term
+            self.write(alias.name + " = ")
+            if isinstance(term, Type):
+                self._spell(term, True)
+                self._aliases[term] = alias.name  # only now: a type's alias cannot be used before its definition
+            elif _is_mutable(term):
+                self.write(render(term))
+            else:
+                self._spell(term, True)
+            self.write("\n")
+
+    def _fill(self, body: str) -> str:
+        parts = body.split(_MARK)
+        texts: dict[str, str] = {}
+        out = self.out
+        for i in range(1, len(parts), 2):
+            text = texts.get(parts[i])
+            if text is None:
+                term, style = self._deferred[int(parts[i])]
+                self.out = []
+                self._resolve(term, style)
+                text = texts[parts[i]] = "".join(self.out)
+            parts[i] = text
+        self.out = out
+        return "".join(parts)
+
+    def _resolve(self, term: Term, style: int) -> None:
+        name = self._aliases.get(term)
+        if name is not None and style < TRAILING_LOCATION:
+            self.write(name)
+            return
+        self._depth += 1
+        check_depth(self._depth)
+        if style == INNER_LOCATION:
+            self._spell_inner_location(term)
+        elif style == TRAILING_LOCATION and name is not None and not self.options.pretty_debug_info:
+            self.write(f"loc({name})")
+        elif style >= TRAILING_LOCATION:
+            self._spell_location(term)
+        elif style == STRIPPED and hasattr(term, "mnemonic") and (body := self._dialect_body(term)):
+            self.write(body)
+        else:
+            self._spell(term, style != UNTYPED)
+        self._depth -= 1
+
+    def _metadata(self) -> str:
+        resources = [Resource(name, blob.data, blob.alignment) for blob, name in self._resources.items()]
+        return file_metadata(resources, self.external_resources, self.options.elide_resources_above)
+
+
+def _joined(pieces: list[str]) -> str:
+    total = longest = 0
+    for piece in pieces:
+        total += len(piece)
+        longest = max(longest, len(piece))
+    if total - longest > _LONGEST_TEXT:
+        raise Error(f"the text of a type or an attribute is longer than {_LONGEST_TEXT} characters")
+    return "".join(pieces)
+
+
+def _has_implied_type(attribute: TypedAttr) -> bool:
+    """Whether a reader would give this number its type unasked."""
+    if isinstance(attribute, FloatAttr):
+        return attribute.type is F64 and not attribute._text.startswith("0x")
+    return attribute.type is I64 and isinstance(attribute, IntegerAttr)
+
+
+def render(term: Term) -> str:
+    """The text of `term` alone, with no aliases."""
+    printer = TermPrinter(PrintOptions())
+    printer._mode = _RESOLVE
+    printer.term(term, FULL)
+    return "".join(printer.out)
+
+
+renderers["term"] = render
