@@ -63,14 +63,10 @@ def _parse_section(p: AsmParser, external: bool) -> None:
             _parse_external_resources(p, owner)
         elif owner == "builtin":
             _parse_builtin_resources(p)
-        elif _is_registered(p, owner):
+        elif p.context.dialect(owner) is not None:
             raise p.syntax_error(f"unexpected 'resource' section for dialect '{owner}'")
         else:
             raise p.syntax_error(f"dialect '{owner}' is unknown", start)
-
-
-def _is_registered(p: AsmParser, dialect: str) -> bool:
-    return False
 
 
 def _parse_builtin_resources(p: AsmParser) -> None:
