@@ -9,7 +9,7 @@ from typing import Final
 from brogue.support.diagnostics import Error, Position
 
 STDIN_NAME: Final = "<stdin>"
-_UTF16_MARKS: Final = ("\udcff\udcfe", "\udcfe\udcff")
+_UTF16_MARKS: Final = (b"\xff\xfe", b"\xfe\xff")
 
 # Locations name only a file; this finds the line to show under a message.
 _latest: Final[dict[str, Source]] = {}
@@ -77,7 +77,7 @@ def read_bytes(path: str) -> bytes:
 
 def decode(name: str, data: bytes) -> Source:
     source = Source(name, data.decode("utf-8-sig", "surrogateescape"))
-    if source.text.startswith(_UTF16_MARKS):
+    if data.startswith(_UTF16_MARKS):
         raise Error("the file must be UTF-8, but it is UTF-16", Position(name, 1, 1))
     return source
 
