@@ -254,7 +254,7 @@ class Instance(Value):
             return self
         of = self.of
         arguments = self.arguments
-        state.spend(self.size >> 8)
+        state.spend(self.size >> 6)
         key = keys_of(arguments.values)
         if arguments.first_named < len(arguments.slots):
             key = (key, tuple(arguments.slots), arguments.first_named, Arguments)

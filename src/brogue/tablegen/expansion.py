@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from brogue.support.diagnostics import Error
 from brogue.tablegen.classes import Check, FieldResolver, Parameters, Prototype
 from brogue.tablegen.inputs import NOWHERE
 from brogue.tablegen.state import State
 from brogue.tablegen.types import Type
 from brogue.tablegen.values import EXPANSION, Binding, List, Resolver, Value, Variable, number_of
+
+_STEPS_PER_KEPT_ENTRY: Final = 100  # every defm copies it again, so a multiclass must stay small
 
 
 class Block:
@@ -80,8 +84,9 @@ class Expander:
             self.blocks[-1].entries.append(entry)
         elif isinstance(entry, Block):
             output = None if multiclass is None else multiclass.entries
-            self._expand_block(entry, _Substitution(self.state, None, {}), multiclass is None, output, NOWHERE)
+            self._expand_block(entry, _Substitution(self.state, None, {}), multiclass is None, output)
         elif multiclass is not None:
+            self.state.spend(_STEPS_PER_KEPT_ENTRY)
             multiclass.entries.append(entry)
         else:
             self._carry_out(entry)
@@ -98,13 +103,13 @@ class Expander:
         substitution: _Substitution,
         final: bool,
         output: list[Prototype | Block | Check] | None,
-        defm_location: int,
+        defm_location: int = NOWHERE,
     ) -> None:
         """Resolve `entries` into `output`; with none, carry them out."""
         self.state.enter()
         for entry in entries:
             if isinstance(entry, Block):
-                self._expand_block(entry, substitution, final, output, defm_location)
+                self._expand_block(entry, substitution, final, output)
                 continue
             made: Prototype | Check
             if isinstance(entry, Check):
@@ -128,7 +133,6 @@ class Expander:
         substitution: _Substitution,
         final: bool,
         output: list[Prototype | Block | Check] | None,
-        defm_location: int,
     ) -> None:
         state = self.state
         state.location = block.location
@@ -140,11 +144,11 @@ class Expander:
         if rounds is not None:
             for item in rounds:
                 state.spend(2)
-                self._expand(block.entries, substitution.with_item(block.variable, item), final, output, defm_location)
+                self._expand(block.entries, substitution.with_item(block.variable, item), final, output)
         elif output is not None and not final:
             waiting = Block(block.variable, subject, block.location, block.wanted)
             output.append(waiting)
-            self._expand(block.entries, substitution, False, waiting.entries, defm_location)
+            self._expand(block.entries, substitution, False, waiting.entries)
         elif block.variable is None:
             raise Error(f"unable to resolve if condition '{subject.show()}' at end of containing scope")
         else:

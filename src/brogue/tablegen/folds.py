@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-import warnings
-from typing import Final
-
 from brogue.support.diagnostics import Error
 from brogue.tablegen.conversions import find_record
 from brogue.tablegen.operations import Call
+from brogue.tablegen.patterns import Pattern
 from brogue.tablegen.records import Record
 from brogue.tablegen.types import INT, STRING, RecordType
 from brogue.tablegen.values import (
@@ -27,21 +24,6 @@ from brogue.tablegen.values import (
     number_of,
     wrap,
 )
-
-_POSIX_CLASSES: Final = {
-    "alnum": "A-Za-z0-9",
-    "alpha": "A-Za-z",
-    "blank": r" \t",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r" \t-\r",
-    "upper": "A-Z",
-    "xdigit": "0-9A-Fa-f",
-}
 
 
 def _bytes(text: str) -> bytes:
@@ -200,19 +182,7 @@ def match(call: Call, operands: list[Value], resolver: Resolver) -> Value | None
     subject, pattern = operands[0], operands[1]
     if not (isinstance(subject, String) and isinstance(pattern, String)):
         return None
-    return boolean(_compile(pattern.text).search(subject.text) is not None)
-
-
-def _compile(pattern: str) -> re.Pattern[str]:
-    """POSIX's extended syntax, where a backslash before a letter means only that letter."""
-    translated = re.sub(r"\\([A-Za-z])|(\\.)", r"\1\2", pattern)
-    for name, members in _POSIX_CLASSES.items():
-        translated = translated.replace(f"[:{name}:]", members)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile(translated, re.DOTALL)
-    except (re.error, OverflowError, RecursionError):
-        raise Error(f"invalid regex '{pattern}'") from None
+    return boolean(Pattern(_bytes(pattern.text), resolver.state).found_in(_bytes(subject.text)))
 
 
 def interleave(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
@@ -285,19 +255,17 @@ def instances(call: Call, operands: list[Value], resolver: Resolver) -> Value | 
     pattern = operands[0]
     if not isinstance(pattern, String) or not resolver.final:
         return None
-    matches = _compile(pattern.text).search
+    matches = Pattern(_bytes(pattern.text), resolver.state).found_in
     records = resolver.state.records
     resolver.state.spend(len(records) >> 2)
-    names = [name for name, record in records.items() if record.type.is_a(call.given) and matches(name)]
+    names = [name for name, record in records.items() if record.type.is_a(call.given) and matches(_bytes(name))]
     return List([records[name] for name in sorted(names)], call.given)
 
 
 def head_or_tail(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
     operand = operands[0]
-    if not isinstance(operand, List):
+    if not isinstance(operand, List) or not operand.items:  # no error yet: a !cond may discard it
         return None
-    if not operand.items:
-        raise Error(f"empty list argument in {call.name}")
     return operand.items[0] if call.name == "!head" else _list(operand.items[1:], operand, resolver)
 
 
@@ -310,9 +278,7 @@ def list_concatenation(call: Call, operands: list[Value], resolver: Resolver) ->
     left, right = operands[0], operands[1]
     if not (isinstance(left, List) and isinstance(right, List)):
         return None
-    resolver.state.spend((len(left.items) + len(right.items)) >> 3)
-    fits = right.element.is_a(left.element)
-    return List(left.items + right.items, left.element if fits else element_type(call.type))
+    return _list(left.items + right.items, left, resolver)
 
 
 def splat(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:

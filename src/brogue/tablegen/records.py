@@ -91,8 +91,8 @@ class Record(Value):
 
     @property
     def superclasses(self) -> list[str]:
-        """Every class that this derives from, bases first."""
-        return list({name: None for parent in self.parents for name in parent.ancestors})
+        """Every class that this derives from, bases first; one that is reached in two ways comes twice."""
+        return [name for parent in self.parents for name in parent.lineage]
 
     @property
     def field_names(self) -> list[str]:

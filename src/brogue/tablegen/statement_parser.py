@@ -11,6 +11,7 @@ from brogue.tablegen.classes import Check, Class, Parameters, Prototype, describ
 from brogue.tablegen.conversions import stored
 from brogue.tablegen.expansion import Block, Defset, Expander, Multiclass, mentions, prototypes_in
 from brogue.tablegen.expressions import concatenate
+from brogue.tablegen.inputs import NOWHERE
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.operators import apply_operator
 from brogue.tablegen.records import Field
@@ -59,7 +60,8 @@ class StatementParser(ValueParser):
             raise tokens.error(f"{keyword} is not allowed inside multiclass")
         if self.expander.blocks and keyword in _NOT_IN_LOOP:
             raise tokens.error(f"{keyword} is not allowed inside foreach loop")
-        state.steps = 0
+        if self.expander.multiclass is None:
+            state.steps = 0
         state.enter()
         if self.accept("def"):
             self._def(location)
@@ -248,11 +250,7 @@ class StatementParser(ValueParser):
         while True:
             location = self.tokens.location
             name = self.identifier("expected identifier in let definition")
-            indices: list[int] | None = None
-            if self.accept("<"):
-                indices = self.parse_bit_indices(">")
-            elif self.accept("{"):
-                indices = self.parse_bit_indices("}")
+            indices = self.parse_bit_indices(">") if self.accept("<") else None
             self.expect("=", "in let expression")
             self.lets.append(Let(name, indices, self.parse_value(), location))
             if not self.accept(","):
@@ -353,9 +351,11 @@ class StatementParser(ValueParser):
         self._parameters(made.parameters)
         inherits = self.accept(":")
         if inherits:
-            made.entries.extend(self._multiclass_entries(made.parameters.variables[0]))
-            while self.accept(","):
-                made.entries.extend(self._multiclass_entries(made.parameters.variables[0]))
+            while True:
+                for entry in self._multiclass_entries(made.parameters.variables[0], False):
+                    self.expander.add(entry)
+                if not self.accept(","):
+                    break
         if tokens.symbol == "{":
             self._statements("multiclass")
             self.accept(";")
@@ -367,26 +367,25 @@ class StatementParser(ValueParser):
         self.expander.multiclass = None
         self.multiclasses[name] = made
 
-    def _multiclass_entries(self, prefix: Value) -> list[Prototype | Block | Check]:
+    def _multiclass_entries(self, prefix: Value, by_defm: bool) -> list[Prototype | Block | Check]:
         location = self.tokens.location
         name = self.identifier("expected name for MultiClassID")
         multiclass = self.multiclasses.get(name)
         if multiclass is None:
             raise self.error(location, f"Couldn't find multiclass '{name}'{suggestion(name, self.multiclasses)}")
         arguments = self.parse_arguments(multiclass.parameters, location)
-        return self.expander.instantiate(
-            multiclass, multiclass.parameters.bind(prefix, arguments, self.state), location
-        )
+        binding = multiclass.parameters.bind(prefix, arguments, self.state)
+        return self.expander.instantiate(multiclass, binding, location if by_defm else NOWHERE)
 
     def _defm(self) -> None:
         name = self._record_name() or self._within_multiclass(String(self.state.anonymous_name()))
         self.expect(":", "after defm identifier")
-        entries = self._multiclass_entries(name)
+        entries = self._multiclass_entries(name, True)
         while self.accept(","):
             if self.tokens.text in self.state.classes:
                 self._inherit(prototypes_in(entries))
                 break
-            entries.extend(self._multiclass_entries(name))
+            entries.extend(self._multiclass_entries(name, True))
         for prototype in prototypes_in(entries):
             self._apply_lets(prototype)
         for entry in entries:

@@ -64,6 +64,7 @@ class RecordType(Type):
         self.classes: list[RecordType] = []
         self.parents: list[RecordType] = []
         self.ancestors: dict[str, RecordType] = {}  # `classes` and all above them, bases first
+        self.lineage: list[str] = []  # of a class: as `ancestors`, but a shared base once for each way to it
         self.joins: dict[str, RecordType] = {}
 
     def is_a(self, other: Type) -> bool:
@@ -85,7 +86,8 @@ class RecordType(Type):
         del self.ancestors[self.name]
         self.ancestors.update(parent.ancestors)
         self.ancestors[self.name] = self
-        if len(self.ancestors) > MAX_NESTING:
+        self.lineage = [*self.lineage[:-1], *parent.lineage, self.name]
+        if len(self.lineage) > MAX_NESTING:
             raise Error(f"class '{self.name}' has more superclasses than the limit of {MAX_NESTING}")
 
 
@@ -111,6 +113,7 @@ def class_type(name: str) -> RecordType:
     made = RecordType(name)
     made.classes.append(made)
     made.ancestors[name] = made
+    made.lineage.append(name)
     return made
 
 

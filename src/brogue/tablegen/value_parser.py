@@ -326,8 +326,8 @@ class ValueParser:
 
     def _dag(self) -> Value:
         tokens = self.tokens
-        if tokens.kind != lexer.NAME and tokens.kind != lexer.OPERATOR and tokens.symbol != "?":
-            raise tokens.error("expected identifier, '?', or bang operator in dag init")
+        if tokens.kind != lexer.NAME and tokens.kind != lexer.OPERATOR and tokens.symbol not in ("?", "["):
+            raise tokens.error("expected identifier or list of value types in dag init")
         operator = self.parse_value()
         name = self._dag_name("operator") if self.accept(":") else None
         arguments: list[Value] = []
@@ -432,7 +432,7 @@ class ValueParser:
     def _subscript(self, value: Value) -> Value:
         tokens = self.tokens
         if not isinstance(value.type, ListType):
-            raise tokens.error(f"Type '{value.type.name}' is invalid, expected a list")
+            raise tokens.error(f"Type '{value.type.name}' is invalid, list expected")
         tokens.advance()
         indices = self._slice_piece()
         if indices.type.converts_to(INT) and self.accept("]"):
