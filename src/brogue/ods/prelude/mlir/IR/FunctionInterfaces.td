@@ -1,0 +1,2 @@
+// The place of this file up to MLIR 17.
+include "mlir/Interfaces/FunctionInterfaces.td"

@@ -1,0 +1,18 @@
+// Symbols, their tables and their users.
+
+#ifndef BROGUE_SYMBOL_INTERFACES
+#define BROGUE_SYMBOL_INTERFACES
+
+include "mlir/IR/OpBase.td"
+
+let cppNamespace = "::mlir" in {
+  def Symbol : OpInterface<"SymbolOpInterface"> {
+    let verify = _checkedByName;
+  }
+  def SymbolUserOpInterface : OpInterface<"SymbolUserOpInterface">;
+  def SymbolUserAttrInterface : AttrInterface<"SymbolUserAttrInterface">;
+}
+
+def SymbolTable : NativeOpTrait<"SymbolTable">;
+
+#endif

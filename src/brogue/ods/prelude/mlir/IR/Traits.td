@@ -1,0 +1,2 @@
+// Part of the core.
+include "mlir/IR/OpBase.td"
