@@ -92,6 +92,7 @@ def test_terms_are_interned_and_rebuilt_from_their_children(build):
         (lambda: VectorType([0, 2], F32), "positive constant sizes but got 0, 2"),
         (lambda: VectorType([2], F32, [True, True]), "number of dims must match, got 2 and 1"),
         (lambda: RankedTensorType([-1], F32), "invalid tensor dimension size"),
+        (lambda: RankedTensorType([2**63], F32), "invalid tensor dimension size"),
         (lambda: MemRefType([2], NONE), "invalid memref element type"),
         (lambda: MemRefType([2], F32, AffineMapAttr(AffineMap.identity(2))), "rank and affine map: 1 != 2"),
         (lambda: MemRefType([2], F32, None, UNIT), "unsupported memory space Attribute"),

@@ -2,6 +2,7 @@
 
 import pytest
 
+import brogue.text.term_printer  # noqa: F401 (it makes terms printable)
 from brogue.ir.context import Context
 from brogue.ir.types import DYNAMIC, F16, F32, I8, I32
 from brogue.support.diagnostics import Error

@@ -8,7 +8,7 @@ A dialect's types and attributes take part through class attributes: `is_vector_
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, cast, final
+from typing import Final, SupportsIndex, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -99,9 +99,10 @@ class VectorType(ShapedType):
             return known
         if not is_vector_element(element_type):
             raise Error("failed to verify 'elementType': VectorElementTypeInterface instance")
-        for size in sizes:
-            if size <= 0:
-                raise Error(f"vector types must have positive constant sizes but got {', '.join(map(str, sizes))}")
+        message = f"vector types must have positive constant sizes but got {', '.join(map(str, sizes))}"
+        sizes = _checked_sizes(sizes, message)
+        if 0 in sizes or DYNAMIC in sizes:
+            raise Error(message)
         if len(flags) != len(sizes):
             raise Error(f"number of dims must match, got {len(flags)} and {len(sizes)}")
         self = object.__new__(cls)
@@ -137,7 +138,7 @@ class RankedTensorType(TensorType):
         known = _tensors.get(key)
         if known is not None:
             return known
-        _check_sizes(sizes, "invalid tensor dimension size")
+        sizes = _checked_sizes(sizes, "invalid tensor dimension size")
         verify_encoding = getattr(encoding, "verify_encoding", None)
         if verify_encoding is not None:
             verify_encoding(sizes, element_type)
@@ -222,7 +223,7 @@ class MemRefType(BaseMemRefType):
         if known is not None:
             return known
         _check_memref_element(element_type)
-        _check_sizes(sizes, "invalid memref size")
+        sizes = _checked_sizes(sizes, "invalid memref size")
         if layout is not None:
             _check_layout(layout, sizes)
         _check_memory_space(memory_space)
@@ -351,14 +352,17 @@ def _without_default(space: Attribute | None) -> Attribute | None:
     return None if isinstance(space, IntegerAttr) and space.value == 0 else space
 
 
-def _check_sizes(sizes: tuple[int, ...], message: str) -> None:
+def _checked_sizes(given: tuple[SupportsIndex, ...], message: str) -> tuple[int, ...]:
+    """The sizes as plain ints: whoever first builds a type decides what all its users see."""
+    sizes = tuple([size.__index__() for size in given])
     for size in sizes:
-        if size < 0 and size != DYNAMIC:
+        if size != DYNAMIC and not 0 <= size < -DYNAMIC:
             raise Error(message)
+    return sizes
 
 
-def _check_tensor_element(type: Type) -> None:
-    if not is_tensor_element(type):
+def _check_tensor_element(type: object) -> None:
+    if not isinstance(type, Type) or not is_tensor_element(type):
         raise Error(f"invalid tensor element type: '{type}'")
 
 

@@ -34,23 +34,28 @@ class _Symbol:
 
 def parse_dialect_type(p: TermState) -> Type:
     start = p.start
+    name = p.spelling[1:]
     has_body = _has_body(p)
     if has_body:
         known = p.recall()
         if isinstance(known, Type):
             return known
-    elif "." not in p.spelling:
-        alias = p.type_aliases.get(p.spelling[1:])
-        if alias is None:
+    else:
+        is_alias = "." not in name
+        named = p.type_aliases.get(name) if is_alias else p.bare_types.get(name)
+        if named is not None:
+            p.advance()
+            return named
+        if is_alias:
             raise _undefined_alias(p)
-        p.advance()
-        return alias
     symbol = _scan_symbol(p)
     term = _build(p, symbol, "type", None)
     if not isinstance(term, Type):
         raise p.syntax_error(f"dialect '{symbol.dialect}' read something that is not a type", start)
     if has_body:
         p.remember(start, term)
+    else:
+        p.bare_types[name] = term
     return term
 
 

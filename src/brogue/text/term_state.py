@@ -23,6 +23,7 @@ class TermState(AsmParser):
         super().__init__(context, source, begin, end)
         self.attribute_aliases: dict[str, Attribute] = {}
         self.type_aliases: dict[str, Type] = {}
+        self.bare_types: dict[str, Type] = {}  # dialects' types that were written with no `<...>`
         self.distinct_attributes: dict[int, DistinctAttr] = {}
         self.cyclic: list[object] = []  # the recursive types and attributes being read, outermost first
         self.attribute_type: Type | None = None  # the `: type` of the dialect attribute being read
