@@ -51,6 +51,8 @@ def _first_nan(format: FloatFormat, a: int, b: int) -> int:
 
 
 def negate(format: FloatFormat, a: int) -> int:
+    if not format.sign_bit:
+        return format.nan()
     if not format.has_negative_zero and a & format.magnitude_mask == 0:
         return a  # zero and NaN differ only in the sign bit
     return a ^ format.sign_bit

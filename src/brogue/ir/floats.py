@@ -179,6 +179,8 @@ class FloatFormat:
         """The pattern for `significand * 2**exponent`, and the status of the rounding."""
         if significand == 0:
             return self.zero(negative), OK if self.has_zero else INEXACT
+        if negative and not self.sign_bit:
+            return self.nan(), INVALID | INEXACT
         last = max(exponent + significand.bit_length() - self.precision, self._least_exponent)
         kept, inexact = shift_rounding(significand, last - exponent, negative, mode)
         if kept == 0:

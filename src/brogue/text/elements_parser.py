@@ -35,7 +35,8 @@ def _is_boolean(spelling: str) -> bool:
     return spelling == "true" or spelling == "false"
 
 
-def _float_bits(p: AsmParser, format: FloatFormat, kind: int, spelling: str, negative: bool, at: int) -> int:
+def float_literal_bits(p: AsmParser, format: FloatFormat, kind: int, spelling: str, negative: bool, at: int) -> int:
+    """The bits of the token at offset `at`: a float, or a bit pattern in hexadecimal."""
     if kind == FLOAT:
         try:
             return format.from_text(spelling, negative)
@@ -190,7 +191,7 @@ class _Literal:
         at = self.starts[index]
         format = layout.format
         if format is not None:
-            return _float_bits(p, format, kind, spelling, negative, at)
+            return float_literal_bits(p, format, kind, spelling, negative, at)
         if negative and layout.is_unsigned:
             raise p.syntax_error("expected unsigned integer elements, but parsed negative value", at)
         if kind == FLOAT:
@@ -310,7 +311,7 @@ def _parse_array_integer(p: AsmParser, layout: ElementLayout) -> int:
 
 def _parse_float(p: AsmParser, format: FloatFormat) -> int:
     negative = p.accept("-")
-    bits = _float_bits(p, format, p.kind, p.spelling, negative, p.start)
+    bits = float_literal_bits(p, format, p.kind, p.spelling, negative, p.start)
     p.advance()
     return bits
 
