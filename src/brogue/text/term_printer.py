@@ -12,12 +12,12 @@ from brogue.ir.attributes import AffineMapAttr, DistinctAttr, FloatAttr, Integer
 from brogue.ir.basic_types import F64, I64
 from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, ElementsAttr, SparseElementsAttr
 from brogue.ir.locations import FileLoc
-from brogue.ir.resources import Resource
+from brogue.ir.resources import ExternalResources, Resource
 from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
 from brogue.support.diagnostics import Error
 from brogue.text.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
 from brogue.text.builtin_printer import BuiltinPrinter
-from brogue.text.elements_printer import ExternalResources, dense_array_body, file_metadata
+from brogue.text.elements_printer import dense_array_body, file_metadata
 from brogue.text.options import PrintOptions
 from brogue.text.term_writer import ARGUMENT_LOCATION, FULL, INNER_LOCATION, STRIPPED, TRAILING_LOCATION, UNTYPED
 
