@@ -111,6 +111,16 @@ def test_and_stops_at_a_false_operand(run):
     assert records["x"].boolean("b") is False
 
 
+def test_isa_waits_for_the_record(run):
+    records = run("class A; class B; def both : A, B; class C<A a> { bit b = !isa<B>(a); } def x : C<both>;")
+    assert records["x"].boolean("b") is True
+
+
+def test_instances_come_in_natural_order(run):
+    records = run("class R; def r10 : R; def r2 : R; def q : R; def x { list<R> all = !instances<R>(); }")
+    assert [record.name for record in records["x"].records("all")] == ["q", "r2", "r10"]
+
+
 def test_command_line(tmp_path, capsys):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/base.td").write_text("#ifdef WIDE\ndefvar n = 64;\n#else\ndefvar n = 32;\n#endif\n")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from brogue.support.diagnostics import Error
 from brogue.tablegen.conversions import find_record
 from brogue.tablegen.operations import Call
@@ -237,8 +239,8 @@ def is_a(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
         return None
     if operand.type.converts_to(call.given):
         return Int(1)
-    may_turn_out_so = isinstance(call.given, RecordType) and call.given.converts_to(operand.type)
-    return None if may_turn_out_so and not isinstance(operand, Record) else Int(0)
+    # A record may derive from classes that its static type knows nothing of.
+    return None if operand.needs and isinstance(call.given, RecordType) else Int(0)
 
 
 def exists(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
@@ -259,7 +261,12 @@ def instances(call: Call, operands: list[Value], resolver: Resolver) -> Value | 
     records = resolver.state.records
     resolver.state.spend(len(records) >> 2)
     names = [name for name, record in records.items() if record.type.is_a(call.given) and matches(_bytes(name))]
-    return List([records[name] for name in sorted(names)], call.given)
+    return List([records[name] for name in sorted(names, key=_natural_order)], call.given)
+
+
+def _natural_order(name: str) -> str:
+    """Puts `r2` before `r10`."""
+    return re.sub("[0-9]+", lambda digits: "0" + chr(len(digits[0])) + digits[0], name)
 
 
 def head_or_tail(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
