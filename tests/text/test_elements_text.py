@@ -101,7 +101,7 @@ def test_more_than_100_elements_are_written_in_hex():
         ("dense_resource<a> : i32", 19, "`dense_resource` expected a shaped type"),
         ("array<i8: 256>", 14, "integer constant out of range"),
         ("array<i3: 1>", 7, "element type bitwidth must be a multiple of 8"),
-        ("array<i1: 1>", 11, "expected 'true' or 'false' values for i1 type"),
+        ("array<i1: 1>", 12, "expected 'true' or 'false' values for i1 type"),
         ("{-# dialect_resources: { foo: {} } #-}", 26, "dialect 'foo' is unknown"),
         ("{-# a: {} #-}", 5, "unknown key 'a' in file metadata dictionary"),
         ("{-# external_resources: { foo: { a: 1 } } #-}", 37, "expected string value for key 'a'"),

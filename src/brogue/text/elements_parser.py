@@ -293,9 +293,8 @@ def parse_dense_array(p: AsmParser) -> DenseArrayAttr:
 
 def _parse_array_integer(p: AsmParser, layout: ElementLayout) -> int:
     negative = p.accept("-")
-    if p.kind == INTEGER:
-        if layout.width == 1:
-            raise p.syntax_error("expected 'true' or 'false' values for i1 type")
+    is_number = p.kind == INTEGER
+    if is_number:
         bits = _integer_bits(layout, p.spelling, negative)
     elif not _is_boolean(p.spelling):
         raise p.syntax_error("expected integer literal")
@@ -304,6 +303,8 @@ def _parse_array_integer(p: AsmParser, layout: ElementLayout) -> int:
     else:
         bits = 1 if p.spelling == "true" else 0
     p.advance()
+    if is_number and layout.width == 1:
+        raise p.syntax_error("expected 'true' or 'false' values for i1 type")
     if bits < 0:
         raise p.syntax_error("integer constant out of range")
     return bits
