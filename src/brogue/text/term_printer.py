@@ -26,7 +26,7 @@ _DEFER: Final = 0  # a placeholder is written
 _PROBE: Final = 1  # it is only recorded
 _RESOLVE: Final = 2  # its alias or its text is written
 
-_MARK: Final = "\ud800"  # encloses the number of a placeholder; decoding a file never yields it
+_MARK: Final = chr(0xD800)  # encloses the number of a placeholder; decoding a file never yields it
 _STYLES: Final = ARGUMENT_LOCATION + 1
 _LONGEST_TEXT: Final = 1 << 26  # of a term that repeats others: a few lines of aliases can double it at each step
 _NO_VISITS: Final[dict[Term, int]] = {}
