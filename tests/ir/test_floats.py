@@ -168,6 +168,8 @@ def test_conversion_between_formats():
     assert HALF.convert(SINGLE.largest(), SINGLE, floats.DOWNWARD) == (HALF.largest(), INEXACT)
     assert SINGLE.convert(0xFD01, HALF) == (0xFFE02000, INVALID)
     assert FORMATS["f8E4M3FNUZ"].convert(SINGLE.zero(True), SINGLE) == (0, INEXACT)
+    assert FORMATS["bf16"].convert(0xFF, FORMATS["f8E4M3FN"]) == (0xFFF0, OK)
+    assert SINGLE.convert(0xFF, FORMATS["f8E8M0FNU"]) == (SINGLE.nan(), OK)
     assert FORMATS["f80"].convert(SINGLE.one(), SINGLE) == (0x3FFF8000000000000000, OK)
 
 

@@ -206,15 +206,16 @@ class FloatFormat:
         negative = source.is_negative(bits)
         if source.is_finite(bits):
             significand, exponent = source.split(bits)
+            if significand == 0 and not self.has_zero:
+                return self.smallest(), OK  # LLVM counts this as exact, and folds it
             result, status = self.round(negative, significand, exponent, mode)
             return result, status | INEXACT if self.is_negative(result) != negative else status
         if source.is_inf(bits):
             return self.inf(negative), OK if self.has_infinity else INEXACT
-        if not source.has_infinity:
-            return self.nan(negative and source.has_negative_zero), OK
-        status = OK if bits & source.quiet_bit else INVALID
+        negative = negative and source.has_negative_zero
+        status = INVALID if source.quiet_bit & ~bits else OK
         if not self.has_infinity:
-            return self.nan(negative), status | INEXACT
+            return self.nan(negative), status | INEXACT if source.has_infinity else OK
         payload, lost = shift_rounding(
             bits & (source._leading_bit - 1), source.precision - self.precision, False, TOWARD_ZERO
         )
