@@ -19,7 +19,8 @@ def CallSiteLoc
 def FusedLoc : _Location<"fused_loc", "A tuple of other source locations",
                          (ins ArrayRefParameter<"Location">:$locations, "Attribute":$metadata)>;
 def OpaqueLoc : _Location<"opaque_loc", "An opaque source location",
-                          (ins "uintptr_t":$underlyingLocation, "TypeID":$underlyingTypeID, "Location":$fallbackLocation)>;
+                          (ins "uintptr_t":$underlyingLocation, "TypeID":$underlyingTypeID,
+                               "Location":$fallbackLocation)>;
 def FileLineColRange : _Location<"file_line_range", "A file:line:column source location range",
                                  (ins "StringAttr":$filename, "unsigned":$start_line, "unsigned":$start_column,
                                       "unsigned":$end_line, "unsigned":$end_column)>;

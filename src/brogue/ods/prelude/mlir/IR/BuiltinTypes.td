@@ -34,7 +34,8 @@ class Builtin_CachedFloatType<string name, string mnemonic, list<string> declare
 foreach row = [["BFloat16", "bf16", "bfloat16"], ["FloatTF32", "tf32", "TF32"]]
               # !foreach(w, ["16", "32", "64", "80", "128"], ["Float" # w, "f" # w, w # "-bit"]) in
   def "Builtin_" # !head(row)
-      : Builtin_CachedFloatType<row[0], row[1], !if(!match(row[1], "^b?f(16|32)$"), ["scaleElementBitwidth"], []<string>)>,
+      : Builtin_CachedFloatType<row[0], row[1],
+                                !if(!match(row[1], "^b?f(16|32)$"), ["scaleElementBitwidth"], []<string>)>,
         _Holds<row[2] # " floating-point type">;
 
 foreach format = _smallFloats in {

@@ -23,7 +23,8 @@ class IntMinValue<int n> : _Limit<_integer # ".getInt() >= " # n, "whose minimum
 class IntMaxValue<int n> : _Limit<_integer # ".getInt() <= " # n, "whose maximum value is " # n>;
 class IntNEQValue<int n> : _Limit<_integer # ".getInt() != " # n, "whose value is not " # n>;
 class IntIsOneOf<list<int> values>
-    : AttrConstraint<_OneOf<_integer # ".getInt()", values>, "whose value is one of {" # !interleave(values, ", ") # "}">;
+    : AttrConstraint<_OneOf<_integer # ".getInt()", values>,
+                     "whose value is one of {" # !interleave(values, ", ") # "}">;
 def IntNonNegative : _Limit<!strconcat("!", _integer, ".getValue().isNegative()"), "whose value is non-negative">;
 def IntPositive : _Limit<_integer # ".getValue().isStrictlyPositive()", "whose value is positive">;
 def IntPowerOf2 : _Limit<_integer # ".getValue().isPowerOf2()", "whose value is a power of two > 0">;
@@ -44,7 +45,8 @@ class DenseArrayMaxCt<int n> : _Count<"DenseArrayAttr", "<=", "at most", n>;
 
 class _Nth<int at, list<string> tests, string text> : AttrConstraint<
     And<!listconcat([CPred<_array # ".size() > " # at>],
-                    !foreach(test, tests, CPred<!subst("$_self", _array # "[" # at # "]", _integer) # ".getInt() " # test>))>,
+                    !foreach(test, tests,
+                             CPred<!subst("$_self", _array # "[" # at # "]", _integer) # ".getInt() " # test>))>,
     "whose " # at # "-th element must be " # text>;
 class IntArrayNthElemEq<int index, int value> : _Nth<index, ["== " # value], "" # value>;
 class IntArrayNthElemMinValue<int index, int min> : _Nth<index, [">= " # min], "at least " # min>;

@@ -109,7 +109,8 @@ class TypedAttrBase<Type attrValType, string attrKind, Pred condition, string de
               condition>;
 class _Number<Type typed, string builtin, string held, string text>
     : TypedAttrBase<typed, builtin,
-                    And<[_Is<builtin>, _On<"::llvm::cast<::mlir::" # builtin # ">($_self).getType()", typed.predicate>]>,
+                    And<[_Is<builtin>,
+                         _On<"::llvm::cast<::mlir::" # builtin # ">($_self).getType()", typed.predicate>]>,
                     text> {
   let returnType = held;
 }
@@ -181,7 +182,8 @@ def ArrayAttr : ArrayAttrBase<_Is<"ArrayAttr">, "array attribute">;
 
 defvar _array = "::llvm::cast<::mlir::ArrayAttr>($_self)";
 class TypedArrayAttrBase<Attr element, string summary>
-    : ArrayAttrBase<And<[ArrayAttr.predicate, _Each<_array, "::mlir::Attribute", "attr", element.predicate>]>, summary> {
+    : ArrayAttrBase<And<[ArrayAttr.predicate, _Each<_array, "::mlir::Attribute", "attr", element.predicate>]>,
+                    summary> {
   Attr elementAttr = element;
 }
 class _ArrayOf<string item, string noun> : TypedArrayAttrBase<!cast<Attr>(item # "Attr"), noun # " array attribute"> {
@@ -219,7 +221,8 @@ class DenseArrayAttrBase<string denseAttrName, string cppType, string summaryNam
   let constBuilderCall = "$_builder.get" # denseAttrName # "($0)";
 }
 foreach width = [8, 16, 32, 64] in
-  def DenseI # width # ArrayAttr : DenseArrayAttrBase<"DenseI" # width # "ArrayAttr", "int" # width # "_t", "i" # width>;
+  def DenseI # width # ArrayAttr
+      : DenseArrayAttrBase<"DenseI" # width # "ArrayAttr", "int" # width # "_t", "i" # width>;
 def DenseBoolArrayAttr : DenseArrayAttrBase<"DenseBoolArrayAttr", "bool", "i1">;
 def DenseF32ArrayAttr : DenseArrayAttrBase<"DenseF32ArrayAttr", "float", "f32">;
 def DenseF64ArrayAttr : DenseArrayAttrBase<"DenseF64ArrayAttr", "double", "f64">;
@@ -238,7 +241,8 @@ class IntElementsAttrBase<Pred condition, string summary>
 class IntElementsAttrOf<int width>
     : IntElementsAttrBase<_Elements<"isInteger(" # width # ")">, width # "-bit integer elements attribute">;
 class SignlessIntElementsAttr<int width>
-    : IntElementsAttrBase<_Elements<"isSignlessInteger(" # width # ")">, width # "-bit signless integer elements attribute">,
+    : IntElementsAttrBase<_Elements<"isSignlessInteger(" # width # ")">,
+                          width # "-bit signless integer elements attribute">,
       _BuiltDense<I<width>, []>;
 class RankedSignlessIntElementsAttr<int width, list<int> dims> : SignlessIntElementsAttr<width> {
   let predicate = And<[SignlessIntElementsAttr<width>.predicate, _Dimensions<dims>]>;

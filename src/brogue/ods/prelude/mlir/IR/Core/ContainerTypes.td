@@ -202,7 +202,7 @@ def IndexTensor : TensorOf<[Index]>;
 // Tuples
 
 defvar _tuple = "::llvm::cast<::mlir::TupleType>($_self)";
-def AnyTuple : _AnyOfClass<"TupleType", "tuple">;
+def AnyTuple : Type<IsTupleTypePred, "tuple", "::mlir::TupleType">;
 class MixedContainerType<Type etype, Pred containerPred, code elementTypesCall, string descr>
     : Type<And<[containerPred, _Each<elementTypesCall, "::mlir::Type", "t", etype.predicate>]>,
            descr # " with any combination of " # etype.summary # " values"> {

@@ -43,7 +43,8 @@ class StrEnumAttrCase<string sym, int val = -1, string str = sym>
 let genSpecializedAttr = false in
 class StrEnumAttr<string name, string summary, list<StrEnumAttrCase> cases> : EnumAttrInfo<name, cases, StringBasedAttr<
     And<[StrAttrPred, Or<!foreach(c, cases, c.predicate)>]>,
-    !if(!empty(summary), "allowed string cases: '" # !interleave(!foreach(c, cases, c.symbol), "', '") # "'", summary)>>;
+    !if(!empty(summary), "allowed string cases: '" # !interleave(!foreach(c, cases, c.symbol), "', '") # "'",
+        summary)>>;
 
 // A dictionary with given keys and no others. The predicate spells out what MLIR left to a generated class.
 class StructFieldAttr<string thisName, Attr thisType> {
@@ -64,6 +65,15 @@ class StructAttr<string name, Dialect d, list<StructFieldAttr> attributes> : Dic
   string className = name;
   list<StructFieldAttr> fields = attributes;
   let cppNamespace = d.cppNamespace;
+}
+
+class BaseOpWithOffsetSizesAndStrides<Dialect dialect, string mnemonic, list<Trait> traits = []>
+    : Op<dialect, mnemonic, traits> {
+  code extraBaseClassDeclaration = "";
+  // Each such op has a hand-written syntax and verifier.
+  let parser = "return ::parse$cppClass(parser, result);";
+  let printer = "return ::print(p, *this);";
+  let verifier = "return ::verify(*this);";
 }
 
 // MLIR 13

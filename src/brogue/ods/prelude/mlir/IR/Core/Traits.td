@@ -1,15 +1,14 @@
 // Traits of ops, types and attributes.
 
 class Trait;
-// Up to MLIR 13 ops took a list<OpTrait>. Every kind of trait derives from OpTrait, so that such a
-// list takes them all and is itself a list<Trait>.
+// Up to MLIR 13 ops took a list<OpTrait>. As a subclass of Trait, such a list is also a list<Trait>.
 class OpTrait : Trait;
 
 class TraitList<list<Trait> props> : OpTrait { list<Trait> traits = props; }
 class OpTraitList<list<OpTrait> props> : TraitList<props>;
 
 class NativeTrait<string name, string entityType, code extraClassDeclaration = "", code extraClassDefinition = "">
-    : OpTrait {
+    : Trait {
   string trait = name;
   string cppNamespace = "::mlir::" # entityType # "Trait";
   code extraConcreteClassDeclaration = extraClassDeclaration;
@@ -17,10 +16,10 @@ class NativeTrait<string name, string entityType, code extraClassDeclaration = "
 }
 class ParamNativeTrait<string prop, string params, string entityType>
     : NativeTrait<prop # "<" # params # ">::Impl", entityType>;
-class GenInternalTrait<string prop, string entityType> : OpTrait {
+class GenInternalTrait<string prop, string entityType> : Trait {
   string trait = "::mlir::" # entityType # "Trait::" # prop;
 }
-class PredTrait<string descr, Pred pred> : OpTrait {
+class PredTrait<string descr, Pred pred> : Trait {
   Pred predicate = pred;
   string summary = descr;
 }
@@ -38,7 +37,7 @@ class PredAttrTrait<string descr, Pred pred> : PredTrait<descr, pred>;
 def MutableType : NativeTypeTrait<"IsMutable">;
 
 // An op's trait may need others to be verified first.
-class _After<list<Trait> needed> { list<Trait> dependentTraits = needed; }
+class _After<list<Trait> needed> : OpTrait { list<Trait> dependentTraits = needed; }
 class NativeOpTrait<string name, list<Trait> traits = [], code extraOpDeclaration = "", code extraOpDefinition = "">
     : NativeTrait<name, "Op", extraOpDeclaration, extraOpDefinition>, _After<traits>;
 class ParamNativeOpTrait<string prop, string params, list<Trait> traits = []>
