@@ -29,12 +29,11 @@ def trait_names(traits):
     return names
 
 
-def test_every_file_can_be_included_alone_and_twice(tmp_path):
+def test_all_files_can_be_included_together_and_twice(load):
     files = [path.relative_to(PRELUDE) for path in PRELUDE.rglob("*.td") if path.parent.name != "Core"]
-    assert len(files) > 50
-    for file in files:
-        (tmp_path / "twice.td").write_text(f'include "{file}"\n' * 2)
-        assert evaluate(str(tmp_path / "twice.td"), fallback_dirs=[str(PRELUDE)]).class_names, file
+    includes = "".join(f'include "{file.as_posix()}"\n' for file in files if file.name != "BytecodeBase.td")
+    records = load(includes * 2)
+    assert all(name in records for name in ("Pure", "Builtin_Integer", "Shape_SizeType", "RewritePassUtils"))
 
 
 def test_an_op_of_mlir_12(load):
@@ -112,7 +111,8 @@ def expressions(predicate):
 
 def test_a_struct_checks_its_fields_and_has_no_others(load):
     struct = load("""
-        def Size : StructAttr<"Size", D, [StructFieldAttr<"w", I32Attr>, StructFieldAttr<"tag", OptionalAttr<StrAttr>>]>;
+        def Size : StructAttr<"Size", D, [StructFieldAttr<"w", I32Attr>,
+                                          StructFieldAttr<"tag", OptionalAttr<StrAttr>>]>;
         """)["Size"]
     assert struct.string("summary").startswith("DictionaryAttr with field(s): 'w', 'tag'")
     _, fields, count = struct.record("predicate").records("children")

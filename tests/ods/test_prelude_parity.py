@@ -219,6 +219,13 @@ def everything(tmp_path_factory):
     return include_all(tmp_path_factory.mktemp("prelude"), names)
 
 
+def test_each_file_stands_alone_under_llvm_tblgen():
+    files = [path for path in PRELUDE.rglob("*.td") if path.parent.name != "Core"]
+    assert len(files) > 50
+    for path in files:
+        assert "\nclass " in tblgen(path, f"-I{PRELUDE}"), path
+
+
 def test_classes_take_llvms_arguments(everything):
     theirs = signatures(tblgen(everything, f"-I{LLVM}"))
     ours = signatures(tblgen(everything, f"-I{PRELUDE}", "-DMLIR_TYPED_BIT_ENUMS"))

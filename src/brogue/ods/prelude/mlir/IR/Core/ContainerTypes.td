@@ -86,8 +86,10 @@ class IsVectorOfLengthPred<list<int> allowedLengths> : _Lengths<IsVectorOfNonZer
 class IsFixedVectorOfLengthPred<list<int> allowedLengths> : _Lengths<IsFixedVectorOfAnyRankTypePred, allowedLengths>;
 class IsScalableVectorOfLengthPred<list<int> allowedLengths>
     : _Lengths<IsVectorTypeWithAnyDimScalablePred, allowedLengths>;
-class IsVectorOfMinLengthPred<int minLength> : And<[IsVectorOfNonZeroRankTypePred, CPred<_length # " >= " # minLength>]>;
-class IsVectorOfMaxLengthPred<int maxLength> : And<[IsVectorOfNonZeroRankTypePred, CPred<_length # " <= " # maxLength>]>;
+class IsVectorOfMinLengthPred<int minLength>
+    : And<[IsVectorOfNonZeroRankTypePred, CPred<_length # " >= " # minLength>]>;
+class IsVectorOfMaxLengthPred<int maxLength>
+    : And<[IsVectorOfNonZeroRankTypePred, CPred<_length # " <= " # maxLength>]>;
 class IsVectorOfShape<list<int> shape>
     : CPred<_vector # ".getShape() == ::llvm::ArrayRef<int64_t>({" # !interleave(shape, ", ") # "})">;
 
@@ -124,7 +126,8 @@ class ScalableVectorOfRankAndLengthAndType<list<int> allowedRanks, list<int> all
     : _VectorWith<[ScalableVectorOfRank<allowedRanks>, ScalableVectorOfAnyRank<allowedTypes>,
                    ScalableVectorOfLength<allowedLengths>]>;
 class VectorWithTrailingDimScalableOfSizeAndType<list<int> allowedTrailingSizes, list<Type> allowedTypes>
-    : _VectorWith<[VectorWithTrailingDimScalableOf<allowedTypes>, ShapedTypeWithNthDimOfSize<-1, allowedTrailingSizes>]>;
+    : _VectorWith<[VectorWithTrailingDimScalableOf<allowedTypes>,
+                   ShapedTypeWithNthDimOfSize<-1, allowedTrailingSizes>]>;
 class FixedVectorOfShapeAndType<list<int> shape, Type elType>
     : _Vector<[elType], And<[IsFixedVectorOfAnyRankTypePred, IsVectorOfShape<shape>]>,
               "vector<" # !interleave(shape, "x") # "x" # !cast<string>(elType) # ">">,
@@ -176,7 +179,8 @@ class _MemRefWith<list<Type> elements, Pred test, string adjective>
     : ConfinedType<MemRefOf<elements>, [test], adjective # MemRefOf<elements>.summary>;
 class Non0RankedMemRefOf<list<Type> allowedTypes>
     : _MemRefWith<allowedTypes, HasRankGreaterOrEqualPred<1>, "non-0-ranked.">;
-class StaticShapeMemRefOf<list<Type> allowedTypes> : _MemRefWith<allowedTypes, HasStaticShapePred, "statically shaped ">;
+class StaticShapeMemRefOf<list<Type> allowedTypes>
+    : _MemRefWith<allowedTypes, HasStaticShapePred, "statically shaped ">;
 class StridedMemRefOf<list<Type> allowedTypes> : _MemRefWith<allowedTypes, HasStridesPred, "strided ">;
 class MemRefRankOf<list<Type> allowedTypes, list<int> ranks>
     : _MemRefWith<allowedTypes, HasAnyRankOfPred<ranks>, _RankNames<ranks>.text>;

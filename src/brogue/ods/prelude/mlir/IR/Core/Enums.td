@@ -76,7 +76,8 @@ class EnumInfo<string name, string summaryValue, list<EnumCase> cases, int width
 }
 
 class _Allowed<string given, string noun, list<EnumCase> members> {
-  string text = !if(!empty(given), "allowed " # noun # " cases: " # !interleave(!foreach(m, members, m.value), ", "), given);
+  string text = !if(!empty(given),
+                    "allowed " # noun # " cases: " # !interleave(!foreach(m, members, m.value), ", "), given);
 }
 class IntEnum<string name, string summary, list<EnumCase> cases, int width>
     : EnumInfo<name, _Allowed<summary, "i" # width, cases>.text, cases, width>;
@@ -115,7 +116,8 @@ class EnumAttrInfo<string name, list<EnumCase> cases, Attr baseClass>
   let constBuilderCall =
       !if(genSpecializedAttr, specialized # "::get($_builder.getContext(), $0)", baseAttrClass.constBuilderCall);
 }
-class DefaultValuedEnumAttr<EnumAttrInfo attr, EnumCase case> : DefaultValuedAttr<attr, attr.cppType # "::" # case.symbol>;
+class DefaultValuedEnumAttr<EnumAttrInfo attr, EnumCase case>
+    : DefaultValuedAttr<attr, attr.cppType # "::" # case.symbol>;
 
 class _KeywordEnum<string name, list<EnumCase> cases, Attr stored> : EnumAttrInfo<name, cases, stored> {
   let parameterParser = "::mlir::FieldParser<" # cppType # ">::parse($_parser)";
@@ -133,7 +135,8 @@ class I32EnumAttr<string name, string summary, list<I32EnumAttrCase> cases> : In
 class I64EnumAttr<string name, string summary, list<I64EnumAttrCase> cases> : IntEnumAttr<I64, name, summary, cases>;
 
 class BitEnumAttrBase<I intType, list<BitEnumCaseBase> cases, string summary> : _IntegerWith<
-    intType, summary, CPred<!strconcat("!(", _integer) # ".getValue().getZExtValue() & ~" # _Union<cases>.mask # "ull)">>;
+    intType, summary,
+    CPred<!strconcat("!(", _integer) # ".getValue().getZExtValue() & ~" # _Union<cases>.mask # "ull)">>;
 #ifdef MLIR_TYPED_BIT_ENUMS
 class BitEnumAttr<I intType, string name, string summary, list<BitEnumCaseBase> cases>
 #else

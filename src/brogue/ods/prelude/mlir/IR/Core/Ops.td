@@ -6,7 +6,8 @@ def successor;
 class Region<Pred condition, string descr = ""> : RegionConstraint<condition, descr>;
 class VariadicRegion<Region region> : Region<region.predicate, region.summary>;
 class _Blocks<string bound, string words, int count>
-    : Region<CPred<"::llvm::hasNItems" # bound # "($_self, " # count # ")">, "region with " # words # count # " blocks">;
+    : Region<CPred<"::llvm::hasNItems" # bound # "($_self, " # count # ")">,
+             "region with " # words # count # " blocks">;
 class SizedRegion<int numBlocks> : _Blocks<"", "", numBlocks> { int blocks = numBlocks; }
 class MinSizedRegion<int numBlocks> : _Blocks<"OrMore", "at least ", numBlocks>;
 class MaxSizedRegion<int numBlocks> : _Blocks<"OrLess", "at most ", numBlocks>;

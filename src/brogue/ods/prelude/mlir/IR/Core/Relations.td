@@ -30,7 +30,8 @@ class AnyMatchOperatorTrait<list<string> names, string operator, string summary>
     : _Among<"any", names, "has " # summary, AnyMatchOperatorPred<names, operator>>;
 
 class AllTypesMatch<list<string> names> : AllMatchSameOperatorTrait<names, "$_self.getType()", "type">;
-class AllTypeIDsMatch<list<string> names> : AllMatchSameOperatorTrait<names, "$_self.getType().getTypeID()", "type IDs">;
+class AllTypeIDsMatch<list<string> names>
+    : AllMatchSameOperatorTrait<names, "$_self.getType().getTypeID()", "type IDs">;
 class AllRanksMatch<list<string> names> : AllMatchSameOperatorTrait<names, Rank<"_self">.result, "rank">;
 class AllShapesMatch<list<string> names> : AllMatchSameOperatorTrait<names, Shape<"_self">.result, "shape">;
 class AllElementTypesMatch<list<string> names>
@@ -59,7 +60,8 @@ class ShapedTypeMatchesElementCountAndTypes<string shapedArg, string elementsArg
     "shaped type '" # shapedArg # "' matches '" # elementsArg # "' element count and types",
     _On<"$" # elementsArg # ".getTypes()", And<[
         CPred<ElementCount<shapedArg>.result # " == static_cast<int64_t>($_self.size())">,
-        CPred<"::llvm::all_of($_self, [&](::mlir::Type t) { return t == " # ElementType<shapedArg>.result # "; })">]>>> {
+        CPred<"::llvm::all_of($_self, [&](::mlir::Type t) { return t == "
+              # ElementType<shapedArg>.result # "; })">]>>> {
   string shaped = shapedArg;
   string elements = elementsArg;
 }
