@@ -4,6 +4,7 @@
 #define BROGUE_BUILTIN_ATTRIBUTES
 
 include "mlir/IR/BuiltinDialect.td"
+include "mlir/IR/SubElementInterfaces.td"  // Dialects of MLIR 13 to 16 get it through this file.
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpAsmInterface.td"
 

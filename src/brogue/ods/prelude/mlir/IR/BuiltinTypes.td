@@ -4,6 +4,7 @@
 #define BROGUE_BUILTIN_TYPES
 
 include "mlir/IR/BuiltinDialect.td"
+include "mlir/IR/SubElementInterfaces.td"  // Dialects of MLIR 13 to 16 get it through this file.
 include "mlir/IR/BuiltinTypeInterfaces.td"
 
 class Builtin_Type<string name, string typeMnemonic, list<Trait> traits = [], string baseCppClass = "::mlir::Type">
