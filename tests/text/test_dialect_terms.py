@@ -2,7 +2,6 @@
 
 import pytest
 
-import brogue.text.term_printer  # noqa: F401 (it makes terms printable)
 from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
 from brogue.ir.term import Attribute, Type

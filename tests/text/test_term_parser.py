@@ -2,7 +2,6 @@
 
 import pytest
 
-import brogue.text.term_printer  # noqa: F401 (it makes terms printable)
 from brogue.ir.context import Context
 from brogue.ir.types import DYNAMIC, F16, F32, I8, I32
 from brogue.support.diagnostics import Error
@@ -107,6 +106,7 @@ def test_nesting_is_bounded(opener):
     with pytest.raises(Error) as caught:
         read(opener * 5000)
     assert caught.value.message == NESTING_MESSAGE
+    assert len(caught.value.diagnostics) <= 2
 
 
 def test_distinct_numbers_name_one_attribute_each():

@@ -310,7 +310,9 @@ def _parse_distinct(p: TermState, type: Type | None) -> Attribute:
     try:
         referenced = UNIT if p.spelling == ">" else parse_attribute(p, type)
     except Error as error:
-        raise error.followed_by(p.syntax_error("expected attribute")) from None
+        if len(error.diagnostics) == 1:  # once, not for each level of nesting
+            error.followed_by(p.syntax_error("expected attribute"))
+        raise
     p.expect(">", " to close distinct attribute")
     known = p.distinct_attributes.get(number)
     if known is None:
