@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, final
 
+from brogue.ir.attributes import UnitAttr
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
@@ -20,6 +21,7 @@ class Constraint:
 
     Of an attribute constraint:
     - `storage`: likewise. A property of another class is refused when the op is read.
+    - `kind`: narrows `storage`, where MLIR has a class that brogue has not (a boolean, an array of `i32`).
     - `value_type`: the attribute's type, which a syntax leaves out.
     - `to_python`, `from_python`: between the attribute and the value that accessors give and constructors take.
     - `enum`: the attribute is an integer, written as a keyword of this enum.
@@ -35,6 +37,7 @@ class Constraint:
         *,
         storage: Any = None,
         buildable: Type | None = None,
+        kind: Callable[[Any], object] | None = None,
         value_type: Type | None = None,
         to_python: Callable[[Any], Any] | None = None,
         from_python: Callable[[Any], Attribute | None] | None = None,
@@ -47,6 +50,7 @@ class Constraint:
         self.test = test
         self.storage = storage
         self.buildable = buildable
+        self.kind = kind
         self.value_type = value_type
         self.to_python = to_python
         self.from_python = from_python
@@ -54,6 +58,7 @@ class Constraint:
         self.syntax = syntax
         self.native = native
         self.codec = codec
+        self.is_flag = storage is UnitAttr  # present or absent: True or False in Python
         self._verdicts: dict[object, bool] = {}
 
     def accepts(self, term: object) -> bool:
@@ -63,9 +68,13 @@ class Constraint:
             verdict = self._verdicts[term] = bool(self.test(term))
         return verdict
 
+    def can_store(self, term: object) -> bool:
+        """Whether a term is of the right kind, whatever else is wrong with it."""
+        return (self.storage is None or isinstance(term, self.storage)) and (self.kind is None or bool(self.kind(term)))
+
     def replace(self, **changes: Any) -> Constraint:
         """A copy with other values for some of the constructor's arguments."""
-        fields = "summary test storage buildable value_type to_python from_python enum syntax native codec"
+        fields = "summary test storage buildable kind value_type to_python from_python enum syntax native codec"
         return Constraint(**{field: getattr(self, field) for field in fields.split()} | changes)
 
     def named(self, summary: str) -> Constraint:

@@ -40,6 +40,8 @@ class Field:
         self.arity = arity
         self.effects = tuple(effects)
         self.segments = segments
+        self.index = 0
+        self.variable_before = 0  # how many earlier fields of its list are optional or variadic
 
 
 @final
@@ -107,6 +109,25 @@ def _flatten(traits: Sequence[Trait], flat: list[Trait]) -> list[Trait]:
     return flat
 
 
+def _placed(fields: Sequence[Field]) -> list[Field]:
+    placed: list[Field] = []
+    variable = 0
+    for field in fields:
+        copy = Field(field.name, field.constraint, field.arity, field.effects, field.segments)
+        copy.index, copy.variable_before = len(placed), variable
+        variable += int(field.arity != SINGLE)
+        placed.append(copy)
+    return placed
+
+
+def count_variable(fields: list[Field]) -> int:
+    """How many of a spec's fields are optional or variadic."""
+    if not fields:
+        return 0
+    last = fields[-1]
+    return last.variable_before + int(last.arity != SINGLE)
+
+
 @final
 class OpSpec:
     """Fields, traits and syntax of an op. Its hooks are the methods of `cls`, the class of its instances."""
@@ -132,11 +153,11 @@ class OpSpec:
         self.dialect_name = name.partition(".")[0]
         self.dialect: Any = None  # set by the `Dialect` that takes this op
         self.cls = cls
-        self.operands = list(operands)
-        self.results = list(results)
+        self.operands = _placed(operands)
+        self.results = _placed(results)
         self.properties = list(properties)
-        self.regions = list(regions)
-        self.successors = list(successors)
+        self.regions = _placed(regions)
+        self.successors = _placed(successors)
         self.traits = _flatten(traits, [])
         self.syntax = syntax
         self.default_dialect = default_dialect
@@ -157,10 +178,14 @@ class OpSpec:
         self.is_constant = "ConstantLike" in self.trait_by_name
         self.is_symbol_table = "SymbolTable" in self.trait_by_name
 
-        # Each is built on first use, by the package that needs it.
+        # These two are built on first use, by the package that needs them.
         self.checks: Any = None
         self.compiled_syntax: Any = None
-        self.inference: Any = None
+
+        self.print_order: list[int] = sorted(self.property_index.values(), key=lambda at: self.properties[at].name)
+        self.result_names: Any = self.hook("result_names")
+        self.argument_names: Any = self.hook("argument_names")
+        self.verify_symbol_uses: Any = self.hook("verify_symbol_uses")
 
     def hook(self, name: str) -> Any:
         """The method of this name, or None."""

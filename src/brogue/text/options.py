@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 
 class PrintOptions:
     """What `brogue opt`'s `--mlir-print-*` and `--mlir-elide-*` flags set. A limit of -1 means none."""
@@ -26,3 +28,9 @@ class PrintOptions:
         self.hex_above = hex_above
         self.elide_resources_above = elide_resources_above
         self.name_locations_as_prefix = name_locations_as_prefix
+
+    def replace(self, **changes: Any) -> PrintOptions:
+        """A copy with some other choices."""
+        names = "generic local_scope debug_info pretty_debug_info elide_elements_above hex_above"
+        names += " elide_resources_above name_locations_as_prefix"
+        return PrintOptions(**{name: getattr(self, name) for name in names.split()} | changes)

@@ -1,0 +1,42 @@
+"""Compiles the hot modules with mypyc. With no C compiler, or with BROGUE_COMPILE=0, they install as they are."""
+
+import os
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
+from setuptools import setup
+
+HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
+# These stay ordinary Python: they are cold, or users subclass and patch what they define.
+COLD_MODULES = """
+    support/version support/output support/spelling support/collector
+    ir/types ir/arrays ir/enums ir/dialect ir/context ir/type_traits
+    tablegen/json_dump
+""".split()
+
+
+def has_c_compiler() -> bool:
+    if os.name == "nt":
+        return shutil.which("cl") is not None
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")[0]
+    return shutil.which(compiler) is not None and Path(sysconfig.get_path("include"), "Python.h").exists()
+
+
+def extensions() -> list:
+    if os.environ.get("BROGUE_COMPILE") == "0" or not has_c_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    paths = [
+        path.as_posix()
+        for package in HOT_PACKAGES
+        for path in sorted(Path("src/brogue", package).glob("*.py"))
+        if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
+    ]
+    flags = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled")
+
+
+setup(ext_modules=extensions())

@@ -1,0 +1,5 @@
+"""`python -m brogue`."""
+
+from brogue.cli.main import run
+
+run()

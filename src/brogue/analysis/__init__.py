@@ -1,0 +1,1 @@
+"""What follows from the IR: dominance, symbol tables and validity."""

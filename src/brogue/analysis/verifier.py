@@ -1,0 +1,170 @@
+"""The walk that checks an op and all inside it, finding faults in the order that MLIR does."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from brogue.analysis.dominance import Dominance
+from brogue.analysis.invariants import checks_of
+from brogue.ir.context import DEFAULT_CONTEXT, Context
+from brogue.ir.core import Block, Operation, Value, op_error, position_of
+from brogue.ir.term import renderers
+from brogue.support.diagnostics import Error
+from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
+
+_contexts: Final = [DEFAULT_CONTEXT]
+
+
+def verify(op: Operation, context: Context | None = None) -> None:
+    """Raise an Error if `op` or anything inside it is invalid. `context` judges attributes of other dialects."""
+    allow_deep_recursion()
+    _contexts.append(current_context() if context is None else context)
+    try:
+        _Verifier(_contexts[-1]).tree(op, 0)
+    finally:
+        _contexts.pop()
+
+
+def current_context() -> Context:
+    """The context of the verification in progress, for hooks that consult other dialects."""
+    return _contexts[-1]
+
+
+@final
+class _Verifier:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def tree(self, op: Operation, depth: int) -> None:
+        self.op(op, depth)
+        if op._regions:
+            _check_dominance(op)
+
+    def op(self, op: Operation, depth: int) -> None:
+        try:
+            if op._attributes.entries:
+                self.attributes(op)
+            if not op._spec.registered:
+                self.regions(op, depth)
+                self.unregistered(op)
+                return
+            checks = checks_of(op._spec)
+            checks.run(op)
+            if op._regions:
+                self.regions(op, depth)
+            for check in checks.after_regions:
+                check(op)
+        except Error as error:
+            if error.diagnostics[0].position is None:
+                error.at(position_of(op))
+            raise
+
+    def attributes(self, op: Operation) -> None:
+        for name, value in op._attributes.entries.items():
+            if "." in name:
+                dialect = self.context.dialect(name.partition(".")[0])
+                if dialect is not None and dialect.verify_attribute is not None:
+                    dialect.verify_attribute(op, name, value)
+
+    def unregistered(self, op: Operation) -> None:
+        dialect = self.context.dialect(op._spec.dialect_name) if "." in op._spec.name else None
+        if dialect is not None and not dialect.allow_unknown_ops:
+            message = f"unregistered operation '{op._spec.name}' found in dialect ('{dialect.name}')"
+            raise op_error(op, f"{message} that does not allow unknown operations", False)
+
+    def regions(self, op: Operation, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise op_error(op, NESTING_MESSAGE, False)
+        for index, region in enumerate(op._regions):
+            if region._count > 1 and "HasOnlyGraphRegion" in op._spec.trait_by_name:
+                raise op_error(op, f"expects graph region #{index} to have 0 or 1 blocks")
+            if region._first is not None and region._first._edges:
+                raise op_error(op, "entry block of region may not have predecessors", False)
+        isolated: list[Operation] = []
+        for region in op._regions:
+            for block in region.blocks:
+                self.block(block, op, isolated, depth + 1)
+        # Isolated ops stand alone, so each reports its own first fault.
+        failure: Error | None = None
+        for inner in isolated:
+            try:
+                self.tree(inner, depth + 1)
+            except Error as error:
+                failure = error if failure is None else failure.followed_by(error)
+        if failure is not None:
+            raise failure
+
+    def block(self, block: Block, owner: Operation, isolated: list[Operation], depth: int) -> None:
+        last = block._last
+        if last is None:
+            if _needs_terminator(block, owner):
+                raise op_error(owner, "empty block: expect at least a terminator", False)
+            return
+        op = block._first
+        while op is not None and op is not last:
+            if op._successors:
+                raise op_error(op, "operation with block successors must terminate its parent block", False)
+            op = op._next
+        op = block._first
+        while op is not None:
+            for use in op._uses:
+                if use.value._erased:
+                    raise op_error(op, f"operand #{use.index} has been erased")
+            if op._spec.is_isolated and op._regions:
+                isolated.append(op)
+            else:
+                self.op(op, depth)
+            op = op._next
+        for successor in last._successors:
+            if successor._parent is not block._parent:
+                if last._spec.registered:
+                    raise op_error(last, "reference to block defined in another region", False)
+                raise op_error(last, "branching to block of a different region")
+        if last._spec.registered and not last._spec.is_terminator and _needs_terminator(block, owner):
+            raise op_error(last, f"block with no terminator, has {renderers['op in message'](last)}", False)
+
+
+def _needs_terminator(block: Block, owner: Operation) -> bool:
+    if block._previous is not None or block._next is not None:
+        return True
+    return owner._spec.registered and "NoTerminator" not in owner._spec.trait_by_name
+
+
+def _check_dominance(root: Operation) -> None:
+    dominance = Dominance()
+    pending = [root]
+    while pending:
+        for region in pending.pop()._regions:
+            for block in region.blocks:
+                reachable = dominance.is_reachable(block)
+                op = block._first
+                while op is not None:
+                    if reachable:
+                        for use in op._uses:
+                            if not dominance.value_dominates(use.value, op):
+                                raise _dominance_error(op, use.index, use.value)
+                    if op._regions and not op._spec.is_isolated:
+                        pending.append(op)
+                    op = op._next
+
+
+def _dominance_error(user: Operation, index: int, value: Value[Any]) -> Error:
+    error = op_error(user, f"operand #{index} does not dominate this use", False)
+    home = value.parent_block
+    there, here = None if home is None else home._parent, user.parent_region
+    if there is None or here is None or home is None:
+        return error.note("operand is defined outside any region", value.location.position())
+    if there is here:
+        relation = "in the same region"
+    elif there.is_ancestor_of(here):
+        relation = "in a parent region"
+    elif here.is_ancestor_of(there):
+        relation = "in a child region"
+    else:
+        relation = "neither in a parent nor in a child region"
+    if value._op is not None:
+        relation = "in the same block" if home is user._parent else relation
+        return error.note(f"operand defined here (op {relation})", position_of(value._op))
+    owner = there._parent
+    message = f"operand defined as a block argument (block #{there.blocks.index(home)} {relation})"
+    return error.note(message, None if owner is None else position_of(owner))

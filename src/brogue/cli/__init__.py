@@ -1,0 +1,1 @@
+"""The `brogue` command: one module for each subcommand."""

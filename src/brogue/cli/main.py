@@ -1,0 +1,64 @@
+"""Finds the subcommand, runs it, and turns errors into messages and an exit status."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from brogue.cli.terminal import report
+from brogue.ir import core
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+from brogue.support.version import VERSION
+
+# Each is a module of this package, with `main(arguments) -> int`.
+COMMANDS = {
+    "opt": "read, verify, transform and print MLIR",
+    "tblgen": "evaluate TableGen files, and report on the dialects in them",
+}
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+def version() -> str:
+    return f"brogue {VERSION} ({'uncompiled' if core.__file__.endswith('.py') else 'compiled'} core)"
+
+
+def _usage() -> str:
+    commands = "".join(f"  {name:<11}{summary}\n" for name, summary in COMMANDS.items())
+    return f"usage: brogue COMMAND [ARGUMENTS]\n\n{commands}\n`brogue COMMAND --help` says more; so does `--version`."
+
+
+def main(arguments: list[str]) -> int:
+    """The exit status of `brogue ARGUMENTS`."""
+    command = arguments[0] if arguments else "--help"
+    try:
+        if command in ("-h", "-help", "--help"):
+            print(_usage())
+        elif command in ("-version", "--version"):
+            print(version())
+        elif command in COMMANDS:
+            return int(import_module(f"brogue.cli.{command}").main(arguments[1:]))
+        else:
+            raise Error(f"unknown command '{command}'{suggestion(command, COMMANDS)}")
+    except Error as error:
+        report(error.diagnostics)
+        return 1
+    return 0
+
+
+def run() -> NoReturn:
+    """The console script. It skips the collector and the interpreter's teardown, which only free memory."""
+    gc.disable()
+    try:
+        status = main(sys.argv[1:])
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = _BROKEN_PIPE
+    os._exit(status)

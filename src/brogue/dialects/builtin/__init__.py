@@ -1,0 +1,9 @@
+"""The `builtin` dialect's ops. Its types and attributes are in `brogue.ir`."""
+
+from brogue.dialects.builtin import ops
+from brogue.dialects.builtin.ops import Module, UnrealizedConversionCast
+from brogue.ir.dialect import Dialect
+
+DIALECT = Dialect("builtin", [ops], summary="Modules, and casts between type systems")
+
+__all__ = ["DIALECT", "Module", "UnrealizedConversionCast"]

@@ -1,0 +1,20 @@
+"""The `func` dialect."""
+
+from brogue.dialects.func import ops
+from brogue.dialects.func.ops import Call, CallIndirect, Constant, Func, Return
+from brogue.ir.attributes import SymbolRefAttr
+from brogue.ir.core import Operation
+from brogue.ir.dialect import Dialect
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import FunctionType
+
+
+def _make_constant(value: Attribute, type: Type) -> Operation | None:
+    if isinstance(value, SymbolRefAttr) and not value.nested and isinstance(type, FunctionType):
+        return Constant(value.root, result_types=[type])
+    return None
+
+
+DIALECT = Dialect("func", [ops], make_constant=_make_constant, summary="Functions and calls")
+
+__all__ = ["DIALECT", "Call", "CallIndirect", "Constant", "Func", "Return"]

@@ -1,0 +1,34 @@
+"""Ops that convert values to other types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from brogue.analysis.invariants import quoted_types
+from brogue.ir.core import Operation
+from brogue.ir.spec import Trait
+from brogue.ir.term import Type
+
+
+def _verify_cast(op: CastLike) -> None:
+    inputs, outputs = list(op.operand_types), list(op.result_types)
+    if not outputs:
+        raise op.error("expected at least one result for cast operation")
+    if not op.can_cast(inputs, outputs):
+        given = "s []" if not inputs else f"{'s' * (len(inputs) > 1)} {quoted_types(inputs)}"
+        wanted = f"{'s' * (len(outputs) > 1)} {quoted_types(outputs)}"
+        raise op.error(f"operand type{given} and result type{wanted} are cast incompatible")
+
+
+CAST = Trait("CastOpInterface", verify=_verify_cast, signature_only=True)
+
+
+class CastLike(Operation):
+    """A conversion without side effects. One whose types do not change folds away."""
+
+    TRAITS: ClassVar[tuple[Trait, ...]] = (CAST,)
+
+    @classmethod
+    def can_cast(cls, inputs: Sequence[Type], outputs: Sequence[Type]) -> bool:
+        raise NotImplementedError

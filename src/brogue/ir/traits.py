@@ -1,0 +1,93 @@
+"""MLIR's traits about an op's place and shape. Those about its types are in `type_traits`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brogue.ir.core import Operation, Region, op_error, parent_of, position_of
+from brogue.ir.spec import STRUCTURAL, Trait
+
+
+def _verify_terminator(op: Operation) -> None:
+    if op._parent is None or op._next is not None:
+        raise op_error(op, "must be the last operation in the parent block")
+
+
+def _verify_single_block(op: Operation) -> None:
+    for index, region in enumerate(op._regions):
+        if region._count > 1:
+            raise op_error(op, f"expects region #{index} to have 0 or 1 blocks")
+        if region._first is not None and region._first._first is None and not op.has_trait("NoTerminator"):
+            raise op_error(op, "expects a non-empty block")
+
+
+def _verify_no_region_arguments(op: Operation) -> None:
+    for index, region in enumerate(op._regions):
+        if region.arguments:
+            which = f" #{index}" if len(op._regions) > 1 else ""
+            raise op_error(op, f"region{which} should have no arguments")
+
+
+def _verify_isolated(isolated: Operation) -> None:
+    for top in isolated._regions:
+        pending = [top]
+        while pending:
+            region = pending.pop()
+            for block in region.blocks:
+                op = block._first
+                while op is not None:
+                    for use in op._uses:
+                        value = use.value
+                        home = value._block if value._op is None else value._op._parent
+                        if home is not block:
+                            _check_inside(op, None if home is None else home._parent, top, isolated)
+                    if op._regions and not op._spec.is_isolated:
+                        pending += op._regions
+                    op = op._next
+
+
+def _check_inside(user: Operation, home: Region | None, top: Region, isolated: Operation) -> None:
+    if home is None:
+        raise op_error(user, "operation's operand is unlinked", False)
+    if not top.is_ancestor_of(home):
+        error = op_error(user, "using value defined outside the region")
+        raise error.note("required by region isolation constraints", position_of(isolated))
+
+
+TERMINATOR: Final = Trait("IsTerminator", verify=_verify_terminator)
+RETURN_LIKE: Final = Trait("ReturnLike")
+COMMUTATIVE: Final = Trait("IsCommutative")
+CONSTANT_LIKE: Final = Trait("ConstantLike")
+SINGLE_BLOCK: Final = Trait("SingleBlock", verify=_verify_single_block, stage=STRUCTURAL)
+NO_TERMINATOR: Final = Trait("NoTerminator", stage=STRUCTURAL)
+NO_REGION_ARGUMENTS: Final = Trait("NoRegionArguments", verify=_verify_no_region_arguments, stage=STRUCTURAL)
+ISOLATED_FROM_ABOVE: Final = Trait("IsIsolatedFromAbove", verify_regions=_verify_isolated)
+GRAPH_REGIONS: Final = Trait("HasOnlyGraphRegion")
+AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
+AFFINE_SCOPE: Final = Trait("AffineScope")
+SAME_VARIADIC_OPERAND_SIZE: Final = Trait("SameVariadicOperandSize")
+SAME_VARIADIC_RESULT_SIZE: Final = Trait("SameVariadicResultSize")
+
+
+def has_parent(*names: str) -> Trait:
+    """The op stands directly in an op with one of these names."""
+
+    def verify(op: Operation) -> None:
+        parent = parent_of(op)
+        if parent is None or parent._spec.name not in names:
+            raise op_error(op, f"expects parent op {'to be one of ' if len(names) > 1 else ''}'{', '.join(names)}'")
+
+    return Trait("HasParent", verify=verify, parameters=names, stage=STRUCTURAL)
+
+
+def implicit_terminator(name: str) -> Trait:
+    """Each region is one block that ends in the op `name`, which the custom syntax may leave out."""
+
+    def verify(op: Operation) -> None:
+        for region in op._regions:
+            last = None if region._first is None else region._first._last
+            if last is not None and last._spec.name != name:
+                error = op_error(op, f"expects regions to end with '{name}', found '{last._spec.name}'")
+                raise error.note(f"in custom textual format, the absence of terminator implies '{name}'")
+
+    return Trait("SingleBlockImplicitTerminator", verify_regions=verify, implies=(SINGLE_BLOCK,), parameters=(name,))

@@ -1,0 +1,180 @@
+"""MLIR's traits that relate the types of an op's operands and results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from brogue.ir.core import Operation
+from brogue.ir.fields import values_named
+from brogue.ir.spec import PREDICATE, SINGLE, VARIADIC, Field, OpSpec, Trait, TypeRule
+from brogue.ir.term import Type, TypedAttr
+from brogue.ir.types import (
+    DYNAMIC,
+    RankedTensorType,
+    ShapedType,
+    TensorType,
+    VectorType,
+    compatible_shapes,
+    element_type_or_self,
+)
+
+
+def type_of_field(op: Operation, name: str) -> Any:
+    """The type of an operand, result or typed property: a tuple for a variadic, None if it is absent."""
+    values = values_named(op, name)
+    if values is None:
+        attribute = op.get_attribute(name)
+        return attribute.type if isinstance(attribute, TypedAttr) else None
+    if any(field.name == name and field.arity == VARIADIC for field in op.spec.operands + op.spec.results):
+        return tuple(value.type for value in values)
+    return values[0].type if values else None
+
+
+def predicate_trait(
+    summary: str, test: Callable[[Any], object], rules: Sequence[TypeRule] = (), *, signature_only: bool = True
+) -> Trait:
+    """`test(op)` must hold; `summary` completes "failed to verify that ..."."""
+
+    def verify(op: Operation) -> None:
+        if not test(op):
+            raise op.error(f"failed to verify that {summary}")
+
+    return Trait(
+        "Predicate",
+        verify=verify,
+        signature_only=signature_only,
+        parameters=(summary,),
+        type_rules=lambda spec: list(rules),
+        stage=PREDICATE,
+    )
+
+
+def _all_agree(names: Sequence[str], what: str, key: Callable[[Any], object], rules: Sequence[TypeRule] = ()) -> Trait:
+    def test(op: Operation) -> bool:
+        types = [type_of_field(op, name) for name in names]
+        return len({key(each) for type in types for each in (type if isinstance(type, tuple) else [type]) if each}) < 2
+
+    return predicate_trait(f"all of {{{', '.join(names)}}} have same {what}", test, rules)
+
+
+def all_types_match(*names: str) -> Trait:
+    return _all_agree(names, "type", lambda type: type, [TypeRule(a, b) for a in names for b in names if a != b])
+
+
+def all_element_types_match(*names: str) -> Trait:
+    return _all_agree(names, "element type", element_type_or_self)
+
+
+def all_shapes_match(*names: str) -> Trait:
+    return _all_agree(names, "shape", lambda type: type.shape)
+
+
+def all_ranks_match(*names: str) -> Trait:
+    return _all_agree(names, "rank", lambda type: type.rank)
+
+
+def types_match_with(summary: str, source: str, target: str, transform: Callable[[Any], Any]) -> Trait:
+    """The type of `target` is `transform` of the type of `source`. It holds if either is absent."""
+
+    def test(op: Operation) -> bool:
+        given, found = type_of_field(op, source), type_of_field(op, target)
+        if given is None or found is None:
+            return True
+        expected = transform(given)
+        if isinstance(found, tuple):
+            return found == ((expected,) * len(found) if isinstance(expected, Type) else tuple(expected))
+        return found is expected
+
+    return predicate_trait(summary, test, [TypeRule(source, target, transform)])
+
+
+def _pairs(fields: list[Field]) -> list[TypeRule]:
+    sources = sorted(fields, key=lambda field: field.arity != SINGLE)
+    return [TypeRule(a.name, b.name) for a in sources for b in fields if a is not b]
+
+
+def _at_least_one(op: Operation, results: bool) -> list[Type]:
+    if not op.operands:
+        raise op.error("expected 1 or more operands, but found 0")
+    if results and not op.results:
+        raise op.error("expected 1 or more results")
+    return [*op.operand_types, *(op.result_types if results else ())]
+
+
+def all_shapes_compatible(types: Sequence[Type]) -> bool:
+    """Whether no type has a shape, or all have shapes that could be equal at run time."""
+    shaped = [type for type in types if isinstance(type, ShapedType)]
+    if len(shaped) != len(types):
+        return not shaped
+    if len({isinstance(type, VectorType) and type.is_scalable for type in shaped}) > 1:
+        return False
+    shapes = [type.shape for type in shaped if type.has_rank]
+    if len({len(shape) for shape in shapes}) > 1:
+        return False
+    return all(len(set(sizes) - {DYNAMIC}) < 2 for sizes in zip(*shapes, strict=True))
+
+
+def _same_type(op: Operation) -> None:
+    types = _at_least_one(op, True)
+    first = op.result_types[0]
+    for type in [*op.result_types, *types]:
+        if element_type_or_self(type) is not element_type_or_self(first) or not compatible_shapes(type, first):
+            raise op.error("requires the same type for all operands and results")
+        if isinstance(first, RankedTensorType) and getattr(type, "encoding", first.encoding) is not first.encoding:
+            raise op.error("requires the same encoding for all operands and results")
+
+
+def _same_operand_types(op: Operation) -> None:
+    if len(set(op.operand_types)) > 1:
+        raise op.error("requires all operands to have the same type")
+
+
+def _same_shape(name: str, results: bool) -> Trait:
+    def verify(op: Operation) -> None:
+        if not all_shapes_compatible(_at_least_one(op, results)):
+            raise op.error(f"requires the same shape for all operands{' and results' * results}")
+
+    return Trait(name, verify=verify, signature_only=True)
+
+
+def _same_element_type(name: str, results: bool) -> Trait:
+    def verify(op: Operation) -> None:
+        if len(set(map(element_type_or_self, _at_least_one(op, results)))) > 1:
+            raise op.error(f"requires the same element type for all operands{' and results' * results}")
+
+    return Trait(name, verify=verify, signature_only=True)
+
+
+def _elementwise(op: Operation) -> None:
+    operands = [type for type in op.operand_types if isinstance(type, VectorType | TensorType)]
+    results = [type for type in op.result_types if isinstance(type, VectorType | TensorType)]
+    if not operands and not results:
+        return
+    if not operands:
+        raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
+    if not results:
+        raise op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
+    if len(results) != len(op.results):
+        raise op.error("if an operand is non-scalar, then all results must be non-scalar")
+    if len({type(each) for each in operands + results}) > 1 or not all_shapes_compatible(operands + results):
+        raise op.error("all non-scalar operands/results must have the same shape and base type")
+
+
+def _every_field(spec: OpSpec) -> list[TypeRule]:
+    return _pairs(spec.operands + spec.results)
+
+
+SAME_OPERANDS_AND_RESULT_TYPE = Trait(
+    "SameOperandsAndResultType", verify=_same_type, signature_only=True, type_rules=_every_field
+)
+SAME_TYPE_OPERANDS = Trait(
+    "SameTypeOperands", verify=_same_operand_types, signature_only=True, type_rules=lambda spec: _pairs(spec.operands)
+)
+SAME_OPERANDS_SHAPE = _same_shape("SameOperandsShape", False)
+SAME_OPERANDS_AND_RESULT_SHAPE = _same_shape("SameOperandsAndResultShape", True)
+SAME_OPERANDS_ELEMENT_TYPE = _same_element_type("SameOperandsElementType", False)
+SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE = _same_element_type("SameOperandsAndResultElementType", True)
+ELEMENTWISE = Trait("Elementwise", verify=_elementwise, signature_only=True)
+IDEMPOTENT = Trait("IsIdempotent")
+INVOLUTION = Trait("IsInvolution")

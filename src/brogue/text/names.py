@@ -1,0 +1,148 @@
+"""Gives values and blocks the names that MLIR's printer gives them."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.locations import Location, NameLoc
+from brogue.text.options import PrintOptions
+
+_numbers: Final[list[str]] = []
+_sanitized: Final[dict[str, str]] = {}
+
+
+def _numbered(number: int) -> str:
+    while number >= len(_numbers):
+        _numbers.append(f"%{len(_numbers)}")
+    return _numbers[number]
+
+
+def _sanitize(hint: str) -> str:
+    name = _sanitized.get(hint)
+    if name is None:
+        pieces = ["%_" if "0" <= hint[0] <= "9" else "%"]
+        for byte in hint.encode("utf-8", "surrogateescape"):
+            character = chr(byte)
+            keep = byte < 128 and (character.isalnum() or character in "$._-")
+            pieces.append(character if keep else "_" if byte == 32 else format(byte, "X"))
+        name = _sanitized[hint] = "".join(pieces)
+    return name
+
+
+def _location_name(location: Location | None) -> str:
+    """The first name in a location."""
+    pending: list[object] = [location]
+    while pending:
+        found = pending.pop()
+        if isinstance(found, NameLoc):
+            return found.name
+        if isinstance(found, Location):
+            pending += found.children()[::-1]
+    return ""
+
+
+@final
+class _Visit:
+    """A region to name, with the counters as its parent region left them."""
+
+    def __init__(self, region: Region, values: int, arguments: int, conflicts: int, taken: int) -> None:
+        self.region = region
+        self.values = values
+        self.arguments = arguments
+        self.conflicts = conflicts
+        self.taken = taken
+
+
+@final
+class Names:
+    """The names of all values and blocks in `root`."""
+
+    def __init__(self, root: Operation, options: PrintOptions) -> None:
+        self.values: dict[Value[Any], str] = {}
+        self.blocks: dict[Block, int] = {}
+        self.definitions: dict[Operation, str] = {}  # such as `%a, %b:2`, for ops with several results
+        self._use_hooks = not options.generic
+        self._use_locations = options.name_locations_as_prefix
+        self._next_value = 0
+        self._next_argument = 0
+        self._next_conflict = 0
+        self._taken: set[str] = set()
+        self._taken_in_order: list[str] = []
+        pending = [_Visit(region, 0, 0, 0, 0) for region in root._regions]
+        if root._results:
+            self._name_results(root)
+        while pending:
+            visit = pending.pop()
+            if not options.generic:  # the generic form numbers all values apart
+                self._next_value = visit.values
+                self._next_argument = visit.arguments
+                self._next_conflict = visit.conflicts
+            while len(self._taken_in_order) > visit.taken:
+                self._taken.remove(self._taken_in_order.pop())
+            for region in self._name_region(visit.region):
+                taken = len(self._taken_in_order)
+                pending.append(_Visit(region, self._next_value, self._next_argument, self._next_conflict, taken))
+
+    def _name_region(self, region: Region) -> list[Region]:
+        """Returns the regions directly inside."""
+        owner = region._parent
+        if self._use_hooks and owner is not None and owner._spec.argument_names is not None:
+            for argument, hint in owner._spec.argument_names(owner, region):
+                self.values[argument] = self._name(self._hint_for(argument, hint))
+        nested: list[Region] = []
+        for number, block in enumerate(region.blocks):
+            self.blocks[block] = number
+            for argument in block._arguments:
+                if argument not in self.values:
+                    hint = ""
+                    if number == 0:
+                        hint = f"arg{self._next_argument}"
+                        self._next_argument += 1
+                    self.values[argument] = self._name(self._hint_for(argument, hint))
+            op = block._first
+            while op is not None:
+                if op._results:
+                    self._name_results(op)
+                if op._regions:
+                    nested += op._regions
+                op = op._next
+        return nested
+
+    def _hint_for(self, value: Value[Any], hint: str) -> str:
+        return (_location_name(value.location) or hint) if self._use_locations else hint
+
+    def _name_results(self, op: Operation) -> None:
+        results = op._results
+        hook = op._spec.result_names if self._use_hooks else None
+        hints = None if hook is None else hook(op)
+        if len(results) == 1:
+            hint = "" if not hints else hints if isinstance(hints, str) else hints[0] or ""
+            self.values[results[0]] = self._name(self._hint_for(results[0], hint))
+            return
+        starts: dict[int, str] = {}  # each hint starts a group of results
+        for index, hint in enumerate([hints] if isinstance(hints, str) else hints or ()):
+            if hint is not None and index < len(results):
+                starts[index] = self._name(self._hint_for(results[index], hint))
+        if 0 not in starts:
+            starts[0] = self._name(self._hint_for(results[0], ""))
+        bounds = [*sorted(starts), len(results)]
+        groups = []
+        for at, start in enumerate(bounds[:-1]):
+            name, size = starts[start], bounds[at + 1] - start
+            groups.append(name if size == 1 else f"{name}:{size}")
+            for offset in range(size):
+                self.values[results[start + offset]] = name if size == 1 else f"{name}#{offset}"
+        self.definitions[op] = ", ".join(groups)
+
+    def _name(self, hint: str) -> str:
+        if not hint:
+            self._next_value += 1
+            return _numbered(self._next_value - 1)
+        name = stem = _sanitize(hint)
+        while name in self._taken:
+            name = f"{stem}_{self._next_conflict}"
+            self._next_conflict += 1
+        self._taken.add(name)
+        self._taken_in_order.append(name)
+        return name

@@ -1,0 +1,226 @@
+"""What an op's custom syntax is written with, and the generic form."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from brogue.ir.attributes import DictionaryAttr, sorted_names
+from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error
+from brogue.ir.term import Attribute
+from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.text.names import Names
+from brogue.text.options import PrintOptions
+from brogue.text.term_printer import TermPrinter
+
+
+def all_attributes(op: Operation, elided: Collection[str] = ()) -> dict[str, Attribute]:
+    """The properties and discardable attributes that an attribute dictionary shows, in order."""
+    spec = op._spec
+    entries = {}
+    for index in spec.print_order:
+        value = op._properties[index]
+        entry = spec.properties[index]
+        if value is not None and not entry.constraint.native and entry.name not in elided:
+            entries[entry.name] = value
+    if not op._attributes.entries:
+        return entries
+    entries.update({name: value for name, value in op._attributes.entries.items() if name not in elided})
+    return {name: entries[name] for name in sorted_names(entries)}
+
+
+class OpPrinter(TermPrinter):
+    """The printer that `print` hooks and custom directives receive."""
+
+    def __init__(self, options: PrintOptions, names: Names) -> None:
+        super().__init__(options)
+        self.names = names
+        self.default_dialect = "builtin"
+        self._value_names = names.values
+        self._region_depth = 0
+
+    def op_syntax(self, op: Operation) -> None:
+        """An op from its name on, in custom form if it has one."""
+        raise NotImplementedError
+
+    def op(self, op: Operation) -> None:
+        """A whole op: result names, syntax and location."""
+        if op._results:
+            if len(op._results) == 1:
+                self.operand(op._results[0])
+            else:
+                self.out.append(self.names.definitions.get(op, "<<UNKNOWN SSA VALUE>>"))
+            self.out.append(" = ")
+        if self.options.debug_info:
+            self.visit(location_of(op), True)
+            self.op_syntax(op)
+            self.trailing_location(location_of(op))
+        else:
+            self.op_syntax(op)
+
+    def operand(self, value: Value[Any]) -> None:
+        name = self._value_names.get(value)
+        self.out.append("<<UNKNOWN SSA VALUE>>" if name is None else name)
+
+    def operands(self, values: Sequence[Value[Any]]) -> None:
+        """Values between commas."""
+        first = True
+        for value in values:
+            if not first:
+                self.out.append(", ")
+            first = False
+            self.operand(value)
+
+    def types_of(self, values: Sequence[Value[Any]]) -> None:
+        """The types of values, between commas."""
+        self.types([value._type for value in values])
+
+    def signature(self, op: Operation) -> None:
+        """`(operand types) -> result types`."""
+        self.function_type([use.value._type for use in op._uses], [result._type for result in op._results])
+
+    def op_attributes(self, op: Operation, elided: Collection[str] = (), keyword: bool = False) -> None:
+        """` {...}` with the op's properties and attributes but those `elided`; nothing if there are none."""
+        self.attribute_dict(all_attributes(op, elided), keyword)
+
+    def argument(self, value: Value[Any], attributes: DictionaryAttr | None = None, with_type: bool = True) -> None:
+        """`%name: type {attributes} loc(...)`."""
+        self.operand(value)
+        if with_type:
+            self.out.append(": ")
+            self.type(value._type)
+        if attributes is not None:
+            self.attribute_dict(attributes.entries)
+        if self.options.debug_info:
+            self.trailing_location(value.location, False)
+
+    def assignments(self, arguments: Sequence[Value[Any]], operands: Sequence[Value[Any]]) -> None:
+        """`(%argument = %operand, ...)`."""
+        self.out.append("(")
+        for index, operand in enumerate(operands):
+            if index:
+                self.out.append(", ")
+            self.operand(arguments[index])
+            self.out.append(" = ")
+            self.operand(operand)
+        self.out.append(")")
+
+    def successor(self, block: Block) -> None:
+        number = self.names.blocks.get(block)
+        self.out.append("INVALIDBLOCK" if number is None else f"^bb{number}")
+
+    def successor_and_operands(self, block: Block, values: Sequence[Value[Any]]) -> None:
+        self.successor(block)
+        if values:
+            self.out.append("(")
+            self.operands(values)
+            self.out.append(" : ")
+            self.types_of(values)
+            self.out.append(")")
+
+    def region(
+        self, region: Region, entry_arguments: bool = True, terminator: bool = True, empty_block: bool = False
+    ) -> None:
+        """`{ ... }`. The flags say whether to show those parts of the entry block."""
+        self.out.append("{\n")
+        entry, owner = region._first, region._parent
+        if entry is not None and owner is not None:
+            self._region_depth += 1
+            if self._region_depth > MAX_NESTING + 1:
+                raise op_error(owner, NESTING_MESSAGE, False)
+            outer, self.default_dialect = self.default_dialect, owner._spec.default_dialect
+            header = (empty_block and entry._first is None) or (entry_arguments and len(entry._arguments) > 0)
+            self._block(entry, header, terminator)
+            block = entry._next
+            while block is not None:
+                self._block(block, True, True)
+                block = block._next
+            self.default_dialect = outer
+            self._region_depth -= 1
+        self.out.append(" " * self.indent + "}")
+
+    def _block(self, block: Block, header: bool, terminator: bool) -> None:
+        if header:
+            self._block_header(block)
+        self.indent += 2
+        margin = " " * self.indent
+        op = block._first
+        while op is not None and (terminator or op._next is not None or not op._spec.is_terminator):
+            self.out.append(margin)
+            self.op(op)
+            self.out.append("\n")
+            op = op._next
+        self.indent -= 2
+
+    def _block_header(self, block: Block) -> None:
+        self.out.append(" " * self.indent)
+        self.successor(block)
+        for argument in block._arguments:
+            self.out.append(", " if argument.index else "(")
+            self.argument(argument)
+        self.out.append("):" if block._arguments else ":")
+        sources = sorted([self.names.blocks.get(source, -1) for source in block.predecessors])
+        if sources:
+            label = "pred" if len(sources) == 1 else f"{len(sources)} preds"
+            self.out.append(f"  // {label}: " + ", ".join([f"^bb{number}" for number in sources]))
+        elif block._previous is not None:
+            self.out.append("  // no predecessors")
+        self.out.append("\n")
+
+    def generic_op(self, op: Operation, with_name: bool = True) -> None:
+        """An op from its name on, in generic form."""
+        if with_name:
+            self.string(op._spec.name)
+        self.out.append("(")
+        for use in op._uses:
+            if use.index:
+                self.out.append(", ")
+            self.operand(use.value)
+        self.out.append(")")
+        if op._successors:
+            for index, block in enumerate(op._successors):
+                self.out.append(", " if index else "[")
+                self.successor(block)
+            self.out.append("]")
+        # Aliases are numbered as if regions came first, then types, then attributes.
+        placeholders = self.placeholder_count
+        self.recording = False
+        if op._properties:
+            self._generic_properties(op)
+        if op._regions:
+            self.recording = True
+            for index, region in enumerate(op._regions):
+                self.out.append(", " if index else " (")
+                self.region(region, True, True, True)
+            self.out.append(")")
+            self.recording = False
+        self.attribute_dict(op._attributes.entries)
+        self.out.append(" : ")
+        self.signature(op)
+        self.recording = True
+        if self.placeholder_count != placeholders:
+            for use in op._uses:
+                self.visit(use.value._type)
+            for result in op._results:
+                self.visit(result._type)
+            for attribute in all_attributes(op).values():
+                self.visit(attribute)
+
+    def _generic_properties(self, op: Operation) -> None:
+        spec = op._spec
+        if not spec.registered:
+            held = op._properties[0]
+            if held is not None:
+                self.out.append(" <")
+                self.attribute(held)
+                self.out.append(">")
+            return
+        entries = {}
+        for index in spec.print_order:
+            value = op._properties[index]
+            if value is not None:
+                entries[spec.properties[index].name] = value
+        if entries:
+            self.out.append(" <{")
+            self.attribute_entries(entries)
+            self.out.append("}>")
