@@ -185,7 +185,7 @@ class Prototype:
         while text in state.records and self.anonymous:
             text = state.anonymous_name()
         previous = state.records.get(text)
-        if previous is not None:
+        if previous is not None and not state.inputs.replaces(state.location, previous.locations[0]):
             error = state.inputs.error(state.location, f"def already exists: {text}")
             raise error.note("location of previous definition", previous.position)
         record = Record(text, self.anonymous, self.parents, self.fields, self.locations, state.inputs)

@@ -21,9 +21,10 @@ def evaluate(
 
     An include is looked for beside the file that names it, then in `include_dirs`, then in
     `fallback_dirs`, then in the working folder. `defines` are preprocessor macros, as `-D` gives them.
+    Other files may define again a class or def of `fallback_dirs`; later uses get theirs.
     """
     allow_deep_recursion()
-    inputs = Inputs([*include_dirs, *fallback_dirs, ""])
+    inputs = Inputs([*include_dirs, *fallback_dirs, ""], list(fallback_dirs))
     state = State(inputs)
     lexer = Lexer(inputs, inputs.open_main(path), defines)
     collecting = gc.isenabled()

@@ -28,7 +28,8 @@ class Inclusion:
 
 
 class Inputs:
-    def __init__(self, folders: list[str]) -> None:
+    def __init__(self, folders: list[str], fallbacks: list[str]) -> None:
+        self._fallbacks = tuple([os.path.join(folder, "") for folder in fallbacks])
         self.contents: dict[str, bytes] = {}
         self.absent: dict[str, None] = {}
         self._folders = folders
@@ -54,6 +55,13 @@ class Inputs:
                 return self._open(path, location, includer.depth + 1)
             self.absent[path] = None
         raise self.error(location, f"could not find include file '{name}'")
+
+    def replaces(self, location: int, earlier: int) -> bool:
+        """Whether a definition may take the name of an earlier one: only a fallback gives way."""
+        return self._is_fallback(earlier) and not self._is_fallback(location)
+
+    def _is_fallback(self, location: int) -> bool:
+        return self._inclusion(location).source.name.startswith(self._fallbacks)
 
     def position(self, location: int) -> Position:
         inclusion = self._inclusion(location)

@@ -134,7 +134,7 @@ class StatementParser(ValueParser):
         if name in self.aliases:
             raise self.error(location, f"there is already a defined type alias '{name}'")
         made = self.state.classes.get(name)
-        if made is None:
+        if made is None or self.state.inputs.replaces(location, made.locations[0]):
             made = self.state.classes[name] = Class(name, location)
         elif made.is_defined:
             raise self.error(location, f"Class '{name}' already defined")
