@@ -102,6 +102,8 @@ class Lexer:
 
     def syntax_error(self, message: str, at: int = -1) -> Error:
         """An error at offset `at`, by default at the next token."""
+        if at < 0 and self.kind == END and self.start > 0:
+            at = self.start - 1  # the end of the text has no line to show
         return Error(message, self.position(self.start if at < 0 else at))
 
     def expected(self, message: str) -> Error:
