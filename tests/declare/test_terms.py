@@ -77,7 +77,8 @@ class Span(DialectAttr, name="toy.span", syntax="`<` $start custom<EndPoint>(ref
         p.expect("to")
         return p.parse_integer() - start
 
-    def print_end_point(self, p, start, size):
+    @staticmethod
+    def print_end_point(p, span, start, size):
         p.write(f"to {start + size}")
 
 
@@ -197,7 +198,7 @@ def test_bad_arguments(make, message):
         ("$b (`x` $a^)?", "parameters in an optional group must be optional"),
         ("$a (`x`^ $b)?", "optional group anchor must be a parameter or directive"),
         ("struct(params) `,`", "cannot be followed by a comma literal"),
-        ("$a custom<LLVMThing>($b)", "needs a method named 'parse_llvm_thing'"),
+        ("$a custom<LLVMThing>($b)", "needs a static method named 'parse_llvm_thing'"),
         ("$a ref($a) $b", "`ref` is only allowed inside custom directives"),
         ("params attr-dict", "unsupported directive kind"),
     ],

@@ -10,6 +10,7 @@ from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.text import format_language as language
 from brogue.text.format_language import Element, is_keyword, parse_format, space_before
+from brogue.text.format_slots import snake_case
 from brogue.text.lexer import WORD
 from brogue.text.term_parser import TermParser
 from brogue.text.term_printer import TermPrinter
@@ -91,11 +92,11 @@ class _Variable(Step):
 
 
 class _Custom(Step):
-    """`parse_x(p, *references)` returns the value of each parameter; `print_x(p, *arguments)` gets them all."""
+    """Static methods: `parse_x(p, *references)` returns what it binds; `print_x(p, term, *arguments)` gets all."""
 
     def __init__(self, cls: type, suffix: str, arguments: list[tuple[Parameter | str, bool]]) -> None:
         self.reader = getattr(cls, "parse_" + suffix)
-        self.writer = "print_" + suffix
+        self.writer = getattr(cls, "print_" + suffix)
         self.arguments = [argument for argument, _ in arguments]
         self.inputs = [argument for argument, bound in arguments if not bound]
         self.parameters = [argument for argument, bound in arguments if bound and isinstance(argument, Parameter)]
@@ -118,7 +119,7 @@ class _Custom(Step):
     def print(self, p: TermPrinter, term: Any) -> None:
         p.write(self.space)
         arguments = [each if isinstance(each, str) else getattr(term, each.field) for each in self.arguments]
-        getattr(term, self.writer)(p, *arguments)
+        self.writer(p, term, *arguments)
 
 
 class _Params(Step):
@@ -282,10 +283,10 @@ class _Compiler:
         return _Struct(members)
 
     def custom(self, element: Element) -> Step:
-        suffix = language.hook_suffix(element.text)
+        suffix = snake_case(element.text)
         for hook in ("parse_" + suffix, "print_" + suffix):
             if not hasattr(self.cls, hook):
-                raise Error(f"custom<{element.text}> needs a method named '{hook}'")
+                raise Error(f"custom<{element.text}> needs a static method named '{hook}'")
         return _Custom(self.cls, suffix, [self.argument(argument) for argument in element.children])
 
     def argument(self, element: Element) -> tuple[Parameter | str, bool]:

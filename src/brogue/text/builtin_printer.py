@@ -249,7 +249,7 @@ class BuiltinPrinter(TermWriter):
         elif isinstance(location, CallSiteLoc):
             self.write("" if pretty else "callsite(")
             self.term(location.callee, INNER_LOCATION)
-            one_line = not pretty or (isinstance(location.callee, NameLoc) and _is_point(location.caller))
+            one_line = not pretty or (isinstance(location.callee, NameLoc) and isinstance(location.caller, FileLoc))
             self.write(" at " if one_line else "\n at ")
             self.term(location.caller, INNER_LOCATION)
             self.write("" if pretty else ")")
@@ -278,7 +278,3 @@ class BuiltinPrinter(TermWriter):
             return "".join(self.out)
         finally:
             self.out, self.indent = out, indent
-
-
-def _is_point(location: Location) -> bool:
-    return isinstance(location, FileLoc) and location.form == 2

@@ -49,17 +49,6 @@ def is_keyword(literal: str) -> bool:
     return literal[0].isalpha() or literal[0] == "_"
 
 
-def hook_suffix(name: str) -> str:
-    """`custom<DimensionList>` is read by `parse_dimension_list`; `custom<LLVMType>` by `parse_llvm_type`."""
-    letters = []
-    for at, letter in enumerate(name):
-        if at and letter.isupper() and name[at - 1] != "_":
-            if not name[at - 1].isupper() or name[at + 1 : at + 2].islower():
-                letters.append("_")
-        letters.append(letter.lower())
-    return "".join(letters)
-
-
 def _tokens(text: str) -> list[str]:
     tokens = []
     at = 0
