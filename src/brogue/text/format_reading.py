@@ -275,6 +275,8 @@ class _Custom(Reader):
             slot = slots.of(child)
             is_input = slot.kind in (CONSTANT, ATTRIBUTES, PROPERTIES) or not slots.inside(child)
             (self.inputs if is_input else self.outputs).append(slot)
+        if hasattr(self.function, "for_outputs"):  # an overloaded directive: what it returns depends on what it binds
+            self.function = self.function.for_outputs(self.outputs)
 
     def read(self, p: OpParser, found: list[object]) -> None:
         self.accept(p, found)
