@@ -6,6 +6,7 @@ from brogue.analysis.verifier import verify
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
+from brogue.passes.registry import find_pass
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode, write_output
 from brogue.support.source import Source, read_source
@@ -54,7 +55,11 @@ def _process(line: CommandLine, context: Context, source: Source, begin: int, en
         local_scope=line.is_on("mlir-print-local-scope"),
         debug_info=line.is_on("mlir-print-debuginfo"),
     )
-    return print_op(top_level_op(module, not line.is_on("no-implicit-module")), options) + "\n"
+    top = top_level_op(module, not line.is_on("no-implicit-module"))
+    for name, _ in line.others:
+        find_pass(name).function(top)
+        verify(top, context)
+    return print_op(top, options) + "\n"
 
 
 def main(arguments: list[str]) -> int:
@@ -62,7 +67,6 @@ def main(arguments: list[str]) -> int:
     if line.is_on("help") or line.is_on("h"):
         print(line.help("usage: brogue opt [FLAGS] [FILE]"))
         return 0
-    line.reject_others()
     context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
     source = read_source(line.input_file())
     marker = line.value("split-input-file")

@@ -193,6 +193,8 @@ class Operation:
     @property
     def operands(self) -> tuple[Value[Any], ...]:
         _check_op(self)
+        if watchers:
+            note_reading(self)
         return tuple([use.value for use in self._uses])
 
     @property
@@ -630,6 +632,15 @@ class Region:
             for op in block.ops:
                 _remap(nested_ops(op, False), mapping)
         return copy
+
+
+# While a rule is tried, the commutative ops whose operands it reads; it is then tried with each of them mirrored.
+watchers: Final[list[list[Operation]]] = []
+
+
+def note_reading(op: Operation) -> None:
+    if op._spec.is_commutative and len(op._uses) == 2 and op not in watchers[-1]:
+        watchers[-1].append(op)
 
 
 def _check_op(op: Operation) -> None:

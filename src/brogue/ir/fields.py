@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, final
 
-from brogue.ir.core import Operation, Value, _check_op, op_error, set_operands, set_successors
+from brogue.ir.core import Operation, Value, _check_op, note_reading, op_error, set_operands, set_successors, watchers
 from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.spec import OPERAND_SEGMENTS, SINGLE, VARIADIC, Field, Property, count_variable
 from brogue.ir.term import Attribute
@@ -98,6 +98,8 @@ class OperandAccessor:
         if op is None:
             return self
         _check_op(op)
+        if watchers:
+            note_reading(op)
         field = self.field
         if field.arity == SINGLE:
             return op._uses[operand_span(op, field)[0]].value

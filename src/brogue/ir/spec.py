@@ -178,9 +178,10 @@ class OpSpec:
         self.is_constant = "ConstantLike" in self.trait_by_name
         self.is_symbol_table = "SymbolTable" in self.trait_by_name
 
-        # These two are built on first use, by the package that needs them.
+        # These are built on first use, by the package that needs them.
         self.checks: Any = None
         self.compiled_syntax: Any = None
+        self.behaviour: Any = None
 
         self.print_order: list[int] = sorted(self.property_index.values(), key=lambda at: self.properties[at].name)
         self.result_names: Any = self.hook("result_names")

@@ -1,0 +1,203 @@
+"""What rewriting needs to know of an op: how it folds, whether it is a constant, and whether it has effects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final, final
+
+from brogue.ir.core import Operation, Value, op_error, set_operands
+from brogue.ir.effects import ALLOCATE, READ, Effect, own_effects
+from brogue.ir.spec import OpSpec
+from brogue.ir.term import Attribute
+from brogue.rewrite.rules import rules_of
+
+IN_PLACE: Final[list[Attribute | Value[Any]]] = []
+
+
+@final
+class Behaviour:
+    """What is the same for all ops of one spec."""
+
+    def __init__(self, spec: OpSpec) -> None:
+        traits = spec.trait_by_name
+        fields = [field for field in spec.operands + spec.results if field.effects]
+        self.is_recursive = "HasRecursiveMemoryEffects" in traits
+        self.states_effects = "MemoryEffects" in traits or len(fields) > 0 or spec.hook("effects") is not None
+        listed = [trait for trait in spec.traits if trait.name == "MemoryEffects" and trait.parameters]
+        self.is_effect_free = (
+            self.states_effects and not (self.is_recursive or fields or listed) and spec.hook("effects") is None
+        )
+        self.is_never_dead = spec.is_terminator or "Symbol" in traits or not (self.states_effects or self.is_recursive)
+        self.is_cast = "CastOpInterface" in traits
+        self.is_idempotent = "IsIdempotent" in traits
+        self.is_involution = "IsInvolution" in traits
+        self.folds: list[Any] | None = None  # importing a dialect's rules can wait until something is folded
+
+
+def behaviour_of(spec: OpSpec) -> Behaviour:
+    if spec.behaviour is None:
+        spec.behaviour = Behaviour(spec)
+    behaviour: Behaviour = spec.behaviour
+    return behaviour
+
+
+def _folds_of(spec: OpSpec) -> list[Any]:
+    behaviour = behaviour_of(spec)
+    if behaviour.folds is None:
+        own = [] if spec.hook("fold") is None else [spec.hook("fold")]
+        behaviour.folds = own + [fold.function for fold in rules_of(spec.dialect).folds_for(spec)]
+    return behaviour.folds
+
+
+def constant_of(value: Value[Any]) -> Attribute | None:
+    """The attribute that a value is known to be: what its constant op folds to, or else that op's property."""
+    op = value._op
+    if op is None or not op._spec.is_constant:
+        return None
+    for fold in _folds_of(op._spec):
+        folded = fold(op, [])
+        if isinstance(folded, Attribute):
+            return folded
+    for attribute in op._properties:
+        if attribute is not None:
+            return attribute
+    return None
+
+
+def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> list[Attribute | Value[Any]] | None:
+    """An attribute or a value for each result; an empty list if the op was changed in place; None if it does not fold.
+
+    `constants` says what to take the operands for, in place of what they are.
+    """
+    spec = op._spec
+    folds = _folds_of(spec)
+    known = [constant_of(use.value) for use in op._uses] if constants is None else list(constants)
+    changed = False
+    for function in folds:
+        folded = function(op, known)
+        if folded is None or folded is False:
+            continue
+        if folded is not True and not (len(op._results) == 1 and folded is op._results[0]):
+            return _fold_results(op, folded)
+        changed = True
+        break
+    by_trait = _fold_by_traits(op, None if changed else known)
+    return IN_PLACE if by_trait is None and changed else by_trait
+
+
+def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value[Any]]:
+    results = [folded] if isinstance(folded, (Attribute, Value)) else list(folded)
+    if len(results) != len(op._results):
+        raise op_error(op, f"folded to {len(results)} values, but has {len(op._results)} results")
+    for index, result in enumerate(results):
+        if isinstance(result, Value) and result._type is not op._results[index]._type:
+            raise op_error(op, f"folded result #{index} to a '{result._type}', not a '{op._results[index]._type}'")
+    return results
+
+
+def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list[Attribute | Value[Any]] | None:
+    behaviour, uses = behaviour_of(op._spec), op._uses
+    if op._spec.is_commutative and known is not None:
+        for index in range(1, len(known)):
+            if known[index] is None and known[index - 1] is not None:
+                variables = [use.value for use in uses if known[use.index] is None]
+                _reorder(op, variables + [use.value for use in uses if known[use.index] is not None])
+                return IN_PLACE
+    if behaviour.is_cast and uses and op.operand_types == op.result_types:
+        return [use.value for use in uses]
+    if (behaviour.is_idempotent or behaviour.is_involution) and uses and len(op._results) == 1:
+        first = uses[0].value
+        inner = first._op
+        if len(uses) == 1 and inner is not None and inner._spec is op._spec:
+            first = first if behaviour.is_idempotent else inner._uses[0].value
+        elif not (behaviour.is_idempotent and len(uses) == 2 and uses[1].value is first):
+            return None
+        return [first] if first._type is op._results[0]._type else None
+    return None
+
+
+def _reorder(op: Operation, values: list[Value[Any]]) -> None:
+    if len(values) == 2:
+        op._uses[0].set(values[0])
+        op._uses[1].set(values[1])
+    else:
+        set_operands(op, values)
+
+
+def _inner_ops(op: Operation) -> list[Operation]:
+    return [inner for region in op._regions for block in region.blocks for inner in block.ops]
+
+
+def effects_of(root: Operation) -> list[Effect] | None:
+    """All that an op does to memory, with what its regions do if it says so; None if that is not known."""
+    effects: list[Effect] = []
+    pending = [root]
+    while pending:
+        op = pending.pop()
+        behaviour = behaviour_of(op._spec)
+        if behaviour.is_effect_free:
+            continue
+        if behaviour.is_recursive:
+            pending += _inner_ops(op)
+        elif not behaviour.states_effects:
+            return None
+        if behaviour.states_effects:
+            effects += own_effects(op) or []
+    return effects
+
+
+def is_effect_free(op: Operation) -> bool:
+    return behaviour_of(op._spec).is_effect_free or effects_of(op) == []
+
+
+def is_speculatable(root: Operation) -> bool:
+    """Whether an op can neither trap nor hang, whatever its operands.
+
+    An `is_speculatable` hook returns a bool, or "recursive" to leave the answer to the ops in its regions.
+    """
+    pending = [root]
+    while pending:
+        op = pending.pop()
+        hook, traits = op._spec.hook("is_speculatable"), op._spec.trait_by_name
+        verdict = "recursive" if "RecursivelySpeculatable" in traits else "AlwaysSpeculatable" in traits
+        if hook is not None:
+            verdict = hook(op)
+        if verdict == "recursive":
+            pending += _inner_ops(op)
+        elif not verdict:
+            return False
+    return True
+
+
+def would_be_dead(op: Operation) -> bool:
+    """Whether an op may be erased once its results are unused."""
+    behaviour = behaviour_of(op._spec)
+    if behaviour.is_never_dead:
+        return False
+    if behaviour.is_effect_free:
+        return True
+    pending = [op]
+    while pending:
+        op = pending.pop()
+        behaviour = behaviour_of(op._spec)
+        if behaviour.is_recursive:
+            pending += _inner_ops(op)
+        elif not behaviour.states_effects:
+            return False
+        if behaviour.states_effects and not behaviour.is_effect_free and not _leaves_no_trace(op):
+            return False
+    return True
+
+
+def _leaves_no_trace(op: Operation) -> bool:
+    """Whether the op only reads, or touches only what it allocates for its own results."""
+    effects = own_effects(op) or []
+    fresh = [e.value for e in effects if e.kind == ALLOCATE and e.value is not None and e.value._op is op]
+    return all(effect.kind == READ or effect.value in fresh for effect in effects)
+
+
+def is_dead(op: Operation) -> bool:
+    for result in op._results:
+        if result._first_use is not None:
+            return False
+    return would_be_dead(op)

@@ -1,0 +1,207 @@
+"""Applies rules and folds until nothing changes, visiting ops in the order that MLIR's greedy driver does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from brogue.ir.core import Operation, Region, location_of, nested_ops, op_error
+from brogue.ir.locations import Location
+from brogue.ir.spec import OpSpec
+from brogue.rewrite.behaviour import fold, is_dead
+from brogue.rewrite.constants import ConstantPool
+from brogue.rewrite.matching import commit, try_mirrored
+from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
+from brogue.rewrite.rewriter import Rewriter
+from brogue.rewrite.rules import Rule, RuleSet, rules_of
+from brogue.support.diagnostics import Error
+
+Tracer = Callable[[str, str, Location], None]
+
+_MOST_ROUNDS: Final = 100
+_LONGEST_CASCADE: Final = 10_000  # rewrites that may follow from one op, beyond a few for each op in the region
+_RECENT: Final = 64
+
+# Each is told of every rewrite, by any driver: the name of the rule, and the name and location of its op.
+tracers: Final[list[Tracer]] = []
+
+
+def apply_rules(
+    op: Operation,
+    rules: RuleSet | None = None,
+    *,
+    canonicalize: bool = False,
+    fold: bool = True,
+    simplify_regions: bool = True,
+    top_down: bool = True,
+    max_rounds: int | None = None,
+    trace: Tracer | None = None,
+) -> bool:
+    """Rewrite what is inside `op`, removing dead code, until nothing changes; returns whether anything did.
+
+    `canonicalize` adds the canonical forms of each op's dialect. `fold` folds ops and gathers constants.
+    Rules that do not settle raise an Error with their names, unless `max_rounds` ends the work first.
+    `trace(rule, op_name, location)` is called for each rewrite.
+    """
+    changed = False
+    for region in op.regions:
+        driver = _Driver(region, rules or RuleSet(), canonicalize, fold, [*tracers, trace] if trace else tracers)
+        rounds = 0
+        while (max_rounds is None or rounds < max_rounds) and driver.round(top_down, simplify_regions):
+            changed = True
+            rounds += 1
+            if max_rounds is None and rounds > _MOST_ROUNDS:
+                raise driver.unsettled(op)
+    return changed
+
+
+@final
+class _Driver(Rewriter):
+    def __init__(self, scope: Region, rules: RuleSet, canonical: bool, folds: bool, tracers: list[Tracer]) -> None:
+        super().__init__()
+        self.scope = scope
+        self.rules = rules
+        self.canonical = canonical
+        self.folds = folds
+        self.tracers = tracers
+        self.by_spec: dict[OpSpec, list[Rule]] = {}
+        self.worklist: list[Operation] = []
+        self.queued: set[Operation] = set()
+        self.changes = 0
+        self.changes_before_rule = 0
+        self.recent: list[str] = [""] * _RECENT
+        self.rewrites = 0
+
+    def on_inserted(self, op: Operation) -> None:
+        self.changes += 1
+        self.enqueue(op)
+
+    def on_modified(self, op: Operation) -> None:
+        self.changes += 1
+        self.enqueue(op)
+
+    def on_erasing(self, op: Operation) -> None:
+        """An operand that is left with one user or none may now be dead, or open to a rule."""
+        self.changes += 1
+        for use in op._uses:
+            source = use.value._op
+            if source is None:
+                continue
+            other: Operation | None = None
+            each = use.value._first_use
+            while each is not None and (each.op is op or each.op is other or other is None):
+                if each.op is not op:
+                    other = each.op
+                each = each._next
+            if each is None:
+                self.enqueue(source)
+
+    def enqueue(self, start: Operation) -> None:
+        """Add an op and those around it, if it is inside the scope."""
+        op: Operation | None = start
+        while op is not None and op._parent is not None and op._parent._parent is not None:
+            if op._parent._parent is self.scope:
+                break
+            op = op._parent._parent._parent
+        else:
+            return
+        top, op = op, start
+        while op is not None:
+            if op not in self.queued:
+                self.queued.add(op)
+                self.worklist.append(op)
+            region = None if op is top or op._parent is None else op._parent._parent
+            op = None if region is None else region._parent
+
+    def round(self, top_down: bool, simplify: bool) -> bool:
+        # Unreachable code need not obey dominance, and rules could go round in it for ever.
+        changed = simplify and erase_unreachable_blocks(self, regions_within(self.scope))
+        self.worklist, self.queued = [], set()
+        pool = ConstantPool(self)
+        for block in self.scope.blocks:
+            for top in block.ops:
+                for op in nested_ops(top, not top_down) if top._regions else [top]:
+                    if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
+                        if not top_down:
+                            self.enqueue(op)
+                        elif op not in self.queued:
+                            self.queued.add(op)
+                            self.worklist.append(op)
+        if top_down:
+            self.worklist.reverse()
+        changed |= self.drain()
+        return (simplify and simplify_regions(self, self.scope)) or changed
+
+    def drain(self) -> bool:
+        worklist = self.worklist
+        changed = False
+        lowest = len(worklist)
+        allowed = _LONGEST_CASCADE + 4 * lowest
+        deadline = 0
+        while worklist:
+            op = worklist.pop()
+            self.queued.discard(op)
+            if len(worklist) < lowest:
+                lowest, deadline = len(worklist), self.rewrites + allowed
+            if op._erased or op._parent is None:
+                continue
+            if is_dead(op):
+                self.discard(op)
+                changed = True
+            elif self.try_fold(op) or self.try_rules(op):
+                changed = True
+                if self.rewrites > deadline:
+                    raise self.unsettled(op)
+        return changed
+
+    def try_fold(self, op: Operation) -> bool:
+        if not self.folds or op._spec.is_constant:
+            return False
+        folded = fold(op)
+        if folded is None:
+            return False
+        if not folded:
+            self.on_modified(op)
+        else:
+            values = self.materialize(op, folded)
+            if values is None or values == op._results:
+                return False
+            self.replace(op, values)
+        self.record(f"fold {op._spec.name}" if self.tracers else op._spec.name, op)
+        return True
+
+    def try_rules(self, op: Operation) -> bool:
+        rules = self.by_spec.get(op._spec)
+        if rules is None:
+            rules = self.by_spec[op._spec] = self.rules_for(op._spec)
+        for rule in rules:
+            self._block, self._before, self._where, self._offset = op._parent, op, op._where, op._offset
+            self.changes_before_rule = self.changes
+            outcome = try_mirrored(rule, op, self, self.has_changed) if rule.mirror else rule.function(op, self)
+            if outcome is not None and outcome is not False:
+                commit(rule, op, self, outcome)
+                if not self.has_changed():
+                    self.modified(op)
+            elif not self.has_changed():
+                continue
+            self.record(rule.name, op)
+            return True
+        return False
+
+    def has_changed(self) -> bool:
+        return self.changes != self.changes_before_rule
+
+    def rules_for(self, spec: OpSpec) -> list[Rule]:
+        rules = (self.rules + rules_of(spec.dialect) if self.canonical else self.rules).rules_for(spec)
+        return sorted(rules, key=lambda rule: -rule.benefit)
+
+    def record(self, name: str, op: Operation) -> None:
+        self.recent[self.rewrites % _RECENT] = name
+        self.rewrites += 1
+        for tracer in self.tracers:
+            tracer(name, op._spec.name, location_of(op))
+
+    def unsettled(self, op: Operation) -> Error:
+        names = {f"fold {name}" if "." in name and " " not in name else name for name in self.recent if name}
+        listed = ", ".join([f"'{name}'" for name in sorted(names)])
+        return op_error(op, f"rewriting does not settle; these rules keep applying: {listed}", False)

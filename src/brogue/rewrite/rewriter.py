@@ -1,0 +1,254 @@
+"""Builds and changes IR, keeping locations and use lists right, and telling a driver what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, final
+
+from mypy_extensions import mypyc_attr
+
+from brogue.ir.core import Block, Operation, Region, Use, Value, destroy_op, location_of, nested_ops, op_error
+from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.term import Attribute, Type
+from brogue.rewrite.behaviour import fold
+from brogue.support.diagnostics import Error
+
+OpT = TypeVar("OpT", bound=Operation)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Rewriter:
+    """Inserts ops at a point: at first before `at`, or at its end if it is a block. In a rule, before the rule's op.
+
+    An op that is inserted without a location gets that of the op being rewritten, or the one given to `set_location`.
+    """
+
+    def __init__(self, at: Operation | Block | None = None) -> None:
+        self._block: Block | None = None
+        self._before: Operation | None = None
+        self._where: object = UNKNOWN_LOCATION
+        self._offset = 0
+        if isinstance(at, Operation):
+            self.point_before(at)
+            self._where, self._offset = at._where, at._offset
+        elif at is not None:
+            self.point_at_end(at)
+
+    def on_inserted(self, op: Operation) -> None:
+        """Called after an op is inserted or moved."""
+
+    def on_modified(self, op: Operation) -> None:
+        """Called after an op is changed in place."""
+
+    def on_erasing(self, op: Operation) -> None:
+        """Called before an op is erased; those inside it come first."""
+
+    def set_location(self, location: Location) -> None:
+        self._where = location
+
+    def point_before(self, op: Operation) -> _Restore:
+        """Insert before `op` from now on; or, in a `with` statement, until it ends. So do the other `point_` methods."""
+        return self._point(op.parent_block, op)
+
+    def point_after(self, op: Operation) -> _Restore:
+        return self._point(op.parent_block, op._next)
+
+    def point_at_start(self, block: Block) -> _Restore:
+        return self._point(block, block._first)
+
+    def point_at_end(self, block: Block) -> _Restore:
+        return self._point(block, None)
+
+    def _point(self, block: Block | None, before: Operation | None) -> _Restore:
+        restore = _Restore(self)
+        self._block, self._before = block, before
+        return restore
+
+    def insert(self, op: OpT) -> OpT:
+        """Insert an op, after any ops that define its operands and are in no block yet."""
+        self._adopt([use.value for use in op._uses])
+        self._place(op)
+        return op
+
+    def _adopt(self, values: Sequence[Value[Any]]) -> None:
+        pending = [value._op for value in values if value._op is not None and value._op._parent is None][::-1]
+        opened: set[Operation] = set()
+        while pending:
+            op = pending[-1]
+            if op._parent is not None:
+                pending.pop()
+            elif op in opened:
+                self._place(pending.pop())
+            else:
+                opened.add(op)
+                sources = [use.value._op for use in op._uses]
+                pending += [each for each in sources if each is not None and each not in opened][::-1]
+
+    def _place(self, op: Operation) -> None:
+        block = self._block if self._before is None else self._before._parent
+        if block is None:
+            raise op_error(op, "cannot be inserted: the rewriter points into no block")
+        block.insert(op, self._before)
+        for each in nested_ops(op, True) if op._regions else [op]:
+            if each._where is UNKNOWN_LOCATION:
+                each._where, each._offset = self._where, self._offset
+            self.on_inserted(each)
+
+    def clone(self, op: Operation, mapping: dict[Any, Any] | None = None) -> Any:
+        """Insert a copy. See `Operation.clone`."""
+        return self.insert(op.clone(mapping))
+
+    def insert_folded(self, op: Operation) -> list[Value[Any]]:
+        """Insert an op and fold it; returns its results, or what stands for them."""
+        self.insert(op)
+        values = None if op._spec.is_constant else self.materialize(op, fold(op))
+        if not values:
+            return list(op._results)
+        self.erase(op)
+        return values
+
+    def materialize(self, op: Operation, folded: list[Attribute | Value[Any]] | None) -> list[Value[Any]] | None:
+        """Values for what `op` folded to, with constants inserted before it; None if its dialect cannot make one."""
+        if folded is None:
+            return None
+        values: list[Value[Any]] = []
+        for index, entry in enumerate(folded):
+            if isinstance(entry, Value):
+                values.append(entry)
+                continue
+            constant = make_constant(op, entry, op._results[index]._type)
+            if constant is None:
+                return None
+            values.append(constant._results[0])
+        with self.point_before(op):
+            self._adopt(values)
+        return values
+
+    def modified(self, op: Operation) -> None:
+        """Say that `op` was changed directly, through its fields or attributes."""
+        self._adopt([use.value for use in op._uses])
+        self.on_modified(op)
+
+    def set_operand(self, op: Operation, index: int, value: Value[Any]) -> None:
+        op.set_operand(index, value)
+        self.modified(op)
+
+    def replace_uses(self, old: Value[Any], new: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+        """Make every use of `old`, or those that `only` accepts, a use of `new`."""
+        if old is new:
+            return
+        uses = old.uses
+        if new._op is not None and new._op._parent is None:
+            self._adopt([new])
+        for use in uses:
+            if only is None or only(use):
+                use.set(new)
+                self.on_modified(use.op)
+
+    def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Value[Any]]) -> None:
+        """Give the uses of `op`'s results to other values, or to another op's results, and erase it."""
+        values: Sequence[Value[Any]]
+        if isinstance(replacement, Operation):
+            values = replacement._results
+            if replacement._parent is None:
+                self.insert(replacement)
+        else:
+            values = [replacement] if isinstance(replacement, Value) else replacement
+        if len(values) != len(op.results):
+            raise op_error(op, f"has {len(op._results)} results, but is replaced with {len(values)} values")
+        self._adopt(values)
+        for result in op._results:
+            self.replace_uses(result, values[result.index])
+        self.erase(op)
+
+    def erase(self, op: Operation) -> None:
+        """Erase an op whose results are not used."""
+        for result in op.results:
+            for use in result.uses:
+                if not op.is_ancestor_of(use.op):
+                    message = f"cannot be erased: result #{result.index} is used by '{use.op._spec.name}'"
+                    raise op_error(op, message)
+        self.discard(op)
+
+    def discard(self, op: Operation) -> None:
+        """Erase an op whose users, if it has any, are about to be erased too."""
+        for each in nested_ops(op, False)[::-1] if op._regions else [op]:
+            if self._before is each:
+                self._block, self._before = each._parent, each._next
+            self.on_erasing(each)
+            destroy_op(each)
+
+    def move_before(self, op: Operation, anchor: Operation) -> None:
+        if self._before is op:
+            self._block, self._before = op._parent, op._next
+        op.move_before(anchor)
+        self.on_inserted(op)
+
+    def erase_block(self, block: Block) -> None:
+        for op in block.ops[::-1]:
+            self.discard(op)
+        block.erase()
+
+    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value[Any]] = ()) -> None:
+        """Move the ops of `source` before an op, or to the end of a block, and erase it.
+
+        `arguments` take the places of its arguments.
+        """
+        if len(arguments) != len(source._arguments):
+            raise Error(f"the block has {len(source._arguments)} arguments, but {len(arguments)} values are given")
+        for argument in source._arguments:
+            self.replace_uses(argument, arguments[argument.index])
+        block, before = (at._parent, at) if isinstance(at, Operation) else (at, None)
+        if block is None:
+            raise Error("a block cannot be inlined before an op that is in no block")
+        for op in source.ops:
+            block.insert(op, before)
+            self.on_inserted(op)
+        if self._block is source and self._before is None:
+            self._block, self._before = block, before
+        source.erase()
+
+    def inline_region(self, source: Region, target: Region, before: Block | None = None) -> None:
+        """Move the blocks of `source` before a block of `target`, or to its end."""
+        target.take_blocks(source, before)
+
+    def split_block(self, block: Block, before: Operation | None) -> Block:
+        """Move `before` and what follows it to a new block, placed after `block`."""
+        rest = block.split_before(before)
+        for op in rest.ops[::-1]:
+            self.on_inserted(op)
+        return rest
+
+    def add_block(self, region: Region, types: Sequence[Type] = (), before: Block | None = None) -> Block:
+        """A new block with arguments of these types; ops are then inserted at its end."""
+        block = region.insert(Block(), before)
+        owner = region._parent
+        for type in types:
+            block.add_argument(type, None if owner is None else location_of(owner))
+        self.point_at_end(block)
+        return block
+
+
+@final
+class _Restore:
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.rewriter = rewriter
+        self.block = rewriter._block
+        self.before = rewriter._before
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.rewriter._block, self.rewriter._before = self.block, self.before
+
+
+def make_constant(op: Operation, attribute: Attribute, type: Type) -> Operation | None:
+    """A constant op, in no block, as the dialect of `op` makes them, and with its location."""
+    dialect = op._spec.dialect
+    constant: Operation | None = None
+    if dialect is not None and dialect.make_constant is not None:
+        constant = dialect.make_constant(attribute, type)
+    if constant is not None:
+        constant._where, constant._offset = op._where, op._offset
+    return constant
