@@ -1,0 +1,80 @@
+"""`arith.constant`, and ways to make one."""
+
+from __future__ import annotations
+
+from brogue.declare import CONSTANT_LIKE, PURE, TYPED_ATTR, Op, all_types_match, prop, result
+from brogue.dialects.ub import Poison, PoisonAttr
+from brogue.ir.attributes import FloatAttr, IntegerAttr
+from brogue.ir.core import Operation, Value
+from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr, ElementsAttr, dense_splat
+from brogue.ir.term import Attribute, Type, TypedAttr
+from brogue.ir.types import FloatType, IntegerType, ShapedType, VectorType
+from brogue.support.integers import format_decimal
+
+_names: dict[Attribute, str] = {}
+
+
+def _name_for(value: Attribute) -> str:
+    if not isinstance(value, IntegerAttr):
+        return "cst"
+    if value.width == 1:
+        return "true" if value.value else "false"
+    suffix = f"_{value.type}" if isinstance(value.type, IntegerType) else ""
+    return f"c{format_decimal(value.signed)}{suffix}"
+
+
+class Constant(
+    Op,
+    name="arith.constant",
+    traits=(CONSTANT_LIKE, PURE, all_types_match("value", "result")),
+    syntax="attr-dict $value",
+):
+    """An integer, a float, or a vector or tensor of them."""
+
+    value: TypedAttr = prop(TYPED_ATTR)
+    result: Value[Type] = result()
+
+    def result_names(self) -> str:
+        value = self.value
+        return _names.get(value) or _names.setdefault(value, _name_for(value))
+
+    def verify_signature(self) -> None:
+        value = self.value
+        if isinstance(value, FloatAttr):
+            return
+        type = value.type
+        if isinstance(type, IntegerType) and not type.is_signless:
+            raise self.error("integer return type must be signless")
+        if not isinstance(value, (IntegerAttr, ElementsAttr)):
+            raise self.error("value must be an integer, float, or elements attribute")
+        if isinstance(type, VectorType) and type.is_scalable:
+            if not (isinstance(value, (DenseElementsAttr, DenseStringElementsAttr)) and value.is_splat):
+                raise self.error(
+                    "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+                )
+
+
+def number_attr(value: int | float, type: Type) -> TypedAttr:
+    """A number as an attribute of an integer, index or float type, or as a splat of a shaped one."""
+    if isinstance(type, ShapedType):
+        return dense_splat(type, number_attr(value, type.element_type))
+    if isinstance(type, FloatType):
+        return FloatAttr(value, type)
+    if not isinstance(value, int):
+        raise TypeError(f"a constant of type '{type}' needs an int, not {value!r}")
+    return IntegerAttr(value, type)
+
+
+def constant(value: int | float, type: Type) -> Constant:
+    """A new constant op, in no block. For a shaped type, every element is `value`."""
+    return Constant(number_attr(value, type), result_types=[type])
+
+
+def make_constant(value: Attribute, type: Type) -> Operation | None:
+    """The op that gives a folded value, if `arith.constant` or `ub.poison` can."""
+    if isinstance(value, (IntegerAttr, FloatAttr, ElementsAttr)):
+        if value.type is type and (not isinstance(type, IntegerType) or type.is_signless):
+            return Constant(value, result_types=[type])
+    elif isinstance(value, PoisonAttr):
+        return Poison(value, result_types=[type])
+    return None
