@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from brogue.ir.core import Block, Operation, Value
+from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import Trait
 from brogue.ir.term import Attribute, Type
 
@@ -47,3 +48,25 @@ class BranchLike(Operation):
 
     def are_types_compatible(self, given: Type, wanted: Type) -> bool:
         return given is wanted
+
+
+def _verify_weights(op: WeightedBranchLike) -> None:
+    weights, count = op.successor_weights(), len(op.successors)
+    if weights and len(weights) != count:
+        message = f"expects number of branch weights to match number of successors: {len(weights)} vs {count}"
+        raise op.error(message, named=False)
+    if weights and not any(weights):
+        raise op.error("branch weights cannot all be zero", named=False)
+
+
+WEIGHTED_BRANCH = Trait("WeightedBranchOpInterface", verify=_verify_weights, signature_only=True)
+
+
+class WeightedBranchLike(Operation):
+    """A terminator that may say how likely each successor is. By default, in its `branch_weights` property."""
+
+    TRAITS: ClassVar[tuple[Trait, ...]] = (WEIGHTED_BRANCH,)
+
+    def successor_weights(self) -> Sequence[int]:
+        weights = self.get_attribute("branch_weights")
+        return weights.values if isinstance(weights, DenseArrayAttr) else ()

@@ -1,0 +1,26 @@
+"""The `scf` dialect. Each op with regions has a `build` method, which makes it with its blocks and their arguments."""
+
+from brogue.dialects.scf import conditionals, loops, parallel, terminators
+from brogue.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
+from brogue.dialects.scf.loops import For, While
+from brogue.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
+from brogue.dialects.scf.terminators import Condition, Yield
+from brogue.ir.dialect import Dialect
+
+DIALECT = Dialect("scf", [conditionals, loops, parallel, terminators], summary="Structured control flow")
+
+__all__ = [
+    "DIALECT",
+    "Condition",
+    "ExecuteRegion",
+    "For",
+    "Forall",
+    "If",
+    "InParallel",
+    "IndexSwitch",
+    "Parallel",
+    "Reduce",
+    "ReduceReturn",
+    "While",
+    "Yield",
+]

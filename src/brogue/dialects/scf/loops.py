@@ -1,0 +1,278 @@
+"""Sequential loops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from brogue.declare import (
+    AUTOMATIC_ALLOCATION_SCOPE,
+    RECURSIVE_MEMORY_EFFECTS,
+    RECURSIVELY_SPECULATABLE,
+    SIGNLESS_INTEGER_OR_INDEX,
+    SINGLE_BLOCK,
+    UNIT_ATTR,
+    Op,
+    OpParser,
+    OpPrinter,
+    OpState,
+    Same,
+    operand,
+    prop,
+    region,
+    result,
+    sized_region,
+)
+from brogue.dialects.scf.terminators import ENDS_IN_YIELD, Condition, Yield, new_body, require_terminator
+from brogue.dialects.scf.trip_counts import trip_count
+from brogue.interfaces.loops import Bound, LoopLike, constant_bound
+from brogue.interfaces.regions import RegionBranchLike
+from brogue.ir.attributes import UNIT
+from brogue.ir.core import Block, Region, Value
+from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.term import Type
+from brogue.ir.types import INDEX, FunctionType
+from brogue.text.op_parser import Argument
+
+_COUNTER = Same(SIGNLESS_INTEGER_OR_INDEX)
+_CARRIED_MISMATCH = "mismatch in number of loop-carried values and defined values"
+
+
+class For(
+    Op,
+    LoopLike,
+    RegionBranchLike,
+    name="scf.for",
+    traits=(AUTOMATIC_ALLOCATION_SCOPE, ENDS_IN_YIELD, RECURSIVE_MEMORY_EFFECTS, RECURSIVELY_SPECULATABLE),
+):
+    """Counts from a lower bound up to, but not including, an upper bound."""
+
+    lower_bound: Value[Type] = operand(_COUNTER, name="lowerBound")
+    upper_bound: Value[Type] = operand(_COUNTER, name="upperBound")
+    step: Value[Type] = operand(_COUNTER)
+    init_args: Sequence[Value[Type]] = operand(default=(), name="initArgs")
+    is_unsigned: bool = prop(UNIT_ATTR, default=False, name="unsignedCmp")
+    results_: Sequence[Value[Type]] = result(variadic=True)
+    region: Region = region(sized_region(1))
+
+    @classmethod
+    def build(
+        cls,
+        lower_bound: Value[Any],
+        upper_bound: Value[Any],
+        step: Value[Any],
+        init_args: Sequence[Value[Any]] = (),
+        *,
+        is_unsigned: bool = False,
+        location: Location = UNKNOWN_LOCATION,
+    ) -> For:
+        """With `init_args`, the body is empty and needs a `Yield`; without, it has one."""
+        types = [value.type for value in init_args]
+        body = new_body([step.type, *types], location, None if types else Yield(location=location))
+        return cls(
+            lower_bound,
+            upper_bound,
+            step,
+            init_args,
+            is_unsigned,
+            result_types=types,
+            regions=[body],
+            location=location,
+        )
+
+    @property
+    def body(self) -> Block:
+        return self.region.entry
+
+    @property
+    def induction_variable(self) -> Value[Any]:
+        return self.body.arguments[0]
+
+    def loop_inits(self) -> Sequence[Value[Any]]:
+        return self.operands[3:]
+
+    def carried_arguments(self) -> Sequence[Value[Any]]:
+        return self.body.arguments[1:]
+
+    def yielded_values(self) -> Sequence[Value[Any]]:
+        return self.body.terminator.operands
+
+    def loop_results(self) -> Sequence[Value[Any]]:
+        return self.results
+
+    def induction_variables(self) -> Sequence[Value[Any]]:
+        return self.body.arguments[:1]
+
+    def loop_ranges(self) -> Sequence[tuple[Bound, Bound, Bound]]:
+        return [(self.lower_bound, self.upper_bound, self.step)]
+
+    def trip_count(self) -> int | None:
+        operands = self.operands
+        return trip_count(operands[0], operands[1], operands[2], self.is_unsigned)
+
+    def region_targets(self, source: Region | None) -> Sequence[Region | None]:
+        return self.region, None
+
+    def entry_indices(self, target: Region | None) -> range:
+        return range(3, len(self.operands))
+
+    def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
+        return self.results if target is None else target.arguments[1:]
+
+    def is_speculatable(self) -> bool:
+        # With any other step, the counter may wrap around and never reach the bound.
+        return constant_bound(self.step) == 1
+
+    def verify_signature(self) -> None:
+        if len(self.init_args) != len(self.results):
+            raise self.error(_CARRIED_MISMATCH)
+
+    def verify_loop(self) -> None:
+        body, types = self.region.entry, self.operand_types
+        if body.argument_types == types[2:] and body.terminator.operand_types == types[3:] == self.result_types:
+            return
+        if not body.arguments:
+            raise self.error("expected body to have an argument for the induction variable")
+        LoopLike.verify_loop(self)
+        RegionBranchLike.verify_edges(self)
+        raise self.error("expected induction variable to be same type as bounds and step")
+
+    def verify_edges(self) -> None:
+        """`verify_loop` has compared the types on every edge."""
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        if p.accept("unsigned"):
+            state.attributes["unsignedCmp"] = UNIT
+        counter = Argument(p.parse_operand())
+        p.expect("=")
+        operands = [p.parse_operand()]
+        p.expect("to")
+        operands.append(p.parse_operand())
+        p.expect("step")
+        operands.append(p.parse_operand())
+        arguments = [counter]
+        types: list[Type] = []
+        if p.accept("iter_args"):
+            carried, inits = p.parse_assignments()
+            p.expect("->")
+            state.result_types = types = p.parse_function_results()
+            if len(carried) != len(types):
+                raise p.error(_CARRIED_MISMATCH, p.name_start)
+            for index, argument in enumerate(carried):
+                argument.type = types[index]
+            arguments += carried
+            operands += inits
+        counter.type = type = p.parse_type() if p.accept(":") else INDEX
+        state.regions = [p.parse_region(arguments)]
+        p.ensure_terminator(state.regions[0], "scf.yield")
+        state.operands = p.resolve_all(operands, [type, type, type, *types])
+        if p.spelling == "{":
+            state.attributes.update(p.parse_attribute_dict())
+
+    def print(self, p: OpPrinter) -> None:
+        operands, body = self.operands, self.region
+        arguments, inits = body.arguments, operands[3:]
+        p.write(" unsigned " if self.is_unsigned else " ")
+        p.operand(arguments[0])
+        p.write(" = ")
+        p.operand(operands[0])
+        p.write(" to ")
+        p.operand(operands[1])
+        p.write(" step ")
+        p.operand(operands[2])
+        if inits:
+            p.write(" iter_args")
+            p.assignments(arguments[1:], inits)
+            p.write(" -> (")
+            p.types_of(inits)
+            p.write(")")
+        if arguments[0].type is not INDEX:
+            p.write("  : ")
+            p.type(arguments[0].type)
+        p.write(" ")
+        p.region(body, False, bool(inits))
+        p.op_attributes(self, ("unsignedCmp",))
+
+
+class While(Op, RegionBranchLike, LoopLike, name="scf.while", traits=(RECURSIVE_MEMORY_EFFECTS, SINGLE_BLOCK)):
+    """Runs `before`, and then `after` and again from the start for as long as its `Condition` holds."""
+
+    inits: Sequence[Value[Type]] = operand(default=())
+    results_: Sequence[Value[Type]] = result(variadic=True)
+    before: Region = region(sized_region(1))
+    after: Region = region(sized_region(1))
+
+    @classmethod
+    def build(
+        cls,
+        inits: Sequence[Value[Any]] = (),
+        result_types: Sequence[Type] | None = None,
+        *,
+        location: Location = UNKNOWN_LOCATION,
+    ) -> While:
+        """Both blocks are empty: `before` needs a `Condition`, and `after` a `Yield`. The results have the types of
+        `inits` unless others are given."""
+        types = [value.type for value in inits]
+        result_types = types if result_types is None else result_types
+        regions = [new_body(types, location), new_body(result_types, location)]
+        return cls(inits, result_types=result_types, regions=regions, location=location)
+
+    @property
+    def condition_op(self) -> Condition:
+        last = self.before.entry.terminator
+        assert isinstance(last, Condition)
+        return last
+
+    def loop_inits(self) -> Sequence[Value[Any]]:
+        return self.operands
+
+    def carried_arguments(self) -> Sequence[Value[Any]]:
+        return self.before.arguments
+
+    def yielded_values(self) -> Sequence[Value[Any]]:
+        return self.after.entry.terminator.operands
+
+    def region_targets(self, source: Region | None) -> Sequence[Region | None]:
+        return (None, self.after) if source is self.before else (self.before,)
+
+    def entry_indices(self, target: Region | None) -> range:
+        return range(len(self.operands))
+
+    def verify(self) -> None:
+        message = "expects the '{}' region to terminate with 'scf.{}'"
+        require_terminator(self, self.before, Condition, message.format("before", "condition"))
+        require_terminator(self, self.after, Yield, message.format("after", "yield"))
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        arguments, inits = p.parse_assignments() if p.spelling == "(" else ([], [])
+        colon = p.start
+        p.expect(":")
+        start = p.start
+        signature = p.parse_type()
+        if not isinstance(signature, FunctionType):
+            raise p.error("invalid kind of type specified", start)
+        if len(signature.inputs) != len(inits):
+            counts = f"(expected {len(inits)} got {len(signature.inputs)})"
+            raise p.error(f"expected as many input types as operands {counts}", colon)
+        state.operands = p.resolve_all(inits, signature.inputs)
+        state.result_types = list(signature.results)
+        for argument, type in zip(arguments, signature.inputs, strict=True):
+            argument.type = type
+        before = p.parse_region(arguments)
+        p.expect("do")
+        state.regions = [before, p.parse_region()]
+        state.attributes = p.accept_attribute_dict_with_keyword()
+
+    def print(self, p: OpPrinter) -> None:
+        if self.inits:
+            p.write(" ")
+            p.assignments(self.before.arguments, self.inits)
+        p.write(" : ")
+        p.signature(self)
+        p.write(" ")
+        p.region(self.before, False)
+        p.write(" do ")
+        p.region(self.after)
+        p.op_attributes(self, keyword=True)

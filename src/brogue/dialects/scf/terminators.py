@@ -1,0 +1,71 @@
+"""The ops that end the regions of sequential control flow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from brogue.declare import PURE, RETURN_LIKE, TERMINATOR, Op, has_parent, implicit_terminator, operand
+from brogue.interfaces.regions import RegionTerminatorLike
+from brogue.ir.attributes import IntegerAttr
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.locations import Location
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import I1, IntegerType
+
+ENDS_IN_YIELD = implicit_terminator("scf.yield")
+
+
+class Yield(
+    Op,
+    RegionTerminatorLike,
+    name="scf.yield",
+    traits=(
+        PURE,
+        RETURN_LIKE,
+        TERMINATOR,
+        has_parent("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"),
+    ),
+    syntax="attr-dict ($values^ `:` type($values))?",
+):
+    """Hands values to the op around it."""
+
+    values: Sequence[Value[Type]] = operand(default=())
+
+
+class Condition(
+    Op,
+    RegionTerminatorLike,
+    name="scf.condition",
+    traits=(has_parent("scf.while"), PURE, TERMINATOR),
+    syntax="`(` $condition `)` attr-dict ($args^ `:` type($args))?",
+):
+    """Hands values to the body of a `While` if a condition holds, and to its results if not."""
+
+    condition: Value[IntegerType] = operand(I1)
+    args: Sequence[Value[Type]] = operand(default=())
+
+    def forwarded_indices(self, target: Region | None) -> range:
+        return range(1, len(self.operands))
+
+    def targets_for(self, constants: Sequence[Attribute | None]) -> Sequence[Region | None] | None:
+        loop = self.parent_op
+        if loop is None or not isinstance(constants[0], IntegerAttr):
+            return None
+        return [loop.regions[1] if constants[0].value else None]
+
+
+def new_body(argument_types: Sequence[Type], location: Location, terminator: Operation | None = None) -> Region:
+    """A region of one block."""
+    block = Block()
+    for type in argument_types:
+        block.add_argument(type, location)
+    if terminator is not None:
+        block.append(terminator)
+    return Region([block])
+
+
+def require_terminator(op: Operation, region: Region, kind: type[Operation], message: str) -> None:
+    last = region.entry.last_op
+    if not isinstance(last, kind):
+        error = op.error(message)
+        raise error if last is None else error.note("terminator here", last.location.position())

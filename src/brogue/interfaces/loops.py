@@ -1,0 +1,99 @@
+"""Ops that run a region repeatedly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from brogue.ir.attributes import IntegerAttr
+from brogue.ir.core import Operation, Region, Value
+from brogue.ir.spec import Trait
+
+LOOP = Trait("LoopLikeOpInterface", verify_regions=lambda op: op.verify_loop())
+PARALLEL_REGION = Trait("HasParallelRegion")
+PARALLEL_COMBINING = Trait("ParallelCombiningOpInterface")
+
+Bound = int | Value[Any]
+"""A bound or step of a loop: a number, or a value that is computed."""
+
+
+def constant_bound(bound: Bound) -> int | None:
+    """The number that a bound is, or that a constant op gives for it (read as signed)."""
+    if isinstance(bound, int):
+        return bound
+    op = bound.op
+    value = op.get_attribute("value") if op is not None and op.spec.is_constant else None
+    return value.signed if isinstance(value, IntegerAttr) else None
+
+
+class LoopLike(Operation):
+    """A loop. The values that it carries start as `loop_inits`, are `carried_arguments` within an iteration, and
+    pass to the next one as `yielded_values`."""
+
+    TRAITS: ClassVar[tuple[Trait, ...]] = (LOOP,)
+
+    def loop_regions(self) -> Sequence[Region]:
+        return self.regions
+
+    def loop_inits(self) -> Sequence[Value[Any]]:
+        return ()
+
+    def carried_arguments(self) -> Sequence[Value[Any]]:
+        return ()
+
+    def yielded_values(self) -> Sequence[Value[Any]]:
+        return ()
+
+    def loop_results(self) -> Sequence[Value[Any]] | None:
+        """The carried values after the last iteration, if the op returns them."""
+        return None
+
+    def induction_variables(self) -> Sequence[Value[Any]]:
+        return ()
+
+    def loop_ranges(self) -> Sequence[tuple[Bound, Bound, Bound]]:
+        """The lower bound, upper bound and step of each induction variable."""
+        return ()
+
+    def trip_count(self) -> int | None:
+        """How often the body runs, if that is known."""
+        return None
+
+    def is_defined_outside(self, value: Value[Any]) -> bool:
+        block = value.parent_block
+        owner = None if block is None else block.parent_op
+        return owner is None or not self.is_ancestor_of(owner)
+
+    def verify_loop(self) -> None:
+        inits, carried = self.loop_inits(), self.carried_arguments()
+        yielded, results = self.yielded_values(), self.loop_results()
+        self._check_count("inits", inits, "region iter_args", carried)
+        if yielded:
+            self._check_count("region iter_args", carried, "yielded values", yielded)
+        if results is not None:
+            self._check_count("loop results", results, "region iter_args", carried)
+        for index, argument in enumerate(carried):
+            self._check_type(index, "init", inits[index], "region iter_arg", argument)
+            if yielded:
+                self._check_type(index, "region iter_arg", argument, "yielded value", yielded[index])
+        for index, result in enumerate(results or ()):
+            self._check_type(index, "region iter_arg", carried[index], "loop result", result)
+
+    def _check_count(self, these: str, first: Sequence[Value[Any]], those: str, second: Sequence[Value[Any]]) -> None:
+        if len(first) != len(second):
+            raise self.error(f"different number of {these} and {those}: {len(first)} != {len(second)}")
+
+    def _check_type(self, index: int, this: str, first: Value[Any], that: str, second: Value[Any]) -> None:
+        if first.type is not second.type:
+            pair = f"{index}-th {this} and {index}-th {that}"
+            raise self.error(f"{pair} have different type: '{first.type}' != '{second.type}'")
+
+
+class ParallelCombiningLike(Operation):
+    """An op that adds one iteration's part to the results of a parallel loop."""
+
+    TRAITS: ClassVar[tuple[Trait, ...]] = (PARALLEL_COMBINING,)
+
+    def updated_destinations(self) -> Sequence[Value[Any]]:
+        """The operands that are written to."""
+        raise NotImplementedError
