@@ -3,82 +3,69 @@
 from __future__ import annotations
 
 from brogue.analysis.verifier import verify
+from brogue.cli import inputs, pass_flags
 from brogue.cli.flags import CommandLine, Flag
-from brogue.cli.terminal import report
 from brogue.ir.context import Context
-from brogue.passes.registry import find_pass
+from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
-from brogue.support.output import encode, write_output
-from brogue.support.source import Source, read_source
+from brogue.support.output import encode
+from brogue.support.source import Source
 from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
 from brogue.text.printer import print_op
 
-MARKER = "// -----"
 FLAGS = {
-    "Input and output": [
-        Flag("o", "write here, not to standard output", "FILE"),
-        Flag("split-input-file", f"treat each part between `{MARKER}` lines on its own", "[MARKER]"),
-        Flag("no-implicit-module", "do not wrap the input in a module"),
-    ],
-    "Dialects": [
-        Flag("load", "load a dialect from a .td or .py file; repeatable", "FILE"),
-        Flag("I", "look for included .td files here; repeatable", "FOLDER"),
-        Flag("allow-unregistered-dialect", "accept ops, types and attributes of unknown dialects"),
-    ],
-    "Printing": [
-        Flag("mlir-print-op-generic", "print the generic form"),
-        Flag("mlir-print-local-scope", "print without aliases"),
-        Flag("mlir-print-debuginfo", "print locations"),
-        Flag("mlir-disable-threading"),
-        Flag("help"),
-        Flag("h"),
-    ],
+    "Input and output": inputs.FILE_FLAGS,
+    "Dialects": [*inputs.DIALECT_FLAGS, Flag("show-dialects", "list the known dialects, and stop")],
+    "Printing": inputs.PRINT_FLAGS,
+    "Checking": [*inputs.DIAGNOSTIC_FLAGS, Flag("verify-roundtrip", "check that the IR reads back as it was written")],
+    "Running passes": pass_flags.FLAGS,
 }
 
 
-def _parts(text: str, marker: str) -> list[tuple[int, int]]:
-    parts = []
-    begin = 0
-    while (end := text.find(marker, begin)) >= 0:
-        parts.append((begin, end))
-        begin = end + len(marker)
-    return [*parts, (begin, len(text))]
-
-
-def _process(line: CommandLine, context: Context, source: Source, begin: int, end: int) -> str:
-    parser = Parser(context, source, begin, end)
-    module = parser.parse_file()
+def _through_text(op: Operation, context: Context) -> Operation:
+    text = print_op(op, PrintOptions(debug_info=True))
+    module = Parser(context, Source("<round trip>", text)).parse_file()
     verify(module, context)
-    options = PrintOptions(
-        generic=line.is_on("mlir-print-op-generic"),
-        local_scope=line.is_on("mlir-print-local-scope"),
-        debug_info=line.is_on("mlir-print-debuginfo"),
-    )
-    top = top_level_op(module, not line.is_on("no-implicit-module"))
-    for name, _ in line.others:
-        find_pass(name).function(top)
-        verify(top, context)
-    return print_op(top, options) + "\n"
+    return top_level_op(module, False)
+
+
+_ROUND_TRIPS = {"textual": _through_text}
+
+
+def _verify_round_trips(op: Operation, context: Context) -> None:
+    exact = PrintOptions(generic=True, debug_info=True)
+    for form, through in _ROUND_TRIPS.items():
+        try:
+            copy = through(op, context)
+        except Error as error:
+            raise op.error(f"failed to parse {form} content back, cannot verify round-trip", named=False).followed_by(
+                error
+            ) from None
+        before, after = (print_op(each, exact).splitlines() for each in (op, copy))
+        if before != after:
+            old, new = next(pair for pair in zip([*before, ""], [*after, ""], strict=False) if pair[0] != pair[1])
+            failure = op.error(f"{form} roundTrip testing roundtripped module differs from reference", named=False)
+            raise failure.note(f"before: {old.strip()}").note(f"after: {new.strip()}")
 
 
 def main(arguments: list[str]) -> int:
     line = CommandLine(FLAGS, arguments)
+    context = inputs.context_from(line)
     if line.is_on("help") or line.is_on("h"):
-        print(line.help("usage: brogue opt [FLAGS] [FILE]"))
+        print(f"{line.help('usage: brogue opt [FLAGS] [PASSES] [FILE]')}\n\n{pass_flags.pass_help()}")
         return 0
-    context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
-    source = read_source(line.input_file())
-    marker = line.value("split-input-file")
-    outputs, status = [], 0
-    for begin, end in [(0, len(source.text))] if marker is None else _parts(source.text, marker or MARKER):
-        try:
-            outputs.append(_process(line, context, source, begin, end))
-        except Error as error:
-            report(error.diagnostics)
-            outputs.append("")
-            status = 1
-    path = line.value("o") or "-"
-    if status == 0 or path == "-":
-        write_output(path, encode(f"{MARKER}\n".join(outputs)))
-    return status
+    if line.is_on("show-dialects"):
+        print(f"Available Dialects: {','.join(context.dialect_names)}")
+        return 0
+    options = inputs.print_options_from(line)
+    run_passes = pass_flags.pipeline_from(line, context, options)
+
+    def convert(part: inputs.Input) -> bytes:
+        op = part.read_mlir(line, context)
+        if line.is_on("verify-roundtrip"):
+            _verify_round_trips(op, context)
+        run_passes(op)
+        return encode(print_op(op, options)) + b"\n"
+
+    return inputs.process(line, convert)

@@ -16,7 +16,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OpSpec, Trait
 from brogue.ir.term import Attribute, Type, renderers
-from brogue.support.diagnostics import Error, Position
+from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
 from brogue.support.source import Source
 
@@ -286,6 +286,13 @@ class Operation:
     def error(self, message: str, *, named: bool = True) -> Error:
         """An error to raise, at this op's location: `'dialect.op' op message`, or the bare message."""
         return op_error(self, message, named)
+
+    def warn(self, message: str) -> None:
+        """Give a warning at this op's location, and go on."""
+        emit("warning", message, position_of(self))
+
+    def remark(self, message: str) -> None:
+        emit("remark", message, position_of(self))
 
     @property
     def parent_block(self) -> Block | None:

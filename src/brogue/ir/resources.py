@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from brogue.support.diagnostics import Error
 
@@ -28,6 +28,9 @@ class Resource:
 
 
 ExternalResources = dict[str, list[tuple[str, bool | str | Resource]]]
+
+# Those of the few files that have any, by the top-level op, so that printing it writes them back.
+external_resources_of: Final[dict[object, ExternalResources]] = {}
 
 
 @final

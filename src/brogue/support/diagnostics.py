@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Callable
 from typing import Final
 
 from mypy_extensions import mypyc_attr
@@ -35,6 +37,7 @@ class Diagnostic:
         self.message = message
         self.position = position
         self.notes: list[Diagnostic] = []
+        self.is_hint = False  # a note that MLIR does not give, and that tests need not expect
         self.subject: object = None  # the op that the message is about, if any
 
     def render(self, colour: bool = False) -> str:
@@ -96,6 +99,11 @@ class Error(Exception):
         last.notes.append(Diagnostic("note", message, position or last.position))
         return self
 
+    def hint(self, message: str) -> Error:
+        """Like `note`, for advice that `--verify-diagnostics` passes over."""
+        self.note(message).diagnostics[-1].notes[-1].is_hint = True
+        return self
+
     def at(self, position: Position | None) -> Error:
         """Give a position to whatever has none yet; returns `self`."""
         for diagnostic in self.diagnostics:
@@ -111,3 +119,16 @@ class Error(Exception):
 
     def __str__(self) -> str:
         return "\n".join([diagnostic.render() for diagnostic in self.diagnostics])
+
+
+def _to_standard_error(diagnostic: Diagnostic) -> None:
+    print(diagnostic.render(), file=sys.stderr)
+
+
+# The last one receives the warnings and remarks.
+handlers: Final[list[Callable[[Diagnostic], None]]] = [_to_standard_error]
+
+
+def emit(severity: str, message: str, position: Position | None = None) -> None:
+    """Give a "warning" or a "remark", and go on."""
+    handlers[-1](Diagnostic(severity, message, position))

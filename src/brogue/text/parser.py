@@ -20,6 +20,7 @@ from brogue.ir.core import (
     unlink_op,
 )
 from brogue.ir.locations import FileLoc
+from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
@@ -61,6 +62,8 @@ class Parser(OpParser):
             else:
                 self.parse_op(body)
         self.finish_file()
+        if self.resources.external_resources:
+            external_resources_of[module] = self.resources.external_resources
         return module
 
     def parse_op(self, block: Block) -> None:
@@ -155,7 +158,7 @@ class Parser(OpParser):
             raise error.note(f"Available dialects: {known} ; load another with `--load FILE.td` or `--load FILE.py`")
         error = self.syntax_error(f"custom op '{written}' is unknown{tried}")
         near = suggestion(name, dialect.op_names)
-        raise error.note(near.removeprefix("; ")) if near else error
+        raise error.hint(near.removeprefix("; ")) if near else error
 
     def _generic_spec(self) -> OpSpec:
         written = self.spelling
@@ -278,6 +281,8 @@ def top_level_op(module: Operation, implicit_module: bool = True) -> Operation:
     only = body._first
     if only is not None and only is body._last and (only._spec is module._spec or not implicit_module):
         unlink_op(only)
+        if module in external_resources_of:
+            external_resources_of[only] = external_resources_of.pop(module)
         return only
     if not implicit_module:
         raise module.error(f"source must contain a single top-level operation, found: {len(body)}", named=False)

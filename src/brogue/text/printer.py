@@ -6,6 +6,7 @@ from typing import final
 
 from brogue.analysis.verifier import verify
 from brogue.ir.core import Operation, parent_of
+from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error
 from brogue.support.limits import allow_deep_recursion
@@ -46,6 +47,7 @@ def print_op(op: Operation, options: PrintOptions) -> str:
     is_file = op._parent is None and not options.local_scope
     if is_file:
         printer.write("\n")
+        printer.external_resources = external_resources_of.get(op, {})
     return printer.finish(is_file)
 
 

@@ -17,7 +17,7 @@ def convert_properties(spec: OpSpec, given: Attribute) -> tuple[Attribute | None
     if not spec.registered:
         return (given,)
     if not spec.properties:
-        raise _invalid(spec, given, "this operation has empty properties")
+        raise _invalid(spec, given, "this operation does not support properties")
     if not isinstance(given, DictionaryAttr):
         raise _invalid(spec, given, "expected DictionaryAttr to set properties")
     properties = list(spec.initial_properties)

@@ -1,0 +1,138 @@
+"""What the subcommands that read MLIR share: dialects, split input, diagnostics and output."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from brogue.analysis.verifier import verify
+from brogue.cli.expectations import Expectations
+from brogue.cli.flags import CommandLine, Flag
+from brogue.cli.terminal import report
+from brogue.ir.context import Context
+from brogue.ir.core import Operation
+from brogue.support.diagnostics import Diagnostic, Error, handlers
+from brogue.support.output import encode, write_output
+from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
+from brogue.text.options import PrintOptions
+from brogue.text.parser import Parser, top_level_op
+
+MARKER = "// -----"
+
+FILE_FLAGS = [
+    Flag("o", "write here, not to standard output", "FILE"),
+    Flag("split-input-file", f"treat each part between `{MARKER}` lines on its own", "[MARKER]"),
+    Flag("output-split-marker", "join the parts' outputs with this", "MARKER"),
+    Flag("no-implicit-module", "do not wrap the input in a module"),
+]
+DIALECT_FLAGS = [
+    Flag("load", "load a dialect, hooks or passes from a .td or .py file; repeatable", "FILE"),
+    Flag("I", "look for included .td files here; repeatable", "FOLDER"),
+    Flag("allow-unregistered-dialect", "accept ops, types and attributes of unknown dialects"),
+]
+PRINT_FLAGS = [
+    Flag("mlir-print-op-generic", "print the generic form"),
+    Flag("mlir-print-local-scope", "print without aliases"),
+    Flag("mlir-print-debuginfo", "print locations"),
+    Flag("mlir-pretty-debuginfo", "print them for people, not for parsers"),
+    Flag("mlir-use-nameloc-as-prefix", "name values after their named locations"),
+    Flag("mlir-elide-elementsattrs-if-larger", "leave out constants with more elements", "N"),
+    Flag("mlir-elide-resource-strings-if-larger", "leave out longer resources", "N"),
+    Flag(
+        "mlir-print-elementsattrs-with-hex-if-larger", "print constants with more elements in hex (100; -1: none)", "N"
+    ),
+]
+DIAGNOSTIC_FLAGS = [
+    Flag("verify-diagnostics", "compare diagnostics with the `expected-*` comments", "[only-expected]"),
+    Flag("mlir-print-op-on-diagnostic", "show the op that a message is about (on; `=false` turns it off)"),
+    Flag("mlir-disable-threading"),
+    Flag("help"),
+    Flag("h"),
+]
+
+
+def context_from(line: CommandLine) -> Context:
+    return Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
+
+
+def print_options_from(line: CommandLine) -> PrintOptions:
+    return PrintOptions(
+        generic=line.is_on("mlir-print-op-generic"),
+        local_scope=line.is_on("mlir-print-local-scope"),
+        debug_info=line.is_on("mlir-print-debuginfo"),
+        pretty_debug_info=line.is_on("mlir-pretty-debuginfo"),
+        name_locations_as_prefix=line.is_on("mlir-use-nameloc-as-prefix"),
+        elide_elements_above=line.integer("mlir-elide-elementsattrs-if-larger", -1),
+        elide_resources_above=line.integer("mlir-elide-resource-strings-if-larger", -1),
+        hex_above=line.integer("mlir-print-elementsattrs-with-hex-if-larger", 100),
+    )
+
+
+class Input:
+    """The input file, or one part of it."""
+
+    def __init__(self, name: str, data: bytes, source: Source | None = None, begin: int = 0, end: int = -1) -> None:
+        self.name = name
+        self.data = data  # of the whole file
+        self.begin = begin
+        self.end = end
+        self._source = source
+
+    @property
+    def source(self) -> Source:
+        if self._source is None:
+            self._source = decode(self.name, self.data)
+        return self._source
+
+    def read_mlir(self, line: CommandLine, context: Context) -> Operation:
+        """The verified top-level op."""
+        module = Parser(context, self.source, self.begin, self.end).parse_file()
+        verify(module, context)
+        return top_level_op(module, not line.is_on("no-implicit-module"))
+
+    def split(self, marker: str) -> list[Input]:
+        text = self.source.text
+        stem = marker[:-2] if len(marker) > 2 else marker
+        parts = []
+        begin = at = 0
+        while (at := text.find(stem, at)) >= 0:
+            after = at + len(marker)
+            if text.startswith(marker, at) and text[after : after + 1] not in ("", "0"):
+                parts.append(Input(self.name, self.data, self.source, begin, at))
+                begin = at = after
+            else:
+                at += len(stem)
+                report([Diagnostic("warning", "near miss with file split marker", self.source.position(at))])
+        return [*parts, Input(self.name, self.data, self.source, begin, len(text))]
+
+
+def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
+    """Convert each part of the input and write the results; returns the exit status. A failure leaves `-o` alone."""
+    path = line.input_file()
+    whole = Input(STDIN_NAME if path == "-" else path, read_bytes(path))
+    marker, level = line.value("split-input-file"), line.value("verify-diagnostics")
+    if level not in (None, "", "all", "only-expected"):
+        raise Error(f"'--verify-diagnostics' takes 'all' or 'only-expected', not '{level}'")
+    expectations = None if level is None else Expectations(whole.source, level == "only-expected")
+    show_op = line.is_on("mlir-print-op-on-diagnostic", True)
+    handlers.append(expectations.take if expectations else lambda diagnostic: report([diagnostic], show_op))
+    outputs = []
+    failed = False
+    try:
+        for part in [whole] if marker is None else whole.split(marker or MARKER):
+            try:
+                outputs.append(convert(part))
+            except Error as error:
+                failed = True
+                outputs.append(b"")
+                for diagnostic in error.diagnostics:
+                    handlers[-1](diagnostic)
+    finally:
+        handlers.pop()
+    if expectations is not None:
+        faults = expectations.faults()
+        report(faults)
+        failed = bool(faults)
+    target, joint = line.value("o") or "-", line.value("output-split-marker")
+    if not failed or target == "-":
+        write_output(target, encode(f"{MARKER}\n" if joint is None else joint and f"{joint}\n").join(outputs))
+    return int(failed)
