@@ -95,7 +95,7 @@ class _Types(Reader):
     def __init__(self, slot: Slot, qualified: bool) -> None:
         self.slot = slot
         constraint = None if slot.field is None else slot.field.constraint
-        self.storage = None if qualified or constraint is None else constraint.storage
+        self.storage: Any = None if qualified or constraint is None else constraint.storage
         self.stripped = hasattr(self.storage, "mnemonic")
 
     def read(self, p: OpParser, found: list[object]) -> None:
