@@ -1,0 +1,92 @@
+"""The `vector` dialect."""
+
+from brogue.dialects.arith.constants import make_constant
+from brogue.dialects.vector import (
+    attributes,
+    elements,
+    machine,
+    masks,
+    memory,
+    products,
+    reductions,
+    shapes,
+    slices,
+    transfers,
+)
+from brogue.dialects.vector.attributes import IteratorTypeAttr, KindAttr, PunctuationAttr
+from brogue.dialects.vector.elements import Extract, FromElements, Insert, ScalableExtract, ScalableInsert, ToElements
+from brogue.dialects.vector.machine import Print, Step, VScale
+from brogue.dialects.vector.masks import ConstantMask, CreateMask, Mask, Maskable, Yield
+from brogue.dialects.vector.memory import (
+    CompressStore,
+    ExpandLoad,
+    Gather,
+    Load,
+    MaskedLoad,
+    MaskedStore,
+    Scatter,
+    Store,
+    TypeCast,
+)
+from brogue.dialects.vector.products import FMA, Contract, OuterProduct
+from brogue.dialects.vector.reductions import MultiReduction, Reduction, Scan
+from brogue.dialects.vector.shapes import BitCast, Broadcast, Deinterleave, Interleave, ShapeCast, Shuffle, Transpose
+from brogue.dialects.vector.slices import ExtractStridedSlice, InsertStridedSlice
+from brogue.dialects.vector.transfers import TransferRead, TransferWrite
+from brogue.ir.core import Operation
+from brogue.ir.dialect import Dialect
+from brogue.ir.term import Attribute, Type
+
+DIALECT = Dialect(
+    "vector",
+    [attributes, elements, machine, masks, memory, products, reductions, shapes, slices, transfers],
+    make_constant=make_constant,
+    summary="Operations on n-dimensional vectors",
+)
+
+__all__ = [
+    "DIALECT",
+    "FMA",
+    "BitCast",
+    "Broadcast",
+    "CompressStore",
+    "ConstantMask",
+    "Contract",
+    "CreateMask",
+    "Deinterleave",
+    "ExpandLoad",
+    "Extract",
+    "ExtractStridedSlice",
+    "FromElements",
+    "Gather",
+    "Insert",
+    "InsertStridedSlice",
+    "Interleave",
+    "IteratorTypeAttr",
+    "KindAttr",
+    "Load",
+    "Mask",
+    "Maskable",
+    "MaskedLoad",
+    "MaskedStore",
+    "MultiReduction",
+    "OuterProduct",
+    "Print",
+    "PunctuationAttr",
+    "Reduction",
+    "ScalableExtract",
+    "ScalableInsert",
+    "Scan",
+    "Scatter",
+    "ShapeCast",
+    "Shuffle",
+    "Step",
+    "Store",
+    "ToElements",
+    "TransferRead",
+    "TransferWrite",
+    "Transpose",
+    "TypeCast",
+    "VScale",
+    "Yield",
+]
