@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
-from brogue.ir.attributes import UNIT, DictionaryAttr
+from brogue.ir.attributes import UNIT, ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from brogue.ir.fields import python_value
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, Property
 from brogue.ir.term import Attribute, Type
@@ -25,6 +25,9 @@ from brogue.text.format_slots import (
 from brogue.text.lexer import BLOCK_NAME, VALUE_NAME
 from brogue.text.op_parser import OpParser
 from brogue.text.properties import convert_properties
+
+# An optional attribute of these classes is there only if its first token is; another attribute may follow instead.
+_OPENERS: Final[dict[object, str]] = {StringAttr: '"', ArrayAttr: "[", SymbolRefAttr: "@"}
 
 
 class Reader:
@@ -175,6 +178,8 @@ class _Property(Reader):
             if text is not None and number is None:
                 raise p.error(f'invalid {self.name} attribute specification: "{text}"', start)
             attribute = constraint.wrap(number)
+        elif not p.spelling.startswith(_OPENERS.get(constraint.storage, "")):
+            return False
         else:
             attribute = p.accept_attribute(constraint.value_type)
             if attribute is not None:
