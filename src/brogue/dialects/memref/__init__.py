@@ -1,10 +1,63 @@
 """The `memref` dialect."""
 
-from brogue.dialects.memref import access, allocation
-from brogue.dialects.memref.access import Load, Store
-from brogue.dialects.memref.allocation import Alloc, Alloca, Dealloc
+from brogue.dialects.arith import make_constant
+from brogue.dialects.memref import access, allocation, atomics, dma, global_buffers, metadata, reshapes, views
+from brogue.dialects.memref.access import Copy, Load, Prefetch, Store
+from brogue.dialects.memref.allocation import Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc
+from brogue.dialects.memref.atomics import AtomicRMW, AtomicYield, GenericAtomicRMW
+from brogue.dialects.memref.dma import DmaStart, DmaWait
+from brogue.dialects.memref.global_buffers import GetGlobal, Global
+from brogue.dialects.memref.metadata import (
+    AssumeAlignment,
+    Dim,
+    DistinctObjects,
+    ExtractAlignedPointerAsIndex,
+    ExtractStridedMetadata,
+    Rank,
+)
+from brogue.dialects.memref.reshapes import CollapseShape, ExpandShape, Reshape
+from brogue.dialects.memref.views import Cast, MemorySpaceCast, ReinterpretCast, SubView, Transpose, View
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect("memref", [access, allocation], summary="Buffers and views of them")
+DIALECT = Dialect(
+    "memref",
+    [access, allocation, atomics, dma, global_buffers, metadata, reshapes, views],
+    make_constant=make_constant,
+    summary="Buffers, and views of them",
+)
 
-__all__ = ["DIALECT", "Alloc", "Alloca", "Dealloc", "Load", "Store"]
+__all__ = [
+    "DIALECT",
+    "Alloc",
+    "Alloca",
+    "AllocaScope",
+    "AllocaScopeReturn",
+    "AssumeAlignment",
+    "AtomicRMW",
+    "AtomicYield",
+    "Cast",
+    "CollapseShape",
+    "Copy",
+    "Dealloc",
+    "Dim",
+    "DistinctObjects",
+    "DmaStart",
+    "DmaWait",
+    "ExpandShape",
+    "ExtractAlignedPointerAsIndex",
+    "ExtractStridedMetadata",
+    "GenericAtomicRMW",
+    "GetGlobal",
+    "Global",
+    "Load",
+    "MemorySpaceCast",
+    "Prefetch",
+    "Rank",
+    "Realloc",
+    "ReinterpretCast",
+    "Reshape",
+    "Store",
+    "SubView",
+    "Transpose",
+    "View",
+]

@@ -6,12 +6,38 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from brogue.declare import BOOL_ATTR, READ, WRITE, Op, operand, prop, result, types_match_with
-from brogue.dialects.memref.constraints import ALIGNMENT
+from brogue.declare import (
+    BOOL_ATTR,
+    I32_ATTR,
+    READ,
+    SAME_OPERANDS_ELEMENT_TYPE,
+    SAME_OPERANDS_SHAPE,
+    WRITE,
+    Op,
+    OpParser,
+    OpPrinter,
+    OpState,
+    operand,
+    prop,
+    result,
+    types_match_with,
+)
+from brogue.dialects.memref.constraints import ALIGNMENT, ANY_MEMREF
+from brogue.ir.attributes import bool_attr
 from brogue.ir.core import Value
-from brogue.ir.types import INDEX, IndexType, MemRefType
+from brogue.ir.types import I32, INDEX, BaseMemRefType, IndexType, MemRefType
 
 _element_type = attrgetter("element_type")
+_LOCALITY = I32_ATTR.where(lambda hint: 0 <= hint.value <= 3, "whose minimum value is 0 whose maximum value is 3")
+
+
+def print_place(p: OpPrinter, memref: Value[Any], indices: Sequence[Value[Any]]) -> None:
+    """` %memref[%i, %j]`."""
+    p.write(" ")
+    p.operand(memref)
+    p.write("[")
+    p.operands(indices)
+    p.write("]")
 
 
 class Load(
@@ -51,3 +77,60 @@ class Store(
     def verify_signature(self) -> None:
         if len(self.indices) != self.memref.type.rank:
             raise self.error("store index operand count not equal to memref rank")
+
+
+class Copy(
+    Op,
+    name="memref.copy",
+    traits=(SAME_OPERANDS_ELEMENT_TYPE, SAME_OPERANDS_SHAPE),
+    syntax="$source `,` $target attr-dict `:` type($source) `to` type($target)",
+):
+    """Copies all elements to a buffer of the same shape."""
+
+    source: Value[BaseMemRefType] = operand(ANY_MEMREF, effects=[READ])
+    target: Value[BaseMemRefType] = operand(ANY_MEMREF, effects=[WRITE])
+
+
+class Prefetch(Op, name="memref.prefetch"):
+    """Hints that an element will soon be used."""
+
+    memref: Value[MemRefType] = operand(MemRefType, effects=[WRITE])
+    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    is_write: bool = prop(BOOL_ATTR, name="isWrite")
+    locality_hint: int = prop(_LOCALITY, name="localityHint")
+    is_data_cache: bool = prop(BOOL_ATTR, name="isDataCache")
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        memref, indices = p.parse_operand(), p.parse_operands("[")
+        p.expect(",")
+        access = p.parse_keyword()
+        for spelling in (",", "locality", "<"):
+            p.expect(spelling)
+        hint = p.parse_attribute(I32)
+        p.expect(">")
+        p.expect(",")
+        cache = p.parse_keyword()
+        state.attributes = p.accept_attribute_dict()
+        state.operands = [p.resolve(memref, p.parse_colon_type()), *p.resolve_all(indices, INDEX)]
+        if access not in ("read", "write"):
+            raise p.error("rw specifier has to be 'read' or 'write'", p.name_start)
+        if cache not in ("data", "instr"):
+            raise p.error("cache type has to be 'data' or 'instr'", p.name_start)
+        state.attributes |= {
+            "isWrite": bool_attr(access == "write"),
+            "localityHint": hint,
+            "isDataCache": bool_attr(cache == "data"),
+        }
+
+    def print(self, p: OpPrinter) -> None:
+        print_place(p, self.memref, self.indices)
+        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
+        p.write(f", {access}, locality<{self.locality_hint}>, {cache}")
+        p.op_attributes(self, ("isWrite", "localityHint", "isDataCache"))
+        p.write(" : ")
+        p.type(self.memref.type)
+
+    def verify_signature(self) -> None:
+        if len(self.indices) != self.memref.type.rank:
+            raise self.error("too few indices")

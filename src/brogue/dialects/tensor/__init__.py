@@ -1,0 +1,41 @@
+"""The `tensor` dialect."""
+
+from brogue.dialects.arith import make_constant
+from brogue.dialects.tensor import creation, elements, shapes, slices
+from brogue.dialects.tensor.creation import Concat, Empty, FromElements, Generate, Pad, Splat, Yield
+from brogue.dialects.tensor.elements import Extract, Gather, Insert, Scatter
+from brogue.dialects.tensor.shapes import Bitcast, Cast, CollapseShape, Dim, ExpandShape, Rank, Reshape
+from brogue.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice
+from brogue.ir.dialect import Dialect
+
+DIALECT = Dialect(
+    "tensor",
+    [creation, elements, shapes, slices],
+    make_constant=make_constant,
+    summary="Making, slicing and reshaping tensors",
+)
+
+__all__ = [
+    "DIALECT",
+    "Bitcast",
+    "Cast",
+    "CollapseShape",
+    "Concat",
+    "Dim",
+    "Empty",
+    "ExpandShape",
+    "Extract",
+    "ExtractSlice",
+    "FromElements",
+    "Gather",
+    "Generate",
+    "Insert",
+    "InsertSlice",
+    "Pad",
+    "ParallelInsertSlice",
+    "Rank",
+    "Reshape",
+    "Scatter",
+    "Splat",
+    "Yield",
+]
