@@ -5,25 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from brogue.ir.attributes import IntegerAttr
+from brogue.interfaces.index_lists import Index
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.spec import Trait
 
 LOOP = Trait("LoopLikeOpInterface", verify_regions=lambda op: op.verify_loop())
 PARALLEL_REGION = Trait("HasParallelRegion")
 PARALLEL_COMBINING = Trait("ParallelCombiningOpInterface")
-
-Bound = int | Value[Any]
-"""A bound or step of a loop: a number, or a value that is computed."""
-
-
-def constant_bound(bound: Bound) -> int | None:
-    """The number that a bound is, or that a constant op gives for it (read as signed)."""
-    if isinstance(bound, int):
-        return bound
-    op = bound.op
-    value = op.get_attribute("value") if op is not None and op.spec.is_constant else None
-    return value.signed if isinstance(value, IntegerAttr) else None
 
 
 class LoopLike(Operation):
@@ -51,7 +39,7 @@ class LoopLike(Operation):
     def induction_variables(self) -> Sequence[Value[Any]]:
         return ()
 
-    def loop_ranges(self) -> Sequence[tuple[Bound, Bound, Bound]]:
+    def loop_ranges(self) -> Sequence[tuple[Index, Index, Index]]:
         """The lower bound, upper bound and step of each induction variable."""
         return ()
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
+from brogue.passes.options import options_of
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 
@@ -14,38 +16,69 @@ F = TypeVar("F", bound=Callable[..., Any])
 # The module that defines each pass that comes with brogue; it is imported when the pass is asked for.
 BUILT_IN = {
     "canonicalize": "brogue.passes.canonicalize",
+    "convert-scf-to-cf": "brogue.conversions.scf_to_cf",
+    "cse": "brogue.passes.cse",
 }
+
+ENTRY_POINTS = "brogue.passes"
 
 _defined: dict[str, Pass] = {}
 
 
 class Pass:
-    """`anchor` names the op that the pass runs on; without one, it runs on whatever it is given."""
+    """A function, with what `define_pass` was told of it."""
 
-    def __init__(self, name: str, function: Callable[..., Any], anchor: str = "") -> None:
+    def __init__(self, name: str, function: Callable[..., Any], anchor: str = "", title: str = "") -> None:
         self.name = name
         self.function = function
         self.anchor = anchor
+        self.title = title or name.title().replace("-", "")
         self.summary = (function.__doc__ or "").strip().partition("\n")[0]
+        declared = getattr(function, "__wrapped__", function)
+        if not hasattr(declared, "__code__") or declared.__code__.co_argcount not in (1, 2):
+            raise Error(f"the pass '{name}' must be a function of (op, *, options) or (op, context, *, options)")
+        self.takes_context: bool = declared.__code__.co_argcount - len(declared.__defaults__ or ()) == 2
+        self.options = options_of(declared)
 
 
-def define_pass(name: str, *, anchor: str = "") -> Callable[[F], F]:
-    """Make a function the pass `--name`. Its keyword-only parameters are the options, and its docstring the help."""
+def define_pass(name: str, *, anchor: str = "", title: str = "") -> Callable[[F], F]:
+    """Make a function the pass `--name`. Its keyword-only parameters are the options, and its docstring the help.
+
+    It takes the op to work inside, and the `Context` if it has a second parameter. It may return False to say that
+    it changed nothing. With `anchor`, it runs on ops of that name. `title` names it in dumps and timing.
+    """
+    if not isinstance(name, str):
+        raise Error('a pass needs a name: @define_pass("my-pass")')
 
     def register(function: F) -> F:
-        _defined[name] = Pass(name, function, anchor)
+        _defined[name] = Pass(name, function, anchor, title)
         return function
 
     return register
 
 
+@cache
+def _load_installed() -> None:
+    """Import the modules that packages list as entry points. Finding them is slow, so it is the last resort."""
+    for entry in import_module("importlib.metadata").entry_points(group=ENTRY_POINTS):
+        try:
+            entry.load()
+        except Exception as fault:
+            raise Error(f"cannot load the passes of '{entry.value}': {type(fault).__name__}: {fault}") from fault
+
+
 def pass_names() -> list[str]:
+    _load_installed()
     return sorted({*BUILT_IN, *_defined})
 
 
+def is_pass(name: str) -> bool:
+    return name in _defined or name in BUILT_IN or name in pass_names()
+
+
 def find_pass(name: str) -> Pass:
-    if name not in _defined and name in BUILT_IN:
-        import_module(BUILT_IN[name])
-    if name not in _defined:
+    if not is_pass(name):
         raise Error(f"'{name}' does not refer to a registered pass{suggestion(name, pass_names())}")
+    if name not in _defined:
+        import_module(BUILT_IN[name])
     return _defined[name]

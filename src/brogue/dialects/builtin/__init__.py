@@ -4,6 +4,8 @@ from brogue.dialects.builtin import ops
 from brogue.dialects.builtin.ops import Module, UnrealizedConversionCast
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect("builtin", [ops], summary="Modules, and casts between type systems")
+DIALECT = Dialect(
+    "builtin", [ops], rules="brogue.dialects.builtin.rules", summary="Modules, and casts between type systems"
+)
 
 __all__ = ["DIALECT", "Module", "UnrealizedConversionCast"]

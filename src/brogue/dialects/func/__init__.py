@@ -15,6 +15,8 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
     return None
 
 
-DIALECT = Dialect("func", [ops], make_constant=_make_constant, summary="Functions and calls")
+DIALECT = Dialect(
+    "func", [ops], make_constant=_make_constant, rules="brogue.dialects.func.rules", summary="Functions and calls"
+)
 
 __all__ = ["DIALECT", "Call", "CallIndirect", "Constant", "Func", "Return"]

@@ -7,7 +7,12 @@ from brogue.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, R
 from brogue.dialects.scf.terminators import Condition, Yield
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect("scf", [conditionals, loops, parallel, terminators], summary="Structured control flow")
+DIALECT = Dialect(
+    "scf",
+    [conditionals, loops, parallel, terminators],
+    rules="brogue.dialects.scf.rules",
+    summary="Structured control flow",
+)
 
 __all__ = [
     "DIALECT",

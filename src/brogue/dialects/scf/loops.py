@@ -8,7 +8,6 @@ from typing import Any
 from brogue.declare import (
     AUTOMATIC_ALLOCATION_SCOPE,
     RECURSIVE_MEMORY_EFFECTS,
-    RECURSIVELY_SPECULATABLE,
     SIGNLESS_INTEGER_OR_INDEX,
     SINGLE_BLOCK,
     UNIT_ATTR,
@@ -25,7 +24,8 @@ from brogue.declare import (
 )
 from brogue.dialects.scf.terminators import ENDS_IN_YIELD, Condition, Yield, new_body, require_terminator
 from brogue.dialects.scf.trip_counts import trip_count
-from brogue.interfaces.loops import Bound, LoopLike, constant_bound
+from brogue.interfaces.index_lists import Index, constant_index
+from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.attributes import UNIT
 from brogue.ir.core import Block, Region, Value
@@ -43,7 +43,7 @@ class For(
     LoopLike,
     RegionBranchLike,
     name="scf.for",
-    traits=(AUTOMATIC_ALLOCATION_SCOPE, ENDS_IN_YIELD, RECURSIVE_MEMORY_EFFECTS, RECURSIVELY_SPECULATABLE),
+    traits=(AUTOMATIC_ALLOCATION_SCOPE, ENDS_IN_YIELD, RECURSIVE_MEMORY_EFFECTS),
 ):
     """Counts from a lower bound up to, but not including, an upper bound."""
 
@@ -103,7 +103,7 @@ class For(
     def induction_variables(self) -> Sequence[Value[Any]]:
         return self.body.arguments[:1]
 
-    def loop_ranges(self) -> Sequence[tuple[Bound, Bound, Bound]]:
+    def loop_ranges(self) -> Sequence[tuple[Index, Index, Index]]:
         return [(self.lower_bound, self.upper_bound, self.step)]
 
     def trip_count(self) -> int | None:
@@ -119,9 +119,9 @@ class For(
     def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
         return self.results if target is None else target.arguments[1:]
 
-    def is_speculatable(self) -> bool:
+    def is_speculatable(self) -> bool | str:
         # With any other step, the counter may wrap around and never reach the bound.
-        return constant_bound(self.step) == 1
+        return constant_index(self.step) == 1 and "recursive"
 
     def verify_signature(self) -> None:
         if len(self.init_args) != len(self.results):

@@ -28,16 +28,27 @@ from brogue.declare import (
     sized_region,
 )
 from brogue.dialects.scf.terminators import new_body, require_terminator
-from brogue.interfaces.loops import PARALLEL_REGION, Bound, LoopLike, ParallelCombiningLike, constant_bound
+from brogue.interfaces.index_lists import (
+    Index,
+    constant_index,
+    mix,
+    parse_index_list,
+    print_index_list,
+    statics_of,
+    values_of,
+    verify_index_list,
+)
+from brogue.interfaces.loops import PARALLEL_REGION, LoopLike, ParallelCombiningLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Block, Region, Value
 from brogue.ir.elements import i64_array
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import DYNAMIC, INDEX, IndexType, RankedTensorType
+from brogue.ir.types import INDEX, IndexType, RankedTensorType
+from brogue.text.op_parser import Argument
 
-Ranges = Sequence[tuple[Bound, Bound, Bound]]
+Ranges = Sequence[tuple[Index, Index, Index]]
 
 
 def _parse_indices(p: OpParser, count: int) -> list[Value[Any]]:
@@ -101,7 +112,7 @@ class Parallel(
         steps, counters = self.steps, self.body.argument_types
         if not steps:
             raise self.error("needs at least one tuple element for lowerBound, upperBound and step")
-        if any((number := constant_bound(step)) is not None and number <= 0 for step in steps):
+        if any((number := constant_index(step)) is not None and number <= 0 for step in steps):
             raise self.error("constant step operand must be positive")
         if len(counters) != len(steps):
             message = f"expects the same number of induction variables: {len(counters)}"
@@ -220,33 +231,18 @@ _MAPPING = array_attr(
 _STATIC_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 
 
-def _split(bounds: Sequence[Bound]) -> tuple[list[Value[Any]], list[int]]:
-    values = [bound for bound in bounds if not isinstance(bound, int)]
-    return values, [bound if isinstance(bound, int) else DYNAMIC for bound in bounds]
+def _split(indices: Sequence[Index]) -> tuple[list[Value[Any]], list[int]]:
+    return values_of(indices), statics_of(indices)
 
 
-def _mix(values: Sequence[Value[Any]], numbers: Sequence[int]) -> list[Bound]:
-    rest = iter(values)
-    return [next(rest) if number == DYNAMIC else number for number in numbers]
+def _parse_bounds(p: OpParser) -> list[Index]:
+    found = parse_index_list(p, "()")
+    return mix(found.statics, p.resolve_all(found.operands, INDEX))
 
 
-def _parse_bounds(p: OpParser) -> list[Bound]:
-    def parse_bound() -> Bound:
-        name = p.accept_operand()
-        return p.parse_integer() if name is None else p.resolve(name, INDEX)
-
-    return p.parse_list(parse_bound, "(", " in dynamic index list")
-
-
-def _print_bounds(p: OpPrinter, word: str, bounds: Sequence[Bound]) -> None:
-    p.write(f"{word} (")
-    for index, bound in enumerate(bounds):
-        p.write(", " if index else "")
-        if isinstance(bound, int):
-            p.write(str(bound))
-        else:
-            p.operand(bound)
-    p.write(")")
+def _print_bounds(p: OpPrinter, word: str, indices: Sequence[Index]) -> None:
+    p.write(f"{word} ")
+    print_index_list(p, *_split(indices), brackets="()")
 
 
 class Forall(
@@ -306,7 +302,7 @@ class Forall(
         ]
 
     def loop_ranges(self) -> Ranges:
-        lower, upper, steps = [_mix(*pair) for pair in self._bound_lists()]
+        lower, upper, steps = [mix(numbers, values) for values, numbers in self._bound_lists()]
         return list(zip(lower, upper, steps, strict=True))
 
     def set_ranges(self, ranges: Ranges) -> None:
@@ -350,15 +346,12 @@ class Forall(
             if sum(map(_is_mask, self.mapping)) > 1:
                 raise self.error('"mapping" supports at most one device masking attribute')
         for noun, (values, numbers) in zip(("lower bound", "upper bound", "step"), self._bound_lists(), strict=True):
-            if len(numbers) != rank:
-                raise self.error(f"expected {rank} {noun} values, got {len(numbers)}", named=False)
-            if len(values) != numbers.count(DYNAMIC):
-                raise self.error(f"expected {numbers.count(DYNAMIC)} dynamic {noun} values", named=False)
+            verify_index_list(self, noun, rank, numbers, values)
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         counters = p.parse_arguments("(")
-        lists: list[Sequence[Bound]] = []
+        lists: list[Sequence[Index]] = []
         if p.accept("in"):
             lists = [[0] * len(counters), _parse_bounds(p), [1] * len(counters)]
         else:
@@ -366,7 +359,8 @@ class Forall(
                 p.expect(word)
                 lists.append(_parse_bounds(p))
         start = p.start
-        shared, outputs = [], []
+        shared: list[Argument] = []
+        outputs = []
         if p.accept("shared_outs"):
             shared, names = p.parse_assignments()
             state.result_types = types = p.accept_arrow_types()
@@ -387,9 +381,9 @@ class Forall(
             state.attributes[name] = i64_array(_split(bounds)[1])
 
     def print(self, p: OpPrinter) -> None:
-        lower, upper, steps = [_mix(*pair) for pair in self._bound_lists()]
+        lower, upper, steps = [mix(numbers, values) for values, numbers in self._bound_lists()]
         _print_bounds(p, "", self.induction_variables())
-        if all(constant_bound(bound) == 0 for bound in lower) and all(constant_bound(step) == 1 for step in steps):
+        if all(constant_index(bound) == 0 for bound in lower) and all(constant_index(step) == 1 for step in steps):
             _print_bounds(p, " in", upper)
         else:
             for word, bounds in ((" =", lower), (" to", upper), (" step", steps)):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from brogue.interfaces.loops import Bound, constant_bound
+from brogue.interfaces.index_lists import Index, constant_index
 from brogue.ir.core import Value
 
 
-def _read(bound: Bound, unsigned: bool) -> int | None:
-    number = constant_bound(bound)
+def _read(bound: Index, unsigned: bool) -> int | None:
+    number = constant_index(bound)
     if number is not None and unsigned and isinstance(bound, Value):
         return number % (1 << int(getattr(bound.type, "width", 64)))
     return number
 
 
-def _offset(lower: Bound, upper: Bound, unsigned: bool) -> int | None:
+def _offset(lower: Index, upper: Index, unsigned: bool) -> int | None:
     """`c`, if `upper` is `lower + c` and that cannot wrap around."""
     sum = upper.op if isinstance(upper, Value) else None
     if sum is None or sum.name != "arith.addi" or sum.operands[0] is not lower:
@@ -22,7 +22,7 @@ def _offset(lower: Bound, upper: Bound, unsigned: bool) -> int | None:
     return _read(sum.operands[1], unsigned) if ("nuw" if unsigned else "nsw") in flags else None
 
 
-def trip_count(lower: Bound, upper: Bound, step: Bound, unsigned: bool = False) -> int | None:
+def trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) -> int | None:
     """None if it is not known. A step that is not positive is invalid, and counts as no iteration."""
     if lower is upper:
         return 0
