@@ -7,7 +7,7 @@ from brogue.passes.registry import define_pass
 from brogue.rewrite.greedy import apply_rules
 
 
-@define_pass("canonicalize")
+@define_pass("canonicalize", title="Canonicalizer")
 def canonicalize(
     op: Operation, *, top_down: bool = True, region_simplify: str = "normal", max_iterations: int = 10
 ) -> None:

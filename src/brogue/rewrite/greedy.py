@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from brogue.ir.core import Operation, Region, location_of, nested_ops, op_error
-from brogue.ir.locations import Location
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold, is_dead
 from brogue.rewrite.constants import ConstantPool
@@ -14,16 +12,12 @@ from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.rules import Rule, RuleSet, rules_of
+from brogue.rewrite.tracing import Tracer, tracers
 from brogue.support.diagnostics import Error
-
-Tracer = Callable[[str, str, Location], None]
 
 _MOST_ROUNDS: Final = 100
 _LONGEST_CASCADE: Final = 10_000  # rewrites that may follow from one op, beyond a few for each op in the region
 _RECENT: Final = 64
-
-# Each is told of every rewrite, by any driver: the name of the rule, and the name and location of its op.
-tracers: Final[list[Tracer]] = []
 
 
 def apply_rules(

@@ -47,7 +47,7 @@ class Rewriter:
         self._where = location
 
     def point_before(self, op: Operation) -> _Restore:
-        """Insert before `op` from now on; or, in a `with` statement, until it ends. So do the other `point_` methods."""
+        """Insert before `op` from now on, or until a `with` statement ends; likewise the other `point_` methods."""
         return self._point(op.parent_block, op)
 
     def point_after(self, op: Operation) -> _Restore:

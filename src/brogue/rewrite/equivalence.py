@@ -1,0 +1,57 @@
+"""Keys that are equal for ops that compute the same thing. Terms are interned, so floats compare by their bits."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.ir.core import Operation, Value, nested_ops
+
+
+def key_of(op: Operation) -> tuple[object, ...]:
+    """Covers all but locations; the operands of a commutative op count in any order."""
+    key: list[object] = [op._spec, op._properties, op._attributes]
+    uses = op._uses
+    if op._spec.is_commutative and len(uses) == 2 and id(uses[0].value) > id(uses[1].value):
+        key.append(uses[1].value)
+        key.append(uses[0].value)
+    elif op._spec.is_commutative and len(uses) > 2:
+        key += sorted([use.value for use in uses], key=id)
+    else:
+        for use in uses:
+            key.append(use.value)
+    for result in op._results:
+        key.append(result._type)
+    if op._regions:
+        key.append(regions_key(op))
+    return tuple(key)
+
+
+def regions_key(root: Operation) -> tuple[object, ...]:
+    """Describes what is inside an op, with the values and blocks defined there known by number."""
+    key: list[object] = []
+    numbers: dict[object, int] = {}
+    ops = nested_ops(root, False)
+    for op in ops:
+        for region in op._regions:
+            key.append(region._count)
+            for block in region.blocks:
+                numbers[block] = len(numbers)
+                key.append((block._count, block.argument_types))
+                for argument in block._arguments:
+                    numbers[argument] = len(numbers)
+        if op is not root:
+            for result in op._results:
+                numbers[result] = len(numbers)
+    for op in ops[1:]:
+        operands = [_number(use.value, numbers) for use in op._uses]
+        if op._spec.is_commutative:
+            operands.sort()
+        successors = tuple([numbers.get(block, -1) for block in op._successors])
+        shape = (op.result_types, len(op._regions), successors)
+        key.append((op._spec, op._properties, op._attributes, tuple(operands), shape))
+    return tuple(key)
+
+
+def _number(value: Value[Any], numbers: dict[object, int]) -> int:
+    number = numbers.get(value)
+    return -id(value) if number is None else number
