@@ -52,6 +52,7 @@ DIALECT = Dialect(
     "arith",
     [attributes, casts, comparisons, constants, floats, integers],
     make_constant=make_constant,
+    rules="brogue.dialects.arith.rules",
     summary="Arithmetic on integers and floats",
 )
 

@@ -28,7 +28,14 @@ from brogue.dialects.arith.floats import FAST_MATH_SYNTAX
 from brogue.interfaces.casts import CAST, CastLike
 from brogue.ir.core import Value
 from brogue.ir.term import Type
-from brogue.ir.types import INDEX, RankedTensorType, bit_width, compatible_shapes, element_type_or_self
+from brogue.ir.types import (
+    INDEX,
+    RankedTensorType,
+    UnrankedTensorType,
+    bit_width,
+    compatible_shapes,
+    element_type_or_self,
+)
 
 _FIXED_WIDTH = like(SIGNLESS_INTEGER, "signless-fixed-width-integer-like")
 _INDEX_CASTABLE = any_of(
@@ -46,7 +53,9 @@ _TYPES = "attr-dict `:` type($in) `to` type($out)"
 _SCALED_TYPES = "attr-dict `:` type($in) `,` type($scale) `to` type($out)"
 
 
-def _tensor_shape(type: Type) -> tuple[int, ...]:
+def _tensor_shape(type: Type) -> tuple[int, ...] | None:
+    if isinstance(type, UnrankedTensorType):
+        return None
     return type.shape if isinstance(type, RankedTensorType) else ()
 
 

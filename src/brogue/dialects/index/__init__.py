@@ -46,7 +46,9 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
     return None
 
 
-DIALECT = Dialect("index", [ops], make_constant=_make_constant, summary="Arithmetic on indices")
+DIALECT = Dialect(
+    "index", [ops], make_constant=_make_constant, rules="brogue.dialects.index.rules", summary="Arithmetic on indices"
+)
 
 __all__ = [
     "DIALECT",

@@ -52,7 +52,9 @@ from brogue.dialects.math.ops import (
 )
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect("math", [ops], make_constant=make_constant, summary="Mathematical functions")
+DIALECT = Dialect(
+    "math", [ops], make_constant=make_constant, rules="brogue.dialects.math.rules", summary="Mathematical functions"
+)
 
 __all__ = [
     "DIALECT",
