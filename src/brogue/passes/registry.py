@@ -15,9 +15,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The module that defines each pass that comes with brogue; it is imported when the pass is asked for.
 BUILT_IN = {
+    "arith-expand": "brogue.dialects.arith.expand",
     "canonicalize": "brogue.passes.canonicalize",
     "convert-scf-to-cf": "brogue.conversions.scf_to_cf",
     "cse": "brogue.passes.cse",
+    "reconcile-unrealized-casts": "brogue.passes.reconcile_casts",
 }
 
 ENTRY_POINTS = "brogue.passes"
