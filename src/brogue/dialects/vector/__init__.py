@@ -33,9 +33,7 @@ from brogue.dialects.vector.reductions import MultiReduction, Reduction, Scan
 from brogue.dialects.vector.shapes import BitCast, Broadcast, Deinterleave, Interleave, ShapeCast, Shuffle, Transpose
 from brogue.dialects.vector.slices import ExtractStridedSlice, InsertStridedSlice
 from brogue.dialects.vector.transfers import TransferRead, TransferWrite
-from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
-from brogue.ir.term import Attribute, Type
 
 DIALECT = Dialect(
     "vector",

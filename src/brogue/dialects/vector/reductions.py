@@ -102,6 +102,9 @@ class Scan(
     dest: Value[VectorType] = result(RANKED_VECTOR)
     accumulated_value: Value[VectorType] = result(VECTOR)
 
+    def result_names(self) -> Sequence[str]:
+        return "dest", "accumulated_value"
+
     def verify_signature(self) -> None:
         source, initial, along = self.source.type, self.initial_value.type, self.reduction_dim
         require(self, along < source.rank, f"reduction dimension {along} has to be less than {source.rank}")

@@ -205,3 +205,6 @@ class Deinterleave(
     source: Value[VectorType] = operand(RANKED_VECTOR)
     res1: Value[VectorType] = result(RANKED_VECTOR)
     res2: Value[VectorType] = result(RANKED_VECTOR)
+
+    def result_names(self) -> Sequence[str]:
+        return "res1", "res2"
