@@ -1,7 +1,7 @@
 """MLIR without the C++ build. `docs/api.md` lists the public modules; all others are private."""
 
 from brogue.analysis.verifier import verify
-from brogue.files import parse, read, to_text
+from brogue.files import parse, read, to_bytecode, to_text
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.support.diagnostics import Diagnostic, Error
@@ -19,6 +19,7 @@ __all__ = [
     "__version__",
     "parse",
     "read",
+    "to_bytecode",
     "to_text",
     "verify",
 ]

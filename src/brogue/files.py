@@ -5,32 +5,48 @@ from __future__ import annotations
 from os import PathLike, fspath
 
 from brogue.analysis.verifier import verify
+from brogue.bytecode.encoding import LATEST_VERSION
+from brogue.bytecode.reader import is_bytecode, read_bytecode
+from brogue.bytecode.writer import write_bytecode
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.support.collector import PausedCollector
-from brogue.support.source import Source, read_source
+from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
 from brogue.text.printer import print_checked
 
 
-def parse(text: str, context: Context | None = None, *, name: str = "<string>", check: bool = True) -> Operation:
-    """The module that `text` holds or implies, verified unless `check` is off. `name` stands in its locations."""
-    return _parse(Source(name, text.removeprefix("\ufeff")), context, check)
+def parse(
+    text: str | bytes, context: Context | None = None, *, name: str = "<string>", check: bool = True
+) -> Operation:
+    """The module that `text` holds or implies, verified unless `check` is off. `name` stands in its locations.
+
+    Bytes are the content of a file: bytecode, or text in UTF-8.
+    """
+    context = context or DEFAULT_CONTEXT
+    with PausedCollector():
+        if isinstance(text, str):
+            module = Parser(context, Source(name, text.removeprefix("\ufeff"))).parse_file()
+        elif is_bytecode(text):
+            module = read_bytecode(text, context, name)
+        else:
+            module = Parser(context, decode(name, text)).parse_file()
+        if check:
+            verify(module, context)
+    return top_level_op(module)
 
 
 def read(path: str | PathLike[str], context: Context | None = None, *, check: bool = True) -> Operation:
     """Like `parse`, for a file."""
-    return _parse(read_source(fspath(path)), context, check)
+    name = fspath(path)
+    return parse(read_bytes(name), context, name=STDIN_NAME if name == "-" else name, check=check)
 
 
-def _parse(source: Source, context: Context | None, check: bool) -> Operation:
-    context = context or DEFAULT_CONTEXT
+def to_bytecode(op: Operation, *, version: int = LATEST_VERSION) -> bytes:
+    """What `brogue opt --emit-bytecode` writes."""
     with PausedCollector():
-        module = Parser(context, source).parse_file()
-        if check:
-            verify(module, context)
-    return top_level_op(module)
+        return write_bytecode(op, version)
 
 
 def to_text(op: Operation, *, generic: bool = False, local_scope: bool = False, debug_info: bool = False) -> str:

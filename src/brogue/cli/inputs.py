@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from brogue.analysis.verifier import verify
+from brogue.bytecode.reader import is_bytecode, read_bytecode
 from brogue.cli.expectations import Expectations
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
@@ -80,12 +81,15 @@ class Input:
     @property
     def source(self) -> Source:
         if self._source is None:
-            self._source = decode(self.name, self.data)
+            self._source = decode(self.name, b"" if is_bytecode(self.data) else self.data)
         return self._source
 
     def read_mlir(self, line: CommandLine, context: Context) -> Operation:
         """The verified top-level op."""
-        module = Parser(context, self.source, self.begin, self.end).parse_file()
+        if is_bytecode(self.data):
+            module = read_bytecode(self.data, context, self.name)
+        else:
+            module = Parser(context, self.source, self.begin, self.end).parse_file()
         verify(module, context)
         return top_level_op(module, not line.is_on("no-implicit-module"))
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from brogue.analysis.verifier import verify
+from brogue.bytecode.encoding import LATEST_VERSION
+from brogue.bytecode.reader import read_bytecode
+from brogue.bytecode.writer import write_bytecode
 from brogue.cli import inputs, pass_flags
 from brogue.cli.flags import CommandLine, Flag
 from brogue.ir.context import Context
@@ -15,7 +18,12 @@ from brogue.text.parser import Parser, top_level_op
 from brogue.text.printer import print_op
 
 FLAGS = {
-    "Input and output": inputs.FILE_FLAGS,
+    "Input and output": [
+        *inputs.FILE_FLAGS,
+        Flag("emit-bytecode", "write bytecode, not text"),
+        Flag("emit-bytecode-version", f"of this version, from 0 to {LATEST_VERSION}", "N"),
+        Flag("elide-resource-data-from-bytecode", "name the resources, but leave out their data"),
+    ],
     "Dialects": [*inputs.DIALECT_FLAGS, Flag("show-dialects", "list the known dialects, and stop")],
     "Printing": inputs.PRINT_FLAGS,
     "Checking": [*inputs.DIAGNOSTIC_FLAGS, Flag("verify-roundtrip", "check that the IR reads back as it was written")],
@@ -30,7 +38,13 @@ def _through_text(op: Operation, context: Context) -> Operation:
     return top_level_op(module, False)
 
 
-_ROUND_TRIPS = {"textual": _through_text}
+def _through_bytecode(op: Operation, context: Context) -> Operation:
+    module = read_bytecode(write_bytecode(op), context, "<round trip>")
+    verify(module, context)
+    return top_level_op(module, False)
+
+
+_ROUND_TRIPS = {"textual": _through_text, "bytecode": _through_bytecode}
 
 
 def _verify_round_trips(op: Operation, context: Context) -> None:
@@ -58,6 +72,9 @@ def main(arguments: list[str]) -> int:
     if line.is_on("show-dialects"):
         print(f"Available Dialects: {','.join(context.dialect_names)}")
         return 0
+    if line.value("emit-bytecode-version") is not None and not line.is_on("emit-bytecode"):
+        raise Error("bytecode version while not emitting bytecode; add '--emit-bytecode'")
+    version = line.integer("emit-bytecode-version", LATEST_VERSION)
     options = inputs.print_options_from(line)
     run_passes = pass_flags.pipeline_from(line, context, options)
 
@@ -66,6 +83,8 @@ def main(arguments: list[str]) -> int:
         if line.is_on("verify-roundtrip"):
             _verify_round_trips(op, context)
         run_passes(op)
+        if line.is_on("emit-bytecode"):
+            return write_bytecode(op, version, line.is_on("elide-resource-data-from-bytecode"))
         return encode(print_op(op, options)) + b"\n"
 
     return inputs.process(line, convert)

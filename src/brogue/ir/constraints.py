@@ -27,7 +27,7 @@ class Constraint:
     - `enum`: the attribute is an integer, written as a keyword of this enum.
     - `syntax`: hand-written syntax, an object with `parse(p)`, `accept(p)` and `print(p, attribute)`.
     - `native`: MLIR holds the property as plain data, so it is never part of an `attr-dict`.
-    - `codec`: how bytecode holds a native property.
+    - `codec`: how bytecode holds a native property, an object with `read(r)` and `write(w, attribute)`.
     """
 
     def __init__(

@@ -19,6 +19,7 @@ class Dialect:
     - `verify_attribute(op, name, value)` checks a discardable attribute whose name starts with this dialect's.
     - `verify_signature_attribute(op, name, value, index, is_result)` does so on a function's argument or result.
     - `parse_type(p)` and `parse_attribute(p)` read what does not start with a known mnemonic.
+    - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
     """
@@ -34,6 +35,8 @@ class Dialect:
         verify_signature_attribute: Callable[[Operation, str, Attribute, int, bool], None] | None = None,
         parse_type: Callable[[Any], Type] | None = None,
         parse_attribute: Callable[[Any], Attribute] | None = None,
+        decode_type: Callable[[Any], Type] | None = None,
+        decode_attribute: Callable[[Any], Attribute] | None = None,
         rules: Any = None,
         summary: str = "",
     ) -> None:
@@ -44,6 +47,8 @@ class Dialect:
         self.verify_signature_attribute = verify_signature_attribute
         self.parse_type = parse_type
         self.parse_attribute = parse_attribute
+        self.decode_type = decode_type
+        self.decode_attribute = decode_attribute
         self.rules = rules
         self.summary = summary
         self._ops: dict[str, Any] = {}

@@ -1,0 +1,1 @@
+"""MLIR's binary format."""
