@@ -39,6 +39,7 @@ DIALECT = Dialect(
     "vector",
     [attributes, elements, machine, masks, memory, products, reductions, shapes, slices, transfers],
     make_constant=make_constant,
+    rules="brogue.dialects.vector.rules",
     summary="Operations on n-dimensional vectors",
 )
 
