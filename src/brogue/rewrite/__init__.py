@@ -1,18 +1,30 @@
 """Changing IR: rules, folding, the greedy driver and dialect conversion."""
 
 from brogue.rewrite.behaviour import constant_of, effects_of, fold, is_dead, is_effect_free, is_speculatable
+from brogue.rewrite.conversion import convert
+from brogue.rewrite.converting import ConversionRewriter, Operands
 from brogue.rewrite.greedy import apply_rules
+from brogue.rewrite.legality import Target, TypeConverter
+from brogue.rewrite.retyping import retype
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.rules import RuleSet
+from brogue.rewrite.tracing import traced
 
 __all__ = [
+    "ConversionRewriter",
+    "Operands",
     "Rewriter",
     "RuleSet",
+    "Target",
+    "TypeConverter",
     "apply_rules",
     "constant_of",
+    "convert",
     "effects_of",
     "fold",
     "is_dead",
     "is_effect_free",
     "is_speculatable",
+    "retype",
+    "traced",
 ]

@@ -8,6 +8,7 @@ from brogue.ir.core import Operation, Region, location_of, nested_ops, op_error
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold, is_dead
 from brogue.rewrite.constants import ConstantPool
+from brogue.rewrite.faults import blamed
 from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
 from brogue.rewrite.rewriter import Rewriter
@@ -169,15 +170,18 @@ class _Driver(Rewriter):
         if rules is None:
             rules = self.by_spec[op._spec] = self.rules_for(op._spec)
         for rule in rules:
-            self._block, self._before, self._where, self._offset = op._parent, op, op._where, op._offset
+            self.focus(op)
             self.changes_before_rule = self.changes
-            outcome = try_mirrored(rule, op, self, self.has_changed) if rule.mirror else rule.function(op, self)
-            if outcome is not None and outcome is not False:
-                commit(rule, op, self, outcome)
-                if not self.has_changed():
-                    self.modified(op)
-            elif not self.has_changed():
-                continue
+            try:
+                outcome = try_mirrored(rule, op, self, self.has_changed) if rule.mirror else rule.function(op, self)
+                if outcome is not None and outcome is not False:
+                    commit(rule, op, self, outcome)
+                    if not self.has_changed():
+                        self.modified(op)
+                elif not self.has_changed():
+                    continue
+            except Exception as fault:
+                raise blamed(fault, f"the rule '{rule.name}'", op)  # noqa: B904
             self.record(rule.name, op)
             return True
         return False
@@ -186,8 +190,7 @@ class _Driver(Rewriter):
         return self.changes != self.changes_before_rule
 
     def rules_for(self, spec: OpSpec) -> list[Rule]:
-        rules = (self.rules + rules_of(spec.dialect) if self.canonical else self.rules).rules_for(spec)
-        return sorted(rules, key=lambda rule: -rule.benefit)
+        return (self.rules + rules_of(spec.dialect) if self.canonical else self.rules).rules_for(spec)
 
     def record(self, name: str, op: Operation) -> None:
         self.recent[self.rewrites % _RECENT] = name

@@ -29,8 +29,7 @@ class Rewriter:
         self._where: object = UNKNOWN_LOCATION
         self._offset = 0
         if isinstance(at, Operation):
-            self.point_before(at)
-            self._where, self._offset = at._where, at._offset
+            self.focus(at)
         elif at is not None:
             self.point_at_end(at)
 
@@ -45,6 +44,10 @@ class Rewriter:
 
     def set_location(self, location: Location) -> None:
         self._where = location
+
+    def focus(self, op: Operation) -> None:
+        """Insert before `op`, and with its location."""
+        self._block, self._before, self._where, self._offset = op._parent, op, op._where, op._offset
 
     def point_before(self, op: Operation) -> _Restore:
         """Insert before `op` from now on, or until a `with` statement ends; likewise the other `point_` methods."""
@@ -84,11 +87,14 @@ class Rewriter:
                 sources = [use.value._op for use in op._uses]
                 pending += [each for each in sources if each is not None and each not in opened][::-1]
 
-    def _place(self, op: Operation) -> None:
+    def _link(self, op: Operation) -> None:
         block = self._block if self._before is None else self._before._parent
         if block is None:
             raise op_error(op, "cannot be inserted: the rewriter points into no block")
         block.insert(op, self._before)
+
+    def _place(self, op: Operation) -> None:
+        self._link(op)
         for each in nested_ops(op, True) if op._regions else [op]:
             if each._where is UNKNOWN_LOCATION:
                 each._where, each._offset = self._where, self._offset
@@ -147,19 +153,20 @@ class Rewriter:
 
     def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Value[Any]]) -> None:
         """Give the uses of `op`'s results to other values, or to another op's results, and erase it."""
-        values: Sequence[Value[Any]]
-        if isinstance(replacement, Operation):
-            values = replacement._results
-            if replacement._parent is None:
-                self.insert(replacement)
-        else:
-            values = [replacement] if isinstance(replacement, Value) else replacement
+        values: list[Value[Any]] = self._replacing(replacement)
         if len(values) != len(op.results):
             raise op_error(op, f"has {len(op._results)} results, but is replaced with {len(values)} values")
         self._adopt(values)
         for result in op._results:
             self.replace_uses(result, values[result.index])
         self.erase(op)
+
+    def _replacing(self, replacement: Any) -> list[Any]:
+        if not isinstance(replacement, Operation):
+            return [replacement] if isinstance(replacement, Value) else list(replacement)
+        if replacement._parent is None:
+            self.insert(replacement)
+        return list(replacement._results)
 
     def erase(self, op: Operation) -> None:
         """Erase an op whose results are not used."""

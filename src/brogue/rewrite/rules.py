@@ -14,26 +14,44 @@ F = TypeVar("F", bound=Callable[..., Any])
 Root = type[Operation] | Trait | str
 
 
+def check_root(root: Any) -> Any:
+    if not isinstance(root, (Trait, str)) and not (isinstance(root, type) and issubclass(root, Operation)):
+        raise Error(f"expected a class of ops, a trait or an op's name, but got {root!r}")
+    return root
+
+
+def is_root_of(root: Any, spec: OpSpec) -> bool:
+    if isinstance(root, str):
+        return root == spec.name
+    return root.name in spec.trait_by_name if isinstance(root, Trait) else issubclass(spec.cls, root)
+
+
 @final
 class Rule:
-    def __init__(self, function: Any, roots: tuple[Root, ...], benefit: int, mirror: bool) -> None:
-        for root in roots:
-            if not isinstance(root, Trait | str) and not (isinstance(root, type) and issubclass(root, Operation)):
-                raise Error(f"a rule starts from a class of ops, a trait or an op's name, not from {root!r}")
+    def __init__(self, function: Any, roots: tuple[Any, ...], benefit: int, mirror: bool, converts: bool) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
         self.roots = roots
         self.benefit = benefit
         self.mirror = mirror
+        self.converts = converts
 
     def starts_from(self, spec: OpSpec) -> bool:
         for root in self.roots:
-            if isinstance(root, str):
-                if root == spec.name:
-                    return True
-            elif root.name in spec.trait_by_name if isinstance(root, Trait) else issubclass(spec.cls, root):
+            if is_root_of(root, spec):
                 return True
         return not self.roots
+
+
+def _adder(rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, converts: bool) -> Callable[[F], F]:
+    for root in roots:
+        check_root(root)
+
+    def add(function: F) -> F:
+        rules.append(Rule(function, roots, benefit, mirror, converts))
+        return function
+
+    return add
 
 
 @final
@@ -56,12 +74,14 @@ class RuleSet:
         values, or a new op), or True after making its own changes through the rewriter.
         Rules of greater `benefit` are tried first, and the others in the order that they were added.
         """
+        return _adder(self._rules, roots, benefit, self._mirror if mirror is None else mirror, False)
 
-        def add(function: F) -> F:
-            self._rules.append(Rule(function, roots, benefit, self._mirror if mirror is None else mirror))
-            return function
+    def convert(self, *roots: Root, benefit: int = 1) -> Callable[[F], F]:
+        """Add `rule(op, operands, rewriter)`, which only `convert` applies; `operands` are the op's, converted.
 
-        return add
+        It returns what a rule of `on` does, but its values may have other types, and several may stand for one result.
+        """
+        return _adder(self._rules, roots, benefit, False, True)
 
     def fold(self, *roots: Root) -> Callable[[F], F]:
         """Add `fold(op, constants)`, where `constants` has an attribute or None for each operand.
@@ -69,12 +89,7 @@ class RuleSet:
         It makes no ops. It returns None, an attribute or an existing value for each result (alone, or in a
         sequence), or True after changing the op in place. Folds count in the `rules` of the op's dialect.
         """
-
-        def add(function: F) -> F:
-            self._folds.append(Rule(function, roots, 1, False))
-            return function
-
-        return add
+        return _adder(self._folds, roots, 1, False, False)
 
     def __add__(self, other: RuleSet) -> RuleSet:
         both = RuleSet(mirror=self._mirror)
@@ -82,8 +97,10 @@ class RuleSet:
         both._folds = list(dict.fromkeys(self._folds + other._folds))
         return both
 
-    def rules_for(self, spec: OpSpec) -> list[Rule]:
-        return [rule for rule in self._rules if rule.starts_from(spec)]
+    def rules_for(self, spec: OpSpec, converting: bool = False) -> list[Rule]:
+        """In the order in which to try them."""
+        rules = [rule for rule in self._rules if (converting or not rule.converts) and rule.starts_from(spec)]
+        return sorted(rules, key=lambda rule: -rule.benefit)
 
     def folds_for(self, spec: OpSpec) -> list[Rule]:
         return [fold for fold in self._folds if fold.starts_from(spec)]

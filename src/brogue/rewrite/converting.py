@@ -1,0 +1,192 @@
+"""What a conversion rule is given: the converted operands, and a rewriter that bridges changes of type with casts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, final
+
+from mypy_extensions import mypyc_attr
+
+from brogue.ir.core import Block, Operation, Region, Value, comes_before, link_op, op_error
+from brogue.ir.fields import OperandAccessor, operand_span
+from brogue.ir.spec import OPTIONAL, SINGLE, Field
+from brogue.ir.term import Type
+from brogue.rewrite.casts import make_cast
+from brogue.rewrite.legality import TypeConverter
+from brogue.rewrite.rewriter import Rewriter
+from brogue.support.diagnostics import Error
+
+Group = tuple[Value[Any], ...]
+
+
+@final
+class Operands:
+    """An op's operands, converted. They are read by position, or by the name of a field as on the op.
+
+    Where a type becomes several or none, use `groups`, `group(name)` or `flat`; a variadic field is flat too.
+    """
+
+    def __init__(self, op: Operation, groups: list[Group]) -> None:
+        self._op = op
+        self.groups = groups
+
+    @property
+    def flat(self) -> list[Value[Any]]:
+        return [value for group in self.groups for value in group]
+
+    def group(self, name: str) -> Group:
+        """All the values that stand for one field."""
+        start, end = operand_span(self._op, self._field(name))
+        return tuple([value for group in self.groups[start:end] for value in group])
+
+    def _field(self, name: str) -> Field:
+        accessor = getattr(type(self._op), name, None)
+        if isinstance(accessor, OperandAccessor):
+            return accessor.field
+        for field in self._op._spec.operands:
+            if field.name == name:
+                return field
+        raise AttributeError(f"'{self._op._spec.name}' has no operand named '{name}'")
+
+    def _only(self, group: Group, which: str) -> Value[Any]:
+        if len(group) != 1:
+            raise op_error(self._op, f"operand {which} converts to {len(group)} values, but the rule asks for one")
+        return group[0]
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self._only(self.groups[index], f"#{index}")
+
+    def __iter__(self) -> Iterator[Value[Any]]:
+        return iter([self._only(group, f"#{index}") for index, group in enumerate(self.groups)])
+
+    def __getattr__(self, name: str) -> Any:
+        arity, group = self._field(name).arity, self.group(name)
+        if arity == OPTIONAL and not group:
+            return None
+        return self._only(group, f"'{name}'") if arity in (SINGLE, OPTIONAL) else group
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class ConversionRewriter(Rewriter):
+    """Here a value may be replaced with one of another type, or with several; its users go on seeing the old type."""
+
+    def __init__(self, types: TypeConverter) -> None:
+        super().__init__()
+        self.types = types
+        self._casts: dict[Operation, None] = {}  # in the order made
+        self._replacements: set[Operation] = set()  # casts from new values to the type of what they replace
+        self._orphans: dict[Operation, str] = {}  # casts from nothing, for the results of erased ops
+        self._converted: dict[Value[Any], Operation] = {}
+
+    def converted(self, value: Value[Any]) -> Group:
+        """The values that stand for `value`, of the types that its type becomes."""
+        source = value._op
+        given: Group = (value,)
+        if source is not None and source in self._replacements:
+            given = tuple([use.value for use in source._uses])
+        wanted = self.types.try_convert(value._type)
+        if wanted is None:
+            raise Error(f"the type '{value._type}' cannot be converted")
+        if tuple([each._type for each in given]) == wanted:
+            return given
+        if wanted == (value._type,):
+            return (value,) if self.types._rules else given
+        if not wanted:
+            return ()
+        cast = self._converted.get(value)
+        if cast is None or cast._erased:
+            cast = self._converted[value] = self._cast((value,), wanted)
+        return tuple(cast._results)
+
+    def _cast(self, values: Sequence[Value[Any]], types: Sequence[Type]) -> Operation:
+        """Insert a cast just after its operands are defined, so that it serves all their users."""
+        cast = make_cast(values, types)
+        cast._where, cast._offset = self._where, self._offset
+        block = values[0].parent_block if values else None
+        last: Operation | None = None
+        for value in values:
+            if block is None or value.parent_block is not block:
+                block = None
+            elif value._op is not None and (last is None or comes_before(last, value._op, block)):
+                last = value._op
+        if block is None or (last is not None and last._spec.is_terminator):
+            self._link(cast)
+        else:
+            link_op(block, cast, block._first if last is None else last._next)
+        self._casts[cast] = None
+        return cast
+
+    def replace_value(self, old: Value[Any], new: Value[Any] | Sequence[Value[Any]]) -> None:
+        """Let `new` stand for `old` from now on."""
+        values = [new] if isinstance(new, Value) else list(new)
+        self._adopt(values)
+        if len(values) == 1 and values[0]._type is old._type:
+            old.replace_uses_with(values[0])
+        elif old._first_use is not None:
+            cast = self._cast(values, [old._type])
+            self._replacements.add(cast)
+            old.replace_uses_with(cast._results[0])
+
+    def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Any]) -> None:
+        """`replacement` has a value or a sequence of values for each result, or is a flat list of them all."""
+        entries: list[Any] = self._replacing(replacement)
+        if len(entries) != len(op.results):
+            entries = self._grouped(op, entries)
+        self._adopt([value for entry in entries for value in ([entry] if isinstance(entry, Value) else entry)])
+        with self.point_before(op):
+            for result in op._results:
+                self.replace_value(result, entries[result.index])
+        self.discard(op)
+
+    def _grouped(self, op: Operation, flat: list[Any]) -> list[Any]:
+        if len(op._results) == 1:
+            return [flat]
+        groups = []
+        start = 0
+        for result in op._results:
+            end = start + len(self.types.convert_all([result._type]))
+            groups.append(flat[start:end])
+            start = end
+        if start != len(flat):
+            raise op_error(op, f"has results that convert to {start} values, but is replaced with {len(flat)}")
+        return groups
+
+    def erase(self, op: Operation) -> None:
+        """Erase an op. Its users must be erased or converted before the conversion ends."""
+        with self.point_before(op):
+            for result in op.results:
+                if result._first_use is not None:
+                    cast = self._cast((), [result._type])
+                    self._orphans[cast] = op._spec.name
+                    result.replace_uses_with(cast._results[0])
+        self.discard(op)
+
+    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value[Any]] = ()) -> None:
+        if len(arguments) == len(source._arguments):
+            for argument in source._arguments:
+                self.replace_value(argument, arguments[argument.index])
+        super().inline_block(source, at, arguments)
+
+    def convert_block(self, block: Block, types: Sequence[Sequence[Type]] | None = None) -> None:
+        """Change a block's arguments in place: each to the types given for it, or to what its type becomes."""
+        old = block._arguments
+        groups = [self.types.convert_all([each._type]) for each in old] if types is None else types
+        if len(groups) != len(old):
+            raise Error(f"the block has {len(old)} arguments, but types are given for {len(groups)}")
+        block._arguments = []
+        for argument, group in zip(old, groups):  # noqa: B905
+            if list(group) == [argument._type]:
+                argument.index = len(block._arguments)
+                block._arguments.append(argument)
+                continue
+            with self.point_at_start(block):
+                self.replace_value(argument, [block.add_argument(type, argument._location) for type in group])
+            argument._erased = True
+
+    def convert_region(self, region: Region) -> None:
+        """Convert the arguments of all its blocks."""
+        for block in region.blocks:
+            self.convert_block(block)
