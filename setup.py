@@ -4,15 +4,17 @@ import os
 import shlex
 import shutil
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import setup
+from setuptools.command.build_ext import build_ext
 
 HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
     support/version support/output support/spelling support/collector
-    ir/types ir/arrays ir/enums ir/dialect ir/context ir/type_traits
+    ir/types ir/arrays ir/enums ir/dialect ir/context
     tablegen/json_dump
 """.split()
 
@@ -36,7 +38,21 @@ def extensions() -> list:
         if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
     ]
     flags = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled")
+    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
 
 
-setup(ext_modules=extensions())
+class ParallelBuild(build_ext):
+    """Compiles the C files of an extension on all cores; setuptools would take them one by one."""
+
+    def build_extensions(self) -> None:
+        serial = self.compiler.compile
+
+        def compile_all(sources, **options):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return [path for paths in pool.map(lambda one: serial([one], **options), sources) for path in paths]
+
+        self.compiler.compile = compile_all
+        super().build_extensions()
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

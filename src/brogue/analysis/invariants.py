@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, Final, final
 
 from brogue.ir.core import Operation, Value, op_error
 from brogue.ir.elements import DenseArrayAttr
@@ -25,6 +25,8 @@ from brogue.support.diagnostics import Error
 
 Check = Callable[[Any], None]
 
+_COUNTS: Final = 3  # a signature starts with the numbers of operands, regions and successors
+
 
 @final
 class Checks:
@@ -35,6 +37,9 @@ class Checks:
         self.repeated: list[Check] = []  # those of `all` that must run for every op
         self.after_regions: list[Check] = [t.verify_regions for t in spec.traits if t.verify_regions is not None]
         self.sound: set[tuple[object, ...]] = set()
+        self.latest: list[object] = []
+        self.latest_operands = -1
+        self.has_parts = bool(spec.regions or spec.successors)
         self._add(_check_counts, True)
         self._add_traits(spec, STRUCTURAL)
         self._add(_check_fields, True)
@@ -61,6 +66,44 @@ class Checks:
                 self._add(trait.verify, trait.signature_only)
 
     def run(self, op: Operation) -> None:
+        known = self._is_latest(op)
+        if not known:
+            signature = self._signature(op)
+            key = tuple(signature)
+            known = key in self.sound
+            if not known:
+                for check in self.all:
+                    check(op)
+                self.sound.add(key)
+            self.latest, self.latest_operands = signature, len(op._uses)
+        if known:
+            for check in self.repeated:
+                check(op)
+
+    def _is_latest(self, op: Operation) -> bool:
+        """Whether `op` has the signature of the last sound one, as is usual and quick to see."""
+        latest = self.latest
+        at = _COUNTS
+        if self.has_parts or op._regions or op._successors or len(op._uses) != self.latest_operands:
+            return False
+        if len(latest) != at + len(op._uses) + len(op._results) + len(op._properties):
+            return False
+        for use in op._uses:
+            if use.value._type is not latest[at]:
+                return False
+            at += 1
+        for result in op._results:
+            if result._type is not latest[at]:
+                return False
+            at += 1
+        properties: tuple[object, ...] = op._properties
+        for attribute in properties:
+            if attribute is not latest[at]:
+                return False
+            at += 1
+        return True
+
+    def _signature(self, op: Operation) -> list[object]:
         signature: list[object] = [len(op._uses), len(op._regions), len(op._successors)]
         for use in op._uses:
             signature.append(use.value._type)
@@ -68,14 +111,7 @@ class Checks:
             signature.append(result._type)
         for attribute in op._properties:
             signature.append(attribute)
-        key = tuple(signature)
-        if key in self.sound:
-            for check in self.repeated:
-                check(op)
-            return
-        for check in self.all:
-            check(op)
-        self.sound.add(key)
+        return signature
 
 
 def checks_of(spec: OpSpec) -> Checks:
@@ -87,8 +123,8 @@ def checks_of(spec: OpSpec) -> Checks:
 
 def _check_counts(op: Operation) -> None:
     spec = op._spec
-    _check_count(op, spec.regions, len(op._regions), "region", "one region", "")
-    _check_count(op, spec.results, len(op._results), "result", "one result", "")
+    _check_count(op, spec.regions, len(op._regions), "region", "one region")
+    _check_count(op, spec.results, len(op._results), "result", "one result")
     needed = len(spec.successors) - count_variable(spec.successors)
     found = len(op._successors)
     if needed != len(spec.successors):
@@ -96,21 +132,22 @@ def _check_counts(op: Operation) -> None:
             raise op_error(op, f"requires at least {needed} successors but found {found}")
     elif found != needed:
         raise op_error(op, f"requires {needed} successor{'' if needed == 1 else 's'} but found {found}")
-    _check_count(op, spec.operands, len(op._uses), "operand", "a single operand", f", but found {len(op._uses)}")
+    _check_count(op, spec.operands, len(op._uses), "operand", "a single operand")
     if spec.operand_segments >= 0:
         _check_segments(op, OPERAND_SEGMENTS, op._properties[spec.operand_segments], "operand", len(op._uses))
     if spec.result_segments >= 0:
         _check_segments(op, RESULT_SEGMENTS, op._properties[spec.result_segments], "result", len(op._results))
 
 
-def _check_count(op: Operation, fields: list[Field], found: int, noun: str, one: str, tail: str) -> None:
+def _check_count(op: Operation, fields: list[Field], found: int, noun: str, one: str) -> None:
     needed = len(fields) - count_variable(fields)
+    if found == needed or (found > needed and needed != len(fields)):
+        return
+    tail = f", but found {found}" if noun == "operand" else ""
     if needed != len(fields):
-        if found < needed:
-            raise op_error(op, f"expected {needed} or more {noun}s{tail}")
-    elif found != needed:
-        message = f"requires zero {noun}s" if needed == 0 else f"requires {one}"
-        raise op_error(op, message if needed < 2 else f"expected {needed} {noun}s{tail}")
+        raise op_error(op, f"expected {needed} or more {noun}s{tail}")
+    message = f"requires zero {noun}s" if needed == 0 else f"requires {one}"
+    raise op_error(op, message if needed < 2 else f"expected {needed} {noun}s{tail}")
 
 
 def _check_segments(op: Operation, name: str, sizes: Attribute | None, noun: str, count: int) -> None:

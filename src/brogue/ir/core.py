@@ -27,6 +27,20 @@ _ORDER_GAP: Final = 1 << 20
 
 
 @final
+class Offset(Location):
+    """Stands for the location of a block argument until that is asked for."""
+
+    def __init__(self, source: Source, offset: int) -> None:
+        self.source = source
+        self.offset = offset
+
+
+def _file_location(source: Source, offset: int) -> Location:
+    line, column = source.line_and_column(offset)
+    return FileLoc(source.name, line, column)
+
+
+@final
 class Use:
     """One operand of one op."""
 
@@ -103,6 +117,8 @@ class Value(Generic[T_co]):
         _check_value(self)
         if self._op is not None:
             return location_of(self._op)
+        if isinstance(self._location, Offset):
+            self._location = _file_location(self._location.source, self._location.offset)
         return UNKNOWN_LOCATION if self._location is None else self._location
 
     def set_location(self, location: Location) -> None:
@@ -704,7 +720,10 @@ def set_operands(op: Operation, values: list[Value[Any]]) -> None:
 
 
 def set_results(op: Operation, types: list[Type]) -> None:
-    op._results = [Value(type, op, None, index) for index, type in enumerate(types)]
+    if len(types) == 1:  # a display has no room to spare, as a list that grew has
+        op._results = [Value(types[0], op, None, 0)]
+    else:
+        op._results = [Value(type, op, None, index) for index, type in enumerate(types)]
 
 
 def set_regions(op: Operation, regions: list[Region]) -> None:
@@ -832,8 +851,7 @@ def properties_of(op: Operation) -> dict[str, Attribute]:
 def location_of(op: Operation) -> Location:
     where = op._where
     if isinstance(where, Source):
-        line, column = where.line_and_column(op._offset)
-        where = op._where = FileLoc(where.name, line, column)
+        where = op._where = _file_location(where, op._offset)
     assert isinstance(where, Location)
     return where
 

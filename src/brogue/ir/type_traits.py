@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from brogue.ir.core import Operation
-from brogue.ir.fields import values_named
+from brogue.ir.core import Operation, Value, attribute_of
+from brogue.ir.fields import operands_in, results_in
 from brogue.ir.spec import PREDICATE, SINGLE, VARIADIC, Field, OpSpec, Trait, TypeRule
 from brogue.ir.term import Type, TypedAttr
 from brogue.ir.types import (
@@ -22,13 +22,20 @@ from brogue.ir.types import (
 
 def type_of_field(op: Operation, name: str) -> Any:
     """The type of an operand, result or typed property: a tuple for a variadic, None if it is absent."""
-    values = values_named(op, name)
-    if values is None:
-        attribute = op.get_attribute(name)
-        return attribute.type if isinstance(attribute, TypedAttr) else None
-    if any(field.name == name and field.arity == VARIADIC for field in op.spec.operands + op.spec.results):
-        return tuple(value.type for value in values)
-    return values[0].type if values else None
+    for field in op._spec.operands:
+        if field.name == name:
+            return _types_in(field, operands_in(op, field))
+    for field in op._spec.results:
+        if field.name == name:
+            return _types_in(field, results_in(op, field))
+    attribute = attribute_of(op, name)
+    return attribute.type if isinstance(attribute, TypedAttr) else None
+
+
+def _types_in(field: Field, values: list[Value[Any]]) -> object:
+    if field.arity == VARIADIC:
+        return tuple([value._type for value in values])
+    return values[0]._type if values else None
 
 
 def predicate_trait(
@@ -52,8 +59,14 @@ def predicate_trait(
 
 def _all_agree(names: Sequence[str], what: str, key: Callable[[Any], object], rules: Sequence[TypeRule] = ()) -> Trait:
     def test(op: Operation) -> bool:
-        types = [type_of_field(op, name) for name in names]
-        return len({key(each) for type in types for each in (type if isinstance(type, tuple) else [type]) if each}) < 2
+        keys = []
+        for name in names:
+            found = type_of_field(op, name)
+            if isinstance(found, tuple):
+                keys += [key(type) for type in found]
+            elif found is not None:
+                keys.append(key(found))
+        return not keys or keys.count(keys[0]) == len(keys)
 
     return predicate_trait(f"all of {{{', '.join(names)}}} have same {what}", test, rules)
 
@@ -147,8 +160,8 @@ def _same_element_type(name: str, results: bool) -> Trait:
 
 
 def _elementwise(op: Operation) -> None:
-    operands = [type for type in op.operand_types if isinstance(type, VectorType | TensorType)]
-    results = [type for type in op.result_types if isinstance(type, VectorType | TensorType)]
+    operands = [type for type in op.operand_types if isinstance(type, (VectorType, TensorType))]
+    results = [type for type in op.result_types if isinstance(type, (VectorType, TensorType))]
     if not operands and not results:
         return
     if not operands:

@@ -23,22 +23,16 @@ TYPE_NAME: Final = 10  # !x
 
 _LETTER: Final = 1
 _DIGIT: Final = 2
-_IN_WORD: Final = 4
-_IN_NAME: Final = 8
-_HEX: Final = 16
-_SINGLE: Final = 32
+_HEX: Final = 4
+_SINGLE: Final = 8
 
 
 def _classes(character: str) -> int:
     classes = _HEX if character in "0123456789abcdefABCDEF" else 0
     if character.isalpha() or character == "_":
-        return classes | _LETTER | _IN_WORD | _IN_NAME
+        return classes | _LETTER
     if character.isdigit():
-        return classes | _DIGIT | _IN_WORD | _IN_NAME
-    if character in "$.":
-        return _IN_WORD | _IN_NAME
-    if character == "-":
-        return _IN_NAME
+        return classes | _DIGIT
     return _SINGLE if character in ":,()}[]<>=+*?|" else 0
 
 
@@ -58,12 +52,27 @@ def _skip(text: str, at: i64, classes: i64) -> i64:
     return at
 
 
+def _skip_word(text: str, at: i64, dashes: bool) -> i64:
+    """The end of a word, or with `dashes` of a name. These are most of any file, and comparing beats the table."""
+    while True:
+        code: i64 = ord(text[at])
+        if code >= 97:
+            if code > 122:
+                return at
+        elif code < 48:
+            if code != 46 and code != 36 and (code != 45 or not dashes):
+                return at
+        elif code > 57 and code != 95 and (code < 65 or code > 90):
+            return at
+        at += 1
+
+
 def _is(code: i64, classes: i64) -> bool:
     return code < 128 and _CLASSES[code] & classes != 0
 
 
 def is_bare_identifier(name: str) -> bool:
-    return name != "" and _is(ord(name[0]), _LETTER) and _skip(name + " ", 0, _IN_WORD) == len(name)
+    return name != "" and _is(ord(name[0]), _LETTER) and _skip_word(name + " ", 0, False) == len(name)
 
 
 def unquote(spelling: str) -> str:
@@ -139,7 +148,7 @@ class Lexer:
             return
         if classes & _LETTER:
             self.kind = WORD
-            end = _skip(text, at + 1, _IN_WORD)
+            end = _skip_word(text, at + 1, False)
         elif code == 37:
             self.kind = VALUE_NAME
             end = self._name(at)
@@ -172,7 +181,7 @@ class Lexer:
                 return self._string(at + 1)
             if not _is(following, _LETTER):
                 raise self.syntax_error("@ identifier expected to start with letter or '_'", at + 1)
-            return _skip(text, at + 1, _IN_WORD)
+            return _skip_word(text, at + 1, False)
         if code == 47:
             return at + 1
         if code == 46:
@@ -185,7 +194,9 @@ class Lexer:
         raise self.syntax_error("unexpected character", at)
 
     def _name(self, at: i64) -> i64:
-        end = _skip(self.text, at + 1, _DIGIT if _is(ord(self.text[at + 1]), _DIGIT) else _IN_NAME)
+        text = self.text
+        first: i64 = ord(text[at + 1])
+        end = _skip(text, at + 2, _DIGIT) if 48 <= first <= 57 else _skip_word(text, at + 1, True)
         if end == at + 1:
             raise self.syntax_error(f"invalid {_NAME_KINDS[self.text[at]]}", at)
         return end

@@ -42,6 +42,10 @@ def _location_name(location: Location | None) -> str:
     return ""
 
 
+def _stands_alone(op: Operation) -> bool:
+    return op._spec.is_isolated and not op._uses
+
+
 @final
 class _Visit:
     """A region to name, with the counters as its parent region left them."""
@@ -56,9 +60,13 @@ class _Visit:
 
 @final
 class Names:
-    """The names of all values and blocks in `root`."""
+    """The names of all values and blocks in `root`.
 
-    def __init__(self, root: Operation, options: PrintOptions) -> None:
+    If the `whole` of it is to be printed, functions and their like are named as they are reached, which keeps the
+    table small and the ops in the processor's cache.
+    """
+
+    def __init__(self, root: Operation, options: PrintOptions, whole: bool) -> None:
         self.values: dict[Value[Any], str] = {}
         self.blocks: dict[Block, int] = {}
         self.definitions: dict[Operation, str] = {}  # such as `%a, %b:2`, for ops with several results
@@ -69,12 +77,21 @@ class Names:
         self._next_conflict = 0
         self._taken: set[str] = set()
         self._taken_in_order: list[str] = []
-        pending = [_Visit(region, 0, 0, 0, 0) for region in root._regions]
+        self._may_postpone = whole and not options.generic
+        self.postponed: dict[Region, _Visit] = {}
         if root._results:
             self._name_results(root)
+        self._name_all([_Visit(region, 0, 0, 0, 0) for region in root._regions])
+
+    def enter(self, op: Operation) -> None:
+        """Start a new table with the names inside an isolated op that is about to be printed."""
+        self.values = {result: self.values[result] for result in op._results}
+        self._name_all([self.postponed.pop(region) for region in op._regions])
+
+    def _name_all(self, pending: list[_Visit]) -> None:
         while pending:
             visit = pending.pop()
-            if not options.generic:  # the generic form numbers all values apart
+            if self._use_hooks:  # the generic form numbers all values apart
                 self._next_value = visit.values
                 self._next_argument = visit.arguments
                 self._next_conflict = visit.conflicts
@@ -82,7 +99,12 @@ class Names:
                 self._taken.remove(self._taken_in_order.pop())
             for region in self._name_region(visit.region):
                 taken = len(self._taken_in_order)
-                pending.append(_Visit(region, self._next_value, self._next_argument, self._next_conflict, taken))
+                inner = _Visit(region, self._next_value, self._next_argument, self._next_conflict, taken)
+                owner = region._parent
+                if self._may_postpone and taken == 0 and owner is not None and _stands_alone(owner):
+                    self.postponed[region] = inner
+                else:
+                    pending.append(inner)
 
     def _name_region(self, region: Region) -> list[Region]:
         """Returns the regions directly inside."""

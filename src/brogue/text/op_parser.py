@@ -11,6 +11,7 @@ from brogue.ir.building import assign_attributes, infer_result_types
 from brogue.ir.context import Context
 from brogue.ir.core import (
     Block,
+    Offset,
     Operation,
     Region,
     Use,
@@ -22,10 +23,10 @@ from brogue.ir.core import (
     set_successors,
 )
 from brogue.ir.elements import i32_array
-from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
+from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, Position
 from brogue.support.source import Source
 from brogue.text.asm_parser import integer_value
 from brogue.text.lexer import ATTRIBUTE_NAME, BLOCK_NAME, VALUE_NAME
@@ -77,8 +78,10 @@ class OpState:
 class _Scope:
     """The names that one region defines."""
 
-    def __init__(self) -> None:
+    def __init__(self, outer: _Scope | None) -> None:
+        self.outer = outer
         self.values: list[str] = []
+        self.starts: list[int] = []  # where each of those stands
         self.blocks: dict[str, Block] = {}
         self.undefined_blocks: dict[Block, int] = {}
 
@@ -89,9 +92,8 @@ class OpParser(TermParser):
     def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
         super().__init__(context, source, begin, end)
         self._values: dict[str, Value[Any]] = {}
-        self._starts: dict[str, int] = {}  # where each name in scope was defined, or first used
         self._undefined: dict[Value[Any], int] = {}  # stand-ins for values used before their definition
-        self._scope = _Scope()
+        self._scope = _Scope(None)
         self._late_locations: list[tuple[object, str, int]] = []
 
     def parse_op(self, block: Block) -> None:
@@ -141,7 +143,7 @@ class OpParser(TermParser):
         if value._type is not type:
             name = operand.key.partition("#")[0]
             message = f"use of value '{name}' expects different type than prior uses: '{type}' vs '{value._type}'"
-            prior = self.position(self._starts[operand.key])
+            prior = self._first_mention(operand.key)
             raise self.syntax_error(message, operand.start).note("prior use here", prior)
         return value
 
@@ -156,20 +158,41 @@ class OpParser(TermParser):
             raise self.error(message, self.name_start if at < 0 else at)
         return [self.resolve(operand, types[index]) for index, operand in enumerate(operands)]
 
+    def use_all(self, op: Operation, operands: list[OperandName], types: list[Type]) -> None:
+        """Give a new op its operands. Displays take the least memory, and most ops have few operands."""
+        count = len(operands)
+        if count == 1:
+            op._uses = [Use(op, 0, self.resolve(operands[0], types[0]))]
+        elif count == 2:
+            op._uses = [
+                Use(op, 0, self.resolve(operands[0], types[0])),
+                Use(op, 1, self.resolve(operands[1], types[1])),
+            ]
+        elif count:
+            op._uses = [Use(op, index, self.resolve(name, types[index])) for index, name in enumerate(operands)]
+
     def _use_before_definition(self, operand: OperandName, type: Type) -> Value[Any]:
         first = self._values.get(operand.key.partition("#")[0])
         if first is not None and first not in self._undefined:
             raise self.syntax_error("reference to invalid result number", operand.start)
         value: Value[Any] = Value(type, None, None, 0)
         self._values[operand.key] = value
-        self._starts[operand.key] = self._undefined[value] = operand.start
+        self._undefined[value] = operand.start
         return value
+
+    def _first_mention(self, key: str) -> Position:
+        """Where a name in scope was defined, or else first used."""
+        scope: _Scope | None = self._scope
+        while scope is not None and key not in scope.values:
+            scope = scope.outer
+        start = self._undefined.get(self._values[key], 0)
+        return self.position(start if start or scope is None else scope.starts[scope.values.index(key)])
 
     def define(self, key: str, start: int, value: Value[Any]) -> None:
         earlier = self._values.get(key)
         if earlier is not None:
             name, _, number = key.partition("#")
-            prior = self.position(self._starts[key])
+            prior = self._first_mention(key)
             if earlier not in self._undefined:
                 raise self.syntax_error(f"redefinition of SSA value '{name}'", start).note(
                     "previously defined here", prior
@@ -180,7 +203,7 @@ class OpParser(TermParser):
             earlier.replace_uses_with(value)
             del self._undefined[earlier]
         self._values[key] = value
-        self._starts[key] = start
+        self._scope.starts.append(start)
         self._scope.values.append(key)
 
     def parse_successor(self) -> Block:
@@ -293,14 +316,14 @@ class OpParser(TermParser):
         region = Region()
         if arguments or self.spelling != "}":
             self.descend()
-            outer, values, starts = self._scope, self._values, self._starts
+            outer, values = self._scope, self._values
             custom_op, name_start = self.custom_op, self.name_start
-            self._scope, self.custom_op = _Scope(), ""
+            self._scope, self.custom_op = _Scope(outer), ""
             if isolated:
-                self._values, self._starts = {}, {}
+                self._values = {}
             self._parse_blocks(region, arguments)
             self._leave_scope()
-            self._scope, self._values, self._starts = outer, values, starts
+            self._scope, self._values = outer, values
             self.custom_op, self.name_start = custom_op, name_start
             self.depth -= 1
         self.advance()
@@ -318,7 +341,7 @@ class OpParser(TermParser):
                 name = argument.name
                 if name is not None and name.key in self._values:
                     error = self.syntax_error(f"region entry argument '{name.key}' is already in use", name.start)
-                    raise error.note("previously referenced here", self.position(self._starts[name.key]))
+                    raise error.note("previously referenced here", self._first_mention(name.key))
                 self._add_argument(block, argument)
         elif self.kind == BLOCK_NAME:
             self._scope.blocks[self.spelling] = block
@@ -358,15 +381,15 @@ class OpParser(TermParser):
         if name is None or argument.type is None:
             raise self.error("a region argument has no name or no type", self.name_start)
         if location is None:
-            line, column = self.source.line_and_column(self.base + name.start)
-            location = FileLoc(self.source.name, line, column)
+            location = Offset(self.source, self.base + name.start)
         value = block.add_argument(argument.type, UNKNOWN_LOCATION if isinstance(location, str) else location)
         if isinstance(location, str):
             self._late_locations.append((value, location, argument.location_start))
         self.define(name.key, name.start, value)
 
     def _leave_scope(self) -> None:
-        self._report_all("reference to an undefined block", list(self._scope.undefined_blocks.values()))
+        if self._scope.undefined_blocks:
+            self._report_all("reference to an undefined block", list(self._scope.undefined_blocks.values()))
         values = self._values
         for key in self._scope.values:
             del values[key]

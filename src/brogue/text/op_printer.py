@@ -147,10 +147,25 @@ class OpPrinter(TermPrinter):
         op = block._first
         while op is not None and (terminator or op._next is not None or not op._spec.is_terminator):
             self.out.append(margin)
-            self.op(op)
+            if op._regions and op._spec.is_isolated:
+                self._isolated_op(op)
+            else:
+                self.op(op)
             self.out.append("\n")
             op = op._next
         self.indent -= 2
+
+    def _isolated_op(self, op: Operation) -> None:
+        outer, start = self._value_names, len(self.out)
+        if op._regions[0] in self.names.postponed:
+            self.names.enter(op)
+            self._value_names = self.names.values
+        self.op(op)
+        self._value_names = self.names.values = outer
+        # One string takes far less memory than its pieces.
+        text = "".join(self.out[start:])
+        del self.out[start:]
+        self.out.append(text)
 
     def _block_header(self, block: Block) -> None:
         self.out.append(" " * self.indent)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, cast, final
 
+from mypy_extensions import i64
+
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.core import Block, Operation, Region, Use, Value, new_op, set_regions, set_results, set_successors
 from brogue.ir.elements import i32_array
@@ -114,7 +116,50 @@ def _flat(slot: Slot, found: list[object]) -> list[Any]:
     value = found[slot.place]
     if not isinstance(value, list):
         return [] if value is None else [value]
-    return [item for group in value for item in (group if isinstance(group, list | tuple) else [group])]
+    if slot.grouped and value and isinstance(value[0], (list, tuple)):
+        return [item for group in value for item in group]
+    return value
+
+
+@final
+class _OperandPlan:
+    """Joins the names in one operand field with their types."""
+
+    def __init__(self, names: Slot, types: Slot, is_written: bool) -> None:
+        self.names = names
+        self.types = types
+        self.is_written = is_written  # if not, one type serves any number of names
+        self.is_single = names.arity == SINGLE
+
+    def use(self, p: OpParser, op: Operation, found: list[object], index: i64) -> Use:
+        """The use of a field that is one operand."""
+        name, type = found[self.names.place], found[self.types.place]
+        if isinstance(name, OperandName) and isinstance(type, Type):
+            return Use(op, index, p.resolve(name, type))
+        values = self._resolve(p, found)
+        if len(values) != 1:
+            raise p.error(f"expected one operand for '{self.names.name}'", p.name_start)
+        return Use(op, index, values[0])
+
+    def add_uses(self, p: OpParser, op: Operation, found: list[object], uses: list[Use]) -> None:
+        if self.is_single:
+            uses.append(self.use(p, op, found, len(uses)))
+            return
+        for value in self._resolve(p, found):
+            uses.append(Use(op, len(uses), value))
+
+    def _resolve(self, p: OpParser, found: list[object]) -> list[Value[Any]]:
+        names = found[self.names.place]
+        operands: list[OperandName] = (
+            names if isinstance(names, list) and not self.names.grouped else _flat(self.names, found)
+        )
+        type = found[self.types.place]
+        if not self.is_written:
+            if isinstance(type, Type):
+                return [p.resolve(name, type) for name in operands]
+            if not operands and self.names.arity == OPTIONAL:
+                return []
+        return p.resolve_all(operands, _flat(self.types, found), operands[0].start if operands else -1)
 
 
 @final
@@ -132,6 +177,11 @@ class _Format(Syntax):
         self._plan_types()
         self.attributes_place = slots.whole[ATTRIBUTES].place
         self.lists_operands = slots.whole[OPERAND] in slots.bound or slots.whole[OPERAND_TYPE] in slots.bound
+        self.operand_plans = [
+            _OperandPlan(slot, slots.operand_types[slot.index], slots.operand_types[slot.index] in slots.bound)
+            for slot in slots.operands
+        ]
+        self.is_binary = len(spec.operands) == 2 and count_variable(spec.operands) == 0
         self.result_slots = self._holders(slots.result_types, RESULT_TYPE)
         self.region_slots = self._holders(slots.regions, REGION)
         self.successor_slots = self._holders(slots.successors, SUCCESSOR)
@@ -207,21 +257,12 @@ class _Format(Syntax):
         return op
 
     def _uses(self, p: OpParser, op: Operation, found: list[object]) -> list[Use]:
+        plans = self.operand_plans
+        if self.is_binary:
+            return [plans[0].use(p, op, found, 0), plans[1].use(p, op, found, 1)]
         uses: list[Use] = []
-        for slot in self.slots.operands:
-            names = found[slot.place]
-            type_slot = self.slots.operand_types[slot.index]
-            type = found[type_slot.place]
-            if isinstance(names, OperandName) and isinstance(type, Type):
-                uses.append(Use(op, len(uses), p.resolve(names, type)))
-                continue
-            operands = _flat(slot, found)
-            if not operands and type_slot not in self.slots.bound and slot.arity == OPTIONAL:
-                continue
-            broadcast = isinstance(type, Type) and type_slot not in self.slots.bound
-            at = operands[0].start if operands else -1
-            for value in p.resolve_all(operands, cast(Type, type) if broadcast else _flat(type_slot, found), at):
-                uses.append(Use(op, len(uses), value))
+        for plan in plans:
+            plan.add_uses(p, op, found, uses)
         return uses
 
     def _listed_uses(self, p: OpParser, op: Operation, found: list[object]) -> list[Use]:
@@ -238,6 +279,9 @@ class _Format(Syntax):
         return [Use(op, index, value) for index, value in enumerate(values)]
 
     def _results(self, op: Operation, found: list[object]) -> list[Value[Any]]:
+        only = found[self.result_slots[0].place]
+        if len(self.result_slots) == 1 and isinstance(only, Type):
+            return [Value(only, op, None, 0)]
         results: list[Value[Any]] = []
         for slot in self.result_slots:
             type = found[slot.place]

@@ -11,7 +11,6 @@ from brogue.ir.core import (
     Block,
     Operation,
     Region,
-    Use,
     link_op,
     new_op,
     set_regions,
@@ -259,8 +258,7 @@ class Parser(OpParser):
         if len(inputs) != len(operands):
             plural = "" if len(operands) == 1 else "s"
             raise self.syntax_error(f"expected {len(operands)} operand type{plural} but had {len(inputs)}", start)
-        if operands:
-            op._uses = [Use(op, index, self.resolve(name, inputs[index])) for index, name in enumerate(operands)]
+        self.use_all(op, operands, inputs)
         if results:
             set_results(op, results)
 

@@ -42,7 +42,8 @@ def _naming_root(op: Operation, local_scope: bool) -> Operation:
 def print_op(op: Operation, options: PrintOptions) -> str:
     """The text of a valid op: a whole file, with aliases, if it stands in no block."""
     allow_deep_recursion()
-    printer = Printer(options, Names(_naming_root(op, options.local_scope), options))
+    root = _naming_root(op, options.local_scope)
+    printer = Printer(options, Names(root, options, root is op))
     printer.op(op)
     is_file = op._parent is None and not options.local_scope
     if is_file:
