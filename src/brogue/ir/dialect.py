@@ -121,4 +121,4 @@ def dialect_name_of(definition: Any) -> str | None:
     if issubclass(definition, Operation):
         spec = vars(definition).get("SPEC")
         return None if spec is None else str(spec.dialect_name)
-    return vars(definition).get("dialect_name") if issubclass(definition, Type | Attribute) else None  # type: ignore[no-any-return]
+    return vars(definition).get("dialect_name") if issubclass(definition, Type | Attribute) else None

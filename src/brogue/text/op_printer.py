@@ -45,6 +45,12 @@ class OpPrinter(TermPrinter):
 
     def op(self, op: Operation) -> None:
         """A whole op: result names, syntax and location."""
+        if op._regions and op._spec.is_isolated:
+            self._isolated_op(op)
+        else:
+            self._op(op)
+
+    def _op(self, op: Operation) -> None:
         if op._results:
             if len(op._results) == 1:
                 self.operand(op._results[0])
@@ -147,10 +153,7 @@ class OpPrinter(TermPrinter):
         op = block._first
         while op is not None and (terminator or op._next is not None or not op._spec.is_terminator):
             self.out.append(margin)
-            if op._regions and op._spec.is_isolated:
-                self._isolated_op(op)
-            else:
-                self.op(op)
+            self.op(op)
             self.out.append("\n")
             op = op._next
         self.indent -= 2
@@ -160,12 +163,12 @@ class OpPrinter(TermPrinter):
         if op._regions[0] in self.names.postponed:
             self.names.enter(op)
             self._value_names = self.names.values
-        self.op(op)
+        self._op(op)
         self._value_names = self.names.values = outer
-        # One string takes far less memory than its pieces.
-        text = "".join(self.out[start:])
-        del self.out[start:]
-        self.out.append(text)
+        if self._region_depth == 1:  # one string takes far less memory than its pieces
+            text = "".join(self.out[start:])
+            del self.out[start:]
+            self.out.append(text)
 
     def _block_header(self, block: Block) -> None:
         self.out.append(" " * self.indent)
