@@ -31,6 +31,7 @@ from brogue.dialects.vector.constraints import (
     vector_with,
 )
 from brogue.dialects.vector.masks import Maskable
+from brogue.interfaces.destinations import DestinationStyle
 from brogue.ir.affine import AffineMap, constant
 from brogue.ir.affine_expr import DIM
 from brogue.ir.attributes import AffineMapAttr, ArrayAttr, bool_attr
@@ -237,7 +238,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
         self._verify_permutation()
 
 
-class TransferWrite(Transfer, name="vector.transfer_write"):
+class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     """Writes the lanes of a vector that are in bounds and not masked off. For a tensor, the result is its update."""
 
     vector: Value[VectorType] = operand(VECTOR, name="valueToStore")
@@ -249,6 +250,9 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
     updated: Value[RankedTensorType] | None = result(RankedTensorType, optional=True, name="result")
 
     _effect: ClassVar[str] = WRITE
+
+    def destination_indices(self) -> Sequence[int]:
+        return (1,)
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
@@ -277,11 +281,3 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
         require(self, not self.permutation_map.broadcast_dims(), "should not have broadcast dimensions")
         self._verify_types()
         self._verify_permutation()
-        base, found = self.base.type, self.result_types
-        tensors = int(isinstance(base, RankedTensorType))
-        if len(found) != tensors:
-            wanted = f"to be equal to the number of output tensors ({tensors})"
-            raise self.error(f"expected the number of tensor results ({len(found)}) {wanted}")
-        if found and found[0] is not base:
-            wanted = f"to match type of corresponding result ('{found[0]}')"
-            raise self.error(f"expected type of operand #1 ('{base}') {wanted}")

@@ -64,12 +64,12 @@ def _combine_once(op: Reduction | MultiReduction, vector: Value[VectorType], rew
     mask = None if masking is None else _squeezed(rewriter, masking.mask, type)
     value = _squeezed(rewriter, vector, type)
     if acc is not None:
-        operands = (value, acc) if isinstance(op, Reduction) else (acc, value)
+        lhs, rhs = (value, acc) if isinstance(op, Reduction) else (acc, value)
         if isinstance(vector.type.element_type, FloatType):
             flags = op.fastmath if isinstance(op, Reduction) else frozenset()
-            [value] = rewriter.insert_folded(_ON_FLOATS[op.kind](*operands, fastmath=flags))
+            [value] = rewriter.insert_folded(_ON_FLOATS[op.kind](lhs, rhs, flags))
         else:
-            [value] = rewriter.insert_folded(_ON_INTEGERS[op.kind](*operands))
+            [value] = rewriter.insert_folded(_ON_INTEGERS[op.kind](lhs, rhs))
         if mask is not None:
             value = rewriter.insert(arith.Select(mask, value, acc)).result
     rewriter.replace(masking or op, value)
