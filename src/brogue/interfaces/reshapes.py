@@ -7,6 +7,7 @@ that make it up.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import prod
 from typing import Any
 
@@ -23,6 +24,34 @@ def group_size(sizes: Sequence[int]) -> int:
 
 def collapsed_shape(expanded: Sequence[int], groups: Reassociation) -> list[int]:
     return [group_size([expanded[dim] for dim in group]) for group in groups]
+
+
+def groups_of_lengths(lengths: Sequence[int]) -> list[list[int]]:
+    return [list(range(start, end)) for start, end in pairwise(accumulate(lengths, initial=0))]
+
+
+def _shortest_groups(expanded: Sequence[int], collapsed: Sequence[int]) -> list[int] | None:
+    """The lengths of groups that give `collapsed`, each as short as the later ones allow."""
+    lengths_to: dict[int, list[int]] = {0: []}  # by how many dimensions they cover
+    for size in collapsed:
+        reached: dict[int, list[int]] = {}
+        for start, lengths in lengths_to.items():
+            for end in range(start + 1, len(expanded) + 1):
+                if group_size(expanded[start:end]) == size:
+                    reached.setdefault(end, [*lengths, end - start])
+        lengths_to = reached
+    return lengths_to.get(len(expanded))
+
+
+def collapsing_groups(expanded: Sequence[int], collapsed: Sequence[int]) -> list[list[int]] | None:
+    """The reassociation between two shapes, if there is just one but for where unit dimensions go."""
+    if not collapsed:
+        return [] if set(expanded) <= {1} else None
+    forward, backward = _shortest_groups(expanded, collapsed), _shortest_groups(expanded[::-1], collapsed[::-1])
+    if forward is None or backward is None:
+        return None
+    ends = zip(accumulate(forward), accumulate(reversed(backward)), strict=True)
+    return groups_of_lengths(forward) if all(set(expanded[first:last]) <= {1} for first, last in ends) else None
 
 
 def verify_shape_operand(op: Operation, shape: ShapedType, noun: str) -> None:

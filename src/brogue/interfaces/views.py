@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from brogue.interfaces.index_lists import Index, mix, same_indices, statics_of, values_of, verify_index_list
-from brogue.interfaces.index_lists import with_constants as _with_constants
+from brogue.interfaces.index_lists import (
+    Index,
+    constant_index,
+    mix,
+    same_indices,
+    statics_of,
+    values_of,
+    verify_index_list,
+    with_constants,
+)
 from brogue.ir.core import Operation, Value
 from brogue.ir.spec import Trait
 from brogue.ir.types import DYNAMIC, IndexType, ShapedType
@@ -32,6 +40,11 @@ def static_product(*factors: int) -> int:
 
 def could_be_equal(first: int, second: int) -> bool:
     return first == second or DYNAMIC in (first, second)
+
+
+def tells_no_less(first: Sequence[int], second: Sequence[int]) -> bool:
+    """Whether `first` has a number wherever `second` has one."""
+    return len(first) == len(second) and all(a != DYNAMIC or b == DYNAMIC for a, b in zip(first, second, strict=True))
 
 
 def dropped_unit_dims(full: Sequence[int], reduced: Sequence[int], match_dynamic: bool = False) -> set[int] | None:
@@ -82,9 +95,23 @@ class Slice:
         pairs = (self.offsets, other.offsets), (self.sizes, other.sizes), (self.strides, other.strides)
         return all(same_indices(mine, theirs) for mine, theirs in pairs)
 
-    def with_constants(self) -> Slice:
-        """The slice with numbers in place of constants, but for negative offsets and sizes, which are invalid."""
-        return Slice(_with_constants(self.offsets, 0), _with_constants(self.sizes, 0), _with_constants(self.strides))
+    def is_all_of(self, shape: Sequence[int]) -> bool:
+        """Whether it is known to be each element of `shape`, in order."""
+        return self.is_same(Slice([0] * len(shape), shape, [1] * len(shape)))
+
+    @property
+    def has_constant_values(self) -> bool:
+        return any(constant_index(value) is not None for value in values_of(self.offsets + self.sizes + self.strides))
+
+    def with_more_numbers(self, shape: Sequence[int]) -> Slice | None:
+        """The slice with numbers for the constants of the first list that has any, if it then is valid in `shape`."""
+        lists = [self.offsets, self.sizes, self.strides]
+        for at, minimum in enumerate((0, 0, DYNAMIC + 1)):
+            before, lists[at] = lists[at], with_constants(lists[at], minimum)
+            if lists[at] != before:
+                changed = Slice(*lists)
+                return None if changed.bounds_fault(shape) else changed
+        return None
 
     def bounds_fault(self, shape: Sequence[int]) -> str | None:
         """How the slice leaves `shape`, as far as its numbers tell."""

@@ -1,6 +1,6 @@
 """The `memref` dialect."""
 
-from brogue.dialects.arith import make_constant
+from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.memref import access, allocation, atomics, dma, global_buffers, metadata, reshapes, views
 from brogue.dialects.memref.access import Copy, Load, Prefetch, Store
 from brogue.dialects.memref.allocation import Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc
@@ -23,6 +23,7 @@ DIALECT = Dialect(
     "memref",
     [access, allocation, atomics, dma, global_buffers, metadata, reshapes, views],
     make_constant=make_constant,
+    rules="brogue.dialects.memref.rules",
     summary="Buffers, and views of them",
 )
 

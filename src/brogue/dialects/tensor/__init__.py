@@ -1,6 +1,6 @@
 """The `tensor` dialect."""
 
-from brogue.dialects.arith import make_constant
+from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.tensor import creation, elements, shapes, slices
 from brogue.dialects.tensor.creation import Concat, Empty, FromElements, Generate, Pad, Splat, Yield
 from brogue.dialects.tensor.elements import Extract, Gather, Insert, Scatter
@@ -12,6 +12,7 @@ DIALECT = Dialect(
     "tensor",
     [creation, elements, shapes, slices],
     make_constant=make_constant,
+    rules="brogue.dialects.tensor.rules",
     summary="Making, slicing and reshaping tensors",
 )
 
