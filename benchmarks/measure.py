@@ -1,0 +1,35 @@
+"""Times whole processes side by side: runs are interleaved, and the best of each command counts."""
+
+import os
+import subprocess
+import time
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+def run_once(command: list[str]) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def best_of(runs: int, *commands: list[str]) -> list[Cost]:
+    rounds = [[run_once(command) for command in commands] for _ in range(runs)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def row(*cells: object) -> None:
+    """One row of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*titles: str) -> None:
+    row(*titles)
+    row(*["---"] * len(titles))

@@ -1,0 +1,55 @@
+"""Times `brogue opt` beside mlir-opt 22, and beside xDSL if `xdsl-opt` is on PATH. Takes about three minutes."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import best_of, heading, row
+
+MLIR_OPT = "mlir-opt-22"
+
+
+def write(path: Path, *command: str) -> str:
+    with path.open("wb") as file:
+        subprocess.run(command, stdout=file, check=True)
+    return str(path)
+
+
+def compare(title: str, runs: int, *arguments: str) -> None:
+    commands = ["brogue", "opt", *arguments], [MLIR_OPT, *arguments]
+    with tempfile.TemporaryDirectory() as scratch:
+        outputs = [write(Path(scratch, str(side)), *command) for side, command in enumerate(commands)]
+        same = subprocess.run(["cmp", "-s", *outputs]).returncode == 0
+    ours, theirs = best_of(runs, *commands)
+    costs = [f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (ours, theirs)]
+    row(title, *costs, f"{ours.seconds / theirs.seconds:.2f}", "yes" if same else "no")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    runs = parser.parse_args().runs
+    workload = [sys.executable, str(Path(__file__).with_name("workload.py"))]
+    subprocess.run(["brogue", "--version"], check=True)
+    heading("Input", "brogue", "mlir-opt", "Time over mlir-opt's", "Same output")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        compare("100 ops", runs, write(folder / "small.mlir", *workload, "100"))
+        for ops, repeats in ((100_000, runs), (1_000_000, min(runs, 2))):
+            text = write(folder / f"{ops}.mlir", *workload, str(ops))
+            compare(f"{ops:,} ops", repeats, text)
+            compare(f"{ops:,} ops, bytecode", repeats, write(folder / "bytecode", MLIR_OPT, "--emit-bytecode", text))
+        text = str(folder / "100000.mlir")
+        compare("100,000 ops, generic form", runs, write(folder / "generic", MLIR_OPT, "--mlir-print-op-generic", text))
+        compare("100,000 ops, `--canonicalize --cse`", runs, "--canonicalize", "--cse", text)
+        if shutil.which("xdsl-opt"):
+            xdsl, mlir = best_of(1, ["xdsl-opt", text], [MLIR_OPT, text])
+            cost = f"{xdsl.seconds:.1f} s, {xdsl.mebibytes:.0f} MiB"
+            print(f"\nxDSL on 100,000 ops: {cost}, {xdsl.seconds / mlir.seconds:.0f} times mlir-opt's time")
+
+
+if __name__ == "__main__":
+    main()
