@@ -183,7 +183,7 @@ class EnumKind(ParameterKind):
 
     def _case(self, p: TermParser) -> int:
         start = p.start
-        number = self.enum.from_text(p.parse_string() if p.kind == STRING_TOKEN else p.parse_keyword())
+        number = self.enum.from_text(p.parse_keyword_or_string())
         if number is None:
             raise p.error(f"expected {self.enum.name} to be one of: {', '.join(self.enum.cases)}", start)
         return number
