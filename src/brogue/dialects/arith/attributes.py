@@ -20,14 +20,14 @@ ROUNDING_MODE: Final = Enum(
     "Floating point rounding mode",
 )
 FAST_MATH_FLAGS: Final = BitEnum(
-    "FastMathFlags",
+    "::mlir::arith::FastMathFlags",
     {"none": 0, "reassoc": 1, "nnan": 2, "ninf": 4, "nsz": 8, "arcp": 16, "contract": 32, "afn": 64, "fast": 127},
     "Floating point fast math flags",
     separator=",",
     primary_groups=True,
 )
 OVERFLOW_FLAGS: Final = BitEnum(
-    "IntegerOverflowFlags",
+    "::mlir::arith::IntegerOverflowFlags",
     {"none": 0, "nsw": 1, "nuw": 2},
     "Integer overflow arith flags",
     separator=", ",

@@ -49,8 +49,8 @@ class Constant(
             raise self.error("value must be an integer, float, or elements attribute")
         if isinstance(type, VectorType) and type.is_scalable:
             if not (isinstance(value, (DenseElementsAttr, DenseStringElementsAttr)) and value.is_splat):
-                raise self.error(
-                    "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+                raise self.error(  # spelled as in MLIR
+                    "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
                 )
 
 

@@ -26,7 +26,9 @@ from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
 
 CMP_PREDICATE = Enum(
-    "IndexCmpPredicate", "eq ne slt sle sgt sge ult ule ugt uge".split(), "index comparison predicate kind"
+    "::mlir::index::IndexCmpPredicate",
+    "eq ne slt sle sgt sge ult ule ugt uge".split(),
+    "index comparison predicate kind",
 )
 
 

@@ -16,15 +16,22 @@ from brogue.support.integers import to_signed, to_unsigned
 RULES = RuleSet(mirror=False)
 
 _WIDTHS: Final = (32, 64)
+
+
+def _wrapping(quotient: integer_math.Function) -> integer_math.Function:
+    """The least 32-bit integer over -1 is undefined only on a narrow target, where any result will do."""
+    return lambda a, b, width: -a if to_signed(b, width) == -1 else quotient(a, b, width)
+
+
 _FUNCTIONS: Final[dict[type, integer_math.Function]] = {
     ops.Add: integer_math.add,
     ops.Sub: integer_math.subtract,
     ops.Mul: integer_math.multiply,
-    ops.DivS: integer_math.divide_signed,
+    ops.DivS: _wrapping(integer_math.divide_signed),
     ops.DivU: integer_math.divide_unsigned,
-    ops.CeilDivS: integer_math.ceiling_signed,
+    ops.CeilDivS: _wrapping(integer_math.ceiling_signed),
     ops.CeilDivU: integer_math.ceiling_unsigned,
-    ops.FloorDivS: integer_math.floor_signed,
+    ops.FloorDivS: _wrapping(integer_math.floor_signed),
     ops.RemS: integer_math.remainder_signed,
     ops.RemU: integer_math.remainder_unsigned,
     ops.MaxS: integer_math.max_signed,

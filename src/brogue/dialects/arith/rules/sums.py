@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from brogue.dialects.arith import integer_math
+from brogue.dialects.arith.attributes import NO_FLAGS
 from brogue.dialects.arith.constants import Constant
 from brogue.dialects.arith.folding import (
     Constants,
@@ -65,14 +66,12 @@ def fold_subtract(op: SubI, constants: Constants) -> Folded:
         return uniform(op.result.type, 0)
     if constants[1] is not None and uniform_bits(constants[1]) == 0:
         return lhs
-    left, right = lhs.op, rhs.op
+    left = lhs.op
     if type(left) is AddI:
         if left.rhs is rhs:
             return left.lhs
         if left.lhs is rhs:
             return left.rhs
-    if type(right) is SubI and right.lhs is lhs:
-        return right.rhs
     return compute(op, constants, integer_math.subtract)
 
 
@@ -99,6 +98,8 @@ def merge_offsets(op: AddI | SubI, rewriter: Rewriter) -> Operation | None:
     inner_sign, x, first_sign, first = inner
     first_sign *= outer_sign
     flags = op.overflow_flags & source.overflow_flags
+    if type(source) is AddI and second_sign < 0:
+        flags = NO_FLAGS  # MLIR keeps none for `(x + a) - b`
     if first_sign < 0 and second_sign < 0:
         offset, flags = combine(int.__add__, first, second, flags)
         return SubI(x, offset, flags)
