@@ -37,8 +37,16 @@ def extensions() -> list:
         for path in sorted(Path("src/brogue", package).glob("*.py"))
         if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
     ]
-    flags = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    return mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
+    flags = [
+        "--follow-imports=silent",
+        "--ignore-missing-imports",
+        "--no-warn-unused-configs",
+        "--no-warn-unused-ignores",
+    ]
+    built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
+    for extension in built:
+        extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
+    return built
 
 
 class ParallelBuild(build_ext):

@@ -1,7 +1,6 @@
 """MLIR's builtin attributes and locations. They are interned: equal attributes are one object."""
 
 from brogue.ir.affine import AffineExpr, AffineMap, IntegerSet
-from brogue.ir.arrays import dense_from_numpy, resource_from_numpy, to_numpy
 from brogue.ir.attributes import (
     FALSE,
     TRUE,
@@ -72,9 +71,6 @@ __all__ = [
     "UnitAttr",
     "UnknownLoc",
     "dense_from_buffer",
-    "dense_from_numpy",
     "dense_splat",
     "float_from_bits",
-    "resource_from_numpy",
-    "to_numpy",
 ]

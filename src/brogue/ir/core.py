@@ -391,11 +391,15 @@ class Operation:
     def walk(self, kind: Any = None, *, post_order: bool = False) -> Iterator[Any]:
         """This op and all inside it, or those of the class `kind`. Ops may be moved and erased meanwhile."""
         _check_op(self)
-        return (op for op in nested_ops(self, post_order) if not op._erased and (kind is None or isinstance(op, kind)))
+        return _still_there(nested_ops(self, post_order), kind)
 
     def __str__(self) -> str:
         _check_op(self)
         return renderers["op"](self)
+
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        return renderers["html"](str(self))
 
     def __repr__(self) -> str:
         return f"<{'erased ' if self._erased else ''}op '{self._spec.name}'>"
@@ -457,7 +461,7 @@ class Block:
         return ops
 
     def __iter__(self) -> Iterator[Operation]:
-        return (op for op in self.ops if not op._erased)
+        return _still_there(self.ops, None)
 
     def __len__(self) -> int:
         return self._count
@@ -676,6 +680,12 @@ def _check_value(value: Value[Any]) -> None:
         if value._op is None:
             raise Error("this block argument has been erased")
         raise Error(f"this value has been erased, with its '{value._op._spec.name}' op", position_of(value._op))
+
+
+def _still_there(ops: list[Operation], kind: Any) -> Iterator[Operation]:
+    for op in ops:
+        if not op._erased and (kind is None or isinstance(op, kind)):
+            yield op
 
 
 def _block_of(op: Operation) -> Block:
