@@ -19,7 +19,14 @@ BUILT_IN = {
     "canonicalize": "brogue.passes.canonicalize",
     "convert-scf-to-cf": "brogue.conversions.scf_to_cf",
     "cse": "brogue.passes.cse",
+    "inline": "brogue.passes.inline",
+    "loop-invariant-code-motion": "brogue.passes.licm",
+    "mem2reg": "brogue.passes.mem2reg",
     "reconcile-unrealized-casts": "brogue.passes.reconcile_casts",
+    "sccp": "brogue.passes.sccp",
+    "strip-debuginfo": "brogue.passes.strip_debuginfo",
+    "symbol-dce": "brogue.passes.symbol_dce",
+    "view-op-graph": "brogue.passes.view_op_graph",
 }
 
 ENTRY_POINTS = "brogue.passes"

@@ -85,6 +85,19 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
     return IN_PLACE if by_trait is None and changed else by_trait
 
 
+def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value[Any]] | None:
+    """Like `fold`, for operands that are only supposed to be these constants: a change in place is undone."""
+    operands, properties, attributes = [use.value for use in op._uses], op._properties, op._attributes
+    types = op.result_types
+    folded = fold(op, constants)
+    if [use.value for use in op._uses] != operands:
+        set_operands(op, operands)
+    op._properties, op._attributes = properties, attributes
+    for result in op._results:
+        result._type = types[result.index]
+    return folded or None
+
+
 def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value[Any]]:
     results = [folded] if isinstance(folded, (Attribute, Value)) else list(folded)
     if len(results) != len(op._results):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from brogue.ir.core import Operation, Region, location_of, nested_ops, op_error
+from brogue.ir.core import Operation, Region, nested_ops, op_error
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold, is_dead
 from brogue.rewrite.constants import ConstantPool
@@ -13,7 +13,7 @@ from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.rules import Rule, RuleSet, rules_of
-from brogue.rewrite.tracing import Tracer, tracers
+from brogue.rewrite.tracing import Tracer, trace, traced, tracers
 from brogue.support.diagnostics import Error
 
 _MOST_ROUNDS: Final = 100
@@ -38,27 +38,57 @@ def apply_rules(
     Rules that do not settle raise an Error with their names, unless `max_rounds` ends the work first.
     `trace(rule, op_name, location)` is called for each rewrite.
     """
+    settings = Settings()
+    settings.rules = RuleSet() if rules is None else rules
+    settings.canonical = canonicalize
+    settings.folds = fold
+    settings.simplifies = simplify_regions
+    settings.top_down = top_down
+    settings.most_rounds = -1 if max_rounds is None else max_rounds
+    settings.must_settle = max_rounds is None
+    with traced(trace):
+        return rewrite_greedily(op, settings)
+
+
+@final
+class Settings:
+    """How the driver works. A limit of -1 means none."""
+
+    def __init__(self) -> None:
+        self.rules = RuleSet()
+        self.canonical = False
+        self.folds = True
+        self.simplifies = True
+        self.merges_blocks = False
+        self.top_down = True
+        self.most_rounds = -1
+        self.most_rewrites = -1  # in one round
+        self.must_settle = True
+        self.disabled: list[str] = []  # names of rules
+        self.enabled: list[str] = []
+
+
+def rewrite_greedily(op: Operation, settings: Settings) -> bool:
     changed = False
+    most = _MOST_ROUNDS if settings.most_rounds < 0 else settings.most_rounds
     for region in op.regions:
-        driver = _Driver(region, rules or RuleSet(), canonicalize, fold, [*tracers, trace] if trace else tracers)
+        driver = _Driver(region, settings)
         rounds = 0
-        while (max_rounds is None or rounds < max_rounds) and driver.round(top_down, simplify_regions):
+        while rounds < most and driver.round():
             changed = True
             rounds += 1
-            if max_rounds is None and rounds > _MOST_ROUNDS:
-                raise driver.unsettled(op)
+        if rounds == most and settings.must_settle:
+            raise driver.unsettled(op)
     return changed
 
 
 @final
 class _Driver(Rewriter):
-    def __init__(self, scope: Region, rules: RuleSet, canonical: bool, folds: bool, tracers: list[Tracer]) -> None:
+    def __init__(self, scope: Region, settings: Settings) -> None:
         super().__init__()
         self.scope = scope
-        self.rules = rules
-        self.canonical = canonical
-        self.folds = folds
-        self.tracers = tracers
+        self.settings = settings
+        self.folds = settings.folds
         self.by_spec: dict[OpSpec, list[Rule]] = {}
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
@@ -108,7 +138,8 @@ class _Driver(Rewriter):
             region = None if op is top or op._parent is None else op._parent._parent
             op = None if region is None else region._parent
 
-    def round(self, top_down: bool, simplify: bool) -> bool:
+    def round(self) -> bool:
+        top_down, simplify = self.settings.top_down, self.settings.simplifies
         # Unreachable code need not obey dominance, and rules could go round in it for ever.
         changed = simplify and erase_unreachable_blocks(self, regions_within(self.scope))
         self.worklist, self.queued = [], set()
@@ -125,7 +156,7 @@ class _Driver(Rewriter):
         if top_down:
             self.worklist.reverse()
         changed |= self.drain()
-        return (simplify and simplify_regions(self, self.scope)) or changed
+        return (simplify and simplify_regions(self, self.scope, self.settings.merges_blocks)) or changed
 
     def drain(self) -> bool:
         worklist = self.worklist
@@ -133,7 +164,8 @@ class _Driver(Rewriter):
         lowest = len(worklist)
         allowed = _LONGEST_CASCADE + 4 * lowest
         deadline = 0
-        while worklist:
+        last = -1 if self.settings.most_rewrites < 0 else self.rewrites + self.settings.most_rewrites
+        while worklist and self.rewrites != last:
             op = worklist.pop()
             self.queued.discard(op)
             if len(worklist) < lowest:
@@ -152,7 +184,10 @@ class _Driver(Rewriter):
     def try_fold(self, op: Operation) -> bool:
         if not self.folds or op._spec.is_constant:
             return False
-        folded = fold(op)
+        try:
+            folded = fold(op)
+        except Exception as fault:
+            raise blamed(fault, "a fold", op)  # noqa: B904
         if folded is None:
             return False
         if not folded:
@@ -162,7 +197,7 @@ class _Driver(Rewriter):
             if values is None or values == op._results:
                 return False
             self.replace(op, values)
-        self.record(f"fold {op._spec.name}" if self.tracers else op._spec.name, op)
+        self.record(f"fold {op._spec.name}" if tracers else op._spec.name, op)
         return True
 
     def try_rules(self, op: Operation) -> bool:
@@ -190,13 +225,16 @@ class _Driver(Rewriter):
         return self.changes != self.changes_before_rule
 
     def rules_for(self, spec: OpSpec) -> list[Rule]:
-        return (self.rules + rules_of(spec.dialect) if self.canonical else self.rules).rules_for(spec)
+        settings = self.settings
+        rules = settings.rules + rules_of(spec.dialect) if settings.canonical else settings.rules
+        enabled = [rule for rule in rules.rules_for(spec) if not settings.enabled or rule.name in settings.enabled]
+        return [rule for rule in enabled if rule.name not in settings.disabled]
 
     def record(self, name: str, op: Operation) -> None:
         self.recent[self.rewrites % _RECENT] = name
         self.rewrites += 1
-        for tracer in self.tracers:
-            tracer(name, op._spec.name, location_of(op))
+        if tracers:
+            trace(name, op)
 
     def unsettled(self, op: Operation) -> Error:
         names = {f"fold {name}" if "." in name and " " not in name else name for name in self.recent if name}

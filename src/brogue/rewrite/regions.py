@@ -8,6 +8,7 @@ from brogue.analysis.dominance import reverse_post_order
 from brogue.interfaces.branches import BranchLike
 from brogue.ir.core import Operation, Region, Value
 from brogue.rewrite.behaviour import would_be_dead
+from brogue.rewrite.merging import drop_redundant_arguments, merge_identical_blocks
 from brogue.rewrite.rewriter import Rewriter
 
 
@@ -118,10 +119,13 @@ def _drop_dead_arguments(region: Region, live: _Liveness) -> bool:
     return changed
 
 
-def simplify_regions(rewriter: Rewriter, top: Region) -> bool:
+def simplify_regions(rewriter: Rewriter, top: Region, merge_blocks: bool) -> bool:
     """Returns whether anything changed."""
     regions = regions_within(top)
-    if erase_unreachable_blocks(rewriter, regions):
-        erase_dead_code(rewriter, regions_within(top))
-        return True
-    return erase_dead_code(rewriter, regions)
+    changed = erase_unreachable_blocks(rewriter, regions)
+    changed |= erase_dead_code(rewriter, regions_within(top) if changed else regions)
+    for region in regions_within(top) if merge_blocks else []:
+        if region._count > 1:
+            changed |= merge_identical_blocks(rewriter, region)
+            changed |= drop_redundant_arguments(region)
+    return changed

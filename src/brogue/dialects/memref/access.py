@@ -23,6 +23,7 @@ from brogue.declare import (
     types_match_with,
 )
 from brogue.dialects.memref.constraints import ALIGNMENT, ANY_MEMREF
+from brogue.interfaces.slots import Slot, SlotAccess
 from brogue.ir.attributes import bool_attr
 from brogue.ir.core import Value
 from brogue.ir.types import I32, INDEX, BaseMemRefType, IndexType, MemRefType
@@ -42,6 +43,7 @@ def print_place(p: OpPrinter, memref: Value[Any], indices: Sequence[Value[Any]])
 
 class Load(
     Op,
+    SlotAccess,
     name="memref.load",
     traits=(types_match_with("result type matches element type of 'memref'", "memref", "result", _element_type),),
     syntax="$memref `[` $indices `]` attr-dict `:` type($memref)",
@@ -59,9 +61,13 @@ class Load(
         if len(self.indices) != rank:
             raise self.error(f"incorrect number of indices for load, expected {rank} but got {len(self.indices)}")
 
+    def can_promote(self, slot: Slot) -> bool:
+        return self.memref is slot.pointer
+
 
 class Store(
     Op,
+    SlotAccess,
     name="memref.store",
     traits=(types_match_with("type of 'value' matches element type of 'memref'", "memref", "value", _element_type),),
     syntax="$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
@@ -77,6 +83,12 @@ class Store(
     def verify_signature(self) -> None:
         if len(self.indices) != self.memref.type.rank:
             raise self.error("store index operand count not equal to memref rank")
+
+    def can_promote(self, slot: Slot) -> bool:
+        return self.memref is slot.pointer and self.value is not slot.pointer
+
+    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+        return self.value
 
 
 class Copy(

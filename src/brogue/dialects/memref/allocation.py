@@ -29,7 +29,9 @@ from brogue.declare import (
 )
 from brogue.dialects.memref.constraints import ALIGNMENT, ANY_MEMREF, verify_same_element, verify_same_space
 from brogue.dialects.memref.layouts import has_identity_layout
+from brogue.dialects.ub import Poison
 from brogue.interfaces.regions import RegionBranchLike
+from brogue.interfaces.slots import Slot, SlotOwner
 from brogue.interfaces.views import verify_dynamic_sizes
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.types import INDEX, BaseMemRefType, IndexType, MemRefType
@@ -73,7 +75,7 @@ class Alloc(AllocLike, name="memref.alloc"):
         self._verify_operands()
 
 
-class Alloca(AllocLike, name="memref.alloca"):
+class Alloca(AllocLike, SlotOwner, name="memref.alloca"):
     """Allocates a buffer that lives until control leaves the nearest allocation scope."""
 
     def result_names(self) -> str:
@@ -83,6 +85,13 @@ class Alloca(AllocLike, name="memref.alloca"):
         if allocation_scope(self) is None:
             raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
         self._verify_operands()
+
+    def promotable_slots(self) -> list[Slot]:
+        type = self.memref.type
+        return [Slot(self.memref, type.element_type)] if all(size == 1 for size in type.shape) else []
+
+    def initial_value(self, slot: Slot) -> Operation:
+        return Poison(result_types=[slot.type])
 
 
 class Realloc(

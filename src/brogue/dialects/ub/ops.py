@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from brogue.declare import CONSTANT_LIKE, PURE, TERMINATOR, DialectAttr, Op, instance_of, prop, result
+from brogue.interfaces.inlining import NEVER_RETURNS
 from brogue.ir.core import Value
 from brogue.ir.term import Attribute, Type
 
@@ -27,5 +28,5 @@ class Poison(
     result: Value[Type] = result()
 
 
-class Unreachable(Op, name="ub.unreachable", traits=(TERMINATOR,), syntax="attr-dict"):
+class Unreachable(Op, name="ub.unreachable", traits=(TERMINATOR, NEVER_RETURNS), syntax="attr-dict"):
     """Ends a block that must never run."""

@@ -1,0 +1,45 @@
+"""What the inliner asks of ops. Most need say nothing: the defaults come from their traits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from brogue.ir.building import create_op
+from brogue.ir.context import DEFAULT_CONTEXT
+from brogue.ir.core import Block, Operation, Value
+from brogue.ir.spec import Trait
+from brogue.ir.term import Type
+from brogue.ir.traits import RETURN_LIKE
+
+NEVER_RETURNS = Trait("NeverReturns")
+"""For a terminator that control never leaves; inlining keeps it as it is."""
+
+
+class InlineAware(Operation):
+    """A call, a function or an op in a function's body, that has a say in inlining."""
+
+    def can_inline(self, call: Operation) -> bool:
+        """Whether `call` may be inlined, as far as this op is concerned."""
+        return True
+
+    def cast_for_call(self, value: Value[Any], type: Type) -> Operation | None:
+        """On a call whose types differ from its callee's: a new op that casts an argument or a result."""
+        return None
+
+    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+        """On a return in a callee of several blocks: a new op that passes `values` to `block`."""
+        return default_branch(block, values)
+
+
+def default_branch(block: Block, values: Sequence[Value[Any]]) -> Operation:
+    spec = DEFAULT_CONTEXT.op_spec("cf.br")
+    assert spec is not None
+    return create_op(spec, values, successors=[block])
+
+
+def is_return(op: Operation) -> bool:
+    """Whether a terminator directly in a function leaves it, with its operands as the results."""
+    if op.successors or not op.spec.is_terminator or op.has_trait(NEVER_RETURNS):
+        return False
+    return op.has_trait(RETURN_LIKE) or op.has_trait("HasParent")

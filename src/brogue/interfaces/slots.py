@@ -1,0 +1,61 @@
+"""Memory that holds one value, and that `--mem2reg` can replace with that value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from brogue.ir.core import Operation, Value
+from brogue.ir.term import Type
+
+
+class Slot:
+    """The memory at `pointer`, which holds a value of `type`."""
+
+    def __init__(self, pointer: Value[Any], type: Type) -> None:
+        self.pointer = pointer
+        self.type = type
+
+
+class SlotOwner(Operation):
+    """An op that allocates slots. It is erased once they are promoted and its results are unused."""
+
+    def promotable_slots(self) -> Sequence[Slot]:
+        raise NotImplementedError
+
+    def initial_value(self, slot: Slot) -> Operation:
+        """A new op, whose result is what a slot holds before the first write."""
+        raise NotImplementedError
+
+
+class SlotAccess(Operation):
+    """An op that reads or writes a whole slot. The values that its methods return may come from new ops."""
+
+    def can_promote(self, slot: Slot) -> bool:
+        """False if the pointer escapes through this op, or if the access cannot be expressed with values."""
+        raise NotImplementedError
+
+    def reads_slot(self, slot: Slot) -> bool:
+        """Whether what it loads or stores depends on what the slot held."""
+        return bool(self.results)
+
+    def writes_slot(self, slot: Slot) -> bool:
+        return not self.results
+
+    def loaded_values(self, slot: Slot, held: Value[Any]) -> Sequence[Value[Any]]:
+        """What stands for the op's results, given what the slot holds."""
+        return [held] * len(self.results)
+
+    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+        """What the slot holds after this op."""
+        raise NotImplementedError
+
+
+class SlotBystander(Operation):
+    """An op that takes a slot's pointer without touching what it holds, such as a lifetime marker or a cast.
+
+    It is erased with the slot, if all its users are bystanders too.
+    """
+
+    def can_drop(self) -> bool:
+        return True

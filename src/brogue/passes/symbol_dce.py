@@ -1,0 +1,46 @@
+"""`--symbol-dce`."""
+
+from __future__ import annotations
+
+from brogue.analysis.symbols import SymbolTables, may_be_unknown_table
+from brogue.ir.core import Operation
+from brogue.passes.registry import define_pass
+from brogue.passes.symbol_uses import as_symbol, hidden_symbols, members_of, referred_to, with_contents
+
+_UNKNOWN_TABLE = (
+    "operation contains potentially unknown symbol table, meaning that we can't reliable compute symbol uses"
+)
+
+
+@define_pass("symbol-dce", title="SymbolDCE")
+def symbol_dce(op: Operation) -> bool:
+    """Erase the private symbols that nothing live refers to."""
+    if not op.spec.is_symbol_table:
+        raise op.error(" was scheduled to be run under SymbolDCE, but does not define a symbol table")
+    dead = _dead_symbols(op)
+    for symbol in dead:
+        if not symbol.is_erased:
+            symbol.erase()
+    return bool(dead)
+
+
+def _dead_symbols(root: Operation) -> dict[Operation, None]:
+    dead: dict[Operation, None] = {}
+    for op in hidden_symbols(root):
+        symbol, table = as_symbol(op), op.parent_op
+        if symbol is not None and symbol.can_be_discarded and table is not None and table.spec.is_symbol_table:
+            dead[op] = None
+    tables = SymbolTables()
+    pending = [root]
+    while pending:
+        live = pending.pop()
+        for op in with_contents(live):
+            if may_be_unknown_table(op):
+                raise live.error(_UNKNOWN_TABLE, named=False)
+            if op.spec.is_symbol_table:
+                pending += [member for member in members_of(op) if member not in dead]
+            for used in referred_to(op, tables):
+                if used in dead:
+                    del dead[used]
+                    pending.append(used)
+    return dead
