@@ -10,6 +10,7 @@ from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error
 from brogue.support.limits import allow_deep_recursion
+from brogue.text.highlight import highlight
 from brogue.text.names import Names
 from brogue.text.op_printer import OpPrinter
 from brogue.text.op_syntax import syntax_of
@@ -69,3 +70,4 @@ def _in_message(op: Operation) -> str:
 
 renderers["op"] = lambda op: print_checked(op, PrintOptions()).removesuffix("\n")
 renderers["op in message"] = _in_message
+renderers["html"] = highlight
