@@ -7,11 +7,23 @@ from typing import Any
 
 from brogue.ir.attributes import DictionaryAttr, sorted_names
 from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error
-from brogue.ir.term import Attribute
+from brogue.ir.locations import Location
+from brogue.ir.term import Attribute, Term
 from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
 from brogue.text.names import Names
 from brogue.text.options import PrintOptions
 from brogue.text.term_printer import TermPrinter
+
+
+def _locations_in(terms: Sequence[Term | None]) -> list[Term]:
+    found = [term for term in terms if term is not None]
+    seen = set(found)
+    for term in found:  # which grows
+        for child in term.children():
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return [term for term in found if isinstance(term, Location)]
 
 
 def all_attributes(op: Operation, elided: Collection[str] = ()) -> dict[str, Attribute]:
@@ -223,6 +235,10 @@ class OpPrinter(TermPrinter):
                 self.visit(result._type)
             for attribute in all_attributes(op).values():
                 self.visit(attribute)
+            if self.options.debug_info and not op._spec.registered:
+                # MLIR leaves these out, so the alias of such a location may follow its use, and cannot be read.
+                for location in _locations_in(op._properties):
+                    self.visit(location)
 
     def _generic_properties(self, op: Operation) -> None:
         spec = op._spec
