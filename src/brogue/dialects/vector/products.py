@@ -51,9 +51,13 @@ class FMA(Op, name="vector.fma", traits=(PURE, ELEMENTWISE), syntax="$lhs `,` $r
     result: Value[VectorType] = result(_FLOATS)
 
 
+def _check_parsed_kind(p: OpParser, state: OpState) -> None:
+    if not isinstance(state.attributes.get("kind"), KindAttr | None):
+        wanted = "'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')"
+        raise p.syntax_error(f"'{p.custom_op}' op expected {wanted}", p.name_start)
+
+
 def _verify_kind(op: Contract | OuterProduct, noun: str) -> None:
-    if op.get_attribute("kind") is None:
-        raise op.error("expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')")
     require(op, can_combine(op.kind, element_type_or_self(op.result.type)), f"unsupported {noun} type")
 
 
@@ -123,6 +127,7 @@ class Contract(
             raise p.error(f"attribute '{name}' occurs more than once in the attribute list", p.name_start)
         state.attributes |= leading.entries
         state.attributes["iterator_types"] = _parse_iterator_types(p, state.attributes.get("iterator_types"), start)
+        _check_parsed_kind(p, state)
         if masks:
             if len(masks) != 2:
                 raise p.error("expected zero or exactly 2 vector mask operands", p.name_start)
@@ -215,6 +220,7 @@ class OuterProduct(
         product = vector_with(dimensions(left)[:1] + dimensions(right)[:1], left.element_type)
         state.operands = p.resolve_all(names, [left, right] + [product] * (len(names) - 2))
         state.result_types = [product]
+        _check_parsed_kind(p, state)
 
     def print(self, p: OpPrinter) -> None:
         p.write(" ")

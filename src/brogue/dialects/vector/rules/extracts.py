@@ -55,11 +55,15 @@ def is_exact(op: Extract) -> bool:
     return op.result.type is op.infer_types()[0]
 
 
+def _inner_shape(op: Extract) -> list[Dimension]:
+    return dimensions(op.source.type)[len(op.static_position) :]
+
+
 def _redirect(op: Extract, source: Value[Any], position: Sequence[Index]) -> Folded:
     """Read the same thing from another place, if it has the right type there."""
     if source.type is op.result.type and not position:
         return source
-    if dimensions(source.type)[len(position) :] != dimensions(op.source.type)[len(op.static_position) :]:
+    if not isinstance(source.type, VectorType) or dimensions(source.type)[len(position) :] != _inner_shape(op):
         return None
     op.source, op.static_position, op.dynamic_position = source, statics_of(position), values_of(position)
     return True
@@ -89,7 +93,7 @@ def _through_broadcast(op: Extract) -> Folded:
         return source
     shape = dimensions(source.type)
     added = op.source.type.rank - len(shape)
-    if added > len(op.static_position) or not is_exact(op):
+    if added > len(op.static_position):
         return None
     kept = zip(op.position[added:], shape, strict=False)
     return _redirect(op, source, [0 if dimension == UNIT else index for index, dimension in kept])
@@ -134,7 +138,7 @@ def _has_fixed_strides(indexed: list[Dimension]) -> bool:
 
 def _through_shape_cast(op: Extract, cast: ShapeCast) -> Folded:
     shape = dimensions(op.source.type)[: len(op.static_position)]
-    count = cast.source.type.rank - len(dimensions(op.result.type))
+    count = cast.source.type.rank - len(_inner_shape(op))
     if count < 0 or not _has_fixed_strides(shape) or not _has_fixed_strides(dimensions(cast.source.type)[:count]):
         return None
     number = flatten(op.static_position, [size for size, _ in shape])
@@ -159,9 +163,11 @@ def _through_producer(op: Extract) -> Folded:
     """For a static position."""
     position = op.static_position
     match op.source.op:
+        case Extract():
+            return _through_extracts(op)
         case Insert() | Transpose():
             return _through_inserts(op)
-        case Shuffle(first, second, mask) if first.type.rank == 1:
+        case Shuffle(first, second, mask) if first.type.rank == len(position) == 1:
             row, rows = mask[position[0]], first.type.shape[0]
             return _redirect(op, first, [row]) if row < rows else _redirect(op, second, [row - rows])
         case ShapeCast() as cast:
@@ -171,7 +177,7 @@ def _through_producer(op: Extract) -> Folded:
             return _redirect(op, source, [index + starts[axis] for axis, index in enumerate(position)])
         case InsertStridedSlice():
             return _through_slice_inserts(op)
-        case FromElements(elements) if len(position) == op.source.type.rank:
+        case FromElements(elements) if not dimensions(op.result.type):
             return elements[flatten(position, op.source.type.shape)]
     return None
 
@@ -187,10 +193,7 @@ def fold_extract(op: Extract, constants: Constants) -> Folded:
         return POISON
     folded: Folded = _from_constant(op, constants[0]) or _through_broadcast(op)
     if folded is None and DYNAMIC not in op.static_position:
-        if isinstance(op.source.op, Extract):
-            folded = _through_extracts(op)
-        elif is_exact(op):
-            folded = _through_producer(op)
+        folded = _through_producer(op)
     return changed if folded is None else folded
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from brogue.dialects import memref
+from brogue.dialects.memref.rules.casts import ranked_source
 from brogue.dialects.vector.machine import Step
 from brogue.dialects.vector.masks import masking_op
 from brogue.dialects.vector.memory import (
@@ -26,13 +26,6 @@ from brogue.rewrite import Rewriter, RuleSet, constant_of
 RULES = RuleSet(mirror=False)
 
 
-def memref_before_cast(base: Value[Any]) -> Value[Any] | None:
-    match base.op:
-        case memref.Cast(source) if isinstance(source.type, MemRefType):
-            return source
-    return None
-
-
 def _allows_plain_access(base: MemRefType, type: VectorType) -> bool:
     is_scalar = type.num_elements == 1 and not type.is_scalable
     return base.rank >= type.rank and (is_scalar or has_unit_stride(base))
@@ -40,7 +33,7 @@ def _allows_plain_access(base: MemRefType, type: VectorType) -> bool:
 
 @RULES.fold(Load, Store, MaskedLoad, MaskedStore)
 def fold_cast_base(op: Load | Store | MaskedLoad | MaskedStore, constants: Constants) -> bool:
-    source = memref_before_cast(op.base)
+    source = ranked_source(op.base)
     if source is None:
         return False
     if isinstance(op, Load | Store):

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects import tensor
+from brogue.dialects.memref.rules.casts import ranked_source
+from brogue.dialects.tensor.rules.casts import precise_source, write_before_cast
 from brogue.dialects.vector.constraints import Dimension, dimensions, vector_with
 from brogue.dialects.vector.masks import masking_op
 from brogue.dialects.vector.rules.facts import UNIT, Constants, splat, uniform_mask
-from brogue.dialects.vector.rules.memory import memref_before_cast
 from brogue.dialects.vector.shapes import Broadcast, Transpose
 from brogue.dialects.vector.transfers import Transfer, TransferRead, TransferWrite
 from brogue.interfaces.index_lists import constant_index, same_indices
 from brogue.ir.affine_expr import DIM
 from brogue.ir.core import Operation, Value
-from brogue.ir.types import DYNAMIC, RankedTensorType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 
 RULES = RuleSet(mirror=False)
@@ -80,7 +80,7 @@ def _simplify(op: TransferRead | TransferWrite) -> bool:
         op.in_bounds = flags
     elif op.mask is not None and uniform_mask(op.mask):
         op.mask = None
-    elif (source := memref_before_cast(op.base)) is not None:
+    elif (source := ranked_source(op.base)) is not None:
         op.base = source
     else:
         return False
@@ -97,15 +97,6 @@ def _reads_back(read: TransferRead, write: TransferWrite) -> bool:
     return write.mask in (None, read.mask) and lane is not None and lane is constant_of(read.padding)
 
 
-def _tensor_before_cast(base: Value[Any]) -> Value[Any] | None:
-    """The operand of a cast that only forgets sizes."""
-    match base.op:
-        case tensor.Cast(Value(type=RankedTensorType() as type) as source) if type.encoding is base.type.encoding:
-            if all(new in (old, DYNAMIC) for old, new in zip(type.shape, base.type.shape, strict=True)):
-                return source
-    return None
-
-
 @RULES.fold(TransferRead)
 def fold_read(op: TransferRead, constants: Constants) -> Value[Any] | bool:
     write = op.base.op
@@ -115,7 +106,7 @@ def fold_read(op: TransferRead, constants: Constants) -> Value[Any] | bool:
         write = write.base.op if _are_apart(write, op) else None
     if _simplify(op):
         return True
-    source = _tensor_before_cast(op.base)
+    source = precise_source(op.base)
     if source is not None:
         op.base = source
     return source is not None
@@ -152,6 +143,11 @@ def fold_write(op: TransferWrite, constants: Constants) -> Value[Any] | bool:
         if copies_all or (read.base is op.base and _same_place(read, op) and read.mask is op.mask is None):
             return read.base
     return _simplify(op)
+
+
+@RULES.on(TransferWrite)
+def write_before_tensor_cast(op: TransferWrite, rewriter: Rewriter) -> list[Value[Any]] | None:
+    return write_before_cast(op, rewriter) if masking_op(op) is None else None
 
 
 @RULES.on(TransferWrite)
