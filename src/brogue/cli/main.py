@@ -17,6 +17,7 @@ from brogue.support.version import VERSION
 # Each is a module of this package, with `main(arguments) -> int`.
 COMMANDS = {
     "opt": "read, verify, transform and print MLIR",
+    "translate": "convert MLIR to and from other formats",
     "tblgen": "evaluate TableGen files, and report on the dialects in them",
 }
 _INTERRUPTED = 130

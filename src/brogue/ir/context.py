@@ -10,7 +10,7 @@ from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
 
 # Each is the module `brogue.dialects.<name>`, imported on first use.
-BUILT_IN = ("arith", "builtin", "cf", "func", "index", "math", "memref", "scf", "tensor", "ub", "vector")
+BUILT_IN = ("arith", "builtin", "cf", "func", "index", "llvm", "math", "memref", "scf", "tensor", "ub", "vector")
 
 _unregistered: dict[str, OpSpec] = {}
 
@@ -33,6 +33,10 @@ class Context:
     def add(self, dialect: Dialect) -> None:
         """Make a dialect known, in place of any other of its name."""
         self._dialects[dialect.name] = dialect
+
+    def forget_missing(self) -> None:
+        """Ask the finders again for the dialects that they did not have."""
+        self._dialects = {name: dialect for name, dialect in self._dialects.items() if dialect is not None}
 
     def dialect(self, name: str) -> Dialect | None:
         if name not in self._dialects:

@@ -27,6 +27,12 @@ def convert_properties(spec: OpSpec, given: Attribute) -> tuple[Attribute | None
         if value is None and entry.name in _OLD_NAMES:
             value = given.entries.get(_OLD_NAMES[entry.name])
         if value is not None:
+            if entry.constraint.native and hasattr(entry.constraint.syntax, "from_attribute"):
+                try:
+                    value = entry.constraint.syntax.from_attribute(value)
+                except Error as error:
+                    raise _invalid(spec, given, error.message) from None
+                assert value is not None
             fault = _conversion_fault(entry, value)
             if fault:
                 raise _invalid(spec, given, fault)

@@ -1,0 +1,58 @@
+"""`brogue translate`: from MLIR to other formats, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from brogue.cli import inputs
+from brogue.cli.flags import CommandLine, Flag
+from brogue.cli.inputs import Input
+from brogue.support.diagnostics import Error
+from brogue.support.output import encode
+from brogue.text.printer import print_op
+
+Driver = Callable[[Any, Input, CommandLine], bytes]
+"""Runs a translation's function on one input."""
+
+
+def from_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
+    """For `function(op) -> str | bytes`."""
+    output: str | bytes = function(part.read_mlir(line, inputs.context_from(line)))
+    return encode(output) if isinstance(output, str) else output
+
+
+def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
+    """For `function(data, name) -> Operation`."""
+    data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
+    return encode(print_op(function(data, part.name), inputs.print_options_from(line)) + "\n")
+
+
+# The flag, to its help, its driver, and `module:function`, which is imported on use.
+TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
+    "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
+}
+
+FLAGS = {
+    "Translations": [Flag(name, help) for name, (help, _, _) in TRANSLATIONS.items()],
+    "Input and output": inputs.FILE_FLAGS,
+    "Dialects": inputs.DIALECT_FLAGS,
+    "Printing": inputs.PRINT_FLAGS,
+    "Diagnostics": inputs.DIAGNOSTIC_FLAGS,
+}
+
+
+def main(arguments: list[str]) -> int:
+    line = CommandLine(FLAGS, arguments)
+    if line.is_on("help") or line.is_on("h"):
+        print(line.help("usage: brogue translate --TRANSLATION [FLAGS] [FILE]"))
+        return 0
+    line.reject_others()
+    chosen = [name for name in TRANSLATIONS if line.is_on(name)]
+    if len(chosen) != 1:
+        raise Error(f"choose one translation: {', '.join(f'--{name}' for name in chosen or TRANSLATIONS)}")
+    _, driver, target = TRANSLATIONS[chosen[0]]
+    module, _, name = target.partition(":")
+    function = getattr(import_module(module), name)
+    return inputs.process(line, lambda part: driver(function, part, line))

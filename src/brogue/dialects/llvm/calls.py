@@ -1,0 +1,483 @@
+"""Calls of functions, intrinsics and assembly, and the catching of exceptions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from brogue.analysis.symbols import SymbolTables
+from brogue.declare import (
+    ARRAY_ATTR,
+    DENSE_I32_ARRAY_ATTR,
+    DICTIONARY_ARRAY_ATTR,
+    FLAT_SYMBOL_REF_ATTR,
+    READ,
+    STRING_ATTR,
+    TERMINATOR,
+    UNIT_ATTR,
+    WRITE,
+    Argument,
+    Effect,
+    Op,
+    OperandName,
+    OpParser,
+    OpPrinter,
+    OpState,
+    enum_attr,
+    operand,
+    prop,
+    result,
+    successor,
+    type_attr,
+)
+from brogue.dialects.llvm.arithmetic import FastMathOp
+from brogue.dialects.llvm.attributes import CCONV_ATTR, TAIL_CALL_ATTR, MemoryEffectsAttr
+from brogue.dialects.llvm.casts import Bitcast
+from brogue.dialects.llvm.constants import Zero
+from brogue.dialects.llvm.constraints import ANY, FUNCTION
+from brogue.dialects.llvm.debug_info import DISubprogramAttr, scope_in
+from brogue.dialects.llvm.enums import ASM_DIALECT
+from brogue.dialects.llvm.functions import Func
+from brogue.dialects.llvm.global_values import AddressOf, IFunc
+from brogue.dialects.llvm.memory import MemoryAccess
+from brogue.dialects.llvm.symbols import enclosing, parse_case, print_words
+from brogue.dialects.llvm.types import VOID, ArrayType, FunctionType, PointerType
+from brogue.interfaces.branches import BranchLike, WeightedBranchLike
+from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.function_syntax import (
+    parse_outputs,
+    parse_unnamed,
+    print_outputs,
+    signature_attributes,
+    types_of,
+)
+from brogue.ir.attributes import EMPTY_DICTIONARY, UNIT, ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.core import Block, Value, position_of
+from brogue.ir.elements import i32_array
+from brogue.ir.locations import UNKNOWN_LOCATION
+from brogue.ir.term import Attribute, Type
+from brogue.support.diagnostics import Error
+
+Bundles = tuple[list[list[OperandName]], list[list[Type]], list[Attribute] | None]
+
+_SPELLED_OUT: Final = frozenset(
+    """callee intrin CConv TailCallKind var_callee_type operandSegmentSizes op_bundle_sizes op_bundle_tags arg_attrs
+    res_attrs""".split()
+)
+
+
+def bundle_operands() -> Any:
+    return operand(ANY, default=(), segments="op_bundle_sizes", name="op_bundle_operands", kw_only=True)
+
+
+class Bundled(Op):
+    """An op with operand bundles: tagged lists of operands, after its others, that say more of a call."""
+
+    op_bundle_tags: Sequence[Attribute] | None = prop(ARRAY_ATTR, default=None, kw_only=True)
+
+    @property
+    def bundles(self) -> list[tuple[str, Sequence[Value[Any]]]]:
+        tags: Any = self.op_bundle_tags
+        return [(tag.value, group) for tag, group in zip(tags, self._groups(), strict=True)] if tags else []
+
+    def _groups(self) -> Any:
+        return getattr(self, "op_bundle_operands", ())
+
+    @staticmethod
+    def parse_op_bundles(p: OpParser) -> Bundles | None:
+        operands, types = [], []
+
+        def parse_bundle() -> Attribute:
+            tag = p.accept_string()
+            if tag is None:
+                raise p.error("expect operand bundle tag")
+            p.expect("(")
+            operands.append(p.parse_operands())
+            types.append([])
+            if operands[-1]:
+                p.expect(":")
+                types[-1] = p.parse_type_list()
+            p.expect(")")
+            return StringAttr(tag)
+
+        tags = p.accept_list(parse_bundle, "[")
+        return None if tags is None else (operands, types, tags or None)
+
+    @staticmethod
+    def print_op_bundles(p: OpPrinter, op: Bundled, *parts: object) -> None:
+        for index, (tag, values) in enumerate(op.bundles):
+            p.write(", " if index else "[")
+            p.string(tag)
+            p.write("(")
+            if values:
+                p.operands(values)
+                p.write(" : ")
+                p.types_of(values)
+            p.write(")")
+        p.write("]" if op.op_bundle_tags else "")
+
+    def verify_signature(self) -> None:
+        tags = self.op_bundle_tags or ()
+        if not all(isinstance(tag, StringAttr) for tag in tags):
+            raise self.error("operand bundle tag must be a StringAttr", named=False)
+        if len(tags) != len(self._groups()):
+            message = f"expected {len(self._groups())} operand bundle tags, but actually got {len(tags)}"
+            raise self.error(message, named=False)
+
+
+def _parse_signature(p: OpParser, indirect: bool) -> tuple[list[Type], list[Argument], list[Argument]]:
+    start = p.start
+    p.expect(":")
+    pointer = [p.parse_type()] if indirect else []
+    if indirect and not p.accept(","):
+        raise p.error("expected indirect call to have 2 trailing types", start)
+    try:
+        inputs = p.parse_list(lambda: parse_unnamed(p), "(")
+        outputs = parse_outputs(p)
+    except Error as error:
+        wanted = "trailing function type" if indirect else "direct call to have 1 trailing types"
+        raise error.followed_by(p.error(f"expected {wanted}", start)) from None
+    if len(outputs) > 1:
+        raise p.error("expected function with 0 or 1 result", start)
+    if outputs and outputs[0].type is VOID:
+        raise p.error("expected a non-void result type", start)
+    return pointer, inputs, outputs
+
+
+def _padded(dictionaries: Sequence[DictionaryAttr] | None, count: int) -> list[DictionaryAttr]:
+    return [*(dictionaries or ()), *[EMPTY_DICTIONARY] * count][:count]
+
+
+class AnyCall(Bundled):
+    arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+    res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+
+    @classmethod
+    def _parse_tail(
+        cls, p: OpParser, state: OpState, names: list[OperandName], indirect: bool, *more: list[Value[Any]]
+    ) -> None:
+        """From the bundles on. `more` are the groups of operands between the arguments and the bundles."""
+        start = p.start
+        groups, group_types, tags = cls.parse_op_bundles(p) or ([], [], None)
+        if tags:
+            state.attributes["op_bundle_tags"] = ArrayAttr(tags)
+        state.attributes |= p.accept_attribute_dict()
+        pointer, inputs, outputs = _parse_signature(p, indirect)
+        arguments = p.resolve_all(names, pointer + types_of(inputs))
+        bundled = []
+        for index, (group, types) in enumerate(zip(groups, group_types, strict=True)):
+            if len(group) != len(types):
+                message = f"expected {len(group)} types for operand bundle operands for operand bundle #{index}"
+                raise p.error(f"{message}, but actually got {len(types)}", start)
+            bundled += p.resolve_all(group, types)
+        state.attributes |= signature_attributes(inputs, outputs)
+        state.attributes["op_bundle_sizes"] = i32_array([len(group) for group in groups])
+        state.add_segments(arguments, *more, bundled)
+        state.result_types = types_of(outputs)
+
+    def _print_tail(self, p: OpPrinter, pointer: Value[Any] | None, arguments: Sequence[Value[Any]]) -> None:
+        if self.op_bundle_tags:
+            p.write(" ")
+            self.print_op_bundles(p, self)
+        p.op_attributes(self, _SPELLED_OUT if getattr(self, "fastmath", True) else _SPELLED_OUT | {"fastmathFlags"})
+        p.write(" : ")
+        if pointer is not None:
+            p.type(pointer.type)
+            p.write(", ")
+        p.write("(")
+        for index, attributes in enumerate(_padded(self.arg_attrs, len(arguments))):
+            p.write(", " if index else "")
+            p.type(arguments[index].type)
+            p.attribute_dict(attributes.entries)
+        p.write(")" if self.results else ") -> ()")
+        print_outputs(p, self.result_types, _padded(self.res_attrs, len(self.results)))
+
+
+def _print_arguments(p: OpPrinter, arguments: Sequence[Value[Any]]) -> None:
+    p.write("(")
+    p.operands(arguments)
+    p.write(")")
+
+
+class FunctionCall(AnyCall, CallLike):
+    """Calls the function named `callee`; without one, that to which the first of `callee_operands` points."""
+
+    callee: str | None = prop(FLAT_SYMBOL_REF_ATTR, optional=True)
+    callee_operands: Sequence[Value[Type]] = operand(ANY, variadic=True)
+    var_callee_type: FunctionType | None = prop(type_attr(FUNCTION), default=None, kw_only=True)
+    cconv: str = prop(CCONV_ATTR, default="ccc", name="CConv", kw_only=True)
+    results_: Value[Type] | None = result(ANY, optional=True, name="result")
+
+    def call_arguments(self) -> Sequence[Value[Any]]:
+        return self.callee_operands[self.callee is None :]
+
+    @staticmethod
+    def _parse_callee(p: OpParser, state: OpState) -> tuple[list[OperandName], bool]:
+        pointer = p.accept_operand()
+        if pointer is None:
+            state.attributes["callee"] = p.parse_stripped(SymbolRefAttr)
+        return [*([] if pointer is None else [pointer]), *p.parse_operands("(")], pointer is not None
+
+    @staticmethod
+    def _parse_vararg(p: OpParser, state: OpState) -> None:
+        if p.accept("vararg"):
+            p.expect("(")
+            state.attributes["var_callee_type"] = p.parse_stripped(TypeAttr)
+            p.expect(")")
+
+    def _print_callee(self, p: OpPrinter, tail: str = "") -> None:
+        print_words(p, self.cconv * (self.cconv != "ccc"), tail)
+        if self.callee is None:
+            p.operands(self.callee_operands[:1])
+        else:
+            p.symbol_name(self.callee)
+        _print_arguments(p, self.call_arguments())
+
+    def _print_rest(self, p: OpPrinter) -> None:
+        if self.var_callee_type is not None:
+            p.write(" vararg(")
+            p.type(self.var_callee_type)
+            p.write(")")
+        pointer = next(iter(self.callee_operands), None) if self.callee is None else None
+        self._print_tail(p, pointer, self.call_arguments())
+
+    def _verify_variadic_type(self) -> None:
+        type = self.var_callee_type
+        if type is None:
+            return
+        if not type.variadic:
+            raise self.error("expected var_callee_type to be a variadic function type")
+        arguments = self.call_arguments()
+        if len(type.inputs) > len(arguments):
+            raise self.error(f"expected var_callee_type to have at most {len(arguments)} parameters")
+        for wanted, argument in zip(type.inputs, arguments, strict=False):
+            if wanted is not argument.type:
+                raise self.error(f"var_callee_type parameter type mismatch: '{wanted}' != '{argument.type}'")
+        if not self.results and type.results:
+            raise self.error("expected var_callee_type to return void")
+        if self.results and self.result.type is not type.return_type:
+            raise self.error(f"var_callee_type return type mismatch: '{type.return_type}' != '{self.result.type}'")
+
+
+class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
+    """Calls a function: `Call("name", arguments, result_types=[...])`, or `Call(None, [pointer, *arguments], ...)`."""
+
+    tail_call_kind: str = prop(TAIL_CALL_ATTR, default="none", name="TailCallKind")
+    memory_effects: MemoryEffectsAttr | None = prop(MemoryEffectsAttr, default=None)
+    convergent: bool = prop(UNIT_ATTR, default=False)
+    no_unwind: bool = prop(UNIT_ATTR, default=False)
+    will_return: bool = prop(UNIT_ATTR, default=False)
+    no_inline: bool = prop(UNIT_ATTR, default=False)
+    always_inline: bool = prop(UNIT_ATTR, default=False)
+    inline_hint: bool = prop(UNIT_ATTR, default=False)
+    op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
+
+    @classmethod
+    def build(cls, function: Func, arguments: Sequence[Value[Any]], **keywords: Any) -> Call:
+        type = function.function_type
+        defaults: dict[str, Any] = {"cconv": function.cconv, "var_callee_type": type if type.variadic else None}
+        return cls(function.sym_name, arguments, result_types=type.results, **defaults | keywords)
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["CConv"] = parse_case(p, CCONV_ATTR)
+        state.attributes["TailCallKind"] = parse_case(p, TAIL_CALL_ATTR)
+        names, indirect = cls._parse_callee(p, state)
+        cls._parse_vararg(p, state)
+        cls._parse_tail(p, state, names, indirect)
+
+    def print(self, p: OpPrinter) -> None:
+        self._print_callee(p, self.tail_call_kind * (self.tail_call_kind != "none"))
+        self._print_rest(p)
+
+    def verify_symbol_uses(self, tables: SymbolTables) -> None:
+        self._verify_variadic_type()
+        name = self.callee
+        if name is None:
+            if not self.operands:
+                raise self.error("must have either a `callee` attribute or at least an operand")
+            if not isinstance(self.operands[0].type, PointerType):
+                raise self.error(f"indirect call expects a pointer as callee: '{self.operands[0].type}'")
+            return
+        callee = tables.lookup(self, name)
+        if callee is None:
+            raise self.error(f"'{name}' does not reference a symbol in the current scope")
+        if not isinstance(callee, Func | IFunc):
+            raise self.error(f"'{name}' does not reference a valid LLVM function or IFunc")
+        if isinstance(callee, Func) and not callee.is_external:
+            self._verify_location(callee)
+        type = callee.function_type if isinstance(callee, Func) else callee.i_func_type
+        if not isinstance(type, FunctionType):
+            raise self.error(f"callee does not have a functional type: '{type}'")
+        self._verify_against(type)
+
+    def _verify_location(self, callee: Func) -> None:
+        if scope_in(callee.location, DISubprogramAttr) is not None and self.location is UNKNOWN_LOCATION:
+            caller = enclosing(self, FunctionLike)
+            if caller is not None and scope_in(caller.location, DISubprogramAttr) is not None:
+                message = (
+                    "inlinable function call in a function with a DISubprogram location must have a debug location"
+                )
+                raise self.error(message, named=False)
+
+    def _verify_against(self, type: FunctionType) -> None:
+        arguments, count = self.callee_operands, len(type.inputs)
+        if type.variadic and self.var_callee_type is None:
+            raise self.error("missing var_callee_type attribute for vararg call")
+        if len(arguments) < count or (len(arguments) > count and not type.variadic):
+            expecting = "varargs callee (expecting at least" if type.variadic else "callee (expecting"
+            raise self.error(f"incorrect number of operands ({len(arguments)}) for {expecting}: {count})")
+        for index, wanted in enumerate(type.inputs):
+            if arguments[index].type is not wanted:
+                raise self.error(f"operand type mismatch for operand {index}: '{arguments[index].type}' != '{wanted}'")
+        if self.result_types == type.results:
+            return
+        if not self.results:
+            raise self.error("expected function call to produce a value")
+        if not type.results:
+            raise self.error("calling function with void result must not produce values")
+        raise self.error(f"result type mismatch: '{self.result.type}' != '{type.return_type}'")
+
+
+class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", traits=(TERMINATOR,)):
+    """Calls a function, then jumps to one block if it returns and to another if it throws."""
+
+    normal_dest: Block = successor(name="normalDest")
+    unwind_dest: Block = successor(name="unwindDest")
+    normal_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="normalDestOperands")
+    unwind_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="unwindDestOperands")
+    branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
+    op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
+
+    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+        return self.unwind_operands if index else self.normal_operands
+
+    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+        setattr(self, "unwind_operands" if index else "normal_operands", values)
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["CConv"] = parse_case(p, CCONV_ATTR)
+        names, indirect = cls._parse_callee(p, state)
+        groups = []
+        for keyword in ("to", "unwind"):
+            p.expect(keyword)
+            block, values = p.parse_successor_and_operands()
+            state.successors.append(block)
+            groups.append(values)
+        cls._parse_vararg(p, state)
+        cls._parse_tail(p, state, names, indirect, *groups)
+
+    def print(self, p: OpPrinter) -> None:
+        self._print_callee(p)
+        p.write(" to ")
+        p.successor_and_operands(self.normal_dest, self.normal_operands)
+        p.write(" unwind ")
+        p.successor_and_operands(self.unwind_dest, self.unwind_operands)
+        self._print_rest(p)
+
+    def verify(self) -> None:
+        self._verify_variadic_type()
+        first = self.unwind_dest.first_op
+        if first is None:
+            raise self.error("must have at least one operation in unwind destination", named=False)
+        if not isinstance(first, LandingPad):
+            raise self.error("first operation in unwind destination should be a llvm.landingpad operation", named=False)
+
+
+class LandingPad(Op, name="llvm.landingpad"):
+    """The exception that arrives from an `llvm.invoke`. A clause is a type to catch, or an array of those to let by."""
+
+    clauses: Sequence[Value[Type]] = operand(ANY, default=())
+    cleanup: bool = prop(UNIT_ATTR, default=False)
+    result: Value[Type] = result(ANY, name="res")
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        if p.accept("cleanup"):
+            state.attributes["cleanup"] = UNIT
+        while p.accept("(") and p.accept_keyword(("filter", "catch")):
+            state.operands.append(p.resolve(p.parse_operand(), p.parse_colon_type()))
+            p.expect(")")
+        state.attributes |= p.accept_attribute_dict()
+        state.result_types = [p.parse_colon_type()]
+
+    def print(self, p: OpPrinter) -> None:
+        p.write(" cleanup " if self.cleanup else " ")
+        for clause in self.clauses:
+            p.write("(filter " if isinstance(clause.type, ArrayType) else "(catch ")
+            p.operand(clause)
+            p.write(" : ")
+            p.type(clause.type)
+            p.write(") ")
+        p.op_attributes(self, ("cleanup",))
+        p.write(": ")
+        p.type(self.result.type)
+
+    def verify(self) -> None:
+        function = enclosing(self, Func)
+        if function is not None and function.personality is None:
+            raise self.error("llvm.landingpad needs to be in a function with a personality", named=False)
+        if not self.cleanup and not self.clauses:
+            raise self.error("landingpad instruction expects at least one clause or cleanup attribute", named=False)
+        for index, clause in enumerate(self.clauses):
+            source = clause.op
+            if isinstance(clause.type, ArrayType) or isinstance(source, Zero | AddressOf):
+                continue
+            if not isinstance(source, Bitcast):
+                raise self.error(f"clause #{index} is not a known constant - null, addressof, bitcast", named=False)
+            if not isinstance(source.arg.op, AddressOf):
+                note = "global addresses expected as operand to bitcast used in clauses for landingpad"
+                raise self.error("constant clauses expected", named=False).note(note, position_of(source))
+
+
+class CallIntrinsic(AnyCall, FastMathOp, name="llvm.call_intrinsic"):
+    """Calls an intrinsic by its name in LLVM."""
+
+    intrin: str = prop(STRING_ATTR)
+    args: Sequence[Value[Type]] = operand(ANY, default=())
+    op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
+    results_: Value[Type] | None = result(ANY, optional=True)
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["intrin"] = p.parse_stripped(StringAttr)
+        cls._parse_tail(p, state, p.parse_operands("("), False)
+
+    def print(self, p: OpPrinter) -> None:
+        p.write(" ")
+        p.string(self.intrin)
+        _print_arguments(p, self.args)
+        self._print_tail(p, None, self.args)
+
+    def verify_signature(self) -> None:
+        if not self.intrin.startswith("llvm."):
+            raise self.error("intrinsic name must start with 'llvm.'")
+        super().verify_signature()
+
+
+class InlineAsm(
+    Op,
+    name="llvm.inline_asm",
+    syntax="""(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)?
+        (`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? (`operand_attrs` `=` $operand_attrs^)?
+        attr-dict $asm_string `,` $constraints operands `:` functional-type(operands, results)""",
+):
+    """Runs assembly code."""
+
+    asm_string: str = prop(STRING_ATTR)
+    constraints: str = prop(STRING_ATTR)
+    operands_: Sequence[Value[Type]] = operand(ANY, default=())
+    has_side_effects: bool = prop(UNIT_ATTR, default=False)
+    is_align_stack: bool = prop(UNIT_ATTR, default=False)
+    tail_call_kind: str = prop(TAIL_CALL_ATTR, default="none")
+    asm_dialect: str | None = prop(enum_attr(ASM_DIALECT), default=None)
+    operand_attrs: Sequence[Attribute] | None = prop(ARRAY_ATTR, default=None)
+    results_: Value[Type] | None = result(ANY, optional=True, name="res")
+
+    def effects(self) -> list[Effect]:
+        return [Effect(WRITE), Effect(READ)] if self.has_side_effects else []
+
+    def verify_signature(self) -> None:
+        if self.tail_call_kind == "musttail":
+            raise self.error("tail call kind 'musttail' is not supported by this operation")

@@ -1,0 +1,108 @@
+"""How a row of the table of intrinsics becomes the class of an op."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from keyword import iskeyword
+from typing import Any, ClassVar
+
+from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, result
+from brogue.declare.fields import REQUIRED
+from brogue.declare.type_constraints import ConstraintLike
+from brogue.dialects.llvm.constraints import ANY
+from brogue.ir.attributes import DictionaryAttr
+from brogue.text.format_slots import snake_case
+
+
+class IntrinsicOp(Op):
+    """An op of the table. Its constructor takes the row's `fields`, in their order."""
+
+    INTRINSIC: ClassVar[Intrinsic]
+
+
+class WithParameterAttributes(Op):
+    arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+    res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+
+
+class Property:
+    """A field that is a property. One that is `passed` is a constant argument of the call in LLVM IR."""
+
+    def __init__(self, constraint: ConstraintLike, *, passed: bool = True, default: Any = REQUIRED) -> None:
+        self.constraint = constraint
+        self.passed = passed
+        self.default = default
+
+
+class Operand:
+    """An operand with more to it than a constraint; `options` are those of `operand`."""
+
+    def __init__(self, constraint: ConstraintLike, **options: Any) -> None:
+        self.constraint = constraint
+        self.options = options
+
+
+Fields = Mapping[str, ConstraintLike | Operand | Property]
+
+
+class Intrinsic:
+    """The op `llvm.intr.NAME`, and the call that it stands for.
+
+    - `fields`: its operands and properties, by their names in the IR.
+    - `overloads`: whose types follow `llvm_name` in the name of the callee: `"r"` is the result, `"r0"` a member of
+      it, and a number counts `arguments`.
+    - `bases`: classes that bring further fields or hooks.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        fields: Fields,
+        overloads: str = "",
+        *,
+        result: ConstraintLike | None = ANY,
+        traits: Sequence[Trait] = (),
+        syntax: str | None = None,
+        bases: Sequence[type[Op]] = (),
+        verify: Callable[[Any], None] | None = None,
+        llvm_name: str = "",
+    ) -> None:
+        self.name = name
+        self.fields = fields
+        self.overloads = overloads.split()
+        self.result = result
+        self.traits = traits
+        self.syntax = syntax
+        self.bases = bases
+        self.verify = verify
+        self.llvm_name = f"llvm.{llvm_name or name}"
+
+    @cached_property
+    def arguments(self) -> list[str]:
+        """The fields that are passed to the callee, in order."""
+        return [name for name, field in self.fields.items() if not isinstance(field, Property) or field.passed]
+
+    @cached_property
+    def immediates(self) -> dict[int, str]:
+        """The properties among `arguments`, by position."""
+        return {at: name for at, name in enumerate(self.arguments) if isinstance(self.fields[name], Property)}
+
+    @cached_property
+    def cls(self) -> Any:
+        members: dict[str, Any] = {"__doc__": f"LLVM's `{self.llvm_name}`.", "INTRINSIC": self}
+        for name, field in self.fields.items():
+            key = snake_case(name) + "_" * iskeyword(name)
+            if isinstance(field, Property):
+                members[key] = prop(field.constraint, default=field.default, name=name)
+            elif isinstance(field, Operand):
+                members[key] = operand(field.constraint, name=name, **field.options)
+            else:
+                members[key] = operand(field, name=name)
+        if self.result is not None:
+            members["result"] = result(self.result, name="res")
+        if self.verify is not None:
+            members["verify_signature"] = self.verify
+        title = "".join(word.capitalize() for word in self.name.split("."))
+        keywords = {"name": f"llvm.intr.{self.name}", "traits": self.traits, "syntax": self.syntax}
+        return type(title, (IntrinsicOp, *self.bases), members, **keywords)
