@@ -55,7 +55,9 @@ class _Verifier:
             for check in checks.after_regions:
                 check(op)
         except Error as error:
-            if error.diagnostics[0].position is None:
+            first = error.diagnostics[0]
+            if first.position is None and first.subject is None:
+                first.subject = op
                 error.at(position_of(op))
             raise
 

@@ -155,7 +155,8 @@ def _property(declared: FieldDeclaration) -> Property:
         raise error.at(declared.position) from None
     if default is not None and not constraint.accepts(default):
         raise Error(f"the default of '{declared.name}' must be {constraint.summary}", declared.position)
-    return Property(declared.name, constraint, declared.arity == OPTIONAL or constraint.is_flag, default)
+    optional = declared.arity == OPTIONAL or (constraint.is_flag and default is None)
+    return Property(declared.name, constraint, optional, default)
 
 
 def _make_spec(cls: type[Op], name: str, position: Position) -> OpSpec:
@@ -177,6 +178,10 @@ def _make_spec(cls: type[Op], name: str, position: Position) -> OpSpec:
         if each.kind in ("regions", "successors") and earlier and earlier[-1].arity != SINGLE:
             raise Error(f"only the last of an op's {each.kind} can be variadic", each.position)
         earlier.append(Field(each.name, each.constraint, each.arity, each.effects, each.segments))
+    for trait in traits:
+        for named in trait.parameters[1:] if trait.name == "Predicate" else ():
+            if named not in seen:
+                raise Error(f"a trait names '{named}', which is not a field of '{name}'{suggestion(named, seen)}")
     for field in fields["operands"]:
         if field.segments and field.segments not in seen:
             properties.append(Property(field.segments, DENSE_I32_ARRAY_ATTR))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from brogue.ir.attributes import DictionaryAttr
+from brogue.ir.context import DEFAULT_CONTEXT, Context, unregistered_spec
 from brogue.ir.core import (
     Block,
     Operation,
@@ -24,6 +25,7 @@ from brogue.ir.fields import flatten, operands_in, stored_value
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, Field, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
+from brogue.support.diagnostics import Error
 
 
 def create_op(
@@ -48,6 +50,27 @@ def create_op(
         set_successors(op, list(successors))
     set_results(op, infer_result_types(op) if result_types is None else list(result_types))
     return op
+
+
+def create(
+    name: str,
+    operands: Sequence[Value[Any]] = (),
+    *,
+    result_types: Sequence[Type] | None = None,
+    attributes: Mapping[str, Attribute] | None = None,
+    regions: Sequence[Region] = (),
+    successors: Sequence[Block] = (),
+    location: Location | None = None,
+    context: Context | None = None,
+) -> Operation:
+    """An op by its name, from the parts that its generic form shows. `attributes` holds properties too."""
+    context = DEFAULT_CONTEXT if context is None else context
+    spec = context.op_spec(name)
+    if spec is None:
+        if not context.allow_unregistered:
+            raise Error(f"'{name}' is not a known op; load its dialect, or use a Context with allow_unregistered")
+        spec = unregistered_spec(name)
+    return create_op(spec, operands, result_types, attributes, regions, successors, location)
 
 
 def assign_attributes(op: Operation, attributes: Mapping[str, Attribute]) -> None:

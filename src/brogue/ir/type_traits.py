@@ -51,7 +51,7 @@ def predicate_trait(
         "Predicate",
         verify=verify,
         signature_only=signature_only,
-        parameters=(summary,),
+        parameters=(summary, *[name for rule in rules for name in (rule.source, rule.target)]),
         type_rules=lambda spec: list(rules),
         stage=PREDICATE,
     )

@@ -9,7 +9,6 @@ from typing import Final
 from brogue.support.diagnostics import Error, Position
 
 STDIN_NAME: Final = "<stdin>"
-_UTF16_MARKS: Final = (b"\xff\xfe", b"\xfe\xff")
 
 # Locations name only a file; this finds the line to show under a message.
 _latest: Final[dict[str, Source]] = {}
@@ -76,10 +75,12 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(name: str, data: bytes) -> Source:
-    source = Source(name, data.decode("utf-8-sig", "surrogateescape"))
-    if data.startswith(_UTF16_MARKS):
-        raise Error("the file must be UTF-8, but it is UTF-16", Position(name, 1, 1))
-    return source
+    return Source(name, data.decode("utf-8-sig", "surrogateescape"))
+
+
+def unexpected(character: str) -> str:
+    """A lexer's message for a character that starts no token. Bytes that are not UTF-8 arrive as surrogates."""
+    return "unexpected character" + ("; the file must be UTF-8" if 0xDC80 <= ord(character) <= 0xDCFF else "")
 
 
 def read_source(path: str) -> Source:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from brogue.support.diagnostics import Error
+from brogue.support.source import unexpected
 from brogue.tablegen.inputs import Inclusion, Inputs
 
 # The kinds up to END are the groups of _TOKEN.
@@ -143,7 +144,8 @@ class Lexer:
         reader = self._reader
         if reader.offset < len(reader.text):
             problems = {'"': "end of line in string literal", "$": "invalid variable name", "!": 'invalid "!operator"'}
-            raise self.error(problems.get(reader.text[reader.offset], "unexpected character"))
+            character = reader.text[reader.offset]
+            raise self.error(problems.get(character) or unexpected(character))
         if reader.open_conditions:
             raise self._unclosed_condition()
         if not self._suspended:

@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from brogue.ir.spec import SINGLE, VARIADIC, Field, OpSpec, Property
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
-from brogue.text.format_language import CUSTOM, DIRECTIVE, STRING, VARIABLE, Element
+from brogue.text.format_language import CUSTOM, DIRECTIVE, GROUP, LITERAL, STRING, VARIABLE, WHITESPACE, Element
 
 OPERAND: Final = 0
 OPERAND_TYPE: Final = 1
@@ -87,6 +87,7 @@ class Slots:
         self.bound: set[Slot] = set()
         self._bind(elements)
         self._check_complete()
+        self._check_groups(elements)
 
     def _new(self, kind: int, field: Field | None = None, entry: Property | None = None) -> Slot:
         self.size += 1
@@ -164,6 +165,25 @@ class Slots:
 
     def is_bound(self, slot: Slot) -> bool:
         return slot in self.bound or (slot.kind != PROPERTY and self.whole[slot.kind] in self.bound)
+
+    def _check_groups(self, elements: list[Element]) -> None:
+        for group in elements:
+            if group.kind == GROUP:
+                spoken = [element for element in group.children if element.kind != WHITESPACE]
+                if not spoken or spoken[0].kind not in (LITERAL, VARIABLE, CUSTOM) and spoken[0].text != "qualified":
+                    raise Error(
+                        "first parsable element of an optional group must be a literal, variable, or custom directive"
+                    )
+                for element in spoken:
+                    if element.anchor and element.kind == VARIABLE:
+                        self._check_anchor(self.of(element))
+                self._check_groups(group.children + group.otherwise)
+
+    def _check_anchor(self, slot: Slot) -> None:
+        if slot.kind == OPERAND and slot.arity == SINGLE:
+            raise Error("only variable length operands can be used within an optional group")
+        if slot.entry is not None and not slot.entry.optional and slot.entry.default is None:
+            raise Error("only optional or default-valued attributes can be used to anchor an optional group")
 
     def _check_complete(self) -> None:
         if self.whole[ATTRIBUTES] not in self.bound:

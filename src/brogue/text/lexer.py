@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import Source
+from brogue.support.source import Source, unexpected
 
 END: Final = 0
 PUNCTUATION: Final = 1
@@ -191,7 +191,7 @@ class Lexer:
         if at >= self.limit:
             self.kind = END
             return at
-        raise self.syntax_error("unexpected character", at)
+        raise self.syntax_error(unexpected(text[at]), at)
 
     def _name(self, at: i64) -> i64:
         text = self.text
