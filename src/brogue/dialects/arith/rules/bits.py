@@ -21,7 +21,7 @@ from brogue.dialects.arith.integers import (
     ShRUI,
     XOrI,
 )
-from brogue.dialects.arith.rules.sums import compute
+from brogue.dialects.arith.rules.shared import compute, other_operand
 from brogue.ir.attributes import TRUE
 from brogue.ir.core import Operation, Value
 from brogue.rewrite import Rewriter, RuleSet, constant_of
@@ -71,12 +71,11 @@ def fold_xor(op: XOrI, constants: Constants) -> Folded:
         return lhs
     if lhs is rhs:
         return uniform(op.result.type, 0)
-    for inner, other in (lhs.op, rhs), (rhs.op, lhs):
-        if type(inner) is XOrI:
-            if inner.rhs is other:
-                return inner.lhs
-            if inner.lhs is other:
-                return inner.rhs
+    left, right = lhs.op, rhs.op
+    if type(left) is XOrI and (rest := other_operand(left, rhs)) is not None:
+        return rest
+    if type(right) is XOrI and (rest := other_operand(right, lhs)) is not None:
+        return rest
     return compute(op, constants, integer_math.bit_xor)
 
 

@@ -19,7 +19,15 @@ from brogue.dialects.arith.floats import (
     RemF,
     SubF,
 )
-from brogue.dialects.arith.folding import Constants, Folded, evaluate_or_poison, format_of, uniform_bits
+from brogue.dialects.arith.folding import (
+    Constants,
+    Folded,
+    evaluate,
+    evaluate_or_poison,
+    format_of,
+    poison_among,
+    uniform_bits,
+)
 from brogue.ir import float_math
 from brogue.ir.core import Operation
 from brogue.ir.floats import FloatFormat
@@ -63,7 +71,9 @@ def fold_binary(op: FloatBinary, constants: Constants) -> Folded:
             return op.lhs
         if type(op) is MulF and format.is_zero(right) and op.fastmath >= {"nnan", "nsz"}:
             return op.rhs
-    return evaluate_or_poison(result.type, constants, partial(function, format))
+    if None in constants:
+        return poison_among(constants)
+    return evaluate(result.type, constants, partial(function, format))
 
 
 @RULES.fold(NegF)

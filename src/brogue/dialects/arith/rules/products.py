@@ -24,7 +24,7 @@ from brogue.dialects.arith.integers import (
     RemSI,
     RemUI,
 )
-from brogue.dialects.arith.rules.sums import combine, compute
+from brogue.dialects.arith.rules.shared import combine, compute, other_operand
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import INDEX, element_type_or_self
@@ -116,10 +116,8 @@ def fold_quotient(op: IntegerBinary, constants: Constants) -> Folded:
         return lhs
     product = lhs.op
     if type(product) is MulI and _FLAG_TO_CANCEL.get(type(op)) in product.overflow_flags:
-        if product.lhs is rhs:
-            return product.rhs
-        if product.rhs is rhs:
-            return product.lhs
+        if (rest := other_operand(product, rhs)) is not None:
+            return rest
     return compute(op, constants, _QUOTIENTS[type(op)])
 
 

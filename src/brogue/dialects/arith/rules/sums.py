@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.attributes import NO_FLAGS
@@ -17,33 +16,15 @@ from brogue.dialects.arith.folding import (
     uniform_bits,
     width_of,
 )
-from brogue.dialects.arith.integers import AddI, AddUIExtended, IntegerBinary, MulI, SubI
+from brogue.dialects.arith.integers import AddI, AddUIExtended, MulI, SubI
+from brogue.dialects.arith.rules.shared import combine, compute, other_operand
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 
 RULES = RuleSet(mirror=False)
 
-
-def compute(op: IntegerBinary, constants: Constants, function: integer_math.Function) -> Folded:
-    """What an op folds to if its operands are constants."""
-    if constants[0] is None and constants[1] is None:
-        return None
-    result = op.result
-    width = width_of(result)
-    return evaluate_or_poison(result.type, constants, lambda a, b: function(a, b, width))
-
-
-def combine(
-    function: Callable[[int, int], int], a: IntegerAttr, b: IntegerAttr, flags: frozenset[str]
-) -> tuple[Value[Any], frozenset[str]]:
-    """A new constant for `function(a, b)`, and those of `flags` that still hold if it takes their place."""
-    combined = IntegerAttr(function(a.value, b.value), a.type)
-    if flags and combined.signed != function(a.signed, b.signed):
-        flags -= {"nsw"}
-    if flags and combined.unsigned != function(a.unsigned, b.unsigned):
-        flags -= {"nuw"}
-    return Constant(combined, result_types=[a.type]).result, flags
+_SUMS: Final = (AddI, SubI)
 
 
 @RULES.fold(AddI)
@@ -67,11 +48,8 @@ def fold_subtract(op: SubI, constants: Constants) -> Folded:
     if constants[1] is not None and uniform_bits(constants[1]) == 0:
         return lhs
     left = lhs.op
-    if type(left) is AddI:
-        if left.rhs is rhs:
-            return left.lhs
-        if left.lhs is rhs:
-            return left.rhs
+    if type(left) is AddI and (rest := other_operand(left, rhs)) is not None:
+        return rest
     return compute(op, constants, integer_math.subtract)
 
 
@@ -88,12 +66,12 @@ def _offset_form(op: AddI | SubI) -> tuple[int, Value[Any], int, IntegerAttr] | 
 @RULES.on(AddI, SubI)
 def merge_offsets(op: AddI | SubI, rewriter: Rewriter) -> Operation | None:
     """`(x + 1) + 2` is `x + 3`, `5 - (x - 1)` is `6 - x`, and so on."""
-    outer = _offset_form(op)
-    if outer is None:
+    lhs, rhs = op.operands
+    if (type(lhs.op) not in _SUMS and type(rhs.op) not in _SUMS) or (outer := _offset_form(op)) is None:
         return None
     outer_sign, middle, second_sign, second = outer
     source = middle.op
-    if not isinstance(source, (AddI, SubI)) or (inner := _offset_form(source)) is None:
+    if not isinstance(source, _SUMS) or (inner := _offset_form(source)) is None:
         return None
     inner_sign, x, first_sign, first = inner
     first_sign *= outer_sign
