@@ -11,6 +11,7 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
+from brogue.loading import load, load_upstream, partly_verified, user_error
 from brogue.support.diagnostics import Diagnostic, Error, handlers
 from brogue.support.output import encode, write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
@@ -28,6 +29,9 @@ FILE_FLAGS = [
 DIALECT_FLAGS = [
     Flag("load", "load a dialect, hooks or passes from a .td or .py file; repeatable", "FILE"),
     Flag("I", "look for included .td files here; repeatable", "FOLDER"),
+    Flag("D", "define a macro for the .td files; repeatable", "NAME"),
+    Flag("upstream", "load any other dialect from LLVM's .td files in this include folder", "FOLDER"),
+    Flag("strict", "fail if an op could be only partly verified"),
     Flag("allow-unregistered-dialect", "accept ops, types and attributes of unknown dialects"),
 ]
 PRINT_FLAGS = [
@@ -52,7 +56,30 @@ DIAGNOSTIC_FLAGS = [
 
 
 def context_from(line: CommandLine) -> Context:
-    return Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
+    context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
+    for folder in line.values("upstream"):
+        load_upstream(folder, context)
+    for path in line.values("load"):
+        load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
+    return context
+
+
+_partly_verified: dict[str, None] = {}  # the names of such ops in the input so far
+
+
+def _note_partly_verified(module: Operation, context: Context, strict: bool) -> None:
+    for op, reasons in partly_verified(module, context):
+        if strict:
+            raise op.error(f"was only partly verified: {'; '.join(reasons)}")
+        _partly_verified[op.name] = None
+
+
+def _report_partly_verified() -> None:
+    names = [f"'{name}'" for name in _partly_verified]
+    if names:
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+        report([Diagnostic("warning", f"some ops were only partly verified: {listed}; '--strict' says why")])
+    _partly_verified.clear()
 
 
 def print_options_from(line: CommandLine) -> PrintOptions:
@@ -91,6 +118,7 @@ class Input:
         else:
             module = Parser(context, self.source, self.begin, self.end).parse_file()
         verify(module, context)
+        _note_partly_verified(module, context, line.is_on("strict"))
         return top_level_op(module, not line.is_on("no-implicit-module"))
 
     def split(self, marker: str) -> list[Input]:
@@ -125,13 +153,17 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
         for part in [whole] if marker is None else whole.split(marker or MARKER):
             try:
                 outputs.append(convert(part))
-            except Error as error:
+            except Exception as fault:
+                error = fault if isinstance(fault, Error) else user_error(fault)
+                if error is None:
+                    raise
                 failed = True
                 outputs.append(b"")
                 for diagnostic in error.diagnostics:
                     handlers[-1](diagnostic)
     finally:
         handlers.pop()
+    _report_partly_verified()
     if expectations is not None:
         faults = expectations.faults()
         report(faults)

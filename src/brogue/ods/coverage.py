@@ -1,0 +1,135 @@
+"""What brogue does not check, read or print of a loaded definition, and why.
+
+`gaps_of(cls)` lists all that may go unchecked in an op, type or attribute. `partly_verified(module, ...)` lists what
+did go unchecked in some IR: there a predicate counts only if it came out unknown. A class from Python has no gaps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from brogue.ir.attributes import OpaqueAttr
+from brogue.ir.core import Operation
+from brogue.ir.term import Term
+from brogue.ir.types import OpaqueType
+from brogue.ods.cpp.compiler import Code, Scope
+from brogue.ods.cpp.values import Unknown
+
+# The kinds of gap. The first three leave something unverified.
+VERIFIER = "verifier"  # `hook` is a method
+PREDICATE = "predicate"  # `hook` is a C++ name, for `Hooks.function`
+TRAIT = "trait"  # `hook` is a C++ name, for `Hooks.trait`
+SYNTAX = "syntax"  # `hook` is a method
+DEFAULT = "default"  # `hook` is a C++ name, for `Hooks.function`
+
+
+class Gap:
+    """`reason` is a sentence without its full stop; `hook` names what would close the gap."""
+
+    def __init__(self, kind: str, reason: str, hook: str) -> None:
+        self.kind = kind
+        self.reason = reason
+        self.hook = hook
+
+    @property
+    def is_check(self) -> bool:
+        return self.kind in (VERIFIER, PREDICATE, TRAIT)
+
+    def __repr__(self) -> str:
+        return f"Gap({self.kind!r}, {self.reason!r})"
+
+
+class Predicate:
+    """A C++ test on `$_self`, or on the op or term `this`. It accepts what it cannot decide."""
+
+    def __init__(self, text: str, scope: Scope) -> None:
+        self.text = text
+        self.was_in_doubt = False
+        self._scope = scope
+        self._code: Code | None = None
+
+    @property
+    def code(self) -> Code:
+        if self._code is None:
+            self._code = Code(self.text, self._scope)
+        return self._code
+
+    def accepts(self, subject: object, this: object = None) -> bool:
+        try:
+            return self.code.holds({"$_self": subject, "this": this})
+        except Unknown:
+            self.was_in_doubt = True
+            return True
+
+    def doubt(self, subject: object, this: object = None) -> str:
+        """The name that keeps the verdict unknown, or "" if there is a verdict."""
+        try:
+            self.code.holds({"$_self": subject, "this": this})
+        except Unknown as unknown:
+            return str(unknown)
+        return ""
+
+
+def _predicate_gap(what: str, name: str) -> Gap:
+    return Gap(PREDICATE, f"{what} depends on '{name}', which is not known", name)
+
+
+class Coverage:
+    """The `COVERAGE` of a loaded class."""
+
+    def __init__(self) -> None:
+        self.certain: list[Gap] = []
+        self.predicates: list[tuple[str, Predicate, Callable[[Any], list[Any]]]] = []
+
+    def add(self, kind: str, reason: str, hook: str) -> None:
+        self.certain.append(Gap(kind, reason, hook))
+
+    def watch(
+        self, what: str, predicate: Predicate, subjects: Callable[[Any], list[Any]] = lambda this: [this]
+    ) -> None:
+        """`subjects` gives each `$_self` of an op or a term."""
+        self.predicates.append((what, predicate, subjects))
+
+    def of(self, this: object) -> list[Gap]:
+        gaps = [gap for gap in self.certain if gap.is_check]
+        for what, predicate, subjects in self.predicates:
+            if predicate.was_in_doubt:
+                names = {predicate.doubt(subject, this) for subject in subjects(this)}
+                gaps += [_predicate_gap(what, name) for name in sorted(names) if name]
+        return gaps
+
+
+def gaps_of(cls: type) -> list[Gap]:
+    coverage: Coverage = getattr(cls, "COVERAGE", None) or Coverage()
+    doubts = [(what, name) for what, predicate, _ in coverage.predicates for name in predicate.code.unknown_names]
+    return coverage.certain + [_predicate_gap(what, name) for what, name in dict.fromkeys(doubts)]
+
+
+def _term_gaps(term: Term, known: dict[Term, list[Gap]], is_loaded: Callable[[str], bool]) -> list[Gap]:
+    if term not in known:
+        gaps = known[term] = []
+        if isinstance(term, OpaqueType | OpaqueAttr) and is_loaded(term.dialect):
+            hook = "parse_type" if isinstance(term, OpaqueType) else "parse_attribute"
+            gaps.append(Gap(VERIFIER, f"'{term}' is defined only in C++, and was kept as text", hook))
+        elif hasattr(term, "COVERAGE"):
+            gaps += [Gap(gap.kind, f"in '{term}', {gap.reason}", gap.hook) for gap in term.COVERAGE.of(term)]
+        for child in term.children():
+            gaps += _term_gaps(child, known, is_loaded)[:1]
+    return known[term]
+
+
+def partly_verified(root: Operation, is_loaded: Callable[[str], bool]) -> list[tuple[Operation, list[Gap]]]:
+    """Each op in a verified tree of which something went unchecked, in itself or in a type or an attribute that it
+    brings in. `is_loaded` says whether a dialect came from a .td file."""
+    known: dict[Term, list[Gap]] = {}
+    found = []
+    for op in root.walk():
+        gaps = op.COVERAGE.of(op) if hasattr(op, "COVERAGE") else []
+        terms: list[Term] = [*op.result_types, *op.properties.values(), *op.attributes.values()]
+        terms += [type for region in op.regions for block in region for type in block.argument_types]
+        for term in terms:
+            gaps += _term_gaps(term, known, is_loaded)
+        if gaps:
+            found.append((op, gaps))
+    return found

@@ -1,0 +1,83 @@
+"""Describes all that one evaluation defines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.ods.describing.constraints import compact, describe_enum, enum_key, is_enum, place_of, qualified, text_of
+from brogue.ods.describing.definitions import (
+    DefinitionDescriber,
+    dialect_name,
+    dialect_of,
+    flagged,
+    interface_name,
+    prose,
+)
+from brogue.ods.description import TABLES, Description
+from brogue.tablegen import Record, Records
+
+_KINDS = {"Op": "op", "TypeDef": "type", "AttrDef": "attribute"}
+_DIALECT_HOOKS = {
+    "verify_attribute": ("hasOperationAttrVerify",),
+    "verify_signature_attribute": ("hasRegionArgAttrVerify", "hasRegionResultAttrVerify"),
+    "make_constant": ("hasConstantMaterializer",),
+}
+_GENERATED_PARSERS = {
+    "parse_type": "useDefaultTypePrinterParser",
+    "parse_attribute": "useDefaultAttributePrinterParser",
+}
+
+
+def describe(records: Records, path: str, defines: list[str]) -> Description:
+    tables: dict[str, dict[str, Any]] = {table: {} for table in TABLES}
+    describer = DefinitionDescriber(records)
+    own: set[str] = set()
+    interfaces: list[Record] = []
+
+    def add_name(cpp: str, kind: str, key: str) -> None:
+        known = tables["names"].setdefault(cpp.rpartition("::")[2], [])
+        if [cpp, kind, key] not in known:
+            known.append([cpp, kind, key])
+
+    for record in records:
+        kind = next((kind for cls, kind in _KINDS.items() if record.is_a(cls)), "")
+        if record.is_a("Dialect") and text_of(record, "name") != "builtin":
+            entry = _dialect(record)
+            tables["dialects"].setdefault(entry["name"], entry)
+            own.update([entry["name"]] if record.position.file == path else [])
+        elif kind and dialect_name(dialect_of(record)) != "builtin" and (kind == "op" or text_of(record, "mnemonic")):
+            entry = describer.op(record) if kind == "op" else describer.term(record)
+            is_here = any(records.inputs.position(location).file == path for location in record.locations)
+            first = tables[kind].setdefault(entry["name"], entry)
+            if first is not entry and (is_here or kind == "op"):
+                raise record.error(f"the {kind} '{entry['name']}' is already defined, by '{first['record']}'")
+            own.update([entry["dialect"]] if is_here else [])
+            add_name(entry["cpp"], kind, entry["name"])
+        elif is_enum(record):
+            key = enum_key(record)
+            tables["enums"].setdefault(key, describe_enum(record))
+            add_name(key, "enums", key)
+            if record.boolean("genSpecializedAttr") or (record.is_a("Attr") and not record.has("genSpecializedAttr")):
+                add_name(key + "Attr", "enum_attr", key)
+        elif record.is_a("TypeInterface") or record.is_a("AttrInterface"):
+            interfaces.append(record)
+    terms = [*tables["type"].values(), *tables["attribute"].values()]
+    listed = {trait.get("name") for term in terms for trait in term.get("traits", ())}
+    for interface in interfaces:
+        name, kind = interface_name(interface), "type" if interface.is_a("TypeInterface") else "attribute"
+        add_name(qualified(text_of(interface, "cppNamespace"), name), f"{kind}_interface", "listed" * (name in listed))
+    # A file of nothing but includes is about the dialects that have ops.
+    for name in own or {op["dialect"] for op in tables["op"].values()} or tables["dialects"]:
+        tables["dialects"][name]["is_own"] = True
+    return Description(path, tables, defines)
+
+
+def _dialect(record: Record) -> Any:
+    by_hand = [hook for hook, field in _GENERATED_PARSERS.items() if not record.value(field)]
+    return prose(record) | compact(
+        name=dialect_name(record),
+        namespace=text_of(record, "cppNamespace").strip(":"),
+        place=place_of(record.position),
+        code=text_of(record, "extraClassDeclaration"),
+        in_cpp=flagged(record, _DIALECT_HOOKS) + by_hand,
+    )

@@ -1,0 +1,172 @@
+"""What a .td file says about dialects, as plain data: `describing` makes it, and `ops` and `terms` read it.
+
+A description holds only what JSON can, so the cache stores it, and a report or a generator needs no TableGen. Each
+entry stands alone, and is decoded on first use. All C++ stays text, for `cpp` to interpret: a predicate is the one
+expression that mlir-tblgen would write for it. A key that is empty, zero or false is left out of an entry.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import Any, TypedDict
+
+from brogue.support.diagnostics import Position
+
+Place = list[Any]
+"""File, line, column, and the text of that line."""
+
+
+def position_at(place: Place) -> Position:
+    return Position(*place)
+
+
+class ConstraintEntry(TypedDict, total=False):
+    summary: str
+    predicate: str  # about `$_self`
+    cpp: str  # the class that stores it
+    builder: str  # makes the only type allowed; of an attribute, makes one from `$0`
+    # Of attributes and native properties:
+    optional: bool
+    default: str
+    value_type: str  # makes the attribute's type, which a format leaves out
+    convert: str  # from the attribute `$_self` to what its C++ accessor gives
+    enum: str  # a key of "enums": it is stored as a number, or a string, and written as a keyword
+    is_symbol_name: bool
+    element: ConstraintEntry  # of a typed array
+    # Of native properties:
+    native: bool
+    keyword: str  # an enum is written `keyword<case>`
+    attribute_form: str  # the class of an attribute that may stand for an enum
+    stored_in_form: bool
+    is_unit: bool
+    wraps_in_some: bool  # a present optional is written `some<value>`
+    is_custom: bool  # its syntax and conversions are hand-written C++
+
+
+class FieldEntry(TypedDict, total=False):
+    kind: str  # "operands", "properties", "results", "regions" or "successors"
+    name: str
+    arity: int  # as in `ir.spec`
+    constraint: ConstraintEntry
+    effects: list[str]
+    segments: str
+    summary: str
+
+
+class TraitEntry(TypedDict, total=False):
+    kind: str  # "native", "interface", "predicate" or "effects"
+    name: str  # in C++, without a namespace
+    namespace: str
+    parameters: list[str]  # template arguments; or the kinds of effect
+    is_checked: bool  # the interface has a verifier
+    methods: list[str]  # the interface's methods that the op's C++ overrides; "" marks that it declares any
+    summary: str
+    predicate: str
+    rules: list[list[str]]  # source field, target field, and the C++ from `$_self` to the target's type
+
+
+class Definition(TypedDict, total=False):
+    """What the entries of ops, types and attributes share."""
+
+    name: str  # "dialect.op" or "dialect.mnemonic"
+    dialect: str
+    record: str
+    cpp: str  # the class, with its namespace
+    place: Place
+    summary: str
+    description: str
+    traits: list[TraitEntry]
+    syntax: str  # the assembly format; present even if empty
+    syntax_place: Place
+    code: str  # extra C++ members, whose simple bodies predicates can call
+    in_cpp: list[str]  # the hooks that it leaves to C++: "parse", "verify", "verify_regions", "fold", "canonicalize"
+
+
+class OpEntry(Definition, total=False):
+    fields: list[FieldEntry]
+    infers_same_type: bool  # mlir-tblgen gives it an inference, so its types must be equal and not just compatible
+
+
+class ParameterEntry(TypedDict, total=False):
+    name: str
+    cpp: str
+    summary: str
+    default: str
+    predicate: str
+    is_self_type: bool
+    is_custom: bool  # it has a parser of its own, in C++
+
+
+class TermEntry(Definition, total=False):
+    parameters: list[ParameterEntry]
+    enum: str  # of an `EnumAttr`
+    has_alias: bool
+    base: str  # its C++ base class
+
+
+class EnumEntry(TypedDict, total=False):
+    name: str
+    summary: str
+    description: str
+    cases: list[list[Any]]  # C++ symbol, keyword, number
+    width: int
+    separator: str  # of a bit enum
+    primary_groups: bool
+
+
+class DialectEntry(TypedDict, total=False):
+    name: str
+    namespace: str
+    place: Place
+    summary: str
+    description: str
+    is_own: bool  # the file is about this dialect, and does not just include it
+    code: str
+    in_cpp: list[str]  # "parse_type", "parse_attribute", "verify_attribute", "verify_signature_attribute", ...
+
+
+TABLES = ("dialects", "op", "type", "attribute", "enums", "names")
+
+
+class Description:
+    """Six tables, each from a key to an entry or its JSON text.
+
+    - "dialects": by name, a `DialectEntry`.
+    - "op": by full name, an `OpEntry`. "type" and "attribute": by "dialect.mnemonic", a `TermEntry`.
+    - "enums": by C++ name, an `EnumEntry`.
+    - "names": by the last part of a C++ name, a list of `[whole name, kind, key]`. The kind is one of the tables, or
+      "enum_attr" (the integer attribute of an enum), "type_interface" or "attribute_interface" (whose key is
+      "listed" if a definition lists it as a trait).
+
+    `defines` are the macros with which the file was evaluated, including any that an old spelling called for.
+    """
+
+    def __init__(self, path: str, tables: dict[str, dict[str, Any]], defines: list[str]) -> None:
+        self.path = path
+        self.tables = tables
+        self.defines = defines
+
+    def keys(self, table: str, dialect: str = "") -> list[str]:
+        return [key for key in self.tables[table] if not dialect or key.startswith(dialect + ".")]
+
+    def entry(self, table: str, key: str) -> Any:
+        """None if there is no such key."""
+        found = self.tables[table].get(key)
+        if isinstance(found, str):
+            found = self.tables[table][key] = json.loads(found)
+        return found
+
+    def to_lines(self) -> list[str]:
+        """An index, then a line for each entry."""
+        index = {"path": self.path, "defines": self.defines, "keys": [list(self.tables[table]) for table in TABLES]}
+        entries = [self.entry(table, key) for table in TABLES for key in self.tables[table]]
+        return [json.dumps(each, separators=(",", ":")) for each in [index, *entries]]
+
+    @staticmethod
+    def from_lines(lines: list[str]) -> Description:
+        remaining = iter(lines)
+        index = json.loads(next(remaining))
+        tables = {
+            table: dict(zip(keys, remaining, strict=False)) for table, keys in zip(TABLES, index["keys"], strict=True)
+        }
+        return Description(index["path"], tables, index["defines"])

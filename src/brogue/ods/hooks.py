@@ -1,0 +1,120 @@
+"""Python in place of what a .td file leaves to C++.
+
+A hooks file makes a `Hooks` object and decorates classes and functions with it. Load it after the .td files:
+`brogue opt --load toy.td --load hooks.py`.
+
+    hooks = Hooks()
+
+    @hooks.op("toy.add", "toy.mul")
+    class Binary:
+        def verify(self) -> None:
+            if self.lhs.type is not self.rhs.type:
+                raise self.error("needs operands of one type")
+
+    @hooks.function("isSmall")
+    def is_small(type: Type) -> bool:
+        return type.num_elements < 16
+
+A decorated class becomes a base of each loaded class that it names, so its methods are those of a class declared in
+Python: for an op `parse`, `print`, `parse_foo` and `print_foo` (for `custom<Foo>`), `verify`, `verify_regions`,
+`verify_symbol_uses`, `infer_types`, `fold`, `result_names`, `effects`; for a type or an attribute `parse`, `print`, the
+directives, `verify` and `alias`. It may derive from an interface such as `BranchLike`. Fields are in snake_case.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from brogue.ods.cpp.compiler import HookFailure
+from brogue.support.diagnostics import Error, Position
+from brogue.support.source import position_in
+
+T = TypeVar("T", bound=Callable[..., Any])
+C = TypeVar("C", bound=type)
+
+
+class Hook:
+    """`kind` is the method of `Hooks` that made it."""
+
+    def __init__(self, kind: str, pattern: str, value: Any, position: Position) -> None:
+        self.kind = kind
+        self.pattern = pattern
+        self.value = value
+        self.position = position
+
+    @property
+    def is_exact(self) -> bool:
+        return "*" not in self.pattern
+
+    def matches(self, name: str) -> bool:
+        if self.is_exact:
+            return name == self.pattern
+        first, *middle, last = self.pattern.split("*")
+        rest = name[len(first) :]
+        for part in middle:
+            _, found, rest = rest.partition(part) if part else ("", "*", rest)
+            if not found:
+                return False
+        return name.startswith(first) and rest.endswith(last)
+
+    def call(self, *arguments: Any) -> Any:
+        """Run a function for the C++ interpreter."""
+        try:
+            return self.value(*arguments)
+        except Exception as error:
+            detail = error.message if isinstance(error, Error) else f"{type(error).__name__}: {error}"
+            raise HookFailure(f"the hook for '{self.pattern}' failed: {detail}", self.position) from error
+
+
+class Hooks:
+    """A set of hooks. Each method is a decorator, and takes one name or more. A later hook wins over an earlier one."""
+
+    def __init__(self) -> None:
+        self.entries: list[Hook] = []
+
+    def _adder(self, kind: str, names: tuple[str, ...]) -> Callable[[Any], Any]:
+        caller = sys._getframe(2)
+        position = position_in(caller.f_code.co_filename, caller.f_lineno, 1)
+        if not names or not all(isinstance(name, str) for name in names):
+            raise Error(f'say what the hook is for, as in @hooks.{kind}("name")', position)
+
+        def add(value: Any) -> Any:
+            if kind in ("op", "type", "attribute", "dialect", "define") and not isinstance(value, type):
+                raise Error(f"@hooks.{kind} takes a class, whose methods are the hooks", position)
+            self.entries += [Hook(kind, name, value, position) for name in names]
+            return value
+
+        return add
+
+    def op(self, *names: str) -> Callable[[C], C]:
+        """For the ops of these full names. `*` stands for any text; a `parse` and `print` given that way serve only
+        the ops that have no assembly format."""
+        return self._adder("op", names)
+
+    def attribute(self, *names: str) -> Callable[[C], C]:
+        """For the attributes named "dialect.mnemonic"; `*` works as for ops."""
+        return self._adder("attribute", names)
+
+    def dialect(self, *names: str) -> Callable[[C], C]:
+        """For these dialects: static methods and values named like the keywords of `Dialect`: `make_constant`..."""
+        return self._adder("dialect", names)
+
+    def define(self, *names: str) -> Callable[[C], C]:
+        """A `DialectType` or `DialectAttr` that exists only in C++, under these C++ class names."""
+        return self._adder("define", names)
+
+    def function(self, *names: str) -> Callable[[T], T]:
+        """A C++ function that predicates call. A name may have its namespace. A method gets its receiver first, and
+        "isa<Name>" tests for a class. Ranges are tuples, an enum's case is its number, and null is None."""
+        return self._adder("function", names)
+
+    def trait(self, *names: str) -> Callable[[T], T]:
+        """The verifier of a native trait or an interface, by its C++ name. It gets the op, then the trait's template
+        arguments as text, and raises `op.error(...)`."""
+        return self._adder("trait", names)
+
+    def type(self, *names: str) -> Callable[[C], C]:
+        """For the types named "dialect.mnemonic"; `*` works as for ops."""
+        return self._adder("type", names)

@@ -1,0 +1,176 @@
+"""Maps ODS's op interfaces onto brogue's, so that their checks run and passes understand loaded ops.
+
+Each function here says whether the interface's verifier is then accounted for. Most need methods that are C++: those
+come from a body in the .td file if it can be interpreted, or from a hook class that derives from brogue's interface.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.casts import CastLike
+from brogue.interfaces.destinations import DestinationStyle
+from brogue.interfaces.index_lists import verify_index_list
+from brogue.interfaces.symbols import Symbol
+from brogue.ir.core import Operation
+from brogue.ir.fields import operand_indices, values_named
+from brogue.ir.spec import Trait
+from brogue.ir.traits import GRAPH_REGIONS
+from brogue.ir.types import INDEX
+from brogue.ods.coverage import TRAIT, VERIFIER
+from brogue.ods.cpp.parser import find_function
+from brogue.ods.description import TraitEntry
+from brogue.ods.op_parts import OpParts
+
+
+def _implement(parts: OpParts, interface: Any) -> bool:
+    if not any(issubclass(each, interface) for each in parts.interfaces):
+        parts.interfaces = [*(each for each in parts.interfaces if not issubclass(interface, each)), interface]
+        parts.traits += vars(interface).get("TRAITS", ())
+    return True
+
+
+def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
+    scope = parts.scope
+    if not parts.has_hook("is_optional_symbol"):
+        field = parts.field("sym_name")
+        is_optional = field is not None and field["constraint"].get("optional", False)
+        parts.members["is_optional_symbol"] = scope.ask("isOptionalSymbol", None, is_optional)
+    if scope.written_method("isDeclaration") is not None and not parts.has_hook("is_declaration"):
+        parts.members["is_declaration"] = property(lambda op: bool(scope.ask("isDeclaration", op, False)))
+    return _implement(parts, Symbol)
+
+
+def _function(parts: OpParts, trait: TraitEntry) -> bool:
+    field = parts.field("function_type")
+    is_builtin = field is not None and "mlir::FunctionType>" in field["constraint"].get("predicate", "")
+    return is_builtin and _implement(parts, FunctionLike)
+
+
+def _call(parts: OpParts, trait: TraitEntry) -> bool:
+    return parts.field("callee") is None or _implement(parts, CallLike)
+
+
+def _cast(parts: OpParts, trait: TraitEntry) -> bool:
+    return parts.has_hook("can_cast") and _implement(parts, CastLike)
+
+
+def _destination_style(parts: OpParts, trait: TraitEntry) -> bool:
+    match find_function(parts.entry.get("code", ""), "getDpsInitsMutable"):
+        case ("lambda", [], ("block", [("return", ("call", ("name", getter, _), []))])):
+            name = next(
+                (name for name, read in parts.scope.fields.items() if read is parts.scope.accessors.get(getter)), ""
+            )
+            if name:
+                parts.members["destination_indices"] = lambda op: operand_indices(op, name)
+                return _implement(parts, DestinationStyle)
+    return False
+
+
+def _offsets_sizes_and_strides(parts: OpParts, trait: TraitEntry) -> bool:
+    nouns = ("offset", "size", "stride")
+
+    def verify(op: Any) -> None:
+        ranks = parts.scope.ask("getArrayAttrMaxRanks", op, (None,) * 3)
+        for noun, rank in zip(nouns, ranks, strict=True):
+            statics = op.get_attribute(f"static_{noun}s").values
+            verify_index_list(
+                op, noun, len(statics) if rank is None else rank, statics, values_named(op, f"{noun}s") or ()
+            )
+
+    if all(parts.field(f"{noun}s") and "DenseI64" in str(parts.field(f"static_{noun}s")) for noun in nouns):
+        parts.traits.append(Trait("OffsetSizeAndStrideOpInterface", verify=verify, signature_only=True))
+    return False  # the ranks may be beyond reach
+
+
+def _branch_weights(op: Operation) -> None:
+    weights = getattr(op.get_attribute("branch_weights"), "values", ())
+    if weights and len(weights) != len(op.successors):
+        message = "expects number of branch weights to match number of successors"
+        raise op.error(f"{message}: {len(weights)} vs {len(op.successors)}", named=False)
+    if weights and not any(weights):
+        raise op.error("branch weights cannot all be zero", named=False)
+
+
+def _dimension(op: Operation) -> None:
+    if list(op.result_types) != [INDEX]:
+        raise op.error("expected single op result of type index", named=False)
+
+
+def _checked_by(verify: Callable[[Operation], None]) -> Callable[[OpParts, TraitEntry], bool]:
+    def add(parts: OpParts, trait: TraitEntry) -> bool:
+        parts.traits.append(Trait(trait["name"], verify=verify, signature_only=True))
+        return True
+
+    return add
+
+
+def _region_kind(parts: OpParts, trait: TraitEntry) -> bool:
+    match find_function(parts.entry.get("code", ""), "getRegionKind"):
+        case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("Graph"):
+            parts.traits.append(GRAPH_REGIONS)
+    return True
+
+
+def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
+    name_results = parts.scope.written_method("getAsmResultNames")
+
+    def result_names(op: Operation) -> list[str | None]:
+        names: dict[object, str] = {}
+        parts.scope.ask("getAsmResultNames", op, None, names.__setitem__)
+        return [names.get(result) for result in op.results]
+
+    if name_results is not None and not parts.has_hook("result_names"):
+        parts.members["result_names"] = result_names
+    return True
+
+
+def _inference(parts: OpParts, trait: TraitEntry) -> bool:
+    if not parts.has_hook("infer_types") and not parts.entry.get("infers_same_type"):
+        parts.uninferred["its result types are inferred in C++"] = "infer_types"
+        parts.coverage.add(VERIFIER, "its result types are inferred in C++, and were not compared", "infer_types")
+    return True
+
+
+def _symbol_user(parts: OpParts, trait: TraitEntry) -> bool:
+    if not parts.has_hook("verify_symbol_uses"):
+        parts.coverage.add(VERIFIER, "the symbols that it uses are checked in C++", "verify_symbol_uses")
+    return True
+
+
+def _loop(parts: OpParts, trait: TraitEntry) -> bool:
+    """Its verifier has nothing to check in a loop that carries no values."""
+    return not any(
+        "Inits" in name or "IterArgs" in name for name in [*trait.get("methods", ()), parts.entry.get("code", "")]
+    )
+
+
+_INTERFACES: dict[str, Callable[[OpParts, TraitEntry], bool]] = {
+    "CallOpInterface": _call,
+    "CastOpInterface": _cast,
+    "DestinationStyleOpInterface": _destination_style,
+    "FunctionOpInterface": _function,
+    "InferTypeOpInterface": _inference,
+    "LoopLikeOpInterface": _loop,
+    "OffsetSizeAndStrideOpInterface": _offsets_sizes_and_strides,
+    "OpAsmOpInterface": _assembly,
+    "RegionBranchTerminatorOpInterface": lambda parts, trait: True,  # MLIR checks it when it is compiled
+    "RegionKindInterface": _region_kind,
+    "ShapedDimOpInterface": _checked_by(_dimension),
+    "SymbolOpInterface": _symbol,
+    "SymbolUserOpInterface": _symbol_user,
+    "WeightedBranchOpInterface": _checked_by(_branch_weights),
+}
+
+
+def add_interface(parts: OpParts, trait: TraitEntry) -> None:
+    name = trait.get("name", "")
+    from_hooks = {
+        each.name for hook in parts.hooks for cls in hook.value.__mro__ for each in vars(cls).get("TRAITS", ())
+    }
+    add = _INTERFACES.get(name) if trait.get("namespace", "") in ("", "mlir") else None
+    is_covered = add is not None and add(parts, trait)
+    if trait.get("is_checked") and not is_covered and name not in from_hooks:
+        parts.coverage.add(TRAIT, f"the interface '{name}' is checked in C++", name)

@@ -1,0 +1,240 @@
+"""All that one context has loaded from .td files: descriptions, hooks, and the classes made of them so far."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from brogue.ir.context import Context
+from brogue.ir.dialect import Dialect
+from brogue.ir.enums import BitEnum, Enum
+from brogue.ods.cache import Cache
+from brogue.ods.coverage import Predicate
+from brogue.ods.cpp.parser import function_names
+from brogue.ods.cpp.values import CppClass
+from brogue.ods.description import Description, DialectEntry
+from brogue.ods.hooks import Hook, Hooks
+from brogue.ods.ops import check_op, define_op
+from brogue.ods.scope import camel_case
+from brogue.ods.terms import define_loaded_term
+from brogue.ods.verbatim import opaque_reader
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+from brogue.text.format_slots import snake_case
+
+KINDS = ("op", "type", "attribute")
+_DIALECT_HOOKS = (
+    "allow_unknown_ops make_constant verify_attribute verify_signature_attribute parse_type parse_attribute rules"
+).split()
+
+
+class LoadedDialect(Dialect):
+    """A dialect from .td files. Its classes have `ENTRY`, their part of the description, and `COVERAGE`."""
+
+    def __init__(self, library: Library, name: str) -> None:
+        self.library = library
+        self.entry: DialectEntry = library.entry("dialects", name)
+        settings: dict[str, Any] = {"summary": self.entry.get("summary", "")}
+        for kind in ("type", "attribute"):
+            if f"parse_{kind}" in self.entry.get("in_cpp", ()):
+                settings[f"parse_{kind}"] = opaque_reader(name, kind)
+        for hook in reversed(library.hooks_for("dialect", name)):
+            settings |= {key: getattr(hook.value, key) for key in _DIALECT_HOOKS if hasattr(hook.value, key)}
+        super().__init__(name, **settings)
+        for description in self.descriptions:
+            for kind in KINDS:
+                for key in description.keys(kind, name):
+                    self.add_lazily(
+                        kind, key if kind == "op" else key[len(name) + 1 :], partial(library.make, kind, key)
+                    )
+        for hook in library.hooks:
+            if hook.kind == "define" and hook.value.dialect_name == name:
+                self.add(hook.value)
+
+    @property
+    def descriptions(self) -> list[Description]:
+        """Those that mention it."""
+        return [each for each in self.library.descriptions if self.name in each.tables["dialects"]]
+
+
+class Library:
+    """It is also the context's last finder, for the dialects that loaded files merely include."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.descriptions: list[Description] = []  # a later one wins
+        self.hooks: list[Hook] = []
+        self._dialects: dict[str, LoadedDialect] = {}
+        self._classes: dict[tuple[str, str], Any] = {}
+        self._enums: dict[str, Enum] = {}
+        self.cpp_classes: dict[tuple[str, str], CppClass | None] = {}
+        self.predicates: dict[tuple[str, str], Predicate] = {}
+        self._term_methods: set[str] | None = None
+        context.finders.append(self)
+
+    @staticmethod
+    def of(context: Context) -> Library:
+        return next((finder for finder in context.finders if isinstance(finder, Library)), None) or Library(context)
+
+    def __call__(self, name: str) -> LoadedDialect | None:
+        if name not in self._dialects and self.entry("dialects", name) is not None:
+            self._dialects[name] = LoadedDialect(self, name)
+        return self._dialects.get(name)
+
+    def has_loaded(self, name: str) -> bool:
+        return name in self._dialects
+
+    def load(self, path: str, include_dirs: Sequence[str] = (), defines: Sequence[str] = ()) -> list[Dialect]:
+        """The dialects that a user's file is about. They join those of the same name from other .td files."""
+        description = read_description(path, include_dirs, defines, Cache(), check=True)
+        self.add([description])
+        names = [name for name in description.keys("dialects") if description.entry("dialects", name).get("is_own")]
+        dialects: list[Dialect] = [dialect for dialect in map(self, names) if dialect is not None]
+        for dialect in dialects:
+            self.context.add(dialect)
+        return dialects
+
+    def add(self, descriptions: list[Description]) -> None:
+        paths = {os.path.abspath(each.path) for each in descriptions}
+        kept = [each for each in self.descriptions if os.path.abspath(each.path) not in paths]
+        is_reload = len(kept) < len(self.descriptions)
+        self.descriptions = kept + descriptions
+        self._refresh(is_reload)
+
+    def add_hooks(self, hooks: Hooks) -> None:
+        """The classes of loaded dialects are then made anew."""
+        self.hooks += [hook for hook in hooks.entries if hook not in self.hooks]
+        self._refresh(True)
+        for hook in hooks.entries:
+            dialect = hook.pattern.partition(".")[0]
+            if (
+                hook.kind in KINDS
+                and hook.is_exact
+                and self.has_loaded(dialect)
+                and not self.entry(hook.kind, hook.pattern)
+            ):
+                known = [key for each in self.descriptions for key in each.keys(hook.kind, dialect)]
+                raise Error(f"there is no {hook.kind} '{hook.pattern}'{suggestion(hook.pattern, known)}", hook.position)
+
+    def _refresh(self, remake: bool) -> None:
+        self.cpp_classes.clear()
+        self.predicates.clear()
+        self._term_methods = None
+        if remake:
+            self._classes.clear()
+            self._enums.clear()
+        for name, dialect in self._dialects.items():
+            if self.entry("dialects", name) is not None:
+                LoadedDialect.__init__(dialect, self, name)
+        self.context.forget_missing()
+
+    def hooks_for(self, kind: str, name: str) -> list[Hook]:
+        """Exact names before patterns, and later hooks first."""
+        found = [hook for hook in reversed(self.hooks) if hook.kind == kind and hook.matches(name)]
+        return sorted(found, key=lambda hook: not hook.is_exact)
+
+    def cpp_hook(self, kind: str, path: str, shape: str = "{}") -> Hook | None:
+        """The hook for a C++ name, with or without namespaces."""
+        before, _, after = shape.partition("{}")
+        for hook in reversed(self.hooks):
+            if hook.kind == kind and hook.pattern.startswith(before) and hook.pattern.endswith(after):
+                ours, theirs = f"::{hook.pattern[len(before) :].removesuffix(after).strip(':')}", f"::{path.strip(':')}"
+                if ours.endswith(theirs) or theirs.endswith(ours):
+                    return hook
+        return None
+
+    def entry(self, table: str, key: str) -> Any:
+        for description in reversed(self.descriptions):
+            if key in description.tables[table]:
+                return description.entry(table, key)
+        return None
+
+    def names(self, path: str, namespace: str) -> list[list[str]]:
+        """The entries of "names" that a C++ path could mean, the nearest to `namespace` first."""
+        path = path.strip(":")
+        last = path.rpartition("::")[2]
+        found = [
+            each
+            for description in self.descriptions
+            for each in description.entry("names", last) or ()
+            if f"::{each[0]}".endswith(f"::{path}") or ("::" in each[0] and path.endswith(f"::{each[0]}"))
+        ]
+        return sorted(found, key=lambda each: -len(os.path.commonprefix([each[0], namespace + "::"])))
+
+    def dialect_at(self, path: str) -> str:
+        """The dialect in whose C++ namespace a name lies; "" if there seems to be none."""
+        owner = "::" + path.strip(":").rpartition("::")[0]
+        if owner in ("::", "::mlir"):
+            return ""
+        for description in self.descriptions:
+            for name in description.tables["dialects"]:
+                namespace = "::" + description.entry("dialects", name).get("namespace", "")
+                if namespace.endswith(owner) or owner.endswith(namespace):
+                    return name
+        last = owner.rpartition("::")[2]
+        return next((name for name in (last.lower(), snake_case(last)) if self.context.dialect(name)), "")
+
+    def enum(self, key: str) -> Enum:
+        if key not in self._enums:
+            entry = self.entry("enums", key)
+            cases = {keyword: number % (1 << entry["width"]) for _, keyword, number in entry.get("cases", ())}
+            name, summary = f"::{key}", entry.get("summary", "")
+            self._enums[key] = (
+                BitEnum(name, cases, summary, separator=entry["separator"], primary_groups="primary_groups" in entry)
+                if "separator" in entry
+                else Enum(name, cases, summary)
+            )
+        return self._enums[key]
+
+    def term_methods(self) -> set[str]:
+        """The accessors of all described types and attributes, and what may be their written methods."""
+        if self._term_methods is None:
+            self._term_methods = set()
+            for description in self.descriptions:
+                for entry in [description.entry(kind, key) for kind in KINDS[1:] for key in description.keys(kind)]:
+                    self._term_methods.update(f"get{camel_case(each['name'])}" for each in entry.get("parameters", ()))
+                    self._term_methods.update(function_names(entry.get("code", "")))
+        return self._term_methods
+
+    def make(self, kind: str, key: str) -> Any:
+        if (kind, key) not in self._classes:
+            entry = self.entry(kind, key)
+            self._classes[kind, key] = define_op(self, entry) if kind == "op" else define_loaded_term(self, kind, entry)
+        return self._classes[kind, key]
+
+
+def _check(description: Description) -> None:
+    """Make every class of a file's own dialects, apart from any real context, so that mistakes show at once."""
+    library = Library(Context())
+    library.add([description])
+    own = [name for name in description.keys("dialects") if description.entry("dialects", name).get("is_own")]
+    for dialect in filter(None, map(library, own)):
+        library.context.add(dialect)
+    for name in own:
+        for kind in KINDS[::-1]:
+            for key in description.keys(kind, name):
+                cls = library.make(kind, key)
+                if kind == "op":
+                    check_op(cls)
+                elif "syntax" in cls.ENTRY and not cls.is_verbatim:
+                    cls.SPEC.steps()
+
+
+def read_description(
+    path: str, include_dirs: Sequence[str], defines: Sequence[str], cache: Cache, *, check: bool = False
+) -> Description:
+    """From the cache, or else from the file."""
+    key = ["description", os.path.abspath(path), path, list(include_dirs), list(defines), check]
+    lines = None if path == "-" else cache.read(key)
+    if lines is not None:
+        return Description.from_lines(lines)
+    describing = import_module("brogue.ods.describing")
+    records, macros = describing.evaluate_ods(path, include_dirs, defines)
+    description: Description = describing.describe(records, path, macros)
+    if check:
+        _check(description)
+    cache.write(key, description.to_lines(), records.files | describing.own_sources(), records.absent_files)
+    return description

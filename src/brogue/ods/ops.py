@@ -1,0 +1,251 @@
+"""From the description of an op to the class that `declare` would make of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container
+from keyword import iskeyword
+from typing import TYPE_CHECKING, Any
+
+from brogue.declare.fields import REQUIRED, FieldDeclaration
+from brogue.declare.ops import RESERVED_NAMES, Op
+from brogue.ir.constraints import Constraint
+from brogue.ir.core import Operation
+from brogue.ir.fields import values_named
+from brogue.ir.spec import OPTIONAL, PREDICATE, SINGLE, VARIADIC, Trait
+from brogue.ir.term import Attribute, Type
+from brogue.ods import directives
+from brogue.ods.constraints import (
+    attribute_constraint,
+    attribute_default,
+    predicate_of,
+    reads_op,
+    region_constraint,
+    type_constraint,
+)
+from brogue.ods.coverage import DEFAULT, SYNTAX, VERIFIER
+from brogue.ods.cpp.compiler import Code
+from brogue.ods.cpp.values import Unknown
+from brogue.ods.description import FieldEntry, OpEntry, position_at
+from brogue.ods.op_parts import OpParts
+from brogue.ods.properties import NativeProperty
+from brogue.ods.traits import add_trait
+from brogue.support.diagnostics import Error, Position
+from brogue.support.spelling import suggestion
+from brogue.text.format_slots import snake_case
+from brogue.text.lexer import is_bare_identifier
+from brogue.text.op_syntax import Syntax, syntax_of
+
+if TYPE_CHECKING:
+    from brogue.ods.library import Library
+
+_NOUNS = {"operands": "operand", "results": "result", "properties": "attribute", "regions": "region"}
+_VERIFIERS = {"verify": ("verify", "verify_signature"), "verify_regions": ("verify_regions",)}
+
+
+class _LoadedField(FieldDeclaration):
+    """Its mistakes are reported in the .td file."""
+
+    def __init__(self, place: Position, field: FieldEntry, constraint: Constraint | None, **settings: Any) -> None:
+        self._position = place
+        settings.setdefault("arity", field.get("arity", SINGLE))
+        settings["segments"] = field.get("segments", "")
+        super().__init__(field["kind"], constraint, name=field["name"], effects=field.get("effects", ()), **settings)
+
+    @property
+    def position(self) -> Position:
+        return self._position
+
+
+def python_name(name: str, taken: Container[str]) -> str:
+    """A field's name in Python: in snake_case, with underscores added until it is free."""
+    key = snake_case(name).lstrip("_") or "field"
+    while key in taken or iskeyword(key):
+        key += "_"
+    return key
+
+
+def _members(field: FieldEntry) -> Callable[[Operation], list[Any]]:
+    """Reads the values, regions or blocks of a field, or its attribute if it is there."""
+    name, kind = field["name"], field["kind"]
+
+    def read(op: Operation) -> list[Any]:
+        if kind == "properties":
+            return [attribute for attribute in [op.get_attribute(name)] if attribute is not None]
+        if kind in ("operands", "results"):
+            return values_named(op, name) or []
+        index = next(each.index for each in getattr(op.spec, kind) if each.name == name)
+        return list(getattr(op, kind)[index : None if field.get("arity") == VARIADIC else index + 1])
+
+    return read
+
+
+def _watch(parts: OpParts, field: FieldEntry) -> None:
+    """Keep track of whether a field's predicate was decided. One that reads the op is checked as a trait."""
+    entry, members = field["constraint"], _members(field)
+    if "predicate" not in entry or field["kind"] == "successors":
+        return
+    predicate = predicate_of(entry["predicate"], parts.scope)
+    what = f"{_NOUNS[field['kind']]} '{field['name']}'"
+
+    def subjects(op: Operation) -> list[Any]:
+        return [value.type for value in members(op)] if field["kind"] in ("operands", "results") else members(op)
+
+    def verify(op: Operation) -> None:
+        if not all(predicate.accepts(subject, op) for subject in subjects(op)):
+            raise op.error(f"{what} failed to satisfy constraint: {entry.get('summary', '')}")
+
+    parts.coverage.watch(f"the constraint on {what}", predicate, subjects)
+    if reads_op(predicate.text):
+        parts.traits.append(Trait("Predicate", verify=verify, parameters=(entry.get("summary", ""),), stage=PREDICATE))
+
+
+def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclaration:
+    entry, name, scope = field["constraint"], field["name"], parts.scope
+    native = NativeProperty(entry, scope) if entry.get("native") else None
+    constraint = attribute_constraint(entry, scope) if native is None else native.constraint
+    default = None
+    try:
+        default = attribute_default(entry, constraint, scope) if native is None else native.default()
+    except Unknown as unknown:
+        parts.coverage.add(DEFAULT, f"the default of '{name}' depends on '{unknown}', which is not known", str(unknown))
+    if native is None:
+        _watch(parts, field)
+    elif not native.is_known:
+        parts.coverage.add(VERIFIER, f"the property '{name}' is converted in C++", "verify")
+    codes: list[Code] = []
+
+    def stored(op: Operation) -> Attribute | None:
+        attribute = op.get_attribute(name)
+        return default if attribute is None else attribute
+
+    def value(op: Operation) -> Any:
+        if native is not None:
+            return native.cpp_value(stored(op))
+        codes[:] = codes or [Code(entry.get("convert", "$_self"), scope)]
+        return codes[0].evaluate({"$_self": stored(op)})
+
+    scope.add_field(name, value)
+    scope.add_field(name, stored, "Attr")
+    is_optional = entry.get("optional") or ("default" in entry and default is None)
+    arity = OPTIONAL if is_optional else SINGLE
+    return _LoadedField(place, field, constraint, arity=arity, default=REQUIRED if default is None else default)
+
+
+def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclaration:
+    if field["kind"] == "properties":
+        return _property(parts, field, place)
+    members, entry = _members(field), field["constraint"]
+
+    def read(op: Operation) -> Any:
+        return tuple(members(op)) if field.get("arity") == VARIADIC else next(iter(members(op)), None)
+
+    parts.scope.add_field(field["name"], read)
+    parts.scope.add_field(field["name"], read, "Mutable")
+    _watch(parts, field)
+    if field["kind"] in ("regions", "successors"):
+        return _LoadedField(place, field, region_constraint(entry, parts.scope) if field["kind"] == "regions" else None)
+    constraint = type_constraint(entry, parts.scope)
+    if "builder" in entry and constraint.buildable is None:
+        name = (Code(entry["builder"], parts.scope).unknown_names or [entry["builder"]])[0]
+        parts.uninferred[f"the type of '{field['name']}' is built by '{name}', which is not known"] = name
+    return _LoadedField(place, field, constraint)
+
+
+def _same_type(op: Operation) -> list[Type]:
+    anchor = next(field for field in op.spec.operands if field.arity == SINGLE)
+    return [value.type for value in values_named(op, anchor.name) or ()] * len(op.spec.results)
+
+
+def _needs(hooks: list[str]) -> str:
+    listed = " and ".join(f"'{hook}'" for hook in hooks)
+    return f"needs the hook{'s' * (len(hooks) > 1)} {listed} for its custom form; until then, use the generic form"
+
+
+def _add_syntax(parts: OpParts) -> str | None:
+    """The format to use, if any."""
+    entry = parts.entry
+    if "syntax" in entry:
+        exact = [hook.value for hook in parts.hooks if hook.is_exact]
+        parts.members |= {name: None for name in ("parse", "print") if not any(hasattr(cls, name) for cls in exact)}
+        if parts.has_hook("parse") and "parse" not in parts.members:
+            return entry["syntax"]
+        for directive in directives.missing(entry["syntax"], lambda name: parts.has_hook(name)):
+            parts.coverage.add(SYNTAX, f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}")
+    elif "parse" in entry.get("in_cpp", ()) and not parts.has_hook("parse"):
+        parts.coverage.add(SYNTAX, "its syntax is written in C++", "parse")
+        parts.members["missing_syntax"] = _needs(["parse", "print"])
+    return entry.get("syntax") if is_bare_identifier(entry["name"]) else None
+
+
+def _explain_missing_types(parts: OpParts, cls: Any) -> None:
+    """A format may leave out a type that only C++ can infer. That is no mistake: it is a missing hook."""
+    try:
+        syntax_of(cls.SPEC)
+    except Error as error:
+        if "cannot be inferred" not in error.message:
+            return
+        reason, hook = next(iter(parts.uninferred.items()))
+        cls.SPEC.compiled_syntax = Syntax(cls.SPEC, f"{_needs([hook])} ({reason})")
+        parts.coverage.add(
+            SYNTAX if hook == "infer_types" else DEFAULT, f"its format leaves out a type, and {reason}", hook
+        )
+
+
+def define_op(library: Library, entry: OpEntry) -> Any:
+    parts, place = OpParts(library, entry), position_at(entry["place"])
+    fields = [_field(parts, field, place) for field in entry["fields"]]
+    for trait in entry.get("traits", ()):
+        add_trait(parts, trait)
+    for hook, stand_ins in _VERIFIERS.items():
+        if hook in entry.get("in_cpp", ()) and not parts.has_hook(*stand_ins):
+            parts.coverage.add(VERIFIER, f"its {'region ' * (hook != 'verify')}verifier is written in C++", hook)
+    if entry.get("infers_same_type") and not parts.has_hook("infer_types"):
+        parts.members["infer_types"] = _same_type
+    syntax = _add_syntax(parts)
+    hooked = list(dict.fromkeys(hook.value for hook in parts.hooks))
+    taken = {*RESERVED_NAMES, *parts.members, *(name for cls in parts.interfaces for name in dir(cls))} - {"result"}
+    for field in fields:
+        is_only_result = (
+            field.kind == "results" and field.arity == SINGLE and sum(f.kind == "results" for f in fields) == 1
+        )
+        parts.members[
+            python_name(field.name, taken | parts.members.keys() | ({"result"} - {"result" * is_only_result}))
+        ] = field
+    parts.members["__doc__"] = entry.get("summary", "")
+    try:
+        cls = type(
+            entry["cpp"].rpartition("::")[2],
+            (*hooked, Op, *parts.interfaces),
+            parts.members,
+            name=entry["name"],
+            traits=parts.traits,
+            syntax=syntax,
+            default_dialect=str(parts.scope.ask("getDefaultDialect", None, ""))
+            or getattr(hooked and hooked[0], "default_dialect", None),
+            position=place,
+        )
+    except TypeError as error:
+        raise Error(
+            f"the hooks of '{entry['name']}' do not go together: {error}",
+            parts.hooks[0].position if parts.hooks else place,
+        ) from None
+    if syntax is not None and parts.uninferred:
+        _explain_missing_types(parts, cls)
+    return cls
+
+
+def check_op(cls: Any) -> None:
+    """Raise any mistake in a loaded op's predicates, or in its format."""
+    names = {f"${field['name']}" for field in cls.ENTRY["fields"]}
+    for what, predicate, _ in cls.COVERAGE.predicates:
+        for name in re.findall(r"\$[A-Za-z]\w*", predicate.text):
+            if name not in names and name in predicate.code.unknown_names:
+                message = f"{what} depends on '{name}', which is not a field of '{cls.SPEC.name}'"
+                raise Error(message + suggestion(name, names), cls.SPEC.position)
+    try:
+        syntax_of(cls.SPEC)
+    except Error as error:
+        for diagnostic in [*error.diagnostics, *error.diagnostics[0].notes]:
+            diagnostic.position = position_at(cls.ENTRY["syntax_place"])
+        raise

@@ -1,0 +1,195 @@
+"""The names that C++ sees inside a definition: its own accessors and methods, the loaded files' names, and MLIR's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from brogue.declare.parameters import ArrayKind, EnumKind, ParameterKind
+from brogue.ir.core import Operation
+from brogue.ir.term import Term
+from brogue.ods.cpp.compiler import Code
+from brogue.ods.cpp.functions import CONSTANTS, FUNCTIONS
+from brogue.ods.cpp.methods import METHOD_NAMES, SHAPED, builtin_method
+from brogue.ods.cpp.parser import find_function
+from brogue.ods.cpp.values import BUILDER, CppClass, Function, Invalid, Unknown
+from brogue.ods.cpp_classes import DefinedClass, find_class
+from brogue.support.source import Source
+from brogue.text.format_slots import snake_case
+from brogue.text.term_parser import TermParser
+
+if TYPE_CHECKING:
+    from brogue.ods.library import Library
+
+_DEEPEST_CALLS = 16
+
+
+def camel_case(name: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
+
+
+def cpp_parameter(kind: ParameterKind, value: Any) -> Any:
+    if value is not None and isinstance(kind, ArrayKind):
+        return tuple(cpp_parameter(kind.element, each) for each in value)
+    return kind.enum.from_python(value) if value is not None and isinstance(kind, EnumKind) else value
+
+
+def _term_accessor(term: Term, name: str) -> Function | None:
+    """`getAddressSpace()` is the parameter `address_space` of a dialect's term, however that was declared."""
+    if not hasattr(term, "mnemonic") or getattr(term, "is_verbatim", False):
+        return None
+    field = snake_case(name.removeprefix("get"))
+    for each in getattr(getattr(term, "SPEC", None), "parameters", {}).values():
+        if field in (each.field, snake_case(each.name)):
+            return lambda term: cpp_parameter(each.kind, getattr(term, each.field))
+    if name in SHAPED and hasattr(term, "shape"):
+        return SHAPED[name]
+    if field.startswith("_") or callable(getattr(term, field, len)):
+        return None
+    return lambda term: getattr(term, field)
+
+
+def _without_context(function: Function) -> Function:
+    return lambda *arguments: function(*[each for each in arguments if each is not BUILDER])
+
+
+class DefinitionScope:
+    """`code` holds C++ members. `fields` reads `$name`, and `accessors` are the generated methods."""
+
+    def __init__(self, library: Library, namespace: str, code: str = "", is_op: bool = False) -> None:
+        self.library = library
+        self.namespace = namespace
+        self.fields: dict[str, Function] = {}
+        self.accessors: dict[str, Function] = {}
+        self._code = code
+        self._is_op = is_op
+        self._methods: dict[str, Function | None] = {}
+        self._depth = 0
+
+    def add_field(self, name: str, read: Function, suffix: str = "") -> None:
+        """`getName()` today, and `name()` up to MLIR 15."""
+        self.accessors[f"get{camel_case(name)}{suffix}"] = self.accessors[name + suffix] = read
+        self.fields.setdefault(name, read)
+
+    def value_of(self, text: str, variables: dict[str, Any] | None = None) -> Any:
+        """The value of a constant expression. Raises `Unknown`."""
+        try:
+            return Code(text, self, variables or ()).evaluate(variables or {})
+        except Invalid:
+            raise Unknown(text) from None
+
+    def written_method(self, name: str) -> Function | None:
+        """A member whose body is in the .td file. It takes `this` first."""
+        if name not in self._methods:
+            node = find_function(self._code, name)
+            self._methods[name] = None if node is None else self._method(name, lambda: Code(node, self, ()))
+        return self._methods[name]
+
+    def _method(self, name: str, compile: Callable[[], Code]) -> Function:
+        compiled: list[Code] = []
+
+        def call(this: Any, *arguments: Any) -> Any:
+            if self._depth > _DEEPEST_CALLS:
+                raise RecursionError(name)
+            compiled[:] = compiled or [compile()]
+            self._depth += 1
+            try:
+                return compiled[0].evaluate({"this": this})(*arguments)
+            finally:
+                self._depth -= 1
+
+        return call
+
+    def ask(self, name: str, this: Any, otherwise: Any, *arguments: Any) -> Any:
+        """What a written method gives, if there is one that can be interpreted."""
+        method = self.written_method(name)
+        try:
+            return otherwise if method is None else method(this, *arguments)
+        except (Unknown, Invalid, TypeError, RecursionError):
+            return otherwise
+
+    def find_class(self, path: str) -> CppClass | None:
+        key = (path, self.namespace)
+        if key not in self.library.cpp_classes:
+            self.library.cpp_classes[key] = find_class(self.library, path, self.namespace)
+        return self.library.cpp_classes[key]
+
+    def find_enum(self, path: str) -> str | None:
+        """Its key among the descriptions' enums."""
+        return next((key for _, kind, key in self.library.names(path, self.namespace) if kind == "enums"), None)
+
+    def find_function(self, path: str) -> Function | None:
+        owner, _, name = path.rpartition("::")
+        if (hook := self.library.cpp_hook("function", path)) is not None:
+            return _without_context(hook.call)
+        if name in ("get", "getChecked", "getLiteral") and owner:
+            cls = self.find_class(owner)
+            if name == "getLiteral" and isinstance(cls, DefinedClass) and cls.name == "llvm.struct":
+                return _without_context(self._llvm_struct)
+            return None if cls is None or cls.get is None or name != "get" else _without_context(cls.get)
+        if name == "classof" and (cls := self.find_class(owner)) is not None:
+            return cls.test
+        if name in FUNCTIONS:
+            return FUNCTIONS[name]
+        if (key := self.find_enum(name.removeprefix("stringify"))) is not None:
+            return self.library.enum(key).to_text if name.startswith("stringify") else lambda number=0: number
+        if name[:1].isupper() and self.find_class(path) is not None:
+            return lambda term=None: term  # a copy, or null
+        return self._static_method(owner, name)
+
+    def _llvm_struct(self, members: tuple[Term, ...], packed: bool = False) -> Term:
+        text = f"!llvm.struct<{'packed ' * packed}({', '.join(map(str, members))})>"
+        p = TermParser(self.library.context, Source("<builder>", text), 0, len(text))
+        p.advance()
+        return p.parse_type()
+
+    def _static_method(self, owner: str, name: str) -> Function | None:
+        cls = self.find_class(owner) if owner else None
+        entry = self.library.entry(cls.kind, cls.name) if isinstance(cls, DefinedClass) else None
+        if entry is None and owner.endswith("Dialect"):
+            entry = self.library.entry("dialects", self.library.dialect_at(f"{self.namespace}::{owner}"))
+        method = DefinitionScope(self.library, self.namespace, (entry or {}).get("code", "")).written_method(name)
+        return None if method is None else lambda *arguments: method(None, *arguments)
+
+    def find_constant(self, path: str) -> tuple[Any] | None:
+        owner, _, name = path.rpartition("::")
+        key = self.find_enum(owner) if owner else None
+        if key is not None:
+            return next(
+                (
+                    (number,)
+                    for symbol, _, number in self.library.entry("enums", key).get("cases", ())
+                    if symbol == name
+                ),
+                None,
+            )
+        return (CONSTANTS[name],) if name in CONSTANTS else None
+
+    def find_field(self, name: str) -> Function | None:
+        return self.fields.get(name)
+
+    def own_method(self, name: str) -> Function | None:
+        accessor, inherited = self.accessors.get(name), builtin_method(Operation, name)
+        if accessor is not None and inherited is not None:  # `getResult()` is a field, `getResult(1)` is not
+            return lambda this, *arguments: (inherited if arguments else accessor)(this, *arguments)
+        return accessor or self.written_method(name)
+
+    def find_method(self, receiver: Any, name: str) -> Function | None:
+        method = None
+        if isinstance(receiver, Term | Operation):
+            if (hook := self.library.cpp_hook("function", name)) is not None:
+                return hook.call
+            method = receiver.SCOPE.own_method(name) if hasattr(receiver, "SCOPE") else None
+        if method is None and isinstance(receiver, Term):
+            method = _term_accessor(receiver, name)
+        return method or builtin_method(receiver.__class__, name)
+
+    def is_own_method(self, name: str) -> bool:
+        if name == "getContext" or (self._is_op and builtin_method(Operation, name) is not None):
+            return True
+        return name in self.accessors or self.written_method(name) is not None
+
+    def is_any_method(self, name: str) -> bool:
+        if name in METHOD_NAMES or self.is_own_method(name) or self.library.cpp_hook("function", name) is not None:
+            return True
+        return name in self.library.term_methods()

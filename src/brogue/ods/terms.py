@@ -1,0 +1,157 @@
+"""From the description of a type or an attribute to the class that `declare` would make of it."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from brogue.declare.parameters import REQUIRED, Parameter, ParameterKind, parameter, self_type
+from brogue.declare.terms import DialectAttr, DialectTerm, DialectType, EnumAttr, TypedDialectAttr, define_term
+from brogue.ir.types import NONE
+from brogue.ods import directives
+from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate
+from brogue.ods.cpp.values import Unknown
+from brogue.ods.description import ParameterEntry, TermEntry, position_at
+from brogue.ods.ops import python_name
+from brogue.ods.parameters import default_of, kind_of
+from brogue.ods.scope import DefinitionScope, cpp_parameter
+from brogue.ods.verbatim import BodyKind
+from brogue.support.diagnostics import Error
+from brogue.text.format_slots import SHARED_DIRECTIVES, snake_case
+
+if TYPE_CHECKING:
+    from brogue.ods.library import Library
+
+# The traits and interfaces that the core asks a dialect's term about, and the flags by which it does.
+_FLAGS = {
+    "MemRefElementTypeInterface": "is_memref_element",
+    "VectorElementTypeInterface": "is_vector_element",
+    "MemRefLayoutAttrInterface": "is_memref_layout",
+    "PtrLikeTypeInterface": "is_pointer_like",
+    "ShapedType": "is_shaped",
+    "ValueSemantics": "has_value_semantics",
+}
+_RESERVED = frozenset([*dir(DialectAttr), "dialect_name", "mnemonic", "is_mutable", "is_verbatim", *_FLAGS.values()])
+
+
+class _TermParts:
+    def __init__(self, library: Library, kind: str, entry: TermEntry) -> None:
+        self.entry = entry
+        self.scope = DefinitionScope(library, entry["cpp"].rpartition("::")[0], entry.get("code", ""))
+        self.hooks = library.hooks_for(kind, entry["name"])
+        self.coverage = Coverage()
+        self.members: dict[str, Any] = {"ENTRY": entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
+        self.parameters: dict[str, Parameter] = {}
+        self.checks: list[tuple[Predicate, str, str]] = []  # with the field that is `$_self`, and the message
+
+    def has_hook(self, name: str) -> bool:
+        return any(hasattr(hook.value, name) for hook in self.hooks)
+
+    def add_parameter(self, entry: ParameterEntry) -> str:
+        """Returns what keeps a format from reading it, if anything."""
+        name, cpp, scope = entry["name"], entry["cpp"], self.scope
+        is_own_type = entry.get("is_self_type") and "type" not in self.parameters
+        kind = kind_of(cpp, scope)
+        obstacle = f"its parameter '{name}' is read in C++" if kind is None or entry.get("is_custom") else ""
+        default: Any = REQUIRED
+        try:
+            if "default" in entry:
+                default = default_of(entry["default"], cpp, kind or ParameterKind(), scope) if kind else None
+        except Unknown as unknown:
+            default, obstacle = None, f"the default of its parameter '{name}' depends on '{unknown}'"
+        field = "type" if is_own_type else python_name(name, _RESERVED | self.parameters.keys())
+        self.parameters[field] = (
+            self_type(kind or ParameterKind(), default=NONE if default in (None, REQUIRED) else default)
+            if is_own_type
+            else parameter(kind or ParameterKind(), default=default, name=name)
+        )
+        self.parameters[field].name = name
+        scope.add_field(name, partial(_cpp_value, field))
+        if "predicate" in entry:
+            self.checks.append((Predicate(entry["predicate"], scope), field, f"'{name}': {entry.get('summary', '')}"))
+        return obstacle
+
+    def syntax_obstacle(self, obstacles: dict[str, str]) -> tuple[str, str] | None:
+        """Why it cannot be read, and the hook that would help."""
+        syntax = self.entry.get("syntax")
+        if self.has_hook("parse") and (syntax is None or any(hook.is_exact for hook in self.hooks)):
+            return None
+        if syntax is None:
+            return ("its syntax is written in C++", "parse") if "parse" in self.entry.get("in_cpp", ()) else None
+        for directive in directives.missing(syntax, self.has_hook):
+            return f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}"
+        for directive in directives.used_in(syntax):
+            for verb, function in zip(("parse", "print"), SHARED_DIRECTIVES.get(directive, ()), strict=False):
+                if not self.has_hook(hook := f"{verb}_{snake_case(directive)}"):
+                    self.members[hook] = staticmethod(function)
+        by_directives = "".join(part.partition(")")[0] + ")" for part in syntax.split("custom<")[1:])
+        reasons = [why for name, why in obstacles.items() if why and f"${name}" not in by_directives]
+        return (reasons[0], "parse") if reasons else None
+
+    def add_checks(self) -> None:
+        for trait in self.entry.get("traits", ()):
+            if trait["kind"] == "predicate":
+                predicate = Predicate(trait.get("predicate", "true"), self.scope)
+                self.checks.append((predicate, "", f"that {trait.get('summary', '')}"))
+        for predicate, field, message in self.checks:
+            self.coverage.watch(f"verifying {message}", predicate, partial(_subjects, field))
+        if "verify" in self.entry.get("in_cpp", ()) and not self.has_hook("verify"):
+            self.coverage.add(VERIFIER, "its verifier is written in C++", "verify")
+        if self.checks:
+            self.members["verify"] = lambda term: _verify(term, self.checks)
+
+
+def _cpp_value(field: str, term: Any) -> Any:
+    if term.is_verbatim:
+        raise Unknown(f"the parameter '{field}'")
+    return cpp_parameter(term.SPEC.parameters[field].kind, getattr(term, field))
+
+
+def _subjects(field: str, term: Any) -> list[Any]:
+    return [subject for subject in [getattr(term, field) if field else term] if subject is not None]
+
+
+def _verify(term: Any, checks: list[tuple[Predicate, str, str]]) -> None:
+    for predicate, field, message in checks:
+        if not all(predicate.accepts(subject, term) for subject in _subjects(field, term)):
+            raise Error(f"failed to verify {message}")
+    super(type(term), term).verify()
+
+
+def define_loaded_term(library: Library, kind: str, entry: TermEntry) -> Any:
+    parts = _TermParts(library, kind, entry)
+    members, hooked = parts.members, list(dict.fromkeys(hook.value for hook in parts.hooks))
+    obstacle = parts.syntax_obstacle({each["name"]: parts.add_parameter(each) for each in entry.get("parameters", ())})
+    keywords: dict[str, Any] = {"syntax": entry.get("syntax"), "record": entry["record"]}
+    is_typed = kind == "attribute" and any(each.is_self_type for each in parts.parameters.values())
+    base: Any = DialectType if kind == "type" else TypedDialectAttr if is_typed else DialectAttr
+    members |= {_FLAGS[trait["name"]]: True for trait in entry.get("traits", ()) if trait.get("name") in _FLAGS}
+    members |= {"is_verbatim": obstacle is not None, "__doc__": entry.get("summary", "")}
+    if obstacle is not None:
+        parts.coverage.add(SYNTAX, *obstacle)
+        if entry.get("parameters"):
+            parts.coverage.add(VERIFIER, "its parameters were kept as text", obstacle[1])
+        members |= {"body": parameter(BodyKind(entry["name"]), default="")} | (
+            {"type": self_type()} if is_typed else {}
+        )
+        members |= {"parse": classmethod(_parse_verbatim), "print": lambda term, p: p.write(term.body)}
+        hooked = []
+    elif "enum" in entry and list(parts.parameters) == ["value"]:
+        base, keywords["enum"] = EnumAttr, library.enum(entry["enum"])
+        parts.add_checks()
+    else:
+        members |= parts.parameters
+        parts.add_checks()
+    if "syntax" in entry and obstacle is None and not any(hook.is_exact for hook in parts.hooks):
+        members |= {"parse": vars(DialectTerm)["parse"], "print": DialectTerm.print}
+    if entry.get("has_alias") and not parts.has_hook("alias"):
+        members["alias"] = lambda term: term.mnemonic
+    if hooked:
+        base = type(base.__name__, (*hooked, base), {})
+    place = position_at(entry.get("syntax_place", entry["place"]))
+    return define_term(base, entry["cpp"].rpartition("::")[2], members, name=entry["name"], position=place, **keywords)
+
+
+def _parse_verbatim(cls: Any, p: Any) -> Any:
+    own_type = {"type": p.attribute_type or NONE} if "type" in cls.SPEC.parameters else {}
+    return cls(cls.SPEC.parameters["body"].kind.parse(p), **own_type)

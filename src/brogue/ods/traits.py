@@ -1,0 +1,91 @@
+"""From the description of an op's traits to `Trait`s. One that is unknown can still be queried by its name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from brogue.ir.effects import memory_effects
+from brogue.ir.spec import Trait, TypeRule
+from brogue.ir.term import Type
+from brogue.ir.traits import SINGLE_BLOCK, has_parent, implicit_terminator
+from brogue.ir.type_traits import predicate_trait
+from brogue.ods.coverage import TRAIT, Predicate
+from brogue.ods.cpp.compiler import Code
+from brogue.ods.cpp.values import Invalid, Unknown
+from brogue.ods.cpp_classes import DefinedClass
+from brogue.ods.description import TraitEntry
+from brogue.ods.interfaces import add_interface
+from brogue.ods.native_traits import NATIVE_TRAITS, count_trait
+from brogue.ods.op_parts import OpParts
+
+
+def _transform(code: Code) -> Callable[[Any], Any]:
+    def transform(type: Any) -> Any:
+        try:
+            derived = code.evaluate({"$_self": type})
+        except (Unknown, Invalid):
+            return None
+        return derived if isinstance(derived, Type | tuple) else None
+
+    return transform
+
+
+def _type_rules(parts: OpParts, trait: TraitEntry) -> list[TypeRule]:
+    rules = []
+    for source, target, text in trait.get("rules", ()):
+        code = None if text in ("", "$_self") else Code(text, parts.scope)
+        if code is not None and (code.unknown_names or not code.reads_only_fields) and not _can_run(code):
+            name = (code.unknown_names or [text])[0]
+            parts.uninferred[f"the type of '{target}' depends on '{name}', which is not known"] = name
+        elif parts.field(source) and parts.field(target):
+            rules.append(TypeRule(source, target, None if code is None else _transform(code)))
+    return rules
+
+
+def _can_run(code: Code) -> bool:
+    """A class that is known only in part can still be cast to."""
+    return code.reads_only_fields and all(name.startswith("isa<") for name in code.unknown_names)
+
+
+def _predicate(parts: OpParts, trait: TraitEntry) -> Trait:
+    summary, predicate = trait.get("summary", ""), Predicate(trait.get("predicate", "true"), parts.scope)
+    parts.coverage.watch(f"whether {summary}", predicate)
+    has_regions = any(field["kind"] in ("regions", "successors") for field in parts.entry["fields"])
+    signature_only = not has_regions and "$_self" not in predicate.text and predicate.code.reads_only_fields
+    rules = _type_rules(parts, trait)
+    return predicate_trait(summary, lambda op: predicate.accepts(op, op), rules, signature_only=signature_only)
+
+
+def _op_names(parts: OpParts, classes: Sequence[str]) -> list[str] | None:
+    found = [parts.scope.find_class(path) for path in classes]
+    names = [cls.name for cls in found if isinstance(cls, DefinedClass) and cls.kind == "op"]
+    return names if names and len(names) == len(classes) else None
+
+
+def _native(parts: OpParts, trait: TraitEntry) -> Trait:
+    name, parameters = trait.get("name", ""), trait.get("parameters", [])
+    known = None
+    if trait.get("namespace", "").endswith(("mlir::OpTrait", "mlir")):
+        if name in ("HasParent", "SingleBlockImplicitTerminator"):
+            if (names := _op_names(parts, parameters)) is not None:
+                return has_parent(*names) if name == "HasParent" else implicit_terminator(names[0])
+            parts.coverage.add(TRAIT, f"'{name}' names an op that is not known: {', '.join(parameters)}", name)
+            return Trait("HasUnknownParent") if name == "HasParent" else SINGLE_BLOCK
+        known = NATIVE_TRAITS.get(name) or count_trait(name, parameters)
+    if known is None:
+        parts.coverage.add(TRAIT, f"the trait '{name}' is defined in C++", name)
+    return known or Trait(name, parameters=parameters)
+
+
+def add_trait(parts: OpParts, trait: TraitEntry) -> None:
+    name, parameters = trait.get("name", ""), trait.get("parameters", [])
+    hook = parts.library.cpp_hook("trait", f"{trait.get('namespace', '')}::{name}") if name else None
+    if hook is not None:
+        parts.traits.append(Trait(name, verify=lambda op: hook.value(op, *parameters), parameters=parameters))
+    elif trait["kind"] == "interface":
+        add_interface(parts, trait)
+    elif trait["kind"] == "effects":
+        parts.traits.append(memory_effects(*parameters))
+    else:
+        parts.traits.append((_predicate if trait["kind"] == "predicate" else _native)(parts, trait))

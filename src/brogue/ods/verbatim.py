@@ -1,0 +1,78 @@
+"""Keeps as text a type or an attribute whose syntax is C++ without a hook, so that ops which use it still work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from brogue.declare.parameters import ParameterKind
+from brogue.ir.attributes import OpaqueAttr
+from brogue.ir.types import NONE, OpaqueType
+from brogue.text.lexer import ATTRIBUTE_NAME, END, TYPE_NAME, WORD
+from brogue.text.term_parser import TermParser
+from brogue.text.term_printer import TermPrinter
+
+_OPENERS = ("<", "(", "[", "{")
+_CLOSERS = (">", ")", "]", "}")
+
+
+def _spelling(p: TermParser) -> str:
+    """The next token. An alias is spelled out, since the file that is printed will not define it."""
+    aliases: Any = p.type_aliases if p.kind == TYPE_NAME else p.attribute_aliases if p.kind == ATTRIBUTE_NAME else {}
+    is_alias = p.text[p.end] != "<" and p.spelling[1:] in aliases
+    return str(aliases[p.spelling[1:]]) if is_alias else p.spelling
+
+
+def read_body(p: TermParser, to_closer: bool) -> str:
+    """One bracketed group, or with `to_closer` all that comes before an unmatched closing bracket."""
+    pieces: list[str] = []
+    depth = 0
+    while depth or (p.spelling not in _CLOSERS if to_closer else not pieces):
+        if p.kind == END:
+            raise p.error("unbalanced brackets in a type or an attribute")
+        depth += (p.spelling in _OPENERS) - (p.spelling in _CLOSERS)
+        is_spaced = p.start > p.previous_end and (pieces or to_closer) and p.spelling not in _CLOSERS
+        pieces.append(" " * bool(is_spaced and (not pieces or pieces[-1].strip() not in _OPENERS)) + _spelling(p))
+        p.advance()
+    return "".join(pieces)
+
+
+def _after_mnemonic(p: TermParser, start: int) -> str:
+    """`start` is where the mnemonic starts: in `!dialect<mnemonic rest>` or in `!dialect.mnemonic<rest>`."""
+    if p.text[start - 1] == "<":
+        return read_body(p, True)
+    return read_body(p, False) if p.spelling == "<" and p.start == p.previous_end else ""
+
+
+class BodyKind(ParameterKind):
+    """All that follows a mnemonic. Spaces do not tell two bodies apart, outside strings."""
+
+    summary = "text"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def parse(self, p: TermParser) -> str:
+        if not p.custom_op and p.previous_end == p.name_start + len(self.name.partition(".")[2]):
+            return _after_mnemonic(p, p.name_start)
+        if p.spelling not in _OPENERS:
+            raise p.error(f"'{self.name}' needs the hooks 'parse' and 'print' to be written without its name")
+        return read_body(p, False)
+
+    def print(self, p: TermPrinter, value: str) -> None:
+        p.write(value)
+
+    def key(self, value: str) -> Hashable:
+        return tuple(part if at % 2 else part.replace(" ", "") for at, part in enumerate(value.split('"')))
+
+
+def opaque_reader(dialect: str, kind: str) -> Callable[[TermParser], Any]:
+    """For a dialect whose C++ reads types or attributes that its .td files do not define."""
+
+    def read(p: TermParser) -> Any:
+        start = p.start
+        mnemonic = p.parse_keyword() if p.kind == WORD else ""
+        data = (mnemonic + _after_mnemonic(p, start)).lstrip()
+        return OpaqueType(dialect, data) if kind == "type" else OpaqueAttr(dialect, data, p.attribute_type or NONE)
+
+    return read
