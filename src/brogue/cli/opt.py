@@ -32,7 +32,7 @@ FLAGS = {
 
 
 def _through_text(op: Operation, context: Context) -> Operation:
-    text = print_op(op, PrintOptions(debug_info=True))
+    text = print_op(op, PrintOptions(generic=True, debug_info=True))
     module = Parser(context, Source("<round trip>", text)).parse_file()
     verify(module, context)
     return top_level_op(module, False)

@@ -17,16 +17,16 @@ _WIDEST_EXCERPT: Final = 400
 
 
 class Position:
-    """A place in a file. Lines and columns count from 1, columns in bytes; line 0 means the whole file."""
+    """A place in a file. Lines and columns count from 1, columns in bytes; without a line it is the whole file."""
 
-    def __init__(self, file: str, line: int = 0, column: int = 0, excerpt: str | None = None) -> None:
+    def __init__(self, file: str, line: int = -1, column: int = 0, excerpt: str | None = None) -> None:
         self.file = file
         self.line = line
         self.column = column
         self.excerpt = excerpt
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}" if self.line or self.column else self.file
+        return f"{self.file}:{self.line}:{self.column}" if self.line >= 0 else self.file
 
 
 class Diagnostic:
