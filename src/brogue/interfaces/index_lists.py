@@ -106,7 +106,7 @@ def parse_index_list(p: OpParser, brackets: str = "[]", with_types: bool = False
     """`[%i, 4, [8]]`, or `[%i : i32, 4]` with types."""
     found = IndexList()
     try:
-        p.parse_list(lambda: found._parse_entry(p, with_types), brackets[:1])
+        p.parse_list(lambda: found._parse_entry(p, with_types), brackets[:1], " in dynamic index list")
     except Error as error:
         raise error.followed_by(p.error("expected SSA value or integer", p.name_start)) from None
     return found

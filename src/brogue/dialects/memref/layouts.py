@@ -44,10 +44,10 @@ def subview_type(source: MemRefType, part: Slice, dropped: Sequence[int] | set[i
     return with_layout(source, [sizes[at] for at in kept], StridedLayoutAttr([steps[at] for at in kept], offset))
 
 
-def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) -> set[int] | None:
+def _dropped_dims(full: MemRefType, reduced: MemRefType) -> set[int] | None:
     """The unit dimensions of a subview that `reduced` leaves out. Where sizes allow a choice, strides settle it."""
     wanted = full.rank - reduced.rank
-    units = [at for at, size in enumerate(sizes) if size == 1]
+    units = [at for at, size in enumerate(full.shape) if size == 1]
     if wanted in (0, len(units)):
         return set(units[:wanted])
     before, after = full.strides_and_offset(), reduced.strides_and_offset()
@@ -64,6 +64,15 @@ def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) ->
             spare[stride] -= 1
             dropped.add(at)
     return dropped if len(dropped) == wanted else None
+
+
+def keeps_layout(full: MemRefType, reduced: MemRefType) -> bool:
+    """Whether `reduced` has the offset of `full`, and its strides but for those of some unit dimensions."""
+    strides, offset = strided_layout(full)
+    dropped = _dropped_dims(full, reduced)
+    if dropped is None:
+        return False
+    return reduced.strides_and_offset() == (tuple(s for at, s in enumerate(strides) if at not in dropped), offset)
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Reassociation) -> MemRefType:

@@ -23,14 +23,20 @@ from brogue.declare import (
 from brogue.dialects.memref.constraints import ANY_MEMREF, STRIDED_MEMREF, verify_same_element, verify_same_space
 from brogue.dialects.memref.layouts import (
     canonical_type,
-    dropped_dims,
     has_identity_layout,
+    keeps_layout,
     strided_layout,
     subview_type,
     transposed_type,
 )
 from brogue.interfaces.casts import CAST, CastLike
-from brogue.interfaces.views import SliceLike, could_be_equal, reduction_mismatch, verify_dynamic_sizes
+from brogue.interfaces.views import (
+    SliceLike,
+    could_be_equal,
+    dropped_unit_dims,
+    reduction_mismatch,
+    verify_dynamic_sizes,
+)
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import AffineMapAttr
 from brogue.ir.core import Value
@@ -156,8 +162,16 @@ class SubView(
         return (self.source.type.rank,) * 3
 
     def dropped_dims(self) -> set[int]:
-        """The dimensions of the source that the result leaves out."""
-        return dropped_dims(subview_type(self.source.type, self.slice), self.result.type, self.static_sizes) or set()
+        """The dimensions of the source that the result leaves out; where several could be, the earliest."""
+        full, type = subview_type(self.source.type, self.slice), self.result.type
+        kept = list(zip(type.shape, strided_layout(type)[0], strict=True))
+        dropped = set()
+        for at, column in reversed(list(enumerate(zip(full.shape, strided_layout(full)[0], strict=True)))):
+            if kept and kept[-1] == column:
+                kept.pop()
+            else:
+                dropped.add(at)
+        return (dropped_unit_dims(full.shape, type.shape) or set()) if kept else dropped
 
     def verify_signature(self) -> None:
         source, type = self.source.type, self.result.type
@@ -165,7 +179,7 @@ class SubView(
         if source.strides_and_offset() is None:
             raise self.error(f"base type '{source}' is not strided", named=False)
         full = subview_type(source, self.slice)
-        fault = reduction_mismatch(full, type) or (None if self._has_layout_of(full) else "layout")
+        fault = reduction_mismatch(full, type) or (None if keeps_layout(full, type) else "layout")
         if fault is not None:
             wanted = {
                 "rank": "rank to be smaller or equal to the source rank",
@@ -173,14 +187,6 @@ class SubView(
             }.get(fault, f"type to be '{full}' or a rank-reduced version. (mismatch of result {fault})")
             raise self.error(f"expected result {wanted}, but got '{type}'", named=False)
         self.verify_bounds(source.shape)
-
-    def _has_layout_of(self, full: MemRefType) -> bool:
-        strides, offset = strided_layout(full)
-        dropped = dropped_dims(full, self.result.type, self.static_sizes)
-        if dropped is None:
-            return False
-        kept = tuple(stride for at, stride in enumerate(strides) if at not in dropped)
-        return self.result.type.strides_and_offset() == (kept, offset)
 
 
 class Transpose(Op, name="memref.transpose", traits=(PURE,)):

@@ -70,8 +70,11 @@ class FromElements(
         start = p.start
         elements = p.parse_operands()
         state.attributes = p.accept_attribute_dict()
-        type = p.parse_colon_type()
-        if not isinstance(type, RankedTensorType) or not type.has_static_shape:
+        p.expect(":")
+        type_start, type = p.start, p.parse_type()
+        if not isinstance(type, RankedTensorType):
+            raise p.error(f"invalid kind of type specified: expected builtin.tensor, but found '{type}'", type_start)
+        if not type.has_static_shape:
             raise p.error(f"'result' must be {static_tensor_of().summary}, but got '{type}'", p.name_start)
         if len(elements) != type.num_elements:
             message = f"got {len(elements)} operands and {type.num_elements} types"

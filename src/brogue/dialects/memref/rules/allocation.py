@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects.memref import Alloc, Alloca, AllocaScope, Dealloc, Realloc, Store
+from brogue.dialects.memref.allocation import allocation_scope
 from brogue.dialects.memref.rules.casts import cast_like
 from brogue.dialects.shaped_rules import settled_sizes
 from brogue.interfaces.index_lists import statics_of, values_of
@@ -93,7 +94,9 @@ def hoist_to_outer_scope(op: AllocaScope, rewriter: Rewriter) -> bool:
         top, region = top.parent_op, top.parent_region
     if region is None or not _ends_its_region(top):
         return False
-    allocations = [each for each in op.walk(Alloca) if not any(_is_inside(size, region) for size in each.operands)]
+    # An inner scope may be a parallel loop, whose iterations cannot share a buffer.
+    own = [each for each in op.walk(Alloca) if allocation_scope(each) is op]
+    allocations = [each for each in own if not any(_is_inside(size, region) for size in each.operands)]
     rewriter.point_before(top)
     for each in allocations:
         rewriter.replace(each, rewriter.clone(each))

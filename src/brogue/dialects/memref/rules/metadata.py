@@ -13,7 +13,6 @@ from brogue.dialects.memref import (
     ExtractStridedMetadata,
     Load,
     Rank,
-    ReinterpretCast,
     Reshape,
     SubView,
     View,
@@ -57,8 +56,6 @@ def _sizes_given_to(op: Operation | None) -> list[Index] | None:
         case SubView():
             dropped = op.dropped_dims()
             return [size for at, size in enumerate(op.slice.sizes) if at not in dropped]
-        case ReinterpretCast():
-            return op.slice.sizes
     return None
 
 

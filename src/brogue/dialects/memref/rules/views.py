@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects.memref import Alloc, Cast, ExtractStridedMetadata, ReinterpretCast, SubView, Transpose, View
-from brogue.dialects.memref.layouts import has_identity_layout, strided_layout, subview_type, with_layout
+from brogue.dialects.memref.layouts import has_identity_layout, keeps_layout, strided_layout, subview_type, with_layout
 from brogue.dialects.memref.rules.casts import cast_like, precise_source
 from brogue.dialects.memref.rules.metadata import extracted_layout, known_layout
 from brogue.dialects.shaped_rules import Constants, Folded, settled_sizes
@@ -45,7 +45,7 @@ def fold_whole_subview(op: SubView, constants: Constants) -> Folded:
 
 def _subview_like(op: SubView, source: Value[MemRefType], part: Slice) -> Operation | None:
     type = subview_type(source.type, part, op.dropped_dims())
-    if not Cast.can_cast([type], op.result_types):
+    if not Cast.can_cast([type], op.result_types) or not keeps_layout(subview_type(source.type, part), type):
         return None
     return cast_like(op, SubView(source, **part.fields(), result_types=[type]))
 
