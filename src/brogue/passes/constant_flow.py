@@ -36,6 +36,14 @@ class ConstantFlow:
         self._returns: dict[Operation, dict[Operation, None]] = {}
         self._only_called = self._functions_only_called()
         self._enter_blindly(root.regions)
+        self._drain()
+        # In a graph region, ops may wait on one another for ever.
+        for block in list(self._live):
+            if block.parent_region is not None and is_graph_region(block.parent_region):
+                self._vary([value for op in block for value in op.results if value not in self.facts])
+        self._drain()
+
+    def _drain(self) -> None:
         while self._pending:
             op = self._pending.popleft()
             self._queued.remove(op)
@@ -130,7 +138,7 @@ class ConstantFlow:
             self._vary(set(op.results).difference(op.target_inputs(None)))
             if constants is not None:
                 self._follow(op, None, constants)
-        elif op.regions or (constants is None and _in_graph(op)):
+        elif op.regions:
             self._vary(op.results)
         elif op.results and constants is not None:
             self._visit_plain(op, constants)
@@ -208,13 +216,3 @@ class ConstantFlow:
 def _has_known_end(block: Block) -> bool:
     end = block.last_op
     return end is not None and (bool(end.successors) or is_region_terminator(end) or end.has_trait(NEVER_RETURNS))
-
-
-def _in_graph(op: Operation) -> bool:
-    """There an op may wait for ever on an operand that depends on it."""
-    region = op.parent_region
-    return region is not None and is_graph_region(region) and any(_comes_later(value, op) for value in op.operands)
-
-
-def _comes_later(value: Value[Any], user: Operation) -> bool:
-    return value.op is not None and value.parent_block is user.parent_block and not value.op.is_before(user)

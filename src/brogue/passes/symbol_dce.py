@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from brogue.analysis.symbols import SymbolTables, may_be_unknown_table
+from brogue.analysis.symbols import SymbolTables
 from brogue.ir.core import Operation
 from brogue.passes.registry import define_pass
 from brogue.passes.symbol_uses import as_symbol, hidden_symbols, members_of, referred_to, with_contents
-
-_UNKNOWN_TABLE = (
-    "operation contains potentially unknown symbol table, meaning that we can't reliable compute symbol uses"
-)
 
 
 @define_pass("symbol-dce", title="SymbolDCE")
@@ -33,10 +29,7 @@ def _dead_symbols(root: Operation) -> dict[Operation, None]:
     tables = SymbolTables()
     pending = [root]
     while pending:
-        live = pending.pop()
-        for op in with_contents(live):
-            if may_be_unknown_table(op):
-                raise live.error(_UNKNOWN_TABLE, named=False)
+        for op in with_contents(pending.pop()):
             if op.spec.is_symbol_table:
                 pending += [member for member in members_of(op) if member not in dead]
             for used in referred_to(op, tables):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, Final, final
 
 from brogue.ir.core import Operation, Value, op_error, set_operands
-from brogue.ir.effects import ALLOCATE, READ, Effect, own_effects
-from brogue.ir.spec import OpSpec
+from brogue.ir.effects import ALLOCATE, READ, WRITE, Effect, own_effects
+from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute
 from brogue.rewrite.rules import rules_of
 
@@ -27,7 +27,19 @@ class Behaviour:
         self.is_effect_free = (
             self.states_effects and not (self.is_recursive or fields or listed) and spec.hook("effects") is None
         )
-        self.is_never_dead = spec.is_terminator or "Symbol" in traits or not (self.states_effects or self.is_recursive)
+        # Where traits and fields settle an op's effects, the hot loops need not list them.
+        is_static = self.states_effects and not self.is_recursive and spec.hook("effects") is None
+        certain = [kind for trait in listed for kind in trait.parameters]
+        certain += [kind for field in fields if field.arity == SINGLE for kind in field.effects]
+        possible = certain + [kind for field in fields for kind in field.effects]
+        self.only_reads = is_static and READ in certain and possible.count(READ) == len(possible)
+        self.writes = is_static and WRITE in certain
+        self.is_never_dead = (
+            spec.is_terminator
+            or "Symbol" in traits
+            or not (self.states_effects or self.is_recursive)
+            or (self.writes and ALLOCATE not in possible)
+        )
         self.is_cast = "CastOpInterface" in traits
         self.is_idempotent = "IsIdempotent" in traits
         self.is_involution = "IsInvolution" in traits
@@ -187,7 +199,7 @@ def would_be_dead(op: Operation) -> bool:
     behaviour = behaviour_of(op._spec)
     if behaviour.is_never_dead:
         return False
-    if behaviour.is_effect_free:
+    if behaviour.is_effect_free or behaviour.only_reads:
         return True
     pending = [op]
     while pending:
@@ -195,7 +207,7 @@ def would_be_dead(op: Operation) -> bool:
         behaviour = behaviour_of(op._spec)
         if behaviour.is_recursive:
             pending += _inner_ops(op)
-        elif not behaviour.states_effects:
+        elif not behaviour.states_effects or (behaviour.writes and not op._results):
             return False
         if behaviour.states_effects and not behaviour.is_effect_free and not _leaves_no_trace(op):
             return False

@@ -72,7 +72,11 @@ class _Scope:
             op = op._next
 
     def effectful(self, op: Operation, reads: dict[object, Operation], is_graph: bool) -> None:
-        effects = effects_of(op)
+        behaviour = behaviour_of(op._spec)
+        if behaviour.only_reads:
+            self.share(op, reads, is_graph)
+            return
+        effects = None if behaviour.writes else effects_of(op)
         if effects is None:
             reads.clear()
         elif not effects:
@@ -81,7 +85,7 @@ class _Scope:
             kinds = [effect.kind for effect in effects]
             if WRITE in kinds:
                 reads.clear()
-            elif kinds.count(READ) == len(kinds) and behaviour_of(op._spec).states_effects:
+            elif kinds.count(READ) == len(kinds) and behaviour.states_effects:
                 self.share(op, reads, is_graph)
 
     def share(self, op: Operation, table: dict[object, Operation], is_graph: bool) -> None:

@@ -74,12 +74,16 @@ def rewrite_greedily(op: Operation, settings: Settings) -> bool:
     for region in op.regions:
         driver = _Driver(region, settings)
         rounds = 0
-        while rounds < most and driver.round():
+        while rounds < most and driver.round(rounds == 0):
             changed = True
             rounds += 1
         if rounds == most and settings.must_settle:
             raise driver.unsettled(op)
     return changed
+
+
+def _stands_alone(op: Operation) -> bool:
+    return not (op._uses or op._results) and (op._spec.is_isolated or not op._regions)
 
 
 @final
@@ -92,6 +96,7 @@ class _Driver(Rewriter):
         self.by_spec: dict[OpSpec, list[Rule]] = {}
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
+        self.touched: set[Operation] = set()
         self.changes = 0
         self.changes_before_rule = 0
         self.recent: list[str] = [""] * _RECENT
@@ -108,6 +113,7 @@ class _Driver(Rewriter):
     def on_erasing(self, op: Operation) -> None:
         """An operand that is left with one user or none may now be dead, or open to a rule."""
         self.changes += 1
+        self.touch(op)
         for use in op._uses:
             source = use.value._op
             if source is None:
@@ -121,16 +127,20 @@ class _Driver(Rewriter):
             if each is None:
                 self.enqueue(source)
 
-    def enqueue(self, start: Operation) -> None:
-        """Add an op and those around it, if it is inside the scope."""
+    def touch(self, start: Operation) -> Operation | None:
+        """Note a change at an op; returns the op of the scope that is or holds it."""
         op: Operation | None = start
         while op is not None and op._parent is not None and op._parent._parent is not None:
             if op._parent._parent is self.scope:
-                break
+                self.touched.add(op)
+                return op
             op = op._parent._parent._parent
-        else:
-            return
-        top, op = op, start
+        return None
+
+    def enqueue(self, start: Operation) -> None:
+        """Add an op and those around it, if it is inside the scope."""
+        top = self.touch(start)
+        op = None if top is None else start
         while op is not None:
             if op not in self.queued:
                 self.queued.add(op)
@@ -138,25 +148,45 @@ class _Driver(Rewriter):
             region = None if op is top or op._parent is None else op._parent._parent
             op = None if region is None else region._parent
 
-    def round(self) -> bool:
-        top_down, simplify = self.settings.top_down, self.settings.simplifies
+    def round(self, is_first: bool) -> bool:
+        settings = self.settings
+        tops = [op for block in self.scope.blocks for op in block.ops]
+        # Functions share no values, so one that a round left alone needs no other round.
+        apart = self.scope._count == 1 and all(_stands_alone(op) for op in tops)
+        if apart and not is_first:
+            tops = [op for op in tops if op in self.touched]
+        self.touched = set()
+        changed = False
         # Unreachable code need not obey dominance, and rules could go round in it for ever.
-        changed = simplify and erase_unreachable_blocks(self, regions_within(self.scope))
+        for region in self.parts(tops, apart) if settings.simplifies else []:
+            changed |= erase_unreachable_blocks(self, regions_within(region))
+        self.seed([op for op in tops if not op._erased])
+        changed |= self.drain()
+        for region in self.parts(tops, apart) if settings.simplifies else []:
+            if simplify_regions(self, region, settings.merges_blocks):
+                changed = True
+                if region._parent is not None:
+                    self.touch(region._parent)
+        return changed
+
+    def parts(self, tops: list[Operation], apart: bool) -> list[Region]:
+        return [region for op in tops if not op._erased for region in op._regions] if apart else [self.scope]
+
+    def seed(self, tops: list[Operation]) -> None:
+        top_down, touched = self.settings.top_down, self.touched.copy()
         self.worklist, self.queued = [], set()
         pool = ConstantPool(self)
-        for block in self.scope.blocks:
-            for top in block.ops:
-                for op in nested_ops(top, not top_down) if top._regions else [top]:
-                    if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
-                        if not top_down:
-                            self.enqueue(op)
-                        elif op not in self.queued:
-                            self.queued.add(op)
-                            self.worklist.append(op)
+        for top in tops:
+            for op in nested_ops(top, not top_down) if top._regions else [top]:
+                if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
+                    if not top_down:
+                        self.enqueue(op)
+                    elif op not in self.queued:
+                        self.queued.add(op)
+                        self.worklist.append(op)
         if top_down:
             self.worklist.reverse()
-        changed |= self.drain()
-        return (simplify and simplify_regions(self, self.scope, self.settings.merges_blocks)) or changed
+        self.touched = touched
 
     def drain(self) -> bool:
         worklist = self.worklist
@@ -178,7 +208,10 @@ class _Driver(Rewriter):
             elif self.try_fold(op) or self.try_rules(op):
                 changed = True
                 if self.rewrites > deadline:
-                    raise self.unsettled(op)
+                    # A rule may have cut off a loop, in which an op can come to use its own result.
+                    if not erase_unreachable_blocks(self, regions_within(self.scope)):
+                        raise self.unsettled(op)
+                    deadline = self.rewrites + allowed
         return changed
 
     def try_fold(self, op: Operation) -> bool:
