@@ -46,6 +46,7 @@ class ConstraintEntry(TypedDict, total=False):
 class FieldEntry(TypedDict, total=False):
     kind: str  # "operands", "properties", "results", "regions" or "successors"
     name: str
+    is_unnamed: bool  # the name is brogue's
     arity: int  # as in `ir.spec`
     constraint: ConstraintEntry
     effects: list[str]

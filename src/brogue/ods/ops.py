@@ -157,6 +157,20 @@ def _same_type(op: Operation) -> list[Type]:
     return [value.type for value in values_named(op, anchor.name) or ()] * len(op.spec.results)
 
 
+def _name_results(parts: OpParts) -> None:
+    """As in mlir-tblgen, an op with several results prints them under their names, unless it has a say itself."""
+    results = [field for field in parts.entry["fields"] if field["kind"] == "results"]
+    names = [field["name"] for field in results if not field.get("is_unnamed")]
+
+    def result_names(op: Operation) -> list[str | None]:
+        firsts = {value: name for name in names for value in (values_named(op, name) or [])[:1]}
+        return [firsts.get(result) for result in op.results]
+
+    has_say = any(trait.get("name") == "OpAsmOpInterface" for trait in parts.entry.get("traits", ()))
+    if len(results) > 1 and names and not has_say and not parts.has_hook("result_names"):
+        parts.members["result_names"] = result_names
+
+
 def _needs(hooks: list[str]) -> str:
     listed = " and ".join(f"'{hook}'" for hook in hooks)
     return f"needs the hook{'s' * (len(hooks) > 1)} {listed} for its custom form; until then, use the generic form"
@@ -202,6 +216,7 @@ def define_op(library: Library, entry: OpEntry) -> Any:
             parts.coverage.add(VERIFIER, f"its {'region ' * (hook != 'verify')}verifier is written in C++", hook)
     if entry.get("infers_same_type") and not parts.has_hook("infer_types"):
         parts.members["infer_types"] = _same_type
+    _name_results(parts)
     syntax = _add_syntax(parts)
     hooked = list(dict.fromkeys(hook.value for hook in parts.hooks))
     taken = {*RESERVED_NAMES, *parts.members, *(name for cls in parts.interfaces for name in dir(cls))} - {"result"}

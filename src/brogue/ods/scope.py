@@ -43,7 +43,8 @@ def _term_accessor(term: Term, name: str) -> Function | None:
         if field in (each.field, snake_case(each.name)):
             return lambda term: cpp_parameter(each.kind, getattr(term, each.field))
     if name in SHAPED and hasattr(term, "shape"):
-        return SHAPED[name]
+        shaped: Function = SHAPED[name]
+        return shaped
     if field.startswith("_") or callable(getattr(term, field, len)):
         return None
     return lambda term: getattr(term, field)

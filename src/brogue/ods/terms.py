@@ -15,7 +15,7 @@ from brogue.ods.description import ParameterEntry, TermEntry, position_at
 from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.scope import DefinitionScope, cpp_parameter
-from brogue.ods.verbatim import BodyKind
+from brogue.ods.verbatim import BodyKind, only_parameter
 from brogue.support.diagnostics import Error
 from brogue.text.format_slots import SHARED_DIRECTIVES, snake_case
 
@@ -28,6 +28,8 @@ _FLAGS = {
     "VectorElementTypeInterface": "is_vector_element",
     "MemRefLayoutAttrInterface": "is_memref_layout",
     "PtrLikeTypeInterface": "is_pointer_like",
+    "DeviceMappingAttrInterface": "is_device_mapping",
+    "DeviceMaskingAttrInterface": "is_device_mask",
     "ShapedType": "is_shaped",
     "ValueSemantics": "has_value_semantics",
 }
@@ -66,7 +68,7 @@ class _TermParts:
             else parameter(kind or ParameterKind(), default=default, name=name)
         )
         self.parameters[field].name = name
-        scope.add_field(name, partial(_cpp_value, field))
+        scope.add_field(name, partial(_cpp_value, field, kind))
         if "predicate" in entry:
             self.checks.append((Predicate(entry["predicate"], scope), field, f"'{name}': {entry.get('summary', '')}"))
         return obstacle
@@ -101,9 +103,11 @@ class _TermParts:
             self.members["verify"] = lambda term: _verify(term, self.checks)
 
 
-def _cpp_value(field: str, term: Any) -> Any:
+def _cpp_value(field: str, kind: ParameterKind | None, term: Any) -> Any:
     if term.is_verbatim:
-        raise Unknown(f"the parameter '{field}'")
+        if len(term.ENTRY["parameters"]) > 1:
+            raise Unknown(f"the parameter '{field}'")
+        return only_parameter(term.body, kind, term.SCOPE.library.context)
     return cpp_parameter(term.SPEC.parameters[field].kind, getattr(term, field))
 
 

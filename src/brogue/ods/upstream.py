@@ -14,7 +14,7 @@ from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache
 from brogue.ods.library import Library, read_description
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, emit
 from brogue.support.source import read_source
 
 _NOISE = r'//[^\n]*|/\*.*?\*/|\[\{.*?\}\]|("(?:[^"\\\n]|\\.)*")'
@@ -78,6 +78,8 @@ def scan(root: str, paths: list[str]) -> dict[str, list[str]]:
                 else min((user for user in users if path in closure[user]), key=lambda user: (len(closure[user]), user))
                 for path in files
             }
+            # Files may lean on each other's includes; a file of nothing but includes then gives their order.
+            able.update(user for user in users if not headers[user] and len(includes[user] & files) > 1)
             roots[name] = sorted(path for path in able if not any(path in closure[other] - {other} for other in able))
     return roots
 
@@ -124,5 +126,14 @@ class Upstream:
         library = Library.of(self._context)
         known = {description.path for description in library.descriptions}
         paths = [path for path in self._roots[name] if path not in known]
-        library.add([read_description(path, [self._root], (), self._cache) for path in paths])
+        descriptions = []
+        for path in paths:
+            try:
+                descriptions.append(read_description(path, [self._root], (), self._cache))
+            except Error as error:
+                if len(paths) == 1:
+                    raise
+                place = error.diagnostics[0].position
+                emit("warning", f"the dialect '{name}' lacks what '{path}' defines: {error.message}", place)
+        library.add(descriptions)
         return library(name)

@@ -7,7 +7,12 @@ from typing import Any
 
 from brogue.declare.parameters import ParameterKind
 from brogue.ir.attributes import OpaqueAttr
+from brogue.ir.context import Context
 from brogue.ir.types import NONE, OpaqueType
+from brogue.ods.cpp.values import Unknown
+from brogue.ods.scope import cpp_parameter
+from brogue.support.diagnostics import Error
+from brogue.support.source import Source
 from brogue.text.lexer import ATTRIBUTE_NAME, END, TYPE_NAME, WORD
 from brogue.text.term_parser import TermParser
 from brogue.text.term_printer import TermPrinter
@@ -64,6 +69,19 @@ class BodyKind(ParameterKind):
 
     def key(self, value: str) -> Hashable:
         return tuple(part if at % 2 else part.replace(" ", "") for at, part in enumerate(value.split('"')))
+
+
+def only_parameter(body: str, kind: ParameterKind | None, context: Context) -> Any:
+    """The value in `<value>`, where a term has one parameter and its text is plainly that. Raises `Unknown`."""
+    p = TermParser(context, Source("<body>", body), 0, len(body))
+    try:
+        p.advance()
+        p.expect("<")
+        value = (kind or ParameterKind()).parse(p)
+        p.expect(">")
+    except Error:
+        raise Unknown(f"the parameter in '{body}'") from None
+    return cpp_parameter(kind or ParameterKind(), value)
 
 
 def opaque_reader(dialect: str, kind: str) -> Callable[[TermParser], Any]:

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from brogue.ir.term import Type
 from brogue.ir.types import TensorType, VectorType
 from brogue.ods.cpp.functions import find_verdict
+from brogue.ods.cpp.methods import CHANGING_METHODS
 from brogue.ods.cpp.parser import Node, parse_expression
 from brogue.ods.cpp.values import (
     BUILDER,
@@ -304,8 +305,12 @@ class _Compiler:
     def _do(self, node: Node) -> Closure:
         if node[0] == "call" and node[1][:2] == ("name", "assert"):
             return self._constant(None)
-        if node[0] == "call" and node[1][0] == "member":  # it would change its receiver, which values here cannot
-            return self._unknown(node[1][2][1])
+        if node[0] == "call" and node[1][0] == "member":  # it is called to change its receiver
+            _, receiver, (_, name, _) = node[1]
+            if receiver[0] != "name" or name not in CHANGING_METHODS:
+                return self._unknown(name)
+            change, arguments = CHANGING_METHODS[name], self._list([receiver, *node[2]])
+            return lambda frame: frame.update({receiver[1]: change(*arguments(frame))})
         return self._set("", node)
 
     def _if(self, test: Node, then: Node, otherwise: Node) -> Closure:

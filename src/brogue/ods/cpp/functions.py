@@ -190,6 +190,7 @@ FUNCTIONS: dict[str, Function] = {
     "APInt": lambda width, value, signed=False: APInt(value, width),
     "APFloat": float,
     "SmallVector": lambda *given: (given[1],) * given[0] if len(given) == 2 else _range(*given),
+    "SmallString": lambda parts="": "".join(parts),
     "TypeRange": _types,
     **dict.fromkeys("ArrayRef makeArrayRef to_vector vector ValueRange".split(), _range),
     **dict.fromkeys("StringRef StringLiteral Twine string".split(), lambda text="": text),

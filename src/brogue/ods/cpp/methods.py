@@ -363,6 +363,13 @@ _TABLES: dict[type, Table] = {
     | _getters(getArguments="arguments", getArgumentTypes="argument_types", getTerminator="terminator")
     | _getters(getParentOp="parent_op"),
 }
+# Values here are immutable, so these give what the variable holds afterwards.
+CHANGING_METHODS: Table = {
+    "consume_front": str.removeprefix,
+    "consume_back": str.removesuffix,
+    "push_back": lambda range, item: (*range, item),
+    "append": lambda range, more: range + more,
+}
 METHOD_NAMES = frozenset(name for table in _TABLES.values() for name in table)
 
 

@@ -255,5 +255,5 @@ def _name_fields(op: Record, fields: list[FieldEntry]) -> None:
         while "name" not in field:
             name, number = f"{stem}{number or ''}", number + 1
             if name not in taken:
-                field["name"] = name
+                field["name"], field["is_unnamed"] = name, True
                 taken.add(name)
