@@ -23,6 +23,13 @@ class InlineAware(Operation):
         """Whether `call` may be inlined, as far as this op is concerned."""
         return True
 
+    def is_opaque(self) -> bool:
+        """On a function: whether a call may do other than run this body on the call's own arguments."""
+        return False
+
+    def on_inlined(self) -> None:
+        """Called on the copy of an op, once it stands in the caller."""
+
     def cast_for_call(self, value: Value[Any], type: Type) -> Operation | None:
         """On a call whose types differ from its callee's: a new op that casts an argument or a result."""
         return None
@@ -43,3 +50,13 @@ def is_return(op: Operation) -> bool:
     if op.successors or not op.spec.is_terminator or op.has_trait(NEVER_RETURNS):
         return False
     return op.has_trait(RETURN_LIKE) or op.has_trait("HasParent")
+
+
+def is_opaque(function: Operation) -> bool:
+    """Whether it says so, or returns from within a nested region, where passes do not look for returns."""
+    hook = function.spec.hook("is_opaque")
+    if hook is not None and hook(function):
+        return True
+    ends = [block.last_op for region in function.regions for block in region]
+    returns = {end.spec for end in ends if end is not None and is_return(end)}
+    return any(op.spec in returns and op.parent_op is not function for op in function.walk())

@@ -10,7 +10,7 @@ from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.inlining import NEVER_RETURNS, is_return
+from brogue.interfaces.inlining import NEVER_RETURNS, is_opaque, is_return
 from brogue.interfaces.regions import RegionBranchLike, is_region_terminator
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Attribute
@@ -34,6 +34,7 @@ class ConstantFlow:
         self._tables = SymbolTables()
         self._callers: dict[Operation, dict[Operation, None]] = {}
         self._returns: dict[Operation, dict[Operation, None]] = {}
+        self._transparent = {op for op in root.walk(FunctionLike) if not is_opaque(op)}
         self._only_called = self._functions_only_called()
         self._enter_blindly(root.regions)
         self._drain()
@@ -51,7 +52,7 @@ class ConstantFlow:
 
     def _functions_only_called(self) -> set[Operation]:
         """Those whose every caller is in sight."""
-        functions = {op for op in hidden_symbols(self._root) if isinstance(op, FunctionLike)}
+        functions = {op for op in hidden_symbols(self._root) if op in self._transparent}
         escaping: set[Operation] = set()
         for op in self._root.walk() if functions else ():
             used = list(referred_to(op, self._tables))
@@ -195,7 +196,7 @@ class ConstantFlow:
 
     def _visit_call(self, call: CallLike) -> None:
         callee = callee_of(call, self._tables)
-        if callee is None or not self._is_analysed(callee):
+        if callee is None or callee not in self._transparent:
             self._vary(call.results)
             return
         self._callers.setdefault(callee, {})[call] = None
@@ -206,11 +207,6 @@ class ConstantFlow:
             self._enter_blindly([callee.function_body])
         for end in self._returns.get(callee, ()):
             self._return(end, call)
-
-    def _is_analysed(self, function: FunctionLike) -> bool:
-        """Whether a call runs the body that is in sight, which the linker may not replace."""
-        replaceable = function.spec.hook("is_replaceable")
-        return self._root.is_ancestor_of(function) and not (replaceable is not None and replaceable(function))
 
 
 def _has_known_end(block: Block) -> bool:

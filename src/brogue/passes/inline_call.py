@@ -8,7 +8,7 @@ from typing import Any
 
 from brogue.analysis.dominance import is_graph_region
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.inlining import NEVER_RETURNS, default_branch, is_return
+from brogue.interfaces.inlining import NEVER_RETURNS, default_branch, is_opaque, is_return
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
 from brogue.ir.term import Type
@@ -42,7 +42,11 @@ def inline_call(call: CallLike, callee: FunctionLike) -> list[Operation] | None:
         _splice(rewriter, call, block, copy, arguments, returned)
     rewriter.focus(call)
     rewriter.replace(call, results)
-    return [op for op in ops if not op.is_erased]
+    ops = [op for op in ops if not op.is_erased]
+    for op in [inner for top in ops for inner in top.walk()]:
+        if (hook := op.spec.hook("on_inlined")) is not None:
+            hook(op)
+    return ops
 
 
 def _splice(
@@ -78,7 +82,7 @@ def _is_legal(call: CallLike, callee: FunctionLike) -> bool:
     body, holder = callee.function_body, call.parent_op
     if holder is None or not holder.spec.registered or call.spec.is_terminator or callee.is_ancestor_of(call):
         return False
-    if call.get_attribute("no_inline") is not None or callee.get_attribute("no_inline") is not None:
+    if is_opaque(callee) or any(op.get_attribute("no_inline") is not None for op in (call, callee)):
         return False
     for block in body:
         end = block.last_op

@@ -23,6 +23,7 @@ from brogue.dialects.llvm.constraints import ANY, POINTER
 from brogue.dialects.llvm.metadata import LoopAnnotationAttr
 from brogue.dialects.llvm.types import PointerType
 from brogue.interfaces.branches import BranchLike, WeightedBranchLike
+from brogue.interfaces.inlining import NEVER_RETURNS
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.term import Type
@@ -246,5 +247,5 @@ class Resume(Op, name="llvm.resume", traits=(TERMINATOR,), syntax="$value attr-d
     value: Value[Type] = operand(ANY)
 
 
-class Unreachable(Op, name="llvm.unreachable", traits=(TERMINATOR,), syntax="attr-dict"):
+class Unreachable(Op, name="llvm.unreachable", traits=(TERMINATOR, NEVER_RETURNS), syntax="attr-dict"):
     """Promises that control never gets here."""

@@ -10,6 +10,7 @@ from brogue.dialects.llvm.constraints import FLOATS, INTEGERS, NON_AGGREGATE, PO
 from brogue.dialects.llvm.enums import NO_FLAGS
 from brogue.dialects.llvm.memory import MaybeDereferenceable
 from brogue.dialects.llvm.types import PointerType, scalar_of
+from brogue.interfaces.slots import SlotBystander
 from brogue.ir.core import Value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, VectorType, bit_width
@@ -27,7 +28,7 @@ class Cast(Op, traits=(PURE,), syntax=f"$arg {_TAIL}"):
         return cls(arg, result_types=[type], **keywords)
 
 
-class Bitcast(Cast, name="llvm.bitcast"):
+class Bitcast(Cast, SlotBystander, name="llvm.bitcast"):
     """The same bits as another type."""
 
     arg: Value[Type] = operand(NON_AGGREGATE)
@@ -48,7 +49,7 @@ class Bitcast(Cast, name="llvm.bitcast"):
             raise self.error("cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead")
 
 
-class AddrSpaceCast(Cast, name="llvm.addrspacecast"):
+class AddrSpaceCast(Cast, SlotBystander, name="llvm.addrspacecast"):
     """A pointer as one into another address space."""
 
     arg: Value[Type] = operand(POINTERS)

@@ -43,6 +43,7 @@ from brogue.dialects.llvm.attributes import (
     VecTypeHintAttr,
     VScaleRangeAttr,
 )
+from brogue.dialects.llvm.branches import Br
 from brogue.dialects.llvm.constraints import ANY, FUNCTION
 from brogue.dialects.llvm.enums import UNNAMED_ADDR_ATTR, VISIBILITY_ATTR
 from brogue.dialects.llvm.symbols import (
@@ -65,7 +66,7 @@ from brogue.interfaces.function_syntax import (
     types_of,
 )
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.core import Operation, Region, Value, position_of
+from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
@@ -76,6 +77,9 @@ _KEYWORDS: Final = {
     "unnamed_addr": UNNAMED_ADDR_ATTR,
     "CConv": CCONV_ATTR,
 }
+_COPIED: Final = ("llvm.byval", "llvm.inalloca", "llvm.preallocated")
+_NEVER_INLINED: Final = ("noduplicate", "presplitcoroutine", "returns_twice", "strictfp")
+_TIED_TO_FRAME: Final = ("llvm.blocktag", "llvm.intr.vastart", "llvm.intr.stacksave", "llvm.intr.coro.id")
 _SPELLED_OUT: Final = frozenset([*SIGNATURE_PROPERTIES, *_KEYWORDS, "comdat", "vscale_range"])
 
 
@@ -230,6 +234,22 @@ class Func(
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         verify_comdat(self, self.comdat, tables)
 
+    def is_opaque(self) -> bool:
+        """The linker may choose another body, or the arguments that the body sees are copies."""
+        copies = any(name in _COPIED for attributes in self.arg_attrs or () for name in attributes.entries)
+        return copies or self.function_type.variadic or self.linkage in ("weak", "linkonce")
+
+    def can_inline(self, call: Operation) -> bool:
+        if self.personality is not None or self.garbage_collector is not None or self.optimize_none:
+            return False
+        if any(getattr(word, "value", None) in _NEVER_INLINED for word in self.passthrough or ()):
+            return False
+        # Block addresses, tail calls and questions about the frame are all tied to this function.
+        return not any(
+            op.name in _TIED_TO_FRAME or getattr(op, "tail_call_kind", "") in ("tail", "musttail")
+            for op in (call, *self.walk())
+        )
+
 
 _CHECKED_TOGETHER: Final = frozenset(["llvm.landingpad", "llvm.resume", "llvm.blocktag"])
 
@@ -251,6 +271,9 @@ class Return(
                 "expected no operands" if not wanted else "mismatching result types" if given else "expected 1 operand"
             )
             raise self.error(fault).note("when returning from function", position_of(function))
+
+    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+        return Br(block, values)
 
 
 class BlockTag(Op, name="llvm.blocktag", syntax="$tag attr-dict"):

@@ -11,6 +11,7 @@ from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, resu
 from brogue.declare.fields import REQUIRED
 from brogue.declare.type_constraints import ConstraintLike
 from brogue.dialects.llvm.constraints import ANY
+from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
 from brogue.text.format_slots import snake_case
 
@@ -24,6 +25,10 @@ class IntrinsicOp(Op):
 class WithParameterAttributes(Op):
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+
+
+class Marker(Op, SlotBystander):
+    """Says something of the memory that it is given, and goes when that does."""
 
 
 class Property:

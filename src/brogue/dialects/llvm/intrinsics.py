@@ -45,7 +45,7 @@ from brogue.dialects.llvm.constraints import (
 )
 from brogue.dialects.llvm.debug_info import DIExpressionAttr, DILabelAttr, DILocalVariableAttr
 from brogue.dialects.llvm.enums import FP_EXCEPTIONS, ROUNDING_MODE
-from brogue.dialects.llvm.intrinsic_ops import Fields, Intrinsic, Operand, Property, WithParameterAttributes
+from brogue.dialects.llvm.intrinsic_ops import Fields, Intrinsic, Marker, Operand, Property, WithParameterAttributes
 from brogue.dialects.llvm.memory import MemoryAccess
 from brogue.dialects.llvm.metadata import AliasScopeAttr
 from brogue.dialects.llvm.types import StructType, scalar_of
@@ -159,7 +159,8 @@ _add(
     traits=(PURE, all_types_match("ptr", "res")),
     syntax=f"$ptr `,` $mask {_FUNCTIONAL}",
 )
-_void("lifetime.start lifetime.end stackrestore", {"ptr": POINTER}, "0", syntax=_on_pointer("ptr"))
+_void("lifetime.start lifetime.end", {"ptr": POINTER}, "0", syntax=_on_pointer("ptr"), bases=[Marker])
+_void("stackrestore", {"ptr": POINTER}, "0", syntax=_on_pointer("ptr"))
 _add("stacksave", {}, "r", syntax=_RESULT_ONLY)
 _add(
     "invariant.start",

@@ -32,6 +32,7 @@ from brogue.declare import (
 )
 from brogue.declare.parameters import IntegerKind
 from brogue.dialects.llvm.attributes import GEP_FLAGS_PROPERTY, DereferenceableAttr
+from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY, FIXED_VECTOR, FLOAT, INTEGERS, POINTER, POINTERS, SIZED, STRUCT
 from brogue.dialects.llvm.enums import ATOMIC_BIN_OP, NO_FLAGS, ORDERING_ATTR
 from brogue.dialects.llvm.metadata import (
@@ -43,8 +44,9 @@ from brogue.dialects.llvm.metadata import (
     TBAATagAttr,
 )
 from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, TargetType, is_float, is_vector
+from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
-from brogue.ir.core import Value
+from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, FunctionType, IntegerType, VectorType
 
@@ -57,7 +59,7 @@ _ATOMIC: Final = f"(`atomic` {_SYNC_SCOPE} $ordering^)?"
 _WEAK_ORDERINGS: Final = ("not_atomic", "unordered")
 
 
-class Alloca(Op, name="llvm.alloca"):
+class Alloca(Op, SlotOwner, name="llvm.alloca"):
     """Room on the stack for `size` values, until the function returns."""
 
     size: Value[IntegerType] = operand(SIGNLESS_INTEGER, name="arraySize")
@@ -106,9 +108,33 @@ class Alloca(Op, name="llvm.alloca"):
         if isinstance(self.elem_type, TargetType) and not self.elem_type.can_be_in_memory:
             raise self.error("this target extension type cannot be used in alloca")
 
+    def _is_in_entry(self) -> bool:
+        return self.parent_block is not None and self.parent_block.is_entry
+
+    def promotable_slots(self) -> list[Slot]:
+        return [Slot(self.result, self.elem_type)] if self._is_in_entry() else []
+
+    def initial_value(self, slot: Slot) -> Operation:
+        return Undef(result_types=[slot.type])
+
+    def can_inline(self, call: Operation) -> bool:
+        """Only room of a fixed size can be taken once, in the caller's entry; other room would pile up in a loop."""
+        return self._is_in_entry() and self.size.op is not None and self.size.op.spec.is_constant
+
+    def on_inlined(self) -> None:
+        region = self.parent_region
+        while region is not None and region.parent_op is not None and self.size.op is not None:
+            if region.parent_op.has_trait("AutomaticAllocationScope") or region.parent_op.spec.is_isolated:
+                size = region.entry.insert(self.size.op.clone(), region.entry.first_op)
+                self.size = size.result
+                self.move_after(size)
+                return
+            region = region.parent_region
+
 
 class GEP(
     Op,
+    SlotBystander,
     name="llvm.getelementptr",
     traits=(PURE,),
     syntax="""($noWrapFlags^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict
@@ -198,6 +224,10 @@ class MemoryAccess(Op):
     noalias_scopes: Sequence[AliasScopeAttr] | None = prop(ALIAS_SCOPES, default=None, kw_only=True)
     tbaa: Sequence[TBAATagAttr] | None = prop(TBAA_TAGS, default=None, kw_only=True)
 
+    def on_inlined(self) -> None:
+        """Scopes make promises about one call of the function, which do not hold between two copies of it."""
+        self.alias_scopes = self.noalias_scopes = None
+
 
 class PointerAccess(MemoryAccess):
     alignment: int | None = prop(I64_ATTR, default=None, kw_only=True)
@@ -212,7 +242,7 @@ def _can_be_atomic(type: Type) -> bool:
     return isinstance(type, PointerType)
 
 
-class LoadOrStore(PointerAccess):
+class LoadOrStore(PointerAccess, SlotAccess):
     nontemporal: bool = prop(UNIT_ATTR, default=False, kw_only=True)
     invariant_group: bool = prop(UNIT_ATTR, default=False, name="invariantGroup", kw_only=True)
     ordering: str = prop(ORDERING_ATTR, default="not_atomic", kw_only=True)
@@ -256,6 +286,9 @@ class Load(
     def verify_signature(self) -> None:
         self._verify_atomic(self.result.type, "release")
 
+    def can_promote(self, slot: Slot) -> bool:
+        return not self.volatile and self.result.type is slot.type
+
 
 class Store(
     LoadOrStore,
@@ -273,6 +306,12 @@ class Store(
 
     def verify_signature(self) -> None:
         self._verify_atomic(self.value.type, "acquire")
+
+    def can_promote(self, slot: Slot) -> bool:
+        return not self.volatile and self.value.type is slot.type and self.value is not slot.pointer
+
+    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+        return self.value
 
 
 _UPDATED: Final = any_of(FLOAT, POINTER, SIGNLESS_INTEGER, FIXED_VECTOR)
