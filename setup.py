@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +12,7 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
 HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
+HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
     support/version support/output support/spelling support/collector
@@ -37,6 +39,7 @@ def extensions() -> list:
         for path in sorted(Path("src/brogue", package).glob("*.py"))
         if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
     ]
+    paths += [f"src/brogue/{module}.py" for module in HOT_MODULES]
     flags = [
         "--follow-imports=silent",
         "--ignore-missing-imports",
@@ -46,6 +49,8 @@ def extensions() -> list:
     built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
     for extension in built:
         extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
+        if sys.platform == "linux":
+            extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython
     return built
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from brogue.interfaces.calls import FunctionLike
+from brogue.interfaces.function_checks import dictionary_at
 from brogue.interfaces.symbols import VISIBILITIES
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
 from brogue.ir.core import Region
@@ -102,12 +103,12 @@ def print_signature(p: OpPrinter, op: FunctionLike, variadic: bool = False) -> N
         if index:
             p.write(", ")
         if arguments:
-            p.argument(arguments[index], op.input_attributes(index))
+            p.argument(arguments[index], dictionary_at(op, "arg_attrs", index))
         else:
             p.type(type)
-            p.attribute_dict(op.input_attributes(index).entries)
+            p.attribute_dict(dictionary_at(op, "arg_attrs", index).entries)
     p.write((", ...)" if inputs else "...)") if variadic else ")")
-    print_outputs(p, outputs, [op.output_attributes(index) for index in range(len(outputs))])
+    print_outputs(p, outputs, [dictionary_at(op, "res_attrs", index) for index in range(len(outputs))])
 
 
 def print_outputs(p: OpPrinter, types: Sequence[Type], attributes: Sequence[DictionaryAttr]) -> None:

@@ -287,10 +287,14 @@ class _Custom(Reader):
         self.accept(p, found)
 
     def accept(self, p: OpParser, found: list[object]) -> bool:
-        parsed = self.function(p, *[_input(slot, found) for slot in self.inputs])
+        parsed = self.function(p, *[_input(slot, found) for slot in self.inputs]) if self.inputs else self.function(p)
         if parsed is None or not self.outputs:
             return parsed is not None
-        for slot, value in zip(self.outputs, [parsed] if len(self.outputs) == 1 else parsed, strict=True):
+        values = [parsed] if len(self.outputs) == 1 else list(parsed)
+        if len(values) != len(self.outputs):
+            raise p.error(f"has a custom directive that gave {len(values)} values for {len(self.outputs)} arguments")
+        for index, slot in enumerate(self.outputs):
+            value = values[index]
             if slot.entry is not None:
                 value = slot.entry.constraint.wrap(value)
             if value is not None:

@@ -162,12 +162,14 @@ class OpPrinter(TermPrinter):
             self._block_header(block)
         self.indent += 2
         margin = " " * self.indent
+        next_margin = "\n" + margin
         op = block._first
         while op is not None and (terminator or op._next is not None or not op._spec.is_terminator):
             self.out.append(margin)
             self.op(op)
+            margin, op = next_margin, op._next
+        if margin is next_margin:
             self.out.append("\n")
-            op = op._next
         self.indent -= 2
 
     def _isolated_op(self, op: Operation) -> None:

@@ -22,20 +22,18 @@ from brogue.declare import (
     result,
     sized_region,
 )
+from brogue.dialects.scf.for_syntax import CARRIED_MISMATCH, parse_for, print_for
 from brogue.dialects.scf.terminators import ENDS_IN_YIELD, Condition, Yield, new_body, require_terminator
 from brogue.dialects.scf.trip_counts import trip_count
 from brogue.interfaces.index_lists import Index, constant_index
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike
-from brogue.ir.attributes import UNIT
 from brogue.ir.core import Block, Region, Value
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.term import Type
-from brogue.ir.types import INDEX, FunctionType
-from brogue.text.op_parser import Argument
+from brogue.ir.types import FunctionType
 
 _COUNTER = Same(SIGNLESS_INTEGER_OR_INDEX)
-_CARRIED_MISMATCH = "mismatch in number of loop-carried values and defined values"
 
 
 class For(
@@ -125,7 +123,7 @@ class For(
 
     def verify_signature(self) -> None:
         if len(self.init_args) != len(self.results):
-            raise self.error(_CARRIED_MISMATCH)
+            raise self.error(CARRIED_MISMATCH)
 
     def verify_loop(self) -> None:
         body, types = self.region.entry, self.operand_types
@@ -142,57 +140,10 @@ class For(
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
-        if p.accept("unsigned"):
-            state.attributes["unsignedCmp"] = UNIT
-        counter = Argument(p.parse_operand())
-        p.expect("=")
-        operands = [p.parse_operand()]
-        p.expect("to")
-        operands.append(p.parse_operand())
-        p.expect("step")
-        operands.append(p.parse_operand())
-        arguments = [counter]
-        types: list[Type] = []
-        if p.accept("iter_args"):
-            carried, inits = p.parse_assignments()
-            p.expect("->")
-            state.result_types = types = p.parse_function_results()
-            if len(carried) != len(types):
-                raise p.error(_CARRIED_MISMATCH, p.name_start)
-            for index, argument in enumerate(carried):
-                argument.type = types[index]
-            arguments += carried
-            operands += inits
-        counter.type = type = p.parse_type() if p.accept(":") else INDEX
-        state.regions = [p.parse_region(arguments)]
-        p.ensure_terminator(state.regions[0], "scf.yield")
-        state.operands = p.resolve_all(operands, [type, type, type, *types])
-        if p.spelling == "{":
-            state.attributes.update(p.parse_attribute_dict())
+        parse_for(p, state)
 
     def print(self, p: OpPrinter) -> None:
-        operands, body = self.operands, self.region
-        arguments, inits = body.arguments, operands[3:]
-        p.write(" unsigned " if self.is_unsigned else " ")
-        p.operand(arguments[0])
-        p.write(" = ")
-        p.operand(operands[0])
-        p.write(" to ")
-        p.operand(operands[1])
-        p.write(" step ")
-        p.operand(operands[2])
-        if inits:
-            p.write(" iter_args")
-            p.assignments(arguments[1:], inits)
-            p.write(" -> (")
-            p.types_of(inits)
-            p.write(")")
-        if arguments[0].type is not INDEX:
-            p.write("  : ")
-            p.type(arguments[0].type)
-        p.write(" ")
-        p.region(body, False, bool(inits))
-        p.op_attributes(self, ("unsignedCmp",))
+        print_for(p, self)
 
 
 class While(Op, RegionBranchLike, LoopLike, name="scf.while", traits=(RECURSIVE_MEMORY_EFFECTS, SINGLE_BLOCK)):
