@@ -72,7 +72,7 @@ func.func @only_from_dominators(%a: i32, %c: i1) -> (i32, i32) {
 // CHECK: return %[[SAME]], %[[SAME]], %[[OTHER]]
 func.func @regions(%a: i32, %b: i32, %c: i1) -> (i32, i32, i32) {
   %0 = scf.if %c -> i32 { %s = arith.addi %a, %b : i32  scf.yield %s : i32 } else { scf.yield %a : i32 }
-  %1 = scf.if %c -> i32 { %s = arith.addi %b, %a : i32  scf.yield %s : i32 } else { scf.yield %a : i32 }
+  %1 = scf.if %c -> i32 { %s = arith.addi %a, %b : i32  scf.yield %s : i32 } else { scf.yield %a : i32 }
   %2 = scf.if %c -> i32 { %s = arith.addi %a, %b : i32  scf.yield %s : i32 } else { scf.yield %b : i32 }
   return %0, %1, %2 : i32, i32, i32
 }

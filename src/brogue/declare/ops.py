@@ -209,7 +209,9 @@ def _add_accessors(cls: type[Op]) -> None:
     for key, each in cls._declared.items():
         if each.kind == "properties":
             index = spec.property_index[each.name]
-            setattr(cls, key, PropertyAccessor(spec.properties[index], index))
+            accessor: Any = PropertyAccessor(spec.properties[index], index)
         else:
             field = next(field for field in getattr(spec, each.kind) if field.name == each.name)
-            setattr(cls, key, _ACCESSORS[each.kind](field))
+            accessor = _ACCESSORS[each.kind](field)
+        # Python never calls the `__set__` of a class that mypyc compiled.
+        setattr(cls, key, property(accessor.__get__, accessor.__set__, doc=""))

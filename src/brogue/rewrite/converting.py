@@ -8,7 +8,7 @@ from typing import Any, final
 from mypy_extensions import mypyc_attr
 
 from brogue.ir.core import Block, Operation, Region, Value, comes_before, link_op, op_error
-from brogue.ir.fields import OperandAccessor, operand_span
+from brogue.ir.fields import operand_span
 from brogue.ir.spec import OPTIONAL, SINGLE, Field
 from brogue.ir.term import Type
 from brogue.rewrite.casts import make_cast
@@ -40,11 +40,9 @@ class Operands:
         return tuple([value for group in self.groups[start:end] for value in group])
 
     def _field(self, name: str) -> Field:
-        accessor = getattr(type(self._op), name, None)
-        if isinstance(accessor, OperandAccessor):
-            return accessor.field
+        in_ir = getattr(type(self._op), "_keywords", {}).get(name, name)
         for field in self._op._spec.operands:
-            if field.name == name:
+            if field.name == in_ir:
                 return field
         raise AttributeError(f"'{self._op._spec.name}' has no operand named '{name}'")
 

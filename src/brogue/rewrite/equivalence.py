@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from brogue.ir.core import Operation, Value, nested_ops
+from brogue.ir.core import Operation, nested_ops
 
 
 def key_of(op: Operation) -> tuple[object, ...]:
@@ -27,7 +25,10 @@ def key_of(op: Operation) -> tuple[object, ...]:
 
 
 def regions_key(root: Operation) -> tuple[object, ...]:
-    """Describes what is inside an op, with the values and blocks defined there known by number."""
+    """Describes what is inside an op, with the values and blocks defined there known by number.
+
+    As in MLIR, the order of all operands counts there.
+    """
     key: list[object] = []
     numbers: dict[object, int] = {}
     ops = nested_ops(root, False)
@@ -43,15 +44,8 @@ def regions_key(root: Operation) -> tuple[object, ...]:
             for result in op._results:
                 numbers[result] = len(numbers)
     for op in ops[1:]:
-        operands = [_number(use.value, numbers) for use in op._uses]
-        if op._spec.is_commutative:
-            operands.sort()
+        operands = [numbers.get(use.value, use.value) for use in op._uses]
         successors = tuple([numbers.get(block, -1) for block in op._successors])
         shape = (op.result_types, len(op._regions), successors)
         key.append((op._spec, op._properties, op._attributes, tuple(operands), shape))
     return tuple(key)
-
-
-def _number(value: Value[Any], numbers: dict[object, int]) -> int:
-    number = numbers.get(value)
-    return -id(value) if number is None else number
