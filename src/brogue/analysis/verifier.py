@@ -25,6 +25,10 @@ def verify(op: Operation, context: Context | None = None) -> None:
         _contexts.pop()
 
 
+def is_verifying() -> bool:
+    return len(_contexts) > 1
+
+
 def current_context() -> Context:
     """The context of the verification in progress, for hooks that consult other dialects."""
     return _contexts[-1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.analysis.verifier import verify
+from brogue.analysis.verifier import is_verifying, verify
 from brogue.ir.core import Operation, parent_of
 from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
@@ -55,6 +55,8 @@ def print_op(op: Operation, options: PrintOptions) -> str:
 
 def print_checked(op: Operation, options: PrintOptions) -> str:
     """The text of any op. Custom syntax may rely on what the verifier checks, so an invalid op is generic."""
+    if is_verifying():  # a hook that prints an op would otherwise run itself again
+        options = options.replace(generic=True)
     if not options.generic:
         try:
             verify(_naming_root(op, options.local_scope))
