@@ -13,6 +13,8 @@ from brogue.bytecode.decoder import Decoder
 from brogue.bytecode.encoder import Encoder
 from brogue.declare import DialectAttr, Op, parameter, prop
 from brogue.declare.attribute_constraints import I64_ATTR
+from brogue.dialects import llvm
+from brogue.dialects.llvm.bytecode import decode_attribute, encode_attribute
 from brogue.ir.arrays import dense_from_numpy, resource_from_numpy, to_numpy
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr
 from brogue.ir.dialect import Dialect
@@ -262,6 +264,18 @@ def test_a_dialect_decodes_its_own_encodings():
         brogue.parse(data, context)
     context.add(Dialect("llvm", decode_attribute=lambda r: StringAttr(f"{r.varint()} {r.string()} {r.string()}")))
     assert brogue.parse(data, context).attributes["x.file"].value == "6 a.c /src"
+
+
+@needs_mlir
+def test_the_llvm_dialect_has_its_own_encodings_and_native_properties(monkeypatch):
+    monkeypatch.setattr(llvm.DIALECT, "decode_attribute", decode_attribute)
+    monkeypatch.setattr(llvm.DIALECT, "encode_attribute", encode_attribute)
+    text = (HERE / "llvm_attributes.mlir").read_bytes()
+    expected = mlir_opt(text, "--mlir-print-op-generic").decode()
+    module = brogue.parse(mlir_opt(text, "--emit-bytecode"), OPEN)
+    assert brogue.to_text(module, generic=True) + "\n" == expected
+    assert str(through_bytecode(module)) == str(module)
+    assert mlir_opt(brogue.to_bytecode(module), "--mlir-print-op-generic").decode() == expected
 
 
 def test_an_op_that_uses_values_outside_it_is_refused():

@@ -6,8 +6,9 @@ version 6 stood among the attributes. Before version 5, all are entries of the o
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
+from brogue.bytecode.codecs import codec_of
 from brogue.bytecode.encoding import SPARSE_SEGMENTS
 from brogue.bytecode.term_reader import TermReader
 from brogue.bytecode.term_writer import TermWriter
@@ -49,7 +50,7 @@ def read_properties(r: TermReader, spec: OpSpec, order: list[int]) -> Properties
     properties = list(spec.initial_properties)
     for index in order:
         entry = spec.properties[index]
-        codec: Any = entry.constraint.codec
+        codec = codec_of(entry.constraint)
         value: Attribute | None
         if _is_segments(spec, index):
             value = _read_segments(r, _segment_count(spec, index))
@@ -79,7 +80,7 @@ def write_properties(w: TermWriter, spec: OpSpec, order: list[int], properties: 
     for index in order:
         entry = spec.properties[index]
         value = properties[index]
-        codec: Any = entry.constraint.codec
+        codec = codec_of(entry.constraint)
         if _is_segments(spec, index):
             if not isinstance(value, DenseArrayAttr) or value.element_type is not I32:
                 raise Error(f"requires '{entry.name}' to be an array of i32")

@@ -13,7 +13,7 @@ from brogue.support.diagnostics import Error
 
 
 class TermWriter:
-    """What the codecs of properties receive. Numbers go to `out`; terms are encoded later, so nothing recurses."""
+    """What codecs and a dialect's hooks receive. Numbers go to `out`; terms are encoded later, so nothing recurses."""
 
     def __init__(self, version: int) -> None:
         self.version: i64 = version

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Any, final
 
 from brogue.bytecode import encoding as code
 from brogue.bytecode.builtin_writer import write_builtin_attribute, write_builtin_type
@@ -99,10 +99,14 @@ class _TermTables:
             self._printer.out = []
             self._printer.term(term, FULL)
             out.raw(encode(self._printer.finish(False) + "\0"))
-        table.dialects.append("builtin" if is_binary else _dialect_of(term))
+        table.dialects.append(_dialect_of(term))
         table.sizes.append((out.size() - start) << 1 | int(is_binary))
 
     def _write_binary(self, term: Term) -> bool:
+        spec: Any = getattr(term, "SPEC", None)
+        if spec is not None:
+            hook: Any = getattr(spec.dialect, "encode_type" if isinstance(term, Type) else "encode_attribute", None)
+            return hook is not None and bool(hook(self._w, term))
         if isinstance(term, Type):
             return write_builtin_type(self._w, term)
         if isinstance(term, DistinctAttr):

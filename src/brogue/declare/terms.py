@@ -34,6 +34,7 @@ class TermSpec:
         self.syntax = syntax
         self.record = record  # names the class in messages
         self.position = position
+        self.dialect: Any = None  # set by the `Dialect` that takes this class
         self.parameters: dict[str, Parameter] = {}
         self.positional: tuple[str, ...] = ()
         self.instances: dict[Hashable, Any] = {}

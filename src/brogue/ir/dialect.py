@@ -19,7 +19,8 @@ class Dialect:
     - `verify_attribute(op, name, value)` checks a discardable attribute whose name starts with this dialect's.
     - `verify_signature_attribute(op, name, value, index, is_result)` does so on a function's argument or result.
     - `parse_type(p)` and `parse_attribute(p)` read what does not start with a known mnemonic.
-    - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding.
+    - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding;
+      `encode_type(w, type)` and `encode_attribute(w, attribute)` write it, or return False to have text stored.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
     """
@@ -37,6 +38,8 @@ class Dialect:
         parse_attribute: Callable[[Any], Attribute] | None = None,
         decode_type: Callable[[Any], Type] | None = None,
         decode_attribute: Callable[[Any], Attribute] | None = None,
+        encode_type: Callable[[Any, Type], bool] | None = None,
+        encode_attribute: Callable[[Any, Attribute], bool] | None = None,
         rules: Any = None,
         summary: str = "",
     ) -> None:
@@ -49,6 +52,8 @@ class Dialect:
         self.parse_attribute = parse_attribute
         self.decode_type = decode_type
         self.decode_attribute = decode_attribute
+        self.encode_type = encode_type
+        self.encode_attribute = encode_attribute
         self.rules = rules
         self.summary = summary
         self._ops: dict[str, Any] = {}
@@ -74,6 +79,7 @@ class Dialect:
             spec.dialect = self
             table, key = self._ops, spec.name
         else:
+            definition.SPEC.dialect = self
             table, key = self._types if issubclass(definition, Type) else self._attributes, definition.mnemonic
         if table.setdefault(key, definition) is not definition:
             raise Error(f"dialect '{self.name}' defines '{key}' twice", spec.position if table is self._ops else None)
@@ -86,8 +92,7 @@ class Dialect:
         found = table.get(key)
         if found is not None and not isinstance(found, type):
             found = table[key] = found()
-            if table is self._ops:
-                found.SPEC.dialect = self
+            found.SPEC.dialect = self
         return found
 
     def op(self, name: str) -> Any:
