@@ -35,7 +35,7 @@ from brogue.declare.attribute_constraints import (
 )
 from brogue.declare.fields import Same, operand, prop, region, result, successor
 from brogue.declare.ops import OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES, Op
-from brogue.declare.parameters import parameter, self_type
+from brogue.declare.parameters import ArrayKind, ParameterKind, parameter, self_type
 from brogue.declare.terms import DialectAttr, DialectType, EnumAttr, TypedDialectAttr
 from brogue.declare.type_constraints import (
     ANY_FLOAT,
@@ -198,6 +198,7 @@ __all__ = [
     "UNIT_ATTR",
     "WRITE",
     "Argument",
+    "ArrayKind",
     "BitEnum",
     "Constraint",
     "Dialect",
@@ -211,6 +212,7 @@ __all__ = [
     "OpPrinter",
     "OpState",
     "OperandName",
+    "ParameterKind",
     "Same",
     "TermParser",
     "TermPrinter",

@@ -3,3 +3,31 @@
 An interface is a subclass of `Operation` that an op's class derives from beside `Op`; `isinstance` asks for it.
 Its `TRAITS` are added to the op's, after those that the op lists itself.
 """
+
+from brogue.interfaces.branches import BranchLike
+from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.casts import CastLike
+from brogue.interfaces.function_syntax import parse_function, print_function
+from brogue.interfaces.inlining import InlineAware
+from brogue.interfaces.loops import LoopLike
+from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
+from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
+from brogue.interfaces.symbols import Symbol
+
+__all__ = [
+    "BranchLike",
+    "CallLike",
+    "CastLike",
+    "FunctionLike",
+    "InlineAware",
+    "LoopLike",
+    "RegionBranchLike",
+    "RegionTerminatorLike",
+    "Slot",
+    "SlotAccess",
+    "SlotBystander",
+    "SlotOwner",
+    "Symbol",
+    "parse_function",
+    "print_function",
+]
