@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
-from brogue.declare.type_constraints import ConstraintLike
+from brogue.declare.type_constraints import ConstraintLike, as_constraint
 from brogue.dialects.llvm.constraints import ANY
 from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
@@ -35,7 +35,7 @@ class Property:
     """A field that is a property. One that is `passed` is a constant argument of the call in LLVM IR."""
 
     def __init__(self, constraint: ConstraintLike, *, passed: bool = True, default: Any = REQUIRED) -> None:
-        self.constraint = constraint
+        self.constraint = as_constraint(constraint)
         self.passed = passed
         self.default = default
 

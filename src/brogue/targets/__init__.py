@@ -1,0 +1,1 @@
+"""What IR is written as, and run on."""

@@ -1,0 +1,48 @@
+"""The metadata that follows an instruction. Each function gives text that starts with a comma, or none."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.dialects.llvm.memory import MemoryAccess
+from brogue.ir.core import position_of
+from brogue.support.diagnostics import emit
+from brogue.targets.llvm_ir.metadata import string
+from brogue.targets.llvm_ir.state import BodyState
+
+
+def aliasing(body: BodyState, op: MemoryAccess) -> str:
+    metadata, text = body.metadata, ""
+    if op.access_groups:
+        text += f", !llvm.access.group {metadata.one_or_list_of(op.access_groups)}"
+    if op.alias_scopes:
+        text += f", !alias.scope {metadata.list_of(op.alias_scopes)}"
+    if op.noalias_scopes:
+        text += f", !noalias {metadata.list_of(op.noalias_scopes)}"
+    tags = op.tbaa
+    if tags and len(tags) > 1:
+        message = "TBAA access tags were not translated, because LLVM IR only supports a single tag per instruction"
+        emit("warning", message, position_of(op))
+    elif tags:
+        text += f", !tbaa {metadata.of(tags[0])}"
+    return text
+
+
+def nontemporal(body: BodyState, op: Any) -> str:
+    return f", !nontemporal {body.metadata.tuple('i32 1')}" if getattr(op, "nontemporal", False) else ""
+
+
+def dereferenceable(body: BodyState, op: Any) -> str:
+    promise = getattr(op, "dereferenceable", None)
+    if promise is None:
+        return ""
+    return f", !dereferenceable{'_or_null' * promise.may_be_null} {body.metadata.tuple(f'i64 {promise.bytes}')}"
+
+
+def branching(body: BodyState, op: Any) -> str:
+    weights, loop, text = getattr(op, "branch_weights", None), getattr(op, "loop_annotation", None), ""
+    if weights:
+        text += f", !prof {body.metadata.tuple(string('branch_weights'), *[f'i32 {weight}' for weight in weights])}"
+    if loop is not None:
+        text += f", !llvm.loop {body.module.loops.node(loop)}"
+    return text

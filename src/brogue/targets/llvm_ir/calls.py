@@ -1,0 +1,189 @@
+"""The text of calls: of functions, of intrinsics and of assembly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from brogue.dialects import llvm
+from brogue.dialects.llvm.calls import Bundled, FunctionCall
+from brogue.dialects.llvm.intrinsic_ops import Intrinsic, IntrinsicOp, Property
+from brogue.dialects.llvm.memory import MemoryAccess
+from brogue.ir.attributes import DictionaryAttr, TypeAttr
+from brogue.ir.core import Operation, Value
+from brogue.ir.term import Type
+from brogue.support.diagnostics import Error
+from brogue.targets.llvm_ir import attachments
+from brogue.targets.llvm_ir.attributes import convention, fast_math, function_attributes, parameter_attributes
+from brogue.targets.llvm_ir.constants import from_attribute
+from brogue.targets.llvm_ir.debug_info import expression
+from brogue.targets.llvm_ir.spelling import identifier, mangle, quote, words
+from brogue.targets.llvm_ir.state import BodyState
+
+# How many fixed parameters the variadic intrinsics have; a call must spell out their types.
+_VARIADIC_INTRINSICS: Final = {
+    "llvm.coro.end.async": 2,
+    "llvm.coro.end.results": 0,
+    "llvm.coro.suspend.async": 3,
+    "llvm.coro.suspend.retcon": 0,
+    "llvm.experimental.deoptimize": 0,
+    "llvm.experimental.gc.statepoint": 5,
+    "llvm.experimental.guard": 1,
+    "llvm.experimental.patchpoint": 4,
+    "llvm.experimental.stackmap": 2,
+    "llvm.fake.use": 0,
+    "llvm.icall.branch.funnel": 0,
+    "llvm.localescape": 0,
+}
+_METADATA_PREFIXES: Final = {"roundingmode": "round", "fpExceptionBehavior": "fpexcept"}
+
+
+def _result_type(op: Operation) -> Type:
+    types = op.result_types
+    return types[0] if types else llvm.VOID
+
+
+def _arguments(body: BodyState, op: Any, values: Sequence[Value[Any]]) -> list[str]:
+    attributes = getattr(op, "arg_attrs", None)
+    if not attributes:
+        return [body.typed(value) for value in values]
+    types = body.types
+    return [
+        words(types[value.type], parameter_attributes(op, attributes, index, types), body.name(value))
+        for index, value in enumerate(values)
+    ]
+
+
+def _bundles(body: BodyState, op: Operation) -> str:
+    bundles = op.bundles if isinstance(op, Bundled) else ()
+    return f"[ {', '.join([f'{quote(tag)}({body.all_typed(values)})' for tag, values in bundles])} ]" if bundles else ""
+
+
+def _call(
+    body: BodyState, op: Any, callee: str, arguments: list[str], type: Type | None = None, after: str = ""
+) -> str:
+    """`type` is the callee's, where the result's is not enough."""
+    result, tail = _result_type(op), getattr(op, "tail_call_kind", "none")
+    text = words(
+        tail * (tail != "none"),
+        "invoke" if isinstance(op, llvm.Invoke) else "call" + fast_math(op, result),
+        convention(getattr(op, "cconv", "ccc")),
+        parameter_attributes(op, getattr(op, "res_attrs", None), 0, body.types),
+        _callee_space(body, op),
+        body.types[type or result],
+        f"{callee}({', '.join(arguments)})",
+        after,
+        _bundles(body, op),
+    )
+    return text + attachments.aliasing(body, op) if isinstance(op, MemoryAccess) else text
+
+
+def _callee_space(body: BodyState, op: Operation) -> str:
+    if not isinstance(op, FunctionCall) or op.callee is not None:
+        return ""
+    space = getattr(op.operands[0].type, "address_space", 0)
+    return "" if space == body.module.layout.program_address_space else f"addrspace({space})"
+
+
+def call(body: BodyState, op: FunctionCall) -> str:
+    name, type = op.callee, op.var_callee_type
+    if name is None and not (op.callee_operands and isinstance(op.callee_operands[0].type, llvm.PointerType)):
+        raise op.error("needs a callee, or a pointer to one")
+    callee = body.name(op.callee_operands[0]) if name is None else body.module.symbol(name)
+    function = None if name is None else body.module.symbols[name]
+    if type is None and isinstance(function, llvm.Func) and function.function_type.variadic:
+        type = function.function_type
+    return _call(body, op, callee, _arguments(body, op, op.call_arguments()), type, function_attributes(op))
+
+
+def invoke(body: BodyState, op: llvm.Invoke) -> str:
+    return f"{call(body, op)} to {body.label(op, 0)} unwind {body.label(op, 1)}{attachments.branching(body, op)}"
+
+
+def call_intrinsic(body: BodyState, op: llvm.CallIntrinsic) -> str:
+    """LLVM's reader declares the intrinsic, adds the types to an overloaded name, and checks the signature."""
+    fixed = next((count for name, count in _VARIADIC_INTRINSICS.items() if op.intrin.startswith(name)), None)
+    type = None if fixed is None else llvm.FunctionType(_result_type(op), [each.type for each in op.args[:fixed]], True)
+    return _call(body, op, f"@{identifier(op.intrin)}", _arguments(body, op, op.args), type)
+
+
+def inline_asm(body: BodyState, op: llvm.InlineAsm) -> str:
+    arguments = [body.typed(value) for value in op.operands]
+    for index, (value, attributes) in enumerate(zip(op.operands, op.operand_attrs or (), strict=False)):
+        element = attributes.get("elementtype") if isinstance(attributes, DictionaryAttr) else None
+        if isinstance(element, TypeAttr):
+            arguments[index] = f"{body.types[value.type]} elementtype({body.types[element.value]}) {body.name(value)}"
+    flags = (
+        "sideeffect" * op.has_side_effects,
+        "alignstack" * op.is_align_stack,
+        "inteldialect" * (op.asm_dialect == "intel"),
+    )
+    return _call(body, op, words("asm", *flags, f"{quote(op.asm_string)}, {quote(op.constraints)}"), arguments)
+
+
+def _debug_record(body: BodyState, op: Any) -> str:
+    """Without a location there can be none."""
+    debug = body.module.debug
+    location = debug.location(op.location, body.scope)
+    if location is None:
+        return ""
+    if not op.operands:
+        return f"#dbg_label({debug.node(op.label)}, {location})"
+    parts = body.typed(op.operands[0]), debug.node(op.var_info), expression(op.location_expr), location
+    return f"#dbg_{op.name.rpartition('.')[2]}({', '.join(parts)})"
+
+
+def _immediate(body: BodyState, op: IntrinsicOp, name: str) -> tuple[Type, str]:
+    value: Any = op.get_attribute(name)
+    field = op.INTRINSIC.fields[name]
+    if isinstance(value, llvm.AliasScopeAttr):
+        return llvm.MetadataType(), f"metadata {body.metadata.list_of([value])}"
+    if name in _METADATA_PREFIXES and isinstance(field, Property):
+        return llvm.MetadataType(), f'metadata !"{_METADATA_PREFIXES[name]}.{field.constraint.unwrap(value)}"'
+    return value.type, body.module.constants.typed(from_attribute(value, value.type))
+
+
+def _pointer_alignment(body: BodyState, op: Any) -> int:
+    """What some intrinsics say with an attribute on their pointer."""
+    if op.INTRINSIC.name.startswith("matrix.column"):
+        return body.module.layout.alignment((op.results or op.operands)[0].type.element_type)
+    return getattr(op, "alignment", 0)
+
+
+def _overloaded_name(row: Intrinsic, result: Type, parameters: Sequence[Type]) -> str:
+    name = row.llvm_name
+    for overload in row.overloads:
+        if overload[0] != "r":
+            type = parameters[int(overload)]
+        elif overload == "r":
+            type = result
+        elif isinstance(result, llvm.StructType) and len(result.body) == 2:
+            type = result.body[int(overload[1])]
+        else:
+            raise Error(f"'{row.llvm_name}' gives a struct of two members, not '{result}'")
+        name += f".{mangle(type)}"
+    return name
+
+
+def intrinsic(body: BodyState, op: IntrinsicOp) -> str:
+    row, result, types = op.INTRINSIC, _result_type(op), body.types
+    if row.name.startswith("dbg."):
+        return _debug_record(body, op)
+    values = op.operands[:1] if isinstance(op, Bundled) else op.operands[: len(row.arguments)]
+    parameters, arguments = [value.type for value in values], _arguments(body, op, values)
+    if "pass_thru" in row.fields and len(values) == 2:
+        parameters.append(result)
+        arguments.append(f"{types[result]} poison")
+    alignment = _pointer_alignment(body, op)
+    if alignment:
+        at = 0 if op.results else 1
+        arguments[at] = f"{types[parameters[at]]} align {alignment} {body.name(values[at])}"
+    for position, field in row.immediates.items():
+        type, text = _immediate(body, op, field)
+        parameters.insert(position, type)
+        arguments.insert(position, text)
+    name = _overloaded_name(row, result, parameters)
+    if name not in body.module.declarations and name not in body.module.symbols:
+        body.module.declarations[name] = f"declare {types[result]} @{identifier(name)}({types.listed(parameters)})"
+    after = "strictfp" if "fpExceptionBehavior" in row.fields else ""
+    return _call(body, op, f"@{identifier(name)}", arguments, after=after) + attachments.nontemporal(body, op)

@@ -1,0 +1,192 @@
+"""A module, and the globals and functions in it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.dialects import llvm
+from brogue.dialects.llvm.debug_info import scope_in
+from brogue.dialects.llvm.module_ops import Structors, TopLevel
+from brogue.ir.attributes import SymbolRefAttr
+from brogue.ir.core import Operation, position_of
+from brogue.support.collector import PausedCollector
+from brogue.support.diagnostics import Error, emit
+from brogue.support.limits import NESTING_MESSAGE, allow_deep_recursion
+from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
+from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
+from brogue.targets.llvm_ir.instructions import constant
+from brogue.targets.llvm_ir.layouts import data_layout_of
+from brogue.targets.llvm_ir.metadata import string
+from brogue.targets.llvm_ir.module_flags import strings_in, write_named_metadata
+from brogue.targets.llvm_ir.spelling import address_space, identifier, quote, words
+from brogue.targets.llvm_ir.state import ModuleState
+
+
+def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") -> str:
+    """The text of LLVM IR for a verified module of the `llvm` dialect. An op that it cannot take is an `Error`.
+
+    `data_layout` and `triple` describe the target of a module that does not do so itself. Give them if you know the
+    target: constant addresses and default alignments depend on the layout.
+    """
+    if not module.spec.is_symbol_table:
+        raise module.error("can not be translated to an LLVMIR module")
+    allow_deep_recursion()
+    try:
+        with PausedCollector():
+            triple = "".join(strings_in(module, "llvm.target_triple")) or triple
+            return _ModuleWriter(module, data_layout_of(module) or data_layout, triple).text()
+    except Error as error:
+        raise error.at(position_of(module)) from None
+    except RecursionError:
+        raise Error(NESTING_MESSAGE, position_of(module)) from None
+
+
+def _linkage(op: Any, shown: bool = False) -> str:
+    linkage = op.linkage if shown or op.linkage != "external" else ""
+    is_local = linkage in ("private", "internal")  # which implies the rest
+    return linkage if is_local else words(linkage, "dso_local" * op.dso_local, op.linker_visibility)
+
+
+class _ModuleWriter:
+    def __init__(self, module: Operation, data_layout: str, triple: str) -> None:
+        self.module = module
+        self.data_layout = data_layout
+        self.triple = triple
+        self.state = ModuleState(module, data_layout)
+        self.types = self.state.types
+        self.comdats: dict[str, str] = {}
+        self.globals: list[str] = []
+        self.functions: list[str] = []
+        self.structors: dict[str, list[str]] = {}
+
+    def text(self) -> str:
+        state = self.state
+        for op in state.ops:
+            try:
+                self._write(op)
+            except Error as error:
+                raise error.at(position_of(op)) from None
+        for name, entries in self.structors.items():
+            value = f"[{', '.join(entries)}]" if entries else "zeroinitializer"
+            self.globals.append(f"@llvm.{name} = appending global [{len(entries)} x {{ i32, ptr, ptr }}] {value}")
+        write_named_metadata(state, self.module, self.triple)
+        header = ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"']
+        for key, value in (("datalayout", self.data_layout), ("triple", self.triple)):
+            header += [f"target {key} = {quote(value)}"] * bool(value)
+        header += [f"module asm {quote(line)}" for line in strings_in(self.module, "llvm.module_asm")]
+        sections = [header, self.types.definitions, self.comdats.values(), self.globals]
+        sections += [[function] for function in self.functions]
+        sections += [state.declarations.values(), state.metadata.lines()]
+        return "\n\n".join(["\n".join(section) for section in sections if section]) + "\n"
+
+    def _write(self, op: Operation) -> None:
+        if isinstance(op, llvm.Func):
+            self.functions.append(self._function(op))
+        elif isinstance(op, llvm.Global):
+            self.globals.append(self._global(op))
+        elif isinstance(op, llvm.Alias | llvm.IFunc):
+            self.globals.append(self._indirect(op))
+        elif isinstance(op, llvm.Comdat):
+            for selector in op.walk(llvm.ComdatSelector):
+                if selector.sym_name in self.comdats:
+                    message = "comdat selection symbols must be unique even in different comdat regions"
+                    raise selector.error(message, named=False)
+                self.comdats[selector.sym_name] = f"${identifier(selector.sym_name)} = comdat {selector.comdat}"
+        elif isinstance(op, Structors):
+            self._structors(op)
+        elif op.name == "builtin.module":
+            emit("warning", "a nested module is not translated", position_of(op))
+        elif not isinstance(op, TopLevel) and not (op.spec.dialect_name == "llvm" and op.spec.is_constant):
+            raise untranslatable(op)
+
+    def _structors(self, op: Structors) -> None:
+        entries, symbol = self.structors.setdefault(op.name.rpartition(".")[2], []), self.state.symbol
+        for function, priority, datum in zip(op.functions, op.priorities, op.data, strict=True):
+            kept = symbol(datum.root) if isinstance(datum, SymbolRefAttr) else "null"
+            entries.append(f"{{ i32, ptr, ptr }} {{ i32 {priority}, ptr {symbol(function)}, ptr {kept} }}")
+
+    def _placement(self, op: llvm.Global | llvm.Func) -> list[str]:
+        parts = [] if op.section is None else [f"section {quote(op.section)}"]
+        if op.comdat is not None:
+            parts.append(f"comdat(${identifier(op.comdat.leaf)})")
+        return [*parts, f"align {op.alignment}"] if op.alignment else parts
+
+    def _global(self, op: llvm.Global) -> str:
+        state, value = self.state, ""
+        if op.linkage == "extern_weak":
+            pass
+        elif not op.initializer.is_empty:
+            value = state.constants.text(BodyWriter(state, op).initial_value())
+        elif op.value is not None:
+            value = state.constants.text(constant(state, op.value, op.global_type))
+        elif op.linkage != "external":
+            value = "zeroinitializer" if op.linkage == "common" else "undef"
+        head = words(
+            f"{state.symbol(op.sym_name)} =",
+            _linkage(op, shown=not value),
+            "thread_local" * op.thread_local,
+            op.unnamed_addr,
+            address_space(op.addr_space),
+            "externally_initialized" * op.externally_initialized,
+            "constant" if op.constant else "global",
+            self.types[op.global_type],
+            value,
+        )
+        debug = [f"!dbg {state.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
+        attributes = passed_through(op.target_specific_attrs, "target_specific_attrs")
+        return words(", ".join([head, *self._placement(op), *debug]), *attributes)
+
+    def _indirect(self, op: llvm.Alias | llvm.IFunc) -> str:
+        state = self.state
+        if isinstance(op, llvm.IFunc):
+            tail = f"ifunc {self.types[op.i_func_type]}, {self.types[op.resolver_type]} {state.symbol(op.resolver)}"
+        else:
+            target = BodyWriter(state, op).initial_value()
+            text = state.constants.text(target)
+            is_bare = text.startswith(("getelementptr", "bitcast", "addrspacecast", "inttoptr"))  # these take no type
+            tail = f"alias {self.types[op.alias_type]}, {text if is_bare else state.constants.typed(target)}"
+        local = "thread_local" * getattr(op, "thread_local", False)
+        return words(f"{state.symbol(op.sym_name)} =", _linkage(op), local, op.unnamed_addr, tail)
+
+    def _function(self, op: llvm.Func) -> str:
+        state, types, signature = self.state, self.types, op.function_type
+        scope = scope_in(op.location, llvm.DISubprogramAttr)
+        body = BodyWriter(state, op, scope)
+        names = [body.name(argument) for argument in op.body.arguments] or [""] * len(signature.inputs)
+        attributes = op.arg_attrs
+        parameters = [
+            words(types[type], parameter_attributes(op, attributes, index, types), names[index])
+            for index, type in enumerate(signature.inputs)
+        ]
+        head = words(
+            _linkage(op),
+            convention(op.cconv),
+            parameter_attributes(op, op.res_attrs, 0, types),
+            types[signature.return_type],
+            f"{state.symbol(op.sym_name)}({', '.join(parameters + ['...'] * signature.variadic)})",
+            op.unnamed_addr,
+            function_attributes(op),
+            *self._placement(op),
+            op.garbage_collector and f"gc {quote(op.garbage_collector)}",
+        )
+        attached = self._function_metadata(op, scope)
+        if op.is_external:
+            return words("declare", *attached, head)
+        personality = op.personality and f"personality ptr {state.symbol(op.personality)}"
+        return "\n".join([words("define", head, personality, *attached, "{"), *body.lines(), "}"])
+
+    def _function_metadata(self, op: llvm.Func, scope: llvm.DISubprogramAttr | None) -> list[str]:
+        node = self.state.metadata.tuple
+        attached = [] if scope is None else [f"!dbg {self.state.debug.node(scope)}"]
+        if op.function_entry_count is not None:
+            attached.append(f"!prof {node(string('function_entry_count'), f'i64 {op.function_entry_count}')}")
+        hint = op.vec_type_hint
+        if hint is not None:
+            attached.append(f"!vec_type_hint {node(f'{self.types[hint.hint.value]} undef', f'i32 {hint.is_signed:d}')}")
+        for name in ("work_group_size_hint", "reqd_work_group_size", "intel_reqd_sub_group_size"):
+            sizes = getattr(op, name)
+            if sizes is not None:
+                attached.append(
+                    f"!{name} {node(*[f'i32 {size}' for size in ([sizes] if isinstance(sizes, int) else sizes)])}"
+                )
+        return attached

@@ -1,0 +1,87 @@
+"""What the parts of the writer share while one module is written."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.analysis.symbols import symbol_name
+from brogue.dialects import llvm
+from brogue.ir.core import Block, Operation, Value
+from brogue.ir.term import Attribute, Type
+from brogue.support.diagnostics import Error
+from brogue.targets.llvm_ir.constants import ADDRESS, Address, Constant, ConstantWriter
+from brogue.targets.llvm_ir.debug_info import DebugInfo
+from brogue.targets.llvm_ir.folding import Folder
+from brogue.targets.llvm_ir.loops import Loops
+from brogue.targets.llvm_ir.metadata import Metadata
+from brogue.targets.llvm_ir.spelling import TypeNames, identifier
+
+# LLVM's default layout aligns `i64` to 4 bytes, and most machines to 8. What depends on that is left to LLVM.
+_USUAL_LAYOUT = "i64:64-i128:128"
+
+
+class ModuleState:
+    def __init__(self, module: Operation, data_layout: str) -> None:
+        self.ops = module.regions[0].entry.ops
+        self.symbols = {name: op for op in self.ops if (name := symbol_name(op)) is not None}
+        self.layout = llvm.DataLayout(data_layout)
+        self.types = TypeNames()
+        self.constants = ConstantWriter(self.types, self.layout)
+        self.folder = Folder(self.constants, None if data_layout else llvm.DataLayout(_USUAL_LAYOUT))
+        self.metadata = Metadata()
+        self.debug = DebugInfo(self.metadata)
+        self.loops = Loops(self.debug)
+        self.declarations: dict[str, str] = {}  # of the intrinsics that are called, by name
+        self._labels: dict[Operation, dict[Block, str]] = {}
+
+    def symbol(self, name: str) -> str:
+        if name not in self.symbols:
+            raise Error(f"'{name}' does not reference a symbol of this module")
+        return f"@{identifier(name)}" if name else "@0"
+
+    def address(self, name: str, type: Type) -> Constant:
+        symbol, extent = self.symbols.get(name), 0
+        if isinstance(symbol, llvm.Global):
+            try:
+                extent = self.layout.size(symbol.global_type)
+            except Error:  # an opaque struct, say
+                extent = 0
+        is_weak = getattr(symbol, "linkage", "") == "extern_weak"
+        return Constant(type, ADDRESS, Address(self.symbol(name), None if is_weak else extent))
+
+    def labels(self, function: Operation) -> dict[Block, str]:
+        if function not in self._labels:
+            self._labels[function] = {block: f"%bb{index}" for index, block in enumerate(function.regions[0])}
+        return self._labels[function]
+
+
+class BodyState:
+    """The values and blocks of one function, or of one initializer."""
+
+    def __init__(self, module: ModuleState, owner: Operation, scope: Attribute | None = None) -> None:
+        self.module = module
+        self.types = module.types
+        self.metadata = module.metadata
+        self.scope = scope
+        self.labels = module.labels(owner)
+        self.names: dict[Value[Any], str] = {}
+        self.constants: dict[Value[Any], Constant] = {}
+        self.targets: dict[tuple[Operation, int], str] = {}  # the edges that lead to another label than their block's
+
+    def name(self, value: Value[Any]) -> str:
+        """A value that is not a constant gets its name when first asked for; in dead code that may be at a use."""
+        name = self.names.get(value)
+        if name is None:
+            constant = self.constants.get(value)
+            name = f"%v{len(self.names)}" if constant is None else self.module.constants.text(constant)
+            self.names[value] = name
+        return name
+
+    def typed(self, value: Value[Any]) -> str:
+        return f"{self.types[value.type]} {self.names.get(value) or self.name(value)}"
+
+    def all_typed(self, values: Any) -> str:
+        return ", ".join([self.typed(value) for value in values])
+
+    def label(self, op: Operation, index: int) -> str:
+        return f"label {self.targets.get((op, index)) or self.labels[op.successors[index]]}"
