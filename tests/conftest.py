@@ -18,6 +18,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["BROGUE_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "brogue")
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 RUN = re.compile(r"^// RUN: (.*)$", re.MULTILINE)

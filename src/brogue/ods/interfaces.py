@@ -38,7 +38,7 @@ def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
         field = parts.field("sym_name")
         is_optional = field is not None and field["constraint"].get("optional", False)
         parts.members["is_optional_symbol"] = scope.ask("isOptionalSymbol", None, is_optional)
-    if scope.written_method("isDeclaration") is not None and not parts.has_hook("is_declaration"):
+    if not parts.has_hook("is_declaration"):
         parts.members["is_declaration"] = property(lambda op: bool(scope.ask("isDeclaration", op, False)))
     return _implement(parts, Symbol)
 
@@ -46,7 +46,10 @@ def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
 def _function(parts: OpParts, trait: TraitEntry) -> bool:
     field = parts.field("function_type")
     is_builtin = field is not None and "mlir::FunctionType>" in field["constraint"].get("predicate", "")
-    return is_builtin and _implement(parts, FunctionLike)
+    has_own_check = "verifyBody" in parts.entry.get("code", "")
+    if "verifyType" in parts.entry.get("code", "") and not parts.has_hook("verify", "verify_signature"):
+        parts.coverage.add(VERIFIER, "its function type is checked in C++", "verify")
+    return is_builtin and not has_own_check and _implement(parts, FunctionLike)
 
 
 def _call(parts: OpParts, trait: TraitEntry) -> bool:
@@ -118,9 +121,10 @@ def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
     name_results = parts.scope.written_method("getAsmResultNames")
 
     def result_names(op: Operation) -> list[str | None]:
-        names: dict[object, str] = {}
+        names: dict[object, Any] = {}
         parts.scope.ask("getAsmResultNames", op, None, names.__setitem__)
-        return [names.get(result) for result in op.results]
+        found = [getattr(names.get(result), "value", names.get(result)) for result in op.results]
+        return [name if isinstance(name, str) else None for name in found]
 
     if name_results is not None and not parts.has_hook("result_names"):
         parts.members["result_names"] = result_names

@@ -39,7 +39,8 @@ class LoadedDialect(Dialect):
         self.entry: DialectEntry = library.entry("dialects", name)
         settings: dict[str, Any] = {"summary": self.entry.get("summary", "")}
         for kind in ("type", "attribute"):
-            if f"parse_{kind}" in self.entry.get("in_cpp", ()):
+            is_defined = any(description.keys(kind, name) for description in library.descriptions)
+            if f"parse_{kind}" in self.entry.get("in_cpp", ()) or not is_defined:
                 settings[f"parse_{kind}"] = opaque_reader(name, kind)
         for hook in reversed(library.hooks_for("dialect", name)):
             settings |= {key: getattr(hook.value, key) for key in _DIALECT_HOOKS if hasattr(hook.value, key)}

@@ -10,7 +10,7 @@ from brogue.declare.terms import DialectAttr, DialectTerm, DialectType, EnumAttr
 from brogue.ir.types import NONE
 from brogue.ods import directives
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate
-from brogue.ods.cpp.values import Unknown
+from brogue.ods.cpp.values import Stream, Unknown
 from brogue.ods.description import ParameterEntry, TermEntry, position_at
 from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
@@ -148,12 +148,19 @@ def define_loaded_term(library: Library, kind: str, entry: TermEntry) -> Any:
         parts.add_checks()
     if "syntax" in entry and obstacle is None and not any(hook.is_exact for hook in parts.hooks):
         members |= {"parse": vars(DialectTerm)["parse"], "print": DialectTerm.print}
-    if entry.get("has_alias") and not parts.has_hook("alias"):
-        members["alias"] = lambda term: term.mnemonic
+    if (entry.get("has_alias") or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
+        members["alias"] = _alias
     if hooked:
         base = type(base.__name__, (*hooked, base), {})
     place = position_at(entry.get("syntax_place", entry["place"]))
     return define_term(base, entry["cpp"].rpartition("::")[2], members, name=entry["name"], position=place, **keywords)
+
+
+def _alias(term: Any) -> str | None:
+    if term.ENTRY.get("has_alias"):
+        return str(term.mnemonic)
+    stream = Stream()
+    return stream.text if term.SCOPE.ask("getAlias", term, False, stream) else None
 
 
 def _parse_verbatim(cls: Any, p: Any) -> Any:

@@ -111,7 +111,7 @@ _BINARY: dict[str, Function] = {
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "<<": lambda left, right: left << min(right, 128),
+    "<<": lambda left, right: left << (min(right, 128) if isinstance(left, int) else right),
     ">>": operator.rshift,
 }
 _UNARY: dict[str, Function] = {

@@ -330,6 +330,7 @@ _TABLES: dict[type, Table] = {
     | _getters(getType="type", getDefiningOp="op", getLoc="location"),
     Operation: {
         "getOperation": _same,
+        "isExternal": lambda function: _at(function.regions, 0).is_empty,
         "getOperand": lambda op, index=0: _at(op.operands, index),
         "getResult": lambda op, index=0: _at(op.results, index),
         "getType": lambda op, index=0: _at(op.result_types, index),

@@ -33,6 +33,16 @@ class Builder:
 BUILDER: Final = Builder()
 
 
+class Stream:
+    """A `raw_ostream`."""
+
+    text = ""
+
+    def __lshift__(self, piece: object) -> Stream:
+        self.text += str(getattr(piece, "value", piece))
+        return self
+
+
 class APInt(int):
     """An integer that knows its width."""
 

@@ -1,0 +1,12 @@
+// REQUIRES: llvm-config-22, mlir-opt-22
+// RUN: brogue opt --upstream=$(llvm-config-22 --includedir) %s | diff - <(mlir-opt-22 %s)
+// RUN: brogue opt --upstream=$(llvm-config-22 --includedir) --mlir-print-op-generic %s | diff - <(mlir-opt-22 --mlir-print-op-generic %s)
+
+func.func @f(%c: complex<f32>, %p: !ptr.ptr<#ptr.generic_space>, %s: !shape.shape, %n: !shape.size) {
+  %0 = complex.add %c, %c fastmath<nnan,contract> : complex<f32>
+  %1 = complex.abs %0 : complex<f32>
+  %2 = ptr.load volatile %p atomic monotonic alignment = 4 : !ptr.ptr<#ptr.generic_space> -> f32
+  %3 = ptr.load %p : !ptr.ptr<#ptr.generic_space> -> f32
+  %head, %tail = "shape.split_at"(%s, %n) : (!shape.shape, !shape.size) -> (!shape.shape, !shape.shape)
+  return
+}
