@@ -76,6 +76,7 @@ from brogue.dialects.llvm.attributes import (
     ZeroAttr,
 )
 from brogue.dialects.llvm.branches import Br, CondBr, IndirectBr, Resume, Switch, Unreachable
+from brogue.dialects.llvm.bytecode import decode_attribute, encode_attribute
 from brogue.dialects.llvm.calls import Call, CallIntrinsic, InlineAsm, Invoke, LandingPad
 from brogue.dialects.llvm.casts import (
     AddrSpaceCast,
@@ -212,6 +213,8 @@ DIALECT = Dialect(
     verify_attribute=verify_data_layout,
     verify_signature_attribute=verify_parameter_attribute,
     parse_type=partial(types.parse_nested, allow_any=False),
+    decode_attribute=decode_attribute,
+    encode_attribute=encode_attribute,
     rules="brogue.dialects.llvm.rules",
     summary="LLVM IR",
 )

@@ -118,7 +118,8 @@ class Switch(
     name="llvm.switch",
     traits=(PURE, TERMINATOR),
     syntax=f"""$value `:` type($value) `,` {_destination("defaultDestination", "defaultOperands")}
-        custom<Cases>(ref(type($value)), $case_values, $caseDestinations, $caseOperands, type($caseOperands)) attr-dict""",
+        custom<Cases>(ref(type($value)), $case_values, $caseDestinations, $caseOperands, type($caseOperands))
+        attr-dict""",
 ):
     """Jumps to the block that is listed for an integer."""
 

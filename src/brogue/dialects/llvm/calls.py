@@ -85,7 +85,8 @@ class Bundled(Op):
 
     @staticmethod
     def parse_op_bundles(p: OpParser) -> Bundles | None:
-        operands, types = [], []
+        operands: list[list[OperandName]] = []
+        types: list[list[Type]] = []
 
         def parse_bundle() -> Attribute:
             tag = p.accept_string()
@@ -460,8 +461,9 @@ class InlineAsm(
     Op,
     name="llvm.inline_asm",
     syntax="""(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)?
-        (`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? (`operand_attrs` `=` $operand_attrs^)?
-        attr-dict $asm_string `,` $constraints operands `:` functional-type(operands, results)""",
+        (`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)?
+        (`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints
+        operands `:` functional-type(operands, results)""",
 ):
     """Runs assembly code."""
 

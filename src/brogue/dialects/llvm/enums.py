@@ -67,8 +67,8 @@ FRAME_POINTER: Final = _enum(
 )
 ROUNDING_MODE: Final = _enum(
     "RoundingMode",
-    "LLVM Rounding Mode whose minimum value is 0",
-    "towardzero tonearest upward downward tonearestaway dynamic=7",
+    "LLVM Rounding Mode",
+    "towardzero tonearest upward downward tonearestaway dynamic=7 invalid=-1",
 )
 FP_EXCEPTIONS: Final = _enum("FPExceptionBehavior", "LLVM Exception Behavior", "ignore maytrap strict")
 FLAG_BEHAVIOR: Final = _enum(

@@ -129,11 +129,12 @@ _add(
 )
 
 _EXCEPTIONS = {"fpExceptionBehavior": Property(enum_attr(FP_EXCEPTIONS))}
+_ROUNDING = enum_attr(ROUNDING_MODE).where(lambda mode: mode.value >= 0, "whose minimum value is 0")
 _CONSTRAINED = "$fpExceptionBehavior attr-dict `:` type($arg_0) `to` type(results)"
 _constrained = partial(_pure, overloads="r 0", prefix="experimental.constrained.")
 _constrained(
     "uitofp sitofp fptrunc",
-    {"arg_0": ANY, "roundingmode": Property(enum_attr(ROUNDING_MODE)), **_EXCEPTIONS},
+    {"arg_0": ANY, "roundingmode": Property(_ROUNDING), **_EXCEPTIONS},
     syntax=f"$arg_0 $roundingmode {_CONSTRAINED}",
 )
 _constrained("fpext", {"arg_0": ANY, **_EXCEPTIONS}, syntax=f"$arg_0 {_CONSTRAINED}")

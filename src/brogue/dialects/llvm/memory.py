@@ -267,8 +267,9 @@ class Load(
     LoadOrStore,
     MaybeDereferenceable,
     name="llvm.load",
-    syntax=f"""(`volatile` $volatile_^)? $addr {_ATOMIC} (`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?
-        (`dereferenceable` `` $dereferenceable^)? attr-dict `:` qualified(type($addr)) `->` type($res)""",
+    syntax=f"""(`volatile` $volatile_^)? $addr {_ATOMIC} (`invariant` $invariant^)?
+        (`invariant_group` $invariantGroup^)? (`dereferenceable` `` $dereferenceable^)?
+        attr-dict `:` qualified(type($addr)) `->` type($res)""",
 ):
     """Reads a value from memory."""
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.declare import TermParser, TermPrinter, array_attr
-from brogue.declare.parameters import ArrayKind, TermKind
+from brogue.declare.parameters import STRING, ArrayKind, TermKind
 from brogue.dialects.llvm.records import Record, optional, required, several
 from brogue.ir.attributes import DistinctAttr, IntegerAttr, StringAttr
 from brogue.ir.locations import FusedLoc
@@ -88,8 +88,8 @@ class TBAATagAttr(Record, name="llvm.tbaa_tag", aliased=True, snake_case=True):
 class MMRATagAttr(Record, name="llvm.mmra_tag", aliased=True, syntax="`<` $prefix `` `:` `` $suffix `>`"):
     """A tag that relaxes the memory model between accesses."""
 
-    prefix: str = required(str)
-    suffix: str = required(str)
+    prefix: str = required(STRING)
+    suffix: str = required(STRING)
 
 
 class _Followup(TermKind):

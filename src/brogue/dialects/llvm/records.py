@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from brogue.declare import DialectAttr, Enum, TermParser, TermPrinter, parameter
-from brogue.declare.parameters import ArrayKind, EnumKind, KindLike, Parameter
-from brogue.text.lexer import is_bare_identifier
+from brogue.declare.parameters import ArrayKind, EnumKind, KindLike, Parameter, ParameterKind
+from brogue.ir.attributes import StringAttr
 
 
 class Keyword(EnumKind):
@@ -23,13 +23,14 @@ class Keyword(EnumKind):
         return self.enum.to_python(number)
 
     def print(self, p: TermPrinter, value: Any) -> None:
-        number = self.enum.from_python(value)
-        text = self.enum.to_text(number)
-        is_one_bit = self.enum.is_bits and number.bit_count() == 1
-        p.write(text if is_one_bit or is_bare_identifier(text) else f'"{text}"')
+        p.keyword_or_string(self.enum.to_text(self.enum.from_python(value)))
 
 
 class DwarfName(EnumKind):
+    def __init__(self, enum: Enum) -> None:
+        super().__init__(enum)
+        self.summary = "unsigned"
+
     def parse(self, p: TermParser) -> str:
         start = p.start
         name = p.parse_keyword()
@@ -38,8 +39,44 @@ class DwarfName(EnumKind):
         return name
 
 
+class Text(ParameterKind):
+    """A `str`, which MLIR holds as an attribute: an alias may stand for it."""
+
+    summary = "StringAttr"
+
+    def parse(self, p: TermParser) -> str:
+        return p.parse_stripped(StringAttr).value
+
+    def print(self, p: TermPrinter, value: str) -> None:
+        p.string(value)
+
+    def convert(self, value: Any) -> str | None:
+        return value if isinstance(value, str) else None
+
+
+class _Several(ArrayKind):
+    """Unlike MLIR's, it ends before `, name =`: a record with two lists reads back."""
+
+    def __init__(self, element: KindLike) -> None:
+        super().__init__(element)
+        self.summary = f"::llvm::ArrayRef<{self.element.summary}>"
+
+    def parse(self, p: TermParser) -> tuple[Any, ...]:
+        elements = [self.element.parse(p)]
+        while p.spelling == ",":
+            comma = p.start
+            p.advance()
+            following = p.start
+            ends = p.accept_keyword() is not None and p.spelling == "="
+            p.rewind(comma if ends else following)
+            if ends:
+                break
+            elements.append(self.element.parse(p))
+        return tuple(elements)
+
+
 def _kind(kind: KindLike) -> KindLike:
-    return Keyword(kind) if isinstance(kind, Enum) else kind
+    return Keyword(kind) if isinstance(kind, Enum) else Text() if kind is str else kind
 
 
 def required(kind: KindLike) -> Any:
@@ -51,7 +88,7 @@ def optional(kind: KindLike, default: Any = None) -> Any:
 
 
 def several(kind: KindLike) -> Any:
-    return parameter(ArrayKind(kind), default=())
+    return parameter(_Several(_kind(kind)), default=())
 
 
 class Record(DialectAttr, syntax="`<` struct(params) `>`"):
@@ -66,7 +103,8 @@ class Record(DialectAttr, syntax="`<` struct(params) `>`"):
             if isinstance(value, Parameter) and not value.name:
                 first, *rest = [field] if snake_case else field.split("_")
                 value.name = first + "".join(word.capitalize() for word in rest)
-        super().__init_subclass__(**{"record": f"LLVM_{cls.__name__}"} | keywords)
+        keywords.setdefault("record", f"LLVM_{cls.__name__}")
+        super().__init_subclass__(**keywords)
 
     def alias(self) -> str | None:
         return self.mnemonic if self.is_aliased else None

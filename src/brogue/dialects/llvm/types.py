@@ -14,7 +14,20 @@ from brogue.support.diagnostics import Error
 
 S = TypeVar("S", bound="StructType")
 
-UINT32: Final = IntegerKind(32, signed=False)
+
+class _Unsigned(IntegerKind):
+    """As in MLIR, a negative number wraps around."""
+
+    def __init__(self) -> None:
+        super().__init__(32, signed=False)
+        self.summary = "unsigned"
+
+    def accept(self, p: TermParser) -> int | None:
+        number = p.accept_integer(32)
+        return None if number is None else number % (1 << 32)
+
+
+UINT32: Final = _Unsigned()
 UINT64: Final = IntegerKind(64, signed=False)
 
 
@@ -40,7 +53,7 @@ def parse_nested(p: TermParser, allow_any: bool = True) -> Type:
 
 
 def print_nested(p: TermPrinter, type: Type) -> None:
-    if isinstance(type, LLVMType) and is_compatible(type):
+    if isinstance(type, LLVMType) and is_compatible(type) and not is_float(type):
         p.write(type.mnemonic)
         type.print(p)
     else:
@@ -136,7 +149,8 @@ class FunctionType(LLVMType, name="llvm.func"):
         p.expect("<")
         return_type = parse_nested(p)
         p.expect("(")
-        inputs, variadic = [], False
+        inputs: list[Type] = []
+        variadic = False
         while p.spelling != ")" or inputs:
             variadic = p.accept("...")
             if variadic:
@@ -206,6 +220,7 @@ class StructType(LLVMType, name="llvm.struct"):
             return cls(members, packed=packed)
         if reference in p.cyclic:
             raise p.error("identifier already used for an enclosing struct", start)
+        start = p.start + (p.spelling == "(")
         p.cyclic.append(reference)
         try:
             members, packed = _parse_members(p)
@@ -336,7 +351,9 @@ def _is_scalar(type: Type) -> bool:
 
 
 def is_vector(type: Type) -> bool:
-    return isinstance(type, VectorType) and type.rank == 1 and _is_scalar(type.element_type)
+    if not isinstance(type, VectorType) or isinstance(type.element_type, PPCFP128Type):
+        return False
+    return type.rank == 1 and _is_scalar(type.element_type)
 
 
 def is_compatible_outer(type: Type) -> bool:

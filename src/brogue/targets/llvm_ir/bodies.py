@@ -10,6 +10,7 @@ from brogue.dialects import llvm
 from brogue.interfaces.branches import BranchLike
 from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.support.diagnostics import Error
+from brogue.targets.llvm_ir.calls import result_type
 from brogue.targets.llvm_ir.constants import Constant
 from brogue.targets.llvm_ir.instructions import WRITERS, Writer
 from brogue.targets.llvm_ir.state import BodyState, ModuleState
@@ -118,8 +119,10 @@ class BodyWriter(BodyState):
                 text = f"freeze {self.module.constants.typed(text)}"
             if not text or text[0] == "#":
                 return text
-            if results and results[0].type is not llvm.VOID:
+            if results and result_type(op) is not llvm.VOID:
                 text = f"{self.name(results[0])} = {text}"
+            elif results and results[0].is_used:
+                raise op.error("has no result in LLVM IR, but its result is used")
             return text + self._attachments(op) if self.scope is not None or op.attributes else text
         except Error as error:
             raise error.at(position_of(op)) from None

@@ -38,9 +38,9 @@ _VARIADIC_INTRINSICS: Final = {
 _METADATA_PREFIXES: Final = {"roundingmode": "round", "fpExceptionBehavior": "fpexcept"}
 
 
-def _result_type(op: Operation) -> Type:
+def result_type(op: Operation) -> Type:
     types = op.result_types
-    return types[0] if types else llvm.VOID
+    return types[0] if types and op.name != "llvm.intr.coro.end" else llvm.VOID  # that op has outlived its result
 
 
 def _arguments(body: BodyState, op: Any, values: Sequence[Value[Any]]) -> list[str]:
@@ -63,7 +63,7 @@ def _call(
     body: BodyState, op: Any, callee: str, arguments: list[str], type: Type | None = None, after: str = ""
 ) -> str:
     """`type` is the callee's, where the result's is not enough."""
-    result, tail = _result_type(op), getattr(op, "tail_call_kind", "none")
+    result, tail = result_type(op), getattr(op, "tail_call_kind", "none")
     text = words(
         tail * (tail != "none"),
         "invoke" if isinstance(op, llvm.Invoke) else "call" + fast_math(op, result),
@@ -103,7 +103,7 @@ def invoke(body: BodyState, op: llvm.Invoke) -> str:
 def call_intrinsic(body: BodyState, op: llvm.CallIntrinsic) -> str:
     """LLVM's reader declares the intrinsic, adds the types to an overloaded name, and checks the signature."""
     fixed = next((count for name, count in _VARIADIC_INTRINSICS.items() if op.intrin.startswith(name)), None)
-    type = None if fixed is None else llvm.FunctionType(_result_type(op), [each.type for each in op.args[:fixed]], True)
+    type = None if fixed is None else llvm.FunctionType(result_type(op), [each.type for each in op.args[:fixed]], True)
     return _call(body, op, f"@{identifier(op.intrin)}", _arguments(body, op, op.args), type)
 
 
@@ -166,7 +166,7 @@ def _overloaded_name(row: Intrinsic, result: Type, parameters: Sequence[Type]) -
 
 
 def intrinsic(body: BodyState, op: IntrinsicOp) -> str:
-    row, result, types = op.INTRINSIC, _result_type(op), body.types
+    row, result, types = op.INTRINSIC, result_type(op), body.types
     if row.name.startswith("dbg."):
         return _debug_record(body, op)
     values = op.operands[:1] if isinstance(op, Bundled) else op.operands[: len(row.arguments)]

@@ -172,7 +172,7 @@ class ConstantWriter:
 
 def from_attribute(value: Attribute, type: Type) -> Constant:
     if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
-        is_unsigned = getattr(value.type, "is_unsigned", False)
+        is_unsigned = value.width == 1 or getattr(value.type, "is_unsigned", False)
         return number(type, value.unsigned if is_unsigned else value.signed)
     if isinstance(value, FloatAttr):
         _check_float(value.type, type)

@@ -178,13 +178,12 @@ class DebugInfo:
             self._units[self.node(scope)][1].append(name)
         return name
 
-    def finish(self) -> bool:
-        """Write the compile units, whose globals are known only now; returns whether there are any."""
+    def finish(self) -> None:
+        """Write the compile units, whose globals are known only now."""
         for name, (fields, variables) in self._units.items():
             listed = f", globals: {self.metadata.tuple(*variables)}" if variables else ""
             self.metadata.define(name, f"distinct !DICompileUnit({fields}{listed})")
             self.metadata.add_named("llvm.dbg.cu", name)
-        return bool(self._units)
 
     def node(self, attribute: Attribute) -> str:
         name = self._nodes.get(attribute)

@@ -74,7 +74,8 @@ def write_named_metadata(state: ModuleState, module: Operation, triple: str) -> 
         for text in strings_in(module, name):
             metadata.add_named(name.replace("_", "-"), metadata.tuple(string(text)))
     implied = {"Debug Info Version": 3}
-    if state.debug.finish() and "windows-msvc" in triple:
+    state.debug.finish()
+    if "windows-msvc" in triple:
         implied["CodeView"] = 1
     stated = {flag.key for flag in flags}
     flags += [
