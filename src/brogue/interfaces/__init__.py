@@ -8,13 +8,14 @@ from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.function_syntax import parse_function, print_function
-from brogue.interfaces.inlining import InlineAware
+from brogue.interfaces.inlining import NEVER_RETURNS, InlineAware
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.interfaces.symbols import Symbol
 
 __all__ = [
+    "NEVER_RETURNS",
     "BranchLike",
     "CallLike",
     "CastLike",
