@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import json
 import os
+from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Iterable, Mapping
-from hashlib import blake2b
 
 from brogue.support.diagnostics import Error
 from brogue.support.output import write_output

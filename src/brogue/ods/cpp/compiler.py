@@ -47,7 +47,7 @@ class Scope(Protocol):
 
 
 class Code:
-    """An expression, ready to run. `unknown_names` lists what it mentions that brogue does not know.
+    """An expression, ready to run.
 
     `reads_only_fields` says that it reaches `this` only through `$name`, and follows no value to its op or uses.
     """
@@ -55,8 +55,14 @@ class Code:
     def __init__(self, source: str | Node, scope: Scope, variables: Iterable[str] = ("$_self",)) -> None:
         compiler = _Compiler(scope, {"this", *variables})
         self._closure = compiler.compile(parse_expression(source) if isinstance(source, str) else source)
-        self.unknown_names = list(compiler.unknown)
+        self._compiler = compiler
         self.reads_only_fields = not compiler.reads_ir
+
+    @property
+    def unknown_names(self) -> list[str]:
+        """What it mentions that brogue does not know."""
+        compiler = self._compiler
+        return [*compiler.unknown, *(name for name in compiler.methods if not compiler.scope.is_any_method(name))]
 
     def evaluate(self, frame: Frame) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""
@@ -137,6 +143,7 @@ class _Compiler:
         self.scope = scope
         self.variables = variables
         self.unknown: dict[str, None] = {}
+        self.methods: dict[str, None] = {}
         self.reads_ir = False
 
     def compile(self, node: Node) -> Closure:
@@ -220,8 +227,7 @@ class _Compiler:
             return self._call(("name", "dyn_cast", classes), [found])
         receiver, arguments, scope = self.compile(receiver_node), self._list(nodes), self.scope
         self.reads_ir |= name in ("getDefiningOp", "use_empty", "hasOneUse")
-        if not scope.is_any_method(name):
-            self.unknown[name] = None
+        self.methods[name] = None
 
         def call(frame: Frame) -> Any:
             subject = receiver(frame)
