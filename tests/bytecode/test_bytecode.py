@@ -13,8 +13,6 @@ from brogue.bytecode.decoder import Decoder
 from brogue.bytecode.encoder import Encoder
 from brogue.declare import DialectAttr, Op, parameter, prop
 from brogue.declare.attribute_constraints import I64_ATTR
-from brogue.dialects import llvm
-from brogue.dialects.llvm.bytecode import decode_attribute, encode_attribute
 from brogue.ir.arrays import dense_from_numpy, resource_from_numpy, to_numpy
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr
 from brogue.ir.dialect import Dialect
@@ -267,9 +265,7 @@ def test_a_dialect_decodes_its_own_encodings():
 
 
 @needs_mlir
-def test_the_llvm_dialect_has_its_own_encodings_and_native_properties(monkeypatch):
-    monkeypatch.setattr(llvm.DIALECT, "decode_attribute", decode_attribute)
-    monkeypatch.setattr(llvm.DIALECT, "encode_attribute", encode_attribute)
+def test_the_llvm_dialect_has_its_own_encodings_and_native_properties():
     text = (HERE / "llvm_attributes.mlir").read_bytes()
     expected = mlir_opt(text, "--mlir-print-op-generic").decode()
     module = brogue.parse(mlir_opt(text, "--emit-bytecode"), OPEN)

@@ -151,7 +151,7 @@ class TermReader(Decoder):
         decode: Any = getattr(self.dialect(name), f"decode_{noun}", None)
         if decode is None:
             raise Error(
-                f"dialect '{name}' stored a {noun} in an encoding of its own, but it has no `decode_{noun}` here"
+                f"dialect '{name}' stored {noun}s in an encoding of its own, but it has no `decode_{noun}` here"
             ).note("convert the file to text with the tool that wrote it")
         term: Term = decode(self)
         return term
