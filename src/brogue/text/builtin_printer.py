@@ -58,7 +58,18 @@ from brogue.text.options import PrintOptions
 from brogue.text.quoting import keyword_or_string, quote, symbol_name
 from brogue.text.term_writer import BRIEF, INNER_LOCATION, TermWriter
 
+_LONGEST_TEXT: Final = 1 << 26  # of a term that repeats others: a few lines of aliases can double it at each step
 _ELIDED: Final = "dense_resource<__elided__>"
+
+
+def joined(pieces: list[str]) -> str:
+    total = longest = 0
+    for piece in pieces:
+        total += len(piece)
+        longest = max(longest, len(piece))
+    if total - longest > _LONGEST_TEXT:
+        raise Error(f"the text of a type or an attribute is longer than {_LONGEST_TEXT} characters")
+    return "".join(pieces)
 
 
 def _size(size: int) -> str:
@@ -275,6 +286,6 @@ class BuiltinPrinter(TermWriter):
         self.out, self.indent = [], 0
         try:
             term.print(self)
-            return "".join(self.out)
+            return joined(self.out)
         finally:
             self.out, self.indent = out, indent

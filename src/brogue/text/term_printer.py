@@ -14,9 +14,8 @@ from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, Elemen
 from brogue.ir.locations import FileLoc
 from brogue.ir.resources import ExternalResources, Resource
 from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
-from brogue.support.diagnostics import Error
 from brogue.text.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
-from brogue.text.builtin_printer import BuiltinPrinter
+from brogue.text.builtin_printer import BuiltinPrinter, joined
 from brogue.text.elements_printer import dense_array_body, file_metadata
 from brogue.text.options import PrintOptions
 from brogue.text.term_writer import ARGUMENT_LOCATION, FULL, INNER_LOCATION, STRIPPED, TRAILING_LOCATION, UNTYPED
@@ -28,7 +27,6 @@ _RESOLVE: Final = 2  # its alias or its text is written
 
 _MARK: Final = chr(0xD800)  # encloses the number of a placeholder; decoding a file never yields it
 _STYLES: Final = ARGUMENT_LOCATION + 1
-_LONGEST_TEXT: Final = 1 << 26  # of a term that repeats others: a few lines of aliases can double it at each step
 _NO_VISITS: Final[dict[Term, int]] = {}
 
 
@@ -111,7 +109,7 @@ class TermPrinter(BuiltinPrinter):
         if not _is_contextual_itself(term):
             pieces: list[str] = []
             if not self._probe(term, True, pieces):
-                term._text = _joined(pieces)
+                term._text = joined(pieces)
                 term._state = PLAIN
                 return
         term._state = CONTEXTUAL
@@ -213,16 +211,6 @@ class TermPrinter(BuiltinPrinter):
     def _metadata(self) -> str:
         resources = [Resource(name, blob.data, blob.alignment) for blob, name in self._resources.items()]
         return file_metadata(resources, self.external_resources, self.options.elide_resources_above)
-
-
-def _joined(pieces: list[str]) -> str:
-    total = longest = 0
-    for piece in pieces:
-        total += len(piece)
-        longest = max(longest, len(piece))
-    if total - longest > _LONGEST_TEXT:
-        raise Error(f"the text of a type or an attribute is longer than {_LONGEST_TEXT} characters")
-    return "".join(pieces)
 
 
 def _has_implied_type(attribute: TypedAttr) -> bool:
