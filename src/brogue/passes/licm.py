@@ -13,8 +13,8 @@ from brogue.rewrite.behaviour import is_effect_free, is_speculatable
 @define_pass("loop-invariant-code-motion")
 def loop_invariant_code_motion(op: Operation) -> bool:
     """Move pure ops out of the loops in which their operands do not change."""
-    loops = op.walk(LoopLike, post_order=True)
-    return sum(_hoist(loop, region) for loop in loops if loop is not op for region in loop.loop_regions()) > 0
+    loops = [loop for loop in op.walk(LoopLike, post_order=True) if loop is not op and not loop.spec.is_isolated]
+    return sum(_hoist(loop, region) for loop in loops for region in loop.loop_regions()) > 0
 
 
 def _hoist(loop: LoopLike, region: Region) -> int:

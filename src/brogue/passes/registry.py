@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from types import FunctionType
 from typing import Any, TypeVar
 
 from brogue.passes.options import options_of
@@ -18,6 +19,15 @@ BUILT_IN = {
     "arith-expand": "brogue.dialects.arith.expand",
     "canonicalize": "brogue.passes.canonicalize",
     "convert-scf-to-cf": "brogue.conversions.scf_to_cf",
+    "convert-arith-to-llvm": "brogue.conversions.to_llvm",
+    "convert-cf-to-llvm": "brogue.conversions.to_llvm",
+    "convert-func-to-llvm": "brogue.conversions.to_llvm",
+    "convert-index-to-llvm": "brogue.conversions.to_llvm",
+    "convert-math-to-llvm": "brogue.conversions.to_llvm",
+    "convert-to-llvm": "brogue.conversions.to_llvm",
+    "convert-ub-to-llvm": "brogue.conversions.to_llvm",
+    "convert-vector-to-llvm": "brogue.conversions.to_llvm",
+    "finalize-memref-to-llvm": "brogue.conversions.to_llvm",
     "cse": "brogue.passes.cse",
     "inline": "brogue.passes.inline",
     "loop-invariant-code-motion": "brogue.passes.licm",
@@ -44,7 +54,7 @@ class Pass:
         self.title = title or name.title().replace("-", "")
         self.summary = (function.__doc__ or "").strip().partition("\n")[0]
         declared = getattr(function, "__wrapped__", function)
-        if not hasattr(declared, "__code__") or declared.__code__.co_argcount not in (1, 2):
+        if not isinstance(declared, FunctionType) or declared.__code__.co_argcount not in (1, 2):
             raise Error(f"the pass '{name}' must be a function of (op, *, options) or (op, context, *, options)")
         self.takes_context: bool = declared.__code__.co_argcount - len(declared.__defaults__ or ()) == 2
         self.options = options_of(declared)

@@ -95,7 +95,8 @@ class ConversionRewriter(Rewriter):
         if not wanted:
             return ()
         cast = self._converted.get(value)
-        if cast is None or cast._erased:
+        # A terminator's result has no one place for a cast that serves all its users.
+        if cast is None or cast._erased or (source is not None and source._spec.is_terminator):
             cast = self._converted[value] = self._cast((value,), wanted)
         return tuple(cast._results)
 
