@@ -54,8 +54,7 @@ def partly_verified(op: Operation, context: Context | None = None) -> list[tuple
     context = context or DEFAULT_CONTEXT
     if not any(getattr(finder, "descriptions", None) for finder in context.finders):
         return []
-    found = import_module("brogue.ods.coverage").partly_verified(op, _library(context).has_loaded)
-    return [(each, [gap.reason for gap in gaps]) for each, gaps in found]
+    return [(each, [gap.reason for gap in gaps]) for each, gaps in _library(context).partly_verified(op)]
 
 
 def _library(context: Context) -> Any:

@@ -110,6 +110,9 @@ def LoadOp : D_Op<"load"> {
     generic = bench.use("d.load", properties=properties)
     assert bench.lines(custom, generic=True) == [generic]
     assert bench.lines(generic) == [custom]
+    stored = bench.folder / "load.mlirbc"
+    stored.write_bytes(brogue.to_bytecode(bench.parse(custom)))
+    assert custom in str(brogue.read(stored, bench.context))
     assert bench.lines("d.load 8", generic=True) == [
         '"d.load"() <{align = [], dims = [], mode = 3 : i32, size = 8 : i64, tag = "a", volatile_ = false}> : () -> ()'
     ]

@@ -150,6 +150,24 @@ def test_a_type_without_its_hook_is_kept_as_text(bench):
     assert bench.unchecked(text)["x.y"] == ["in '!d.pair<i1 * i8>', its parameters were kept as text"]
 
 
+def test_a_dialect_checks_its_own_attributes(bench):
+    bench.td('def E : Dialect { let name = "e"; let hasOperationAttrVerify = 1; }')
+    text = '"x.y"() {e.mark} : () -> ()'
+    assert bench.unchecked(text) == {"x.y": ["the dialect 'e' checks its attributes on ops in C++"]}
+    bench.py("""
+        from brogue.ods import Hooks
+        hooks = Hooks()
+        @hooks.dialect("e")
+        class E:
+            @staticmethod
+            def verify_attribute(op, name, value):
+                if name != "e.mark":
+                    raise op.error(f"has a stray '{name}'")
+    """)
+    assert bench.unchecked(text) == {}
+    assert bench.error(text.replace("mark", "blot")) == "'x.y' op has a stray 'e.blot'"
+
+
 def test_hooks_close_every_gap(bench):
     dialect = bench.td(DIALECT)
     bench.py(HOOKS)

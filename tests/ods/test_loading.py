@@ -33,6 +33,7 @@ include "mlir/IR/BuiltinTypes.td"
 def MakeOp : D_Op<"make"> { let results = (outs Thing); let assemblyFormat = "attr-dict"; }""")
     assert bench.lines("%0 = d.make", generic=True) == ['%0 = "d.make"() : () -> !lib.thing']
     assert bench.context.op_spec("math.sin") is not None
+    assert bench.lines('"lib.elsewhere"() : () -> ()') == ['"lib.elsewhere"() : () -> ()']
 
 
 def test_files_of_one_dialect_add_up(bench):

@@ -1,6 +1,7 @@
 // REQUIRES: llvm-config-22, mlir-opt-22
 // RUN: brogue opt --upstream=$(llvm-config-22 --includedir) %s | diff - <(mlir-opt-22 %s)
 // RUN: brogue opt --upstream=$(llvm-config-22 --includedir) --mlir-print-op-generic %s | diff - <(mlir-opt-22 --mlir-print-op-generic %s)
+// RUN: brogue opt --upstream=$(llvm-config-22 --includedir) --emit-bytecode %s | mlir-opt-22 | diff - <(mlir-opt-22 %s)
 
 func.func @f(%c: complex<f32>, %p: !ptr.ptr<#ptr.generic_space>, %s: !shape.shape, %n: !shape.size) {
   %0 = complex.add %c, %c fastmath<nnan,contract> : complex<f32>

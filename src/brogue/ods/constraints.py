@@ -38,12 +38,14 @@ _STOCK = {
 
 def predicate_of(text: str, scope: DefinitionScope) -> Predicate:
     """Ops share it, unless it reads the op."""
-    if reads_op(text):
-        return Predicate(text, scope)
-    known, key = scope.library.predicates, (text, scope.namespace)
-    if key not in known:
-        known[key] = Predicate(text, DefinitionScope(scope.library, scope.namespace))
-    return known[key]
+    shared, key = scope.library.predicates, (text, scope.namespace)
+    if text not in scope.predicates:
+        if reads_op(text):
+            scope.predicates[text] = Predicate(text, scope)
+        else:
+            shared[key] = shared.get(key) or Predicate(text, DefinitionScope(scope.library, scope.namespace))
+            scope.predicates[text] = shared[key]
+    return scope.predicates[text]
 
 
 def reads_op(text: str) -> bool:

@@ -1,12 +1,12 @@
 """What brogue does not check, read or print of a loaded definition, and why.
 
-`gaps_of(cls)` lists all that may go unchecked in an op, type or attribute. `partly_verified(module, ...)` lists what
+`gaps_of(cls)` lists all that may go unchecked in an op, type or attribute. `Library.partly_verified` lists what
 did go unchecked in some IR: there a predicate counts only if it came out unknown. A class from Python has no gaps.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from brogue.ir.attributes import OpaqueAttr
@@ -91,6 +91,11 @@ class Coverage:
         """`subjects` gives each `$_self` of an op or a term."""
         self.predicates.append((what, predicate, subjects))
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether anything has gone unchecked so far."""
+        return any(gap.is_check for gap in self.certain) or any(each.was_in_doubt for _, each, _ in self.predicates)
+
     def of(self, this: object) -> list[Gap]:
         gaps = [gap for gap in self.certain if gap.is_check]
         for what, predicate, subjects in self.predicates:
@@ -106,30 +111,44 @@ def gaps_of(cls: type) -> list[Gap]:
     return coverage.certain + [_predicate_gap(what, name) for what, name in dict.fromkeys(doubts)]
 
 
-def _term_gaps(term: Term, known: dict[Term, list[Gap]], is_loaded: Callable[[str], bool]) -> list[Gap]:
+def _term_gaps(term: Term, known: dict[Term, list[Gap]], dialects: Container[str]) -> list[Gap]:
     if term not in known:
         gaps = known[term] = []
-        if isinstance(term, OpaqueType | OpaqueAttr) and is_loaded(term.dialect):
+        if isinstance(term, OpaqueType | OpaqueAttr) and term.dialect in dialects:
             hook = "parse_type" if isinstance(term, OpaqueType) else "parse_attribute"
             gaps.append(Gap(VERIFIER, f"'{term}' is defined only in C++, and was kept as text", hook))
         elif hasattr(term, "COVERAGE"):
             gaps += [Gap(gap.kind, f"in '{term}', {gap.reason}", gap.hook) for gap in term.COVERAGE.of(term)]
         for child in term.children():
-            gaps += _term_gaps(child, known, is_loaded)[:1]
+            gaps += _term_gaps(child, known, dialects)[:1]
     return known[term]
 
 
-def partly_verified(root: Operation, is_loaded: Callable[[str], bool]) -> list[tuple[Operation, list[Gap]]]:
-    """Each op in a verified tree of which something went unchecked, in itself or in a type or an attribute that it
-    brings in. `is_loaded` says whether a dialect came from a .td file."""
+def _attribute_gaps(op: Operation, dialect_gaps: dict[str, list[Gap]]) -> list[Gap]:
+    """A dialect checks the attributes whose names start with its own."""
+    names = {"verify_attribute": list(op.attributes), "verify_signature_attribute": []}
+    if op.has_trait("FunctionOpInterface"):
+        listed: list[Any] = [op.get_attribute(key) or () for key in ("arg_attrs", "res_attrs")]
+        names["verify_signature_attribute"] = [name for array in listed for each in array for name in each.entries]
+    owners = {(name.partition(".")[0], hook) for hook in names for name in names[hook] if "." in name}
+    return [gap for owner, hook in sorted(owners) for gap in dialect_gaps.get(owner, ()) if gap.hook == hook]
+
+
+def partly_verified(
+    root: Operation, dialect_gaps: dict[str, list[Gap]], in_terms: bool = True
+) -> list[tuple[Operation, list[Gap]]]:
+    """Each op in a verified tree of which something went unchecked, in itself or, with `in_terms`, in a type or an
+    attribute that it brings in. `dialect_gaps` has an entry for each loaded dialect."""
     known: dict[Term, list[Gap]] = {}
     found = []
     for op in root.walk():
         gaps = op.COVERAGE.of(op) if hasattr(op, "COVERAGE") else []
-        terms: list[Term] = [*op.result_types, *op.properties.values(), *op.attributes.values()]
-        terms += [type for region in op.regions for block in region for type in block.argument_types]
-        for term in terms:
-            gaps += _term_gaps(term, known, is_loaded)
+        if op.attributes or op.regions:
+            gaps += _attribute_gaps(op, dialect_gaps)
+        if in_terms:
+            terms: list[Term] = [*op.result_types, *op.properties.values(), *op.attributes.values()]
+            terms += [type for region in op.regions for block in region for type in block.argument_types]
+            gaps += [gap for term in terms for gap in _term_gaps(term, known, dialect_gaps)]
         if gaps:
             found.append((op, gaps))
     return found

@@ -12,14 +12,14 @@ from typing import Any
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.destinations import DestinationStyle
-from brogue.interfaces.index_lists import verify_index_list
 from brogue.interfaces.symbols import Symbol
+from brogue.interfaces.views import SliceLike
 from brogue.ir.core import Operation
-from brogue.ir.fields import operand_indices, values_named
+from brogue.ir.fields import operand_indices
 from brogue.ir.spec import Trait
 from brogue.ir.traits import GRAPH_REGIONS
 from brogue.ir.types import INDEX
-from brogue.ods.coverage import TRAIT, VERIFIER
+from brogue.ods.coverage import TRAIT, VERIFIER, Predicate
 from brogue.ods.cpp.parser import find_function
 from brogue.ods.description import TraitEntry
 from brogue.ods.op_parts import OpParts
@@ -72,20 +72,20 @@ def _destination_style(parts: OpParts, trait: TraitEntry) -> bool:
     return False
 
 
-def _offsets_sizes_and_strides(parts: OpParts, trait: TraitEntry) -> bool:
-    nouns = ("offset", "size", "stride")
+def _slice(parts: OpParts, trait: TraitEntry) -> bool:
+    nouns = ("offsets", "sizes", "strides")
+    if not all(parts.field(noun) and "DenseI64" in str(parts.field(f"static_{noun}")) for noun in nouns):
+        return False
+    ranks = Predicate("getArrayAttrMaxRanks()", parts.scope)
 
-    def verify(op: Any) -> None:
-        ranks = parts.scope.ask("getArrayAttrMaxRanks", op, (None,) * 3)
-        for noun, rank in zip(nouns, ranks, strict=True):
-            statics = op.get_attribute(f"static_{noun}s").values
-            verify_index_list(
-                op, noun, len(statics) if rank is None else rank, statics, values_named(op, f"{noun}s") or ()
-            )
+    def list_lengths(op: Any) -> Any:
+        ranks.accepts(op, op)
+        return parts.scope.ask("getArrayAttrMaxRanks", op, [len(getattr(op, f"static_{noun}")) for noun in nouns])
 
-    if all(parts.field(f"{noun}s") and "DenseI64" in str(parts.field(f"static_{noun}s")) for noun in nouns):
-        parts.traits.append(Trait("OffsetSizeAndStrideOpInterface", verify=verify, signature_only=True))
-    return False  # the ranks may be beyond reach
+    if not parts.has_hook("list_lengths"):
+        parts.members["list_lengths"] = list_lengths
+        parts.coverage.watch("the number of offsets, sizes and strides", ranks)
+    return _implement(parts, SliceLike)
 
 
 def _branch_weights(op: Operation) -> None:
@@ -158,7 +158,7 @@ _INTERFACES: dict[str, Callable[[OpParts, TraitEntry], bool]] = {
     "FunctionOpInterface": _function,
     "InferTypeOpInterface": _inference,
     "LoopLikeOpInterface": _loop,
-    "OffsetSizeAndStrideOpInterface": _offsets_sizes_and_strides,
+    "OffsetSizeAndStrideOpInterface": _slice,
     "OpAsmOpInterface": _assembly,
     "RegionBranchTerminatorOpInterface": lambda parts, trait: True,  # MLIR checks it when it is compiled
     "RegionKindInterface": _region_kind,

@@ -9,10 +9,12 @@ from importlib import import_module
 from typing import Any
 
 from brogue.ir.context import Context
+from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.enums import BitEnum, Enum
+from brogue.ir.term import Term
 from brogue.ods.cache import Cache
-from brogue.ods.coverage import Predicate
+from brogue.ods.coverage import VERIFIER, Gap, Predicate, partly_verified
 from brogue.ods.cpp.parser import function_names
 from brogue.ods.cpp.values import CppClass
 from brogue.ods.description import Description, DialectEntry
@@ -20,40 +22,69 @@ from brogue.ods.hooks import Hook, Hooks
 from brogue.ods.ops import check_op, define_op
 from brogue.ods.scope import camel_case
 from brogue.ods.terms import define_loaded_term
-from brogue.ods.verbatim import opaque_reader
+from brogue.ods.verbatim import read_opaque
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.text.format_slots import snake_case
+from brogue.text.term_parser import TermParser
 
 KINDS = ("op", "type", "attribute")
 _DIALECT_HOOKS = (
     "allow_unknown_ops make_constant verify_attribute verify_signature_attribute parse_type parse_attribute rules"
 ).split()
+_DIALECT_VERIFIERS = {
+    "verify_attribute": "attributes on ops",
+    "verify_signature_attribute": "attributes on arguments and results",
+}
 
 
 class LoadedDialect(Dialect):
-    """A dialect from .td files. Its classes have `ENTRY`, their part of the description, and `COVERAGE`."""
+    """A dialect from .td files. Its classes have `ENTRY`, their part of the description, and `COVERAGE`.
+
+    `gaps` lists the dialect's own checks that are left to C++.
+    """
 
     def __init__(self, library: Library, name: str) -> None:
         self.library = library
+        self.name = name
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in the library's descriptions and hooks as they are now."""
+        library, name = self.library, self.name
         self.entry: DialectEntry = library.entry("dialects", name)
-        settings: dict[str, Any] = {"summary": self.entry.get("summary", "")}
+        in_cpp = self.entry.get("in_cpp", ())
+        # Of a dialect that files merely include, not all ops are known.
+        is_whole = any(each.entry("dialects", name).get("is_own") for each in self.descriptions)
+        settings: dict[str, Any] = {"allow_unknown_ops": not is_whole and library.context.allow_unregistered}
         for kind in ("type", "attribute"):
-            is_defined = any(description.keys(kind, name) for description in library.descriptions)
-            if f"parse_{kind}" in self.entry.get("in_cpp", ()) or not is_defined:
-                settings[f"parse_{kind}"] = opaque_reader(name, kind)
+            if f"parse_{kind}" in in_cpp or not any(each.keys(kind, name) for each in self.descriptions):
+                settings[f"parse_{kind}"] = partial(self._read_opaque, kind)
         for hook in reversed(library.hooks_for("dialect", name)):
             settings |= {key: getattr(hook.value, key) for key in _DIALECT_HOOKS if hasattr(hook.value, key)}
-        super().__init__(name, **settings)
+        super().__init__(name, summary=self.entry.get("summary", ""), **settings)
+        self.gaps = [
+            Gap(VERIFIER, f"the dialect '{name}' checks its {noun} in C++", hook)
+            for hook, noun in _DIALECT_VERIFIERS.items()
+            if hook in in_cpp and hook not in settings
+        ]
         for description in self.descriptions:
             for kind in KINDS:
                 for key in description.keys(kind, name):
-                    self.add_lazily(
-                        kind, key if kind == "op" else key[len(name) + 1 :], partial(library.make, kind, key)
-                    )
+                    self.add_lazily(kind, key if kind == "op" else key[len(name) + 1 :], partial(self._make, kind, key))
         for hook in library.hooks:
             if hook.kind == "define" and hook.value.dialect_name == name:
                 self.add(hook.value)
+
+    def _make(self, kind: str, key: str) -> Any:
+        cls = self.library.make(kind, key)
+        if kind == "op":
+            cls.SPEC.dialect = self
+        return cls
+
+    def _read_opaque(self, kind: str, p: TermParser) -> Term:
+        self.library.has_read_opaque = True
+        return read_opaque(p, self.name, kind)
 
     @property
     def descriptions(self) -> list[Description]:
@@ -70,10 +101,12 @@ class Library:
         self.hooks: list[Hook] = []
         self._dialects: dict[str, LoadedDialect] = {}
         self._classes: dict[tuple[str, str], Any] = {}
+        self._replaced: list[tuple[tuple[str, str], Any]] = []  # older IR may still use them
         self._enums: dict[str, Enum] = {}
         self.cpp_classes: dict[tuple[str, str], CppClass | None] = {}
         self.predicates: dict[tuple[str, str], Predicate] = {}
         self._term_methods: set[str] | None = None
+        self.has_read_opaque = False
         context.finders.append(self)
 
     @staticmethod
@@ -98,11 +131,12 @@ class Library:
             self.context.add(dialect)
         return dialects
 
-    def add(self, descriptions: list[Description]) -> None:
+    def add(self, descriptions: list[Description], *, as_fallback: bool = False) -> None:
+        """Each takes the place of an earlier one of the same file."""
         paths = {os.path.abspath(each.path) for each in descriptions}
         kept = [each for each in self.descriptions if os.path.abspath(each.path) not in paths]
         is_reload = len(kept) < len(self.descriptions)
-        self.descriptions = kept + descriptions
+        self.descriptions = descriptions + kept if as_fallback else kept + descriptions
         self._refresh(is_reload)
 
     def add_hooks(self, hooks: Hooks) -> None:
@@ -125,11 +159,12 @@ class Library:
         self.predicates.clear()
         self._term_methods = None
         if remake:
+            self._replaced += self._classes.items()
             self._classes.clear()
             self._enums.clear()
         for name, dialect in self._dialects.items():
             if self.entry("dialects", name) is not None:
-                LoadedDialect.__init__(dialect, self, name)
+                dialect.refresh()
         self.context.forget_missing()
 
     def hooks_for(self, kind: str, name: str) -> list[Hook]:
@@ -199,6 +234,16 @@ class Library:
                     self._term_methods.update(f"get{camel_case(each['name'])}" for each in entry.get("parameters", ()))
                     self._term_methods.update(function_names(entry.get("code", "")))
         return self._term_methods
+
+    def partly_verified(self, root: Operation) -> list[tuple[Operation, list[Gap]]]:
+        """See `coverage.partly_verified`. Most loaded dialects have nothing to report, and then cost no walk."""
+        made = [*self._classes.items(), *self._replaced]
+        partial_kinds = {kind for (kind, _), cls in made if cls.COVERAGE.is_partial}
+        dialect_gaps = {name: dialect.gaps for name, dialect in self._dialects.items()}
+        in_terms = self.has_read_opaque or bool(partial_kinds - {"op"})
+        if not partial_kinds and not in_terms and not any(dialect_gaps.values()):
+            return []
+        return partly_verified(root, dialect_gaps, in_terms)
 
     def make(self, kind: str, key: str) -> Any:
         if (kind, key) not in self._classes:

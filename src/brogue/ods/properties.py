@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from brogue.bytecode.codecs import codec_of
 from brogue.declare import attribute_constraints as stock
 from brogue.declare.parameters import BOOL, STRING, EnumKind, IntegerKind, ParameterKind
 from brogue.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr
 from brogue.ir.constraints import Constraint
+from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute
 from brogue.ir.types import IntegerType
 from brogue.ods.constraints import predicate_of, stored_as
@@ -120,6 +122,34 @@ class _OptionalSyntax:
             p.write("none")
 
 
+class _ListCodec:
+    """A count, or for an optional a flag, and then the elements."""
+
+    def __init__(self, element: Constraint, is_optional: bool) -> None:
+        self.element = codec_of(element.replace(native=True))
+        self.is_optional = is_optional
+
+    def read(self, r: Any) -> Attribute:
+        return ArrayAttr([self.element.read(r) for _ in range(r.boolean() if self.is_optional else r.count())])
+
+    def write(self, w: Any, attribute: ArrayAttr) -> None:
+        (w.out.byte if self.is_optional else w.out.varint)(len(attribute))
+        for element in attribute:
+            self.element.write(w, element)
+
+
+class _EnumCodec:
+    def __init__(self, constraint: Constraint, enum: Enum) -> None:
+        self.constraint = constraint
+        self.enum = enum
+
+    def read(self, r: Any) -> Any:
+        return self.constraint.wrap(r.varint())
+
+    def write(self, w: Any, attribute: Attribute) -> None:
+        w.out.varint(self.enum.from_python(self.constraint.unwrap(attribute)))
+
+
 def _scalar(stored: Constraint, kind: ParameterKind) -> Constraint:
     return stored.replace(syntax=_Syntax(kind, stored), enum=None)
 
@@ -134,6 +164,7 @@ def _enum(key: str, entry: ConstraintEntry, scope: DefinitionScope) -> Constrain
         test=lambda attribute: any(each.storage is not None and each.accepts(attribute) for each in forms),
         to_python=lambda attribute: next(each.unwrap(attribute) for each in forms if each.accepts(attribute)),
     )
+    either = either.replace(codec=_EnumCodec(either, enum))
     return _scalar(either, _Enclosed(entry["keyword"], EnumKind(enum)) if "keyword" in entry else EnumKind(enum))
 
 
@@ -143,7 +174,7 @@ def _of_storage(cpp: str, entry: ConstraintEntry, scope: DefinitionScope) -> Con
         element = _of_storage(argument, {}, scope)
         if element is None or template not in ("optional", "SmallVector"):
             return None
-        array = stock.array_attr(element, "")
+        array = stock.array_attr(element, "").replace(codec=_ListCodec(element, template == "optional"))
         if template == "SmallVector":
             return array.replace(syntax=_ListSyntax(element))
         return array.replace(

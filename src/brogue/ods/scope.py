@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from brogue.declare.parameters import ArrayKind, EnumKind, ParameterKind
 from brogue.ir.core import Operation
+from brogue.ir.enums import Enum
 from brogue.ir.term import Term
+from brogue.ods.coverage import Predicate
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.functions import CONSTANTS, FUNCTIONS
 from brogue.ods.cpp.methods import METHOD_NAMES, SHAPED, builtin_method
@@ -50,6 +52,14 @@ def _term_accessor(term: Term, name: str) -> Function | None:
     return lambda term: getattr(term, field)
 
 
+def _enum_function(enum: Enum, verb: str) -> Function:
+    def symbolize(given: Any) -> tuple[int] | None:  # in a tuple, so that the case 0 is not taken for no case
+        number = enum.from_text(given) if isinstance(given, str) else given
+        return (number,) if number is not None and enum.is_valid(number) else None
+
+    return enum.to_text if verb == "stringify" else symbolize if verb else lambda number=0: number
+
+
 def _without_context(function: Function) -> Function:
     return lambda *arguments: function(*[each for each in arguments if each is not BUILDER])
 
@@ -62,9 +72,11 @@ class DefinitionScope:
         self.namespace = namespace
         self.fields: dict[str, Function] = {}
         self.accessors: dict[str, Function] = {}
+        self.predicates: dict[str, Predicate] = {}
         self._code = code
         self._is_op = is_op
         self._methods: dict[str, Function | None] = {}
+        self._unknown: dict[str, list[str]] = {}
         self._depth = 0
 
     def add_field(self, name: str, read: Function, suffix: str = "") -> None:
@@ -132,8 +144,9 @@ class DefinitionScope:
             return cls.test
         if name in FUNCTIONS:
             return FUNCTIONS[name]
-        if (key := self.find_enum(name.removeprefix("stringify"))) is not None:
-            return self.library.enum(key).to_text if name.startswith("stringify") else lambda number=0: number
+        verb = next((verb for verb in ("stringify", "symbolize") if name.startswith(verb)), "")
+        if (key := self.find_enum(name.removeprefix(verb))) is not None:
+            return _enum_function(self.library.enum(key), verb)
         if name[:1].isupper() and self.find_class(path) is not None:
             return lambda term=None: term  # a copy, or null
         return self._static_method(owner, name)
@@ -189,6 +202,14 @@ class DefinitionScope:
         if name == "getContext" or (self._is_op and builtin_method(Operation, name) is not None):
             return True
         return name in self.accessors or self.written_method(name) is not None
+
+    def unknown_in_method(self, name: str) -> list[str]:
+        node = None if name in self.accessors else find_function(self._code, name)
+        if node is None or name in self._unknown:
+            return self._unknown.get(name, [])
+        self._unknown[name] = []
+        self._unknown[name] = Code(node, self, ()).unknown_names
+        return self._unknown[name]
 
     def is_any_method(self, name: str) -> bool:
         if name in METHOD_NAMES or self.is_own_method(name) or self.library.cpp_hook("function", name) is not None:

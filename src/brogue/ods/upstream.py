@@ -135,5 +135,5 @@ class Upstream:
                     raise
                 place = error.diagnostics[0].position
                 emit("warning", f"the dialect '{name}' lacks what '{path}' defines: {error.message}", place)
-        library.add(descriptions)
+        library.add(descriptions, as_fallback=True)
         return library(name)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 from brogue.declare.parameters import ParameterKind
 from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.context import Context
+from brogue.ir.term import Term
 from brogue.ir.types import NONE, OpaqueType
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.scope import cpp_parameter
@@ -84,13 +85,9 @@ def only_parameter(body: str, kind: ParameterKind | None, context: Context) -> A
     return cpp_parameter(kind or ParameterKind(), value)
 
 
-def opaque_reader(dialect: str, kind: str) -> Callable[[TermParser], Any]:
+def read_opaque(p: TermParser, dialect: str, kind: str) -> Term:
     """For a dialect whose C++ reads types or attributes that its .td files do not define."""
-
-    def read(p: TermParser) -> Any:
-        start = p.start
-        mnemonic = p.parse_keyword() if p.kind == WORD else ""
-        data = (mnemonic + _after_mnemonic(p, start)).lstrip()
-        return OpaqueType(dialect, data) if kind == "type" else OpaqueAttr(dialect, data, p.attribute_type or NONE)
-
-    return read
+    start = p.start
+    mnemonic = p.parse_keyword() if p.kind == WORD else ""
+    data = (mnemonic + _after_mnemonic(p, start)).lstrip()
+    return OpaqueType(dialect, data) if kind == "type" else OpaqueAttr(dialect, data, p.attribute_type or NONE)

@@ -44,6 +44,8 @@ class Scope(Protocol):
         """Whether `name()` means `this->name()`."""
 
     def is_any_method(self, name: str) -> bool: ...
+    def unknown_in_method(self, name: str) -> list[str]:
+        """The unknown names in the body of an own method."""
 
 
 class Code:
@@ -62,7 +64,10 @@ class Code:
     def unknown_names(self) -> list[str]:
         """What it mentions that brogue does not know."""
         compiler = self._compiler
-        return [*compiler.unknown, *(name for name in compiler.methods if not compiler.scope.is_any_method(name))]
+        names, scope = list(compiler.unknown), compiler.scope
+        for name in compiler.methods:
+            names += scope.unknown_in_method(name) if scope.is_any_method(name) else [name]
+        return list(dict.fromkeys(names))
 
     def evaluate(self, frame: Frame) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""

@@ -108,7 +108,7 @@ class ConstraintDescriber:
     def constraint(self, record: Record) -> ConstraintEntry:
         if record not in self._constraints:
             predicate = self.predicate(record.record("predicate"))
-            summary = text_of(record, "summary" if record.has("summary") else "description")
+            summary = record.string("summary" if record.has("summary") else "description")
             entry = compact(summary=summary, predicate=predicate != "(true)" and predicate)
             if record.is_a("Property"):
                 entry |= _native(record)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from brogue.ir.context import BUILT_IN
 from brogue.ods.describing.constraints import compact, describe_enum, enum_key, is_enum, place_of, qualified, text_of
 from brogue.ods.describing.definitions import (
     DefinitionDescriber,
@@ -67,7 +68,9 @@ def describe(records: Records, path: str, defines: list[str]) -> Description:
         name, kind = interface_name(interface), "type" if interface.is_a("TypeInterface") else "attribute"
         add_name(qualified(text_of(interface, "cppNamespace"), name), f"{kind}_interface", "listed" * (name in listed))
     # A file of nothing but includes is about the dialects that have ops.
-    for name in own or {op["dialect"] for op in tables["op"].values()} or tables["dialects"]:
+    # One that defines something else, such as rewrite rules, must not displace a built-in dialect that it includes.
+    spared = BUILT_IN if not own and any(record.position.file == path for record in records) else ()
+    for name in own or ({op["dialect"] for op in tables["op"].values()} or tables["dialects"].keys()) - {*spared}:
         tables["dialects"][name]["is_own"] = True
     return Description(path, tables, defines)
 
