@@ -11,6 +11,7 @@ from brogue.ir.spec import Trait
 
 LOOP = Trait("LoopLikeOpInterface", verify_regions=lambda op: op.verify_loop())
 PARALLEL_REGION = Trait("HasParallelRegion")
+IN_PARALLEL = Trait("InParallelOpInterface")  # a terminator that holds ops which are `ParallelCombiningLike`
 PARALLEL_COMBINING = Trait("ParallelCombiningOpInterface")
 
 

@@ -258,7 +258,12 @@ class OpParser(TermParser):
 
     def parse_assignments(self) -> tuple[list[Argument], list[OperandName]]:
         """`(%argument = %operand, ...)`."""
-        pairs = self.parse_list(self._parse_assignment, "(")
+        if not self.accept("("):
+            raise self.error("expected '('")
+        if self.accept(")"):
+            return [], []
+        pairs = self.parse_list(self._parse_assignment)
+        self.require(")", "expected ',' or ')'")
         return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
     def _parse_assignment(self) -> tuple[Argument, OperandName]:

@@ -184,6 +184,7 @@ class _Format(Syntax):
         self.is_binary = len(spec.operands) == 2 and count_variable(spec.operands) == 0
         self.result_slots = self._holders(slots.result_types, RESULT_TYPE)
         self.region_slots = self._holders(slots.regions, REGION)
+        self.custom_slots = _bound_by_hooks(slots, elements)
         self.successor_slots = self._holders(slots.successors, SUCCESSOR)
         self.has_segments = spec.operand_segments >= 0 or spec.result_segments >= 0
         self.has_segments |= any(slot.grouped for slot in slots.operands)
@@ -325,13 +326,24 @@ class _Format(Syntax):
         implicit = self.spec.trait_by_name.get("SingleBlockImplicitTerminator")
         for slot in self.region_slots:
             written = _flat(slot, found)
-            for region in written:
+            for region in [] if slot in self.custom_slots else written:
                 if implicit is not None:
                     p.ensure_terminator(region, implicit.parameters[0])
                 elif "SingleBlock" in self.spec.trait_by_name and region.is_empty:
                     region.append(Block())
             regions += [Region()] if not written and slot.arity == SINGLE else written
         set_regions(op, regions)
+
+
+def _bound_by_hooks(slots: Slots, elements: list[Element]) -> list[Slot]:
+    """What custom directives read. A region among them stays as it was written, with no terminator added."""
+    found: list[Slot] = []
+    for element in elements:
+        if element.kind == CUSTOM:
+            found += slots.inside(element)
+        else:
+            found += _bound_by_hooks(slots, element.children + element.otherwise)
+    return found
 
 
 def _missing_hooks(slots: Slots, elements: list[Element]) -> list[str]:

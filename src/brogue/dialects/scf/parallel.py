@@ -28,6 +28,7 @@ from brogue.declare import (
     sized_region,
 )
 from brogue.dialects.scf.terminators import new_body, require_terminator
+from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.index_lists import (
     Index,
     constant_index,
@@ -38,7 +39,7 @@ from brogue.interfaces.index_lists import (
     values_of,
     verify_index_list,
 )
-from brogue.interfaces.loops import PARALLEL_REGION, LoopLike, ParallelCombiningLike
+from brogue.interfaces.loops import IN_PARALLEL, PARALLEL_REGION, LoopLike, ParallelCombiningLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Block, Region, Value
@@ -213,16 +214,12 @@ class ReduceReturn(
             raise self.error(f"must have type '{block.argument_types[0]}' (the type of the reduction inputs)")
 
 
-def _implements(attribute: Attribute, interface: str) -> bool:
-    return any(trait.name == interface for trait in getattr(attribute, "TRAITS", ()))
-
-
 def _is_mapping(attribute: Attribute) -> bool:
-    return _implements(attribute, "DeviceMappingAttrInterface")
+    return getattr(attribute, "is_device_mapping", False)
 
 
 def _is_mask(attribute: Attribute) -> bool:
-    return _implements(attribute, "DeviceMaskingAttrInterface")
+    return getattr(attribute, "is_device_mask", False)
 
 
 _MAPPING = array_attr(
@@ -249,6 +246,7 @@ class Forall(
     Op,
     LoopLike,
     RegionBranchLike,
+    DestinationStyle,
     name="scf.forall",
     traits=(
         AUTOMATIC_ALLOCATION_SCOPE,
@@ -323,6 +321,9 @@ class Forall(
         return self.region, None
 
     def entry_indices(self, target: Region | None) -> range:
+        return self.destination_indices()
+
+    def destination_indices(self) -> range:
         return range(len(self.operands) - len(self.outputs), len(self.operands))
 
     def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
@@ -402,7 +403,7 @@ class Forall(
 class InParallel(
     Op,
     name="scf.forall.in_parallel",
-    traits=(PURE, TERMINATOR, has_parent("scf.forall"), NO_TERMINATOR, SINGLE_BLOCK, GRAPH_REGIONS),
+    traits=(PURE, TERMINATOR, IN_PARALLEL, has_parent("scf.forall"), NO_TERMINATOR, SINGLE_BLOCK, GRAPH_REGIONS),
 ):
     """Ends a `Forall` with the ops that write one iteration's parts of its results."""
 

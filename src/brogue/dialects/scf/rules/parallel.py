@@ -132,7 +132,7 @@ def drop_idle_outputs(op: Forall, rewriter: Rewriter) -> bool:
         rewriter.replace_uses(shared, output)
         rewriter.replace_uses(result, output)
         op.body.erase_argument(shared.index)
-    indices, first = {result.index for _, _, result in idle}, op.entry_indices(None).start
+    indices, first = {result.index for _, _, result in idle}, op.destination_indices().start
     erase_operands(op, {first + index for index in indices}, rewriter)
     erase_results(op, indices, rewriter)
     return True
