@@ -1,5 +1,8 @@
 """MLIR without the C++ build. `docs/api.md` lists the public modules; all others are private."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.analysis.verifier import verify
@@ -10,6 +13,16 @@ from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.loading import load, load_upstream, partly_verified
 from brogue.support.diagnostics import Diagnostic, Error
 from brogue.support.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from brogue.targets.cpu import jit
+else:
+
+    def __getattr__(name):
+        if name == "jit":  # on first use, since it brings the llvm dialect with it
+            return import_module("brogue.targets.cpu").jit
+        raise AttributeError(f"module 'brogue' has no attribute '{name}'")
+
 
 __all__ = [
     "Block",
@@ -25,6 +38,7 @@ __all__ = [
     "Value",
     "__version__",
     "create",
+    "jit",
     "load",
     "load_upstream",
     "parse",

@@ -46,6 +46,7 @@ PRINT_FLAGS = [
         "mlir-print-elementsattrs-with-hex-if-larger", "print constants with more elements in hex (100; -1: none)", "N"
     ),
 ]
+OPTIMIZATION_FLAGS = [Flag(f"O{level}", f"optimise machine code at level {level}") for level in range(4)]
 DIAGNOSTIC_FLAGS = [
     Flag("verify-diagnostics", "compare diagnostics with the `expected-*` comments", "[only-expected]"),
     Flag("mlir-print-op-on-diagnostic", "show the op that a message is about (on; `=false` turns it off)"),
@@ -62,6 +63,10 @@ def context_from(line: CommandLine) -> Context:
     for path in line.values("load"):
         load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
     return context
+
+
+def optimization_level(line: CommandLine, default: int) -> int:
+    return max((level for level in range(4) if line.is_on(f"O{level}")), default=default)
 
 
 _partly_verified: dict[str, None] = {}  # the names of such ops in the input so far

@@ -18,6 +18,7 @@ from brogue.support.version import VERSION
 COMMANDS = {
     "opt": "read, verify, transform and print MLIR",
     "translate": "convert MLIR to and from other formats",
+    "run": "compile MLIR for this CPU, and run it",
     "tblgen": "evaluate TableGen files, and report on the dialects in them",
 }
 _INTERRUPTED = 130

@@ -23,6 +23,12 @@ def from_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
     return encode(output) if isinstance(output, str) else output
 
 
+def to_machine_code(function: Any, part: Input, line: CommandLine) -> bytes:
+    """For `function(op, opt_level) -> bytes`."""
+    module = part.read_mlir(line, inputs.context_from(line))
+    return bytes(function(module, opt_level=inputs.optimization_level(line, 3)))
+
+
 def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
     """For `function(data, name) -> Operation`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
@@ -31,12 +37,14 @@ def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
 
 # The flag, to its help, its driver, and `module:function`, which is imported on use.
 TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
+    "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
 }
 
 FLAGS = {
     "Translations": [Flag(name, help) for name, (help, _, _) in TRANSLATIONS.items()],
     "Input and output": inputs.FILE_FLAGS,
+    "Machine code": inputs.OPTIMIZATION_FLAGS,
     "Dialects": inputs.DIALECT_FLAGS,
     "Printing": inputs.PRINT_FLAGS,
     "Diagnostics": inputs.DIAGNOSTIC_FLAGS,

@@ -1,0 +1,70 @@
+"""`brogue run`: compile a module, call one function, and print what `mlir-runner` prints."""
+
+from __future__ import annotations
+
+import math
+
+from brogue.cli import inputs
+from brogue.cli.flags import CommandLine, Flag
+from brogue.cli.inputs import Input
+from brogue.ir.core import Operation
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+from brogue.targets.cpu.compiler import compile_entries, defined_functions
+from brogue.targets.cpu.executable import Executable, flush_c_output
+
+_RESULTS = ("f32", "f64", "i32", "i64", "void")
+
+FLAGS = {
+    "Running": [
+        Flag("e", "the function to call (main)", "NAME"),
+        Flag("entry-point-result", f"what it returns: {', '.join(_RESULTS)} (what its type says)", "TYPE"),
+        Flag("shared-libs", "look for undefined symbols here; repeatable, or with commas", "FILES"),
+        *inputs.OPTIMIZATION_FLAGS,
+    ],
+    "Input and output": [flag for flag in inputs.FILE_FLAGS if flag.name == "split-input-file"],
+    "Dialects": inputs.DIALECT_FLAGS,
+    "Diagnostics": inputs.DIAGNOSTIC_FLAGS,
+}
+
+
+def _check_entry(module: Operation, name: str, result: str | None) -> None:
+    functions = defined_functions(module)
+    if name not in functions:
+        raise Error(f"entry point not found: no function '{name}' has a body{suggestion(name, functions)}")
+    function = functions[name]
+    if function.input_types:
+        raise function.error("cannot be an entry point: it takes arguments")
+    returned = ", ".join(str(type) for type in function.output_types).replace("index", "i64") or "void"
+    if returned not in ([result] if result else _RESULTS):
+        wanted = f"'--entry-point-result' says '{result}'" if result else f"one of {', '.join(_RESULTS)} is needed"
+        raise function.error(f"cannot be the entry point: it returns '{returned}', but {wanted}")
+
+
+def _format(value: float | int | None) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else f"{value}\n"
+    return f"{value:e}\n".replace("inf", "INF") if not math.isnan(value) else "nan\n"
+
+
+def _run(part: Input, line: CommandLine) -> bytes:
+    module = part.read_mlir(line, inputs.context_from(line))
+    name = line.value("e") or "main"
+    _check_entry(module, name, line.value("entry-point-result"))
+    libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
+    executable = Executable(*compile_entries(module, inputs.optimization_level(line, 0), [name]), libraries, {})
+    print(_format(executable[name]()), end="", flush=True)
+    executable._unload()
+    flush_c_output()
+    return b""
+
+
+def main(arguments: list[str]) -> int:
+    line = CommandLine(FLAGS, arguments)
+    if line.is_on("help") or line.is_on("h"):
+        print(line.help("usage: brogue run [FLAGS] [FILE]"))
+        return 0
+    line.reject_others()
+    if line.value("entry-point-result") not in (None, *_RESULTS):
+        raise Error(f"'--entry-point-result' takes one of {', '.join(_RESULTS)}")
+    return inputs.process(line, lambda part: _run(part, line))

@@ -1,0 +1,107 @@
+"""What each builtin type becomes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from brogue.dialects.llvm import types as llvm
+from brogue.ir.attributes import IntegerAttr
+from brogue.ir.term import Type
+from brogue.ir.types import (
+    I64,
+    INDEX,
+    BaseMemRefType,
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IntegerType,
+    MemRefType,
+    VectorType,
+)
+
+
+@cache
+def try_convert(type: Type) -> Type | None:
+    """None if LLVM has nothing for it."""
+    if type is INDEX:
+        return I64
+    if isinstance(type, IntegerType):
+        return IntegerType(type.width)
+    if isinstance(type, FloatType):
+        return type if llvm.is_float(type) else IntegerType(type.width)
+    if isinstance(type, FunctionType):
+        return llvm.PTR
+    if isinstance(type, ComplexType):
+        return llvm.StructType([convert(type.element_type)] * 2)
+    if isinstance(type, VectorType):
+        element = try_convert(type.element_type)
+        if element is None or any(type.scalable[:-1]):
+            return None
+        return nested_arrays(type.shape[:-1], VectorType(type.shape[-1:] or [1], element, type.scalable[-1:]))
+    if isinstance(type, BaseMemRefType):
+        return _descriptor_type(type)
+    return type if llvm.is_compatible(type) else None
+
+
+def _descriptor_type(type: BaseMemRefType) -> Type | None:
+    if try_convert(type.element_type) is None or not isinstance(type.memory_space, IntegerAttr | None):
+        return None
+    if not isinstance(type, MemRefType):
+        return llvm.StructType([I64, llvm.PTR])
+    if type.strides_and_offset() is None:
+        return None
+    lists = [llvm.ArrayType(type.rank, I64)] * 2 if type.rank else []
+    return llvm.StructType([pointer_type(type), pointer_type(type), I64, *lists])
+
+
+def convert(type: Type) -> Type:
+    """For a type that is known to convert."""
+    converted = try_convert(type)
+    assert converted is not None, type
+    return converted
+
+
+def nested_arrays(shape: Sequence[int], element: Type) -> Type:
+    for size in reversed(shape):
+        element = llvm.ArrayType(size, element)
+    return element
+
+
+def pointer_type(type: BaseMemRefType) -> Type:
+    return llvm.PointerType(type.memory_space.value if isinstance(type.memory_space, IntegerAttr) else 0)
+
+
+def has_rows(type: Type) -> bool:
+    return isinstance(type, VectorType) and len(type.shape) > 1
+
+
+@cache
+def row_type(type: Type) -> Any:
+    """The LLVM type of the last dimension of a vector, or that of a scalar."""
+    converted = convert(type)
+    while isinstance(type, VectorType) and isinstance(converted, llvm.ArrayType):
+        converted = converted.element_type
+    return converted
+
+
+@cache
+def parameter_types(type: Type) -> tuple[Type, ...]:
+    """The parameters that an argument of this type takes up: a descriptor is passed member by member."""
+    if isinstance(type, MemRefType):
+        return (pointer_type(type), pointer_type(type), *[I64] * (1 + 2 * type.rank))
+    return (I64, llvm.PTR) if isinstance(type, BaseMemRefType) else (convert(type),)
+
+
+def return_type(results: Sequence[Type]) -> Type:
+    if len(results) > 1:
+        return llvm.StructType([convert(type) for type in results])
+    return convert(results[0]) if results else llvm.VOID
+
+
+def signature(type: FunctionType, variadic: bool = False) -> llvm.FunctionType | None:
+    if any(try_convert(each) is None for each in (*type.inputs, *type.results)):
+        return None
+    inputs = [part for each in type.inputs for part in parameter_types(each)]
+    return llvm.FunctionType(return_type(type.results), inputs, variadic)

@@ -1,0 +1,6 @@
+"""Compiles modules to machine code for this CPU, and calls it. `docs/compiling.md` is the guide."""
+
+from brogue.targets.cpu.compiler import compile_object, emit_object
+from brogue.targets.cpu.executable import Executable, jit, load_object
+
+__all__ = ["Executable", "compile_object", "emit_object", "jit", "load_object"]

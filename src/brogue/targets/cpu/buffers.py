@@ -1,0 +1,116 @@
+"""NumPy arrays as memrefs, and back. Importing this module imports NumPy."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+import weakref
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brogue.conversions.to_llvm.descriptors import NOT_ALLOCATED
+from brogue.ir.types import DYNAMIC
+
+# NumPy's ABI puts the address of the data right after the object's header. `array.ctypes` takes five times as long.
+_DATA_FIELD: Final = object.__basicsize__
+_read_word: Final = ctypes.c_size_t.from_address
+# The allocated pointer of an argument is null, so that `memref.dealloc` cannot free what NumPy owns.
+_pack_pointers: Final = struct.Struct("=8xQ").pack
+_REMEMBERED_LAYOUTS: Final = 64
+_WRITEABLE, _ALIGNED = 0x400, 0x100
+
+_free: Final = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
+
+
+def _layout_words(label: str, described: dict[str, Any], array: NDArray[Any]) -> bytes:
+    """The offset, sizes and strides of the descriptor, if the array fits the type."""
+    type, shape, dtype = described["type"], described["shape"], np.dtype(described["dtype"])
+    is_signless = dtype.kind == "i" and "si" not in type and array.dtype == np.dtype(f"u{dtype.itemsize}")
+    if array.dtype != dtype and not is_signless:
+        raise TypeError(f"{label} must have the dtype {dtype} for '{type}', not {array.dtype}")
+    if array.ndim != len(shape) or any(
+        size not in (DYNAMIC, got) for size, got in zip(shape, array.shape, strict=True)
+    ):
+        raise ValueError(f"{label} has the shape {array.shape}, which does not fit '{type}'")
+    wanted = described["strides"]
+    if wanted is None:
+        wanted = [int(np.prod(array.shape[at + 1 :])) for at in range(array.ndim)]
+    strides = []
+    for size, step, stride in zip(array.shape, array.strides, wanted, strict=True):
+        found, rest = divmod(step, dtype.itemsize)
+        if size > 1 and array.size and (rest or stride not in (DYNAMIC, found)):
+            advice = "pass a contiguous copy, or give the memref a strided layout"
+            raise ValueError(f"{label} has the strides {array.strides} in bytes, which do not fit '{type}'; {advice}")
+        strides.append(found if stride == DYNAMIC else stride)
+    return struct.pack(f"={1 + 2 * array.ndim}q", _offset(described), *array.shape, *strides)
+
+
+def _offset(described: dict[str, Any]) -> int:
+    return 0 if described["offset"] == DYNAMIC else int(described["offset"])
+
+
+def array_packer(label: str, described: dict[str, Any]) -> Callable[[Any], bytes]:
+    layouts: dict[object, bytes] = {}
+    needed = _ALIGNED | (_WRITEABLE if described["written"] else 0)
+    before = _offset(described) * np.dtype(described["dtype"]).itemsize
+    ndarray = np.ndarray
+
+    def pack(array: Any) -> bytes:
+        if not isinstance(array, ndarray):
+            raise TypeError(f"{label} must be a NumPy array for '{described['type']}', not {type(array).__name__}")
+        key = array.dtype, array.shape, array.strides
+        words = layouts.get(key)
+        if words is None:
+            if len(layouts) >= _REMEMBERED_LAYOUTS:
+                layouts.clear()
+            words = layouts[key] = _layout_words(label, described, array)
+        if array.flags.num & needed != needed:
+            fault = "is read-only, but the function may write to it" if array.flags.aligned else "is not aligned"
+            raise ValueError(f"{label} {fault}")
+        return _pack_pointers(_read_word(id(array) + _DATA_FIELD).value - before) + words
+
+    return pack
+
+
+class _Memory:
+    """Shows NumPy the memory of a result, and keeps its owner alive."""
+
+    def __init__(self, interface: dict[str, Any], owner: object) -> None:
+        self.__array_interface__ = interface
+        self.owner = owner
+
+
+class _Allocation:
+    def __init__(self, address: int) -> None:
+        weakref.finalize(self, _free, address).atexit = False
+
+
+def to_results(outputs: list[dict[str, Any]], words: Sequence[Any], arguments: Sequence[Any]) -> tuple[Any, ...]:
+    """An array owns a new buffer, shares that of an argument, or is a copy of a global."""
+    allocations: dict[int, _Allocation] = {}
+    remaining, results = iter(words), []
+    for described in outputs:
+        if "shape" not in described:
+            results.append(next(remaining))
+            continue
+        dtype, rank = np.dtype(described["dtype"]), len(described["shape"])
+        allocated, aligned, offset, *lists = islice(remaining, 3 + 2 * rank)
+        interface = {
+            "version": 3,
+            "typestr": dtype.str,
+            "data": (aligned + offset * dtype.itemsize, False),
+            "shape": tuple(lists[:rank]),
+            "strides": tuple(stride * dtype.itemsize for stride in lists[rank:]),
+        }
+        if allocated not in (0, NOT_ALLOCATED) and allocated not in allocations:
+            allocations[allocated] = _Allocation(allocated)
+        given = [each for each in arguments if isinstance(each, np.ndarray)] if allocated == 0 else []
+        array = np.asarray(_Memory(interface, allocations.get(allocated, given)))
+        if any(not each.flags.writeable and np.may_share_memory(array, each) for each in given):
+            array.flags.writeable = False
+        results.append(array.copy() if allocated == NOT_ALLOCATED else array)
+    return tuple(results)

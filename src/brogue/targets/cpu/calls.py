@@ -1,0 +1,94 @@
+"""Python functions that check their arguments, pack them into words, and call compiled code without the GIL."""
+
+from __future__ import annotations
+
+import ctypes
+import operator
+import struct
+import sys
+from collections.abc import Callable
+from typing import Any, Final
+
+from brogue.targets.cpu.machine import require
+
+ENTRY: Final = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
+
+_WORD: Final = 8
+# How `struct` reads and writes a scalar in a word.
+_FORMATS: Final = {
+    "bool": "?7x",
+    "float16": "e6x",
+    "float32": "f4x",
+    "float64": "d",
+    **{f"int{8 * size}": f"{code}{_WORD - size}x" for size, code in ((1, "b"), (2, "h"), (4, "i"), (8, "q"))},
+    **{f"uint{8 * size}": f"{code}{_WORD - size}x" for size, code in ((1, "B"), (2, "H"), (4, "I"), (8, "Q"))},
+}
+
+
+def _scalar_packer(label: str, described: dict[str, Any]) -> Callable[[Any], bytes]:
+    dtype, type = described["dtype"], described["type"]
+    pack = struct.Struct("=" + _FORMATS[dtype]).pack
+    if dtype == "bool":
+
+        def pack_flag(value: Any) -> bytes:
+            if getattr(value, "ndim", 0) or value not in (0, 1):
+                raise TypeError(f"{label} must be a bool for '{type}', not {value!r}")
+            return pack(value)
+
+        return pack_flag
+
+    def pack_number(value: Any) -> bytes:
+        try:
+            return pack(value)
+        except (struct.error, OverflowError, TypeError):
+            is_float = dtype.startswith("float")
+            if not hasattr(value, "__float__" if is_float else "__index__") or getattr(value, "ndim", 0):
+                wanted = "a number" if is_float else "an integer"
+                raise TypeError(f"{label} must be {wanted} for '{type}', not {value.__class__.__name__}") from None
+            # A signless integer may be given as unsigned too.
+            if not is_float and type[0] == "i" and 0 <= operator.index(value) < 1 << int(dtype[3:]):
+                return operator.index(value).to_bytes(_WORD, sys.byteorder)
+            raise OverflowError(f"{label} does not fit in '{type}': {value}") from None
+
+    return pack_number
+
+
+def _word_count(described: dict[str, Any]) -> int:
+    return 3 + 2 * len(described["shape"]) if "shape" in described else 1
+
+
+def make_function(
+    name: str, described: dict[str, Any], address: int, owner: object, after: Callable[[], None] | None
+) -> Callable[..., Any]:
+    """`owner` keeps the code at `address` loaded."""
+    inputs, outputs = described["inputs"], described["outputs"]
+    buffers = require("brogue.targets.cpu.buffers") if any("shape" in each for each in inputs + outputs) else None
+    packers = [
+        (buffers.array_packer if buffers and "shape" in each else _scalar_packer)(f"argument {at} of '{name}'", each)
+        for at, each in enumerate(inputs, 1)
+    ]
+    formats = [f"{_word_count(each)}q" if "shape" in each else _FORMATS[each["dtype"]] for each in outputs]
+    unpack = struct.Struct("=" + "".join(formats)).unpack
+    new_words = ctypes.c_int64 * sum(map(_word_count, outputs))
+    to_arrays = buffers.to_results if buffers and any("shape" in each for each in outputs) else None
+    entry, count, is_single, call, join = ENTRY(address), len(inputs), len(outputs) == 1, operator.call, b"".join
+
+    def function(*arguments: Any) -> Any:
+        if len(arguments) != count:
+            raise TypeError(f"'{name}' takes {count} argument{'s' * (count != 1)}, but got {len(arguments)}")
+        words = new_words() if outputs else None
+        if after is not None:
+            sys.stdout.flush()
+        entry(join(map(call, packers, arguments)), words)
+        if after is not None:
+            after()
+        if words is None:
+            return None
+        results = unpack(words) if to_arrays is None else to_arrays(outputs, unpack(words), arguments)
+        return results[0] if is_single else results
+
+    listed = [", ".join(each["type"] for each in side) for side in (inputs, outputs)]
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"{name}({listed[0]}) -> ({listed[1]})"
+    function.__dict__["_owner"] = owner
+    return function

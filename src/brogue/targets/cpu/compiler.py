@@ -1,0 +1,128 @@
+"""From a module to an object file."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from brogue.analysis.verifier import verify
+from brogue.conversions.to_llvm.lowering import RULE_MODULES, lower
+from brogue.conversions.to_llvm.types import try_convert
+from brogue.dialects import llvm
+from brogue.interfaces.calls import FunctionLike
+from brogue.ir.attributes import StringAttr
+from brogue.ir.core import Operation, nested_ops, position_of
+from brogue.ir.types import VectorType
+from brogue.passes.registry import find_pass
+from brogue.rewrite.casts import CAST_NAME, reconcile
+from brogue.support.collector import PausedCollector
+from brogue.support.diagnostics import Error
+from brogue.targets.cpu import entries, machine, stored
+from brogue.targets.llvm_ir import to_llvm_ir
+
+
+def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
+    """An object file for this CPU, for a linker. The module is not changed."""
+    with PausedCollector():
+        copy = _without_loops(module, opt_level)
+        _lower(copy)
+        return machine.to_object(machine.optimize(to_llvm_ir(copy), opt_level), opt_level)
+
+
+def compile_object(module: Operation, *, opt_level: int = 3) -> bytes:
+    """What `load_object` takes: an object file for this CPU, with the signatures of the public functions."""
+    return stored.join(*compile_entries(module, opt_level))
+
+
+def compile_entries(
+    module: Operation, level: int, names: Collection[str] | None = None
+) -> tuple[bytes, dict[str, Any]]:
+    """The code and its manifest. Python can call the functions in `names`, or else the public ones."""
+    with PausedCollector():
+        copy = _without_loops(module, level)
+        functions = defined_functions(copy)
+        if names is None:
+            names = [name for name, function in functions.items() if function.visibility == "public"]
+        described = {name: entries.describe(functions[name], functions) for name in names}
+        _lower(copy)
+        hooks = _take_hooks(copy)
+        callable = {name for name in names if entries.obstacle(described[name]) is None}.union(*hooks.values())
+        body = copy.regions[0].entry
+        places = {
+            _name(op): position_of(op)
+            for op in body.ops
+            if getattr(op, "is_declaration", False) or isinstance(op, llvm.Global)
+        }
+        for op in body.ops:
+            if isinstance(op, llvm.Func):
+                if op.sym_name in callable:
+                    body.append(entries.entry_for(op))
+                if op.sym_visibility == "private" and op.linkage == "external" and not op.is_declaration:
+                    op.linkage = "internal"
+        optimized = machine.optimize(to_llvm_ir(copy), level)
+    imports = {}
+    for name in machine.declared_names(optimized):
+        place = places.get(name)
+        imports[name] = place and [place.file, place.line, place.column, place.excerpt]
+    manifest = {"host": machine.host(), "functions": described, "imports": imports, **hooks}
+    return machine.to_object(optimized, level), manifest
+
+
+def _name(op: Operation) -> str:
+    name = op.get_attribute("sym_name")
+    return name.value if isinstance(name, StringAttr) else ""
+
+
+def defined_functions(module: Operation) -> dict[str, FunctionLike]:
+    ops = module.regions[0].entry.ops
+    return {_name(op): op for op in ops if isinstance(op, FunctionLike) and not op.is_external}
+
+
+def _take_hooks(module: Operation) -> dict[str, list[str]]:
+    """The functions to call on loading and on unloading, in order. The JIT's linker would not."""
+    found: dict[str, list[tuple[int, str]]] = {"ctors": [], "dtors": []}
+    for op in module.regions[0].entry.ops:
+        if isinstance(op, llvm.GlobalCtors | llvm.GlobalDtors):
+            found[op.name.rpartition("_")[2]] += zip(op.priorities, op.functions, strict=True)
+            op.erase()
+    ordered = {kind: [name for _, name in sorted(each, key=lambda pair: pair[0])] for kind, each in found.items()}
+    ordered["dtors"].reverse()
+    return ordered
+
+
+def _without_loops(module: Operation, level: int) -> Operation:
+    if level not in range(4):
+        raise Error(f"the optimisation level must be 0, 1, 2 or 3, not {level!r}")
+    if not isinstance(module, Operation) or module.name != "builtin.module":
+        raise Error(f"expected a 'builtin.module' to compile, but got {module!r:.60}")
+    machine.host()  # a missing extra is the first thing to say
+    verify(module)
+    copy: Operation = module.clone()
+    if any(op._spec.name.startswith("scf.") for op in nested_ops(copy, False)):
+        find_pass("convert-scf-to-cf").function(copy)
+    return copy
+
+
+def _lower(module: Operation) -> None:
+    lower(module, RULE_MODULES)
+    left, casts = [], []
+    for op in nested_ops(module, False)[1:]:
+        name = op._spec.name
+        if not name.startswith("llvm."):
+            (casts if name == CAST_NAME else left).append(op)
+    # Of a function and an op inside it, the op says more.
+    for op in sorted(left, key=lambda op: isinstance(op, FunctionLike)) or reconcile(casts):
+        types = (*op.operand_types, *op.result_types, *getattr(op, "input_types", ()), *getattr(op, "output_types", ()))
+        foreign = [type for type in types if try_convert(type) is None]
+        reason = f"LLVM has no type for '{foreign[0]}'" if foreign else "there is no lowering for it"
+        raise op.error(f"cannot be lowered to the llvm dialect: {reason}")
+    _reject_scalable(module)
+
+
+def _reject_scalable(module: Operation) -> None:
+    """LLVM aborts on them where the CPU has none."""
+    if not {"+sve", "+v"} & set(machine.host()[2].split(",")):
+        for op in nested_ops(module, False):
+            for result in op._results:
+                if (isinstance(result._type, VectorType) and result._type.is_scalable) or op.name == "llvm.intr.vscale":
+                    raise op.error("cannot be compiled: this CPU has no scalable vectors", named=False)

@@ -1,0 +1,91 @@
+"""The way in from Python: for each function, one that reads its arguments from a list of 8-byte words.
+
+It writes the results to another such list. A memref takes a word for each member of its descriptor.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from brogue.conversions.to_llvm.builder import Builder, V
+from brogue.dialects import llvm
+from brogue.dialects.llvm.types import PTR, VOID
+from brogue.interfaces.calls import FunctionLike
+from brogue.ir.core import Block
+from brogue.ir.term import Type
+from brogue.ir.types import F16, F32, F64, I64, INDEX, ComplexType, IntegerType, MemRefType
+from brogue.targets.cpu.writes import may_write
+
+PREFIX: Final = "_brogue_entry_"
+
+_DTYPES: Final[dict[Type, str]] = {
+    F16: "float16",
+    F32: "float32",
+    F64: "float64",
+    INDEX: "int64",
+    ComplexType(F32): "complex64",
+    ComplexType(F64): "complex128",
+}
+
+
+def _dtype(type: Type) -> str | None:
+    if not isinstance(type, IntegerType):
+        return _DTYPES.get(type)
+    if type.width in (8, 16, 32, 64):
+        return f"{'u' * type.is_unsigned}int{type.width}"
+    return "bool" if type.width == 1 else None
+
+
+def _describe_type(type: Type) -> dict[str, Any]:
+    """Without a `dtype`, it cannot be passed."""
+    found: dict[str, Any] = {"type": str(type)}
+    if isinstance(type, MemRefType):
+        layout = type.strides_and_offset()
+        if layout is not None and type.memory_space is None:
+            found |= {"dtype": _dtype(type.element_type), "shape": type.shape, "offset": layout[1]}
+            found["strides"] = None if type.layout is None else layout[0]
+    elif isinstance(type, llvm.PointerType):
+        found["dtype"] = "uint64"
+    elif not isinstance(type, ComplexType):
+        found["dtype"] = _dtype(type)
+    return found
+
+
+def describe(function: FunctionLike, functions: dict[str, FunctionLike]) -> dict[str, Any]:
+    """What a caller must know of a function that is not yet lowered, as JSON."""
+    inputs = [_describe_type(type) for type in function.input_types]
+    for entry, argument in zip(inputs, function.function_body.arguments, strict=True):
+        if "shape" in entry:
+            entry["written"] = may_write(argument, functions)
+    outputs = [_describe_type(type) for type in function.output_types]
+    return {"inputs": inputs, "outputs": outputs}
+
+
+def obstacle(description: dict[str, Any]) -> str | None:
+    """A type that keeps Python from calling the function."""
+    return next(
+        (each["type"] for each in description["inputs"] + description["outputs"] if not each.get("dtype")), None
+    )
+
+
+def _leaves(b: Builder, value: V) -> list[V]:
+    type = value.type
+    count = len(type.body) if isinstance(type, llvm.StructType) else getattr(type, "size", None)
+    return [value] if count is None else [leaf for at in range(count) for leaf in _leaves(b, b.member(value, at))]
+
+
+def entry_for(function: llvm.Func) -> llvm.Func:
+    entry = llvm.Func(PREFIX + function.sym_name, llvm.FunctionType(VOID, [PTR, PTR]))
+    b = Builder(entry.body.append(Block([PTR, PTR])))
+    given, returned = b.block.arguments
+    type = function.function_type
+    arguments = [b.emit("load", [b.advance(given, I64, at)], each) for at, each in enumerate(type.inputs)]
+    # Inlined, the function would be compiled twice.
+    options: dict[str, Any] = {"no_inline": True, "cconv": function.cconv}
+    results = b.call(
+        function.sym_name, arguments, type.return_type, **options, var_callee_type=type if type.variadic else None
+    )
+    for at, leaf in enumerate(_leaves(b, results[0]) if results else ()):
+        b.do("store", [leaf, b.advance(returned, I64, at)])
+    b.do("return")
+    return entry

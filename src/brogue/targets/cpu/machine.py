@@ -1,0 +1,96 @@
+"""All that llvmlite does for brogue: optimising LLVM IR, making objects of it, and linking those into this process."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Collection, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from brogue.support.diagnostics import Error
+
+_library_numbers = itertools.count()
+_linking = threading.Lock()
+
+
+def require(module: str) -> Any:
+    """A module that needs the `jit` extra."""
+    try:
+        return import_module(module)
+    except ImportError as fault:
+        advice = "run `pip install '.[jit]'` in brogue's folder"
+        raise Error(f"compiling and running need the 'jit' extra ({fault}); {advice}") from fault
+
+
+@cache
+def _llvm() -> Any:
+    llvm = require("llvmlite.binding")
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
+    return llvm
+
+
+@cache
+def host() -> tuple[str, str, str]:
+    """The triple, name and features of this CPU."""
+    llvm = _llvm()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def _target_machine(level: int) -> Any:
+    triple, cpu, features = host()
+    target = _llvm().Target.from_triple(triple)
+    return target.create_target_machine(cpu, features, opt=level, reloc="pic", codemodel="small")
+
+
+def optimize(text: str, level: int) -> Any:
+    """An llvmlite module, for this CPU."""
+    llvm, machine = _llvm(), _target_machine(level)
+    try:
+        # Alignments that the text leaves out come from the data layout that the parser has seen.
+        layout = "" if "\ntarget datalayout" in f"\n{text}" else f'target datalayout = "{machine.target_data}"\n'
+        module = llvm.parse_assembly(layout + text, llvm.create_context())
+        module.verify()
+    except RuntimeError as fault:
+        raise Error(f"LLVM rejects the lowered module: {fault}") from None
+    if module.triple.partition("-")[0] not in ("", "unknown", host()[0].partition("-")[0]):
+        raise Error(f"the module is for '{module.triple}', but this machine is '{host()[0]}'")
+    module.triple = host()[0]
+    tuning = llvm.create_pipeline_tuning_options(level)
+    tuning.loop_vectorization = tuning.slp_vectorization = level > 1
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)
+    return module
+
+
+def declared_names(module: Any) -> list[str]:
+    """The functions and variables that an optimised module may need from elsewhere."""
+    symbols = (*module.functions, *module.global_variables)
+    needed = [each for each in symbols if each.is_declaration and each.linkage.name != "external_weak"]
+    return [each.name for each in needed if not each.name.startswith("llvm.")]
+
+
+def to_object(module: Any, level: int) -> bytes:
+    return bytes(_target_machine(max(level, 1)).emit_object(module))
+
+
+@cache
+def _linker() -> Any:
+    return _llvm().create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+
+
+def link(code: bytes, imports: Mapping[str, int], exports: Collection[str]) -> Any:
+    """Gives the address of each export by name. The code stays loaded for as long as the result lives."""
+    builder = _llvm().JITLibraryBuilder().add_object_img(code).add_current_process()
+    for name, address in imports.items():
+        builder.import_symbol(name, address)
+    for name in exports:
+        builder.export_symbol(name)
+    try:
+        with _linking:
+            return builder.link(_linker(), f"brogue{next(_library_numbers)}")
+    except RuntimeError as fault:
+        raise Error(f"cannot link the compiled code: {str(fault).strip()}") from None
