@@ -21,7 +21,6 @@ from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
 from brogue.support.source import Source
 
 T_co = TypeVar("T_co", bound=Type, covariant=True)
-OpT = TypeVar("OpT", bound="Operation")
 
 _ORDER_GAP: Final = 1 << 20
 
@@ -403,6 +402,9 @@ class Operation:
 
     def __repr__(self) -> str:
         return f"<{'erased ' if self._erased else ''}op '{self._spec.name}'>"
+
+
+OpT = TypeVar("OpT", bound=Operation)  # a bound in quotes would start Python's compiler at each import
 
 
 @final

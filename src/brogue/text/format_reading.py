@@ -147,6 +147,7 @@ class _Property(Reader):
         self.name = entry.name
         self.constraint = entry.constraint
         self.optional = entry.optional
+        self.keywords: dict[str, Attribute] = {}  # the cases of an enum that have been met
         self.stripped = not qualified and hasattr(entry.constraint.storage, "mnemonic")
 
     def read(self, p: OpParser, found: list[object]) -> None:
@@ -172,12 +173,18 @@ class _Property(Reader):
         attribute: Attribute | None
         if constraint.syntax is not None:
             attribute = constraint.syntax.accept(p)
+        elif p.spelling in self.keywords:
+            attribute = self.keywords[p.spelling]
+            p.advance()
         elif constraint.enum is not None:
+            spelling = p.spelling
             text = p.accept_keyword(constraint.enum.cases) or p.accept_string()
             number = None if text is None else constraint.enum.from_text(text)
             if text is not None and number is None:
                 raise p.error(f'invalid {self.name} attribute specification: "{text}"', start)
             attribute = constraint.wrap(number)
+            if attribute is not None:
+                self.keywords[spelling] = attribute
         elif not p.spelling.startswith(_OPENERS.get(constraint.storage, "")):
             return False
         else:

@@ -396,8 +396,11 @@ class OpParser(TermParser):
         if self._scope.undefined_blocks:
             self._report_all("reference to an undefined block", list(self._scope.undefined_blocks.values()))
         values = self._values
-        for key in self._scope.values:
-            del values[key]
+        if len(values) == len(self._scope.values):
+            values.clear()
+        else:
+            for key in self._scope.values:
+                del values[key]
 
     def _report_all(self, message: str, starts: list[int]) -> None:
         if starts:

@@ -87,7 +87,7 @@ class TermPrinter(BuiltinPrinter):
         self._define(aliases, True)
         if with_aliases:
             self.out.append(self._metadata())
-        return "".join(self.out)
+        return "".join([piece for piece in self.out if piece])  # a body that stands alone is then not copied
 
     def _record(self, term: Term, flags: int) -> None:
         known = self._visits.get(term)
