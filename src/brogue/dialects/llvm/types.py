@@ -55,7 +55,8 @@ def parse_nested(p: TermParser, allow_any: bool = True) -> Type:
 def print_nested(p: TermPrinter, type: Type) -> None:
     if isinstance(type, LLVMType) and is_compatible(type) and not is_float(type):
         p.write(type.mnemonic)
-        type.print(p)
+        if type is not PTR and type.SPEC.parameters:
+            p.stripped(type)
     else:
         p.type(type)
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
 from typing import Any, Final
 
 from brogue.dialects import llvm
@@ -10,14 +12,14 @@ from brogue.dialects.llvm.calls import Bundled, FunctionCall
 from brogue.dialects.llvm.intrinsic_ops import Intrinsic, IntrinsicOp, Property
 from brogue.dialects.llvm.memory import MemoryAccess
 from brogue.ir.attributes import DictionaryAttr, TypeAttr
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation, Value, position_of
 from brogue.ir.term import Type
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, emit
 from brogue.targets.llvm_ir import attachments
 from brogue.targets.llvm_ir.attributes import convention, fast_math, function_attributes, parameter_attributes
 from brogue.targets.llvm_ir.constants import from_attribute
 from brogue.targets.llvm_ir.debug_info import expression
-from brogue.targets.llvm_ir.spelling import identifier, mangle, quote, words
+from brogue.targets.llvm_ir.spelling import TypeNames, identifier, mangle, quote, words
 from brogue.targets.llvm_ir.state import BodyState
 
 # How many fixed parameters the variadic intrinsics have; a call must spell out their types.
@@ -100,10 +102,35 @@ def invoke(body: BodyState, op: llvm.Invoke) -> str:
     return f"{call(body, op)} to {body.label(op, 0)} unwind {body.label(op, 1)}{attachments.branching(body, op)}"
 
 
+@cache
+def _is_intrinsic(name: str, result: Type, arguments: tuple[Type, ...], variadic: Type | None) -> bool:
+    """Only LLVM has the list of its thousands of intrinsics, so its reader is shown one call."""
+    from llvmlite import binding
+
+    types = TypeNames()
+    call = f"call {types[variadic or result]} @{identifier(name)}({', '.join(f'{types[t]} poison' for t in arguments)})"
+    try:
+        binding.parse_assembly(
+            "\n".join([*types.definitions, "define void @f() {", call, "ret void }"]), binding.create_context()
+        )
+    except RuntimeError:
+        return False
+    return True
+
+
+def _check_intrinsic(op: llvm.CallIntrinsic, variadic: Type | None) -> None:
+    result, arguments = result_type(op), tuple(value.type for value in op.args)
+    if find_spec("llvmlite") is None:
+        emit("warning", f'the call of "{op.intrin}" is not checked, since llvmlite is not installed', position_of(op))
+    elif not _is_intrinsic(op.intrin, result, arguments, variadic):
+        raise Error(f"could not find LLVM intrinsic: \"{op.intrin}\" of type '{llvm.FunctionType(result, arguments)}'")
+
+
 def call_intrinsic(body: BodyState, op: llvm.CallIntrinsic) -> str:
-    """LLVM's reader declares the intrinsic, adds the types to an overloaded name, and checks the signature."""
+    """LLVM's reader declares the intrinsic, and adds the types to an overloaded name."""
     fixed = next((count for name, count in _VARIADIC_INTRINSICS.items() if op.intrin.startswith(name)), None)
     type = None if fixed is None else llvm.FunctionType(result_type(op), [each.type for each in op.args[:fixed]], True)
+    _check_intrinsic(op, type)
     return _call(body, op, f"@{identifier(op.intrin)}", _arguments(body, op, op.args), type)
 
 

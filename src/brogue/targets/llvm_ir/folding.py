@@ -12,6 +12,7 @@ from typing import Any, Final
 from brogue.dialects import llvm
 from brogue.dialects.llvm.arithmetic import Comparison, FloatBinary, IntegerBinary
 from brogue.dialects.llvm.casts import Cast
+from brogue.dialects.llvm.constants import constant_attr
 from brogue.dialects.llvm.types import scalar_of
 from brogue.ir import float_math
 from brogue.ir.core import Operation
@@ -33,6 +34,7 @@ from brogue.targets.llvm_ir.constants import (
     Constant,
     ConstantWriter,
     filler,
+    from_attribute,
     gep_flags,
     length_of,
     number,
@@ -68,6 +70,13 @@ _FLOAT_OPS: Final[dict[str, Callable[..., int]]] = {
     "fdiv": float_math.divide,
     "frem": float_math.remainder,
 }
+_IDENTITIES: Final[dict[str, float]] = {
+    **dict.fromkeys(("add", "sub", "or", "xor", "shl", "lshr", "ashr", "fsub"), 0),
+    **dict.fromkeys(("mul", "udiv", "sdiv", "fmul", "fdiv"), 1),
+    "and": -1,
+    "fadd": -0.0,
+}
+_COMMUTATIVE: Final = ("add", "mul", "and", "or", "xor", "fadd", "fmul")
 _SHIFTS: Final = ("shl", "lshr", "ashr")
 _DIVISIONS: Final = ("udiv", "sdiv", "urem", "srem")
 _ORDERS: Final = {
@@ -92,15 +101,22 @@ def _lanewise(type: Type, operands: Sequence[Constant], fold: Callable[..., Fold
     return None if None in lanes else Constant(type, MEMBERS, lanes)
 
 
+def _beside_identity(name: str, a: Constant, b: Constant) -> Folded:
+    """The operand that the other leaves unchanged, whatever it is."""
+    if name not in _IDENTITIES:
+        return None
+    bits = from_attribute(constant_attr(_IDENTITIES[name], a.type), a.type).data
+    if b.kind is NUMBER and b.data == bits:
+        return a
+    return b if a.kind is NUMBER and a.data == bits and name in _COMMUTATIVE else None
+
+
 def _with_undef(name: str, a: Constant, b: Constant) -> Constant:
     """Picks a value for the undefined operand, as LLVM does."""
     both = a.kind is b.kind
     other = b if a.kind is UNDEF else a
     if name in _SHIFTS or name in _DIVISIONS:
-        if b.kind is UNDEF or (name in _DIVISIONS and b.is_zero):
-            return Constant(a.type, POISON)
-        is_identity = b.is_zero if name in _SHIFTS else name.endswith("div") and b.data == 1
-        return a if is_identity else number(a.type, 0)
+        return Constant(a.type, POISON) if b.kind is UNDEF or b.is_zero else number(a.type, 0)
     if name in ("add", "sub") or both != (name == "xor") or (name == "mul" and other.kind is NUMBER and other.data & 1):
         return Constant(a.type, UNDEF)
     return number(a.type, -(name == "or"))
@@ -143,13 +159,11 @@ class Folder:
         type, poison = a.type, Constant(a.type, POISON)
         if POISON in (a.kind, b.kind):
             return poison
+        if (unchanged := _beside_identity(name, a, b)) is not None:
+            return unchanged
         if UNDEF in (a.kind, b.kind):
             return _with_undef(name, a, b)
         if a.kind is not NUMBER or b.kind is not NUMBER:
-            if b.kind is NUMBER and b.data == (name == "mul" or name.endswith("div")) and name[1:] not in ("nd", "rem"):
-                return a
-            if a.is_zero and name in ("add", "or", "xor"):
-                return b
             return self._expression(type, name, a, b) if name in ("add", "sub", "xor") else None
         x, y = (a.signed, b.signed) if name in ("sdiv", "srem") else (a.signed if name == "ashr" else a.data, b.data)
         if name in _SHIFTS and y >= type.width:
@@ -164,6 +178,8 @@ class Folder:
                 return Constant(x.type, POISON if POISON in (x.kind, y.kind) else UNDEF)
             if not isinstance(x.type, FloatType) or EXPRESSION in (x.kind, y.kind):
                 return None
+            if (unchanged := _beside_identity(op.name[5:], x, y)) is not None:
+                return unchanged
             format = x.type.format
             bits = format.nan() if UNDEF in (x.kind, y.kind) else _FLOAT_OPS[op.name[5:]](format, x.data, y.data)
             return Constant(x.type, NUMBER, bits)

@@ -99,5 +99,5 @@ class Metadata:
         tags: Any = value.elements if isinstance(value, ArrayAttr) else (value,)
         if not all(isinstance(tag, llvm.MMRATagAttr) for tag in tags):
             raise Error("llvm.mmra is something other than an MMRA tag or an array of them")
-        nodes = [self.tuple(*map(string, pair)) for pair in sorted({(tag.prefix, tag.suffix) for tag in tags})]
+        nodes = [self.tuple(string(tag.prefix), string(tag.suffix)) for tag in tags]
         return None if not nodes else nodes[0] if len(nodes) == 1 else self.tuple(*nodes)
