@@ -57,3 +57,20 @@ llvm.func @room_is_taken_once(%x: i32) {
   llvm.call @scratch(%x) : (i32) -> ()
   llvm.br ^again
 }
+
+#file = #llvm.di_file<"a.c" in "">
+#scope = #llvm.di_subprogram<scope = #file, name = "variable">
+#variable = #llvm.di_local_variable<scope = #scope, name = "x">
+
+// CHECK-LABEL: @variable
+// CHECK-NEXT: llvm.mlir.constant
+// CHECK-NEXT: llvm.intr.dbg.value #di_local_variable = %arg0
+// CHECK-NEXT: llvm.return %arg0
+llvm.func @variable(%x: i32) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  llvm.intr.dbg.declare #variable = %slot : !llvm.ptr
+  llvm.store %x, %slot : i32, !llvm.ptr
+  %held = llvm.load %slot : !llvm.ptr -> i32
+  llvm.return %held : i32
+}

@@ -59,3 +59,7 @@ class SlotBystander(Operation):
 
     def can_drop(self) -> bool:
         return True
+
+    def note_value(self, value: Value[Any]) -> Operation | None:
+        """A new op to stand where the slot came to hold `value`, as debug information needs."""
+        return None

@@ -61,7 +61,7 @@ class _Promotion:
         self.slot = slot
         self.flow = flow
         self.accesses: dict[Block, list[SlotAccess]] = {}
-        self.bystanders: dict[Operation, None] = {}
+        self.bystanders: dict[SlotBystander, None] = {}
         self.at_end: dict[Block, Value[Any]] = {}
         self.merged: dict[Block, Value[Any]] = {}
 
@@ -80,6 +80,8 @@ class _Promotion:
         for block in sorted(self.accesses, key=lambda block: self.flow.order.get(block, -1)):
             self.promote_block(block, initial)
         for block in merges:
+            rewriter.point_at_start(block)
+            self.note_value(self.merged[block], rewriter)
             for branch, index in block.edges:
                 assert isinstance(branch, BranchLike) and branch.parent_block is not None
                 held = self.held_after(branch.parent_block, initial, home)
@@ -136,6 +138,12 @@ class _Promotion:
                     pending.append(block)
         return sorted(merges & live, key=self.flow.order.__getitem__)
 
+    def note_value(self, value: Value[Any], rewriter: Rewriter) -> None:
+        for op in self.bystanders:
+            note = op.note_value(value) if self.slot.pointer in op.operands else None
+            if note is not None:
+                rewriter.insert(note)
+
     def held_after(self, start: Block | None, initial: Value[Any], home: Block | None) -> Value[Any]:
         """What the slot holds at the end of a block whose dominators have all been promoted."""
         climbed = []
@@ -156,5 +164,6 @@ class _Promotion:
                 held = op.stored_value(self.slot, held)
                 if held.op is not None and held.parent_block is None:
                     rewriter.insert(held.op)
+                self.note_value(held, rewriter)
             rewriter.replace(op, loaded)
         self.at_end[block] = held

@@ -13,6 +13,8 @@ from brogue.declare.type_constraints import ConstraintLike, as_constraint
 from brogue.dialects.llvm.constraints import ANY
 from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
+from brogue.ir.building import create_op
+from brogue.ir.core import Operation, Value
 from brogue.text.format_slots import snake_case
 
 
@@ -29,6 +31,14 @@ class WithParameterAttributes(Op):
 
 class Marker(Op, SlotBystander):
     """Says something of the memory that it is given, and goes when that does."""
+
+
+class Declaration(Marker):
+    """Ties a variable to memory; once that is promoted, to each value that it held."""
+
+    def note_value(self, value: Value[Any]) -> Operation:
+        spec = self.spec.dialect.op("llvm.intr.dbg.value").SPEC
+        return create_op(spec, [value], attributes=self.properties, location=self.location)
 
 
 class Property:

@@ -45,7 +45,15 @@ from brogue.dialects.llvm.constraints import (
 )
 from brogue.dialects.llvm.debug_info import DIExpressionAttr, DILabelAttr, DILocalVariableAttr
 from brogue.dialects.llvm.enums import FP_EXCEPTIONS, ROUNDING_MODE
-from brogue.dialects.llvm.intrinsic_ops import Fields, Intrinsic, Marker, Operand, Property, WithParameterAttributes
+from brogue.dialects.llvm.intrinsic_ops import (
+    Declaration,
+    Fields,
+    Intrinsic,
+    Marker,
+    Operand,
+    Property,
+    WithParameterAttributes,
+)
 from brogue.dialects.llvm.memory import MemoryAccess
 from brogue.dialects.llvm.metadata import AliasScopeAttr
 from brogue.dialects.llvm.types import StructType, scalar_of
@@ -241,7 +249,7 @@ _VARIABLE = {
     "locationExpr": Property(DIExpressionAttr, default=DIExpressionAttr()),
 }
 _DESCRIBED = "qualified($varInfo) (qualified($locationExpr)^)? `=` ${0} `:` qualified(type(${0})) attr-dict"
-_void("dbg.declare", {"addr": POINTER, **_VARIABLE}, syntax=_DESCRIBED.format("addr"))
+_void("dbg.declare", {"addr": POINTER, **_VARIABLE}, syntax=_DESCRIBED.format("addr"), bases=[Declaration])
 _void("dbg.value", {"value": ANY, **_VARIABLE}, syntax=_DESCRIBED.format("value"))
 _void("dbg.label", {"label": Property(DILabelAttr)}, syntax="$label attr-dict")
 
