@@ -39,6 +39,7 @@ def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
 TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
+    "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
 }
 
 FLAGS = {

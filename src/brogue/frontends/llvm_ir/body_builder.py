@@ -1,0 +1,226 @@
+"""The body of a function: its blocks, its branches, and its phis, which become arguments of blocks."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from brogue.analysis.dominance import Dominance
+from brogue.dialects import llvm
+from brogue.frontends.llvm_ir.attributes import AttributeBuilder
+from brogue.frontends.llvm_ir.calls import CallBuilder
+from brogue.frontends.llvm_ir.lexer import Name
+from brogue.frontends.llvm_ir.metadata import MetadataBuilder
+from brogue.frontends.llvm_ir.report import Report
+from brogue.frontends.llvm_ir.syntax import BasicBlock, File, GlobalValue, Instruction, Node, Operand
+from brogue.frontends.llvm_ir.values import ValueBuilder
+from brogue.ir.building import create_op
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.types import I1
+from brogue.support.diagnostics import Error
+from brogue.support.integers import to_signed
+
+_BRANCHES: Final = ("br", "switch", "indirectbr", "invoke")
+_RECORDS: Final = {
+    "#dbg_value": "value",
+    "#dbg_assign": "value",  # it begins with the same arguments
+    "#dbg_declare": "declare",
+    "#dbg_label": "label",
+}
+_RECORD_CALLS: Final = {f"llvm.{record[1:].replace('_', '.')}": record for record in _RECORDS}
+
+
+class BodyBuilder(ValueBuilder):
+    def __init__(
+        self, file: File, report: Report, attributes: AttributeBuilder, metadata: MetadataBuilder, function: GlobalValue
+    ) -> None:
+        assert function.signature is not None
+        super().__init__(file, report, Block(function.signature.type.inputs))
+        self._function = function
+        self._metadata = metadata
+        self._calls = CallBuilder(self, attributes, metadata)
+        self._locals: dict[Name, Value[Any]] = dict(zip(function.arguments, self.entry.arguments, strict=True))
+        self._blocks: dict[Name, Block] = {}
+        self._incoming: dict[Instruction, dict[Name, Operand]] = {}
+        self._described: list[tuple[Operation, Operand]] = []
+
+    def build(self, region: Region) -> None:
+        blocks = self._function.blocks
+        order = self._reachable()
+        for number, block in enumerate(blocks.values()):
+            if block in order:
+                self._add_block(region, block, number)
+        for block in order:
+            for instruction in block.instructions:
+                try:
+                    self._add_instruction(block, instruction)
+                except Error as error:
+                    raise error.at(self.report.lexer.position(instruction.at)) from None
+        self._bind_records()
+
+    def _reachable(self) -> dict[BasicBlock, None]:
+        """The blocks that control may reach, each after those that dominate it."""
+        blocks = self._function.blocks
+        for block in blocks.values():
+            for label in block.instructions[-1].labels:
+                if label not in blocks:
+                    raise self.report.error(f"use of undefined value '%{label}'", block.instructions[-1].at)
+        roots = [block for at, block in enumerate(blocks.values()) if at == 0 or self._is_addressed(block)]
+        order: dict[BasicBlock, None] = {}
+        seen = set()
+        for root in roots:
+            finished = []
+            path = [] if root in seen else [(root, iter(root.instructions[-1].labels))]
+            seen.add(root)
+            while path:
+                following = next((blocks[label] for label in path[-1][1] if blocks[label] not in seen), None)
+                if following is None:
+                    finished.append(path.pop()[0])
+                else:
+                    seen.add(following)
+                    path.append((following, iter(following.instructions[-1].labels)))
+            order |= dict.fromkeys(reversed(finished))
+        return order
+
+    def _is_addressed(self, block: BasicBlock) -> bool:
+        return (self._function.name, block.name) in self.file.addressed_blocks
+
+    def _add_block(self, region: Region, source: BasicBlock, number: int) -> None:
+        if number == 0 and source.phis:
+            raise self.report.error("the entry block cannot have phi nodes", source.phis[0].at)
+        block = self._blocks[source.name] = Block() if number else self.entry
+        region.append(block)
+        for phi in source.phis:
+            assert phi.name is not None
+            self._locals[phi.name] = block.add_argument(phi.type, self._location(phi))
+            self._incoming[phi] = dict(zip(phi.labels, phi.operands, strict=True))
+            for flag in sorted(phi.flags):
+                self.report.drop("flags", f"{flag} of phi", phi.at)
+            for name, _ in phi.metadata:
+                if name != "dbg":
+                    self.report.drop("metadata", f"!{name} of phi", phi.at)
+        if self._is_addressed(source):
+            block.append(llvm.BlockTag(llvm.BlockTagAttr(number)))
+
+    def _location(self, instruction: Instruction) -> Location:
+        for name, node in instruction.metadata:
+            if name == "dbg":
+                return self._metadata.debug.location(node)
+        return UNKNOWN_LOCATION
+
+    def value(self, operand: Operand) -> Value[Any]:
+        if operand.kind != "local":
+            return super().value(operand)
+        value = self._locals.get(operand.value)
+        if value is None:
+            blocks = self._function.blocks.values()
+            if any(each.name == operand.value for block in blocks for each in block.phis + block.instructions):
+                raise self.report.error(f"the definition of '%{operand.value}' does not dominate this use", operand.at)
+            raise self.report.error(f"use of undefined value '%{operand.value}'", operand.at)
+        if value.type is not operand.type:
+            message = f"'%{operand.value}' defined with type '{value.type}' but expected '{operand.type}'"
+            raise self.report.error(message, operand.at)
+        return value
+
+    def _add_instruction(self, source: BasicBlock, instruction: Instruction) -> None:
+        opcode, block = instruction.opcode, self._blocks[source.name]
+        if opcode[0] == "#":
+            *arguments, place = instruction.details["arguments"] or [None]
+            self._add_record(block, opcode, arguments, self._metadata.debug.location(place), instruction.at)
+            return
+        if opcode == "call":
+            callee = instruction.details.get("callee")
+            if callee is not None and callee.kind == "global" and callee.value in _RECORD_CALLS:
+                arguments = [operand.value for operand in instruction.operands]
+                record = _RECORD_CALLS[callee.value]
+                self._add_record(block, record, arguments, self._location(instruction), instruction.at)
+                return
+            op = self._calls.call(instruction)
+        else:
+            op = self._branch(source, instruction) if opcode in _BRANCHES else self.operation(instruction)
+        block.append(op)
+        self.report.origins[op] = instruction.at
+        if instruction.name is not None:
+            self._locals[instruction.name] = op.result
+        if instruction.metadata:
+            op.set_location(self._location(instruction))
+            self._metadata.attach(op, instruction.metadata, instruction.at)
+
+    def _passed(self, source: BasicBlock, label: Name) -> list[Operand]:
+        """What the phis of a block take from `source`."""
+        phis = self._function.blocks[label].phis
+        for phi in phis:
+            if source.name not in self._incoming[phi]:
+                raise self.report.error(f"this phi has no value for the predecessor '%{source.name}'", phi.at)
+        return [self._incoming[phi][source.name] for phi in phis]
+
+    def _branch(self, source: BasicBlock, instruction: Instruction) -> Operation:
+        if instruction.opcode == "invoke":
+            return self._invoke(source, instruction)
+        tested = [self.value(operand) for operand in instruction.operands]
+        targets = [self._blocks[label] for label in instruction.labels]
+        passed = [[self.value(each) for each in self._passed(source, label)] for label in instruction.labels]
+        if instruction.opcode == "indirectbr":
+            return llvm.IndirectBr(tested[0], targets, passed)
+        if instruction.opcode == "switch":
+            width = getattr(tested[0].type, "width", 1)
+            numbers = [to_signed(number, width) for number in instruction.details["cases"]]
+            cases = list(zip(numbers, targets[1:], passed[1:], strict=True))
+            return llvm.Switch.build(tested[0], targets[0], passed[0], cases)
+        if not tested:
+            return llvm.Br(targets[0], passed[0])
+        return llvm.CondBr(tested[0], targets[0], targets[1], passed[0], passed[1])
+
+    def _invoke(self, source: BasicBlock, instruction: Instruction) -> Operation:
+        fields = self._calls.invoke_fields(instruction)
+        normal, unwind = (self._blocks[label] for label in instruction.labels)
+        returning, unwinding = (self._passed(source, label) for label in instruction.labels)
+        fields |= {"unwind_dest": unwind, "unwind_operands": [self.value(operand) for operand in unwinding]}
+        if not any(operand.kind == "local" and operand.value == instruction.name for operand in returning):
+            return llvm.Invoke(**fields, normal_dest=normal, normal_operands=[self.value(each) for each in returning])
+        # An op cannot take its own result as an operand, so a block in between passes it on.
+        between = Block()
+        assert normal.parent_region is not None
+        assert instruction.name is not None
+        normal.parent_region.insert(between, normal)
+        op = llvm.Invoke(**fields, normal_dest=between)
+        self._locals[instruction.name] = op.result
+        passed = [self.value(operand) for operand in returning]
+        between.append(llvm.Br(normal, passed, location=self._location(instruction)))
+        return op
+
+    def _add_record(self, block: Block, record: str, arguments: list[Any], location: Location, at: int) -> None:
+        translate, kind = self._metadata.debug.translate, _RECORDS.get(record)
+        spec = llvm.intrinsic(f"dbg.{kind or 'value'}").SPEC
+        if kind == "label" and arguments and isinstance(label := translate(arguments[0]), llvm.DILabelAttr):
+            block.append(create_op(spec, attributes={"label": label}, location=location))
+            return
+        subject, variable, expression = [*arguments, None, None, None][:3]
+        variable, expression = translate(variable), translate(expression)
+        fits = isinstance(variable, llvm.DILocalVariableAttr) and isinstance(expression, llvm.DIExpressionAttr)
+        if not fits or not (kind == "value" or (kind == "declare" and isinstance(subject, Operand))):
+            self.report.drop("debug information", record, at)
+            return
+        if not isinstance(subject, Operand):
+            # An op describes one value. Say that the variable is unknown here, lest a debugger show a stale value.
+            if isinstance(subject, Node) and subject.kind:
+                self.report.drop("debug information", subject.kind, at)
+            subject = Operand("poison", I1, None, at)
+            expression = llvm.DIExpressionAttr([op for op in expression.operations if op.opcode.endswith("fragment")])
+        op = create_op(spec, attributes={"varInfo": variable, "locationExpr": expression}, location=location)
+        self.report.origins[op] = at
+        self._described.append((block.append(op), subject))
+
+    def _bind_records(self) -> None:
+        """LLVM lets a debug record name a value that does not dominate it."""
+        dominance = Dominance()
+        for op, subject in self._described:
+            is_known = subject.kind != "local" or subject.value in self._locals
+            value = self.value(subject) if is_known else None
+            if value is not None and subject.kind == "local" and not dominance.value_dominates(value, op):
+                definition = value.op
+                if op.name.endswith("declare") and definition is not None and definition.next_op is not None:
+                    op.move_after(definition)
+                else:
+                    value = None
+            op.set_operands([self.hoist(llvm.Poison(result_types=[subject.type])) if value is None else value])

@@ -1,0 +1,49 @@
+"""From text or bitcode to a verified module."""
+
+from __future__ import annotations
+
+from brogue.analysis.verifier import verify
+from brogue.dialects.builtin import Module
+from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
+from brogue.frontends.llvm_ir.parser import Parser
+from brogue.frontends.llvm_ir.report import Report
+from brogue.support.collector import PausedCollector
+from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import allow_deep_recursion
+from brogue.support.source import Source, decode
+
+_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+
+
+def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: bool = False) -> Module:
+    """The module for the content of a .ll or .bc file; `name` stands in messages.
+
+    What the dialect cannot hold is dropped with a warning. With `keep_metadata`, such metadata goes into an
+    `llvm.metadata` attribute instead.
+    """
+    if isinstance(data, str):
+        source = Source(name, data.removeprefix("\ufeff"))
+    else:
+        source = Source(name, _disassemble(data, name)) if data.startswith(_BITCODE_MAGIC) else decode(name, data)
+    allow_deep_recursion()
+    with PausedCollector():
+        parser = Parser(source)
+        report = Report(parser)
+        module = ModuleBuilder(parser.parse_module(), report, keep_metadata).build()
+        try:
+            verify(module)
+        except Error as error:
+            raise report.relocate(error) from None
+    report.warn()
+    return module
+
+
+def _disassemble(data: bytes, name: str) -> str:
+    try:
+        from llvmlite import binding
+    except ImportError:
+        raise Error("reading bitcode needs llvmlite: pip install 'brogue[jit]'", Position(name)) from None
+    try:
+        return str(binding.parse_bitcode(data, binding.create_context()))
+    except RuntimeError as error:
+        raise Error(f"invalid bitcode: {str(error).strip().splitlines()[-1]}", Position(name)) from None

@@ -1,0 +1,174 @@
+"""The tokens of LLVM's assembly language. A token is its spelling, and a place is the index of a token."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container
+from itertools import islice
+from typing import Final, TypeVar
+
+from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.source import Source
+
+T = TypeVar("T")
+
+Name = str | int
+"""Of a value, a block or a type: `%7` is 7, and `%"7"` is "7"."""
+
+_TOKEN: Final = re.compile(
+    r"""(?:\s+|;[^\n]*|/\*.*?\*/)*+
+    (   [,=(){}\[\]<>]
+      | [%@$!c]?"[^"]*":?
+      | [%@!\#^][-\w$.\\]*
+      | [-+]?\d+\.\d*(?:[eE][-+]?\d+)?(?![-\w$.:])
+      | [-\w$.]+:?      # a word, an integer, a label or the name of a field
+      | .
+      | \Z
+    )""",
+    re.ASCII | re.DOTALL | re.VERBOSE,
+)
+_ESCAPE: Final = re.compile(rb"\\([0-9a-fA-F]{2}|\\)")
+_INTEGER: Final = re.compile(r"-?[0-9]{1,4000}|[us]0x[0-9a-fA-F]+")
+
+
+def unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    data = text.encode("utf-8", "surrogateescape")
+    data = _ESCAPE.sub(lambda match: b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)]), data)
+    return data.decode("utf-8", "surrogateescape")
+
+
+def is_number(text: str) -> bool:
+    return text.isdigit() and text.isascii() and len(text) < 20
+
+
+def name_of(text: str) -> Name:
+    """The name in a token whose sigil or colon has been taken off."""
+    if text[:1] == '"':
+        return unescape(text[1:-1])
+    return int(text) if is_number(text) else text
+
+
+def integer_of(token: str) -> int | None:
+    if not _INTEGER.fullmatch(token):
+        return None
+    if token[0] not in "us":
+        return int(token)
+    number = int(token[3:], 16)
+    return number - (1 << number.bit_length()) if token[0] == "s" and number else number
+
+
+class Lexer:
+    """A cursor over all the tokens of a file. The empty token is the end."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.tokens: list[str] = [*_TOKEN.findall(source.text), "", ""]
+        self.at = 0
+        self.token = self.tokens[0]
+        self.depth = 0
+
+    def position(self, at: int) -> Position:
+        """Offsets are not stored, so this scans the text again."""
+        match = next(islice(_TOKEN.finditer(self.source.text), at, None), None)
+        return self.source.position(match.start(1) if match else len(self.source.text))
+
+    def error(self, message: str, at: int | None = None) -> Error:
+        return Error(message, self.position(self.at if at is None else at))
+
+    def expected(self, what: str) -> Error:
+        if self.token == '"':
+            return self.error("end of file in string constant")
+        return self.error(f"expected {what}" + ("" if self.token else ", but the file ends"))
+
+    def seek(self, at: int) -> None:
+        self.at = at
+        self.token = self.tokens[at]
+
+    def peek(self) -> str:
+        return self.tokens[self.at + 1]
+
+    def take(self) -> str:
+        token = self.token
+        if not token:
+            raise self.error("unexpected end of file")
+        self.at += 1
+        self.token = self.tokens[self.at]
+        return token
+
+    def accept(self, token: str) -> bool:
+        if self.token != token:
+            return False
+        self.at += 1
+        self.token = self.tokens[self.at]
+        return True
+
+    def accept_any(self, tokens: Container[str]) -> str | None:
+        return self.take() if self.token in tokens else None
+
+    def expect(self, token: str) -> None:
+        if not self.accept(token):
+            raise self.expected(f"'{token}'")
+
+    def expect_any(self, tokens: Container[str], what: str) -> str:
+        if self.token not in tokens:
+            raise self.expected(what)
+        return self.take()
+
+    def parse_integer(self) -> int:
+        number = integer_of(self.token)
+        if number is None:
+            raise self.expected("integer")
+        self.take()
+        return number
+
+    def parse_unsigned(self, bits: int = 32) -> int:
+        number = self.parse_integer()
+        if not 0 <= number < 1 << bits:
+            raise self.error(f"expected {bits}-bit unsigned integer", self.at - 1)
+        return number
+
+    def at_string(self) -> bool:
+        return self.token[:1] == '"' and self.token[1:].endswith('"')
+
+    def parse_string(self) -> str:
+        if not self.at_string():
+            raise self.expected("string")
+        return unescape(self.take()[1:-1])
+
+    def parse_name(self, sigil: str, what: str) -> Name:
+        if self.token[:1] != sigil or len(self.token) < 2 or self.token[-1] == ":":
+            raise self.expected(what)
+        return name_of(self.take()[1:])
+
+    def parse_list(self, parse: Callable[[], T], closer: str) -> list[T]:
+        """What follows an opening bracket."""
+        if self.accept(closer):
+            return []
+        items = [parse()]
+        while self.accept(","):
+            items.append(parse())
+        self.expect(closer)
+        return items
+
+    def in_parentheses(self, parse: Callable[[], T]) -> T:
+        self.expect("(")
+        item = parse()
+        self.expect(")")
+        return item
+
+    def parse_group(self) -> list[str]:
+        """The tokens between a pair of parentheses, without commas."""
+        self.expect("(")
+        tokens, depth = [], 1
+        while depth := depth + (self.token == "(") - (self.token == ")"):
+            tokens.append(self.take())
+        self.take()
+        return [token for token in tokens if token != ","]
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise self.error(NESTING_MESSAGE)

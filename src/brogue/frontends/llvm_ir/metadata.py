@@ -1,0 +1,240 @@
+"""Metadata on instructions, functions and globals, as attributes of their ops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from brogue.dialects.llvm import metadata as md
+from brogue.dialects.llvm.attributes import DereferenceableAttr, VecTypeHintAttr
+from brogue.dialects.llvm.debug_info import DIGlobalVariableExpressionAttr
+from brogue.frontends.llvm_ir.constants import number_attr, symbol_name
+from brogue.frontends.llvm_ir.debug_info import DebugInfoBuilder
+from brogue.frontends.llvm_ir.loops import LoopBuilder
+from brogue.frontends.llvm_ir.report import Report
+from brogue.frontends.llvm_ir.syntax import Attachments, Node, Operand
+from brogue.ir.attributes import (
+    ArrayAttr,
+    DictionaryAttr,
+    DistinctAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    UnitAttr,
+)
+from brogue.ir.core import Operation
+from brogue.ir.elements import i32_array
+from brogue.ir.term import Attribute
+from brogue.ir.types import I32, IntegerType
+from brogue.support.diagnostics import Error
+from brogue.support.integers import to_signed
+from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+
+KEPT: Final = "llvm.metadata"
+"""The attribute that holds what the dialect has no property for."""
+
+
+class Misshapen(Exception):
+    """Metadata is not of the form that its attribute needs."""
+
+
+def integer(item: Any) -> int:
+    if not (isinstance(item, Operand) and item.kind == "number" and isinstance(item.type, IntegerType)):
+        raise Misshapen
+    number: int = item.value
+    return number
+
+
+def items(node: Any) -> list[Any]:
+    if not isinstance(node, Node) or node.kind:
+        raise Misshapen
+    return node.items
+
+
+def _words(numbers: list[Any]) -> Attribute:
+    return i32_array([to_signed(integer(item), 32) for item in numbers])
+
+
+def _single(node: Node) -> Any:
+    if len(node.items) != 1:
+        raise Misshapen
+    return node.items[0]
+
+
+def _profile(node: Node, op: Operation) -> tuple[str, Attribute]:
+    match node.items:
+        case ["function_entry_count", count]:
+            return "function_entry_count", IntegerAttr(integer(count))
+        case ["branch_weights", "expected", *weights] | ["branch_weights", *weights]:
+            if len(weights) == len(op.successors):
+                return "branch_weights", _words(weights)
+    raise Misshapen
+
+
+def _vector_hint(node: Node) -> Attribute:
+    match node.items:
+        case [Operand(type=type), signed]:
+            return VecTypeHintAttr(TypeAttr(type), bool(integer(signed)))
+    raise Misshapen
+
+
+def _relaxations(node: Node, is_outermost: bool = True) -> Attribute:
+    match node.items:
+        case [str(prefix), str(suffix)]:
+            return md.MMRATagAttr(prefix, suffix)
+        case tags if is_outermost and all(isinstance(tag, Node) for tag in tags):
+            return ArrayAttr([_relaxations(tag, False) for tag in tags])
+    raise Misshapen
+
+
+class MetadataBuilder:
+    def __init__(self, report: Report, keep: bool) -> None:
+        self.keep = keep
+        self.debug = DebugInfoBuilder(report)
+        self._report = report
+        self._loops = LoopBuilder(self.debug, report, self._access_groups)
+        self._made: dict[tuple[str, Node], Any] = {}
+        self._open: set[tuple[str, Node]] = set()
+        # By the name of an attachment: that of the property, and how to make its value.
+        self._readers: dict[str, tuple[str, Callable[[Node], Attribute | None]]] = {
+            "tbaa": ("tbaa", lambda node: ArrayAttr([self._once(self._tbaa_tag, node)])),
+            "llvm.access.group": ("access_groups", lambda node: ArrayAttr(self._access_groups(node))),
+            "alias.scope": ("alias_scopes", self.scopes),
+            "noalias": ("noalias_scopes", self.scopes),
+            "llvm.loop": ("loop_annotation", lambda node: self._once(self._loop, node)),
+            "nontemporal": ("nontemporal", lambda node: UnitAttr()),
+            "invariant.load": ("invariant", lambda node: UnitAttr()),
+            "invariant.group": ("invariantGroup", lambda node: UnitAttr()),
+            "dereferenceable": ("dereferenceable", lambda node: DereferenceableAttr(integer(_single(node)))),
+            "dereferenceable_or_null": ("dereferenceable", lambda n: DereferenceableAttr(integer(_single(n)), True)),
+            "vec_type_hint": ("vec_type_hint", _vector_hint),
+            "work_group_size_hint": ("work_group_size_hint", lambda node: _words(node.items)),
+            "reqd_work_group_size": ("reqd_work_group_size", lambda node: _words(node.items)),
+            "intel_reqd_sub_group_size": ("intel_reqd_sub_group_size", lambda n: IntegerAttr(integer(_single(n)), I32)),
+        }
+
+    def attach(self, op: Operation, attachments: Attachments, at: int) -> None:
+        """All but `!dbg`, which is the op's location, or is read by `variables`."""
+        rest = []
+        for name, node in attachments:
+            try:
+                if name != "dbg":
+                    op.set_attribute(*self._property(op, name, node))
+            except Misshapen:
+                rest.append((name, node))
+        if rest:
+            self.keep_or_drop(op, rest, "metadata", at)
+
+    def _property(self, op: Operation, name: str, node: Node) -> tuple[str, Attribute | None]:
+        properties = op.spec.property_index
+        if name == "mmra":
+            return "llvm.mmra", _relaxations(node)
+        if name == "prof":
+            key, value = _profile(node, op)
+            if key in properties:
+                return key, value
+        elif name in self._readers and self._readers[name][0] in properties:
+            key, read = self._readers[name]
+            return key, read(node)
+        raise Misshapen
+
+    def keep_or_drop(self, op: Operation, attachments: Attachments, category: str, at: int | None = None) -> None:
+        kept = {}
+        for name, node in attachments:
+            if self.keep and name not in kept and not node.kind:
+                kept[name] = self.plain(node)
+            else:
+                self._report.drop(category, f"!{name}", node.at if at is None else at)
+        if kept:
+            op.set_attribute(KEPT, DictionaryAttr(kept))
+
+    def plain(self, item: Any) -> Attribute:
+        """Any metadata, in builtin attributes."""
+        match item:
+            case str():
+                return StringAttr(item)
+            case Operand(kind="number"):
+                return number_attr(item)
+            case Operand(kind="global"):
+                return SymbolRefAttr(symbol_name(item.value))
+            case Operand():
+                return TypeAttr(item.type)
+            case Node(kind="") if ("_tuple", item) not in self._open:
+                attribute: Attribute = self._once(self._tuple, item)
+                return attribute
+        return UnitAttr()
+
+    def variables(self, attachments: Attachments) -> list[DIGlobalVariableExpressionAttr] | None:
+        translated = [self.debug.translate(node) for name, node in attachments if name == "dbg"]
+        return [each for each in translated if isinstance(each, DIGlobalVariableExpressionAttr)] or None
+
+    def _once(self, make: Callable[[Node], Any], node: Any) -> Any:
+        """`make(node)`, remembered; a node that contains itself is misshapen."""
+        items(node)
+        key = make.__name__, node
+        if key not in self._made:
+            if key in self._open:
+                raise Misshapen
+            if len(self._open) > MAX_NESTING // 2:
+                raise Error(NESTING_MESSAGE)
+            self._open.add(key)
+            try:
+                self._made[key] = make(node)
+            finally:
+                self._open.remove(key)
+        return self._made[key]
+
+    def _tuple(self, node: Node) -> Attribute:
+        return ArrayAttr([self.plain(item) for item in node.items])
+
+    def _loop(self, node: Node) -> Attribute | None:
+        return self._loops.annotation(node.items[1:])
+
+    def _tbaa_type(self, node: Node) -> md.TBAANode:
+        match node.items:
+            case [str(name)]:
+                return md.TBAARootAttr(name)
+            case [] | [_]:
+                return md.TBAARootAttr()
+            case [str(name), *rest]:
+                offsets = [*map(integer, rest[1::2]), 0]
+                types = [self._once(self._tbaa_type, member) for member in rest[::2]]
+                return md.TBAATypeAttr(name, list(map(md.TBAAMemberAttr, types, offsets)))
+        raise Misshapen
+
+    def _tbaa_tag(self, node: Node) -> Attribute:
+        match node.items:
+            case [Node() as base, Node() as access, offset, *constant] if len(constant) <= 1:
+                base, access = self._once(self._tbaa_type, base), self._once(self._tbaa_type, access)
+                if isinstance(base, md.TBAATypeAttr) and isinstance(access, md.TBAATypeAttr):
+                    return md.TBAATagAttr(base, access, integer(offset), any(map(integer, constant)))
+        raise Misshapen
+
+    def _access_group(self, node: Node) -> Attribute:
+        if node.items:
+            raise Misshapen
+        return md.AccessGroupAttr(DistinctAttr(UnitAttr()))
+
+    def _access_groups(self, node: Node) -> list[Attribute]:
+        return [self._once(self._access_group, group) for group in items(node) or [node]]
+
+    def scopes(self, node: Any) -> ArrayAttr:
+        return ArrayAttr([self._once(self._scope, scope) for scope in items(node)])
+
+    def _scope(self, node: Node) -> Attribute:
+        match node.items:
+            case [id, domain] | [id, domain, str()]:
+                return md.AliasScopeAttr(_identity(id), self._once(self._domain, domain), *node.items[2:])
+        raise Misshapen
+
+    def _domain(self, node: Node) -> Attribute:
+        match node.items:
+            case [id] | [id, str()]:
+                return md.AliasScopeDomainAttr(_identity(id), *node.items[1:])
+        raise Misshapen
+
+
+def _identity(item: Any) -> Attribute:
+    """A scope or a domain begins with its name, or with itself."""
+    return StringAttr(item) if isinstance(item, str) else DistinctAttr(UnitAttr())

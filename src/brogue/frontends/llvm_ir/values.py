@@ -1,0 +1,161 @@
+"""The ops for constants, and for the instructions that only compute or access memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from brogue.dialects import llvm
+from brogue.dialects.llvm.types import ArrayType, StructType
+from brogue.frontends.llvm_ir import keywords
+from brogue.frontends.llvm_ir.constants import constant_attr, symbol_name
+from brogue.frontends.llvm_ir.report import Report
+from brogue.frontends.llvm_ir.syntax import File, Instruction, Operand
+from brogue.ir.attributes import SymbolRefAttr
+from brogue.ir.core import Block, Operation, Value
+from brogue.ir.term import Type
+from brogue.ir.types import I32, VectorType
+from brogue.support.diagnostics import Error
+
+_OPS: Final[dict[str, Any]] = {
+    name.lower(): getattr(llvm, name)
+    for name in """Add Sub Mul Shl UDiv SDiv LShr AShr URem SRem And Or XOr FAdd FSub FMul FDiv FRem FNeg ICmp FCmp
+    Select Freeze Trunc ZExt SExt FPTrunc FPExt FPToUI FPToSI UIToFP SIToFP PtrToInt IntToPtr Bitcast AddrSpaceCast
+    ExtractElement InsertElement ShuffleVector ExtractValue InsertValue Alloca Load Store Fence CmpXchg AtomicRMW
+    LandingPad Resume Unreachable""".split()
+} | {"getelementptr": llvm.GEP, "va_arg": llvm.VaArg, "ret": llvm.Return, "ptrtoaddr": llvm.PtrToInt}
+
+# From a flag to its field, and to whether that is a set of flags.
+_FLAG_FIELDS: Final = {
+    **dict.fromkeys(keywords.FAST_MATH, ("fastmath", True)),
+    **dict.fromkeys(("nsw", "nuw"), ("overflow", True)),
+    **{flag: (flag, False) for flag in ("exact", "disjoint", "volatile", "weak")},
+    "nneg": ("non_negative", False),
+}
+_GEP_FLAGS: Final = dict.fromkeys(("inbounds", "nusw", "nuw"), ("no_wrap", True))
+_FILLERS: Final[dict[str, Any]] = {
+    "zero": llvm.Zero,
+    "undef": llvm.Undef,
+    "poison": llvm.Poison,
+    "none": llvm.NoneToken,
+}
+_LONGEST_SPLAT: Final = 1 << 16
+
+
+def flag_fields(instruction: Instruction, cls: Any, report: Report) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for flag in sorted(instruction.flags):
+        field, is_set = (_GEP_FLAGS if cls is llvm.GEP else _FLAG_FIELDS).get(flag, ("", False))
+        if not hasattr(cls, field):
+            report.drop("flags", f"{flag} of {instruction.opcode}", instruction.at)
+        else:
+            fields[field] = fields.get(field, frozenset()) | {flag} if is_set else True
+    return fields
+
+
+def _struct_indices(type: Type, indices: Sequence[Operand]) -> list[int | None]:
+    """Of a `getelementptr`: the indices that pick members, which must be part of the op, and None for the others."""
+    picked: list[int | None] = [None] * len(indices)
+    for position, index in enumerate(indices[1:], 1):
+        if isinstance(type, StructType):
+            index = index.value if index.kind == "splat" else index
+            index = index.value[0] if index.kind == "aggregate" and len(set(index.value)) == 1 else index
+            if index.kind not in ("number", "zero") or (index.value or 0) >= len(type.body):
+                raise Error("invalid getelementptr indices")
+            picked[position] = index.value or 0
+            type = type.body[index.value or 0]
+        elif isinstance(type, ArrayType | VectorType):
+            type = type.element_type
+        else:
+            raise Error("invalid getelementptr indices")
+    return picked
+
+
+class ValueBuilder:
+    """Makes each constant once, at the top of `entry`."""
+
+    def __init__(self, file: File, report: Report, entry: Block) -> None:
+        self.file = file
+        self.report = report
+        self.entry = entry
+        self._constants: dict[Operand, Value[Any]] = {}
+        self._last_constant: Operation | None = None
+
+    def value(self, operand: Operand) -> Value[Any]:
+        value = self._constants.get(operand)
+        if value is None:
+            value = self._constants[operand] = self._constant(operand)
+        return value
+
+    def hoist(self, op: Operation) -> Value[Any]:
+        self.entry.insert(op, self.entry.first_op if self._last_constant is None else self._last_constant.next_op)
+        self._last_constant = op
+        return op.result
+
+    def _constant(self, constant: Operand) -> Value[Any]:
+        kind, type = constant.kind, constant.type
+        attribute = constant_attr(constant)
+        if attribute is not None:
+            return self.hoist(llvm.Constant(attribute, result_types=[type]))
+        if kind in _FILLERS:
+            return self.hoist(_FILLERS[kind](result_types=[type]))
+        if kind == "expression":
+            return self.hoist(self.operation(constant.value))
+        if kind in ("aggregate", "splat"):
+            return self._aggregate(constant)
+        if kind == "metadata":
+            raise Error("metadata can only be an argument of an intrinsic")
+        name = constant.value[0] if kind == "blockaddress" else constant.value
+        if name not in self.file.symbols:
+            raise self.report.error(f"use of undefined value '@{name}'", constant.at)
+        if kind != "blockaddress":
+            address = llvm.AddressOf if kind == "global" else llvm.DSOLocalEquivalent
+            return self.hoist(address(symbol_name(name), result_types=[type]))
+        labels = list(self.file.symbols[name].blocks)
+        if constant.value[1] not in labels:
+            raise self.report.error("referenced value is not a basic block", constant.at)
+        tag = llvm.BlockTagAttr(labels.index(constant.value[1]))
+        target = llvm.BlockAddressAttr(SymbolRefAttr(symbol_name(name)), tag)
+        return self.hoist(llvm.BlockAddress(target, result_types=[type]))
+
+    def _aggregate(self, constant: Operand) -> Value[Any]:
+        type, parts = constant.type, constant.value
+        if constant.kind == "splat":
+            assert isinstance(type, VectorType)
+            if type.is_scalable or type.num_elements > _LONGEST_SPLAT:
+                raise Error(f"a splat of type '{type}' must be of a number")
+            parts = [parts] * type.num_elements
+        members = [self.value(part) for part in reversed(parts)][::-1]
+        whole = self.hoist(llvm.Undef(result_types=[type]))
+        for index, member in enumerate(members):
+            if isinstance(type, VectorType):
+                lane = self.hoist(llvm.constant(index, I32))
+                whole = self.hoist(llvm.InsertElement(whole, member, lane, result_types=[type]))
+            else:
+                whole = self.hoist(llvm.InsertValue(whole, member, [index], result_types=[type]))
+        return whole
+
+    def operation(self, instruction: Instruction) -> Operation:
+        """For an instruction that neither branches nor calls."""
+        cls = _OPS[instruction.opcode]
+        fields = instruction.details
+        if instruction.flags:
+            fields = fields | flag_fields(instruction, cls, self.report)
+        op: Operation
+        if cls is llvm.GEP:
+            base, *indices = instruction.operands
+            pointer = self.value(base)
+            picked = _struct_indices(fields["elem_type"], indices)
+            path = [self.value(index) if at is None else at for index, at in zip(indices, picked, strict=True)]
+            return llvm.GEP.build(pointer, indices=path, type=instruction.type, **fields)
+        operands: list[Any] = [self.value(operand) for operand in instruction.operands]
+        if cls is llvm.LandingPad:
+            operands = [operands]
+        elif cls is llvm.ICmp or cls is llvm.FCmp:
+            fields = fields | {"lhs": operands.pop(0), "rhs": operands.pop()}
+        elif cls is llvm.AtomicRMW:
+            fields = fields | {"ptr": operands.pop(0), "value": operands.pop()}
+        elif instruction.opcode == "ptrtoaddr":
+            self.report.drop("flags", "that a ptrtoaddr, now a ptrtoint, does not capture", instruction.at)
+        op = cls(*operands, **fields, result_types=[] if instruction.type is llvm.VOID else [instruction.type])
+        return op
