@@ -23,7 +23,7 @@ def Old_PoolOp : Old_Op<"pool", [NoSideEffect,
                 CPred<"$x.getType().cast<ShapedType>().getRank() == out().getType().cast<ShapedType>().getRank()">>]> {
   let arguments = (ins Old_Tensor:$x, Old_Padding:$padding,
                        Confined<DefaultValuedAttr<I64ArrayAttr, "{1, 1}">, [ArrayMinCount<2>]>:$strides,
-                       DefaultValuedAttr<F32Attr, "1e-5f">:$epsilon, DefaultValuedAttr<StrAttr, "\"NCHW\"">:$layout,
+                       DefaultValuedAttr<F32Attr, "1e-5f">:$epsilon, DefaultValuedAttr<StrAttr, "NCHW">:$layout,
                        OptionalAttr<Old_Window>:$window);
   let results = (outs Old_Tensor:$out);
   let builders = [OpBuilder<"Value x">];

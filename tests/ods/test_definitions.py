@@ -156,6 +156,51 @@ def test_one_type_is_inferred_exactly(bench):
     )
 
 
+def test_an_inference_in_the_file_is_interpreted(bench):
+    bench.td("""
+def PairOp : D_Op<"pair", [InferTypeOpInterface]> {
+  let arguments = (ins AnyType:$x);
+  let results = (outs AnyType:$pair);
+  let assemblyFormat = "$x attr-dict `:` type($x)";
+  let extraClassDeclaration = [{
+    static LogicalResult inferReturnTypes(MLIRContext *ctx, std::optional<Location> loc, ValueRange operands,
+        DictionaryAttr attrs, OpaqueProperties props, RegionRange regions, SmallVectorImpl<Type> &types) {
+      Type one = operands[0].getType();
+      if (one.isIndex()) return failure();
+      types.push_back(TupleType::get(ctx, {one, one}));
+      return success();
+    }
+  }];
+}""")
+    text = '%0 = "x.y"() : () -> i8\n%1 = d.pair %0 : i8'
+    assert bench.lines(text, generic=True)[1] == '%1 = "d.pair"(%0) : (i8) -> tuple<i8, i8>'
+    assert list(bench.unchecked(text)) == []
+    assert "are incompatible" in bench.error(bench.use("d.pair", "i8", "i8"))
+    assert "cannot be inferred" in bench.error(text.replace("i8", "index"))
+
+
+def test_loaded_terms_implement_builtin_interfaces(bench):
+    bench.td("""
+include "mlir/IR/BuiltinAttributeInterfaces.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
+def Bits : AttrDef<D, "Bits", [TypedAttrInterface]> {
+  let mnemonic = "bits"; let parameters = (ins "APInt":$value); let hasCustomAssemblyFormat = 1;
+}
+def Row : TypeDef<D, "Row", [ShapedTypeInterface, MemRefElementTypeInterface]> {
+  let mnemonic = "row";
+  let parameters = (ins "Type":$elementType, ArrayRefParameter<"int64_t">:$shape);
+  let assemblyFormat = "`<` params `>`";
+}
+def FillOp : D_Op<"fill"> {
+  let arguments = (ins TypedAttrInterface:$value);
+  let results = (outs ShapedContainerType<[F32], HasRankPred, "row", "::mlir::ShapedType">:$row);
+  let assemblyFormat = "attr-dict $value `->` type($row)";
+}""")
+    lines = ["%0 = d.fill #d.bits<0xF> : i4 -> !d.row<f32, 4>", '%1 = "x.y"() : () -> memref<2x!d.row<i1, 8>>']
+    assert bench.lines("\n".join(lines)) == lines
+    assert "must be row of 32-bit float values" in bench.error(lines[0].replace("f32", "f64"))
+
+
 def test_interfaces_effects_and_names(bench):
     dialect = bench.td("""
 def GlobalOp : D_Op<"global", [Symbol]> { let arguments = (ins SymbolNameAttr:$sym_name); }

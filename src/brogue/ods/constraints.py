@@ -12,7 +12,7 @@ from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import NONE, FloatType
 from brogue.ods.coverage import Predicate
-from brogue.ods.cpp.classes import DENSE_ARRAYS
+from brogue.ods.cpp.classes import CLASSES, DENSE_ARRAYS
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import ConstraintEntry
 from brogue.ods.scope import DefinitionScope
@@ -101,7 +101,7 @@ def stored_as(cpp: str, scope: DefinitionScope) -> Constraint:
     if name in _STOCK and (owner == "mlir" or (not owner and cls is scope.find_class(f"mlir::{name}"))):
         return _STOCK[name]
     if cls is None or cls.storage in (None, Attribute):
-        return stock.ANY_ATTR
+        return stock.ANY_ATTR.replace(kind=cls.test) if cls is not None and cls is CLASSES.get(name) else stock.ANY_ATTR
     if hasattr(cls.storage, "mnemonic"):
         return as_constraint(cls.storage)
     return instance_of(cls.storage).replace(test=cls.test, kind=cls.test)
@@ -128,10 +128,21 @@ def attribute_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Cons
     return base.replace(summary=entry.get("summary", ""), test=_test(entry, scope), kind=kind, value_type=value_type)
 
 
+def _bare_string(entry: ConstraintEntry, scope: DefinitionScope) -> Attribute:
+    """Up to MLIR 13 a string's default had no quotes."""
+    text = entry["default"]
+    if "::" not in text:
+        return StringAttr("" if text == "{}" else text)
+    value = scope.value_of(text)
+    return StringAttr(scope.library.enum(entry["enum"]).to_text(value) if "enum" in entry else str(value))
+
+
 def attribute_default(entry: ConstraintEntry, constraint: Constraint, scope: DefinitionScope) -> Attribute | None:
     """Raises `Unknown`. As in MLIR, an attribute that nothing can build has no default."""
     if "default" not in entry or "builder" not in entry or constraint.is_flag:
         return None
+    if constraint.storage is StringAttr and '"' not in entry["default"] and "(" not in entry["default"]:
+        return _bare_string(entry, scope)
     try:
         built = scope.value_of(entry["builder"].replace("$0", entry["default"]))
     except Unknown as unknown:

@@ -14,13 +14,16 @@ from brogue.interfaces.casts import CastLike
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.symbols import Symbol
 from brogue.interfaces.views import SliceLike
+from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.core import Operation
 from brogue.ir.fields import operand_indices
 from brogue.ir.spec import Trait
+from brogue.ir.term import Type
 from brogue.ir.traits import GRAPH_REGIONS
 from brogue.ir.types import INDEX
 from brogue.ods.coverage import TRAIT, VERIFIER, Predicate
 from brogue.ods.cpp.parser import find_function
+from brogue.ods.cpp.values import BUILDER
 from brogue.ods.description import TraitEntry
 from brogue.ods.op_parts import OpParts
 
@@ -88,13 +91,28 @@ def _slice(parts: OpParts, trait: TraitEntry) -> bool:
     return _implement(parts, SliceLike)
 
 
-def _branch_weights(op: Operation) -> None:
-    weights = getattr(op.get_attribute("branch_weights"), "values", ())
-    if weights and len(weights) != len(op.successors):
-        message = "expects number of branch weights to match number of successors"
-        raise op.error(f"{message}: {len(weights)} vs {len(op.successors)}", named=False)
-    if weights and not any(weights):
-        raise op.error("branch weights cannot all be zero", named=False)
+def _weights(attribute: str, noun: str, targets: str) -> Callable[[Operation], None]:
+    def verify(op: Operation) -> None:
+        weights, count = getattr(op.get_attribute(attribute), "values", ()), len(getattr(op, targets))
+        if weights and len(weights) != count:
+            message = f"expects number of {noun} weights to match number of {targets}"
+            raise op.error(f"{message}: {len(weights)} vs {count}", named=False)
+        if weights and not any(weights):
+            raise op.error(f"{noun} weights cannot all be zero", named=False)
+
+    return verify
+
+
+def _one_block(op: Operation) -> None:
+    if len(op.regions) != 1:
+        raise op.error("expected single region op", named=False)
+    if len(op.regions[0]) != 1:
+        raise op.error("expected single block op region", named=False)
+
+
+def _one_result(op: Operation) -> None:
+    if len(op.results) != 1:
+        raise op.error("SubsetExtractionOpInterface ops must have one result")
 
 
 def _dimension(op: Operation) -> None:
@@ -104,7 +122,7 @@ def _dimension(op: Operation) -> None:
 
 def _checked_by(verify: Callable[[Operation], None]) -> Callable[[OpParts, TraitEntry], bool]:
     def add(parts: OpParts, trait: TraitEntry) -> bool:
-        parts.traits.append(Trait(trait["name"], verify=verify, signature_only=True))
+        parts.traits.append(Trait(trait["name"], verify=verify))
         return True
 
     return add
@@ -131,9 +149,41 @@ def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
     return True
 
 
+def _written_inference(parts: OpParts) -> Callable[[Operation], list[Type]] | None:
+    """From the body of `inferReturnTypes`, if the file has one that can be interpreted."""
+    code, scope = parts.entry.get("code", ""), parts.scope
+    node = find_function(code, "inferReturnTypes")
+    if node is None or len(node[1]) not in (6, 7) or "isCompatibleReturnTypes" in code:
+        return None
+    if scope.unknown_in_method("inferReturnTypes"):
+        return None
+
+    def infer_types(op: Operation) -> list[Type]:
+        inferred: list[Type] = []
+        attributes = DictionaryAttr({**op.attributes, **op.properties})
+        middle = [None] * (len(node[1]) - 6)  # MLIR 17 added the properties
+        given = [BUILDER, op.location, op.operands, attributes, *middle, tuple(op.regions), inferred]
+        if not scope.ask("inferReturnTypes", None, False, *given):
+            raise op.error("has result types that cannot be inferred from its operands")
+        return inferred
+
+    return infer_types
+
+
 def _inference(parts: OpParts, trait: TraitEntry) -> bool:
-    if not parts.has_hook("infer_types") and not parts.entry.get("infers_same_type"):
-        parts.uninferred["its result types are inferred in C++"] = "infer_types"
+    if parts.has_hook("infer_types") or parts.entry.get("infers_same_type"):
+        return True
+    written = _written_inference(parts)
+    if written is not None:
+        parts.members["infer_types"] = written
+        return True
+    parts.uninferred["its result types are inferred in C++"] = "infer_types"
+    # Where nothing declares the method, mlir-tblgen writes it from the constraints, which are checked anyway.
+    natives = [each for each in parts.entry.get("traits", ()) if each["kind"] == "native"]
+    is_brought = any(
+        "Infer" in each["name"] or not each.get("namespace", "").endswith("mlir::OpTrait") for each in natives
+    )
+    if "methods" in trait or is_brought or "inferReturnTypes" in parts.entry.get("code", ""):
         parts.coverage.add(VERIFIER, "its result types are inferred in C++, and were not compared", "infer_types")
     return True
 
@@ -151,21 +201,30 @@ def _loop(parts: OpParts, trait: TraitEntry) -> bool:
     )
 
 
+def _checks_only_the_class(parts: OpParts, trait: TraitEntry) -> bool:
+    """Its verifier asks what the op's class is, and nothing of one op."""
+    return True
+
+
 _INTERFACES: dict[str, Callable[[OpParts, TraitEntry], bool]] = {
     "CallOpInterface": _call,
     "CastOpInterface": _cast,
     "DestinationStyleOpInterface": _destination_style,
     "FunctionOpInterface": _function,
+    "InParallelOpInterface": _checked_by(_one_block),
     "InferTypeOpInterface": _inference,
     "LoopLikeOpInterface": _loop,
     "OffsetSizeAndStrideOpInterface": _slice,
     "OpAsmOpInterface": _assembly,
-    "RegionBranchTerminatorOpInterface": lambda parts, trait: True,  # MLIR checks it when it is compiled
+    "RegionBranchTerminatorOpInterface": _checks_only_the_class,
     "RegionKindInterface": _region_kind,
     "ShapedDimOpInterface": _checked_by(_dimension),
+    "SubsetExtractionOpInterface": _checked_by(_one_result),
+    "SubsetOpInterface": _checks_only_the_class,
     "SymbolOpInterface": _symbol,
     "SymbolUserOpInterface": _symbol_user,
-    "WeightedBranchOpInterface": _checked_by(_branch_weights),
+    "WeightedBranchOpInterface": _checked_by(_weights("branch_weights", "branch", "successors")),
+    "WeightedRegionBranchOpInterface": _checked_by(_weights("region_weights", "region", "regions")),
 }
 
 

@@ -31,6 +31,7 @@ _FLAGS = {
     "DeviceMappingAttrInterface": "is_device_mapping",
     "DeviceMaskingAttrInterface": "is_device_mask",
     "ShapedType": "is_shaped",
+    "ElementsAttr": "is_elements",
     "ValueSemantics": "has_value_semantics",
 }
 _RESERVED = frozenset([*dir(DialectAttr), "dialect_name", "mnemonic", "is_mutable", "is_verbatim", *_FLAGS.values()])
@@ -127,9 +128,12 @@ def define_loaded_term(library: Library, kind: str, entry: TermEntry) -> Any:
     members, hooked = parts.members, list(dict.fromkeys(hook.value for hook in parts.hooks))
     obstacle = parts.syntax_obstacle({each["name"]: parts.add_parameter(each) for each in entry.get("parameters", ())})
     keywords: dict[str, Any] = {"syntax": entry.get("syntax"), "record": entry["record"]}
-    is_typed = kind == "attribute" and any(each.is_self_type for each in parts.parameters.values())
+    listed = {trait.get("name") for trait in entry.get("traits", ())}
+    is_typed = "TypedAttr" in listed or any(each.is_self_type for each in parts.parameters.values())
+    if is_typed and "type" not in parts.parameters:  # C++ works it out, and prints it; here it is kept as written
+        parts.parameters["type"] = self_type()
     base: Any = DialectType if kind == "type" else TypedDialectAttr if is_typed else DialectAttr
-    members |= {_FLAGS[trait["name"]]: True for trait in entry.get("traits", ()) if trait.get("name") in _FLAGS}
+    members |= {flag: True for name, flag in _FLAGS.items() if name in listed}
     members |= {"is_verbatim": obstacle is not None, "__doc__": entry.get("summary", "")}
     if obstacle is not None:
         parts.coverage.add(SYNTAX, *obstacle)

@@ -69,7 +69,7 @@ def _make_symbol(root: Any, nested: Any = ()) -> Attribute:
 
 def _or_flagged(cls: Any, flag: str) -> CppClass:
     """An interface of builtin classes, which a dialect's class may implement too."""
-    return CppClass(lambda term: isinstance(term, cls) or getattr(term, flag, False), cls)
+    return CppClass(lambda term: isinstance(term, cls) or getattr(term, flag, False))
 
 
 CLASSES: dict[str, CppClass] = {
@@ -95,7 +95,7 @@ CLASSES: dict[str, CppClass] = {
     "ScalableVectorType": _of(VectorType, _make_vector, lambda vector: vector.is_scalable),
     "MemRefElementTypeInterface": CppClass(lambda type: getattr(type, "is_memref_element", False)),
     "VectorElementTypeInterface": CppClass(is_vector_element),
-    "PtrLikeTypeInterface": CppClass(_or_flagged(types.BaseMemRefType, "is_pointer_like").test),
+    "PtrLikeTypeInterface": _or_flagged(types.BaseMemRefType, "is_pointer_like"),
     "Attribute": _of(Attribute),
     "TypedAttr": _of(TypedAttr),
     "UnitAttr": _of(attributes.UnitAttr, attributes.UnitAttr),
@@ -114,7 +114,7 @@ CLASSES: dict[str, CppClass] = {
     "MemRefLayoutAttrInterface": CppClass(is_memref_layout),
     "DistinctAttr": _of(attributes.DistinctAttr),
     "OpaqueAttr": _of(attributes.OpaqueAttr),
-    "ElementsAttr": _of(elements.ElementsAttr),
+    "ElementsAttr": _or_flagged(elements.ElementsAttr, "is_elements"),
     "DenseElementsAttr": CppClass(
         lambda term: isinstance(term, DenseElementsAttr | DenseStringElementsAttr), elements.ElementsAttr, _make_dense
     ),

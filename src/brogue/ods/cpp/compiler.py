@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from brogue.ir.term import Type
 from brogue.ir.types import TensorType, VectorType
 from brogue.ods.cpp.functions import find_verdict
-from brogue.ods.cpp.methods import CHANGING_METHODS
+from brogue.ods.cpp.methods import CHANGING_METHODS, item_at
 from brogue.ods.cpp.parser import Node, parse_expression
 from brogue.ods.cpp.values import (
     BUILDER,
@@ -208,7 +208,7 @@ class _Compiler:
 
     def _index(self, *nodes: Node) -> Closure:
         range, index = map(self.compile, nodes)
-        return lambda frame: items(range(frame))[index(frame)]
+        return lambda frame: item_at(items(range(frame)), index(frame))
 
     def _member(self, receiver: Node, name: Node) -> Closure:
         return self._unknown(name[1])

@@ -48,7 +48,7 @@ def _constant(value: object) -> Function:
     return lambda _: value
 
 
-def _at(sequence: Sequence[Any], index: int) -> Any:
+def item_at(sequence: Sequence[Any], index: int) -> Any:
     if not 0 <= index < len(sequence):
         raise Invalid
     return sequence[index]
@@ -114,9 +114,9 @@ SHAPED: Table = {
     "getShape": _shape,
     "getRank": lambda type: len(_shape(type)),
     "getNumElements": _count,
-    "getDimSize": lambda type, index: _at(_shape(type), index),
-    "isDynamicDim": lambda type, index: _at(_shape(type), index) == DYNAMIC,
-    "isStaticDim": lambda type, index: _at(_shape(type), index) != DYNAMIC,
+    "getDimSize": lambda type, index: item_at(_shape(type), index),
+    "isDynamicDim": lambda type, index: item_at(_shape(type), index) == DYNAMIC,
+    "isStaticDim": lambda type, index: item_at(_shape(type), index) != DYNAMIC,
     "getNumDynamicDims": lambda type: _shape(type).count(DYNAMIC),
     "hasStaticShape": lambda type, shape=None: (
         getattr(type, "has_rank", True) and DYNAMIC not in type.shape and shape in (None, type.shape)
@@ -136,8 +136,8 @@ _SHAPED_BUILDER: Table = {
 _RANGE: Table = {
     "size": lambda range: len(items(range)),
     "empty": lambda range: not items(range),
-    "front": lambda range: _at(items(range), 0),
-    "back": lambda range: _at(items(range), len(items(range)) - 1),
+    "front": lambda range: item_at(items(range), 0),
+    "back": lambda range: item_at(items(range), len(items(range)) - 1),
     "drop_front": lambda range, count=1: items(range)[count:],
     "drop_back": lambda range, count=1: items(range)[: max(len(items(range)) - count, 0)],
     "take_front": lambda range, count=1: items(range)[:count],
@@ -264,12 +264,12 @@ _TABLES: dict[type, Table] = {
     types.ComplexType: _getters(getElementType="element_type"),
     types.TupleType: {
         "getTypes": attrgetter("types"),
-        "getType": lambda type, index: _at(type.types, index),
+        "getType": lambda type, index: item_at(type.types, index),
         "size": lambda type: len(type.types),
     },
     types.FunctionType: {
-        "getInput": lambda type, index: _at(type.inputs, index),
-        "getResult": lambda type, index: _at(type.results, index),
+        "getInput": lambda type, index: item_at(type.inputs, index),
+        "getResult": lambda type, index: item_at(type.results, index),
         "getNumInputs": lambda type: len(type.inputs),
         "getNumResults": lambda type: len(type.results),
     }
@@ -330,11 +330,11 @@ _TABLES: dict[type, Table] = {
     | _getters(getType="type", getDefiningOp="op", getLoc="location"),
     Operation: {
         "getOperation": _same,
-        "isExternal": lambda function: _at(function.regions, 0).is_empty,
-        "getOperand": lambda op, index=0: _at(op.operands, index),
-        "getResult": lambda op, index=0: _at(op.results, index),
-        "getType": lambda op, index=0: _at(op.result_types, index),
-        "getRegion": lambda op, index=0: _at(op.regions, index),
+        "isExternal": lambda function: item_at(function.regions, 0).is_empty,
+        "getOperand": lambda op, index=0: item_at(op.operands, index),
+        "getResult": lambda op, index=0: item_at(op.results, index),
+        "getType": lambda op, index=0: item_at(op.result_types, index),
+        "getRegion": lambda op, index=0: item_at(op.regions, index),
         "getNumOperands": lambda op: len(op.operands),
         "getNumResults": lambda op: len(op.results),
         "getNumRegions": lambda op: len(op.regions),
@@ -351,25 +351,36 @@ _TABLES: dict[type, Table] = {
         "getBlocks": items,
         "hasOneBlock": lambda region: len(region) == 1,
         "getNumArguments": lambda region: len(region.arguments),
-        "getArgument": lambda region, index: _at(region.arguments, index),
+        "getArgument": lambda region, index: item_at(region.arguments, index),
         "getArgumentTypes": lambda region: tuple(argument.type for argument in region.arguments),
     }
     | _getters(getArguments="arguments", getParentOp="parent_op"),
     Block: _RANGE
     | {
         "getNumArguments": lambda block: len(block.arguments),
-        "getArgument": lambda block, index: _at(block.arguments, index),
+        "getArgument": lambda block, index: item_at(block.arguments, index),
         "getOperations": items,
     }
     | _getters(getArguments="arguments", getArgumentTypes="argument_types", getTerminator="terminator")
     | _getters(getParentOp="parent_op"),
 }
-# Values here are immutable, so these give what the variable holds afterwards.
+
+
+def _holding(range: Any, elements: Sequence[Any]) -> Any:
+    """A list stands for a vector that is passed by reference."""
+    if not isinstance(range, list):
+        return tuple(elements)
+    range[:] = elements
+    return range
+
+
+# Most values here are immutable, so these give what the variable holds afterwards.
 CHANGING_METHODS: Table = {
     "consume_front": str.removeprefix,
     "consume_back": str.removesuffix,
-    "push_back": lambda range, item: (*range, item),
-    "append": lambda range, more: range + more,
+    "push_back": lambda range, item: _holding(range, [*range, item]),
+    "emplace_back": lambda range, item: _holding(range, [*range, item]),
+    "assign": lambda range, given, item=None: _holding(range, items(given) if item is None else [item] * given),
 }
 METHOD_NAMES = frozenset(name for table in _TABLES.values() for name in table)
 
