@@ -9,6 +9,7 @@ from typing import Any, Final
 from brogue.dialects import llvm
 from brogue.dialects.llvm import enums
 from brogue.dialects.llvm.intrinsic_ops import Intrinsic, WithParameterAttributes
+from brogue.dialects.llvm.intrinsics import INTRINSICS
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.constants import number_attr, symbol_name
 from brogue.frontends.llvm_ir.metadata import KEPT, MetadataBuilder, Misshapen
@@ -22,7 +23,7 @@ from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
 
 _MANGLED_TYPE: Final = re.compile(r"(?:[ifpva]|bf|nxv|ppcf)[0-9]|sl?_|x86amx|t(?:spirv|aarch64|riscv|dx)$")
-_BY_NAME: Final = {intrinsic.llvm_name: intrinsic for intrinsic in llvm.INTRINSICS.values()}
+_BY_NAME: Final = {intrinsic.llvm_name: intrinsic for intrinsic in INTRINSICS.values()}
 _ASM_FLAGS: Final = frozenset(["sideeffect", "alignstack", "inteldialect"])
 
 

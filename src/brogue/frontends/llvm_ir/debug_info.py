@@ -178,7 +178,7 @@ class DebugInfoBuilder:
 
     def _declaration(self, node: Node) -> Attribute | None:
         self._report.drop("members of types in cycles, at some of their uses", str(node.fields["name"]), node.at)
-        fields = {name: node.fields[name] for name in ("tag", "name", "file", "line", "size") if name in node.fields}
+        fields = {name: value for name, value in node.fields.items() if name in ("tag", "name", "file", "line", "size")}
         scope = node.fields.get("scope")
         fields["scope"] = scope if isinstance(scope, Node) and scope.kind == "DINamespace" else None
         return self._make(node, self._values(Node(node.at, node.kind, [], fields | {"flags": Word("DIFlagFwdDecl")})))

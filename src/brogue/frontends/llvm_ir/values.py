@@ -147,7 +147,8 @@ class ValueBuilder:
             pointer = self.value(base)
             picked = _struct_indices(fields["elem_type"], indices)
             path = [self.value(index) if at is None else at for index, at in zip(indices, picked, strict=True)]
-            return llvm.GEP.build(pointer, indices=path, type=instruction.type, **fields)
+            op = llvm.GEP.build(pointer, indices=path, type=instruction.type, **fields)
+            return op
         operands: list[Any] = [self.value(operand) for operand in instruction.operands]
         if cls is llvm.LandingPad:
             operands = [operands]
