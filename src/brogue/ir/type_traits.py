@@ -138,6 +138,13 @@ def _same_type(op: Operation) -> None:
             raise op.error("requires the same encoding for all operands and results")
 
 
+def _verify_result_type(op: Operation) -> None:
+    inferred, found = op.operand_types[0], op.result.type
+    if inferred is not found:
+        error = op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{found}'")
+        raise error.followed_by(op.error("failed to infer returned types"))
+
+
 def _same_operand_types(op: Operation) -> None:
     if len(set(op.operand_types)) > 1:
         raise op.error("requires all operands to have the same type")
@@ -181,6 +188,8 @@ def _every_field(spec: OpSpec) -> list[TypeRule]:
 SAME_OPERANDS_AND_RESULT_TYPE = Trait(
     "SameOperandsAndResultType", verify=_same_type, signature_only=True, type_rules=_every_field
 )
+# The trait above lets shapes differ where they are dynamic or scalable; an op that infers its result does not.
+RESULT_HAS_FIRST_TYPE = Trait("ResultHasFirstOperandType", verify=_verify_result_type, signature_only=True)
 SAME_TYPE_OPERANDS = Trait(
     "SameTypeOperands", verify=_same_operand_types, signature_only=True, type_rules=lambda spec: _pairs(spec.operands)
 )

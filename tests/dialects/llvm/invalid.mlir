@@ -371,3 +371,12 @@ llvm.mlir.global common @g(1 : i32) : i32
 
 // expected-error @below {{expected comdat symbol}}
 llvm.mlir.global @g() comdat(@a::@b) : i32
+
+// -----
+
+llvm.func @f(%v: vector<[4]xf32>) {
+  // expected-error @below {{inferred type(s) 'vector<[4]xf32>' are incompatible with return type(s) of operation 'vector<4xf32>'}}
+  // expected-error @below {{failed to infer returned types}}
+  %0 = "llvm.fadd"(%v, %v) : (vector<[4]xf32>, vector<[4]xf32>) -> vector<4xf32>
+  llvm.return
+}

@@ -79,3 +79,12 @@ llvm.func @no_such_intrinsic() {
 
 // expected-error @below {{LLVM attribute 'alignstack' expects a value}}
 llvm.func @bad_keyword() attributes {passthrough = ["alignstack"]}
+
+// -----
+
+llvm.func @lanes_differ() -> vector<4xi8> {
+  %0 = llvm.mlir.constant(dense<[1, 2]> : vector<2xi32>) : vector<2xi32>
+  // expected-error @below {{cannot convert 'vector<2xi32>' to 'vector<4xi8>' in LLVM IR}}
+  %1 = llvm.trunc %0 : vector<2xi32> to vector<4xi8>
+  llvm.return %1 : vector<4xi8>
+}

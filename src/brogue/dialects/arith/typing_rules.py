@@ -5,22 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from brogue.declare import ELEMENTWISE, SAME_OPERANDS_AND_RESULT_TYPE, Trait, types_match_with
-from brogue.ir.core import Operation
 from brogue.ir.term import Type
+from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE
 from brogue.ir.types import I1, ShapedType
 
-
-def _verify_result_type(op: Operation) -> None:
-    inferred, found = op.operand_types[0], op.result.type
-    if inferred is not found:
-        error = op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{found}'")
-        raise error.followed_by(op.error("failed to infer returned types"))
-
-
-# The stock trait lets shapes differ where they are dynamic.
-_RESULT_HAS_FIRST_TYPE: Final = Trait("ResultHasFirstOperandType", verify=_verify_result_type, signature_only=True)
-
-ONE_TYPE: Final = (SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE, _RESULT_HAS_FIRST_TYPE)
+ONE_TYPE: Final = (SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE, RESULT_HAS_FIRST_TYPE)
 """The traits of an elementwise op whose operands and result have one type."""
 
 

@@ -8,7 +8,6 @@ from brogue.declare import (
     COMMUTATIVE,
     NO_MEMORY_EFFECT,
     PURE,
-    SAME_OPERANDS_AND_RESULT_TYPE,
     SAME_TYPE_OPERANDS,
     UNIT_ATTR,
     Constraint,
@@ -26,7 +25,7 @@ from brogue.declare import (
     types_match_with,
 )
 from brogue.dialects.llvm.attributes import OVERFLOW_PROPERTY, FastMathAttr
-from brogue.dialects.llvm.constraints import ANY, BOOLS, FLOATS, INTEGERS, POINTERS
+from brogue.dialects.llvm.constraints import ANY, BOOLS, FLOATS, INTEGERS, ONE_TYPE, POINTERS
 from brogue.dialects.llvm.enums import FCMP_PREDICATE, ICMP_PREDICATE, NO_FLAGS
 from brogue.dialects.llvm.types import is_compatible, shaped_like
 from brogue.ir.attributes import IntegerAttr, StringAttr
@@ -39,7 +38,7 @@ from brogue.rewrite.behaviour import constant_of
 _BINARY = "$lhs `,` $rhs attr-dict `:` type($res)"
 
 
-class IntegerBinary(Op, traits=(SAME_OPERANDS_AND_RESULT_TYPE, NO_MEMORY_EFFECT), syntax=_BINARY):
+class IntegerBinary(Op, traits=(*ONE_TYPE, NO_MEMORY_EFFECT), syntax=_BINARY):
     lhs: Value[Type] = operand(INTEGERS)
     rhs: Value[Type] = operand(INTEGERS)
     result: Value[Type] = result(INTEGERS, name="res")
@@ -124,7 +123,7 @@ class FastMathOp(Op):
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS, name="fastmathFlags", kw_only=True)
 
 
-class FloatBinary(FastMathOp, traits=(SAME_OPERANDS_AND_RESULT_TYPE, PURE), syntax=_BINARY):
+class FloatBinary(FastMathOp, traits=(*ONE_TYPE, PURE), syntax=_BINARY):
     lhs: Value[Type] = operand(FLOATS)
     rhs: Value[Type] = operand(FLOATS)
     result: Value[Type] = result(FLOATS, name="res")
@@ -153,7 +152,7 @@ class FRem(FloatBinary, name="llvm.frem"):
 class FNeg(
     FastMathOp,
     name="llvm.fneg",
-    traits=(PURE, SAME_OPERANDS_AND_RESULT_TYPE),
+    traits=(PURE, *ONE_TYPE),
     syntax="$operand attr-dict `:` type($res)",
 ):
     """Flips the sign of a float."""
@@ -237,9 +236,7 @@ class Select(
     result: Value[Type] = result(ANY, name="res")
 
 
-class Freeze(
-    Op, name="llvm.freeze", traits=(PURE, SAME_OPERANDS_AND_RESULT_TYPE), syntax="$val attr-dict `:` type($val)"
-):
+class Freeze(Op, name="llvm.freeze", traits=(PURE, *ONE_TYPE), syntax="$val attr-dict `:` type($val)"):
     """Settles an undefined or poison value on some fixed one."""
 
     value: Value[Type] = operand(ANY, name="val")

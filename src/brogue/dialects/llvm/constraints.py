@@ -9,6 +9,7 @@ from brogue.declare.type_constraints import ConstraintLike, as_constraint
 from brogue.dialects.llvm import types
 from brogue.dialects.llvm.types import ArrayType, FunctionType, PointerType, StructType, TargetType, VoidType
 from brogue.ir.term import Type
+from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE, SAME_OPERANDS_AND_RESULT_TYPE
 from brogue.ir.types import I1, VectorType
 
 
@@ -26,6 +27,8 @@ def vector_of(element: ConstraintLike) -> Constraint:
 def scalar_or_vector_of(element: ConstraintLike) -> Constraint:
     return any_of(element, vector_of(element))
 
+
+ONE_TYPE: Final = (SAME_OPERANDS_AND_RESULT_TYPE, RESULT_HAS_FIRST_TYPE)
 
 ANY: Final = Constraint("LLVM dialect-compatible type", types.is_compatible_outer)
 PRIMITIVE: Final = ANY.where(lambda type: not isinstance(type, VoidType | FunctionType), "").named(

@@ -15,7 +15,6 @@ from brogue.declare import (
     PURE,
     READ,
     SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE,
-    SAME_OPERANDS_AND_RESULT_TYPE,
     SAME_OPERANDS_ELEMENT_TYPE,
     SAME_TYPE_OPERANDS,
     SIGNLESS_INTEGER,
@@ -36,6 +35,7 @@ from brogue.dialects.llvm.constraints import (
     FLOATS,
     INTEGERS,
     MASK,
+    ONE_TYPE,
     POINTER,
     POINTERS,
     TOKEN,
@@ -85,7 +85,7 @@ _void = partial(_add, result=None)
 _FUNCTIONAL = "attr-dict `:` functional-type(operands, results)"
 _CALL = f"`(` operands `)` {_FUNCTIONAL}"
 _RESULT_ONLY = "attr-dict `:` type($res)"
-_UNIFORM = (PURE, SAME_OPERANDS_AND_RESULT_TYPE)
+_UNIFORM = (PURE, *ONE_TYPE)
 _FAST = (FastMathOp,)
 _BIT = Property(integer_attr(I1))
 _WORD = Property(I32_ATTR)
@@ -189,7 +189,7 @@ _add(
     {"ptr": POINTER},
     "0",
     result=POINTER,
-    traits=(SAME_OPERANDS_AND_RESULT_TYPE,),
+    traits=ONE_TYPE,
     syntax=_on_pointer("ptr"),
 )
 _pure("threadlocal.address", {"global": POINTER}, "0")

@@ -40,6 +40,7 @@ from brogue.targets.llvm_ir.constants import (
     number,
     splat,
 )
+from brogue.targets.llvm_ir.validity import check_cast, check_select
 
 Folded = Constant | None
 
@@ -212,6 +213,8 @@ class Folder:
         return _lanewise(op.result.type, (a, b), fold)
 
     def _select(self, op: Operation, condition: Constant, a: Constant, b: Constant) -> Folded:
+        check_select(op)
+
         def fold(bit: Constant, x: Constant, y: Constant) -> Folded:
             if bit.kind is NUMBER:
                 return x if bit.data else y
@@ -222,6 +225,7 @@ class Folder:
         return _lanewise(a.type, (condition, a, b), fold) if condition.type is not I1 else fold(condition, a, b)
 
     def _cast_op(self, op: Operation, value: Constant) -> Folded:
+        check_cast(op)
         name, type = op.name[5:], op.result.type
         if value.type is type:
             return value

@@ -20,6 +20,7 @@ from brogue.targets.llvm_ir.attributes import fast_math
 from brogue.targets.llvm_ir.constants import EXPRESSION, ZERO, Constant, from_attribute, gep_flags
 from brogue.targets.llvm_ir.spelling import address_space, quote, words
 from brogue.targets.llvm_ir.state import BodyState, ModuleState
+from brogue.targets.llvm_ir.validity import check_cast, check_select
 
 Writer = Callable[[BodyState, Any], str | Constant]
 
@@ -56,7 +57,13 @@ def _plain(body: BodyState, op: Operation) -> str:
     return words(op.name[5:] + flags, body.all_typed(op.operands))
 
 
+def _select(body: BodyState, op: Operation) -> str:
+    check_select(op)
+    return _plain(body, op)
+
+
 def _cast(body: BodyState, op: Cast) -> str:
+    check_cast(op)
     if op.arg.type is op.result.type:
         body.names[op.result] = body.name(op.arg)
         return ""
@@ -174,7 +181,8 @@ WRITERS: Final[dict[type, Writer]] = {
     llvm.ICmp: _comparison,
     llvm.FCmp: _comparison,
     Cast: _cast,
-    **dict.fromkeys((llvm.FNeg, llvm.Select, llvm.Freeze, llvm.ExtractElement, llvm.InsertElement), _plain),
+    **dict.fromkeys((llvm.FNeg, llvm.Freeze, llvm.ExtractElement, llvm.InsertElement), _plain),
+    llvm.Select: _select,
     llvm.ExtractValue: _member,
     llvm.InsertValue: _member,
     llvm.ShuffleVector: _shuffle,
