@@ -17,7 +17,7 @@ from brogue.ods.cache import Cache
 from brogue.ods.coverage import VERIFIER, Gap, Predicate, partly_verified
 from brogue.ods.cpp.parser import function_names
 from brogue.ods.cpp.values import CppClass
-from brogue.ods.description import Description, DialectEntry
+from brogue.ods.description import Description, DialectEntry, position_at
 from brogue.ods.hooks import Hook, Hooks
 from brogue.ods.ops import check_op, define_op
 from brogue.ods.scope import camel_case
@@ -248,7 +248,11 @@ class Library:
     def make(self, kind: str, key: str) -> Any:
         if (kind, key) not in self._classes:
             entry = self.entry(kind, key)
-            self._classes[kind, key] = define_op(self, entry) if kind == "op" else define_loaded_term(self, kind, entry)
+            try:
+                cls = define_op(self, entry) if kind == "op" else define_loaded_term(self, kind, entry)
+            except Error as error:
+                raise error.at(position_at(entry["place"])) from None
+            self._classes[kind, key] = cls
         return self._classes[kind, key]
 
 

@@ -13,7 +13,8 @@ from brogue.ir.constraints import Constraint
 from brogue.ir.core import Operation
 from brogue.ir.fields import values_named
 from brogue.ir.spec import OPTIONAL, PREDICATE, SINGLE, VARIADIC, Trait
-from brogue.ir.term import Attribute, Type
+from brogue.ir.term import Attribute
+from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE
 from brogue.ods import directives
 from brogue.ods.constraints import (
     attribute_constraint,
@@ -152,11 +153,6 @@ def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclarati
     return _LoadedField(place, field, constraint)
 
 
-def _same_type(op: Operation) -> list[Type]:
-    anchor = next(field for field in op.spec.operands if field.arity == SINGLE)
-    return [value.type for value in values_named(op, anchor.name) or ()] * len(op.spec.results)
-
-
 def _name_results(parts: OpParts) -> None:
     """As in mlir-tblgen, an op with several results prints them under their names, unless it has a say itself."""
     results = [field for field in parts.entry["fields"] if field["kind"] == "results"]
@@ -206,6 +202,17 @@ def _explain_missing_types(parts: OpParts, cls: Any) -> None:
         )
 
 
+def _add_fields(parts: OpParts, fields: list[FieldDeclaration]) -> None:
+    """Only an op's one result may be called `result`, which is what every op calls that."""
+    taken = {*RESERVED_NAMES, *parts.members, *(name for cls in parts.interfaces for name in dir(cls))} - {"result"}
+    results = [field for field in fields if field.kind == "results"]
+    for field in fields:
+        is_the_result = results == [field] and field.arity == SINGLE
+        key = python_name(field.name, taken if is_the_result else {*taken, "result"})
+        parts.members[key] = field
+        taken.add(key)
+
+
 def define_op(library: Library, entry: OpEntry) -> Any:
     parts, place = OpParts(library, entry), position_at(entry["place"])
     fields = [_field(parts, field, place) for field in entry["fields"]]
@@ -215,36 +222,22 @@ def define_op(library: Library, entry: OpEntry) -> Any:
         if hook in entry.get("in_cpp", ()) and not parts.has_hook(*stand_ins):
             parts.coverage.add(VERIFIER, f"its {'region ' * (hook != 'verify')}verifier is written in C++", hook)
     if entry.get("infers_same_type") and not parts.has_hook("infer_types"):
-        parts.members["infer_types"] = _same_type
+        parts.traits.append(RESULT_HAS_FIRST_TYPE)
     _name_results(parts)
     syntax = _add_syntax(parts)
+    _add_fields(parts, fields)
     hooked = list(dict.fromkeys(hook.value for hook in parts.hooks))
-    taken = {*RESERVED_NAMES, *parts.members, *(name for cls in parts.interfaces for name in dir(cls))} - {"result"}
-    for field in fields:
-        is_only_result = (
-            field.kind == "results" and field.arity == SINGLE and sum(f.kind == "results" for f in fields) == 1
-        )
-        parts.members[
-            python_name(field.name, taken | parts.members.keys() | ({"result"} - {"result" * is_only_result}))
-        ] = field
-    parts.members["__doc__"] = entry.get("summary", "")
+    stated = [cls.default_dialect for cls in hooked if hasattr(cls, "default_dialect")]
+    default_dialect = stated[0] if stated else str(parts.scope.ask("getDefaultDialect", None, ""))
+    members = parts.members | {"__doc__": entry.get("summary", "")}
+    keywords = {"name": entry["name"], "traits": parts.traits, "syntax": syntax, "default_dialect": default_dialect}
     try:
         cls = type(
-            entry["cpp"].rpartition("::")[2],
-            (*hooked, Op, *parts.interfaces),
-            parts.members,
-            name=entry["name"],
-            traits=parts.traits,
-            syntax=syntax,
-            default_dialect=str(parts.scope.ask("getDefaultDialect", None, ""))
-            or getattr(hooked and hooked[0], "default_dialect", None),
-            position=place,
+            entry["cpp"].rpartition("::")[2], (*hooked, Op, *parts.interfaces), members, position=place, **keywords
         )
     except TypeError as error:
-        raise Error(
-            f"the hooks of '{entry['name']}' do not go together: {error}",
-            parts.hooks[0].position if parts.hooks else place,
-        ) from None
+        culprit = parts.hooks[0].position if parts.hooks else place
+        raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None
     if syntax is not None and parts.uninferred:
         _explain_missing_types(parts, cls)
     return cls

@@ -14,9 +14,10 @@ from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute
 from brogue.ir.types import IntegerType
 from brogue.ods.constraints import predicate_of, stored_as
-from brogue.ods.cpp.values import integer_layout
+from brogue.ods.cpp.values import Unknown, integer_layout
 from brogue.ods.description import ConstraintEntry
 from brogue.ods.scope import DefinitionScope, cpp_parameter
+from brogue.support.diagnostics import Error
 from brogue.text.term_parser import TermParser
 from brogue.text.term_printer import TermPrinter
 
@@ -223,4 +224,7 @@ class NativeProperty:
         if "default" not in self._entry or not self.is_known:
             return None
         value = self._scope.value_of(self._entry["default"])
-        return ArrayAttr([]) if value is None else self.constraint.wrap(value)
+        try:
+            return ArrayAttr([]) if value is None else self.constraint.wrap(value)
+        except (Error, TypeError, AttributeError):
+            raise Unknown(self._entry["default"]) from None
