@@ -35,6 +35,7 @@ _TEXTS: Final = frozenset(
     """target-cpu tune-cpu reciprocal-estimates prefer-vector-width denormal-fp-math denormal-fp-math-f32 fp-contract
     instrument-function-entry instrument-function-exit frame-pointer""".split()
 )
+_ALSO_PASSED_THROUGH: Final = ("target-cpu", "reciprocal-estimates", "prefer-vector-width")  # as MLIR does
 _BOOLEANS: Final = frozenset(["no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"])
 _MEMORIES: Final = {
     "argmem:": "arg_mem",
@@ -112,6 +113,8 @@ class AttributeBuilder:
                 fields[_FUNCTION_FLAGS[key]] = True
             elif name in _TEXTS or name in _BOOLEANS:
                 fields[name.replace("-", "_")] = value if name in _TEXTS else value == "true"
+                if name in _ALSO_PASSED_THROUGH:
+                    passthrough.append(_passed_through(key, value))
             elif name == "target-features":
                 fields["target_features"] = TargetFeaturesAttr([feature for feature in value.split(",") if feature])
             elif key == "uwtable":

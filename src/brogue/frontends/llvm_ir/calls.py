@@ -114,7 +114,7 @@ class CallBuilder:
             tail_call_kind=instruction.details.get("tail_call_kind", "none"),
             asm_dialect="intel" if "inteldialect" in flags else "att",
             operand_attrs=operand_attrs if any(each is not None for each in pointees) else None,
-            result_types=_result_types(instruction),
+            result_types=[instruction.type],  # even `void`: without a result, MLIR misplaces `operand_attrs`
         )
 
     def _intrinsic(self, instruction: Instruction, name: str) -> Operation:

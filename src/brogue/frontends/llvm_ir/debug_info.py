@@ -186,7 +186,7 @@ class DebugInfoBuilder:
     def _values(self, node: Node) -> dict[str, Any] | None:
         if node.kind == "DIExpression":
             return self._expression(node)
-        if node.kind not in _KINDS:
+        if node.kind not in _KINDS or self._is_static_member(node):
             return None
         values = dict(_DEFAULTS.get(node.kind, ()))
         parameters = _fields(node.kind)
@@ -212,7 +212,7 @@ class DebugInfoBuilder:
         if isinstance(kind, ArrayKind):
             if not isinstance(given, Node):
                 return None
-            items = [self._item(parameter.field, item) for item in given.items]
+            items = [self._item(parameter.field, item) for item in given.items if not self._is_static_member(item)]
             return None if None in items else items
         if isinstance(kind, EnumKind):
             return _keyword(kind, given) if isinstance(given, Word | int) else None
@@ -225,6 +225,16 @@ class DebugInfoBuilder:
         if parameter.field == "extra_data":  # it may also be a constant
             return None
         return given if given != "" else None
+
+    def _is_static_member(self, item: Any) -> bool:
+        """The dialect has no flags on members, and without its flag this one would pass for a field."""
+        if not isinstance(item, Node) or item.kind != "DIDerivedType":
+            return False
+        flags = item.fields.get("flags")
+        is_static = isinstance(flags, Word) and "DIFlagStaticMember" in flags
+        if is_static:
+            self._report.drop("debug information", "static members", item.at)
+        return is_static
 
     def _item(self, field: str, item: Any) -> Attribute | None:
         if field == "types" and item is None:

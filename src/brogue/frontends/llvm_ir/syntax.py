@@ -17,7 +17,7 @@ Attributes = dict[str, Any]
 class Operand:
     """A local value, or a constant; equal constants are one object. By `kind`, `value` is:
 
-    - `local`, `global`, `dso_local_equivalent`: a name. `blockaddress`: the names of a function and a block.
+    - `local`, `global`, `dso_local_equivalent`, `no_cfi`: a name. `blockaddress`: the names of a function and a block.
     - `number`: the bits. `string`: the text. `aggregate`: a tuple of operands. `splat`: an operand.
     - `expression`: an instruction. `metadata`: metadata.
     - `zero`, `undef`, `poison`, `none`: nothing.

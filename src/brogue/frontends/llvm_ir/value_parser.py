@@ -78,7 +78,7 @@ class ValueParser(TypeParser, ABC):
                 raise self.error(f"an integer constant cannot have type '{type}'")
             self.take()
             return "number", number & ((1 << type.width) - 1)
-        if token[:1] == "@" or self.accept("no_cfi"):
+        if token[:1] == "@":
             self._require(isinstance(type, PointerType), "the address of a global", type, at)
             return "global", self.parse_name("@", "global value")
         if token in ("undef", "poison"):
@@ -111,8 +111,8 @@ class ValueParser(TypeParser, ABC):
             element = self.in_parentheses(self.parse_typed_constant)
             self._require(isinstance(type, VectorType) and type.element_type is element.type, "this splat", type, at)
             return "splat", element
-        if self.accept("dso_local_equivalent"):
-            return "dso_local_equivalent", self.parse_name("@", "global value")
+        if self.token in ("dso_local_equivalent", "no_cfi"):
+            return self.take(), self.parse_name("@", "global value")
         if self.token == "ptrauth":
             raise self.error("the llvm dialect has no 'ptrauth' constant")
         if not self.accept("blockaddress"):

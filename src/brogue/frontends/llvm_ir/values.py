@@ -108,8 +108,10 @@ class ValueBuilder:
         name = constant.value[0] if kind == "blockaddress" else constant.value
         if name not in self.file.symbols:
             raise self.report.error(f"use of undefined value '@{name}'", constant.at)
+        if kind == "no_cfi":
+            self.report.drop("flags", kind, constant.at)
         if kind != "blockaddress":
-            address = llvm.AddressOf if kind == "global" else llvm.DSOLocalEquivalent
+            address = llvm.DSOLocalEquivalent if kind == "dso_local_equivalent" else llvm.AddressOf
             return self.hoist(address(symbol_name(name), result_types=[type]))
         labels = list(self.file.symbols[name].blocks)
         if constant.value[1] not in labels:

@@ -152,6 +152,7 @@ static void atomics(void) {
   atomic_thread_fence(memory_order_acquire);
   atomic_fetch_xor_explicit(&tickets, 6, memory_order_relaxed);
   __asm__ volatile("" : "+r"(hidden), "+m"(expected) : : "memory");
+  __asm__ volatile("" : "+m"(swapped));
   printf("%d %d %d\n", swapped, atomic_load(&tickets), hidden + expected);
 }
 

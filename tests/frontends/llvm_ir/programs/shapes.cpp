@@ -26,9 +26,10 @@ struct Named : virtual Shape {
   virtual const char *name() const { return "shape"; }
 };
 struct Sized : virtual Shape {
+  static constexpr int smallest = 1;
   int side;
   explicit Sized(int side) : side(side) {
-    if (side <= 0) throw Degenerate(side);
+    if (side < smallest) throw Degenerate(side);
   }
 };
 struct Square final : Named, Sized {
