@@ -150,10 +150,12 @@ def test_traits(bench, trait, operands, results, message):
 def test_one_type_is_inferred_exactly(bench):
     bench.td(
         'def NegOp : D_Op<"neg", [SameOperandsAndResultType]>, Arguments<(ins AnyType:$x)>, Results<(outs AnyType)>;'
+        'def TwoOp : D_Op<"two", [SameOperandsAndResultType]>, Arguments<(ins I1:$x)>, Results<(outs I1, I1)>;'
     )
     assert "inferred type(s) 'tensor<2xf32>' are incompatible" in bench.error(
         bench.use("d.neg", "tensor<2xf32>", "tensor<?xf32>")
     )
+    assert bench.unchecked(bench.use("d.two", "i1", "i1, i1")) == {}
 
 
 def test_an_inference_in_the_file_is_interpreted(bench):

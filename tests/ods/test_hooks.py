@@ -145,7 +145,7 @@ def test_a_predicate_is_reported_only_where_it_came_out_unknown(bench):
 
 def test_a_type_without_its_hook_is_kept_as_text(bench):
     bench.td(DIALECT)
-    text = '!a = i8\n%0 = "x.y"() : () -> !d.pair< i1 * !a >\n%1 = "d.first"(%0) : (!d.pair<i1*i8>) -> i1'
+    text = '!a = i8\n%0 = "x.y"() : () -> !d.pair<i1  *\n!a>\n%1 = "d.first"(%0) : (!d.pair<i1*i8>) -> i1'
     assert bench.lines(text)[1] == '%1 = "d.first"(%0) : (!d.pair<i1 * i8>) -> i1'
     assert bench.unchecked(text)["x.y"] == ["in '!d.pair<i1 * i8>', its parameters were kept as text"]
 
@@ -215,6 +215,15 @@ def test_a_mistake_in_a_hooks_file_is_located(bench, text, message):
         bench.py(f"from brogue.ods import Hooks\nhooks = Hooks()\n{text}\n")
     assert message in caught.value.message
     assert caught.value.diagnostics[0].position.line == 3
+
+
+def test_a_hook_for_a_template(bench):
+    bench.td(
+        'def TOp : D_Op<"t"> { let results = (outs Type<CPred<"ns::like<::mlir::FloatType>($_self)">, "floaty">); }'
+    )
+    bench.py('from brogue.ods import Hooks\nh = Hooks()\nh.function("like<FloatType>")(lambda t: "f" in str(t))\n')
+    assert bench.unchecked(bench.use("d.t", "", "complex<f32>")) == {}
+    assert "must be floaty" in bench.error(bench.use("d.t", "", "i1"))
 
 
 def test_a_failing_function_is_not_taken_for_a_verdict(bench):

@@ -139,9 +139,10 @@ def _same_type(op: Operation) -> None:
 
 
 def _verify_result_type(op: Operation) -> None:
-    inferred, found = op.operand_types[0], op.result.type
-    if inferred is not found:
-        error = op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{found}'")
+    first, types = op.operand_types[0], op.result_types
+    if any(type is not first for type in types):
+        inferred, found = ", ".join([f"'{first}'"] * len(types)), ", ".join([f"'{type}'" for type in types])
+        error = op.error(f"inferred type(s) {inferred} are incompatible with return type(s) of operation {found}")
         raise error.followed_by(op.error("failed to infer returned types"))
 
 

@@ -107,8 +107,9 @@ class Hooks:
         return self._adder("define", names)
 
     def function(self, *names: str) -> Callable[[T], T]:
-        """A C++ function that predicates call. A name may have its namespace. A method gets its receiver first, and
-        "isa<Name>" tests for a class. Ranges are tuples, an enum's case is its number, and null is None."""
+        """A C++ function that predicates call. A name may have its namespace. A method gets its receiver first.
+        "isa<Name>" tests for a class; any other template is named likewise, without its arguments' namespaces.
+        Ranges are tuples, an enum's case is its number, and null is None."""
         return self._adder("function", names)
 
     def trait(self, *names: str) -> Callable[[T], T]:

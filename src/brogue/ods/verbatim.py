@@ -37,8 +37,8 @@ def read_body(p: TermParser, to_closer: bool) -> str:
         if p.kind == END:
             raise p.error("unbalanced brackets in a type or an attribute")
         depth += (p.spelling in _OPENERS) - (p.spelling in _CLOSERS)
-        is_spaced = p.start > p.previous_end and (pieces or to_closer) and p.spelling not in _CLOSERS
-        pieces.append(" " * bool(is_spaced and (not pieces or pieces[-1].strip() not in _OPENERS)) + _spelling(p))
+        is_spaced = p.start > p.previous_end and (to_closer or len(pieces) > 0)
+        pieces.append(" " * is_spaced + _spelling(p))
         p.advance()
     return "".join(pieces)
 

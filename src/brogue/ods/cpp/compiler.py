@@ -254,7 +254,8 @@ class _Compiler:
         if classes and owner.endswith("numeric_limits") and (layout := integer_layout(classes[0])):
             width, signed = layout
             return lambda: (1 << width - signed) - 1 if name == "max" else -(signed << width - 1)
-        function = self.scope.find_function(path)
+        instance = f"{name}<{', '.join(each.rpartition('::')[2] for each in classes)}>"
+        function = (self.scope.find_function(instance) if classes else None) or self.scope.find_function(path)
         if function is not None and classes and name == "lookupNearestSymbolFrom":
             cast = self.cast("dyn_cast", classes)
             return lambda *arguments: cast(function(*arguments))
