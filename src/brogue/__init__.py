@@ -10,7 +10,7 @@ from brogue.files import parse, read, to_bytecode, to_text
 from brogue.ir.building import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
-from brogue.loading import load, load_upstream, partly_verified
+from brogue.loading import load, load_upstream, loaded_rules, partly_verified
 from brogue.support.diagnostics import Diagnostic, Error
 from brogue.support.version import VERSION as __version__
 
@@ -41,6 +41,7 @@ __all__ = [
     "jit",
     "load",
     "load_upstream",
+    "loaded_rules",
     "parse",
     "partly_verified",
     "read",

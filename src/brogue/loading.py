@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
@@ -15,6 +15,9 @@ from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
 from brogue.support.source import position_in, read_source
 from brogue.text.op_syntax import syntax_of
+
+if TYPE_CHECKING:
+    from brogue.rewrite.rules import RuleSet
 
 Path = str | os.PathLike[str]
 
@@ -37,7 +40,7 @@ def load(
     if not name.endswith(".td"):
         raise Error(f"cannot load '{name}': it must be a .td or a .py file")
     dialects: list[Dialect] = _library(context).load(name, [os.fspath(each) for each in include_dirs], list(defines))
-    if not dialects:
+    if not dialects and not _library(context).descriptions[-1].keys("patterns"):
         raise Error("the file defines no dialect", Position(name))
     return dialects
 
@@ -55,6 +58,15 @@ def partly_verified(op: Operation, context: Context | None = None) -> list[tuple
     if not any(getattr(finder, "descriptions", None) for finder in context.finders):
         return []
     return [(each, [gap.reason for gap in gaps]) for each, gaps in _library(context).partly_verified(op)]
+
+
+def loaded_rules(context: Context | None = None, *, only: Sequence[str] = ()) -> RuleSet:
+    """The `Pat` and `Pattern` records of the .td files loaded so far, or those named in `only`.
+
+    A pattern that lacks a hook is left out, with a warning.
+    """
+    rules: RuleSet = import_module("brogue.ods.patterns").rules_from(_library(context or DEFAULT_CONTEXT), only)
+    return rules
 
 
 def _library(context: Context) -> Any:

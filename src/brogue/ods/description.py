@@ -126,15 +126,42 @@ class DialectEntry(TypedDict, total=False):
     in_cpp: list[str]  # "parse_type", "parse_attribute", "verify_attribute", "verify_signature_attribute", ...
 
 
-TABLES = ("dialects", "op", "type", "attribute", "enums", "names")
+class PatternNode(TypedDict, total=False):
+    kind: str  # "op", "native", a directive, "condition"; or a leaf: "matcher", "name", "constant" or "text"
+    name: str  # that it binds or uses
+    arguments: list[PatternNode]
+    op: str
+    namespace: str
+    fields: list[str]  # for each of the op's arguments, the property's name, or "" for an operand
+    returns: int
+    replaces: int  # the first of the root's results that it replaces
+    code: str
+    record: str
+    about: str  # "type" or "attribute", if it is a constraint on one
+    optional: bool
+    subject: str  # the name that is `$_self`
+
+
+class PatternEntry(TypedDict, total=False):
+    name: str
+    place: Place
+    mistake: str  # then there is no more
+    source: PatternNode
+    conditions: list[PatternNode]
+    results: list[PatternNode]
+    supplemental: list[PatternNode]
+    benefit: int
+
+
+TABLES = ("dialects", "op", "type", "attribute", "enums", "names", "patterns")
 
 
 class Description:
-    """Six tables, each from a key to an entry or its JSON text.
+    """Tables, each from a key to an entry or its JSON text.
 
     - "dialects": by name, a `DialectEntry`.
     - "op": by full name, an `OpEntry`. "type" and "attribute": by "dialect.mnemonic", a `TermEntry`.
-    - "enums": by C++ name, an `EnumEntry`.
+    - "enums": by C++ name, an `EnumEntry`. "patterns": by name, a `PatternEntry`.
     - "names": by the last part of a C++ name, a list of `[whole name, kind, key]`. The kind is one of the tables, or
       "enum_attr" (the integer attribute of an enum), "type_interface" or "attribute_interface" (whose key is
       "listed" if a definition lists it as a trait).

@@ -112,6 +112,12 @@ class Hooks:
         Ranges are tuples, an enum's case is its number, and null is None."""
         return self._adder("function", names)
 
+    def native(self, *names: str) -> Callable[[T], T]:
+        """A `NativeCodeCall` or a constraint in a pattern, by the name of its `def`, or its C++ if it has none. It gets
+        `$_self` if that is used, then the dag's arguments. In a source pattern, a `NativeCodeCall` gets the operand's
+        op, and returns what its arguments stand for, or None."""
+        return self._adder("native", names)
+
     def trait(self, *names: str) -> Callable[[T], T]:
         """The verifier of a native trait or an interface, by its C++ name. It gets the op, then the trait's template
         arguments as text, and raises `op.error(...)`."""

@@ -16,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The module that defines each pass that comes with brogue; it is imported when the pass is asked for.
 BUILT_IN = {
+    "apply-patterns": "brogue.passes.apply_patterns",
     "arith-expand": "brogue.dialects.arith.expand",
     "canonicalize": "brogue.passes.canonicalize",
     "convert-scf-to-cf": "brogue.conversions.scf_to_cf",

@@ -14,6 +14,7 @@ from brogue.ods.describing.definitions import (
     interface_name,
     prose,
 )
+from brogue.ods.describing.patterns import describe_patterns
 from brogue.ods.description import TABLES, Description
 from brogue.tablegen import Record, Records
 
@@ -62,6 +63,7 @@ def describe(records: Records, path: str, defines: list[str]) -> Description:
                 add_name(key + "Attr", "enum_attr", key)
         elif record.is_a("TypeInterface") or record.is_a("AttrInterface"):
             interfaces.append(record)
+    tables["patterns"] = describe_patterns([record for record in records if record.is_a("Pattern")], describer)
     terms = [*tables["type"].values(), *tables["attribute"].values()]
     listed = {trait.get("name") for term in terms for trait in term.get("traits", ())}
     for interface in interfaces:
