@@ -220,6 +220,8 @@ class DebugInfoBuilder:
             given = given.value
         if isinstance(given, Node):
             return None if isinstance(kind, IntegerKind) else self.translate(given)
+        if node.kind == "DIGenericSubrange" and isinstance(given, int):  # LLVM has only expressions here
+            return di.DIExpressionAttr([di.DIExpressionElemAttr("DW_OP_consts", [given % (1 << 64)])])
         if node.kind in _BOUNDS:
             return IntegerAttr(given) if isinstance(given, int) and -(1 << 63) <= given < 1 << 63 else None
         if parameter.field == "extra_data":  # it may also be a constant

@@ -30,7 +30,7 @@ _TOTALS: Final = {
 
 def add_named_metadata(module: Module, named: dict[str, Node], metadata: MetadataBuilder, report: Report) -> None:
     rest = []
-    for name, node in named.items():
+    for name, node in sorted(named.items(), key=lambda entry: entry[0] == "llvm.module.flags"):  # flags come last
         try:
             if name == "llvm.module.flags":
                 flags = [_flag(each, report) for each in node.items]

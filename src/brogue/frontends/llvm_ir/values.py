@@ -100,6 +100,8 @@ class ValueBuilder:
         if kind in _FILLERS:
             return self.hoist(_FILLERS[kind](result_types=[type]))
         if kind == "expression":
+            for operand in reversed(constant.value.operands):  # MLIR's order
+                self.value(operand)
             return self.hoist(self.operation(constant.value))
         if kind in ("aggregate", "splat"):
             return self._aggregate(constant)
@@ -140,25 +142,23 @@ class ValueBuilder:
     def operation(self, instruction: Instruction) -> Operation:
         """For an instruction that neither branches nor calls."""
         cls = _OPS[instruction.opcode]
-        fields = instruction.details
-        if instruction.flags:
-            fields = fields | flag_fields(instruction, cls, self.report)
-        op: Operation
+        fields = instruction.details | flag_fields(instruction, cls, self.report)
         if cls is llvm.GEP:
             base, *indices = instruction.operands
             pointer = self.value(base)
             picked = _struct_indices(fields["elem_type"], indices)
             path = [self.value(index) if at is None else at for index, at in zip(indices, picked, strict=True)]
-            op = llvm.GEP.build(pointer, indices=path, type=instruction.type, **fields)
-            return op
+            return llvm.GEP.build(pointer, fields.pop("elem_type"), path, instruction.type, **fields)
         operands: list[Any] = [self.value(operand) for operand in instruction.operands]
         if cls is llvm.LandingPad:
             operands = [operands]
         elif cls is llvm.ICmp or cls is llvm.FCmp:
-            fields = fields | {"lhs": operands.pop(0), "rhs": operands.pop()}
+            fields |= {"lhs": operands.pop(0), "rhs": operands.pop()}
         elif cls is llvm.AtomicRMW:
-            fields = fields | {"ptr": operands.pop(0), "value": operands.pop()}
+            fields |= {"ptr": operands.pop(0), "value": operands.pop()}
         elif instruction.opcode == "ptrtoaddr":
             self.report.drop("flags", "that a ptrtoaddr, now a ptrtoint, does not capture", instruction.at)
-        op = cls(*operands, **fields, result_types=[] if instruction.type is llvm.VOID else [instruction.type])
+        op: Operation = cls(
+            *operands, **fields, result_types=[] if instruction.type is llvm.VOID else [instruction.type]
+        )
         return op
