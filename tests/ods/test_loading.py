@@ -33,7 +33,8 @@ include "mlir/IR/BuiltinTypes.td"
 def MakeOp : D_Op<"make"> { let results = (outs Thing); let assemblyFormat = "attr-dict"; }""")
     assert bench.lines("%0 = d.make", generic=True) == ['%0 = "d.make"() : () -> !lib.thing']
     assert bench.context.op_spec("math.sin") is not None
-    assert bench.lines('"lib.elsewhere"() : () -> ()') == ['"lib.elsewhere"() : () -> ()']
+    assert bench.unchecked('"lib.elsewhere"() : () -> ()') == {"lib.elsewhere": ["no loaded file defines it"]}
+    assert "does not allow unknown operations" in bench.error('"d.elsewhere"() : () -> ()')
 
 
 def test_files_of_one_dialect_add_up(bench):

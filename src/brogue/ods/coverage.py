@@ -143,6 +143,8 @@ def partly_verified(
     found = []
     for op in root.walk():
         gaps = op.COVERAGE.of(op) if hasattr(op, "COVERAGE") else []
+        if not op.spec.registered and op.spec.dialect_name in dialect_gaps:
+            gaps.append(Gap(VERIFIER, "no loaded file defines it", ""))
         if op.attributes or op.regions:
             gaps += _attribute_gaps(op, dialect_gaps)
         if in_terms:

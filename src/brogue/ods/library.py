@@ -54,8 +54,9 @@ class LoadedDialect(Dialect):
         library, name = self.library, self.name
         self.entry: DialectEntry = library.entry("dialects", name)
         in_cpp = self.entry.get("in_cpp", ())
-        # Of a dialect that files merely include, not all ops are known.
-        is_whole = any(each.entry("dialects", name).get("is_own") for each in self.descriptions)
+        # A dialect that was merely included, or found in a tree, may have ops that these files do not define.
+        given = [each for each in self.descriptions if each not in library.fallbacks]
+        is_whole = any(each.entry("dialects", name).get("is_own") for each in given)
         settings: dict[str, Any] = {"allow_unknown_ops": not is_whole and library.context.allow_unregistered}
         for kind in ("type", "attribute"):
             if f"parse_{kind}" in in_cpp or not any(each.keys(kind, name) for each in self.descriptions):
@@ -98,6 +99,7 @@ class Library:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.descriptions: list[Description] = []  # a later one wins
+        self.fallbacks: list[Description] = []  # those of them that were found, not asked for
         self.hooks: list[Hook] = []
         self._dialects: dict[str, LoadedDialect] = {}
         self._classes: dict[tuple[str, str], Any] = {}
@@ -137,6 +139,7 @@ class Library:
         kept = [each for each in self.descriptions if os.path.abspath(each.path) not in paths]
         is_reload = len(kept) < len(self.descriptions)
         self.descriptions = descriptions + kept if as_fallback else kept + descriptions
+        self.fallbacks += descriptions if as_fallback else []
         self._refresh(is_reload)
 
     def add_hooks(self, hooks: Hooks) -> None:
@@ -241,7 +244,8 @@ class Library:
         partial_kinds = {kind for (kind, _), cls in made if cls.COVERAGE.is_partial}
         dialect_gaps = {name: dialect.gaps for name, dialect in self._dialects.items()}
         in_terms = self.has_read_opaque or bool(partial_kinds - {"op"})
-        if not partial_kinds and not in_terms and not any(dialect_gaps.values()):
+        is_open = any(dialect.gaps or dialect.allow_unknown_ops for dialect in self._dialects.values())
+        if not partial_kinds and not in_terms and not is_open:
             return []
         return partly_verified(root, dialect_gaps, in_terms)
 
