@@ -1,0 +1,197 @@
+"""The `spirv` dialect.
+
+Most ops are rows of tables, and their classes are made on first use: `spirv.IAdd`, `spirv.GLFAbs`, `spirv.CLSAbs`.
+"""
+
+from typing import Any
+
+from brogue.dialects.spirv import (
+    arithmetic,
+    attributes,
+    casts,
+    composites,
+    constants,
+    control_flow,
+    enums,
+    extended,
+    extra_ops,
+    graphics,
+    graphs,
+    groups,
+    matrices,
+    memory,
+    structure,
+    synchronization,
+    types,
+)
+from brogue.dialects.spirv.arithmetic import Dot, Select
+from brogue.dialects.spirv.attributes import (
+    CacheControlLoadINTELAttr,
+    CacheControlStoreINTELAttr,
+    CooperativeMatrixPropertiesKHRAttr,
+    CooperativeMatrixPropertiesNVAttr,
+    EntryPointABIAttr,
+    InterfaceVarABIAttr,
+    LinkageAttributesAttr,
+    ResourceLimitsAttr,
+    TargetEnvAttr,
+    VerCapExtAttr,
+)
+from brogue.dialects.spirv.base import TABLE, SpirvOp, class_name
+from brogue.dialects.spirv.composites import CompositeConstruct, CompositeExtract, CompositeInsert, VectorShuffle
+from brogue.dialects.spirv.constants import (
+    Constant,
+    EXTConstantCompositeReplicate,
+    EXTSpecConstantCompositeReplicate,
+    ReferenceOf,
+    SpecConstant,
+    SpecConstantComposite,
+    SpecConstantOperation,
+    Undef,
+    Yield,
+)
+from brogue.dialects.spirv.constraints import USABLE_IN_SPEC_CONSTANT_OP
+from brogue.dialects.spirv.control_flow import Branch, BranchConditional, Loop, Merge, Selection, Switch, Unreachable
+from brogue.dialects.spirv.enums import (
+    DecorationAttr,
+    FPFastMathModeAttr,
+    FPRoundingModeAttr,
+    LinkageTypeAttr,
+    StorageClassAttr,
+)
+from brogue.dialects.spirv.extended import CLPrintf, GLLdexp
+from brogue.dialects.spirv.graphs import ARMGraph, ARMGraphConstant, ARMGraphEntryPoint, ARMGraphOutputs
+from brogue.dialects.spirv.groups import INTELSubgroupBlockWrite
+from brogue.dialects.spirv.memory import AccessChain, AddressOf, CopyMemory, GlobalVariable, Load, Store, Variable
+from brogue.dialects.spirv.needs import Needs, type_needs
+from brogue.dialects.spirv.structure import EntryPoint, ExecutionMode, Func, FunctionCall, Module, Return, ReturnValue
+from brogue.dialects.spirv.types import (
+    ArrayType,
+    CooperativeMatrixType,
+    ImageType,
+    MatrixType,
+    PointerType,
+    RuntimeArrayType,
+    SampledImageType,
+    StructType,
+    TensorArmType,
+)
+from brogue.ir.dialect import Dialect
+
+DIALECT = Dialect(
+    "spirv",
+    [
+        arithmetic,
+        attributes,
+        casts,
+        composites,
+        constants,
+        control_flow,
+        enums,
+        extended,
+        extra_ops,
+        graphics,
+        graphs,
+        groups,
+        matrices,
+        memory,
+        structure,
+        synchronization,
+        types,
+    ],
+    allow_unknown_ops=True,
+    make_constant=constants.make_constant,
+    verify_attribute=attributes.verify_attribute,
+    verify_signature_attribute=attributes.verify_signature_attribute,
+    parse_type=types.parse_unknown_type,
+    parse_attribute=attributes.parse_unknown_attribute,
+    summary="Shaders and kernels for Vulkan and OpenCL",
+)
+DIALECT.add_lazily("attribute", "ext", enums.extension_attribute)
+DIALECT.add_lazily("attribute", "opcode", enums.opcode_attribute)
+for _name, _define in TABLE.items():
+    DIALECT.add_lazily("op", f"spirv.{_name}", _define)
+
+
+def __getattr__(name: str) -> Any:
+    for row in TABLE:
+        if class_name(row) == name:
+            cls = globals()[name] = DIALECT.op(f"spirv.{row}")
+            return cls
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = [
+    "DIALECT",
+    "USABLE_IN_SPEC_CONSTANT_OP",
+    "ARMGraph",
+    "ARMGraphConstant",
+    "ARMGraphEntryPoint",
+    "ARMGraphOutputs",
+    "AccessChain",
+    "AddressOf",
+    "ArrayType",
+    "Branch",
+    "BranchConditional",
+    "CLPrintf",
+    "CacheControlLoadINTELAttr",
+    "CacheControlStoreINTELAttr",
+    "CompositeConstruct",
+    "CompositeExtract",
+    "CompositeInsert",
+    "Constant",
+    "CooperativeMatrixPropertiesKHRAttr",
+    "CooperativeMatrixPropertiesNVAttr",
+    "CooperativeMatrixType",
+    "CopyMemory",
+    "DecorationAttr",
+    "Dot",
+    "EXTConstantCompositeReplicate",
+    "EXTSpecConstantCompositeReplicate",
+    "EntryPoint",
+    "EntryPointABIAttr",
+    "ExecutionMode",
+    "FPFastMathModeAttr",
+    "FPRoundingModeAttr",
+    "Func",
+    "FunctionCall",
+    "GLLdexp",
+    "GlobalVariable",
+    "INTELSubgroupBlockWrite",
+    "ImageType",
+    "InterfaceVarABIAttr",
+    "LinkageAttributesAttr",
+    "LinkageTypeAttr",
+    "Load",
+    "Loop",
+    "MatrixType",
+    "Merge",
+    "Module",
+    "Needs",
+    "PointerType",
+    "ReferenceOf",
+    "ResourceLimitsAttr",
+    "Return",
+    "ReturnValue",
+    "RuntimeArrayType",
+    "SampledImageType",
+    "Select",
+    "Selection",
+    "SpecConstant",
+    "SpecConstantComposite",
+    "SpecConstantOperation",
+    "SpirvOp",
+    "StorageClassAttr",
+    "Store",
+    "StructType",
+    "Switch",
+    "TargetEnvAttr",
+    "TensorArmType",
+    "Undef",
+    "Unreachable",
+    "Variable",
+    "VectorShuffle",
+    "VerCapExtAttr",
+    "Yield",
+    "type_needs",
+]

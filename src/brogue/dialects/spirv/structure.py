@@ -1,0 +1,296 @@
+"""Modules, functions and entry points."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from brogue.analysis.symbols import SymbolTable, SymbolTables
+from brogue.declare import (
+    AUTOMATIC_ALLOCATION_SCOPE,
+    DICTIONARY_ARRAY_ATTR,
+    FLAT_SYMBOL_REF_ATTR,
+    ISOLATED_FROM_ABOVE,
+    NO_REGION_ARGUMENTS,
+    NO_TERMINATOR,
+    PURE,
+    RETURN_LIKE,
+    SINGLE_BLOCK,
+    STRING_ATTR,
+    SYMBOL_TABLE,
+    TERMINATOR,
+    OpParser,
+    OpPrinter,
+    OpState,
+    Trait,
+    operand,
+    prop,
+    region,
+    result,
+    type_attr,
+)
+from brogue.dialects.spirv import constraints as c
+from brogue.dialects.spirv import enums
+from brogue.dialects.spirv.attributes import DECORATION, LinkageAttributesAttr, VerCapExtAttr, parse_attribute_of
+from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.enums import parse_case, parse_quoted, text_of
+from brogue.dialects.spirv.memory import GlobalVariable, is_physical_pointer
+from brogue.dialects.spirv.types import ArrayType, PointerType
+from brogue.interfaces import function_syntax as signatures
+from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.symbols import Symbol
+from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.core import Block, Region, Value
+from brogue.ir.term import Type
+from brogue.ir.types import I32, FunctionType
+
+
+class Callable(SpirvOp, FunctionLike, traits=(AUTOMATIC_ALLOCATION_SCOPE, c.IN_MODULE, ISOLATED_FROM_ABOVE)):
+    """What functions and graphs share. Only a function has a control, which is written after its signature."""
+
+    IS_REGULAR = False
+    sym_name: str = prop(STRING_ATTR)
+    function_type: FunctionType = prop(type_attr(FunctionType))
+    body: Region = region()
+
+    @property
+    def is_declaration(self) -> bool:
+        return False
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["sym_name"] = StringAttr(p.parse_symbol_name())
+        inputs, _ = signatures.parse_inputs(p)
+        outputs = signatures.parse_outputs(p)
+        type = FunctionType(signatures.types_of(inputs), signatures.types_of(outputs))
+        state.attributes["function_type"] = TypeAttr(type)
+        if "function_control" in cls.SPEC.property_index:
+            state.attributes["function_control"] = parse_quoted(p, enums.FunctionControlAttr)
+        state.attributes |= p.accept_attribute_dict_with_keyword() | signatures.signature_attributes(inputs, outputs)
+        body = p.accept_region(inputs)
+        state.regions = [Region() if body is None else body]
+
+    def print(self, p: OpPrinter) -> None:
+        p.write(" ")
+        p.symbol_name(self.sym_name)
+        signatures.print_signature(p, self)
+        control = self.properties.get("function_control")
+        p.write("" if control is None else f' "{text_of(control)}"')
+        p.op_attributes(self, (*signatures.SIGNATURE_PROPERTIES, "function_control"), keyword=True)
+        if not self.is_external:
+            p.write(" ")
+            p.region(self.body, entry_arguments=False)
+
+
+def _verify_function_type(op: Func) -> None:
+    if len(op.output_types) > 1:
+        raise op.error("cannot have more than one result")
+    for index, type in enumerate(op.input_types):
+        if not isinstance(type, PointerType):
+            continue
+        attributes = op.arg_attrs[index] if index < len(op.arg_attrs or ()) and op.arg_attrs else None
+        decoration = None if attributes is None else getattr(attributes.get(DECORATION), "value", None)
+        if is_physical_pointer(type.pointee):
+            if decoration not in ("AliasedPointer", "RestrictPointer"):
+                message = "with a pointer points to a physical buffer pointer must be decorated"
+                raise op.error(f"{message} either 'AliasedPointer' or 'RestrictPointer'")
+            continue
+        pointer = type.pointee.element_type if isinstance(type.pointee, ArrayType) else type
+        if is_physical_pointer(pointer) and decoration not in ("Aliased", "Restrict"):
+            raise op.error("with physical buffer pointer must be decorated either 'Aliased' or 'Restrict'")
+
+
+class Func(Callable, name="spirv.func", traits=(Trait("FunctionType", verify=_verify_function_type),)):
+    """A function with at most one result. One without a body is imported."""
+
+    function_control: frozenset[str] = prop(enums.FunctionControlAttr)
+    linkage_attributes: LinkageAttributesAttr | None = prop(LinkageAttributesAttr, default=None)
+    arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
+    res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
+
+
+class FunctionCall(
+    SpirvOp,
+    CallLike,
+    name="spirv.FunctionCall",
+    traits=(c.IN_FUNCTION,),
+    syntax="$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
+):
+    """Calls a function by its name."""
+
+    IS_REGULAR = False
+    callee: str = prop(FLAT_SYMBOL_REF_ATTR)
+    arguments: Sequence[Value[Type]] = operand(c.ANY, default=())
+    arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
+    res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
+    return_value: Value[Type] | None = result(c.ANY, optional=True)
+
+    def verify_symbol_uses(self, tables: SymbolTables) -> None:
+        function = tables.lookup(self, self.callee)
+        if not isinstance(function, Func):
+            raise self.error(f"callee function '{self.callee}' not found in nearest symbol table")
+        inputs, outputs = function.input_types, function.output_types
+        if len(inputs) != len(self.operands):
+            message = f"has incorrect number of operands for callee: expected {len(inputs)}"
+            raise self.error(f"{message}, but provided {len(self.operands)}")
+        for index, (wanted, given) in enumerate(zip(inputs, self.operand_types, strict=True)):
+            if wanted is not given:
+                message = f"operand type mismatch: expected operand type '{wanted}', but provided '{given}'"
+                raise self.error(f"{message} for operand number {index}")
+        if len(outputs) != len(self.results):
+            message = f"has incorrect number of results has for callee: expected {len(outputs)}"
+            raise self.error(f"{message}, but provided {len(self.results)}")
+        if outputs and outputs[0] is not self.result.type:
+            raise self.error(f"result type mismatch: expected '{outputs[0]}', but provided '{self.result.type}'")
+
+
+class Return(SpirvOp, name="spirv.Return", traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TERMINATOR), syntax="attr-dict"):
+    """Leaves a function that has no result."""
+
+    def verify(self) -> None:
+        function = c.enclosing_function(self)
+        if isinstance(function, Func) and function.output_types:
+            raise self.error("cannot be used in functions returning value")
+
+
+class ReturnValue(
+    SpirvOp,
+    name="spirv.ReturnValue",
+    traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TERMINATOR),
+    syntax="$value attr-dict `:` type($value)",
+):
+    """Leaves a function with its result."""
+
+    value: Value[Type] = operand(c.ANY)
+
+    def verify(self) -> None:
+        function = c.enclosing_function(self)
+        if not isinstance(function, Func):
+            return
+        wanted = function.output_types
+        if len(wanted) != 1:
+            raise self.error(f"returns 1 value but enclosing function requires {len(wanted)} results")
+        if wanted[0] is not self.value.type:
+            message = f" return value's type ('{self.value.type}') mismatch with function's result type"
+            raise self.error(f"{message} ('{wanted[0]}')")
+
+
+def parse_interface(p: OpParser, state: OpState) -> None:
+    """`@function, @variable, ...`."""
+    function, *variables = p.parse_list(lambda: parse_attribute_of(p, SymbolRefAttr))
+    state.attributes |= {"fn": function, "interface": ArrayAttr(variables)}
+
+
+def print_interface(p: OpPrinter, function: str, variables: Sequence[SymbolRefAttr]) -> None:
+    p.write(" " + ", ".join(map(str, (SymbolRefAttr(function), *variables))))
+
+
+class EntryPoint(SpirvOp, name="spirv.EntryPoint", traits=(c.IN_MODULE,)):
+    """Names a function that a pipeline can start, and the global variables of its interface."""
+
+    IS_REGULAR = False
+    execution_model: str = prop(enums.ExecutionModelAttr)
+    fn: str = prop(FLAT_SYMBOL_REF_ATTR)
+    interface: Sequence[SymbolRefAttr] = prop(c.SYMBOLS_ATTR)
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["execution_model"] = parse_quoted(p, enums.ExecutionModelAttr)
+        parse_interface(p, state)
+
+    def print(self, p: OpPrinter) -> None:
+        p.write(f' "{self.execution_model}"')
+        print_interface(p, self.fn, self.interface)
+
+
+class ExecutionMode(SpirvOp, name="spirv.ExecutionMode", traits=(c.IN_MODULE,)):
+    """A setting of an entry point, such as the size of its workgroups."""
+
+    IS_REGULAR = False
+    fn: str = prop(FLAT_SYMBOL_REF_ATTR)
+    execution_mode: str = prop(enums.ExecutionModeAttr)
+    values: Sequence[int] = prop(c.I32_ARRAY_ATTR)
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        state.attributes["fn"] = p.parse_attribute()
+        state.attributes["execution_mode"] = parse_quoted(p, enums.ExecutionModeAttr)
+        values = p.parse_list(lambda: parse_attribute_of(p, IntegerAttr, I32)) if p.accept(",") else []
+        state.attributes["values"] = ArrayAttr([IntegerAttr(each.signed, I32) for each in values])
+
+    def print(self, p: OpPrinter) -> None:
+        p.write(f' {SymbolRefAttr(self.fn)} "{self.execution_mode}"' + "".join(f", {each}" for each in self.values))
+
+
+class Module(
+    SpirvOp,
+    Symbol,
+    name="spirv.module",
+    traits=(ISOLATED_FROM_ABOVE, NO_REGION_ARGUMENTS, NO_TERMINATOR, SINGLE_BLOCK, SYMBOL_TABLE),
+):
+    """What one binary holds."""
+
+    IS_REGULAR = False
+    is_optional_symbol = True
+    addressing_model: str = prop(enums.AddressingModelAttr)
+    memory_model: str = prop(enums.MemoryModelAttr)
+    vce_triple: VerCapExtAttr | None = prop(VerCapExtAttr, default=None)
+    sym_name: str | None = prop(STRING_ATTR, default=None)
+    body: Region = region()
+
+    @classmethod
+    def parse(cls, p: OpParser, state: OpState) -> None:
+        name = p.accept_symbol_name()
+        if name is not None:
+            state.attributes["sym_name"] = StringAttr(name)
+        state.attributes["addressing_model"] = parse_case(p, enums.AddressingModelAttr)
+        state.attributes["memory_model"] = parse_case(p, enums.MemoryModelAttr)
+        if p.accept("requires"):
+            state.attributes["vce_triple"] = parse_attribute_of(p, VerCapExtAttr)
+        state.attributes |= p.accept_attribute_dict_with_keyword()
+        body = p.parse_region()
+        state.regions = [Region([Block()]) if body.is_empty else body]
+
+    def print(self, p: OpPrinter) -> None:
+        name = "" if self.sym_name is None else f" {SymbolRefAttr(self.sym_name)}"
+        p.write(f"{name} {self.addressing_model} {self.memory_model}")
+        if self.vce_triple is not None:
+            p.write(" requires ")
+            p.attribute(self.vce_triple)
+        p.op_attributes(self, self.SPEC.property_index, keyword=True)
+        p.write(" ")
+        p.region(self.body)
+
+    def verify_regions(self) -> None:
+        symbols = SymbolTable(self)
+        entry_points = set()
+        for op in () if self.body.is_empty else self.body.entry:
+            if op.spec.dialect_name != "spirv":
+                raise op.error("'spirv.module' can only contain spirv.* ops", named=False)
+            if isinstance(op, EntryPoint):
+                _verify_entry_point(op, symbols)
+                if (op.fn, op.execution_model) in entry_points:
+                    raise op.error("duplicate of a previous EntryPointOp", named=False)
+                entry_points.add((op.fn, op.execution_model))
+            elif isinstance(op, Func):
+                _verify_member(op)
+
+
+def _verify_entry_point(op: EntryPoint, symbols: SymbolTable) -> None:
+    if not isinstance(symbols.lookup(op.fn), Func):
+        raise op.error(f"function '{op.fn}' not found in 'spirv.module'", named=False)
+    for each in op.interface:
+        if each.nested:
+            raise op.error(f"expected symbol reference for interface specification instead of '{each}", named=False)
+        if not isinstance(symbols.lookup(each.root), GlobalVariable):
+            raise op.error(f"expected spirv.GlobalVariable symbol reference instead of'{each}'", named=False)
+
+
+def _verify_member(function: Func) -> None:
+    linkage = function.linkage_attributes
+    if function.is_external and (linkage is None or linkage.linkage_type.value != "Import"):
+        message = "'spirv.module' cannot contain external functions without 'Import' linkage_attributes"
+        raise function.error(f"{message} (LinkageAttributes)", named=False)
+    for block in function.body:
+        for op in block.ops:
+            if not isinstance(op, SpirvOp) and op.spec.dialect_name != "spirv":
+                raise op.error("functions in 'spirv.module' can only contain spirv.* ops", named=False)
