@@ -1,32 +1,55 @@
-"""`brogue tblgen`: evaluate a TableGen file."""
+"""`brogue tblgen`: evaluate a TableGen file, or write something about a dialect."""
 
 from __future__ import annotations
 
-import argparse
-import sys
+import os
+from importlib import import_module
 
-from brogue.support.output import write_output
+from brogue.cli.flags import CommandLine, Flag
+from brogue.cli.terminal import report
+from brogue.support.diagnostics import Error
+from brogue.support.output import encode, write_output
 from brogue.tablegen import evaluate
 from brogue.tablegen.json_dump import dump_json
 
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="brogue tblgen", description="Evaluate a TableGen (.td) file.")
-    parser.add_argument("file", nargs="?", default="-", help="the .td file (default: standard input)")
-    parser.add_argument("-I", dest="include_dirs", action="append", default=[], metavar="DIR", help="an include folder")
-    parser.add_argument("-D", dest="defines", action="append", default=[], metavar="NAME", help="a macro to define")
-    parser.add_argument(
-        "-o", dest="output", default="-", metavar="OUT", help="where to write (default: standard output)"
-    )
-    actions = parser.add_mutually_exclusive_group(required=True)
-    actions.add_argument("--dump-json", action="store_true", help="write every record, in llvm-tblgen's JSON form")
-    return parser
+_ACTIONS = [
+    Flag("report", "what is checked of each op, type and attribute, what is not, and why"),
+    Flag("gen-hooks", "a hooks file, with a skeleton for all that is left to C++"),
+    Flag("gen-dialect-doc", "a reference, in Markdown"),
+    Flag("gen-python-stubs", "a .pyi file, for editors and type checkers"),
+    Flag("dump-json", "every record, in llvm-tblgen's JSON form"),
+]
+FLAGS = {
+    "What to write": _ACTIONS,
+    "Input and output": [
+        Flag("o", "write here, not to standard output", "FILE"),
+        Flag("I", "look for included .td files here; repeatable", "FOLDER"),
+        Flag("D", "define a macro for the .td files; repeatable", "NAME"),
+        Flag("load", "take hooks or more definitions from a .py or .td file; repeatable", "FILE"),
+        Flag("upstream", "load any other dialect from LLVM's .td files in this include folder", "FOLDER"),
+        Flag("help"),
+        Flag("h"),
+    ],
+}
+_PRELUDE = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "ods", "prelude")
 
 
 def main(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
-    records = evaluate(options.file, options.include_dirs, options.defines)
-    for note in records.dumps:
-        print(note.render(), file=sys.stderr)
-    write_output(options.output, dump_json(records).encode())
+    line = CommandLine(FLAGS, arguments)
+    line.reject_others()
+    if line.is_on("help") or line.is_on("h"):
+        print(line.help("usage: brogue tblgen [FLAGS] FILE.td | FILE.py | DIALECT"))
+        return 0
+    actions = [flag.name for flag in _ACTIONS if line.is_on(flag.name)]
+    if len(actions) != 1:
+        raise Error(f"say what to write, with one of {', '.join(flag.usage() for flag in _ACTIONS)}")
+    if actions == ["dump-json"]:
+        records = evaluate(
+            line.input_file(), [*line.values("I"), *line.values("upstream")], line.values("D"), [_PRELUDE]
+        )
+        report(records.dumps)
+        text = dump_json(records)
+    else:  # only these need the IR
+        text = import_module("brogue.cli.generating").generate(actions[0], line)
+    write_output(line.value("o") or "-", encode(text))
     return 0

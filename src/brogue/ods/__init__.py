@@ -7,7 +7,8 @@
 `cpp` interprets the C++ in predicates, `hooks` stands in for the rest, and `coverage` says what is still unchecked.
 """
 
+from brogue.ods.classes import classes_of
 from brogue.ods.coverage import Gap, gaps_of
-from brogue.ods.hooks import Hooks
+from brogue.ods.hooks import Hooks, todo
 
-__all__ = ["Gap", "Hooks", "gaps_of"]
+__all__ = ["Gap", "Hooks", "classes_of", "gaps_of", "todo"]

@@ -26,7 +26,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from brogue.ods.cpp.compiler import HookFailure
 from brogue.support.diagnostics import Error, Position
@@ -34,6 +34,16 @@ from brogue.support.source import position_in
 
 T = TypeVar("T", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
+
+
+class _Todo:
+    def __set_name__(self, owner: type, name: str) -> None:
+        delattr(owner, name)
+
+
+def todo(function: T) -> T:
+    """Marks a method or a function as not written yet. It is then no hook, and what it stands for is still reported."""
+    return cast(T, _Todo())
 
 
 class Hook:
@@ -84,7 +94,7 @@ class Hooks:
         def add(value: Any) -> Any:
             if kind in ("op", "type", "attribute", "dialect", "define") and not isinstance(value, type):
                 raise Error(f"@hooks.{kind} takes a class, whose methods are the hooks", position)
-            self.entries += [Hook(kind, name, value, position) for name in names]
+            self.entries += [Hook(kind, name, value, position) for name in names if not isinstance(value, _Todo)]
             return value
 
         return add

@@ -1,0 +1,51 @@
+"""The actions of `brogue tblgen` that are about dialects."""
+
+from __future__ import annotations
+
+import os
+
+from brogue.cli.flags import CommandLine
+from brogue.ir.context import Context
+from brogue.ir.dialect import Dialect
+from brogue.loading import load, load_upstream
+from brogue.ods.describing import evaluate_ods
+from brogue.ods.generators.documentation import dialect_doc
+from brogue.ods.generators.report import report
+from brogue.ods.generators.skeletons import hook_skeletons
+from brogue.ods.generators.stubs import python_stubs
+from brogue.ods.library import Library
+from brogue.ods.patterns import patterns_of
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+
+
+def _named(name: str, context: Context) -> Dialect:
+    dialect = context.dialect(name)
+    if dialect is None:
+        hint = suggestion(name, context.dialect_names)
+        raise Error(f"expected a .td file, a .py file or the name of a dialect, but got '{name}'{hint}")
+    return dialect
+
+
+def generate(action: str, line: CommandLine) -> str:
+    subject, context = line.input_file(), Context()
+    folders, defines = [*line.values("I"), *line.values("upstream")], line.values("D")
+    for folder in line.values("upstream"):
+        load_upstream(folder, context)
+    is_file = subject.endswith((".td", ".py"))
+    loaded = [
+        load(path, context, include_dirs=folders, defines=defines) for path in [subject] * is_file + line.values("load")
+    ]
+    dialects = loaded[0] if is_file else [_named(subject, context)]
+    library = Library.of(context)
+    patterns = patterns_of(library)
+    if not dialects and not (patterns and action in ("report", "gen-hooks")):
+        raise Error(f"'{subject}' defines no dialect")
+    if action == "report":
+        records = evaluate_ods(subject, folders, defines)[0] if subject.endswith(".td") else None
+        return report(library, dialects, patterns, records)
+    if action == "gen-hooks":
+        if os.path.isfile(target := line.value("o") or "-") and os.path.getsize(target):
+            raise Error(f"'{target}' exists, and may hold hooks that you wrote; write to another file")
+        return hook_skeletons(dialects, patterns)
+    return dialect_doc(dialects) if action == "gen-dialect-doc" else python_stubs(dialects)

@@ -1,0 +1,127 @@
+"""`--report`: what brogue checks of each definition, what it does not, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from brogue.ir.dialect import Dialect
+from brogue.ods.classes import definitions
+from brogue.ods.coverage import DEFAULT, PREDICATE, SYNTAX, TRAIT, Gap, gaps_of
+from brogue.ods.describing import PRELUDE
+from brogue.ods.describing.constraints import ConstraintDescriber
+from brogue.ods.generators.satisfiability import is_impossible
+from brogue.ods.library import Library, LoadedDialect
+from brogue.ods.patterns import Pattern
+from brogue.ods.patterns.natives import NATIVE
+from brogue.ods.scope import DefinitionScope
+from brogue.tablegen import Records
+
+ABSENT = "absent"  # a kind of gap that leaves nothing unchecked
+NOUNS = {"operands": "operand", "properties": "attribute", "results": "result", "regions": "region"}
+_DECORATORS = {PREDICATE: "function", DEFAULT: "function", TRAIT: "trait", NATIVE: "native"}
+_VERIFIERS = ("verify", "verify_signature", "verify_regions", "verify_symbol_uses", "infer_types")
+
+
+def absences(owner: Any) -> list[Gap]:
+    """What a loaded class or dialect leaves to C++, beyond its checks and its syntax."""
+    if isinstance(owner, LoadedDialect):
+        is_missing = "make_constant" in owner.entry.get("in_cpp", ()) and owner.make_constant is None
+        return [Gap(ABSENT, "it makes its constants in C++", "make_constant")] * is_missing
+    in_cpp = getattr(owner, "ENTRY", {}).get("in_cpp", ())
+    if not in_cpp or owner.SPEC.dialect.rules is not None:
+        return []
+    folder = [Gap(ABSENT, "its folder is written in C++", "fold")] * ("fold" in in_cpp and not hasattr(owner, "fold"))
+    return folder + [Gap(ABSENT, "its canonical forms are written in C++", "")] * ("canonicalize" in in_cpp)
+
+
+def _line(gap: Gap, label: str = "") -> str:
+    label = label or ("not checked" if gap.is_check else "no custom form" if gap.kind == SYNTAX else "missing")
+    hook = f"@hooks.{_DECORATORS[gap.kind]}({gap.hook!r})" if gap.kind in _DECORATORS else gap.hook
+    return f"  {label}: {' '.join(gap.reason.split())}" + f" [{hook}]" * bool(gap.hook)
+
+
+def _checks(cls: Any, gaps: list[Gap]) -> Iterator[str]:
+    spec = getattr(cls, "SPEC", None)
+    doubts = "\n".join(gap.reason for gap in gaps if gap.is_check)
+    if not getattr(cls, "is_verbatim", False):
+        for each in getattr(spec, "parameters", {}).values():
+            if f"verifying '{each.name}'" not in doubts:
+                yield f"parameter '{each.name}' ({each.kind.summary})"
+    for kind, noun in NOUNS.items():
+        for field in getattr(spec, kind, ()):
+            is_doubted = f"on {noun} '{field.name}'" in doubts or f"the property '{field.name}'" in doubts
+            if field.constraint is not None and not is_doubted:
+                yield f"{noun} '{field.name}'" + f" ({field.constraint.summary})" * bool(field.constraint.summary)
+    for trait in getattr(spec, "traits", ()):
+        if trait.name == "Predicate":
+            yield from [f"that {trait.parameters[0]}"] * (f"{trait.parameters[0]} depends on" not in doubts)
+        elif (trait.verify or trait.verify_regions) and f"'{trait.name}'" not in doubts:
+            yield f"trait {trait.name}"
+    own = [base for base in cls.__mro__ if not base.__module__.startswith("brogue.") or base is cls]
+    for hook in _VERIFIERS:
+        if any(vars(base).get(hook) for base in own if "ENTRY" not in vars(base)):
+            yield f"hook '{hook}'"
+
+
+class _Report:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.lines: list[str] = []
+        self._impossible: dict[tuple[str, bool, str], bool] = {}
+
+    def is_impossible(self, predicate: str, is_type: bool, namespace: str) -> bool:
+        key = (predicate, is_type, namespace)
+        if predicate and key not in self._impossible:
+            self._impossible[key] = is_impossible(predicate, is_type, DefinitionScope(self.library, namespace))
+        return self._impossible.get(key, False)
+
+    def add_definition(self, kind: str, name: str, cls: Any) -> bool:
+        """Returns whether it is fully checked."""
+        gaps = gaps_of(cls)
+        is_whole = not any(gap.is_check for gap in gaps)
+        self.lines.append(f"{kind} {name}: {'fully' if is_whole else 'partly'} checked")
+        self.lines += [f"  checked: {' '.join(check.split())}" for check in dict.fromkeys(_checks(cls, gaps))]
+        self.lines += [_line(gap) for gap in gaps + absences(cls)]
+        for field in getattr(cls, "ENTRY", {}).get("fields", ()):
+            predicate, is_type = field["constraint"].get("predicate", ""), field["kind"] in ("operands", "results")
+            is_attribute = field["kind"] == "properties" and "native" not in field["constraint"]
+            if (is_type or is_attribute) and self.is_impossible(predicate, is_type, cls.SCOPE.namespace):
+                self.lines.append(f"  impossible: nothing can satisfy {NOUNS[field['kind']]} '{field['name']}'")
+        return is_whole
+
+    def add_dialect(self, dialect: Dialect) -> None:
+        start = len(self.lines)
+        self.lines += [_line(gap) for gap in [*getattr(dialect, "gaps", ()), *absences(dialect)]]
+        verdicts: dict[str, list[bool]] = {}
+        for kind, name, cls in definitions(dialect):
+            verdicts.setdefault(kind, []).append(self.add_definition(kind, name, cls))
+        counts = ", ".join(f"{sum(each)} of {len(each)} {kind}s" for kind, each in verdicts.items())
+        self.lines.insert(start, f"dialect {dialect.name}: " + (f"fully checked are {counts}" if counts else "empty"))
+
+    def add_pattern(self, pattern: Pattern) -> None:
+        mistakes = [f"  mistake: {pattern.entry['mistake']}"] if "mistake" in pattern.entry else []
+        self.lines.append(f"pattern {pattern.name}: {'never fires' if pattern.gaps or mistakes else 'runs'}")
+        self.lines += mistakes + [_line(gap, "missing") for gap in pattern.gaps]
+
+    def add_constraints(self, records: Records) -> None:
+        describer = ConstraintDescriber()
+        for record in records:
+            is_type, place = record.is_a("TypeConstraint"), record.position
+            if (is_type or record.is_a("AttrConstraint")) and not record.name.startswith("anonymous_"):
+                entry = {} if place.file.startswith(PRELUDE) else describer.constraint(record)
+                if self.is_impossible(entry.get("predicate", ""), is_type, ""):
+                    self.lines.append(f"constraint {record.name} ({place.file}:{place.line}): nothing can satisfy it")
+                    self.lines.append(f"  impossible: {' '.join(entry.get('summary', '').split())}")
+
+
+def report(library: Library, dialects: Sequence[Dialect], patterns: Sequence[Pattern], records: Records | None) -> str:
+    """`records` are searched for constraints that nothing uses."""
+    made = _Report(library)
+    for dialect in dialects:
+        made.add_dialect(dialect)
+    for pattern in patterns:
+        made.add_pattern(pattern)
+    if records is not None:
+        made.add_constraints(records)
+    return "".join(f"{line}\n" for line in made.lines)
