@@ -35,6 +35,8 @@ BUILT_IN = {
     "mem2reg": "brogue.passes.mem2reg",
     "reconcile-unrealized-casts": "brogue.passes.reconcile_casts",
     "sccp": "brogue.passes.sccp",
+    "spirv-lower-abi-attrs": "brogue.dialects.spirv.abi",
+    "spirv-update-vce": "brogue.dialects.spirv.target",
     "strip-debuginfo": "brogue.passes.strip_debuginfo",
     "symbol-dce": "brogue.passes.symbol_dce",
     "view-op-graph": "brogue.passes.view_op_graph",

@@ -105,6 +105,7 @@ DIALECT = Dialect(
     verify_signature_attribute=attributes.verify_signature_attribute,
     parse_type=types.parse_unknown_type,
     parse_attribute=attributes.parse_unknown_attribute,
+    rules="brogue.dialects.spirv.rules",
     summary="Shaders and kernels for Vulkan and OpenCL",
 )
 DIALECT.add_lazily("attribute", "ext", enums.extension_attribute)

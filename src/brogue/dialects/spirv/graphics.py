@@ -78,9 +78,9 @@ class _ImageAccess(SpirvOp):
         return attribute
 
     @staticmethod
-    def print_image_operands(p: OpPrinter, op: Operation, attribute: Any) -> None:
-        if attribute is not None:
-            p.write(f'["{text_of(attribute)}"]')
+    def print_image_operands(p: OpPrinter, op: Operation, bits: frozenset[str] | None) -> None:
+        if bits is not None:
+            p.write(f'["{text_of(ImageOperandsAttr(bits))}"]')
 
     def verify_signature(self) -> None:
         fault = _image_operands_fault(self)

@@ -86,11 +86,11 @@ def enum_needs(attribute: Any) -> Needs:
 
 def with_implied(capabilities: Iterable[str]) -> list[str]:
     """The capabilities, and after them all that they imply."""
-    found = list(capabilities)
-    for name in found:
-        implied = enum_needs(enums.CapabilityAttr(name)).capabilities
-        found += [each for choice in implied for each in choice if each not in found]
-    return found
+    given = list(capabilities)
+    direct = [
+        [each for choice in enum_needs(enums.CapabilityAttr(name)).capabilities for each in choice] for name in given
+    ]
+    return list(dict.fromkeys(given + [each for implied in direct for each in with_implied(implied)]))
 
 
 def extensions_within(version: str) -> list[str]:
