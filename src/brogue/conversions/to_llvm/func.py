@@ -132,7 +132,7 @@ def _call_c(b: Lowering, name: str, inputs: Sequence[Type], returned: Type, indi
 
 @lowers("func.return")
 def _return(op: func.Return, b: Lowering) -> Any:
-    if isinstance(b.block.parent_op, func.Func) and signature(b.block.parent_op.function_type) is None:
+    if isinstance(b.block.parent_op, func.Func):
         return KEEP
     values = []
     for operand in op.operands:

@@ -48,16 +48,12 @@ def compile_entries(
         hooks = _take_hooks(copy)
         callable = {name for name in names if entries.obstacle(described[name]) is None}.union(*hooks.values())
         body = copy.regions[0].entry
-        places = {
-            _name(op): position_of(op)
-            for op in body.ops
-            if getattr(op, "is_declaration", False) or isinstance(op, llvm.Global)
-        }
+        places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
         for op in body.ops:
             if isinstance(op, llvm.Func):
                 if op.sym_name in callable:
                     body.append(entries.entry_for(op))
-                if op.sym_visibility == "private" and op.linkage == "external" and not op.is_declaration:
+                if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
                     op.linkage = "internal"
         optimized = machine.optimize(to_llvm_ir(copy), level)
     imports = {}

@@ -62,7 +62,9 @@ def optimize(text: str, level: int) -> Any:
     tuning = llvm.create_pipeline_tuning_options(level)
     tuning.loop_vectorization = tuning.slp_vectorization = level > 1
     builder = llvm.create_pass_builder(machine, tuning)
-    builder.getModulePassManager().run(module, builder)
+    passes = builder.getModulePassManager()
+    passes.add_strip_dead_prototype_pass()  # so that only what is used must be defined
+    passes.run(module, builder)
     return module
 
 
