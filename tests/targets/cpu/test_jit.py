@@ -199,6 +199,18 @@ def test_stored_objects():
             load_object(damaged)
 
 
+def test_bf16_rounds_to_nearest_even():
+    text = """func.func @round_T(%x: T) -> T {
+      %0 = arith.truncf %x : T to bf16
+      %1 = arith.extf %0 : bf16 to T
+      return %1 : T
+    }"""
+    code = brogue.jit(brogue.parse(text.replace("T", "f32") + text.replace("T", "f64")))
+    assert [code.round_f32(x) for x in (257, 259, 257.5, -np.inf)] == [256, 260, 258, -np.inf]
+    assert [code.round_f64(x) for x in (257 + 1e-9, 1e-9 - 259, 257, 1e300)] == [258, -258, 256, np.inf]
+    assert np.isnan(code.round_f64(np.nan))
+
+
 def test_constructors_run():
     module = brogue.parse("""
       llvm.mlir.global internal @cell(0 : i32) : i32

@@ -31,7 +31,7 @@ def _scalar_packer(label: str, described: dict[str, Any]) -> Callable[[Any], byt
     if dtype == "bool":
 
         def pack_flag(value: Any) -> bytes:
-            if getattr(value, "ndim", 0) or value not in (0, 1):
+            if getattr(value, "shape", ()) != () or value not in (0, 1):
                 raise TypeError(f"{label} must be a bool for '{type}', not {value!r}")
             return pack(value)
 
@@ -42,7 +42,7 @@ def _scalar_packer(label: str, described: dict[str, Any]) -> Callable[[Any], byt
             return pack(value)
         except (struct.error, OverflowError, TypeError):
             is_float = dtype.startswith("float")
-            if not hasattr(value, "__float__" if is_float else "__index__") or getattr(value, "ndim", 0):
+            if not hasattr(value, "__float__" if is_float else "__index__") or getattr(value, "shape", ()) != ():
                 wanted = "a number" if is_float else "an integer"
                 raise TypeError(f"{label} must be {wanted} for '{type}', not {value.__class__.__name__}") from None
             # A signless integer may be given as unsigned too.

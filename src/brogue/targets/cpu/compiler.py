@@ -101,7 +101,8 @@ def _without_loops(module: Operation, level: int) -> Operation:
 
 def _lower(module: Operation) -> None:
     lower(module, RULE_MODULES)
-    left, casts = [], []
+    left: list[Operation] = []
+    casts: list[Operation] = []
     for op in nested_ops(module, False)[1:]:
         name = op._spec.name
         if not name.startswith("llvm."):

@@ -11,6 +11,40 @@ from typing import Any
 
 from brogue.support.diagnostics import Error
 
+# The code generator calls these to round to `bf16`, and libgcc has them only from version 13.
+# A double is first rounded to odd, so that rounding twice does no harm.
+_BF16_ROUNDING = """
+define weak hidden bfloat @__truncsfbf2(float %x) {
+  %bits = bitcast float %x to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %bias = add i32 %odd, 32767
+  %sum = add i32 %bits, %bias
+  %nearest = lshr i32 %sum, 16
+  %quiet = or i32 %high, 64
+  %nan = fcmp uno float %x, %x
+  %chosen = select i1 %nan, i32 %quiet, i32 %nearest
+  %short = trunc i32 %chosen to i16
+  %result = bitcast i16 %short to bfloat
+  ret bfloat %result
+}
+define weak hidden bfloat @__truncdfbf2(double %x) {
+  %single = fptrunc double %x to float
+  %back = fpext float %single to double
+  %inexact = fcmp one double %back, %x
+  %above = fcmp ogt double %back, %x
+  %negative = fcmp olt double %x, 0.0
+  %outward = xor i1 %above, %negative
+  %step = zext i1 %outward to i32
+  %bits = bitcast float %single to i32
+  %inward = sub i32 %bits, %step
+  %odd = or i32 %inward, 1
+  %chosen = select i1 %inexact, i32 %odd, i32 %bits
+  %rounded = bitcast i32 %chosen to float
+  %result = call bfloat @__truncsfbf2(float %rounded)
+  ret bfloat %result
+}
+"""
 _library_numbers = itertools.count()
 _linking = threading.Lock()
 
@@ -49,6 +83,8 @@ def _target_machine(level: int) -> Any:
 def optimize(text: str, level: int) -> Any:
     """An llvmlite module, for this CPU."""
     llvm, machine = _llvm(), _target_machine(level)
+    if "bfloat" in text and "fbf2(" not in text:
+        text += _BF16_ROUNDING
     try:
         # Alignments that the text leaves out come from the data layout that the parser has seen.
         layout = "" if "\ntarget datalayout" in f"\n{text}" else f'target datalayout = "{machine.target_data}"\n'
