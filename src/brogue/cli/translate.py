@@ -32,7 +32,7 @@ def to_machine_code(function: Any, part: Input, line: CommandLine) -> bytes:
 def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
     """For `function(data, name) -> Operation`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
-    return encode(print_op(function(data, part.name), inputs.print_options_from(line)) + "\n")
+    return encode(print_op(function(data, part.name), inputs.print_options_from(line)))
 
 
 # The flag, to its help, its driver, and `module:function`, which is imported on use.
@@ -40,6 +40,7 @@ TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
     "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
+    "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),
 }
 
 FLAGS = {
