@@ -13,7 +13,7 @@ from typing import Any
 
 TABLE = Path(__file__).parent.parent / "src/brogue/dialects/spirv/grammar_table.py"
 EXTENDED_SETS = {"GLSL.std.450": "extinst.glsl.std.450", "OpenCL.std": "extinst.opencl.std.100"}
-HEADER = '''"""SPIR-V {major_version}.{minor_version}, revision {revision}, as `tools/spirv_grammar.py` wrote it. Read it through `grammar`.
+HEADER = '''"""SPIR-V {major_version}.{minor_version}.{revision}, written by `tools/spirv_grammar.py`. See `grammar`.
 
 A line is `names;number;version;capabilities;extensions;operands`. An operand is `Kind`, then `?` or `*`, then `:name`.
 """

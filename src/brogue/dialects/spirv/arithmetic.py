@@ -155,6 +155,10 @@ class Select(
             message = "result should have the same number of elements as the condition"
             raise self.error(f"{message} when condition is of vector type")
 
+    def needs(self) -> Needs:
+        is_whole = isinstance(self.result.type, VectorType) and not isinstance(self.condition.type, VectorType)
+        return Needs("v1.4") if is_whole else NOTHING
+
 
 class _Extended(SpirvOp, traits=(PURE,)):
     """Gives a struct of the low part and the carry, or the high part."""

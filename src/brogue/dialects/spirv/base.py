@@ -10,7 +10,7 @@ from brogue.declare import Op, Trait
 from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.needs import NOTHING, Needs, capability, entry_needs, enum_needs
 from brogue.ir.attributes import ArrayAttr, TypeAttr
-from brogue.ir.spec import OPTIONAL, SINGLE
+from brogue.ir.spec import OPTIONAL, SINGLE, OpSpec
 from brogue.support.diagnostics import Error
 
 _SETS: Final = {"GL": grammar.GLSL, "CL": grammar.OPENCL}
@@ -59,11 +59,11 @@ class SpirvOp(Op):
     @classmethod
     def slots(cls) -> Sequence[Slot]:
         """The fields of a regular op, in the order of the instruction's operands."""
-        return _slots(cls)
+        return _slots(cls.SPEC)
 
     def needs(self) -> Needs:
         """Of the instruction and of the enums in the op's properties; for its types, see `type_needs`."""
-        needs = _own_needs(type(self))
+        needs = _own_needs(self.spec)
         for attribute in self.properties.values():
             if isinstance(attribute, enums.SpirvEnumAttr):
                 needs += enum_needs(attribute)
@@ -79,7 +79,8 @@ def find_instruction(name: str) -> grammar.Entry | None:
 
 
 @cache
-def _own_needs(cls: type[SpirvOp]) -> Needs:
+def _own_needs(spec: OpSpec) -> Needs:
+    cls: type[SpirvOp] = spec.cls
     if cls.NEEDS is not None:
         return cls.NEEDS
     entry = cls.instruction()
@@ -87,7 +88,8 @@ def _own_needs(cls: type[SpirvOp]) -> Needs:
 
 
 @cache
-def _slots(cls: type[SpirvOp]) -> Sequence[Slot]:
+def _slots(spec: OpSpec) -> Sequence[Slot]:
+    cls: type[SpirvOp] = spec.cls
     if not cls.IS_REGULAR:
         raise Error(f"the fields of '{cls.SPEC.name}' do not map one by one onto an instruction")
     slots = []

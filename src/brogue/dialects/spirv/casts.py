@@ -32,7 +32,7 @@ def _verify_resize(op: Operation) -> None:
     if isinstance(source, ShapedType) and type(source) is not type(target):
         raise op.error("incompatible operand and result types")
     source, target = element_type_or_self(source), element_type_or_self(target)
-    if source.width == target.width:
+    if bit_size(source) == bit_size(target):
         message = "expected the different bit widths for operand type and result type"
         raise op.error(f"{message}, but provided '{source}' and '{target}'")
 

@@ -27,6 +27,7 @@ from brogue.declare import (
     result,
     sized_region,
 )
+from brogue.dialects import ub
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.attributes import parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp
@@ -123,6 +124,8 @@ class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, PURE)):
 
 
 def make_constant(value: Attribute, type: Type) -> Operation | None:
+    if isinstance(value, ub.PoisonAttr):
+        return ub.Poison(result_types=[type])
     if is_scalar(type) or is_vector(type) or isinstance(type, ArrayType):
         return Constant(value, result_types=[type])
     return None

@@ -1,7 +1,7 @@
 """Instructions that MLIR has no op for. Each op is made from the grammar alone, so only its shape is verified.
 
-It is written `%r = spirv.Name %a, %b {literal = 1 : i32} : (i32, i32) -> i32`. Every id is an operand, scopes and memory
-semantics too; literals and enums are properties. Fields have the grammar's names, in snake case.
+It is written `%r = spirv.Name %a, %b {literal = 1 : i32} : (i32, i32) -> i32`. Every id is an operand, scopes and
+memory semantics too; literals and enums are properties. Fields have the grammar's names, in snake case.
 """
 
 from __future__ import annotations

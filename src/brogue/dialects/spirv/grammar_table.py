@@ -1,4 +1,4 @@
-"""SPIR-V 1.6, revision 4, as `tools/spirv_grammar.py` wrote it. Read it through `grammar`.
+"""SPIR-V 1.6.4, written by `tools/spirv_grammar.py`. See `grammar`.
 
 A line is `names;number;version;capabilities;extensions;operands`. An operand is `Kind`, then `?` or `*`, then `:name`.
 """

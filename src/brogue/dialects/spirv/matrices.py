@@ -121,6 +121,7 @@ _product(
     _matrix_times_scalar,
     all_types_match("matrix", "result"),
     syntax="type($matrix) `,` type($scalar)",
+    named=True,
 )
 _product(
     "VectorTimesScalar",

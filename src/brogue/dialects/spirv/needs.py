@@ -48,26 +48,49 @@ def capability(name: str, extension: str = "", version: str = FIRST_VERSION) -> 
     return Needs(version, [extension.split()], [name.split()])
 
 
+def _needs(entry: grammar.Entry, version: str, extensions: Sequence[str]) -> Needs:
+    capabilities = [enums.spelled(enums.CapabilityAttr, name) for name in entry.capabilities]
+    last = f"v{entry.last_version}" if entry.last_version else LAST_VERSION
+    return Needs(f"v{version or '1.0'}", [sorted(extensions)], [sorted(capabilities)], last)
+
+
 def entry_needs(entry: grammar.Entry) -> Needs:
-    """What an extension brings is taken to need that extension, even in a version that has it anyway."""
-    extensions, version = entry.extensions, entry.version
-    if version == "1.5" and "SPV_KHR_vulkan_memory_model" in extensions and entry.name not in ("Vulkan", "Volatile"):
-        extensions = ()
-    elif not version and not extensions and entry.capabilities:
+    """Of an instruction. One that an extension brings needs that extension, even in a version that has it anyway."""
+    extensions = entry.extensions
+    if not entry.version and not extensions and entry.capabilities:
         extensions = grammar.enumerants("Capability").by_name[entry.capabilities[0]].extensions
-    return Needs(
-        f"v{version}" if version and not extensions else FIRST_VERSION,
-        [extensions],
-        [[enums.spelled(enums.CapabilityAttr, name) for name in entry.capabilities]],
-        f"v{entry.last_version}" if entry.last_version else LAST_VERSION,
-    )
+    return _needs(entry, "" if extensions else entry.version, extensions)
 
 
-# The grammar names only the capability for sampling; MLIR also takes that for storage, and tries it first.
-_STORAGE_IMAGES: Final = {"Cube": "ImageCubeArray Shader", "Rect": "ImageRect SampledRect"} | {
-    "Buffer": "ImageBuffer SampledBuffer",
-    "Dim1D": "Image1D Sampled1D",
+# MLIR asks for the version that took these in, and not for the extension.
+_KNOWN_BY_VERSION: Final = {
+    "SPV_EXT_demote_to_helper_invocation",
+    "SPV_EXT_descriptor_indexing",
+    "SPV_KHR_integer_dot_product",
+    "SPV_KHR_vulkan_memory_model",
 }
+# Where else MLIR departs from the grammar, by enum and case.
+_EXCEPTIONS: Final = {
+    ("Capability", "CooperativeMatrixKHR"): capability("", "SPV_KHR_cooperative_matrix", "v1.6"),
+    ("Capability", "GraphARM"): capability("TensorsARM", "SPV_ARM_graph"),
+    ("Capability", "TensorsARM"): capability("Int8", "SPV_ARM_tensors"),
+    ("Dim", "1D"): capability("Image1D Sampled1D"),
+    ("Dim", "2D"): capability("ImageMSArray Kernel Shader"),
+    ("Dim", "Buffer"): capability("ImageBuffer SampledBuffer"),
+    ("Dim", "Cube"): capability("ImageCubeArray Shader"),
+    ("Dim", "Rect"): capability("ImageRect SampledRect"),
+    ("MemoryModel", "Vulkan"): capability("VulkanMemoryModel", "SPV_KHR_vulkan_memory_model"),
+    ("MemorySemantics", "Volatile"): capability("VulkanMemoryModel", "SPV_KHR_vulkan_memory_model"),
+    ("StorageClass", "TaskPayloadWorkgroupEXT"): capability("MeshShadingEXT", "SPV_EXT_mesh_shader", "v1.4"),
+}
+
+
+def _case_needs(kind: str, entry: grammar.Entry) -> Needs:
+    if (kind, entry.name) in _EXCEPTIONS:
+        return _EXCEPTIONS[kind, entry.name]
+    if not entry.extensions or (entry.version and _KNOWN_BY_VERSION.issuperset(entry.extensions)):
+        return _needs(entry, entry.version, ())
+    return _needs(entry, "", entry.extensions)
 
 
 @cache
@@ -76,12 +99,10 @@ def enum_needs(attribute: Any) -> Needs:
     kind, number = attribute.KIND, attribute.number
     if not kind:
         return NOTHING
-    if kind == "Dim" and attribute.value in _STORAGE_IMAGES:
-        return capability(_STORAGE_IMAGES[attribute.value])
     entries = grammar.enumerants(kind).by_number
     if not grammar.is_bit_enum(kind):
-        return entry_needs(entries[number])
-    return sum((entry_needs(entry) for bit, entry in entries.items() if bit & number), NOTHING)
+        return _case_needs(kind, entries[number])
+    return sum((_case_needs(kind, entry) for bit, entry in entries.items() if bit & number), NOTHING)
 
 
 def with_implied(capabilities: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from brogue.dialects import spirv
+from brogue.dialects import spirv, ub
 from brogue.dialects.spirv.constraints import SCALAR_VECTOR_OR_POINTER
 from brogue.dialects.spirv.types import bit_size, member_count
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
@@ -44,6 +44,9 @@ def _attribute(type: Type, numbers: Sequence[int]) -> Attribute | None:
 
 
 def _evaluate(compute: Compute, constants: Constants, operand_type: Type, type: Type) -> Attribute | None:
+    for constant in constants:
+        if isinstance(constant, ub.PoisonAttr):
+            return constant
     columns = [bits for bits in map(_bits, constants) if bits is not None]
     if len(columns) < len(constants):
         return None
@@ -262,7 +265,7 @@ def compute_both_halves(op: Any, rewriter: Rewriter) -> Operation | None:
         return spirv.CompositeConstruct([left if bits == [1] else zero, zero], result_types=types)
     whole: Any = _WIDE_RESULTS[type(op)]
     high = _evaluate(lambda width, a, b: whole(width, a, b) >> width, constants, left.type, left.type)
-    if low is None or high is None:
+    if low is None or high is None or isinstance(low, ub.PoisonAttr):
         return None
     halves = [rewriter.insert(spirv.Constant(half)).result for half in (low, high)]
     first = spirv.CompositeInsert(halves[0], spirv.Undef(result_types=types).result, [0])

@@ -299,7 +299,7 @@ class TensorArmType(CompositeType, ShapedType, name="spirv.arm.tensor"):
     element_type: Type = parameter(Type)
 
     def verify(self) -> None:
-        self.has_rank = bool(self.shape)  # type: ignore[misc]
+        self.has_rank = bool(self.shape)
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> ShapedType:
         return TensorArmType(self.shape if shape is None else tuple(shape), element_type or self.element_type)
