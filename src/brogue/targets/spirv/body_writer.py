@@ -1,0 +1,350 @@
+"""Writes the blocks of a function. Regions become merge instructions, and block arguments become phis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from brogue.dialects import spirv
+from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.core import Block, Operation, Value, op_error, position_of
+from brogue.ir.elements import DenseArrayAttr
+from brogue.ir.spec import SINGLE, OpSpec
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import NONE
+from brogue.support.diagnostics import Error
+from brogue.targets.spirv import plans
+from brogue.targets.spirv.constant_writer import ConstantWriter
+from brogue.targets.spirv.plans import Plan, Step, plan_of
+from brogue.targets.spirv.registry import TypeRegistry
+from brogue.targets.spirv.sections import Sections
+from brogue.targets.spirv.words import MOST_WORDS, WORD_MASK, emit, number_words, opcode, too_long
+
+_LABEL: Final = opcode("OpLabel")
+_BRANCH: Final = opcode("OpBranch")
+_PHI: Final = opcode("OpPhi")
+_VARIABLE: Final = opcode("OpVariable")
+
+_CONSTANT: Final[OpSpec] = spirv.Constant.SPEC
+
+
+@final
+class BodyWriter:
+    """`symbol` gives the id of a module-level op by its name."""
+
+    def __init__(
+        self, sections: Sections, types: TypeRegistry, constants: ConstantWriter, symbol: Callable[[str], int]
+    ) -> None:
+        self.sections = sections
+        self.types = types
+        self.constants = constants
+        self.symbol = symbol
+        self.ids: dict[Value[Any], int] = {}
+        self.out: list[int] = []
+        self.chunks: list[list[int]] = [self.out]  # the phis of a block are a chunk, which is filled at the end
+        self.variables: list[int] = []
+        self.labels: dict[Block, int] = {}
+        self.label = 0  # of the SPIR-V block that is being written
+        self.phis: dict[Block, list[int]] = {}
+        self.sources: dict[tuple[Operation, int], int] = {}  # the label that each edge into phis leaves
+
+    def function_body(self, entry: Block, into: list[int]) -> None:
+        self.label = self.label_of(entry)
+        emit(into, _LABEL, [self.label])
+        self.ops(entry, None)
+        self.reachable(entry, [])
+        for block, chunk in self.phis.items():
+            self.fill_phis(block, chunk)
+        into += self.variables
+        for chunk in self.chunks:
+            into += chunk
+
+    def define(self, value: Value[Any]) -> int:
+        word = self.ids[value] = self.sections.new_id()
+        return word
+
+    def id_of(self, value: Value[Any]) -> int:
+        word = self.ids.get(value)
+        if word is None:
+            raise Error("an operand has a use before its definition")
+        return word
+
+    def type_of(self, value: Value[Any]) -> int:
+        return self.types.get(value._type).word
+
+    def label_of(self, block: Block) -> int:
+        word = self.labels.get(block)
+        if word is None:
+            word = self.labels[block] = self.sections.new_id()
+        return word
+
+    def start(self, label: int) -> None:
+        self.label = label
+        emit(self.out, _LABEL, [label])
+
+    def enter(self, block: Block) -> None:
+        self.start(self.label_of(block))
+        if block._arguments:
+            for argument in block._arguments:
+                self.define(argument)
+            chunk = self.phis[block] = []
+            self.out = []
+            self.chunks += [chunk, self.out]
+
+    def fill_phis(self, block: Block, chunk: list[int]) -> None:
+        incoming: dict[int, Any] = {}
+        for edge in block.edges:
+            if edge in self.sources:
+                branch: Any = edge[0]
+                incoming[self.sources[edge]] = branch.successor_operands(edge[1])
+        for argument in block._arguments:
+            operands = [self.type_of(argument), self.ids[argument]]
+            for label, values in incoming.items():
+                operands += [self.id_of(values[argument.index]), label]
+            emit(chunk, _PHI, operands)
+
+    def reachable(self, first: Block, later: list[Block]) -> None:
+        """Write what follows `first` depth first, so that each block comes before those that it dominates."""
+        done = {first, *later}
+        pending = list(first.successors)[::-1]
+        while pending:
+            block = pending.pop()
+            if block not in done:
+                done.add(block)
+                self.enter(block)
+                self.ops(block, None)
+                pending += block.successors[::-1]
+
+    def ops(self, block: Block, merge: list[int] | None) -> None:
+        """`merge` is the instruction that goes before the block's terminator."""
+        op = block._first
+        while op is not None:
+            if merge is not None and op._next is None:
+                self.out += merge
+            self.op(op)
+            op = op._next
+
+    def op(self, op: Operation) -> None:
+        try:
+            plan = plan_of(op._spec) if op._spec is not _CONSTANT else None
+            if plan is None:
+                self.irregular(op)
+            else:
+                self.regular(op, plan)
+        except Error as error:
+            raise error.at(position_of(op)) from None
+
+    def regular(self, op: Operation, plan: Plan) -> None:
+        if plan.is_constant:
+            self.alias(op, self.types.constant(self.types.get(op._results[0]._type), plan.name, self.words(op, plan)))
+            return
+        out = self.variables if plan.opcode == _VARIABLE else self.out
+        start = len(out)
+        out.append(0)
+        if plan.has_result:
+            out.append(self.type_of(op._results[0]))
+            out.append(self.define(op._results[0]))
+        if plan.extended_set:
+            if not plan.has_result:
+                out += [self.types.get(NONE).word, self.sections.new_id()]
+            out += [self.sections.extended_set(plan.extended_set), plan.number]
+        if plan.is_plain:
+            for use in op._uses:
+                out.append(self.id_of(use.value))
+        else:
+            out += self.words(op, plan)
+        if len(out) - start > MOST_WORDS:
+            raise too_long(plan.opcode, len(out) - start)
+        out[start] = (len(out) - start) << 16 | plan.opcode
+        if op._attributes.entries:
+            self.decorate(op)
+
+    def decorate(self, op: Operation) -> None:
+        for name, value in op._attributes.entries.items():
+            if not op._results:
+                raise op_error(op, f"has no result that the attribute '{name}' could decorate")
+            self.sections.decorate(self.ids[op._results[0]], name, value)
+
+    def words(self, op: Operation, plan: Plan) -> list[int]:
+        """The operands of a regular op's instruction, after its result."""
+        words: list[int] = []
+        taken = 0
+        skipped_masks = 0
+        for step in plan.steps:
+            if step.kind == plans.VALUE:
+                end = taken + (1 if step.arity == SINGLE else _count(op, plan, step))
+                while taken < end:
+                    words.append(self.id_of(op._uses[taken].value))
+                    taken += 1
+            elif step.kind == plans.STORAGE_CLASS:
+                pointer: Any = op._results[0]._type
+                words.append(step.storage.enum.cases[pointer.storage_class])
+            else:
+                attribute = op._properties[step.index]
+                if attribute is None:
+                    skipped_masks += int(step.kind == plans.ENUM)
+                    continue
+                if skipped_masks:
+                    words += [0] * skipped_masks
+                    skipped_masks = 0
+                self.literal(attribute, step, words)
+        return words
+
+    def literal(self, attribute: Attribute, step: Step, words: list[int]) -> None:
+        if isinstance(attribute, IntegerAttr):
+            words.append(attribute.value & WORD_MASK)
+        elif isinstance(attribute, ArrayAttr):
+            for element in attribute.elements:
+                self.literal(element, step, words)
+        elif isinstance(attribute, TypeAttr):
+            words.append(self.types.get(attribute.value).word)
+        else:
+            number = step.words.get(attribute)
+            if number is None:
+                case: Any = attribute
+                number = step.words[attribute] = int(case.number)
+            words.append(self.types.integer(number) if step.kind == plans.CONSTANT else number)
+
+    def alias(self, op: Operation, word: int) -> None:
+        self.ids[op._results[0]] = word
+
+    def irregular(self, op: Operation) -> None:
+        name = op._spec.name
+        if op._spec is _CONSTANT:
+            self.alias(op, self.constants.get(_first_property(op), op._results[0]._type))
+        elif op._successors:
+            self.branch(op)
+        elif name == "spirv.mlir.addressof" or name == "spirv.mlir.referenceof":
+            reference = _first_property(op)
+            assert isinstance(reference, SymbolRefAttr)
+            self.alias(op, self.symbol(reference.root))
+        elif name == "spirv.mlir.selection" or name == "spirv.mlir.loop":
+            self.construct(op, name == "spirv.mlir.loop")
+        elif name == "spirv.FunctionCall":
+            self.call(op)
+        elif name == "spirv.Undef":
+            self.alias(op, self.types.constant(self.types.get(op._results[0]._type), "OpUndef"))
+        elif name == "spirv.EXT.ConstantCompositeReplicate":
+            self.alias(op, self.constants.replicated(_first_property(op), op._results[0]._type))
+        elif name == "spirv.SpecConstantOperation":
+            self.specialized(op)
+        elif name == "spirv.ARM.GraphConstant":
+            number = _first_property(op)
+            assert isinstance(number, IntegerAttr)
+            handle = self.types.get(op._results[0]._type)
+            self.alias(op, self.types.constant(handle, "OpGraphConstantARM", [number.unsigned]))
+        elif name == "spirv.ARM.GraphOutputs":
+            for use in op._uses:
+                emit(self.out, opcode("OpGraphSetOutputARM"), [self.id_of(use.value), self.types.integer(use.index)])
+        else:
+            raise op_error(op, "has no form in a SPIR-V function")
+
+    def call(self, op: Operation) -> None:
+        callee = op.get_attribute("callee")
+        assert isinstance(callee, SymbolRefAttr)
+        type: Type = op._results[0]._type if op._results else NONE
+        word = self.define(op._results[0]) if op._results else self.sections.new_id()
+        operands = [self.types.get(type).word, word, self.symbol(callee.root)]
+        emit(self.out, opcode("OpFunctionCall"), operands + [self.id_of(use.value) for use in op._uses])
+        self.decorate(op)
+
+    def specialized(self, op: Operation) -> None:
+        wrapped = op._regions[0].entry.ops[0]
+        plan = plan_of(wrapped._spec)
+        if plan is None:
+            raise op_error(wrapped, "has no form as a specialisation constant")
+        operands = [plan.opcode, *self.words(wrapped, plan)]
+        self.alias(op, self.types.constant(self.types.get(op._results[0]._type), "OpSpecConstantOp", operands))
+
+    def branch(self, op: Operation) -> None:
+        branch: Any = op
+        labels: list[int] = []
+        detours: list[list[int]] = []
+        passed: dict[Block, list[int]] = {}
+        for index, block in enumerate(op._successors):
+            label = self.label_of(block)
+            if block._arguments:
+                values = [self.id_of(value) for value in branch.successor_operands(index)]
+                self.sources[op, index] = self.label
+                if passed.setdefault(block, values) != values:  # a phi has one value for each block before it
+                    detours.append([self.sections.new_id(), label])
+                    label = self.sources[op, index] = detours[-1][0]
+            labels.append(label)
+        name = op._spec.name
+        if name == "spirv.Branch":
+            emit(self.out, _BRANCH, labels)
+        elif name == "spirv.BranchConditional":
+            weights = [int(weight) & WORD_MASK for weight in branch.branch_weights or ()]
+            emit(self.out, opcode("OpBranchConditional"), [self.id_of(op._uses[0].value), *labels, *weights])
+        elif name == "spirv.Switch":
+            operands = [self.id_of(op._uses[0].value), labels[0]]
+            type = branch.selector.type
+            for index, bits in enumerate([] if branch.literals is None else branch.literals.bit_patterns()):
+                operands += [*number_words(bits, type.width, type.is_signed), labels[index + 1]]
+            emit(self.out, opcode("OpSwitch"), operands)
+        else:
+            raise op_error(op, "has no form in a SPIR-V function")
+        for detour in detours:
+            self.start(detour[0])
+            emit(self.out, _BRANCH, detour[1:])
+
+    def construct(self, op: Operation, is_loop: bool) -> None:
+        blocks = op._regions[0].blocks
+        if not blocks:
+            return
+        control: Any = _first_property(op)
+        last = blocks[-1]
+        merge: list[int] = []
+        if is_loop:
+            header, latch = blocks[1], blocks[-2]
+            emit(merge, opcode("OpLoopMerge"), [self.label_of(last), self.label_of(latch), control.number])
+            self.ops(blocks[0], None)
+            self.enter(header)
+            self.loop_header(header, merge)
+            self.reachable(header, [latch, last])
+            self.enter(latch)
+            self.ops(latch, None)
+        else:
+            header = blocks[0]
+            if header.successors and not isinstance(header._last, spirv.Branch):
+                emit(merge, opcode("OpSelectionMerge"), [self.label_of(last), control.number])
+            emit(self.out, _BRANCH, [self.label_of(header)])
+            self.enter(header)
+            self.ops(header, merge)
+            self.reachable(header, [last])
+        self.enter(last)
+        yielded = last.terminator._uses
+        if [use.value._type for use in yielded] != [result._type for result in op._results]:
+            raise op_error(op, "has results that differ from the operands of its 'spirv.mlir.merge'")
+        for use in yielded:
+            value = use.value
+            # If nothing reaches the merge block, what it yields may come from a block that was left out.
+            word = self.ids.get(value) or self.types.constant(self.types.get(value._type), "OpUndef")
+            self.ids[op._results[use.index]] = word
+
+    def loop_header(self, header: Block, merge: list[int]) -> None:
+        """The merge instruction must stand in the block that the back edge leads to, before a plain branch."""
+        is_branch = isinstance(header._last, spirv.Branch | spirv.BranchConditional)
+        if is_branch and not any([isinstance(op, spirv.Selection | spirv.Loop) for op in header.ops]):
+            self.ops(header, merge)
+            return
+        rest = self.sections.new_id()
+        self.out += merge
+        emit(self.out, _BRANCH, [rest])
+        self.start(rest)
+        self.ops(header, None)
+
+
+def _first_property(op: Operation) -> Attribute:
+    attribute = op._properties[0]
+    assert attribute is not None
+    return attribute
+
+
+def _count(op: Operation, plan: Plan, step: Step) -> int:
+    """Of the values in an optional or variadic field."""
+    if plan.spec.operand_segments < 0:
+        return len(op._uses) - plan.single_operands
+    sizes = op._properties[plan.spec.operand_segments]
+    assert isinstance(sizes, DenseArrayAttr)
+    return int(sizes.values[step.index])
