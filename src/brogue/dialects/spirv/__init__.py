@@ -51,7 +51,16 @@ from brogue.dialects.spirv.constants import (
     Yield,
 )
 from brogue.dialects.spirv.constraints import USABLE_IN_SPEC_CONSTANT_OP
-from brogue.dialects.spirv.control_flow import Branch, BranchConditional, Loop, Merge, Selection, Switch, Unreachable
+from brogue.dialects.spirv.control_flow import (
+    Branch,
+    BranchConditional,
+    Kill,
+    Loop,
+    Merge,
+    Selection,
+    Switch,
+    Unreachable,
+)
 from brogue.dialects.spirv.enums import (
     DecorationAttr,
     FPFastMathModeAttr,
@@ -161,6 +170,7 @@ __all__ = [
     "INTELSubgroupBlockWrite",
     "ImageType",
     "InterfaceVarABIAttr",
+    "Kill",
     "LinkageAttributesAttr",
     "LinkageTypeAttr",
     "Load",

@@ -28,7 +28,7 @@ def _integer(summary: str, widths: Sequence[int], signed: bool = True) -> Constr
     def test(type: Any) -> bool:
         return isinstance(type, IntegerType) and type.width in widths and (signed or type.signedness != "signed")
 
-    return Constraint(summary, test)
+    return Constraint(summary, test, storage=IntegerType)
 
 
 def vector(element: Constraint, lengths: Sequence[int] = VECTOR_LENGTHS, fixed: bool = False) -> Constraint:
@@ -38,7 +38,7 @@ def vector(element: Constraint, lengths: Sequence[int] = VECTOR_LENGTHS, fixed: 
         return type.num_elements in lengths and element.accepts(type.element_type)
 
     summary = f"vector of {element.summary} values of length {'/'.join(map(str, lengths))}"
-    return Constraint("fixed-length " * fixed + summary, test)
+    return Constraint("fixed-length " * fixed + summary, test, storage=VectorType)
 
 
 def scalar_or_vector(element: Constraint) -> Constraint:
@@ -60,7 +60,7 @@ def _own(cls: type, noun: str) -> Constraint:
 
 BOOL: Final = exactly(I1, "bool")
 INT16: Final = exactly(I16, "Int16")
-INT32: Final = exactly(I32, "Int32")
+INT32: Final = exactly(I32, "Int32").replace(storage=IntegerType)
 FLOAT32: Final = exactly(F32, "Float32")
 INTEGER: Final = _integer("8/16/32/64-bit integer", (8, 16, 32, 64))
 UNSIGNED: Final = _integer("8/16/32/64-bit signless/unsigned integer", (8, 16, 32, 64), signed=False)

@@ -25,9 +25,9 @@ from brogue.dialects.spirv.attributes import parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.enums import LoopControlAttr, SelectionControlAttr, parse_case, text_of
 from brogue.interfaces.branches import BranchLike
-from brogue.interfaces.inlining import NEVER_RETURNS
+from brogue.interfaces.inlining import NEVER_RETURNS, InlineAware
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
-from brogue.ir.core import Block, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, i32_array
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I32, IntegerType, VectorType
@@ -133,7 +133,12 @@ class Switch(_Branch, name="spirv.Switch"):
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
-        selector, type = p.parse_operand(), p.parse_colon_type()
+        selector = p.parse_operand()
+        p.expect(":")
+        start = p.start
+        type = p.parse_type()
+        if not isinstance(type, IntegerType):
+            raise p.error(f"invalid kind of type specified: expected builtin.integer, but found '{type}'", start)
         for word in (",", "[", "default", ":"):
             p.expect(word)
         cases, literals = [p.parse_successor_and_operands()], []
@@ -147,7 +152,7 @@ class Switch(_Branch, name="spirv.Switch"):
         groups = [values for _, values in cases[1:]]
         state.add_segments([p.resolve(selector, type)], cases[0][1], [value for group in groups for value in group])
         state.attributes["case_operand_segments"] = i32_array([len(group) for group in groups])
-        if literals and isinstance(type, IntegerType):
+        if literals:
             elements = [IntegerAttr(literal, type) for literal in literals]
             state.attributes["literals"] = DenseElementsAttr(VectorType([len(literals)], type), elements)
 
@@ -275,5 +280,11 @@ class Unreachable(
             raise self.error("cannot be used in reachable block")
 
 
-family("Kill", SpirvOp, TERMINATOR, NEVER_RETURNS, syntax="attr-dict")
+class Kill(SpirvOp, InlineAware, name="spirv.Kill", traits=(TERMINATOR, NEVER_RETURNS), syntax="attr-dict"):
+    """Discards a fragment."""
+
+    def can_inline(self, call: Operation) -> bool:
+        return False  # it must not end up in a loop's continue block
+
+
 family("KHR.AssumeTrue", syntax="$condition attr-dict", condition=operand(c.BOOL))

@@ -63,7 +63,8 @@ def _attribute(name: str, mnemonic: str, cases: Mapping[str, int] | Iterable[str
     maker: Any = BitEnum if is_bits else Enum
     enum = maker(f"::mlir::spirv::{name}", cases, summary or f"valid SPIR-V {name}")
     members = {"__doc__": f"A {name}.", "KIND": kind}
-    keywords = {"name": f"spirv.{mnemonic}", "enum": enum, "record": f"SPIRV_{name}Attr"}
+    record = f"KHR_{name.removesuffix('KHR')}" if name.endswith("KHR") else name
+    keywords = {"name": f"spirv.{mnemonic}", "enum": enum, "record": f"SPIRV_{record}Attr"}
     cls = BY_KIND[name] = define_term(SpirvEnumAttr, f"{name}Attr", members, **keywords)
     return cls
 

@@ -272,6 +272,17 @@ def compute_both_halves(op: Any, rewriter: Rewriter) -> Operation | None:
     return spirv.CompositeInsert(halves[1], first.result, [1])
 
 
+@RULES.on(spirv.SpecConstantOperation)
+def unwrap_folded(op: spirv.SpecConstantOperation, rewriter: Rewriter) -> Value[Any] | None:
+    """Once the wrapped op has folded, there is nothing left to wrap."""
+    if op.wrapped.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP):
+        return None
+    *constants, end = op.body.entry.ops
+    for constant in constants:
+        rewriter.move_before(constant, op)
+    return end.operands[0]
+
+
 def _lone_store(block: Block, merge: Block) -> spirv.Store | None:
     ops = block.ops
     if len(ops) == 2 and isinstance(ops[0], spirv.Store) and isinstance(ops[1], spirv.Branch):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.declare import (
@@ -32,14 +33,16 @@ from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv import enums
 from brogue.dialects.spirv.attributes import DECORATION, LinkageAttributesAttr, VerCapExtAttr, parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.control_flow import Branch
 from brogue.dialects.spirv.enums import parse_case, parse_quoted, text_of
 from brogue.dialects.spirv.memory import GlobalVariable, is_physical_pointer
 from brogue.dialects.spirv.types import ArrayType, PointerType
 from brogue.interfaces import function_syntax as signatures
 from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.inlining import InlineAware
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.core import Block, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I32, FunctionType
 
@@ -143,7 +146,15 @@ class FunctionCall(
             raise self.error(f"result type mismatch: expected '{outputs[0]}', but provided '{self.result.type}'")
 
 
-class Return(SpirvOp, name="spirv.Return", traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TERMINATOR), syntax="attr-dict"):
+class _Return(SpirvOp, InlineAware, traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TERMINATOR)):
+    def can_inline(self, call: Operation) -> bool:
+        return isinstance(self.parent_op, FunctionLike)
+
+    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+        return Branch(block, values)
+
+
+class Return(_Return, name="spirv.Return", syntax="attr-dict"):
     """Leaves a function that has no result."""
 
     def verify(self) -> None:
@@ -152,12 +163,7 @@ class Return(SpirvOp, name="spirv.Return", traits=(c.IN_FUNCTION, PURE, RETURN_L
             raise self.error("cannot be used in functions returning value")
 
 
-class ReturnValue(
-    SpirvOp,
-    name="spirv.ReturnValue",
-    traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TERMINATOR),
-    syntax="$value attr-dict `:` type($value)",
-):
+class ReturnValue(_Return, name="spirv.ReturnValue", syntax="$value attr-dict `:` type($value)"):
     """Leaves a function with its result."""
 
     value: Value[Type] = operand(c.ANY)
