@@ -28,7 +28,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from brogue.ods.cpp.compiler import HookFailure
+from brogue.ods.cpp.compiler import hook_failure
 from brogue.support.diagnostics import Error, Position
 from brogue.support.source import position_in
 
@@ -76,7 +76,7 @@ class Hook:
             return self.value(*arguments)
         except Exception as error:
             detail = error.message if isinstance(error, Error) else f"{type(error).__name__}: {error}"
-            raise HookFailure(f"the hook for '{self.pattern}' failed: {detail}", self.position) from error
+            raise hook_failure(f"the hook for '{self.pattern}' failed: {detail}", self.position) from error
 
 
 class Hooks:

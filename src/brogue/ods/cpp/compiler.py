@@ -24,7 +24,7 @@ from brogue.ods.cpp.values import (
     items,
     truth,
 )
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, Position
 
 Frame = dict[str, Any]
 Closure = Callable[[Frame], Any]
@@ -86,16 +86,19 @@ class Code:
             return False
 
 
-class HookFailure(Error):
-    """A fault in a user's Python function, which no predicate may swallow."""
+def hook_failure(message: str, position: Position) -> Error:
+    """A fault in a user's Python function, which no predicate may swallow. A compiled `Error` has no subclasses."""
+    error = Error(message, position)
+    vars(error)["is_hook_failure"] = True
+    return error
 
 
 def _apply(name: str, function: Function, arguments: list[Any]) -> Any:
     try:
         return function(*arguments)
-    except HookFailure:
-        raise
-    except Error:
+    except Error as error:
+        if hasattr(error, "is_hook_failure"):
+            raise
         raise Invalid from None
     except (TypeError, AttributeError):
         raise Unknown(name) from None
@@ -143,6 +146,12 @@ def _has_value_semantics(type: Type) -> bool:
     return isinstance(type, TensorType | VectorType) or getattr(type, "has_value_semantics", False)
 
 
+def _instance(path: str, classes: list[str]) -> str:
+    """The name that a hook gives a function; that of a template has its arguments, and no namespaces."""
+    names = [each.rpartition("::")[2] for each in [path, *classes]]
+    return f"{names[0]}<{', '.join(names[1:])}>" if classes else path
+
+
 class _Compiler:
     def __init__(self, scope: Scope, variables: set[str]) -> None:
         self.scope = scope
@@ -185,7 +194,7 @@ class _Compiler:
         if constant is not None:
             return self._constant(constant[0])
         function = self.function(path, classes)
-        return self._unknown(path) if function is None else self._constant(function)
+        return self._unknown(_instance(path, classes)) if function is None else self._constant(function)
 
     def _unary(self, sign: str, node: Node) -> Closure:
         function, operand = _UNARY[sign], self.compile(node)
@@ -254,7 +263,7 @@ class _Compiler:
         if classes and owner.endswith("numeric_limits") and (layout := integer_layout(classes[0])):
             width, signed = layout
             return lambda: (1 << width - signed) - 1 if name == "max" else -(signed << width - 1)
-        instance = f"{name}<{', '.join(each.rpartition('::')[2] for each in classes)}>"
+        instance = _instance(path, classes)
         function = (self.scope.find_function(instance) if classes else None) or self.scope.find_function(path)
         if function is not None and classes and name == "lookupNearestSymbolFrom":
             cast = self.cast("dyn_cast", classes)
