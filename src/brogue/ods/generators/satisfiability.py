@@ -131,7 +131,7 @@ class _Search:
         """None if it could be either."""
         match node:
             case ("name", "true" | "false" as word, _):
-                return word == "true"
+                return bool(word == "true")
             case ("unary", "!", inner):
                 found = self.verdict(inner, names)
                 return None if found is None else not found

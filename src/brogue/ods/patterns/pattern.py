@@ -9,7 +9,7 @@ from brogue.ods.cpp.values import Invalid, Unknown
 from brogue.ods.description import PatternEntry, position_at
 from brogue.ods.library import Library
 from brogue.ods.patterns.building import Draft, builder
-from brogue.ods.patterns.matching import MATCHED, condition, matcher
+from brogue.ods.patterns.matching import MATCHED, Matcher, condition, matcher
 from brogue.ods.patterns.natives import Natives, values_in
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.rules import RuleSet
@@ -25,7 +25,7 @@ class Pattern:
         self.__name__ = self.name = entry["name"]
         self.position = position_at(entry["place"])
         natives = Natives(library, entry["source"].get("namespace", "") if "source" in entry else "")
-        self._match = matcher(entry["source"], natives) if "source" in entry else lambda op, names: iter(())
+        self._match: Matcher = matcher(entry["source"], natives) if "source" in entry else lambda op, names: iter(())
         self._conditions = [condition(node, natives) for node in entry.get("conditions", ())]
         nodes = [*entry.get("results", ()), *entry.get("supplemental", ())]
         self._builders = [(builder(node, natives), "replaces" in node) for node in nodes]
