@@ -53,8 +53,15 @@ def _description(markdown: str) -> str:
     return "\n".join([*lines, fence]).strip()
 
 
-def _cases(enum: Enum | None) -> str:
-    return "" if enum is None else ": " + ", ".join(map(code, enum.cases))
+def _enum_name(enum: Enum) -> str:
+    return code(enum.name.rpartition("::")[2])
+
+
+def _enums(cls: Any) -> list[Enum]:
+    spec = getattr(cls, "SPEC", None)
+    found = [each.constraint.enum for each in getattr(spec, "properties", ())]
+    found += [getattr(each.kind, "enum", None) for each in getattr(spec, "parameters", {}).values()]
+    return [enum for enum in found if enum is not None]
 
 
 def _field(field: Any) -> str:
@@ -63,14 +70,14 @@ def _field(field: Any) -> str:
     if getattr(field, "default", None) is not None:
         notes = [f"default {code(str(field.default))}"]
     if constraint is not None:
-        notes.append(text(constraint.summary) + _cases(constraint.enum))
+        notes.append(text(constraint.summary) if constraint.enum is None else _enum_name(constraint.enum))
     listed = "; ".join(filter(None, notes))
     return code(field.name) + f" ({listed})" * bool(listed)
 
 
 def _parameter(parameter: Any) -> str:
     kind = parameter.kind
-    summary = "case" + _cases(kind.enum) if isinstance(kind, EnumKind) else text(kind.summary)
+    summary = _enum_name(kind.enum) if isinstance(kind, EnumKind) else text(kind.summary)
     return f"{code(parameter.name)} ({'optional; ' * parameter.optional}{summary})"
 
 
@@ -102,8 +109,10 @@ def dialect_doc(dialects: Sequence[Dialect]) -> str:
     for dialect in dialects:
         description = getattr(dialect, "entry", {}).get("description", "")
         blocks += [f"# The {code(dialect.name)} dialect", text(dialect.summary), _description(description)]
-        heading = ""
+        heading, enums = "", set()
         for kind, name, cls in definitions(dialect):
             blocks += [f"## {kind.title()}s"] * (kind != heading) + _section(kind, name, cls)
             heading = kind
+            enums.update(f"- {_enum_name(enum)}: {', '.join(map(code, enum.cases))}" for enum in _enums(cls))
+        blocks += ["## Enums", "\n".join(sorted(enums))] * bool(enums)
     return "\n\n".join(filter(None, blocks)) + "\n"

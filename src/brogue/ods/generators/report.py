@@ -7,7 +7,7 @@ from typing import Any
 
 from brogue.ir.dialect import Dialect
 from brogue.ods.classes import definitions
-from brogue.ods.coverage import DEFAULT, PREDICATE, SYNTAX, TRAIT, Gap, gaps_of
+from brogue.ods.coverage import DEFAULT, PREDICATE, SYNTAX, TRAIT, VERIFIER, Gap, gaps_of
 from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.constraints import ConstraintDescriber
 from brogue.ods.generators.satisfiability import is_impossible
@@ -24,11 +24,13 @@ _VERIFIERS = ("verify", "verify_signature", "verify_regions", "verify_symbol_use
 
 
 def absences(owner: Any) -> list[Gap]:
-    """What a loaded class or dialect leaves to C++, beyond its checks and its syntax."""
+    """What a loaded class or dialect leaves to C++, beyond what `gaps_of` lists."""
     if isinstance(owner, LoadedDialect):
         is_missing = "make_constant" in owner.entry.get("in_cpp", ()) and owner.make_constant is None
         return [Gap(ABSENT, "it makes its constants in C++", "make_constant")] * is_missing
     in_cpp = getattr(owner, "ENTRY", {}).get("in_cpp", ())
+    if getattr(owner, "is_verbatim", False):  # this gap shows only once its syntax has a hook
+        return [Gap(VERIFIER, "its verifier is written in C++", "verify")] * ("verify" in in_cpp)
     if not in_cpp or owner.SPEC.dialect.rules is not None:
         return []
     folder = [Gap(ABSENT, "its folder is written in C++", "fold")] * ("fold" in in_cpp and not hasattr(owner, "fold"))
@@ -58,9 +60,11 @@ def _checks(cls: Any, gaps: list[Gap]) -> Iterator[str]:
             yield from [f"that {trait.parameters[0]}"] * (f"{trait.parameters[0]} depends on" not in doubts)
         elif (trait.verify or trait.verify_regions) and f"'{trait.name}'" not in doubts:
             yield f"trait {trait.name}"
-    own = [base for base in cls.__mro__ if not base.__module__.startswith("brogue.") or base is cls]
+    own = [
+        base for base in cls.__mro__ if not base.__module__.startswith(("brogue.declare.", "brogue.ir.", "brogue.ods."))
+    ]
     for hook in _VERIFIERS:
-        if any(vars(base).get(hook) for base in own if "ENTRY" not in vars(base)):
+        if any(vars(base).get(hook) for base in own):
             yield f"hook '{hook}'"
 
 
@@ -78,11 +82,11 @@ class _Report:
 
     def add_definition(self, kind: str, name: str, cls: Any) -> bool:
         """Returns whether it is fully checked."""
-        gaps = gaps_of(cls)
+        gaps = gaps_of(cls) + absences(cls)
         is_whole = not any(gap.is_check for gap in gaps)
         self.lines.append(f"{kind} {name}: {'fully' if is_whole else 'partly'} checked")
         self.lines += [f"  checked: {' '.join(check.split())}" for check in dict.fromkeys(_checks(cls, gaps))]
-        self.lines += [_line(gap) for gap in gaps + absences(cls)]
+        self.lines += [_line(gap) for gap in gaps]
         for field in getattr(cls, "ENTRY", {}).get("fields", ()):
             predicate, is_type = field["constraint"].get("predicate", ""), field["kind"] in ("operands", "results")
             is_attribute = field["kind"] == "properties" and "native" not in field["constraint"]
