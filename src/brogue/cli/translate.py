@@ -41,6 +41,7 @@ TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
     "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
     "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),
+    "deserialize-spirv": ("read a SPIR-V binary", to_mlir, "brogue.targets.spirv:deserialize"),
 }
 
 FLAGS = {

@@ -325,7 +325,7 @@ class BodyWriter:
     def loop_header(self, header: Block, merge: list[int]) -> None:
         """The merge instruction must stand in the block that the back edge leads to, before a plain branch."""
         is_branch = isinstance(header._last, spirv.Branch | spirv.BranchConditional)
-        if is_branch and not any([isinstance(op, spirv.Selection | spirv.Loop) for op in header.ops]):
+        if is_branch and not any(isinstance(op, spirv.Selection | spirv.Loop) for op in header.ops):
             self.ops(header, merge)
             return
         rest = self.sections.new_id()

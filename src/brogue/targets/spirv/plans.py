@@ -7,6 +7,7 @@ from typing import Any, Final, final
 from brogue.dialects.spirv import DIALECT, enums, grammar
 from brogue.dialects.spirv.base import SpirvOp
 from brogue.ir.spec import SINGLE, OpSpec
+from brogue.ir.term import Attribute
 from brogue.targets.spirv.words import opcode
 
 # What a step holds; see `Slot`.
@@ -42,7 +43,7 @@ class Step:
         self.arity = arity
         self.storage = storage
         self.words: dict[object, int] = {}  # of the enum attributes seen so far
-        self.attributes: dict[int, Any] = {}
+        self.attributes: dict[int, Attribute] = {}
 
 
 @final
@@ -57,7 +58,7 @@ class Plan:
         self.is_constant = self.name.startswith("OpConstant")  # it stands outside the functions
         self.steps = _steps(spec)
         self.single_operands = len([field for field in spec.operands if field.arity == SINGLE])
-        self.is_plain = len(self.steps) == self.single_operands and all([step.kind == VALUE for step in self.steps])
+        self.is_plain = len(self.steps) == self.single_operands and all(step.kind == VALUE for step in self.steps)
         self.same_types = _same_types(spec)
 
 

@@ -15,6 +15,11 @@ HEADER_WORDS: Final = 5
 MOST_WORDS: Final = 0xFFFF  # of one instruction
 WORD_MASK: Final = 0xFFFFFFFF
 
+_OF_ANY_LENGTH: Final = """
+    LiteralString LiteralContextDependentNumber LiteralSpecConstantOpInteger LiteralExtInstInteger
+    Decoration ExecutionMode LoopControl MemoryAccess ImageOperands
+""".split()
+
 
 def opcode(name: str) -> int:
     return grammar.instructions().by_name[name].number
@@ -49,6 +54,43 @@ def from_bytes(data: bytes, byte_order: str) -> list[int]:
     if byte_order != sys.byteorder:
         packed.byteswap()
     return packed.tolist()
+
+
+def read_words(data: bytes) -> list[int]:
+    """The words of a binary of either byte order. Each instruction's length has been checked."""
+    orders = [order for order in ("little", "big") if data[:4] == to_bytes([MAGIC], order)]
+    if not orders:
+        raise Error("this is not a SPIR-V binary: it does not start with the magic number")
+    if len(data) % 4 or len(data) < 4 * HEADER_WORDS:
+        raise Error(f"the binary is cut off: its {len(data)} bytes are not a header and whole words")
+    words = from_bytes(data, orders[0])
+    at = HEADER_WORDS
+    while at < len(words):
+        count = words[at] >> 16
+        if not count or at + count > len(words):
+            name = instruction_name(words[at] & 0xFFFF)
+            raise Error(f"at word {at}: {name} claims {count} words, where from 1 to {len(words) - at} could stand")
+        at += count
+    return words
+
+
+_counts: Final[dict[int, tuple[grammar.Entry, int, int]]] = {}
+
+
+def check_count(number: int, count: int) -> grammar.Entry:
+    """The instruction whose opcode is `number`, if it can have `count` words of operands."""
+    if number not in _counts:
+        found = grammar.instructions().by_number.get(number)
+        if found is None:
+            raise Error(f"SPIR-V has no opcode {number}")
+        operands = found.operands
+        is_open = any(each.quantifier == "*" or each.kind in _OF_ANY_LENGTH for each in operands)
+        required = [each for each in operands if not each.quantifier]
+        _counts[number] = found, len(required), MOST_WORDS if is_open else len(operands)
+    entry, least, most = _counts[number]
+    if not least <= count <= most:
+        raise Error(f"{count} words of operands are too {'few' if count < least else 'many'}")
+    return entry
 
 
 def string_words(text: str) -> list[int]:

@@ -1,0 +1,391 @@
+"""Reads the instructions of a function into blocks. Phis become block arguments."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from brogue.dialects import spirv
+from brogue.dialects.spirv import enums, grammar
+from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.building import assign_attributes
+from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
+from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
+from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
+from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, OpSpec
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import I32, NONE, IntegerType, VectorType
+from brogue.support.diagnostics import Error
+from brogue.targets.spirv import plans
+from brogue.targets.spirv.decorations import enum_from
+from brogue.targets.spirv.directory import Directory, check_size, lacking
+from brogue.targets.spirv.global_reader import GlobalReader
+from brogue.targets.spirv.plans import Plan, Step, plan_for
+from brogue.targets.spirv.structurizer import Construct, structurize
+from brogue.targets.spirv.words import check_count, instruction_name, number_from, opcode
+
+_EXTENDED: Final = opcode("OpExtInst")
+_ALIGNED: Final = 2  # in a memory access
+_REPEATED_OPS: Final = 64  # that one use of a constant makes before it shares them; unbounded, they could double
+
+
+@final
+class Recipe:
+    """Makes the op that stands for a module-level value."""
+
+    def __init__(self, spec: OpSpec, properties: tuple[Attribute | None, ...], type: Type) -> None:
+        self.spec = spec
+        self.properties = properties
+        self.type = type
+
+
+@final
+class BodyReader:
+    def __init__(self, words: list[int], directory: Directory, module_values: GlobalReader) -> None:
+        self.words = words
+        self.directory = directory
+        self.globals = module_values
+        self.types: dict[int, Type] = module_values.types.known
+        self.decorated: dict[int, dict[str, Attribute]] = directory.decorations
+        self.plans: dict[int, Plan | None] = {}
+        self.extended_plans: dict[tuple[str, int], Plan | None] = {}
+        self.recipes: dict[int, Recipe] = {}
+        self.offset = 0  # of the instruction that is being read
+        self.where: Location = UNKNOWN_LOCATION
+        self.depth = 0
+        self.made = 0
+        self.shared: dict[int, Value[Any]] = {}
+        # The rest is of one function.
+        self.region = Region()
+        self.values: dict[int, Value[Any]] = {}
+        self.blocks: dict[int, Block] = {}
+        self.block: Block | None = None
+        self.before: Operation | None = None
+        self.phis: dict[tuple[Block, Block], list[int]] = {}
+        self.constructs: list[Construct] = []
+        self.outputs: dict[int, Value[Any]] = {}
+
+    def read(self, at: int, region: Region, parameters: list[int], is_graph: bool) -> int:
+        """Fill `region`, whose entry block has the parameters; returns where the next function may start."""
+        self.region, self.values, self.blocks, self.phis, self.constructs, self.outputs = region, {}, {}, {}, [], {}
+        self.block = region.entry if is_graph else None
+        self.before = None
+        self.where = UNKNOWN_LOCATION
+        words, last = self.words, opcode("OpGraphEndARM" if is_graph else "OpFunctionEnd")
+        number = 0
+        try:
+            for index, id in enumerate(parameters):
+                self.bind(id, region.entry._arguments[index])
+            while at < len(words):
+                self.offset = at
+                number, end = words[at] & 0xFFFF, at + (words[at] >> 16)
+                if number == last:
+                    self.finish(is_graph)
+                    return end
+                if number not in self.plans:
+                    self.plans[number] = plan_for(grammar.CORE, number)
+                plan = self.plans[number]
+                if plan is None:
+                    self.irregular(number, words[at + 1 : end])
+                elif not plan.has_result:
+                    self.regular(plan, NONE, words, at + 1, end)
+                elif end < at + 3:
+                    raise Error("the result is missing")
+                else:
+                    self.define(words[at + 2], self.regular(plan, self.type(words[at + 1]), words, at + 3, end))
+                at = end
+            raise Error("the binary ends inside a function")
+        except Error as error:
+            raise self.directory.located(error, instruction_name(number), self.offset) from None
+
+    def type(self, id: int) -> Type:
+        type = self.types.get(id)
+        return self.globals.types.get(id) if type is None else type
+
+    def bind(self, id: int, value: Value[Any]) -> None:
+        if id in self.values:
+            raise Error(f"%{id} is defined twice")
+        self.values[id] = value
+
+    def define(self, id: int, op: Operation) -> None:
+        self.bind(id, op._results[0])
+        if id in self.decorated:
+            assign_attributes(op, self.directory.attributes(id))
+
+    def add(self, spec: OpSpec, operands: list[Value[Any]], type: Type) -> Operation:
+        """A new op at the place being read; it has no result if `type` is none."""
+        block = self.block
+        if block is None:
+            raise Error("this must stand in a block")
+        op = new_op(spec, self.where, self.offset)
+        if operands:
+            op._uses = [Use(op, index, value) for index, value in enumerate(operands)]
+        if type is not NONE:
+            op._results = [Value(type, op, None, 0)]
+        link_op(block, op, self.before)
+        if spec.is_terminator:
+            self.block = None
+            self.where = UNKNOWN_LOCATION
+        return op
+
+    def value(self, id: int) -> Value[Any]:
+        value = self.values.get(id)
+        if value is not None:
+            return value
+        recipe = self.recipes.get(id)
+        if recipe is None:
+            found = self.globals.get(id)
+            if found.plan is not None:
+                return self.computed(id, found.plan, found.type, found.words)
+            if found.spec is None:
+                self.globals.symbol_of(found)
+            assert found.spec is not None
+            recipe = self.recipes[id] = Recipe(found.spec, found.properties, found.type)
+        op = self.add(recipe.spec, [], recipe.type)
+        op._properties = recipe.properties
+        return op._results[0]
+
+    def computed(self, id: int, plan: Plan, type: Type, words: list[int]) -> Value[Any]:
+        """A constant that an instruction gives. If the dialect cannot wrap its op, the function works it out."""
+        if not self.depth:
+            self.made, self.shared = 0, {}
+        if self.made > _REPEATED_OPS and id in self.shared:
+            return self.shared[id]
+        self.made += 1
+        self.depth += 1
+        check_size(0, self.depth)
+        op = self.regular(plan, type, words, 0, len(words))
+        self.depth -= 1
+        if self.block is not None and op.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP) and _has_constant_operands(op):
+            unlink_op(op)
+            op = spirv.SpecConstantOperation.wrap(op)
+            link_op(self.block, op, self.before)
+        self.shared[id] = op._results[0]
+        return op._results[0]
+
+    def regular(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation:
+        if plan.has_result and type is NONE:
+            raise Error("the result cannot be void")
+        operands: list[Value[Any]] = []
+        properties = plan.spec.initial_properties
+        if not plan.is_plain:
+            properties = self.fields(plan, words, at, end, operands)
+        elif end - at != plan.single_operands:
+            raise Error(f"expected {plan.single_operands} operands, but found {end - at}")
+        else:
+            while at < end:
+                operands.append(self.value(words[at]))
+                at += 1
+        for index, leader in enumerate(plan.same_types):
+            wanted = type if leader < 0 else operands[leader]._type
+            if operands[index]._type is not wanted:
+                operands[index] = self.with_signedness(operands[index], wanted)
+        op = self.add(plan.spec, operands, type if plan.has_result else NONE)
+        op._properties = properties
+        return op
+
+    def with_signedness(self, value: Value[Any], type: Type) -> Value[Any]:
+        """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
+        if _signless(value._type) is not _signless(type):
+            return value
+        op = value._op
+        if op is not None and op._spec is spirv.Constant.SPEC and value._first_use is None:
+            held = op._properties[0]
+            if isinstance(held, IntegerAttr):
+                op._properties = (IntegerAttr(held.unsigned, type),)
+            elif isinstance(held, DenseElementsAttr):
+                op._properties = (dense_from_bits(type, held.stored_patterns()),)
+            value._type = type
+            return value
+        return self.add(spirv.DIALECT.op("spirv.Bitcast").SPEC, [value], type)._results[0]
+
+    def fields(
+        self, plan: Plan, words: list[int], at: int, end: int, operands: list[Value[Any]]
+    ) -> tuple[Attribute | None, ...]:
+        """The properties of a regular op; its operands are added to `operands`."""
+        properties = list(plan.spec.initial_properties)
+        sizes: list[int] = []
+        is_aligned = False
+        for step in plan.steps:
+            kind = step.kind
+            if kind == plans.INTEGERS:
+                properties[step.index] = ArrayAttr([IntegerAttr(word, I32) for word in words[at:end]])
+                at = end
+            elif at == end and step.arity == SINGLE:
+                raise Error("an operand is missing")
+            elif kind == plans.VALUE:
+                count = end - at if step.arity > OPTIONAL else min(1, end - at)
+                sizes.append(count)
+                for _ in range(count):
+                    operands.append(self.value(words[at]))
+                    at += 1
+            elif at < end and (is_aligned or kind != plans.ALIGNMENT):
+                if kind != plans.STORAGE_CLASS:
+                    properties[step.index] = self.literal(step, words[at])
+                is_aligned = kind == plans.ENUM and words[at] & _ALIGNED != 0
+                at += 1
+        if at < end:
+            raise Error(f"'{plan.spec.name}' has no place for the last {end - at} of the operands")
+        if plan.spec.operand_segments >= 0:
+            properties[plan.spec.operand_segments] = i32_array(sizes)
+        return tuple(properties)
+
+    def literal(self, step: Step, word: int) -> Attribute:
+        if step.kind == plans.TYPE:
+            return TypeAttr(self.type(word))
+        if step.kind == plans.INTEGER or step.kind == plans.ALIGNMENT:
+            return IntegerAttr(word, I32)
+        if step.kind == plans.CONSTANT:
+            word = self.globals.number_of(word)
+        attribute = step.attributes.get(word)
+        if attribute is None:
+            attribute = step.attributes[word] = enum_from(step.storage, word)
+        return attribute
+
+    def block_of(self, id: int) -> Block:
+        block = self.blocks.get(id)
+        if block is None:
+            block = self.blocks[id] = self.region.append(Block()) if self.blocks else self.region.entry
+        return block
+
+    def current(self) -> Block:
+        if self.block is None:
+            raise Error("this must stand in a block")
+        return self.block
+
+    def irregular(self, number: int, operands: list[int]) -> None:
+        if number == _EXTENDED and len(operands) >= 4:
+            self.extended(operands)
+            return
+        name = check_count(number, len(operands)).name
+        if name == "OpLabel":
+            if self.block is not None or self.block_of(operands[0])._first is not None:
+                raise Error("a block starts twice, or before the last one has ended")
+            self.block = self.block_of(operands[0])
+        elif name == "OpBranch":
+            self.branch(spirv.Branch.SPEC, [], operands, {})
+        elif name == "OpBranchConditional":
+            attributes: dict[str, Attribute] = {OPERAND_SEGMENTS: i32_array([1, 0, 0])}
+            if len(operands) > 3:
+                attributes["branch_weights"] = ArrayAttr([IntegerAttr(word, I32) for word in operands[3:]])
+            self.branch(spirv.BranchConditional.SPEC, [self.value(operands[0])], operands[1:3], attributes)
+        elif name == "OpSwitch":
+            self.switch(operands)
+        elif name == "OpPhi":
+            self.phi(operands)
+        elif name == "OpSelectionMerge":
+            control = enum_from(enums.SelectionControlAttr, operands[1])
+            self.constructs.append(Construct(self.current(), self.block_of(operands[0]), None, control, self.offset))
+        elif name == "OpLoopMerge":
+            self.loop_merge(operands)
+        elif name == "OpFunctionCall":
+            op = self.add(spirv.FunctionCall.SPEC, [self.value(id) for id in operands[3:]], self.type(operands[0]))
+            op.set_attribute("callee", SymbolRefAttr(self.directory.symbol(operands[2], "fn")))
+            if op._results:
+                self.define(operands[1], op)
+        elif name == "OpUndef":
+            self.globals.declare(check_count(number, 2), self.type(operands[0]), operands[1], [])
+        elif name == "OpFunctionParameter":
+            raise Error("the function's type has no place for this parameter")
+        elif name == "OpGraphInputARM":
+            index, arguments = self.globals.number_of(operands[2]), self.region.entry._arguments
+            if len(operands) > 3 or index >= len(arguments) or arguments[index]._type is not self.type(operands[0]):
+                raise Error("the graph's type has no such input")
+            self.bind(operands[1], arguments[index])
+        elif name == "OpGraphSetOutputARM" and len(operands) == 2:
+            self.outputs[self.globals.number_of(operands[1])] = self.value(operands[0])
+        elif name == "OpLine":
+            self.where = FileLoc(self.directory.strings.get(operands[0], "<unknown>"), operands[1], operands[2])
+        elif name == "OpNoLine":
+            self.where = UNKNOWN_LOCATION
+        elif name != "OpNop":
+            raise lacking(name)
+
+    def extended(self, operands: list[int]) -> None:
+        name = self.directory.extended_set(operands[2])
+        if name is None:
+            return
+        key = name, operands[3]
+        if key not in self.extended_plans:
+            self.extended_plans[key] = plan_for(name, operands[3])
+        plan = self.extended_plans[key]
+        if plan is None:
+            entry = grammar.instructions(name).by_number.get(operands[3])
+            raise lacking(f"{operands[3] if entry is None else entry.name} of {name}")
+        op = self.regular(plan, self.type(operands[0]), operands, 4, len(operands))
+        if plan.has_result:
+            self.define(operands[1], op)
+
+    def branch(self, spec: OpSpec, operands: list[Value[Any]], labels: list[int], parts: dict[str, Attribute]) -> None:
+        op = self.add(spec, operands, NONE)
+        set_successors(op, [self.block_of(label) for label in labels])
+        assign_attributes(op, parts)
+
+    def switch(self, operands: list[int]) -> None:
+        selector = self.value(operands[0])
+        type = selector._type
+        if not isinstance(type, IntegerType):
+            raise Error(f"the selector cannot be a '{type}'")
+        size = (type.width + 31) // 32
+        if (len(operands) - 2) % (size + 1):
+            raise Error("a case has no target")
+        starts = list(range(2, len(operands), size + 1))
+        parts: dict[str, Attribute] = {
+            OPERAND_SEGMENTS: i32_array([1, 0, 0]),
+            "case_operand_segments": i32_array([0] * len(starts)),
+        }
+        if starts:
+            literals = [number_from(operands[at : at + size], type.width) for at in starts]
+            parts["literals"] = dense_from_bits(VectorType([len(starts)], type), literals)
+        self.branch(spirv.Switch.SPEC, [selector], [operands[1], *[operands[at + size] for at in starts]], parts)
+
+    def phi(self, operands: list[int]) -> None:
+        block = self.current()
+        if len(operands) % 2 or block.is_entry:
+            raise Error("a phi needs a value for each block before its own")
+        self.bind(operands[1], block.add_argument(self.type(operands[0])))
+        for keyword in self.decorated.get(operands[1], {}):
+            self.directory.warn(f"a block argument cannot hold the decoration {keyword}, so it is left out")
+        for at in range(2, len(operands), 2):
+            self.phis.setdefault((self.block_of(operands[at + 1]), block), []).append(operands[at])
+
+    def loop_merge(self, operands: list[int]) -> None:
+        mask = operands[2]
+        for bit, entry in grammar.enumerants("LoopControl").by_number.items():
+            if mask & bit and entry.operands:
+                self.directory.warn(f"a loop cannot hold the number of the hint {entry.name}, so the hint is left out")
+                mask &= ~bit
+        header, control = self.current(), enum_from(enums.LoopControlAttr, mask)
+        merge, latch = self.block_of(operands[0]), self.block_of(operands[1])
+        self.constructs.append(Construct(header, merge, latch, control, self.offset))
+
+    def finish(self, is_graph: bool) -> None:
+        if is_graph:
+            if sorted(self.outputs) != list(range(len(self.outputs))):
+                raise Error("an output of the graph is not set")
+            self.add(spirv.ARMGraphOutputs.SPEC, [self.outputs[index] for index in range(len(self.outputs))], NONE)
+            return
+        for id, block in self.blocks.items():
+            if block._last is None or not block._last._spec.is_terminator:
+                raise Error(f"the block %{id} is missing, or has no end")
+        for edge, ids in self.phis.items():
+            branch: Any = edge[0]._last
+            if edge[1] not in edge[0].successors:
+                raise Error("a phi names a block that does not branch to its own")
+            self.block, self.before = edge[0], branch
+            values = [self.value(id) for id in ids]
+            for index, target in enumerate(edge[0].successors):
+                if target is edge[1]:
+                    branch.set_successor_operands(index, values)
+        if self.constructs:
+            structurize(self.region, self.constructs)
+
+
+def _has_constant_operands(op: Operation) -> bool:
+    kinds = spirv.Constant, spirv.ReferenceOf, spirv.SpecConstantOperation
+    return all(isinstance(use.value._op, kinds) for use in op._uses)
+
+
+def _signless(type: Type) -> Type:
+    if isinstance(type, VectorType):
+        return type.clone(None, _signless(type.element_type))
+    return IntegerType(type.width) if isinstance(type, IntegerType) else type

@@ -1,0 +1,249 @@
+"""From the binary form to a `spirv.module`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from brogue.analysis.verifier import verify
+from brogue.dialects import spirv
+from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv.attributes import DECORATION
+from brogue.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    DictionaryAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    bool_attr,
+)
+from brogue.ir.building import create_op
+from brogue.ir.core import Block, Operation, Region
+from brogue.ir.term import Attribute
+from brogue.ir.types import I32, NONE, FunctionType
+from brogue.support.collector import PausedCollector
+from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import allow_deep_recursion
+from brogue.targets.spirv import decorations
+from brogue.targets.spirv.body_reader import BodyReader
+from brogue.targets.spirv.decorations import enum_from, keyword_of
+from brogue.targets.spirv.directory import Directory, lacking
+from brogue.targets.spirv.global_reader import GlobalReader
+from brogue.targets.spirv.plans import plan_for
+from brogue.targets.spirv.words import HEADER_WORDS, check_count, instruction_name, opcode, read_words, take_string
+
+# These say where the binary came from, and nothing about what it does.
+_COMMENTS: Final = frozenset(
+    "OpNop OpSource OpSourceContinued OpSourceExtension OpMemberName OpModuleProcessed OpLine OpNoLine".split()
+)
+_ALIASING: Final = ("Aliased", "Restrict", "AliasedPointer", "RestrictPointer", "RelaxedPrecision")
+
+
+def deserialize(data: bytes, name: str = "<bytes>") -> spirv.Module:
+    """The verified module that a binary of either byte order holds. `name` stands in messages."""
+    allow_deep_recursion()
+    try:
+        with PausedCollector():
+            module = _Deserializer(read_words(bytes(data)), name).module()
+            _verify(module)
+    except Error as error:
+        raise error.at(Position(name)) from None
+    return module
+
+
+def _verify(module: Operation) -> None:
+    try:
+        verify(module)
+    except Error as error:
+        op = error.diagnostics[0].subject
+        offset = op._offset if isinstance(op, Operation) else 0
+        raise Error(f"at word {offset}: {error.message}" if offset else error.message) from None
+
+
+def _integers(numbers: Sequence[int]) -> ArrayAttr:
+    return ArrayAttr([IntegerAttr(number, I32) for number in numbers])
+
+
+class _Deserializer:
+    def __init__(self, words: list[int], name: str) -> None:
+        self.words = words
+        self.at = HEADER_WORDS  # of the next instruction
+        self.body = Block()
+        self.directory = Directory(name)
+        self.globals = GlobalReader(self.directory, self.body)
+        self.bodies = BodyReader(words, self.directory, self.globals)
+        self.capabilities: dict[str, None] = {}
+        self.extensions: dict[str, None] = {}
+        self.attributes: dict[str, Attribute] = {}
+        self.defined: set[int] = set()
+        self.graphs: dict[int, Operation] = {}
+        self.deferred: list[int] = []  # where the instructions are that name what comes after them
+
+    def module(self) -> spirv.Module:
+        version = self.words[1]
+        if version & ~0xFF00 != 1 << 16 or not enums.VersionAttr.enum.is_valid(version >> 8 & 0xFF):
+            raise Error(f"unsupported SPIR-V version: {version >> 16}.{version >> 8 & 0xFF}")
+        while self.at < len(self.words):
+            self.visit(self.at, self.instruction)
+        for at in self.deferred:
+            self.visit(at, self.entry_instruction)
+        if not self.attributes:
+            raise Error("the binary has no OpMemoryModel")
+        self.attributes["vce_triple"] = spirv.VerCapExtAttr(
+            keyword_of(enums.VersionAttr, version >> 8 & 0xFF), [*self.capabilities], [*self.extensions]
+        )
+        module = create_op(spirv.Module.SPEC, attributes=self.attributes, regions=[Region([self.body])])
+        assert isinstance(module, spirv.Module)
+        return module
+
+    def visit(self, at: int, handle: Callable[[grammar.Entry, list[int], int], None]) -> None:
+        number, self.at = self.words[at] & 0xFFFF, at + (self.words[at] >> 16)
+        try:
+            handle(check_count(number, self.at - at - 1), self.words[at + 1 : self.at], at)
+        except Error as error:
+            raise self.directory.located(error, instruction_name(number), at) from None
+
+    def new(self, id: int) -> int:
+        if id in self.defined:
+            raise Error(f"%{id} is defined twice")
+        self.defined.add(id)
+        return id
+
+    def instruction(self, entry: grammar.Entry, operands: list[int], at: int) -> None:
+        directory, types = self.directory, self.globals.types
+        match entry.name:
+            case "OpCapability":
+                self.capabilities[keyword_of(enums.CapabilityAttr, operands[0])] = None
+            case "OpExtension":
+                self.extensions[take_string(operands)[0]] = None
+            case "OpExtInstImport":
+                directory.extended_sets[self.new(operands[0])] = take_string(operands[1:])[0]
+            case "OpMemoryModel":
+                self.attributes["addressing_model"] = enum_from(enums.AddressingModelAttr, operands[0])
+                self.attributes["memory_model"] = enum_from(enums.MemoryModelAttr, operands[1])
+            case "OpEntryPoint":
+                directory.name_entry_point(operands[1], take_string(operands[2:])[0])
+                self.deferred.append(at)
+            case "OpExecutionMode" | "OpExecutionModeId" | "OpGraphEntryPointARM":
+                self.deferred.append(at)
+            case "OpString":
+                directory.strings[self.new(operands[0])] = take_string(operands[1:])[0]
+            case "OpName":
+                directory.names[operands[0]] = take_string(operands[1:])[0]
+            case "OpDecorate" | "OpDecorateString":
+                decorations.decode(operands[1:], directory.decorations.setdefault(operands[0], {}))
+            case "OpMemberDecorate" | "OpMemberDecorateString":
+                members = directory.member_decorations.setdefault(operands[0], {})
+                decorations.decode(operands[2:], members.setdefault(operands[1], {}))
+            case "OpTypeForwardPointer":
+                types.forward(operands[0])
+            case "OpFunction":
+                self.function(operands)
+            case "OpGraphARM":
+                self.graph(operands)
+            case "OpExtInst" | "OpExtInstWithForwardRefsKHR" if directory.extended_set(operands[2]) is None:
+                pass
+            case name if name.startswith("OpType") and operands:
+                types.declare(name, self.new(operands[0]), operands[1:])
+            case _ if [each.kind for each in entry.operands[:2]] == ["IdResultType", "IdResult"]:
+                self.globals.declare(entry, types.get(operands[0]), self.new(operands[1]), operands[2:])
+            case name if name not in _COMMENTS:
+                raise Error(f"{name} cannot stand outside a function") if plan_for("", entry.number) else lacking(name)
+
+    def function_type(self, id: int) -> FunctionType:
+        type = self.globals.types.get(id)
+        if not isinstance(type, FunctionType):
+            raise Error(f"%{id} is not the type of a function")
+        return type
+
+    def function(self, operands: list[int]) -> None:
+        result, id, control, type_id = operands
+        type, types, words = self.function_type(type_id), self.globals.types, self.words
+        if types.get(result) is not (type.results[0] if type.results else NONE):
+            raise Error(f"the result differs from that of '{type}'")
+        attributes = self.directory.attributes(self.new(id))
+        attributes["sym_name"] = StringAttr(self.directory.symbol(id, "fn"))
+        attributes["function_type"] = TypeAttr(type)
+        attributes["function_control"] = enum_from(enums.FunctionControlAttr, control)
+        parameters = []
+        for input in type.inputs:
+            while self.at < len(words) and instruction_name(words[self.at] & 0xFFFF) in _COMMENTS:
+                self.at += words[self.at] >> 16
+            start, *rest = words[self.at : self.at + 3] or [0]
+            if start != 3 << 16 | opcode("OpFunctionParameter") or types.get(rest[0]) is not input:
+                raise Error(f"expected a parameter of type '{input}' at word {self.at}")
+            parameters.append(rest[1])
+            self.at += 3
+        if any(each in self.directory.decorations for each in parameters):
+            attributes["arg_attrs"] = ArrayAttr([self.parameter_attributes(each) for each in parameters])
+        body = Region([Block(type.inputs)])
+        self.at = self.bodies.read(self.at, body, parameters, False)
+        if body.entry.first_op is None:
+            body = Region()
+        self.body.append(create_op(spirv.Func.SPEC, attributes=attributes, regions=[body]))
+
+    def parameter_attributes(self, id: int) -> DictionaryAttr:
+        attributes: dict[str, Attribute] = {}
+        for keyword, value in self.directory.decorations.get(id, {}).items():
+            if keyword in _ALIASING and value is UNIT and DECORATION not in attributes:
+                attributes[DECORATION] = enums.DecorationAttr(keyword)
+            else:
+                attributes[decorations.ARGUMENT_PREFIX + decorations.attribute_name(keyword)] = value
+        return DictionaryAttr(attributes)
+
+    def graph(self, operands: list[int]) -> None:
+        type, id = self.function_type(operands[0]), self.new(operands[1])
+        body = Region([Block(type.inputs)])
+        self.at = self.bodies.read(self.at, body, [], True)
+        name = StringAttr(self.directory.symbol(id, "graph"))
+        attributes = {"sym_name": name, "function_type": TypeAttr(type), "entry_point": bool_attr(False)}
+        self.graphs[id] = self.body.append(create_op(spirv.ARMGraph.SPEC, attributes=attributes, regions=[body]))
+
+    def interface(self, ids: Sequence[int]) -> ArrayAttr:
+        for id in ids:
+            if not isinstance(self.globals.get(id).symbol, spirv.GlobalVariable):
+                raise Error(f"%{id} is not a variable")
+        return ArrayAttr([SymbolRefAttr(self.directory.symbols[id]) for id in ids])
+
+    def entry_instruction(self, entry: grammar.Entry, operands: list[int], at: int) -> None:
+        if entry.name == "OpGraphEntryPointARM":
+            self.graph_entry_point(operands)
+        elif entry.name == "OpEntryPoint":
+            name, ids = take_string(operands[2:])
+            model = enum_from(enums.ExecutionModelAttr, operands[0])
+            attributes = {"execution_model": model, "fn": SymbolRefAttr(name), "interface": self.interface(ids)}
+            self.body.append(create_op(spirv.EntryPoint.SPEC, attributes=attributes))
+        else:
+            self.execution_mode(operands, entry.name == "OpExecutionModeId")
+
+    def graph_entry_point(self, operands: list[int]) -> None:
+        name, ids = take_string(operands[1:])
+        graph = self.graphs.get(operands[0])
+        if graph is None:
+            raise Error(f"%{operands[0]} is not a graph")
+        graph.set_attribute("sym_name", StringAttr(name))
+        graph.set_attribute("entry_point", bool_attr(True))
+        attributes = {"fn": SymbolRefAttr(name), "interface": self.interface(ids)}
+        self.body.insert(create_op(spirv.ARMGraphEntryPoint.SPEC, attributes=attributes), graph)
+
+    def execution_mode(self, operands: list[int], has_ids: bool) -> None:
+        if operands[0] not in self.directory.symbols:
+            raise Error(f"%{operands[0]} is not a function")
+        mode, values = keyword_of(enums.ExecutionModeAttr, operands[1]), operands[2:]
+        if has_ids and mode == "LocalSizeId":
+            sizes = [self.globals.get(id) for id in values]
+            if self.globals.workgroup_size is None and not all(size.is_constant for size in sizes):
+                self.globals.specialize_workgroup_size(sizes)
+            mode, values = "LocalSize", [self.globals.default_of(size) for size in sizes]
+        elif has_ids:
+            values = [self.globals.number_of(id) for id in values]
+        if mode == "LocalSize" and self.globals.workgroup_size is not None:  # which overrules the mode
+            values = [self.globals.default_of(size) for size in self.globals.workgroup_size.members] or values
+        attributes = {
+            "fn": SymbolRefAttr(self.directory.symbols[operands[0]]),
+            "execution_mode": enums.ExecutionModeAttr(mode),
+            "values": _integers(values),
+        }
+        self.body.append(create_op(spirv.ExecutionMode.SPEC, attributes=attributes))

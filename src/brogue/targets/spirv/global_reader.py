@@ -1,0 +1,274 @@
+"""The values that a binary defines outside its functions: constants, specialisation constants and variables."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, Final
+
+from brogue.dialects import spirv
+from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv.types import is_composite, is_scalar, member_count, member_type
+from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, float_from_bits
+from brogue.ir.building import create_op
+from brogue.ir.core import Block, Operation
+from brogue.ir.elements import DenseElementsAttr, dense_from_bits
+from brogue.ir.spec import OpSpec
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import I1, I32, IntegerType, RankedTensorType, ShapedType, VectorType, bit_width
+from brogue.support.diagnostics import Error
+from brogue.targets.spirv.decorations import keyword_of
+from brogue.targets.spirv.directory import Directory, check_size, lacking
+from brogue.targets.spirv.plans import Plan, plan_for
+from brogue.targets.spirv.type_reader import TypeReader
+from brogue.targets.spirv.words import instruction_name, number_from, opcode
+
+_WORKGROUP_SIZE: Final = StringAttr("WorkgroupSize")
+
+# What the length of an array may be worked out with. Lengths are positive, so signs make no difference.
+_ARITHMETIC: Final[dict[str, Callable[[int, int], int]]] = {
+    "OpIAdd": operator.add,
+    "OpISub": operator.sub,
+    "OpIMul": operator.mul,
+    "OpUDiv": operator.floordiv,
+    "OpSDiv": operator.floordiv,
+    "OpUMod": operator.mod,
+    "OpSMod": operator.mod,
+    "OpShiftLeftLogical": lambda number, shift: number << min(shift, 64),
+    "OpShiftRightLogical": operator.rshift,
+    "OpShiftRightArithmetic": operator.rshift,
+    "OpBitwiseAnd": operator.and_,
+    "OpBitwiseOr": operator.or_,
+    "OpIEqual": operator.eq,
+    "OpULessThan": operator.lt,
+    "OpSLessThan": operator.lt,
+    "OpUGreaterThan": operator.gt,
+    "OpSGreaterThan": operator.gt,
+}
+
+
+class Global:
+    """A function makes an op for it at each use: of `spec`, with one property, or else by `plan`, from `words`."""
+
+    def __init__(self, id: int, type: Type, members: Sequence[Global] = ()) -> None:
+        self.id = id
+        self.type = type
+        self.members = members
+        self.parts: int = 1 + sum([member.parts for member in members])
+        self.value: Attribute | None = None  # of a constant, or the default of a specialisation constant
+        self.is_constant = False
+        self.symbol: Operation | None = None
+        self.spec: OpSpec | None = None
+        self.properties: tuple[Attribute | None, ...] = ()
+        self.plan: Plan | None = None
+        self.words: list[int] = []
+        check_size(self.parts, 0)
+
+    def made_by(self, cls: Any, *properties: Attribute) -> Global:
+        self.spec, self.properties = cls.SPEC, properties
+        return self
+
+
+class GlobalReader:
+    def __init__(self, directory: Directory, module: Block) -> None:
+        self.directory = directory
+        self.module = module
+        self.types = TypeReader(directory, self.evaluate)
+        self.values: dict[int, Global] = {}
+        self.workgroup_size: Global | None = None
+        self._numbers: dict[int, Any] = {}
+
+    def get(self, id: int) -> Global:
+        if id not in self.values:
+            raise Error(f"%{id} is not a value that is defined before this")
+        return self.values[id]
+
+    def declare(self, entry: grammar.Entry, type: Type, id: int, operands: Sequence[int]) -> None:
+        found = self.values[id] = self._read(entry, type, id, operands)
+        if self.directory.decorations.get(id, {}).get("BuiltIn") is _WORKGROUP_SIZE:
+            if entry.name != "OpVariable":
+                self.workgroup_size = found
+                if not found.is_constant:
+                    self.symbol_of(found)
+
+    def _read(self, entry: grammar.Entry, type: Type, id: int, operands: Sequence[int]) -> Global:
+        match entry.name:
+            case "OpConstant" | "OpConstantTrue" | "OpConstantFalse":
+                return _constant(Global(id, type), _scalar(entry.name, type, operands))
+            case "OpSpecConstant" | "OpSpecConstantTrue" | "OpSpecConstantFalse":
+                found = Global(id, type)
+                found.value = _scalar(entry.name, type, operands)
+            case "OpConstantComposite" | "OpSpecConstantComposite":
+                found = self._composite(id, type, [self.get(each) for each in operands])
+                if found.is_constant or found.plan is not None:
+                    return found
+            case "OpConstantCompositeReplicateEXT":
+                member = self.get(operands[0])
+                is_spread = member.spec is spirv.EXTConstantCompositeReplicate.SPEC
+                value = member.properties[0] if is_spread or (member.is_constant and member.value is not None) else None
+                if value is None:
+                    raise Error(f"%{member.id} is not a constant that can be replicated")
+                return Global(id, type).made_by(spirv.EXTConstantCompositeReplicate, value)
+            case "OpSpecConstantCompositeReplicateEXT":
+                parts = {"type": TypeAttr(type), "constituent": self.symbol_of(self.get(operands[0]))}
+                return self._define(Global(id, type), spirv.EXTSpecConstantCompositeReplicate, parts)
+            case "OpSpecConstantOp":
+                return _by_plan(Global(id, type), operands[0], operands[1:])
+            case "OpConstantNull" if is_scalar(type) or is_composite(type):
+                return self._null(id, type)
+            case "OpUndef":
+                return Global(id, type).made_by(spirv.Undef)
+            case "OpGraphConstantARM":
+                return Global(id, type).made_by(spirv.ARMGraphConstant, IntegerAttr(operands[0], I32))
+            case "OpVariable":
+                return self._variable(Global(id, type), operands)
+            case name if name.startswith("OpConstant"):
+                return _by_plan(Global(id, type), entry.number, operands)
+            case name:
+                raise Error(f"{name} cannot stand outside a function") if plan_for("", entry.number) else lacking(name)
+        self.symbol_of(found)
+        return found
+
+    def _composite(self, id: int, type: Type, members: Sequence[Global]) -> Global:
+        is_splat = isinstance(type, spirv.CooperativeMatrixType)
+        if isinstance(type, spirv.TensorArmType) and type.has_rank:
+            wanted: Any = [type.clone(type.shape[1:]) if type.rank > 1 else type.element_type] * len(members)
+            count: int | None = type.shape[0]
+        else:
+            count = 1 if is_splat else member_count(type) if is_composite(type) else None
+            wanted = count == len(members) and [member_type(type, index) for index in range(len(members))]
+        if count != len(members) or wanted != [member.type for member in members]:
+            raise Error(f"the constituents do not make a '{type}'")
+        found = Global(id, type, members)
+        if not all(member.is_constant or member.spec is spirv.ReferenceOf.SPEC for member in members):
+            return _by_plan(found, opcode("OpCompositeConstruct"), [member.id for member in members])
+        if not all(member.is_constant for member in members):
+            return found
+        values: list[Any] = [member.value for member in members]
+        if None in values or not isinstance(type, ShapedType | spirv.ArrayType):
+            return _constant(found, None)
+        if isinstance(type, spirv.ArrayType):
+            return _constant(found, ArrayAttr(values))
+        if isinstance(values[0], DenseElementsAttr):
+            check_size(type.num_elements, 0)
+            return _constant(found, dense_from_bits(type, [bits for each in values for bits in each.bit_patterns()]))
+        return _constant(found, DenseElementsAttr(type, values))
+
+    def _null(self, id: int, type: Type) -> Global:
+        if is_scalar(type):
+            return _constant(Global(id, type), _from_bits(0, type))
+        if isinstance(type, spirv.TensorArmType | spirv.CooperativeMatrixType):
+            return _constant(Global(id, type), dense_from_bits(type, [0]))
+        count = member_count(type) if is_composite(type) else None
+        if count is None:
+            raise Error(f"brogue lacks a null constant of type '{type}' here")
+        if isinstance(type, spirv.StructType):
+            return self._composite(id, type, [self._null(id, member) for member in type.body])
+        if isinstance(type, spirv.ArrayType) and is_scalar(type.element_type) and count > 0xFFFF - 3:
+            return _constant(Global(id, type), dense_from_bits(RankedTensorType([count], type.element_type), [0]))
+        member = self._null(id, member_type(type))
+        check_size(count * member.parts, 0)
+        return self._composite(id, type, [member] * count)
+
+    def _variable(self, found: Global, operands: Sequence[int]) -> Global:
+        storage_class = keyword_of(enums.StorageClassAttr, operands[0])
+        if not isinstance(found.type, spirv.PointerType) or found.type.storage_class != storage_class:
+            raise Error(f"'{found.type}' is not a pointer into {storage_class}")
+        parts: dict[str, Attribute] = {"type": TypeAttr(found.type)}
+        if len(operands) > 1:
+            parts["initializer"] = self.symbol_of(self.get(operands[1]))
+        return self._define(found, spirv.GlobalVariable, parts)
+
+    def symbol_of(self, found: Global) -> SymbolRefAttr:
+        """Where the dialect wants a symbol, a constant becomes a specialisation constant that has no `spec_id`."""
+        if found.symbol is None:
+            if is_scalar(found.type) and found.value is not None:
+                self._define(found, spirv.SpecConstant, {"default_value": found.value})
+            elif found.plan is None and len(found.members) == (member_count(found.type) if found.members else -1):
+                parts = {"type": TypeAttr(found.type), "constituents": ArrayAttr([*map(self.symbol_of, found.members)])}
+                self._define(found, spirv.SpecConstantComposite, parts)
+            else:
+                raise Error(f"the dialect has no symbol that could stand for %{found.id}")
+        return SymbolRefAttr(found.symbol.sym_name)  # type: ignore[union-attr]
+
+    def _define(self, found: Global, cls: Any, parts: dict[str, Attribute]) -> Global:
+        directory, is_variable = self.directory, cls is spirv.GlobalVariable
+        if found.is_constant:
+            name = directory.fresh(f"spirv_const_{found.id}_{len(self.module)}", found.id)
+        else:
+            name = directory.symbol(found.id, "var" if is_variable else "spec_const")
+            parts = directory.attributes(found.id) | parts
+        found.symbol = self.module.append(create_op(cls.SPEC, attributes=parts | {"sym_name": StringAttr(name)}))
+        if found.spec is None:
+            found.made_by(spirv.AddressOf if is_variable else spirv.ReferenceOf, SymbolRefAttr(name))
+        return found
+
+    def specialize_workgroup_size(self, sizes: Sequence[Global]) -> None:
+        """Give the sizes of a LocalSizeId mode as the built-in constant, which the dialect can hold."""
+        self.workgroup_size = self._composite(0, VectorType([3], sizes[0].type), sizes)
+        self.directory.names[0] = "workgroup_size"
+        self.directory.decorations[0] = {"BuiltIn": _WORKGROUP_SIZE}
+        self.symbol_of(self.workgroup_size)
+
+    def default_of(self, found: Global) -> int:
+        if not isinstance(found.value, IntegerAttr):
+            raise Error(f"%{found.id} must be an integer constant")
+        return found.value.unsigned
+
+    def number_of(self, id: int) -> int:
+        if not self.get(id).is_constant:
+            raise Error(f"%{id} must be a constant that a launch cannot override")
+        return self.default_of(self.get(id))
+
+    def evaluate(self, id: int, depth: int = 0) -> Any:
+        """The number that a constant holds, or a list of them. Specialisation constants get fixed at their defaults."""
+        check_size(0, depth)
+        if id not in self._numbers:
+            self._numbers[id] = self._evaluate(self.get(id), depth + 1)
+        return self._numbers[id]
+
+    def _evaluate(self, found: Global, depth: int) -> Any:
+        if isinstance(found.value, IntegerAttr):
+            if found.symbol is not None and (number := found.symbol.get_attribute("spec_id")) is not None:
+                found.symbol.set_attribute("spec_id", None)
+                self.directory.warn(
+                    f"specialisation constant {getattr(number, 'value', '')} gives a type its size, "
+                    f"so it is fixed at its default, {found.value.value}"
+                )
+            return found.value.unsigned
+        if found.members:
+            return [self._evaluate(member, depth + 1) for member in found.members]
+        name, words = "" if found.plan is None else found.plan.name, found.words
+        if name == "OpCompositeExtract" and len(words) == 2 and words[1] < len(self.get(words[0]).members):
+            return self.evaluate(self.get(words[0]).members[words[1]].id, depth)
+        numbers = [self.evaluate(each, depth) for each in words] if name in (*_ARITHMETIC, "OpSelect") else []
+        if isinstance(found.type, IntegerType) and all(isinstance(each, int) and each < 1 << 31 for each in numbers):
+            if name == "OpSelect" and len(numbers) == 3:
+                return numbers[1] if numbers[0] else numbers[2]
+            if name in _ARITHMETIC and len(numbers) == 2 and (numbers[1] or name[-3:] not in ("Div", "Mod")):
+                return _ARITHMETIC[name](*numbers) % (1 << found.type.width)
+        raise Error(f"cannot work out %{found.id} as an integer constant")
+
+
+def _constant(found: Global, value: Attribute | None) -> Global:
+    """With no `value`, as for a struct or a matrix, it is used through a symbol."""
+    found.is_constant, found.value = True, value
+    return found if value is None else found.made_by(spirv.Constant, value)
+
+
+def _by_plan(found: Global, number: int, operands: Sequence[int]) -> Global:
+    found.plan, found.words = plan_for(grammar.CORE, number), list(operands)
+    if found.plan is None or not found.plan.has_result:
+        raise lacking(instruction_name(number))
+    return found
+
+
+def _from_bits(bits: int, type: Type) -> Attribute:
+    return IntegerAttr(bits, type) if isinstance(type, IntegerType) else float_from_bits(bits, type)
+
+
+def _scalar(name: str, type: Type, operands: Sequence[int]) -> Attribute:
+    is_bool = name.endswith(("True", "False"))
+    if not is_scalar(type) or is_bool != (type is I1):
+        raise Error(f"the result cannot be a '{type}'")
+    return _from_bits(int(name.endswith("True")) if is_bool else number_from(operands, bit_width(type)), type)

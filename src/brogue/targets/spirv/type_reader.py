@@ -1,0 +1,192 @@
+"""From the instructions that declare types to the dialect's types."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from brogue.dialects import spirv
+from brogue.dialects.spirv import enums
+from brogue.dialects.spirv.types import Decoration, is_scalar, is_spirv_type, is_vector
+from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import (
+    BF16,
+    DYNAMIC,
+    F16,
+    F32,
+    F64,
+    I1,
+    I32,
+    NONE,
+    FloatType,
+    FunctionType,
+    IntegerType,
+    VectorType,
+)
+from brogue.support.diagnostics import Error
+from brogue.support.limits import MAX_NESTING
+from brogue.targets.spirv import decorations
+from brogue.targets.spirv.decorations import keyword_of
+from brogue.targets.spirv.directory import Directory, check_size, lacking
+from brogue.targets.spirv.registry import IMAGE_FIELDS
+
+_FLOATS: dict[tuple[int, ...], Type] = {(16,): F16, (32,): F32, (64,): F64, (16, 0): BF16}
+_MOST_UNFOLDED = 100_000  # steps in spelling out all the types that hold themselves
+
+
+def _parts(name: str, operands: Sequence[int]) -> Sequence[int]:
+    """Those of a type's operands that are types."""
+    if name in ("OpTypeStruct", "OpTypeFunction"):
+        return operands
+    if name in ("OpTypePointer", "OpTypeGraphARM"):
+        return operands[1:]
+    return () if name in ("OpTypeInt", "OpTypeFloat") else operands[:1]
+
+
+class TypeReader:
+    """`evaluate` gives the number, or the list of them, that a constant holds."""
+
+    def __init__(self, directory: Directory, evaluate: Callable[[int], Any]) -> None:
+        self.directory = directory
+        self.evaluate = evaluate
+        self.known: dict[int, Type] = {}
+        self._sizes: dict[int, tuple[int, int]] = {}  # parts and depth
+        # A type that leads to a forward pointer is spelled from where it is used, so it is built when asked for.
+        self._cyclic: dict[int, tuple[str, Sequence[int]] | None] = {}
+        self._unfolded = 0
+        self._struct_names: dict[int, str] = {}
+        self._taken: set[str] = set()
+
+    def forward(self, id: int) -> None:
+        self._cyclic.setdefault(id, None)
+
+    def declare(self, name: str, id: int, operands: Sequence[int]) -> None:
+        parts = _parts(name, operands)
+        if id in self._cyclic or any(part in self._cyclic for part in parts):
+            self._cyclic[id] = name, operands
+            return
+        types = [self.get(part) for part in parts]
+        sizes = [self._sizes[part] for part in parts]
+        self._sizes[id] = 1 + sum(size for size, _ in sizes), 1 + max((depth for _, depth in sizes), default=0)
+        check_size(*self._sizes[id])
+        self.known[id] = self._build(name, id, operands, types)
+
+    def get(self, id: int) -> Type:
+        if id not in self.known:
+            self.known[id] = self._unfold(id, [])
+        return self.known[id]
+
+    def _unfold(self, id: int, enclosing: list[int]) -> Type:
+        declaration = self._cyclic.get(id)
+        if declaration is None:
+            if id not in self.known:
+                raise Error(f"%{id} is not a type")
+            return self.known[id]
+        name, operands = declaration
+        if name == "OpTypeStruct" and id in enclosing:
+            return spirv.StructType(name=self._struct_name(id), is_reference=True)
+        self._unfolded += 1
+        if self._unfolded > _MOST_UNFOLDED or len(enclosing) > MAX_NESTING:
+            raise Error(f"the type %{id} holds itself in more ways than can be written out")
+        enclosing.append(id)
+        types = [self._unfold(part, enclosing) for part in _parts(name, operands)]
+        enclosing.pop()
+        return self._build(name, id, operands, types)
+
+    def _integer(self, id: int) -> int:
+        number = self.evaluate(id)
+        if not isinstance(number, int):
+            raise Error(f"%{id} is not an integer constant")
+        return number
+
+    def _build(self, name: str, id: int, operands: Sequence[int], parts: list[Any]) -> Type:
+        stride = self.directory.decorations.get(id, {}).get("ArrayStride")
+        step = stride.unsigned if isinstance(stride, IntegerAttr) else 0
+        may_be_void = name in ("OpTypeFunction", "OpTypeImage")
+        for index, part in enumerate(parts):
+            if not is_spirv_type(part) and not (may_be_void and index == 0 and part is NONE):
+                raise Error(f"cannot use '{part}' to compose SPIR-V types")
+        match name, *operands:
+            case ("OpTypeVoid",):
+                return NONE
+            case ("OpTypeBool",):
+                return I1
+            case "OpTypeInt", 8 | 16 | 32 | 64, 0 | 1:
+                return IntegerType(operands[0], "signed" if operands[1] else "signless")
+            case "OpTypeFloat", *_ if tuple(operands) in _FLOATS:
+                return _FLOATS[tuple(operands)]
+            case "OpTypeVector", _, size if size and is_scalar(parts[0]) and is_vector(VectorType([size], parts[0])):
+                return VectorType([size], parts[0])
+            case "OpTypeMatrix", _, 2 | 3 | 4 if is_vector(parts[0]) and isinstance(parts[0].element_type, FloatType):
+                return spirv.MatrixType(parts[0], operands[1])
+            case "OpTypePointer", storage_class, _:
+                return spirv.PointerType(parts[0], keyword_of(enums.StorageClassAttr, storage_class))
+            case "OpTypeArray", _, length:
+                return spirv.ArrayType(parts[0], self._integer(length), step)
+            case "OpTypeRuntimeArray", _:
+                return spirv.RuntimeArrayType(parts[0], step)
+            case "OpTypeStruct", *_:
+                return self._struct(id, parts)
+            case "OpTypeFunction", _, *_:
+                return FunctionType(parts[1:], [] if parts[0] is NONE else parts[:1])
+            case "OpTypeGraphARM", inputs, *_:
+                return FunctionType(parts[:inputs], parts[inputs:])
+            case "OpTypeImage", _, *numbers if len(numbers) == len(IMAGE_FIELDS):
+                return spirv.ImageType(parts[0], *map(keyword_of, IMAGE_FIELDS.values(), numbers))
+            case "OpTypeSampledImage", _:
+                return spirv.SampledImageType(parts[0])
+            case "OpTypeCooperativeMatrixKHR", _, *ids:
+                scope, rows, columns, use = map(self._integer, ids)
+                keywords = keyword_of(enums.ScopeAttr, scope), keyword_of(enums.CooperativeMatrixUseAttr, use)
+                return spirv.CooperativeMatrixType((rows, columns), parts[0], *keywords)
+            case "OpTypeTensorARM", _, *ids:
+                return spirv.TensorArmType(self._tensor_shape(ids), parts[0])
+            case (_,) if cls := spirv.DIALECT.type(decorations.attribute_name(name.removeprefix("OpType"))):
+                opaque: Type = cls()
+                return opaque
+        raise lacking(" ".join([name, *map(str, operands)]))
+
+    def _tensor_shape(self, ids: Sequence[int]) -> tuple[int, ...]:
+        if len(ids) < 2:
+            rank = self._integer(ids[0]) if ids else 0
+            check_size(rank, 0)
+            return (DYNAMIC,) * rank
+        sizes = self.evaluate(ids[1])
+        if not isinstance(sizes, list) or not all(isinstance(size, int) and size > 0 for size in sizes):
+            raise Error(f"%{ids[1]} is not an array of sizes")
+        return tuple(sizes)
+
+    def _struct_name(self, id: int) -> str:
+        """The text form has only identifiers for these, and one struct for each."""
+        if id not in self._struct_names:
+            name = re.sub(r"[^\w$.]|^(?=[\d$.])", "_", self.directory.names.get(id) or f"struct_{id}", flags=re.ASCII)
+            while name in self._taken:
+                name += f"_{id}"
+            self._taken.add(name)
+            self._struct_names[id] = name
+        return self._struct_names[id]
+
+    def _struct(self, id: int, members: list[Type]) -> Type:
+        found = self.directory.member_decorations.get(id, {})
+        own = [dict(found.get(index, {})) for index in range(len(members))]
+        offsets = [offset.unsigned for each in own if isinstance(offset := each.pop("Offset", None), IntegerAttr)]
+        is_named = self.directory.names.get(id) or id in self._cyclic
+        return spirv.StructType(
+            members,
+            offsets,
+            [_listed(each) for each in own],
+            _listed(self.directory.decorations.get(id, {})),
+            self._struct_name(id) if is_named else None,
+        )
+
+
+def _listed(found: dict[str, Attribute]) -> list[Decoration]:
+    listed: list[Decoration] = []
+    for keyword in sorted(found, key=decorations.NUMBERS.__getitem__):
+        value = found[keyword]
+        if keyword == "BuiltIn" and isinstance(value, StringAttr):  # a struct's syntax has a number there
+            value = IntegerAttr(enums.BuiltInAttr.enum.cases[value.value], I32)
+        listed.append((keyword, None if value is UNIT else value))
+    return listed
