@@ -145,14 +145,13 @@ class Dominance:
             return False
         region = home._parent
         block = below._parent
-        nested = False
         while block is not None and block is not home and block._parent is not region:
             owner = block.parent_op
             if owner is None:
                 return False
-            below, block, nested = owner, owner._parent, True
+            below, block = owner, owner._parent
         if block is home:
             if comes_before(above, below, home):
                 return True
-            return region is not None and is_graph_region(region) and not (nested and above is below)
+            return region is not None and is_graph_region(region)
         return block is not None and region is not None and self.tree(region).dominates(home, block)

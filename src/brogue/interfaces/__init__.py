@@ -16,6 +16,7 @@ from brogue.interfaces.symbols import Symbol
 
 __all__ = [
     "NEVER_RETURNS",
+    "NEVER_RETURNS",
     "BranchLike",
     "CallLike",
     "CastLike",

@@ -76,7 +76,7 @@ def _excerpt(line: str, column: int) -> tuple[str, int]:
     return (before + after).expandtabs(_TAB_STOP), len(before.expandtabs(_TAB_STOP))
 
 
-@mypyc_attr(native_class=False)
+@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 class Error(Exception):
     """What brogue raises for bad input, invalid IR and misuse of its API.
 

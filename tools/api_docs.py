@@ -1,0 +1,48 @@
+"""Writes docs/api.md from the `__all__` of each public module: `python tools/api_docs.py`."""
+
+import textwrap
+from importlib import import_module
+from pathlib import Path
+
+from brogue.ir.context import BUILT_IN
+
+INTRODUCTION = """\
+# Python API
+
+These modules and names are public, with those of their methods and fields that have no leading underscore, and so are
+the command's flags. Programs written against them keep working in later releases. Every other module is private.
+Signatures and details are in the docstrings, and the package is typed.
+
+`python tools/api_docs.py` writes this page.
+"""
+
+# Each public module, with the page that explains it.
+MODULES = {
+    "brogue": "ir.md",
+    "brogue.types": "ir.md",
+    "brogue.attributes": "ir.md",
+    "brogue.arrays": "bytecode.md",
+    "brogue.declare": "defining.md",
+    "brogue.interfaces": "defining.md",
+    "brogue.ods": "loading.md",
+    "brogue.rewrite": "rewriting.md",
+    "brogue.passes": "rewriting.md",
+    "brogue.targets.cpu": "compiling.md",
+    "brogue.targets.llvm_ir": "llvm-dialect.md",
+    "brogue.frontends.llvm_ir": "llvm.md",
+    **{f"brogue.dialects.{name}": f"dialects/{name}.md" for name in BUILT_IN},
+}
+
+
+def section(name: str, page: str) -> str:
+    module = import_module(name)
+    names = textwrap.fill(", ".join(f"`{each}`" for each in module.__all__), 120)
+    return f"\n## `{name}`\n\nSee [{page}]({page}).\n\n{names}\n"
+
+
+def page() -> str:
+    return INTRODUCTION + "".join(section(name, explained) for name, explained in MODULES.items())
+
+
+if __name__ == "__main__":
+    (Path(__file__).parent.parent / "docs" / "api.md").write_text(page(), encoding="utf-8")
