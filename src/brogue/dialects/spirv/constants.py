@@ -233,6 +233,7 @@ class _SpecializedComposite(_Specialization):
         else:
             state.attributes["constituents"] = ArrayAttr(p.parse_list(lambda: parse_attribute_of(p, SymbolRefAttr)))
         p.expect(")")
+        state.attributes |= p.accept_attribute_dict()  # MLIR has none here, and so cannot write the workgroup's size
         state.attributes["type"] = TypeAttr(p.parse_colon_type())
 
     def _references(self) -> Sequence[Attribute]:
@@ -242,7 +243,9 @@ class _SpecializedComposite(_Specialization):
     def print(self, p: OpPrinter) -> None:
         p.write(" ")
         p.symbol_name(self.sym_name)
-        p.write(f" ({', '.join(map(str, self._references()))}) : ")
+        p.write(f" ({', '.join(map(str, self._references()))})")
+        p.op_attributes(self, self.SPEC.property_index)
+        p.write(" : ")
         p.type(self.type)
 
     def verify(self) -> None:

@@ -11,7 +11,7 @@ from functools import partial
 from keyword import iskeyword
 from typing import Any
 
-from brogue.declare import I32_ATTR, Trait, operand, prop, result
+from brogue.declare import I32_ATTR, PURE, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
 from brogue.declare.ops import RESERVED_NAMES
 from brogue.dialects.spirv import enums, grammar
@@ -64,4 +64,15 @@ def from_grammar(names: str, *traits: Trait) -> None:
         TABLE[name] = partial(_define, name, traits)
 
 
-from_grammar("ArrayLength")
+# What glslang makes of compute shaders.
+from_grammar("ArrayLength AtomicLoad AtomicStore GL.Modf GL.Frexp")
+from_grammar("GroupNonUniformBroadcastFirst GroupNonUniformInverseBallot GroupNonUniformBallotBitExtract")
+from_grammar("GroupNonUniformQuadBroadcast")
+from_grammar("Any All CopyObject CopyLogical OuterProduct QuantizeToF16", PURE)
+from_grammar("ImageTexelPointer ImageGather ImageQuerySizeLod ImageQueryLevels ImageQuerySamples", PURE)
+from_grammar(
+    """GL.Trunc GL.Radians GL.Degrees GL.Atan2 GL.Determinant GL.MatrixInverse GL.ModfStruct GL.Step GL.SmoothStep
+    GL.PackUnorm4x8 GL.PackSnorm2x16 GL.PackUnorm2x16 GL.PackDouble2x32 GL.UnpackUnorm4x8 GL.UnpackSnorm2x16
+    GL.UnpackUnorm2x16 GL.UnpackDouble2x32 GL.FaceForward GL.Refract GL.NMin GL.NMax GL.NClamp""",
+    PURE,
+)
