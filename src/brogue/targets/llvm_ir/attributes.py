@@ -171,6 +171,8 @@ def parameter_attributes(
     spelled = []
     for name, value in dictionaries[index].entries.items():
         key = name.removeprefix("llvm.")
+        if name.startswith("kernel."):  # an invocation's id, which here is an ordinary argument
+            continue
         if name not in PARAMETER_ATTRIBUTES:
             emit("warning", f"Unhandled parameter attribute '{name}'", position_of(op))
         elif isinstance(value, UnitAttr):

@@ -1,0 +1,229 @@
+"""A launch, checked against its shader and its device before Vulkan sees any of it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any, Final
+
+from brogue.dialects import spirv
+from brogue.ir.types import DYNAMIC, F64, I1, I64, INDEX, FloatType, MemRefType, element_type_or_self
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+from brogue.targets.vulkan.hardware import FLOAT_MODES, Hardware
+from brogue.targets.vulkan.layouts import packed, scalar_types, scalars_in, size_of
+from brogue.targets.vulkan.loader import require
+from brogue.targets.vulkan.shader import Binding, Shader
+
+Buffers = Sequence[Any] | Mapping[Any, Any]
+_PADDING: Final = 16  # a block may be rounded up to this
+_WIDE_TYPES: Final = {I64: "Int64", F64: "Float64"}
+_WIDE_ATOMICS: Final = {
+    ("spirv.EXT.AtomicFAdd", 32): "Float32AtomicAdd",
+    ("spirv.EXT.AtomicFAdd", 64): "Float64AtomicAdd",
+}
+
+
+def _matched(shader: Shader, buffers: Buffers) -> dict[Binding, Any]:
+    """An array for each binding. One may be given for a buffer that the module declares and never uses."""
+    used = {binding.place: binding for binding in shader.bindings}
+    declared = {
+        op.sym_name: (op.descriptor_set, op.binding)
+        for op in shader.module.walk(spirv.GlobalVariable)
+        if op.binding is not None and op.descriptor_set is not None
+    }
+    if isinstance(buffers, (list, tuple)):
+        places = sorted(used if len(buffers) == len(used) else set(declared.values()))
+        if len(buffers) != len(places):
+            raise Error(f"'{shader.entry}' takes {len(used)} buffer(s), but {len(buffers)} were given")
+        buffers = dict(zip(places, buffers, strict=True))
+    if not isinstance(buffers, Mapping):
+        raise Error(f"`buffers` must be a list or a dict of arrays, not {type(buffers).__name__}")
+    given: dict[Any, Any] = {}
+    for key, array in buffers.items():
+        place = declared.get(key) if isinstance(key, str) else (0, key) if isinstance(key, int) else key
+        if place not in declared.values():
+            raise Error(f"the module has no buffer {key!r}; it has {declared}")
+        if place in given:
+            raise Error(f"two arrays were given for set and binding {place}")
+        given[place] = array
+    for binding in shader.bindings:
+        if binding.place not in given:
+            raise Error(f"no array was given for {binding}")
+    return {binding: given[binding.place] for binding in shader.bindings}
+
+
+def _dtypes(scalar: Any) -> list[str]:
+    if scalar is I1:
+        return ["bool"]
+    if isinstance(scalar, FloatType):
+        return [f"float{scalar.width}" if scalar.name != "bf16" else "uint16"]
+    kinds = ["int"] if scalar.is_signed else ["uint"] if scalar.is_unsigned else ["int", "uint"]
+    return [f"{kind}{scalar.width}" for kind in kinds]
+
+
+def _check_array(binding: Binding, array: Any, memref: MemRefType | None) -> None:
+    if not isinstance(array, require("numpy").ndarray):
+        raise Error(f"{binding} must be a NumPy array, not {type(array).__name__}")
+    if binding.is_written and not array.flags.writeable:
+        raise Error(f"the shader may write to {binding}, but the array is read-only")
+    scalars = {I1} if memref is not None and memref.element_type is I1 else scalar_types(binding.block)
+    is_record = memref is None and array.dtype.names is not None and not array.dtype.hasobject
+    wanted = _dtypes(*scalars) if len(scalars) == 1 else ["uint8"]
+    if not is_record and (array.dtype.name not in wanted or not array.dtype.isnative):
+        advice = "" if len(scalars) == 1 else " (or a structured one)"
+        raise Error(f"{binding} must have the dtype {' or '.join(wanted)}{advice}, not {array.dtype}")
+    if memref is not None and (
+        array.ndim != memref.rank
+        or any(size not in (DYNAMIC, got) for size, got in zip(memref.shape, array.shape, strict=True))
+    ):
+        raise Error(f"{binding} has the shape {array.shape}, which does not fit '{memref}'")
+    size, last = size_of(binding.block), binding.block.members[-1]
+    if isinstance(last, spirv.RuntimeArrayType):
+        stride = last.stride or size_of(last.element_type)
+        if array.nbytes < size or (array.nbytes - size) % stride:
+            raise Error(
+                f"{binding} takes {size} bytes and then a multiple of {stride}, but the array has {array.nbytes}"
+            )
+    elif array.nbytes != size and not (
+        size < array.nbytes <= size + -size % _PADDING and (is_record or len(scalars) > 1)
+    ):
+        raise Error(f"{binding} takes {size} bytes, but the array has {array.nbytes}")
+
+
+def _check_overlaps(arrays: dict[Binding, Any]) -> None:
+    for binding, array in arrays.items():
+        for other in arrays if binding.is_written else ():
+            if other.place != binding.place and require("numpy").shares_memory(array, arrays[other]):
+                raise Error(f"the shader may write to {binding}, whose array overlaps that of {other}; pass a copy")
+
+
+def _counts(groups: Any) -> list[int]:
+    try:
+        counts = [operator.index(each) for each in (groups if isinstance(groups, (list, tuple)) else [groups])]
+    except TypeError:
+        counts = []
+    if not 1 <= len(counts) <= 3 or min(counts) < 0:
+        raise Error(f"`groups` must be one to three counts of workgroups, not {groups!r}")
+    return (counts + [1, 1])[:3]
+
+
+class Launch:
+    def __init__(
+        self, shader: Shader, buffers: Buffers, groups: Any, scalars: Sequence[Any], constants: Mapping[Any, Any]
+    ) -> None:
+        self.shader = shader
+        self.groups = _counts(groups)
+        self.arrays = _matched(shader, buffers)
+        inputs = shader.signature.inputs if shader.signature else ()
+        memrefs = {(0, at): type for at, type in enumerate(each for each in inputs if isinstance(each, MemRefType))}
+        sizes = []
+        for binding, array in self.arrays.items():
+            memref = memrefs.get(binding.place)
+            _check_array(binding, array, memref)
+            sizes += [array.shape[at] for at, size in enumerate(memref.shape if memref else ()) if size == DYNAMIC]
+        _check_overlaps(self.arrays)
+        self.pushed = self._pushed(scalars, [each for each in inputs if not isinstance(each, MemRefType)], sizes)
+        self.constants = self._constants(constants)
+        self.workgroup_size = self._workgroup_size()
+
+    def _pushed(self, scalars: Sequence[Any], declared: Sequence[Any], sizes: list[int]) -> bytes:
+        fields = [field for block in self.shader.pointees("PushConstant") for field in scalars_in(block)]
+        if not isinstance(scalars, (list, tuple)):
+            raise Error(f"`push_constants` must be a list of numbers, not {type(scalars).__name__}")
+        if len(scalars) + len(sizes) != len(fields):
+            count = len(fields) - len(sizes)
+            raise Error(f"'{self.shader.entry}' takes {count} push constant(s), but {len(scalars)} were given")
+        for at, (value, narrow) in enumerate(zip(scalars, declared, strict=False)):
+            packed(f"push constant {at}", value, I64 if narrow is INDEX else narrow)
+        data = bytearray()
+        for at, (value, (field, offset)) in enumerate(zip([*scalars, *sizes], fields, strict=True)):
+            data += bytes(max(offset + size_of(field) - len(data), 0))
+            data[offset : offset + size_of(field)] = packed(f"push constant {at}", value, field)
+        return bytes(data + bytes(-len(data) % 4))
+
+    def _constants(self, given: Mapping[Any, Any]) -> dict[int, bytes]:
+        """The new values, by id."""
+        if not isinstance(given, Mapping):
+            raise Error(f"`constants` must be a dict, not {type(given).__name__}")
+        known: dict[Any, Any] = self.shader.constants
+        names = {number: name for name, number in self.shader.constant_ids.items()}
+        found = {}
+        for key, value in given.items():
+            op = known.get(names.get(key, key))
+            if op is None:
+                advice = suggestion(key, known) if isinstance(key, str) else f"; the ids are {sorted(names)}"
+                raise Error(f"the module has no specialisation constant {key!r}{advice}")
+            number = op.get_attribute("spec_id").unsigned
+            if number in found:
+                raise Error(f"the specialisation constant '{op.sym_name}' was given twice")
+            found[number] = packed(f"the specialisation constant '{op.sym_name}'", value, op.type)
+        return found
+
+    def _workgroup_size(self) -> list[int]:
+        for op in self.shader.module.walk(spirv.SpecConstantComposite):
+            if getattr(op.get_attribute("built_in"), "value", None) == "WorkgroupSize":
+                return [self._specialised(each.root) for each in op.constituents]
+        for mode in self.shader.modes:
+            if mode.execution_mode == "LocalSize" and len(mode.values) == 3:
+                return list(mode.values)
+        raise self.shader.module.error(f"needs a \"LocalSize\" of three numbers for '{self.shader.entry}'")
+
+    def _specialised(self, name: str) -> int:
+        op: Any = self.shader.constants[name]
+        given = self.constants.get(op.get_attribute("spec_id").unsigned)
+        return int(op.default_value.value) if given is None else int.from_bytes(given, "little")
+
+    def check_device(self, hardware: Hardware) -> None:
+        self._check_features(hardware)
+        shader, limits = self.shader, hardware.limits
+
+        def within(noun: str, amount: int, limit: str, axis: int | None = None) -> None:
+            most = limits[limit] if axis is None else limits[limit][axis]
+            if amount > most:
+                raise Error(f"{noun} is {amount}, but '{hardware.name}' allows at most {most} ({limit})")
+
+        if min(self.workgroup_size) < 1:
+            raise Error(f"the workgroup size must be positive, but is {self.workgroup_size}")
+        for axis, name in enumerate("xyz"):
+            within(f"the workgroup size along {name}", self.workgroup_size[axis], "maxComputeWorkGroupSize", axis)
+            within(f"the number of workgroups along {name}", self.groups[axis], "maxComputeWorkGroupCount", axis)
+        within("the number of invocations in a workgroup", prod(self.workgroup_size), "maxComputeWorkGroupInvocations")
+        shared = sum(map(size_of, shader.pointees("Workgroup")))
+        within("the size of workgroup memory in bytes", shared, "maxComputeSharedMemorySize")
+        within("the size of the push constants in bytes", len(self.pushed), "maxPushConstantsSize")
+        for binding, array in self.arrays.items():
+            kind = "Uniform" if binding.is_uniform else "Storage"
+            within(f"the size of {binding} in bytes", array.nbytes, f"max{kind}BufferRange")
+            within("the number of descriptor sets", binding.place[0] + 1, "maxBoundDescriptorSets")
+            count = sum(each.is_uniform == binding.is_uniform for each in self.arrays)
+            within(f"the number of {kind.lower()} buffers", count, f"maxPerStageDescriptor{kind}Buffers")
+
+    def _check_features(self, hardware: Hardware) -> None:
+        module = self.shader.module
+        needs = module.vce_triple
+        assert needs is not None
+        features = [
+            f"{FLOAT_MODES[mode.execution_mode]}Float{width}"
+            for mode in self.shader.modes
+            if mode.execution_mode in FLOAT_MODES
+            for width in mode.values
+        ]
+        # A module may use these without declaring them.
+        used = {element_type_or_self(type) for op in self.shader.ops for type in op.result_types}
+        capabilities = [*needs.capabilities, *[name for type, name in _WIDE_TYPES.items() if type in used]]
+        for op in self.shader.ops:
+            if "Atomic" in op.name and (op.name == "spirv.EXT.AtomicFAdd" or size_of(op.result.type) == 8):
+                memory = "Shared" if op.operands[0].type.storage_class == "Workgroup" else "Buffer"
+                features.append(f"shader{memory}{_WIDE_ATOMICS.get((op.name, op.result.type.width), 'Int64Atomics')}")
+        for noun, names, offered in (
+            ("SPIR-V version", [needs.version], [needs.version] * (needs.version <= hardware.spirv_version)),
+            ("capability", capabilities, hardware.capabilities),
+            ("extension", needs.extensions, hardware.spirv_extensions),
+            ("feature", features, hardware.features),
+        ):
+            for name in names:
+                if name not in offered:
+                    error = module.error(f"needs the {noun} {name}, which is not available on '{hardware.name}'")
+                    raise error.hint("lower with the option fast-math") if "InfNan" in name else error
