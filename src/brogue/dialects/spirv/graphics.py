@@ -24,7 +24,7 @@ from brogue.dialects.spirv.needs import capability
 from brogue.dialects.spirv.types import ImageType, component_count
 from brogue.ir.core import Operation
 from brogue.ir.type_traits import type_of_field
-from brogue.ir.types import NONE, FloatType, VectorType, element_type_or_self
+from brogue.ir.types import NONE, FloatType, IntegerType, VectorType, element_type_or_self
 
 _MIPMAPPED: Final = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _NUMBERS: Final = c.FLOATS | c.INTEGERS
@@ -90,13 +90,17 @@ class _ImageAccess(SpirvOp):
 
 def _level_fault(op: Any, name: str, arguments: list[Any]) -> str:
     """For `Bias` and `Lod`."""
-    if op.LOD != ("implicit" if name == "Bias" else "explicit"):
+    is_fetch = name == "Lod" and op.name == "spirv.ImageFetch"  # MLIR refuses this, which SPIR-V allows
+    if not is_fetch and op.LOD != ("implicit" if name == "Bias" else "explicit"):
         return (
             f"{name} is only valid with {'implicit-lod' if name == 'Bias' else 'explicit-lod and fetch'} instructions"
         )
     if not arguments:
         return f"{name} operand requires 1 argument"
-    if not isinstance(arguments.pop(0), FloatType):
+    if is_fetch:
+        if not isinstance(arguments.pop(0), IntegerType):
+            return "for fetch operations, Lod must be an integer type scalar"
+    elif not isinstance(arguments.pop(0), FloatType):
         return f"{'for sampling operations, ' * (name == 'Lod')}{name} must be a floating-point type scalar"
     if _image(op).dim not in _MIPMAPPED:
         return f"{name} must only be used with an image type that has a dim operand of 1D, 2D, 3D, or Cube"

@@ -11,7 +11,7 @@ from brogue.ir.building import assign_attributes
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
-from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, OpSpec
+from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32, NONE, IntegerType, VectorType
 from brogue.support.diagnostics import Error
@@ -175,17 +175,22 @@ class BodyReader:
             while at < end:
                 operands.append(self.value(words[at]))
                 at += 1
+        declared = type
+        if plan.refuses_signed:
+            type = _accepted(plan.spec.results, 0, type)
+            for index, value in enumerate(operands):
+                operands[index] = self.with_signedness(value, _accepted(plan.spec.operands, index, value._type))
         for index, leader in enumerate(plan.same_types):
             wanted = type if leader < 0 else operands[leader]._type
             if operands[index]._type is not wanted:
                 operands[index] = self.with_signedness(operands[index], wanted)
         op = self.add(plan.spec, operands, type if plan.has_result else NONE)
         op._properties = properties
-        return op
+        return op if type is declared else self.bitcast(op._results[0], declared)
 
     def with_signedness(self, value: Value[Any], type: Type) -> Value[Any]:
         """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
-        if _signless(value._type) is not _signless(type):
+        if value._type is type or _signless(value._type) is not _signless(type):
             return value
         op = value._op
         if op is not None and op._spec is spirv.Constant.SPEC and value._first_use is None:
@@ -196,7 +201,10 @@ class BodyReader:
                 op._properties = (dense_from_bits(type, held.stored_patterns()),)
             value._type = type
             return value
-        return self.add(spirv.DIALECT.op("spirv.Bitcast").SPEC, [value], type)._results[0]
+        return self.bitcast(value, type)._results[0]
+
+    def bitcast(self, value: Value[Any], type: Type) -> Operation:
+        return self.add(spirv.DIALECT.op("spirv.Bitcast").SPEC, [value], type)
 
     def fields(
         self, plan: Plan, words: list[int], at: int, end: int, operands: list[Value[Any]]
@@ -383,6 +391,12 @@ class BodyReader:
 def _has_constant_operands(op: Operation) -> bool:
     kinds = spirv.Constant, spirv.ReferenceOf, spirv.SpecConstantOperation
     return all(isinstance(use.value._op, kinds) for use in op._uses)
+
+
+def _accepted(fields: list[Field], index: int, type: Type) -> Type:
+    """`type`, without its signedness if the field at `index` is the better for that."""
+    constraint = fields[index].constraint if index < len(fields) else None
+    return type if constraint is None or constraint.accepts(type) else _signless(type)
 
 
 def _signless(type: Type) -> Type:

@@ -16,7 +16,7 @@ from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
 from brogue.targets.spirv.constant_writer import ConstantWriter
 from brogue.targets.spirv.plans import Plan, Step, plan_of
-from brogue.targets.spirv.registry import TypeRegistry
+from brogue.targets.spirv.registry import TypeRegistry, type_word
 from brogue.targets.spirv.sections import Sections
 from brogue.targets.spirv.words import MOST_WORDS, WORD_MASK, emit, number_words, opcode, too_long
 
@@ -39,7 +39,9 @@ class BodyWriter:
         self.types = types
         self.constants = constants
         self.symbol = symbol
+        self.type_words: dict[Type, int] = {}
         self.ids: dict[Value[Any], int] = {}
+        self.specialized_values: set[Value[Any]] = set()  # of an initializer: those that are no plain constants
         self.out: list[int] = []
         self.chunks: list[list[int]] = [self.out]  # the phis of a block are a chunk, which is filled at the end
         self.variables: list[int] = []
@@ -59,6 +61,27 @@ class BodyWriter:
         for chunk in self.chunks:
             into += chunk
 
+    def initializer(self, block: Block) -> int:
+        """The id of what a `spirv.mlir.initializer` gives. Its instructions become constants."""
+        for op in block.ops[:-1]:
+            plan = plan_of(op._spec)
+            if plan is None or plan.is_constant:
+                self.op(op)
+            else:
+                is_composite = plan.name == "OpCompositeConstruct"
+                specialized = any(use.value in self.specialized_values for use in op._uses) or not is_composite
+                name = "OpSpecConstantComposite" if specialized else "OpConstantComposite"
+                words = self.words(op, plan) if is_composite else [plan.opcode, *self.words(op, plan)]
+                handle = self.types.get(op._results[0]._type)
+                self.alias(op, self.types.constant(handle, name if is_composite else "OpSpecConstantOp", words))
+                if specialized:
+                    self.specialized_values.add(op._results[0])
+            if op._spec.name == "spirv.mlir.addressof":
+                self.specialized_values.add(op._results[0])
+        if self.out:
+            raise Error("an initializer may hold only constants")
+        return self.id_of(block.terminator._uses[0].value)
+
     def define(self, value: Value[Any]) -> int:
         word = self.ids[value] = self.sections.new_id()
         return word
@@ -70,7 +93,10 @@ class BodyWriter:
         return word
 
     def type_of(self, value: Value[Any]) -> int:
-        return self.types.get(value._type).word
+        word = self.type_words.get(value._type)
+        if word is None:
+            word = self.type_words[value._type] = type_word(self.types.get(value._type))
+        return word
 
     def label_of(self, block: Block) -> int:
         word = self.labels.get(block)

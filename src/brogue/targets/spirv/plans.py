@@ -6,8 +6,9 @@ from typing import Any, Final, final
 
 from brogue.dialects.spirv import DIALECT, enums, grammar
 from brogue.dialects.spirv.base import SpirvOp
-from brogue.ir.spec import SINGLE, OpSpec
+from brogue.ir.spec import SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute
+from brogue.ir.types import I32, IntegerType
 from brogue.targets.spirv.words import opcode
 
 # What a step holds; see `Slot`.
@@ -60,6 +61,7 @@ class Plan:
         self.single_operands = len([field for field in spec.operands if field.arity == SINGLE])
         self.is_plain = len(self.steps) == self.single_operands and all(step.kind == VALUE for step in self.steps)
         self.same_types = _same_types(spec)
+        self.refuses_signed = any(_refuses_signed(field) for field in [*spec.operands, *spec.results])
 
 
 def _steps(spec: OpSpec) -> list[Step]:
@@ -74,6 +76,11 @@ def _steps(spec: OpSpec) -> list[Step]:
         index = operands.index(slot.name) if kind == VALUE else spec.property_index[slot.name]
         steps.append(Step(kind, index, slot.arity, slot.storage))
     return steps
+
+
+def _refuses_signed(field: Field) -> bool:
+    constraint = field.constraint
+    return constraint is not None and constraint.accepts(I32) and not constraint.accepts(IntegerType(32, "signed"))
 
 
 def _same_types(spec: OpSpec) -> list[int]:

@@ -108,7 +108,8 @@ class TypeReader:
         for index, part in enumerate(parts):
             if not is_spirv_type(part) and not (may_be_void and index == 0 and part is NONE):
                 raise Error(f"cannot use '{part}' to compose SPIR-V types")
-        match name, *operands:
+        declaration: list[Any] = [name, *operands]
+        match declaration:
             case ("OpTypeVoid",):
                 return NONE
             case ("OpTypeBool",):
