@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import product
-from math import prod
+from math import inf, nan, prod
 from typing import Any, Final
 
 from brogue.conversions.to_spirv.builder import Index, V
-from brogue.conversions.to_spirv.lowering import LANE_RULES, Lanes, Lowering, lowers
+from brogue.conversions.to_spirv.lowering import LANE_RULES, Lanes, Lowered, Lowering, lowers
 from brogue.conversions.to_spirv.views import View
 from brogue.dialects import vector
 from brogue.ir.affine_expr import DIM
@@ -17,6 +17,24 @@ from brogue.ir.term import Type
 from brogue.ir.types import I1, FloatType, IntegerType
 
 Place = tuple[int, ...]
+_NEUTRAL: Final = {
+    "add": -0.0,
+    "mul": 1,
+    "and": -1,
+    "minui": -1,
+    "minnumf": nan,
+    "maxnumf": nan,
+    "minimumf": inf,
+    "maximumf": -inf,
+}
+_MASKABLE: Final = (
+    vector.TransferRead,
+    vector.TransferWrite,
+    vector.Reduction,
+    vector.MultiReduction,
+    vector.Contract,
+    vector.OuterProduct,
+)
 _TYPED_KINDS: Final = ("add", "mul", "and", "or", "xor")
 
 
@@ -153,17 +171,46 @@ def _combine(b: Lowering, kind: str, x: V, y: V) -> V:
     return LANE_RULES[f"arith.{kind}{suffix}"](b, x, y)  # type: ignore[no-any-return]
 
 
+def _mask(op: Any) -> V | None:
+    """The op's own mask, or that of the `vector.mask` around it."""
+    mask: V | None = op.parent_op.mask if isinstance(op.parent_op, vector.Mask) else getattr(op, "mask", None)
+    return mask
+
+
+@lowers("vector.mask")
+def _masked(op: vector.Mask, b: Lowering) -> Sequence[Lowered]:
+    inner = op.body.entry.first_op
+    if op.passthru or not isinstance(inner, (*_MASKABLE, vector.Yield)):
+        raise b.refuse("it can mask transfers, reductions and products, with no passthru")
+    return b.inline(op.body.entry)
+
+
+def _accumulate(b: Lowering, number: int, total: V, lane: V) -> V:
+    """The step `number` of the current op, which leaves `total` alone where that is masked off."""
+    mask, new = _mask(b.op), _combine(b, b.op.kind, total, lane)
+    return new if mask is None else b.select(b.lanes(mask)[number], new, total)
+
+
 @lowers("vector.reduction")
 def _reduction(op: vector.Reduction, b: Lowering) -> list[Lanes]:
-    return [[reduce(partial(_combine, b, op.kind), (b.lanes(op.acc) if op.acc else []) + b.lanes(op.vector))]]
+    lanes = b.lanes(op.vector)
+    total = b.scalar(op.acc) if op.acc else _neutral(b, op.kind, b.result_type)
+    for number, lane in enumerate(lanes):
+        total = _accumulate(b, number, total, lane)
+    return [[total]]
+
+
+def _neutral(b: Lowering, kind: str, type: Any) -> V:
+    top = 1 << type.width - 1
+    return b.constant((_NEUTRAL | {"minsi": top - 1, "maxsi": -top}).get(kind, 0), type)
 
 
 @lowers("vector.multi_reduction")
 def _multi_reduction(op: vector.MultiReduction, b: Lowering) -> list[Lanes]:
     totals = _grid(b, op.acc)
-    for place, lane in _grid(b, op.source).items():
+    for number, (place, lane) in enumerate(_grid(b, op.source).items()):
         kept = tuple(index for at, index in enumerate(place) if at not in op.reduction_dims)
-        totals[kept] = _combine(b, op.kind, totals[kept], lane)
+        totals[kept] = _accumulate(b, number, totals[kept], lane)
     return [list(totals.values())]
 
 
@@ -185,7 +232,7 @@ def _scan(op: vector.Scan, b: Lowering) -> list[Lanes]:
 @lowers("vector.outerproduct")
 def _outer_product(op: vector.OuterProduct, b: Lowering) -> list[Lanes]:
     lanes = [_combine(b, "mul", x, y) for x in b.lanes(op.lhs) for y in b.lanes(op.rhs)]
-    return [list(map(partial(_combine, b, op.kind), lanes, b.lanes(op.acc))) if op.acc else lanes]
+    return [list(map(partial(_accumulate, b), range(len(lanes)), b.lanes(op.acc), lanes)) if op.acc else lanes]
 
 
 def _widened(b: Lowering, lane: V, type: Type) -> V:
@@ -202,9 +249,9 @@ def _contract(op: vector.Contract, b: Lowering) -> list[Lanes]:
         {at: _widened(b, lane, b.result_type) for at, lane in _grid(b, each).items()} for each in (op.lhs, op.rhs)
     )
     totals = _grid(b, op.acc)
-    for point in product(*[range(sizes[loop]) for loop in sorted(sizes)]):
+    for number, point in enumerate(product(*[range(sizes[loop]) for loop in sorted(sizes)])):
         left, right, kept = (tuple(point[loop] for loop in each) for each in loops)
-        totals[kept] = _combine(b, op.kind, totals[kept], _combine(b, "mul", lhs[left], rhs[right]))
+        totals[kept] = _accumulate(b, number, totals[kept], _combine(b, "mul", lhs[left], rhs[right]))
     return [list(totals.values())]
 
 
@@ -266,7 +313,7 @@ def _transfers(op: vector.TransferRead | vector.TransferWrite, b: Lowering) -> l
     view, starts = b.view(op.base), b.indices(op.indices)
     # The dimension of the memref along which each dimension of the vector runs, unless it is a broadcast.
     along = {at: each.value for at, each in enumerate(op.permutation_map.results) if each.kind == DIM}
-    masks = {} if op.mask is None else _grid(b, op.mask)
+    masks = _grid(b, mask) if (mask := _mask(op)) else {}
     accesses = []
     for place in _places(b, op.vector.type):
         indices, conditions = list(starts), []
