@@ -1,5 +1,7 @@
 """How the parser hands `!dialect.x` and `#dialect.x` to the classes that read them."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from brogue.ir.context import Context
@@ -13,6 +15,7 @@ from brogue.text.term_parser import TermParser
 
 class Box(Type):
     dialect_name, mnemonic = "d", "box"
+    SPEC = SimpleNamespace()
 
     @classmethod
     def parse(cls, p):
@@ -25,6 +28,7 @@ class Box(Type):
 
 class Tag(Attribute):
     dialect_name, mnemonic = "d", "tag"
+    SPEC = SimpleNamespace()
 
     @classmethod
     def parse(cls, p):

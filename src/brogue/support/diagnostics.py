@@ -6,8 +6,6 @@ import sys
 from collections.abc import Callable
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 _COLOURS: Final = {"error": "\x1b[1;31m", "warning": "\x1b[1;35m", "note": "\x1b[1;30m", "remark": "\x1b[1;34m"}
 _BOLD: Final = "\x1b[1m"
 _GREEN: Final = "\x1b[1;32m"
@@ -76,7 +74,6 @@ def _excerpt(line: str, column: int) -> tuple[str, int]:
     return (before + after).expandtabs(_TAB_STOP), len(before.expandtabs(_TAB_STOP))
 
 
-@mypyc_attr(native_class=False, allow_interpreted_subclasses=True)
 class Error(Exception):
     """What brogue raises for bad input, invalid IR and misuse of its API.
 
