@@ -44,7 +44,9 @@ class RunLines(pytest.Item):
                     ["bash", "-c", PROLOGUE + command], capture_output=True, text=True, errors="replace", timeout=300
                 )
                 if done.returncode:
-                    raise CommandFailed(f"$ {command}\nexit status {done.returncode}\n{done.stderr}{done.stdout[-2000:]}")
+                    raise CommandFailed(
+                        f"$ {command}\nexit status {done.returncode}\n{done.stderr}{done.stdout[-2000:]}"
+                    )
 
     def repr_failure(self, excinfo, style=None):
         return str(excinfo.value) if excinfo.errisinstance(CommandFailed) else super().repr_failure(excinfo)

@@ -16,7 +16,9 @@ GROUP: Final = "group"  # `children`, and `otherwise` after the colon
 OILIST: Final = "oilist"  # `children`: a GROUP for each clause
 
 _PUNCTUATION: Final = frozenset("-> : , = < > ( ) { } [ ] ? + - * | / ...".split())
-_BARE: Final = frozenset("attr-dict attr-dict-with-keyword prop-dict operands results regions successors params".split())
+_BARE: Final = frozenset(
+    "attr-dict attr-dict-with-keyword prop-dict operands results regions successors params".split()
+)
 _WITH_ARGUMENTS: Final = frozenset("type ref qualified functional-type struct".split())
 _DEEPEST: Final = 64
 
