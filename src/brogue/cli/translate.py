@@ -35,11 +35,17 @@ def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
     return encode(print_op(function(data, part.name), inputs.print_options_from(line)))
 
 
+def to_binary(function: Any, part: Input, line: CommandLine) -> bytes:
+    """For `function(data, name) -> bytes`."""
+    return bytes(function(part.data if part.end < 0 else encode(part.source.text[part.begin : part.end]), part.name))
+
+
 # The flag, to its help, its driver, and `module:function`, which is imported on use.
 TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
     "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
+    "llvmir-to-spirv": ("compile OpenCL kernels to SPIR-V", to_binary, "brogue.cli.kernels:llvm_ir_to_spirv"),
     "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),
     "deserialize-spirv": ("read a SPIR-V binary", to_mlir, "brogue.targets.spirv:deserialize"),
 }

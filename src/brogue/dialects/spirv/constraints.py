@@ -92,7 +92,8 @@ _AGGREGATE: Final = (
 )
 COMPOSITE: Final = VECTOR | _AGGREGATE | TENSOR
 SCALAR_VECTOR_OR_POINTER: Final = SCALAR | VECTOR | POINTER
-ANY: Final = any_of(exactly(NONE, "void"), BOOL, NUMBER, VECTOR, POINTER, _AGGREGATE, SAMPLED_IMAGE, IMAGE, TENSOR)
+_IN_MLIR: Final = any_of(exactly(NONE, "void"), BOOL, NUMBER, VECTOR, POINTER, _AGGREGATE, SAMPLED_IMAGE, IMAGE, TENSOR)
+ANY: Final = any_of(_IN_MLIR, _own(types.HandleType, "handle"), summary=_IN_MLIR.summary)
 
 I32_ARRAY_ATTR: Final = array_attr(I32_ATTR, "32-bit integer array attribute")
 SYMBOLS_ATTR: Final = array_attr(SYMBOL_REF_ATTR, "symbol ref array attribute")
@@ -118,6 +119,11 @@ def _is_in_module(op: Operation) -> bool:
 
 IN_FUNCTION: Final = predicate_trait(
     "op must appear in a function-like op's block", lambda op: enclosing_function(op) is not None, signature_only=False
+)
+IN_FUNCTION_OR_INITIALIZER: Final = predicate_trait(
+    "op must appear in a function-like op's block",
+    lambda op: enclosing_function(op) is not None or getattr(op.parent_op, "name", "") == "spirv.mlir.initializer",
+    signature_only=False,
 )
 IN_MODULE: Final = predicate_trait("op must appear in a module-like op's block", _is_in_module, signature_only=False)
 

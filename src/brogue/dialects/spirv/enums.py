@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Final
@@ -156,6 +157,11 @@ def opcode_attribute() -> Any:
 def spelled(cls: Any, grammar_name: str) -> str:
     """The dialect's keyword for a case that the grammar names."""
     return str(cls.enum.to_text(grammar.enumerants(cls.KIND).by_name[grammar_name].number))
+
+
+def attribute_name(keyword: str) -> str:
+    """That of the attribute for a decoration: `no_contraction` for `NoContraction`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", keyword).lower()
 
 
 def text_of(attribute: Any) -> str:

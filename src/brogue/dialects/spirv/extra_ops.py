@@ -38,7 +38,7 @@ def _define(name: str, traits: Sequence[Trait]) -> Any:
     if entry is None:
         raise Error(f"SPIR-V's grammar has no instruction for 'spirv.{name}'")
     members: dict[str, Any] = {}
-    has_result = name.startswith(("GL.", "CL."))
+    has_result = name.startswith(("GL.", "CL.")) and not name.startswith(("CL.vstore", "CL.prefetch"))
     for each in entry.operands:
         if each.kind in ("IdResultType", "IdResult"):
             has_result = True

@@ -24,6 +24,7 @@ from brogue.dialects.spirv.attributes import LinkageAttributesAttr, parse_attrib
 from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.constants import Constant, ReferenceOf, SpecConstant, SpecConstantComposite, integer_constant
 from brogue.dialects.spirv.enums import MemoryAccessAttr, StorageClassAttr, parse_quoted, text_of
+from brogue.dialects.spirv.kernels import Initializer
 from brogue.dialects.spirv.types import ArrayType, PointerType, StructType, is_composite, member_type
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -105,12 +106,16 @@ class GlobalVariable(SpirvOp, Symbol, name="spirv.GlobalVariable", traits=(c.IN_
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         name = self.initializer
-        if name is not None and not isinstance(tables.lookup(self, name), SpecConstant | SpecConstantComposite):
+        allowed = SpecConstant | SpecConstantComposite | Initializer
+        if name is not None and not isinstance(tables.lookup(self, name), allowed):
             raise self.error("initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op")
 
 
 class AddressOf(
-    SpirvOp, name="spirv.mlir.addressof", traits=(c.IN_FUNCTION, PURE), syntax="$variable attr-dict `:` type($pointer)"
+    SpirvOp,
+    name="spirv.mlir.addressof",
+    traits=(c.IN_FUNCTION_OR_INITIALIZER, PURE),
+    syntax="$variable attr-dict `:` type($pointer)",
 ):
     """A pointer to a global variable."""
 

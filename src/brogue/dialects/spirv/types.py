@@ -116,6 +116,12 @@ class SpirvType(DialectType):
     """A type of this dialect."""
 
 
+class HandleType(SpirvType):
+    """An opaque object of OpenCL's, which `INSTRUCTION` declares."""
+
+    INSTRUCTION: ClassVar[str]
+
+
 class CompositeType(SpirvType):
     """One that has members; so has a vector, for which see `is_composite`."""
 

@@ -7,6 +7,7 @@ from brogue.dialects.builtin import Module
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
+from brogue.ir.core import Offset
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, Position
 from brogue.support.limits import allow_deep_recursion
@@ -21,6 +22,20 @@ def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: b
     What the dialect cannot hold is dropped with a warning. With `keep_metadata`, such metadata goes into an
     `llvm.metadata` attribute instead.
     """
+    return _read(data, name, keep_metadata)[0]
+
+
+def read_located(data: str | bytes, name: str) -> Module:
+    """With its metadata, and with each op located at its text, for a compiler whose errors should point there."""
+    module, report, source = _read(data, name, True)
+    module.set_location(Offset(source, 0))
+    for op, at in report.origins.items():
+        if not op.is_erased:
+            op.set_location(Offset(source, at))
+    return module
+
+
+def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Report, Source]:
     if isinstance(data, str):
         source = Source(name, data.removeprefix("\ufeff"))
     else:
@@ -35,7 +50,7 @@ def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: b
         except Error as error:
             raise report.relocate(error) from None
     report.warn()
-    return module
+    return module, report, source
 
 
 def _disassemble(data: bytes, name: str) -> str:

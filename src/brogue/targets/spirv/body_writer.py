@@ -76,7 +76,7 @@ class BodyWriter:
                 self.alias(op, self.types.constant(handle, name if is_composite else "OpSpecConstantOp", words))
                 if specialized:
                     self.specialized_values.add(op._results[0])
-            if op._spec.name == "spirv.mlir.addressof":
+            if isinstance(op, spirv.AddressOf | spirv.ReferenceOf):
                 self.specialized_values.add(op._results[0])
         if self.out:
             raise Error("an initializer may hold only constants")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Final
@@ -28,8 +27,7 @@ _CACHE_CONTROLS: Final[dict[str, tuple[Any, Any]]] = {
 _REPEATABLE: Final = frozenset({*_CACHE_CONTROLS, "FuncParamAttr", "UserSemantic"})
 
 
-def attribute_name(keyword: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", keyword).lower()
+attribute_name: Final = enums.attribute_name
 
 
 @cache

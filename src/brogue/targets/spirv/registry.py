@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.base import class_name
 from brogue.dialects.spirv.types import SpirvType, is_scalar, is_vector
 from brogue.ir.term import Type
@@ -150,7 +150,10 @@ class TypeRegistry:
                 return self._intern("OpTypeMatrix", [self._word(column), size])
             case spirv.ImageType():
                 fields = [cls.enum.cases[getattr(type, field)] for field, cls in IMAGE_FIELDS.items()]
+                fields += [type.access] if isinstance(type, kernels.KernelImageType) else []
                 return self._intern("OpTypeImage", [self._word(type.element_type), *fields])
+            case kernels.PipeType():
+                return self._intern("OpTypePipe", [type.access])
             case spirv.SampledImageType(image):
                 return self._intern("OpTypeSampledImage", [self._word(image)])
             case spirv.CooperativeMatrixType(shape, element, scope, use):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from brogue.analysis.verifier import verify
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums
+from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.attributes import DECORATION
 from brogue.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
 from brogue.ir.core import Operation, position_of
@@ -125,6 +125,8 @@ class _Serializer:
         return word
 
     def declare(self, op: Any) -> int:
+        if isinstance(op, kernels.Initializer):
+            return self.body_writer().initializer(op.body.entry)
         if isinstance(op, spirv.GlobalVariable):
             initializer = [] if op.initializer is None else [self.symbol(op.initializer)]
             pointer: Any = op.type

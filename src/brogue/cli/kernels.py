@@ -1,0 +1,13 @@
+"""`--llvmir-to-spirv`, which joins a front end to a target."""
+
+from __future__ import annotations
+
+from brogue.conversions.llvm_to_spirv.module import convert_module
+from brogue.frontends.llvm_ir.importer import read_located
+from brogue.support.collector import PausedCollector
+from brogue.targets.spirv import serialize
+
+
+def llvm_ir_to_spirv(data: bytes, name: str) -> bytes:
+    with PausedCollector():
+        return serialize(convert_module(read_located(data, name)))

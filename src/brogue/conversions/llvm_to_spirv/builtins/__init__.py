@@ -1,0 +1,71 @@
+"""OpenCL's builtins, in their own spellings and in `__spirv_` ones. Each family adds its rows to `table`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from brogue.conversions.llvm_to_spirv.builder import Builder, V
+from brogue.conversions.llvm_to_spirv.builtins import (
+    conversions,
+    groups,
+    images,
+    instructions,
+    math,
+    synchronization,
+    work_items,
+)
+from brogue.conversions.llvm_to_spirv.builtins.mangling import demangle
+from brogue.conversions.llvm_to_spirv.builtins.table import Call, find
+from brogue.conversions.llvm_to_spirv.types import convert_type
+from brogue.dialects import llvm, spirv
+from brogue.dialects.spirv.types import HandleType
+from brogue.support.diagnostics import Error
+
+FAMILIES: Final = (conversions, groups, images, instructions, math, synchronization, work_items)
+
+# No library defines these, so one that the table lacks is an error, and not an import.
+_RESERVED: Final = tuple(
+    "__spirv_ intel_ amd_ arm_ sub_group_ work_group_ get_sub_group_ get_image_ get_kernel_ read_image write_image"
+    " atomic_ atom_ async_work_group_ convert_ enqueue_kernel dot_acc_sat dot_4x8packed bitfield_ bit_reverse"
+    " clock_read_".split()
+)
+_UNMANGLED: Final = tuple(
+    "__spirv_ __translate_sampler_ __to_ __enqueue_kernel __get_kernel_ __get_pipe_ __read_pipe __write_pipe"
+    " __reserve_ __commit_ __work_group_ __sub_group_".split()
+)
+
+
+def is_builtin(function: llvm.Func) -> bool:
+    symbol = function.sym_name
+    if not function.is_external:
+        return False
+    if symbol in ("printf", "to_global", "to_local", "to_private") or symbol.startswith(_UNMANGLED):
+        return True
+    name = demangle(symbol)[0]
+    if name == symbol:  # only a name that no C library has
+        return name.startswith(("get_", *_RESERVED)) and find(name) is not None
+    return name.startswith(_RESERVED) or find(name) is not None
+
+
+def call_builtin(b: Builder, op: llvm.Call, symbol: str, arguments: Sequence[V]) -> Any:
+    name, parameters = demangle(symbol)
+    row = find(name)
+    if row is None:
+        raise Error(f"the builtin '{name}' is not supported")
+    lower, words = row
+    type = convert_type(op.result.type) if op.results else None
+    try:
+        result = lower(b, Call(name, words, parameters, type, op), *arguments)
+        return None if type is None else result if _same_kind(result.type, type) else b.coerce(result, type)
+    except (TypeError, ValueError, LookupError, AttributeError) as error:
+        # A declaration may have any signature; the lowerings are written for the specification's.
+        signature = ", ".join(str(each.type) for each in op.callee_operands)
+        raise Error(f"the builtin '{name}' has no form that takes ({signature}) and gives this result") from error
+
+
+def _same_kind(given: Any, wanted: Any) -> bool:
+    """Older IR has pointers for handles, and images for sampled ones; the handle then keeps its own type."""
+    if isinstance(given, HandleType | spirv.SampledImageType):
+        return True
+    return given is wanted or getattr(given, "storage_class", 0) == getattr(wanted, "storage_class", 1)

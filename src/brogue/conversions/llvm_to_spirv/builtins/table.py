@@ -1,0 +1,54 @@
+"""The table of builtins, by patterns of their demangled names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Final, NamedTuple, TypeVar
+
+from brogue.conversions.llvm_to_spirv.builtins.mangling import Parameter
+from brogue.dialects import llvm
+
+Lowering = Callable[..., Any]
+"""Takes a `Builder`, the `Call` and its converted arguments. Gives the result, if there is one."""
+
+L = TypeVar("L", bound=Lowering)
+_ROWS: Final[list[tuple[str, Lowering]]] = []
+_FALLBACKS: Final[list[tuple[str, Lowering]]] = []
+
+
+class Call(NamedTuple):
+    name: str
+    words: Sequence[str]  # what the pattern's groups matched; "" for one that did not
+    parameters: Sequence[Parameter]
+    type: Any  # of the result, converted; None for void
+    op: llvm.Call
+
+    @property
+    def is_unsigned(self) -> bool:
+        """Of the first parameter, or of what it points to. LLVM's types do not tell."""
+        return bool(self.parameters) and self.parameters[0].is_unsigned
+
+
+def builtin(pattern: str, *, fallback: bool = False) -> Callable[[L], L]:
+    """Adds a row. A `fallback` is tried after all others."""
+
+    def register(lowering: L) -> L:
+        (_FALLBACKS if fallback else _ROWS).append((pattern, lowering))
+        return lowering
+
+    return register
+
+
+def one_of(names: Any) -> str:
+    """A group that matches each key of a table, or each word of a text."""
+    return f"({'|'.join(names.split() if isinstance(names, str) else names)})"
+
+
+@cache
+def find(name: str) -> tuple[Lowering, Sequence[str]] | None:
+    for pattern, lowering in (*_ROWS, *_FALLBACKS):
+        if match := re.fullmatch(pattern, name):
+            return lowering, match.groups("")
+    return None

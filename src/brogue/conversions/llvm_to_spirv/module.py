@@ -1,0 +1,185 @@
+"""Global variables, functions and entry points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from typing import Final
+
+from brogue.conversions.llvm_to_spirv import metadata
+from brogue.conversions.llvm_to_spirv.aggregates import constant
+from brogue.conversions.llvm_to_spirv.bodies import Body, callee_of, located
+from brogue.conversions.llvm_to_spirv.builder import Builder, Target, V, decorate, decorations, linkage
+from brogue.conversions.llvm_to_spirv.builtins import is_builtin
+from brogue.conversions.llvm_to_spirv.needs import requirements
+from brogue.conversions.llvm_to_spirv.pointees import inferred_type
+from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class
+from brogue.dialects import llvm, spirv
+from brogue.dialects.llvm.data_layout import DataLayout
+from brogue.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.core import Block, Operation, Region
+from brogue.ir.term import Type
+from brogue.ir.types import I32, I64, FunctionType
+from brogue.support.diagnostics import Error
+
+_POINTER_TYPES: Final = {"": I64, "spirv64": I64, "spir64": I64, "spirv32": I32, "spir": I32}
+_LAYOUT: Final = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+_WITHOUT_EFFECT: Final = ("llvm.module_flags", "llvm.comdat", "llvm.linker_options")
+_BUILT_IN: Final = "__spirv_BuiltIn"
+
+
+@contextmanager
+def _at(op: Operation) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise located(error, op) from None
+
+
+def _text(module: Operation, name: str) -> str:
+    found = module.get_attribute(name)
+    return found.value if isinstance(found, StringAttr) else ""
+
+
+def convert_module(module: Operation) -> spirv.Module:
+    """A new module for the kernels in `module`, which stays as it is."""
+    return _Conversion(module).run()
+
+
+def _linkage(op: llvm.Func | llvm.Global, is_defined: bool) -> spirv.LinkageAttributesAttr | None:
+    if not is_defined:
+        return linkage(op.sym_name, "Import")
+    is_local = op.linkage in ("private", "internal", "available_externally")
+    return None if is_local else linkage(op.sym_name, "Export")
+
+
+class _Conversion:
+    def __init__(self, module: Operation) -> None:
+        self._module = module
+        ops = module.regions[0].entry.ops
+        self._functions = {op.sym_name: op for op in ops if isinstance(op, llvm.Func)}
+        self._globals = {op.sym_name: op for op in ops if isinstance(op, llvm.Global)}
+        for op in ops:
+            if not isinstance(op, llvm.Func | llvm.Global) and op.name not in _WITHOUT_EFFECT:
+                raise op.error("cannot be converted to SPIR-V")
+        triple = _text(module, "llvm.target_triple")
+        size_type = _POINTER_TYPES.get(triple.partition("-")[0].partition("v1.")[0])
+        if size_type is None:
+            raise module.error(f"the target is '{triple}'; compile kernels for spirv64 or spirv32", named=False)
+        layout = DataLayout(_text(module, "llvm.data_layout") or _LAYOUT + "-p:32:32" * (size_type is I32))
+        self._target = Target(size_type, layout, {*self._functions, *self._globals})
+
+    def run(self) -> spirv.Module:
+        target = self._target
+        for variable in self._ordered_globals():
+            with _at(variable):
+                self._add_global(variable)
+        called = {callee_of(op) for op in self._module.walk(llvm.Call)}
+        sources = [op for op in self._functions.values() if not op.is_external or op.sym_name in called]
+        sources = sorted((op for op in sources if not is_builtin(op)), key=lambda op: not op.is_external)
+        kernels = [op for op in sources if op.cconv == "spir_kernelcc" and not op.is_external]
+        for source in sources:
+            with _at(source):
+                self._declare(source, source in kernels, source.sym_name in called)
+        for source in sources:
+            if not source.is_external:
+                builder = Builder(target, target.symbols[source.sym_name].body.entry, source.location)
+                with _at(source):
+                    Body(builder, self._functions).convert_function(source.body)
+        block = Block()
+        for op in (*target.variables, *target.functions):
+            block.append(op)
+        interface = [SymbolRefAttr(each.sym_name) for each in target.built_ins.values()]
+        for kernel in kernels:
+            block.append(spirv.EntryPoint("Kernel", kernel.sym_name, interface, location=kernel.location))
+            with _at(kernel):
+                for (mode, _), values in metadata.execution_modes(self._module, kernel).items():
+                    block.append(spirv.ExecutionMode(kernel.sym_name, mode, values, location=kernel.location))
+        addressing = f"Physical{target.size_type.width}"
+        converted = spirv.Module(addressing, "OpenCL", regions=[Region([block])], location=self._module.location)
+        converted.vce_triple = requirements(converted)
+        return converted
+
+    def _ordered_globals(self) -> list[llvm.Global]:
+        """Each after those whose addresses it holds. LLVM's own, such as `llvm.used`, are left out."""
+        kept = {name: op for name, op in self._globals.items() if op.section != "llvm.metadata"}
+        needs = {name: [each.global_name for each in op.walk(llvm.AddressOf)] for name, op in kept.items()}
+        try:
+            return [kept[name] for name in TopologicalSorter(needs).static_order() if name in kept]
+        except CycleError as error:
+            raise kept[error.args[1][0]].error("holds its own address, which SPIR-V cannot say") from None
+
+    def _add_global(self, source: llvm.Global) -> None:
+        target, name = self._target, source.sym_name
+        is_defined = source.value is not None or not source.initializer.is_empty
+        if name.startswith(_BUILT_IN) and not is_defined:
+            target.symbols[name] = target.built_in(name.removeprefix(_BUILT_IN), source.location)
+            return
+        storage, type = storage_class(source.addr_space), convert_type(source.global_type)
+        if storage in ("Function", "Generic"):
+            raise Error(f"a global variable cannot be in address space {source.addr_space}")
+
+        def first_value(b: Builder) -> V:
+            if source.value is not None:
+                return constant(b, source.value, type)
+            return Body(b, self._functions).convert_initializer(source.initializer)
+
+        has_value = is_defined and (
+            source.value is not None
+            or not isinstance(source.initializer.entry.terminator.operands[0].op, llvm.Undef | llvm.Poison)
+        )
+        variable = target.symbols[name] = spirv.GlobalVariable(
+            type=spirv.PointerType(type, storage),
+            sym_name=name,
+            initializer=target.initializer(name, source.location, first_value) if has_value else None,
+            linkage_attributes=_linkage(source, is_defined),
+            location=source.location,
+        )
+        given = metadata.decorations_of(source)
+        decorate(variable, *[("Constant",)] * bool(source.constant), *given)
+        if source.alignment and all(each[0] != "Alignment" for each in given):
+            decorate(variable, ("Alignment", source.alignment))
+        target.variables.append(variable)
+
+    def _parameter_type(self, source: llvm.Func, index: int) -> Type:
+        type = source.function_type.inputs[index]
+        attributes = source.arg_attrs[index].entries if source.arg_attrs else {}
+        for name in ("llvm.byval", "llvm.sret", "llvm.byref"):
+            held = attributes.get(name)
+            if isinstance(held, TypeAttr) and isinstance(type, llvm.PointerType):
+                if name == "llvm.byval" or has_counterpart(held.value):
+                    return spirv.PointerType(convert_type(held.value), storage_class(type.address_space))
+        return (
+            convert_type(type) if source.is_external else inferred_type(source.body.arguments[index], self._functions)
+        )
+
+    def _declare(self, source: llvm.Func, is_kernel: bool, is_called: bool) -> None:
+        target, signature, name = self._target, source.function_type, source.sym_name
+        if signature.variadic:
+            raise Error(f"'{name}' takes a variable number of arguments, which SPIR-V cannot say")
+        indices = range(len(signature.inputs))
+        inputs = [self._parameter_type(source, index) for index in indices]
+        outputs = [] if isinstance(signature.return_type, llvm.VoidType) else [convert_type(signature.return_type)]
+        if is_kernel and outputs:
+            raise Error(f"the kernel '{name}' must return void")
+        parameters = [
+            DictionaryAttr(decorations(metadata.parameter_decorations(source, index), "spv.")) for index in indices
+        ]
+        control = ["Inline"] if source.always_inline else ["DontInline"] if source.no_inline else []
+        function = target.symbols[name] = spirv.Func(
+            sym_name=target.fresh_name(f"{name}.body") if is_kernel and is_called else name,
+            function_type=FunctionType(inputs, outputs),
+            function_control=frozenset(control),
+            linkage_attributes=None if is_kernel else _linkage(source, not source.is_external),
+            arg_attrs=parameters if any(each.entries for each in parameters) else None,
+            regions=[Region([] if source.is_external else [Block(inputs)])],
+            location=source.location,
+        )
+        decorate(function, *metadata.decorations_of(source))
+        target.functions.append(function)
+        if is_kernel and is_called:  # SPIR-V forbids calling an entry point
+            entry, builder = target.function(name, inputs, source.location)
+            entry.arg_attrs = function.arg_attrs
+            builder.call(function, builder.entry.arguments)
+            builder.add(spirv.Return())

@@ -1,0 +1,85 @@
+"""The version, capabilities and extensions that a converted module uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Final
+
+from brogue.dialects import spirv
+from brogue.dialects.spirv import enums, grammar, kernels
+from brogue.dialects.spirv.needs import Needs, capability, entry_needs, enum_needs, type_needs, with_implied
+from brogue.dialects.spirv.types import HandleType
+from brogue.ir.core import Operation
+from brogue.ir.term import Term, Type
+from brogue.ir.types import I64
+
+_FLOAT_ATOMICS: Final = {
+    "spirv.EXT.AtomicFAdd": ("AddEXT", "SPV_EXT_shader_atomic_float_add"),
+    "spirv.EXT.AtomicFMin": ("MinMaxEXT", "SPV_EXT_shader_atomic_float_min_max"),
+    "spirv.EXT.AtomicFMax": ("MinMaxEXT", "SPV_EXT_shader_atomic_float_min_max"),
+}
+
+
+def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
+    found: list[Needs] = []
+    types: dict[Type, None] = {}
+    for op in module.walk():
+        found += _of_op(op)
+        types |= dict.fromkeys(op.result_types)
+        if isinstance(op, spirv.Func):
+            types |= dict.fromkeys([*op.input_types, *op.output_types])
+        elif isinstance(op, spirv.GlobalVariable):
+            types[op.type] = None
+    for type in types:
+        found += [type_needs(type), *_of_handles(type)]
+    if not any(isinstance(op, spirv.EntryPoint) for op in module.body.entry):
+        found.append(capability("Linkage"))
+    capabilities = ["Addresses", "Kernel"]
+    choices = dict.fromkeys(choice for needs in found for choice in needs.capabilities)
+    for choice in sorted(choices, key=len):
+        if set(choice).isdisjoint(with_implied(capabilities)):
+            capabilities.append(next((each for each in choice if "Shader" not in with_implied([each])), choice[0]))
+    found += [enum_needs(enums.CapabilityAttr(each)) for each in capabilities]
+    # What a version has of its own needs no extension for shaders.
+    extensions = {choice[0] for needs in found for choice in needs.extensions} - {"SPV_KHR_shader_ballot"}
+    if "SubgroupBallotKHR" in capabilities:
+        extensions.add("SPV_KHR_shader_ballot")
+    return spirv.VerCapExtAttr(max(needs.min_version for needs in found), capabilities, sorted(extensions))
+
+
+def _of_op(op: Any) -> Iterator[Needs]:
+    if op.name in _FLOAT_ATOMICS:
+        suffix, extension = _FLOAT_ATOMICS[op.name]
+        yield capability(f"AtomicFloat{op.result.type.width}{suffix}", extension)
+    elif isinstance(op, spirv.SpirvOp):
+        yield op.needs()
+    if op.name.startswith("spirv.Atomic") and op.operands[0].type.pointee is I64:
+        yield capability("Int64Atomics")
+    if isinstance(op, spirv.Func | spirv.GlobalVariable) and op.linkage_attributes is not None:
+        yield capability("Linkage")
+    if isinstance(op, spirv.GlobalVariable) and op.built_in is not None:
+        is_mask = op.built_in.endswith("Mask")
+        yield capability("GroupNonUniformBallot") if is_mask else enum_needs(enums.BuiltInAttr(op.built_in))
+    yield from _of_decorations(op)
+
+
+@cache
+def _decorations() -> dict[str, str]:
+    return {enums.attribute_name(keyword): keyword for keyword in enums.DecorationAttr.enum.cases}
+
+
+def _of_decorations(op: Operation) -> Iterator[Needs]:
+    names = list(op.attributes)
+    if isinstance(op, spirv.Func):
+        names += [name.removeprefix("spv.") for each in op.arg_attrs or () for name in each.entries]
+    yield from (enum_needs(enums.DecorationAttr(_decorations()[name])) for name in names if name in _decorations())
+
+
+def _of_handles(term: Term) -> Iterator[Needs]:
+    if isinstance(term, kernels.KernelImageType):
+        yield capability("ImageReadWrite" if term.access == 2 else "ImageBasic")
+    elif isinstance(term, HandleType):
+        yield entry_needs(grammar.instructions().by_name[term.INSTRUCTION])
+    for child in term.children():
+        yield from _of_handles(child)

@@ -1,0 +1,72 @@
+"""What an opaque pointer points to, judged by its uses. A wrong guess costs only a cast at each use that differs."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Any, Final
+
+from brogue.conversions.llvm_to_spirv.builder import V
+from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class
+from brogue.dialects import llvm, spirv
+from brogue.interfaces.branches import BranchLike
+from brogue.ir.term import Type
+from brogue.ir.types import I8
+
+_IMAGE: Final = re.compile(r"_Z\d+[a-z_]+\d+ocl_image([123])d(_buffer)?(_array)?(_depth)?_(ro|wo|rw)")
+_ACCESSES: Final = ("ro", "wo", "rw")
+
+
+def inferred_type(value: V, functions: Mapping[str, llvm.Func]) -> Type:
+    """The converted type of a parameter or of a block's argument."""
+    if not isinstance(value.type, llvm.PointerType):
+        return convert_type(value.type)
+    storage = storage_class(value.type.address_space)
+    seen, pending = {value}, deque([value])
+    while pending:
+        for use in pending.popleft().uses:
+            if use.index == 0 and use.value is value and (image := _image_taken_by(use.op)) is not None:
+                return image
+            pointee = _accessed_type(use.op, use.index)
+            if pointee is not None and pointee is not I8 and has_counterpart(pointee):
+                return spirv.PointerType(convert_type(pointee), storage)
+            for copy in _copies(use.op, use.index, functions):
+                if copy not in seen:
+                    seen.add(copy)
+                    pending.append(copy)
+    return spirv.PointerType(I8, storage)
+
+
+def _image_taken_by(op: Any) -> Type | None:
+    """Older IR passes an image as a pointer, and only the name of a builtin that takes it tells its type."""
+    found = _IMAGE.match(op.callee or "") if isinstance(op, llvm.Call) else None
+    if found is None:
+        return None
+    rank, buffer, array, depth, access = found.groups()
+    numbers = [5 if buffer else int(rank) - 1, int(bool(depth)), int(bool(array)), 0, 0, 0, _ACCESSES.index(access)]
+    return convert_type(llvm.TargetType("spirv.Image", [llvm.VoidType()], numbers))
+
+
+def _accessed_type(op: Any, index: int) -> Type | None:
+    if isinstance(op, llvm.GEP):
+        return op.elem_type
+    if isinstance(op, llvm.Load):
+        return op.result.type
+    if isinstance(op, llvm.Store):
+        return op.value.type if index == 1 else None
+    return op.value.type if isinstance(op, llvm.AtomicRMW | llvm.CmpXchg) and index == 0 else None
+
+
+def _copies(op: Any, index: int, functions: Mapping[str, llvm.Func]) -> Iterator[V]:
+    """The values that the op hands its operand on to."""
+    if isinstance(op, llvm.AddrSpaceCast | llvm.Bitcast | llvm.Select | llvm.Freeze):
+        yield op.result
+    elif isinstance(op, llvm.Store) and index == 0 and isinstance(op.addr.op, llvm.Alloca):
+        yield from (user.result for user in op.addr.users if isinstance(user, llvm.Load))
+    elif isinstance(op, llvm.Call) and op.callee in functions and not functions[op.callee].is_external:
+        yield from functions[op.callee].body.arguments[index : index + 1]
+    elif isinstance(op, BranchLike):
+        for at, block in enumerate(op.successors):
+            passed = zip(op.successor_operands(at), block.arguments, strict=True)
+            yield from (argument for given, argument in passed if given is op.operands[index])

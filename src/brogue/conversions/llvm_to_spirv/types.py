@@ -1,0 +1,120 @@
+"""What each of LLVM's types becomes.
+
+An integer of an odd width lives in the next wider type, with zeros above its own bits. A vector of one is its element.
+A pointer in memory or in an aggregate points to bytes.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, Final
+
+from brogue.dialects import llvm, spirv
+from brogue.dialects.spirv import enums, kernels
+from brogue.dialects.spirv.types import VECTOR_LENGTHS
+from brogue.ir.term import Type
+from brogue.ir.types import F16, F32, F64, I1, I8, NONE, IntegerType, VectorType, element_type_or_self
+from brogue.support.diagnostics import Error
+
+_STORAGE_CLASSES: Final = {0: "Function", 1: "CrossWorkgroup", 2: "UniformConstant", 3: "Workgroup", 4: "Generic"} | {
+    5: "CrossWorkgroup",  # memory of the device alone
+    6: "CrossWorkgroup",  # memory of the host
+    7: "Input",
+    10: "Private",
+}
+_HANDLES: Final[dict[str, Any]] = {
+    "spirv.Sampler": kernels.SamplerType,
+    "spirv.Event": kernels.EventType,
+    "spirv.DeviceEvent": kernels.DeviceEventType,
+    "spirv.Queue": kernels.QueueType,
+    "spirv.ReserveId": kernels.ReserveIdType,
+}
+_IMAGE_FIELDS: Final = {
+    "dim": enums.DimAttr,
+    "depth": enums.ImageDepthAttr,
+    "arrayed": enums.ImageArrayedAttr,
+    "sampling": enums.ImageSamplingAttr,
+    "sampler_use": enums.ImageSamplerUseAttr,
+    "format": enums.ImageFormatAttr,
+}
+
+
+def storage_class(address_space: int) -> str:
+    if address_space not in _STORAGE_CLASSES:
+        raise Error(f"address space {address_space} has no storage class in SPIR-V")
+    return _STORAGE_CLASSES[address_space]
+
+
+@cache
+def convert_type(type: Type) -> Type:
+    if isinstance(type, IntegerType) and 0 < type.width <= 64:
+        return type if type is I1 else IntegerType(max(8, 1 << (type.width - 1).bit_length()))
+    if type in (F16, F32, F64):
+        return type
+    if isinstance(type, llvm.PointerType):
+        return spirv.PointerType(I8, storage_class(type.address_space))
+    if isinstance(type, VectorType) and not type.is_scalable and not isinstance(type.element_type, llvm.PointerType):
+        if type.num_elements == 1 or type.num_elements in VECTOR_LENGTHS:
+            return vector_of(type.num_elements, convert_type(type.element_type))
+    elif isinstance(type, llvm.ArrayType) and type.size:
+        return spirv.ArrayType(convert_type(type.element_type), type.size)
+    elif isinstance(type, llvm.StructType) and type.members is not None:
+        members = [convert_type(member) for member in type.body]
+        return spirv.StructType(members, decorations=[("CPacked", None)] if type.packed else [])
+    elif isinstance(type, llvm.TargetType) and (handle := _handle(type)) is not None:
+        return handle
+    raise Error(f"SPIR-V for OpenCL has no type like '{type}'")
+
+
+def _handle(type: llvm.TargetType) -> Type | None:
+    numbers = type.integers
+    if type.name in _HANDLES:
+        handle: Type = _HANDLES[type.name]()
+        return handle
+    if type.name == "spirv.Pipe" and len(numbers) == 1:
+        return kernels.PipeType(numbers[0])
+    if type.name not in ("spirv.Image", "spirv.SignedImage", "spirv.SampledImage"):
+        return None
+    if len(type.types) != 1 or len(numbers) not in (6, 7):
+        return None
+    element = NONE if isinstance(type.types[0], llvm.VoidType) else convert_type(type.types[0])
+    fields = {name: kind(number).value for (name, kind), number in zip(_IMAGE_FIELDS.items(), numbers, strict=False)}
+    image = kernels.KernelImageType(element, **fields, access=numbers[6] if len(numbers) == 7 else 0)
+    return spirv.SampledImageType(image) if type.name == "spirv.SampledImage" else image
+
+
+def has_counterpart(type: Type) -> bool:
+    try:
+        convert_type(type)
+    except Error:
+        return False
+    return True
+
+
+def lanes(type: Type) -> int:
+    return type.num_elements if isinstance(type, VectorType) else 1
+
+
+def vector_of(count: int, element: Type) -> Type:
+    return element if count == 1 else VectorType([count], element)
+
+
+def shaped_like(type: Type, element: Type) -> Type:
+    return vector_of(lanes(type), element)
+
+
+def scalar(type: Type) -> Any:
+    return element_type_or_self(type)
+
+
+def width(type: Type) -> int:
+    """Of a number, or of a vector's element."""
+    return int(scalar(type).width)
+
+
+def is_integer(type: Type) -> bool:
+    return isinstance(scalar(type), IntegerType)
+
+
+def is_bool(type: Type) -> bool:
+    return scalar(type) is I1

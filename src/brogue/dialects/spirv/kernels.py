@@ -1,0 +1,174 @@
+"""The types, constants and instructions of OpenCL kernels that MLIR's dialect lacks."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Final, Self
+
+from brogue.declare import (
+    I32_ATTR,
+    ISOLATED_FROM_ABOVE,
+    PURE,
+    STRING_ATTR,
+    TERMINATOR,
+    TermParser,
+    TermPrinter,
+    has_parent,
+    operand,
+    parameter,
+    prop,
+    region,
+    result,
+    sized_region,
+)
+from brogue.dialects.spirv import constraints as c
+from brogue.dialects.spirv import enums
+from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.extra_ops import from_grammar
+from brogue.dialects.spirv.types import HandleType, ImageType
+from brogue.interfaces.symbols import Symbol
+from brogue.ir.core import Region, Value
+from brogue.ir.term import Type
+
+
+class SamplerType(HandleType, name="spirv.sampler"):
+    """How an image is read."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypeSampler"
+
+
+class EventType(HandleType, name="spirv.event"):
+    """An asynchronous copy under way."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypeEvent"
+
+
+class DeviceEventType(HandleType, name="spirv.device_event"):
+    """An event of a queue on the device."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypeDeviceEvent"
+
+
+class QueueType(HandleType, name="spirv.queue"):
+    """A queue on the device."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypeQueue"
+
+
+class ReserveIdType(HandleType, name="spirv.reserve_id"):
+    """Packets reserved in a pipe."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypeReserveId"
+
+
+class PipeType(HandleType, name="spirv.pipe", syntax="`<` $access `>`"):
+    """One end of a pipe. `access` is 0 for reading and 1 for writing."""
+
+    INSTRUCTION: ClassVar[str] = "OpTypePipe"
+    access: int = parameter(int)
+
+
+class KernelImageType(ImageType, name="spirv.kernel_image"):
+    """An image with an access qualifier: 0 to read, 1 to write, 2 for both. Its `element_type` may be `none`."""
+
+    access: int = parameter(int, default=0)
+
+    @classmethod
+    def parse(cls, p: TermParser) -> Self:
+        p.expect("<")
+        element_type = p.parse_type()
+        keywords = []
+        kinds = enums.ImageDepthAttr, enums.ImageArrayedAttr, enums.ImageSamplingAttr, enums.ImageSamplerUseAttr
+        for kind in (enums.DimAttr, *kinds, enums.ImageFormatAttr):
+            p.expect(",")
+            keywords.append(enums.parse_case(p, kind).value)
+        p.expect(",")
+        fields = dict(zip(("dim", "depth", "arrayed", "sampling", "sampler_use", "format"), keywords, strict=True))
+        fields["access"] = p.parse_integer(32)
+        p.expect(">")
+        return cls(element_type, **fields)
+
+    def print(self, p: TermPrinter) -> None:
+        p.write("<")
+        p.type(self.element_type)
+        keywords = self.dim, self.depth, self.arrayed, self.sampling, self.sampler_use, self.format
+        p.write(f", {', '.join(keywords)}, {self.access}>")
+
+
+class ConstantNull(SpirvOp, name="spirv.ConstantNull", traits=(PURE,), syntax="attr-dict `:` type($result)"):
+    """The zero of any type that has one."""
+
+    result: Value[Type] = result(c.ANY)
+
+
+class ConstantSampler(SpirvOp, name="spirv.ConstantSampler", traits=(PURE,), syntax="attr-dict `:` type($result)"):
+    """A sampler, by the numbers of its modes."""
+
+    addressing: int = prop(I32_ATTR)
+    normalized: int = prop(I32_ATTR)
+    filter: int = prop(I32_ATTR)
+    result: Value[SamplerType] = result(SamplerType)
+
+
+class Initializer(
+    SpirvOp,
+    Symbol,
+    name="spirv.mlir.initializer",
+    traits=(c.IN_MODULE, ISOLATED_FROM_ABOVE),
+    syntax="$sym_name $body attr-dict",
+):
+    """The first value of a global variable, made of constants, composites, addresses and casts."""
+
+    IS_REGULAR = False
+    sym_name: str = prop(STRING_ATTR)
+    body: Region = region(sized_region(1))
+
+
+class InitialValue(
+    SpirvOp,
+    name="spirv.mlir.initial_value",
+    traits=(has_parent("spirv.mlir.initializer"), PURE, TERMINATOR),
+    syntax="$value attr-dict `:` type($value)",
+):
+    """Ends an `Initializer`."""
+
+    IS_REGULAR = False
+    value: Value[Type] = operand(c.ANY)
+
+
+def _opencl(names: str) -> str:
+    return " ".join(f"CL.{name}" for name in names.split())
+
+
+_APPROXIMATE: Final = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan"
+
+from_grammar(
+    "IsNormal SignBitSet SatConvertSToU SatConvertUToS SampledImage ImageQueryFormat"
+    " ImageQueryOrder BuildNDRange GenericPtrMemSemantics",
+    PURE,
+)
+from_grammar(
+    "CopyMemorySized AtomicFlagTestAndSet AtomicFlagClear EXT.AtomicFMin EXT.AtomicFMax"
+    " GroupAll GroupAny GroupAsyncCopy GroupWaitEvents "
+    " RetainEvent ReleaseEvent CreateUserEvent IsValidEvent SetUserEventStatus"
+    " CaptureEventProfilingInfo GetDefaultQueue EnqueueMarker"
+)
+from_grammar(
+    _opencl(
+        "acospi asinpi atanpi atan2pi cbrt copysign cospi erfc exp2 exp10 expm1 fdim fmod hypot ilogb ldexp lgamma log2"
+        " log10 log1p logb mad maxmag minmag nan nextafter pown powr remainder rootn sinpi tanpi tgamma trunc fclamp"
+        " degrees fmax_common fmin_common radians step smoothstep sign cross distance length normalize fast_distance"
+        " fast_length fast_normalize clz ctz rotate popcount shuffle shuffle2 bitselect select u_abs "
+        + " ".join(f"{kind}_{name}" for kind in ("half", "native") for name in _APPROXIMATE.split())
+        + "".join(
+            f" s_{name} u_{name}"
+            for name in "abs_diff add_sat sub_sat mad_sat hadd rhadd clamp mad_hi mul_hi upsample mad24 mul24".split()
+        )
+    ),
+    PURE,
+)
+from_grammar(
+    _opencl(
+        "fract frexp lgamma_r modf remquo sincos prefetch vloadn vstoren vload_half vload_halfn vstore_half"
+        " vstore_half_r vstore_halfn vstore_halfn_r vloada_halfn vstorea_halfn vstorea_halfn_r"
+    )
+)

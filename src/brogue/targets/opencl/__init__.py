@@ -1,0 +1,5 @@
+"""OpenCL kernels as SPIR-V. Running them needs the `opencl` extra; `docs/opencl.md` is the guide."""
+
+from brogue.targets.opencl.program import Local, Program
+
+__all__ = ["Local", "Program"]
