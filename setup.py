@@ -15,7 +15,7 @@ HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "re
 HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
-    support/version support/diagnostics support/output support/spelling support/collector
+    support/version support/diagnostics support/extras support/output support/spelling support/collector
     ir/types ir/arrays ir/enums ir/dialect ir/context
     tablegen/json_dump
 """.split()

@@ -30,6 +30,8 @@ MODULES = {
     "brogue.targets.cpu": "compiling.md",
     "brogue.targets.llvm_ir": "llvm-dialect.md",
     "brogue.frontends.llvm_ir": "llvm.md",
+    "brogue.targets.spirv": "spirv.md",
+    "brogue.targets.vulkan": "spirv.md",
     **{f"brogue.dialects.{name}": f"dialects/{name}.md" for name in BUILT_IN},
 }
 

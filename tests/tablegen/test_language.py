@@ -96,6 +96,16 @@ def test_statements_agree_with_llvm():
     assert dump_json(evaluate(str(STATEMENTS))) == llvm_json(STATEMENTS)
 
 
+def test_one_evaluation_leaves_nothing_behind_for_the_next(run):
+    for taken in range(4):
+        anonymous = "def;" * taken
+        records = run(f"class C {{ string own = NAME; }} {anonymous} def : C;")
+        assert records[f"anonymous_{taken}"].string("own") == f"anonymous_{taken}"
+    for first in ("class D; def : C;", "def anonymous_0; def : C;"):
+        (record,) = run(f"class C {{ string own = NAME; }} {first}").derived_from("C")
+        assert record.string("own") == record.name
+
+
 def test_what_older_releases_accepted(run):
     records = run("""
         def op; def other;

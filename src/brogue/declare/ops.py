@@ -131,7 +131,7 @@ def _collect_fields(cls: type[Op]) -> None:
 
 def _traits(cls: type[Op]) -> list[Trait]:
     """Those of base ops, then the class's own, then those that its interfaces bring."""
-    bases = [base for base in reversed(cls.__mro__) if issubclass(base, Op)]
+    bases: list[type] = [base for base in reversed(cls.__mro__) if issubclass(base, Op)]
     bases += [base for base in cls.__mro__ if not issubclass(base, Op)]
     traits = [trait for base in bases for trait in vars(base).get("TRAITS", ())]
     for trait in traits:

@@ -29,7 +29,6 @@ class State:
         self.location = 0  # the place to blame for an error that names none
         self.instantiating: list[Instance] = []
         self.expanded_at: list[int] = []  # the def being finished, then the defms that it came through
-        self.resolvers = 0
         self.depth = 0
         self.steps = 0
         self._anonymous = 0

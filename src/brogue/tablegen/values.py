@@ -72,6 +72,10 @@ class Value:
         raise NotImplementedError
 
 
+# Counted over all evaluations, since they share some values, and a value remembers its last resolver.
+_resolvers_made: Final = [0]
+
+
 class Resolver:
     """Gives values to the variables of some kinds, and folds what that makes foldable."""
 
@@ -80,8 +84,8 @@ class Resolver:
         self.provides = provides
         self.final = False
         self.record: Record | None = None  # the one being finished
-        state.resolvers += 1
-        self.serial: int = state.resolvers
+        _resolvers_made[0] += 1
+        self.serial: int = _resolvers_made[0]
 
     def lookup(self, variable: Variable) -> Value:
         return variable

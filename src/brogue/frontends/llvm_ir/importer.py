@@ -10,6 +10,7 @@ from brogue.frontends.llvm_ir.report import Report
 from brogue.ir.core import Offset
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, Position
+from brogue.support.extras import import_extra
 from brogue.support.limits import allow_deep_recursion
 from brogue.support.source import Source, decode
 
@@ -54,10 +55,7 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
 
 
 def _disassemble(data: bytes, name: str) -> str:
-    try:
-        from llvmlite import binding
-    except ImportError:
-        raise Error("reading bitcode needs llvmlite: pip install 'brogue[jit]'", Position(name)) from None
+    binding = import_extra("llvmlite.binding", "jit", "reading bitcode needs")
     try:
         return str(binding.parse_bitcode(data, binding.create_context()))
     except RuntimeError as error:

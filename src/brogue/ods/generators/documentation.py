@@ -109,7 +109,8 @@ def dialect_doc(dialects: Sequence[Dialect]) -> str:
     for dialect in dialects:
         description = getattr(dialect, "entry", {}).get("description", "")
         blocks += [f"# The {code(dialect.name)} dialect", text(dialect.summary), _description(description)]
-        heading, enums = "", set()
+        heading = ""
+        enums: set[Any] = set()
         for kind, name, cls in definitions(dialect):
             blocks += [f"## {kind.title()}s"] * (kind != heading) + _section(kind, name, cls)
             heading = kind

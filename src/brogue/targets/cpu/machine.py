@@ -6,10 +6,10 @@ import itertools
 import threading
 from collections.abc import Collection, Mapping
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from brogue.support.diagnostics import Error
+from brogue.support.extras import import_extra
 
 # The code generator calls these to round to `bf16`, and libgcc has them only from version 13.
 # A double is first rounded to odd, so that rounding twice does no harm.
@@ -51,11 +51,7 @@ _linking = threading.Lock()
 
 def require(module: str) -> Any:
     """A module that needs the `jit` extra."""
-    try:
-        return import_module(module)
-    except ImportError as fault:
-        advice = "run `pip install '.[jit]'` in brogue's folder"
-        raise Error(f"compiling and running need the 'jit' extra ({fault}); {advice}") from fault
+    return import_extra(module, "jit", "compiling and running need")
 
 
 @cache

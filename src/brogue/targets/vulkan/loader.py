@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 from brogue.support.diagnostics import Error
+from brogue.support.extras import import_extra
 
 
 def require(module: str) -> Any:
     """A module that needs the `vulkan` extra."""
     try:
-        return import_module(module)
-    except ImportError as fault:
-        advice = "run `pip install '.[vulkan]'` in brogue's folder"
-        raise Error(f"running a shader needs the 'vulkan' extra ({fault}); {advice}") from fault
+        return import_extra(module, "vulkan", "running a shader needs")
     except OSError as fault:
         raise Error("cannot find Vulkan's loader; install it (on Debian, the package libvulkan1)") from fault
 
