@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.building import assign_attributes
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
@@ -18,7 +18,7 @@ from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
 from brogue.targets.spirv.decorations import enum_from
 from brogue.targets.spirv.directory import Directory, check_size, lacking
-from brogue.targets.spirv.global_reader import GlobalReader
+from brogue.targets.spirv.global_reader import Global, GlobalReader
 from brogue.targets.spirv.plans import Plan, Step, plan_for
 from brogue.targets.spirv.structurizer import Construct, structurize
 from brogue.targets.spirv.words import check_count, instruction_name, number_from, opcode
@@ -97,6 +97,31 @@ class BodyReader:
         except Error as error:
             raise self.directory.located(error, instruction_name(number), self.offset) from None
 
+    def initializer(self, found: Global) -> Region:
+        """The body of a `spirv.mlir.initializer` that gives a module-level value."""
+        block = self.block = Block()
+        self.before, self.values = None, {}
+        self.add(kernels.InitialValue.SPEC, [self.initial_part(found, 0)], NONE)
+        return Region([block])
+
+    def initial_part(self, found: Global, depth: int) -> Value[Any]:
+        """Unlike a function, an initializer can make any constant of ordinary ops, and needs each only once."""
+        value = self.values.get(found.id)
+        if value is not None:
+            return value
+        check_size(0, depth)
+        if found.is_null:
+            value = self.add(kernels.ConstantNull.SPEC, [], found.type)._results[0]
+        elif found.members and (found.plan is not None or (found.is_constant and found.value is None)):
+            members = [self.initial_part(member, depth + 1) for member in found.members]
+            value = self.add(spirv.CompositeConstruct.SPEC, members, found.type)._results[0]
+        elif found.plan is not None:
+            value = self.regular(found.plan, found.type, found.words, 0, len(found.words))._results[0]
+        else:
+            value = self.value(found.id)
+        self.values[found.id] = value
+        return value
+
     def type(self, id: int) -> Type:
         type = self.types.get(id)
         return self.globals.types.get(id) if type is None else type
@@ -155,10 +180,12 @@ class BodyReader:
         check_size(0, self.depth)
         op = self.regular(plan, type, words, 0, len(words))
         self.depth -= 1
-        if self.block is not None and op.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP) and _has_constant_operands(op):
+        block = self.current()
+        is_usable = op.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP) and _has_constant_operands(op)
+        if is_usable and block._parent is not None:  # an initializer's block is in no region yet
             unlink_op(op)
             op = spirv.SpecConstantOperation.wrap(op)
-            link_op(self.block, op, self.before)
+            link_op(block, op, self.before)
         self.shared[id] = op._results[0]
         return op._results[0]
 

@@ -30,7 +30,7 @@ from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_reader import BodyReader
 from brogue.targets.spirv.decorations import enum_from, keyword_of
 from brogue.targets.spirv.directory import Directory, lacking
-from brogue.targets.spirv.global_reader import GlobalReader
+from brogue.targets.spirv.global_reader import Global, GlobalReader
 from brogue.targets.spirv.plans import plan_for
 from brogue.targets.spirv.words import HEADER_WORDS, check_count, instruction_name, opcode, read_words, take_string
 
@@ -72,7 +72,7 @@ class _Deserializer:
         self.at = HEADER_WORDS  # of the next instruction
         self.body = Block()
         self.directory = Directory(name)
-        self.globals = GlobalReader(self.directory, self.body)
+        self.globals = GlobalReader(self.directory, self.body, self.initializer)
         self.bodies = BodyReader(words, self.directory, self.globals)
         self.capabilities: dict[str, None] = {}
         self.extensions: dict[str, None] = {}
@@ -104,6 +104,9 @@ class _Deserializer:
             handle(check_count(number, self.at - at - 1), self.words[at + 1 : self.at], at)
         except Error as error:
             raise self.directory.located(error, instruction_name(number), at) from None
+
+    def initializer(self, found: Global) -> Region:
+        return self.bodies.initializer(found)
 
     def new(self, id: int) -> int:
         if id in self.defined:

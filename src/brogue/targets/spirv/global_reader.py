@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.types import is_composite, is_scalar, member_count, member_type
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, float_from_bits
 from brogue.ir.building import create_op
-from brogue.ir.core import Block, Operation
+from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
@@ -57,6 +57,7 @@ class Global:
         self.parts: int = 1 + sum([member.parts for member in members])
         self.value: Attribute | None = None  # of a constant, or the default of a specialisation constant
         self.is_constant = False
+        self.is_null = False
         self.symbol: Operation | None = None
         self.spec: OpSpec | None = None
         self.properties: tuple[Attribute | None, ...] = ()
@@ -70,7 +71,10 @@ class Global:
 
 
 class GlobalReader:
-    def __init__(self, directory: Directory, module: Block) -> None:
+    """`initializer` gives the region that makes a value of constants."""
+
+    def __init__(self, directory: Directory, module: Block, initializer: Callable[[Global], Region]) -> None:
+        self.initializer = initializer
         self.directory = directory
         self.module = module
         self.types = TypeReader(directory, self.evaluate)
@@ -114,8 +118,10 @@ class GlobalReader:
                 return self._define(Global(id, type), spirv.EXTSpecConstantCompositeReplicate, parts)
             case "OpSpecConstantOp":
                 return _by_plan(Global(id, type), operands[0], operands[1:])
-            case "OpConstantNull" if is_scalar(type) or is_composite(type):
-                return self._null(id, type)
+            case "OpConstantNull":
+                found = self._null(id, type)
+                found.is_null = True
+                return found
             case "OpUndef":
                 return Global(id, type).made_by(spirv.Undef)
             case "OpGraphConstantARM":
@@ -161,14 +167,19 @@ class GlobalReader:
             return _constant(Global(id, type), dense_from_bits(type, [0]))
         count = member_count(type) if is_composite(type) else None
         if count is None:
-            raise Error(f"brogue lacks a null constant of type '{type}' here")
+            return _by_plan(Global(id, type), opcode("OpConstantNull"), [])
         if isinstance(type, spirv.StructType):
-            return self._composite(id, type, [self._null(id, member) for member in type.body])
+            return self._zeros(id, type, [self._null(id, member) for member in type.body])
         if isinstance(type, spirv.ArrayType) and is_scalar(type.element_type) and count > 0xFFFF - 3:
             return _constant(Global(id, type), dense_from_bits(RankedTensorType([count], type.element_type), [0]))
         member = self._null(id, member_type(type))
         check_size(count * member.parts, 0)
-        return self._composite(id, type, [member] * count)
+        return self._zeros(id, type, [member] * count)
+
+    def _zeros(self, id: int, type: Type, members: list[Global]) -> Global:
+        if all(member.is_constant for member in members):
+            return self._composite(id, type, members)
+        return _by_plan(Global(id, type), opcode("OpConstantNull"), [])  # it holds a pointer
 
     def _variable(self, found: Global, operands: Sequence[int]) -> Global:
         storage_class = keyword_of(enums.StorageClassAttr, operands[0])
@@ -176,8 +187,15 @@ class GlobalReader:
             raise Error(f"'{found.type}' is not a pointer into {storage_class}")
         parts: dict[str, Attribute] = {"type": TypeAttr(found.type)}
         if len(operands) > 1:
-            parts["initializer"] = self.symbol_of(self.get(operands[1]))
+            parts["initializer"] = self._initial_value(found, self.get(operands[1]))
         return self._define(found, spirv.GlobalVariable, parts)
+
+    def _initial_value(self, variable: Global, value: Global) -> SymbolRefAttr:
+        if value.spec is spirv.ReferenceOf.SPEC:
+            return self.symbol_of(value)
+        name = self.directory.fresh(f"{self.directory.symbol(variable.id, 'var')}_initializer", variable.id)
+        self.module.append(kernels.Initializer(name, regions=[self.initializer(value)]))
+        return SymbolRefAttr(name)
 
     def symbol_of(self, found: Global) -> SymbolRefAttr:
         """Where the dialect wants a symbol, a constant becomes a specialisation constant that has no `spec_id`."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums
+from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.types import Decoration, is_scalar, is_spirv_type, is_vector
 from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr
 from brogue.ir.term import Attribute, Type
@@ -42,7 +42,7 @@ def _parts(name: str, operands: Sequence[int]) -> Sequence[int]:
         return operands
     if name in ("OpTypePointer", "OpTypeGraphARM"):
         return operands[1:]
-    return () if name in ("OpTypeInt", "OpTypeFloat") else operands[:1]
+    return () if name in ("OpTypeInt", "OpTypeFloat", "OpTypePipe") else operands[:1]
 
 
 class TypeReader:
@@ -136,6 +136,11 @@ class TypeReader:
                 return FunctionType(parts[:inputs], parts[inputs:])
             case "OpTypeImage", _, *numbers if len(numbers) == len(IMAGE_FIELDS):
                 return spirv.ImageType(parts[0], *map(keyword_of, IMAGE_FIELDS.values(), numbers))
+            case "OpTypeImage", _, *numbers, 0 | 1 | 2 as access if len(numbers) == len(IMAGE_FIELDS):
+                fields: list[Any] = [*map(keyword_of, IMAGE_FIELDS.values(), numbers), access]
+                return kernels.KernelImageType(parts[0], *fields)
+            case "OpTypePipe", access:
+                return kernels.PipeType(access)
             case "OpTypeSampledImage", _:
                 return spirv.SampledImageType(parts[0])
             case "OpTypeCooperativeMatrixKHR", _, *ids:
