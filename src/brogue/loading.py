@@ -35,9 +35,9 @@ def load(
     context, name = context or DEFAULT_CONTEXT, os.fspath(path)
     if isinstance(include_dirs, str) or isinstance(defines, str):
         raise TypeError("`include_dirs` and `defines` are lists, not strings")
-    if name.endswith(".py"):
+    if name.lower().endswith(".py"):
         return _load_python(name, context)
-    if not name.endswith(".td"):
+    if not name.lower().endswith(".td"):
         raise Error(f"cannot load '{name}': it must be a .td or a .py file")
     dialects: list[Dialect] = _library(context).load(name, [os.fspath(each) for each in include_dirs], list(defines))
     if not dialects and not _library(context).descriptions[-1].keys("patterns"):

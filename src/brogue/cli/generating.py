@@ -32,7 +32,7 @@ def generate(action: str, line: CommandLine) -> str:
     folders, defines = [*line.values("I"), *line.values("upstream")], line.values("D")
     for folder in line.values("upstream"):
         load_upstream(folder, context)
-    is_file = subject.endswith((".td", ".py"))
+    is_file = subject.lower().endswith((".td", ".py"))
     loaded = [
         load(path, context, include_dirs=folders, defines=defines) for path in [subject] * is_file + line.values("load")
     ]
@@ -42,7 +42,7 @@ def generate(action: str, line: CommandLine) -> str:
     if not dialects and not (patterns and action in ("report", "gen-hooks")):
         raise Error(f"'{subject}' defines no dialect")
     if action == "report":
-        records = evaluate_ods(subject, folders, defines)[0] if subject.endswith(".td") else None
+        records = evaluate_ods(subject, folders, defines)[0] if subject.lower().endswith(".td") else None
         return report(library, dialects, patterns, records)
     if action == "gen-hooks":
         if os.path.isfile(target := line.value("o") or "-") and os.path.getsize(target):

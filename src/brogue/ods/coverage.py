@@ -6,7 +6,7 @@ did go unchecked in some IR: there a predicate counts only if it came out unknow
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 from brogue.ir.attributes import OpaqueAttr
@@ -69,6 +69,10 @@ class Predicate:
         except Unknown as unknown:
             return str(unknown)
         return ""
+
+
+def why_no_format(entry: Mapping[str, object]) -> str:
+    return "its format has a mistake" if "has_bad_format" in entry else "its syntax is written in C++"
 
 
 def _predicate_gap(what: str, name: str) -> Gap:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from brogue.ir.attributes import IntegerAttr, OpaqueAttr
+from brogue.ir.context import BUILT_IN, Context
 from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import IntegerType, OpaqueType
 from brogue.ods.cpp.classes import CLASSES
+from brogue.ods.cpp.quantized import QUANTIZED_CLASSES
 from brogue.ods.cpp.values import CppClass, Unknown
 
 if TYPE_CHECKING:
@@ -125,6 +127,10 @@ def _in_dialect(library: Library, dialect_name: str, name: str) -> CppClass | No
     found = [key for key in keys if stem(key) == stem(name)]
     if not found and not library.has_loaded(dialect_name):
         found = [key for key in keys if stem(getattr(dialect, kind)(key).__name__) == stem(name)]
+    elif not found and kind != "op" and dialect_name in BUILT_IN and (own := Context().dialect(dialect_name)):
+        # LLVM's files leave some classes to C++. The built-in dialect that they displaced knows their mnemonics.
+        keys = own.type_mnemonics if kind == "type" else own.attribute_mnemonics
+        found = [key for key in keys if stem(getattr(own, kind)(key).__name__) == stem(name)]
     return DefinedClass(library, kind, found[0] if kind == "op" else f"{dialect_name}.{found[0]}") if found else None
 
 
@@ -154,6 +160,8 @@ def find_class(library: Library, path: str, namespace: str) -> CppClass | None:
     found = _described(library, path, namespace, False)
     if found is not None:
         return found
+    if name in QUANTIZED_CLASSES and (owner or namespace).endswith("quant"):
+        return QUANTIZED_CLASSES[name]
     dialect = library.dialect_at(path if owner else f"{namespace}::{path}")
     for candidate in [dialect] * bool(dialect) + ["builtin", "func"] * (owner in ("", "mlir") and name.endswith("Op")):
         # Finding the dialect may load more files, and with them the name.

@@ -10,10 +10,14 @@ from __future__ import annotations
 import json
 from typing import Any, TypedDict
 
-from brogue.support.diagnostics import Position
+from brogue.support.diagnostics import Error, Position
 
 Place = list[Any]
 """File, line, column, and the text of that line."""
+
+
+def place_of(position: Position) -> Place:
+    return [position.file, position.line, position.column, position.excerpt]
 
 
 def position_at(place: Place) -> Position:
@@ -79,6 +83,7 @@ class Definition(TypedDict, total=False):
     traits: list[TraitEntry]
     syntax: str  # the assembly format; present even if empty
     syntax_place: Place
+    has_bad_format: bool  # its format was taken away; see "mistakes"
     code: str  # extra C++ members, whose simple bodies predicates can call
     in_cpp: list[str]  # the hooks that it leaves to C++: "parse", "verify", "verify_regions", "fold", "canonicalize"
 
@@ -153,7 +158,22 @@ class PatternEntry(TypedDict, total=False):
     benefit: int
 
 
-TABLES = ("dialects", "op", "type", "attribute", "enums", "names", "patterns")
+class MistakeEntry(TypedDict):
+    """Why a definition was left out of its table, or has lost its format."""
+
+    kind: str
+    name: str
+    message: str
+    place: Place
+    is_left_out: bool
+
+
+def mistake_entry(kind: str, name: str, error: Error, fallback: Position, is_left_out: bool) -> MistakeEntry:
+    place = place_of(error.diagnostics[0].position or fallback)
+    return {"kind": kind, "name": name, "message": error.message, "place": place, "is_left_out": is_left_out}
+
+
+TABLES = ("dialects", "op", "type", "attribute", "enums", "names", "patterns", "mistakes")
 
 
 class Description:
@@ -165,6 +185,7 @@ class Description:
     - "names": by the last part of a C++ name, a list of `[whole name, kind, key]`. The kind is one of the tables, or
       "enum_attr" (the integer attribute of an enum), "type_interface" or "attribute_interface" (whose key is
       "listed" if a definition lists it as a trait).
+    - "mistakes": by the name of a record, a `MistakeEntry`.
 
     `defines` are the macros with which the file was evaluated, including any that an old spelling called for.
     """

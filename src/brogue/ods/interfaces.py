@@ -12,6 +12,7 @@ from typing import Any
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.destinations import DestinationStyle
+from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.symbols import Symbol
 from brogue.interfaces.views import SliceLike
 from brogue.ir.attributes import DictionaryAttr
@@ -195,10 +196,15 @@ def _symbol_user(parts: OpParts, trait: TraitEntry) -> bool:
 
 
 def _loop(parts: OpParts, trait: TraitEntry) -> bool:
-    """Its verifier has nothing to check in a loop that carries no values."""
-    return not any(
-        "Inits" in name or "IterArgs" in name for name in [*trait.get("methods", ()), parts.entry.get("code", "")]
-    )
+    """Its verifier has nothing to check in a loop that carries no values.
+
+    Passes may move code out of it unless C++ has a say in that. Which of several regions repeat, only C++ knows.
+    """
+    written = " ".join([*trait.get("methods", ()), parts.entry.get("code", "")])
+    regions = [field.get("arity") for field in parts.entry["fields"] if field["kind"] == "regions"]
+    if regions == [None] and "isDefinedOutsideOfLoop" not in written and "moveOutOfLoop" not in written:
+        _implement(parts, LoopLike)
+    return "Inits" not in written and "IterArgs" not in written
 
 
 def _checks_only_the_class(parts: OpParts, trait: TraitEntry) -> bool:

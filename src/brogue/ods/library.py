@@ -19,7 +19,8 @@ from brogue.ods.cpp.parser import function_names
 from brogue.ods.cpp.values import CppClass
 from brogue.ods.description import Description, DialectEntry, position_at
 from brogue.ods.hooks import Hook, Hooks
-from brogue.ods.ops import check_op, define_op
+from brogue.ods.mistakes import set_mistakes_aside, warn_of_mistakes
+from brogue.ods.ops import define_op
 from brogue.ods.scope import camel_case
 from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
@@ -126,6 +127,7 @@ class Library:
     def load(self, path: str, include_dirs: Sequence[str] = (), defines: Sequence[str] = ()) -> list[Dialect]:
         """The dialects that a user's file is about. They join those of the same name from other .td files."""
         description = read_description(path, include_dirs, defines, Cache(), check=True)
+        warn_of_mistakes(description)
         self.add([description])
         names = [name for name in description.keys("dialects") if description.entry("dialects", name).get("is_own")]
         dialects: list[Dialect] = [dialect for dialect in map(self, names) if dialect is not None]
@@ -267,14 +269,7 @@ def _check(description: Description) -> None:
     own = [name for name in description.keys("dialects") if description.entry("dialects", name).get("is_own")]
     for dialect in filter(None, map(library, own)):
         library.context.add(dialect)
-    for name in own:
-        for kind in KINDS[::-1]:
-            for key in description.keys(kind, name):
-                cls = library.make(kind, key)
-                if kind == "op":
-                    check_op(cls)
-                elif "syntax" in cls.ENTRY and not cls.is_verbatim:
-                    cls.SPEC.steps()
+    set_mistakes_aside(description, library, own)
 
 
 def read_description(

@@ -24,7 +24,7 @@ from brogue.ods.constraints import (
     region_constraint,
     type_constraint,
 )
-from brogue.ods.coverage import DEFAULT, SYNTAX, VERIFIER
+from brogue.ods.coverage import DEFAULT, SYNTAX, VERIFIER, why_no_format
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import FieldEntry, OpEntry, position_at
@@ -183,7 +183,7 @@ def _add_syntax(parts: OpParts) -> str | None:
         for directive in directives.missing(entry["syntax"], lambda name: parts.has_hook(name)):
             parts.coverage.add(SYNTAX, f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}")
     elif "parse" in entry.get("in_cpp", ()) and not parts.has_hook("parse"):
-        parts.coverage.add(SYNTAX, "its syntax is written in C++", "parse")
+        parts.coverage.add(SYNTAX, why_no_format(entry), "parse")
         parts.members["missing_syntax"] = _needs(["parse", "print"])
     return entry.get("syntax") if is_bare_identifier(entry["name"]) else None
 
@@ -243,14 +243,18 @@ def define_op(library: Library, entry: OpEntry) -> Any:
     return cls
 
 
-def check_op(cls: Any) -> None:
-    """Raise any mistake in a loaded op's predicates, or in its format."""
+def check_predicates(cls: Any) -> None:
+    """Raise any mistake in a loaded op's predicates."""
     names = {f"${field['name']}" for field in cls.ENTRY["fields"]}
     for what, predicate, _ in cls.COVERAGE.predicates:
         for name in re.findall(r"\$[A-Za-z]\w*", predicate.text):
             if name not in names and name in predicate.code.unknown_names:
                 message = f"{what} depends on '{name}', which is not a field of '{cls.SPEC.name}'"
                 raise Error(message + suggestion(name, names), cls.SPEC.position)
+
+
+def check_format(cls: Any) -> None:
+    """Raise any mistake in a loaded op's format, at its line."""
     try:
         syntax_of(cls.SPEC)
     except Error as error:

@@ -9,7 +9,7 @@ from brogue.declare.parameters import REQUIRED, Parameter, ParameterKind, parame
 from brogue.declare.terms import DialectAttr, DialectTerm, DialectType, EnumAttr, TypedDialectAttr, define_term
 from brogue.ir.types import NONE
 from brogue.ods import directives
-from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate
+from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate, why_no_format
 from brogue.ods.cpp.values import Stream, Unknown
 from brogue.ods.description import ParameterEntry, TermEntry, position_at
 from brogue.ods.ops import python_name
@@ -80,7 +80,7 @@ class _TermParts:
         if self.has_hook("parse") and (syntax is None or any(hook.is_exact for hook in self.hooks)):
             return None
         if syntax is None:
-            return ("its syntax is written in C++", "parse") if "parse" in self.entry.get("in_cpp", ()) else None
+            return (why_no_format(self.entry), "parse") if "parse" in self.entry.get("in_cpp", ()) else None
         for directive in directives.missing(syntax, self.has_hook):
             return f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}"
         for directive in directives.used_in(syntax):

@@ -14,10 +14,11 @@ from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache
 from brogue.ods.library import Library, read_description
+from brogue.ods.mistakes import warn_of_mistakes
 from brogue.support.diagnostics import Error, emit
 from brogue.support.source import read_source
 
-_NOISE = r'//[^\n]*|/\*.*?\*/|\[\{.*?\}\]|("(?:[^"\\\n]|\\.)*")'
+_NOISE = r'//[^\r\n]*|/\*.*?\*/|\[\{.*?\}\]|("(?:[^"\\\n]|\\.)*")'
 _INCLUDE = r'\binclude\s+"([^"]+)"'
 _DIALECT = r'\bdef\s+(\w+)\s*:\s*Dialect\b[^}]*?\blet\s+name\s*=\s*"(\w+)"'
 _HEADER = r"\b(class|multiclass|defm?)\s+(\w*)([^;{]*)"
@@ -109,7 +110,7 @@ class Upstream:
         stamps = {}
         paths: list[str] = []
         for folder, _, names in os.walk(dialects if os.path.isdir(dialects) else self._root):
-            found = [os.path.join(folder, name) for name in sorted(names) if name.endswith(".td")]
+            found = [os.path.join(folder, name) for name in sorted(names) if name.lower().endswith(".td")]
             paths += filter(os.path.isfile, found)
             stamps[folder] = _stamp(folder)
         stamps |= {path: _stamp(path) for path in paths}
@@ -135,5 +136,7 @@ class Upstream:
                     raise
                 place = error.diagnostics[0].position
                 emit("warning", f"the dialect '{name}' lacks what '{path}' defines: {error.message}", place)
+        for description in descriptions:
+            warn_of_mistakes(description)
         library.add(descriptions, as_fallback=True)
         return library(name)

@@ -91,7 +91,8 @@ class Inputs:
         if source is None:
             data = self.contents[path] = read_bytes(path)
             # Line ends reach values through [{ code }], so they must not depend on who saved the file.
-            source = self._sources[path] = decode(STDIN_NAME if path == "-" else path, data.replace(b"\r\n", b"\n"))
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            source = self._sources[path] = decode(STDIN_NAME if path == "-" else path, data)
         inclusion = Inclusion(source, self._next_start, included_at, depth)
         self._inclusions.append(inclusion)
         self._starts.append(inclusion.start)

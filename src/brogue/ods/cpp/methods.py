@@ -16,6 +16,7 @@ from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import DYNAMIC, INDEX, FloatType, IntegerType, ShapedType, VectorType, bit_width
 from brogue.ods.cpp.classes import CLASSES, DENSE_ARRAYS, FLOAT_NAMES
+from brogue.ods.cpp.quantized import QUANTIZED_METHODS
 from brogue.ods.cpp.values import BUILDER, APInt, Builder, Function, Invalid, equal, items
 
 Table = dict[str, Any]  # functions that take the receiver first
@@ -274,7 +275,7 @@ _TABLES: dict[type, Table] = {
         "getNumResults": lambda type: len(type.results),
     }
     | _getters(getInputs="inputs", getResults="results"),
-    types.OpaqueType: _getters(getDialectNamespace="dialect", getTypeData="data"),
+    types.OpaqueType: _getters(getDialectNamespace="dialect", getTypeData="data") | QUANTIZED_METHODS,
     ShapedType: SHAPED | _SHAPED_BUILDER,
     VectorType: {
         "allDimsScalable": lambda vector: all(vector.scalable),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from brogue.ods.description import ConstraintEntry, EnumEntry, Place
-from brogue.support.diagnostics import Position
+from brogue.ods.description import ConstraintEntry, EnumEntry
 from brogue.tablegen import Record
 
 _LONGEST_PREDICATE = 1 << 20
@@ -15,10 +14,6 @@ _STOCK_PROPERTIES = "IntProp EnumProp ArrayProp OptionalProp _cls_StringProp _cl
 
 def compact(**entries: object) -> Any:
     return {key: value for key, value in entries.items() if value}
-
-
-def place_of(position: Position) -> Place:
-    return [position.file, position.line, position.column, position.excerpt]
 
 
 def text_of(record: Record, *fields: str) -> str:

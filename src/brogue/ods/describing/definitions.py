@@ -11,12 +11,11 @@ from brogue.ods.describing.constraints import (
     ConstraintDescriber,
     compact,
     enum_key,
-    place_of,
     qualified,
     term_class,
     text_of,
 )
-from brogue.ods.description import FieldEntry, OpEntry, ParameterEntry, TermEntry, TraitEntry
+from brogue.ods.description import FieldEntry, OpEntry, ParameterEntry, TermEntry, TraitEntry, place_of
 from brogue.tablegen import Record, Records
 
 _OP_HOOKS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.ir.context import BUILT_IN
-from brogue.ods.describing.constraints import compact, describe_enum, enum_key, is_enum, place_of, qualified, text_of
+from brogue.ods.describing.constraints import compact, describe_enum, enum_key, is_enum, qualified, text_of
 from brogue.ods.describing.definitions import (
     DefinitionDescriber,
     dialect_name,
@@ -15,7 +15,8 @@ from brogue.ods.describing.definitions import (
     prose,
 )
 from brogue.ods.describing.patterns import describe_patterns
-from brogue.ods.description import TABLES, Description
+from brogue.ods.description import TABLES, Description, mistake_entry, place_of
+from brogue.support.diagnostics import Error
 from brogue.tablegen import Record, Records
 
 _KINDS = {"Op": "op", "TypeDef": "type", "AttrDef": "attribute"}
@@ -48,12 +49,18 @@ def describe(records: Records, path: str, defines: list[str]) -> Description:
             tables["dialects"].setdefault(entry["name"], entry)
             own.update([entry["name"]] if record.position.file == path else [])
         elif kind and dialect_name(dialect_of(record)) != "builtin" and (kind == "op" or text_of(record, "mnemonic")):
-            entry = describer.op(record) if kind == "op" else describer.term(record)
             is_here = any(records.inputs.position(location).file == path for location in record.locations)
+            dialect = dialect_name(dialect_of(record))
+            own.update([dialect] if is_here else [])
+            try:
+                entry = describer.op(record) if kind == "op" else describer.term(record)
+            except Error as error:
+                name = f"{dialect}.{text_of(record, 'opName', 'mnemonic')}"
+                tables["mistakes"][record.name] = mistake_entry(kind, name, error, record.position, True)
+                continue
             first = tables[kind].setdefault(entry["name"], entry)
             if first is not entry and (is_here or kind == "op"):
                 raise record.error(f"the {kind} '{entry['name']}' is already defined, by '{first['record']}'")
-            own.update([entry["dialect"]] if is_here else [])
             add_name(entry["cpp"], kind, entry["name"])
         elif is_enum(record):
             key = enum_key(record)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from brogue.ods.describing.constraints import compact, place_of, text_of
+from brogue.ods.describing.constraints import compact, text_of
 from brogue.ods.describing.definitions import DefinitionDescriber
-from brogue.ods.description import PatternEntry, PatternNode
+from brogue.ods.description import PatternEntry, PatternNode, place_of
 from brogue.support.diagnostics import Error
 from brogue.tablegen import Dag, Record
 

@@ -12,6 +12,7 @@ from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.constraints import ConstraintDescriber
 from brogue.ods.generators.satisfiability import is_impossible
 from brogue.ods.library import Library, LoadedDialect
+from brogue.ods.mistakes import mistakes_of
 from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
 from brogue.ods.scope import DefinitionScope
@@ -100,6 +101,10 @@ class _Report:
         verdicts: dict[str, list[bool]] = {}
         for kind, name, cls in definitions(dialect):
             verdicts.setdefault(kind, []).append(self.add_definition(kind, name, cls))
+        for each in (each for found in getattr(dialect, "descriptions", ()) for each in mistakes_of(found)):
+            if each["is_left_out"] and each["name"].startswith(dialect.name + "."):
+                self.lines += [f"{each['kind']} {each['name']}: left out", f"  mistake: {each['message']}"]
+                verdicts.setdefault(each["kind"], []).append(False)
         counts = ", ".join(f"{sum(each)} of {len(each)} {kind}s" for kind, each in verdicts.items())
         self.lines.insert(start, f"dialect {dialect.name}: " + (f"fully checked are {counts}" if counts else "empty"))
 

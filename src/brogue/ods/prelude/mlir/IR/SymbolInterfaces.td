@@ -15,4 +15,8 @@ let cppNamespace = "::mlir" in {
 
 def SymbolTable : NativeOpTrait<"SymbolTable">;
 
+// Later than MLIR 22. They give C++ accessors for `sym_name` and `sym_visibility`, which Symbol checks.
+def SymbolName : TraitList<[]>;
+def SymbolVisibility : TraitList<[]>;
+
 #endif

@@ -38,6 +38,7 @@ class Dialect {
 
   bit isExtensible = false;
   bit usePropertiesForAttributes = true;
+  bit useStrictPropertiesInAssemblyFormat = false;  // Later than MLIR 22. brogue accepts it, and is never strict.
   bit useDefaultTypePrinterParser = false;
   bit useDefaultAttributePrinterParser = false;
 

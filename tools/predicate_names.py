@@ -1,0 +1,83 @@
+"""How many uses of C++ names in the predicates of LLVM's dialects brogue knows.
+
+    python tools/predicate_names.py /usr/lib/llvm-22/include
+
+A use is one mention of a function, method, class or constant, in a predicate as it is expanded for one op, type or
+attribute. Variables, such as `$_self` or a field, are not counted; what cannot be parsed counts as one unknown use.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from brogue.ir.context import Context
+from brogue.ods.cache import Cache
+from brogue.ods.coverage import Predicate
+from brogue.ods.cpp.parser import parse_expression
+from brogue.ods.library import KINDS, Library, read_description
+from brogue.ods.upstream import Upstream, scan
+from brogue.support.diagnostics import Error
+
+
+def mentions(node: Any, variables: set[str]) -> Iterator[str]:
+    match node:
+        case ("constant", _):
+            pass
+        case ("unknown", text):
+            yield text
+        case ("name", path, classes):
+            if not path.startswith("$") and path not in variables:
+                yield from [path, *classes]
+        case ("lambda", parameters, block):
+            yield from mentions(block, variables | {*parameters})
+        case ("set", name, value):
+            variables.add(name)
+            yield from mentions(value, variables)
+        case [*parts]:
+            for part in parts:
+                yield from mentions(part, variables)
+
+
+def last_part(name: str) -> str:
+    return name.rpartition("::")[2]
+
+
+def unknown_uses(predicate: Predicate, uses: list[str]) -> list[str]:
+    """A name that is unknown in the body of a method that the predicate calls counts once."""
+    found = []
+    for name in predicate.code.unknown_names:
+        key = last_part(name[4:-1] if name.startswith("isa<") else name.partition("<")[0])
+        found += [name] * max(1, sum(last_part(use) == key for use in uses))
+    return found
+
+
+def main(root: str) -> None:
+    roots = scan(root, sorted(map(str, Path(root, "mlir", "Dialect").rglob("*.td"))))
+    total, unknown, measured = 0, Counter[str](), 0
+    for name, paths in sorted(roots.items()):
+        context = Context()
+        context.finders.insert(0, Upstream(context, root))
+        library = Library.of(context)
+        for path in paths:
+            try:
+                library.add([read_description(path, [root], (), Cache())])
+            except Error as error:
+                print(f"skipped {path}: {error.message}")
+        context.add(library(name) or sys.exit(f"cannot load '{name}'"))
+        keys = {(kind, key) for each in library.descriptions for kind in KINDS for key in each.keys(kind, name)}
+        measured += len(keys)
+        for kind, key in sorted(keys):
+            for _, predicate, _ in library.make(kind, key).COVERAGE.predicates:
+                uses = list(mentions(parse_expression(predicate.text), {"this"}))
+                total += len(uses)
+                unknown.update(unknown_uses(predicate, uses))
+    for name, count in unknown.most_common(20):
+        print(f"{count:6} {name}")
+    known = total - unknown.total()
+    print(f"{len(roots)} dialects, {measured} definitions: {known} of {total} uses are known ({known / total:.2%})")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
