@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv import aggregates, arithmetic, intrinsics, memory, metadata
+from brogue.conversions.llvm_to_spirv import aggregates, arithmetic, intrinsics, memory, metadata, wide
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.builtins import call_builtin, is_builtin
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type
@@ -89,7 +89,7 @@ class Body:
         return self._values[value]
 
     def _convert(self, op: Operation) -> None:
-        if isinstance(op, _ON_DEMAND) or op.name in intrinsics.HINTS:
+        if isinstance(op, _ON_DEMAND) or intrinsics.is_dropped(op):
             return
         self._b.location = op.location
         try:
@@ -106,6 +106,8 @@ class Body:
             raise located(error, op) from None
 
     def _apply(self, op: Operation) -> Any:
+        if wide.has_wide_integers(op):
+            return wide.convert_wide(self._b, op, self._value)
         if isinstance(op, llvm.Call):
             return self._call(op)
         rule = RULES.get(op.name.removeprefix("llvm."))
@@ -177,6 +179,7 @@ class Body:
         elif isinstance(op, llvm.CondBr):
             b.add(spirv.BranchConditional(self._value(op.condition), first, rest[0][0], first_values, rest[0][1]))
         elif isinstance(op, llvm.Switch) and op.case_values is not None:
+            convert_type(op.value.type)
             selector = arithmetic.widen(b, self._value(op.value), op.value.type.width, False)
             switch = spirv.Switch(
                 selector=selector,

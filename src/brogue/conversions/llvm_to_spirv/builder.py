@@ -39,6 +39,7 @@ def decorations(listed: Sequence[Decoration], prefix: str = "") -> dict[str, Att
         if len(words) > 1:
             raise Error(f"the decoration {keyword} is not supported")
         name = prefix + enums.attribute_name(str(keyword))
+        value: Attribute
         value = UNIT if not words else StringAttr(words[0]) if isinstance(words[0], str) else IntegerAttr(words[0], I32)
         if keyword in ("FuncParamAttr", "UserSemantic"):
             value = ArrayAttr([*getattr(found.get(name), "elements", ()), value])

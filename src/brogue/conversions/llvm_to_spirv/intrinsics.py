@@ -9,15 +9,20 @@ from brogue.conversions.llvm_to_spirv.arithmetic import compare, integer_op, nar
 from brogue.conversions.llvm_to_spirv.builder import Builder, V
 from brogue.conversions.llvm_to_spirv.rules import rule, stem
 from brogue.conversions.llvm_to_spirv.types import convert_type, lanes, scalar, shaped_like, width
+from brogue.dialects import llvm
+from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I32, IntegerType
 
-HINTS: Final = frozenset(
+_HINTS: Final = frozenset(
     f"llvm.intr.{name}"
     for name in "lifetime.start lifetime.end assume invariant.end prefetch var.annotation dbg.value dbg.declare"
     " dbg.label experimental.noalias.scope.decl trap debugtrap ubsantrap stackrestore".split()
 )
-"""Ops that are dropped: hints, and traps, which SPIR-V lacks."""
+_CALLED_HINTS: Final = tuple(
+    f"llvm.{name}"
+    for name in "instrprof. donothing sideeffect pcmarker codeview.annotation fake.use pseudoprobe dbg.".split()
+)
 
 _UNCHANGED: Final = (
     "exp exp2 exp10 log log2 log10 sqrt sin cos tan asin acos atan sinh cosh tanh fabs ceil floor round trunc rint"
@@ -30,6 +35,13 @@ _MATH: Final = {name: name for name in _UNCHANGED.split()} | {
     "minnum": "fmin",
     "fmuladd": "fma",
 }
+
+
+def is_dropped(op: Operation) -> bool:
+    """Hints and counters for profiling; also traps, which SPIR-V lacks."""
+    if isinstance(op, llvm.CallIntrinsic):
+        return not op.results and op.intrin.startswith(_CALLED_HINTS)
+    return op.name in _HINTS
 
 
 @rule(" ".join(_MATH), "intr.")

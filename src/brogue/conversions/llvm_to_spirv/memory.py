@@ -59,7 +59,7 @@ def _is_in_cycle(start: Block) -> bool:
 
 
 @rule("alloca")
-def _alloca(b: Builder, op: llvm.Alloca, size: V) -> V:
+def _alloca(b: Builder, op: llvm.Alloca, size: V) -> Any:
     count, type = number(size), convert_type(op.elem_type)
     if count is None or (op.parent_block and not op.parent_block.is_entry and _is_in_cycle(op.parent_block)):
         raise Error("SPIR-V for OpenCL cannot allocate an amount of private memory that is not constant")
@@ -97,6 +97,12 @@ def _to_integer(b: Builder, op: Any, pointer: V) -> V:
 @rule("inttoptr")
 def _to_pointer(b: Builder, op: Any, value: V) -> Any:
     return b.op("ConvertUToPtr", convert_type(op.result.type), b.resize(value, b.target.size_type))
+
+
+@rule("intr.ptrmask")
+def _mask(b: Builder, op: Any, pointer: V, mask: V) -> Any:
+    address = b.op("ConvertPtrToU", b.target.size_type, pointer)
+    return b.op("ConvertUToPtr", pointer.type, b.same("BitwiseAnd", address, b.resize(mask, address.type, True)))
 
 
 @rule("getelementptr")
@@ -235,10 +241,10 @@ def _fill_loop(b: Builder, flags: int, target: V, byte: V, size: V) -> None:
 
 def _move_loop(b: Builder, flags: int, target: V, source: V, size: V) -> None:
     pointers = [target, source]
-    if {each.type.storage_class for each in pointers} <= {
-        "Generic",
-        *_WITHIN_GENERIC,
-    } and target.type is not source.type:
+    if (
+        "Generic" in (target.type.storage_class, source.type.storage_class)
+        and source.type.storage_class != "UniformConstant"
+    ):
         pointers = [cast_pointer(b, each, "Generic") for each in pointers]
     forwards = b.test("ULessThan", *[b.op("ConvertPtrToU", size.type, each) for each in pointers])
     last = b.same("ISub", size, 1)

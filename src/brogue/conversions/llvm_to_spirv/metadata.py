@@ -89,8 +89,7 @@ def _modes(module: Operation, kernel: llvm.Func) -> Iterator[tuple[str, list[int
     if kernel.intel_reqd_sub_group_size is not None:
         yield "SubgroupSize", [kernel.intel_reqd_sub_group_size]
     if kernel.vec_type_hint is not None:
-        hint = kernel.vec_type_hint.hint
-        type = getattr(hint, "value", hint)
+        type = kernel.vec_type_hint.hint.value
         code = width(type).bit_length() - (4 if is_integer(type) else 1)
         yield "VecTypeHint", [max(code, 0) | (lanes(type) << 16 if lanes(type) > 1 else 0)]
     for row in node(module, "spirv.ExecutionMode") or ():

@@ -98,7 +98,11 @@ class _Conversion:
                     block.append(spirv.ExecutionMode(kernel.sym_name, mode, values, location=kernel.location))
         addressing = f"Physical{target.size_type.width}"
         converted = spirv.Module(addressing, "OpenCL", regions=[Region([block])], location=self._module.location)
-        converted.vce_triple = requirements(converted)
+        converted.vce_triple = needed = requirements(converted)
+        if needed.version >= "v1.4":  # from which on an interface has more than the inputs
+            everything = [SymbolRefAttr(each.sym_name) for each in converted.walk(spirv.GlobalVariable)]
+            for entry in converted.walk(spirv.EntryPoint):
+                entry.interface = everything
         return converted
 
     def _ordered_globals(self) -> list[llvm.Global]:

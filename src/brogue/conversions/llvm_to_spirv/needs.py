@@ -40,12 +40,15 @@ def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
     for choice in sorted(choices, key=len):
         if set(choice).isdisjoint(with_implied(capabilities)):
             capabilities.append(next((each for each in choice if "Shader" not in with_implied([each])), choice[0]))
-    found += [enum_needs(enums.CapabilityAttr(each)) for each in capabilities]
-    # What a version has of its own needs no extension for shaders.
-    extensions = {choice[0] for needs in found for choice in needs.extensions} - {"SPV_KHR_shader_ballot"}
-    if "SubgroupBallotKHR" in capabilities:
-        extensions.add("SPV_KHR_shader_ballot")
+    found += map(_of_capability, capabilities)
+    extensions = {choice[0] for needs in found for choice in needs.extensions}
     return spirv.VerCapExtAttr(max(needs.min_version for needs in found), capabilities, sorted(extensions))
+
+
+def _of_capability(name: str) -> Needs:
+    """One that early versions have comes from the version: the extensions that first brought it are for shaders."""
+    entry = grammar.enumerants("Capability").by_number[enums.CapabilityAttr(name).number]
+    return Needs(f"v{entry.version}") if "" < entry.version <= "1.3" else entry_needs(entry)
 
 
 def _of_op(op: Any) -> Iterator[Needs]:

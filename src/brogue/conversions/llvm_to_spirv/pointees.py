@@ -64,7 +64,7 @@ def _copies(op: Any, index: int, functions: Mapping[str, llvm.Func]) -> Iterator
         yield op.result
     elif isinstance(op, llvm.Store) and index == 0 and isinstance(op.addr.op, llvm.Alloca):
         yield from (user.result for user in op.addr.users if isinstance(user, llvm.Load))
-    elif isinstance(op, llvm.Call) and op.callee in functions and not functions[op.callee].is_external:
+    elif isinstance(op, llvm.Call) and op.callee and op.callee in functions and not functions[op.callee].is_external:
         yield from functions[op.callee].body.arguments[index : index + 1]
     elif isinstance(op, BranchLike):
         for at, block in enumerate(op.successors):

@@ -8,7 +8,7 @@ from brogue.declare import (
     I32_ATTR,
     ISOLATED_FROM_ABOVE,
     PURE,
-    STRING_ATTR,
+    SYMBOL_NAME_ATTR,
     TERMINATOR,
     TermParser,
     TermPrinter,
@@ -119,7 +119,7 @@ class Initializer(
     """The first value of a global variable, made of constants, composites, addresses and casts."""
 
     IS_REGULAR = False
-    sym_name: str = prop(STRING_ATTR)
+    sym_name: str = prop(SYMBOL_NAME_ATTR)
     body: Region = region(sized_region(1))
 
 

@@ -7,7 +7,6 @@ from brogue.dialects.builtin import Module
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
-from brogue.ir.core import Offset
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, Position
 from brogue.support.extras import import_extra
@@ -23,16 +22,19 @@ def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: b
     What the dialect cannot hold is dropped with a warning. With `keep_metadata`, such metadata goes into an
     `llvm.metadata` attribute instead.
     """
-    return _read(data, name, keep_metadata)[0]
+    module, report, _ = _read(data, name, keep_metadata)
+    report.warn()
+    return module
 
 
 def read_located(data: str | bytes, name: str) -> Module:
     """With its metadata, and with each op located at its text, for a compiler whose errors should point there."""
     module, report, source = _read(data, name, True)
-    module.set_location(Offset(source, 0))
+    report.warn(but=("flags", "attributes of parameters", "debug information"))  # hints, which change no result
+    offsets = report.lexer.offsets()
+    module._where, module._offset = source, 0
     for op, at in report.origins.items():
-        if not op.is_erased:
-            op.set_location(Offset(source, at))
+        op._where, op._offset = source, offsets[at]
     return module
 
 
@@ -50,7 +52,6 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
             verify(module)
         except Error as error:
             raise report.relocate(error) from None
-    report.warn()
     return module, report, source
 
 

@@ -75,6 +75,10 @@ class Lexer:
         match = next(islice(_TOKEN.finditer(self.source.text), at, None), None)
         return self.source.position(match.start(1) if match else len(self.source.text))
 
+    def offsets(self) -> list[int]:
+        """Of every token, for those who want many positions."""
+        return [match.start(1) for match in _TOKEN.finditer(self.source.text)]
+
     def error(self, message: str, at: int | None = None) -> Error:
         return Error(message, self.position(self.at if at is None else at))
 

@@ -23,9 +23,11 @@ class Report:
     def drop(self, category: str, name: str, at: int) -> None:
         self._dropped.setdefault(category, {}).setdefault(name, at)
 
-    def warn(self) -> None:
+    def warn(self, but: tuple[str, ...] = ()) -> None:
         """One warning for each category, at its first case."""
         for category, places in sorted(self._dropped.items(), key=lambda entry: min(entry[1].values())):
+            if category in but:
+                continue
             names = sorted(places, key=places.__getitem__)
             more = f", and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
             message = f"dropped {category}: {', '.join(names[:_MOST_NAMES])}{more}"

@@ -8,9 +8,9 @@ from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.builtins.math import ROUNDINGS
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin, one_of
 from brogue.conversions.llvm_to_spirv.memory import cast_pointer
-from brogue.conversions.llvm_to_spirv.types import is_integer, width
+from brogue.conversions.llvm_to_spirv.types import is_integer, shaped_like, width
 from brogue.dialects import spirv
-from brogue.ir.types import I32
+from brogue.ir.types import F16, I32
 
 _MODIFIERS: Final = f"(_sat)?(?:_{one_of(ROUNDINGS)})?"
 _SPACES: Final = {"global": "CrossWorkgroup", "local": "Workgroup", "private": "Function"}
@@ -56,6 +56,14 @@ def _by_types(b: Builder, call: Call, value: V) -> Any:
 def _by_name(b: Builder, call: Call, value: V) -> Any:
     name, saturates, rounding = call.words
     return _convert(b, name, call.type, value, bool(saturates) and not name.startswith("Sat"), rounding)
+
+
+@builtin("__spirv_QuantizeToF16")
+def _quantize(b: Builder, call: Call, value: V) -> V:
+    """The instruction is for shaders alone. It flushes what is too small for a normal half."""
+    rounded = b.op("FConvert", value.type, b.op("FConvert", shaped_like(value.type, F16), value))
+    is_tiny = b.test("FOrdLessThan", b.same("CL.fabs", rounded), 2.0**-14)
+    return b.select(is_tiny, b.same("FMul", rounded, 0.0), rounded)
 
 
 @builtin(f"(?:__)?to_{one_of(_SPACES)}")

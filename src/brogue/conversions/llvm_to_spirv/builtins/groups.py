@@ -71,7 +71,7 @@ def _broadcast_from(b: Builder, call: Call, *arguments: V) -> Any:
     *scope, value, source = arguments
     # Before SPIR-V 1.5, only a shuffle takes an id that is not constant.
     name = "GroupNonUniformShuffle" if number(source) is None else "GroupNonUniformBroadcast"
-    return b.op(name, call.type, *(scope or [SUBGROUP]), value, source)
+    return b.op(name, call.type, scope[0] if scope else SUBGROUP, value, source)
 
 
 @builtin(f"sub_group_{one_of(_PLAIN)}")

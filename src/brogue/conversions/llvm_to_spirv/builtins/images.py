@@ -35,7 +35,7 @@ def _sample(b: Builder, type: Any, sampled: V, *operands: V | int) -> V:
 @builtin("read_image(?:f|h|i|ui)")
 def _read(b: Builder, call: Call, image: V, first: V, *rest: V) -> Any:
     if "ocl_sampler" not in (call.op.callee or "") and not isinstance(first.type, kernels.SamplerType):
-        return b.op("ImageRead", call.type, image, first, *([_SAMPLE, *rest] if rest else []))
+        return b.op("ImageRead", call.type, image, first, *[_SAMPLE] * bool(rest), *rest)
     coordinate, *level = rest
     sampled = b.op("SampledImage", spirv.SampledImageType(image.type), image, _sampler(b, call, first))
     kind = _GRADIENTS if len(level) == 2 else _LOD

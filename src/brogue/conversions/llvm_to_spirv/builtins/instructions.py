@@ -80,7 +80,7 @@ def _instruction(b: Builder, call: Call, *given: V) -> Any:
     name = call.words[0]
     if name not in TABLE:
         name = re.sub(r"(\w+)(EXT|KHR|INTEL)$", r"\2.\1", name)
-    if name not in TABLE or "Matrix" in name or not spirv.DIALECT.op(f"spirv.{name}").IS_REGULAR:  # type: ignore[union-attr]
+    if name not in TABLE or "Matrix" in name or not spirv.DIALECT.op(f"spirv.{name}").IS_REGULAR:
         raise Error(f"the builtin '{call.name}' is not supported")
     arguments: list[Any] = list(given)
     if "Atomic" in name:

@@ -142,4 +142,4 @@ def _strided_copy(b: Builder, call: Call, *arguments: V) -> Any:
 @builtin("wait_group_events|__spirv_GroupWaitEvents")
 def _wait(b: Builder, call: Call, *arguments: V) -> None:
     *scope, count, events = arguments
-    b.op("GroupWaitEvents", None, *(scope or [a.WORKGROUP]), count, b.pointer_to(events, kernels.EventType()))
+    b.op("GroupWaitEvents", None, scope[0] if scope else a.WORKGROUP, count, b.pointer_to(events, kernels.EventType()))
