@@ -10,9 +10,9 @@ from brogue.conversions.llvm_to_spirv.rules import rule, stem
 from brogue.conversions.llvm_to_spirv.types import convert_type, is_bool, lanes, scalar, shaped_like, width
 from brogue.dialects import llvm, spirv
 from brogue.ir.term import Type
-from brogue.ir.types import I8, I64, IntegerType
+from brogue.ir.types import I1, I8, I64, IntegerType
 
-_FLOAT: Final = {"fadd": "FAdd", "fsub": "FSub", "fmul": "FMul", "fdiv": "FDiv", "frem": "FRem", "fneg": "FNegate"}
+FLOAT_OPS: Final = {"fadd": "FAdd", "fsub": "FSub", "fmul": "FMul", "fdiv": "FDiv", "frem": "FRem", "fneg": "FNegate"}
 _INTEGER: Final = (
     {"add": "IAdd", "sub": "ISub", "mul": "IMul", "udiv": "UDiv", "sdiv": "SDiv", "urem": "UMod", "srem": "SRem"}
     | {"shl": "ShiftLeftLogical", "lshr": "ShiftRightLogical", "ashr": "ShiftRightArithmetic"}
@@ -42,9 +42,9 @@ def narrow(b: Builder, value: V, type: Type) -> V:
     return value if width(value.type) == width(type) else b.same("BitwiseAnd", value, (1 << width(type)) - 1)
 
 
-@rule(" ".join(_FLOAT))
+@rule(" ".join(FLOAT_OPS))
 def _float(b: Builder, op: Any, *operands: V) -> V:
-    return b.same(_FLOAT[stem(op)], *operands)
+    return b.same(FLOAT_OPS[stem(op)], *operands)
 
 
 def integer_op(b: Builder, name: str, type: Type, x: V, y: V) -> V:
@@ -80,9 +80,12 @@ def _icmp(b: Builder, op: llvm.ICmp, x: V, y: V) -> V:
 
 @rule("fcmp")
 def _fcmp(b: Builder, op: llvm.FCmp, x: V, y: V) -> V:
-    predicate = op.predicate.lstrip("_")
+    return compare_floats(b, op.predicate.lstrip("_"), x, y)
+
+
+def compare_floats(b: Builder, predicate: str, x: V, y: V) -> V:
     if predicate in ("true", "false"):
-        return b.constant(predicate == "true", convert_type(op.result.type))
+        return b.constant(predicate == "true", shaped_like(x.type, I1))
     if predicate in ("ord", "uno"):
         return b.test("Ordered" if predicate == "ord" else "Unordered", x, y)
     return b.test(("FOrd" if predicate[0] == "o" else "FUnord") + _RELATIONS[predicate[1:]], x, y)

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv import aggregates, arithmetic, intrinsics, memory, metadata, wide
+from brogue.conversions.llvm_to_spirv import (
+    aggregates,
+    arithmetic,
+    called_intrinsics,
+    intrinsics,
+    memory,
+    metadata,
+    wide,
+)
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.builtins import call_builtin, is_builtin
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type
@@ -110,10 +118,11 @@ class Body:
             return wide.convert_wide(self._b, op, self._value)
         if isinstance(op, llvm.Call):
             return self._call(op)
+        if isinstance(op, llvm.CallIntrinsic):
+            return called_intrinsics.convert_call(self._b, op, self._value)
         rule = RULES.get(op.name.removeprefix("llvm."))
         if rule is None:
-            name = op.intrin if isinstance(op, llvm.CallIntrinsic) else op.name
-            raise Error(f"'{name}' cannot be converted to SPIR-V")
+            raise Error(f"'{op.name}' cannot be converted to SPIR-V")
         return rule(self._b, op, *map(self._value, op.operands))
 
     def _fill(self, op: Operation) -> bool:

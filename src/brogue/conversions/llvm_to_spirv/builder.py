@@ -222,6 +222,8 @@ class Builder:
     def null(self, type: Type) -> V:
         if isinstance(type, IntegerType):
             return self.constant(0, type)
+        if isinstance(type, spirv.ImageType | spirv.SampledImageType | kernels.SamplerType):
+            return self.undef(type)  # these have no null
         return self._shared(("null", type), lambda: kernels.ConstantNull(result_types=[type]))
 
     def undef(self, type: Type) -> V:

@@ -25,6 +25,7 @@ from brogue.conversions.llvm_to_spirv.types import (
     lanes,
     scalar,
     storage_class,
+    stored_type,
     width,
 )
 from brogue.dialects import llvm, spirv
@@ -60,7 +61,7 @@ def _is_in_cycle(start: Block) -> bool:
 
 @rule("alloca")
 def _alloca(b: Builder, op: llvm.Alloca, size: V) -> Any:
-    count, type = number(size), convert_type(op.elem_type)
+    count, type = number(size), stored_type(op.elem_type)
     if count is None or (op.parent_block and not op.parent_block.is_entry and _is_in_cycle(op.parent_block)):
         raise Error("SPIR-V for OpenCL cannot allocate an amount of private memory that is not constant")
     variable = b.variable(type if count <= 1 else spirv.ArrayType(type, count))

@@ -14,7 +14,7 @@ from brogue.conversions.llvm_to_spirv.builder import Builder, Target, V, decorat
 from brogue.conversions.llvm_to_spirv.builtins import is_builtin
 from brogue.conversions.llvm_to_spirv.needs import requirements
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type
-from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class
+from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class, stored_type
 from brogue.dialects import llvm, spirv
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -107,7 +107,7 @@ class _Conversion:
 
     def _ordered_globals(self) -> list[llvm.Global]:
         """Each after those whose addresses it holds. LLVM's own, such as `llvm.used`, are left out."""
-        kept = {name: op for name, op in self._globals.items() if op.section != "llvm.metadata"}
+        kept = {name: op for name, op in self._globals.items() if not name.startswith("llvm.")}
         needs = {name: [each.global_name for each in op.walk(llvm.AddressOf)] for name, op in kept.items()}
         try:
             return [kept[name] for name in TopologicalSorter(needs).static_order() if name in kept]
@@ -120,18 +120,22 @@ class _Conversion:
         if name.startswith(_BUILT_IN) and not is_defined:
             target.symbols[name] = target.built_in(name.removeprefix(_BUILT_IN), source.location)
             return
-        storage, type = storage_class(source.addr_space), convert_type(source.global_type)
+        storage, type = storage_class(source.addr_space), stored_type(source.global_type)
         if storage in ("Function", "Generic"):
-            raise Error(f"a global variable cannot be in address space {source.addr_space}")
+            storage = "CrossWorkgroup"  # its address keeps this class, so a use that needs the other is an error
 
         def first_value(b: Builder) -> V:
             if source.value is not None:
                 return constant(b, source.value, type)
             return Body(b, self._functions).convert_initializer(source.initializer)
 
-        has_value = is_defined and (
-            source.value is not None
-            or not isinstance(source.initializer.entry.terminator.operands[0].op, llvm.Undef | llvm.Poison)
+        has_value = (
+            is_defined
+            and has_counterpart(source.global_type)
+            and (
+                source.value is not None
+                or not isinstance(source.initializer.entry.terminator.operands[0].op, llvm.Undef | llvm.Poison)
+            )
         )
         variable = target.symbols[name] = spirv.GlobalVariable(
             type=spirv.PointerType(type, storage),

@@ -83,6 +83,13 @@ def _handle(type: llvm.TargetType) -> Type | None:
     return spirv.SampledImageType(image) if type.name == "spirv.SampledImage" else image
 
 
+def stored_type(type: Type) -> Type:
+    """Of a variable. SPIR-V has no array of no length, so such a variable gets one element."""
+    if isinstance(type, llvm.ArrayType) and not type.size:
+        return spirv.ArrayType(stored_type(type.element_type), 1)
+    return convert_type(type)
+
+
 def has_counterpart(type: Type) -> bool:
     try:
         convert_type(type)

@@ -136,6 +136,8 @@ def _image_operands_fault(op: Any) -> str:
             fault = _gradient_fault(op, arguments) if name == "Grad" else _level_fault(op, name, arguments)
             if fault:
                 return fault
+    if "Sample" in bits and arguments and _image(op).sampling == "MultiSampled":
+        arguments.pop()
     return "too many image operand arguments have been provided" * bool(arguments)
 
 

@@ -153,6 +153,11 @@ from_grammar(
     " CaptureEventProfilingInfo GetDefaultQueue EnqueueMarker"
 )
 from_grammar(
+    "ReadPipe WritePipe ReservedReadPipe ReservedWritePipe ReserveReadPipePackets ReserveWritePipePackets"
+    " CommitReadPipe CommitWritePipe GroupReserveReadPipePackets GroupReserveWritePipePackets GroupCommitReadPipe"
+    " GroupCommitWritePipe IsValidReserveId GetNumPipePackets GetMaxPipePackets"
+)
+from_grammar(
     _opencl(
         "acospi asinpi atanpi atan2pi cbrt copysign cospi erfc exp2 exp10 expm1 fdim fmod hypot ilogb ldexp lgamma log2"
         " log10 log1p logb mad maxmag minmag nan nextafter pown powr remainder rootn sinpi tanpi tgamma trunc fclamp"

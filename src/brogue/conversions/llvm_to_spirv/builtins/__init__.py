@@ -12,6 +12,7 @@ from brogue.conversions.llvm_to_spirv.builtins import (
     images,
     instructions,
     math,
+    pipes,
     synchronization,
     work_items,
 )
@@ -22,7 +23,7 @@ from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv.types import HandleType
 from brogue.support.diagnostics import Error
 
-FAMILIES: Final = (conversions, groups, images, instructions, math, synchronization, work_items)
+FAMILIES: Final = (conversions, groups, images, instructions, math, pipes, synchronization, work_items)
 
 # No library defines these, so one that the table lacks is an error, and not an import.
 _RESERVED: Final = tuple(

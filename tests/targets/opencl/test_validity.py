@@ -1,0 +1,30 @@
+"""What the test device cannot run still becomes valid SPIR-V, with the right instructions and no imports."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from brogue.cli.kernels import llvm_ir_to_spirv
+
+CLANG = ["clang-22", "-target", "spirv64", "-cl-std=CL2.0", "-S", "-emit-llvm", "-o", "-", "families.cl"]
+FAMILIES = (
+    "OpReservedWritePipe OpGroupCommitWritePipe OpImageQueryOrder OpImageSampleExplicitLod OpGroupNonUniformSMax"
+    " OpGroupIAdd OpBuildNDRange OpGroupAsyncCopy OpGenericCastToPtrExplicit Int64Atomics ImageReadWrite printf"
+)
+ODDITIES = "CPacked OpSpecConstantOp OpAtomicCompareExchange SaturatedConversion RTP OpFUnordLessThan OpIAddCarry"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [([*CLANG, "-O0"], FAMILIES), ([*CLANG, "-O2", "-g"], FAMILIES), (["opt-22", "-S", "oddities.ll"], ODDITIES)],
+    ids=["O0", "O2", "oddities"],
+)
+def test_valid(command, words):
+    binary = llvm_ir_to_spirv(subprocess.check_output(command, cwd=Path(__file__).parent), "input.ll")
+    subprocess.run(["spirv-val", "-"], input=binary, check=True)
+    text = subprocess.check_output(["spirv-dis", "-"], input=binary).decode()
+    assert set(words.split()) - set(text.split()) == set()
+    assert set(re.findall(r'LinkageAttributes "(?!__spirv_BuiltIn)(.*)" Import', text)) <= {"open"}
+    assert "OpCapability Shader" not in text
