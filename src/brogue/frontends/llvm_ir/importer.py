@@ -30,7 +30,8 @@ def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: b
 def read_located(data: str | bytes, name: str) -> Module:
     """With its metadata, and with each op located at its text, for a compiler whose errors should point there."""
     module, report, source = _read(data, name, True)
-    report.warn(but=("flags", "attributes of parameters", "debug information"))  # hints, which change no result
+    # These are hints, which change no result.
+    report.warn(but=("flags", "attributes of parameters", "attributes of calls", "debug information"))
     offsets = report.lexer.offsets()
     module._where, module._offset = source, 0
     for op, at in report.origins.items():
