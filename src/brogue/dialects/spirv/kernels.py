@@ -101,11 +101,11 @@ class ConstantNull(SpirvOp, name="spirv.ConstantNull", traits=(PURE,), syntax="a
 
 
 class ConstantSampler(SpirvOp, name="spirv.ConstantSampler", traits=(PURE,), syntax="attr-dict `:` type($result)"):
-    """A sampler, by the numbers of its modes."""
+    """A sampler that is known before the kernel runs."""
 
-    addressing: int = prop(I32_ATTR)
+    addressing: str = prop(enums.SamplerAddressingModeAttr)
     normalized: int = prop(I32_ATTR)
-    filter: int = prop(I32_ATTR)
+    filter: str = prop(enums.SamplerFilterModeAttr)
     result: Value[SamplerType] = result(SamplerType)
 
 

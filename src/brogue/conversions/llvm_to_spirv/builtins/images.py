@@ -22,9 +22,8 @@ def _sampler(b: Builder, call: Call, flags: V) -> V:
     if isinstance(flags.type, kernels.SamplerType):
         return flags
     bits = known(flags, "value of a sampler")
-    return b.at_top(
-        kernels.ConstantSampler(bits >> 1 & 7, bits & 1, bits >> 5 & 1, result_types=[kernels.SamplerType()])
-    )
+    sampler: V = b.op("ConstantSampler", kernels.SamplerType(), bits >> 1 & 7, bits & 1, bits >> 5 & 1)
+    return sampler
 
 
 def _sample(b: Builder, type: Any, sampled: V, *operands: V | int) -> V:
