@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
+from brogue.support.extras import import_extra
 from brogue.support.spelling import suggestion
 from brogue.targets.spirv import serialize
 
@@ -20,11 +20,7 @@ class Local(NamedTuple):
 
 
 def _require(module: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as fault:
-        advice = "run `pip install '.[opencl]'` in brogue's folder"
-        raise Error(f"running a kernel needs the 'opencl' extra ({fault}); {advice}") from fault
+    return import_extra(module, "opencl", "running a kernel needs")
 
 
 @contextmanager
