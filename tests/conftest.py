@@ -1,9 +1,11 @@
 """Runs each `.mlir` file that has `RUN:` lines as a test, the way lit does.
 
 In a RUN line, `%s` is the file, `%S` its folder and `%t` a scratch path; `not` inverts a command's status.
-`// REQUIRES: tool` skips the file where that tool is missing. With CI set, a skip is a failure.
+`// REQUIRES: tool` skips the file where that tool is missing, as the mark `needs` does for a test in Python, which
+may also name a device. With CI set, a skip is a failure.
 """
 
+import functools
 import os
 import re
 import shlex
@@ -26,6 +28,30 @@ REQUIRES = re.compile(r"^// REQUIRES: (.*)$", re.MULTILINE)
 PROLOGUE = 'set -o pipefail; not() { "$@"; test $? -eq 1; }; '
 
 
+# A program that succeeds where there is such a device.
+DEVICE_PROBES = {
+    "vulkan-device": "from brogue.targets.vulkan import Device; Device().close()",
+    "opencl-device": "import pyopencl, brogue.targets.opencl.program as p; p._first_device(pyopencl)",
+}
+
+
+@functools.cache
+def is_available(need):
+    if need in DEVICE_PROBES:
+        return subprocess.run([sys.executable, "-c", DEVICE_PROBES[need]], capture_output=True).returncode == 0
+    return shutil.which(need) is not None
+
+
+def skip_without(needs):
+    for need in needs:
+        if not is_available(need):
+            pytest.skip(f"needs {need}")
+
+
+def pytest_runtest_setup(item):
+    skip_without(need for mark in item.iter_markers("needs") for need in mark.args)
+
+
 class CommandFailed(Exception):
     pass
 
@@ -33,9 +59,7 @@ class CommandFailed(Exception):
 class RunLines(pytest.Item):
     def runtest(self):
         text = self.path.read_text(encoding="utf-8", errors="replace")
-        for tool in " ".join(REQUIRES.findall(text)).replace(",", " ").split():
-            if shutil.which(tool) is None:
-                pytest.skip(f"needs {tool}")
+        skip_without(" ".join(REQUIRES.findall(text)).replace(",", " ").split())
         with tempfile.TemporaryDirectory() as scratch:
             paths = {"%s": self.path, "%S": self.path.parent, "%t": Path(scratch, "t")}
             for line in "\n".join(RUN.findall(text)).replace("\\\n", " ").splitlines():

@@ -2,6 +2,7 @@
 
 A page's `python` blocks make one program. A `console` block holds commands after `$`, each followed by all that it
 prints; a line `...` stands for any lines. A block after `<!-- file: NAME -->` is saved under that name instead.
+`<!-- needs: TOOL ... -->` names the tools and devices without which a page is skipped.
 """
 
 import re
@@ -36,7 +37,12 @@ def run_console(block, folder):
         assert done.returncode == 0 or "error" in printed, command
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=name_of)
+def with_needs(page):
+    needs = " ".join(re.findall(r"<!-- needs: (.*) -->", page.read_text(encoding="utf-8"))).split()
+    return pytest.param(page, marks=pytest.mark.needs(*needs))
+
+
+@pytest.mark.parametrize("page", [with_needs(page) for page in PAGES if has_examples(page)], ids=name_of)
 def test_examples(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     program = ""

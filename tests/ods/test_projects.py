@@ -1,5 +1,8 @@
 """What whole projects need: one definition's mistake spares the rest, loops, quantized types, and odd files."""
 
+import re
+import subprocess
+
 import pytest
 
 import brogue
@@ -140,3 +143,15 @@ def test_a_dialect_that_is_later_than_mlir_22(bench):
         }
     """)
     assert bench.lines("late.tag @a {n = 1 : i32}") == ["late.tag @a {n = 1 : i32}"]
+
+
+def test_strict_makes_a_mistake_an_error(tmp_path):
+    path = tmp_path / "d.td"
+    path.write_text(
+        'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "d"; }\ndef Good : Op<D, "good">;\n'
+        'def Bad : Op<D, "bad"> { let assemblyFormat = "$nothing attr-dict"; }\n'
+    )
+    for flags, severity, status in (([], "warning", 0), (["--strict"], "error", 1)):
+        done = subprocess.run(["brogue", "opt", "--load", path, *flags], input="", capture_output=True, text=True)
+        assert done.returncode == status
+        assert re.match(rf"{re.escape(str(path))}:4:\d+: {severity}: .*\$nothing", done.stderr)

@@ -60,9 +60,17 @@ def context_from(line: CommandLine) -> Context:
     context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
     for folder in line.values("upstream"):
         load_upstream(folder, context)
-    for path in line.values("load"):
-        load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
+    handlers.append(_refuse if line.is_on("strict") else lambda diagnostic: report([diagnostic]))
+    try:
+        for path in line.values("load"):
+            load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
+    finally:
+        handlers.pop()
     return context
+
+
+def _refuse(warning: Diagnostic) -> None:
+    raise Error(warning.message, warning.position)
 
 
 def optimization_level(line: CommandLine, default: int) -> int:

@@ -856,7 +856,7 @@ func.func @f(%a: !spirv.sampled_image<!spirv.image<f32, Dim2D, NoDepth, NonArray
 // -----
 
 func.func @f(%a: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>, %b: vector<2xi32>, %c: i32) {
-  // expected-error @below {{Lod is only valid with explicit-lod and fetch instructions}}
+  // A fetch takes an integer level, as SPIR-V says; MLIR refuses it.
   %0 = spirv.ImageFetch %a, %b ["Lod"], %c : !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>, vector<2xi32>, i32 -> vector<4xf32>
   return
 }
@@ -864,7 +864,7 @@ func.func @f(%a: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, Ne
 // -----
 
 func.func @f(%a: !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>, %b: vector<2xi32>, %c: f32) {
-  // expected-error @below {{Lod is only valid with explicit-lod and fetch instructions}}
+  // expected-error @below {{for fetch operations, Lod must be an integer type scalar}}
   %0 = spirv.ImageFetch %a, %b ["Lod"], %c : !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>, vector<2xi32>, f32 -> vector<4xf32>
   return
 }

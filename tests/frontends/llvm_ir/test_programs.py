@@ -27,6 +27,7 @@ def output_of(text, path):
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2 -g"])
 @pytest.mark.parametrize(("name", "last_line"), [("machine.c", b"done"), ("shapes.cpp", b"leave program")])
+@pytest.mark.needs("clang-22", "clang++-22")
 def test_same_output(name, last_line, flags, tmp_path):
     original = run("clang-22", *flags.split(), "-S", "-emit-llvm", PROGRAMS / name, "-o", "-")
     exported = to_llvm_ir(from_llvm_ir(original, name)).encode("utf-8", "surrogateescape")
@@ -37,6 +38,7 @@ def test_same_output(name, last_line, flags, tmp_path):
 
 
 @pytest.mark.parametrize("flags", ["-O0 -S", "-O2 -g -c"])
+@pytest.mark.needs("clang-22")
 def test_opencl_kernel_as_text_and_bitcode(flags):
     data = run("clang-22", "-target", "spirv64", *flags.split(), "-emit-llvm", PROGRAMS / "kernel.cl", "-o", "-")
     module = from_llvm_ir(data, keep_metadata=True)

@@ -50,6 +50,7 @@ def program():
 
 
 @pytest.mark.compiled_only
+@pytest.mark.needs("clang-22", "opt-22", "spirv-val", "opencl-device")
 def test_integers(tmp_path):
     # `opt` adds the declarations of the intrinsics.
     kernel = subprocess.check_output(["opt-22", "-S"], input=program().replace("CONVENTION", "spir_kernel").encode())

@@ -39,6 +39,7 @@ def fields(arguments):
 
 
 @pytest.mark.compiled_only
+@pytest.mark.needs("clang-22", "spirv-val", "opencl-device")
 def test_kernels_compute_what_their_source_does():
     programs = {"-O2": Program(binary("-O2"))}
     context = programs["-O2"].context
@@ -63,6 +64,7 @@ def test_kernels_compute_what_their_source_does():
 
 
 @pytest.mark.parametrize(("level", "target"), [("-O2", "spirv64"), ("-O0", "spirv32")])
+@pytest.mark.needs("clang-22", "spirv-val", "spirv-dis")
 def test_kernels_are_valid_and_import_nothing(level, target):
     subprocess.run(["spirv-val", "-"], input=binary(level, target), check=True)
     text = subprocess.check_output(["spirv-dis", "-"], input=binary(level, target)).decode()
@@ -70,6 +72,7 @@ def test_kernels_are_valid_and_import_nothing(level, target):
     assert [line for line in text.splitlines() if line.endswith(" Import") and "BuiltIn" not in line] == []
 
 
+@pytest.mark.needs("clang-22", "spirv-val", "opencl-device")
 def test_misuse_is_reported():
     source = b"define spir_kernel void @set(ptr addrspace(1) %p) {\n store i32 7, ptr addrspace(1) %p\n ret void\n}"
     program = Program(llvm_ir_to_spirv(source, "set.ll"))
@@ -93,6 +96,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 @pytest.mark.compiled_only
+@pytest.mark.needs("clang-22", "spirv-val", "opencl-device")
 def test_builtins_compute_what_their_source_does():
     path = Path(__file__).with_name("builtins.cl")
     command = ["clang-22", "-target", "spirv64", "-cl-std=CL2.0", "-O2", "-S", "-emit-llvm", "-o", "-", path]

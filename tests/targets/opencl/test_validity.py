@@ -21,6 +21,7 @@ ODDITIES = "CPacked OpSpecConstantOp OpAtomicCompareExchange SaturatedConversion
     [([*CLANG, "-O0"], FAMILIES), ([*CLANG, "-O2", "-g"], FAMILIES), (["opt-22", "-S", "oddities.ll"], ODDITIES)],
     ids=["O0", "O2", "oddities"],
 )
+@pytest.mark.needs("clang-22", "opt-22", "spirv-val", "spirv-dis")
 def test_valid(command, words):
     binary = llvm_ir_to_spirv(subprocess.check_output(command, cwd=Path(__file__).parent), "input.ll")
     subprocess.run(["spirv-val", "-"], input=binary, check=True)

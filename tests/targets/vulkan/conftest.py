@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import numpy as np
@@ -21,6 +22,8 @@ def device():
 @pytest.fixture(scope="session")
 def lower():
     """Text to a spirv module, which spirv-val accepts."""
+    if shutil.which("spirv-val") is None:
+        pytest.skip("needs spirv-val")
 
     def lowered(text, options=""):
         module = brogue.parse(text)
