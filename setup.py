@@ -8,7 +8,7 @@ import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
@@ -52,6 +52,8 @@ def extensions() -> list:
         extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
         if sys.platform == "linux":
             extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython
+    if sys.platform == "linux":
+        built.append(Extension("brogue.cli.huge_pages", ["src/brogue/cli/huge_pages.c"], optional=True))
     return built
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -55,6 +56,8 @@ def main(arguments: list[str]) -> int:
 def run() -> NoReturn:
     """The console script. It skips the collector and the interpreter's teardown, which only free memory."""
     gc.disable()
+    with suppress(ImportError):  # it is built with the compiled core, on Linux
+        import_module("brogue.cli.huge_pages")
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()
