@@ -120,11 +120,8 @@ def reshape_rules(expand: Any, collapse: Any, cast: Callable[..., Operation]) ->
 
     def reshape(op: ReshapeLike, source: Value[Any], groups: Reassociation, sizes: Sequence[Index] = ()) -> Operation:
         type = op.result.type
-        made: Operation
-        if source.type.rank > type.rank:
-            made = collapse(source, groups, result_types=[type])
-        else:
-            made = expand(source, groups, **output_fields(sizes), result_types=[type])
+        kind, fields = (collapse, {}) if source.type.rank > type.rank else (expand, output_fields(sizes))
+        made: Operation = kind(source, groups, **fields, result_types=[type])
         return made
 
     @rules.on(expand, collapse)
