@@ -18,7 +18,6 @@ NEAREST_AWAY: Final = 4
 # The flags of a status.
 OK: Final = 0
 INVALID: Final = 1
-DIVISION_BY_ZERO: Final = 2
 OVERFLOW: Final = 4
 UNDERFLOW: Final = 8
 INEXACT: Final = 16

@@ -10,10 +10,6 @@ CMPI_PREDICATE: Final = Enum("CmpIPredicate", "eq ne slt sle sgt sge ult ule ugt
 CMPF_PREDICATE: Final = Enum(
     "CmpFPredicate", "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split()
 )
-ATOMIC_RMW_KIND: Final = Enum(
-    "AtomicRMWKind",
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori".split(),
-)
 ROUNDING_MODE: Final = Enum(
     "RoundingMode",
     "to_nearest_even downward upward toward_zero to_nearest_away".split(),
@@ -36,7 +32,6 @@ OVERFLOW_FLAGS: Final = BitEnum(
 
 CMPI_PREDICATE_ATTR: Final = enum_attr(CMPI_PREDICATE)
 CMPF_PREDICATE_ATTR: Final = enum_attr(CMPF_PREDICATE)
-ATOMIC_RMW_KIND_ATTR: Final = enum_attr(ATOMIC_RMW_KIND)
 ROUNDING_MODE_ATTR: Final = enum_attr(ROUNDING_MODE, 32)
 
 NO_FLAGS: Final[frozenset[str]] = frozenset()
