@@ -45,6 +45,7 @@ TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
     "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
+    "import-paddle": ("read a Paddle model", to_mlir, "brogue.frontends.paddle.importer:import_for_command"),
     "llvmir-to-spirv": ("compile OpenCL kernels to SPIR-V", to_binary, "brogue.cli.kernels:llvm_ir_to_spirv"),
     "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),
     "deserialize-spirv": ("read a SPIR-V binary", to_mlir, "brogue.targets.spirv:deserialize"),

@@ -1,0 +1,1057 @@
+# Written by `brogue tblgen --gen-python-stubs`. A module of the same name, beside it, makes these classes:
+#
+#     import brogue, brogue.ods
+#     globals().update(brogue.ods.classes_of(*brogue.load("DIALECT.td")))
+
+import typing
+
+import brogue
+import brogue.attributes
+import brogue.declare
+import brogue.types
+
+class Abs(brogue.declare.Op):
+    """The magnitude"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class BatchNorm(brogue.declare.Op):
+    """`(x - mean) / sqrt(variance + epsilon) * scale + bias`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    scale: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType]
+    mean: brogue.Value[brogue.types.RankedTensorType]
+    variance: brogue.Value[brogue.types.RankedTensorType]
+    epsilon: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "scale", "bias", "mean", "variance", "epsilon")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        scale: brogue.Value[typing.Any],
+        bias: brogue.Value[typing.Any],
+        mean: brogue.Value[typing.Any],
+        variance: brogue.Value[typing.Any],
+        epsilon: float | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Cast(brogue.declare.Op):
+    """Converts to the result's element type"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Concat(brogue.declare.Op):
+    """Joins tensors along `axis`"""
+
+    inputs: tuple[brogue.Value[brogue.types.RankedTensorType], ...]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("inputs", "axis")
+    @typing.overload
+    def __init__(
+        self,
+        inputs: typing.Sequence[brogue.Value[typing.Any]],
+        axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        *,
+        inputs: typing.Sequence[brogue.Value[typing.Any]] = ...,
+        axis: int | brogue.attributes.Attribute,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Constant(brogue.declare.Op):
+    """A weight in a resource, or dense elements"""
+
+    value: brogue.attributes.Attribute
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("value",)
+    def __init__(
+        self,
+        value: brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Conv2d(brogue.declare.Op):
+    """`activation(correlation(input, filter) + bias)`"""
+
+    input: brogue.Value[brogue.types.RankedTensorType]
+    filter: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType] | None
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    dilations: typing.Sequence[typing.Any]
+    groups: int
+    activation: str | None
+    activation_parameters: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "input",
+        "filter",
+        "bias",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "dilations",
+        "groups",
+        "activation",
+        "activation_parameters",
+    )
+    def __init__(
+        self,
+        input: brogue.Value[typing.Any],
+        filter: brogue.Value[typing.Any],
+        bias: brogue.Value[typing.Any] | None = ...,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        dilations: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        groups: int | brogue.attributes.Attribute = ...,
+        activation: str | None | brogue.attributes.Attribute = ...,
+        activation_parameters: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Dropout(brogue.declare.Op):
+    """Dropout, as it acts in inference"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dropout_prob: float
+    dropout_implementation: str
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dropout_prob", "dropout_implementation")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        dropout_prob: float | brogue.attributes.Attribute,
+        dropout_implementation: str | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseAdd(brogue.declare.Op):
+    """`x + y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseDiv(brogue.declare.Op):
+    """`x / y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseFloordiv(brogue.declare.Op):
+    """`x / y`, rounded down"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseMax(brogue.declare.Op):
+    """The greater of `x` and `y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseMin(brogue.declare.Op):
+    """The lesser of `x` and `y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseMul(brogue.declare.Op):
+    """`x * y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwiseSub(brogue.declare.Op):
+    """`x - y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Equal(brogue.declare.Op):
+    """`x == y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Exp(brogue.declare.Op):
+    """The exponential"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ExpandV2(brogue.declare.Op):
+    """Broadcasts to a shape"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    shape_tensor: brogue.Value[brogue.types.RankedTensorType] | None
+    shape: typing.Sequence[typing.Any] | None
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "shape_tensor", "shape")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        shape_tensor: brogue.Value[typing.Any] | None = ...,
+        shape: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Fc(brogue.declare.Op):
+    """`activation(input * w + bias)`, a fully connected layer"""
+
+    input: brogue.Value[brogue.types.RankedTensorType]
+    w: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType] | None
+    in_num_col_dims: int
+    activation: str | None
+    activation_parameters: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("input", "w", "bias", "in_num_col_dims", "activation", "activation_parameters")
+    def __init__(
+        self,
+        input: brogue.Value[typing.Any],
+        w: brogue.Value[typing.Any],
+        bias: brogue.Value[typing.Any] | None = ...,
+        in_num_col_dims: int | brogue.attributes.Attribute = ...,
+        activation: str | None | brogue.attributes.Attribute = ...,
+        activation_parameters: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Feed(brogue.declare.Op):
+    """Names an input of the model, and gives it unchanged"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    name_: str
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "name_")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        name_: str | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Fetch(brogue.declare.Op):
+    """Names an output of the model, and gives it unchanged"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    name_: str
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "name_")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        name_: str | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class FlattenContiguousRange(brogue.declare.Op):
+    """Merges the dimensions from `start_axis` to `stop_axis`, both included"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    start_axis: int
+    stop_axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "start_axis", "stop_axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        start_axis: int | brogue.attributes.Attribute,
+        stop_axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Gelu(brogue.declare.Op):
+    """`x / 2 * (1 + erf(x / sqrt(2)))`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    approximate: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "approximate")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        approximate: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class HardSigmoid(brogue.declare.Op):
+    """`min(max(slope * x + offset, 0), 1)`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    slope: float
+    offset: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "slope", "offset")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        slope: float | brogue.attributes.Attribute,
+        offset: float | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class HardSwish(brogue.declare.Op):
+    """`x * min(max(x + 3, 0), 6) / 6`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class LayerNorm(brogue.declare.Op):
+    """Normalizes each row by its own mean and variance"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    scale: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType]
+    begin_norm_axis: int
+    epsilon: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "scale", "bias", "begin_norm_axis", "epsilon")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        scale: brogue.Value[typing.Any],
+        bias: brogue.Value[typing.Any],
+        begin_norm_axis: int | brogue.attributes.Attribute,
+        epsilon: float | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class LeakyRelu(brogue.declare.Op):
+    """`x` where it is positive, else `alpha * x`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    alpha: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "alpha")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        alpha: float | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Log(brogue.declare.Op):
+    """The natural logarithm"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class LogSoftmax(brogue.declare.Op):
+    """`x - log(sum(exp(x)))` along `axis`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class LookupTableV2(brogue.declare.Op):
+    """The row of `w` for each of `ids`"""
+
+    w: brogue.Value[brogue.types.RankedTensorType]
+    ids: brogue.Value[brogue.types.RankedTensorType]
+    padding_idx: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("w", "ids", "padding_idx")
+    def __init__(
+        self,
+        w: brogue.Value[typing.Any],
+        ids: brogue.Value[typing.Any],
+        padding_idx: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Matmul(brogue.declare.Op):
+    """`alpha` times the matrix product"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    transpose_x: bool
+    transpose_y: bool
+    alpha: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "transpose_x", "transpose_y", "alpha")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        transpose_x: bool | brogue.attributes.Attribute = ...,
+        transpose_y: bool | brogue.attributes.Attribute = ...,
+        alpha: float | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class NotEqual(brogue.declare.Op):
+    """`x != y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        y: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Pool2d(brogue.declare.Op):
+    """The greatest element or the mean of each window"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    pooling_type: str
+    ksize: typing.Sequence[typing.Any]
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    adaptive: bool
+    exclusive: bool
+    ceil_mode: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "x",
+        "pooling_type",
+        "ksize",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "adaptive",
+        "exclusive",
+        "ceil_mode",
+    )
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        pooling_type: str | brogue.attributes.Attribute,
+        ksize: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        adaptive: bool | brogue.attributes.Attribute = ...,
+        exclusive: bool | brogue.attributes.Attribute = ...,
+        ceil_mode: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Range(brogue.declare.Op):
+    """`start`, `start + step` and so on, up to but not including `end`"""
+
+    start: brogue.Value[brogue.types.RankedTensorType]
+    end: brogue.Value[brogue.types.RankedTensorType]
+    step: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("start", "end", "step")
+    def __init__(
+        self,
+        start: brogue.Value[typing.Any],
+        end: brogue.Value[typing.Any],
+        step: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ReduceMax(brogue.declare.Op):
+    """The greatest element over some dimensions"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dim: typing.Sequence[typing.Any]
+    keep_dim: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dim", "keep_dim")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        keep_dim: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ReduceMean(brogue.declare.Op):
+    """The mean over some dimensions"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dim: typing.Sequence[typing.Any]
+    keep_dim: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dim", "keep_dim")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        keep_dim: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ReduceMin(brogue.declare.Op):
+    """The least element over some dimensions"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dim: typing.Sequence[typing.Any]
+    keep_dim: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dim", "keep_dim")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        keep_dim: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ReduceSum(brogue.declare.Op):
+    """The sum over some dimensions"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dim: typing.Sequence[typing.Any]
+    keep_dim: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dim", "keep_dim")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        keep_dim: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Relu(brogue.declare.Op):
+    """`max(x, 0)`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Relu6(brogue.declare.Op):
+    """`min(max(x, 0), 6)`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Reshape2(brogue.declare.Op):
+    """The same elements, in row-major order, in another shape"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    shape_tensor: brogue.Value[brogue.types.RankedTensorType] | None
+    shape: typing.Sequence[typing.Any] | None
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "shape_tensor", "shape")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        shape_tensor: brogue.Value[typing.Any] | None = ...,
+        shape: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Scale(brogue.declare.Op):
+    """`scale * x + bias`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    scale: float
+    bias: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "scale", "bias")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        scale: float | brogue.attributes.Attribute,
+        bias: float | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Shape(brogue.declare.Op):
+    """The sizes of a tensor"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Sigmoid(brogue.declare.Op):
+    """`1 / (1 + exp(-x))`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Slice(brogue.declare.Op):
+    """The part from `starts[i]` up to `ends[i]` along each `axes[i]`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    bounds_tensor: brogue.Value[brogue.types.RankedTensorType] | None
+    axes: typing.Sequence[typing.Any]
+    starts: typing.Sequence[typing.Any] | None
+    ends: typing.Sequence[typing.Any] | None
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "bounds_tensor", "axes", "starts", "ends")
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        bounds_tensor: brogue.Value[typing.Any] | None,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        starts: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        ends: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        bounds_tensor: brogue.Value[typing.Any] | None = ...,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        starts: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        ends: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Softmax(brogue.declare.Op):
+    """`exp(x) / sum(exp(x))` along `axis`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Sqrt(brogue.declare.Op):
+    """The square root"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Squeeze2(brogue.declare.Op):
+    """Drops the dimensions `axes`, which have size 1"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axes")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Swish(brogue.declare.Op):
+    """`x * sigmoid(x)`, also called SiLU"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Tanh(brogue.declare.Op):
+    """The hyperbolic tangent"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Transpose2(brogue.declare.Op):
+    """Dimension `i` of the result is dimension `axis[i]` of `x`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        axis: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Unsqueeze2(brogue.declare.Op):
+    """Inserts a dimension of size 1 at each of `axes` in turn"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axes")
+    def __init__(
+        self,
+        x: brogue.Value[typing.Any],
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
