@@ -69,9 +69,40 @@ llvm.func @wrong_signature() {
 
 // -----
 
-llvm.func @growing(%count: i32) {
-  // expected-error @+1 {{cannot allocate an amount of private memory that is not constant}}
-  %memory = llvm.alloca %count x i32 : (i32) -> !llvm.ptr
+// CHECK: spirv.func @guarded
+// CHECK:   spirv.FMul {{.*}}fp_fast_math_mode = 9
+// CHECK:   spirv.FAdd {{.*}}fp_fast_math_mode = 31
+// CHECK:   spirv.ReturnValue
+// CHECK:   spirv.ReturnValue
+llvm.func @guarded(%x: f32, %bad: i1) -> f32 {
+  %y = llvm.fmul %x, %x {fastmathFlags = #llvm.fastmath<nnan, arcp>} : f32
+  %z = llvm.fadd %y, %x {fastmathFlags = #llvm.fastmath<fast>} : f32
+  llvm.cond_br %bad, ^stop, ^go
+^stop:
+  // expected-warning @+1 {{SPIR-V has no trap, so the function returns here}}
+  llvm.intr.trap
+  llvm.unreachable
+^go:
+  llvm.return %z : f32
+}
+
+// -----
+
+// CHECK: [Addresses, Kernel, Linkage, ImageMipmap]
+// CHECK: spirv.ImageWrite %arg0, %arg1, %arg3 ["Lod"], %arg2
+!image = !llvm.target<"spirv.Image", !llvm.void, 1, 0, 0, 0, 0, 0, 1>
+llvm.func @_Z12write_imagef14ocl_image2d_woDv2_iiDv4_f(!image, vector<2xi32>, i32, vector<4xf32>)
+llvm.func @level(%image: !image, %at: vector<2xi32>, %level: i32, %texel: vector<4xf32>) {
+  llvm.call @_Z12write_imagef14ocl_image2d_woDv2_iiDv4_f(%image, %at, %level, %texel)
+      : (!image, vector<2xi32>, i32, vector<4xf32>) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @counted(%x: i128) {
+  // expected-error @+1 {{SPIR-V has no 'ctpop' for integers of more than 64 bits}}
+  %count = llvm.intr.ctpop(%x) : (i128) -> i128
   llvm.return
 }
 

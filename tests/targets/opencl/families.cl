@@ -46,3 +46,18 @@ kernel void others(global int *out, local float3 *near, global float3 *far, glob
   atomic_fetch_add_explicit(&total, 1, out[5], out[6]);
   printf("%s %v2d %f\n", "text", (int2)out[7], far->x);
 }
+
+kernel void enqueues(global int *out, write_only image2d_t image, int n) {
+  queue_t queue = get_default_queue();
+  clk_event_t done, before[2];
+  ndrange_t range = ndrange_1D(4);
+  int (^plus)(int) = ^(int x) { return x + n; };
+  out[0] = enqueue_kernel(queue, 0, range, ^{ out[1] = n; });
+  out[2] = enqueue_kernel(queue, 0, range, 2, before, &done, ^(local void *p) { out[3] = 1; }, 8u);
+  out[4] = get_kernel_work_group_size(^{}) + get_kernel_sub_group_count_for_ndrange(range, ^{}) + plus(1);
+  write_imagef(image, (int2)n, 0, (float4)1);
+}
+
+kernel void long_vectors(global float16 *values, global uint *packed) {
+  values[0] *= dot_acc_sat_4x8packed_us_int(packed[0], packed[1], 3) + dot_acc_sat((char4)*packed, (char4)2, 1);
+}

@@ -52,3 +52,27 @@ define float @floats(float %x, i32 %n) strictfp {
 }
 
 declare { i32, i32 } @_Z17__spirv_IAddCarryii(i32, i32)
+
+%hidden = type opaque
+@elsewhere = external addrspace(1) global %hidden
+@other_name = internal alias i64, ptr addrspace(1) @address
+@long = addrspace(2) constant { i8, [2 x i128] } { i8 1, [2 x i128] [i128 -2, i128 3] }
+@__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i64>
+
+define float @leftovers(i32 %n, float %x, i1 %c, target("spirv.Event") %event) {
+  %saved = call ptr @llvm.stacksave.p0()
+  %room = alloca float, i32 %n
+  %size = call i64 @llvm.objectsize.i64.p0(ptr %room, i1 false, i1 true, i1 false)
+  call void @llvm.stackrestore.p0(ptr %saved)
+  %y = load i64, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, i64 8)
+  store i64 %y, ptr addrspace(1) @other_name
+  %either = select i1 %c, target("spirv.Event") %event, target("spirv.Event") zeroinitializer
+  %sine = call float @sin(float %x)
+  %own = call float @step(i32 %n)
+  call void @barrier(i32 1)
+  ret float %sine
+}
+
+declare float @sin(float)
+declare float @step(i32)
+declare void @barrier(i32)

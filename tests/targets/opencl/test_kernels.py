@@ -112,6 +112,39 @@ def test_builtins_compute_what_their_source_does():
     assert np.flatnonzero(~np.isclose(got, wanted, rtol=1e-6).all(axis=0)).tolist() == []
 
 
+def blank_images(context):
+    def image(kind, *shape, **options):
+        format = cl.ImageFormat(cl.channel_order.RGBA, getattr(cl.channel_type, kind))
+        return cl.create_image(context, cl.mem_flags.READ_WRITE, format, shape, **options)
+
+    flat = [image(kind, 8, 4) for kind in ("FLOAT", "UNSIGNED_INT8", "SIGNED_INT16")]
+    return [*flat, image("FLOAT", 4, 4, 2), image("FLOAT", 4, 4, 2, is_array=True), image("FLOAT", 32)]
+
+
+@pytest.mark.compiled_only
+@pytest.mark.needs("clang-22", "opencl-device")
+def test_images_groups_copies_and_printing_do_what_their_source_does(capfd):
+    path = Path(__file__).with_name("devices.cl")
+    command = ["clang-22", "-target", "spirv64", "-cl-std=CL2.0", "-O1", "-S", "-emit-llvm", "-o", "-", path]
+    program = Program(llvm_ir_to_spirv(subprocess.check_output(command), "devices.ll"))
+    context, outcomes = program.context, []
+    queue, sampler = (
+        cl.CommandQueue(context),
+        cl.Sampler(context, False, cl.addressing_mode.CLAMP, cl.filter_mode.LINEAR),
+    )
+    given = np.random.default_rng(0).integers(-(2**31), 2**31, 4 * 32).astype(np.int32)
+    for built in (program.native, cl.Program(context, path.read_text()).build("-w -cl-std=CL3.0")):
+        images, cells = blank_images(context), np.zeros((2, 32), np.int32)
+        extras = {"write_images": images, "read_images": [*images, sampler], "copies": cells[:1], "atomics": cells[1:]}
+        rows = {name: np.zeros((32, 128)) for name in (*extras, "groups", "conversions", "prints")}
+        for name, out in rows.items():
+            run_source(queue, cl.Kernel(built, name), [given, out, *extras.get(name, ())], (32,), (8,))
+        outcomes.append({**rows, "cells": cells, "printed": capfd.readouterr().out})
+    np.testing.assert_equal(*outcomes)
+    assert outcomes[0]["printed"].startswith(f"text {given[4]} ")
+    assert sum(each.any(axis=0).sum() for each in rows.values()) > 150
+
+
 def test_errors_point_into_the_llvm_ir():
     with pytest.raises(Error, match=r"k\.ll:2:3: error: SPIR-V for OpenCL has no indirect calls\n  call void %f\(\)"):
         llvm_ir_to_spirv(b"define void @k(ptr %f) {\n  call void %f()\n  ret void\n}", "k.ll")

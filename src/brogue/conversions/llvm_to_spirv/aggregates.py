@@ -7,7 +7,7 @@ from typing import Any
 
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, number
 from brogue.conversions.llvm_to_spirv.rules import rule
-from brogue.conversions.llvm_to_spirv.types import convert_type, lanes, scalar
+from brogue.conversions.llvm_to_spirv.types import convert_type, is_wide, lanes, scalar, width
 from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv.types import member_type
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr, float_from_bits
@@ -20,15 +20,25 @@ from brogue.support.output import encode
 
 def constant(b: Builder, value: Attribute, type: Type) -> V:
     """`type` is the converted one."""
+    if isinstance(value, IntegerAttr) and is_wide(value.type):
+        return _from_bits(b, _limbs([value.unsigned], value.type), type)
     if isinstance(value, IntegerAttr | FloatAttr) and spirv.types.is_scalar(type):
         return _from_bits(b, [value.unsigned if isinstance(value, IntegerAttr) else value.bits], type)
     if isinstance(value, StringAttr):
         return _from_bits(b, list(encode(value.value)), type)
     if isinstance(value, DenseElementsAttr):
-        return _from_bits(b, value.bit_patterns(), type) if any(value.stored_patterns()) else b.null(type)
+        if not any(value.stored_patterns()):
+            return b.null(type)
+        return _from_bits(b, _limbs(value.bit_patterns(), scalar(value.type)), type)
     if isinstance(value, ArrayAttr):
         return b.construct(type, [constant(b, each, member_type(type, at)) for at, each in enumerate(value.elements)])
     raise Error(f"the constant {value} has no counterpart in SPIR-V")
+
+
+def _limbs(patterns: Sequence[int], type: Type) -> Sequence[int]:
+    if not is_wide(type):
+        return patterns
+    return [(bits >> shift) % (1 << 64) for bits in patterns for shift in range(0, width(type), 64)]
 
 
 def _from_bits(b: Builder, patterns: Sequence[int], type: Type) -> V:
@@ -76,9 +86,21 @@ def _index(b: Builder, position: V) -> V:
     return b.resize(position, I32) if position.type.width < 32 else position
 
 
+def _if_at(b: Builder, position: V, index: int, yes: V, no: V) -> V:
+    if number(position) is not None:
+        return yes if number(position) == index else no
+    return b.select(b.test("IEqual", _index(b, position), index), yes, no)
+
+
 @rule("extractelement")
 def _extract_element(b: Builder, op: Any, vector: V, position: V) -> Any:
     index, count = number(position), lanes(vector.type)
+    if isinstance(vector.type, spirv.ArrayType):
+        elements = b.elements(vector)
+        chosen = elements[0]
+        for at in range(1, len(elements)):
+            chosen = _if_at(b, position, at, elements[at], chosen)
+        return chosen
     if count == 1:
         return vector
     if index is None:
@@ -89,6 +111,9 @@ def _extract_element(b: Builder, op: Any, vector: V, position: V) -> Any:
 @rule("insertelement")
 def _insert_element(b: Builder, op: Any, vector: V, value: V, position: V) -> Any:
     index, count = number(position), lanes(vector.type)
+    if isinstance(vector.type, spirv.ArrayType):
+        elements = [_if_at(b, position, at, value, old) for at, old in enumerate(b.elements(vector))]
+        return b.assemble(vector.type, elements)
     if count == 1:
         return value
     if index is None:
@@ -99,10 +124,10 @@ def _insert_element(b: Builder, op: Any, vector: V, value: V, position: V) -> An
 @rule("shufflevector")
 def _shuffle(b: Builder, op: llvm.ShuffleVector, first: V, second: V) -> Any:
     type = convert_type(op.result.type)
-    if lanes(type) > 1 and lanes(first.type) > 1:
+    if isinstance(type, VectorType) and isinstance(first.type, VectorType):
         return b.op("VectorShuffle", type, first, second, *op.mask)
     elements = b.elements(first) + b.elements(second)
-    return b.gather([elements[max(index, 0)] for index in op.mask])
+    return b.assemble(type, [elements[max(index, 0)] for index in op.mask])
 
 
 def bytes_constant(b: Builder, byte: int, count: int) -> V:

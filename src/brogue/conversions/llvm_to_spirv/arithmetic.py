@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import reduce
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.rules import rule, stem
-from brogue.conversions.llvm_to_spirv.types import convert_type, is_bool, lanes, scalar, shaped_like, width
+from brogue.conversions.llvm_to_spirv.types import (
+    convert_type,
+    is_bool,
+    is_integer,
+    is_split,
+    is_wide,
+    lanes,
+    scalar,
+    shaped_like,
+    width,
+)
 from brogue.dialects import llvm, spirv
+from brogue.dialects.spirv.types import member_count
 from brogue.ir.term import Type
-from brogue.ir.types import I1, I8, I64, IntegerType
+from brogue.ir.types import I1, I8, I64, IntegerType, VectorType
 
 FLOAT_OPS: Final = {"fadd": "FAdd", "fsub": "FSub", "fmul": "FMul", "fdiv": "FDiv", "frem": "FRem", "fneg": "FNegate"}
 _INTEGER: Final = (
@@ -19,6 +31,8 @@ _INTEGER: Final = (
     | {"and": "BitwiseAnd", "or": "BitwiseOr", "xor": "BitwiseXor"}
 )
 _LOGICAL: Final = {"and": "LogicalAnd", "or": "LogicalOr", "xor": "LogicalNotEqual"}
+_FAST: Final = {"nnan": 1, "ninf": 2, "nsz": 4, "arcp": 8}
+_ALL_FAST: Final = {*_FAST, "contract", "afn", "reassoc"}
 _WRAPS: Final = {"nsw": "NoSignedWrap", "nuw": "NoUnsignedWrap"}
 _RELATIONS: Final = {"eq": "Equal", "ne": "NotEqual", "lt": "LessThan", "le": "LessThanEqual"} | {
     "gt": "GreaterThan",
@@ -44,7 +58,12 @@ def narrow(b: Builder, value: V, type: Type) -> V:
 
 @rule(" ".join(FLOAT_OPS))
 def _float(b: Builder, op: Any, *operands: V) -> V:
-    return b.same(FLOAT_OPS[stem(op)], *operands)
+    value = b.same(FLOAT_OPS[stem(op)], *operands)
+    flags = op.fastmath
+    mode = 0x1F if "fast" in flags or flags >= _ALL_FAST else sum(bit for flag, bit in _FAST.items() if flag in flags)
+    if mode and len(operands) == 2:  # before SPIR-V 1.6, only these five can say it
+        decorate(value.op, ("FPFastMathMode", mode))
+    return value
 
 
 def integer_op(b: Builder, name: str, type: Type, x: V, y: V) -> V:
@@ -137,20 +156,44 @@ def _resize_float(b: Builder, op: Any, value: V) -> Any:
     return b.op("FConvert", convert_type(op.result.type), value)
 
 
+def _pieces(type: Type) -> list[Type]:
+    """The numbers of at most 64 bits that a number or a vector consists of, the lowest first."""
+    element, bits = scalar(type), width(type)
+    limbs = [IntegerType(min(64, bits - at)) for at in range(0, bits, 64)] if is_wide(element) else [element]
+    return limbs * lanes(type)
+
+
+def _take_apart(b: Builder, value: V) -> list[V]:
+    parts = b.elements(value)
+    return parts if parts == [value] else [piece for each in parts for piece in _take_apart(b, each)]
+
+
+def _put_together(b: Builder, type: Type, parts: Iterator[V]) -> V:
+    if not isinstance(type, VectorType | spirv.ArrayType):
+        part = next(parts)
+        return b.resize(part, type) if is_integer(type) else b.bitcast(part, type)
+    return b.construct(type, [_put_together(b, type.element_type, parts) for _ in range(member_count(type) or 0)])
+
+
 @rule("bitcast")
 def _bitcast(b: Builder, op: Any, value: V) -> V:
     source, target = op.arg.type, op.result.type
-    if isinstance(target, llvm.PointerType) or source is target:
-        return value
-    if all(width(each) in (8, 16, 32, 64) for each in (source, target)):
+    if isinstance(scalar(target), llvm.PointerType) or source is target:
+        return b.assemble(convert_type(target), b.elements(value)) if is_split(target) or is_split(source) else value
+    if all(width(each) in (8, 16, 32, 64) and not is_split(each) for each in (source, target)):
         return b.bitcast(value, convert_type(target))
-    if width(source) * lanes(source) > 64:
-        raise op.error(f"from '{source}' to '{target}' has no counterpart in SPIR-V")
-    parts = []
-    for index, element in enumerate(b.elements(value)):
-        bits = b.bitcast(element, convert_type(IntegerType(width(source))))
-        parts.append(b.same("ShiftLeftLogical", b.resize(bits, I64), index * width(source)))
-    whole = reduce(lambda x, y: b.same("BitwiseOr", x, y), parts)
-    pieces = [b.same("ShiftRightLogical", whole, index * width(target)) for index in range(lanes(target))]
-    element_type = convert_type(scalar(target))
-    return b.gather([b.bitcast(narrow(b, piece, IntegerType(width(target))), element_type) for piece in pieces])
+    given, start = [], 0
+    for part, bits in zip(_take_apart(b, value), map(width, _pieces(source)), strict=True):
+        part = part if is_integer(part.type) else b.bitcast(part, IntegerType(bits))
+        given.append((b.resize(part, I64), start, start + bits))
+        start += bits
+    made, start = [], 0
+    for bits in map(width, _pieces(target)):
+        moved = [
+            b.same("ShiftLeftLogical" if low > start else "ShiftRightLogical", part, abs(low - start))
+            for part, low, high in given
+            if low < start + bits and high > start
+        ]
+        made.append(narrow(b, reduce(lambda x, y: b.same("BitwiseOr", x, y), moved), IntegerType(bits)))
+        start += bits
+    return _put_together(b, convert_type(target), iter(made))

@@ -67,10 +67,34 @@ def update(b: Builder, kind: str, pointer: V, value: V, scope: int, order: int) 
     if kind == "fsub":
         kind, value = "fadd", b.same("FNegate", value)
     if kind not in _UPDATES:
-        raise Error(f"SPIR-V has no atomic '{kind}'")
+        return _update_in_loop(b, kind, pointer, value, scope, order)
     value = _to_bits(b, value) if isinstance(type, spirv.PointerType) else value
     old = b.op(_UPDATES[kind], value.type, b.pointer_to(pointer, value.type), scope, semantics(pointer, order), value)
     return _from_bits(b, old, type)
+
+
+def _updated(b: Builder, kind: str, old: V, value: V) -> V:
+    if kind == "nand":
+        return b.same("Not", b.same("BitwiseAnd", old, value))
+    if kind == "uinc_wrap":
+        return b.select(b.test("ULessThan", old, value), b.same("IAdd", old, 1), b.constant(0, old.type))
+    if kind == "udec_wrap":
+        return b.same("CL.u_min", b.same("ISub", old, 1), value)
+    if kind == "usub_cond":
+        return b.select(b.test("ULessThan", old, value), old, b.same("ISub", old, value))
+    if kind == "usub_sat":
+        return b.same("CL.u_sub_sat", old, value)
+    raise Error(f"SPIR-V has no atomic '{kind}'")
+
+
+def _update_in_loop(b: Builder, kind: str, pointer: V, value: V, scope: int, order: int) -> V:
+    loop, after = b.new_block(value.type), b.new_block()
+    b.add(spirv.Branch(loop, [load(b, pointer, value.type, scope, RELAXED)]))
+    b.block, [guess] = loop, loop.arguments
+    old, is_done = exchange_if_equal(b, pointer, guess, _updated(b, kind, guess, value), scope, (order, RELAXED))
+    b.add(spirv.BranchConditional(is_done, after, loop, [], [old]))
+    b.block = after
+    return old
 
 
 def exchange_if_equal(

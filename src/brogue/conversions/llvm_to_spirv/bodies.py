@@ -18,10 +18,11 @@ from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.builtins import call_builtin, is_builtin
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type
 from brogue.conversions.llvm_to_spirv.rules import RULES
-from brogue.conversions.llvm_to_spirv.types import convert_type, lanes
+from brogue.conversions.llvm_to_spirv.types import convert_type, is_split, is_wide, lanes, scalar
 from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv.types import member_count, member_type
 from brogue.ir.attributes import IntegerAttr
+from brogue.ir.building import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import dense_from_bits
 from brogue.ir.types import VectorType
@@ -29,6 +30,10 @@ from brogue.support.diagnostics import Error
 
 RULE_MODULES: Final = (aggregates, arithmetic, intrinsics, memory)
 _ON_DEMAND: Final = (llvm.Constant, llvm.Zero, llvm.Undef, llvm.Poison, llvm.AddressOf)
+_OF_ANY_TYPE: Final = (
+    *(llvm.Load, llvm.Store, llvm.Bitcast, llvm.Freeze, llvm.ExtractValue, llvm.InsertValue),
+    *(llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector),
+)
 
 
 def located(error: Error, op: Operation) -> Error:
@@ -114,16 +119,35 @@ class Body:
             raise located(error, op) from None
 
     def _apply(self, op: Operation) -> Any:
-        if wide.has_wide_integers(op):
-            return wide.convert_wide(self._b, op, self._value)
         if isinstance(op, llvm.Call):
             return self._call(op)
+        if not isinstance(op, _OF_ANY_TYPE):
+            types = [*op.operand_types, *op.result_types]
+            if any(map(is_split, types)) and isinstance(op.results[0].type if op.results else None, VectorType):
+                return self._by_element(op)
+            if any(map(is_wide, types)) and not isinstance(op, llvm.Select | llvm.GEP):
+                return wide.convert_wide(self._b, op, self._value)
         if isinstance(op, llvm.CallIntrinsic):
             return called_intrinsics.convert_call(self._b, op, self._value)
         rule = RULES.get(op.name.removeprefix("llvm."))
         if rule is None:
             raise Error(f"'{op.name}' cannot be converted to SPIR-V")
         return rule(self._b, op, *map(self._value, op.operands))
+
+    def _by_element(self, op: Operation) -> V:
+        """Converts the op's scalar form once for each element."""
+        b, type = self._b, op.result.type
+        arguments = Block([scalar(each) for each in op.operand_types]).arguments
+        single = create_op(op.spec, arguments, [scalar(type)], {**op.properties, **op.attributes}, location=op.location)
+        columns = [
+            b.elements(self._value(each)) if isinstance(each.type, VectorType) else [self._value(each)] * lanes(type)
+            for each in op.operands
+        ]
+        results = []
+        for row in zip(*columns, strict=True):
+            self._values.update(zip(arguments, row, strict=True))
+            results.append(self._apply(single))
+        return b.assemble(convert_type(type), results)
 
     def _fill(self, op: Operation) -> bool:
         """Turns a chain of insertions into an undefined value into one composite, as an initializer needs."""
@@ -188,7 +212,8 @@ class Body:
         elif isinstance(op, llvm.CondBr):
             b.add(spirv.BranchConditional(self._value(op.condition), first, rest[0][0], first_values, rest[0][1]))
         elif isinstance(op, llvm.Switch) and op.case_values is not None:
-            convert_type(op.value.type)
+            if is_wide(op.value.type):
+                raise Error("SPIR-V has no 'switch' for integers of more than 64 bits")
             selector = arithmetic.widen(b, self._value(op.value), op.value.type.width, False)
             switch = spirv.Switch(
                 selector=selector,

@@ -292,8 +292,23 @@ class Builder:
         return member
 
     def elements(self, value: V) -> list[V]:
-        count = lanes(value.type)
-        return [value] if count == 1 else [self.extract(value, index) for index in range(count)]
+        """Of a vector or an array. A scalar is its only element."""
+        if not isinstance(value.type, VectorType | spirv.ArrayType):
+            return [value]
+        count, op, element = spirv.types.member_count(value.type) or 0, value.op, value.type.element_type
+        if isinstance(op, spirv.CompositeConstruct) and len(op.operands) == count:
+            return list(op.operands)
+        if isinstance(element, IntegerType) and isinstance(op, kernels.ConstantNull):
+            return [self.constant(0, element)] * count
+        if isinstance(element, IntegerType) and isinstance(op, spirv.Constant):
+            return [self.constant(bits, element) for bits in op.value.bit_patterns()]  # type: ignore[attr-defined]
+        return [self.extract(value, index) for index in range(count)]
+
+    def assemble(self, type: Type, elements: Sequence[V]) -> V:
+        """The reverse of `elements`."""
+        if not isinstance(type, VectorType | spirv.ArrayType):
+            return elements[0]
+        return self.construct(type, [self.coerce(each, type.element_type) for each in elements])
 
     def gather(self, elements: Sequence[V]) -> V:
         count = len(elements)
@@ -305,6 +320,11 @@ class Builder:
             members = range(spirv.types.member_count(type) or 0)
             parts = [self.select(condition, self.extract(yes, at), self.extract(no, at)) for at in members]
             return self.construct(type, parts)
+        if isinstance(type, spirv.types.HandleType | spirv.ImageType):  # only a phi can choose between these
+            after = self.new_block(type)
+            self.add(spirv.BranchConditional(condition, after, after, [yes], [no]))
+            self.block = after
+            return after.arguments[0]
         chosen: V = self.op("Select", type, self.splat(condition, lanes(type)), yes, self.coerce(no, type))
         return chosen
 

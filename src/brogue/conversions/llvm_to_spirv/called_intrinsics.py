@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv import metadata
 from brogue.conversions.llvm_to_spirv.arithmetic import FLOAT_OPS, compare_floats
-from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
+from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate, number
 from brogue.conversions.llvm_to_spirv.rules import rule
 from brogue.conversions.llvm_to_spirv.types import convert_type, width
 from brogue.dialects import llvm
@@ -47,8 +47,21 @@ def convert_call(b: Builder, op: llvm.CallIntrinsic, converted: Callable[[V], V]
     values = [converted(each) for each in op.args if not isinstance(words.get(each), str)]
     if is_constrained and name in ("fcmp", "fcmps") and options:
         return compare_floats(b, options[0], *values)
-    if is_constrained and name in _CONSTRAINED and {"round.dynamic", "round.tonearest"} & {*options}:
-        return b.same(_CONSTRAINED[name], *values)
+    rounding = options[0].removeprefix("round.") if options else ""
+    if is_constrained and name in _CONSTRAINED and rounding in ("dynamic", *_ROUNDINGS):
+        computed = b.same(_CONSTRAINED[name], *values)
+        if _ROUNDINGS.get(rounding):
+            op.warn(f"OpenCL's arithmetic rounds to nearest, so a device may ignore 'round.{rounding}'")
+            decorate(computed.op, ("FPRoundingMode", _ROUNDINGS[rounding]))
+        return computed
+    if op.intrin.startswith("llvm.fptrunc.round.") and rounding in _ROUNDINGS:
+        rounded = _cast(b, "fptrunc", op, *values)
+        decorate(rounded.op, ("FPRoundingMode", _ROUNDINGS[rounding]))
+        return rounded
+    if name == "objectsize":  # unknown
+        return b.constant(0 if number(values[1]) else -1, convert_type(op.result.type))
+    if name == "allow":
+        return b.constant(True, convert_type(op.result.type))
     if is_constrained and name in ("fptosi", "fptoui"):
         return _cast(b, name, op, *values)
     if name.endswith(".sat"):

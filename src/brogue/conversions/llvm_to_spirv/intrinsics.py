@@ -9,7 +9,7 @@ from brogue.conversions.llvm_to_spirv.arithmetic import compare, integer_op, nar
 from brogue.conversions.llvm_to_spirv.builder import Builder, V
 from brogue.conversions.llvm_to_spirv.rules import rule, stem
 from brogue.conversions.llvm_to_spirv.types import convert_type, lanes, scalar, shaped_like, width
-from brogue.dialects import llvm
+from brogue.dialects import llvm, spirv
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I32, IntegerType
@@ -17,7 +17,7 @@ from brogue.ir.types import I1, I32, IntegerType
 _HINTS: Final = frozenset(
     f"llvm.intr.{name}"
     for name in "lifetime.start lifetime.end assume invariant.end prefetch var.annotation dbg.value dbg.declare"
-    " dbg.label experimental.noalias.scope.decl trap debugtrap ubsantrap stackrestore".split()
+    " dbg.label experimental.noalias.scope.decl".split()
 )
 _CALLED_HINTS: Final = tuple(
     f"llvm.{name}"
@@ -38,7 +38,7 @@ _MATH: Final = {name: name for name in _UNCHANGED.split()} | {
 
 
 def is_dropped(op: Operation) -> bool:
-    """Hints and counters for profiling; also traps, which SPIR-V lacks."""
+    """Hints, and counters for profiling."""
     if isinstance(op, llvm.CallIntrinsic):
         return not op.results and op.intrin.startswith(_CALLED_HINTS)
     return op.name in _HINTS
@@ -137,6 +137,19 @@ def _saturating(b: Builder, op: Any, x: V, y: V) -> V:
     return _from_top(b, b.same(f"CL.{name[0]}_{name[1:4]}_sat", *operands), spare, op.result.type)
 
 
+@rule("sshl.sat ushl.sat", "intr.")
+def _saturating_shift(b: Builder, op: Any, value: V, amount: V) -> V:
+    (value,), spare = _at_top(b, width(op.result.type), value)
+    amount, limit = b.resize(amount, value.type), b.constant(-1, value.type)
+    moved = b.same("ShiftLeftLogical", value, amount)
+    back = "ShiftRightArithmetic" if stem(op)[0] == "s" else "ShiftRightLogical"
+    if stem(op)[0] == "s":
+        top = width(value.type) - 1
+        limit = b.same("BitwiseXor", b.same(back, value, top), (1 << top) - 1)
+    fits = b.test("IEqual", b.same(back, moved, amount), value)
+    return _from_top(b, b.select(fits, moved, limit), spare, op.result.type)
+
+
 @rule(" ".join(f"{sign}{name}.with.overflow" for sign in "su" for name in ("add", "sub", "mul")), "intr.")
 def _with_overflow(b: Builder, op: Any, x: V, y: V) -> V:
     sign, name, type = stem(op)[0], stem(op)[1:4], op.operands[0].type
@@ -219,6 +232,18 @@ def _first_operand(b: Builder, op: Any, value: V, *rest: V) -> V:
     return value
 
 
-@rule("invariant.start stacksave is.constant", "intr.")
+@rule("trap debugtrap ubsantrap", "intr.")
+def _trap(b: Builder, op: Any) -> None:
+    if stem(op) == "debugtrap":
+        op.warn("SPIR-V has no trap, so this one is dropped")
+        return
+    # Were it only dropped, the device's compiler would take the path to it for one that never runs.
+    op.warn("SPIR-V has no trap, so the function returns here")
+    function: Any = b.entry.parent_op
+    b.add(spirv.ReturnValue(b.null(function.output_types[0])) if function.output_types else spirv.Return())
+    b.block = b.new_block()
+
+
+@rule("invariant.start is.constant", "intr.")
 def _nothing_known(b: Builder, op: Any, *operands: V) -> V:
     return b.null(convert_type(op.result.type))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from functools import reduce
+from math import gcd
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv import atomics
@@ -22,10 +25,10 @@ from brogue.conversions.llvm_to_spirv.types import (
     convert_type,
     has_counterpart,
     is_integer,
+    is_split,
+    is_wide,
     lanes,
-    scalar,
     storage_class,
-    stored_type,
     width,
 )
 from brogue.dialects import llvm, spirv
@@ -38,15 +41,19 @@ from brogue.ir.types import I8, I32, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 
 _WITHIN_GENERIC: Final = ("Function", "Workgroup", "CrossWorkgroup")
+_BLOCK: Final = re.compile(r"_block_invoke(_\d+)?(_kernel)?$")
 _LONGEST_FILL: Final = 4096  # bytes that `memset` copies from a constant; it fills more in a loop
 
 
 @rule("mlir.addressof")
-def _address(b: Builder, op: llvm.AddressOf) -> V:
+def _address(b: Builder, op: llvm.AddressOf) -> Any:
     variable = b.target.symbols.get(op.global_name)
+    if _BLOCK.search(op.global_name) and not isinstance(variable, spirv.GlobalVariable):
+        return b.null(convert_type(op.result.type))  # clang keeps it in the block's literal, but calls it by name
     if not isinstance(variable, spirv.GlobalVariable):
         raise Error(f"SPIR-V for OpenCL cannot take the address of '{op.global_name}' here")
-    return b.address(variable)
+    address = b.address(variable)
+    return cast_pointer(b, address, "Generic") if storage_class(op.result.type.address_space) == "Generic" else address
 
 
 def _is_in_cycle(start: Block) -> bool:
@@ -59,15 +66,39 @@ def _is_in_cycle(start: Block) -> bool:
     return start in seen
 
 
+def _is_dynamic(op: llvm.Alloca) -> bool:
+    block = op.parent_block
+    is_constant = isinstance(op.operands[0].op, llvm.Constant | llvm.Zero)
+    return not is_constant or (block is not None and not block.is_entry and _is_in_cycle(block))
+
+
 @rule("alloca")
 def _alloca(b: Builder, op: llvm.Alloca, size: V) -> Any:
-    count, type = number(size), stored_type(op.elem_type)
-    if count is None or (op.parent_block and not op.parent_block.is_entry and _is_in_cycle(op.parent_block)):
-        raise Error("SPIR-V for OpenCL cannot allocate an amount of private memory that is not constant")
-    variable = b.variable(type if count <= 1 else spirv.ArrayType(type, count))
-    if op.alignment:
-        decorate(variable.op, ("Alignment", op.alignment))
+    count, layout, held = number(size), b.target.layout, op.elem_type
+    type = convert_type(held) if has_counterpart(held) else spirv.ArrayType(I8, layout.size(held) or 1)
+    if count is None or _is_dynamic(op):
+        variable = b.op("INTEL.VariableLengthArray", spirv.PointerType(type, "Function"), size)
+    else:
+        variable = b.variable(type if count <= 1 else spirv.ArrayType(type, count))
+    if op.alignment or not has_counterpart(held):
+        decorate(variable.op, ("Alignment", op.alignment or layout.alignment(held)))
     return cast_pointer(b, variable, storage_class(op.result.type.address_space))
+
+
+def _has_dynamic_memory(op: Any) -> bool:
+    return any(map(_is_dynamic, op.parent_op.walk(llvm.Alloca)))
+
+
+@rule("intr.stacksave")
+def _save(b: Builder, op: Any) -> Any:
+    type = convert_type(op.result.type)
+    return b.op("INTEL.SaveMemory", type) if _has_dynamic_memory(op) else b.null(type)
+
+
+@rule("intr.stackrestore")
+def _restore(b: Builder, op: Any, saved: V) -> None:
+    if _has_dynamic_memory(op):
+        b.op("INTEL.RestoreMemory", None, saved)
 
 
 def cast_pointer(b: Builder, pointer: V, storage: str) -> Any:
@@ -109,15 +140,19 @@ def _mask(b: Builder, op: Any, pointer: V, mask: V) -> Any:
 @rule("getelementptr")
 def _element_pointer(b: Builder, op: llvm.GEP, base: V, *dynamic: V) -> Any:
     convert_type(op.result.type)
-    given, size_type = iter(dynamic), b.target.size_type
+    given, size_type = (b.elements(each)[0] for each in dynamic), b.target.size_type
     indices = [
         b.constant(index, size_type)
         if isinstance(index, int)
-        else b.resize(widen(b, next(given), width(index.type), True), size_type, True)
+        else b.resize(widen(b, next(given), min(64, width(index.type)), True), size_type, True)
         for index in op.indices
     ]
     if not indices:
         return base
+    if base.type.storage_class == "Input":  # a device loads a built-in variable only as a whole
+        whole = base.type.pointee
+        base, value = b.variable(whole), b.load(base, whole)
+        b.store(base, value)
     if not has_counterpart(op.elem_type):
         return _byte_offset(b, op.elem_type, base, indices)
     given_indices = list(indices)
@@ -153,14 +188,44 @@ def _flags(op: llvm.Load | llvm.Store) -> int:
     return VOLATILE * bool(op.volatile) | NONTEMPORAL * bool(op.nontemporal)
 
 
-def _odd_size(type: Type) -> int:
-    """The bytes of an integer that takes fewer of them than the type that holds it, or else 0."""
-    if not isinstance(scalar(type), IntegerType) or (lanes(type) == 1 and width(type) == 1):
-        return 0
-    if isinstance(type, VectorType) and width(type) not in (1, 8, 16, 32, 64):
-        raise Error(f"SPIR-V cannot keep '{type}' in memory")
-    size = (width(type) + 7) // 8
-    return 0 if size in (1, 2, 4, 8) else size
+def _parts(b: Builder, type: Type) -> list[tuple[int, Type]]:
+    """The offset and type of each part of a value that no one instruction can load or store. Empty for any other."""
+    if isinstance(type, VectorType):
+        element = type.element_type
+        bits = b.target.layout.bit_width(element)
+        if bits not in (8, 16, 32, 64, 128) and (bits > 1 or is_split(type)):
+            raise Error(f"SPIR-V cannot keep '{type}' in memory")
+        return [(at * bits // 8, element) for at in range(type.num_elements)] if is_split(type) else []
+    if not isinstance(type, IntegerType) or (type.width + 7) // 8 in (1, 2, 4, 8):
+        return []
+    step = 64 if is_wide(type) else 8
+    return [(at // 8, IntegerType(min(step, max(8, type.width - at)))) for at in range(0, type.width, step)]
+
+
+def _part(b: Builder, pointer: V, alignment: int | None, offset: int) -> tuple[V, int]:
+    return b.offset(b.pointer_to(pointer, I8), offset), gcd(alignment or 1, offset)
+
+
+def _read(b: Builder, pointer: V, alignment: int | None, type: Type, flags: int) -> V:
+    converted, parts = convert_type(type), _parts(b, type)
+    if not parts:
+        return b.load(pointer, converted, alignment, flags)
+    values = [_read(b, *_part(b, pointer, alignment, at), part, flags) for at, part in parts]
+    if isinstance(converted, spirv.ArrayType):
+        return b.construct(converted, [b.resize(each, converted.element_type) for each in values])
+    moved = [b.same("ShiftLeftLogical", b.resize(byte, converted), 8 * at) for at, byte in enumerate(values)]
+    return reduce(lambda x, y: b.same("BitwiseOr", x, y), moved)
+
+
+def _write(b: Builder, pointer: V, alignment: int | None, type: Type, flags: int, value: V) -> None:
+    parts = _parts(b, type)
+    if not parts:
+        b.store(pointer, value, alignment, flags)
+        return
+    is_array = isinstance(value.type, spirv.ArrayType)
+    values = b.elements(value) if is_array else [b.same("ShiftRightLogical", value, 8 * at) for at, _ in parts]
+    for (at, part), each in zip(parts, values, strict=True):
+        _write(b, *_part(b, pointer, alignment, at), part, flags, b.resize(each, convert_type(part)))
 
 
 @rule("load")
@@ -168,16 +233,9 @@ def _load(b: Builder, op: llvm.Load, pointer: V) -> V:
     type = convert_type(op.result.type)
     if op.ordering != "not_atomic":
         return atomics.load(b, pointer, type, atomics.scope_of(op), atomics.order_of(op.ordering))
-    size = _odd_size(op.result.type)
-    if not size:
-        if pointer.type.storage_class == "Input" and pointer.type.pointee is not type:
-            return _load_from_built_in(b, pointer, type)
-        return b.load(pointer, type, op.alignment, _flags(op))
-    value, pointer = b.constant(0, type), b.pointer_to(pointer, I8)
-    for at in range(size):
-        byte = b.resize(b.load(b.offset(pointer, at), I8, 1, _flags(op)), type)
-        value = b.same("BitwiseOr", value, b.same("ShiftLeftLogical", byte, 8 * at))
-    return value
+    if pointer.type.storage_class == "Input" and pointer.type.pointee is not type:
+        return _load_from_built_in(b, pointer, type)
+    return _read(b, pointer, op.alignment, op.result.type, _flags(op))
 
 
 def _load_from_built_in(b: Builder, pointer: V, type: Type) -> V:
@@ -191,15 +249,10 @@ def _load_from_built_in(b: Builder, pointer: V, type: Type) -> V:
 def _store(b: Builder, op: llvm.Store, value: V, pointer: V) -> None:
     if getattr(pointer.type, "pointee", None) is not value.type and isinstance(value.type, spirv.PointerType):
         value = b.coerce(value, convert_type(op.value.type))
-    size = _odd_size(op.value.type)
     if op.ordering != "not_atomic":
         atomics.store(b, pointer, value, atomics.scope_of(op), atomics.order_of(op.ordering))
-    elif not size:
-        b.store(pointer, value, op.alignment, _flags(op))
     else:
-        for at in range(size):
-            byte = b.resize(b.same("ShiftRightLogical", value, 8 * at), I8)
-            b.store(b.offset(b.pointer_to(pointer, I8), at), byte, 1, _flags(op))
+        _write(b, pointer, op.alignment, op.value.type, _flags(op), value)
 
 
 def _length(b: Builder, op: Any, given: Sequence[V]) -> V:

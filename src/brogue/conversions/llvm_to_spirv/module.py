@@ -26,6 +26,7 @@ from brogue.support.diagnostics import Error
 _POINTER_TYPES: Final = {"": I64, "spirv64": I64, "spir64": I64, "spirv32": I32, "spir": I32}
 _LAYOUT: Final = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 _WITHOUT_EFFECT: Final = ("llvm.module_flags", "llvm.comdat", "llvm.linker_options")
+_LOCAL: Final = ("private", "internal", "available_externally")
 _BUILT_IN: Final = "__spirv_BuiltIn"
 
 
@@ -47,16 +48,35 @@ def convert_module(module: Operation) -> spirv.Module:
     return _Conversion(module).run()
 
 
+def _without_aliases(module: Operation) -> Operation:
+    """A copy in which each alias of a whole variable or function gives way to what it stands for, if there is one."""
+    if not any(isinstance(op, llvm.Alias) for op in module.regions[0].entry):
+        return module
+    copy: Operation = module.clone()
+    for alias in [op for op in copy.regions[0].entry if isinstance(op, llvm.Alias)]:
+        original = alias.regions[0].entry.terminator.operands[0].op
+        if not isinstance(original, llvm.AddressOf):
+            continue
+        if alias.linkage not in _LOCAL:
+            alias.warn(f"SPIR-V has no aliases, so '{alias.sym_name}' is not exported")
+        for op in copy.walk():
+            if isinstance(op, llvm.AddressOf) and op.global_name == alias.sym_name:
+                op.global_name = original.global_name
+            elif isinstance(op, llvm.Call) and op.callee == alias.sym_name:
+                op.callee = original.global_name
+        alias.erase()
+    return copy
+
+
 def _linkage(op: llvm.Func | llvm.Global, is_defined: bool) -> spirv.LinkageAttributesAttr | None:
     if not is_defined:
         return linkage(op.sym_name, "Import")
-    is_local = op.linkage in ("private", "internal", "available_externally")
-    return None if is_local else linkage(op.sym_name, "Export")
+    return None if op.linkage in _LOCAL else linkage(op.sym_name, "Export")
 
 
 class _Conversion:
     def __init__(self, module: Operation) -> None:
-        self._module = module
+        self._module = module = _without_aliases(module)
         ops = module.regions[0].entry.ops
         self._functions = {op.sym_name: op for op in ops if isinstance(op, llvm.Func)}
         self._globals = {op.sym_name: op for op in ops if isinstance(op, llvm.Global)}

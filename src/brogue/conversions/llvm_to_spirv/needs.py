@@ -59,6 +59,8 @@ def _of_op(op: Any) -> Iterator[Needs]:
         yield op.needs()
     if op.name.startswith("spirv.Atomic") and op.operands[0].type.pointee is I64:
         yield capability("Int64Atomics")
+    if op.name == "spirv.ImageQueryLevels" or (op.name == "spirv.ImageWrite" and "Lod" in (op.image_operands or ())):
+        yield capability("ImageMipmap")
     if isinstance(op, spirv.Func | spirv.GlobalVariable) and op.linkage_attributes is not None:
         yield capability("Linkage")
     if isinstance(op, spirv.GlobalVariable) and op.built_in is not None:

@@ -1,7 +1,8 @@
 """What each of LLVM's types becomes.
 
 An integer of an odd width lives in the next wider type, with zeros above its own bits. A vector of one is its element.
-A pointer in memory or in an aggregate points to bytes.
+A pointer in memory or in an aggregate points to bytes. An integer that is too wide, or a vector that SPIR-V lacks, is
+an array.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.types import VECTOR_LENGTHS
 from brogue.ir.term import Type
-from brogue.ir.types import F16, F32, F64, I1, I8, NONE, IntegerType, VectorType, element_type_or_self
+from brogue.ir.types import F16, F32, F64, I1, I8, I64, NONE, IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
 
 _STORAGE_CLASSES: Final = {0: "Function", 1: "CrossWorkgroup", 2: "UniformConstant", 3: "Workgroup", 4: "Generic"} | {
@@ -22,6 +23,7 @@ _STORAGE_CLASSES: Final = {0: "Function", 1: "CrossWorkgroup", 2: "UniformConsta
     7: "Input",
     10: "Private",
 }
+_WIDEST: Final = 1024  # bits of an integer, and elements of a vector: the code for each grows with them
 _HANDLES: Final[dict[str, Any]] = {
     "spirv.Sampler": kernels.SamplerType,
     "spirv.Event": kernels.EventType,
@@ -39,6 +41,18 @@ _IMAGE_FIELDS: Final = {
 }
 
 
+def is_wide(type: Type) -> bool:
+    return isinstance(type, IntegerType) and type.width > 64
+
+
+def is_split(type: Type) -> bool:
+    """Whether it is a vector that SPIR-V lacks. The array that stands for it lies differently in memory."""
+    if not isinstance(type, VectorType):
+        return False
+    element = type.element_type
+    return type.num_elements not in (1, *VECTOR_LENGTHS) or isinstance(element, llvm.PointerType) or is_wide(element)
+
+
 def storage_class(address_space: int) -> str:
     if address_space not in _STORAGE_CLASSES:
         raise Error(f"address space {address_space} has no storage class in SPIR-V")
@@ -49,19 +63,21 @@ def storage_class(address_space: int) -> str:
 def convert_type(type: Type) -> Type:
     if isinstance(type, IntegerType) and 0 < type.width <= 64:
         return type if type is I1 else IntegerType(max(8, 1 << (type.width - 1).bit_length()))
+    if is_wide(type) and width(type) <= _WIDEST:
+        return spirv.ArrayType(I64, -(-width(type) // 64))
     if type in (F16, F32, F64):
         return type
     if isinstance(type, llvm.PointerType):
         return spirv.PointerType(I8, storage_class(type.address_space))
-    if isinstance(type, VectorType) and not type.is_scalable and not isinstance(type.element_type, llvm.PointerType):
-        if type.num_elements == 1 or type.num_elements in VECTOR_LENGTHS:
-            return vector_of(type.num_elements, convert_type(type.element_type))
-    elif isinstance(type, llvm.ArrayType) and type.size:
+    if isinstance(type, VectorType) and not type.is_scalable and type.num_elements <= _WIDEST:
+        element = convert_type(type.element_type)
+        return spirv.ArrayType(element, type.num_elements) if is_split(type) else vector_of(type.num_elements, element)
+    if isinstance(type, llvm.ArrayType) and type.size and not is_split(type.element_type):
         return spirv.ArrayType(convert_type(type.element_type), type.size)
-    elif isinstance(type, llvm.StructType) and type.members is not None:
+    if isinstance(type, llvm.StructType) and type.members is not None and not any(map(is_split, type.body)):
         members = [convert_type(member) for member in type.body]
         return spirv.StructType(members, decorations=[("CPacked", None)] if type.packed else [])
-    elif isinstance(type, llvm.TargetType) and (handle := _handle(type)) is not None:
+    if isinstance(type, llvm.TargetType) and (handle := _handle(type)) is not None:
         return handle
     raise Error(f"SPIR-V for OpenCL has no type like '{type}'")
 
@@ -87,15 +103,20 @@ def stored_type(type: Type) -> Type:
     """Of a variable. SPIR-V has no array of no length, so such a variable gets one element."""
     if isinstance(type, llvm.ArrayType) and not type.size:
         return spirv.ArrayType(stored_type(type.element_type), 1)
+    if isinstance(type, llvm.StructType) and type.members is None:
+        return I8  # another module defines it
+    if is_split(type):
+        raise Error(f"SPIR-V for OpenCL has no variables of type '{type}'")
     return convert_type(type)
 
 
 def has_counterpart(type: Type) -> bool:
+    """Whether SPIR-V has a type that lies in memory as this does."""
     try:
         convert_type(type)
     except Error:
         return False
-    return True
+    return not is_split(type)
 
 
 def lanes(type: Type) -> int:

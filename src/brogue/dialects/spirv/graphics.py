@@ -20,6 +20,7 @@ from brogue.declare import (
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.enums import ImageOperandsAttr, parse_quoted, text_of
+from brogue.dialects.spirv.kernels import KernelImageType
 from brogue.dialects.spirv.needs import capability
 from brogue.dialects.spirv.types import ImageType, component_count
 from brogue.ir.core import Operation
@@ -91,6 +92,7 @@ class _ImageAccess(SpirvOp):
 def _level_fault(op: Any, name: str, arguments: list[Any]) -> str:
     """For `Bias` and `Lod`."""
     is_fetch = name == "Lod" and op.name == "spirv.ImageFetch"  # MLIR refuses this, which SPIR-V allows
+    is_fetch |= name == "Lod" and op.name == "spirv.ImageWrite" and isinstance(_image(op), KernelImageType)
     if not is_fetch and op.LOD != ("implicit" if name == "Bias" else "explicit"):
         return (
             f"{name} is only valid with {'implicit-lod' if name == 'Bias' else 'explicit-lod and fetch'} instructions"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import ClassVar, Final, Self
 
 from brogue.declare import (
+    FLAT_SYMBOL_REF_ATTR,
     I32_ATTR,
     ISOLATED_FROM_ABOVE,
     PURE,
@@ -135,6 +136,20 @@ class InitialValue(
     value: Value[Type] = operand(c.ANY)
 
 
+class FunctionOf(
+    SpirvOp, name="spirv.mlir.function_of", traits=(PURE,), syntax="$function attr-dict `:` type($result)"
+):
+    """Names a function as the `invoke` operand of an op that enqueues a kernel, or asks about one."""
+
+    IS_REGULAR = False
+    function: str = prop(FLAT_SYMBOL_REF_ATTR)
+    result: Value[Type] = result(c.POINTER)
+
+    def verify(self) -> None:
+        if any(getattr(user, "invoke", None) is not self.result for user in self.result.users):
+            raise self.error("can be used only as the operand 'invoke'")
+
+
 def _opencl(names: str) -> str:
     return " ".join(f"CL.{name}" for name in names.split())
 
@@ -150,7 +165,9 @@ from_grammar(
     "CopyMemorySized AtomicFlagTestAndSet AtomicFlagClear EXT.AtomicFMin EXT.AtomicFMax"
     " GroupAll GroupAny GroupAsyncCopy GroupWaitEvents "
     " RetainEvent ReleaseEvent CreateUserEvent IsValidEvent SetUserEventStatus"
-    " CaptureEventProfilingInfo GetDefaultQueue EnqueueMarker"
+    " CaptureEventProfilingInfo GetDefaultQueue EnqueueMarker EnqueueKernel GetKernelWorkGroupSize"
+    " GetKernelPreferredWorkGroupSizeMultiple GetKernelNDrangeSubGroupCount GetKernelNDrangeMaxSubGroupSize"
+    " INTEL.VariableLengthArray INTEL.SaveMemory INTEL.RestoreMemory"
 )
 from_grammar(
     "ReadPipe WritePipe ReservedReadPipe ReservedWritePipe ReserveReadPipePackets ReserveWritePipePackets"

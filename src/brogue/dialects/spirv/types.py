@@ -77,7 +77,7 @@ def _parse_element(p: TermParser) -> Type:
     elif isinstance(type, VectorType):
         if type.rank != 1:
             raise p.error(f"only 1-D vector allowed but found '{type}'", start)
-        if type.num_elements > 4:
+        if type.num_elements > 4 and not is_vector(type):  # MLIR also refuses 8 and 16, though it prints them
             raise p.error(f"vector length has to be less than or equal to 4 but found {type.num_elements}", start)
     elif not isinstance(type, SpirvType | FloatType):
         raise p.error(f"cannot use '{type}' to compose SPIR-V types", start)

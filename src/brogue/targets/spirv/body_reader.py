@@ -13,7 +13,7 @@ from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I32, NONE, IntegerType, VectorType
+from brogue.ir.types import I8, I32, NONE, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
 from brogue.targets.spirv.decorations import enum_from
@@ -251,7 +251,8 @@ class BodyReader:
                 count = end - at if step.arity > OPTIONAL else min(1, end - at)
                 sizes.append(count)
                 for _ in range(count):
-                    operands.append(self.value(words[at]))
+                    is_function = step.index == plan.function_operand
+                    operands.append(self.function_of(words[at]) if is_function else self.value(words[at]))
                     at += 1
             elif at < end and (is_aligned or kind != plans.ALIGNMENT):
                 if kind != plans.STORAGE_CLASS:
@@ -263,6 +264,11 @@ class BodyReader:
         if plan.spec.operand_segments >= 0:
             properties[plan.spec.operand_segments] = i32_array(sizes)
         return tuple(properties)
+
+    def function_of(self, id: int) -> Value[Any]:
+        op = self.add(kernels.FunctionOf.SPEC, [], spirv.PointerType(I8, "Generic"))
+        op._properties = (SymbolRefAttr(self.directory.symbol(id, "fn")),)
+        return op._results[0]
 
     def literal(self, step: Step, word: int) -> Attribute:
         if step.kind == plans.TYPE:

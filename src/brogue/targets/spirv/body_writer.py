@@ -240,7 +240,7 @@ class BodyWriter:
             self.alias(op, self.constants.get(_first_property(op), op._results[0]._type))
         elif op._successors:
             self.branch(op)
-        elif name == "spirv.mlir.addressof" or name == "spirv.mlir.referenceof":
+        elif name in ("spirv.mlir.addressof", "spirv.mlir.referenceof", "spirv.mlir.function_of"):
             reference = _first_property(op)
             assert isinstance(reference, SymbolRefAttr)
             self.alias(op, self.symbol(reference.root))

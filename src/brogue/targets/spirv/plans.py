@@ -60,6 +60,8 @@ class Plan:
         self.steps = _steps(spec)
         self.single_operands = len([field for field in spec.operands if field.arity == SINGLE])
         self.is_plain = len(self.steps) == self.single_operands and all(step.kind == VALUE for step in self.steps)
+        self.function_operand = next((field.index for field in spec.operands if field.name == "invoke"), -1)
+        self.is_plain = self.is_plain and self.function_operand < 0
         self.same_types = _same_types(spec)
         self.refuses_signed = any(_refuses_signed(field) for field in [*spec.operands, *spec.results])
 

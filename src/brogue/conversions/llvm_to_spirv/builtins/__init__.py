@@ -13,17 +13,20 @@ from brogue.conversions.llvm_to_spirv.builtins import (
     instructions,
     math,
     pipes,
+    queues,
     synchronization,
     work_items,
 )
 from brogue.conversions.llvm_to_spirv.builtins.mangling import demangle
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, find
-from brogue.conversions.llvm_to_spirv.types import convert_type
+from brogue.conversions.llvm_to_spirv.types import convert_type, scalar
 from brogue.dialects import llvm, spirv
+from brogue.dialects.spirv import grammar
 from brogue.dialects.spirv.types import HandleType
+from brogue.ir.types import I32, FloatType
 from brogue.support.diagnostics import Error
 
-FAMILIES: Final = (conversions, groups, images, instructions, math, pipes, synchronization, work_items)
+FAMILIES: Final = (conversions, groups, images, instructions, math, pipes, queues, synchronization, work_items)
 
 # No library defines these, so one that the table lacks is an error, and not an import.
 _RESERVED: Final = tuple(
@@ -37,6 +40,17 @@ _UNMANGLED: Final = tuple(
 )
 
 
+def _is_as_in_c(function: llvm.Func) -> bool:
+    """Without its mangling a name may be the user's own, so the signature must be a builtin's too."""
+    name, inputs, output = function.sym_name, function.function_type.inputs, function.function_type.return_type
+    if name.endswith(("barrier", "mem_fence")):
+        return list(inputs) == [I32] and isinstance(output, llvm.VoidType)
+    entry = grammar.instructions(grammar.OPENCL).by_name.get(name)
+    return (
+        entry is not None and isinstance(scalar(output), FloatType) and list(inputs) == [output] * len(entry.operands)
+    )
+
+
 def is_builtin(function: llvm.Func) -> bool:
     symbol = function.sym_name
     if not function.is_external:
@@ -44,8 +58,8 @@ def is_builtin(function: llvm.Func) -> bool:
     if symbol in ("printf", "to_global", "to_local", "to_private") or symbol.startswith(_UNMANGLED):
         return True
     name = demangle(symbol)[0]
-    if name == symbol:  # only a name that no C library has
-        return name.startswith(("get_", *_RESERVED)) and find(name) is not None
+    if name == symbol:
+        return (name.startswith(("get_", *_RESERVED)) or _is_as_in_c(function)) and find(name) is not None
     return name.startswith(_RESERVED) or find(name) is not None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv.builder import Builder, V, known
+from brogue.conversions.llvm_to_spirv.builder import Builder, V, known, number
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin
 from brogue.conversions.llvm_to_spirv.types import lanes, scalar, vector_of
 from brogue.dialects import spirv
@@ -52,8 +52,11 @@ def _pair(b: Builder, call: Call, image: V, sampler: V) -> Any:
 
 
 @builtin("write_image(?:f|h|i|ui)")
-def _write(b: Builder, call: Call, image: V, coordinate: V, texel: V) -> None:
-    b.op("ImageWrite", None, image, coordinate, texel)
+def _write(b: Builder, call: Call, image: V, coordinate: V, first: V, texel: V | None = None) -> None:
+    if texel is None or number(first) == 0:
+        b.op("ImageWrite", None, image, coordinate, first if texel is None else texel)
+    else:
+        b.op("ImageWrite", None, image, coordinate, texel, _LOD, first)
 
 
 @builtin("get_image_(width|height|depth|dim|array_size)")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, known
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin, one_of
-from brogue.conversions.llvm_to_spirv.types import is_bool, is_integer, lanes, scalar, shaped_like
+from brogue.conversions.llvm_to_spirv.types import is_bool, is_integer, lanes, scalar, shaped_like, vector_of
 from brogue.dialects.spirv import grammar
 from brogue.ir.types import F16, I1, I8, I32
 
@@ -60,17 +62,27 @@ def _by_type(b: Builder, call: Call, *arguments: V) -> Any:
     return _standard(b, name, call.type, *arguments)
 
 
-@builtin("dot")
-def _dot(b: Builder, call: Call, x: V, y: V) -> Any:
+def _sum_of_products(b: Builder, type: Any, x: V, y: V, signs: Sequence[bool], start: V | None) -> V:
+    """Only the last addition, of `start`, saturates."""
+    wide = shaped_like(x.type, type)
+    products = b.elements(b.same("IMul", b.resize(x, wide, signs[0]), b.resize(y, wide, signs[1])))
+    total = reduce(lambda first, second: b.same("IAdd", first, second), products)
+    return total if start is None else b.same(f"CL.{'s' if any(signs) else 'u'}_add_sat", total, start)
+
+
+@builtin("dot(?:_acc_sat)?")
+def _dot(b: Builder, call: Call, x: V, y: V, start: V | None = None) -> Any:
     if not is_integer(x.type):
         return b.op("FMul" if lanes(x.type) == 1 else "Dot", call.type, x, y)
-    wide = shaped_like(x.type, call.type)
     first, second = call.parameters[:2]
     signs = not first.is_unsigned, not (first if second.type is None else second).is_unsigned
-    total, *rest = b.elements(b.same("IMul", b.resize(x, wide, signs[0]), b.resize(y, wide, signs[1])))
-    for each in rest:
-        total = b.same("IAdd", total, each)
-    return total
+    return _sum_of_products(b, call.type, x, y, signs, start)
+
+
+@builtin("dot(?:_acc_sat)?_4x8packed_([su])([su])_u?int")
+def _packed_dot(b: Builder, call: Call, x: V, y: V, start: V | None = None) -> V:
+    x, y = (b.bitcast(each, vector_of(4, I8)) for each in (x, y))
+    return _sum_of_products(b, call.type, x, y, [each == "s" for each in call.words], start)
 
 
 @builtin(one_of(_RELATIONS))
