@@ -91,18 +91,18 @@ def opencl(subject: Subject) -> Iterator[Trial]:
         source = path.read_text(encoding="utf-8")
         try:
             kernel = pipe(source.encode(), [llvm_tool("opt"), "-S", "-mtriple=spirv64-unknown-unknown"])
-            kernels, imports = _linkage(pipe(kernel, llc))
+            kernels, imports = linkage(pipe(kernel, llc))
         except Failed:
             continue
         try:
-            got = _linkage(pipe(kernel, [*subject.translate, "--llvmir-to-spirv"]))
+            got = linkage(pipe(kernel, [*subject.translate, "--llvmir-to-spirv"]))
             fault = "" if got[0] == kernels and got[1] <= imports else f"want: {kernels}, {imports}\n got: {got}"
         except Failed as error:
             fault = str(error)
         yield Trial(path.name, source, fault)
 
 
-def _linkage(binary: bytes) -> tuple[set[bytes], set[bytes]]:
+def linkage(binary: bytes) -> tuple[set[bytes], set[bytes]]:
     """The entry points of a valid module, and the symbols that it imports, built-in variables aside."""
     pipe(binary, ["spirv-val", "-"])
     text = pipe(binary, ["spirv-dis", "-"])
