@@ -21,6 +21,8 @@ else:
     def __getattr__(name):
         if name == "jit":  # on first use, since it brings the llvm dialect with it
             return import_module("brogue.targets.cpu").jit
+        if name == "frontends":
+            return import_module("brogue.frontends")
         raise AttributeError(f"module 'brogue' has no attribute '{name}'")
 
 

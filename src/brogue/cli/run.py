@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from brogue.cli import inputs
+from brogue.cli import inputs, run_model
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input
 from brogue.ir.core import Operation
@@ -22,6 +22,7 @@ FLAGS = {
         Flag("shared-libs", "look for undefined symbols here; repeatable, or with commas", "FILES"),
         *inputs.OPTIMIZATION_FLAGS,
     ],
+    "Running a Paddle model (.json, .pdmodel, or MLIR of the pd dialect)": run_model.FLAGS,
     "Input and output": [flag for flag in inputs.FILE_FLAGS if flag.name == "split-input-file"],
     "Dialects": inputs.DIALECT_FLAGS,
     "Diagnostics": inputs.DIAGNOSTIC_FLAGS,
@@ -65,6 +66,11 @@ def main(arguments: list[str]) -> int:
         print(line.help("usage: brogue run [FLAGS] [FILE]"))
         return 0
     line.reject_others()
+    if run_model.is_wanted(line):
+        for flag in (*FLAGS["Running"], *FLAGS["Input and output"]):
+            if line.values(flag.name):
+                raise Error(f"'{flag.usage().split()[0].partition('=')[0]}' does not apply to a Paddle model")
+        return run_model.run(line)
     if line.value("entry-point-result") not in (None, *_RESULTS):
         raise Error(f"'--entry-point-result' takes one of {', '.join(_RESULTS)}")
     return inputs.process(line, lambda part: _run(part, line))

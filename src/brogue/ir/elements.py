@@ -22,7 +22,6 @@ _ALL_TRUE: Final = b"\xff"
 _dense: Final[dict[tuple[Type, bytes], DenseElementsAttr]] = {}
 _strings: Final[dict[tuple[Type, tuple[str, ...]], DenseStringElementsAttr]] = {}
 _sparse: Final[dict[tuple[Type, Attribute, Attribute], SparseElementsAttr]] = {}
-_resources: Final[dict[tuple[Type, Resource], DenseResourceElementsAttr]] = {}
 # Arrays by element type, then by their integers or by the bit patterns of their floats.
 _arrays: Final[dict[Type, dict[tuple[Any, ...], DenseArrayAttr]]] = {}
 
@@ -361,7 +360,7 @@ class DenseResourceElementsAttr(ElementsAttr):
     resource: Resource
 
     def __new__(cls, type: Type, resource: Resource) -> DenseResourceElementsAttr:
-        known = _resources.get((type, resource))
+        known: DenseResourceElementsAttr | None = resource.attributes.get(type)
         if known is not None:
             return known
         if not isinstance(type, ShapedType):
@@ -370,7 +369,7 @@ class DenseResourceElementsAttr(ElementsAttr):
         self.type = type
         self.shaped_type = type
         self.resource = resource
-        _resources[type, resource] = self
+        resource.attributes[type] = self
         return self
 
     def buffer(self) -> bytes | memoryview:

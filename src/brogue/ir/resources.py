@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from brogue.support.diagnostics import Error
 
@@ -15,6 +15,8 @@ class Resource:
         self.name = name
         self.data: bytes | memoryview | None = None
         self.alignment = 1
+        # Those that hold it, by type. They are interned here, so that a model's weights can be freed.
+        self.attributes: dict[object, Any] = {}
         self.fill(data, alignment)
 
     def fill(self, data: bytes | memoryview | None, alignment: int = 1) -> None:
