@@ -147,7 +147,7 @@ class Pool(NamedTuple):
             start = code.splat(-inf if self.is_maximum else 0, image.dtype, self.width)
             totals = code.fold(top, bottom, [start] * len(lanes), add_row)
             if not self.is_maximum:
-                count = rows * columns if self.windowss_padding else (bottom - top) * (right - left)
+                count = rows * columns if self.counts_padding else (bottom - top) * (right - left)
                 share = (1 / count.cast(arith.IndexCast, I32).cast(arith.SIToFP, F32)).spread(self.width)
                 totals = [total * share for total in totals]
             row = Row(batch, y, x)
