@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv import (
@@ -25,6 +26,7 @@ from brogue.ir.attributes import IntegerAttr
 from brogue.ir.building import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import dense_from_bits
+from brogue.ir.term import Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error
 
@@ -34,6 +36,11 @@ _OF_ANY_TYPE: Final = (
     *(llvm.Load, llvm.Store, llvm.Bitcast, llvm.Freeze, llvm.ExtractValue, llvm.InsertValue),
     *(llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector),
 )
+
+
+@cache
+def _is_array(type: Type) -> bool:
+    return is_split(type) or is_wide(type)
 
 
 def located(error: Error, op: Operation) -> Error:
@@ -122,8 +129,8 @@ class Body:
         if isinstance(op, llvm.Call):
             return self._call(op)
         if not isinstance(op, _OF_ANY_TYPE):
-            types = [*op.operand_types, *op.result_types]
-            if any(map(is_split, types)) and isinstance(op.results[0].type if op.results else None, VectorType):
+            types = list(filter(_is_array, (*op.operand_types, *op.result_types)))
+            if any(map(is_split, types)) and op.results and isinstance(op.results[0].type, VectorType):
                 return self._by_element(op)
             if any(map(is_wide, types)) and not isinstance(op, llvm.Select | llvm.GEP):
                 return wide.convert_wide(self._b, op, self._value)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv.types import is_bool, is_integer, lanes, scalar, shaped_like, width
+from brogue.conversions.llvm_to_spirv.types import is_bool, is_integer, lanes, pointer_type, scalar, shaped_like, width
 from brogue.dialects import spirv
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.spirv import enums, grammar, kernels
@@ -74,9 +74,10 @@ def known(value: V | int, what: str) -> int:
 
 
 @cache
-def _keywords(cls: Any) -> dict[str, str]:
-    """The constructor's keyword for each field's name in the IR."""
-    return {name: keyword for keyword, name in cls._keywords.items()}
+def _shape(name: str) -> tuple[Any, Sequence[Any], dict[str, str]]:
+    """An op's class, its slots, and the constructor's keyword for each field's name in the IR."""
+    cls: Any = spirv.DIALECT.op(f"spirv.{name}")
+    return cls, cls.slots(), {field: keyword for keyword, field in cls._keywords.items()}
 
 
 class Target:
@@ -114,7 +115,7 @@ class Target:
                 type = VectorType([3], self.size_type) if name in _VECTOR_BUILT_INS else VectorType([4], I32)
             symbol = f"__spirv_BuiltIn{name}"
             variable = self.built_ins[name] = spirv.GlobalVariable(
-                type=spirv.PointerType(type, "Input"),
+                type=pointer_type(type, "Input"),
                 sym_name=self.fresh_name(symbol),
                 built_in=name,
                 linkage_attributes=linkage(symbol, "Import"),
@@ -170,11 +171,10 @@ class Builder:
 
     def op(self, name: str, type: Type | None, *arguments: V | int) -> Any:
         """An instruction, with its operands in the grammar's order. Numbers and constants stand for each other."""
-        cls: Any = spirv.DIALECT.op(f"spirv.{name}")
+        cls, slots, keywords = _shape(name)
         fields: dict[str, Any] = {"result_types": [] if type is None else [type]}
         rest = list(arguments)
-        keywords = _keywords(cls)
-        for slot in cls.slots():
+        for slot in slots:
             if not rest and slot.arity == SINGLE:
                 raise Error(f"'{name}' lacks its operand '{slot.name}'")
             if slot.kind == "value" and slot.arity == VARIADIC:
@@ -239,10 +239,10 @@ class Builder:
         self._constants.clear()
 
     def variable(self, type: Type) -> V:
-        return self.at_top(spirv.Variable("Function", result_types=[spirv.PointerType(type, "Function")]))
+        return self.at_top(spirv.Variable("Function", result_types=[pointer_type(type, "Function")]))
 
     def pointer_to(self, pointer: V, pointee: Type) -> V:
-        return self.coerce(pointer, spirv.PointerType(pointee, pointer.type.storage_class))
+        return self.coerce(pointer, pointer_type(pointee, pointer.type.storage_class))
 
     def coerce(self, value: V, type: Type) -> V:
         """The value with this type, which differs from its own at most by what it points to."""

@@ -28,6 +28,7 @@ from brogue.conversions.llvm_to_spirv.types import (
     is_split,
     is_wide,
     lanes,
+    pointer_type,
     storage_class,
     width,
 )
@@ -77,7 +78,7 @@ def _alloca(b: Builder, op: llvm.Alloca, size: V) -> Any:
     count, layout, held = number(size), b.target.layout, op.elem_type
     type = convert_type(held) if has_counterpart(held) else spirv.ArrayType(I8, layout.size(held) or 1)
     if count is None or _is_dynamic(op):
-        variable = b.op("INTEL.VariableLengthArray", spirv.PointerType(type, "Function"), size)
+        variable = b.op("INTEL.VariableLengthArray", pointer_type(type, "Function"), size)
     else:
         variable = b.variable(type if count <= 1 else spirv.ArrayType(type, count))
     if op.alignment or not has_counterpart(held):
@@ -102,7 +103,7 @@ def _restore(b: Builder, op: Any, saved: V) -> None:
 
 
 def cast_pointer(b: Builder, pointer: V, storage: str) -> Any:
-    source, type = pointer.type.storage_class, spirv.PointerType(pointer.type.pointee, storage)
+    source, type = pointer.type.storage_class, pointer_type(pointer.type.pointee, storage)
     if source in (storage, "Input"):  # a built-in variable stays where it is
         return pointer
     if isinstance(pointer.op, kernels.ConstantNull):
@@ -110,7 +111,7 @@ def cast_pointer(b: Builder, pointer: V, storage: str) -> Any:
     if source == "Generic" and storage in _WITHIN_GENERIC:
         return b.op("GenericCastToPtr", type, pointer)
     if source in _WITHIN_GENERIC and storage in ("Generic", *_WITHIN_GENERIC):
-        generic = b.op("PtrCastToGeneric", spirv.PointerType(type.pointee, "Generic"), pointer)
+        generic = b.op("PtrCastToGeneric", pointer_type(type.pointee, "Generic"), pointer)
         return cast_pointer(b, generic, storage)
     raise Error(f"SPIR-V cannot cast a pointer from storage class {source} to {storage}")
 
@@ -166,7 +167,7 @@ def _element_pointer(b: Builder, op: llvm.GEP, base: V, *dynamic: V) -> Any:
             indices[at] = b.constant(member, I32)
         type = member_type(type, member)
     name = "InBoundsPtrAccessChain" if {"inbounds", "inbounds_flag"} & op.no_wrap else "PtrAccessChain"
-    return b.op(name, spirv.PointerType(type, base.type.storage_class), b.pointer_to(base, element), *indices)
+    return b.op(name, pointer_type(type, base.type.storage_class), b.pointer_to(base, element), *indices)
 
 
 def _byte_offset(b: Builder, type: Any, base: V, indices: Sequence[V]) -> Any:
@@ -338,7 +339,7 @@ def _fill(b: Builder, op: Any, target: V, value: V, *length: V) -> None:
     def define() -> spirv.GlobalVariable:
         name = b.target.fresh_name("brogue.fill")
         variable = spirv.GlobalVariable(
-            type=spirv.PointerType(spirv.ArrayType(I8, count), "UniformConstant"),
+            type=pointer_type(spirv.ArrayType(I8, count), "UniformConstant"),
             sym_name=name,
             initializer=b.target.initializer(name, b.location, lambda inner: bytes_constant(inner, byte, count)),
             location=b.location,

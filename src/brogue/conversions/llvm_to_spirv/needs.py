@@ -24,9 +24,15 @@ _FLOAT_ATOMICS: Final = {
 def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
     found: list[Needs] = []
     types: dict[Type, None] = {}
+    seen = set()
     for op in module.walk():
+        results = op.result_types
+        key = op.spec, op._properties, op._attributes, *results
+        if key in seen and not op.name.startswith("spirv.Atomic"):
+            continue
+        seen.add(key)
         found += _of_op(op)
-        types |= dict.fromkeys(op.result_types)
+        types |= dict.fromkeys(results)
         if isinstance(op, spirv.Func):
             types |= dict.fromkeys([*op.input_types, *op.output_types])
         elif isinstance(op, spirv.GlobalVariable):

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv.builder import V
-from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class
-from brogue.dialects import llvm, spirv
+from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, pointer_type, storage_class
+from brogue.dialects import llvm
 from brogue.interfaces.branches import BranchLike
 from brogue.ir.term import Type
 from brogue.ir.types import I8
@@ -30,12 +30,12 @@ def inferred_type(value: V, functions: Mapping[str, llvm.Func]) -> Type:
                 return image
             pointee = _accessed_type(use.op, use.index)
             if pointee is not None and pointee is not I8 and has_counterpart(pointee):
-                return spirv.PointerType(convert_type(pointee), storage)
+                return pointer_type(convert_type(pointee), storage)
             for copy in _copies(use.op, use.index, functions):
                 if copy not in seen:
                     seen.add(copy)
                     pending.append(copy)
-    return spirv.PointerType(I8, storage)
+    return pointer_type(I8, storage)
 
 
 def _image_taken_by(op: Any) -> Type | None:

@@ -53,6 +53,11 @@ def is_split(type: Type) -> bool:
     return type.num_elements not in (1, *VECTOR_LENGTHS) or isinstance(element, llvm.PointerType) or is_wide(element)
 
 
+@cache
+def pointer_type(pointee: Type, storage: str) -> spirv.PointerType:
+    return spirv.PointerType(pointee, storage)
+
+
 def storage_class(address_space: int) -> str:
     if address_space not in _STORAGE_CLASSES:
         raise Error(f"address space {address_space} has no storage class in SPIR-V")

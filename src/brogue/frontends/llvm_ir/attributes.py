@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any, Final
 
 from brogue.dialects.llvm import enums
@@ -67,6 +68,11 @@ def _take_memory_effects(attributes: Attributes) -> MemoryEffectsAttr | None:
         access = next((new for name, new in _OLD_ACCESSES.items() if name in old), "readwrite")
         places = [place for name in sorted(old) for place in _OLD_PLACES.get(name, ())]
         tokens = [token for place in places for token in (place, access)] or [access]
+    return _memory_effects(tuple(tokens))
+
+
+@cache
+def _memory_effects(tokens: tuple[str, ...]) -> MemoryEffectsAttr | None:
     effects = dict.fromkeys(["other", *_MEMORIES.values()], "none")
     fields = list(effects)
     for token in tokens:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from brogue.dialects.llvm.types import VOID, FunctionType
@@ -13,7 +12,6 @@ Attributes = dict[str, Any]
 """Of a function, a call or a parameter. A string attribute's key starts with `"`, and a group's with `#`."""
 
 
-@dataclass(slots=True, eq=False)
 class Operand:
     """A local value, or a constant; equal constants are one object. By `kind`, `value` is:
 
@@ -23,22 +21,30 @@ class Operand:
     - `zero`, `undef`, `poison`, `none`: nothing.
     """
 
-    kind: str
-    type: Type
-    value: Any
-    at: int
+    def __init__(self, kind: str, type: Type, value: Any, at: int) -> None:
+        self.kind = kind
+        self.type = type
+        self.value = value
+        self.at = at
 
 
-@dataclass(slots=True, eq=False)
 class Node:
     """A tuple of metadata, or with a `kind` such as `DIFile`, a record."""
 
-    at: int
-    kind: str = ""
-    items: list[Any] = field(default_factory=list)  # nodes, strings, operands and None; in a record, also numbers
-    fields: dict[str, Any] = field(default_factory=dict)
-    distinct: bool = False
-    defined: bool = False
+    def __init__(
+        self,
+        at: int,
+        kind: str = "",
+        items: list[Any] | None = None,
+        fields: dict[str, Any] | None = None,
+        defined: bool = False,
+    ) -> None:
+        self.at = at
+        self.kind = kind
+        self.items = items or []  # nodes, strings, operands and None; in a record, also numbers
+        self.fields = fields or {}
+        self.distinct: bool = False
+        self.defined = defined
 
 
 class Word(str):
@@ -48,66 +54,73 @@ class Word(str):
 Attachments = list[tuple[str, Node]]
 
 
-@dataclass(slots=True, eq=False)
 class Signature:
     """What a function and a call have in common."""
 
-    type: FunctionType
-    convention: str
-    function: Attributes
-    result: Attributes
-    parameters: list[Attributes]
+    def __init__(
+        self,
+        type: FunctionType,
+        convention: str,
+        function: Attributes,
+        result: Attributes,
+        parameters: list[Attributes],
+    ) -> None:
+        self.type = type
+        self.convention = convention
+        self.function = function
+        self.result = result
+        self.parameters = parameters
 
 
-@dataclass(slots=True, eq=False)
 class Instruction:
     """`details` holds what is neither an operand nor a flag, under the name of the op's field if it has one."""
 
-    opcode: str
-    at: int
-    type: Type = VOID
-    name: Name | None = None
-    operands: list[Operand] = field(default_factory=list)
-    labels: list[Name] = field(default_factory=list)
-    flags: frozenset[str] = frozenset()
-    details: dict[str, Any] = field(default_factory=dict)
-    metadata: Attachments = field(default_factory=list)
+    def __init__(self, opcode: str, at: int) -> None:
+        self.opcode = opcode
+        self.at = at
+        self.type: Type = VOID
+        self.name: Name | None = None
+        self.operands: list[Operand] = []
+        self.labels: list[Name] = []
+        self.flags: frozenset[str] = frozenset()
+        self.details: dict[str, Any] = {}
+        self.metadata: Attachments = []
 
 
-@dataclass(slots=True, eq=False)
 class BasicBlock:
-    name: Name
-    at: int
-    phis: list[Instruction] = field(default_factory=list)
-    instructions: list[Instruction] = field(default_factory=list)
+    def __init__(self, name: Name, at: int) -> None:
+        self.name = name
+        self.at = at
+        self.phis: list[Instruction] = []
+        self.instructions: list[Instruction] = []
 
 
-@dataclass(slots=True, eq=False)
 class GlobalValue:
     """A `function`, a `global`, a `constant`, an `alias` or an `ifunc`. `details` is as in an instruction."""
 
-    kind: str
-    name: Name
-    at: int
-    type: Type = VOID
-    details: dict[str, Any] = field(default_factory=dict)
-    unsupported: list[str] = field(default_factory=list)
-    attributes: Attributes = field(default_factory=dict)
-    metadata: Attachments = field(default_factory=list)
-    comdat: Name | None = None
-    initializer: Operand | None = None
-    personality: Operand | None = None
-    signature: Signature | None = None
-    arguments: list[Name] = field(default_factory=list)
-    blocks: dict[Name, BasicBlock] = field(default_factory=dict)
+    def __init__(self, kind: str, name: Name, at: int) -> None:
+        self.kind = kind
+        self.name = name
+        self.at = at
+        self.type: Type = VOID
+        self.details: dict[str, Any] = {}
+        self.unsupported: list[str] = []
+        self.attributes: Attributes = {}
+        self.metadata: Attachments = []
+        self.comdat: Name | None = None
+        self.initializer: Operand | None = None
+        self.personality: Operand | None = None
+        self.signature: Signature | None = None
+        self.arguments: list[Name] = []
+        self.blocks: dict[Name, BasicBlock] = {}
 
 
-@dataclass(slots=True, eq=False)
 class File:
-    settings: dict[str, tuple[str, int]] = field(default_factory=dict)  # triple, datalayout, source_filename
-    assembly: list[str] = field(default_factory=list)
-    comdats: dict[Name, str] = field(default_factory=dict)
-    symbols: dict[Name, GlobalValue] = field(default_factory=dict)
-    groups: dict[str, Attributes] = field(default_factory=dict)
-    named_metadata: dict[str, Node] = field(default_factory=dict)
-    addressed_blocks: set[tuple[Name, Name]] = field(default_factory=set)
+    def __init__(self) -> None:
+        self.settings: dict[str, tuple[str, int]] = {}  # triple, datalayout, source_filename
+        self.assembly: list[str] = []
+        self.comdats: dict[Name, str] = {}
+        self.symbols: dict[Name, GlobalValue] = {}
+        self.groups: dict[str, Attributes] = {}
+        self.named_metadata: dict[str, Node] = {}
+        self.addressed_blocks: set[tuple[Name, Name]] = set()

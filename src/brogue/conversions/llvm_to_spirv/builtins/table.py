@@ -14,6 +14,7 @@ Lowering = Callable[..., Any]
 """Takes a `Builder`, the `Call` and its converted arguments. Gives the result, if there is one."""
 
 L = TypeVar("L", bound=Lowering)
+_START: Final = re.compile(r"([\w|]+)(?=[(\[]|$)|\(([\w|]+)\)(?![?*])")
 _ROWS: Final[list[tuple[str, Lowering]]] = []
 _FALLBACKS: Final[list[tuple[str, Lowering]]] = []
 
@@ -32,7 +33,7 @@ class Call(NamedTuple):
 
 
 def builtin(pattern: str, *, fallback: bool = False) -> Callable[[L], L]:
-    """Adds a row. A `fallback` is tried after all others."""
+    """Adds a row. A `|` stands within parentheses, or between whole names. A `fallback` is tried after all others."""
 
     def register(lowering: L) -> L:
         (_FALLBACKS if fallback else _ROWS).append((pattern, lowering))
@@ -47,8 +48,15 @@ def one_of(names: Any) -> str:
 
 
 @cache
+def _starts(pattern: str) -> tuple[str, ...]:
+    """Each name that matches starts with one of these. Compiling all the patterns would take longer than a kernel."""
+    start = _START.match(pattern)
+    return tuple((start[1] or start[2]).split("|")) if start else ("",)
+
+
+@cache
 def find(name: str) -> tuple[Lowering, Sequence[str]] | None:
     for pattern, lowering in (*_ROWS, *_FALLBACKS):
-        if match := re.fullmatch(pattern, name):
+        if name.startswith(_starts(pattern)) and (match := re.fullmatch(pattern, name)):
             return lowering, match.groups("")
     return None
