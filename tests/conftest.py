@@ -18,6 +18,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from paddle_models import paddle_models  # noqa: F401  (a fixture)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ["BROGUE_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "brogue")
