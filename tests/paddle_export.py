@@ -16,7 +16,7 @@ from paddle.base.layer_helper import LayerHelper
 
 
 def restore_legacy_op(owner, name, type, make_attributes=dict):
-    """Since 3.2, some of Paddle's functions fail to add their op to a legacy program. This adds it for them."""
+    """In newer releases, some of Paddle's functions fail to add their op to a legacy program. This adds it for them."""
     original = getattr(owner, name)
 
     def function(x, *others, **keywords):

@@ -1,7 +1,9 @@
 """Fusion and specialization keep what a model computes."""
 
 import ast
+import gc
 import random
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -134,6 +136,17 @@ def test_specialize_refuses(change, shapes, message):
     with pytest.raises(brogue.Error) as caught:
         specialize(brogue.parse(DYNAMIC_MODEL.replace(*change) if change else DYNAMIC_MODEL), shapes)
     assert message in caught.value.message
+
+
+def test_weights_are_freed_with_their_module():
+    array = np.ones((SIZE, SIZE), "float32")
+    module, alive = brogue.parse("module {}"), weakref.ref(array)
+    module.body.entry.append(pd.Constant(resource_from_numpy("w", array)))
+    brogue.verify(module)
+    assert "dense_resource<w>" in str(module)
+    del module, array
+    gc.collect()
+    assert alive() is None
 
 
 def test_every_op_is_public_and_has_a_reference():

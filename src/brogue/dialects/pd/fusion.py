@@ -93,7 +93,7 @@ def bias_into_layer(op: Any, rewriter: Rewriter) -> Operation | None:
     if isinstance(op, ops.ElementwiseMul):
         return _absorb(op, value, array, 0)
     if isinstance(op, ops.ElementwiseSub):
-        return _absorb(op, value, 1, array, -1) if is_first else _absorb(op, value, -1, array)
+        return _absorb(op, value, 1, -array) if is_first else _absorb(op, value, -1, array)
     return _absorb(op, value, 1, array)
 
 
@@ -102,8 +102,8 @@ def scale_into_layer(op: ops.Scale, rewriter: Rewriter) -> Operation | None:
     return _absorb(op, op.x, op.scale, op.bias)
 
 
-def _absorb(op: Operation, value: Tensor, factor: Any, shift: Any, sign: int = 1) -> Operation | None:
-    """A layer that gives `value * factor + sign * shift`, if they vary only from one output channel to the next.
+def _absorb(op: Operation, value: Tensor, factor: Any, shift: Any) -> Operation | None:
+    """A layer that gives `value * factor + shift`, if they vary only from one output channel to the next.
 
     Its weights are new constants, since other ops may share the old ones.
     """
@@ -117,7 +117,7 @@ def _absorb(op: Operation, value: Tensor, factor: Any, shift: Any, sign: int = 1
             size not in (1, channels if at == axis else 1) for at, size in enumerate(np.shape(term))
         ):
             return None
-    factor, shift = np.ravel(factor), sign * np.ravel(shift)
+    factor, shift = np.ravel(factor), np.ravel(shift)
     old_bias = np.zeros(1) if layer.bias is None else array_of(layer.bias)
     weights, is_scaled = array_of(w), (factor != 1).any()
     if old_bias is None or not np.isfinite(factor.astype(dtype)).all() or (is_scaled and weights is None):

@@ -78,7 +78,7 @@ def _settle(op: Any, rewriter: Rewriter) -> None:
 
 
 def _plain_form(op: Any) -> Operation | None:
-    """A new op to stand for `op`, or None once that has been made plain itself."""
+    """A new op to stand for `op`; None if it is plain already, or was made so in place."""
     shape = op.result.type.shape
     if op.name in RESHAPES and 0 not in shape:
         return ops.Reshape2(op.x, shape=shape)

@@ -49,8 +49,8 @@ class Call:
         self._read: set[str] = set()
 
     def finish(self) -> None:
-        for name in sorted(self._inputs.keys() - self._read - _IRRELEVANT):
-            raise Error(f"its input '{name}' is not supported")
+        if unread := self._inputs.keys() - self._read - _IRRELEVANT:
+            raise Error(f"its input '{min(unread)}' is not supported")
         for name, value in self._attributes.items():
             if name not in self._read and name not in _IRRELEVANT and value and value not in _NEUTRAL.get(name, ()):
                 raise self.unsupported(name)
