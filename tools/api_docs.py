@@ -30,7 +30,7 @@ MODULES = {
     "brogue.targets.cpu": "compiling.md",
     "brogue.targets.llvm_ir": "llvm-dialect.md",
     "brogue.frontends.llvm_ir": "llvm.md",
-    "brogue.frontends.paddle": "paddle-dialect.md",
+    "brogue.frontends.paddle": "paddle.md",
     "brogue.targets.spirv": "spirv.md",
     "brogue.targets.opencl": "opencl.md",
     "brogue.targets.vulkan": "spirv.md",

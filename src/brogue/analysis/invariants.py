@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final, final
 
 from brogue.ir.core import Operation, Value, op_error
-from brogue.ir.elements import DenseArrayAttr
+from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr
 from brogue.ir.fields import operand_span, operands_in, result_span, results_in
 from brogue.ir.spec import (
     OPERAND_SEGMENTS,
@@ -74,6 +74,9 @@ class Checks:
             if not known:
                 for check in self.all:
                     check(op)
+                for attribute in op._properties:
+                    if isinstance(attribute, DenseResourceElementsAttr):
+                        return  # to remember it would keep its blob in memory for good
                 self.sound.add(key)
             self.latest, self.latest_operands = signature, len(op._uses)
         if known:

@@ -7,6 +7,7 @@ from math import inf, prod
 from typing import Final, NamedTuple
 
 from brogue.conversions.pd_to_vector.code import Index, Num, digits_of
+from brogue.conversions.pd_to_vector.functions import FUNCTIONS
 from brogue.conversions.pd_to_vector.kernels.base import (
     KernelCode,
     Row,
@@ -140,7 +141,7 @@ class Pool(NamedTuple):
                 def add_pixel(column: Index, totals: list[Num]) -> list[Num]:
                     offset = first + offset_of(image.axes[3], column)
                     pairs = zip((read(offset) for read in readers), totals, strict=True)
-                    return [new.at_least(total) if self.is_maximum else new + total for new, total in pairs]
+                    return [FUNCTIONS["max" if self.is_maximum else "add"](new, total) for new, total in pairs]
 
                 return code.fold(left, right, totals, add_pixel)
 
