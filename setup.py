@@ -16,7 +16,7 @@ HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dial
 HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_reader", "body_writer", "structurizer")]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
-    support/version support/diagnostics support/extras support/output support/spelling support/collector
+    support/cache support/version support/diagnostics support/extras support/output support/spelling support/collector
     ir/types ir/arrays ir/enums ir/dialect ir/context
     tablegen/json_dump
 """.split()

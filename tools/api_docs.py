@@ -31,10 +31,11 @@ MODULES = {
     "brogue.targets.llvm_ir": "llvm-dialect.md",
     "brogue.frontends.llvm_ir": "llvm.md",
     "brogue.frontends.paddle": "paddle.md",
+    "brogue.frontends.gcc": "gcc.md",
     "brogue.targets.spirv": "spirv.md",
     "brogue.targets.opencl": "opencl.md",
     "brogue.targets.vulkan": "spirv.md",
-    **{f"brogue.dialects.{name}": f"dialects/{name}.md" for name in BUILT_IN},
+    **{f"brogue.dialects.{name.lower()}": f"dialects/{name}.md" for name in BUILT_IN},
 }
 
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "opt": "read, verify, transform and print MLIR",
     "translate": "convert MLIR to and from other formats",
     "run": "compile MLIR for this CPU, and run it",
+    "cc": "compile C or C++ with gcc, and run plugins written in Python inside it",
     "tblgen": "evaluate TableGen files, and report on the dialects in them",
 }
 _INTERRUPTED = 130

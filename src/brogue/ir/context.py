@@ -9,8 +9,8 @@ from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
 
-# Each is the module `brogue.dialects.<name>`, imported on first use.
-BUILT_IN = tuple("arith builtin cf func index llvm math memref pd scf spirv tensor ub vector".split())
+# Each is the module `brogue.dialects.<name>`, in lower case, imported on first use.
+BUILT_IN = tuple("Plugin arith builtin cf func index llvm math memref pd scf spirv tensor ub vector".split())
 
 _unregistered: dict[str, OpSpec] = {}
 
@@ -45,7 +45,7 @@ class Context:
 
     def _find(self, name: str) -> Dialect | None:
         if name in BUILT_IN:
-            built_in: Dialect = import_module(f"brogue.dialects.{name}").DIALECT
+            built_in: Dialect = import_module(f"brogue.dialects.{name.lower()}").DIALECT
             return built_in
         return next(filter(None, (find(name) for find in self.finders)), None)
 

@@ -11,15 +11,10 @@ import os
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Iterable, Mapping
 
+from brogue.support.cache import cache_folder
 from brogue.support.diagnostics import Error
 from brogue.support.output import write_output
 from brogue.support.version import VERSION
-
-
-def folder() -> str:
-    """`$BROGUE_CACHE_DIR`, which turns the cache off if it is empty; by default `brogue` in the user's cache folder."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.environ.get("BROGUE_CACHE_DIR", os.path.join(home, "brogue"))
 
 
 def _digest(data: bytes) -> str:
@@ -30,7 +25,7 @@ class Cache:
     """It reads each source file once, so use one only for loads that belong together."""
 
     def __init__(self) -> None:
-        self._folder = folder()
+        self._folder = cache_folder()
         self._digests: dict[str, str] = {}
 
     def _path(self, key: object) -> str:

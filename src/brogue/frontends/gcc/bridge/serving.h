@@ -1,0 +1,89 @@
+// Answers Python's requests while a hook runs.
+
+static std::vector<std::unique_ptr<Body>> bodies;  // those that the hook has been given
+static std::string last_call_graph = "[]";         // from before IPA; GCC takes it apart as it emits the functions
+
+struct InFunction {
+  bool is_other;
+  explicit InFunction(function *body) : is_other(body != cfun) {
+    if (is_other) push_cfun(body);
+  }
+  ~InFunction() {
+    if (is_other) pop_cfun();
+  }
+};
+
+static Object describe_function(function *owner) {
+  InFunction scope(owner);
+  bodies.emplace_back(new Body);
+  return FunctionWriter(*bodies.back()).describe();
+}
+
+// Each message tells Python of the types that it needs.
+static void send_message(const char *kind, const std::string &content, Array descriptions = Array()) {
+  Array more = types.news();
+  if (!more.items.empty()) descriptions.raw(more.items);
+  send(json(Array().add(kind).raw(content).add(descriptions)));
+}
+
+static Body &body_with(int id) {
+  for (auto &body : bodies)
+    if (body->has(id)) return *body;
+  refuse("no function has the id " + json(id));
+}
+
+// In the place of GCC's plea for a bug report, which would send users to the wrong people.
+static void on_internal_error(diagnostic_context *, const char *format, va_list *arguments) {
+  char text[256];
+  vsnprintf(text, sizeof text, format, *arguments);
+  fprintf(stderr, "brogue: error: GCC failed on code that a plugin changed: %s\n", text);
+  give_up();
+}
+
+static void apply_edits(Words &words, bool has_call_edges) {
+  Body &body = body_with(words.number());
+  InFunction scope(body.owner);
+  global_dc->internal_error = on_internal_error;
+  if (body.shape.has_cfg) CfgEditor(body, words).apply();
+  else SequenceEditor(body, words).apply();
+  if (has_call_edges) cgraph_edge::rebuild_edges();
+}
+
+static bool answer_alias(Words &words, bool of_statement) {
+  int first = words.number();
+  Body &body = body_with(first);
+  InFunction scope(body.owner);
+  tree place = body[words.number()].expression;
+  if (of_statement) return stmt_may_clobber_ref_p(body[first].statement, place);
+  return refs_may_alias_p(body[first].expression, place);
+}
+
+static void run_hook(int number, function *owner, bool has_call_edges) {
+  Array call = Array().add(number);
+  if (owner) call.add(describe_function(owner));
+  send_message("hook", json(call));
+  for (;;) {
+    Words words;
+    std::string request = words.word();
+    if (request == "done") break;
+    if (request == "edit") {
+      apply_edits(words, has_call_edges);
+      send_message("answer", "true");
+    } else if (request == "alias" || request == "clobber") {
+      send_message("answer", json(answer_alias(words, request == "clobber")));
+    } else if (request == "graph") {
+      send_message("answer", symtab->state >= EXPANSION ? last_call_graph : json(call_graph()));
+    } else if (request == "functions") {
+      Array all;
+      for (function *each : functions_with_bodies()) all.add(describe_function(each));
+      send_message("answer", json(all));
+    } else if (request == "structs") {
+      Array descriptions;
+      std::string numbers = json(users_structs(descriptions));
+      send_message("answer", numbers, descriptions);
+    } else {
+      give_up();
+    }
+  }
+  bodies.clear();
+}

@@ -1,0 +1,82 @@
+"""Tells which parts of a function are still as GCC sent them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.dialects.plugin import SSA, Expression, Phi
+from brogue.frontends.gcc.reading import Original
+from brogue.ir.core import Block, Operation, Value
+
+
+class Before:
+    """An op as it was."""
+
+    def __init__(
+        self, block: Block, op: Operation, properties: tuple[Any, ...], operands: list[Any], successors: list[Block]
+    ) -> None:
+        self.block = block
+        self.op = op
+        self.properties = properties
+        self.operands = operands
+        self.successors = successors
+
+    def get(self, name: str) -> Any:
+        """The attribute that a property held."""
+        index = self.op.spec.property_index.get(name)
+        return None if index is None else self.properties[index]
+
+
+class Changes:
+    def __init__(self, original: Original) -> None:
+        self.original = original
+        self.before: dict[Operation, Before] = {}
+        self._ids = {value: id for id, value in enumerate(original.values, original.first) if value is not None}
+        self._by_id: dict[int, Before] = {}
+        self._phi_arguments: dict[Value[Any], Value[Any]] = {}
+        block = original.blocks[0]
+        for entry in original.survey:
+            if isinstance(entry[0], Block):
+                block = entry[0]
+                continue
+            before = self.before[entry[0]] = Before(block, *entry)
+            if before.get("id") is not None:
+                self._by_id[before.get("id").value] = before
+            if isinstance(before.op, Phi):
+                self._phi_arguments[before.op._results[0]] = before.operands[0]
+
+    def origin(self, op: Any) -> Before | None:
+        """How an op was, or the one that it is a clone of."""
+        found = self.before.get(op) or self._by_id.get(op.id)
+        return found if found is not None and found.op.spec is op.spec else None
+
+    def id_of(self, value: Value[Any]) -> int | None:
+        """GCC's handle on a value, unless it is new or has another type now."""
+        id = self._ids.get(value)
+        return id if id is not None and self.original.types[id - self.original.first] is value.type else None
+
+    def has_type_of(self, value: Value[Any], before: Before) -> bool:
+        return self.original.types[self._ids[before.op._results[0]] - self.original.first] is value.type
+
+    def resolved(self, value: Value[Any]) -> Value[Any]:
+        """A phi only names its operand."""
+        seen = set()
+        while isinstance(value.op, Phi) and value not in seen:
+            seen.add(value)
+            value = value.op.argument
+        return value
+
+    def is_intact(self, op: Operation) -> bool:
+        """Whether an op has its properties, its results' types and its operands, and so have those expressions."""
+        before = self.before.get(op)
+        if before is None or before.properties != op._properties or len(before.operands) != len(op._uses):
+            return False
+        if any(self.id_of(result) is None for result in op.results):
+            return False
+        return all(self.is_same(old, new) for old, new in zip(before.operands, op.operands, strict=True))
+
+    def is_same(self, old: Value[Any], new: Value[Any]) -> bool:
+        new = self.resolved(new)
+        if new is not self._phi_arguments.get(old, old) or self.id_of(new) is None:
+            return False
+        return not isinstance(new.op, Expression) or isinstance(new.op, SSA) or self.is_intact(new.op)

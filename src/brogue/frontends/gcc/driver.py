@@ -1,0 +1,94 @@
+"""Runs GCC, and beside it a child that runs the plugins. Their parent stays apart, to report whichever dies."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _signal import SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found]  # `signal` takes long to import
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from typing import Final, NoReturn
+
+from brogue.frontends.gcc.hooks import Hook
+from brogue.frontends.gcc.toolchain import BRIDGE_NAME, bridge_for, spawn
+from brogue.support.diagnostics import Diagnostic, Error
+
+# How the child exits. A plugin that calls `os._exit` is unlikely to choose these.
+_SERVED: Final = 113
+_REPORTED: Final = 114
+
+
+class Job:
+    """What to do in GCC: run these plugin files, and write the IR at the place of `dump_at` to `dump`."""
+
+    def __init__(self, plugins: Sequence[str], dump: str | None, dump_at: tuple[str, bool]) -> None:
+        self.plugins = plugins
+        self.dump = dump
+        self.dump_at = dump_at
+
+    def dump_hook(self, function: Callable[..., object]) -> Hook:
+        return Hook(function, *self.dump_at, instance=1)
+
+
+def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnostic]], None]) -> NoReturn:
+    status = _REPORTED
+    try:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the source may be there
+        import_module("brogue.frontends.gcc.session").serve(job, from_gcc, to_gcc)
+        sys.stdout.flush()
+        status = _SERVED
+    except Error as error:
+        report(error.diagnostics)
+    except (KeyboardInterrupt, BrokenPipeError):
+        pass
+    except BaseException:
+        import_module("traceback").print_exc()
+    finally:
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        finally:
+            os._exit(status)
+
+
+def _ending(status: int) -> str:
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status} ({strsignal(-status)})"
+
+
+def _wait(child: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def _start(command: Sequence[str]) -> int:
+    return spawn(command, setsigdef=(SIGPIPE, SIGXFSZ))  # Python ignores these
+
+
+def _compiler_status(command: Sequence[str], status: int) -> int:
+    if status < 0:
+        raise Error(f"'{command[0]}' {_ending(status)}")
+    return status
+
+
+def compile_with(job: Job, command: Sequence[str], report: Callable[[list[Diagnostic]], None]) -> int:
+    """The exit status of a compile."""
+    if not job.plugins and job.dump is None:
+        return _compiler_status(command, _wait(_start(command)))
+    with ExitStack() as cleanup:
+        bridge = bridge_for(command[0], cleanup)
+        (from_gcc, gcc_writes), (gcc_reads, to_gcc) = os.pipe(), os.pipe()
+        os.set_inheritable(gcc_reads, True)
+        os.set_inheritable(gcc_writes, True)
+        options = [f"-fplugin={bridge}", f"-fplugin-arg-{BRIDGE_NAME}-pipes={gcc_reads},{gcc_writes}"]
+        compiler = _start([command[0], *options, *command[1:]])
+        os.close(gcc_reads)
+        os.close(gcc_writes)
+        server = os.fork()
+        if server == 0:
+            _serve(job, from_gcc, to_gcc, report)
+        os.close(from_gcc)
+        os.close(to_gcc)
+        status, served = _wait(compiler), _wait(server)
+    if served not in (_SERVED, _REPORTED):
+        raise Error(f"the plugin {', '.join(map(repr, job.plugins))} {_ending(served)} before GCC had finished")
+    return _compiler_status(command, status) or int(served == _REPORTED)

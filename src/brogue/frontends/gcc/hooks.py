@@ -1,0 +1,119 @@
+"""A plugin's side of the bridge. This module is light: `brogue cc` starts GCC before it imports the dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
+
+from brogue.ir.core import Operation, Value
+from brogue.support.diagnostics import Error
+
+if TYPE_CHECKING:
+    from brogue.dialects.plugin import CallGraphNode, Function, StructType
+
+F = TypeVar("F", bound=Callable[[Any], object])
+
+IPA: Final = "ipa"
+END: Final = ""
+
+
+class Hook:
+    """A function to run at a pass, at IPA or at the END. An `instance` of 0 means each run of the pass."""
+
+    def __init__(self, function: Callable[[Any], object], name: str, is_after: bool, instance: int = 0) -> None:
+        self.function = function
+        self.name = name
+        self.is_after = is_after
+        self.instance = instance
+
+    def __str__(self) -> str:
+        when = "at the end" if self.name == END else f"{'after' if self.is_after else 'before'} {self.name}"
+        return f"the hook '{getattr(self.function, '__name__', self.function)}' ({when})"
+
+
+class Compiler(Protocol):
+    def call_graph(self) -> list[CallGraphNode]: ...
+    def functions(self) -> list[Function]: ...
+    def structs(self) -> list[StructType]: ...
+    def may_alias(self, one: Value[Any], other: Value[Any]) -> bool: ...
+    def may_clobber(self, statement: Operation, place: Value[Any]) -> bool: ...
+
+
+class Unit:
+    """The source file that is being compiled. `name` is its path, and `pointer_width` is in bits."""
+
+    def __init__(self, compiler: Compiler, name: str, is_big_endian: bool, pointer_width: int) -> None:
+        self._compiler = compiler
+        self.name = name
+        self.is_big_endian = is_big_endian
+        self.pointer_width = pointer_width
+
+    @property
+    def call_graph(self) -> list[CallGraphNode]:
+        """A node for each function that the unit defines or uses. Once IPA is over, the graph from before it."""
+        return self._compiler.call_graph()
+
+    @property
+    def functions(self) -> list[Function]:
+        """The functions that have a body: to read and edit before IPA, and to read after it."""
+        return self._compiler.functions()
+
+    @property
+    def structs(self) -> list[StructType]:
+        """The structs, classes and unions that are defined outside system headers, in source order."""
+        return self._compiler.structs()
+
+
+registered: Final[list[Hook]] = []
+running: Final[list[Unit]] = []  # holds the unit while a hook runs
+
+
+def _registrar(name: str, is_after: bool, instance: int | None) -> Callable[[F], F]:
+    if not isinstance(name, str) or not name:
+        raise Error('`before` and `after` need the name of a pass, as in `@after("ssa")`')
+    if instance is not None and instance < 1:
+        raise Error("the instances of a pass count from 1")
+
+    def register(function: F) -> F:
+        if running:
+            raise Error("a hook cannot be added while another runs")
+        registered.append(Hook(function, name, is_after, instance or 0))
+        return function
+
+    return register
+
+
+def before(name: str, *, instance: int | None = None) -> Callable[[F], F]:
+    """Run `hook(function)` on each function before GCC's pass `name`, or `hook(unit)` once before "ipa".
+
+    If the pipeline has the pass several times, the hook runs at each, or at the one numbered `instance`.
+    """
+    return _registrar(name, False, instance)
+
+
+def after(name: str, *, instance: int | None = None) -> Callable[[F], F]:
+    """Like `before`, on the other side of the pass."""
+    return _registrar(name, True, instance)
+
+
+def at_end(function: F) -> F:
+    """Run `hook(unit)` once GCC has compiled all functions of a unit."""
+    registered.append(Hook(function, END, True))
+    return function
+
+
+def current_unit() -> Unit:
+    """The unit of the hook that is running."""
+    if not running:
+        raise Error("GCC can be asked only from a hook, under `brogue cc`")
+    return running[-1]
+
+
+def may_alias(one: Value[Any], other: Value[Any]) -> bool:
+    """Whether two places may overlap. GCC answers for those that it sent; for new or changed ones it is True."""
+    return current_unit()._compiler.may_alias(one, other)
+
+
+def may_clobber(statement: Operation, place: Value[Any]) -> bool:
+    """Whether an op may write to a place. GCC answers for those that it sent; otherwise any write counts."""
+    return current_unit()._compiler.may_clobber(statement, place)

@@ -1,0 +1,116 @@
+"""Spells the operands in a script of edits, for `bridge/building.h` to read.
+
+    h ID                          one that GCC sent
+    n INDEX                       a new name, from the script's table
+    x ID OPERAND...               one that GCC sent, with other operands
+    i TYPE LOW HIGH | r TYPE REAL | s TEXT | V TYPE LIST | K TYPE LIST | k TYPE
+                                  an integer, a real, a string, a vector, a constructor, a clobber
+    g TYPE TEXT | f TEXT          a global or a function, and a field, by name
+    m TYPE ALIGN BASE OFFSET | c BASE FIELD | a BASE INDEX | & TYPE PLACE | ! PLACE
+                                  a MemRef, a component, an element, an address, a volatile place
+    -                             none
+
+A LIST is a count and its items, and a TEXT is `x` and its bytes in hexadecimal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from brogue.dialects import plugin
+from brogue.frontends.gcc.changes import Changes
+from brogue.frontends.gcc.type_table import TypeTable
+from brogue.ir.core import Value
+from brogue.support.diagnostics import Error
+from brogue.support.output import encode
+
+_WORD = (1 << 64) - 1
+
+
+def text(string: str) -> str:
+    return "x" + encode(string).hex()
+
+
+def counted(items: Iterable[str]) -> str:
+    listed = list(items)
+    return " ".join([str(len(listed)), *listed])
+
+
+def halves(number: int) -> str:
+    return f"{number & _WORD} {number >> 64 & _WORD}"
+
+
+class OperandWriter:
+    def __init__(self, changes: Changes, table: TypeTable) -> None:
+        self.changes = changes
+        self.table = table
+        self.fresh: list[str] = []  # `v` for an SSA name, `u` for an undefined one or `l` for a local; TYPE; TEXT
+        self._spelled: dict[Value[Any], str] = {}
+
+    def __call__(self, value: Value[Any] | None) -> str:
+        if value is None:
+            return "-"
+        value = self.changes.resolved(value)
+        if value not in self._spelled:
+            try:
+                self._spelled[value] = self._spell(value)
+            except Error as error:
+                raise error.at(value.location.position()) from None
+        return self._spelled[value]
+
+    def _name(self, kind: str, value: Value[Any], name: str | None) -> str:
+        self.fresh.append(f"{kind} {self.table.spell(value.type)} {text(name or '')}")
+        return f"n {len(self.fresh) - 1}"
+
+    def _spell(self, value: Value[Any]) -> str:
+        op, changes = value.op, self.changes
+        id = changes.id_of(value)
+        if not isinstance(op, plugin.Expression):
+            return f"h {id}" if id is not None else self._name("v", value, None)
+        if changes.is_intact(op):
+            return f"h {id}"
+        before = changes.origin(op)
+        if before is not None and before.properties == op._properties and changes.has_type_of(value, before):
+            if not op.operands and not before.operands:
+                return f"h {op.id}"
+            is_rebuilt = isinstance(op, plugin.Constructor | plugin.Vector) or (
+                isinstance(op, plugin.Component) and not changes.is_same(before.operands[1], op.field) and not op.extra
+            )
+            if len(op.operands) == len(before.operands) and not is_rebuilt:
+                return " ".join([f"x {op.id}", *map(self, op.operands)])
+        is_place = isinstance(op, plugin.MemRef | plugin.Component | plugin.ArrayRef)
+        return "! " * (is_place and op.is_volatile) + self._new(op, before is not None)
+
+    def _new(self, op: plugin.Expression, has_origin: bool) -> str:
+        value = op.result
+        match op:
+            case plugin.Constant() if isinstance(op.value, float):
+                special = {"inf": "Inf", "-inf": "-Inf", "nan": "QNaN"}
+                return f"r {self.table.spell(value.type)} {special.get(op.value.hex(), op.value.hex())}"
+            case plugin.Constant():
+                return f"i {self.table.spell(value.type)} {halves(op.value)}"
+            case plugin.String():
+                return f"s {text(op.text)}"
+            case plugin.Constructor(is_clobber=True):
+                return f"k {self.table.spell(value.type)}"
+            case plugin.Constructor() | plugin.Vector():
+                kind = "V" if isinstance(op, plugin.Vector) else "K"
+                return f"{kind} {self.table.spell(value.type)} {counted(map(self, op.elements))}"
+            case plugin.MemRef():
+                return f"m {self.table.spell(value.type)} {op.align} {self(op.base)} {self(op.offset)}"
+            case plugin.Component() if not op.extra:
+                return f"c {self(op.component)} {self(op.field)}"
+            case plugin.ArrayRef() if not op.extra:
+                return f"a {self(op.base)} {self(op.offset)}"
+            case plugin.Address():
+                return f"& {self.table.spell(value.type)} {self(op.place)}"
+            case plugin.Field():
+                return f"f {text(op.sym_name)}"
+            case plugin.Decl(kind="global" | "function"):
+                return f"g {self.table.spell(value.type)} {text(op.sym_name)}"
+            case plugin.Decl(kind="local") if not has_origin and not op.is_volatile:
+                return self._name("u" if op.is_register else "l", value, op.sym_name)
+            case plugin.SSA() if not has_origin and not op.is_parameter:
+                return self._name("u", value, op.ssa_name)
+        raise op.error("is one that only GCC can make: a plugin may change its operands, but nothing else")
