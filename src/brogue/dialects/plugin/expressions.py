@@ -69,14 +69,10 @@ class PluginOp(Op):
             raise self.error(f"{what} is in memory; load it first, with a Copy")
 
 
-def _code(name: str) -> Any:
-    return prop(DEFINITION_CODE, name="defCode", default=name, kw_only=True)
-
-
 class Expression(PluginOp, traits=(PURE,)):
     """An operand of a statement."""
 
-    def_code: str = _code("UNDEF")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="UNDEF", kw_only=True)
     read_only: bool = prop(BOOL_ATTR, name="readOnly", default=False, optional=True, kw_only=True)
     is_volatile: bool = prop(UNIT_ATTR, name="volatile", default=False, kw_only=True)
     result: Value[Any] = result(PluginType)
@@ -117,7 +113,7 @@ class Decl(_Declared, name="Plugin.decl", syntax=ID + "$kind $symName" + _TYPE):
     A variable that `is_register` is used as a value; there are such only before the ssa pass.
     """
 
-    def_code: str = _code("Decl")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="Decl", kw_only=True)
     kind: str = prop(DECL_KIND, default="local")
     is_register: bool = prop(UNIT_ATTR, name="register", default=False, kw_only=True)
 
@@ -135,7 +131,7 @@ class Decl(_Declared, name="Plugin.decl", syntax=ID + "$kind $symName" + _TYPE):
 class Field(_Declared, name="Plugin.field", syntax=ID + "$symName" + _TYPE):
     """A member of a struct, for a `component`. It starts `fieldOffset` bytes and `fieldBitOffset` bits into it."""
 
-    def_code: str = _code("FieldDecl")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="FieldDecl", kw_only=True)
     field_offset: int | None = prop(UI64, name="fieldOffset", default=None, kw_only=True)
     field_bit_offset: int = prop(UI64, name="fieldBitOffset", default=0, optional=True, kw_only=True)
 
@@ -146,7 +142,7 @@ class SSA(Expression, name="Plugin.SSA", syntax=ID + "($ssaName^)?" + _TYPE):
     Every other SSA name is the result of its statement or phi.
     """
 
-    def_code: str = _code("SSA")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="SSA", kw_only=True)
     ssa_name: str | None = prop(STRING_ATTR, name="ssaName", default=None)
     name_var_id: int | None = prop(UI64, name="nameVarId", default=None, kw_only=True)
     ssa_parm_decl: int | None = prop(UI64, name="ssaParmDecl", default=None, kw_only=True)
@@ -173,7 +169,7 @@ def attribute_type(type: Type) -> Type | None:
 class Constant(Expression, name="Plugin.constant value", traits=(CONSTANT_LIKE,)):
     """An integer, a boolean, a pointer, a float or a double; `constant(value, type)` makes one."""
 
-    def_code: str = _code("IntCST")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="IntCST", kw_only=True)
     init: Attribute = prop(TYPED_ATTR)
 
     @property
@@ -211,7 +207,7 @@ def make_constant(attribute: Attribute, type: Type) -> Constant | None:
 class String(Expression, name="Plugin.string", syntax=ID + "$str" + _TYPE):
     """The bytes of a string literal, with its terminator. Pass its `address`."""
 
-    def_code: str = _code("StrCST")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="StrCST", kw_only=True)
     text: str = prop(STRING_ATTR, name="str")
     result: Value[Any] = result(ArrayType)
 
@@ -230,7 +226,7 @@ class _Elements(Expression, syntax=ID + "`[` $elements `]`" + SIGNATURE):
 class Vector(_Elements, name="Plugin.vector"):
     """A vector of constants."""
 
-    def_code: str = _code("Vec")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="Vec", kw_only=True)
     result: Value[Any] = result(VectorType)
 
     def verify(self) -> None:
@@ -246,7 +242,7 @@ class Vector(_Elements, name="Plugin.vector"):
 class Constructor(_Elements, name="Plugin.constructor"):
     """A vector of values, or with no elements, zeros. Storing a `clobber` ends the life of a variable."""
 
-    def_code: str = _code("Constructor")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="Constructor", kw_only=True)
     is_clobber: bool = prop(UNIT_ATTR, name="clobber", default=False, kw_only=True)
 
     def verify(self) -> None:
@@ -262,7 +258,7 @@ class Constructor(_Elements, name="Plugin.constructor"):
 class List(Expression, name="Plugin.list", syntax=ID + "`[` $elements `]`" + SIGNATURE):
     """A list, such as the variables of a scope."""
 
-    def_code: str = _code("LIST")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="LIST", kw_only=True)
     elements: Sequence[Value[Any]] = operand(PluginType, default=())
     has_purpose: bool = prop(BOOL_ATTR, name="hasPurpose", default=False, optional=True, kw_only=True)
 
@@ -273,7 +269,7 @@ class List(Expression, name="Plugin.list", syntax=ID + "`[` $elements `]`" + SIG
 class LexicalBlock(Expression, name="Plugin.block", syntax=ID + "(`(` $vars^ `)`)?" + SIGNATURE):
     """A scope of the source, with a `list` of its variables; `supercontext` is the id of the scope around it."""
 
-    def_code: str = _code("BLOCK")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="BLOCK", kw_only=True)
     vars: Value[Any] | None = operand(PluginType, default=None)
     supercontext: int | None = prop(UI64, default=None, kw_only=True)
 
@@ -281,7 +277,7 @@ class LexicalBlock(Expression, name="Plugin.block", syntax=ID + "(`(` $vars^ `)`
 class Address(Expression, name="Plugin.address", syntax=ID + "$operand" + SIGNATURE):
     """The address of a place, a function or a label."""
 
-    def_code: str = _code("AddrExp")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="AddrExp", kw_only=True)
     place: Value[Any] = operand(PluginType, name="operand")
     result: Value[Any] = result(PointerType)
 
@@ -300,7 +296,7 @@ class MemRef(Expression, name="Plugin.MemRef", syntax=ID + "$base `[` $offset `]
     A new one may alias anything, and is aligned only to `align` bits.
     """
 
-    def_code: str = _code("MemRef")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="MemRef", kw_only=True)
     base: Value[Any] = operand(PointerType)
     offset: Value[Any] = operand(PluginType)
     align: int = prop(UI32, default=8, optional=True, kw_only=True)
@@ -316,7 +312,7 @@ class MemRef(Expression, name="Plugin.MemRef", syntax=ID + "$base `[` $offset `]
 class Component(Expression, name="Plugin.component", syntax=ID + "$component `,` $field (`,` $extra^)?" + SIGNATURE):
     """A member of a struct. `extra` holds its offset, where that varies."""
 
-    def_code: str = _code("COMPONENT")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="COMPONENT", kw_only=True)
     component: Value[Any] = operand(StructType)
     field: Value[Any] = operand(PluginType)
     extra: Sequence[Value[Any]] = operand(PluginType, default=())
@@ -337,7 +333,7 @@ class Component(Expression, name="Plugin.component", syntax=ID + "$component `,`
 class ArrayRef(Expression, name="Plugin.array ref"):
     """An element of an array. `extra` holds the size of an element, where that varies."""
 
-    def_code: str = _code("ArrayRef")
+    def_code: str = prop(DEFINITION_CODE, name="defCode", default="ArrayRef", kw_only=True)
     base: Value[Any] = operand(ArrayType)
     offset: Value[Any] = operand(PluginType)
     extra: Sequence[Value[Any]] = operand(PluginType, default=())

@@ -40,14 +40,6 @@ EDGE_KINDS: Final = ("eh", "abnormal", "other")
 _SIZES: Final = "passedSizes"
 
 
-def _address(name: str) -> Any:
-    return prop(UI64, name=name, default=None, kw_only=True)
-
-
-def _addresses(name: str) -> Any:
-    return prop(IDS, name=name, default=None, kw_only=True)
-
-
 def _store(state: OpState, name: str, constraint: Any, value: object) -> None:
     state.attributes[name] = constraint.wrap(value)
 
@@ -66,7 +58,7 @@ def _print_typed(p: OpPrinter, value: Value[Any]) -> None:
 class Terminator(PluginOp, traits=(TERMINATOR,)):
     """`address`, and each attribute that ends in `addr`, is the number that a block had when GCC sent the function."""
 
-    address: int | None = _address("address")
+    address: int | None = prop(UI64, default=None, kw_only=True)
 
 
 class Branch(Terminator, BranchLike):
@@ -176,7 +168,7 @@ class FallThrough(Branch, name="Plugin.fallthrough"):
 
     NORMAL_COUNTS = range(2)
 
-    destaddr: int | None = _address("destaddr")
+    destaddr: int | None = prop(UI64, default=None, kw_only=True)
 
     def __init__(self, dest: Block | None = None, arguments: Values = (), **keywords: Any) -> None:
         self._build([(dest, arguments)], **keywords)
@@ -192,7 +184,7 @@ class Goto(Branch, name="Plugin.goto"):
     NORMAL_COUNTS = range(2)
 
     dest: Value[Any] | None = operand(PointerType, default=None, kw_only=True)
-    successaddr: int | None = _address("successaddr")
+    successaddr: int | None = prop(UI64, default=None, kw_only=True)
 
     def __init__(self, success: Block, arguments: Values = (), **keywords: Any) -> None:
         self._build([(success, arguments)], **keywords)
@@ -220,8 +212,8 @@ class Condition(Branch, name="Plugin.condition"):
     cond_code: str = prop(COMPARISON_CODE, name="condCode")
     lhs: Value[Any] = operand(PluginType, name="LHS")
     rhs: Value[Any] = operand(PluginType, name="RHS")
-    tbaddr: int | None = _address("tbaddr")
-    fbaddr: int | None = _address("fbaddr")
+    tbaddr: int | None = prop(UI64, default=None, kw_only=True)
+    fbaddr: int | None = prop(UI64, default=None, kw_only=True)
     true_label: Type | None = prop(TYPE_ATTR, name="trueLabel", default=None, kw_only=True)
     false_label: Type | None = prop(TYPE_ATTR, name="falseLabel", default=None, kw_only=True)
 
@@ -284,8 +276,8 @@ class Switch(Branch, name="Plugin.switch"):
     index: Value[Any] = operand(PluginType)
     case_lows: Sequence[int] = prop(CASE_VALUES, name="caseLows")
     case_highs: Sequence[int] = prop(CASE_VALUES, name="caseHighs")
-    defaultaddr: int | None = _address("defaultaddr")
-    caseaddrs: Sequence[int] | None = _addresses("caseaddrs")
+    defaultaddr: int | None = prop(UI64, default=None, kw_only=True)
+    caseaddrs: Sequence[int] | None = prop(IDS, default=None, kw_only=True)
 
     def __init__(
         self,
@@ -357,15 +349,15 @@ class Dispatch(_Special, name="Plugin.dispatch"):
     """Chooses the handler for the exception of a `region`."""
 
     region: int = prop(UI64, kw_only=True)
-    eh_handlersaddrs: Sequence[int] | None = _addresses("ehHandlersaddrs")
+    eh_handlersaddrs: Sequence[int] | None = prop(IDS, name="ehHandlersaddrs", default=None, kw_only=True)
 
 
 class Transaction(_Special, name="Plugin.transaction"):
     """Starts a transaction, under -fgnu-tm."""
 
-    stmtaddr: Sequence[int] | None = _addresses("stmtaddr")
-    fallthroughaddr: int | None = _address("fallthroughaddr")
-    abortaddr: int | None = _address("abortaddr")
+    stmtaddr: Sequence[int] | None = prop(IDS, default=None, kw_only=True)
+    fallthroughaddr: int | None = prop(UI64, default=None, kw_only=True)
+    abortaddr: int | None = prop(UI64, default=None, kw_only=True)
 
 
 class Ret(

@@ -88,7 +88,9 @@ class _ScriptWriter:
             return
         old = self.terminator_of[before.block]
         special = terminator.successors[len(getattr(terminator, "normal_successors", ())) :]
-        if _special_slots(old) and (self.terminators.get(terminator.address) is not old or {*special} != {*_special_slots(old)}):
+        if _special_slots(old) and (
+            self.terminators.get(terminator.address) is not old or {*special} != {*_special_slots(old)}
+        ):
             error = op.error("has special edges, so it must stay with the terminator that holds them")
             raise error.note("change that terminator's normal successor with `redirect`, and do not replace it")
 
@@ -111,6 +113,9 @@ class _ScriptWriter:
     def is_as_sent(self, op: Operation) -> bool:
         return self.changes.is_intact(op) and self.changes.before[op].successors == list(op.successors)
 
+    def kept(self, op: Any) -> str:
+        return f"k {op.id}"
+
     def start(self, kind: str, op: Any) -> str:
         self.only_moves = False
         before = self.changes.origin(op)
@@ -123,14 +128,14 @@ class _ScriptWriter:
         names = [each.name for each in op.spec.properties if each.name not in may_differ]
         if before is None or any(before.get(name) is not op.get_attribute(name) for name in names):
             raise op.error("is one that only GCC can make: a plugin may move, clone or erase it, but not change it")
-        return f"k {op.id}" if before.op is op else self.start("y", op)
+        return self.kept(op) if before.op is op else self.start("y", op)
 
     def control(self, op: Any) -> str:
         operand = self.operand
         if isinstance(op, plugin.FallThrough):
             return "-"
         if self.is_as_sent(op):
-            return f"k {op.id}"
+            return self.kept(op)
         match op:
             case plugin.Ret():
                 return f"{self.start('R', op)} {operand(op.value)}"
@@ -146,7 +151,7 @@ class _ScriptWriter:
     def statement(self, op: Any) -> str:
         operand = self.operand
         if self.changes.is_intact(op):
-            return f"k {op.id}"
+            return self.kept(op)
         match op:
             case plugin.Assign():
                 code = text(op.op_code or "" if op.expr_code == "UNDEF" else op.expr_code)
@@ -159,13 +164,15 @@ class _ScriptWriter:
                 values = [*op.outputs, *op.inputs]
                 pairs = [f"{text(each)} {operand(value)}" for each, value in zip(op.constraints, values, strict=True)]
                 lists = pairs[: len(op.outputs)], pairs[len(op.outputs) :], [text(each) for each in op.clobbers]
-                return f"{self.start('s', op)} {text(op.statement)} {int(op.is_volatile)} {' '.join(map(counted, lists))}"
+                return (
+                    f"{self.start('s', op)} {text(op.statement)} {int(op.is_volatile)} {' '.join(map(counted, lists))}"
+                )
             case plugin.Nop():
                 return self.start("0", op)
         return self.copy(op)
 
     def callee(self, op: plugin.Call) -> str:
-        """`=` for that of its origin, `*` and a pointer, or `g` or `I` and the name of a function or an internal one."""
+        """`=` for that of its origin, `*` and a pointer, or `g` or `I` and a function's name or an internal one's."""
         if op.target is not None:
             return f"* {self.operand(op.target)}"
         before = self.changes.origin(op)

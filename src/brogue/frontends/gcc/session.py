@@ -89,7 +89,7 @@ class _Session:
 
     def run_hook(self, number: int, function: dict[str, Any] | None = None) -> None:
         hook = self._hook = self._hooks[number]
-        subject = self._unit if function is None else self._receive_function(function)
+        subject: Any = self._unit if function is None else self._receive_function(function)
         where = "" if function is None else f" on '{subject.func_name}'"
         hooks.running.append(self._unit)
         try:

@@ -83,8 +83,8 @@ def _build(headers: str, path: str) -> None:
         print("brogue: building the bridge to GCC; this happens once", file=sys.stderr)
     try:
         succeeded, printed = _run(["g++", *_BUILD_FLAGS, f"-I{headers}", f"{_SOURCES}/bridge.cc", "-o", scratch])
-    except Error as error:
-        raise error.note("the bridge to GCC is C++; on Debian or Ubuntu: apt install g++") from None
+    except Error as missing:
+        raise missing.note("the bridge to GCC is C++; on Debian or Ubuntu: apt install g++") from None
     if not succeeded:
         error = Error(f"the bridge, which is written for GCC 12, does not compile against {headers}")
         raise error.note("\n".join(printed.splitlines()[:20]))

@@ -208,7 +208,10 @@ protected:
     tree target = read_operand(), inputs[3] = {};
     unsigned count = words.number();
     for (unsigned i = 0; i < count; i++) inputs[i] = read_operand();
-    if (code == ERROR_MARK) return gimple_build_assign(target, is_gimple_reg(target) ? inputs[0] : as_value(inputs[0]));
+    if (code == ERROR_MARK) {
+      bool is_direct = is_gimple_reg(target) || (TREE_CODE(inputs[0]) == CONSTRUCTOR && !CONSTRUCTOR_NELTS(inputs[0]));
+      return gimple_build_assign(target, is_direct ? inputs[0] : as_value(inputs[0]));
+    }
     if (get_gimple_rhs_num_ops(code) != count || get_gimple_rhs_class(code) == GIMPLE_SINGLE_RHS)
       fail(std::string("'") + get_tree_code_name(code) + "' is no operation with " + json(count) + " operands");
     for (tree &input : inputs) input = as_value(input);

@@ -116,8 +116,7 @@ class CfgEditor : Drafter {
       basic_block target = drafts[route.to].block;
       edge way = find_edge(draft.block, target);
       if (!way) way = unchecked_make_edge(draft.block, target, 0);
-      if (way != (route.origin ? route.origin->original : nullptr) || !route.is_special)
-        way->flags = flags_of(draft, each.second) | (way->flags & (EDGE_DFS_BACK | EDGE_EXECUTABLE));
+      way->flags = flags_of(draft, each.second) | (way->flags & (EDGE_DFS_BACK | EDGE_EXECUTABLE));
       bool is_alone = !route.is_special && normal == 1;
       way->probability = route.origin && !is_alone ? route.origin->probability : profile_probability::always();
       if (!route.origin && normal > 1) way->probability = profile_probability::guessed_always().apply_scale(1, normal);

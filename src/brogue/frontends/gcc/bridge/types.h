@@ -73,7 +73,6 @@ class Types {
     switch (TREE_CODE(type)) {
     case INTEGER_TYPE:
     case ENUMERAL_TYPE:
-    case OFFSET_TYPE:
       if (TYPE_PRECISION(type) == 0) break;
       return record.add("integer").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
     case BOOLEAN_TYPE:

@@ -46,6 +46,8 @@ static std::string wide_json(const widest_int &number) {
   return json(std::string(wi::neg_p(number) ? "-" : "") + digits);
 }
 
+static std::string json(const std::vector<int> &numbers);
+
 // A JSON array that is being written.
 struct Array {
   std::string items;
