@@ -218,3 +218,11 @@ kernel void kmeans(global const float8 *points, constant float8 *centres, global
     if (far < best) best = far, nearest_centre[get_global_id(0)] = k;
   }
 }
+
+// One step of all-pairs shortest paths.
+kernel void paths(global const int *lengths, global int *shorter, int n) {
+  size_t to = get_global_id(0), from = get_global_id(1);
+  int best = lengths[from * n + to];
+  for (int via = 0; via < n; via++) best = min(best, lengths[from * n + via] + lengths[via * n + to]);
+  shorter[from * n + to] = best;
+}

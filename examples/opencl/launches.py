@@ -56,4 +56,5 @@ def launches(context, n):
         "hash": line(integers(count), np.zeros(count, np.uint64)),
         "transpose": ((floats(n, n), floats(n, n), side), (n, n), (8, 1)),
         "kmeans": line(floats(count, 8), floats(16, 8), integers(count)),
+        "paths": square(integers(count, 1, 1000), integers(count), side),
     }
