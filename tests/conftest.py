@@ -32,6 +32,7 @@ PROLOGUE = 'set -o pipefail; not() { "$@"; test $? -eq 1; }; '
 
 # A program that succeeds where there is such a device.
 DEVICE_PROBES = {
+    "gcc-plugin-headers": "import brogue.frontends.gcc.toolchain as t; t._plugin_headers('g++')",
     "vulkan-device": "from brogue.targets.vulkan import Device; Device().close()",
     "opencl-device": "import pyopencl, brogue.targets.opencl.program as p; p._first_device(pyopencl)",
 }
