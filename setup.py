@@ -13,6 +13,7 @@ from setuptools.command.build_ext import build_ext
 
 HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
 HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
+HOT_MODULES += ["frontends/gcc/reading"]
 HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_reader", "body_writer", "structurizer")]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """

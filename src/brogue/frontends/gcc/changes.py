@@ -34,12 +34,8 @@ class Changes:
         self._ids = {value: id for id, value in enumerate(original.values, original.first) if value is not None}
         self._by_id: dict[int, Before] = {}
         self._phi_arguments: dict[Value[Any], Value[Any]] = {}
-        block = original.blocks[0]
-        for entry in original.survey:
-            if isinstance(entry[0], Block):
-                block = entry[0]
-                continue
-            before = self.before[entry[0]] = Before(block, *entry)
+        for entry in original.records():
+            before = self.before[entry[1]] = Before(*entry)
             if before.get("id") is not None:
                 self._by_id[before.get("id").value] = before
             if isinstance(before.op, Phi):
@@ -48,7 +44,10 @@ class Changes:
     def origin(self, op: Any) -> Before | None:
         """How an op was, or the one that it is a clone of."""
         found = self.before.get(op) or self._by_id.get(op.id)
-        return found if found is not None and found.op.spec is op.spec else None
+        if found is None or found.op is op:
+            return found
+        # Ids repeat in other functions, from which a plugin may have kept an op.
+        return found if found.op.spec is op.spec and found.op.location is op.location else None
 
     def id_of(self, value: Value[Any]) -> int | None:
         """GCC's handle on a value, unless it is new or has another type now."""

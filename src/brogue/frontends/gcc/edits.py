@@ -76,6 +76,8 @@ class _ScriptWriter:
         for op in ops:
             if isinstance(op, plugin.Loop) and not self.changes.is_intact(op):
                 hints = f"{op.unroll} {int(op.dont_vectorize)}"
+            elif isinstance(op, plugin.Declaration | plugin.Label):
+                self.check_unchanged(op)
             elif isinstance(op, plugin.Statement) and op.ends_block:
                 self.check_edges_of(op, last)
         phis = counted(map(self.operand, block.arguments))
@@ -122,13 +124,16 @@ class _ScriptWriter:
         origin = 0 if before is None or before.get("id") is None else before.get("id").value
         return f"{kind} {origin} {origin or self.places.get(op.location, 0)}"
 
-    def copy(self, op: Any, *may_differ: str) -> str:
-        """An op that only GCC can make."""
+    def check_unchanged(self, op: Any, *may_differ: str) -> None:
         before = self.changes.origin(op)
         names = [each.name for each in op.spec.properties if each.name not in may_differ]
         if before is None or any(before.get(name) is not op.get_attribute(name) for name in names):
             raise op.error("is one that only GCC can make: a plugin may move, clone or erase it, but not change it")
-        return self.kept(op) if before.op is op else self.start("y", op)
+
+    def copy(self, op: Any, *may_differ: str) -> str:
+        """An op that only GCC can make."""
+        self.check_unchanged(op, *may_differ)
+        return self.kept(op) if op in self.changes.before else self.start("y", op)
 
     def control(self, op: Any) -> str:
         operand = self.operand

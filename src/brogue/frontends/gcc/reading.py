@@ -1,14 +1,15 @@
 """Builds ops from the bridge's description of a function, and notes how they were, to tell later what has changed.
 
-Each op comes as `[name, results, operands, position, properties, successors]`, with values known by their ids.
+A block is one list of numbers: its arguments, then for each op its form, id, position, results, operands and
+successors. Each group starts with its length, and a value is known by its id.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, Final
+from typing import Any, Final, final
 
 from brogue.dialects import plugin
+from brogue.dialects.plugin.codes import UI64
 from brogue.dialects.plugin.expressions import attribute_type
 from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, TypeAttr
@@ -19,126 +20,164 @@ from brogue.ir.term import Attribute, Type
 
 _TYPE_KINDS: Final = "integer float pointer array vector function struct boolean void undef".split()
 
+_ids: Final[list[Any]] = [(None,)]  # how the properties of an op start, for each id
+_attributes: Final[dict[tuple[object, ...], Attribute | None]] = {}
+
 
 def _integer(number: int | str) -> int:
     return int(number, 16) if isinstance(number, str) else number
-
-
-class _Slot:
-    """One property of one kind of op, with the attribute for each value that it has had."""
-
-    def __init__(self, spec: OpSpec, name: str) -> None:
-        self.index = spec.property_index[name]
-        self.wrap: Callable[[Any], Attribute | None] = spec.properties[self.index].constraint.wrap
-        self.known: dict[object, Attribute | None] = {}
-
-
-class _Kind:
-    def __init__(self, name: str) -> None:
-        self.spec: OpSpec = plugin.DIALECT.op(f"Plugin.{name}").SPEC
-        self.slots = {each.name: _Slot(self.spec, each.name) for each in self.spec.properties}
-        self.needs_types = name in ("constant value", "declaration", "function", "catch", "switch")
-
-
-_kinds: Final[dict[str, _Kind]] = {}
 
 
 def location_from(position: list[Any]) -> Location:
     return FileLoc(position[0], position[1], position[2]) if position[0] else UNKNOWN_LOCATION
 
 
-def _convert(given: dict[str, Any], table: TypeTable, result: Type | None) -> None:
-    """Replace the properties that the wire has in another form."""
-    if result is not None:
-        held: Any = attribute_type(result)
-        init = given["init"]
-        is_real = "defCode" in given
-        given["init"] = FloatAttr(float.fromhex(init), held) if is_real else IntegerAttr(_integer(init), held)
-    if "type" in given:
-        if "symName" in given:
-            given["typeID"] = _TYPE_KINDS.index(table.descriptions[given["type"]][0])
-        given["type"] = table.get(given["type"])
-    if "types" in given:
-        given["types"] = ArrayAttr([TypeAttr(table.get(number)) for number in given["types"]])
-    if "caseLows" in given:
-        for name in ("caseLows", "caseHighs"):
-            given[name] = [_integer(number) for number in given[name]]
+@final
+class Forms:
+    """The forms of a unit, by number. A form is a kind of op, with all its properties after the id."""
+
+    def __init__(self, table: TypeTable) -> None:
+        self.table = table
+        self.specs: list[OpSpec] = []
+        self.properties: list[Any] = []
+
+    def extend(self, described: list[Any]) -> None:
+        for name, given in described:
+            spec: OpSpec = plugin.DIALECT.op(f"Plugin.{name}").SPEC
+            self.specs.append(spec)
+            self.properties.append(self._properties(spec, given)[1:])
+
+    def make(self, name: str, given: dict[str, Any], location: Location) -> Operation:
+        op = new_op(plugin.DIALECT.op(f"Plugin.{name}").SPEC, location, 0)
+        op._properties = self._properties(op._spec, given)
+        return op
+
+    def _properties(self, spec: OpSpec, given: dict[str, Any]) -> tuple[Attribute | None, ...]:
+        self._convert(given)
+        properties = list(spec.initial_properties)
+        for name, value in given.items():
+            index = spec.property_index[name]
+            constraint = spec.properties[index].constraint
+            key: tuple[object, ...] = (constraint, tuple(value) if isinstance(value, list) else value)
+            attribute = _attributes.get(key)
+            if attribute is None:
+                attribute = _attributes[key] = constraint.wrap(value)
+            properties[index] = attribute
+        return tuple(properties)
+
+    def _convert(self, given: dict[str, Any]) -> None:
+        """Replace the properties that the wire has in another shape."""
+        table = self.table
+        if "of" in given:
+            held: Any = attribute_type(table.get(given.pop("of")))
+            init, is_real = given["init"], "defCode" in given
+            given["init"] = FloatAttr(float.fromhex(init), held) if is_real else IntegerAttr(_integer(init), held)
+        elif "type" in given:
+            if "symName" in given:
+                given["typeID"] = _TYPE_KINDS.index(table.descriptions[given["type"]][0])
+            given["type"] = table.get(given["type"])
+        elif "types" in given:
+            given["types"] = ArrayAttr([TypeAttr(table.get(number)) for number in given["types"]])
+        elif "caseLows" in given:
+            for name in ("caseLows", "caseHighs"):
+                given[name] = [_integer(number) for number in given[name]]
 
 
-def make_op(name: str, given: dict[str, Any], location: Location, table: TypeTable, result: Type | None) -> Operation:
-    kind = _kinds.get(name)
-    if kind is None:
-        kind = _kinds[name] = _Kind(name)
-    if kind.needs_types:
-        _convert(given, table, result)
-    op = new_op(kind.spec, location, 0)
-    properties = list(op._properties)
-    slots = kind.slots
-    for key, value in given.items():
-        slot = slots[key]
-        if type(value) is list:
-            value = tuple(value)
-        attribute = slot.known.get(value)
-        if attribute is None:
-            attribute = slot.known[value] = slot.wrap(value)
-        properties[slot.index] = attribute
-    op._properties = tuple(properties)
-    return op
-
-
-def _survey(function: Operation) -> list[tuple[Any, ...]]:
-    """All that an edit can change: `(block, arguments)`, then `(op, properties, operands, successors)` for each op."""
-    found: list[tuple[Any, ...]] = []
+def _survey(function: Operation) -> list[object]:
+    """All that an edit can change, in one list: each block and its arguments, and each op with its properties, its
+    successors and its operands."""
+    found: list[object] = []
     for block in function._regions[0].blocks:
-        found.append((block, block._arguments.copy()))
+        found.append(block)
+        for argument in block._arguments:
+            found.append(argument)
         op = block._first
         while op is not None:
-            found.append((op, op._properties, [use.value for use in op._uses], op._successors))
+            found.append(op)
+            found.append(op._properties)
+            found.append(op._successors)
+            for use in op._uses:
+                found.append(use.value)
             op = op._next
     return found
 
 
+@final
 class Original:
     """A function as GCC sent it. The value of the id `first + i` is `values[i]`."""
 
-    def __init__(self, message: dict[str, Any], table: TypeTable) -> None:
+    def __init__(self, message: dict[str, Any], forms: Forms) -> None:
         self.first: int = message["first"]
         self.is_nested: bool = message["nested"]
-        made = table.made
-        self.types: list[Any] = [None if n < 0 else made.get(n) or table.get(n) for n in message["values"]]
+        self.name: str = message["function"]["funcName"]
+        table = forms.table
+        forms.extend(message["forms"])
+        numbers: list[int] = message["values"]
+        while len(_ids) < self.first + len(numbers):
+            _ids.append((UI64.wrap(len(_ids)),))
+        made = {number: table.get(number) for number in set(numbers) if number >= 0}
+        self.types: list[Type | None] = [made.get(number) for number in numbers]
         self.values: list[Any] = [None if type is None else Value(type, None, None, 0) for type in self.types]
         self.blocks = [Block() for _ in message["blocks"]]
         locations = [location_from(position) for position in message["positions"]]
         for index, block in enumerate(self.blocks):
-            arguments, records = message["blocks"][index]
-            self._fill(block, arguments, records, locations, table)
-        self.function: Any = make_op("function", message["function"], locations[0], table, None)
+            self._fill(block, message["blocks"][index], locations, forms)
+        self.function: Any = forms.make("function", message["function"], locations[0])
         set_regions(self.function, [Region(self.blocks)])
-        self.properties = self.function._properties
-        self.survey = _survey(self.function)
+        self.properties: object = self.function._properties
+        self._survey = _survey(self.function)
 
-    def _fill(
-        self, block: Block, arguments: list[int], records: list[Any], locations: list[Location], table: TypeTable
-    ) -> None:
-        values, first = self.values, self.first
-        for index, number in enumerate(arguments):
-            value: Value[Any] = values[number - first]
+    def _fill(self, block: Block, numbers: list[int], locations: list[Location], forms: Forms) -> None:
+        values, first, specs, properties = self.values, self.first, forms.specs, forms.properties
+        for index in range(numbers[0]):
+            value: Value[Any] = values[numbers[1 + index] - first]
             value._block, value.index = block, index
             block._arguments.append(value)
-        for name, results, operands, position, given, successors in records:
-            op = make_op(name, given, locations[position], table, self.types[results[0] - first] if results else None)
-            if results:
-                op._results = [values[number - first] for number in results]
-                for index, value in enumerate(op._results):
+        at = 1 + numbers[0]
+        while at < len(numbers):
+            op = new_op(specs[numbers[at]], locations[numbers[at + 2]], 0)
+            start: Any = _ids[numbers[at + 1]]
+            op._properties = start + properties[numbers[at]]
+            count = numbers[at + 3]
+            at += 4
+            if count:
+                op._results = [values[numbers[at + index] - first] for index in range(count)]
+                for index in range(count):
+                    value = op._results[index]
                     value._op, value.index = op, index
-            if operands:
-                op._uses = [Use(op, index, values[number - first]) for index, number in enumerate(operands)]
-            if successors:
-                set_successors(op, [self.blocks[number] for number in successors])
+            at += count + 1
+            count = numbers[at - 1]
+            if count:
+                op._uses = [Use(op, index, values[numbers[at + index] - first]) for index in range(count)]
+            at += count + 1
+            count = numbers[at - 1]
+            if count:
+                set_successors(op, [self.blocks[numbers[at + index]] for index in range(count)])
+            at += count
             link_op(block, op, None)
 
     def is_changed(self) -> bool:
         function: Operation = self.function
-        if function._erased or function._properties != self.properties or _survey(function) != self.survey:
+        if function._erased or function._properties != self.properties or _survey(function) != self._survey:
             return True
-        return [None if value is None else value._type for value in self.values] != self.types
+        for index, type in enumerate(self.types):
+            if type is not None:
+                value: Value[Any] = self.values[index]
+                if value._type is not type:
+                    return True
+        return False
+
+    def records(self) -> list[Any]:
+        """For each op as it was: its block, itself, its properties, its operands and its successors."""
+        records: list[Any] = []
+        block = self.blocks[0]
+        operands: list[object] = []
+        for at, entry in enumerate(self._survey):
+            if isinstance(entry, Value):
+                operands.append(entry)
+            elif isinstance(entry, Block):
+                block, operands = entry, []
+            elif isinstance(entry, Operation):
+                operands = []
+                records.append((block, entry, self._survey[at + 1], operands, self._survey[at + 2]))
+        return records

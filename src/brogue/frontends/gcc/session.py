@@ -16,7 +16,7 @@ from brogue.frontends.gcc.dump import Dump
 from brogue.frontends.gcc.edits import script_for
 from brogue.frontends.gcc.hooks import END, IPA, Hook, Unit
 from brogue.frontends.gcc.operands import counted, text
-from brogue.frontends.gcc.reading import Original, location_from, make_op
+from brogue.frontends.gcc.reading import Forms, Original, location_from
 from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE
@@ -24,7 +24,7 @@ from brogue.loading import load, user_error
 from brogue.rewrite.behaviour import effects_of
 from brogue.support.diagnostics import Error, Position
 
-_COLLECT_EVERY: Final = 2_000_000  # new objects; the IR is cyclic, so only the collector frees it
+_GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
 
 
 class _Channel:
@@ -64,6 +64,7 @@ class _Session:
         self._hooks = listed
         self._unit = Unit(self, **facts)
         self.table = TypeTable()
+        self._forms = Forms(self.table)
         self._hook: Hook | None = None
         self._given: dict[Operation, Original] = {}  # the functions that the running hook has
         self._changes: dict[Operation, Changes] = {}
@@ -83,7 +84,7 @@ class _Session:
         return answer
 
     def _receive_function(self, message: dict[str, Any]) -> Any:
-        original = Original(message, self.table)
+        original = Original(message, self._forms)
         self._given[original.function] = original
         return original.function
 
@@ -111,13 +112,12 @@ class _Session:
                 raise Error("after IPA, functions can only be read: GCC has yet to apply its decisions to them")
             self._ask(f"edit {original.first} {script_for(original, self.table)}")
         except Error as error:
-            name: Any = original.properties[original.function.spec.property_index["funcName"]]
             error.at(original.function.location.position())
-            raise _noted(error, f"in what {hook} made of '{name.value}'") from None
+            raise _noted(error, f"in what {hook} made of '{original.name}'") from None
 
     def call_graph(self) -> list[Any]:
         nodes = self._ask("graph")
-        return [make_op("callgraphnode", given, location_from(at), self.table, None) for given, at in nodes]
+        return [self._forms.make("callgraphnode", given, location_from(at)) for given, at in nodes]
 
     def functions(self) -> list[Any]:
         if self._hook is None or self._hook.name != IPA:
@@ -189,8 +189,6 @@ def _load_hooks(job: Job, dump: Dump | None) -> list[Hook]:
 
 def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
     """Returns once GCC has compiled all its sources."""
-    gc.set_threshold(_COLLECT_EVERY)
-    gc.enable()
     channel = _Channel(open(from_gcc, "rb"), open(to_gcc, "wb"))
     dump = None if job.dump is None else Dump(job.dump)
     session = None
@@ -203,3 +201,5 @@ def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
         elif session is not None:
             session.table.extend(types)
             session.run_hook(*content)
+            if gc.get_count()[0] > _GARBAGE:  # now, while GCC is busy and the function is in the processor's cache
+                gc.collect(0)

@@ -78,6 +78,25 @@ def add_loops(function):
     entry.redirect(0, loop, [Rewriter(entry).insert(constant(0, integer)).result])
 
 
+def peel_loops(function):
+    """The first round of each innermost loop runs in a copy of it."""
+    for loop in plugin.find_loops(function):
+        ops = [op for block in loop.blocks for op in block]
+        escapes = any(user.parent_block not in loop for op in ops for value in op.results for user in value.users)
+        is_odd = any(getattr(op, "edge_kinds", ()) or getattr(op, "is_pinned", False) for op in ops)
+        if loop.children or escapes or is_odd or (preheader := loop.make_preheader()) is None:
+            continue
+        twins = {block: function.body.append(Block(block.argument_types)) for block in loop.blocks}
+        mapping = {
+            old: new for block in twins for old, new in zip(block.arguments, twins[block].arguments, strict=True)
+        }
+        mapping |= {block: twin for block, twin in twins.items() if block is not loop.header}
+        for op in ops:
+            if not isinstance(op, plugin.Loop):
+                twins[op.parent_block].append(op.clone(mapping))
+        preheader.terminator.set_successor(0, twins[loop.header])
+
+
 def scramble(function):
     if any(op.op_code.startswith("gimple_omp") for op in function.walk(plugin.Opaque)):
         return

@@ -283,6 +283,7 @@ public:
     delete_erased_blocks();
     release_dead_names();
     delete_unreachable_blocks();
+    maybe_remove_unreachable_handlers();
     calculate_dominance_info(CDI_DOMINATORS);
     count_new_blocks();
     if (in_ssa) {

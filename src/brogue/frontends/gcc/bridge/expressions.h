@@ -1,6 +1,6 @@
 // Describes operands as ops of the Plugin dialect.
 
-// What an id stands for. Ids count up through a unit, and hold for as long as a hook runs.
+// What an id stands for. Ids count from 1 in each run of a hook.
 struct Handle {
   tree expression;
   gimple *statement;
@@ -22,9 +22,13 @@ static int next_id = 1;
 // An op, with the names that its properties have in the dialect.
 struct Op : Object {
   const char *name;
+  int id = 0;
   std::vector<int> results, operands, successors;
   explicit Op(const char *name) : name(name) {}
 };
+
+// A form is an op's name and its properties but the id. Few differ, so each is described once in a unit.
+static std::unordered_map<std::string, int> form_numbers;
 
 static std::string name_of_value(tree name) {
   tree variable = SSA_NAME_IDENTIFIER(name);
@@ -39,7 +43,8 @@ protected:
   std::vector<tree> names;  // the SSA names, in order of first mention
   Array entry;              // the ops of the entry block
   Array *out = &entry;
-  Array positions;
+  Array positions, forms;
+  std::string key;
   std::unordered_map<location_t, int> position_numbers;
   int position = 0;
 
@@ -62,12 +67,16 @@ protected:
   }
 
   void write(const Op &op, Array &block, int where) {
-    block.add(Array().add(op.name).add(op.results).add(op.operands).add(where).add<Object>(op).add(op.successors));
+    key.assign(op.name).append(op.entries.items);
+    auto form = form_numbers.try_emplace(key, form_numbers.size());
+    if (form.second) forms.add(Array().add(op.name).add<Object>(op));
+    block.add(form.first->second).add(op.id).add(where);
+    block.add_counted(op.results).add_counted(op.operands).add_counted(op.successors);
   }
 
   int define(Op &op, tree expression, Array &block) {
     int id = new_id(expression);
-    op.set("id", id);
+    op.id = id;
     op.results.push_back(id);
     write(op, block, &block == &entry ? 0 : position);
     return id;
@@ -113,12 +122,12 @@ protected:
     tree type = TREE_TYPE(value);
     Op op("constant value");
     if (TREE_CODE(value) == INTEGER_CST && (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type))) {
-      op.raw("init", wide_json(wi::to_widest(value)));
+      op.raw("init", wide_json(wi::to_widest(value))).set("of", types.number(type));
     } else if (TREE_CODE(value) == REAL_CST && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode) &&
                real_isfinite(TREE_REAL_CST_PTR(value))) {
       char digits[64];
       real_to_hexadecimal(digits, TREE_REAL_CST_PTR(value), sizeof digits, 0, true);
-      op.set("init", digits).set("defCode", "RealCST");
+      op.set("init", digits).set("of", types.number(type)).set("defCode", "RealCST");
     } else if (TREE_CODE(value) == STRING_CST && type && TREE_CODE(type) == ARRAY_TYPE) {
       op.name = "string";
       op.raw("str", quoted(TREE_STRING_POINTER(value), TREE_STRING_LENGTH(value)));

@@ -1,6 +1,7 @@
 // The headers of the standard library and of GCC, in an order that GCC accepts.
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <memory>
 #include <set>

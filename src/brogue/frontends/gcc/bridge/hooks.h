@@ -61,7 +61,7 @@ struct Placer {
     search(&passes->all_small_ipa_passes, false);
     search(&passes->all_passes, true);
     if (!found) refuse("GCC has no pass on GIMPLE named '" + name + "'");
-    if (instance > found) refuse("GCC runs the pass '" + name + "' only " + json(found) + " times");
+    if (instance > found) refuse("GCC runs the pass '" + name + "' only " + json(found) + " time" + (found > 1 ? "s" : ""));
     if (is_late && flag_generate_lto && !flag_fat_lto_objects)
       warning_at(UNKNOWN_LOCATION, 0, "with %<-flto%>, the pass %qs runs at link time, without the plugin", name.c_str());
   }

@@ -179,7 +179,7 @@ class FunctionWriter : ExpressionWriter {
       op.flag("endsBlock", statement == piece.ender).flag("pinned", has_abnormal_name(statement));
       op.flag("mayThrow", stmt_could_throw_p(cfun, statement));
     }
-    op.set("id", id_of(statement));
+    op.id = id_of(statement);
     write(op, *out, position);
   }
 
@@ -236,7 +236,7 @@ class FunctionWriter : ExpressionWriter {
     op.set("address", address);
     if (piece.control) {
       position = position_number(gimple_location(piece.control));
-      op.set("id", id_of(piece.control));
+      op.id = id_of(piece.control);
     }
     if (auto leaving = safe_dyn_cast<greturn *>(piece.control)) {
       op.name = "ret";
@@ -267,13 +267,15 @@ class FunctionWriter : ExpressionWriter {
       arguments.push_back(new_id(gimple_phi_result(phi)));
       op.operands.push_back(arguments.back());
       assign_to(op, gimple_phi_result(phi));
-      op.set("id", id_of(phi)).set("capacity", gimple_phi_capacity(phi)).set("nArgs", gimple_phi_num_args(phi));
+      op.id = id_of(phi);
+      op.set("capacity", gimple_phi_capacity(phi)).set("nArgs", gimple_phi_num_args(phi));
       write(op, *out, position);
     }
     class loop *loop = block && current_loops ? block->loop_father : nullptr;
     if (loop && loop->header == block && loop_outer(loop)) {
       Op op("loop");
-      op.set("id", id_of(loop)).set("index", loop->num).set("numBlock", loop->num_nodes);
+      op.id = id_of(loop);
+      op.set("index", loop->num).set("numBlock", loop->num_nodes);
       if (loop->inner) op.set("innerLoopId", id_of(loop->inner));
       if (loop_depth(loop) > 1) op.set("outerLoopId", id_of(loop_outer(loop)));
       if (loop->unroll) op.set("unroll", int(loop->unroll));
@@ -288,7 +290,8 @@ class FunctionWriter : ExpressionWriter {
     if (VAR_P(variable) && (DECL_ARTIFICIAL(variable) || DECL_EXTERNAL(variable))) return;
     if (!declared.insert(variable).second) return;
     Op op("declaration");
-    op.set("id", new_id(NULL_TREE)).set("symName", name_of(variable)).set("type", types.number(TREE_TYPE(variable)));
+    op.id = new_id(NULL_TREE);
+    op.set("symName", name_of(variable)).set("type", types.number(TREE_TYPE(variable)));
     if (DECL_SIZE(variable) && tree_fits_shwi_p(DECL_SIZE(variable))) op.raw("typeWidth", size_json(DECL_SIZE(variable)));
     op.flag("parameter", !VAR_P(variable)).flag("static", TREE_STATIC(variable));
     write(op, entry, position_number(DECL_SOURCE_LOCATION(variable)));
@@ -307,7 +310,8 @@ class FunctionWriter : ExpressionWriter {
       if (defined.count(name)) continue;
       Op op("SSA");
       op.results.push_back(shared[name]);
-      op.set("id", shared[name]).set("version", SSA_NAME_VERSION(name));
+      op.id = shared[name];
+      op.set("version", SSA_NAME_VERSION(name));
       if (SSA_NAME_IDENTIFIER(name)) op.set("ssaName", name_of_value(name));
       if (tree variable = SSA_NAME_VAR(name)) {
         op.set("nameVarId", DECL_UID(variable));
@@ -341,14 +345,14 @@ public:
       for (gimple *statement : piece.statements) write_statement(statement, piece);
       Op last = terminator(piece, address);
       write(last, ops, position);
-      later.add(Array().add(arguments).add(ops));
+      later.add(Array().add_counted(arguments).raw(ops.items));
     }
     out = &entry;
     Op start = terminator(pieces[0], 0);
     write_undefined_names();
     write(start, entry, 0);
-    Array blocks = Array().add(Array().raw("[]").add(entry)).raw(later.items);
+    Array blocks = Array().add(Array().add(0).raw(entry.items)).raw(later.items);
     Object message = Object().set("first", body.first_id).set("values", value_types).set("positions", positions);
-    return message.set<Object>("function", function).set("blocks", blocks).set("nested", body.shape.is_nested);
+    return message.set("forms", forms).set<Object>("function", function).set("blocks", blocks).set("nested", body.shape.is_nested);
   }
 };

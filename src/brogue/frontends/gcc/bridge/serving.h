@@ -86,4 +86,5 @@ static void run_hook(int number, function *owner, bool has_call_edges) {
     }
   }
   bodies.clear();
+  next_id = 1;
 }

@@ -57,6 +57,16 @@ struct Array {
     return *this;
   }
   template <typename T> Array &add(const T &item) { return raw(json(item)); }
+  Array &add(int number) {
+    char digits[16] = ",";
+    items.append(digits + items.empty(), std::to_chars(digits + 1, std::end(digits), number).ptr);
+    return *this;
+  }
+  Array &add_counted(const std::vector<int> &numbers) {
+    add(int(numbers.size()));
+    for (int number : numbers) add(number);
+    return *this;
+  }
 };
 
 static std::string json(const Array &array) { return '[' + array.items + ']'; }
@@ -71,7 +81,7 @@ static std::string json(const std::vector<int> &numbers) {
 struct Object {
   Array entries;
   Object &raw(const char *key, const std::string &text) {
-    entries.raw('"' + (key + ("\":" + text)));
+    entries.items.append(entries.items.empty() ? "\"" : ",\"").append(key).append("\":").append(text);
     return *this;
   }
   template <typename T> Object &set(const char *key, const T &value) { return raw(key, json(value)); }

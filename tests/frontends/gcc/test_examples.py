@@ -1,0 +1,63 @@
+"""The plugins in examples/gcc; docs/gcc.md runs the reports."""
+
+import re
+
+import pytest
+
+from gcc_support import EXAMPLES, PLUGINS, PROGRAMS, cc, lua_sources, make_lua, run
+
+pytestmark = pytest.mark.needs("gcc-plugin-headers")
+
+
+@pytest.mark.parametrize("source", ["features.c", "features.cc"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_code_motion_keeps_the_meaning(tmp_path, source, level):
+    arguments = [level, "-g", "-fchecking", PROGRAMS / source, "-lm"]
+    run("g++" if source.endswith("cc") else "gcc", *arguments, "-o", "plain", folder=tmp_path)
+    assert "moved" in cc(tmp_path, EXAMPLES / "licm.py", *arguments).stdout
+    assert run("./a.out", folder=tmp_path).stdout == run("./plain", folder=tmp_path).stdout
+
+
+def test_code_motion_moves_what_is_safe(tmp_path):
+    (tmp_path / "f.c").write_text("""
+        int scale, changed;
+        void f(float *out, int n, int a, int b, int *maybe) {
+          for (int i = 0; i < n; i++) {
+            out[i] = a * b + scale + changed + a / b + *maybe;
+            changed = i;
+          }
+        }""")
+    cc(tmp_path, EXAMPLES / "licm.py", "-O2", "-c", "f.c", "-fdump-tree-einline=moved.txt")
+    before_loop, loop = (tmp_path / "moved.txt").read_text().split("goto", 1)
+    assert " = scale;" in before_loop and all(each in loop for each in (" = changed;", " / b_", "*maybe_"))
+    # The product might overflow where the loop would not have run, so it is now unsigned.
+    assert re.search(r"\(unsigned int\) a_.*\(unsigned int\) b_.* \* ", before_loop, re.DOTALL)
+
+
+@pytest.mark.parametrize("flags", ["-O2", "-O1 -g", "-O3 -x c++"])
+def test_the_widened_loop_gives_the_same_answers(tmp_path, flags):
+    done = cc(tmp_path, EXAMPLES / "array_widen.py", *flags.split(), "-fchecking", PROGRAMS / "matches.c")
+    widened = set(re.findall(r"widened a loop of '(\w+)'", done.stderr))
+    assert widened == set(re.findall(r"\b(wide_\w+)[,(]", (PROGRAMS / "matches.c").read_text())) and len(widened) == 8
+    assert run("./a.out", folder=tmp_path).stdout == "all agree\n"
+
+
+@pytest.mark.compiled_only
+@pytest.mark.needs("make")
+def test_lua(tmp_path, request):
+    sources = lua_sources(request.config.cache.mkdir("lua"))
+    assert sum(len(path.read_bytes().splitlines()) for path in sources.glob("l*.c")) > 20_000
+    printed = {}
+    for name, plugin in [("plain", None), ("seen", PLUGINS / "idle.py"), ("moved", EXAMPLES / "licm.py")]:
+        compiler = "gcc" if plugin is None else f"brogue cc --plugin {plugin} --dump . --"
+        printed[name] = run(*make_lua(sources, tmp_path / name, compiler), "-j2").stdout
+
+    def objects(name):
+        return {path.name: path.read_bytes() for path in (tmp_path / name).glob("*.o")}
+
+    assert len(objects("plain")) > 30 and objects("seen") == objects("plain") != objects("moved")
+    for name in ("lvm", "lparser", "lstrlib"):
+        dump = tmp_path / "seen" / f"{name}.c.mlir"
+        assert run("brogue", "opt", dump).stdout == dump.read_text()
+    assert sum(map(int, re.findall(r"moved (\d+) statement", printed["moved"]))) > 200
+    assert "final OK" in run(tmp_path / "moved" / "lua", "-e_U=true", "all.lua", folder=sources / "testes").stdout

@@ -1,0 +1,94 @@
+"""Whatever goes wrong, the compile ends with a message, a failing status and no object."""
+
+import pytest
+
+from gcc_support import compile_with, run
+
+pytestmark = pytest.mark.needs("gcc-plugin-headers")
+SOURCE = "void g(int);\nint f(int a, long *p) {\n  int sum = a + 1;\n  g(sum);\n  return sum * *p;\n}\n"
+FIND = "add = next(function.walk(Assign)); call = next(function.walk(Call)); rewriter = Rewriter(call); "
+
+
+def failure(folder, plugin, source=SOURCE, **options):
+    done = compile_with(folder, plugin, source, "-O2", "-c", check=False, **options)
+    assert done.returncode == 1 and not list(folder.glob("*.o"))
+    assert "Traceback" not in done.stderr and "bug report" not in done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ("1 / 0", "plugin.py:10:5: error: ZeroDivisionError: division by zero"),
+        ("raise SystemExit(0)", "error: SystemExit: 0"),
+        ("os._exit(0)", "the plugin 'plugin.py' exited with status 0 before GCC had finished"),
+        ("os.kill(os.getpid(), 9)", "the plugin 'plugin.py' was killed by signal 9"),
+        ("function.erase()", "may change only what is inside a function's body"),
+        ("gcc.current_unit().functions", 'only in a hook before or after "ipa"'),
+        (FIND + "add.set_operand(1, rewriter.insert(constant(1, INT)).result)", "operand #1 does not dominate"),
+        (FIND + "rewriter.insert(Assign('Plus', [add.result, constant(1, IntegerType(64)).result]))", "is ill-typed"),
+        (FIND + "add.result.set_type(FloatType(32))", "input.c:3:7: error: 'Plugin.assign' op is ill-typed"),
+        (FIND + "rewriter.insert(Assign('Negate', [next(function.walk(MemRef)).clone().result]))", "load it first"),
+        (FIND + "call.inputs = []", "input.c:4:3: error: the call to g has the wrong number of arguments"),
+        (FIND + "call.inputs = [rewriter.insert(constant(1.0, FloatType(64))).result]", "argument #0 of the call to g"),
+        (FIND + "call.callee = '__builtin_nothing'", "GCC has no built-in function '__builtin_nothing'"),
+        (FIND + "rewriter.insert(Opaque('gimple_omp_for'))", "only GCC can make"),
+        (FIND + "rewriter.insert(brogue.parse('arith.constant 1').regions[0].entry.first_op)", "cannot stand in"),
+        ("function.body.entry.terminator.erase()", "block with no terminator"),
+        (
+            FIND + "rewriter.insert(Assign('UNDEF', [add.result], op_code='vec_duplicate_expr', result_types=[INT]))",
+            "input.c:2:5: error: GCC's own checks refused the edits",
+        ),
+    ],
+)
+def test_a_hook_goes_wrong(tmp_path, action, message):
+    printed = failure(tmp_path, f'@gcc.after("ssa")\ndef hook(function):\n    {action}\n')
+    assert message in printed
+
+
+@pytest.mark.parametrize(
+    ("plugin", "message"),
+    [
+        ("def (", "SyntaxError"),
+        ("", "the plugin has no hooks"),
+        ("gcc.after('sssa')(print)", "GCC has no pass on GIMPLE named 'sssa'"),
+        ("gcc.after('ssa', instance=2)(print)", "only 1 time"),
+        ("gcc.after(print)", "need the name of a pass"),
+        ("gcc.at_end(lambda unit: 1 / 0)", "note: in the hook '<lambda>' (at the end)"),
+        ("gcc.after('ipa')(lambda unit: next(unit.functions[0].walk(Call)).erase())", "can only be read"),
+        ("gcc.before('lower')(lambda function: next(function.walk(Call)).erase())", "can only be read"),
+    ],
+)
+def test_a_plugin_is_wrong(tmp_path, plugin, message):
+    assert message in failure(tmp_path, plugin)
+
+
+def test_a_call_cannot_lose_its_handler(tmp_path):
+    plugin = """
+        @gcc.after("ssa")
+        def hook(function):
+            old = next(function.walk(Call)).parent_block.terminator
+            Rewriter(old).replace(old, FallThrough(old.dest, old.passed[0]))
+    """
+    source = "void g(); int f() { try { g(); } catch (...) { return 1; } return 0; }"
+    assert "must stay with the terminator" in failure(tmp_path, plugin, source, name="input.cc")
+
+
+def test_the_compiler_dies(tmp_path):
+    (tmp_path / "noting").write_text('#!/bin/sh\necho $$ > compiler.pid\nexec "$@"\n')
+    (tmp_path / "noting").chmod(0o755)
+    plugin = "gcc.after('ssa')(lambda function: os.kill(int(open('compiler.pid').read()), 9))"
+    done = compile_with(tmp_path, plugin, SOURCE, "-c", "-wrapper", "./noting", check=False)
+    assert done.returncode != 0 and "Killed" in done.stderr and not (tmp_path / "input.o").exists()
+
+
+def test_an_error_in_the_source_is_gccs_to_report(tmp_path):
+    printed = failure(tmp_path, "gcc.at_end(print)", "int f() { return x; }")
+    assert "undeclared" in printed and "brogue" not in printed
+
+
+def test_missing_headers_say_what_to_install(tmp_path):
+    (tmp_path / "bare-gcc").write_text('#!/bin/sh\n[ "$1" = -dumpversion ] && echo 12 || echo plugin\n')
+    (tmp_path / "bare-gcc").chmod(0o755)
+    done = run("brogue", "cc", "--dump=x", "--compiler=./bare-gcc", "--", "-c", "x.c", folder=tmp_path, check=False)
+    assert done.returncode == 1 and "apt install gcc-12-plugin-dev" in done.stderr
