@@ -76,7 +76,8 @@ def test_new_variables_calls_and_assembly(tmp_path, hook):
         cell = make(ArrayRef(cells, constant(1, INT).result))
         counter = make(Decl("counter", "global", result_types=[INT]))
         rewriter.insert(Assign("Copy", [make(Assign("Copy", [counter]))], cell))
-        loaded = make(Assign("Copy", [MemRef(Address(cells).result, constant(4, INT).result, result_types=[INT]).result]))
+        again = make(MemRef(Address(cells).result, constant(4, INT).result, result_types=[INT]))
+        loaded = make(Assign("Copy", [again]))
         same = make(Asm("", [loaded], ["=r", "0"], result_types=[INT]))
         text = Address(String("%d %.1f \\0").result).result
         rewriter.insert(Call("printf", [text, same, constant(2.5, FloatType(64)).result]))

@@ -19,9 +19,8 @@ from brogue.frontends.gcc.operands import counted, text
 from brogue.frontends.gcc.reading import Forms, Original, location_from
 from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.core import Operation, Value
-from brogue.ir.effects import WRITE
+from brogue.ir.effects import WRITE, own_effects
 from brogue.loading import load, user_error
-from brogue.rewrite.behaviour import effects_of
 from brogue.support.diagnostics import Error, Position
 
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
@@ -148,7 +147,7 @@ class _Session:
         return not self._as_sent(first, second) or bool(self._ask(f"alias {first.id} {second.id}"))
 
     def may_clobber(self, statement: Any, place: Value[Any]) -> bool:
-        target, effects = _place_op(place), effects_of(statement)
+        target, effects = _place_op(place), own_effects(statement)
         if effects is None:
             return True
         written = [effect.value for effect in effects if effect.kind == WRITE]
