@@ -122,9 +122,10 @@ class PointerType(PluginType, name="Plugin.pointer"):
 
     target: Type = parameter(Type)
     read_only: bool = parameter(bool, default=False)
+    address_space: int = parameter(int, default=0)
 
-    def __new__(cls, target: Type, read_only: bool = False) -> Self:
-        return super().__new__(cls, _by_name(target), read_only)
+    def __new__(cls, target: Type, read_only: bool = False, address_space: int = 0) -> Self:
+        return super().__new__(cls, _by_name(target), read_only, address_space)
 
     @property
     def pointee(self) -> Type:
@@ -141,13 +142,16 @@ class PointerType(PluginType, name="Plugin.pointer"):
     @classmethod
     def parse(cls, p: TermParser) -> Self:
         p.expect("<")
-        target, read_only = p.parse_type(), _accept_flag(p, "const")
+        target = p.parse_type()
+        space = p.parse_integer() if p.accept("in") else 0
+        read_only = _accept_flag(p, "const")
         p.expect(">")
-        return cls(target, read_only)
+        return cls(target, read_only, space)
 
     def print(self, p: TermPrinter) -> None:
         p.write("<")
         p.type(self.target)
+        p.write(f" in {self.address_space}" if self.address_space else "")
         p.write(", const>" if self.read_only else ">")
 
 
@@ -357,4 +361,4 @@ def is_compatible(one: Type, other: Type) -> bool:
         return (may_differ or one.length == other.length) and is_compatible(one.element, other.element)
     if isinstance(one, StructType) and isinstance(other, StructType):
         return one.name == other.name
-    return isinstance(one, PointerType)
+    return isinstance(one, PointerType) and isinstance(other, PointerType) and one.address_space == other.address_space

@@ -48,7 +48,7 @@ class TypeTable:
         if kind in _LEAVES:
             return _LEAVES[kind](*parts)
         if kind == "pointer":
-            return types.PointerType(self.get(parts[0], True), parts[1])
+            return types.PointerType(self.get(parts[0], True), *parts[1:])
         if kind in ("array", "vector"):
             return (types.ArrayType if kind == "array" else types.VectorType)(self.get(parts[0], by_name), parts[1])
         if kind == "function":
@@ -66,7 +66,7 @@ class TypeTable:
         if isinstance(type, types.FloatType):
             return f"f {type.width}"
         if isinstance(type, types.PointerType):
-            return f"p {self.spell(type.target)}"
+            return f"p {self.spell(type.target)} {type.address_space}"
         if isinstance(type, types.VoidType) or type is types.BooleanType():
             return "v" if isinstance(type, types.VoidType) else "b"
         number = self._numbers.get(type.name if isinstance(type, types.StructType) else type)

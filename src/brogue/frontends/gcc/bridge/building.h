@@ -35,9 +35,15 @@ protected:
     }
   }
 
+  // An address that is only the base of a MemRef leaves its variable unaliased; any other use takes it.
+  static tree taken(tree value) {
+    if (value && TREE_CODE(value) == ADDR_EXPR) mark_addressable(TREE_OPERAND(value, 0));
+    return value;
+  }
+
   // An address that varies is an expression to the dialect, but needs a statement of its own here.
   tree in_register(tree expression) {
-    gimple *copy = gimple_build_assign(new_register(TREE_TYPE(expression)), expression);
+    gimple *copy = gimple_build_assign(new_register(TREE_TYPE(expression)), taken(expression));
     gimple_set_location(copy, location);
     preceding->push_back(copy);
     return gimple_assign_lhs(copy);
@@ -45,7 +51,7 @@ protected:
 
   tree as_value(tree expression) {
     bool is_computed = expression && is_gimple_reg_type(TREE_TYPE(expression)) && !is_gimple_val(expression);
-    return is_computed && !COMPARISON_CLASS_P(expression) ? in_register(expression) : expression;
+    return is_computed && !COMPARISON_CLASS_P(expression) ? in_register(expression) : taken(expression);
   }
 
   tree as_base(tree pointer) { return is_gimple_mem_ref_addr(pointer) ? pointer : in_register(pointer); }
@@ -57,8 +63,7 @@ protected:
     return wide_int_to_tree(type, wide_int::from(wide_int::from_array(halves, 2, 128), TYPE_PRECISION(type), SIGNED));
   }
 
-  static tree with_address_taken(tree address) {
-    mark_addressable(TREE_OPERAND(address, 0));
+  static tree with_flags_set(tree address) {
     recompute_tree_invariant_for_addr_expr(address);
     return address;
   }
@@ -77,7 +82,7 @@ protected:
       if (is_base && !operand_equal_p(old, part)) MR_DEPENDENCE_CLIQUE(copy) = MR_DEPENDENCE_BASE(copy) = 0;
       TREE_OPERAND(copy, i) = is_base ? as_base(part) : TREE_CODE(part) == ADDR_EXPR ? as_value(part) : part;
     }
-    return TREE_CODE(copy) == ADDR_EXPR ? with_address_taken(copy) : copy;
+    return TREE_CODE(copy) == ADDR_EXPR ? with_flags_set(copy) : copy;
   }
 
   tree read_component() {
@@ -163,9 +168,11 @@ protected:
       return get_identifier(words.text().c_str());
     case 'm': {
       tree type = types.read(words);
-      type = build_aligned_type(type, words.number());
+      unsigned align = words.number();
       tree base = as_base(read_operand());
-      return build2(MEM_REF, type, base, fold_convert(build_pointer_type(char_type_node), read_operand()));
+      addr_space_t space = TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(base)));
+      tree offset = fold_convert(build_pointer_type(in_space(char_type_node, space)), read_operand());
+      return build2(MEM_REF, build_aligned_type(in_space(type, space), align), base, offset);
     }
     case 'c':
       return read_component();
@@ -175,7 +182,7 @@ protected:
     }
     case '&': {
       tree type = types.read(words);
-      return with_address_taken(build1(ADDR_EXPR, type, read_operand()));
+      return with_flags_set(build1(ADDR_EXPR, type, read_operand()));
     }
     case '!': {
       tree place = read_operand();
@@ -210,7 +217,7 @@ protected:
     for (unsigned i = 0; i < count; i++) inputs[i] = read_operand();
     if (code == ERROR_MARK) {
       bool is_direct = is_gimple_reg(target) || (TREE_CODE(inputs[0]) == CONSTRUCTOR && !CONSTRUCTOR_NELTS(inputs[0]));
-      return gimple_build_assign(target, is_direct ? inputs[0] : as_value(inputs[0]));
+      return gimple_build_assign(target, is_direct ? taken(inputs[0]) : as_value(inputs[0]));
     }
     if (get_gimple_rhs_num_ops(code) != count || get_gimple_rhs_class(code) == GIMPLE_SINGLE_RHS)
       fail(std::string("'") + get_tree_code_name(code) + "' is no operation with " + json(count) + " operands");

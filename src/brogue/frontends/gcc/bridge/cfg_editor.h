@@ -102,13 +102,14 @@ class CfgEditor : Drafter {
   void make_edges(Draft &draft) {
     std::map<int, size_t> wanted;  // by the index of the target
     for (size_t i = draft.routes.size(); i-- > 0;) wanted[drafts[draft.routes[i].to].block->index] = i;
-    bool returns = safe_dyn_cast<greturn *>(draft.control);
-    bool is_as_before = draft.origin && draft.origin == draft.leaves_like && draft.routes.empty();
+    gimple *last = draft.control || draft.statements.empty() ? draft.control : draft.statements.back();
+    bool returns = last && (is_a<greturn *>(last) || gimple_call_builtin_p(last, BUILT_IN_RETURN));
     for (int i = EDGE_COUNT(draft.block->succs); i-- > 0;) {
       edge way = EDGE_SUCC(draft.block, i);
-      if (way->dest->index == EXIT_BLOCK ? !returns && !is_as_before : !wanted.count(way->dest->index)) remove_edge(way);
+      if (way->dest->index == EXIT_BLOCK ? !returns : !wanted.count(way->dest->index)) remove_edge(way);
     }
-    if (returns && !EDGE_COUNT(draft.block->succs)) make_single_succ_edge(draft.block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
+    if (returns && !find_edge(draft.block, EXIT_BLOCK_PTR_FOR_FN(cfun)))
+      make_single_succ_edge(draft.block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
     int normal = 0;
     for (auto &each : wanted) normal += !draft.routes[each.second].is_special;
     for (auto &each : wanted) {

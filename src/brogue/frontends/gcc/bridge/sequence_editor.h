@@ -25,8 +25,19 @@ class SequenceEditor : Drafter {
       if (route.to != next) draft.statements.push_back(gimple_build_goto(label_of(route.to)));
     }
     gimple *last = draft.statements.empty() ? nullptr : draft.statements.back();
-    if (!goes_on && !draft.control && next >= 0 && (!last || gimple_stmt_may_fallthru(last)))
+    if (!goes_on && !draft.control && (!last || gimple_stmt_may_fallthru(last)))
       draft.statements.push_back(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
+  }
+
+  // The tables of exception regions and of computed gotos may still name the labels of erased blocks.
+  void keep_erased_labels() {
+    std::unordered_set<const Piece *> kept;
+    for (Draft &draft : drafts) kept.insert(draft.origin);
+    for (const Piece &piece : body.shape.pieces)
+      if (!kept.count(&piece) && !piece.statements.empty() && is_a<glabel *>(piece.statements[0])) {
+        int number = add_draft(order.back());
+        drafts[number].origin = &piece;
+      }
   }
 
 public:
@@ -35,6 +46,7 @@ public:
   void apply() {
     words.number();
     read_drafts();
+    keep_erased_labels();
     labels.resize(drafts.size());
     for (size_t number = 0; number < drafts.size(); number++) {
       if (drafts[number].unroll >= 0) fail("a loop can be given hints only after the cfg pass");

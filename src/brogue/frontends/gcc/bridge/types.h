@@ -31,6 +31,10 @@ static bool has_fixed_position(tree field) {
   return DECL_FIELD_OFFSET(field) && tree_fits_shwi_p(DECL_FIELD_OFFSET(field));
 }
 
+static tree in_space(tree type, addr_space_t space) {
+  return space ? build_qualified_type(type, ENCODE_QUAL_ADDR_SPACE(space)) : type;
+}
+
 class Types {
   std::unordered_map<tree, int> numbers;
   std::map<std::string, int> names;
@@ -82,7 +86,8 @@ class Types {
       return record.add("float").add(int(TYPE_PRECISION(type)));
     case POINTER_TYPE:
     case REFERENCE_TYPE:
-      return record.add("pointer").add(number(TREE_TYPE(type))).add(bool(TYPE_READONLY(TREE_TYPE(type))));
+      record.add("pointer").add(number(TREE_TYPE(type))).add(bool(TYPE_READONLY(TREE_TYPE(type))));
+      return record.add(int(TYPE_ADDR_SPACE(TREE_TYPE(type))));
     case VECTOR_TYPE:
       if (!TYPE_VECTOR_SUBPARTS(type).is_constant()) break;
       return record.add("vector").add(number(TREE_TYPE(type))).add(int(TYPE_VECTOR_SUBPARTS(type).to_constant()));
@@ -142,8 +147,10 @@ public:
     }
     case 'b':
       return boolean_type_node;
-    case 'p':
-      return build_pointer_type(read(words));
+    case 'p': {
+      tree target = read(words);
+      return build_pointer_type(in_space(target, words.number()));
+    }
     case 'a': {
       tree element = read(words);
       return build_array_type_nelts(element, words.bits());
