@@ -43,6 +43,7 @@ WORD = IntegerType(64, signed=False)
 
 class Match(NamedTuple):
     length: Value  # `++len`
+    compared: Value  # the same, in the type of `limit`
     limit: Value
     places: list[Value]  # `a[len]` and `b[len]`
 
@@ -55,14 +56,17 @@ def is_invariant(value: Value, loop: NaturalLoop) -> bool:
 
 
 def is_index(value: Value, length: Value) -> bool:
-    """Whether `value` is `length`, perhaps made wider."""
+    """Whether `value` is `length`, perhaps converted to a type at least as wide."""
     match value.op:
-        case Assign("Nop", [narrow]) if value is not length and isinstance(narrow.type, IntegerType):
-            keeps_order = (
-                value.type.signed >= narrow.type.signed or value.type.width == gcc.current_unit().pointer_width
-            )
-            return value.type.width >= narrow.type.width and keeps_order and is_index(narrow, length)
+        case Assign("Nop", [source]) if source is length and isinstance(value.type, IntegerType):
+            return value.type.width >= length.type.width
     return value is length
+
+
+def steps_with(index: Value, length: Value) -> bool:
+    """Whether the addresses at `index` follow one another: a signed `length` made unsigned would jump at 0."""
+    is_address = isinstance(index.type, IntegerType) and index.type.width == gcc.current_unit().pointer_width
+    return is_index(index, length) and (index is length or is_address)
 
 
 def byte_at(value: Value, length: Value, loop: NaturalLoop) -> Value | None:
@@ -72,7 +76,7 @@ def byte_at(value: Value, length: Value, loop: NaturalLoop) -> Value | None:
         return None
     match value.op.inputs[0].op:
         case MemRef(Value(Assign("PtrPlus", [array, index]))) | ArrayRef(array, index):
-            if is_invariant(array, loop) and is_index(index, length):
+            if is_invariant(array, loop) and steps_with(index, length):
                 return value.op.inputs[0]
     return None
 
@@ -87,7 +91,8 @@ def goes_on_if(test: Condition, code: str, loop: NaturalLoop) -> bool:
 
 def match_loop(loop: NaturalLoop) -> Match | None:
     ops = [op for block in loop.blocks for op in statements_in(block)]
-    if loop.children or any(effect.kind == "write" for op in ops for effect in effects_of(op)):
+    is_tail = loop.op is None or loop.op.dont_vectorize  # it came with an inlined function, and is widened already
+    if is_tail or loop.children or any(effect.kind == "write" for op in ops for effect in effects_of(op)):
         return None
     if not all(isinstance(op, Assign) or op.name == "Plugin.statement_base" for op in ops):
         return None
@@ -101,23 +106,22 @@ def match_loop(loop: NaturalLoop) -> Match | None:
     [length] = [value for source, value in counter.incoming if source in loop]
     match length.op:
         case Assign("Plus", [counter.result, Value(Constant(value=1))]) if length.type.width <= 64:
-            limits = [each for each in (bound.lhs, bound.rhs) if each is not length]
+            compared, limit = (bound.lhs, bound.rhs) if is_index(bound.lhs, length) else (bound.rhs, bound.lhs)
         case _:
             return None
-    if len(limits) != 1 or not is_invariant(limits[0], loop) or not goes_on_if(bound, "ne", loop):
+    if not (is_index(compared, length) and is_invariant(limit, loop) and goes_on_if(bound, "ne", loop)):
         return None
     places = [byte_at(each, length, loop) for each in (bytes_test.lhs, bytes_test.rhs)]
-    return Match(length, limits[0], places) if None not in places and goes_on_if(bytes_test, "eq", loop) else None
+    return Match(length, compared, limit, places) if None not in places and goes_on_if(bytes_test, "eq", loop) else None
 
 
 def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
     preheader, tail, type = loop.make_preheader(), loop.header, found.length.type
     if preheader is None:
         return
+    loop.op.dont_vectorize = True
     rewriter = Rewriter(tail.terminator)
-    start, room, compare, advance, mismatch = (
-        rewriter.add_block(function.body, types, tail) for types in ([type], [], [], [], [])
-    )
+    start, advance, mismatch = (rewriter.add_block(function.body, types, tail) for types in ([type], [], []))
     preheader.terminator.set_successor(0, start)
     [length] = start.arguments
     copies: dict[Value, Value] = {}
@@ -140,17 +144,20 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
         address = Address(copy(place)).result
         return compute("Copy", MemRef(address, constant(0, WORD).result, result_types=[WORD]).result)
 
-    def go_on_if(code: str, left: Value, right: Value, block: Block) -> None:
+    def go_on_if(code: str, left: Value, right: Value) -> None:
+        block = function.body.insert(Block(), advance)
         rewriter.insert(Condition(code, left, right, block, tail, false_arguments=[length]))
         rewriter.point_at_end(block)
 
     rewriter.point_at_end(start)
     first = copies[found.length] = compute("Plus", length, number(1, length))
-    limit = copy(found.limit)
-    go_on_if("lt", first, limit, room)
-    unsigned = IntegerType(type.width, signed=False)
-    left = compute("Minus", compute("Nop", limit, to=unsigned), compute("Nop", first, to=unsigned))
-    go_on_if("ge", left, number(8, left), compare)
+    compared, limit = copy(found.compared), copy(found.limit)
+    go_on_if("lt", compared, limit)
+    if limit.type is not type:  # `len` might wrap around before it reaches `limit`
+        go_on_if("lt", first, number((1 << type.width - type.signed) - 8, first))
+    unsigned = IntegerType(limit.type.width, signed=False)
+    left = compute("Minus", compute("Nop", limit, to=unsigned), compute("Nop", compared, to=unsigned))
+    go_on_if("ge", left, number(8, left))
     difference = compute("BitXOR", *map(load_word, found.places))
     rewriter.insert(Condition("eq", difference, number(0, difference), advance, mismatch))
 

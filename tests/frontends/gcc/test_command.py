@@ -25,6 +25,13 @@ def test_each_source_gets_the_plugin_afresh(tmp_path):
     run("./a.out", folder=tmp_path)
 
 
+def test_what_a_plugin_leaves_open_is_written(tmp_path):
+    plugin = (
+        "import atexit\nlog = open('log', 'w')\ngcc.at_end(lambda unit: log.write('one'))\natexit.register(print, 2)"
+    )
+    assert compile_with(tmp_path, plugin, "", "-c").stdout == "2\n" and (tmp_path / "log").read_text() == "one"
+
+
 def test_dumps_of_several_sources(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.c").write_text(f"void {name}(void) {{}}")

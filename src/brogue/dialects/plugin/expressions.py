@@ -234,7 +234,8 @@ class Vector(_Elements, name="Plugin.vector"):
         if len(self.elements) != type.length:
             raise self.error(f"has {len(self.elements)} elements, but its type has {type.length}")
         for element in self.elements:
-            self.require_compatible("an element", element.type, type.element)
+            if self.id is None:  # GCC is not strict with its own
+                self.require_compatible("an element", element.type, type.element)
             if not isinstance(element.op, Constant | Placeholder):
                 raise self.error("holds only constants; use a constructor")
 

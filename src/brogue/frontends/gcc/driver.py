@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
+from _io import _IOBase
 from _signal import SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found]  # `signal` takes long to import
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Final, NoReturn
 
@@ -31,12 +34,20 @@ class Job:
         return Hook(function, *self.dump_at, instance=1)
 
 
+def _finish_plugins() -> None:
+    """What the interpreter's teardown, which the child skips, would do for a plugin."""
+    atexit._run_exitfuncs()
+    for each in [*gc.get_objects(), sys.stderr, sys.stdout]:
+        if isinstance(each, _IOBase) and not each.closed:
+            with suppress(OSError):
+                each.flush()
+
+
 def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnostic]], None]) -> NoReturn:
     status = _REPORTED
     try:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the source may be there
         import_module("brogue.frontends.gcc.session").serve(job, from_gcc, to_gcc)
-        sys.stdout.flush()
         status = _SERVED
     except Error as error:
         report(error.diagnostics)
@@ -46,8 +57,7 @@ def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnost
         import_module("traceback").print_exc()
     finally:
         try:
-            sys.stdout.flush()
-            sys.stderr.flush()
+            _finish_plugins()
         finally:
             os._exit(status)
 

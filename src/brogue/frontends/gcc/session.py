@@ -22,6 +22,7 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE, own_effects
 from brogue.loading import load, user_error
 from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import allow_deep_recursion
 
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
 
@@ -188,6 +189,8 @@ def _load_hooks(job: Job, dump: Dump | None) -> list[Hook]:
 
 def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
     """Returns once GCC has compiled all its sources."""
+    allow_deep_recursion()  # types nest as deeply as templates do
+    gc.freeze()  # the modules' objects need never be looked at
     channel = _Channel(open(from_gcc, "rb"), open(to_gcc, "wb"))
     dump = None if job.dump is None else Dump(job.dump)
     session = None

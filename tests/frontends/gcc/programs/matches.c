@@ -23,6 +23,9 @@ PAIR(wide_int, char, int, ++len != limit, a[len] != b[len])
 PAIR(wide_size, byte, size_t, ++len != limit, a[len] != b[len])
 PAIR(wide_long, signed char, long, limit != ++len, !(b[len] == a[len]))
 PAIR(wide_offset, byte, unsigned, ++len != limit - 0u * len, (a + start - start)[len] != b[len])
+PAIR(wide_byte, byte, byte, ++len != limit, a[len] != b[len])
+PAIR(wide_mixed, byte, unsigned, ++len != (size_t)end, a[len] != b[len])
+PAIR(wide_signs, byte, int, ++len != (unsigned)limit, a[len] != b[len])
 PAIR(near_equal, byte, unsigned, ++len != limit, a[len] == b[len])
 PAIR(near_less, byte, unsigned, ++len != limit, a[len] < b[len])
 PAIR(near_fixed, byte, unsigned, ++len != limit, a[len] != b[0])
@@ -79,7 +82,7 @@ int main(void) {
         CHECK(wide_unsigned, size); CHECK(wide_int, size); CHECK(wide_size, size); CHECK(wide_long, size);
         CHECK(wide_offset, size); CHECK(near_equal, size); CHECK(near_less, size); CHECK(near_fixed, size);
         CHECK(near_half, size); CHECK(near_narrow, size); CHECK(near_signs, size); CHECK(near_moving, size);
-        CHECK(near_stores, size);
+        CHECK(near_stores, size); CHECK(wide_byte, size); CHECK(wide_mixed, size); CHECK(wide_signs, size);
         long wanted = plain_wide_int(a, b, start, size);
         struct window w = {a, b, (unsigned)size};
         check("fields", wide_fields(&w, start), wanted, size, start, at);
