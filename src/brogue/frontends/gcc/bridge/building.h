@@ -126,7 +126,8 @@ protected:
     if (tree known = find_symbol(name, is_function ? FUNCTION_DECL : VAR_DECL)) return known;
     if (name.rfind("__builtin_", 0) == 0) fail("GCC has no built-in function '" + name + "'");
     tree identifier = get_identifier(name.c_str());
-    tree decl = is_function ? build_fn_decl(name.c_str(), type) : build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, type);
+    tree decl =
+        is_function ? build_fn_decl(name.c_str(), type) : build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, type);
     DECL_EXTERNAL(decl) = TREE_PUBLIC(decl) = TREE_USED(decl) = true;
     SET_DECL_ASSEMBLER_NAME(decl, identifier);
     if (is_function) cgraph_node::get_create(decl);
@@ -136,14 +137,10 @@ protected:
 
   tree read_operand() {
     switch (words.letter()) {
-    case 'h':
-      return unshare_expr(body[words.number()].expression);
-    case 'n':
-      return fresh.at(words.number());
-    case 'x':
-      return read_variant();
-    case 'i':
-      return read_integer(types.read(words));
+    case 'h': return unshare_expr(body[words.number()].expression);
+    case 'n': return fresh.at(words.number());
+    case 'x': return read_variant();
+    case 'i': return read_integer(types.read(words));
     case 'r': {
       tree type = types.read(words);
       REAL_VALUE_TYPE value;
@@ -164,8 +161,7 @@ protected:
       if (VAR_P(decl) && !types_compatible_p(TREE_TYPE(decl), type)) fail("the global '" + name + "' has another type");
       return decl;
     }
-    case 'f':
-      return get_identifier(words.text().c_str());
+    case 'f': return get_identifier(words.text().c_str());
     case 'm': {
       tree type = types.read(words);
       unsigned align = words.number();
@@ -174,8 +170,7 @@ protected:
       tree offset = fold_convert(build_pointer_type(in_space(char_type_node, space)), read_operand());
       return build2(MEM_REF, build_aligned_type(in_space(type, space), align), base, offset);
     }
-    case 'c':
-      return read_component();
+    case 'c': return read_component();
     case 'a': {
       tree base = read_operand();
       return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(base)), base, read_value(), NULL_TREE, NULL_TREE);
@@ -189,14 +184,10 @@ protected:
       TREE_THIS_VOLATILE(place) = TREE_SIDE_EFFECTS(place) = true;
       return place;
     }
-    case 'V':
-      return read_elements(true);
-    case 'K':
-      return read_elements(false);
-    case 'k':
-      return build_clobber(types.read(words));
-    default:
-      return NULL_TREE;
+    case 'V': return read_elements(true);
+    case 'K': return read_elements(false);
+    case 'k': return build_clobber(types.read(words));
+    default: return NULL_TREE;
     }
   }
 
@@ -242,7 +233,8 @@ protected:
     if (link && (i < count || !VOID_TYPE_P(TREE_VALUE(link))) && !(origin && gimple_call_num_args(origin) == count))
       fail("the call to " + callee + " has the wrong number of arguments");
     tree target = gimple_call_lhs(call);
-    if (target && !useless_type_conversion_p(TREE_TYPE(target), TREE_TYPE(type)) && !(origin && gimple_call_lhs(origin)))
+    if (target && !useless_type_conversion_p(TREE_TYPE(target), TREE_TYPE(type)) &&
+        !(origin && gimple_call_lhs(origin)))
       fail("the result of the call to " + callee + " has the wrong type");
   }
 
@@ -274,12 +266,14 @@ protected:
       if (!FUNC_OR_METHOD_TYPE_P(TREE_TYPE(TREE_TYPE(pointer)))) fail("a call needs a pointer to a function");
       call = gimple_build_call_vec(pointer, arguments);
     }
-    bool is_same_callee = kind == '=' || (kind == '*' && origin && !gimple_call_fndecl(origin) && gimple_call_fn(origin));
+    bool is_same_callee =
+        kind == '=' || (kind == '*' && origin && !gimple_call_fndecl(origin) && gimple_call_fn(origin));
     if (is_same_callee) {
       gimple_call_copy_flags(call, origin);
       if (!gimple_call_internal_p(call)) gimple_call_set_fntype(call, gimple_call_fntype(origin));
     } else {
-      gimple_call_set_ctrl_altering(call, gimple_call_noreturn_p(call) || (origin && gimple_call_ctrl_altering_p(origin)));
+      gimple_call_set_ctrl_altering(call,
+                                    gimple_call_noreturn_p(call) || (origin && gimple_call_ctrl_altering_p(origin)));
       notice_special_calls(call);
     }
     if (gimple_call_flags(call) & ECF_RETURNS_TWICE && !is_same_callee) fail("a new call cannot return twice");
@@ -305,7 +299,8 @@ protected:
         if (TREE_CODE(value) == ADDR_EXPR) value = as_value(value);
         vec_safe_push(*list, build_tree_list(build_tree_list(NULL_TREE, constraint), value));
       }
-    for (int count = words.number(); count > 0; count--) vec_safe_push(clobbers, build_tree_list(NULL_TREE, read_c_string()));
+    for (int count = words.number(); count > 0; count--)
+      vec_safe_push(clobbers, build_tree_list(NULL_TREE, read_c_string()));
     for (unsigned i = 0; origin && i < gimple_asm_nlabels(origin); i++)
       vec_safe_push(labels, copy_node(gimple_asm_label_op(origin, i)));
     gasm *statement = gimple_build_asm_vec(text.c_str(), inputs, outputs, clobbers, labels);
@@ -344,8 +339,7 @@ protected:
       tree left = read_value(), right = read_value();
       return gimple_build_cond(code, left, right, NULL_TREE, NULL_TREE);
     }
-    default:
-      return gimple_copy(origin);
+    default: return gimple_copy(origin);
     }
   }
 

@@ -2,8 +2,8 @@
 
 class CfgEditor : Drafter {
   const bool in_ssa = gimple_in_ssa_p(cfun);
-  std::vector<tree> old_names;                     // the SSA names that statements and phis defined
-  std::vector<std::pair<tree, int>> moved;         // an SSA name, and the index of the block that it was defined in
+  std::vector<tree> old_names;              // the SSA names that statements and phis defined
+  std::vector<std::pair<tree, int>> moved;  // an SSA name, and the index of the block that it was defined in
   std::unordered_set<basic_block> new_blocks;
 
   // GCC works the virtual operands out anew.
@@ -232,7 +232,8 @@ class CfgEditor : Drafter {
       basic_block block = BASIC_BLOCK_FOR_FN(cfun, index);
       if (!new_blocks.count(block)) continue;
       for (edge way : block->preds)
-        if (way->count().initialized_p()) block->count = block->count.initialized_p() ? block->count + way->count() : way->count();
+        if (way->count().initialized_p())
+          block->count = block->count.initialized_p() ? block->count + way->count() : way->count();
     }
   }
 
@@ -288,7 +289,8 @@ public:
     calculate_dominance_info(CDI_DOMINATORS);
     count_new_blocks();
     if (in_ssa) {
-      reset_debug_uses([](gimple *source, basic_block at) { return !dominated_by_p(CDI_DOMINATORS, at, gimple_bb(source)); });
+      reset_debug_uses(
+          [](gimple *source, basic_block at) { return !dominated_by_p(CDI_DOMINATORS, at, gimple_bb(source)); });
       forget_facts(only_moves);
       define_overflows();
       mark_virtual_operands_for_renaming(cfun);

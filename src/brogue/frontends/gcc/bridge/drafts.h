@@ -8,7 +8,7 @@ struct Route {
 };
 
 struct Draft {
-  const Piece *origin = nullptr;  // the block that it stands for, if any
+  const Piece *origin = nullptr;       // the block that it stands for, if any
   const Piece *leaves_like = nullptr;  // the block that its terminator came from
   int unroll = -1;                     // -1 leaves its loop's hints as they are
   bool dont_vectorize = false;
@@ -96,7 +96,8 @@ protected:
     }
     for (Draft &draft : drafts)
       for (Route &route : draft.routes) {
-        if (route.is_special && !route.arguments.empty()) fail("before the ssa pass, a special edge cannot pass values");
+        if (route.is_special && !route.arguments.empty())
+          fail("before the ssa pass, a special edge cannot pass values");
         for (size_t i = 0; i < route.arguments.size(); i++)
           draft.statements.push_back(gimple_build_assign(carriers[route.to][i], route.arguments[i]));
         route.arguments.clear();
@@ -138,7 +139,8 @@ protected:
       bool has_normal = !drafts[number].routes.empty() && !drafts[number].routes[0].is_special;
       bool is_last = i + 1 == drafts[number].statements.size() && !drafts[number].control;
       if (is_last && !(has_normal && never_returns(statement))) return;
-      if (is_gimple_omp(statement)) refuse("nothing can follow an OpenMP directive in its block", gimple_location(statement));
+      if (is_gimple_omp(statement))
+        refuse("nothing can follow an OpenMP directive in its block", gimple_location(statement));
       int added = add_draft(number);
       Draft &first = drafts[number], &rest = drafts[added];
       rest.statements.assign(first.statements.begin() + i + 1, first.statements.end());

@@ -10,7 +10,8 @@ class HookPass : public gimple_opt_pass {
   bool has_call_edges;
 
 public:
-  HookPass(int number, bool has_call_edges) : gimple_opt_pass(hook_data, g), number(number), has_call_edges(has_call_edges) {
+  HookPass(int number, bool has_call_edges)
+      : gimple_opt_pass(hook_data, g), number(number), has_call_edges(has_call_edges) {
     static_pass_number = -1;
   }
 
@@ -61,9 +62,11 @@ struct Placer {
     search(&passes->all_small_ipa_passes, false);
     search(&passes->all_passes, true);
     if (!found) refuse("GCC has no pass on GIMPLE named '" + name + "'");
-    if (instance > found) refuse("GCC runs the pass '" + name + "' only " + json(found) + " time" + (found > 1 ? "s" : ""));
+    if (instance > found)
+      refuse("GCC runs the pass '" + name + "' only " + json(found) + " time" + (found > 1 ? "s" : ""));
     if (is_late && flag_generate_lto && !flag_fat_lto_objects)
-      warning_at(UNKNOWN_LOCATION, 0, "with %<-flto%>, the pass %qs runs at link time, without the plugin", name.c_str());
+      warning_at(UNKNOWN_LOCATION, 0, "with %<-flto%>, the pass %qs runs at link time, without the plugin",
+                 name.c_str());
   }
 };
 

@@ -4,17 +4,38 @@ static const struct {
   const char *name;
   tree_code code;
 } expression_codes[] = {
-    {"Plus", PLUS_EXPR},        {"Minus", MINUS_EXPR},        {"Mult", MULT_EXPR},
-    {"PtrPlus", POINTER_PLUS_EXPR}, {"Min", MIN_EXPR},        {"Max", MAX_EXPR},
-    {"BitIOR", BIT_IOR_EXPR},   {"BitXOR", BIT_XOR_EXPR},     {"BitAND", BIT_AND_EXPR},
-    {"Lshift", LSHIFT_EXPR},    {"Rshift", RSHIFT_EXPR},      {"Nop", NOP_EXPR},
-    {"Nop", CONVERT_EXPR},      {"Div", TRUNC_DIV_EXPR},      {"Mod", TRUNC_MOD_EXPR},
-    {"ExactDiv", EXACT_DIV_EXPR}, {"RealDiv", RDIV_EXPR},     {"Negate", NEGATE_EXPR},
-    {"BitNOT", BIT_NOT_EXPR},   {"Abs", ABS_EXPR},            {"FloatToInt", FIX_TRUNC_EXPR},
-    {"IntToFloat", FLOAT_EXPR}, {"PtrDiff", POINTER_DIFF_EXPR}, {"Lrotate", LROTATE_EXPR},
-    {"Rrotate", RROTATE_EXPR},  {"Select", COND_EXPR},        {"Lt", LT_EXPR},
-    {"Le", LE_EXPR},            {"Gt", GT_EXPR},              {"Ge", GE_EXPR},
-    {"Eq", EQ_EXPR},            {"Ne", NE_EXPR},
+    {"Plus", PLUS_EXPR},
+    {"Minus", MINUS_EXPR},
+    {"Mult", MULT_EXPR},
+    {"PtrPlus", POINTER_PLUS_EXPR},
+    {"Min", MIN_EXPR},
+    {"Max", MAX_EXPR},
+    {"BitIOR", BIT_IOR_EXPR},
+    {"BitXOR", BIT_XOR_EXPR},
+    {"BitAND", BIT_AND_EXPR},
+    {"Lshift", LSHIFT_EXPR},
+    {"Rshift", RSHIFT_EXPR},
+    {"Nop", NOP_EXPR},
+    {"Nop", CONVERT_EXPR},
+    {"Div", TRUNC_DIV_EXPR},
+    {"Mod", TRUNC_MOD_EXPR},
+    {"ExactDiv", EXACT_DIV_EXPR},
+    {"RealDiv", RDIV_EXPR},
+    {"Negate", NEGATE_EXPR},
+    {"BitNOT", BIT_NOT_EXPR},
+    {"Abs", ABS_EXPR},
+    {"FloatToInt", FIX_TRUNC_EXPR},
+    {"IntToFloat", FLOAT_EXPR},
+    {"PtrDiff", POINTER_DIFF_EXPR},
+    {"Lrotate", LROTATE_EXPR},
+    {"Rrotate", RROTATE_EXPR},
+    {"Select", COND_EXPR},
+    {"Lt", LT_EXPR},
+    {"Le", LE_EXPR},
+    {"Gt", GT_EXPR},
+    {"Ge", GE_EXPR},
+    {"Eq", EQ_EXPR},
+    {"Ne", NE_EXPR},
 };
 
 static std::vector<gphi *> phis_of(basic_block block) {
@@ -292,7 +313,8 @@ class FunctionWriter : ExpressionWriter {
     Op op("declaration");
     op.id = new_id(NULL_TREE);
     op.set("symName", name_of(variable)).set("type", types.number(TREE_TYPE(variable)));
-    if (DECL_SIZE(variable) && tree_fits_shwi_p(DECL_SIZE(variable))) op.raw("typeWidth", size_json(DECL_SIZE(variable)));
+    if (DECL_SIZE(variable) && tree_fits_shwi_p(DECL_SIZE(variable)))
+      op.raw("typeWidth", size_json(DECL_SIZE(variable)));
     op.flag("parameter", !VAR_P(variable)).flag("static", TREE_STATIC(variable));
     write(op, entry, position_number(DECL_SOURCE_LOCATION(variable)));
   }
@@ -353,6 +375,9 @@ public:
     write(start, entry, 0);
     Array blocks = Array().add(Array().add(0).raw(entry.items)).raw(later.items);
     Object message = Object().set("first", body.first_id).set("values", value_types).set("positions", positions);
-    return message.set("forms", forms).set<Object>("function", function).set("blocks", blocks).set("nested", body.shape.is_nested);
+    return message.set("forms", forms)
+        .set<Object>("function", function)
+        .set("blocks", blocks)
+        .set("nested", body.shape.is_nested);
   }
 };

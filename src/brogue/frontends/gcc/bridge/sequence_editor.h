@@ -60,7 +60,8 @@ public:
         if (!kept.count(statement)) remove_stmt_from_eh_lp(statement);
       if (piece.control && !kept.count(piece.control)) remove_stmt_from_eh_lp(piece.control);
     }
-    for (size_t at = 0; at < order.size(); at++) add_jumps(drafts[order[at]], at + 1 < order.size() ? order[at + 1] : -1);
+    for (size_t at = 0; at < order.size(); at++)
+      add_jumps(drafts[order[at]], at + 1 < order.size() ? order[at + 1] : -1);
     gimple_seq sequence = nullptr;
     for (int number : order)
       for (auto *list : {&labels[number], &drafts[number].statements})

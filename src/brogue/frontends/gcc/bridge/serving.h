@@ -37,7 +37,8 @@ static void on_internal_error(diagnostic_context *, const char *format, va_list 
   char text[256];
   vsnprintf(text, sizeof text, format, *arguments);
   fprintf(stderr, "brogue: error: GCC failed on code that a plugin changed: %s\n", text);
-  if (cfun && current_pass) fprintf(stderr, "note: in '%s', at the pass '%s'\n", function_name(cfun), current_pass->name);
+  if (cfun && current_pass)
+    fprintf(stderr, "note: in '%s', at the pass '%s'\n", function_name(cfun), current_pass->name);
   give_up();
 }
 

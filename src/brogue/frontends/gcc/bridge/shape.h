@@ -106,7 +106,8 @@ class Cutter {
     eh_region region = get_eh_region_from_number(gimple_eh_dispatch_region(dispatch));
     bool catches_all = false;
     if (region->type != ERT_TRY) jump(current(), region->u.allowed.label, 0, true);
-    for (eh_catch each = region->type == ERT_TRY ? region->u.eh_try.first_catch : nullptr; each; each = each->next_catch) {
+    for (eh_catch each = region->type == ERT_TRY ? region->u.eh_try.first_catch : nullptr; each;
+         each = each->next_catch) {
       jump(current(), each->label, 0, true);
       catches_all |= !each->type_list;
     }
@@ -191,7 +192,8 @@ class Cutter {
       else if (is_control(statement)) add_control(statement);
       else add_plain(statement);
       if (auto attempt = dyn_cast<gtry *>(statement)) add_try(attempt);
-      else for (gimple_seq each : inner) add(each);
+      else
+        for (gimple_seq each : inner) add(each);
     }
   }
 

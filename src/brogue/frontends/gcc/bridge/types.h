@@ -54,7 +54,10 @@ class Types {
       member.add(DECL_ALIGN(field)).add(DECL_BIT_FIELD_TYPE(field) != NULL_TREE).add(bool(DECL_ARTIFICIAL(field)));
       members.add(member);
     }
-    return record.add(members).raw(size_json(TYPE_SIZE(type))).add(TYPE_ALIGN(type)).add(TREE_CODE(type) != RECORD_TYPE);
+    return record.add(members)
+        .raw(size_json(TYPE_SIZE(type)))
+        .add(TYPE_ALIGN(type))
+        .add(TREE_CODE(type) != RECORD_TYPE);
   }
 
   Array describe_array(tree type) {
@@ -79,8 +82,7 @@ class Types {
     case ENUMERAL_TYPE:
       if (TYPE_PRECISION(type) == 0) break;
       return record.add("integer").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
-    case BOOLEAN_TYPE:
-      return record.add("boolean").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
+    case BOOLEAN_TYPE: return record.add("boolean").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
     case REAL_TYPE:
       if (DECIMAL_FLOAT_TYPE_P(type)) break;
       return record.add("float").add(int(TYPE_PRECISION(type)));
@@ -91,21 +93,17 @@ class Types {
     case VECTOR_TYPE:
       if (!TYPE_VECTOR_SUBPARTS(type).is_constant()) break;
       return record.add("vector").add(number(TREE_TYPE(type))).add(int(TYPE_VECTOR_SUBPARTS(type).to_constant()));
-    case ARRAY_TYPE:
-      return describe_array(type);
+    case ARRAY_TYPE: return describe_array(type);
     case FUNCTION_TYPE:
-    case METHOD_TYPE:
-      return describe_function(type);
+    case METHOD_TYPE: return describe_function(type);
     case RECORD_TYPE:
     case UNION_TYPE:
-    case QUAL_UNION_TYPE:
-      return describe_struct(type);
-    case VOID_TYPE:
-      return record.add("void");
-    default:
-      break;
+    case QUAL_UNION_TYPE: return describe_struct(type);
+    case VOID_TYPE: return record.add("void");
+    default: break;
     }
-    return record.add("undef").add(std::string(get_tree_code_name(TREE_CODE(type))) + " " + GET_MODE_NAME(TYPE_MODE(type)));
+    return record.add("undef").add(std::string(get_tree_code_name(TREE_CODE(type))) + " " +
+                                   GET_MODE_NAME(TYPE_MODE(type)));
   }
 
 public:
@@ -129,8 +127,7 @@ public:
 
   tree read(Words &words) {
     switch (words.letter()) {
-    case 't':
-      return all.at(words.number());
+    case 't': return all.at(words.number());
     case 'i': {
       unsigned width = words.number();
       bool is_unsigned = !words.number();
@@ -141,12 +138,12 @@ public:
     }
     case 'f': {
       unsigned width = words.number();
-      for (tree type : {float_type_node, double_type_node, long_double_type_node, float128_type_node, float16_type_node})
+      for (tree type :
+           {float_type_node, double_type_node, long_double_type_node, float128_type_node, float16_type_node})
         if (type && TYPE_PRECISION(type) == width) return type;
       refuse("this target has no float of " + json(width) + " bits");
     }
-    case 'b':
-      return boolean_type_node;
+    case 'b': return boolean_type_node;
     case 'p': {
       tree target = read(words);
       return build_pointer_type(in_space(target, words.number()));
@@ -168,8 +165,7 @@ public:
       auto build = words.number() ? build_varargs_function_type_array : build_function_type_array;
       return build(result, parameters.size(), parameters.data());
     }
-    default:
-      return void_type_node;
+    default: return void_type_node;
     }
   }
 };

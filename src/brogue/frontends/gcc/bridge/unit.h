@@ -75,7 +75,8 @@ static std::vector<int> users_structs(Array &descriptions) {
   for (size_t number = 0; number < types.all.size(); number++)
     if (is_users_struct(types.all[number])) numbers.push_back(number);
   std::stable_sort(numbers.begin(), numbers.end(), [](int a, int b) {
-    return linemap_compare_locations(line_table, location_of_struct(types.all[a]), location_of_struct(types.all[b])) > 0;
+    return linemap_compare_locations(line_table, location_of_struct(types.all[a]), location_of_struct(types.all[b])) >
+           0;
   });
   return numbers;
 }
