@@ -7,23 +7,25 @@ from pathlib import Path
 from measure import best_of, heading, row
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from gcc_support import EXAMPLES, PLUGINS, lua_sources, make_lua, run
+from gcc_support import EXAMPLES, PLUGINS, lua_sources, run
 
 ROUNDS = "300000"
 
 
-def build_lua(folder):
-    sources = lua_sources(folder)
+def compile_lua(folder):
+    """Each file is timed apart, so that a busy moment of the machine spoils one run of one file."""
+    sources = [path for path in sorted(lua_sources(folder).glob("l*.c")) if path.name != "ltests.c"]
     compilers = {
-        "gcc -O2": "gcc",
-        "A plugin that visits every op": f"brogue cc --plugin {PLUGINS / 'idle.py'} --",
-        "licm.py": f"brogue cc --plugin {EXAMPLES / 'licm.py'} --",
+        "gcc -O2": ["gcc"],
+        "A plugin that visits every op": ["brogue", "cc", "--plugin", str(PLUGINS / "idle.py"), "--"],
+        "licm.py": ["brogue", "cc", "--plugin", str(EXAMPLES / "licm.py"), "--"],
     }
-    commands = [[*make_lua(sources, folder / str(n), each), "-B"] for n, each in enumerate(compilers.values())]
-    costs = best_of(2, *commands)
-    heading("Building Lua, a process for each file", "Seconds", "Over gcc")
-    for name, cost in zip(compilers, costs, strict=True):
-        row(name, f"{cost.seconds:.1f}", f"{cost.seconds / costs[0].seconds:.2f}")
+    flags = ["-O2", "-DLUA_USE_LINUX", "-c", "-o", str(folder / "file.o")]
+    costs = [best_of(3, *([*each, *flags, str(source)] for each in compilers.values())) for source in sources]
+    totals = [sum(cost.seconds for cost in column) for column in zip(*costs, strict=True)]
+    heading(f"Lua's {len(sources)} files, a process for each", "Seconds", "Over gcc")
+    for name, seconds in zip(compilers, totals, strict=True):
+        row(name, f"{seconds:.1f}", f"{seconds / totals[0]:.2f}")
 
 
 def match(folder):
@@ -41,4 +43,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         match(Path(scratch))  # which also builds the bridge
         print()
-        build_lua(Path(scratch))
+        compile_lua(Path(scratch))

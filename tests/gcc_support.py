@@ -22,13 +22,6 @@ from brogue.rewrite import Rewriter, RuleSet, apply_rules
 INT = IntegerType(32)
 """
 
-LUA_MAKEFILE = """\
-CFLAGS = -O2 -DLUA_USE_LINUX
-SOURCES = $(filter-out ltests.c, $(notdir $(wildcard $(VPATH)/l*.c)))
-lua: $(SOURCES:.c=.o)
-\t$(CC) -o $@ $^ -lm -ldl
-"""
-
 
 def run(*command, folder=None, check=True, **environment):
     done = subprocess.run(
@@ -67,10 +60,3 @@ def lua_sources(cache):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(files.extractfile(member).read())
     return Path(cache, inside)
-
-
-def make_lua(sources, folder, compiler):
-    """The command that builds Lua in a new folder."""
-    folder.mkdir()
-    (folder / "Makefile").write_text(LUA_MAKEFILE)
-    return ["make", "-s", "-C", str(folder), f"VPATH={sources}", f"CC={compiler}"]

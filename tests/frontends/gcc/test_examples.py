@@ -4,9 +4,22 @@ import re
 
 import pytest
 
-from gcc_support import EXAMPLES, PLUGINS, PROGRAMS, cc, lua_sources, make_lua, run
+from gcc_support import EXAMPLES, PLUGINS, PROGRAMS, cc, lua_sources, run
 
 pytestmark = pytest.mark.needs("gcc-plugin-headers")
+LUA_MAKEFILE = """\
+CFLAGS = -O2 -DLUA_USE_LINUX
+SOURCES = $(filter-out ltests.c, $(notdir $(wildcard $(VPATH)/l*.c)))
+lua: $(SOURCES:.c=.o)
+\t$(CC) -o $@ $^ -lm -ldl
+"""
+
+
+def make_lua(sources, folder, compiler):
+    """The command that builds Lua in a new folder."""
+    folder.mkdir()
+    (folder / "Makefile").write_text(LUA_MAKEFILE)
+    return ["make", "-s", "-C", str(folder), f"VPATH={sources}", f"CC={compiler}"]
 
 
 @pytest.mark.parametrize("source", ["features.c", "features.cc"])
