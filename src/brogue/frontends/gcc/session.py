@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import gc
-import json
 import sys
+from _json import make_scanner  # what `json` decodes with; importing that would slow each small file's compile
+from types import SimpleNamespace
 from typing import Any, BinaryIO, Final
 
 from brogue.dialects import plugin
@@ -25,12 +26,16 @@ from brogue.support.diagnostics import Error, Position
 from brogue.support.limits import allow_deep_recursion
 
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
+_JSON: Final[Any] = SimpleNamespace(
+    strict=True, object_hook=None, object_pairs_hook=None, parse_float=float, parse_int=int, parse_constant=float
+)
 
 
 class _Channel:
     def __init__(self, from_gcc: BinaryIO, to_gcc: BinaryIO) -> None:
         self._from_gcc = from_gcc
         self._to_gcc = to_gcc
+        self._scan = make_scanner(_JSON)
 
     def send(self, words: str) -> None:
         sys.stdout.flush()  # what a hook printed comes before what GCC does
@@ -48,8 +53,8 @@ class _Channel:
         if not line:
             return "end", None, []
         try:
-            kind, content, types = json.loads(line.decode("utf-8", "surrogateescape"))
-        except ValueError:
+            kind, content, types = self._scan(line.decode("utf-8", "surrogateescape"), 0)[0]
+        except (ValueError, StopIteration, SystemError):
             raise Error("GCC ended in the middle of a message") from None
         if kind == "refused":
             raise Error(content, location_from(types).position())
