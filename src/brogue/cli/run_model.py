@@ -23,7 +23,7 @@ _EXPORTED = (".json", ".pdmodel")
 
 
 def is_wanted(line: CommandLine) -> bool:
-    return line.input_file().endswith(_EXPORTED) or any(line.values(flag.name) for flag in FLAGS)
+    return line.input_file().lower().endswith(_EXPORTED) or any(line.values(flag.name) for flag in FLAGS)
 
 
 def _read_array(numpy: Any, path: str) -> Any:
@@ -41,7 +41,7 @@ def run(line: CommandLine) -> int:
     path, targets = line.input_file(), line.values("output")
     arrays = [_read_array(numpy, each) for each in line.values("input")]
     source: Any = path
-    if not path.endswith(_EXPORTED):
+    if not path.lower().endswith(_EXPORTED):
         text = inputs.Input(STDIN_NAME if path == "-" else path, read_bytes(path))
         source = text.read_mlir(line, inputs.context_from(line))
     options = {"fuse": line.is_on("fuse", True), "progress": line.is_on("progress", True)}

@@ -16,8 +16,6 @@ from brogue.support.diagnostics import Error
 from brogue.support.output import write_output
 from brogue.support.version import VERSION
 
-folder = cache_folder
-
 
 def _digest(data: bytes) -> str:
     return blake2b(data, digest_size=16).hexdigest()
@@ -27,7 +25,7 @@ class Cache:
     """It reads each source file once, so use one only for loads that belong together."""
 
     def __init__(self) -> None:
-        self._folder = folder()
+        self._folder = cache_folder()
         self._digests: dict[str, str] = {}
 
     def _path(self, key: object) -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from brogue.conversions import pd_to_vector
 from brogue.conversions.pd_to_vector.kernels.base import Machine
 from brogue.conversions.pd_to_vector.program import Program
-from brogue.ods.cache import folder
+from brogue.support.cache import cache_folder
 from brogue.support.diagnostics import Error
 from brogue.support.output import write_output
 from brogue.support.version import VERSION
@@ -40,15 +40,15 @@ def _generator() -> bytes:
 
 
 def executable_for(program: Program, announce: Callable[[str], None]) -> Executable:
-    path = Path(folder(), "models", hashlib.sha256(_generator() + program.describe().encode()).hexdigest() + ".o")
-    if folder():
+    path = Path(cache_folder(), "models", hashlib.sha256(_generator() + program.describe().encode()).hexdigest() + ".o")
+    if cache_folder():
         with suppress(OSError, Error):
             return load_object(path.read_bytes())
     announce(f"writing {len({step.form for step in program.steps})} kernels")
     module = program.to_module()
     announce("making machine code")
     stored = compile_object(module, opt_level=_OPT_LEVEL)
-    if folder():
+    if cache_folder():
         with suppress(OSError, Error):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_output(str(path), stored)
