@@ -11,9 +11,13 @@ takes the last few bytes, or stops at once on the mismatch. So all that follows 
         if (difference) { len += __builtin_ctzll(difference) / 8; break; }
     }
 
-It reads nothing at or past `limit`, but up to 7 bytes past a mismatch.
+The test may also be `<`, and the step may come last, as in `while (len < limit && a[len] == b[len]) len++;`.
+
+It reads nothing at or past `limit`, but up to 7 bytes past a mismatch. So it assumes, as match finders do, that both
+arrays can be read up to `limit`. Do not use it on code that relies on a mismatch to stop before an array's end.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 from brogue import Block, Value
@@ -31,6 +35,7 @@ from brogue.dialects.plugin import (
     MemRef,
     NaturalLoop,
     Phi,
+    PointerType,
     constant,
     find_loops,
     statements_in,
@@ -39,10 +44,13 @@ from brogue.frontends import gcc
 from brogue.rewrite import Rewriter, effects_of
 
 WORD = IntegerType(64, signed=False)
+OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 
 
 class Match(NamedTuple):
-    length: Value  # `++len`
+    counter: Value  # `len`, as a round starts
+    position: Value  # what the round looks at: `++len`, or `len`
     compared: Value  # the same, in the type of `limit`
     limit: Value
     places: list[Value]  # `a[len]` and `b[len]`
@@ -55,38 +63,61 @@ def is_invariant(value: Value, loop: NaturalLoop) -> bool:
     return isinstance(value.op, Assign | Expression) and all(is_invariant(each, loop) for each in value.op.operands)
 
 
-def is_index(value: Value, length: Value) -> bool:
-    """Whether `value` is `length`, perhaps converted to a type at least as wide."""
+def width(value: Value) -> int:
+    return value.type.width if isinstance(value.type, IntegerType) else 0
+
+
+def bits_of(value: Value) -> Value:
+    """`value`, before any change of its sign."""
     match value.op:
-        case Assign("Nop", [source]) if source is length and isinstance(value.type, IntegerType):
-            return value.type.width >= length.type.width
-    return value is length
+        case Assign("Nop", [source]) if width(source) == width(value):
+            return bits_of(source)
+    return value
 
 
-def steps_with(index: Value, length: Value) -> bool:
-    """Whether the addresses at `index` follow one another: a signed `length` made unsigned would jump at 0."""
-    is_address = isinstance(index.type, IntegerType) and index.type.width == gcc.current_unit().pointer_width
-    return is_index(index, length) and (index is length or is_address)
+def is_index(value: Value, position: Value) -> bool:
+    """Whether `value` is `position`, perhaps converted to a type at least as wide."""
+    match value.op:
+        case Assign("Nop", [source]) if source is position:
+            return width(value) >= width(position)
+    return value is position
 
 
-def byte_at(value: Value, length: Value, loop: NaturalLoop) -> Value | None:
-    """The place that `value` is loaded from, if that is an invariant array at `length`."""
-    is_byte = isinstance(value.type, IntegerType) and value.type.width == 8
-    if not (is_byte and isinstance(value.op, Assign) and value.op.is_load):
+def steps_with(value: Value, position: Value, loop: NaturalLoop) -> bool:
+    """Whether an address or an offset grows by one when `position` does. A narrower sum might wrap, and jump."""
+    if not isinstance(value.type, PointerType) and width(value) != gcc.current_unit().pointer_width:
+        return False
+    if is_index(value, position):
+        return True
+    match value.op:
+        case Assign("Nop", [source]):
+            return steps_with(source, position, loop)
+        case Assign("Plus" | "PtrPlus" | "Minus", [moving, fixed]) if is_invariant(fixed, loop):
+            return steps_with(moving, position, loop)
+        case Assign("Plus" | "PtrPlus", [fixed, moving]) if is_invariant(fixed, loop):
+            return steps_with(moving, position, loop)
+    return False
+
+
+def byte_at(value: Value, position: Value, loop: NaturalLoop) -> Value | None:
+    """The place that `value` is loaded from, if that is an invariant array at `position`."""
+    load = bits_of(value).op
+    if width(value) != 8 or not (isinstance(load, Assign) and load.is_load):
         return None
-    match value.op.inputs[0].op:
-        case MemRef(Value(Assign("PtrPlus", [array, index]))) | ArrayRef(array, index):
-            if is_invariant(array, loop) and steps_with(index, length):
-                return value.op.inputs[0]
+    match load.inputs[0].op:
+        case MemRef(address) if steps_with(address, position, loop):
+            return load.inputs[0]
+        case ArrayRef(array, index) if is_invariant(array, loop):
+            return load.inputs[0] if index is position or steps_with(index, position, loop) else None
     return None
 
 
-def goes_on_if(test: Condition, code: str, loop: NaturalLoop) -> bool:
-    """Whether the loop goes on where `code`, which is "eq" or "ne", holds of the test's operands, and else ends."""
-    if test.cond_code not in ("eq", "ne"):
-        return False
-    on, out = (test.tb, test.fb) if test.cond_code == code else (test.fb, test.tb)
-    return on in loop and out not in loop
+def relations(test: Condition, loop: NaturalLoop) -> list[tuple[str, Value, Value]]:
+    """What holds where the loop goes on after a test that may end it, with the operands either way round."""
+    if test.cond_code not in OPPOSITE or (test.tb in loop) == (test.fb in loop):
+        return []
+    code = test.cond_code if test.tb in loop else OPPOSITE[test.cond_code]
+    return [(code, test.lhs, test.rhs), (MIRRORED[code], test.rhs, test.lhs)]
 
 
 def match_loop(loop: NaturalLoop) -> Match | None:
@@ -100,23 +131,24 @@ def match_loop(loop: NaturalLoop) -> Match | None:
     phis = [op for block in loop.blocks for op in block if isinstance(op, Phi)]
     if len(tests) != 2 or not all(isinstance(test, Condition) for test in tests) or len(phis) != 1:
         return None
-    (bound, bytes_test), counter = tests, phis[0]
-    if counter.parent_block is not loop.header or len(loop.latches) != 1:
+    (bound, bytes_test), phi = tests, phis[0]
+    if phi.parent_block is not loop.header or len(loop.latches) != 1 or not 8 <= width(phi.result) <= 64:
         return None
-    [length] = [value for source, value in counter.incoming if source in loop]
-    match length.op:
-        case Assign("Plus", [counter.result, Value(Constant(value=1))]) if length.type.width <= 64:
-            compared, limit = (bound.lhs, bound.rhs) if is_index(bound.lhs, length) else (bound.rhs, bound.lhs)
+    [following] = [value for source, value in phi.incoming if source in loop]
+    match bits_of(following).op:
+        case Assign("Plus", [counter, Value(Constant(value=1))]) if bits_of(counter) is phi.result:
+            goes_on_if_equal = any(code == "eq" for code, _, _ in relations(bytes_test, loop))
         case _:
             return None
-    if not (is_index(compared, length) and is_invariant(limit, loop) and goes_on_if(bound, "ne", loop)):
-        return None
-    places = [byte_at(each, length, loop) for each in (bytes_test.lhs, bytes_test.rhs)]
-    return Match(length, compared, limit, places) if None not in places and goes_on_if(bytes_test, "eq", loop) else None
+    for position, (code, compared, limit) in product((following, phi.result), relations(bound, loop)):
+        if goes_on_if_equal and code in ("ne", "lt") and is_index(compared, position) and is_invariant(limit, loop):
+            places = [byte_at(each, position, loop) for each in (bytes_test.lhs, bytes_test.rhs)]
+            return None if None in places else Match(phi.result, position, compared, limit, places)
+    return None
 
 
 def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
-    preheader, tail, type = loop.make_preheader(), loop.header, found.length.type
+    preheader, tail, type = loop.make_preheader(), loop.header, found.counter.type
     if preheader is None:
         return
     loop.op.dont_vectorize = True
@@ -124,7 +156,7 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
     start, advance, mismatch = (rewriter.add_block(function.body, types, tail) for types in ([type], [], []))
     preheader.terminator.set_successor(0, start)
     [length] = start.arguments
-    copies: dict[Value, Value] = {}
+    copies = {found.counter: length}
 
     def number(value: int, like: Value) -> Value:
         return constant(value, like.type).result
@@ -144,14 +176,18 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
         address = Address(copy(place)).result
         return compute("Copy", MemRef(address, constant(0, WORD).result, result_types=[WORD]).result)
 
+    def advanced(count: Value) -> Value:
+        """`len + count`, which wraps: so may a `short`."""
+        addends = [compute("Nop", each, to=IntegerType(type.width, signed=False)) for each in (length, count)]
+        return compute("Nop", compute("Plus", *addends), to=type)
+
     def go_on_if(code: str, left: Value, right: Value) -> None:
         block = function.body.insert(Block(), advance)
         rewriter.insert(Condition(code, left, right, block, tail, false_arguments=[length]))
         rewriter.point_at_end(block)
 
     rewriter.point_at_end(start)
-    first = copies[found.length] = compute("Plus", length, number(1, length))
-    compared, limit = copy(found.compared), copy(found.limit)
+    first, compared, limit = copy(found.position), copy(found.compared), copy(found.limit)
     go_on_if("lt", compared, limit)
     if limit.type is not type:  # `len` might wrap around before it reaches `limit`
         go_on_if("lt", first, number((1 << type.width - type.signed) - 8, first))
@@ -162,16 +198,17 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
     rewriter.insert(Condition("eq", difference, number(0, difference), advance, mismatch))
 
     rewriter.point_at_end(advance)
-    rewriter.insert(FallThrough(start, [compute("Plus", length, number(8, length))]))
+    rewriter.insert(FallThrough(start, [advanced(number(8, length))]))
 
     rewriter.point_at_end(mismatch)
     count = "__builtin_clzll" if gcc.current_unit().is_big_endian else "__builtin_ctzll"
     bits = rewriter.insert(Call(count, [difference], result_types=[IntegerType(32)])).result
-    matched = compute("Nop", compute("Rshift", bits, number(3, bits)), to=type)
-    rewriter.insert(FallThrough(tail, [compute("Plus", length, matched)]))
+    rewriter.insert(FallThrough(tail, [advanced(compute("Rshift", bits, number(3, bits)))]))
 
 
-@gcc.before("phiopt", instance=1)  # the early optimizations have tidied the loop, and none has rotated it
+# The optimizations have tidied the loop, and none has rotated it. Some loops are plain to see only after inlining.
+@gcc.before("phiopt", instance=1)
+@gcc.before("phiopt", instance=2)
 def widen_comparisons(function: Function) -> None:
     for loop, found in [(loop, match_loop(loop)) for loop in find_loops(function)]:
         if found is not None:

@@ -51,7 +51,7 @@ def test_code_motion_moves_what_is_safe(tmp_path):
 def test_the_widened_loop_gives_the_same_answers(tmp_path, flags):
     done = cc(tmp_path, EXAMPLES / "array_widen.py", *flags.split(), "-fchecking", PROGRAMS / "matches.c")
     widened = set(re.findall(r"widened a loop of '(\w+)'", done.stderr))
-    assert widened == set(re.findall(r"\b(wide_\w+)[,(]", (PROGRAMS / "matches.c").read_text())) and len(widened) == 11
+    assert widened == set(re.findall(r"\b(wide_\w+)[,(]", (PROGRAMS / "matches.c").read_text())) and len(widened) == 19
     assert run("./a.out", folder=tmp_path).stdout == "all agree\n"
 
 

@@ -6,10 +6,12 @@
 #include <sys/mman.h>
 #define KEEP __attribute__((noipa))
 typedef unsigned char byte;
+size_t distance; /* from the second buffer to the first */
 
 #define LOOP(name, Byte, Index, go_on, stop) \
   KEEP long name(byte *x, byte *y, long start, long end) { \
     Byte *a = (Byte *)x, *b = (Byte *)y; \
+    size_t gap = distance; \
     Index len = start, limit = end; \
     while (go_on) \
       if (stop) break; \
@@ -26,6 +28,18 @@ PAIR(wide_offset, byte, unsigned, ++len != limit - 0u * len, (a + start - start)
 PAIR(wide_byte, byte, byte, ++len != limit, a[len] != b[len])
 PAIR(wide_mixed, byte, unsigned, ++len != (size_t)end, a[len] != b[len])
 PAIR(wide_signs, byte, int, ++len != (unsigned)limit, a[len] != b[len])
+PAIR(wide_short, char, short, ++len != limit, a[len] != b[len])
+PAIR(wide_cast, char, unsigned, ++len != limit, (byte)a[len] != y[len])
+PAIR(wide_below, byte, unsigned, ++len < limit, a[len] != b[len])
+PAIR(wide_above, byte, int, limit > ++len, a[len] != b[len])
+PAIR(wide_both, byte, unsigned, ++len != limit && a[len] == b[len], 0)
+PAIR(wide_step_last, byte, unsigned, len < limit && a[len] == b[len], (len++, 0))
+PAIR(wide_distance, byte, unsigned, ++len != limit, a[len] != (a - gap)[len])
+PAIR(wide_difference, byte, size_t, ++len != limit, a[len] != a[len - gap])
+PAIR(near_at_most, byte, int, ++len <= limit - 1 && len != 9, a[len] != b[len])
+PAIR(near_backwards, byte, size_t, ++len != limit, a[len] != b[limit - 1 - len])
+PAIR(near_twice, byte, size_t, ++len != limit, a[len] != (b - limit / 2)[len / 2 + limit / 2])
+PAIR(near_pairs, byte, int, (len += 2) < limit, a[len] != b[len])
 PAIR(near_equal, byte, unsigned, ++len != limit, a[len] == b[len])
 PAIR(near_less, byte, unsigned, ++len != limit, a[len] < b[len])
 PAIR(near_fixed, byte, unsigned, ++len != limit, a[len] != b[0])
@@ -71,6 +85,7 @@ static byte *guarded_end(void) {
 
 int main(void) {
   byte *end_of_a = guarded_end(), *end_of_b = guarded_end();
+  distance = end_of_a - end_of_b;
   for (int size = 0; size <= 40; size++)
     for (int start = -1; start < size; start++)
       for (int at = 0; at <= size; at++) {
@@ -83,6 +98,9 @@ int main(void) {
         CHECK(wide_offset, size); CHECK(near_equal, size); CHECK(near_less, size); CHECK(near_fixed, size);
         CHECK(near_half, size); CHECK(near_narrow, size); CHECK(near_signs, size); CHECK(near_moving, size);
         CHECK(near_stores, size); CHECK(wide_byte, size); CHECK(wide_mixed, size); CHECK(wide_signs, size);
+        CHECK(wide_short, size); CHECK(wide_cast, size); CHECK(wide_below, size); CHECK(wide_above, size);
+        CHECK(wide_both, size); CHECK(wide_step_last, size); CHECK(wide_distance, size); CHECK(wide_difference, size);
+        CHECK(near_at_most, size); CHECK(near_backwards, size); CHECK(near_twice, size); CHECK(near_pairs, size);
         long wanted = plain_wide_int(a, b, start, size);
         struct window w = {a, b, (unsigned)size};
         check("fields", wide_fields(&w, start), wanted, size, start, at);
@@ -90,7 +108,8 @@ int main(void) {
         check("order", wide_order(a, b, start, size), wanted < size ? a[wanted] - b[wanted] : 0, size, start, at);
         /* With a start at or above the limit, only a mismatch ends the loop. */
         for (int limit = 0; wanted < size && limit <= start; limit += 1 + start / 3) {
-          CHECK(wide_unsigned, limit); CHECK(wide_int, limit); CHECK(wide_size, limit);
+          CHECK(wide_unsigned, limit); CHECK(wide_int, limit); CHECK(wide_size, limit); CHECK(wide_below, limit);
+          CHECK(wide_step_last, limit);
         }
       }
   puts("all agree");
