@@ -32,6 +32,18 @@ def test_what_a_plugin_leaves_open_is_written(tmp_path):
     assert compile_with(tmp_path, plugin, "", "-c").stdout == "2\n" and (tmp_path / "log").read_text() == "one"
 
 
+def test_a_plugin_may_close_its_output_and_keep_workers(tmp_path):
+    plugin = """
+        import concurrent.futures, sys
+        pool = concurrent.futures.ProcessPoolExecutor(1)
+        @gcc.at_end
+        def report(unit):
+            with sys.stdout:
+                print(pool.submit(abs, -4).result())
+    """
+    assert compile_with(tmp_path, plugin, "", "-c").stdout == "4\n"
+
+
 def test_dumps_of_several_sources(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.c").write_text(f"void {name}(void) {{}}")

@@ -1,5 +1,8 @@
 """Whatever goes wrong, the compile ends with a message, a failing status and no object."""
 
+import os
+import subprocess
+
 import pytest
 
 from gcc_support import compile_with, run
@@ -21,6 +24,8 @@ def failure(folder, plugin, source=SOURCE, **options):
     [
         ("1 / 0", "plugin.py:10:5: error: ZeroDivisionError: division by zero"),
         ("raise SystemExit(0)", "error: SystemExit: 0"),
+        ("raise GeneratorExit('no Exception')", "plugin.py:10:5: error: GeneratorExit: no Exception"),
+        ("raise BrokenPipeError('its own')", "error: BrokenPipeError: its own"),
         ("os._exit(0)", "the plugin 'plugin.py' exited with status 0 before GCC had finished"),
         ("os.kill(os.getpid(), 9)", "the plugin 'plugin.py' was killed by signal 9"),
         ("function.erase()", "may change only what is inside a function's body"),
@@ -72,6 +77,32 @@ def test_a_call_cannot_lose_its_handler(tmp_path):
     """
     source = "void g(); int f() { try { g(); } catch (...) { return 1; } return 0; }"
     assert "must stay with the terminator" in failure(tmp_path, plugin, source, name="input.cc")
+
+
+def test_a_forked_process_does_not_keep_gcc_waiting(tmp_path):
+    plugin = """
+        @gcc.at_end
+        def hook(unit):
+            if os.fork() == 0:
+                os.closerange(1, 3)
+                open("gate").read()
+            os._exit(3)
+    """
+    os.mkfifo(tmp_path / "gate")
+    try:
+        assert "exited with status 3" in failure(tmp_path, plugin)
+    finally:
+        (tmp_path / "gate").write_text("")
+
+
+def test_a_closed_output_ends_quietly(tmp_path):
+    (tmp_path / "a.c").write_text(SOURCE)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = ["brogue", "cc", "--dump", "-", "--", "-c", "a.c"]
+    done = subprocess.run(command, cwd=tmp_path, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_the_compiler_dies(tmp_path):

@@ -36,6 +36,8 @@ class Job:
 
 def _finish_plugins() -> None:
     """What the interpreter's teardown, which the child skips, would do for a plugin."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()  # this also ends the workers of `concurrent.futures`
     atexit._run_exitfuncs()
     for each in [*gc.get_objects(), sys.stderr, sys.stdout]:
         if isinstance(each, _IOBase) and not each.closed:
@@ -46,7 +48,10 @@ def _finish_plugins() -> None:
 def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnostic]], None]) -> NoReturn:
     status = _REPORTED
     try:
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the source may be there
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, 0)  # the source may be there
+        # GCC would wait for a dead plugin for as long as a process that it forked had the pipes.
+        os.register_at_fork(after_in_child=lambda: [os.dup2(nothing, each) for each in (from_gcc, to_gcc)])
         import_module("brogue.frontends.gcc.session").serve(job, from_gcc, to_gcc)
         status = _SERVED
     except Error as error:

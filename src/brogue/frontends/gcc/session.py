@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 from _json import make_scanner  # what `json` decodes with; importing that would slow each small file's compile
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, BinaryIO, Final
 
@@ -38,7 +39,8 @@ class _Channel:
         self._scan = make_scanner(_JSON)
 
     def send(self, words: str) -> None:
-        sys.stdout.flush()  # what a hook printed comes before what GCC does
+        if sys.stdout is not None and not getattr(sys.stdout, "closed", False):
+            sys.stdout.flush()  # what a hook printed comes before what GCC does
         try:
             self._to_gcc.write(words.encode("ascii") + b"\n")
             self._to_gcc.flush()
@@ -100,7 +102,9 @@ class _Session:
         hooks.running.append(self._unit)
         try:
             hook.function(subject)
-        except (Exception, SystemExit) as fault:
+        except BaseException as fault:
+            if isinstance(fault, KeyboardInterrupt) or (isinstance(fault, BrokenPipeError) and _has_no_reader()):
+                raise
             error = user_error(fault) or Error(f"{type(fault).__name__}: {fault}")
             raise _noted(error, f"in {hook}{where}") from None
         finally:
@@ -170,6 +174,13 @@ def _place_op(place: Value[Any]) -> Any:
     if not isinstance(place, Value) or not is_place(place):
         raise Error(f"expected a place, such as the operand of a load, but got {place!r}")
     return place.op
+
+
+def _has_no_reader() -> bool:
+    """Whether the standard output is a pipe whose other end is closed."""
+    watcher = import_module("select").poll()
+    watcher.register(1, 0)  # errors are reported unasked
+    return bool(watcher.poll(0))
 
 
 def _noted(error: Error, note: str) -> Error:
