@@ -190,3 +190,45 @@ def test_a_new_call_reaches_the_call_graph(tmp_path):
     source = program('int f(int a, int b) { return a; } void hello(void) { printf("hi "); }')
     assert compile_with(tmp_path, plugin, source, "-O2").stdout == "[('hello',)]\n"
     assert run("./a.out", folder=tmp_path).stdout == "hi 7"
+
+
+def test_a_statement_moves_past_a_tail_call(tmp_path):
+    plugin = """
+        @gcc.after("optimized")
+        def delay(function):
+            if function.func_name == "f":
+                store, call = statements_in(next(function.walk(Call)).parent_block)
+                call.move_before(store)
+    """
+    source = """
+        int printf(const char *, ...), n;
+        __attribute__((noipa)) void show(void) { printf("%d\\n", n); }
+        __attribute__((noipa)) void f(void) { n = 5; show(); }
+        int main(void) { f(); show(); }"""
+    assert output_of(tmp_path, plugin, source) == "0\n5\n"
+
+
+def test_a_new_string_gets_its_terminator(tmp_path):
+    plugin = """
+        @gcc.after("ssa")
+        def greet(function):
+            for text in ("12345678", "abc\\0", ""):
+                Rewriter(next(function.walk(Ret))).insert(Call("puts", [Address(String(text).result).result]))
+    """
+    assert output_of(tmp_path, plugin, "int main(void) {}", "-O0") == "12345678\nabc\n\n"
+
+
+def test_a_cxx_callee_is_found_by_the_name_that_its_call_shows(tmp_path):
+    plugin = """
+        @gcc.before("cfg")
+        def twice(function):
+            if function.func_name == "main":
+                for call in function.walk(Call):
+                    Rewriter(call).insert(Call(call.callee, call.inputs))
+    """
+    source = """
+        namespace n { void show(int); void far(); }
+        int main() { n::show(1); n::far(); }
+        void n::show(int i) { __builtin_printf("%d", i); }"""
+    (tmp_path / "other.cc").write_text('namespace n { void far() { __builtin_printf("f"); } }')
+    assert output_of(tmp_path, plugin, source, "other.cc", name="input.cc") == "11ff"

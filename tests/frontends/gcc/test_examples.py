@@ -47,6 +47,24 @@ def test_code_motion_moves_what_is_safe(tmp_path):
     assert re.search(r"\(unsigned int\) a_.*\(unsigned int\) b_.* \* ", before_loop, re.DOTALL)
 
 
+def test_a_moved_address_keeps_its_stack_slot(tmp_path):
+    (tmp_path / "f.c").write_text("""
+        __attribute__((noipa)) void set(char *p, int v) { *p = v; }
+        __attribute__((noipa)) int get(char *p) { return *p; }
+        __attribute__((noipa)) int f(long k) {
+          int found = 0;
+          for (int i = 0; i < 2; i++) {
+            char a[128];
+            if (i) { set(a + k, 1); char b[128]; set(b + 8, 2); found = get(a + k); }
+            else set(a, 0);
+          }
+          return found;
+        }
+        int main(void) { __builtin_printf("%d", f(8)); }""")
+    assert "moved" in cc(tmp_path, EXAMPLES / "licm.py", "-O2", "f.c").stdout
+    assert run("./a.out", folder=tmp_path).stdout == "1"
+
+
 @pytest.mark.parametrize("flags", ["-O2", "-O1 -g", "-O3 -x c++"])
 def test_the_widened_loop_gives_the_same_answers(tmp_path, flags):
     done = cc(tmp_path, EXAMPLES / "array_widen.py", *flags.split(), "-fchecking", PROGRAMS / "matches.c")

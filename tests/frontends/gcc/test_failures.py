@@ -34,6 +34,13 @@ def failure(folder, plugin, source=SOURCE, **options):
         (FIND + "rewriter.insert(Assign('Plus', [add.result, constant(1, IntegerType(64)).result]))", "is ill-typed"),
         (FIND + "add.result.set_type(FloatType(32))", "input.c:3:7: error: 'Plugin.assign' op is ill-typed"),
         (FIND + "rewriter.insert(Assign('Negate', [next(function.walk(MemRef)).clone().result]))", "load it first"),
+        (FIND + "add.set_operand(1, constant(2, INT).result)", "uses a 'Plugin.constant value' that is in no block"),
+        ("old = next(function.walk(Ret)); Rewriter(old).replace(old, FallThrough())", "a block has no successor"),
+        (
+            FIND + "form = Address(String('%f').result).result; "
+            "rewriter.insert(Call('printf', [form, constant(1, FloatType(32)).result]))",
+            "argument #1 of the call to printf goes to its '...', so it must be converted to a double",
+        ),
         (FIND + "call.inputs = []", "input.c:4:3: error: the call to g has the wrong number of arguments"),
         (FIND + "call.inputs = [rewriter.insert(constant(1.0, FloatType(64))).result]", "argument #0 of the call to g"),
         (FIND + "call.callee = '__builtin_nothing'", "GCC has no built-in function '__builtin_nothing'"),
@@ -77,6 +84,27 @@ def test_a_call_cannot_lose_its_handler(tmp_path):
     """
     source = "void g(); int f() { try { g(); } catch (...) { return 1; } return 0; }"
     assert "must stay with the terminator" in failure(tmp_path, plugin, source, name="input.cc")
+
+
+@pytest.mark.parametrize("hook", ["before('cfg')", "after('ssa')"])
+def test_a_block_cannot_lose_the_call_that_ends_it(tmp_path, hook):
+    plugin = f"gcc.{hook}(lambda function: next(function.walk(Call)).erase())"
+    printed = failure(tmp_path, plugin, "void abort(void);\nint f(int n) {\n  if (n) abort();\n  return 1;\n}")
+    assert "input.c:3:10: error: a block has no successor" in printed
+
+
+def test_a_name_with_overloads_is_not_guessed_at(tmp_path):
+    plugin = """
+        @gcc.after("cfg")
+        def hook(function):
+            for call in function.walk(Call):
+                Rewriter(call).insert(Call(call.callee, call.inputs))
+    """
+    source = """
+        static void g(int *p) { *p = 1; }
+        static void g(const int *) {}
+        void f(int *p, const int *q) { g(p); g(q); }"""
+    assert "'g' names several things" in failure(tmp_path, plugin, source, name="input.cc")
 
 
 def test_a_forked_process_does_not_keep_gcc_waiting(tmp_path):

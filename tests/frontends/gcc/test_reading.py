@@ -4,7 +4,7 @@ import pytest
 
 import brogue
 from brogue.dialects import plugin
-from gcc_support import PLUGINS, PROGRAMS, cc, compile_with, run
+from gcc_support import EXAMPLES, PLUGINS, PROGRAMS, cc, compile_with, run
 
 pytestmark = pytest.mark.needs("gcc-plugin-headers")
 SOURCES = ["features.c", "features.cc"]
@@ -37,6 +37,19 @@ def test_a_dump_round_trips(tmp_path, source, place):
         brogue.parse(brogue.to_bytecode(module)),
     ):
         assert brogue.to_text(stored).rstrip() == text.rstrip()
+
+
+def test_an_object_for_lto_does_not_record_the_bridge(tmp_path):
+    arguments = ["-O2", "-flto", "-frandom-seed=1", "-c", EXAMPLES / "shapes.c"]
+    run("gcc", *arguments, "-o", "plain.o", folder=tmp_path)
+    cc(tmp_path, PLUGINS / "idle.py", *arguments, "-o", "seen.o")
+    assert (tmp_path / "seen.o").read_bytes() == (tmp_path / "plain.o").read_bytes()
+
+
+def test_gccs_own_names_can_be_read_back(tmp_path):
+    (tmp_path / "a.c").write_text(f"int f(int i) {{ int table[] = {{{'7, ' * 200}}}; return table[i]++; }}")
+    text = dump(tmp_path, "a.c", place=["--dump-after=cfg"])
+    assert '"*.LC0"' in text and brogue.to_text(brogue.parse(text)).rstrip() == text.rstrip()
 
 
 def test_a_dump_is_stable_and_passes_opt(tmp_path):

@@ -52,6 +52,11 @@ _PARTS: Final = frozenset(
 _FLOATS: Final = {32: builtin.F32, 64: builtin.F64}
 
 
+def name_hint(name: str | None) -> str:
+    """GCC's own names may start with a sign, as `*.LC0` does. In hexadecimal, it would read as a value's number."""
+    return (name or "").lstrip("!\"#%&'()*+,/:;<=>?@[\\]^`{|}~")
+
+
 class PluginOp(Op):
     """`id` is GCC's handle on what the op stands for. A new op has none, and a clone shares that of its original."""
 
@@ -104,7 +109,7 @@ class _Declared(Expression):
     sym_name: str = prop(STRING_ATTR, name="symName")
 
     def result_names(self) -> str:
-        return self.sym_name[:24]
+        return name_hint(self.sym_name)[:24]
 
 
 class Decl(_Declared, name="Plugin.decl", syntax=ID + "$kind $symName" + _TYPE):
@@ -154,7 +159,7 @@ class SSA(Expression, name="Plugin.SSA", syntax=ID + "($ssaName^)?" + _TYPE):
         return self.ssa_parm_decl is not None
 
     def result_names(self) -> str:
-        return self.ssa_name or ""
+        return name_hint(self.ssa_name)
 
 
 def attribute_type(type: Type) -> Type | None:
@@ -205,11 +210,16 @@ def make_constant(attribute: Attribute, type: Type) -> Constant | None:
 
 
 class String(Expression, name="Plugin.string", syntax=ID + "$str" + _TYPE):
-    """The bytes of a string literal, with its terminator. Pass its `address`."""
+    """The bytes of a string literal, with its terminator, which a new one gets if it has none. Pass its `address`."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="StrCST", kw_only=True)
     text: str = prop(STRING_ATTR, name="str")
     result: Value[Any] = result(ArrayType)
+
+    def __init__(self, text: str, **keywords: Any) -> None:
+        is_whole = text.endswith("\0") or keywords.get("result_types")
+        construct: Any = Op.__init__
+        construct(self, text if is_whole else text + "\0", **keywords)
 
     def infer_types(self) -> list[Type]:
         return [ArrayType(IntegerType(8), len(self.text.encode("utf-8", "surrogateescape")))]

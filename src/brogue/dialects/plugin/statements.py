@@ -35,6 +35,7 @@ from brogue.dialects.plugin.expressions import (
     PluginOp,
     is_in_memory,
     is_place,
+    name_hint,
     path_of,
     registers_in,
 )
@@ -82,7 +83,7 @@ class _Defining(Statement):
     defined: Value[Any] | None = result(PluginType, optional=True)
 
     def result_names(self) -> str:
-        return self.ssa_name or ""
+        return name_hint(self.ssa_name)
 
     def verify_destination(self, destination: Value[Any] | None) -> None:
         if destination is not None and self.results:
@@ -262,7 +263,7 @@ class Phi(PluginOp, name="Plugin.phi", traits=(NO_MEMORY_EFFECT,), syntax=ID + "
         return [self.argument.type]
 
     def result_names(self) -> str:
-        return self.ssa_name or ""
+        return name_hint(self.ssa_name)
 
     def verify(self) -> None:
         self.require_compatible("its result", self.result.type, self.argument.type)

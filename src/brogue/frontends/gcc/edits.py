@@ -35,8 +35,21 @@ def script_for(original: Original, table: TypeTable) -> str:
         raise Error("a plugin may change only what is inside a function's body")
     if original.is_nested:
         raise function.error("can only be read until GCC has lowered its scopes and try statements")
-    verify(function)
+    try:
+        verify(function)
+    except Error:
+        _refuse_loose_operands(function)
+        raise
     return _ScriptWriter(original, table).script()
+
+
+def _refuse_loose_operands(function: Operation) -> None:
+    """The commonest slip, of which the verifier says only that an operand is unlinked."""
+    for op in function.walk():
+        for value in op.operands:
+            if value.op is not None and value.op.parent_block is None:
+                error = op.error(f"uses a '{value.op.name}' that is in no block")
+                raise error.note("insert it before its user: `Rewriter(user).insert(op)`")
 
 
 def _special_slots(before: Before) -> dict[Block, int]:

@@ -106,13 +106,33 @@ protected:
     return is_constant ? build_vector_from_ctor(type, elements) : build_constructor(type, elements);
   }
 
-  static tree find_symbol(const std::string &name, tree_code code) {
+  // Until GCC mangles them, overloads share a name.
+  tree only_named(const std::string &name, tree_code code, const std::vector<tree> &decls) {
+    tree found = NULL_TREE;
+    for (tree decl : decls) {
+      if (!decl || TREE_CODE(decl) != code || (VAR_P(decl) && !is_global_var(decl))) continue;
+      if (name != symbol_of(decl)) continue;
+      if (DECL_ASSEMBLER_NAME_SET_P(decl)) return decl;
+      if (found && found != decl) fail("'" + name + "' names several things; clone an op that has the right one");
+      found = decl;
+    }
+    return found;
+  }
+
+  // What the function itself mentions comes first: around the cfg pass, the unit's table may not have it yet.
+  tree find_symbol(const std::string &name, tree_code code) {
+    std::vector<tree> mentioned, listed;
+    for (const Handle &each : body.handles) {
+      auto call = safe_dyn_cast<gcall *>(each.statement);
+      mentioned.push_back(call ? gimple_call_fndecl(call) : each.expression);
+    }
+    if (tree found = only_named(name, code, mentioned)) return found;
     symtab_node *node;
     FOR_EACH_SYMBOL(node) {
       auto function = dyn_cast<cgraph_node *>(node);
-      if (TREE_CODE(node->decl) == code && !(function && function->inlined_to) && name == symbol_of(node->decl))
-        return node->decl;
+      if (!function || !function->inlined_to) listed.push_back(node->decl);
     }
+    if (tree found = only_named(name, code, listed)) return found;
     for (int i = 0; code == FUNCTION_DECL && i < END_BUILTINS; i++)
       if (tree builtin = builtin_decl_explicit(built_in_function(i)))
         if (name == name_of(builtin) || (builtin_decl_implicit_p(built_in_function(i)) && name == symbol_of(builtin)))
@@ -232,6 +252,14 @@ protected:
     }
     if (link && (i < count || !VOID_TYPE_P(TREE_VALUE(link))) && !(origin && gimple_call_num_args(origin) == count))
       fail("the call to " + callee + " has the wrong number of arguments");
+    bool needs_promotion = !origin && stdarg_p(type) && !lookup_attribute("type generic", TYPE_ATTRIBUTES(type));
+    for (; needs_promotion && i < count; i++) {
+      tree given = TYPE_MAIN_VARIANT(TREE_TYPE(gimple_call_arg(call, i)));
+      bool is_narrow = INTEGRAL_TYPE_P(given) && TYPE_PRECISION(given) < TYPE_PRECISION(integer_type_node);
+      if (is_narrow || given == float_type_node)
+        fail("argument #" + json(i) + " of the call to " + callee + " goes to its '...', so it must be converted to " +
+             (is_narrow ? "an int" : "a double"));
+    }
     tree target = gimple_call_lhs(call);
     if (target && !useless_type_conversion_p(TREE_TYPE(target), TREE_TYPE(type)) &&
         !(origin && gimple_call_lhs(origin)))

@@ -92,6 +92,24 @@ class CfgEditor : Drafter {
       }
   }
 
+  // GCC takes a variable to live from a mention of it to its clobber, and lets others have its stack slot in between.
+  // An address that is computed somewhere else now may be used after a clobber, with no new mention.
+  void prolong_lives() {
+    std::unordered_set<tree> addressed;
+    for (Draft &draft : drafts)
+      for (gimple *statement : draft.statements) {
+        if (!is_gimple_assign(statement) || gimple_bb(origin_of(statement)) == draft.block) continue;
+        for (unsigned i = 1; i < gimple_num_ops(statement); i++)
+          if (TREE_CODE(gimple_op(statement, i)) == ADDR_EXPR)
+            addressed.insert(get_base_address(TREE_OPERAND(gimple_op(statement, i), 0)));
+      }
+    auto ends_one = [&](gimple *each) { return gimple_clobber_p(each) && addressed.count(gimple_assign_lhs(each)); };
+    for (Draft &draft : drafts) {
+      auto &statements = draft.statements;
+      statements.erase(std::remove_if(statements.begin(), statements.end(), ends_one), statements.end());
+    }
+  }
+
   static int flags_of(const Draft &draft, size_t index) {
     const Route &route = draft.routes[index];
     if (route.is_special) return route.origin->flags;
@@ -213,15 +231,16 @@ class CfgEditor : Drafter {
       if (!only_moves && POINTER_TYPE_P(TREE_TYPE(name)) && SSA_NAME_PTR_INFO(name))
         pt_solution_reset(&SSA_NAME_PTR_INFO(name)->pt);
     }
-    if (only_moves) return;
-    pt_solution_reset(&cfun->gimple_df->escaped);
-    cfun->gimple_df->ipa_pta = false;
+    if (!only_moves) {
+      pt_solution_reset(&cfun->gimple_df->escaped);
+      cfun->gimple_df->ipa_pta = false;
+    }
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)
       for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
         if (auto call = dyn_cast<gcall *>(gsi_stmt(at))) {
-          gimple_call_reset_alias_info(call);
-          gimple_call_set_tail(call, false);
+          if (!only_moves) gimple_call_reset_alias_info(call);
+          gimple_call_set_tail(call, false);  // or GCC would drop what now follows it
         }
   }
 
@@ -274,6 +293,7 @@ public:
     }
     make_blocks();
     note_moves();
+    prolong_lives();
     empty_blocks();
     std::vector<std::pair<int, const Draft *>> hinted;
     for (Draft &draft : drafts) {

@@ -154,6 +154,33 @@ protected:
     }
   }
 
+  static bool stops(const std::vector<gimple *> &statements) {
+    auto is_stop = [](gimple *each) { return is_gimple_call(each) && gimple_call_noreturn_p(each); };
+    return std::any_of(statements.begin(), statements.end(), is_stop);
+  }
+
+  // GCC would let control run off the end of such a block, into whatever code comes next.
+  void refuse_dead_ends() {
+    std::vector<bool> seen(drafts.size());
+    for (std::vector<int> pending{0}; !pending.empty();) {
+      const Draft &draft = drafts[pending.back()];
+      pending.pop_back();
+      bool goes_on = !stops(draft.statements), has_way_on = draft.control;
+      for (const Route &route : draft.routes) {
+        has_way_on |= !route.is_special || !(route.origin->flags & EDGE_COMPLEX);
+        if (seen[route.to] || !(goes_on || route.is_special)) continue;
+        seen[route.to] = true;
+        pending.push_back(route.to);
+      }
+      const Piece *old = draft.leaves_like;
+      bool is_gccs_own = old && !stops(old->statements) && (old->exits.empty() || old->exits[0].is_special);
+      if (!goes_on || has_way_on || is_gccs_own) continue;
+      const std::vector<gimple *> &near = old ? old->statements : draft.statements;
+      refuse("a block has no successor, but ends with neither a 'Plugin.ret' nor a call that does not return",
+             near.empty() ? UNKNOWN_LOCATION : gimple_location(near.back()));
+    }
+  }
+
   void read_drafts() {
     read_fresh_names();
     drafts.resize(words.number());
@@ -161,6 +188,7 @@ protected:
       read_draft(drafts[number]);
       order.push_back(number);
     }
+    refuse_dead_ends();
     size_t count = drafts.size();
     for (size_t number = 0; number < count; number++) separate_routes(number);
     if (!gimple_in_ssa_p(cfun)) replace_phis();

@@ -22,6 +22,7 @@
 #include "cgraph.h"
 #include "diagnostic.h"
 #include "alias.h"
+#include "attribs.h"
 #include "fold-const.h"
 #include "stor-layout.h"
 #include "cfganal.h"

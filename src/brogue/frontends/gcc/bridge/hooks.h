@@ -124,11 +124,12 @@ static void register_callbacks(const char *name) {
   register_callback(name, PLUGIN_GGC_MARKING, on_marking, nullptr);
 }
 
-// GCC records its options in the debug information, and the object must not depend on these.
+// GCC records its options in debug information and for -flto, and the object must not depend on these.
 static void hide_own_options() {
   for (unsigned i = 0; i < save_decoded_options_count; i++) {
     cl_decoded_option &option = save_decoded_options[i];
     bool is_plugin = option.opt_index == OPT_fplugin_ || option.opt_index == OPT_fplugin_arg_;
-    if (is_plugin && strstr(option.arg, "brogue_bridge")) option.opt_index = OPT_SPECIAL_ignore;
+    bool is_implied = option.opt_index == OPT_iplugindir_;
+    if (is_implied || (is_plugin && strstr(option.arg, "brogue_bridge"))) option.opt_index = OPT_SPECIAL_ignore;
   }
 }
