@@ -11,5 +11,5 @@ def report(unit: gcc.Unit) -> None:
     print(f"{unit.name}: {len(inline)} inline function{'s' * (len(inline) != 1)}")
     for function in inline:
         size = sum(len(statements_in(block)) for block in function.body)
-        callers = [node.symbol_name for node in graph if function.symbol_name in node.callees]
-        print(f"  {function.func_name}: {size} statements, called by {', '.join(callers) or 'nothing'}")
+        callers = ", ".join(node.symbol_name for node in graph if function.symbol_name in node.callees)
+        print(f"  {function.func_name}: {size} statement{'s' * (size != 1)}, called by {callers or 'nothing'}")

@@ -60,5 +60,6 @@ def report(unit: gcc.Unit) -> None:
         print(f"struct {struct.name}: {struct.size // 8} bytes, {padding} of them padding")
         members, size = better_order(struct)
         if size < struct.size:
-            names = [member.name for member in members if member.name and not member.is_artificial]
+            shown = [each for each in members if not each.is_artificial and (each.name or not each.is_bit_field)]
+            names = [member.name or "(unnamed)" for member in shown]
             print(f"  {size // 8} bytes in the order: {', '.join(names)}")

@@ -47,6 +47,11 @@ def test_code_motion_moves_what_is_safe(tmp_path):
     assert re.search(r"\(unsigned int\) a_.*\(unsigned int\) b_.* \* ", before_loop, re.DOTALL)
 
 
+def test_a_better_order_has_a_place_for_an_unnamed_member(tmp_path):
+    (tmp_path / "f.c").write_text("struct s { char a; union { long l; char c; }; char b; };")
+    assert "16 bytes in the order: (unnamed), a, b" in cc(tmp_path, EXAMPLES / "struct_padding.py", "-c", "f.c").stdout
+
+
 def test_a_moved_address_keeps_its_stack_slot(tmp_path):
     (tmp_path / "f.c").write_text("""
         __attribute__((noipa)) void set(char *p, int v) { *p = v; }
