@@ -50,7 +50,7 @@ def hoist(loop: NaturalLoop) -> int:
 moves = 0
 
 
-@gcc.after("ssa")
+@gcc.after("ssa")  # no sooner: before SSA form, a variable from outside a loop may still change in it
 def move_invariant_code(function: Function) -> None:
     global moves
     moves += sum(hoist(loop) for loop in reversed(find_loops(function)))  # inner loops first
