@@ -65,6 +65,8 @@ def test_a_hook_goes_wrong(tmp_path, action, message):
         ("", "the plugin has no hooks"),
         ("gcc.after('sssa')(print)", "GCC has no pass on GIMPLE named 'sssa'"),
         ("gcc.after('ssa', instance=2)(print)", "only 1 time"),
+        ("gcc.after('ssa')(lambda function: (yield))", "is a generator or a coroutine"),
+        ("@gcc.at_end\nasync def hook(unit): pass", "the hook 'hook' (at the end) is a generator or a coroutine"),
         ("gcc.after(print)", "need the name of a pass"),
         ("gcc.at_end(lambda unit: 1 / 0)", "note: in the hook '<lambda>' (at the end)"),
         ("gcc.after('ipa')(lambda unit: next(unit.functions[0].walk(Call)).erase())", "can only be read"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from brogue.ir.core import Operation, Value
@@ -15,6 +16,7 @@ F = TypeVar("F", bound=Callable[[Any], object])
 
 IPA: Final = "ipa"
 END: Final = ""
+_SUSPENDS: Final = 0x20 | 0x80 | 0x200  # `inspect`'s flags for generators and coroutines; it is slow to import
 
 
 class Hook:
@@ -25,6 +27,8 @@ class Hook:
         self.name = name
         self.is_after = is_after
         self.instance = instance
+        if isinstance(function, FunctionType) and function.__code__.co_flags & _SUSPENDS:
+            raise Error(f"{self} is a generator or a coroutine, so calling it would run none of it")
 
     def __str__(self) -> str:
         when = "at the end" if self.name == END else f"{'after' if self.is_after else 'before'} {self.name}"

@@ -93,9 +93,6 @@ class KernelCode(Code):
     def store_vector(self, value: Num, view: View, offset: Index) -> None:
         self.do(vector.Store(value.value, *self._place(view, offset)))
 
-    def prefetch(self, view: View, offset: Index) -> None:
-        self.do(memref.Prefetch(*self._place(view, offset), False, 2, True))
-
     def reader(self, view: View, walk: Walk, lanes: Lanes) -> Callable[[Index], Num]:
         """Loads these lanes of a walk, from whatever offset the walk starts at."""
         if not any(stride for _, stride in walk):
