@@ -57,6 +57,9 @@ def main(arguments: list[str]) -> int:
 def run() -> NoReturn:
     """The console script. It skips the collector and the interpreter's teardown, which only free memory."""
     gc.disable()
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # closed by the caller; the next file to be opened would take its place
+            setattr(sys, stream, open(os.devnull, mode))
     with suppress(ImportError):  # it is built with the compiled core, on Linux
         import_module("brogue.cli.huge_pages")
     try:
