@@ -5,6 +5,7 @@ import os
 import runpy
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from brogue.targets.opencl import Local, Program
 EXAMPLES = Path(__file__).parent.parent / "examples" / "opencl"
 SIDE = 256
 RUNS = 15
+SECONDS = 2  # for each kernel at least, since 15 runs of a few microseconds are mostly noise
 
 
 def milliseconds(queue, kernel, arguments, *sizes):
@@ -57,7 +59,9 @@ def main(folder):
         except Error:
             row(name, "", "does not build", "")
             continue
-        rounds = [[milliseconds(queue, kernel, *launch) for kernel in kernels] for _ in range(RUNS)]
+        rounds, end = [], time.monotonic() + SECONDS
+        while len(rounds) < RUNS or time.monotonic() < end:
+            rounds.append([milliseconds(queue, kernel, *launch) for kernel in kernels])
         own, other = map(min, zip(*rounds, strict=True))
         ratios.append(own / other)
         row(name, f"{own:.3f}", f"{other:.3f}", f"{ratios[-1]:.2f}")
