@@ -78,7 +78,7 @@ class Planner:
         self.machine = machine
         self.kernels: list[Kernel] = []
         self.tensors: dict[Value[Any], Tensor] = {}
-        self.faults = Buffer(np.dtype("int8"), 1)
+        self.faults = Buffer(np.dtype("int8"), 0)  # an argument, so the caller gives it its size
         self.checked: list[Operation] = []
 
     def define(self, value: Value[Any], tensor: Tensor) -> None:
@@ -88,7 +88,6 @@ class Planner:
 
     def fault_flag(self, op: Operation) -> View:
         self.checked.append(op)
-        self.faults.size = len(self.checked)
         return View(self.faults, len(self.checked) - 1, ())
 
     def width(self, size: int) -> int:

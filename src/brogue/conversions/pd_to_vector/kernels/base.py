@@ -43,15 +43,16 @@ class Lanes(NamedTuple):
     is_aligned: bool
 
 
-def kept_inside(start: Index, count: int, size: int) -> Index:
-    """What would pass the end of an axis is moved back to overlap its neighbour, so that no mask is needed."""
-    return least(start, size - count)
+def kept_inside(start: Index, count: int, size: int, step: int = 0) -> Index:
+    """What would pass the end of an axis is moved back to overlap its neighbour, so that no mask is needed.
+
+    The loop over the axis takes `step` indices at a time, by default `count`.
+    """
+    return least(start, size - count) if size % (step or count) else start
 
 
 def lanes_at(start: Index, width: int, size: int, origin: Index = 0, step: int = 0) -> Lanes:
-    """For a loop over an axis that takes `step` indices at a time, or by default one vector."""
-    start = kept_inside(start, width, size) if size % (step or width) else start
-    return Lanes(origin + start, width, size % width == 0)
+    return Lanes(origin + kept_inside(start, width, size, step), width, size % width == 0)
 
 
 def offset_of(walk: Walk, index: Index) -> Index:

@@ -101,7 +101,7 @@ class Product(NamedTuple):
     def write(self, code: KernelCode, item: Index) -> None:
         tile, (_, height, _) = self.tile, self.left.shape
         batch, chunk, stripe = digits_of(item, self._grid)
-        top = kept_inside(stripe * tile.rows, tile.rows, height) if height % tile.rows else stripe * tile.rows
+        top = kept_inside(stripe * tile.rows, tile.rows, height)
         origin = offset_of(self.left.axes[0], batch)
         rows = [origin + offset_of(self.left.axes[1], top + at) for at in range(tile.rows)]
         is_stacked = self.store.target.shape[1] == self.columns

@@ -56,7 +56,7 @@ class Depthwise(NamedTuple):
         pixels = ceil_div(width, ceil_div(width, _PIXELS_PER_TILE))
         down, across = step_of(image.axes[2]), step_of(image.axes[3])
         with code.loop(0, width, pixels) as start, code.loop(0, self.block, self.width) as channel:
-            x = kept_inside(start, pixels, width) if width % pixels else start
+            x = kept_inside(start, pixels, width)
             lanes = lanes_at(channel, self.width, self.block, block * self.block)
             read_image, read_tap = code.reader(image, image.axes[1], lanes), code.reader(taps, taps.axes[2], lanes)
             corner = offset_of(image.axes[0], batch) + y * (self.strides[0] * down) + x * (self.strides[1] * across)

@@ -32,9 +32,9 @@ def _product(planner: Planner, left: View, right: View, rows: range | tuple[int,
     else:
         groups = [0], [1 + at for at in digits], [-1]
         _, depth, across = right.grouped(*groups).axes
-        right = (right if len(depth) <= 1 and across == joined([(columns, 1)]) else planner.copy(right)).grouped(
-            *groups
-        )
+        if len(depth) > 1 or across != joined([(columns, 1)]):
+            right = planner.copy(right)
+        right = right.grouped(*groups)
     return Pending((), FLOAT, producer=lambda store: Product(left, right, columns, tile, store.grouped(rows, [column])))
 
 
