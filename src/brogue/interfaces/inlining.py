@@ -23,6 +23,10 @@ class InlineAware(Operation):
         """Whether `call` may be inlined, as far as this op is concerned."""
         return True
 
+    def can_inline_into(self, call: Operation) -> bool:
+        """On the op that holds `call`: whether the callee's body may take the call's place."""
+        return True
+
     def is_opaque(self) -> bool:
         """On a function: whether a call may do other than run this body on the call's own arguments."""
         return False

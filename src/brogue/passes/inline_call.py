@@ -82,6 +82,9 @@ def _is_legal(call: CallLike, callee: FunctionLike) -> bool:
     body, holder = callee.function_body, call.parent_op
     if holder is None or not holder.spec.registered or call.spec.is_terminator or callee.is_ancestor_of(call):
         return False
+    accepts = holder.spec.hook("can_inline_into")
+    if accepts is not None and not accepts(holder, call):
+        return False
     if is_opaque(callee) or any(op.get_attribute("no_inline") is not None for op in (call, callee)):
         return False
     for block in body:
