@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.invariants import checks_of
 from brogue.ir.context import DEFAULT_CONTEXT, Context
-from brogue.ir.core import Block, Operation, Value, op_error, position_of
+from brogue.ir.core import Block, Operation, Region, Value, op_error, parent_of, position_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error
 from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
@@ -138,20 +138,46 @@ def _needs_terminator(block: Block, owner: Operation) -> bool:
 
 def _check_dominance(root: Operation) -> None:
     dominance = Dominance()
+    around = _Surroundings()
     pending = [root]
     while pending:
-        for region in pending.pop()._regions:
+        owner = pending.pop()
+        around.enter(owner)
+        for region in owner._regions:
             for block in region.blocks:
                 reachable = dominance.is_reachable(block)
                 op = block._first
                 while op is not None:
                     if reachable:
                         for use in op._uses:
-                            if not dominance.value_dominates(use.value, op):
+                            if not dominance.value_dominates(use.value, around.beside(use.value, op)):
                                 raise _dominance_error(op, use.index, use.value)
                     if op._regions and not op._spec.is_isolated:
                         pending.append(op)
                     op = op._next
+
+
+@final
+class _Surroundings:
+    """The ops around the one that a depth-first walk is in. They spare each use a climb to its value's region."""
+
+    def __init__(self) -> None:
+        self.path: list[Operation] = []
+        self.by_region: dict[Region | None, Operation] = {}
+
+    def enter(self, op: Operation) -> None:
+        parent = parent_of(op)
+        while self.path and self.path[-1] is not parent:
+            del self.by_region[self.path.pop().parent_region]
+        self.path.append(op)
+        self.by_region[op.parent_region] = op
+
+    def beside(self, value: Value[Any], user: Operation) -> Operation:
+        """The op in the value's region that holds `user`; else `user`."""
+        home = value._block if value._op is None else value._op._parent
+        if home is None or home is user._parent or home._parent is None:
+            return user
+        return self.by_region.get(home._parent, user)
 
 
 def _dominance_error(user: Operation, index: int, value: Value[Any]) -> Error:

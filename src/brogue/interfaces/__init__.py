@@ -16,7 +16,6 @@ from brogue.interfaces.symbols import Symbol
 
 __all__ = [
     "NEVER_RETURNS",
-    "NEVER_RETURNS",
     "BranchLike",
     "CallLike",
     "CastLike",

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import DenseArrayAttr
-from brogue.ir.spec import Trait
+from brogue.ir.fields import assign_operands, operand_group, operand_groups, operands_in
+from brogue.ir.spec import Field, Trait
 from brogue.ir.term import Attribute, Type
 
 
@@ -38,6 +39,11 @@ class BranchLike(Operation):
     def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
         raise NotImplementedError
 
+    def set_edge_operands(self, changes: Mapping[int, Sequence[Value[Any]]]) -> None:
+        """Set the operands of several successors, by index. An op with many edges does that in one go."""
+        for index, values in changes.items():
+            self.set_successor_operands(index, values)
+
     def produced_operand_count(self, index: int) -> int:
         """How many leading arguments of the successor the op makes itself."""
         return 0
@@ -48,6 +54,54 @@ class BranchLike(Operation):
 
     def are_types_compatible(self, given: Type, wanted: Type) -> bool:
         return given is wanted
+
+
+class MultiwayBranch(BranchLike):
+    """A branch like a switch. An operand field with `segments` has a group for each of its variadic successors.
+
+    A default successor may come before those; its operands are then the field before the groups.
+    """
+
+    def _groups(self) -> tuple[Field, int]:
+        """The field of the groups, and the index of the first successor that has one."""
+        spec = self.spec
+        return next(field for field in spec.operands if field.segments), len(spec.successors) - 1
+
+    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+        groups, first = self._groups()
+        if index < first:
+            return tuple(operands_in(self, self.spec.operands[groups.index - 1]))
+        return tuple(operand_group(self, groups, index - first))
+
+    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+        self.set_edge_operands({index: values})
+
+    def set_edge_operands(self, changes: Mapping[int, Sequence[Value[Any]]]) -> None:
+        groups, first = self._groups()
+        if first and 0 in changes:
+            assign_operands(self, self.spec.operands[groups.index - 1], changes[0])
+        passed = [changes.get(index, old) for index, old in enumerate(operand_groups(self, groups), first)]
+        assign_operands(self, groups, passed)
+
+
+class EdgeEdits:
+    """Collects changes to what edges pass, so that `apply` rebuilds each branch once, however many edges it has."""
+
+    def __init__(self) -> None:
+        self._changes: dict[BranchLike, dict[int, list[Value[Any]]]] = {}
+
+    def operands(self, branch: BranchLike, index: int) -> list[Value[Any]]:
+        """What an edge will pass, as a list to be changed."""
+        changes = self._changes.setdefault(branch, {})
+        if index not in changes:
+            changes[index] = list(branch.successor_operands(index))
+        return changes[index]
+
+    def apply(self) -> None:
+        for branch, changes in self._changes.items():
+            if not branch.is_erased:
+                branch.set_edge_operands(changes)
+        self._changes.clear()
 
 
 def _verify_weights(op: WeightedBranchLike) -> None:

@@ -256,11 +256,9 @@ class Operation:
 
     def set_successor(self, index: int, block: Block) -> None:
         _check_op(self)
-        successors = self._successors.copy()
-        del successors[index]._edges[self, index]
-        successors[index] = block
+        del self._successors[index]._edges[self, index]
+        self._successors[index] = block
         block._edges[self, index] = None
-        self._successors = successors
 
     @property
     def properties(self) -> dict[str, Attribute]:
@@ -444,9 +442,18 @@ class Block:
         return argument
 
     def erase_argument(self, index: int) -> None:
-        if self._arguments[index]._first_use is not None:
-            raise Error(f"block argument #{index} cannot be erased: it is still used")
-        self._arguments.pop(index)._erased = True
+        self.erase_arguments([self._arguments[index]])
+
+    def erase_arguments(self, arguments: Sequence[Value[Any]]) -> None:
+        """Remove arguments of this block, which must be unused."""
+        for argument in arguments:
+            if argument._block is not self:
+                raise Error("only a block's own arguments can be erased from it")
+            if argument._first_use is not None:
+                raise Error(f"block argument #{argument.index} cannot be erased: it is still used")
+        for argument in arguments:
+            argument._erased = True
+        self._arguments = [argument for argument in self._arguments if not argument._erased]
         self._renumber_arguments()
 
     def _renumber_arguments(self) -> None:
@@ -510,6 +517,10 @@ class Block:
     def edges(self) -> list[tuple[Operation, int]]:
         """Each branch to this block, with the index of the successor, newest first."""
         return list(self._edges)[::-1]
+
+    @property
+    def edge_count(self) -> int:
+        return len(self._edges)
 
     @property
     def predecessors(self) -> list[Block]:
@@ -751,7 +762,7 @@ def set_successors(op: Operation, blocks: list[Block]) -> None:
         del block._edges[op, index]
     for index, block in enumerate(blocks):
         block._edges[op, index] = None
-    op._successors = blocks
+    op._successors = blocks.copy() if blocks else NO_BLOCKS
 
 
 def link_op(block: Block, op: Operation, before: Operation | None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any, Final, cast, final
 
 from mypy_extensions import mypyc_attr
@@ -417,6 +418,7 @@ class DenseArrayAttr(Attribute):
     values: tuple[Any, ...]
     layout: ElementLayout
     _key: tuple[int, ...]
+    _totals: list[int] | None
 
     def __new__(cls, element_type: Type, values: Sequence[Any], bits: bool = False) -> DenseArrayAttr:
         table = _arrays.get(element_type)
@@ -440,8 +442,15 @@ class DenseArrayAttr(Attribute):
         self.values = numbers
         self.layout = layout
         self._key = key
+        self._totals = None
         table[key] = self
         return self
+
+    def total_before(self, index: int) -> int:
+        """The sum of the integers before `index`: where a segment starts, if these are sizes. Takes constant time."""
+        if self._totals is None:
+            self._totals = [0, *accumulate(self.values)]
+        return self._totals[index]
 
     def __len__(self) -> int:
         return len(self.values)

@@ -58,6 +58,15 @@ def operand_groups(op: Operation, field: Field) -> list[list[Value[Any]]]:
     return groups
 
 
+def operand_group(op: Operation, field: Field, index: int) -> list[Value[Any]]:
+    """One of `operand_groups`, found without making the others. A group that the op lacks is empty."""
+    sizes = op.get_attribute(field.segments)
+    if not isinstance(sizes, DenseArrayAttr) or index >= len(sizes.values):
+        return []
+    start = operand_span(op, field)[0] + sizes.total_before(index)
+    return [use.value for use in op._uses[start : start + sizes.values[index]]]
+
+
 def values_named(op: Operation, name: str) -> list[Value[Any]] | None:
     """The values of the operand or result field of this name; None if there is no such field."""
     for field in op._spec.operands:
@@ -85,6 +94,26 @@ def flatten(field: Field, given: Any) -> list[Any]:
     return [item for group in given for item in group] if field.segments else list(given)
 
 
+def assign_operands(op: Operation, field: Field, given: Any) -> None:
+    """Give an operand field other values, and keep the op's segment sizes right."""
+    values = flatten(field, given)
+    start, end = operand_span(op, field)
+    if len(values) == end - start:
+        for index, value in enumerate(values):
+            if op._uses[start + index].value is not value:
+                op._uses[start + index].set(value)
+    else:
+        operands = [use.value for use in op._uses]
+        set_operands(op, operands[:start] + values + operands[end:])
+        sizes = op.get_attribute(OPERAND_SEGMENTS)
+        if isinstance(sizes, DenseArrayAttr):
+            resized = list(sizes.values)
+            resized[field.index] = len(values)
+            op.set_attribute(OPERAND_SEGMENTS, i32_array(resized))
+    if field.segments:
+        op.set_attribute(field.segments, i32_array([len(group) for group in given]))
+
+
 def _shaped(field: Field, items: Sequence[Any]) -> Any:
     return tuple(items) if field.arity == VARIADIC else items[0] if items else None
 
@@ -109,23 +138,7 @@ class OperandAccessor:
 
     def __set__(self, op: Operation, given: Any) -> None:
         _check_op(op)
-        field = self.field
-        values = flatten(field, given)
-        start, end = operand_span(op, field)
-        if len(values) == end - start:
-            for index, value in enumerate(values):
-                if op._uses[start + index].value is not value:
-                    op._uses[start + index].set(value)
-        else:
-            operands = [use.value for use in op._uses]
-            set_operands(op, operands[:start] + values + operands[end:])
-            sizes = op.get_attribute(OPERAND_SEGMENTS)
-            if isinstance(sizes, DenseArrayAttr):
-                resized = list(sizes.values)
-                resized[field.index] = len(values)
-                op.set_attribute(OPERAND_SEGMENTS, i32_array(resized))
-        if field.segments:
-            op.set_attribute(field.segments, i32_array([len(group) for group in given]))
+        assign_operands(op, self.field, given)
 
 
 @final

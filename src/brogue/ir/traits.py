@@ -31,15 +31,17 @@ def _verify_no_region_arguments(op: Operation) -> None:
 def _verify_isolated(isolated: Operation) -> None:
     for top in isolated._regions:
         pending = [top]
+        seen: set[Region] = set()
         while pending:
             region = pending.pop()
+            seen.add(region)
             for block in region.blocks:
                 op = block._first
                 while op is not None:
                     for use in op._uses:
                         value = use.value
                         home = value._block if value._op is None else value._op._parent
-                        if home is not block:
+                        if home is not block and (home is None or home._parent not in seen):
                             _check_inside(op, None if home is None else home._parent, top, isolated)
                     if op._regions and not op._spec.is_isolated:
                         pending += op._regions

@@ -1,41 +1,80 @@
-"""`--loop-invariant-code-motion`."""
+"""`--loop-invariant-code-motion`.
+
+One walk visits each op after those inside it and those that define its operands. Regions are numbered by their depth.
+An op must stay at least as deep as the values that it and its regions use. It may leave only loops, and only if it has
+no effects and cannot trap. It moves once, straight to the outermost place that all this allows.
+"""
 
 from __future__ import annotations
 
-from collections import deque
-
+from brogue.analysis.dominance import reverse_post_order
 from brogue.interfaces.loops import LoopLike
-from brogue.ir.core import Operation, Region
+from brogue.ir.core import Block, Operation, Region
 from brogue.passes.registry import define_pass
-from brogue.rewrite.behaviour import is_effect_free, is_speculatable
+from brogue.rewrite.behaviour import is_speculatable
+from brogue.rewrite.summaries import EffectSummaries
+from brogue.support.limits import allow_deep_recursion
 
 
 @define_pass("loop-invariant-code-motion")
 def loop_invariant_code_motion(op: Operation) -> bool:
     """Move pure ops out of the loops in which their operands do not change."""
-    loops = [loop for loop in op.walk(LoopLike, post_order=True) if loop is not op and not loop.spec.is_isolated]
-    return sum(_hoist(loop, region) for loop in loops for region in loop.loop_regions()) > 0
+    allow_deep_recursion()
+    hoister = _Hoister()
+    hoister.visit_regions(op, 0)
+    return hoister.has_moved
 
 
-def _hoist(loop: LoopLike, region: Region) -> int:
-    moved = 0
-    pending = deque(op for block in region for op in block)
-    while pending:
-        op = pending.popleft()
-        if op.parent_region is region and _is_invariant(op, loop) and is_effect_free(op) and is_speculatable(op):
-            op.move_before(loop)
-            moved += 1
-            pending += [user for result in op.results for user in result.users]
-    return moved
+class _Hoister:
+    """A set of depths is held as an integer, with a bit for each."""
 
+    def __init__(self) -> None:
+        self.has_moved = False
+        self.owners: list[Operation] = []  # of the regions around the current op, by their depth
+        self.used: list[int] = []  # for each of the owners, the depths of the values that are used inside it
+        self.depths: dict[Region | None, int] = {}
+        self.effects = EffectSummaries()
+        self.may_trap: set[Operation] = set()
 
-def _is_invariant(op: Operation, loop: LoopLike) -> bool:
-    if op.spec.is_terminator:
-        return False
-    for inner in op.walk():
-        for value in inner.operands:
+    def visit_regions(self, owner: Operation, outermost: int) -> int:
+        """Returns the depths of the outer values that the regions still use.
+
+        `outermost` is the least depth that `owner` could reach by leaving loops.
+        """
+        depth = len(self.owners)
+        can_leave = depth > 0 and not owner.spec.is_isolated
+        bodies = owner.loop_regions() if can_leave and isinstance(owner, LoopLike) else ()
+        self.owners.append(owner)
+        self.used.append(0)
+        for region in owner.regions:
+            self.depths[region] = depth
+            for block in _definitions_first(region):
+                for op in block:
+                    self.visit(op, depth, outermost if region in bodies else depth)
+        self.owners.pop()
+        return self.used.pop() & ((1 << depth) - 1)
+
+    def visit(self, op: Operation, depth: int, outermost: int) -> None:
+        used = self.visit_regions(op, outermost) if op.regions else 0
+        for value in op.operands:
             block = value.parent_block
-            owner = None if block is None else block.parent_op
-            if not loop.is_defined_outside(value) and (owner is None or not op.is_ancestor_of(owner)):
-                return False
-    return True
+            used |= 1 << self.depths.get(None if block is None else block.parent_region, 0)
+        target = max(outermost, used.bit_length() - 1)
+        if target < depth and self.can_move(op):
+            op.move_before(self.owners[target + 1])
+            self.has_moved = True
+            depth = target
+        self.used[depth] |= used
+
+    def can_move(self, op: Operation) -> bool:
+        if op.spec.is_terminator or self.effects.of(op):
+            return False
+        if not is_speculatable(op, self.may_trap):
+            self.may_trap.add(op)
+        return op not in self.may_trap
+
+
+def _definitions_first(region: Region) -> list[Block]:
+    if len(region) < 2:
+        return region.blocks
+    return list(dict.fromkeys([*reverse_post_order(region), *region.blocks]))

@@ -6,7 +6,7 @@ from functools import cmp_to_key
 from typing import Any
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
-from brogue.interfaces.branches import BranchLike
+from brogue.interfaces.branches import BranchLike, EdgeEdits
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.passes.registry import define_pass
@@ -79,13 +79,15 @@ class _Promotion:
         self.merged = {block: block.add_argument(self.slot.type, self.slot.pointer.location) for block in merges}
         for block in sorted(self.accesses, key=lambda block: self.flow.order.get(block, -1)):
             self.promote_block(block, initial)
+        edits = EdgeEdits()
         for block in merges:
             rewriter.point_at_start(block)
             self.note_value(self.merged[block], rewriter)
             for branch, index in block.edges:
                 assert isinstance(branch, BranchLike) and branch.parent_block is not None
                 held = self.held_after(branch.parent_block, initial, home)
-                branch.set_successor_operands(index, [*branch.successor_operands(index), held])
+                edits.operands(branch, index).append(held)
+        edits.apply()
         for op in self.bystanders:
             rewriter.discard(op)
         if not initial.is_used and initial.op is not None:

@@ -8,8 +8,8 @@ from brogue.ir.core import Block, Operation, Value
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.passes.constant_flow import ConstantFlow, Fact
 from brogue.passes.registry import define_pass
-from brogue.rewrite.behaviour import would_be_dead
 from brogue.rewrite.constants import constants_region
+from brogue.rewrite.dead_code import would_be_dead
 from brogue.rewrite.rewriter import make_constant
 
 

@@ -1,8 +1,9 @@
 """Changing IR: rules, folding, the greedy driver and dialect conversion."""
 
-from brogue.rewrite.behaviour import constant_of, effects_of, fold, is_dead, is_effect_free, is_speculatable
+from brogue.rewrite.behaviour import constant_of, effects_of, fold, is_effect_free, is_speculatable
 from brogue.rewrite.conversion import convert
 from brogue.rewrite.converting import ConversionRewriter, Operands
+from brogue.rewrite.dead_code import is_dead
 from brogue.rewrite.greedy import apply_rules
 from brogue.rewrite.legality import Target, TypeConverter
 from brogue.rewrite.retyping import retype

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, Final, final
 
 from brogue.ir.core import Operation, Value, op_error, set_operands
@@ -149,7 +149,7 @@ def _reorder(op: Operation, values: list[Value[Any]]) -> None:
         set_operands(op, values)
 
 
-def _inner_ops(op: Operation) -> list[Operation]:
+def inner_ops(op: Operation) -> list[Operation]:
     return [inner for region in op._regions for block in region.blocks for inner in block.ops]
 
 
@@ -163,7 +163,7 @@ def effects_of(root: Operation) -> list[Effect] | None:
         if behaviour.is_effect_free:
             continue
         if behaviour.is_recursive:
-            pending += _inner_ops(op)
+            pending += inner_ops(op)
         elif not behaviour.states_effects:
             return None
         if behaviour.states_effects:
@@ -175,7 +175,7 @@ def is_effect_free(op: Operation) -> bool:
     return behaviour_of(op._spec).is_effect_free or effects_of(op) == []
 
 
-def is_speculatable(root: Operation) -> bool:
+def is_speculatable(root: Operation, known_unsafe: Container[Operation] = ()) -> bool:
     """Whether an op can neither trap nor hang, whatever its operands.
 
     An `is_speculatable` hook returns a bool, or "recursive" to leave the answer to the ops in its regions.
@@ -183,46 +183,14 @@ def is_speculatable(root: Operation) -> bool:
     pending = [root]
     while pending:
         op = pending.pop()
+        if op in known_unsafe:
+            return False
         hook, traits = op._spec.hook("is_speculatable"), op._spec.trait_by_name
         verdict = "recursive" if "RecursivelySpeculatable" in traits else "AlwaysSpeculatable" in traits
         if hook is not None:
             verdict = hook(op)
         if verdict == "recursive":
-            pending += _inner_ops(op)
+            pending += inner_ops(op)
         elif not verdict:
             return False
     return True
-
-
-def would_be_dead(op: Operation) -> bool:
-    """Whether an op may be erased once its results are unused."""
-    behaviour = behaviour_of(op._spec)
-    if behaviour.is_never_dead:
-        return False
-    if behaviour.is_effect_free or behaviour.only_reads:
-        return True
-    pending = [op]
-    while pending:
-        op = pending.pop()
-        behaviour = behaviour_of(op._spec)
-        if behaviour.is_recursive:
-            pending += _inner_ops(op)
-        elif not behaviour.states_effects or (behaviour.writes and not op._results):
-            return False
-        if behaviour.states_effects and not behaviour.is_effect_free and not _leaves_no_trace(op):
-            return False
-    return True
-
-
-def _leaves_no_trace(op: Operation) -> bool:
-    """Whether the op only reads, or touches only what it allocates for its own results."""
-    effects = own_effects(op) or []
-    fresh = [e.value for e in effects if e.kind == ALLOCATE and e.value is not None and e.value._op is op]
-    return all(effect.kind == READ or effect.value in fresh for effect in effects)
-
-
-def is_dead(op: Operation) -> bool:
-    for result in op._results:
-        if result._first_use is not None:
-            return False
-    return would_be_dead(op)

@@ -1,4 +1,9 @@
-"""Common subexpression elimination, along the dominator tree of each region."""
+"""Common subexpression elimination.
+
+The walk follows the dominator tree of each region, with a table of the effect-free ops that dominate the current one.
+An op that is in the table already gives its uses to the earlier one. Ops that only read have a table for each block,
+which an op that may write empties. Nothing is erased until the walk is over.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +11,11 @@ from typing import final
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
 from brogue.ir.core import Block, Operation, Region, destroy_op
-from brogue.ir.effects import READ, WRITE
 from brogue.ir.locations import UNKNOWN_LOCATION
-from brogue.rewrite.behaviour import behaviour_of, effects_of, is_dead
-from brogue.rewrite.equivalence import key_of
+from brogue.rewrite.behaviour import behaviour_of
+from brogue.rewrite.dead_code import Keepers
+from brogue.rewrite.equivalence import key_of, regions_key
+from brogue.rewrite.summaries import MAY_WRITE, READS, EffectSummaries
 from brogue.support.limits import allow_deep_recursion
 
 
@@ -17,7 +23,7 @@ def eliminate_common_subexpressions(op: Operation) -> bool:
     """Inside `op`, erase unused ops and those that repeat an earlier one; returns whether there were any."""
     allow_deep_recursion()
     doomed: list[Operation] = []
-    _Scope(doomed).regions(op)
+    _Scope(doomed, Keepers(), EffectSummaries()).regions(op)
     for each in doomed:
         if not each._erased:
             destroy_op(each)
@@ -28,8 +34,10 @@ def eliminate_common_subexpressions(op: Operation) -> bool:
 class _Scope:
     """The effect-free ops that dominate the op being visited, within one isolated op."""
 
-    def __init__(self, doomed: list[Operation]) -> None:
+    def __init__(self, doomed: list[Operation], keepers: Keepers, summaries: EffectSummaries) -> None:
         self.doomed = doomed
+        self.keepers = keepers
+        self.summaries = summaries
         # In order of insertion, so that leaving a block pops its own.
         self.known: dict[object, Operation] = {}
 
@@ -60,10 +68,10 @@ class _Scope:
         op = block._first
         while op is not None:
             if op._regions:
-                (_Scope(self.doomed) if op._spec.is_isolated or not op._spec.registered else self).regions(op)
+                self.scope_inside(op).regions(op)
             if op._spec.is_terminator:
                 pass
-            elif is_dead(op):
+            elif self.keepers.is_dead(op):
                 self.doomed.append(op)
             elif behaviour_of(op._spec).is_effect_free:
                 self.share(op, self.known, is_graph)
@@ -71,28 +79,36 @@ class _Scope:
                 self.effectful(op, reads, is_graph)
             op = op._next
 
+    def scope_inside(self, op: Operation) -> _Scope:
+        if op._spec.is_isolated or not op._spec.registered:
+            return _Scope(self.doomed, self.keepers, self.summaries)
+        return self
+
     def effectful(self, op: Operation, reads: dict[object, Operation], is_graph: bool) -> None:
-        behaviour = behaviour_of(op._spec)
-        if behaviour.only_reads:
-            self.share(op, reads, is_graph)
-            return
-        effects = None if behaviour.writes else effects_of(op)
-        if effects is None:
-            reads.clear()
-        elif not effects:
+        effects = self.summaries.of(op)
+        if effects == 0:
             self.share(op, self.known, is_graph)
-        else:
-            kinds = [effect.kind for effect in effects]
-            if WRITE in kinds:
-                reads.clear()
-            elif kinds.count(READ) == len(kinds) and behaviour.states_effects:
-                self.share(op, reads, is_graph)
+        elif effects & MAY_WRITE:
+            reads.clear()
+        elif effects == READS and behaviour_of(op._spec).states_effects:
+            self.share(op, reads, is_graph)
+
+    def first_like(self, op: Operation, table: dict[object, Operation]) -> Operation:
+        """The op in the table that computes the same as `op`; `op` itself, now in the table, if there is none."""
+        key = key_of(op)
+        first = table.setdefault(key, op)
+        if first is op or not op._regions:
+            return first
+        # Describing regions costs their size, so it waits until two ops agree in all else.
+        if (key, "described") not in table:
+            table[key, "described"] = table[key, regions_key(first)] = first
+        return table.setdefault((key, regions_key(op)), op)
 
     def share(self, op: Operation, table: dict[object, Operation], is_graph: bool) -> None:
         for region in op._regions:
             if region._count > 1:
                 return
-        earlier = table.setdefault(key_of(op), op)
+        earlier = self.first_like(op, table)
         if earlier is op:
             return
         unused = True

@@ -6,7 +6,7 @@ from brogue.ir.core import Operation, nested_ops
 
 
 def key_of(op: Operation) -> tuple[object, ...]:
-    """Covers all but locations; the operands of a commutative op count in any order."""
+    """Covers all but locations and regions; the operands of a commutative op count in any order."""
     key: list[object] = [op._spec, op._properties, op._attributes]
     uses = op._uses
     if op._spec.is_commutative and len(uses) == 2 and id(uses[0].value) > id(uses[1].value):
@@ -19,8 +19,6 @@ def key_of(op: Operation) -> tuple[object, ...]:
             key.append(use.value)
     for result in op._results:
         key.append(result._type)
-    if op._regions:
-        key.append(regions_key(op))
     return tuple(key)
 
 

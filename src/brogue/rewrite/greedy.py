@@ -6,8 +6,9 @@ from typing import Final, final
 
 from brogue.ir.core import Operation, Region, nested_ops, op_error
 from brogue.ir.spec import OpSpec
-from brogue.rewrite.behaviour import fold, is_dead
+from brogue.rewrite.behaviour import fold
 from brogue.rewrite.constants import ConstantPool
+from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.faults import blamed
 from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
@@ -190,6 +191,7 @@ class _Driver(Rewriter):
 
     def drain(self) -> bool:
         worklist = self.worklist
+        keepers = Keepers()
         changed = False
         lowest = len(worklist)
         allowed = _LONGEST_CASCADE + 4 * lowest
@@ -202,7 +204,7 @@ class _Driver(Rewriter):
                 lowest, deadline = len(worklist), self.rewrites + allowed
             if op._erased or op._parent is None:
                 continue
-            if is_dead(op):
+            if keepers.is_dead(op):
                 self.discard(op)
                 changed = True
             elif self.try_fold(op) or self.try_rules(op):

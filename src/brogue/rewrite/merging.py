@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from brogue.interfaces.branches import BranchLike
+from brogue.interfaces.branches import BranchLike, EdgeEdits
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.rewrite.rewriter import Rewriter
 
@@ -63,46 +63,57 @@ def _merge(rewriter: Rewriter, blocks: list[Block]) -> bool:
         for use in leader_uses:
             use.set(argument)
     edges = [block.edges for block in blocks]
+    edits = EdgeEdits()
     for number, block in enumerate(blocks):
         for branch, index in edges[number]:
-            if differing:
-                _pass_more(branch, index, [values[number] for values in differing])
+            if differing and isinstance(branch, BranchLike):
+                edits.operands(branch, index).extend([values[number] for values in differing])
             if block is not leader:
                 branch.set_successor(index, leader)
+    edits.apply()
     for block in blocks[1:]:
         rewriter.erase_block(block)
     return True
 
 
-def _pass_more(branch: Any, index: int, values: list[Value[Any]]) -> None:
-    branch.set_successor_operands(index, [*branch.successor_operands(index), *values])
-
-
-def _passed(branch: Operation, index: int, argument: Value[Any]) -> Value[Any] | None:
+def _passed(branch: Operation, index: int) -> list[Value[Any] | None]:
+    """What an edge gives each argument of its successor; None where that is not known."""
     if not isinstance(branch, BranchLike):
-        return None
-    at = argument.index - branch.produced_operand_count(index)
-    return None if at < 0 else branch.successor_operands(index)[at]
+        return [None] * len(branch._successors[index]._arguments)
+    produced: list[Value[Any] | None] = [None] * branch.produced_operand_count(index)
+    return [*produced, *branch.successor_operands(index)]
 
 
 def drop_redundant_arguments(region: Region) -> bool:
     """Replace each block argument that gets the same value from every branch."""
-    changed = False
+    redundant: dict[Block, set[Value[Any]]] = {}
     for block in region.blocks[1:]:
+        edges = [_passed(branch, index) for branch, index in block._edges] if block._arguments else []
+        replacements: dict[Value[Any] | None, Value[Any] | None] = {}
         for argument in block._arguments[::-1]:
-            passed = {_passed(branch, index, argument) for branch, index in block._edges}
+            passed = {_replacement(values[argument.index], replacements) for values in edges}
             value = passed.pop() if len(passed) == 1 else None
-            if value is None or value is argument or value._type is not argument._type:
-                continue
-            argument.replace_uses_with(value)
-            for branch, index in block.edges:
-                _pass_fewer(branch, index, argument.index)
-            block.erase_argument(argument.index)
-            changed = True
-    return changed
+            if value is not None and value is not argument and value._type is argument._type:
+                argument.replace_uses_with(value)
+                replacements[argument] = value
+                redundant.setdefault(block, set()).add(argument)
+    _erase_arguments(redundant)
+    return len(redundant) > 0
 
 
-def _pass_fewer(branch: Any, index: int, argument: int) -> None:
-    values = list(branch.successor_operands(index))
-    del values[argument - branch.produced_operand_count(index)]
-    branch.set_successor_operands(index, values)
+def _replacement(value: Value[Any] | None, replacements: dict[Value[Any] | None, Value[Any] | None]) -> Any:
+    while value in replacements:
+        value = replacements[value]
+    return value
+
+
+def _erase_arguments(unused: dict[Block, set[Value[Any]]]) -> None:
+    edits = EdgeEdits()
+    for block, arguments in unused.items():
+        for branch, index in block._edges:
+            assert isinstance(branch, BranchLike)
+            receivers = block._arguments[branch.produced_operand_count(index) :]
+            passed = edits.operands(branch, index)
+            passed[:] = [value for to, value in zip(receivers, passed, strict=True) if to not in arguments]
+        block.erase_arguments(list(arguments))
+    edits.apply()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, final
 
 from brogue.analysis.dominance import reverse_post_order
-from brogue.interfaces.branches import BranchLike
+from brogue.interfaces.branches import BranchLike, EdgeEdits
 from brogue.ir.core import Operation, Region, Value
-from brogue.rewrite.behaviour import would_be_dead
+from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.merging import drop_redundant_arguments, merge_identical_blocks
 from brogue.rewrite.rewriter import Rewriter
 
@@ -47,6 +49,7 @@ class _Liveness:
         self.ops: set[Operation] = set()
         self.arguments: set[Value[Any]] = set()
         self._pending: list[Value[Any]] = []
+        self._passed: dict[tuple[Operation, int], Sequence[Value[Any]]] = {}
 
     def keep(self, op: Operation) -> None:
         self.ops.add(op)
@@ -60,12 +63,13 @@ class _Liveness:
 
     def _keep_branch(self, op: Any) -> None:
         """What it passes on is live only if the argument that receives it is."""
-        own = list(op.operands)
+        own = Counter(op.operands)
         for index, block in enumerate(op.successors):
-            self._pending += block.arguments[: op.produced_operand_count(index)]
-            for value in op.successor_operands(index):
-                own.remove(value)
-        self._pending += own
+            self._pending += block._arguments[: op.produced_operand_count(index)]
+            passed = op.successor_operands(index)
+            self._passed[op, index] = passed
+            own.subtract(passed)
+        self._pending += [value for value, count in own.items() if count > 0]
 
     def spread(self) -> None:
         while self._pending:
@@ -79,14 +83,15 @@ class _Liveness:
                     if isinstance(branch, BranchLike):
                         at = value.index - branch.produced_operand_count(index)
                         if at >= 0:
-                            self._pending.append(branch.successor_operands(index)[at])
+                            self._pending.append(self._passed[branch, index][at])
 
 
 def erase_dead_code(rewriter: Rewriter, regions: list[Region]) -> bool:
     live = _Liveness()
     ops = [op for region in regions for block in region.blocks for op in block.ops]
+    keepers = Keepers()
     for op in ops:
-        if op not in live.ops and not would_be_dead(op):
+        if op not in live.ops and not keepers.would_be_dead(op):
             live.keep(op)
     live.spread()
     changed = False
@@ -99,23 +104,24 @@ def erase_dead_code(rewriter: Rewriter, regions: list[Region]) -> bool:
             changed = True
     for region in regions:
         for block in region.blocks[1:] if region._count > 1 else []:
-            for argument in block._arguments[::-1]:
-                if argument not in live.arguments and block._edges:
-                    block.erase_argument(argument.index)
+            if block._edges and block._arguments:
+                block.erase_arguments([argument for argument in block._arguments if argument not in live.arguments])
     return changed
 
 
 def _drop_dead_arguments(region: Region, live: _Liveness) -> bool:
     changed = False
+    edits = EdgeEdits()
     for block in region.blocks[1:]:
         if all(argument in live.arguments for argument in block._arguments):
             continue
         for branch, index in block.edges:
             if isinstance(branch, BranchLike):
                 receivers = block._arguments[branch.produced_operand_count(index) :]
-                passed = zip(receivers, branch.successor_operands(index), strict=True)
-                branch.set_successor_operands(index, [value for to, value in passed if to in live.arguments])
+                passed = edits.operands(branch, index)
+                passed[:] = [value for to, value in zip(receivers, passed, strict=True) if to in live.arguments]
                 changed = True
+    edits.apply()
     return changed
 
 

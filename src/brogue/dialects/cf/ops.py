@@ -20,7 +20,7 @@ from brogue.declare import (
     prop,
     successor,
 )
-from brogue.interfaces.branches import BranchLike, WeightedBranchLike
+from brogue.interfaces.branches import BranchLike, MultiwayBranch, WeightedBranchLike
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Block, Value
@@ -128,7 +128,7 @@ def _parse_destination(p: OpParser) -> tuple[Block, list[OperandName], list[Type
 
 class Switch(
     Op,
-    BranchLike,
+    MultiwayBranch,
     name="cf.switch",
     traits=(PURE, TERMINATOR),
     syntax=r"""$flag `:` type($flag) `,` `[` `\n`
@@ -166,19 +166,6 @@ class Switch(
         values = self.case_values
         numbers = [] if values is None else values.bit_patterns()
         return list(zip(numbers, self.case_dests, self.case_operands, strict=False))
-
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
-        if index == 0:
-            return self.default_operands
-        groups = self.case_operands
-        return groups[index - 1] if index <= len(groups) else ()
-
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
-        if index == 0:
-            self.default_operands = values
-        else:
-            groups = self.case_operands
-            self.case_operands = [*groups[: index - 1], values, *groups[index:]]
 
     def successor_for(self, constants: Sequence[Attribute | None]) -> Block | None:
         flag = constants[0]

@@ -22,7 +22,7 @@ from brogue.declare import (
 from brogue.dialects.llvm.constraints import ANY, POINTER
 from brogue.dialects.llvm.metadata import LoopAnnotationAttr
 from brogue.dialects.llvm.types import PointerType
-from brogue.interfaces.branches import BranchLike, WeightedBranchLike
+from brogue.interfaces.branches import BranchLike, MultiwayBranch, WeightedBranchLike
 from brogue.interfaces.inlining import NEVER_RETURNS
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
@@ -47,10 +47,6 @@ def _parse_destination(p: OpParser) -> tuple[Block, list[OperandName], list[Type
     types = p.parse_type_list()
     p.expect(")")
     return block, operands, types
-
-
-def _replaced(groups: Sequence[Any], index: int, values: Sequence[Value[Any]]) -> list[Any]:
-    return [*groups[:index], values, *groups[index + 1 :]]
 
 
 class Br(
@@ -113,7 +109,7 @@ def _case_values(numbers: Sequence[int], type: IntegerType) -> DenseElementsAttr
 
 class Switch(
     Op,
-    BranchLike,
+    MultiwayBranch,
     WeightedBranchLike,
     name="llvm.switch",
     traits=(PURE, TERMINATOR),
@@ -154,18 +150,6 @@ class Switch(
         numbers = [to_signed(pattern, self.value.type.width) for pattern in patterns]
         return list(zip(numbers, self.case_dests, self.case_operands, strict=False))
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
-        if index == 0:
-            return self.default_operands
-        groups = self.case_operands
-        return groups[index - 1] if index <= len(groups) else ()
-
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
-        if index == 0:
-            self.default_operands = values
-        else:
-            self.case_operands = _replaced(self.case_operands, index - 1, values)
-
     def verify_signature(self) -> None:
         values, count = self.case_values, len(self.case_dests)
         if count != (0 if values is None else values.num_elements):
@@ -205,7 +189,7 @@ class Switch(
 
 class IndirectBr(
     Op,
-    BranchLike,
+    MultiwayBranch,
     name="llvm.indirectbr",
     traits=(PURE, TERMINATOR),
     syntax="$addr `:` type($addr) `,` custom<Targets>($successors, $succOperands, type($succOperands)) attr-dict",
@@ -217,13 +201,6 @@ class IndirectBr(
     dest_operands: Sequence[Sequence[Value[Type]]] = operand(
         default=(), segments="indbr_operand_segments", name="succOperands"
     )
-
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
-        groups = self.dest_operands
-        return groups[index] if index < len(groups) else ()
-
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
-        self.dest_operands = _replaced(self.dest_operands, index, values)
 
     @staticmethod
     def parse_targets(p: OpParser) -> tuple[Any, ...]:

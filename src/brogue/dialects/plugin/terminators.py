@@ -28,7 +28,7 @@ from brogue.dialects.plugin.codes import CASE_VALUES, COMPARISON_CODE, COMPARISO
 from brogue.dialects.plugin.expressions import ID, PluginOp, is_place
 from brogue.dialects.plugin.statements import operand_effects
 from brogue.dialects.plugin.types import BooleanType, IntegerType, PluginType, PointerType, is_compatible
-from brogue.interfaces import BranchLike
+from brogue.interfaces.branches import MultiwayBranch
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import i32_array
 from brogue.ir.spec import OPERAND_SEGMENTS
@@ -61,7 +61,7 @@ class Terminator(PluginOp, traits=(TERMINATOR,)):
     address: int | None = prop(UI64, default=None, kw_only=True)
 
 
-class Branch(Terminator, BranchLike):
+class Branch(Terminator, MultiwayBranch):
     """A terminator with successors. The last ones may be special, with an entry each in `edge_kinds`: "eh" for an
     exception, "abnormal" for `setjmp` and computed gotos, or "other". Those cannot be added or redirected."""
 
@@ -80,14 +80,6 @@ class Branch(Terminator, BranchLike):
     @property
     def normal_successors(self) -> tuple[Block, ...]:
         return self.successors[: len(self.successors) - len(self.edge_kinds)]
-
-    def successor_operands(self, index: int) -> Values:
-        sizes: Any = self.get_attribute(_SIZES)
-        start = sum(sizes.values[:index])
-        return self.operands[start : start + sizes.values[index]] if sizes.values[index] else ()
-
-    def set_successor_operands(self, index: int, values: Values) -> None:
-        self.passed = [values if at == index else group for at, group in enumerate(self.passed)]
 
     def redirect(self, index: int, block: Block, arguments: Values = ()) -> None:
         """Make one edge lead to `block`, and pass it `arguments`."""

@@ -24,7 +24,7 @@ from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.attributes import parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.enums import LoopControlAttr, SelectionControlAttr, parse_case, text_of
-from brogue.interfaces.branches import BranchLike
+from brogue.interfaces.branches import BranchLike, MultiwayBranch
 from brogue.interfaces.inlining import NEVER_RETURNS, InlineAware
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
 from brogue.ir.core import Block, Operation, Region, Value
@@ -107,7 +107,7 @@ _LITERALS = ELEMENTS_ATTR.replace(
 )
 
 
-class Switch(_Branch, name="spirv.Switch"):
+class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
     """Goes to the target whose literal equals the selector, or else to the default."""
 
     selector: Value[Type] = operand(c.INTEGER)
@@ -118,18 +118,6 @@ class Switch(_Branch, name="spirv.Switch"):
     target_operands: Sequence[Sequence[Value[Type]]] = operand(
         default=(), segments="case_operand_segments", name="targetOperands"
     )
-
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
-        if not index:
-            return self.default_operands
-        groups = self.target_operands
-        return groups[index - 1] if index <= len(groups) else ()
-
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
-        if index:
-            self.target_operands = [values if at == index else old for at, old in enumerate(self.target_operands, 1)]
-        else:
-            self.default_operands = values
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
@@ -161,11 +149,11 @@ class Switch(_Branch, name="spirv.Switch"):
         p.operand(self.selector)
         p.write(f" : {self.selector.type}, [")
         literals = [] if self.literals is None else self.literals.bit_patterns()
-        for index, label in enumerate(["default", *literals]):
+        for index, (label, block) in enumerate(zip(["default", *literals], self.successors, strict=False)):
             p.write("," if index else "")
             p.newline()
             p.write(f"  {label}: ")
-            p.successor_and_operands(self.successors[index], self.successor_operands(index))
+            p.successor_and_operands(block, self.successor_operands(index))
         if literals:
             p.newline()
         p.write("]")

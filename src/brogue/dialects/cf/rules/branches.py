@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from brogue.analysis.uses import uses_inside
 from brogue.dialects import arith, ub
 from brogue.dialects.cf.ops import Assert, Branch, CondBranch
 from brogue.dialects.cf.rules.edges import only_branch_to, shortcut
@@ -10,6 +11,8 @@ from brogue.ir.types import I1
 from brogue.rewrite import Rewriter, RuleSet
 
 RULES = RuleSet(mirror=False)
+
+_LARGE_BLOCK = 32  # ops
 
 
 @RULES.on(Assert)
@@ -24,6 +27,8 @@ def merge_with_only_successor(op: Branch, rewriter: Rewriter) -> bool:
         return False
     if any(value.parent_block is dest for value in values):
         return False  # a cycle that nothing reaches
+    if len(dest) > _LARGE_BLOCK and isinstance(only_branch_to(block), Branch):
+        return False  # this block is merged into the one before it first, so that the large one moves only once
     rewriter.erase(op)
     rewriter.inline_block(dest, block, values)
     return True
@@ -31,7 +36,7 @@ def merge_with_only_successor(op: Branch, rewriter: Rewriter) -> bool:
 
 @RULES.on(Branch)
 def jump_past_empty_block(op: Branch, rewriter: Rewriter) -> Branch | None:
-    dest, values = shortcut(op.dest, op.operands)
+    dest, values = shortcut(op.dest, op.operands, rewriter)
     return None if dest is op.dest else Branch(dest, values)
 
 
@@ -47,8 +52,8 @@ def branch_on_constant(op: CondBranch, rewriter: Rewriter) -> Branch | None:
 
 @RULES.on(CondBranch)
 def branch_past_empty_blocks(op: CondBranch, rewriter: Rewriter) -> CondBranch | None:
-    true_dest, true_values = shortcut(op.true_dest, op.true_operands)
-    false_dest, false_values = shortcut(op.false_dest, op.false_operands)
+    true_dest, true_values = shortcut(op.true_dest, op.true_operands, rewriter)
+    false_dest, false_values = shortcut(op.false_dest, op.false_operands, rewriter)
     if (true_dest, false_dest) == op.successors:
         return None
     return CondBranch(op.condition, true_dest, false_dest, true_values, false_values, op.branch_weights or None)
@@ -57,7 +62,7 @@ def branch_past_empty_blocks(op: CondBranch, rewriter: Rewriter) -> CondBranch |
 @RULES.on(CondBranch)
 def select_arguments_of_one_successor(op: CondBranch, rewriter: Rewriter) -> Branch | None:
     dest = op.true_dest
-    if dest is not op.false_dest or (op.true_operands != op.false_operands and len(dest.edges) > 2):
+    if dest is not op.false_dest or (op.true_operands != op.false_operands and dest.edge_count > 2):
         return None
     pairs = zip(op.true_operands, op.false_operands, strict=True)
     return Branch(dest, [a if a is b else arith.Select(op.condition, a, b).result for a, b in pairs])
@@ -75,10 +80,11 @@ def repeat_earlier_decision(op: CondBranch, rewriter: Rewriter) -> Branch | None
 def know_condition_in_successors(op: CondBranch, rewriter: Rewriter) -> bool:
     condition, changed = op.condition, False
     for dest, truth in ((op.true_dest, 1), (op.false_dest, 0)):
-        uses = [use for use in condition.uses if use.op.parent_block is dest] if only_branch_to(dest) else []
+        uses = uses_inside(condition, [dest], nested=False) if only_branch_to(dest) else []
         if uses:
             known = rewriter.insert(arith.constant(truth, I1)).result
-            rewriter.replace_uses(condition, known, uses.__contains__)
+            for use in uses:
+                rewriter.set_operand(use.op, use.index, known)
             changed = True
     return changed
 

@@ -47,8 +47,8 @@ def switch_on_constant(op: Switch, rewriter: Rewriter) -> Branch | None:
 
 @RULES.on(Switch)
 def switch_past_empty_blocks(op: Switch, rewriter: Rewriter) -> Switch | None:
-    default = shortcut(op.default_dest, op.default_operands)
-    cases = [(number, *shortcut(dest, values)) for number, dest, values in op.cases]
+    default = shortcut(op.default_dest, op.default_operands, rewriter)
+    cases = [(number, *shortcut(dest, values, rewriter)) for number, dest, values in op.cases]
     if (default[0], *[case[1] for case in cases]) == op.successors:
         return None
     return Switch.build(op.flag, *default, cases)

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from brogue.analysis.uses import uses_inside
 from brogue.dialects import arith, cf
 from brogue.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
-from brogue.dialects.scf.rules.bodies import Values, replace_uses_inside, replace_with_body
+from brogue.dialects.scf.rules.bodies import Values, replace_with_body
 from brogue.dialects.scf.terminators import Yield
 from brogue.interfaces.calls import FunctionLike
 from brogue.interfaces.index_lists import constant_index
-from brogue.ir.core import Region, Value
+from brogue.ir.core import Operation, Region, Use, Value
 from brogue.ir.term import Attribute
 from brogue.ir.types import I1
 from brogue.rewrite import Rewriter, RuleSet
 from brogue.rewrite.region_flow import simplify_region_flow
 
 RULES = RuleSet(mirror=False)
+
+_LONG_RUN = 16  # of conditionals on one condition
 
 
 def _negated(condition: Value[Any]) -> Value[Any] | None:
@@ -52,34 +56,75 @@ def swap_negated_branches(op: If, constants: Sequence[Attribute | None]) -> bool
     return True
 
 
+def _branches_by(op: Operation | None, condition: Value[Any]) -> Sequence[Region] | None:
+    """The regions of an `scf.if` that run when `condition` holds and when it fails, if the op tests that."""
+    if not isinstance(op, If):
+        return None
+    if op.condition is condition:
+        return op.regions
+    is_opposite = _negated(op.condition) is condition or _negated(condition) is op.condition
+    return op.regions[::-1] if is_opposite else None
+
+
+def _run_from(first: If) -> dict[Operation, Sequence[Region]]:
+    """An `scf.if`, and those straight after it on the same condition or its opposite, with their branches."""
+    run: dict[Operation, Sequence[Region]] = {}
+    op: Operation | None = first
+    while op is not None and (branches := _branches_by(op, first.condition)) is not None:
+        run[op] = branches
+        op = op.next_op
+    return run
+
+
 @RULES.on(If)
 def merge_with_previous_if(op: If, rewriter: Rewriter) -> bool:
-    previous = op.previous_op
-    if not isinstance(previous, If):
+    """Two are merged at a time, as in MLIR. A long run is merged at once, so that its ops move only once."""
+    first = op.previous_op
+    if not isinstance(first, If) or _branches_by(op, first.condition) is None:
         return False
-    if op.condition is previous.condition:
-        sequels = op.regions
-    elif _negated(op.condition) is previous.condition or _negated(previous.condition) is op.condition:
-        sequels = op.regions[::-1]
-    else:
-        return False
-    for branch, sequel in zip(previous.regions, sequels, strict=True):
-        for result, value in zip(previous.results, _yielded(branch), strict=True):
-            replace_uses_inside(sequel, result, value, rewriter)
-    both = rewriter.insert(If(previous.condition, result_types=[*previous.result_types, *op.result_types]))
-    for branch, sequel, merged in zip(previous.regions, sequels, both.regions, strict=True):
-        rewriter.inline_region(branch, merged)
-        if merged.is_empty:
-            rewriter.inline_region(sequel, merged)
-        elif not sequel.is_empty:
-            first, values = merged.entry.terminator, [*_yielded(merged), *_yielded(sequel)]
-            rewriter.inline_block(sequel.entry, merged.entry)
-            _set_yielded(merged, values, rewriter)
-            rewriter.erase(first)
-    count = len(previous.results)
-    rewriter.replace(previous, both.results[:count])
-    rewriter.replace(op, both.results[count:])
+    if len(_run_from(first)) >= _LONG_RUN:
+        while isinstance(first.previous_op, If) and first.previous_op.condition is first.condition:
+            first = first.previous_op
+    run = _run_from(first)
+    if len(run) < _LONG_RUN:
+        run = {first: run[first], op: run[op]}
+    _merge_run(first.condition, run, rewriter)
     return True
+
+
+def _merge_run(condition: Value[Any], run: dict[Operation, Sequence[Region]], rewriter: Rewriter) -> None:
+    sides = [[branches[side] for branches in run.values()] for side in (0, 1)]
+    for side in sides:
+        inside = set(side)
+        for op, branch in zip(run, side, strict=True):
+            for result, value in zip(op.results, _yielded(branch), strict=True):
+                rewriter.replace_uses(result, value, partial(_is_inside, inside))
+    both = rewriter.insert(If(condition, result_types=[type for op in run for type in op.result_types]))
+    for side, merged in zip(sides, both.regions, strict=True):
+        _join_branches([branch for branch in side if not branch.is_empty], merged, rewriter)
+    results = iter(both.results)
+    for op in run:
+        rewriter.replace(op, [next(results) for _ in op.results])
+
+
+def _is_inside(regions: set[Region], use: Use) -> bool:
+    region = use.op.parent_region
+    while region is not None and region not in regions:
+        region = region.parent_region
+    return region is not None
+
+
+def _join_branches(branches: list[Region], merged: Region, rewriter: Rewriter) -> None:
+    ends = [branch.entry.terminator for branch in branches]
+    values = [value for end in ends for value in end.operands]
+    if branches:
+        rewriter.inline_region(branches[0], merged)
+    if len(branches) > 1:
+        for branch in branches[1:]:
+            rewriter.inline_block(branch.entry, merged.entry)
+        _set_yielded(merged, values, rewriter)
+        for end in ends[:-1]:
+            rewriter.erase(end)
 
 
 @RULES.on(If)
@@ -115,13 +160,13 @@ def know_condition_in_branches(op: If, rewriter: Rewriter) -> bool:
     condition = op.condition
     if condition.has_one_use or (condition.op is not None and condition.op.spec.is_constant):
         return False
-    known: dict[Region, Value[Any]] = {}
-    for use in condition.uses:
-        for branch, truth in ((op.then_region, 1), (op.else_region, 0)):
-            if branch.is_ancestor_of(use.op.parent_region):
-                if branch not in known:
-                    known[branch] = rewriter.insert(arith.constant(truth, I1)).result
-                rewriter.set_operand(use.op, use.index, known[branch])
+    known: dict[bool, Value[Any]] = {}
+    in_then = set(uses_inside(condition, op.then_region.blocks))
+    for use in uses_inside(condition, [*op.then_region, *op.else_region]):
+        truth = use in in_then
+        if truth not in known:
+            known[truth] = rewriter.insert(arith.constant(int(truth), I1)).result
+        rewriter.set_operand(use.op, use.index, known[truth])
     return bool(known)
 
 

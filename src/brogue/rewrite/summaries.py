@@ -1,0 +1,64 @@
+"""The kinds of effect that ops have, with each region summed up once however deeply it lies."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from brogue.ir.core import Operation
+from brogue.ir.effects import READ, WRITE, own_effects
+from brogue.rewrite.behaviour import behaviour_of, inner_ops
+
+# A summary is a sum of these; 0 means no effect.
+READS: Final = 1
+MAY_WRITE: Final = 2  # also stands for effects that are not known
+OTHER_EFFECTS: Final = 4
+
+
+@final
+class EffectSummaries:
+    """Remembers its answers for ops with regions, so ops with effects must not be put into those meanwhile."""
+
+    def __init__(self) -> None:
+        self._known: dict[Operation, int] = {}
+
+    def of(self, root: Operation) -> int:
+        if not _has_inner_effects(root):
+            return _own_summary(root)
+        known = self._known
+        pending = [root]
+        while root not in known:
+            op = pending[-1]
+            summary = _own_summary(op)
+            for inner in inner_ops(op):
+                if not _has_inner_effects(inner):
+                    summary |= _own_summary(inner)
+                elif inner in known:
+                    summary |= known[inner]
+                else:
+                    pending.append(inner)
+            if pending[-1] is op:
+                known[pending.pop()] = summary
+        return known[root]
+
+
+def _has_inner_effects(op: Operation) -> bool:
+    return len(op._regions) > 0 and behaviour_of(op._spec).is_recursive
+
+
+def _own_summary(op: Operation) -> int:
+    behaviour = behaviour_of(op._spec)
+    if behaviour.is_effect_free:
+        return 0
+    if behaviour.only_reads:
+        return READS
+    if not behaviour.states_effects:
+        return 0 if behaviour.is_recursive else MAY_WRITE
+    if behaviour.writes:
+        return MAY_WRITE
+    effects = own_effects(op)
+    if effects is None:
+        return MAY_WRITE
+    summary = 0
+    for effect in effects:
+        summary |= READS if effect.kind == READ else MAY_WRITE if effect.kind == WRITE else OTHER_EFFECTS
+    return summary
