@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
-from brogue.ir.core import Operation, Region, nested_ops, op_error
+from brogue.ir.core import Operation, Region, Value, nested_ops, op_error
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold
 from brogue.rewrite.constants import ConstantPool
@@ -20,6 +20,7 @@ from brogue.support.diagnostics import Error
 _MOST_ROUNDS: Final = 100
 _LONGEST_CASCADE: Final = 10_000  # rewrites that may follow from one op, beyond a few for each op in the region
 _RECENT: Final = 64
+_MANY_USES: Final = 32
 
 
 def apply_rules(
@@ -87,6 +88,21 @@ def _stands_alone(op: Operation) -> bool:
     return not (op._uses or op._results) and (op._spec.is_isolated or not op._regions)
 
 
+def _has_other_users(value: Value[Any], op: Operation) -> bool:
+    """Whether two ops or more besides `op` use the value. One with very many uses is taken to have them."""
+    other: Operation | None = None
+    use = value._first_use
+    for _ in range(_MANY_USES):
+        if use is None:
+            return False
+        if use.op is not op:
+            if other is not None and use.op is not other:
+                return True
+            other = use.op
+        use = use._next
+    return True
+
+
 @final
 class _Driver(Rewriter):
     def __init__(self, scope: Region, settings: Settings) -> None:
@@ -117,15 +133,7 @@ class _Driver(Rewriter):
         self.touch(op)
         for use in op._uses:
             source = use.value._op
-            if source is None:
-                continue
-            other: Operation | None = None
-            each = use.value._first_use
-            while each is not None and (each.op is op or each.op is other or other is None):
-                if each.op is not op:
-                    other = each.op
-                each = each._next
-            if each is None:
+            if source is not None and not _has_other_users(use.value, op):
                 self.enqueue(source)
 
     def touch(self, start: Operation) -> Operation | None:
