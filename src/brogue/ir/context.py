@@ -10,7 +10,7 @@ from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
 
 # Each is the module `brogue.dialects.<name>`, in lower case, imported on first use.
-BUILT_IN = tuple("Plugin arith builtin cf func index llvm math memref pd scf spirv tensor ub vector".split())
+BUILT_IN = tuple("Plugin arith builtin cf dlti func index llvm math memref pd scf spirv tensor ub vector".split())
 
 _unregistered: dict[str, OpSpec] = {}
 

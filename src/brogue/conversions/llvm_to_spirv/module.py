@@ -87,7 +87,7 @@ class _Conversion:
         size_type = _POINTER_TYPES.get(triple.partition("-")[0].partition("v1.")[0])
         if size_type is None:
             raise module.error(f"the target is '{triple}'; compile kernels for spirv64 or spirv32", named=False)
-        layout = DataLayout(_text(module, "llvm.data_layout") or _LAYOUT + "-p:32:32" * (size_type is I32))
+        layout = DataLayout.at(module, _LAYOUT + "-p:32:32" * (size_type is I32))
         self._target = Target(size_type, layout, {*self._functions, *self._globals})
 
     def run(self) -> spirv.Module:

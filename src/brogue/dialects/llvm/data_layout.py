@@ -1,9 +1,10 @@
-"""The sizes and alignments of types, from a module's `llvm.data_layout` string."""
+"""The sizes and alignments of types, from a module's `llvm.data_layout` or `dlti.dl_spec`."""
 
 from __future__ import annotations
 
 from typing import Final
 
+from brogue.dialects.llvm.layout_specs import layout_text_at
 from brogue.dialects.llvm.types import ArrayType, PointerType, StructType, is_float
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation
@@ -52,6 +53,8 @@ class DataLayout:
     """Sizes and alignments are in bytes. The constructor raises `Error` if `text` is malformed."""
 
     def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.stack_alignment = 0  # 0 if it is not known
         self.is_big_endian = False
         self.program_address_space = 0
         self._alignments: dict[str, dict[int, int]] = {"i": {}, "f": {}, "v": {}}
@@ -60,6 +63,14 @@ class DataLayout:
         self._structs: dict[Type, tuple[list[int], int, int]] = {}
         for specification in (f"{_DEFAULTS}-{text}" if text else _DEFAULTS).split("-"):
             self._read(specification)
+
+    @classmethod
+    def at(cls, op: Operation, default: str = "") -> DataLayout:
+        """The layout that holds in `op`; that of the string `default` if nothing around it states one."""
+        try:
+            return cls(layout_text_at(op) or default)
+        except Error as error:
+            raise op.error(f"invalid data layout descriptor: {error.message}", named=False) from None
 
     def _read(self, specification: str) -> None:
         if not specification:
@@ -104,7 +115,8 @@ class DataLayout:
                 _number(width, "size", 1)
         elif letter == "S":
             _require_form(rest != "", "S<size>")
-            _alignment(rest, "stack natural", allow_zero=True)
+            alignment = _alignment(rest, "stack natural", allow_zero=True)
+            self.stack_alignment = alignment if int(rest) else 0
         elif letter == "F":
             _require_form(rest != "", "F<type><abi>")
             if rest[0] not in "in":

@@ -8,7 +8,9 @@ from typing import Any, ClassVar, Final, Self, TypeVar
 
 from brogue.declare import DialectType, TermParser, TermPrinter, parameter
 from brogue.declare.parameters import ArrayKind, IntegerKind
-from brogue.ir.term import Type
+from brogue.dialects.dlti.attributes import Key
+from brogue.dialects.dlti.layouts import HasLayout, numbers_in
+from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BF16, F16, F32, F64, FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 
@@ -107,15 +109,45 @@ class PPCFP128Type(LLVMType, name="llvm.ppc_fp128"):
     is_memref_element: ClassVar[bool] = True
 
 
-class PointerType(LLVMType, name="llvm.ptr", syntax="(`<` $addressSpace^ `>`)?", record="LLVMPointerType"):
+_PREFERRED_IS_LESS: Final = "preferred alignment is expected to be at least as large as ABI alignment"
+
+
+def _has_64_bit_elements(value: Any) -> bool:
+    return bool(value.element_type.width == 64)
+
+
+def _divides(alignment: int, outer: int) -> bool:
+    return alignment == outer or (0 < alignment < outer and outer % alignment == 0)
+
+
+class PointerType(LLVMType, HasLayout, name="llvm.ptr", syntax="(`<` $addressSpace^ `>`)?", record="LLVMPointerType"):
     """A pointer, to any type."""
 
     address_space: int = parameter(UINT32, default=0, name="addressSpace")
     is_vector_element: ClassVar[bool] = True
 
+    def verify_layout(self, value: Attribute) -> None:
+        numbers = numbers_in(value) or []
+        if len(numbers) not in (3, 4):
+            wanted = "a dense integer elements attribute with 3 or 4 elements"
+            raise Error(f"expected layout attribute for '{self}' to be {wanted}")
+        if not _has_64_bit_elements(value):
+            raise Error(f"expected i64 parameters for '{self}'")
+        if numbers[1] > numbers[2]:
+            raise Error(_PREFERRED_IS_LESS)
+
+    def can_refine_layout(self, value: Attribute, outer: dict[Key, Attribute]) -> bool:
+        size, alignment, *_ = numbers_in(value) or [64, 64]
+        outer_size, outer_alignment, *_ = numbers_in(outer.get(self) or outer.get(PTR)) or [64, 64]
+        return size == outer_size and _divides(alignment, outer_alignment)
+
 
 class ArrayType(
-    LLVMType, name="llvm.array", syntax="`<` $numElements `x` custom<Nested>($element_type) `>`", record="LLVMArrayType"
+    LLVMType,
+    HasLayout,
+    name="llvm.array",
+    syntax="`<` $numElements `x` custom<Nested>($element_type) `>`",
+    record="LLVMArrayType",
 ):
     """A fixed number of values of one type."""
 
@@ -171,7 +203,7 @@ class FunctionType(LLVMType, name="llvm.func"):
         p.write(("...)>" if not self.inputs else ", ...)>") if self.variadic else ")>")
 
 
-class StructType(LLVMType, name="llvm.struct"):
+class StructType(LLVMType, HasLayout, name="llvm.struct"):
     """A sequence of fields, perhaps with a name; read them as `body`. A named struct without `members` is opaque.
 
     Like every type it is immutable, so two modules may give one name to different structs. Where a struct holds
@@ -197,6 +229,22 @@ class StructType(LLVMType, name="llvm.struct"):
         for type in self.members or ():
             if isinstance(type, _NOT_MEMBERS):
                 raise Error(f"invalid LLVM structure element type: '{type}'")
+
+    def verify_layout(self, value: Attribute) -> None:
+        numbers = numbers_in(value) or []
+        if len(numbers) not in (1, 2):
+            wanted = "a dense integer elements attribute of 1 or 2 elements"
+            raise Error(f"expected layout attribute for '{self}' to be {wanted}")
+        if not _has_64_bit_elements(value):
+            raise Error(f"expected i64 entries for '{self}'")
+        if self.name is not None or self.members:
+            raise Error(f"unexpected layout attribute for struct '{self}'")
+        if numbers[0] > numbers[-1]:
+            raise Error(_PREFERRED_IS_LESS)
+
+    def can_refine_layout(self, value: Attribute, outer: dict[Key, Attribute]) -> bool:
+        numbers, around = numbers_in(value), numbers_in(outer.get(self))
+        return not numbers or not around or _divides(numbers[0], around[0])
 
     @classmethod
     def parse(cls, p: TermParser) -> Self:

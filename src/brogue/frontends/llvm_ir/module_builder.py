@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from brogue.dialects import llvm
 from brogue.dialects.builtin import Module
+from brogue.dialects.llvm.layout_specs import spec_from_text
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.body_builder import BodyBuilder
 from brogue.frontends.llvm_ir.calls import find_intrinsic
@@ -63,6 +64,7 @@ class ModuleBuilder:
                 llvm.DataLayout(layout)
             except Error as error:
                 raise self._report.error(error.message, at) from None
+            module.set_attribute("dlti.dl_spec", spec_from_text(layout))
             module.set_attribute("llvm.data_layout", StringAttr(layout))
         if self._file.assembly:
             module.set_attribute("llvm.module_asm", ArrayAttr([StringAttr(line) for line in self._file.assembly]))

@@ -6,6 +6,7 @@ from typing import Any
 
 from brogue.dialects import llvm
 from brogue.dialects.llvm.debug_info import scope_in
+from brogue.dialects.llvm.layout_specs import layout_text_at
 from brogue.dialects.llvm.module_ops import Structors, TopLevel
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation, position_of
@@ -15,7 +16,6 @@ from brogue.support.limits import NESTING_MESSAGE, allow_deep_recursion
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
 from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
 from brogue.targets.llvm_ir.instructions import constant
-from brogue.targets.llvm_ir.layouts import data_layout_of
 from brogue.targets.llvm_ir.metadata import string
 from brogue.targets.llvm_ir.module_flags import strings_in, write_named_metadata
 from brogue.targets.llvm_ir.spelling import address_space, identifier, quote, words
@@ -34,7 +34,7 @@ def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") ->
     try:
         with PausedCollector():
             triple = "".join(strings_in(module, "llvm.target_triple")) or triple
-            return _ModuleWriter(module, data_layout_of(module) or data_layout, triple).text()
+            return _ModuleWriter(module, layout_text_at(module, strict=True) or data_layout, triple).text()
     except Error as error:
         raise error.at(position_of(module)) from None
     except RecursionError:

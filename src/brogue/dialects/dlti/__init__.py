@@ -1,0 +1,28 @@
+"""The `dlti` dialect: attributes that describe a data layout and a target."""
+
+from brogue.dialects.dlti import attributes
+from brogue.dialects.dlti.attributes import (
+    DeviceSpecAttr,
+    EntryAttr,
+    FunctionPointerAlignmentAttr,
+    LayoutSpecAttr,
+    MapAttr,
+    SystemSpecAttr,
+)
+from brogue.dialects.dlti.layouts import HasLayout, index_width, layout_at, verify_attribute
+from brogue.ir.dialect import Dialect
+
+DIALECT = Dialect("dlti", [attributes], verify_attribute=verify_attribute, summary="Data layouts and targets")
+
+__all__ = [
+    "DIALECT",
+    "DeviceSpecAttr",
+    "EntryAttr",
+    "FunctionPointerAlignmentAttr",
+    "HasLayout",
+    "LayoutSpecAttr",
+    "MapAttr",
+    "SystemSpecAttr",
+    "index_width",
+    "layout_at",
+]
