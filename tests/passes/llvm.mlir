@@ -34,7 +34,9 @@ llvm.func @clobber(%p: !llvm.ptr {llvm.byval = i32}) {
 }
 
 // CHECK-LABEL: @argument_by_value
-// CHECK-NEXT: llvm.call @clobber
+// CHECK: %[[COPY:.*]] = llvm.alloca
+// CHECK: "llvm.intr.memcpy"(%[[COPY]], %arg0
+// CHECK: llvm.store %{{.*}}, %[[COPY]]
 llvm.func @argument_by_value(%p: !llvm.ptr) {
   llvm.call @clobber(%p) : (!llvm.ptr) -> ()
   llvm.return

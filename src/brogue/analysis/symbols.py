@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from brogue.ir.attributes import StringAttr, SymbolRefAttr
 from brogue.ir.core import Operation, attribute_of, parent_of, position_of
 from brogue.ir.spec import Trait
@@ -61,6 +59,7 @@ class SymbolTables:
 
     def __init__(self) -> None:
         self._tables: dict[Operation, SymbolTable] = {}
+        self.without_references: set[Term] = set()  # for `symbol_references`
 
     def of(self, op: Operation) -> SymbolTable:
         table = self._tables.get(op)
@@ -112,17 +111,36 @@ def ops_in_scope(table: Operation) -> list[Operation]:
     return found
 
 
-def symbol_references(op: Operation) -> Iterator[SymbolRefAttr]:
-    """The references in an op's properties and attributes, however deep."""
-    pending: list[Term] = [op._attributes, *[entry for entry in op._properties if entry is not None]]
-    seen: set[Term] = set()
+def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[SymbolRefAttr]:
+    """The references in an op's properties and attributes, however deep.
+
+    `barren` holds terms that are known to have none, and gains more: debug information is a large graph, which many
+    ops share.
+    """
+    barren = set() if barren is None else barren
+    found: list[SymbolRefAttr] = []
+    pending: list[Term] = [term for term in op._properties if term is not None and term not in barren]
+    if op._attributes not in barren:
+        pending.insert(0, op._attributes)
+    opened: dict[Term, tuple[Term, ...]] = {}
+    closed: set[Term] = set()
     while pending:
         term = pending.pop()
         if isinstance(term, SymbolRefAttr):
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            pending += term.children()
+            found.append(term)
+        elif term in barren or term in closed:
+            continue
+        elif term not in opened:
+            opened[term] = term.children()
+            pending.append(term)
+            pending += opened[term]
+        elif all(child in barren for child in opened[term]):
+            barren.add(term)
+        else:
+            closed.add(term)
+    if not found:
+        barren.update(closed)  # they lie on a cycle
+    return found
 
 
 def _verify_table(table: Operation) -> None:

@@ -8,7 +8,7 @@ from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.function_syntax import parse_function, print_function
-from brogue.interfaces.inlining import NEVER_RETURNS, InlineAware
+from brogue.interfaces.inlining import NEVER_RETURNS, DialectInliner, InlineAware
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
@@ -19,6 +19,7 @@ __all__ = [
     "BranchLike",
     "CallLike",
     "CastLike",
+    "DialectInliner",
     "FunctionLike",
     "InlineAware",
     "LoopLike",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from brogue.analysis.symbols import SymbolTables
+from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.ir.building import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
-from brogue.ir.core import Block, Operation, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
 from brogue.ir.traits import RETURN_LIKE
@@ -31,6 +33,10 @@ class InlineAware(Operation):
         """On a function: whether a call may do other than run this body on the call's own arguments."""
         return False
 
+    def copies_arguments(self) -> bool:
+        """On a function: whether its body may see copies in place of the call's arguments."""
+        return False
+
     def on_inlined(self) -> None:
         """Called on the copy of an op, once it stands in the caller."""
 
@@ -41,6 +47,26 @@ class InlineAware(Operation):
     def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
         """On a return in a callee of several blocks: a new op that passes `values` to `block`."""
         return default_branch(block, values)
+
+
+class DialectInliner:
+    """A dialect's say over whole bodies, whenever the call, the callee or an op in it belongs to that dialect.
+
+    One instance serves a run of the pass. `recursive` holds the functions that lie on a cycle of calls.
+    """
+
+    def __init__(self, tables: SymbolTables, recursive: Collection[Operation]) -> None:
+        self.tables = tables
+        self.recursive = recursive
+
+    def allows(self, call: CallLike, caller: FunctionLike, callee: FunctionLike) -> bool:
+        return True
+
+    def adapt(self, call: CallLike, caller: FunctionLike, callee: FunctionLike, body: Region) -> None:
+        """Change the copy of the body before it takes the call's place. It still has its arguments and returns."""
+
+    def forget(self, function: Operation) -> None:
+        """Called after a round of changes to a function, so that what is remembered of it can be dropped."""
 
 
 def default_branch(block: Block, values: Sequence[Value[Any]]) -> Operation:
@@ -54,6 +80,11 @@ def is_return(op: Operation) -> bool:
     if op.successors or not op.spec.is_terminator or op.has_trait(NEVER_RETURNS):
         return False
     return op.has_trait(RETURN_LIKE) or op.has_trait("HasParent")
+
+
+def copies_arguments(function: Operation) -> bool:
+    hook = function.spec.hook("copies_arguments")
+    return hook is not None and bool(hook(function))
 
 
 def is_opaque(function: Operation) -> bool:

@@ -21,6 +21,7 @@ class Dialect:
     - `parse_type(p)` and `parse_attribute(p)` read what does not start with a known mnemonic.
     - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding;
       `encode_type(w, type)` and `encode_attribute(w, attribute)` write it, or return False to have text stored.
+    - `inliner` is a subclass of `DialectInliner`, which has a say when ops of this dialect are inlined.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
     """
@@ -40,6 +41,7 @@ class Dialect:
         decode_attribute: Callable[[Any], Attribute] | None = None,
         encode_type: Callable[[Any, Type], bool] | None = None,
         encode_attribute: Callable[[Any, Attribute], bool] | None = None,
+        inliner: Any = None,
         rules: Any = None,
         summary: str = "",
     ) -> None:
@@ -54,6 +56,7 @@ class Dialect:
         self.decode_attribute = decode_attribute
         self.encode_type = encode_type
         self.encode_attribute = encode_attribute
+        self.inliner = inliner
         self.rules = rules
         self.summary = summary
         self._ops: dict[str, Any] = {}

@@ -10,7 +10,7 @@ from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.inlining import NEVER_RETURNS, is_opaque, is_return
+from brogue.interfaces.inlining import NEVER_RETURNS, copies_arguments, is_opaque, is_return
 from brogue.interfaces.regions import RegionBranchLike, is_region_terminator
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Attribute
@@ -34,7 +34,7 @@ class ConstantFlow:
         self._tables = SymbolTables()
         self._callers: dict[Operation, dict[Operation, None]] = {}
         self._returns: dict[Operation, dict[Operation, None]] = {}
-        self._transparent = {op for op in root.walk(FunctionLike) if not is_opaque(op)}
+        self._transparent = {op for op in root.walk(FunctionLike) if not (is_opaque(op) or copies_arguments(op))}
         self._only_called = self._functions_only_called()
         self._enter_blindly(root.regions)
         self._drain()

@@ -38,7 +38,7 @@ def hidden_symbols(root: Operation) -> dict[Operation, None]:
 
 def referred_to(op: Operation, tables: SymbolTables) -> Iterator[Operation]:
     """The symbol of each reference in the attributes of `op`, and the tables on the way to it."""
-    for reference in symbol_references(op):
+    for reference in symbol_references(op, tables.without_references):
         scope = op.parent_op or op
         while not scope.spec.is_symbol_table and scope.parent_op is not None:
             scope = scope.parent_op

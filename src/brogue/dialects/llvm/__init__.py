@@ -128,6 +128,7 @@ from brogue.dialects.llvm.debug_info import (
 )
 from brogue.dialects.llvm.functions import BlockTag, Func, Return
 from brogue.dialects.llvm.global_values import AddressOf, Alias, BlockAddress, DSOLocalEquivalent, Global, IFunc
+from brogue.dialects.llvm.inlining import Inliner
 from brogue.dialects.llvm.intrinsics import INTRINSICS, intrinsic
 from brogue.dialects.llvm.memory import GEP, Alloca, AtomicRMW, CmpXchg, Fence, Load, Store, VaArg
 from brogue.dialects.llvm.metadata import (
@@ -215,6 +216,7 @@ DIALECT = Dialect(
     parse_type=partial(types.parse_nested, allow_any=False),
     decode_attribute=decode_attribute,
     encode_attribute=encode_attribute,
+    inliner=Inliner,
     rules="brogue.dialects.llvm.rules",
     summary="LLVM IR",
 )

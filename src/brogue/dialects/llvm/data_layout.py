@@ -13,6 +13,8 @@ from brogue.ir.types import IntegerType, VectorType
 from brogue.support.diagnostics import Error
 
 _DEFAULTS: Final = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-p:64:64"
+USUAL_LAYOUT: Final = "i64:64-i128:128"
+"""LLVM's default layout aligns `i64` to 4 bytes, and most machines to 8. What depends on that is left to LLVM."""
 
 
 def _number(text: str, what: str, least: int = 0) -> int:

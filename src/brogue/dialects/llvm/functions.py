@@ -78,8 +78,6 @@ _KEYWORDS: Final = {
     "CConv": CCONV_ATTR,
 }
 _COPIED: Final = ("llvm.byval", "llvm.inalloca", "llvm.preallocated")
-_NEVER_INLINED: Final = ("noduplicate", "presplitcoroutine", "returns_twice", "strictfp")
-_TIED_TO_FRAME: Final = ("llvm.blocktag", "llvm.intr.vastart", "llvm.intr.stacksave", "llvm.intr.coro.id")
 _SPELLED_OUT: Final = frozenset([*SIGNATURE_PROPERTIES, *_KEYWORDS, "comdat", "vscale_range"])
 
 
@@ -235,20 +233,11 @@ class Func(
         verify_comdat(self, self.comdat, tables)
 
     def is_opaque(self) -> bool:
-        """The linker may choose another body, or the arguments that the body sees are copies."""
-        copies = any(name in _COPIED for attributes in self.arg_attrs or () for name in attributes.entries)
-        return copies or self.function_type.variadic or self.linkage in ("weak", "linkonce")
+        """The linker may choose another body, or the body takes arguments that it does not list."""
+        return self.function_type.variadic or self.linkage in ("weak", "linkonce")
 
-    def can_inline(self, call: Operation) -> bool:
-        if self.personality is not None or self.garbage_collector is not None or self.optimize_none:
-            return False
-        if any(getattr(word, "value", None) in _NEVER_INLINED for word in self.passthrough or ()):
-            return False
-        # Block addresses, tail calls and questions about the frame are all tied to this function.
-        return not any(
-            op.name in _TIED_TO_FRAME or getattr(op, "tail_call_kind", "") in ("tail", "musttail")
-            for op in (call, *self.walk())
-        )
+    def copies_arguments(self) -> bool:
+        return any(name in _COPIED for attributes in self.arg_attrs or () for name in attributes.entries)
 
 
 _CHECKED_TOGETHER: Final = frozenset(["llvm.landingpad", "llvm.resume", "llvm.blocktag"])

@@ -117,20 +117,6 @@ class Alloca(Op, SlotOwner, name="llvm.alloca"):
     def initial_value(self, slot: Slot) -> Operation:
         return Undef(result_types=[slot.type])
 
-    def can_inline(self, call: Operation) -> bool:
-        """Only room of a fixed size can be taken once, in the caller's entry; other room would pile up in a loop."""
-        return self._is_in_entry() and self.size.op is not None and self.size.op.spec.is_constant
-
-    def on_inlined(self) -> None:
-        region = self.parent_region
-        while region is not None and region.parent_op is not None and self.size.op is not None:
-            if region.parent_op.has_trait("AutomaticAllocationScope") or region.parent_op.spec.is_isolated:
-                size = region.entry.insert(self.size.op.clone(), region.entry.first_op)
-                self.size = size.result
-                self.move_after(size)
-                return
-            region = region.parent_region
-
 
 class GEP(
     Op,
@@ -223,10 +209,6 @@ class MemoryAccess(Op):
     alias_scopes: Sequence[AliasScopeAttr] | None = prop(ALIAS_SCOPES, default=None, kw_only=True)
     noalias_scopes: Sequence[AliasScopeAttr] | None = prop(ALIAS_SCOPES, default=None, kw_only=True)
     tbaa: Sequence[TBAATagAttr] | None = prop(TBAA_TAGS, default=None, kw_only=True)
-
-    def on_inlined(self) -> None:
-        """Scopes make promises about one call of the function, which do not hold between two copies of it."""
-        self.alias_scopes = self.noalias_scopes = None
 
 
 class PointerAccess(MemoryAccess):

@@ -6,6 +6,7 @@ from typing import Any
 
 from brogue.analysis.symbols import symbol_name
 from brogue.dialects import llvm
+from brogue.dialects.llvm.data_layout import USUAL_LAYOUT
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
@@ -16,9 +17,6 @@ from brogue.targets.llvm_ir.loops import Loops
 from brogue.targets.llvm_ir.metadata import Metadata
 from brogue.targets.llvm_ir.spelling import TypeNames, identifier
 
-# LLVM's default layout aligns `i64` to 4 bytes, and most machines to 8. What depends on that is left to LLVM.
-_USUAL_LAYOUT = "i64:64-i128:128"
-
 
 class ModuleState:
     def __init__(self, module: Operation, data_layout: str) -> None:
@@ -27,7 +25,7 @@ class ModuleState:
         self.layout = llvm.DataLayout(data_layout)
         self.types = TypeNames()
         self.constants = ConstantWriter(self.types, self.layout)
-        self.folder = Folder(self.constants, None if data_layout else llvm.DataLayout(_USUAL_LAYOUT))
+        self.folder = Folder(self.constants, None if data_layout else llvm.DataLayout(USUAL_LAYOUT))
         self.metadata = Metadata()
         self.debug = DebugInfo(self.metadata)
         self.loops = Loops(self.debug)
