@@ -66,7 +66,11 @@ def test_text_is_that_of_mlir_opt():
     listed = ", ".join(f"0x{bits:X} : {format.name}" for format, bits in cases)
     output = subprocess.check_output(["mlir-opt-22"], input=f"module attributes {{a.b = [{listed}]}} {{}}", text=True)
     printed = [item.split(" : ")[0] for item in re.search(r"\[(.*)\]", output)[1].split(", ")]
-    assert [format.to_text(bits) for format, bits in cases] == printed
+    for (format, bits), theirs in zip(cases, printed, strict=True):
+        if format.width > 64 and "x" not in theirs and format.from_float(float(theirs)) != format.canonical(bits):
+            assert format.from_text(theirs.lstrip("-"), theirs[0] == "-") == format.canonical(bits)
+            theirs = f"0x{format.canonical(bits):X}"  # mlir-opt would misread its own digits
+        assert format.to_text(bits) == theirs
 
 
 def test_what_a_format_cannot_hold_is_not_dropped():

@@ -36,6 +36,8 @@ _TENS: Final[list[int]] = [10**power for power in range(_TABLED)]
 _EXACT_TENS: Final[list[float]] = [float(power) for power in _TENS[:23]]
 _SHORT_EXPONENTS: Final = [f"0e{power:+03}" for power in range(-22, 23)]
 _FLOAT32_LIMIT: Final = 3.4e38
+_LEAST_NORMAL_DOUBLE: Final = 2.2250738585072014e-308
+_LONGEST_WIDE: Final = 600  # digits; Python's `int` may refuse more
 
 _pack_float32: Final = Struct("<f").pack
 _pack_float64: Final = Struct("<d").pack
@@ -237,15 +239,32 @@ class FloatFormat:
         return value
 
     def from_text(self, spelling: str, negative: bool = False) -> int:
-        """The value of a float token. As in MLIR, it is rounded to a double first."""
+        """The value of a float token. As in MLIR it is rounded to a double first, but see `_wide_from_text`."""
         if negative and not self.sign_bit:
             raise Error(f"{self.name} cannot represent negative values")
         value = float(spelling)
+        if self.width > 64:
+            return self._signed(self._wide_from_text(spelling, value), negative)
         return self.from_float(-value if negative else value)
 
+    def _wide_from_text(self, spelling: str, double: float) -> int:
+        """No double stands between where it would lose what MLIR printed, or overflow or underflow."""
+        mantissa, _, exponent = spelling.lower().partition("e")
+        whole, _, fraction = mantissa.partition(".")
+        if len(mantissa) > _LONGEST_WIDE or len(exponent) > len("+4966"):
+            return self.from_float(double)
+        power = int(exponent or "0") - len(fraction)
+        exact = self.round_ratio(False, int(whole + fraction) * _ten(max(power, 0)), _ten(max(-power, 0)), 0)[0]
+        if not _LEAST_NORMAL_DOUBLE <= double < math.inf or self._decimal_text(exact) == spelling:
+            return exact
+        return self.from_float(double)
+
     def to_text(self, bits: int) -> str:
-        """MLIR's spelling: six digits if they identify the value, else all digits, else hexadecimal."""
-        if self.is_finite(bits):
+        """MLIR's spelling: six digits if they identify the value, else all digits, else hexadecimal.
+
+        MLIR reads digits through a double, so what no double holds is in hexadecimal too.
+        """
+        if self.is_finite(bits) and (self.width <= 64 or DOUBLE.convert(bits, self)[1] == OK):
             text = self._decimal_text(bits)
             if text:
                 return "-" + text if self.is_negative(bits) else text

@@ -154,8 +154,11 @@ class ValueParser(TypeParser, ABC):
         letter = match[1] if match else ""
         fits = _FLOAT_LETTERS.get(letter) == type.name and bits >> type.width == 0 if letter else bits >> 64 == 0
         self._require(fits, "this floating point constant", type, at)
-        if letter == "L":  # the low half is written first
-            bits = bits >> 64 | (bits & (1 << 64) - 1) << 64
+        if match and letter == "L":  # the low half is written first, unless there are too few digits for it
+            low, high = (match[2][:16], match[2][16:]) if len(match[2]) >= 16 else ("0", match[2])
+            bits = int(high or "0", 16) << 64 | int(low, 16)
+        elif match and letter == "K":  # the sign and the exponent have the first four digits
+            bits = int(match[2][:4], 16) << 64 | int(match[2][4:] or "0", 16)
         elif not letter and type is not F64:
             bits = self._narrow(bits, type, at)
         return "number", bits
