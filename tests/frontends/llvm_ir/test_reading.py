@@ -144,6 +144,21 @@ def test_cut_off_bitcode():
         from_llvm_ir(b"BC\xc0\xde\x35\x14\x00\x00", "x.bc")
 
 
+def test_bitcode_that_would_end_llvm_is_an_error():
+    binding = pytest.importorskip("llvmlite.binding")
+    good = binding.parse_assembly('@s = constant [2 x i8] c"hi"\ndefine i32 @f(i32 %a) { ret i32 %a }').as_bitcode()
+    assert "llvm.func @f" in str(from_llvm_ir(good))
+    for at in range(12, 60, 6):  # the abbreviations are here
+        with pytest.raises(Error, match=r"x\.bc: error: invalid bitcode"):
+            from_llvm_ir(good[:at] + b"\xff" * 8 + good[at + 8 :], "x.bc")
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_line_ends(end):
+    text = "; comment\n" + SAMPLE
+    assert str(from_llvm_ir(text.replace("\n", end).encode())) == str(from_llvm_ir(text))
+
+
 def damaged(seed):
     choose = random.Random(seed)
     words = re.findall(r"[-\w.%@!$]+:?\s*|\S\s*", SAMPLE)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from brogue.analysis.verifier import verify
 from brogue.dialects.builtin import Module
+from brogue.frontends.llvm_ir import bitcode
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
 from brogue.support.collector import PausedCollector
-from brogue.support.diagnostics import Error, Position
-from brogue.support.extras import import_extra
+from brogue.support.diagnostics import Error
 from brogue.support.limits import allow_deep_recursion
 from brogue.support.source import Source, decode
-
-_BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 
 
 def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: bool = False) -> Module:
@@ -43,7 +41,7 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
     if isinstance(data, str):
         source = Source(name, data.removeprefix("\ufeff"))
     else:
-        source = Source(name, _disassemble(data, name)) if data.startswith(_BITCODE_MAGIC) else decode(name, data)
+        source = Source(name, bitcode.disassemble(data, name)) if data.startswith(bitcode.MAGIC) else decode(name, data)
     allow_deep_recursion()
     with PausedCollector():
         parser = Parser(source)
@@ -54,11 +52,3 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
         except Error as error:
             raise report.relocate(error) from None
     return module, report, source
-
-
-def _disassemble(data: bytes, name: str) -> str:
-    binding = import_extra("llvmlite.binding", "jit", "reading bitcode needs")
-    try:
-        return str(binding.parse_bitcode(data, binding.create_context()))
-    except RuntimeError as error:
-        raise Error(f"invalid bitcode: {str(error).strip().splitlines()[-1]}", Position(name)) from None
