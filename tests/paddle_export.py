@@ -83,6 +83,7 @@ def arithmetic(x, y, prelu, norm):
         *(F.leaky_relu(x, 0.2), F.gelu(x, True), F.softmax(x, 1), paddle.clip(x, -0.5, 0.7)),
         *(x - y, x * y, x / (y**2 + 1), 2 / (x * x + 1), 1 - x, paddle.scale(x, 2.0, 1.0, False)),
         *(x.mean(1), x.mean([1, 2], keepdim=True), x.mean(), x.max(1), x.min(-1)),
+        *(x[:, :1, :1] + paddle.arange(0, end, step, dtype="float32") for end, step in [(0.3, 0.1), (-0.6, -0.2)]),
     ]
 
 

@@ -47,6 +47,19 @@ def unary_model(op, type="tensor<?xf32>"):
     return load(brogue.parse(f"func.func @main(%x: {type}) -> {type} {{ %y = pd.{op} : {type}  return %y : {type} }}"))
 
 
+def test_exp_reaches_the_least_float():
+    x = np.linspace(-110, -80, 301, dtype=np.float32)
+    np.testing.assert_allclose(unary_model("exp %x")(x), np.exp(x.astype(float)), rtol=1e-6, atol=2.0**-149)
+
+
+def test_a_long_sum_stays_accurate():
+    text = """func.func @main(%x: tensor<?xf32>) -> tensor<f32> {
+      %y = pd.reduce_sum %x {dim = array<i64: 0>} : (tensor<?xf32>) -> tensor<f32>
+      return %y : tensor<f32>
+    }"""
+    assert load(brogue.parse(text))(np.full(5_000_003, 0.1, np.float32)) == pytest.approx(500_000.3, rel=2e-5)
+
+
 @pytest.mark.parametrize(
     ("op", "exact"),
     [("exp %x", np.exp), ("tanh %x", np.tanh), ("sigmoid %x", lambda x: 1 / (1 + np.exp(-x)))],

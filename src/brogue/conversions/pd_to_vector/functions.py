@@ -29,26 +29,35 @@ def _polynomial(x: Num, coefficients: Sequence[float]) -> Num:
     return total
 
 
-def _exp(x: Num) -> Num:
-    """2^n e^r, with a small r. Results below 2^-125 are zero, since denormal numbers would slow what follows."""
-    lowest = -125 * log(2)
-    bounded = x.at_least(lowest).at_most(89.0)
-    shifted = bounded.fma(1 / log(2), _ROUNDER)
+def _scaled_exp(x: Num, scale: Num | int) -> Num:
+    """2^(n + scale) e^r, with a small r. The result must not be far below the least normal number."""
+    shifted = x.fma(1 / log(2), _ROUNDER)
     n = shifted - _ROUNDER
-    r = n.fma(_LOG_2_HIGH - log(2), n.fma(-_LOG_2_HIGH, bounded))
+    r = n.fma(_LOG_2_HIGH - log(2), n.fma(-_LOG_2_HIGH, x))
     # 2^128 is no float, so this is half of the power and the series is doubled.
-    half = (shifted.cast(arith.Bitcast, I32) + 126).apply(arith.ShLI, 23).cast(arith.Bitcast, F32)
-    power = _polynomial(r, [2 / factorial(degree) for degree in range(8)]) * half
-    return x.compare("lt", lowest).choose(x.like(0), power)
+    half = (shifted.cast(arith.Bitcast, I32) + (scale + 126)).apply(arith.ShLI, 23).cast(arith.Bitcast, F32)
+    return _polynomial(r, [2 / factorial(degree) for degree in range(8)]) * half
+
+
+def _exp(x: Num) -> Num:
+    """Down to the least denormal number. Underflow is slow, so what gives zero, as a mask does, is not computed."""
+    vanishes, is_negative = x.compare("lt", -150 * log(2)), x.compare("lt", 0)
+    scale = is_negative.cast(arith.ExtUI, I32) * 64
+    power = _scaled_exp(vanishes.choose(x.like(0), x).at_most(89.0), scale)
+    return vanishes.choose(x.like(0), power * is_negative.choose(x.like(2.0**-64), 1))
+
+
+def _one_plus_exp(x: Num) -> Num:
+    return 1 + _scaled_exp(x.at_least(-80.0).at_most(89.0), 0)
 
 
 def _sigmoid(x: Num) -> Num:
-    return 1 / (1 + _exp(-x))
+    return 1 / _one_plus_exp(-x)
 
 
 def _tanh(x: Num) -> Num:
     near_zero = x * _polynomial(x * x, _TANH_SERIES)  # where the other form would cancel
-    return x.apply(math.AbsF).compare("lt", 0.3).choose(near_zero, 1 - 2 / (_exp(x + x) + 1))
+    return x.apply(math.AbsF).compare("lt", 0.3).choose(near_zero, 1 - 2 / _one_plus_exp(x + x))
 
 
 def _gelu(x: Num) -> Num:
@@ -72,6 +81,8 @@ def _cast(x: Num, dtype: np.dtype[Any]) -> Num:
     old, new = x.type.element_type, ELEMENT_TYPES[dtype]
     if old is new:
         return x
+    if x.is_float and bit_width(new) < 32:  # as in Paddle, 200.0 wraps to the i8 -56
+        return x.cast(arith.FPToSI, I32).cast(arith.TruncI, new)
     if x.is_float or new is F32:
         return x.cast(arith.FPToSI if x.is_float else arith.SIToFP, new)
     return x.cast(arith.ExtSI if bit_width(new) > bit_width(old) else arith.TruncI, new)
@@ -94,7 +105,7 @@ FUNCTIONS: Final[dict[str, Callable[..., Num]]] = {
     "leaky_relu": lambda x, slope: x.compare("lt", 0).choose(x * slope, x),
     "hard_sigmoid": lambda x, slope, offset: x.fma(slope, offset).at_least(0).at_most(1),
     "hard_swish": lambda x: x * x.fma(1 / 6, 0.5).at_least(0).at_most(1),
-    "swish": lambda x: x / (1 + _exp(-x)),
+    "swish": lambda x: x / _one_plus_exp(-x),
     "sigmoid": _sigmoid,
     "tanh": _tanh,
     "gelu": _gelu,

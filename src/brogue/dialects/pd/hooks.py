@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, isfinite, prod
+from math import ceil, inf, isfinite, prod
 from typing import TYPE_CHECKING, Any
 
 from brogue.dialects.pd.sizes import (
@@ -19,11 +19,12 @@ from brogue.dialects.pd.sizes import (
     shapes_agree,
     spelled,
 )
+from brogue.ir.attributes import FloatAttr
 from brogue.ir.building import create
 from brogue.ir.core import Operation
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import DYNAMIC, I1, I64, IntegerType, RankedTensorType
+from brogue.ir.types import DYNAMIC, F32, I1, I64, FloatType, IntegerType, RankedTensorType
 from brogue.ods import Hooks
 from brogue.rewrite.behaviour import constant_of
 
@@ -390,6 +391,15 @@ class _Range(_Shaped):
         if len(known) < 3:
             return (DYNAMIC,)
         start, end, step = known
-        if not step or not isfinite(count := (end - start) / step) or count >= 1 << 62:
+        count = _steps(start, end, step, self._element_type()) if step else inf
+        if not isfinite(count) or count >= 1 << 62:
             raise self.error("never reaches its end")
         return (max(ceil(count), 0),)
+
+
+def _steps(start: float, end: float, step: float, type: Type) -> float:
+    """Paddle counts in the type of the elements: a double would find a fourth f32 step of 0.1 before 0.3."""
+    if not isinstance(type, FloatType):
+        return -((start - end) // step)
+    held = type if type.width > 32 else F32
+    return FloatAttr(FloatAttr(end - start, held).value / step, held).value

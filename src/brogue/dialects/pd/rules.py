@@ -36,6 +36,13 @@ def _slice(op: Any, x: Any, *bounds: Any) -> Any:
     return x[tuple(parts.get(axis, slice(None)) for axis in range(x.ndim))]
 
 
+def _range(op: Any, start: Any, end: Any, step: Any) -> Any:
+    """Paddle adds the step again and again, so its roundings add up."""
+    terms = np.full(op.result.type.shape, step, np.float32 if step.dtype == np.float16 else step.dtype)
+    terms[:1] = start
+    return np.add.accumulate(terms)
+
+
 _COMPUTE: dict[str, Any] = {
     "pd.elementwise_add": _binary(np.add),
     "pd.elementwise_sub": _binary(np.subtract),
@@ -53,7 +60,7 @@ _COMPUTE: dict[str, Any] = {
     "pd.concat": lambda op, *inputs: np.concatenate(inputs, op.axis),
     "pd.slice": _slice,
     "pd.expand_v2": lambda op, x, *shape: np.broadcast_to(x, op.result.type.shape),
-    "pd.range": lambda op, start, end, step: start + step * np.arange(op.infer_types()[0].shape[0]),
+    "pd.range": _range,
 }
 
 

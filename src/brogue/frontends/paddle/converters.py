@@ -8,7 +8,7 @@ from typing import Any
 from brogue.dialects import pd
 from brogue.dialects.pd.sizes import Tensor, known_elements, lined_up, product
 from brogue.frontends.paddle.call import Call
-from brogue.ir.types import DYNAMIC, I32, I64, FloatType
+from brogue.ir.types import DYNAMIC, I1, I32, I64
 from brogue.support.diagnostics import Error
 
 Converter = Callable[[Call], Tensor | list[Tensor]]
@@ -103,10 +103,11 @@ def _power(c: Call) -> Tensor:
     exponent = c.get("factor" if c.kind == "pow" else "Y", float)
     if abs(exponent) not in (0.5, 1, 2, 3, 4) or c.get("axis", int, -1) != -1:
         raise Error(f"the exponent {exponent} is not supported")
-    result = x = c.emit(pd.Sqrt, c["X"]) if abs(exponent) == 0.5 else c["X"]
+    x = c.emit(pd.Abs, c.emit(pd.Sqrt, c["X"])) if abs(exponent) == 0.5 else c["X"]  # the root of -0 has a sign
+    result = x = x if exponent > 0 else _reciprocal(c, x)  # first, or the power might overflow on its way
     for _ in range(int(abs(exponent)) - 1):
         result = c.emit(pd.ElementwiseMul, result, x)
-    return result if exponent > 0 else _reciprocal(c, result)
+    return result
 
 
 @_converts("elu")
@@ -127,7 +128,9 @@ def _prelu(c: Call) -> Tensor:
 @_converts("scale")
 def _scale(c: Call) -> Tensor:
     scale, bias = c.get("scale", float, 1.0), c.get("bias", float, 0.0)
-    return c.emit(pd.Scale, c["X"], scale, bias if c.get("bias_after_scale", bool, True) else bias * scale)
+    if c.get("bias_after_scale", bool, True):
+        return c.emit(pd.Scale, c["X"], scale, bias)
+    return c.emit(pd.Scale, c.emit(pd.Scale, c["X"], 1.0, bias), scale, 0.0)
 
 
 @_converts("dropout")
@@ -229,7 +232,7 @@ def _softmax(c: Call) -> Tensor:
 @_converts("reduce_sum reduce_mean reduce_max reduce_min")
 def _reduction(c: Call) -> Tensor:
     x, axes = c["X"], c.integers("dim", [])
-    is_count = c.kind == "reduce_sum" and not isinstance(x.type.element_type, FloatType)
+    is_count = c.kind == "reduce_sum" and x.type.element_type in (I1, I32)
     x = c.cast(x, c.dtype("out_dtype", I64 if is_count else x.type.element_type))
     if c.get("reduce_all", bool, False) or not axes:
         axes = list(range(x.type.rank))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, isqrt
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from brogue.ir.types import INDEX
 
 _FLOAT_KINDS: Final = {"add": "add", "max": "maximumf", "min": "minimumf"}
 _INTEGER_KINDS: Final = {"add": "add", "max": "maxsi", "min": "minsi"}
+_LONGEST_RUN: Final = 256
 
 
 class Reduce(NamedTuple):
@@ -39,7 +40,7 @@ class Reduce(NamedTuple):
         neutral, combine = {"add": 0, "max": lowest, "min": highest}[self.function], FUNCTIONS[self.function]
         kind = (_FLOAT_KINDS if is_float else _INTEGER_KINDS)[self.function]
 
-        def over(first: int, vectors: int, width: int) -> Num:
+        def over(first: Index, vectors: int, width: int) -> Num:
             def add(at: Index, totals: list[Num]) -> list[Num]:
                 lanes, row = Lanes(first + at * width, width, True), Row(item)
                 term = code.evaluate(self.terms, lambda v: code.reader(v, v.axes[1], lanes)(row.offset(v)))
@@ -47,8 +48,19 @@ class Reduce(NamedTuple):
 
             return code.fold(0, vectors, [code.splat(neutral, self.dtype, width)], add)[0]
 
+        def in_runs(vectors: int) -> Num:
+            """Each run has a total of its own, since one that has grown large rounds away much of each term."""
+            run = isqrt(vectors)
+            runs, spare = divmod(vectors, run)
+
+            def add(at: Index, totals: list[Num]) -> list[Num]:
+                return [totals[0] + over(at * (run * self.width), run, self.width)]
+
+            return code.fold(0, runs, [over(runs * run * self.width, spare, self.width)], add)[0]
+
         whole, rest = divmod(self.length, self.width)
-        lanes = over(0, whole, self.width)
+        is_long_sum = is_float and self.function == "add" and whole > _LONGEST_RUN
+        lanes = in_runs(whole) if is_long_sum else over(0, whole, self.width)
         total = code.emit(vector.Reduction(kind, lanes.value, result_types=[lanes.type.element_type])).spread(1)
         if rest:
             total = combine(total, over(whole * self.width, rest, 1))
