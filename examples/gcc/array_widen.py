@@ -13,8 +13,9 @@ takes the last few bytes, or stops at once on the mismatch. So all that follows 
 
 The test may also be `<`, and the step may come last, as in `while (len < limit && a[len] == b[len]) len++;`.
 
-It reads nothing at or past `limit`, but up to 7 bytes past a mismatch. So it assumes, as match finders do, that both
-arrays can be read up to `limit`. Do not use it on code that relies on a mismatch to stop before an array's end.
+An array may end right after a mismatch. So, like the C library's `strcmp`, the wide loop loads a word only if it lies
+in the page of its first byte, which the program reads anyway. It is two loops: the outer one works out the room up to
+`limit` and the ends of the pages, and the inner one takes the words in it. The last bytes of a page go one by one.
 """
 
 from itertools import product
@@ -44,6 +45,8 @@ from brogue.frontends import gcc
 from brogue.rewrite import Rewriter, effects_of
 
 WORD = IntegerType(64, signed=False)
+BYTE = IntegerType(8, signed=False)
+PAGE = 4096  # bytes; no page is smaller
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 
@@ -153,9 +156,11 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
         return
     loop.op.dont_vectorize = True
     rewriter = Rewriter(tail.terminator)
-    start, advance, mismatch = (rewriter.add_block(function.body, types, tail) for types in ([type], [], []))
+    start, words, advance, resume, mismatch, page_end = (
+        rewriter.add_block(function.body, types, tail) for types in ([type], [WORD], [], [WORD], [], [])
+    )
     preheader.terminator.set_successor(0, start)
-    [length] = start.arguments
+    [length], [offset], [matched] = start.arguments, words.arguments, resume.arguments
     copies = {found.counter: length}
 
     def number(value: int, like: Value) -> Value:
@@ -172,9 +177,8 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
             rewriter.clone(value.op, copies)
         return copies.get(value, value)
 
-    def load_word(place: Value) -> Value:
-        address = Address(copy(place)).result
-        return compute("Copy", MemRef(address, constant(0, WORD).result, result_types=[WORD]).result)
+    def load(address: Value, type: IntegerType) -> Value:
+        return compute("Copy", MemRef(address, constant(0, WORD).result, result_types=[type]).result)
 
     def advanced(count: Value) -> Value:
         """`len + count`, which wraps: so may a `short`."""
@@ -182,28 +186,47 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
         return compute("Nop", compute("Plus", *addends), to=type)
 
     def go_on_if(code: str, left: Value, right: Value) -> None:
-        block = function.body.insert(Block(), advance)
+        block = function.body.insert(Block(), words)
         rewriter.insert(Condition(code, left, right, block, tail, false_arguments=[length]))
         rewriter.point_at_end(block)
+
+    def distance(low: Value, high: Value) -> Value:
+        unsigned = IntegerType(low.type.width, signed=False)
+        return compute("Nop", compute("Minus", *(compute("Nop", each, to=unsigned) for each in (high, low))), to=WORD)
 
     rewriter.point_at_end(start)
     first, compared, limit = copy(found.position), copy(found.compared), copy(found.limit)
     go_on_if("lt", compared, limit)
+    room = distance(compared, limit)
     if limit.type is not type:  # `len` might wrap around before it reaches `limit`
-        go_on_if("lt", first, number((1 << type.width - type.signed) - 8, first))
-    unsigned = IntegerType(limit.type.width, signed=False)
-    left = compute("Minus", compute("Nop", limit, to=unsigned), compute("Nop", compared, to=unsigned))
-    go_on_if("ge", left, number(8, left))
-    difference = compute("BitXOR", *map(load_word, found.places))
+        room = compute("Min", room, distance(first, number((1 << type.width - type.signed) - 1, first)))
+    go_on_if("ge", room, number(8, room))
+    addresses = [compute("Copy", Address(copy(place)).result) for place in found.places]
+    for address in addresses:
+        in_page = compute("BitAND", compute("Nop", address, to=WORD), number(PAGE - 1, room))
+        room = compute("Min", room, compute("Minus", number(PAGE, room), in_page))
+    last = compute("Minus", room, number(8, room))
+    rewriter.insert(Condition("ge", room, number(8, room), words, page_end, true_arguments=[number(0, room)]))
+
+    rewriter.point_at_end(words)
+    difference = compute("BitXOR", *(load(compute("PtrPlus", each, offset), WORD) for each in addresses))
     rewriter.insert(Condition("eq", difference, number(0, difference), advance, mismatch))
 
     rewriter.point_at_end(advance)
-    rewriter.insert(FallThrough(start, [advanced(number(8, length))]))
+    further = compute("Plus", offset, number(8, offset))
+    rewriter.insert(Condition("le", further, last, words, resume, true_arguments=[further], false_arguments=[further]))
+
+    rewriter.point_at_end(page_end)
+    pair = [load(each, BYTE) for each in addresses]
+    rewriter.insert(Condition("eq", *pair, resume, tail, true_arguments=[number(1, room)], false_arguments=[length]))
+
+    rewriter.point_at_end(resume)
+    rewriter.insert(FallThrough(start, [advanced(matched)]))
 
     rewriter.point_at_end(mismatch)
     count = "__builtin_clzll" if gcc.current_unit().is_big_endian else "__builtin_ctzll"
-    bits = rewriter.insert(Call(count, [difference], result_types=[IntegerType(32)])).result
-    rewriter.insert(FallThrough(tail, [advanced(compute("Rshift", bits, number(3, bits)))]))
+    bits = compute("Nop", rewriter.insert(Call(count, [difference], result_types=[IntegerType(32)])).result, to=WORD)
+    rewriter.insert(FallThrough(tail, [advanced(compute("Plus", offset, compute("Rshift", bits, number(3, bits))))]))
 
 
 # The optimizations have tidied the loop, and none has rotated it. Some loops are plain to see only after inlining.

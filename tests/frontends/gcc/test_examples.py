@@ -78,6 +78,28 @@ def test_the_widened_loop_gives_the_same_answers(tmp_path, flags):
     assert run("./a.out", folder=tmp_path).stdout == "all agree\n"
 
 
+def test_the_widened_loop_stops_where_an_array_ends(tmp_path):
+    (tmp_path / "f.c").write_text("""
+        #include <string.h>
+        #include <sys/mman.h>
+        static unsigned match(const char *a, const char *b, unsigned len, unsigned limit) {
+          while (++len != limit) if (a[len] != b[len]) break;
+          return len;
+        }
+        int main(int count, char **arguments) {
+          static char other[9000];
+          char *end = (char *)mmap(0, 3 * 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + 8192;
+          mprotect(end, 4096, PROT_NONE);
+          end[-1] = 1;
+          for (unsigned size = 2; size <= 8192; size++)
+            if (match(end - size, other, 0, 9000) + match(other, end - size, 0, 9000) != 2 * size - 2) return 1;
+          char small[4] = {0, 0, 0, count};
+          __builtin_printf("%u", match(small, other, 0, 9000));
+        }""")
+    assert "widened" in cc(tmp_path, EXAMPLES / "array_widen.py", "-O2", "-fchecking", "f.c").stderr
+    assert run("./a.out", folder=tmp_path).stdout == "3"
+
+
 @pytest.mark.compiled_only
 @pytest.mark.needs("make")
 def test_lua(tmp_path, request):
