@@ -1,4 +1,4 @@
-// RUN: brogue opt /dev/null >&- 2>&-
+// RUN: brogue opt /dev/null -o /dev/null >&- 2>&-
 // RUN: brogue opt %s --no-implicit-module --allow-unregistered-dialect --verify-roundtrip | filecheck %s --check-prefix=PLAIN
 // RUN: brogue opt %s --allow-unregistered-dialect --mlir-elide-elementsattrs-if-larger=2 --mlir-print-local-scope | filecheck %s --check-prefix=ELIDED
 // RUN: brogue opt %s --allow-unregistered-dialect --mlir-print-elementsattrs-with-hex-if-larger=2 --mlir-use-nameloc-as-prefix | filecheck %s --check-prefix=NAMED

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 
+from brogue.cli.descendants import ending_together
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.frontends.gcc.driver import Job, compile_with
-from brogue.frontends.gcc.toolchain import default_command
+from brogue.frontends.gcc.languages import default_command
 from brogue.support.diagnostics import Error
+from brogue.support.response_files import expand
 from brogue.support.source import read_bytes
 
 FLAGS = {
@@ -50,7 +52,7 @@ def _job(line: CommandLine) -> Job:
 
 def main(arguments: list[str]) -> int:
     own, theirs = _split(arguments)
-    line = CommandLine(FLAGS, own)
+    line = CommandLine(FLAGS, expand(own))
     if line.is_on("help") or not arguments:
         print(line.help("usage: brogue cc [FLAGS] -- GCC'S ARGUMENTS"))
         return 0
@@ -58,4 +60,6 @@ def main(arguments: list[str]) -> int:
     if line.files:
         raise Error(f"'{line.files[0]}' stands before `--`; GCC's arguments go after it")
     compiler = line.value("compiler")
-    return compile_with(_job(line), [compiler, *theirs] if compiler else default_command(theirs), report)
+    job, command = _job(line), [compiler, *theirs] if compiler else default_command(theirs)
+    with ending_together():
+        return compile_with(job, command, report)

@@ -95,7 +95,7 @@ def _read(source: Source) -> list[_Expectation]:
     found: list[_Expectation] = []
     waiting: list[_Expectation] = []  # for the next line that is not itself an expectation
     last_plain = 1
-    for number, text in enumerate(source.text.split("\n"), 1):
+    for number, text in enumerate(re.split("\r\n?|\n", source.text), 1):
         comment = re.search(_COMMENT, text.rstrip()) if "expected-" in text else None
         if comment is None:
             for expectation in waiting:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]  # `signal` takes long to import
 import gc
 import os
 import sys
@@ -9,9 +10,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from brogue.cli.streams import check_standard_streams
 from brogue.cli.terminal import report
 from brogue.ir import core
 from brogue.support.diagnostics import Error
+from brogue.support.response_files import expand
 from brogue.support.spelling import suggestion
 from brogue.support.version import VERSION
 
@@ -45,7 +48,8 @@ def main(arguments: list[str]) -> int:
         elif command in ("-version", "--version"):
             print(version())
         elif command in COMMANDS:
-            return int(import_module(f"brogue.cli.{command}").main(arguments[1:]))
+            rest = arguments[1:] if command == "cc" else expand(arguments[1:])  # GCC reads its own
+            return int(import_module(f"brogue.cli.{command}").main(rest))
         else:
             raise Error(f"unknown command '{command}'{suggestion(command, COMMANDS)}")
     except Error as error:
@@ -54,20 +58,29 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except Error as error:
+        report(error.diagnostics)
+    sys.stderr.flush()
+
+
 def run() -> NoReturn:
     """The console script. It skips the collector and the interpreter's teardown, which only free memory."""
     gc.disable()
-    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, stream) is None:  # closed by the caller; the next file to be opened would take its place
-            setattr(sys, stream, open(os.devnull, mode))
+    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # Python's handler would wait for LLVM and for compiled code
+    streams = check_standard_streams()
     with suppress(ImportError):  # it is built with the compiled core, on Linux
         import_module("brogue.cli.huge_pages")
     try:
         status = main(sys.argv[1:])
-        sys.stdout.flush()
-        sys.stderr.flush()
+        _flush()
+    except Error:  # standard error itself failed
+        status = 1
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:
         status = _BROKEN_PIPE
-    os._exit(status)
+    os._exit(status or int(any(stream.has_failed for stream in streams)))

@@ -56,7 +56,7 @@ def _verify_round_trips(op: Operation, context: Context) -> None:
             raise op.error(f"failed to parse {form} content back, cannot verify round-trip", named=False).followed_by(
                 error
             ) from None
-        before, after = (print_op(each, exact).splitlines() for each in (op, copy))
+        before, after = (print_op(each, exact).split("\n") for each in (op, copy))
         if before != after:
             old, new = next(pair for pair in zip([*before, ""], [*after, ""], strict=False) if pair[0] != pair[1])
             failure = op.error(f"{form} roundTrip testing roundtripped module differs from reference", named=False)

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from brogue.cli import inputs, run_model
 from brogue.cli.flags import CommandLine, Flag
@@ -48,15 +53,33 @@ def _format(value: float | int | None) -> str:
     return f"{value:e}\n".replace("inf", "INF") if not math.isnan(value) else "nan\n"
 
 
+@contextmanager
+def _as_c_program() -> Iterator[None]:
+    """Compiled code ignores what `printf` returns. So a closed pipe ends it, and other failures are told after."""
+    library = ctypes.CDLL(None)
+    before = signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        yield
+        flush_c_output()
+    finally:
+        signal.signal(signal.SIGPIPE, before)
+    for name, title in (("stdout", "output"), ("stderr", "error")):
+        if sys.platform == "linux" and library.ferror(ctypes.c_void_p.in_dll(library, name)):
+            raise Error(f"cannot write all that the program printed to standard {title}")
+
+
 def _run(part: Input, line: CommandLine) -> bytes:
     module = part.read_mlir(line, inputs.context_from(line))
     name = line.value("e") or "main"
     _check_entry(module, name, line.value("entry-point-result"))
     libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
-    executable = Executable(*compile_entries(module, inputs.optimization_level(line, 0), [name]), libraries, {})
-    print(_format(executable[name]()), end="", flush=True)
-    executable._unload()
-    flush_c_output()
+    compiled = compile_entries(module, inputs.optimization_level(line, 0), [name])
+    with _as_c_program():
+        executable = Executable(*compiled, libraries, {})
+        result = executable[name]()
+        flush_c_output()
+        print(_format(result), end="", flush=True)
+        executable._unload()
     return b""
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 from typing import Any
 
 from brogue.cli import inputs
@@ -55,5 +56,6 @@ def run(line: CommandLine) -> int:
             numpy.save(file := io.BytesIO(), result)
             write_output(targets[at], file.getvalue())
         else:
-            print(result)
+            with numpy.printoptions(threshold=sys.maxsize, floatmode="unique"):  # no element or digit is left out
+                print(result)
     return 0

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from bisect import bisect_right
-from typing import Final
+from importlib import import_module
+from typing import Any, Final
 
 from brogue.support.diagnostics import Error, Position
 
@@ -50,10 +51,11 @@ class Source:
         starts = self._line_starts
         if not starts:
             starts.append(0)
-            found = self.text.find("\n")
+            text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
+            found = text.find("\n")
             while found >= 0:
                 starts.append(found + 1)
-                found = self.text.find("\n", found + 1)
+                found = text.find("\n", found + 1)
         return starts
 
 
@@ -63,11 +65,25 @@ def position_in(file: str, line: int, column: int) -> Position:
     return Position(file, line, column, None if source is None else source.line_text(line))
 
 
+def _read_standard_input() -> bytes:
+    """To its end. From a pipe that the caller made non-blocking, one read gives only what has come so far."""
+    stream: Any = sys.stdin.buffer
+    parts: list[bytes] = []
+    while (part := stream.read()) != b"":
+        if part is None:
+            import_module("select").select([stream], [], [])
+            continue
+        parts.append(part)
+        if stream.isatty():  # there, each read wants an end of its own
+            break
+    return b"".join(parts)
+
+
 def read_bytes(path: str) -> bytes:
     """The content of a file, or of standard input for `-`."""
-    if path == "-":
-        return sys.stdin.buffer.read()
     try:
+        if path == "-":
+            return _read_standard_input()
         with open(path, "rb") as file:
             return file.read()
     except OSError as error:

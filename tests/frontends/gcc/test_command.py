@@ -80,3 +80,24 @@ def test_a_parallel_make_builds_the_bridge_once(tmp_path):
 def test_mistakes_in_the_flags(tmp_path, arguments, message):
     done = run("brogue", "cc", *arguments.split(), folder=tmp_path, check=False)
     assert done.returncode == 1 and message in done.stderr
+
+
+@pytest.mark.parametrize("arguments", ["@link.rsp", "-L. -lprogram", "thin.a", "new.obj", "-Wl,new.obj", "sine.o"])
+def test_it_links_what_gxx_links(tmp_path, arguments):
+    (tmp_path / "new.cc").write_text("int main() { return *new int(0); }")
+    (tmp_path / "sine.c").write_text('extern "C" double sin(double); int main(int n, char **) { return sin(n) > 1; }')
+    (tmp_path / "link.rsp").write_text('"new.obj"\r\n')
+    build = "g++ -c new.cc -o new.obj && g++ -c sine.c && ar rc libprogram.a new.obj && ar rcT thin.a new.obj"
+    run("sh", "-c", build, folder=tmp_path)
+    run("brogue", "cc", "--", *arguments.split(), folder=tmp_path)
+    assert run("./a.out", folder=tmp_path).returncode == 0
+
+
+def test_sources_of_one_name_keep_their_dumps(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "x.c").write_text(f"int {name}(void) {{ return 1; }}")
+    for name in "aba":
+        run("brogue", "cc", "--dump", ".", "--", "-c", f"{name}/x.c", folder=tmp_path)
+    found = {path.name: next(brogue.read(path).walk(Function)).func_name for path in tmp_path.glob("*.mlir")}
+    assert found == {"x.c.mlir": "a", "x.c.2.mlir": "b"}

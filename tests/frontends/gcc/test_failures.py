@@ -1,6 +1,7 @@
 """Whatever goes wrong, the compile ends with a message, a failing status and no object."""
 
 import os
+import signal
 import subprocess
 
 import pytest
@@ -153,3 +154,54 @@ def test_missing_headers_say_what_to_install(tmp_path):
     (tmp_path / "bare-gcc").chmod(0o755)
     done = run("brogue", "cc", "--dump=x", "--compiler=./bare-gcc", "--", "-c", "x.c", folder=tmp_path, check=False)
     assert done.returncode == 1 and "apt install gcc-12-plugin-dev" in done.stderr
+
+
+WATCH_STORES = """
+@gcc.after("ssa")
+def watch(function):
+    for op in list(function.walk(Assign)):
+        if op.destination is not None:
+            Rewriter(op).insert(Call("on_store", [Address(op.destination).result], result_types=[]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("declaration", "store", "message"),
+    [
+        ("", 'register int r asm("rbx") = c; asm("" : "+r"(r));', "the register variable 'r'"),
+        ('register long g asm("r12");', "g = c;", "the register variable 'g'"),
+        ("", 'register struct { int a, b; } r asm("rbx"); r.b = c; asm("" :: "r"(r));', "the register variable 'r'"),
+        ("struct { int a : 3, b : 5; } s;", "s.b = c;", "the bit field 'b'"),
+        ('struct __attribute__((scalar_storage_order("big-endian"))) { int a; } s;', "s.a = c;", "a scalar with"),
+    ],
+)
+def test_an_address_that_does_not_exist(tmp_path, declaration, store, message):
+    printed = failure(tmp_path, WATCH_STORES, f"{declaration}\nvoid f(int c) {{\n{store}\n}}")
+    assert printed.startswith("input.c:3:") and f"error: cannot take the address of {message}" in printed
+
+
+def test_a_file_of_the_plugin_on_a_full_disk(tmp_path):
+    plugin = "log = open('/dev/full', 'w')\ngcc.after('ssa')(lambda function: log.write('seen'))"
+    done = compile_with(tmp_path, plugin, SOURCE, "-c", check=False)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "brogue: error: cannot write to '/dev/full': No space left on device\n",
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("flags", [[], ["--dump", "ir.mlir"]])
+def test_a_signal_leaves_no_process(tmp_path, number, flags):
+    os.mkfifo(tmp_path / "slow.h")
+    (tmp_path / "a.c").write_text('#include "slow.h"')
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}, "start_new_session": True}
+    command = ["brogue", "cc", *flags, "--", "-c", "a.c"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=restore, **options) as process:
+        with open(tmp_path / "slow.h", "w"):  # opens once cc1 is waiting for it
+            process.send_signal(number)
+            assert process.wait() == -number
+            with pytest.raises(ProcessLookupError):
+                os.killpg(process.pid, 0)
+        assert process.stderr.read() == b""
+    assert sorted(os.listdir(tmp_path)) == ["a.c", "slow.h"]

@@ -9,7 +9,7 @@ import sys
 from _io import _IOBase
 from _signal import SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found]  # `signal` takes long to import
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Final, NoReturn
 
@@ -34,15 +34,23 @@ class Job:
         return Hook(function, *self.dump_at, instance=1)
 
 
-def _finish_plugins() -> None:
-    """What the interpreter's teardown, which the child skips, would do for a plugin."""
+def _finish_plugins() -> list[Diagnostic]:
+    """What the interpreter's teardown, which the child skips, would do for a plugin. Returns the writes that failed."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()  # this also ends the workers of `concurrent.futures`
     atexit._run_exitfuncs()
+    failures: dict[str, None] = {}  # a file is met once for each of its layers
     for each in [*gc.get_objects(), sys.stderr, sys.stdout]:
-        if isinstance(each, _IOBase) and not each.closed:
-            with suppress(OSError):
+        try:
+            if isinstance(each, _IOBase):
                 each.flush()
+        except (ValueError, BrokenPipeError):  # it is closed, or its reader has gone
+            pass
+        except OSError as error:
+            failures[f"cannot write to '{getattr(each, 'name', 'a file')}': {error.strerror}"] = None
+        except Error as error:
+            failures[error.message] = None
+    return [Diagnostic("error", message) for message in failures]
 
 
 def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnostic]], None]) -> NoReturn:
@@ -62,7 +70,9 @@ def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnost
         import_module("traceback").print_exc()
     finally:
         try:
-            _finish_plugins()
+            if failures := _finish_plugins():
+                status = _REPORTED
+                report(failures)
         finally:
             os._exit(status)
 

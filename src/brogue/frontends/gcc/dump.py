@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
+from contextlib import ExitStack, suppress
 
 from brogue.attributes import ArrayAttr, StringAttr, TypeAttr
 from brogue.dialects.builtin import Module
@@ -11,6 +13,7 @@ from brogue.files import to_text
 from brogue.frontends.gcc.hooks import Unit
 from brogue.ir.core import Block, Operation, Region
 from brogue.support.output import encode, write_output
+from brogue.support.source import read_bytes
 
 
 def _module(ops: list[Operation]) -> Module:
@@ -18,6 +21,21 @@ def _module(ops: list[Operation]) -> Module:
     for op in ops:
         body.append(op)
     return Module(regions=[Region([body])])
+
+
+def _write_into(folder: str, source: str, data: bytes) -> None:
+    """Sources of one name in different folders get `x.c.mlir`, `x.c.2.mlir` and so on."""
+    stem, mark = os.path.join(folder, os.path.basename(source)), encode(f"Plugin.source = {StringAttr(source)}")
+    with ExitStack() as locked:
+        with suppress(OSError):  # not every file system has locks
+            descriptor = os.open(folder, os.O_RDONLY)
+            locked.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)  # for `make -j`
+        path, number = f"{stem}.mlir", 1
+        while os.path.isfile(path) and mark not in read_bytes(path):
+            number += 1
+            path = f"{stem}.{number}.mlir"
+        write_output(path, data)
 
 
 class Dump:
@@ -39,9 +57,8 @@ class Dump:
         module.set_attribute("Plugin.source", StringAttr(unit.name))
         if structs := unit.structs:  # a pointer only names its struct
             module.set_attribute("Plugin.structs", ArrayAttr([TypeAttr(struct) for struct in structs]))
+        if os.path.isdir(self._path):
+            _write_into(self._path, unit.name, encode(to_text(module) + "\n"))
+            return
         self._units.append(module)
-        path = self._path
-        if os.path.isdir(path):
-            path = os.path.join(path, os.path.basename(unit.name) + ".mlir")
-            self._units.clear()
-        write_output(path, encode(to_text(_module(self._units) if len(self._units) > 1 else module) + "\n"))
+        write_output(self._path, encode(to_text(_module(self._units) if len(self._units) > 1 else module) + "\n"))

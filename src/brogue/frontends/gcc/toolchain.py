@@ -1,4 +1,4 @@
-"""Chooses the compiler for a command line, and builds the bridge for it."""
+"""Starts a compiler, and builds the bridge for it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import sys
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Final
 
@@ -17,8 +17,6 @@ from brogue.support.diagnostics import Error
 BRIDGE_NAME: Final = "brogue_bridge"
 _SOURCES: Final = os.path.join(os.path.dirname(__file__), "bridge")
 _BUILD_FLAGS: Final = ["-std=gnu++17", "-shared", "-fPIC", "-fno-rtti", "-O1", "-w"]
-_CXX_SUFFIXES: Final = tuple(".cc .cp .cxx .cpp .CPP .c++ .C .ii .hh .hpp .hxx".split())
-_NO_LINK: Final = frozenset("-c -S -E -M -MM -fsyntax-only".split())
 
 
 def spawn(command: Sequence[str], **options: object) -> int:
@@ -47,26 +45,6 @@ def _content(path: str) -> bytes:
         return file.read()
 
 
-def _holds_cxx(path: str) -> bool:
-    """Whether an object or an archive has mangled symbols."""
-    if not path.endswith((".o", ".a")) or not os.path.isfile(path):
-        return False
-    content = _content(path)
-    return b"\0_Z" in content or b"__gxx_personality" in content
-
-
-def default_command(arguments: Sequence[str]) -> list[str]:
-    """gcc or g++, with these arguments. g++ would compile C sources as C++, so a mixture goes to gcc."""
-    inputs = [each for each, previous in zip(arguments, ["", *arguments], strict=False) if previous != "-o"]
-    links = _NO_LINK.isdisjoint(arguments)
-    is_cxx = any(each.endswith(_CXX_SUFFIXES) or each in ("c++", "-xc++") for each in inputs)
-    if not is_cxx and not (links and any(map(_holds_cxx, inputs))):
-        return ["gcc", *arguments]
-    if not any(each.endswith((".c", ".i")) for each in inputs):
-        return ["g++", *arguments]
-    return ["gcc", *arguments, *(["-shared-libgcc", "-lstdc++", "-lm"] if links else [])]
-
-
 def _plugin_headers(compiler: str) -> str:
     headers = os.path.join(_run([compiler, "-print-file-name=plugin"])[1], "include")
     if os.path.isabs(headers) and os.path.isfile(os.path.join(headers, "plugin-version.h")):
@@ -85,10 +63,14 @@ def _build(headers: str, path: str) -> None:
         succeeded, printed = _run(["g++", *_BUILD_FLAGS, f"-I{headers}", f"{_SOURCES}/bridge.cc", "-o", scratch])
     except Error as missing:
         raise missing.note("the bridge to GCC is C++; on Debian or Ubuntu: apt install g++") from None
-    if not succeeded:
-        error = Error(f"the bridge, which is written for GCC 12, does not compile against {headers}")
-        raise error.note("\n".join(printed.splitlines()[:20]))
-    os.replace(scratch, path)
+    else:
+        if not succeeded:
+            error = Error(f"cannot build the bridge, which is written for GCC 12, against {headers}")
+            raise error.note("\n".join(printed.splitlines()[:20]))
+        os.replace(scratch, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(scratch)
 
 
 def bridge_for(compiler: str, cleanup: ExitStack) -> str:

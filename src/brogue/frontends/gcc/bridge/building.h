@@ -63,7 +63,23 @@ protected:
     return wide_int_to_tree(type, wide_int::from(wide_int::from_array(halves, 2, 128), TYPE_PRECISION(type), SIGNED));
   }
 
-  static tree with_flags_set(tree address) {
+  // GCC's front ends refuse these, so its later passes and its checks do not expect them.
+  void require_address(tree place) {
+    auto spelled = [](tree decl) { return std::string(name_of(decl)); };
+    if (TREE_CODE(place) == WITH_SIZE_EXPR) fail("cannot take the address of a place together with its size");
+    if (!AGGREGATE_TYPE_P(TREE_TYPE(place)) && reverse_storage_order_for_component_p(place))
+      fail("cannot take the address of a scalar with reverse storage order");
+    for (; handled_component_p(place); place = TREE_OPERAND(place, 0)) {
+      if (TREE_CODE(place) == BIT_FIELD_REF) fail("cannot take the address of a range of bits");
+      tree field = TREE_CODE(place) == COMPONENT_REF ? TREE_OPERAND(place, 1) : NULL_TREE;
+      if (field && DECL_BIT_FIELD(field)) fail("cannot take the address of the bit field '" + spelled(field) + "'");
+    }
+    if (VAR_P(place) && DECL_HARD_REGISTER(place))
+      fail("cannot take the address of the register variable '" + spelled(place) + "'");
+  }
+
+  tree with_flags_set(tree address) {
+    require_address(TREE_OPERAND(address, 0));
     recompute_tree_invariant_for_addr_expr(address);
     return address;
   }
