@@ -64,6 +64,8 @@ SINGLE_BLOCK: Final = Trait("SingleBlock", verify=_verify_single_block, stage=ST
 NO_TERMINATOR: Final = Trait("NoTerminator", stage=STRUCTURAL)
 NO_REGION_ARGUMENTS: Final = Trait("NoRegionArguments", verify=_verify_no_region_arguments, stage=STRUCTURAL)
 ISOLATED_FROM_ABOVE: Final = Trait("IsIsolatedFromAbove", verify_regions=_verify_isolated)
+WRAPS_AN_OP: Final = Trait("WrapsAnOp")
+"""For an op whose region says what it computes, and must keep that op even if an equal one stands outside."""
 GRAPH_REGIONS: Final = Trait("HasOnlyGraphRegion")
 AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
 AFFINE_SCOPE: Final = Trait("AffineScope")

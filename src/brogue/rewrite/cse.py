@@ -12,6 +12,7 @@ from typing import final
 from brogue.analysis.dominance import DominatorTree, is_graph_region
 from brogue.ir.core import Block, Operation, Region, destroy_op
 from brogue.ir.locations import UNKNOWN_LOCATION
+from brogue.ir.traits import WRAPS_AN_OP
 from brogue.rewrite.behaviour import behaviour_of
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.equivalence import key_of, regions_key
@@ -80,7 +81,7 @@ class _Scope:
             op = op._next
 
     def scope_inside(self, op: Operation) -> _Scope:
-        if op._spec.is_isolated or not op._spec.registered:
+        if op._spec.is_isolated or not op._spec.registered or op.has_trait(WRAPS_AN_OP):
             return _Scope(self.doomed, self.keepers, self.summaries)
         return self
 

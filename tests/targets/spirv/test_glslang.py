@@ -73,20 +73,16 @@ def test_reduction_keeps_its_specialisation_constants(compiled, environment):
     assert results.tolist() == [-(sum(range(90)) * 5 + 90), 4, 89 * 5 + 1, 32 + 10]
 
 
-def test_a_constant_that_sizes_an_array_is_fixed(compiled, capsys):
+def test_constants_that_size_arrays_stay_open(compiled, capsys):
     source = """#version 450
     layout(local_size_x_id = 0) in;
-    layout(constant_id = 4) const uint ROWS = 6;
-    layout(constant_id = 5) const uint FREE = 1;
-    shared uint tile[ROWS * 2 + gl_WorkGroupSize.x];
-    void main() { tile[0] = FREE + ROWS; }"""
+    layout(constant_id = 4) const int ROWS = 6;
+    shared uint tile[ROWS * 2 + gl_WorkGroupSize.x][ROWS];
+    void main() { tile[0][0] = 1; }"""
     module = through_text(compiled(source))
-    assert "!spirv.array<13 x i32>" in str(module)
-    numbers = [op.get_attribute("spec_id") for op in module.walk(spirv.SpecConstant)]
-    assert [number.value for number in numbers if number is not None] == [5]
-    assert (
-        "specialisation constant 4 gives a type its size, so it is fixed at its default, 6" in capsys.readouterr().err
-    )
+    assert " x !spirv.spec_array<@ROWS x i32>>" in str(module)
+    assert {op.get_attribute("spec_id").value for op in module.walk(spirv.SpecConstant) if op.attributes} == {0, 4}
+    assert capsys.readouterr().err == ""
 
 
 def vulkan_runner():

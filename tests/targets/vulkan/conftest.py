@@ -36,6 +36,23 @@ def lower():
     return lowered
 
 
+@pytest.fixture
+def glsl(tmp_path):
+    """A compute shader's source, without its first lines, to a binary."""
+    if shutil.which("glslangValidator") is None:
+        pytest.skip("needs glslang")
+
+    def compiled(source, environment="vulkan1.1"):
+        names = "shader_explicit_arithmetic_types scalar_block_layout null_initializer".split()
+        head = "#version 450\n" + "".join(f"#extension GL_EXT_{name} : enable\n" for name in names)
+        command = ["glslangValidator", "--stdin", "-S", "comp", "--target-env", environment, "-o", tmp_path / "s.spv"]
+        done = subprocess.run(command, input=head + source, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+        return (tmp_path / "s.spv").read_bytes()
+
+    return compiled
+
+
 @pytest.fixture(scope="session")
 def both(device, lower):
     """The arrays as `@kernel(arrays..., id)` leaves them on the device, and as it does on the CPU."""

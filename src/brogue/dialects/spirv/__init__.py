@@ -83,6 +83,7 @@ from brogue.dialects.spirv.types import (
     PointerType,
     RuntimeArrayType,
     SampledImageType,
+    SpecArrayType,
     StructType,
     TensorArmType,
 )
@@ -190,6 +191,7 @@ __all__ = [
     "SampledImageType",
     "Select",
     "Selection",
+    "SpecArrayType",
     "SpecConstant",
     "SpecConstantComposite",
     "SpecConstantOperation",

@@ -31,6 +31,7 @@ from brogue.dialects import ub
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.attributes import parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.kernels import Initializer
 from brogue.dialects.spirv.types import (
     ArrayType,
     CooperativeMatrixType,
@@ -46,6 +47,7 @@ from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr, 
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, SparseElementsAttr
 from brogue.ir.term import Attribute, Type, TypedAttr
+from brogue.ir.traits import WRAPS_AN_OP
 from brogue.ir.types import I1, I32, NONE, FloatType, IntegerType, TensorType, VectorType
 
 
@@ -269,7 +271,7 @@ class SpecConstantComposite(_SpecializedComposite, name="spirv.SpecConstantCompo
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         for index, reference in enumerate(self.constituents):
             member, wanted = tables.lookup(self, reference), member_type(self.type, index)
-            if not isinstance(member, SpecConstant | _SpecializedComposite):
+            if not isinstance(member, SpecConstant | _SpecializedComposite | Initializer):
                 raise self.error(f"constituent {reference} is not a spec constant", named=False)
             if member.type is not wanted:
                 message = f"has incorrect types of operands: expected '{wanted}', but provided '{member.type}'"
@@ -323,7 +325,9 @@ class Yield(
 
 
 class SpecConstantOperation(
-    SpirvOp, name="spirv.SpecConstantOperation", traits=(PURE, c.IN_FUNCTION, implicit_terminator("spirv.mlir.yield"))
+    SpirvOp,
+    name="spirv.SpecConstantOperation",
+    traits=(PURE, WRAPS_AN_OP, c.IN_FUNCTION, implicit_terminator("spirv.mlir.yield")),
 ):
     """An op on constants that is worked out once the specialisation constants are known."""
 

@@ -83,8 +83,9 @@ COOPERATIVE_MATRIX: Final = _own(types.CooperativeMatrixType, "cooperative matri
 IMAGE: Final = _own(types.ImageType, "image")
 SAMPLED_IMAGE: Final = _own(types.SampledImageType, "sampled image")
 TENSOR: Final = _own(types.TensorArmType, "tensorArm")
+_ARRAY: Final = _own(types.ArrayType, "array")
 _AGGREGATE: Final = (
-    _own(types.ArrayType, "array")
+    any_of(_ARRAY, _own(types.SpecArrayType, "array"), summary=_ARRAY.summary)
     | _own(types.RuntimeArrayType, "runtime array")
     | STRUCT
     | COOPERATIVE_MATRIX

@@ -117,11 +117,19 @@ class Initializer(
     traits=(c.IN_MODULE, ISOLATED_FROM_ABOVE),
     syntax="$sym_name $body attr-dict",
 ):
-    """The first value of a global variable, made of constants, composites, addresses and casts."""
+    """A value made of constants, specialisation constants and addresses: a variable's first value, or a size."""
 
     IS_REGULAR = False
     sym_name: str = prop(SYMBOL_NAME_ATTR)
     body: Region = region(sized_region(1))
+
+    @property
+    def type(self) -> Type:
+        return self.body.entry.terminator.operand_types[0]
+
+    def verify_regions(self) -> None:
+        if not isinstance(self.body.entry.last_op, InitialValue):
+            raise self.error("must end with 'spirv.mlir.initial_value'")
 
 
 class InitialValue(

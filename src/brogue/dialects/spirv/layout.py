@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from brogue.dialects.spirv.types import ArrayType, MatrixType, PointerType, RuntimeArrayType, StructType, bit_size
+from brogue.dialects.spirv.types import (
+    ArrayType,
+    MatrixType,
+    PointerType,
+    RuntimeArrayType,
+    SpecArrayType,
+    StructType,
+    bit_size,
+)
 from brogue.ir.term import Type
 from brogue.ir.types import FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
@@ -29,6 +37,9 @@ def laid_out(type: Type) -> tuple[Type, int, int]:
         if isinstance(type, RuntimeArrayType):
             return RuntimeArrayType(element, stride), 0, alignment
         return ArrayType(element, type.size, stride), stride * type.size, alignment
+    if isinstance(type, SpecArrayType):  # only a block's last member can be one, since its size is open
+        element, size, alignment = laid_out(type.element_type)
+        return SpecArrayType(element, type.length, _round_up(size, alignment)), 0, alignment
     if not isinstance(type, StructType):
         raise Error(f"'{type}' has no layout in a buffer")
     members, offsets, end, largest = [], [], 0, 1

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Final, Self
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
 from brogue.dialects.spirv import enums
 from brogue.dialects.spirv.enums import parse_case, parse_known
+from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import BF16, DYNAMIC, F16, F32, F64, FloatType, IntegerType, ShapedType, VectorType
 from brogue.support.diagnostics import Error
@@ -59,6 +60,12 @@ def member_type(composite: Any, index: int = 0) -> Type:
 def component_count(type: Type) -> int:
     """1 for all but a vector."""
     return type.num_elements if isinstance(type, VectorType) else 1
+
+
+def signless(type: Type) -> Type:
+    if isinstance(type, VectorType):
+        return type.clone(None, signless(type.element_type))
+    return IntegerType(type.width) if isinstance(type, IntegerType) else type
 
 
 def bit_size(type: Any) -> int:
@@ -146,6 +153,24 @@ class ArrayType(CompositeType, name="spirv.array"):
 
     def print(self, p: TermPrinter) -> None:
         _print_between(p, f"<{self.size} x ", self.element_type, f", stride={self.stride}>" if self.stride else ">")
+
+
+class SpecArrayType(CompositeType, name="spirv.spec_array"):
+    """An array whose `length` is a `SpecConstant`, or a `mlir.initializer` that computes with such constants."""
+
+    element_type: Type = parameter(Type)
+    length: SymbolRefAttr = parameter(SymbolRefAttr)
+    stride: int = parameter(int, default=0)
+
+    @classmethod
+    def parse(cls, p: TermParser) -> Self:
+        p.expect("<")
+        length = SymbolRefAttr(p.parse_symbol_name())
+        p.parse_x()
+        return cls(_parse_element(p), length, _parse_stride(p))
+
+    def print(self, p: TermPrinter) -> None:
+        _print_between(p, f"<{self.length} x ", self.element_type, f", stride={self.stride}>" if self.stride else ">")
 
 
 class RuntimeArrayType(CompositeType, name="spirv.rtarray"):
@@ -271,16 +296,20 @@ class MatrixType(CompositeType, name="spirv.matrix"):
 
 
 class CooperativeMatrixType(CompositeType, ShapedType, name="spirv.coopmatrix"):
-    """A matrix that the invocations of a scope hold between them. `shape` is its rows and columns."""
+    """A matrix that the invocations of a scope hold between them. `shape` is its rows and columns.
+
+    Where specialisation constants give those, `sized_by` has their two symbols, and `shape` their defaults.
+    """
 
     shape: tuple[int, ...] = parameter(ArrayKind(int))
     element_type: Type = parameter(Type)
     scope: str = parameter(enums.ScopeAttr.enum)
     use: str = parameter(enums.CooperativeMatrixUseAttr.enum)
+    sized_by: Sequence[SymbolRefAttr] = parameter(ArrayKind(SymbolRefAttr), default=())
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> ShapedType:
         return CooperativeMatrixType(
-            tuple(shape or self.shape), element_type or self.element_type, self.scope, self.use
+            tuple(shape or self.shape), element_type or self.element_type, self.scope, self.use, self.sized_by
         )
 
     @classmethod
@@ -291,11 +320,17 @@ class CooperativeMatrixType(CompositeType, ShapedType, name="spirv.coopmatrix"):
         scope = parse_case(p, enums.ScopeAttr, "scope <id>")
         p.expect(",")
         use = parse_case(p, enums.CooperativeMatrixUseAttr, "use <id>")
+        sized_by = []
+        if p.accept(","):
+            sized_by.append(SymbolRefAttr(p.parse_symbol_name()))
+            p.parse_x()
+            sized_by.append(SymbolRefAttr(p.parse_symbol_name()))
         p.expect(">")
-        return cls(tuple(shape), element_type, scope.value, use.value)
+        return cls(tuple(shape), element_type, scope.value, use.value, sized_by)
 
     def print(self, p: TermPrinter) -> None:
-        _print_between(p, f"<{self.shape[0]}x{self.shape[1]}x", self.element_type, f", {self.scope}, {self.use}>")
+        _print_between(p, f"<{self.shape[0]}x{self.shape[1]}x", self.element_type, f", {self.scope}, {self.use}")
+        p.write(f", {self.sized_by[0]} x {self.sized_by[1]}>" if self.sized_by else ">")
 
 
 class TensorArmType(CompositeType, ShapedType, name="spirv.arm.tensor"):

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
+from brogue.dialects.spirv.types import signless
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.building import assign_attributes
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
@@ -25,6 +26,10 @@ from brogue.targets.spirv.words import check_count, instruction_name, number_fro
 
 _EXTENDED: Final = opcode("OpExtInst")
 _ALIGNED: Final = 2  # in a memory access
+# A phi computes nothing, so it gives the same value without these.
+_HINTS: Final = frozenset(
+    "RelaxedPrecision NoContraction FPFastMathMode Alignment MaxByteOffset Uniform UserSemantic".split()
+)
 _REPEATED_OPS: Final = 64  # that one use of a constant makes before it shares them; unbounded, they could double
 
 
@@ -217,7 +222,7 @@ class BodyReader:
 
     def with_signedness(self, value: Value[Any], type: Type) -> Value[Any]:
         """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
-        if value._type is type or _signless(value._type) is not _signless(type):
+        if value._type is type or signless(value._type) is not signless(type):
             return value
         op = value._op
         if op is not None and op._spec is spirv.Constant.SPEC and value._first_use is None:
@@ -385,6 +390,8 @@ class BodyReader:
             raise Error("a phi needs a value for each block before its own")
         self.bind(operands[1], block.add_argument(self.type(operands[0])))
         for keyword in self.decorated.get(operands[1], {}):
+            if keyword not in _HINTS:
+                raise Error(f"a block argument cannot hold the decoration {keyword}")
             self.directory.warn(f"a block argument cannot hold the decoration {keyword}, so it is left out")
         for at in range(2, len(operands), 2):
             self.phis.setdefault((self.block_of(operands[at + 1]), block), []).append(operands[at])
@@ -429,10 +436,4 @@ def _has_constant_operands(op: Operation) -> bool:
 def _accepted(fields: list[Field], index: int, type: Type) -> Type:
     """`type`, without its signedness if the field at `index` is the better for that."""
     constraint = fields[index].constraint if index < len(fields) else None
-    return type if constraint is None or constraint.accepts(type) else _signless(type)
-
-
-def _signless(type: Type) -> Type:
-    if isinstance(type, VectorType):
-        return type.clone(None, _signless(type.element_type))
-    return IntegerType(type.width) if isinstance(type, IntegerType) else type
+    return type if constraint is None or constraint.accepts(type) else signless(type)

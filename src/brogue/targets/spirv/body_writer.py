@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
+from brogue.dialects.spirv.types import signless
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.core import Block, Operation, Value, op_error, position_of
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import NONE
+from brogue.ir.types import NONE, IntegerType, element_type_or_self
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
 from brogue.targets.spirv.constant_writer import ConstantWriter
@@ -73,6 +74,8 @@ class BodyWriter:
                 name = "OpSpecConstantComposite" if specialized else "OpConstantComposite"
                 words = self.words(op, plan) if is_composite else [plan.opcode, *self.words(op, plan)]
                 handle = self.types.get(op._results[0]._type)
+                if _changes_signedness(op):  # a shader's constants cannot be cast, but a sum may have either sign
+                    words = [opcode("OpIAdd"), words[1], self.constants.zero(op._results[0]._type)]
                 self.alias(op, self.types.constant(handle, name if is_composite else "OpSpecConstantOp", words))
                 if specialized:
                     self.specialized_values.add(op._results[0])
@@ -359,6 +362,14 @@ class BodyWriter:
         emit(self.out, _BRANCH, [rest])
         self.start(rest)
         self.ops(header, None)
+
+
+def _changes_signedness(op: Operation) -> bool:
+    return (
+        op._spec.name == "spirv.Bitcast"
+        and signless(op._uses[0].value._type) is signless(op._results[0]._type)
+        and isinstance(element_type_or_self(op._results[0]._type), IntegerType)
+    )
 
 
 def _first_property(op: Operation) -> Attribute:

@@ -38,6 +38,9 @@ class ConstantWriter:
             known = self._known[value, type] = self._declare(value, type)
         return known
 
+    def zero(self, type: Type) -> int:
+        return self._part([0], type)
+
     def replicated(self, value: Attribute, type: Type) -> int:
         """`value` is that of a member of `type`, or of a member's member."""
         member = member_type(type)

@@ -231,6 +231,15 @@ class _Deserializer:
         attributes = {"fn": SymbolRefAttr(name), "interface": self.interface(ids)}
         self.body.insert(create_op(spirv.ARMGraphEntryPoint.SPEC, attributes=attributes), graph)
 
+    def check_one_workgroup_size(self, ids: list[int]) -> None:
+        """The built-in constant that will hold these sizes counts for each entry point."""
+        cases = enums.ExecutionModeAttr.enum.cases
+        for at in self.deferred:
+            if self.words[at] & 0xFFFF in (opcode("OpExecutionMode"), opcode("OpExecutionModeId")):
+                mode, *others = self.words[at + 2 : at + (self.words[at] >> 16)]
+                if mode == cases["LocalSize"] or (mode == cases["LocalSizeId"] and others != ids):
+                    raise Error("a workgroup size that a launch can change must be that of all the entry points")
+
     def execution_mode(self, operands: list[int], has_ids: bool) -> None:
         if operands[0] not in self.directory.symbols:
             raise Error(f"%{operands[0]} is not a function")
@@ -238,6 +247,7 @@ class _Deserializer:
         if has_ids and mode == "LocalSizeId":
             sizes = [self.globals.get(id) for id in values]
             if self.globals.workgroup_size is None and not all(size.is_constant for size in sizes):
+                self.check_one_workgroup_size(values)
                 self.globals.specialize_workgroup_size(sizes)
             mode, values = "LocalSize", [self.globals.default_of(size) for size in sizes]
         elif has_ids:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
+from brogue.dialects.spirv.specialization import Specialization
 from brogue.dialects.spirv.types import is_composite, is_scalar, member_count, member_type
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, float_from_bits
 from brogue.ir.building import create_op
@@ -24,27 +24,6 @@ from brogue.targets.spirv.type_reader import TypeReader
 from brogue.targets.spirv.words import instruction_name, number_from, opcode
 
 _WORKGROUP_SIZE: Final = StringAttr("WorkgroupSize")
-
-# What the length of an array may be worked out with. Lengths are positive, so signs make no difference.
-_ARITHMETIC: Final[dict[str, Callable[[int, int], int]]] = {
-    "OpIAdd": operator.add,
-    "OpISub": operator.sub,
-    "OpIMul": operator.mul,
-    "OpUDiv": operator.floordiv,
-    "OpSDiv": operator.floordiv,
-    "OpUMod": operator.mod,
-    "OpSMod": operator.mod,
-    "OpShiftLeftLogical": lambda number, shift: number << min(shift, 64),
-    "OpShiftRightLogical": operator.rshift,
-    "OpShiftRightArithmetic": operator.rshift,
-    "OpBitwiseAnd": operator.and_,
-    "OpBitwiseOr": operator.or_,
-    "OpIEqual": operator.eq,
-    "OpULessThan": operator.lt,
-    "OpSLessThan": operator.lt,
-    "OpUGreaterThan": operator.gt,
-    "OpSGreaterThan": operator.gt,
-}
 
 
 class Global:
@@ -77,10 +56,11 @@ class GlobalReader:
         self.initializer = initializer
         self.directory = directory
         self.module = module
-        self.types = TypeReader(directory, self.evaluate)
+        self.types = TypeReader(directory, self)
         self.values: dict[int, Global] = {}
         self.workgroup_size: Global | None = None
-        self._numbers: dict[int, Any] = {}
+        self._symbols: dict[str, Operation] = {}
+        self._defaults = Specialization(self._symbols.get, {})
 
     def get(self, id: int) -> Global:
         if id not in self.values:
@@ -193,18 +173,23 @@ class GlobalReader:
     def _initial_value(self, variable: Global, value: Global) -> SymbolRefAttr:
         if value.spec is spirv.ReferenceOf.SPEC:
             return self.symbol_of(value)
-        name = self.directory.fresh(f"{self.directory.symbol(variable.id, 'var')}_initializer", variable.id)
-        self.module.append(kernels.Initializer(name, regions=[self.initializer(value)]))
-        return SymbolRefAttr(name)
+        return SymbolRefAttr(self._computed(f"{self.directory.symbol(variable.id, 'var')}_initializer", value).sym_name)
+
+    def _computed(self, name: str, value: Global) -> kernels.Initializer:
+        op = kernels.Initializer(self.directory.fresh(name, value.id), regions=[self.initializer(value)])
+        self._symbols[op.sym_name] = self.module.append(op)
+        return op
 
     def symbol_of(self, found: Global) -> SymbolRefAttr:
         """Where the dialect wants a symbol, a constant becomes a specialisation constant that has no `spec_id`."""
         if found.symbol is None:
             if is_scalar(found.type) and found.value is not None:
                 self._define(found, spirv.SpecConstant, {"default_value": found.value})
-            elif found.plan is None and len(found.members) == (member_count(found.type) if found.members else -1):
+            elif len(found.members) == (member_count(found.type) if found.members else -1):
                 parts = {"type": TypeAttr(found.type), "constituents": ArrayAttr([*map(self.symbol_of, found.members)])}
                 self._define(found, spirv.SpecConstantComposite, parts)
+            elif found.plan is not None:
+                found.symbol = self._computed(self.directory.names.get(found.id) or f"spirv_size_{found.id}", found)
             else:
                 raise Error(f"the dialect has no symbol that could stand for %{found.id}")
         return SymbolRefAttr(found.symbol.sym_name)  # type: ignore[union-attr]
@@ -217,7 +202,8 @@ class GlobalReader:
             name = directory.symbol(found.id, "var" if is_variable else "spec_const")
             parts = directory.attributes(found.id) | parts
         found.symbol = self.module.append(create_op(cls.SPEC, attributes=parts | {"sym_name": StringAttr(name)}))
-        if found.spec is None:
+        self._symbols[name] = found.symbol
+        if found.spec is None and found.plan is None:
             found.made_by(spirv.AddressOf if is_variable else spirv.ReferenceOf, SymbolRefAttr(name))
         return found
 
@@ -229,43 +215,33 @@ class GlobalReader:
         self.symbol_of(self.workgroup_size)
 
     def default_of(self, found: Global) -> int:
-        if not isinstance(found.value, IntegerAttr):
+        """0 for an expression that has no value until a launch sets its constants."""
+        if not isinstance(found.type, IntegerType):
             raise Error(f"%{found.id} must be an integer constant")
-        return found.value.unsigned
+        if isinstance(found.value, IntegerAttr):
+            return found.value.unsigned
+        return self._defaults.value(self.symbol_of(found).root) or 0
 
     def number_of(self, id: int) -> int:
         if not self.get(id).is_constant:
             raise Error(f"%{id} must be a constant that a launch cannot override")
         return self.default_of(self.get(id))
 
-    def evaluate(self, id: int, depth: int = 0) -> Any:
-        """The number that a constant holds, or a list of them. Specialisation constants get fixed at their defaults."""
-        check_size(0, depth)
-        if id not in self._numbers:
-            self._numbers[id] = self._evaluate(self.get(id), depth + 1)
-        return self._numbers[id]
+    def plain(self, id: int) -> Any:
+        found = self.get(id)
+        return [self.number_of(each.id) for each in found.members] if found.members else self.number_of(id)
 
-    def _evaluate(self, found: Global, depth: int) -> Any:
-        if isinstance(found.value, IntegerAttr):
-            if found.symbol is not None and (number := found.symbol.get_attribute("spec_id")) is not None:
-                found.symbol.set_attribute("spec_id", None)
-                self.directory.warn(
-                    f"specialisation constant {getattr(number, 'value', '')} gives a type its size, "
-                    f"so it is fixed at its default, {found.value.value}"
-                )
-            return found.value.unsigned
-        if found.members:
-            return [self._evaluate(member, depth + 1) for member in found.members]
-        name, words = "" if found.plan is None else found.plan.name, found.words
-        if name == "OpCompositeExtract" and len(words) == 2 and words[1] < len(self.get(words[0]).members):
-            return self.evaluate(self.get(words[0]).members[words[1]].id, depth)
-        numbers = [self.evaluate(each, depth) for each in words] if name in (*_ARITHMETIC, "OpSelect") else []
-        if isinstance(found.type, IntegerType) and all(isinstance(each, int) and each < 1 << 31 for each in numbers):
-            if name == "OpSelect" and len(numbers) == 3:
-                return numbers[1] if numbers[0] else numbers[2]
-            if name in _ARITHMETIC and len(numbers) == 2 and (numbers[1] or name[-3:] not in ("Div", "Mod")):
-                return _ARITHMETIC[name](*numbers) % (1 << found.type.width)
-        raise Error(f"cannot work out %{found.id} as an integer constant")
+    def specialized(self, id: int) -> bool:
+        return not self.get(id).is_constant
+
+    def size_symbol(self, id: int) -> SymbolRefAttr:
+        found = self.get(id)
+        if not isinstance(found.type, IntegerType) or found.type is I1:
+            raise Error(f"%{id} is not an integer constant")
+        return self.symbol_of(found)
+
+    def default_size(self, id: int) -> int:
+        return self._defaults.size(self.size_symbol(id).root)
 
 
 def _constant(found: Global, value: Attribute | None) -> Global:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
@@ -51,11 +51,19 @@ def type_word(handle: TypeId) -> int:
     return handle.word
 
 
+def _without_module(name: str) -> int:
+    raise Error(f"a type that '{name}' gives its size can be declared only in that symbol's module")
+
+
 @final
 class TypeRegistry:
-    """Declares each type on first use. Types that SPIR-V cannot tell apart, as `i32` and `ui32`, share a handle."""
+    """Declares each type on first use. Types that SPIR-V cannot tell apart, as `i32` and `ui32`, share a handle.
 
-    def __init__(self, sections: Sections | None = None) -> None:
+    `size` gives the id of a specialisation constant that sizes a type, by its name.
+    """
+
+    def __init__(self, sections: Sections | None = None, size: Callable[[str], int] = _without_module) -> None:
+        self._size = size
         self._sections = Sections() if sections is None else sections
         self._by_type: dict[Type, TypeId] = {}
         self._by_declaration: dict[Hashable, TypeId] = {}
@@ -142,6 +150,8 @@ class TypeRegistry:
                 return self._pointer(type)
             case spirv.ArrayType(element, size, stride):
                 return self._intern("OpTypeArray", [self._word(element), self.integer(size)], stride)
+            case spirv.SpecArrayType(element, length, stride):
+                return self._intern("OpTypeArray", [self._word(element), self._size(length.root)], stride)
             case spirv.RuntimeArrayType(element, stride):
                 return self._intern("OpTypeRuntimeArray", [self._word(element)], stride)
             case spirv.StructType():
@@ -156,9 +166,8 @@ class TypeRegistry:
                 return self._intern("OpTypePipe", [type.access])
             case spirv.SampledImageType(image):
                 return self._intern("OpTypeSampledImage", [self._word(image)])
-            case spirv.CooperativeMatrixType(shape, element, scope, use):
-                numbers = enums.ScopeAttr.enum.cases[scope], *shape, enums.CooperativeMatrixUseAttr.enum.cases[use]
-                return self._intern("OpTypeCooperativeMatrixKHR", [self._word(element), *map(self.integer, numbers)])
+            case spirv.CooperativeMatrixType():
+                return self._intern("OpTypeCooperativeMatrixKHR", self._matrix_operands(type))
             case spirv.TensorArmType(shape, element):
                 return self._intern("OpTypeTensorARM", [self._word(element), *self._tensor_shape(shape)])
             case SpirvType() if not type.SPEC.parameters:
@@ -168,6 +177,11 @@ class TypeRegistry:
             case _ if type is NONE:
                 return self._intern("OpTypeVoid")
         raise Error(f"SPIR-V has no type for '{type}'")
+
+    def _matrix_operands(self, type: spirv.CooperativeMatrixType) -> list[int]:
+        operands = [self._word(type.element_type), self.integer(enums.ScopeAttr.enum.cases[type.scope])]
+        operands += [self._size(each.root) for each in type.sized_by] or map(self.integer, type.shape)
+        return [*operands, self.integer(enums.CooperativeMatrixUseAttr.enum.cases[type.use])]
 
     def _tensor_shape(self, shape: Sequence[int]) -> list[int]:
         if not shape:
@@ -204,7 +218,7 @@ class TypeRegistry:
         members = [self._word(member) for member in type.members]
         waiting = self._open.pop(name, {})
         for member in type.members:
-            while isinstance(member, spirv.ArrayType | spirv.RuntimeArrayType):
+            while isinstance(member, spirv.ArrayType | spirv.SpecArrayType | spirv.RuntimeArrayType):
                 member = member.element_type
             self._nested.add(member)
         key = "OpTypeStruct", name, type.offsets, type.member_decorations, type.decorations, *members

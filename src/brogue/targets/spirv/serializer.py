@@ -12,7 +12,7 @@ from brogue.dialects.spirv.attributes import DECORATION
 from brogue.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
 from brogue.ir.core import Operation, position_of
 from brogue.ir.term import Attribute
-from brogue.ir.types import NONE
+from brogue.ir.types import I1, NONE, IntegerType
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.limits import allow_deep_recursion
@@ -50,7 +50,7 @@ class _Serializer:
     def __init__(self, module: spirv.Module) -> None:
         self.module = module
         self.sections = Sections()
-        self.types = TypeRegistry(self.sections)
+        self.types = TypeRegistry(self.sections, self.size)
         self.constants = ConstantWriter(self.types)
         self.ops = module.regions[0].entry.ops
         self.symbols: dict[str, Any] = {op.sym_name: op for op in self.ops if hasattr(op, "sym_name")}
@@ -123,6 +123,14 @@ class _Serializer:
         elif not word:
             raise Error(f"'{name}' is defined in terms of itself")
         return word
+
+    def size(self, name: str) -> int:
+        """The id of a symbol that gives a type its size."""
+        op = self.symbols.get(name)
+        is_constant = isinstance(op, spirv.SpecConstant | kernels.Initializer)
+        if not is_constant or not isinstance(self.symbols[name].type, IntegerType) or self.symbols[name].type is I1:
+            raise Error(f"'{name}' gives a type its size, so it must be an integer specialisation constant")
+        return self.symbol(name)
 
     def declare(self, op: Any) -> int:
         if isinstance(op, kernels.Initializer):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.types import Decoration, is_scalar, is_spirv_type, is_vector
-from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr
+from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr, SymbolRefAttr
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import (
     BF16,
@@ -45,12 +45,23 @@ def _parts(name: str, operands: Sequence[int]) -> Sequence[int]:
     return () if name in ("OpTypeInt", "OpTypeFloat", "OpTypePipe") else operands[:1]
 
 
-class TypeReader:
-    """`evaluate` gives the number, or the list of them, that a constant holds."""
+class Sizes(Protocol):
+    """The constants that types refer to, by their ids."""
 
-    def __init__(self, directory: Directory, evaluate: Callable[[int], Any]) -> None:
+    def plain(self, id: int) -> Any:
+        """The number, or the list of them, in a constant that no launch can change."""
+
+    def specialized(self, id: int) -> bool: ...
+
+    def size_symbol(self, id: int) -> SymbolRefAttr: ...
+
+    def default_size(self, id: int) -> int: ...
+
+
+class TypeReader:
+    def __init__(self, directory: Directory, constants: Sizes) -> None:
         self.directory = directory
-        self.evaluate = evaluate
+        self.constants = constants
         self.known: dict[int, Type] = {}
         self._sizes: dict[int, tuple[int, int]] = {}  # parts and depth
         # A type that leads to a forward pointer is spelled from where it is used, so it is built when asked for.
@@ -64,6 +75,8 @@ class TypeReader:
 
     def declare(self, name: str, id: int, operands: Sequence[int]) -> None:
         parts = _parts(name, operands)
+        if name == "OpTypeArray" and self.constants.specialized(operands[1]):
+            self.constants.size_symbol(operands[1])  # now, since a cyclic type may be built inside a function
         if id in self._cyclic or any(part in self._cyclic for part in parts):
             self._cyclic[id] = name, operands
             return
@@ -96,7 +109,7 @@ class TypeReader:
         return self._build(name, id, operands, types)
 
     def _integer(self, id: int) -> int:
-        number = self.evaluate(id)
+        number = self.constants.plain(id)
         if not isinstance(number, int):
             raise Error(f"%{id} is not an integer constant")
         return number
@@ -123,7 +136,11 @@ class TypeReader:
             case "OpTypeMatrix", _, 2 | 3 | 4 if is_vector(parts[0]) and isinstance(parts[0].element_type, FloatType):
                 return spirv.MatrixType(parts[0], operands[1])
             case "OpTypePointer", storage_class, _:
+                if step:
+                    raise Error("a pointer's type cannot hold the decoration ArrayStride")
                 return spirv.PointerType(parts[0], keyword_of(enums.StorageClassAttr, storage_class))
+            case "OpTypeArray", _, length if self.constants.specialized(length):
+                return spirv.SpecArrayType(parts[0], self.constants.size_symbol(length), step)
             case "OpTypeArray", _, length:
                 return spirv.ArrayType(parts[0], self._integer(length), step)
             case "OpTypeRuntimeArray", _:
@@ -143,10 +160,8 @@ class TypeReader:
                 return kernels.PipeType(access)
             case "OpTypeSampledImage", _:
                 return spirv.SampledImageType(parts[0])
-            case "OpTypeCooperativeMatrixKHR", _, *ids:
-                scope, rows, columns, use = map(self._integer, ids)
-                keywords = keyword_of(enums.ScopeAttr, scope), keyword_of(enums.CooperativeMatrixUseAttr, use)
-                return spirv.CooperativeMatrixType((rows, columns), parts[0], *keywords)
+            case "OpTypeCooperativeMatrixKHR", _, scope, rows, columns, use:
+                return self._cooperative_matrix(parts[0], scope, (rows, columns), use)
             case "OpTypeTensorARM", _, *ids:
                 return spirv.TensorArmType(self._tensor_shape(ids), parts[0])
             case (_,) if cls := spirv.DIALECT.type(decorations.attribute_name(name.removeprefix("OpType"))):
@@ -154,12 +169,23 @@ class TypeReader:
                 return opaque
         raise lacking(" ".join([name, *map(str, operands)]))
 
+    def _cooperative_matrix(self, element: Type, scope: int, sizes: Sequence[int], use: int) -> Type:
+        constants = self.constants
+        is_specialized = any(map(constants.specialized, sizes))
+        return spirv.CooperativeMatrixType(
+            tuple(map(constants.default_size if is_specialized else self._integer, sizes)),
+            element,
+            keyword_of(enums.ScopeAttr, self._integer(scope)),
+            keyword_of(enums.CooperativeMatrixUseAttr, self._integer(use)),
+            [constants.size_symbol(each) for each in sizes if is_specialized],
+        )
+
     def _tensor_shape(self, ids: Sequence[int]) -> tuple[int, ...]:
         if len(ids) < 2:
             rank = self._integer(ids[0]) if ids else 0
             check_size(rank, 0)
             return (DYNAMIC,) * rank
-        sizes = self.evaluate(ids[1])
+        sizes = self.constants.plain(ids[1])
         if not isinstance(sizes, list) or not all(isinstance(size, int) and size > 0 for size in sizes):
             raise Error(f"%{ids[1]} is not an array of sizes")
         return tuple(sizes)

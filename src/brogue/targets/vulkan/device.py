@@ -81,8 +81,8 @@ class Device:
         order of their bindings, or has them by name, binding, or set and binding. `constants` has new values for
         specialisation constants, by name or id.
         """
-        launch = Launch(Shader(module, entry), buffers, groups, push_constants, constants or {})
-        launch.check_device(self._hardware)
+        shader = Shader(module, entry, self._hardware.is_lavapipe)
+        launch = Launch(shader, buffers, groups, push_constants, constants or {}, self._hardware)
         with self._lock:
             if not self._release.alive:
                 raise Error("the device is closed")

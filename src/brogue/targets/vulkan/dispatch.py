@@ -9,6 +9,7 @@ from brogue.support.diagnostics import Error
 from brogue.targets.vulkan.hardware import Hardware, memory_types
 from brogue.targets.vulkan.launch import Launch
 from brogue.targets.vulkan.loader import require
+from brogue.targets.vulkan.loop_probe import check_probe
 
 
 class Resources(ExitStack):
@@ -72,6 +73,7 @@ class _Buffer:
     def __init__(self, owner: Resources, hardware: Hardware, array: Any) -> None:
         vk = owner.vk
         self.size = max(array.nbytes + -array.nbytes % 4, 4)
+        self.range = max(array.nbytes, 1)  # which gives a runtime array its length, and cannot be 0
         copied = vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT | vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT
         bound = vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
         mapped = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
@@ -80,7 +82,7 @@ class _Buffer:
             owner, hardware, copied, mapped, vk.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
         )
         self._bytes = vk.vkMapMemory(owner.device, self._memory, 0, self.size, 0)
-        self._array = array
+        self.array = array
         self._view()[...] = array
 
     def _allocate(self, owner: Resources, hardware: Hardware, usage: int, needed: int, wanted: int) -> tuple[Any, Any]:
@@ -99,10 +101,10 @@ class _Buffer:
         raise Error(f"'{hardware.name}' has no room for a buffer of {self.size} bytes")
 
     def _view(self) -> Any:
-        return require("numpy").ndarray(self._array.shape, self._array.dtype, self._bytes)
+        return require("numpy").ndarray(self.array.shape, self.array.dtype, self._bytes)
 
     def read_back(self) -> None:
-        self._array[...] = self._view()
+        self.array[...] = self._view()
 
 
 def _bind(owner: Resources, commands: Any, pipeline: Pipeline, launch: Launch, buffers: dict[Any, _Buffer]) -> None:
@@ -112,7 +114,7 @@ def _bind(owner: Resources, commands: Any, pipeline: Pipeline, launch: Launch, b
     info = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=pipeline.set_layouts)
     sets = vk.vkAllocateDescriptorSets(owner.device, info)
     for (number, binding), buffer in buffers.items():
-        whole = [vk.VkDescriptorBufferInfo(buffer=buffer.local, offset=0, range=buffer.size)]
+        whole = [vk.VkDescriptorBufferInfo(buffer=buffer.local, offset=0, range=buffer.range)]
         write = vk.VkWriteDescriptorSet(
             dstSet=sets[number],
             dstBinding=binding,
@@ -163,5 +165,9 @@ def dispatch(owner: Resources, hardware: Hardware, pipeline: Pipeline, launch: L
     queue = vk.vkGetDeviceQueue(device, hardware.queue_family, 0)
     vk.vkQueueSubmit(queue, 1, [vk.VkSubmitInfo(pCommandBuffers=[commands])], vk.VK_NULL_HANDLE)
     vk.vkQueueWaitIdle(queue)
+    if launch.shader.probe is not None:
+        probe = buffers[launch.shader.probe.place]
+        probe.read_back()
+        check_probe(probe.array, launch.shader.entry, hardware.name)
     for buffer in written:
         buffer.read_back()

@@ -40,6 +40,7 @@ _EXTENSIONS: Final = [
     _Extension("KHR_vulkan_memory_model", (1, 2), "KHR_vulkan_memory_model", "VulkanMemoryModelFeatures"),
     _Extension("KHR_shader_non_semantic_info", (1, 3), "KHR_non_semantic_info"),
     _Extension("KHR_shader_integer_dot_product", (1, 3), "KHR_integer_dot_product", "ShaderIntegerDotProductFeatures"),
+    _Extension("KHR_zero_initialize_workgroup_memory", (1, 3), "", "ZeroInitializeWorkgroupMemoryFeatures"),
     _Extension("EXT_shader_atomic_float", None, "EXT_shader_atomic_float_add", "ShaderAtomicFloatFeaturesEXT"),
     _Extension("EXT_shader_subgroup_ballot", None, "KHR_shader_ballot"),
     _Extension("EXT_shader_subgroup_vote", None, "KHR_subgroup_vote"),
@@ -98,6 +99,7 @@ class Hardware:
         self._properties = vk.vkGetPhysicalDeviceProperties(handle)
         self.name: str = self._properties.deviceName
         self.kind = _KINDS.get(self._properties.deviceType, "other")
+        self.is_lavapipe = "llvmpipe" in self.name  # it has limits that it does not report
         self.limits = _fields(vk, self._properties.limits)
         self.version: Version = min(
             (self._properties.apiVersion >> 22, self._properties.apiVersion >> 12 & 1023), NEWEST

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from math import prod
 from typing import Any, Final
 
 from brogue.dialects import spirv
-from brogue.ir.types import DYNAMIC, F64, I1, I64, INDEX, FloatType, MemRefType, element_type_or_self
+from brogue.dialects.spirv.specialization import Specialization
+from brogue.ir.core import Operation
+from brogue.ir.term import Type
+from brogue.ir.types import DYNAMIC, F64, I1, I64, INDEX, FloatType, IntegerType, MemRefType, element_type_or_self
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.targets.vulkan.hardware import FLOAT_MODES, Hardware
-from brogue.targets.vulkan.layouts import packed, scalar_types, scalars_in, size_of
+from brogue.targets.vulkan.layouts import overlapping, packed, scalar_count, scalar_types, scalars_in, size_of
 from brogue.targets.vulkan.loader import require
+from brogue.targets.vulkan.loop_probe import new_probe
 from brogue.targets.vulkan.shader import Binding, Shader
 
 Buffers = Sequence[Any] | Mapping[Any, Any]
 _PADDING: Final = 16  # a block may be rounded up to this
+_LAVAPIPE_VARIABLE: Final = 65_535  # numbers in one variable of an invocation; its compiler crashes on more
 _WIDE_TYPES: Final = {I64: "Int64", F64: "Float64"}
 _WIDE_ATOMICS: Final = {
     ("spirv.EXT.AtomicFAdd", 32): "Float32AtomicAdd",
@@ -28,11 +34,7 @@ _WIDE_ATOMICS: Final = {
 def _matched(shader: Shader, buffers: Buffers) -> dict[Binding, Any]:
     """An array for each binding. One may be given for a buffer that the module declares and never uses."""
     used = {binding.place: binding for binding in shader.bindings}
-    declared = {
-        op.sym_name: (op.descriptor_set, op.binding)
-        for op in shader.module.walk(spirv.GlobalVariable)
-        if op.binding is not None and op.descriptor_set is not None
-    }
+    declared = shader.declared
     if isinstance(buffers, (list, tuple)):
         places = sorted(used if len(buffers) == len(used) else set(declared.values()))
         if len(buffers) != len(places):
@@ -63,12 +65,10 @@ def _dtypes(scalar: Any) -> list[str]:
     return [f"{kind}{scalar.width}" for kind in kinds]
 
 
-def _check_array(binding: Binding, array: Any, memref: MemRefType | None) -> None:
+def _check_array(binding: Binding, block: spirv.StructType, array: Any, memref: MemRefType | None) -> None:
     if not isinstance(array, require("numpy").ndarray):
         raise Error(f"{binding} must be a NumPy array, not {type(array).__name__}")
-    if binding.is_written and not array.flags.writeable:
-        raise Error(f"the shader may write to {binding}, but the array is read-only")
-    scalars = {I1} if memref is not None and memref.element_type is I1 else scalar_types(binding.block)
+    scalars = {I1} if memref is not None and memref.element_type is I1 else scalar_types(block)
     is_record = memref is None and array.dtype.names is not None and not array.dtype.hasobject
     wanted = _dtypes(*scalars) if len(scalars) == 1 else ["uint8"]
     if not is_record and (array.dtype.name not in wanted or not array.dtype.isnative):
@@ -79,17 +79,34 @@ def _check_array(binding: Binding, array: Any, memref: MemRefType | None) -> Non
         or any(size not in (DYNAMIC, got) for size, got in zip(memref.shape, array.shape, strict=True))
     ):
         raise Error(f"{binding} has the shape {array.shape}, which does not fit '{memref}'")
-    size, last = size_of(binding.block), binding.block.members[-1]
+    size, last = size_of(block), block.members[-1]
     if isinstance(last, spirv.RuntimeArrayType):
         stride = last.stride or size_of(last.element_type)
         if array.nbytes < size or (array.nbytes - size) % stride:
             raise Error(
                 f"{binding} takes {size} bytes and then a multiple of {stride}, but the array has {array.nbytes}"
             )
-    elif array.nbytes != size and not (
-        size < array.nbytes <= size + -size % _PADDING and (is_record or len(scalars) > 1)
-    ):
+    elif not size <= array.nbytes <= size + -size % _PADDING:
         raise Error(f"{binding} takes {size} bytes, but the array has {array.nbytes}")
+
+
+def _check_aliases(blocks: dict[Binding, spirv.StructType], array: Any, memref: MemRefType | None) -> None:
+    """Several variables may see one buffer as different types. Its array must fit one, and be long enough for all."""
+    faults = []
+    for binding, block in blocks.items():
+        try:
+            _check_array(binding, block, array, memref)
+        except Error as fault:
+            faults.append(fault)
+    if len(faults) == len(blocks):
+        raise faults[0]
+    for binding, block in blocks.items():
+        if array.nbytes < size_of(block):
+            raise Error(f"{binding} takes {size_of(block)} bytes, but the array has {array.nbytes}")
+        if binding.is_written and not array.flags.writeable:
+            raise Error(f"the shader may write to {binding}, but the array is read-only")
+        if any(other.is_uniform != binding.is_uniform for other in blocks):
+            raise Error(f"{binding} cannot be both a uniform buffer and a storage buffer")
 
 
 def _check_overlaps(arrays: dict[Binding, Any]) -> None:
@@ -97,6 +114,12 @@ def _check_overlaps(arrays: dict[Binding, Any]) -> None:
         for other in arrays if binding.is_written else ():
             if other.place != binding.place and require("numpy").shares_memory(array, arrays[other]):
                 raise Error(f"the shader may write to {binding}, whose array overlaps that of {other}; pass a copy")
+
+
+def _types_of(op: Operation) -> Sequence[Type]:
+    if isinstance(op, spirv.GlobalVariable):
+        return [op.type]
+    return [op.function_type] if isinstance(op, spirv.Func) else op.result_types
 
 
 def _counts(groups: Any) -> list[int]:
@@ -111,35 +134,75 @@ def _counts(groups: Any) -> list[int]:
 
 class Launch:
     def __init__(
-        self, shader: Shader, buffers: Buffers, groups: Any, scalars: Sequence[Any], constants: Mapping[Any, Any]
+        self,
+        shader: Shader,
+        buffers: Buffers,
+        groups: Any,
+        scalars: Sequence[Any],
+        constants: Mapping[Any, Any],
+        hardware: Hardware,
     ) -> None:
         self.shader = shader
         self.groups = _counts(groups)
+        self.constants = self._constants(constants)
+        numbers = {id: int.from_bytes(value, "little") for id, value in self.constants.items()}
+        self._specialization = Specialization(shader.symbols.lookup, numbers)
+        for type in {type for op in shader.module.walk() for type in _types_of(op)}:
+            self._specialization.type(type)  # a driver takes each length on trust, also that of an unused array
+        self.workgroup_size = self._workgroup_size()
         self.arrays = _matched(shader, buffers)
         inputs = shader.signature.inputs if shader.signature else ()
-        memrefs = {(0, at): type for at, type in enumerate(each for each in inputs if isinstance(each, MemRefType))}
-        sizes = []
-        for binding, array in self.arrays.items():
-            memref = memrefs.get(binding.place)
-            _check_array(binding, array, memref)
-            sizes += [array.shape[at] for at, size in enumerate(memref.shape if memref else ()) if size == DYNAMIC]
-        _check_overlaps(self.arrays)
+        sizes = self._check_arrays([each for each in inputs if isinstance(each, MemRefType)])
+        if shader.probe is not None:
+            self.arrays[shader.probe] = new_probe()
+        self._check_features(hardware)
+        self._check_limits(hardware)
+        if hardware.is_lavapipe:
+            self._check_own_variables(hardware.name)
         self.pushed = self._pushed(scalars, [each for each in inputs if not isinstance(each, MemRefType)], sizes)
-        self.constants = self._constants(constants)
-        self.workgroup_size = self._workgroup_size()
+
+    def _pointees(self, storage_class: str) -> list[Any]:
+        return [self._specialization.type(each) for each in self.shader.pointees(storage_class)]
+
+    def _block(self, noun: object, declared: Type) -> Any:
+        block = self._specialization.type(declared)
+        if block is not declared and (part := overlapping(block)) is not None:
+            raise Error(f"with these specialisation constants, '{part}' overlaps what follows it in {noun}")
+        return block
+
+    def _check_arrays(self, listed: list[MemRefType]) -> list[int]:
+        """Gives the dynamic sizes of the kernel's memrefs."""
+        memrefs = {(0, at): type for at, type in enumerate(listed)}
+        sizes = []
+        for place, bindings in groupby(self.shader.bindings, lambda each: each.place):
+            blocks = {binding: self._block(binding, binding.block) for binding in bindings}
+            array, memref = self.arrays[next(iter(blocks))], memrefs.get(place)
+            _check_aliases(blocks, array, memref)
+            sizes += [array.shape[at] for at, size in enumerate(memref.shape if memref else ()) if size == DYNAMIC]
+            for binding, block in blocks.items():
+                if (
+                    not array.nbytes
+                    and getattr(block.members[-1], "stride", 0) == 1
+                    and self.shader.asks_length(binding)
+                ):
+                    raise Error(f"the shader takes the length of {binding}, but Vulkan cannot bind less than one byte")
+        _check_overlaps(self.arrays)
+        return sizes
 
     def _pushed(self, scalars: Sequence[Any], declared: Sequence[Any], sizes: list[int]) -> bytes:
-        fields = [field for block in self.shader.pointees("PushConstant") for field in scalars_in(block)]
+        blocks = [self._block("the push constants", each) for each in self.shader.pointees("PushConstant")]
+        fields = [field for block in blocks for field in scalars_in(block)]
         if not isinstance(scalars, (list, tuple)):
             raise Error(f"`push_constants` must be a list of numbers, not {type(scalars).__name__}")
         if len(scalars) + len(sizes) != len(fields):
             count = len(fields) - len(sizes)
             raise Error(f"'{self.shader.entry}' takes {count} push constant(s), but {len(scalars)} were given")
-        for at, (value, narrow) in enumerate(zip(scalars, declared, strict=False)):
-            packed(f"push constant {at}", value, I64 if narrow is INDEX else narrow)
-        data = bytearray()
+        data = bytearray(max(map(size_of, blocks), default=0))
+        types = [*declared, *[INDEX] * len(sizes)]
         for at, (value, (field, offset)) in enumerate(zip([*scalars, *sizes], fields, strict=True)):
-            data += bytes(max(offset + size_of(field) - len(data), 0))
+            if at < len(types):  # an index that set the top bit would be negative
+                own = IntegerType(8 * size_of(field), "signed") if types[at] is INDEX else types[at]
+                packed(f"push constant {at}", value, own)
             data[offset : offset + size_of(field)] = packed(f"push constant {at}", value, field)
         return bytes(data + bytes(-len(data) % 4))
 
@@ -164,20 +227,14 @@ class Launch:
     def _workgroup_size(self) -> list[int]:
         for op in self.shader.module.walk(spirv.SpecConstantComposite):
             if getattr(op.get_attribute("built_in"), "value", None) == "WorkgroupSize":
-                return [self._specialised(each.root) for each in op.constituents]
+                return [self._specialization.size(each.root) for each in op.constituents]
         for mode in self.shader.modes:
             if mode.execution_mode == "LocalSize" and len(mode.values) == 3:
                 return list(mode.values)
         raise self.shader.module.error(f"needs a \"LocalSize\" of three numbers for '{self.shader.entry}'")
 
-    def _specialised(self, name: str) -> int:
-        op: Any = self.shader.constants[name]
-        given = self.constants.get(op.get_attribute("spec_id").unsigned)
-        return int(op.default_value.value) if given is None else int.from_bytes(given, "little")
-
-    def check_device(self, hardware: Hardware) -> None:
-        self._check_features(hardware)
-        shader, limits = self.shader, hardware.limits
+    def _check_limits(self, hardware: Hardware) -> None:
+        limits = hardware.limits
 
         def within(noun: str, amount: int, limit: str, axis: int | None = None) -> None:
             most = limits[limit] if axis is None else limits[limit][axis]
@@ -190,15 +247,24 @@ class Launch:
             within(f"the workgroup size along {name}", self.workgroup_size[axis], "maxComputeWorkGroupSize", axis)
             within(f"the number of workgroups along {name}", self.groups[axis], "maxComputeWorkGroupCount", axis)
         within("the number of invocations in a workgroup", prod(self.workgroup_size), "maxComputeWorkGroupInvocations")
-        shared = sum(map(size_of, shader.pointees("Workgroup")))
+        shared = sum(map(size_of, self._pointees("Workgroup")))
         within("the size of workgroup memory in bytes", shared, "maxComputeSharedMemorySize")
-        within("the size of the push constants in bytes", len(self.pushed), "maxPushConstantsSize")
+        pushed = max(map(size_of, self._pointees("PushConstant")), default=0)
+        within("the size of the push constants in bytes", pushed, "maxPushConstantsSize")
         for binding, array in self.arrays.items():
             kind = "Uniform" if binding.is_uniform else "Storage"
             within(f"the size of {binding} in bytes", array.nbytes, f"max{kind}BufferRange")
             within("the number of descriptor sets", binding.place[0] + 1, "maxBoundDescriptorSets")
-            count = sum(each.is_uniform == binding.is_uniform for each in self.arrays)
+            count = len({each.place for each in self.arrays if each.is_uniform == binding.is_uniform})
             within(f"the number of {kind.lower()} buffers", count, f"maxPerStageDescriptor{kind}Buffers")
+
+    def _check_own_variables(self, device: str) -> None:
+        held = {op: op.result.type.pointee for op in self.shader.ops if isinstance(op, spirv.Variable)}
+        private = {op: op.type.pointee for op in self.shader.variables if op.type.storage_class == "Private"}
+        for op, type in (held | private).items():
+            count = scalar_count(self._specialization.type(type))
+            if count > _LAVAPIPE_VARIABLE:
+                raise op.error(f"is a variable of {count} numbers, but '{device}' allows at most {_LAVAPIPE_VARIABLE}")
 
     def _check_features(self, hardware: Hardware) -> None:
         module = self.shader.module
@@ -214,9 +280,12 @@ class Launch:
         used = {element_type_or_self(type) for op in self.shader.ops for type in op.result_types}
         capabilities = [*needs.capabilities, *[name for type, name in _WIDE_TYPES.items() if type in used]]
         for op in self.shader.ops:
-            if "Atomic" in op.name and (op.name == "spirv.EXT.AtomicFAdd" or size_of(op.result.type) == 8):
+            held = op.operands[0].type.pointee if op.name.startswith(("spirv.Atomic", "spirv.EXT.Atomic")) else None
+            if held is not None and (op.name == "spirv.EXT.AtomicFAdd" or size_of(held) == 8):
                 memory = "Shared" if op.operands[0].type.storage_class == "Workgroup" else "Buffer"
-                features.append(f"shader{memory}{_WIDE_ATOMICS.get((op.name, op.result.type.width), 'Int64Atomics')}")
+                features.append(f"shader{memory}{_WIDE_ATOMICS.get((op.name, held.width), 'Int64Atomics')}")
+        if any(each.type.storage_class == "Workgroup" and each.initializer for each in self.shader.variables):
+            features.append("shaderZeroInitializeWorkgroupMemory")
         for noun, names, offered in (
             ("SPIR-V version", [needs.version], [needs.version] * (needs.version <= hardware.spirv_version)),
             ("capability", capabilities, hardware.capabilities),

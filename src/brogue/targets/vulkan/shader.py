@@ -16,9 +16,12 @@ from brogue.passes import run_passes
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.targets import spirv as binary
+from brogue.targets.vulkan.loop_probe import add_probe
 
 _BUFFER_CLASSES: Final = ("StorageBuffer", "Uniform")
 _NEEDS_NOTHING: Final = ("Input", "Private", "Workgroup", "PushConstant")
+_CHAINS: Final = ("spirv.AccessChain", "spirv.InBoundsAccessChain")
+_READS: Final = (("spirv.Load", 0), ("spirv.AtomicLoad", 0), ("spirv.ArrayLength", 0), ("spirv.CopyMemory", 1))
 
 
 def _own_module(source: Operation | bytes) -> spirv.Module:
@@ -39,10 +42,13 @@ def _own_module(source: Operation | bytes) -> spirv.Module:
 
 
 def _is_written(pointer: Value[Any]) -> bool:
-    return any(
-        _is_written(user.result) if isinstance(user, spirv.AccessChain) else not isinstance(user, spirv.Load)
-        for user in pointer.users
-    )
+    for use in pointer.uses:
+        if use.op.name in _CHAINS:
+            if _is_written(use.op.result):
+                return True
+        elif (use.op.name, use.index) not in _READS:
+            return True
+    return False
 
 
 class Binding:
@@ -63,9 +69,9 @@ class Binding:
 
 
 class Shader:
-    """One entry point of a module."""
+    """One entry point of a module. If it has a loop and the device `limits_loops`, `probe` is a buffer of brogue's."""
 
-    def __init__(self, source: Operation | bytes, entry: str | None) -> None:
+    def __init__(self, source: Operation | bytes, entry: str | None, limits_loops: bool) -> None:
         self.module = _own_module(source)
         self.symbols = SymbolTable(self.module)
         ops = self.module.body.entry.ops
@@ -90,6 +96,14 @@ class Shader:
         signatures = self.module.get_attribute(SIGNATURES)
         held = signatures.get(self.entry) if isinstance(signatures, DictionaryAttr) else None
         self.signature = held.value if isinstance(held, TypeAttr) and isinstance(held.value, FunctionType) else None
+        self.declared = {
+            op.sym_name: (op.descriptor_set, op.binding)
+            for op in ops
+            if isinstance(op, spirv.GlobalVariable) and op.binding is not None and op.descriptor_set is not None
+        }
+        self.probe: Binding | None = None
+        if limits_loops and any(isinstance(op, spirv.Loop) for op in self.ops):
+            self.probe = Binding(add_probe(self.symbols, self.entry, self.declared.values()), True)
         self.code = binary.serialize(self.module)
 
     def _entry(self, ops: list[Operation], wanted: str | None) -> str:
@@ -122,6 +136,9 @@ class Shader:
                 if isinstance(op, spirv.FunctionCall) and op.callee not in names:
                     names.append(op.callee)
                 yield op
+
+    def asks_length(self, binding: Binding) -> bool:
+        return any(op.name == "spirv.ArrayLength" and op.operands[0].type.pointee is binding.block for op in self.ops)
 
     def pointees(self, storage_class: str) -> list[Any]:
         return [each.type.pointee for each in self.variables if each.type.storage_class == storage_class]
