@@ -148,6 +148,8 @@ class Machine:
                 return []
             case "call":
                 return self.call(op.callee, given)
+            case "alloca_scope":
+                return self.run(op.regions[0].entry, [], values)
             case "for":
                 carried = given[3:]
                 for counter in range(*given[:3]):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from importlib import import_module
+from typing import Any, Final
 
 from brogue.dialects import arith, cf, scf
 from brogue.interfaces.index_lists import Index
@@ -12,17 +13,23 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import I64, INDEX
 from brogue.passes import define_pass
 from brogue.rewrite import Rewriter, fold
+from brogue.rewrite.stack import STACK_ALLOCATIONS
 
 Values = Sequence[Value[Any]]
+
+_STACK_OPS: Final = (*STACK_ALLOCATIONS, "memref.alloca_scope")
 
 
 @define_pass("convert-scf-to-cf", title="SCFToControlFlowPass")
 def convert_scf_to_cf(root: Operation) -> bool:
     """Replace the ops of scf with branches of cf."""
-    ops = [op for op in root.walk(post_order=True) if type(op) in _LOWERINGS and op is not root]
+    inside = [op for op in root.walk(post_order=True) if op is not root]
+    ops = [op for op in inside if type(op) in _LOWERINGS]
     for op in ops:
         if isinstance(op, scf.Forall) and op.outputs:
             raise op.error("failed to legalize operation 'scf.forall' that was explicitly marked illegal", named=False)
+    if ops and any(op._spec.name in _STACK_OPS for op in inside):
+        import_module("brogue.conversions.scf_stack").free_stack_explicitly(inside, set(ops))  # it loads `llvm`
     # Outer ops go first, and later ones before earlier ones, so that no op moves more than once for each level.
     for op in reversed(ops):
         _lower(op)

@@ -15,6 +15,7 @@ from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
 from brogue.ir.term import Type
 from brogue.passes.strip_debuginfo import map_locations
 from brogue.rewrite.rewriter import Rewriter
+from brogue.rewrite.stack import enclose_in_scope, stack_allocations
 
 
 def calls_in(region: Region) -> list[CallLike]:
@@ -38,10 +39,13 @@ class _Callee:
         ops = list(function.walk())
         specs = dict.fromkeys(op.spec for op in ops)
         self.is_straight = len(body) == 1 and body.entry.last_op is not None and is_return(body.entry.terminator)
+        # Its return frees its buffers, so the copy needs a scope, which has one block. `llvm` sees to its own.
+        self.needs_scope = any(op.name == "memref.alloca" for op in stack_allocations(function))
         self.can_be_inlined = (
             all(spec.registered for spec in specs)
             and all(_ends_well(block, function) for block in body)
             and not is_opaque(function)
+            and (self.is_straight or not self.needs_scope)
         )
         self.dialects = dict.fromkeys(spec.dialect for spec in specs)
         self.voters = [op for op in ops if op.spec.hook("can_inline") is not None]
@@ -88,6 +92,8 @@ class CallInliner:
         if arguments is None or results is None:
             _abandon(arguments or [])
             return None
+        if summary.needs_scope:
+            enclose_in_scope(call, Rewriter(call))
         body = callee.function_body.clone()
         _relocate(body, call.location)
         for inliner in inliners:

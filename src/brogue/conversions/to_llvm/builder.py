@@ -33,10 +33,19 @@ def _spec(name: str) -> OpSpec:
     return spec
 
 
+class Frame:
+    """The stack of a function, or of another op whose body may run on a thread of its own."""
+
+    def __init__(self, entry: Block) -> None:
+        self.entry = entry
+        self.reuses_stack = False  # whether a scope or a call has come before
+
+
 class Builder:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.entry = block  # where constants go, once each
+        self.frame = Frame(block)
         self.constants: dict[tuple[str, Type], V] = {}
         self.where: object = UNKNOWN_LOCATION
         self.offset = 0
@@ -192,8 +201,13 @@ class Builder:
             noWrapFlags=flags,
         )
 
-    def stack_slot(self, element: Type, count: Index = 1) -> V:
-        return self.emit("alloca", [self.value(count)], llvm.PTR, elem_type=element)
+    def stack_slot(self, element: Type) -> V:
+        """A temporary. It is taken once, on entry, so that no loop piles it up and no inner scope frees it."""
+        one = self.make("mlir.constant", (), I64, {"value": constant_attr(1, I64)})
+        slot = self.make("alloca", one._results, llvm.PTR, {"elem_type": element})
+        for op in (slot, one):
+            link_op(self.frame.entry, op, self.frame.entry._first)
+        return slot._results[0]
 
     def copy_bytes(self, target: V, source: V, size: Index) -> None:
         self.do("intr.memcpy", [target, source, self.value(size)], isVolatile=False)

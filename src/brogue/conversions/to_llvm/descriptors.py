@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from brogue.conversions.to_llvm.builder import NONE, Builder, Index, V
 from brogue.conversions.to_llvm.types import convert, has_rows, pointer_type
-from brogue.dialects.llvm.types import PTR
+from brogue.dialects.llvm.types import PTR, ArrayType
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, I64, BaseMemRefType, FloatType, IntegerType, MemRefType
 
@@ -17,6 +17,7 @@ NOT_ALLOCATED: Final = 0xDEADBEEF
 
 POINTER_SIZE: Final = 8
 HEADER_WORDS: Final = 3  # the two pointers and the offset
+_USUAL_RANK: Final = 32  # a descriptor of unknown rank has a slot for this many dimensions
 
 _SIGNED: Final = frozenset(["nsw"])
 _FORWARD: Final = frozenset(["nsw", "nuw"])
@@ -64,6 +65,21 @@ class Unranked:
 
     def byte_size(self, b: Builder) -> Index:
         return b.add(b.multiply(self.rank, 2 * POINTER_SIZE), HEADER_WORDS * POINTER_SIZE)
+
+    def copied(self, b: Builder) -> Unranked:
+        copy = new_unranked(b, self.rank)
+        b.copy_bytes(copy.pointer, self.pointer, self.byte_size(b))
+        return copy
+
+
+def new_unranked(b: Builder, rank: Index) -> Unranked:
+    """With room for a descriptor, which is used again each time that control comes here."""
+    slot = b.stack_slot(ArrayType(HEADER_WORDS + 2 * (rank if isinstance(rank, int) else _USUAL_RANK), I64))
+    if isinstance(rank, int):
+        return Unranked(rank, slot)
+    is_larger = b.compare("sgt", rank, _USUAL_RANK)
+    words = b.select(is_larger, b.value(b.add(b.multiply(rank, 2), HEADER_WORDS)), b.constant(0))
+    return Unranked(rank, b.select(is_larger, b.emit("alloca", [words], PTR, elem_type=I64), slot))
 
 
 Lowered = V | list[V] | Descriptor | Unranked

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import V
+from brogue.conversions.to_llvm.builder import Frame, V
 from brogue.conversions.to_llvm.descriptors import Lowered, Unranked, from_parts, members, pack
 from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers
 from brogue.conversions.to_llvm.types import convert, parameter_types, return_type, signature, try_convert
@@ -14,7 +14,7 @@ from brogue.dialects.llvm.types import PTR, VOID
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, IntegerAttr, TypeAttr
 from brogue.ir.core import Block
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I8, BaseMemRefType, UnrankedMemRefType
+from brogue.ir.types import BaseMemRefType, UnrankedMemRefType
 
 C_INTERFACE: Final = "llvm.emit_c_interface"
 _VARIADIC: Final = "func.varargs"
@@ -96,11 +96,11 @@ def _add_c_interface(op: func.Func, new: llvm.Func, b: Lowering) -> None:
         raise op.error(f"cannot get a C interface: '{name}' is already defined")
     type = llvm.FunctionType(VOID if indirect else returned, types)
     wrapper = b.append(llvm.Func(name, type, sym_visibility=op.sym_visibility, attributes=dict(new.attributes)))
-    outer = b.block, b.entry, b.constants
+    outer = b.block, b.entry, b.constants, b.frame
     is_external = new.body.is_empty
     caller = new if is_external else wrapper
     b.block = b.entry = caller.body.append(Block(caller.function_type.inputs))
-    b.constants = {}
+    b.constants, b.frame = {}, Frame(b.block)
     if is_external:
         new.linkage = "private"
         _call_c(b, name, inputs, returned, indirect)
@@ -113,7 +113,7 @@ def _add_c_interface(op: func.Func, new: llvm.Func, b: Lowering) -> None:
         if indirect:
             b.do("store", [results[0], b.block.arguments[0]])
         b.do("return", () if indirect else results)
-    b.block, b.entry, b.constants = outer
+    b.block, b.entry, b.constants, b.frame = outer
 
 
 def _call_c(b: Lowering, name: str, inputs: Sequence[Type], returned: Type, indirect: bool) -> None:
@@ -134,16 +134,7 @@ def _call_c(b: Lowering, name: str, inputs: Sequence[Type], returned: Type, indi
 def _return(op: func.Return, b: Lowering) -> Any:
     if isinstance(b.block.parent_op, func.Func):
         return KEEP
-    values = []
-    for operand in op.operands:
-        lowered = b.get(operand)
-        if isinstance(lowered, Unranked):
-            # The ranked descriptor is on this function's stack. The caller frees the copy.
-            size = b.value(lowered.byte_size(b))
-            (copy,) = b.library.call(b, "malloc", [size], PTR)
-            b.copy_bytes(copy, lowered.pointer, size)
-            lowered = Unranked(lowered.rank, copy)
-        values.append(pack(b, lowered, operand.type))
+    values = [b.lasting(operand) for operand in op.operands]
     b.do("return", [b.aggregate(return_type(op.operand_types), values)] if len(values) > 1 else values)
     return None
 
@@ -175,11 +166,9 @@ def _receive(b: Lowering, value: V, type: Type) -> Lowered:
     if not isinstance(type, UnrankedMemRefType):
         return lowered
     assert isinstance(lowered, Unranked)
-    size = lowered.byte_size(b)
-    copy = b.emit("alloca", [b.value(size)], PTR, elem_type=I8, alignment=8)
-    b.copy_bytes(copy, lowered.pointer, size)
+    copy = lowered.copied(b)
     b.library.call(b, "free", [lowered.pointer], VOID)
-    return Unranked(lowered.rank, copy)
+    return copy
 
 
 @lowers("func.constant")

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, Final, TypeVar
 
 from brogue.analysis.dominance import reverse_post_order
-from brogue.conversions.to_llvm.builder import Builder, Index, V
+from brogue.conversions.to_llvm.builder import Builder, Frame, Index, V
 from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, Unranked, from_parts, is_split, members, pack
 from brogue.conversions.to_llvm.library import Library
 from brogue.conversions.to_llvm.types import convert, has_rows, try_convert
@@ -19,6 +19,7 @@ from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import NO_USES, Block, Operation, Region, Use, destroy_op, link_op, unlink_op
 from brogue.ir.term import Type
 from brogue.rewrite.casts import CAST_NAME, make_cast, reconcile
+from brogue.rewrite.stack import is_scope
 from brogue.support.collector import PausedCollector
 from brogue.support.limits import allow_deep_recursion
 
@@ -42,6 +43,7 @@ Rule = Callable[[Any, "Lowering"], Any]
 R = TypeVar("R", bound=Rule)
 _RULES: Final[dict[str, Rule]] = {}
 _CONSTANTS: Final = ("arith.constant", "index.constant")
+_STACK_REUSERS: Final = frozenset(["func.call", "func.call_indirect", "llvm.call", "llvm.intr.stacksave"])
 
 
 def lowers(*names: str) -> Callable[[R], R]:
@@ -85,6 +87,16 @@ class Lowering(Builder):
 
     def whole(self, value: V) -> V:
         return pack(self, self.get(value), value._type)
+
+    def lasting(self, value: V) -> V:
+        """As `whole`, for a value that may outlive the function. An unranked memref's descriptor moves to the heap."""
+        lowered = self.get(value)
+        if isinstance(lowered, Unranked):
+            size = self.value(lowered.byte_size(self))
+            (copy,) = self.library.call(self, "malloc", [size], lowered.pointer.type)
+            self.copy_bytes(copy, lowered.pointer, size)
+            lowered = Unranked(lowered.rank, copy)
+        return pack(self, lowered, value._type)
 
     def rows(self, value: V) -> list[V]:
         """A scalar, or a vector of at most one dimension, is its own only row."""
@@ -139,17 +151,19 @@ class Lowering(Builder):
 
     def lower_regions(self, op: Operation, isolated: bool, prologue: Callable[[], None] | None = None) -> None:
         """`prologue` emits the start of the entry block."""
-        outer = self.block, self.entry, self.constants, self.library, self.where, self.offset
+        outer = self.block, self.entry, self.constants, self.frame, self.library, self.where, self.offset
         if op.has_trait("SymbolTable") and op is not self.library.table:
             self.library = Library(op, "func" in self.dialects)
         for region in op._regions:
             if not region.is_empty:
                 if isolated:
                     self.entry, self.constants = region.entry, {}
+                if isolated or (is_scope(op) and op.name not in ("scf.for", "memref.alloca_scope")):
+                    self.frame = Frame(region.entry)
                 self.lower_blocks(ordered_blocks(region), prologue)
         if op is self.library.table:
             self.library.flush()
-        self.block, self.entry, self.constants, self.library, self.where, self.offset = outer
+        self.block, self.entry, self.constants, self.frame, self.library, self.where, self.offset = outer
 
     def lower_blocks(self, blocks: list[Block], prologue: Callable[[], None] | None = None) -> None:
         contents = [take_ops(block) for block in blocks]
@@ -167,11 +181,18 @@ class Lowering(Builder):
         return "cf" in self.dialects and all(try_convert(type) is not None for type in block.argument_types)
 
     def _convert_arguments(self, block: Block) -> None:
+        changed = []
         for argument in block._arguments:
             old, new = argument._type, convert(argument._type)
             if new is not old:
                 argument.set_type(new)
-                self.redirect(argument.uses, old, self.unpack(argument, old))
+                changed.append((argument.uses, old, self.unpack(argument, old)))
+        # The slot that an unranked memref came in may be filled again while the argument lives, so it gets its own.
+        # Arguments may trade slots, so several are all copied aside before any of those is filled.
+        for _ in range(min(sum(isinstance(each[2], Unranked) for each in changed), 2)):
+            changed = [(*each[:2], each[2].copied(self)) if isinstance(each[2], Unranked) else each for each in changed]
+        for uses, old, lowered in changed:
+            self.redirect(uses, old, lowered)
 
     def _find_rule(self, name: str) -> Rule | None:
         dialect = name.partition(".")[0]
@@ -187,6 +208,8 @@ class Lowering(Builder):
         self.where, self.offset = op._where, op._offset
         outcome: Any = rule(op, self) if rule is not None and has_llvm_types(op) else KEEP
         link_op(self.block, op, None)
+        if name in _STACK_REUSERS:
+            self.frame.reuses_stack = True
         if outcome is KEEP:
             if op._regions:
                 self.lower_regions(op, op.has_trait("IsIsolatedFromAbove"))

@@ -79,7 +79,7 @@ def _load(op: memref.Load, b: Lowering) -> Lowered:
 
 @lowers("memref.store")
 def _store(op: memref.Store, b: Lowering) -> None:
-    b.do("store", [b.whole(op.value), _place(op, b)], alignment=op.alignment, nontemporal=op.nontemporal)
+    b.do("store", [b.lasting(op.value), _place(op, b)], alignment=op.alignment, nontemporal=op.nontemporal)
 
 
 @lowers("memref.prefetch")

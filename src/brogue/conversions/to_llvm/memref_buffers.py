@@ -9,7 +9,7 @@ from typing import Any, Final
 from brogue.conversions.to_llvm.arith import scalar_attribute
 from brogue.conversions.to_llvm.builder import Index, V
 from brogue.conversions.to_llvm.descriptors import NOT_ALLOCATED, Descriptor, address, header, row_major, size_of
-from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers, ordered_blocks
+from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers
 from brogue.conversions.to_llvm.types import convert, nested_arrays, pointer_type, row_type, try_convert
 from brogue.dialects import llvm, memref
 from brogue.dialects.llvm.data_layout import DataLayout
@@ -22,6 +22,7 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, I1, I8, I64, MemRefType, VectorType
 
 _MALLOC_ALIGNMENT: Final = 16
+_SMALL_BUFFER: Final = 64  # numbers; LLVM may keep these in registers
 
 
 def _layout(op: Operation, b: Lowering, dynamic: Sequence[V]) -> tuple[int, list[Index], list[Index], Index]:
@@ -83,11 +84,21 @@ def _realloc(op: memref.Realloc, b: Lowering) -> Descriptor:
     return new
 
 
+def _hidden(b: Lowering, count: Index) -> V:
+    """The count, unknown to LLVM, which would keep a buffer of known size from the function's entry to its return."""
+    slot = b.stack_slot(I64)
+    b.do("store", [b.value(count), slot])
+    return b.emit("load", [slot], I64, volatile_=True)
+
+
 @lowers("memref.alloca")
 def _alloca(op: memref.Alloca, b: Lowering) -> Descriptor:
     type = op.memref.type
     offset, sizes, strides, count = _layout(op, b, op.dynamic_sizes)
     element = convert(type.element_type)
+    lanes = type.element_type.num_elements if isinstance(type.element_type, VectorType) else 1
+    if b.frame.reuses_stack and not (isinstance(count, int) and count * lanes <= _SMALL_BUFFER):
+        count = _hidden(b, count)
     slot = b.emit("alloca", [b.value(count)], pointer_type(type), elem_type=element, alignment=op.alignment)
     return Descriptor(slot, slot, offset, sizes, strides)
 
@@ -95,21 +106,8 @@ def _alloca(op: memref.Alloca, b: Lowering) -> Descriptor:
 @lowers("memref.alloca_scope")
 def _scope(op: memref.AllocaScope, b: Lowering) -> tuple[Any, ...]:
     mark = b.emit("intr.stacksave", [], PTR)
-    if len(op.body) == 1:
-        values = b.inline(op.body.entry)
-    else:  # the loops inside have become branches
-        blocks, rest = ordered_blocks(op.body), b.new_block()
-        (last,) = [block.terminator for block in blocks if isinstance(block.last_op, memref.AllocaScopeReturn)]
-        assert last.parent_block is not None and rest.parent_region is not None
-        last.parent_block.append(llvm.Br(rest, location=last.location))
-        rest.parent_region.take_blocks(op.body, rest)
-        ending = Block()
-        ending.append(last)
-        b.append(llvm.Br(blocks[0]))
-        b.lower_blocks(blocks)
-        b.block = rest
-        values = b.inline(ending)
-    results = tuple(b.get(value) for value in values)
+    b.frame.reuses_stack = True
+    results = tuple(b.get(value) for value in b.inline(op.body.entry))
     b.do("intr.stackrestore", [mark])
     return results
 

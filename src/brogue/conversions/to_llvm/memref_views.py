@@ -12,6 +12,7 @@ from brogue.conversions.to_llvm.descriptors import (
     Unranked,
     address,
     header,
+    new_unranked,
     row_major,
     unrank,
 )
@@ -56,8 +57,8 @@ def _cast(op: memref.Cast, b: Lowering) -> Lowered:
     return b.unpack(b.emit("load", [source.pointer], convert(type)), type)
 
 
-def _new_unranked(b: Lowering, rank: Index, head: list[V]) -> Unranked:
-    made = Unranked(rank, b.stack_slot(I64, b.add(b.multiply(rank, 2), HEADER_WORDS)))
+def _with_header(b: Lowering, rank: Index, head: list[V]) -> Unranked:
+    made = new_unranked(b, rank)
     for at, value in enumerate(head):
         b.do("store", [value, made.word(b, at)])
     return made
@@ -72,7 +73,7 @@ def _space_cast(op: memref.MemorySpaceCast, b: Lowering) -> Lowered:
     allocated, aligned = (b.emit("addrspacecast", [pointer], space) for pointer in (head.allocated, head.aligned))
     if isinstance(source, Descriptor):
         return Descriptor(allocated, aligned, source.offset, source.sizes, source.strides)
-    made = _new_unranked(b, source.rank, [allocated, aligned, b.value(head.offset)])
+    made = _with_header(b, source.rank, [allocated, aligned, b.value(head.offset)])
     b.copy_bytes(made.word(b, HEADER_WORDS), source.word(b, HEADER_WORDS), b.multiply(source.rank, 16))
     return made
 
@@ -150,7 +151,7 @@ def _reshape(op: memref.Reshape, b: Lowering) -> Lowered:
         ]
         return head.view(0, sizes, row_major(b, sizes))
     rank = shape.sizes[0]
-    made = _new_unranked(b, rank, [head.allocated, head.aligned, b.value(head.offset)])
+    made = _with_header(b, rank, [head.allocated, head.aligned, b.value(head.offset)])
     lists = [address(b, shape, op.shape.type, []), made.word(b, HEADER_WORDS), made.word(b, b.add(rank, HEADER_WORDS))]
     b.library.call_helper(b, f"shape_{element}", _FILL_SHAPE.replace("T", str(element)), [b.value(rank), *lists])
     return made

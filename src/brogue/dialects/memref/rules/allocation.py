@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects.memref import Alloc, Alloca, AllocaScope, Dealloc, Realloc, Store
-from brogue.dialects.memref.allocation import allocation_scope
 from brogue.dialects.memref.rules.casts import cast_like
 from brogue.dialects.shaped_rules import settled_sizes
 from brogue.interfaces.index_lists import statics_of, values_of
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.effects import ALLOCATE, RECURSIVE_MEMORY_EFFECTS, own_effects
-from brogue.ir.traits import AUTOMATIC_ALLOCATION_SCOPE
 from brogue.rewrite import Rewriter, RuleSet
+from brogue.rewrite.stack import is_scope
 
 RULES = RuleSet(mirror=False)
 
@@ -37,10 +36,6 @@ def erase_unread_buffer(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
-def _is_scope(op: Operation | None) -> bool:
-    return op is not None and op.has_trait(AUTOMATIC_ALLOCATION_SCOPE)
-
-
 def _ends_its_region(op: Operation) -> bool:
     """Whether only a terminator follows, so that what the op allocates would live no longer outside it."""
     region, following = op.parent_region, op.next_op
@@ -63,14 +58,14 @@ def _may_free_anything(scope: AllocaScope) -> bool:
         op = pending.pop()
         if _may_use_stack(op):
             return True
-        if not _is_scope(op):
+        if not is_scope(op):
             pending += [inner for region in op.regions for block in region for inner in block]
     return False
 
 
 @RULES.on(AllocaScope)
 def inline_scope(op: AllocaScope, rewriter: Rewriter) -> bool:
-    if not (_is_scope(op.parent_op) and _ends_its_region(op)) and _may_free_anything(op):
+    if not (is_scope(op.parent_op) and _ends_its_region(op)) and _may_free_anything(op):
         return False
     end = op.body.entry.terminator
     rewriter.inline_block(op.body.entry, op)
@@ -86,16 +81,16 @@ def _is_inside(value: Value[Any], region: Region) -> bool:
 
 @RULES.on(AllocaScope)
 def hoist_to_outer_scope(op: AllocaScope, rewriter: Rewriter) -> bool:
+    """Only out of unregistered ops, as in MLIR. Out of a branch or a loop, it would take stack where none was taken."""
     top: Operation = op
     region = None
-    while not _is_scope(top.parent_op):
-        if top.parent_op is None or not _ends_its_region(top):
+    while not is_scope(top.parent_op):
+        if top.parent_op is None or top.parent_op.spec.registered or not _ends_its_region(top):
             return False
         top, region = top.parent_op, top.parent_region
     if region is None or not _ends_its_region(top):
         return False
-    # An inner scope may be a parallel loop, whose iterations cannot share a buffer.
-    own = [each for each in op.walk(Alloca) if allocation_scope(each) is op]
+    own = [each for each in op.body.entry if isinstance(each, Alloca)]  # a nested one may run several times, or never
     allocations = [each for each in own if not any(_is_inside(size, region) for size in each.operands)]
     rewriter.point_before(top)
     for each in allocations:

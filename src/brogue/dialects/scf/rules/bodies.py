@@ -10,6 +10,7 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, RankedTensorType
 from brogue.rewrite import Rewriter
+from brogue.rewrite.stack import enclose_in_scope, stack_allocations
 
 Values = Sequence[Value[Any]]
 
@@ -29,6 +30,12 @@ def replace_with_body(op: Operation, block: Block, rewriter: Rewriter, arguments
     rewriter.replace(op, last.operands)
     rewriter.erase(last)
     return True
+
+
+def keep_stack_scope(loop: Operation, rewriter: Rewriter) -> None:
+    """Before a loop gives way to its body: what the body allocates must still be freed when it ends."""
+    if stack_allocations(loop):
+        enclose_in_scope(loop, rewriter)
 
 
 def replace_uses_inside(region: Region, old: Value[Any], new: Value[Any], rewriter: Rewriter) -> None:

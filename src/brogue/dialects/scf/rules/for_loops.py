@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from brogue.dialects.scf.loops import For
-from brogue.dialects.scf.rules.bodies import Values, recast, replace_with_body, sharpen_argument, vague_cast
+from brogue.dialects.scf.rules.bodies import (
+    Values,
+    keep_stack_scope,
+    recast,
+    replace_with_body,
+    sharpen_argument,
+    vague_cast,
+)
 from brogue.rewrite import Rewriter, RuleSet
 from brogue.rewrite.region_flow import simplify_region_flow, with_result_types
 
@@ -19,6 +26,7 @@ def remove_trivial_loop(op: For, rewriter: Rewriter) -> Values | bool:
         return op.init_args
     body = op.body
     if count == 1:
+        keep_stack_scope(op, rewriter)
         return replace_with_body(op, body, rewriter, [op.lower_bound, *op.init_args])
     if len(body) == 1 and all(map(op.is_defined_outside, op.yielded_values())):
         return op.yielded_values()

@@ -6,7 +6,7 @@ from typing import Any
 
 from brogue.dialects import arith
 from brogue.dialects.scf.parallel import Forall, Parallel
-from brogue.dialects.scf.rules.bodies import Values, inline_body, recast, sharpen_argument, vague_cast
+from brogue.dialects.scf.rules.bodies import Values, inline_body, keep_stack_scope, recast, sharpen_argument, vague_cast
 from brogue.dialects.scf.trip_counts import trip_count
 from brogue.interfaces.index_lists import Index, with_constants
 from brogue.interfaces.loops import ParallelCombiningLike
@@ -48,6 +48,7 @@ def remove_trivial_parallel_dimensions(op: Parallel, rewriter: Rewriter) -> Valu
         op.lower_bounds, op.upper_bounds, op.steps = zip(*kept, strict=True)
         rewriter.modified(op)
         return True
+    keep_stack_scope(op, rewriter)
     reduce = op.body.terminator
     rewriter.inline_block(op.body, op)
     parts = zip(reduce.regions, op.init_values, reduce.operands, strict=True)
@@ -161,6 +162,7 @@ def _run_once(op: Forall, rewriter: Rewriter) -> Values | bool:
     writers = last.regions[0].entry.ops
     if any(writer.name != "tensor.parallel_insert_slice" for writer in writers):
         return False
+    keep_stack_scope(op, rewriter)
     places = [writer.operands[1].index - op.rank for writer in writers]
     counters = [_as_value(bounds[0], rewriter) for bounds in op.loop_ranges()]
     rewriter.inline_block(op.body, op, [*counters, *results])
