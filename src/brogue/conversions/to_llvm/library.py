@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from brogue.conversions.to_llvm.builder import Builder, V
 from brogue.conversions.to_llvm.types import signature
@@ -14,6 +15,9 @@ from brogue.ir.core import Operation
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.term import Type
 from brogue.ir.types import FunctionType
+
+VERBATIM: Final = "\1"
+"""LLVM drops this from the start of a name, so that a second symbol can stand for that name outside the module."""
 
 
 class Library:
@@ -29,11 +33,15 @@ class Library:
         self._lowers_functions = lowers_functions and table is op
         self._symbols: dict[str, Operation] = {}
         self._strings: dict[str, str] = {}
+        self._defined: set[str] = set()  # noted now, since lowering a function takes its body
+        self._helpers: dict[str, str] = {}
         self._added: list[Operation] = []
         for inner in table.regions[0].entry.ops if table is not None and not table.regions[0].is_empty else ():
             name = inner.get_attribute("sym_name")
             if isinstance(name, StringAttr):
                 self._symbols[name.value] = inner
+                if any(not region.is_empty for region in inner.regions):
+                    self._defined.add(name.value)
 
     def find(self, name: str) -> Operation | None:
         return self._symbols.get(name)
@@ -54,16 +62,27 @@ class Library:
     def _type_of(self, name: str) -> Type | None:
         op = self._symbols[name]
         held = op.get_attribute("function_type")
-        if isinstance(held, TypeAttr) and isinstance(op, llvm.Func):
-            return held.value
-        if isinstance(held, TypeAttr) and isinstance(held.value, FunctionType) and self._lowers_functions:
+        if isinstance(held, TypeAttr) and isinstance(held.value, FunctionType):
             return signature(held.value, "func.varargs" in op.attributes)
-        raise op.error(f"has the name '{name}' of a C function that lowered code calls, but is no 'llvm.func'")
+        return held.value if isinstance(held, TypeAttr) else None
+
+    def _declares(self, name: str) -> bool:
+        """Whether the symbol is, or is about to be, an `llvm.func` that something else defines."""
+        op = self._symbols[name]
+        is_llvm = isinstance(op, llvm.Func) or (op.name == "func.func" and self._lowers_functions)
+        return is_llvm and name not in self._defined and self._type_of(name) is not None
+
+    def _unused(self, name: str) -> str:
+        while name in self._symbols:
+            name += "_"
+        return name
 
     def call(self, b: Builder, name: str, arguments: Sequence[V], returned: Type, fixed: int = -1) -> tuple[V, ...]:
         """Call a C function. A variadic one has `fixed` parameters."""
         types = [argument.type for argument in arguments]
         type = llvm.FunctionType(returned, types if fixed < 0 else types[:fixed], fixed >= 0)
+        if name in self._symbols and not self._declares(name):
+            name = VERBATIM + name  # the module's own symbol is something else
         if name not in self._symbols:
             declaration = llvm.Func(name, type)
             declaration._where, declaration._offset = b.where, b.offset
@@ -74,8 +93,9 @@ class Library:
 
     def call_helper(self, b: Builder, name: str, text: str, arguments: Sequence[V]) -> tuple[V, ...]:
         """Call a function of brogue's own; `text` is what follows its name, with `@self` for that name."""
-        name = f"__brogue_{name}"
-        if name not in self._symbols:
+        key, name = name, self._helpers.get(name, "")
+        if not name:
+            name = self._helpers[key] = self._unused(f"__brogue_{key}")
             module = parse(f"llvm.func internal @self{text}".replace("@self", f'@"{name}"'))
             function = module.regions[0].entry.ops[0]
             function.detach()
@@ -90,10 +110,7 @@ class Library:
         """The address of a C string."""
         name = self._strings.get(text)
         if name is None:
-            name = f"__brogue_string_{len(self._strings)}"
-            while name in self._symbols:
-                name += "_"
-            self._strings[text] = name
+            name = self._strings[text] = self._unused(f"__brogue_string_{len(self._strings)}")
             data = text + "\0"
             self._add(name, llvm.Global(name, string_type(data), StringAttr(data), True, linkage="private"))
         return b.emit("mlir.addressof", [], llvm.PTR, global_name=name)

@@ -71,6 +71,7 @@ class Lowering(Builder):
         self.dialects = dialects
         self.library = Library(root, "func" in dialects)
         self.mask: V | None = None  # of the `vector.mask` around the op, not lowered
+        self.special_rules: dict[Operation, Rule] = {}  # for single ops that are still to come
         self._rules: dict[str, Rule | None] = {}
         self._lowered: dict[V, Any] = {}
         self._replaced: list[Operation] = []  # they stay, to mark the place for a cast, until `finish`
@@ -205,6 +206,8 @@ class Lowering(Builder):
         """Emit what stands for an op that is in no block, or else the op itself; returns whether it was lowered."""
         name = op._spec.name
         rule = self._rules[name] if name in self._rules else self._find_rule(name)
+        if self.special_rules:
+            rule = self.special_rules.get(op, rule)
         self.where, self.offset = op._where, op._offset
         outcome: Any = rule(op, self) if rule is not None and has_llvm_types(op) else KEEP
         link_op(self.block, op, None)

@@ -13,7 +13,7 @@ from brogue.conversions.to_llvm.types import convert, row_type
 from brogue.dialects import vector
 from brogue.dialects.llvm.types import scalar_of, shaped_like
 from brogue.ir.term import Type
-from brogue.ir.types import FloatType, VectorType, element_type_or_self
+from brogue.ir.types import I1, FloatType, VectorType, element_type_or_self
 
 one_to_one("vector", "fma=intr.fmuladd")
 
@@ -58,7 +58,9 @@ def _reduce(b: Lowering, kind: str, row: V, total: V | None, mask: V | None, fas
         row = b.select(mask, row, b.constant(neutral(element.width), row.type))
     flags = {"fastmathFlags": fastmath} if _is_float(row) else {}
     if name in ("fadd", "fmul"):
-        start = total or b.constant(0.0 if name == "fadd" else 1.0, element)
+        start = total or b.constant(neutral(element.width), element)
+        if name == "fadd" and total is None and mask is not None:  # the sum of no lanes is 0, not -0
+            start = b.select(b.emit("intr.vector.reduce.or", [mask], I1), start, b.constant(0.0, element))
         return b.emit(f"intr.vector.reduce.{name}", [start, row], **flags)
     reduced = b.emit(f"intr.vector.reduce.{name}", [row], element, **flags)
     return reduced if total is None else _combine(b, kind, total, reduced)
@@ -83,6 +85,8 @@ def _reduction(op: vector.Reduction, b: Lowering) -> V:
 
 @lowers("vector.multi_reduction")
 def _multi_reduction(op: vector.MultiReduction, b: Lowering) -> Lowered:
+    if op.reduces_nothing():
+        return b.rows(op.source)
     require_llvm_floats(op)
     shape, type, kind = op.source.type.shape, op.dest.type, op.kind
     kept = [at for at in range(len(shape) - 1) if at not in op.reduction_dims]

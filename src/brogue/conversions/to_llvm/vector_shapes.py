@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from brogue.conversions.to_llvm.builder import Index, V
-from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, positions, row_major
+from brogue.conversions.to_llvm.descriptors import Lowered, positions
 from brogue.conversions.to_llvm.lanes import first_lanes, gather_rows, lanes_of, require_fixed, steps
 from brogue.conversions.to_llvm.lowering import KEEP, Lowering, has_llvm_types, lowers
 from brogue.conversions.to_llvm.types import convert, row_type
@@ -173,12 +173,6 @@ def _vscale(op: vector.VScale, b: Lowering) -> V:
 @lowers("vector.step")
 def _step(op: vector.Step, b: Lowering) -> V:
     return steps(b, row_type(op.result.type))
-
-
-@lowers("vector.type_cast")
-def _type_cast(op: vector.TypeCast, b: Lowering) -> Descriptor:
-    shape = op.result.type.shape
-    return b.memref(op.memref).view(0, shape, row_major(b, shape))
 
 
 @lowers("vector.create_mask", "vector.constant_mask")

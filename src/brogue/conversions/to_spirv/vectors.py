@@ -195,6 +195,9 @@ def _accumulate(b: Lowering, number: int, total: V, lane: V) -> V:
 def _reduction(op: vector.Reduction, b: Lowering) -> list[Lanes]:
     lanes = b.lanes(op.vector)
     total = b.scalar(op.acc) if op.acc else _neutral(b, op.kind, b.result_type)
+    if op.acc is None and op.kind == "add" and isinstance(total.type, FloatType) and (mask := _mask(op)):
+        # The sum of no lanes is 0, not -0.
+        total = b.select(reduce(partial(b.emit, "LogicalOr"), b.lanes(mask)), total, b.constant(0.0, total.type))
     for number, lane in enumerate(lanes):
         total = _accumulate(b, number, total, lane)
     return [[total]]
@@ -207,6 +210,8 @@ def _neutral(b: Lowering, kind: str, type: Any) -> V:
 
 @lowers("vector.multi_reduction")
 def _multi_reduction(op: vector.MultiReduction, b: Lowering) -> list[Lanes]:
+    if op.reduces_nothing():
+        return [b.lanes(op.source)]
     totals = _grid(b, op.acc)
     for number, (place, lane) in enumerate(_grid(b, op.source).items()):
         kept = tuple(index for at, index in enumerate(place) if at not in op.reduction_dims)
@@ -283,12 +288,14 @@ def _accesses(op: Any, b: Lowering, type: Type) -> list[_Access]:
     is_indexed = isinstance(op, (vector.Gather, vector.Scatter))
     start = view.position(b, b.indices(op.offsets if is_indexed else op.indices))
     positions: list[Index] = []
+    stride = view.strides[-1] if view.strides else 1
     if is_indexed:
-        positions = [b.plus(start, b.resize(lane, b.index_type, is_signed=True)) for lane in b.lanes(op.indices)]
+        steps = [b.resize(lane, b.index_type, is_signed=True) for lane in b.lanes(op.indices)]
+        positions = [b.plus(start, b.times(step, stride)) for step in steps]
     elif isinstance(op, (vector.ExpandLoad, vector.CompressStore)):
         for [mask] in masks:
             positions.append(start)
-            start = b.plus(start, b.resize(mask, b.index_type))
+            start = b.plus(start, b.times(b.resize(mask, b.index_type), stride))
     else:
         if len(places[0]) > len(view.strides):
             raise b.refuse("the vector has more dimensions than the memref")
@@ -320,7 +327,8 @@ def _transfers(op: vector.TransferRead | vector.TransferWrite, b: Lowering) -> l
         for at, dimension in along.items():
             index = indices[dimension] = b.plus(starts[dimension], place[at])
             if not op.in_bounds[at]:
-                conditions.append(b.test("SLessThan", b.index_value(index), b.index_value(view.sizes[dimension])))
+                # Unsigned, so that an index before the start is out of bounds too.
+                conditions.append(b.test("ULessThan", b.index_value(index), b.index_value(view.sizes[dimension])))
         if masks:
             key = tuple(place[at] for at in sorted(along, key=along.__getitem__))
             conditions.append(masks[key] if key else next(iter(masks.values())))

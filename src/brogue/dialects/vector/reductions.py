@@ -68,7 +68,7 @@ class MultiReduction(
     traits=(PURE, all_types_match("dest", "acc"), keeps_element_type("source operand")),
     syntax="$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($dest)",
 ):
-    """Combines elements along some dimensions, and `acc`, keeping the other dimensions."""
+    """Combines elements along some dimensions, and `acc`, keeping the others. Along none, it gives `source`."""
 
     kind: str = prop(KindAttr)
     source: Value[VectorType] = operand(RANKED_VECTOR)
@@ -78,6 +78,10 @@ class MultiReduction(
 
     def expected_mask_type(self) -> VectorType:
         return mask_for(self.source.type)
+
+    def reduces_nothing(self) -> bool:
+        """Along no dimension, the result is `source` itself, whatever `acc` and a mask hold."""
+        return self.dest.type is self.source.type
 
     def verify_signature(self) -> None:
         source, dest = self.source.type, self.dest.type

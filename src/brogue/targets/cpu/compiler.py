@@ -17,7 +17,7 @@ from brogue.passes.registry import find_pass
 from brogue.rewrite.casts import CAST_NAME, reconcile
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.targets.cpu import entries, machine, stored
+from brogue.targets.cpu import entries, machine, names, stored
 from brogue.targets.llvm_ir import to_llvm_ir
 
 
@@ -26,7 +26,18 @@ def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
     with PausedCollector():
         copy = _without_loops(module, opt_level)
         _lower(copy)
-        return machine.to_object(machine.optimize(to_llvm_ir(copy), opt_level), opt_level)
+        optimized = machine.optimize(to_llvm_ir(copy), opt_level)
+    own = {_name(op): op for op in module.regions[0].entry.ops}
+    contested = [name for name in names.apart(optimized) if name in own and machine.is_in_process(name)]
+    private = [name for name in contested if own[name].get_attribute("sym_visibility") is StringAttr("private")]
+    public = [name for name in contested if name not in private]
+    assembly = machine.to_assembly(optimized, opt_level) if public else ""
+    for name in public:
+        if names.is_mentioned(name, assembly):
+            message = f"cannot be exported as '{name}': the compiled code needs the C library's '{name}'"
+            raise own[name].error(f"{message}; rename it, or make it private")
+    names.restore(optimized, private)
+    return machine.to_object(optimized, opt_level)
 
 
 def compile_object(module: Operation, *, opt_level: int = 3) -> bytes:
@@ -35,18 +46,18 @@ def compile_object(module: Operation, *, opt_level: int = 3) -> bytes:
 
 
 def compile_entries(
-    module: Operation, level: int, names: Collection[str] | None = None
+    module: Operation, level: int, wanted: Collection[str] | None = None
 ) -> tuple[bytes, dict[str, Any]]:
-    """The code and its manifest. Python can call the functions in `names`, or else the public ones."""
+    """The code and its manifest. Python can call the functions in `wanted`, or else the public ones."""
     with PausedCollector():
         copy = _without_loops(module, level)
         functions = defined_functions(copy)
-        if names is None:
-            names = [name for name, function in functions.items() if function.visibility == "public"]
-        described = {name: entries.describe(functions[name], functions) for name in names}
+        if wanted is None:
+            wanted = [name for name, function in functions.items() if function.visibility == "public"]
+        described = {name: entries.describe(functions[name], functions) for name in wanted}
         _lower(copy)
         hooks = _take_hooks(copy)
-        callable = {name for name in names if entries.obstacle(described[name]) is None}.union(*hooks.values())
+        callable = {name for name in wanted if entries.obstacle(described[name]) is None}.union(*hooks.values())
         body = copy.regions[0].entry
         places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
         for op in body.ops:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from brogue.conversions.to_llvm.builder import Builder, V
+from brogue.conversions.to_llvm.library import VERBATIM
 from brogue.dialects import llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.interfaces.calls import FunctionLike
@@ -75,7 +76,7 @@ def _leaves(b: Builder, value: V) -> list[V]:
 
 
 def entry_for(function: llvm.Func) -> llvm.Func:
-    entry = llvm.Func(PREFIX + function.sym_name, llvm.FunctionType(VOID, [PTR, PTR]))
+    entry = llvm.Func(VERBATIM + PREFIX + function.sym_name, llvm.FunctionType(VOID, [PTR, PTR]))
     b = Builder(entry.body.append(Block([PTR, PTR])))
     given, returned = b.block.arguments
     type = function.function_type

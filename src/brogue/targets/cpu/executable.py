@@ -6,7 +6,6 @@ import ctypes
 import os
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any, Final
 
 from brogue.ir.core import Operation
@@ -19,8 +18,6 @@ from brogue.targets.cpu.entries import PREFIX, obstacle
 
 Paths = Sequence[str | os.PathLike[str]]
 
-# The code generator calls into these by itself: for `sin`, `powi`, `f16` and 128-bit division.
-_SUPPORT: Final = ("libm.so.6", "libgcc_s.so.1")
 _PRINTING: Final = ("printf", "puts", "putchar")
 
 
@@ -45,16 +42,8 @@ def load_object(data: bytes, *, shared_libs: Paths = (), symbols: Mapping[str, A
     return Executable(code, manifest, shared_libs, symbols or {})
 
 
-@cache
-def _process() -> ctypes.CDLL:
-    if os.uname().sysname == "Linux":
-        for name in _SUPPORT:
-            ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
-    return ctypes.CDLL(None)
-
-
 def flush_c_output() -> None:
-    _process().fflush(None)
+    machine.process().fflush(None)
 
 
 def _open(path: str | os.PathLike[str]) -> ctypes.CDLL:
@@ -89,7 +78,7 @@ class Executable:
             raise Error("`shared_libs` is a list of paths, not one path")
         self._described: dict[str, Any] = manifest["functions"]
         self._functions: dict[str, Callable[..., Any]] = {}
-        libraries = [*map(_open, shared_libs), _process()]
+        libraries = [*map(_open, shared_libs), machine.process()]
         imports = {name: _resolve(name, place, libraries, symbols) for name, place in manifest["imports"].items()}
         names = [name for name, each in self._described.items() if obstacle(each) is None]
         exports = [PREFIX + name for name in (*names, *manifest["ctors"], *manifest["dtors"])]

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import itertools
+import os
+import re
 import threading
 from collections.abc import Collection, Mapping
 from functools import cache
@@ -10,11 +13,12 @@ from typing import Any
 
 from brogue.support.diagnostics import Error
 from brogue.support.extras import import_extra
+from brogue.targets.cpu import names
 
 # The code generator calls these to round to `bf16`, and libgcc has them only from version 13.
 # A double is first rounded to odd, so that rounding twice does no harm.
 _BF16_ROUNDING = """
-define weak hidden bfloat @__truncsfbf2(float %x) {
+define weak hidden bfloat @"\\01__truncsfbf2"(float %x) {
   %bits = bitcast float %x to i32
   %high = lshr i32 %bits, 16
   %odd = and i32 %high, 1
@@ -28,7 +32,7 @@ define weak hidden bfloat @__truncsfbf2(float %x) {
   %result = bitcast i16 %short to bfloat
   ret bfloat %result
 }
-define weak hidden bfloat @__truncdfbf2(double %x) {
+define weak hidden bfloat @"\\01__truncdfbf2"(double %x) {
   %single = fptrunc double %x to float
   %back = fpext float %single to double
   %inexact = fcmp one double %back, %x
@@ -41,7 +45,7 @@ define weak hidden bfloat @__truncdfbf2(double %x) {
   %odd = or i32 %inward, 1
   %chosen = select i1 %inexact, i32 %odd, i32 %bits
   %rounded = bitcast i32 %chosen to float
-  %result = call bfloat @__truncsfbf2(float %rounded)
+  %result = call bfloat @"\\01__truncsfbf2"(float %rounded)
   ret bfloat %result
 }
 """
@@ -70,6 +74,22 @@ def host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
+@cache
+def process() -> ctypes.CDLL:
+    """The symbols of this process, with those that the code generator calls: for `sin`, `powi`, `f16` and division."""
+    if os.uname().sysname == "Linux":
+        for name in ("libm.so.6", "libgcc_s.so.1"):
+            ctypes.CDLL(name, ctypes.RTLD_GLOBAL)
+    return ctypes.CDLL(None)
+
+
+def is_in_process(name: str) -> bool:
+    try:
+        return process()[name] is not None
+    except (AttributeError, ValueError):
+        return False
+
+
 def _target_machine(level: int) -> Any:
     triple, cpu, features = host()
     target = _llvm().Target.from_triple(triple)
@@ -77,9 +97,9 @@ def _target_machine(level: int) -> Any:
 
 
 def optimize(text: str, level: int) -> Any:
-    """An llvmlite module, for this CPU."""
+    """An llvmlite module, for this CPU. What it defines is renamed, as `names.py` explains."""
     llvm, machine = _llvm(), _target_machine(level)
-    if "bfloat" in text and "fbf2(" not in text:
+    if "bfloat" in text and not re.search(r"(?m)^declare .*@__trunc[sd]fbf2\(", text):
         text += _BF16_ROUNDING
     try:
         # Alignments that the text leaves out come from the data layout that the parser has seen.
@@ -91,6 +111,7 @@ def optimize(text: str, level: int) -> Any:
     if module.triple.partition("-")[0] not in ("", "unknown", host()[0].partition("-")[0]):
         raise Error(f"the module is for '{module.triple}', but this machine is '{host()[0]}'")
     module.triple = host()[0]
+    names.set_apart(module, text)
     tuning = llvm.create_pipeline_tuning_options(level)
     tuning.loop_vectorization = tuning.slp_vectorization = level > 1
     builder = llvm.create_pass_builder(machine, tuning)
@@ -104,11 +125,15 @@ def declared_names(module: Any) -> list[str]:
     """The functions and variables that an optimised module may need from elsewhere."""
     symbols = (*module.functions, *module.global_variables)
     needed = [each for each in symbols if each.is_declaration and each.linkage.name != "external_weak"]
-    return [each.name for each in needed if not each.name.startswith("llvm.")]
+    return [names.in_object(each.name) for each in needed if not each.name.startswith("llvm.")]
 
 
 def to_object(module: Any, level: int) -> bytes:
     return bytes(_target_machine(max(level, 1)).emit_object(module))
+
+
+def to_assembly(module: Any, level: int) -> str:
+    return str(_target_machine(max(level, 1)).emit_assembly(module.clone()))
 
 
 @cache

@@ -83,14 +83,13 @@ def reduce_one_element(op: Reduction, rewriter: Rewriter) -> bool:
 
 @RULES.fold(MultiReduction)
 def fold_without_dimensions(op: MultiReduction, constants: Constants) -> Value[Any] | None:
-    """MLIR defines a 1-D reduction along no dimension as its operand, without `acc`."""
-    return op.source if op.source.type.rank == 1 and 0 not in op.reduction_dims else None
+    return op.source if op.reduces_nothing() else None
 
 
 @RULES.on(MultiReduction)
 def reduce_unit_dimensions(op: MultiReduction, rewriter: Rewriter) -> bool:
     reduced = {dimension for axis, dimension in enumerate(dimensions(op.source.type)) if axis in op.reduction_dims}
-    return reduced <= {UNIT} and _combine_once(op, op.source, rewriter)
+    return reduced == {UNIT} and _combine_once(op, op.source, rewriter)
 
 
 def _starts_from_zero(op: object) -> bool:
