@@ -60,6 +60,8 @@ class CommandLine:
             if following is None:
                 raise Error(f"'{argument}' needs a value: {flag.usage()}")
             value = following
+        if name == "o" and not value:  # an unset variable, most likely
+            raise Error(f"'-o' needs a value: {flag.usage()}")
         self._values.setdefault(name, []).append(value)
 
     def is_on(self, name: str, default: bool = False) -> bool:

@@ -171,6 +171,8 @@ def watch(function):
         ("", 'register int r asm("rbx") = c; asm("" : "+r"(r));', "the register variable 'r'"),
         ('register long g asm("r12");', "g = c;", "the register variable 'g'"),
         ("", 'register struct { int a, b; } r asm("rbx"); r.b = c; asm("" :: "r"(r));', "the register variable 'r'"),
+        ("int __seg_gs *p;", "*p = c;", "a place in another address space"),
+        ("struct { int a : 8, b : 8; } s;", "s.b = c;", "the bit field 'b'"),
         ("struct { int a : 3, b : 5; } s;", "s.b = c;", "the bit field 'b'"),
         ('struct __attribute__((scalar_storage_order("big-endian"))) { int a; } s;', "s.a = c;", "a scalar with"),
     ],

@@ -159,6 +159,15 @@ def test_line_ends(end):
     assert str(from_llvm_ir(text.replace("\n", end).encode())) == str(from_llvm_ir(text))
 
 
+def test_a_long_integer():
+    assert f"({'9' * 5000} : i20000)" in str(from_llvm_ir(f"@g = global i20000 {'9' * 5000}"))
+
+
+def test_utf16():
+    with pytest.raises(Error, match="must be UTF-8"):
+        from_llvm_ir(SAMPLE.encode("utf-16"))
+
+
 def damaged(seed):
     choose = random.Random(seed)
     words = re.findall(r"[-\w.%@!$]+:?\s*|\S\s*", SAMPLE)

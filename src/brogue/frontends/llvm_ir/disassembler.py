@@ -34,11 +34,12 @@ def _main(folder: str, parent: str) -> None:
     try:
         module = binding.parse_bitcode(data, binding.create_context())
         module.verify()
+        text = str(module)
     except RuntimeError as error:
         sys.exit(str(error).removeprefix("LLVM bitcode parsing error").strip().partition("\n")[0])
-    except UnicodeError:  # in LLVM's message
+    except UnicodeError:  # in LLVM's message, or in what it prints unescaped
         sys.exit("it is damaged")
-    sys.stdout.buffer.write(str(module).encode())
+    sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
     os._exit(0)
 

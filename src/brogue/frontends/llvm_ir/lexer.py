@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Final, TypeVar
 
 from brogue.support.diagnostics import Error, Position
+from brogue.support.integers import parse_decimal
 from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
-from brogue.support.source import Source
+from brogue.support.source import Source, unexpected
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ _TOKEN: Final = re.compile(
     re.ASCII | re.DOTALL | re.VERBOSE,
 )
 _ESCAPE: Final = re.compile(rb"\\([0-9a-fA-F]{2}|\\)")
-_INTEGER: Final = re.compile(r"-?[0-9]{1,4000}|[us]0x[0-9a-fA-F]+")
+_INTEGER: Final = re.compile(r"-?[0-9]+|[us]0x[0-9a-fA-F]+")
 
 
 def unescape(text: str) -> str:
@@ -55,7 +56,7 @@ def integer_of(token: str) -> int | None:
     if not _INTEGER.fullmatch(token):
         return None
     if token[0] not in "us":
-        return int(token)
+        return -parse_decimal(token[1:]) if token[0] == "-" else parse_decimal(token)
     number = int(token[3:], 16)
     return number - (1 << number.bit_length()) if token[0] == "s" and number else number
 
@@ -80,6 +81,8 @@ class Lexer:
         return [match.start(1) for match in _TOKEN.finditer(self.source.text)]
 
     def error(self, message: str, at: int | None = None) -> Error:
+        if at is None and "\udc80" <= self.token[:1] <= "\udcff":
+            message = unexpected(self.token[0])
         return Error(message, self.position(self.at if at is None else at))
 
     def expected(self, what: str) -> Error:

@@ -25,7 +25,7 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import FunctionType
 from brogue.rewrite import Rewriter, apply_rules
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import decode, read_bytes
+from brogue.support.source import decode, read_bytes, unexpected
 
 MODEL_SUFFIXES = (".json", ".pdmodel")
 WEIGHTS_SUFFIX = ".pdiparams"
@@ -67,7 +67,9 @@ def _read_program(name: str, data: bytes) -> Program:
     try:
         program = read_pir(source.text) if is_pir else read_legacy(data)
     except JSONDecodeError as fault:
-        raise Error(f"the file is not valid JSON: {fault.msg}", source.position(fault.pos)) from None
+        found = source.text[fault.pos : fault.pos + 1]
+        reason = unexpected(found) if not found.isascii() else fault.msg
+        raise Error(f"the file is not valid JSON: {reason}", source.position(fault.pos)) from None
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise Error("the file is damaged, or is not a model saved by Paddle") from None
     if not program.outputs:

@@ -70,9 +70,12 @@ protected:
     if (!AGGREGATE_TYPE_P(TREE_TYPE(place)) && reverse_storage_order_for_component_p(place))
       fail("cannot take the address of a scalar with reverse storage order");
     for (; handled_component_p(place); place = TREE_OPERAND(place, 0)) {
-      if (TREE_CODE(place) == BIT_FIELD_REF) fail("cannot take the address of a range of bits");
+      if (TREE_CODE(place) == BIT_FIELD_REF && !(multiple_p(bit_field_offset(place), BITS_PER_UNIT) &&
+                                                 multiple_p(bit_field_size(place), BITS_PER_UNIT)))
+        fail("cannot take the address of bits that are not whole bytes");
       tree field = TREE_CODE(place) == COMPONENT_REF ? TREE_OPERAND(place, 1) : NULL_TREE;
-      if (field && DECL_BIT_FIELD(field)) fail("cannot take the address of the bit field '" + spelled(field) + "'");
+      if (field && DECL_BIT_FIELD_TYPE(field))
+        fail("cannot take the address of the bit field '" + spelled(field) + "'");
     }
     if (VAR_P(place) && DECL_HARD_REGISTER(place))
       fail("cannot take the address of the register variable '" + spelled(place) + "'");
@@ -213,7 +216,10 @@ protected:
     }
     case '&': {
       tree type = types.read(words);
-      return with_flags_set(build1(ADDR_EXPR, type, read_operand()));
+      tree place = read_operand();
+      if (TYPE_ADDR_SPACE(TREE_TYPE(place)) != TYPE_ADDR_SPACE(TREE_TYPE(type)))
+        fail("cannot take the address of a place in another address space than the pointer's");
+      return with_flags_set(build1(ADDR_EXPR, type, place));
     }
     case '!': {
       tree place = read_operand();
