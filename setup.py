@@ -19,8 +19,8 @@ HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_rea
 COLD_MODULES = """
     support/cache support/version support/diagnostics support/extras support/output support/spelling support/collector
     support/response_files
-    ir/types ir/arrays ir/enums ir/dialect ir/context
-    tablegen/json_dump
+    ir/types ir/arrays ir/enums ir/dialect ir/context ir/pickling
+    support/stack tablegen/json_dump
 """.split()
 
 

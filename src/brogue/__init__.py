@@ -11,7 +11,7 @@ from brogue.ir.building import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.loading import load, load_upstream, loaded_rules, partly_verified
-from brogue.support.diagnostics import Diagnostic, Error
+from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ __all__ = [
     "Value",
     "__version__",
     "create",
+    "diagnostics_to",
     "jit",
     "load",
     "load_upstream",

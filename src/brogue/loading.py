@@ -13,7 +13,7 @@ from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import position_in, read_source
+from brogue.support.source import python_position, read_source
 from brogue.text.op_syntax import syntax_of
 
 if TYPE_CHECKING:
@@ -121,4 +121,4 @@ def user_error(fault: BaseException) -> Error | None:
     if frame is None:
         return fault if isinstance(fault, Error) else None
     error = fault if isinstance(fault, Error) else Error(f"{type(fault).__name__}: {fault}")
-    return error.at(position_in(frame.filename, frame.lineno, (frame.colno or 0) + 1))
+    return error.at(python_position(frame.filename, frame.lineno, (frame.colno or 0) + 1))

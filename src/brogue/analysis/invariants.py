@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final, final
 
 from brogue.ir.core import Operation, Value, op_error
-from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr
+from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.fields import operand_span, operands_in, result_span, results_in
 from brogue.ir.spec import (
     OPERAND_SEGMENTS,
@@ -22,6 +22,7 @@ from brogue.ir.spec import (
 )
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
+from brogue.support.interning import forget_later, remember
 
 Check = Callable[[Any], None]
 
@@ -36,9 +37,8 @@ class Checks:
         self.all: list[Check] = []
         self.repeated: list[Check] = []  # those of `all` that must run for every op
         self.after_regions: list[Check] = [t.verify_regions for t in spec.traits if t.verify_regions is not None]
-        self.sound: set[tuple[object, ...]] = set()
+        self.sound: dict[tuple[object, ...], bool] = {}
         self.latest: list[object] = []
-        self.latest_operands = -1
         self.has_parts = bool(spec.regions or spec.successors)
         self._add(_check_counts, True)
         self._add_traits(spec, STRUCTURAL)
@@ -74,22 +74,24 @@ class Checks:
             if not known:
                 for check in self.all:
                     check(op)
-                for attribute in op._properties:
-                    if isinstance(attribute, DenseResourceElementsAttr):
-                        return  # to remember it would keep its blob in memory for good
-                self.sound.add(key)
-            self.latest, self.latest_operands = signature, len(op._uses)
+                remember(self.sound, key, True)
+            if not self.latest:
+                forget_later(self)
+            self.latest = signature
         if known:
             for check in self.repeated:
                 check(op)
+
+    def clear(self) -> None:
+        self.latest = []
 
     def _is_latest(self, op: Operation) -> bool:
         """Whether `op` has the signature of the last sound one, as is usual and quick to see."""
         latest = self.latest
         at = _COUNTS
-        if self.has_parts or op._regions or op._successors or len(op._uses) != self.latest_operands:
+        if self.has_parts or op._regions or op._successors:
             return False
-        if len(latest) != at + len(op._uses) + len(op._results) + len(op._properties):
+        if len(latest) != at + len(op._uses) + len(op._results) + len(op._properties) or latest[0] != len(op._uses):
             return False
         for use in op._uses:
             if use.value._type is not latest[at]:

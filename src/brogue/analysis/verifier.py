@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextvars import ContextVar
 from typing import Any, Final, final
 
 from brogue.analysis.dominance import Dominance
@@ -10,28 +11,26 @@ from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Block, Operation, Region, Value, op_error, parent_of, position_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
+from brogue.support.scoped import Scoped
 
-_contexts: Final = [DEFAULT_CONTEXT]
+_verifying: Final[ContextVar[Context | None]] = ContextVar("verifying", default=None)
 
 
 def verify(op: Operation, context: Context | None = None) -> None:
     """Raise an Error if `op` or anything inside it is invalid. `context` judges attributes of other dialects."""
-    allow_deep_recursion()
-    _contexts.append(current_context() if context is None else context)
-    try:
-        _Verifier(_contexts[-1]).tree(op, 0)
-    finally:
-        _contexts.pop()
+    context = current_context() if context is None else context
+    with Scoped(_verifying, context), RoomToRecurse():
+        _Verifier(context).tree(op, 0)
 
 
 def is_verifying() -> bool:
-    return len(_contexts) > 1
+    return _verifying.get() is not None
 
 
 def current_context() -> Context:
-    """The context of the verification in progress, for hooks that consult other dialects."""
-    return _contexts[-1]
+    """The context of this thread's verification, for hooks that consult other dialects."""
+    return _verifying.get() or DEFAULT_CONTEXT
 
 
 @final
@@ -79,8 +78,8 @@ class _Verifier:
             raise op_error(op, f"{message} that does not allow unknown operations", False)
 
     def regions(self, op: Operation, depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise op_error(op, NESTING_MESSAGE, False)
+        if is_too_deep(depth):
+            raise op_error(op, nesting_message(), False)
         for index, region in enumerate(op._regions):
             if region._count > 1 and "HasOnlyGraphRegion" in op._spec.trait_by_name:
                 raise op_error(op, f"expects graph region #{index} to have 0 or 1 blocks")

@@ -18,8 +18,8 @@ from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
-from brogue.support.source import Source, position_in
+from brogue.support.limits import is_too_deep, nesting_message
+from brogue.support.source import Source
 from brogue.text.properties import convert_properties
 
 _COLUMN_BITS: Final = 24
@@ -38,7 +38,10 @@ class _NamedFile(Source):
 
     def position(self, offset: int) -> Position:
         line, column = self.line_and_column(offset)
-        return position_in(self.name, line, column)
+        return Position(self.name, line, column)
+
+    def line_text(self, line: int) -> str | None:
+        return None
 
 
 @final
@@ -221,8 +224,8 @@ class OpReader(BuiltinReader):
         count = self._spend(self.check_count(header >> 1))
         if count == 0:
             return
-        if self._depth > MAX_NESTING:  # the outermost module, which text may imply, is not counted
-            raise Error(NESTING_MESSAGE)
+        if is_too_deep(self._depth):  # the outermost module, which text may imply, is not counted
+            raise Error(nesting_message())
         self._depth += 1
         values, next_value, blocks, end = self._values, self._next_value, self._blocks, self.end
         in_section = is_isolated and self.version >= code.REGION_SECTIONS

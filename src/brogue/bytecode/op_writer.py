@@ -16,7 +16,7 @@ from brogue.ir.core import Block, Operation, Region, Value, location_of, nested_
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 
 
 @final
@@ -129,8 +129,8 @@ class OpWriter(TermWriter):
             self.out.small(number)
 
     def _write_regions(self, op: Operation) -> None:
-        if self._depth > MAX_NESTING:
-            raise op_error(op, NESTING_MESSAGE, False)
+        if is_too_deep(self._depth):
+            raise op_error(op, nesting_message(), False)
         is_isolated = op._spec.is_isolated or (self._depth == 0 and not op._results)
         in_section = is_isolated and self.version >= code.REGION_SECTIONS
         out, values, blocks = self.out, self._values, self._blocks

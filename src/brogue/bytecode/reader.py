@@ -11,7 +11,8 @@ from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.ir.resources import external_resources_of
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
+from brogue.support.source import Source
 from brogue.text.parser import new_module
 
 _ALWAYS_PRESENT: Final = [
@@ -29,15 +30,15 @@ def is_bytecode(data: bytes) -> bool:
 
 def read_bytecode(data: bytes, context: Context, name: str) -> Operation:
     """A new module that holds the file's ops, not verified."""
-    allow_deep_recursion()
-    module = new_module(context, name)
+    module = new_module(context, Source(name, ""))
     r = OpReader(data, context)
     try:
         _read_header(r)
         sections = _find_sections(r)
         _read_tables(r, sections)
         _enter(r, sections[code.IR_SECTION])
-        r.read_top_level(module._regions[0].entry)
+        with RoomToRecurse():
+            r.read_top_level(module._regions[0].entry)
     except Error as error:
         raise error.note(f"at byte {r.at} of the bytecode").at(Position(name)) from None
     if r.resources.external_resources:

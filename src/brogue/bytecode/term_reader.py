@@ -13,7 +13,7 @@ from brogue.ir.dialect import Dialect
 from brogue.ir.resources import Resource, ResourceTable
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source
 from brogue.text.lexer import END
 from brogue.text.term_parser import TermParser
@@ -128,8 +128,8 @@ class TermReader(Decoder):
 
     def _decode(self, entry: i64, is_type: bool) -> Term:
         self._term_depth += 1
-        if self._term_depth > MAX_NESTING:  # which also ends a cycle
-            raise Error(NESTING_MESSAGE)
+        if is_too_deep(self._term_depth):  # which also ends a cycle
+            raise Error(nesting_message())
         at, end = self.at, self.end
         self.enter(self.entries.starts[entry], self.entries.starts[entry + 1])
         encoding = self.entries.encodings[entry]

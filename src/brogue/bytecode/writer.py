@@ -15,7 +15,7 @@ from brogue.ir.core import Operation
 from brogue.ir.resources import Resource, external_resources_of
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.support.output import encode
 from brogue.support.version import VERSION
 from brogue.text.options import PrintOptions
@@ -27,8 +27,12 @@ def write_bytecode(op: Operation, version: int = code.LATEST_VERSION, elide_reso
     """The file that holds `op`. With `elide_resources`, blobs are named but their data is left out."""
     if not 0 <= version <= code.LATEST_VERSION:
         raise Error(f"unsupported version requested {version}, must be in range [0, {code.LATEST_VERSION}]")
-    allow_deep_recursion()
-    w = OpWriter(version)
+    with RoomToRecurse():
+        return _write_file(OpWriter(version), op, elide_resources)
+
+
+def _write_file(w: OpWriter, op: Operation, elide_resources: bool) -> bytes:
+    version = w.version
     w.write_top_level(op)
     sections = {code.IR_SECTION: w.out}
     terms = _TermTables(w)

@@ -12,7 +12,7 @@ from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.loading import load, load_upstream, partly_verified, user_error
-from brogue.support.diagnostics import Diagnostic, Error, handlers
+from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import encode, write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.options import PrintOptions
@@ -60,12 +60,9 @@ def context_from(line: CommandLine) -> Context:
     context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
     for folder in line.values("upstream"):
         load_upstream(folder, context)
-    handlers.append(_refuse if line.is_on("strict") else lambda diagnostic: report([diagnostic]))
-    try:
+    with diagnostics_to(_refuse if line.is_on("strict") else lambda diagnostic: report([diagnostic])):
         for path in line.values("load"):
             load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
-    finally:
-        handlers.pop()
     return context
 
 
@@ -159,10 +156,16 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
         raise Error(f"'--verify-diagnostics' takes 'all' or 'only-expected', not '{level}'")
     expectations = None if level is None else Expectations(whole.source, level == "only-expected")
     show_op = line.is_on("mlir-print-op-on-diagnostic", True)
-    handlers.append(expectations.take if expectations else lambda diagnostic: report([diagnostic], show_op))
+
+    def handle(diagnostic: Diagnostic) -> None:
+        if expectations is not None:
+            expectations.take(diagnostic)
+        else:
+            report([diagnostic], show_op, whole.source)
+
     outputs = []
     failed = False
-    try:
+    with diagnostics_to(handle):
         for part in [whole] if marker is None else whole.split(marker or MARKER):
             try:
                 outputs.append(convert(part))
@@ -173,9 +176,7 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
                 failed = True
                 outputs.append(b"")
                 for diagnostic in error.diagnostics:
-                    handlers[-1](diagnostic)
-    finally:
-        handlers.pop()
+                    handle(diagnostic)
     _report_partly_verified()
     if expectations is not None:
         faults = expectations.faults()

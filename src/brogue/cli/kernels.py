@@ -5,9 +5,10 @@ from __future__ import annotations
 from brogue.conversions.llvm_to_spirv.module import convert_module
 from brogue.frontends.llvm_ir.importer import read_located
 from brogue.support.collector import PausedCollector
+from brogue.support.limits import RoomToRecurse
 from brogue.targets.spirv import serialize
 
 
 def llvm_ir_to_spirv(data: bytes, name: str) -> bytes:
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         return serialize(convert_module(read_located(data, name)))

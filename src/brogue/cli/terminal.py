@@ -11,17 +11,21 @@ from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
 from brogue.ir.term import Term, renderers
 from brogue.support.diagnostics import Diagnostic, Position
 from brogue.support.output import encode
+from brogue.support.source import Source
 
 _MOST_CALLERS = 10
 
 
-def report(diagnostics: Iterable[Diagnostic], show_op: bool = False) -> None:
-    """With `show_op`, a message about an op is followed by that op."""
+def report(diagnostics: Iterable[Diagnostic], show_op: bool = False, source: Source | None = None) -> None:
+    """With `show_op`, a message about an op is followed by that op. Places in `source` show their line."""
     colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     sys.stderr.flush()
     for diagnostic in diagnostics:
         if isinstance(diagnostic.subject, Operation):
             _describe_subject(diagnostic, diagnostic.subject, show_op)
+        if source is not None:
+            for each in [diagnostic, *diagnostic.notes]:
+                source.quote(each.position)
         program = "brogue: " if diagnostic.position is None else ""
         sys.stderr.buffer.write(encode(f"{program}{diagnostic.render(colour)}\n"))
     sys.stderr.buffer.flush()

@@ -15,7 +15,7 @@ from brogue.ir.constraints import Constraint
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import position_in
+from brogue.support.source import python_position
 
 REQUIRED: Any = object()
 
@@ -61,7 +61,7 @@ class FieldDeclaration:
 
     @property
     def position(self) -> Position:
-        return position_in(*self._place, 1)
+        return python_position(*self._place, 1)
 
 
 def _arity(optional: bool, variadic: bool) -> int:

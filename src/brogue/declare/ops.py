@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
+from brogue.declare.annotations import own_annotations
 from brogue.declare.attribute_constraints import DENSE_I32_ARRAY_ATTR
 from brogue.declare.fields import REQUIRED, FieldDeclaration, Same, operand, prop, region, result, successor
 from brogue.ir.building import construct
@@ -29,6 +30,7 @@ RESERVED_NAMES = frozenset([*dir(Operation), *HOOKS]) - {"result"}
 OPERAND_SEGMENT_SIZES = Trait("AttrSizedOperandSegments")
 RESULT_SEGMENT_SIZES = Trait("AttrSizedResultSegments")
 
+_set_attribute = Operation.__setattr__
 _COMMON_KEYWORDS = ("result_types", "regions", "attributes", "location")
 _ACCESSORS: dict[str, Any] = {
     "operands": OperandAccessor,
@@ -83,6 +85,11 @@ class Op(_Declared):
                     raise TypeError(f"{cls.__name__} has no field '{keyword}'{suggestion(keyword, cls._keywords)}")
             construct(self, cls.SPEC, given, kwargs)
 
+        def __setattr__(self, name, value):
+            if name[0] != "_" and not hasattr(type(self), name):
+                raise AttributeError(f"'{self.name}' has no field '{name}'{suggestion(name, self._declared)}")
+            _set_attribute(self, name, value)
+
     def __init_subclass__(
         cls,
         *,
@@ -117,7 +124,7 @@ def _collect_fields(cls: type[Op]) -> None:
                 raise Error(f"a field cannot be named '{key}'; call it '{key}_'", value.position)
             value.name = value.name or key.removesuffix("_")
             declared[key] = value
-    for key, annotation in vars(cls).get("__annotations__", {}).items():
+    for key, annotation in own_annotations(cls).items():
         if key not in declared and "ClassVar" not in str(annotation):
             raise Error(
                 f"field '{key}' needs '= operand(...)', 'result(...)', 'prop(...)', 'region()' or 'successor()'"

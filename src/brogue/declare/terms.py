@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import sys
+from _thread import RLock
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar, Final, Self, dataclass_transform
+from weakref import WeakValueDictionary
 
+from brogue.declare.annotations import own_annotations
 from brogue.declare.parameters import Parameter, parameter, self_type
 from brogue.declare.term_format import Step, compile_format
 from brogue.ir.constraints import Constraint
 from brogue.ir.enums import Enum
+from brogue.ir.pickling import Definition, make_term
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.support.diagnostics import Error, Position
+from brogue.support.interning import remember
 from brogue.support.spelling import suggestion
 from brogue.text.term_parser import TermParser
 from brogue.text.term_printer import TermPrinter
 
 _RESERVED: Final = frozenset("alias children dialect_name is_mutable mnemonic parse print verify with_children".split())
+_publishing: Final = RLock()
 
 
 def _class_statement() -> Position:
@@ -29,7 +35,7 @@ def _class_statement() -> Position:
 class TermSpec:
     """What a class of types or attributes declares."""
 
-    def __init__(self, cls: type, syntax: str | None, record: str, position: Position) -> None:
+    def __init__(self, cls: Any, syntax: str | None, record: str, position: Position) -> None:
         self.cls = cls
         self.syntax = syntax
         self.record = record  # names the class in messages
@@ -37,7 +43,9 @@ class TermSpec:
         self.dialect: Any = None  # set by the `Dialect` that takes this class
         self.parameters: dict[str, Parameter] = {}
         self.positional: tuple[str, ...] = ()
-        self.instances: dict[Hashable, Any] = {}
+        # The class holds its terms weakly, and no shared table does, so a dialect that is dropped takes them along.
+        self.instances: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self.recent: dict[Hashable, Any] = {}  # quicker to look in, and keeps terms that are made again and again
         self._steps: list[Step] | None = None
 
     def collect_parameters(self) -> None:
@@ -53,7 +61,7 @@ class TermSpec:
                 value.bind(field)
                 self.parameters[field] = value
                 delattr(cls, field)
-        for field, annotation in vars(cls).get("__annotations__", {}).items():
+        for field, annotation in own_annotations(cls).items():
             if field not in self.parameters and "ClassVar" not in str(annotation):
                 raise Error(f"field '{field}' of {cls.__name__} needs '= parameter(...)'")
         self.positional = tuple(field for field, each in self.parameters.items() if not each.kw_only)
@@ -70,6 +78,20 @@ class TermSpec:
             except Error as error:
                 raise error.at(self.position) from None
         return self._steps
+
+    def instance(self, key: Hashable, values: dict[str, Any]) -> Any:
+        """The one term with these values."""
+        term = self.instances.get(key)
+        if term is not None:
+            return term
+        if "mnemonic" not in vars(self.cls):
+            raise Error(f"{self.cls.__name__} has no name='dialect.mnemonic', so it can only be a base class")
+        term = Term.__new__(self.cls)
+        for field, value in values.items():
+            setattr(term, field, value)
+        term.verify()
+        with _publishing:
+            return self.instances.setdefault(key, term)
 
     def values(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         """The checked value of every field, from a constructor's arguments."""
@@ -126,22 +148,20 @@ class DialectTerm:
         values = spec.values(args, kwargs)
         key = tuple([each.key(values[field]) for field, each in spec.parameters.items()])
         try:
-            known: Self | None = spec.instances.get(key)
+            known: Self | None = spec.recent.get(key)
         except TypeError as error:
             raise Error(f"the parameters of {cls.__name__} must be immutable: {error}") from None
         if known is not None:
             return known
-        if "mnemonic" not in vars(cls):
-            raise Error(f"{cls.__name__} has no name='dialect.mnemonic', so it can only be a base class")
-        self = super().__new__(cls)
-        for field, value in values.items():
-            setattr(self, field, value)
-        self.verify()
-        spec.instances[key] = self
-        return self
+        made: Self = spec.instance(key, values)
+        remember(spec.recent, key, made)
+        return made
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         pass
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make_term, (Definition(type(self)), {field: getattr(self, field) for field in self.SPEC.parameters})
 
     def verify(self) -> None:
         """Raise `Error` if the parameters do not go together. It runs once, before the term exists."""

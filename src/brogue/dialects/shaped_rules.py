@@ -23,6 +23,7 @@ from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr
 from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, INDEX, MemRefType, ShapedType
 from brogue.rewrite import Rewriter, RuleSet
+from brogue.support.integers import to_signed
 
 Constants = Sequence[Attribute | None]
 Folded = Attribute | Value[Any] | bool | None
@@ -55,7 +56,7 @@ def output_fields(sizes: Sequence[Index]) -> dict[str, Any]:
 
 def _product(sizes: Sequence[Index], rewriter: Rewriter) -> Index:
     sizes = with_constants(sizes)
-    number, factors = prod(size for size in sizes if isinstance(size, int)), values_of(sizes)
+    number, factors = to_signed(prod(size for size in sizes if isinstance(size, int)), 64), values_of(sizes)
     if not factors:
         return number
     product = reduce(lambda left, right: rewriter.insert(arith.MulI(left, right)).result, factors)

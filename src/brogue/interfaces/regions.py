@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Operation, Region, Value, position_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Attribute, Type
 from brogue.ir.traits import RETURN_LIKE
@@ -115,7 +115,7 @@ class RegionBranchLike(Operation):
                 start = "parent" if source is None else f"Operation {source.name}"
                 end = "parent" if target is None else f"Region #{self.regions.index(target)}"
                 error = self.error(f"along control flow edge from {start} to {end}: {fault}")
-                raise error if source is None else error.note("region branch point", source.location.position())
+                raise error if source is None else error.note("region branch point", position_of(source))
 
     def _edge_fault(self, operands: Sequence[Value[Any]], inputs: Sequence[Value[Any]]) -> str:
         if len(operands) != len(inputs):

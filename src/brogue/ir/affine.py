@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Final
+from typing import Any, Final
 
 from brogue.ir.affine_expr import ADD, CONSTANT, DIM, MUL, SYMBOL, AffineExpr, constant, dim, symbol
 from brogue.ir.affine_simplify import simplify
 from brogue.support.diagnostics import Error
+from brogue.support.interning import intern, remember
 
 __all__ = ["AffineExpr", "AffineMap", "IntegerSet", "constant", "dim", "strided_map", "strides_of", "symbol"]
 
@@ -55,14 +56,13 @@ class AffineMap:
         self.results = exprs
         self.is_minor_identity = in_order and num_symbols == 0
         self.is_identity = in_order and skipped == 0
-        _maps[key] = self
-        return self
+        return intern(_maps, key, self)
 
     @staticmethod
     def identity(rank: int) -> AffineMap:
         known = _identities.get(rank)
         if known is None:
-            known = _identities[rank] = AffineMap.minor_identity(rank, rank)
+            known = remember(_identities, rank, AffineMap.minor_identity(rank, rank))
         return known
 
     @staticmethod
@@ -171,6 +171,9 @@ class AffineMap:
     def __repr__(self) -> str:
         return f"AffineMap({self})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AffineMap, (self.num_dims, self.num_symbols, self.results)
+
     def __copy__(self) -> AffineMap:
         return self
 
@@ -206,8 +209,7 @@ class IntegerSet:
         self.num_symbols = num_symbols
         self.constraints = exprs
         self.equalities = flags
-        _sets[key] = self
-        return self
+        return intern(_sets, key, self)
 
     @property
     def num_inputs(self) -> int:
@@ -223,6 +225,9 @@ class IntegerSet:
 
     def __repr__(self) -> str:
         return f"IntegerSet({self})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return IntegerSet, (self.num_dims, self.num_symbols, self.constraints, self.equalities)
 
     def __copy__(self) -> IntegerSet:
         return self

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import gcd
-from typing import Final
+from typing import Any, Final
 
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.interning import intern
+from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 # `AffineExpr.kind`
 ADD: Final = 0
@@ -22,7 +23,6 @@ SYMBOL: Final = 7
 
 _OPERATORS: Final = (" + ", " * ", " mod ", " floordiv ", " ceildiv ")
 _LOWEST: Final = -(1 << 63)
-_SHALLOW: Final = 100  # Python's default recursion limit is enough up to this depth
 
 
 class AffineExpr:
@@ -130,13 +130,17 @@ class AffineExpr:
 
     def format(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The text, with these names in place of `d0`, `d1`... and `s0`, `s1`..."""
-        return _format(self, False, dims, symbols)
+        with RoomToRecurse():
+            return _format(self, False, dims, symbols)
 
     def __str__(self) -> str:
         return self.format()
 
     def __repr__(self) -> str:
         return f"AffineExpr({self})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (_node, (self.kind, self.lhs, self.rhs)) if self.operands else (_leaf, (self.kind, self.value))
 
     def __copy__(self) -> AffineExpr:
         return self
@@ -155,7 +159,7 @@ def _leaf(kind: int, value: int) -> AffineExpr:
     if expr is None:
         if value < 0 and kind != CONSTANT:
             raise Error(f"the position of a dimension or symbol cannot be {value}")
-        expr = _leaves[key] = AffineExpr(kind, value, ())
+        expr = intern(_leaves, key, AffineExpr(kind, value, ()))
     return expr
 
 
@@ -181,11 +185,9 @@ def _node(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     expr = _nodes.get(key)
     if expr is None:
         expr = AffineExpr(kind, 0, (lhs, rhs))
-        if expr.depth > MAX_NESTING:
-            raise Error(NESTING_MESSAGE)
-        if expr.depth == _SHALLOW:
-            allow_deep_recursion()
-        _nodes[key] = expr
+        if is_too_deep(expr.depth):
+            raise Error(nesting_message())
+        expr = intern(_nodes, key, expr)
     return expr
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Final, cast, final
+from typing import Any, Final, cast, final
 
 from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.basic_types import (
@@ -21,6 +21,7 @@ from brogue.ir.basic_types import (
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed, to_unsigned
+from brogue.support.interning import intern
 from brogue.support.output import encode
 
 _units: Final[list[UnitAttr]] = []
@@ -74,7 +75,7 @@ class IntegerAttr(TypedAttr):
         if table is None:
             if not isinstance(type, IntegerType) and type is not INDEX:
                 raise Error("expected integer or index type")
-            table = _integers[type] = {}
+            table = _integers.setdefault(type, {})
         known = table.get(value)
         if known is not None:
             return known
@@ -90,8 +91,7 @@ class IntegerAttr(TypedAttr):
         self.value = wrapped
         self.width = width
         self.type = type
-        table[wrapped] = self
-        return self
+        return intern(table, wrapped, self)
 
     @property
     def signed(self) -> int:
@@ -125,12 +125,14 @@ class FloatAttr(TypedAttr):
         self = object.__new__(cls)
         self.bits = bits
         self.type = type
-        _floats[key] = self
-        return self
+        return intern(_floats, key, self)
 
     @property
     def value(self) -> float:
         return cast(FloatType, self.type).format.to_float(self.bits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return float_from_bits, (self.bits, self.type)
 
 
 def float_from_bits(bits: int, type: Type) -> FloatAttr:
@@ -155,10 +157,8 @@ class StringAttr(TypedAttr):
         self.value = value
         self.type = type
         if type is NONE:
-            _strings[value] = self
-        else:
-            _typed_strings[value, type] = self
-        return self
+            return intern(_strings, value, self, len(value))
+        return intern(_typed_strings, (value, type), self, len(value))
 
     def children(self) -> tuple[Term, ...]:
         return () if self.type is NONE else (self.type,)
@@ -183,8 +183,7 @@ class SymbolRefAttr(Attribute):
         self = object.__new__(cls)
         self.root = root
         self.nested = key[1]
-        _symbols[key] = self
-        return self
+        return intern(_symbols, key, self)
 
     @property
     def leaf(self) -> str:
@@ -204,8 +203,7 @@ class TypeAttr(Attribute):
             return known
         self = object.__new__(cls)
         self.value = value
-        _types[value] = self
-        return self
+        return intern(_types, value, self)
 
     def children(self) -> tuple[Term, ...]:
         return (self.value,)
@@ -229,8 +227,7 @@ class ArrayAttr(Attribute):
         _check_attributes(key)
         self = object.__new__(cls)
         self.elements = key
-        _arrays[key] = self
-        return self
+        return intern(_arrays, key, self, 8 * len(key))
 
     def __len__(self) -> int:
         return len(self.elements)
@@ -279,8 +276,7 @@ class DictionaryAttr(Attribute):
         _check_attributes(key[1::2])
         self = object.__new__(cls)
         self.entries = {name: entries[name] for name in names}
-        _dictionaries[key] = self
-        return self
+        return intern(_dictionaries, key, self)
 
     def get(self, name: str) -> Attribute | None:
         return self.entries.get(name)
@@ -305,8 +301,7 @@ class AffineMapAttr(Attribute):
             return known
         self = object.__new__(cls)
         self.map = map
-        _maps[map] = self
-        return self
+        return intern(_maps, map, self)
 
 
 @final
@@ -322,8 +317,7 @@ class IntegerSetAttr(Attribute):
             return known
         self = object.__new__(cls)
         self.set = set
-        _sets[set] = self
-        return self
+        return intern(_sets, set, self)
 
 
 @final
@@ -342,8 +336,7 @@ class StridedLayoutAttr(Attribute):
         self = object.__new__(cls)
         self.strides = key[0]
         self.offset = offset
-        _layouts[key] = self
-        return self
+        return intern(_layouts, key, self)
 
 
 @final
@@ -380,8 +373,7 @@ class OpaqueAttr(TypedAttr):
         self.dialect = dialect
         self.data = data
         self.type = type
-        _opaques[key] = self
-        return self
+        return intern(_opaques, key, self, len(data))
 
     def children(self) -> tuple[Term, ...]:
         return () if self.type is NONE else (self.type,)

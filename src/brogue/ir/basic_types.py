@@ -8,6 +8,7 @@ from typing import Final, cast, final
 from brogue.ir.floats import FORMATS, FloatFormat
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.interning import intern
 from brogue.support.limits import MAX_INTEGER_WIDTH
 
 DYNAMIC: Final = -9223372036854775808
@@ -67,8 +68,7 @@ class IntegerType(Type):
         self.is_signless = signedness == "signless"
         self.is_signed = signedness == "signed"
         self.is_unsigned = signedness == "unsigned"
-        _integers[key] = self
-        return self
+        return intern(_integers, key, self)
 
 
 @final
@@ -100,8 +100,7 @@ class FloatType(Type):
         self.name = name
         self.format = FORMATS[name]
         self.width = self.format.width
-        _floats[name] = self
-        return self
+        return intern(_floats, name, self)
 
 
 @final
@@ -129,8 +128,7 @@ class ComplexType(Type):
             raise Error("invalid element type for complex")
         self = object.__new__(cls)
         self.element_type = element_type
-        _complexes[element_type] = self
-        return self
+        return intern(_complexes, element_type, self)
 
     def children(self) -> tuple[Term, ...]:
         return (self.element_type,)
@@ -154,8 +152,7 @@ class TupleType(Type):
         _check_types(key)
         self = object.__new__(cls)
         self.types = key
-        _tuples[key] = self
-        return self
+        return intern(_tuples, key, self)
 
     def children(self) -> tuple[Term, ...]:
         return self.types
@@ -181,8 +178,7 @@ class FunctionType(Type):
         self = object.__new__(cls)
         self.inputs = key[0]
         self.results = key[1]
-        _functions[key] = self
-        return self
+        return intern(_functions, key, self)
 
     def children(self) -> tuple[Term, ...]:
         return self.inputs + self.results
@@ -209,8 +205,7 @@ class OpaqueType(Type):
         self = object.__new__(cls)
         self.dialect = dialect
         self.data = data
-        _opaques[key] = self
-        return self
+        return intern(_opaques, key, self)
 
 
 I1: Final = IntegerType(1)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any, final
 
 from brogue.ir.attributes import UnitAttr
-from brogue.ir.elements import DenseResourceElementsAttr
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
+from brogue.support.interning import remember
 
 
 @final
@@ -66,9 +66,7 @@ class Constraint:
         """Whether a type or attribute passes. Terms are immutable, so the answer is remembered."""
         verdict = self._verdicts.get(term)
         if verdict is None:
-            verdict = bool(self.test(term))
-            if not isinstance(term, DenseResourceElementsAttr):  # its blob would stay in memory for good
-                self._verdicts[term] = verdict
+            verdict = remember(self._verdicts, term, bool(self.test(term)))
         return verdict
 
     def can_store(self, term: object) -> bool:

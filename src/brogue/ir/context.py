@@ -8,6 +8,7 @@ from importlib import import_module
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
+from brogue.support.interning import intern
 
 # Each is the module `brogue.dialects.<name>`, in lower case, imported on first use.
 BUILT_IN = tuple("Plugin arith builtin cf dlti func index llvm math memref pd scf spirv tensor ub vector".split())
@@ -15,10 +16,14 @@ BUILT_IN = tuple("Plugin arith builtin cf dlti func index llvm math memref pd sc
 _unregistered: dict[str, OpSpec] = {}
 
 
+class UnregisteredOp(Operation):
+    """An op that no known dialect defines."""
+
+
 def unregistered_spec(name: str) -> OpSpec:
     spec = _unregistered.get(name)
     if spec is None:
-        spec = _unregistered[name] = OpSpec(name, Operation, registered=False)
+        spec = intern(_unregistered, name, OpSpec(name, UnregisteredOp, registered=False))
     return spec
 
 
@@ -39,9 +44,8 @@ class Context:
         self._dialects = {name: dialect for name, dialect in self._dialects.items() if dialect is not None}
 
     def dialect(self, name: str) -> Dialect | None:
-        if name not in self._dialects:
-            self._dialects[name] = self._find(name)
-        return self._dialects[name]
+        dialects = self._dialects
+        return dialects[name] if name in dialects else dialects.setdefault(name, self._find(name))
 
     def _find(self, name: str) -> Dialect | None:
         if name in BUILT_IN:

@@ -6,6 +6,7 @@ take constant time. Fields with an underscore are for brogue's own hot loops; th
 
 from __future__ import annotations
 
+from _thread import get_ident
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final, Generic, TypeVar, final, overload
@@ -14,10 +15,11 @@ from mypy_extensions import i64, mypyc_attr
 
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
+from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec, Trait
-from brogue.ir.term import Attribute, Type, renderers
+from brogue.ir.term import Attribute, Type, reducers, renderers
 from brogue.support.diagnostics import Error, Position, emit
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
 
 T_co = TypeVar("T_co", bound=Type, covariant=True)
@@ -63,6 +65,9 @@ class Use:
         if self._next is not None:
             self._next._previous = self
         value._first_use = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise _only_with_op("use")
 
     def _unlink(self) -> None:
         previous, following = self._previous, self._next
@@ -117,7 +122,7 @@ class Value(Generic[T_co]):
         if self._op is not None:
             return location_of(self._op)
         if isinstance(self._location, Offset):
-            self._location = _file_location(self._location.source, self._location.offset)
+            return _file_location(self._location.source, self._location.offset)
         return UNKNOWN_LOCATION if self._location is None else self._location
 
     def set_location(self, location: Location) -> None:
@@ -156,6 +161,9 @@ class Value(Generic[T_co]):
             for use in self.uses:
                 if only is None or only(use):
                     use.set(value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise _only_with_op("value")
 
     def __repr__(self) -> str:
         if self._erased:
@@ -377,8 +385,11 @@ class Operation:
         """A deep copy, in no block. `mapping` gives values and blocks to use instead, and receives the new ones."""
         _check_op(self)
         mapping = {} if mapping is None else mapping
-        copy = _clone_op(self, mapping, 0)
+        with RoomToRecurse():
+            copy = _clone_op(self, mapping, 0)
         _remap(nested_ops(copy, False), mapping)
+        if self._parent is None and self in external_resources_of:
+            external_resources_of[copy] = external_resources_of[self]
         return copy
 
     @overload
@@ -393,6 +404,21 @@ class Operation:
     def __str__(self) -> str:
         _check_op(self)
         return renderers["op"](self)
+
+    def __copy__(self) -> Any:
+        """The same as `clone`: an op cannot share its parts with another."""
+        return self.clone()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        mapping: dict[Any, Any] = {}
+        copy = self.clone(mapping)
+        mapping.update(zip(nested_ops(self, False), nested_ops(copy, False), strict=True))
+        memo.update({id(old): new for old, new in mapping.items()})
+        return copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        _check_op(self)
+        return reducers["op"](self)
 
     def _repr_html_(self) -> str:
         """What Jupyter shows."""
@@ -477,6 +503,9 @@ class Block:
 
     def __bool__(self) -> bool:
         return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise _only_with_op("block")
 
     @property
     def first_op(self) -> Operation | None:
@@ -608,6 +637,9 @@ class Region:
     def __bool__(self) -> bool:
         return True
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise _only_with_op("region")
+
     @property
     def is_empty(self) -> bool:
         return self._first is None
@@ -645,6 +677,11 @@ class Region:
         """Put `block` before a block of this region, or last; it is taken from where it was."""
         if block is before:
             return block
+        if before is not None and before._parent is not self:
+            raise Error("a block can only be put before a block of the same region")
+        owner = self._parent
+        if owner is not None and block._first is not None and _holds(block, owner):
+            raise op_error(owner, "cannot be given a block that it is inside")
         block.detach()
         previous = self._last if before is None else before._previous
         block._parent, block._previous, block._next = self, previous, before
@@ -667,20 +704,23 @@ class Region:
     def clone(self, mapping: dict[Any, Any] | None = None) -> Region:
         """A deep copy, in no op. See `Operation.clone`."""
         mapping = {} if mapping is None else mapping
-        copy = _clone_region(self, mapping, 0)
+        with RoomToRecurse():
+            copy = _clone_region(self, mapping, 0)
         for block in copy.blocks:
             for op in block.ops:
                 _remap(nested_ops(op, False), mapping)
         return copy
 
 
-# While a rule is tried, the commutative ops whose operands it reads; it is then tried with each of them mirrored.
-watchers: Final[list[list[Operation]]] = []
+# While a thread tries a rule, the commutative ops whose operands that reads; it is then tried with each one mirrored.
+watchers: Final[dict[int, list[Operation]]] = {}
 
 
 def note_reading(op: Operation) -> None:
-    if op._spec.is_commutative and len(op._uses) == 2 and op not in watchers[-1]:
-        watchers[-1].append(op)
+    if op._spec.is_commutative and len(op._uses) == 2:
+        read = watchers.get(get_ident())
+        if read is not None and op not in read:
+            read.append(op)
 
 
 def _check_op(op: Operation) -> None:
@@ -693,6 +733,17 @@ def _check_value(value: Value[Any]) -> None:
         if value._op is None:
             raise Error("this block argument has been erased")
         raise Error(f"this value has been erased, with its '{value._op._spec.name}' op", position_of(value._op))
+
+
+def _only_with_op(noun: str) -> TypeError:
+    return TypeError(f"a {noun} cannot be copied or pickled alone; copy or pickle the op that holds it")
+
+
+def _holds(block: Block, inner: Operation) -> bool:
+    op: Operation | None = inner
+    while op is not None and op._parent is not block:
+        op = parent_of(op)
+    return op is not None
 
 
 def _still_there(ops: list[Operation], kind: Any) -> Iterator[Operation]:
@@ -874,14 +925,22 @@ def properties_of(op: Operation) -> dict[str, Attribute]:
 def location_of(op: Operation) -> Location:
     where = op._where
     if isinstance(where, Source):
-        where = op._where = _file_location(where, op._offset)
+        return _file_location(where, op._offset)
     assert isinstance(where, Location)
     return where
 
 
 def position_of(op: Operation) -> Position | None:
-    where = op._where
-    return where.position(op._offset) if isinstance(where, Source) else location_of(op).position()
+    """Where to show a message. A location names only a file, whose text the ops around this one may still hold."""
+    if isinstance(op._where, Source):
+        return op._where.position(op._offset)
+    position = location_of(op).position()
+    outer = parent_of(op)
+    while outer is not None and position is not None and position.excerpt is None:
+        if isinstance(outer._where, Source):
+            outer._where.quote(position)
+        outer = parent_of(outer)
+    return position
 
 
 def op_error(op: Operation, message: str, named: bool = True) -> Error:
@@ -902,8 +961,8 @@ def _clone_op(op: Operation, mapping: dict[Any, Any], depth: int) -> Operation:
     if op._successors:
         set_successors(copy, op._successors)
     if op._regions:
-        if depth >= MAX_NESTING:
-            raise op_error(op, NESTING_MESSAGE, False)
+        if is_too_deep(depth + 1):
+            raise op_error(op, nesting_message(), False)
         set_regions(copy, [_clone_region(region, mapping, depth + 1) for region in op._regions])
     return copy
 

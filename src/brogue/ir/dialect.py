@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
+from weakref import WeakValueDictionary
 
 from brogue.ir.core import Operation
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
+
+# A pickle names a dialect by its token, which a forked process knows too.
+live_dialects: WeakValueDictionary[bytes, Dialect] = WeakValueDictionary()
 
 
 class Dialect:
@@ -46,6 +51,8 @@ class Dialect:
         summary: str = "",
     ) -> None:
         self.name = name
+        self.token = os.urandom(8)
+        live_dialects[self.token] = self
         self.allow_unknown_ops = allow_unknown_ops
         self.make_constant = make_constant
         self.verify_attribute = verify_attribute
@@ -62,6 +69,7 @@ class Dialect:
         self._ops: dict[str, Any] = {}
         self._types: dict[str, Any] = {}
         self._attributes: dict[str, Any] = {}
+        self._made: dict[Callable[[], type], Any] = {}
         for definition in definitions:
             if isinstance(definition, ModuleType):
                 self._add_module(definition)
@@ -94,8 +102,9 @@ class Dialect:
     def _find(self, table: dict[str, Any], key: str) -> Any:
         found = table.get(key)
         if found is not None and not isinstance(found, type):
-            found = table[key] = found()
-            found.SPEC.dialect = self
+            made = found()
+            made.SPEC.dialect = self
+            found = table[key] = self._made.setdefault(found, made)  # of threads that race here, the first wins
         return found
 
     def op(self, name: str) -> Any:

@@ -12,6 +12,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, bit_width
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
+from brogue.support.interning import remember
 
 _UNSIGNED_CODES: Final = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _FLOAT_CODES: Final = {"f32": "f", "f64": "d"}
@@ -141,5 +142,5 @@ def layout_of(type: Type) -> ElementLayout:
     if layout is None:
         if not is_numeric(type):
             raise Error(f"expected an integer, index, float or complex element type, but got '{type}'")
-        layout = _layouts[type] = ElementLayout(type)
+        layout = remember(_layouts, type, ElementLayout(type))
     return layout

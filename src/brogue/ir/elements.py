@@ -15,6 +15,7 @@ from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import I1, I32, I64, INDEX, FloatType, IntegerType, ShapedType
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_unsigned
+from brogue.support.interning import intern
 
 _MOST_LISTED: Final = 1 << 31
 _ALL_FALSE: Final = b"\x00"
@@ -178,8 +179,7 @@ class DenseElementsAttr(ElementsAttr):
         self.is_splat = splat is not None
         self.data = data
         self.layout = layout
-        _dense[type, data] = self
-        return self
+        return intern(_dense, (type, data), self, len(data))
 
     def element(self, index: int) -> Attribute:
         return self._stored_element(self._stored_index(index))
@@ -243,8 +243,7 @@ class DenseStringElementsAttr(ElementsAttr):
         self.shaped_type = shaped
         self.is_splat = len(strings) == 1
         self.strings = strings
-        _strings[type, strings] = self
-        return self
+        return intern(_strings, (type, strings), self, sum(map(len, strings)))
 
     def element(self, index: int) -> Attribute:
         return self._stored_element(self._stored_index(index))
@@ -314,8 +313,7 @@ class SparseElementsAttr(ElementsAttr):
         self.shaped_type = shaped
         self.indices = indices
         self.stored = stored
-        _sparse[type, indices, stored] = self
-        return self
+        return intern(_sparse, (type, indices, stored), self)
 
     def flat_indices(self) -> list[int]:
         """The number of the element that each stored value belongs to."""
@@ -424,7 +422,7 @@ class DenseArrayAttr(Attribute):
         table = _arrays.get(element_type)
         if table is None:
             array_layout(element_type)
-            table = _arrays[element_type] = {}
+            table = _arrays.setdefault(element_type, {})
         key = tuple(values)
         is_float = isinstance(element_type, FloatType)
         known = table.get(key) if bits or not is_float else None
@@ -443,8 +441,10 @@ class DenseArrayAttr(Attribute):
         self.layout = layout
         self._key = key
         self._totals = None
-        table[key] = self
-        return self
+        return intern(table, key, self, 8 * len(key))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return DenseArrayAttr, (self.element_type, self.bit_patterns(), True)
 
     def total_before(self, index: int) -> int:
         """The sum of the integers before `index`: where a segment starts, if these are sizes. Takes constant time."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, cast, final
+from typing import Any, Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from brogue.ir.term import Attribute, Term
 from brogue.support.diagnostics import Position
-from brogue.support.source import position_in
+from brogue.support.interning import intern
 
 _unknowns: Final[list[UnknownLoc]] = []
 _files: Final[dict[tuple[str, int, int, int, int], FileLoc]] = {}
@@ -29,7 +29,7 @@ class Location(Attribute):
         while pending:
             term = pending.pop()
             if isinstance(term, FileLoc):
-                return position_in(term.file, term.line, term.column)
+                return Position(term.file, term.line, term.column)
             if isinstance(term, Location) and term not in seen:
                 seen.add(term)
                 pending.extend(reversed(term.children()))
@@ -77,8 +77,12 @@ class FileLoc(Location):
         self.end_line = line if end_line < 0 else end_line
         self.end_column = self.column if end_column < 0 else end_column
         self.form = 4 if end_line >= 0 else 3 if end_column >= 0 else 2 if column >= 0 else 1
-        _files[key] = self
-        return self
+        return intern(_files, key, self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        column = self.column if self.form > 1 else -1
+        end = (self.end_line if self.form > 3 else -1, self.end_column if self.form > 2 else -1)
+        return FileLoc, (self.file, self.line, column, *end)
 
 
 @final
@@ -97,8 +101,7 @@ class NameLoc(Location):
         self = object.__new__(cls)
         self.name = name
         self.child = child
-        _names[key] = self
-        return self
+        return intern(_names, key, self)
 
     def children(self) -> tuple[Term, ...]:
         return (self.child,)
@@ -123,8 +126,7 @@ class CallSiteLoc(Location):
         self = object.__new__(cls)
         self.callee = callee
         self.caller = caller
-        _call_sites[key] = self
-        return self
+        return intern(_call_sites, key, self)
 
     def children(self) -> tuple[Term, ...]:
         return (self.callee, self.caller)
@@ -149,8 +151,7 @@ class FusedLoc(Location):
         self = object.__new__(cls)
         self.locations = key[0]
         self.metadata = metadata
-        _fusions[key] = self
-        return self
+        return intern(_fusions, key, self)
 
     def children(self) -> tuple[Term, ...]:
         return self.locations if self.metadata is None else (*self.locations, self.metadata)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Any, Final, final
+from weakref import WeakKeyDictionary
 
 from brogue.support.diagnostics import Error
 
@@ -25,6 +26,9 @@ class Resource:
         self.data = data
         self.alignment = alignment
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Resource, (self.name, None if self.data is None else bytes(self.data), self.alignment)
+
     def __repr__(self) -> str:
         return f"Resource({self.name!r})"
 
@@ -32,7 +36,7 @@ class Resource:
 ExternalResources = dict[str, list[tuple[str, bool | str | Resource]]]
 
 # Those of the few files that have any, by the top-level op, so that printing it writes them back.
-external_resources_of: Final[dict[object, ExternalResources]] = {}
+external_resources_of: Final[WeakKeyDictionary[object, ExternalResources]] = WeakKeyDictionary()
 
 
 @final

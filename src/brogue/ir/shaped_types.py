@@ -34,6 +34,7 @@ from brogue.ir.basic_types import (
 )
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.interning import intern
 
 _vectors: Final[dict[tuple[tuple[int, ...], Type, tuple[bool, ...]], VectorType]] = {}
 _tensors: Final[dict[tuple[tuple[int, ...], Type, Attribute | None], RankedTensorType]] = {}
@@ -110,8 +111,7 @@ class VectorType(ShapedType):
         self.element_type = element_type
         self.scalable = flags
         self.is_scalable = True in flags
-        _vectors[key] = self
-        return self
+        return intern(_vectors, key, self)
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> VectorType:
         return VectorType(
@@ -147,8 +147,7 @@ class RankedTensorType(TensorType):
         self.shape = sizes
         self.element_type = element_type
         self.encoding = encoding
-        _tensors[key] = self
-        return self
+        return intern(_tensors, key, self)
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> RankedTensorType:
         element = self.element_type if element_type is None else element_type
@@ -176,8 +175,7 @@ class UnrankedTensorType(TensorType):
         self = object.__new__(cls)
         self.has_rank = False
         self.element_type = element_type
-        _unranked_tensors[element_type] = self
-        return self
+        return intern(_unranked_tensors, element_type, self)
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> TensorType:
         element = self.element_type if element_type is None else element_type
@@ -232,8 +230,7 @@ class MemRefType(BaseMemRefType):
         self.element_type = element_type
         self.layout = layout
         self.memory_space = memory_space
-        _memrefs[key] = self
-        return self
+        return intern(_memrefs, key, self)
 
     def layout_map(self) -> AffineMap:
         """The layout, as a map from indices to places."""
@@ -292,8 +289,7 @@ class UnrankedMemRefType(BaseMemRefType):
         self.has_rank = False
         self.element_type = element_type
         self.memory_space = memory_space
-        _unranked_memrefs[key] = self
-        return self
+        return intern(_unranked_memrefs, key, self)
 
     def clone(self, shape: Sequence[int] | None = None, element_type: Type | None = None) -> BaseMemRefType:
         element = self.element_type if element_type is None else element_type

@@ -12,8 +12,9 @@ UNSEEN: Final = 0
 PLAIN: Final = 1  # always prints as `_text`
 CONTEXTUAL: Final = 2  # holds something whose text depends on the file: an alias, an id, a flag
 
-# Filled in by `brogue.text`, which this package must not import.
+# What terms and ops do with the help of modules that import this one: `brogue.text` and `ir.pickling` fill these in.
 renderers: Final[dict[str, Callable[[Any], str]]] = {}
+reducers: Final[dict[str, Callable[[Any], tuple[Any, ...]]]] = {}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -37,6 +38,10 @@ class Term:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A builtin term's constructor takes what a `match` binds."""
+        return type(self), tuple([getattr(self, name) for name in getattr(type(self), "__match_args__", ())])
 
     def __copy__(self) -> Self:
         return self

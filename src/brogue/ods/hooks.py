@@ -30,7 +30,7 @@ from typing import Any, TypeVar, cast
 
 from brogue.ods.cpp.compiler import hook_failure
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import position_in
+from brogue.support.source import python_position
 
 T = TypeVar("T", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
@@ -87,7 +87,7 @@ class Hooks:
 
     def _adder(self, kind: str, names: tuple[str, ...]) -> Callable[[Any], Any]:
         caller = sys._getframe(2)
-        position = position_in(caller.f_code.co_filename, caller.f_lineno, 1)
+        position = python_position(caller.f_code.co_filename, caller.f_lineno, 1)
         if not names or not all(isinstance(name, str) for name in names):
             raise Error(f'say what the hook is for, as in @hooks.{kind}("name")', position)
 

@@ -13,15 +13,15 @@ from brogue.ir.core import Block, Operation, Region
 from brogue.passes.registry import define_pass
 from brogue.rewrite.behaviour import is_speculatable
 from brogue.rewrite.summaries import EffectSummaries
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 
 @define_pass("loop-invariant-code-motion")
 def loop_invariant_code_motion(op: Operation) -> bool:
     """Move pure ops out of the loops in which their operands do not change."""
-    allow_deep_recursion()
     hoister = _Hoister()
-    hoister.visit_regions(op, 0)
+    with RoomToRecurse():
+        hoister.visit_regions(op, 0)
     return hoister.has_moved
 
 
@@ -42,6 +42,8 @@ class _Hoister:
         `outermost` is the least depth that `owner` could reach by leaving loops.
         """
         depth = len(self.owners)
+        if is_too_deep(depth):
+            raise owner.error(nesting_message(), named=False)
         can_leave = depth > 0 and not owner.spec.is_isolated
         bodies = owner.loop_regions() if can_leave and isinstance(owner, LoopLike) else ()
         self.owners.append(owner)

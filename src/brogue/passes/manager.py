@@ -16,6 +16,7 @@ from brogue.passes.registry import Pass, find_pass
 from brogue.rewrite.faults import blamed
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
+from brogue.support.limits import RoomToRecurse
 from brogue.support.spelling import suggestion
 
 ANY = "any"
@@ -77,7 +78,7 @@ class Pipeline:
         """Run the passes on `op`. With `verify_each`, invalid IR raises an Error that names the pass that left it."""
         if self.anchor not in (ANY, op.name):
             raise op.error(f"can't run '{self.anchor}' pass manager on '{op.name}' op", named=False)
-        with PausedCollector():
+        with PausedCollector(), RoomToRecurse():
             _Run(context or current_context(), verify_each, instruments).pipeline(self, op)
 
     def _pass_names(self) -> list[str]:

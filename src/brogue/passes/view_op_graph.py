@@ -10,7 +10,6 @@ from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute
 from brogue.passes.registry import define_pass
-from brogue.support.limits import allow_deep_recursion
 from brogue.text.names import Names
 from brogue.text.options import PrintOptions
 from brogue.text.quoting import quote
@@ -32,7 +31,6 @@ def view_op_graph(
     print_result_types: bool = True,
 ) -> bool:
     """Write a Graphviz picture of the ops to standard error."""
-    allow_deep_recursion()
     graph = _Graph(op, max_label_len, print_attrs, print_result_types)
     edges = graph.control_edges if print_control_flow_edges else []
     edges += graph.data_edges() if print_data_flow_edges else []

@@ -15,8 +15,8 @@ from brogue.rewrite.faults import blamed
 from brogue.rewrite.legality import Target, TypeConverter
 from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.rewriter import Rewriter
-from brogue.rewrite.rules import Rule, RuleSet
-from brogue.rewrite.tracing import trace, tracers
+from brogue.rewrite.rules import Rule, RuleSet, dialects_for
+from brogue.rewrite.tracing import is_tracing, trace
 from brogue.support.diagnostics import Error
 
 _LONGEST_CHAIN: Final = 1000  # rules in a row, each on an op that the one before made
@@ -36,6 +36,7 @@ def convert(
     An illegal op that no rule converts raises an Error, and with `full` so does any op that is not legal.
     There is no rollback: the IR is then left half converted. With `fold`, folding is tried before the rules.
     """
+    rules.check_names(dialects_for(op))
     driver = _Driver(rules, target, TypeConverter() if types is None else types, full, fold)
     driver.run(op)
     driver.resolve_casts()
@@ -160,7 +161,7 @@ class _Driver(ConversionRewriter):
 
     def record(self, name: str, op: Operation) -> bool:
         self.chain.append(name)
-        if tracers:
+        if is_tracing():
             trace(name, op)
         return True
 

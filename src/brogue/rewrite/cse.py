@@ -10,21 +10,21 @@ from __future__ import annotations
 from typing import final
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
-from brogue.ir.core import Block, Operation, Region, destroy_op
+from brogue.ir.core import Block, Operation, Region, destroy_op, op_error
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.traits import WRAPS_AN_OP
 from brogue.rewrite.behaviour import behaviour_of
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.equivalence import key_of, regions_key
 from brogue.rewrite.summaries import MAY_WRITE, READS, EffectSummaries
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 
 def eliminate_common_subexpressions(op: Operation) -> bool:
     """Inside `op`, erase unused ops and those that repeat an earlier one; returns whether there were any."""
-    allow_deep_recursion()
     doomed: list[Operation] = []
-    _Scope(doomed, Keepers(), EffectSummaries()).regions(op)
+    with RoomToRecurse():
+        _Scope(doomed, Keepers(), EffectSummaries()).regions(op, 0)
     for each in doomed:
         if not each._erased:
             destroy_op(each)
@@ -46,30 +46,32 @@ class _Scope:
         while len(self.known) > count:
             self.known.popitem()
 
-    def regions(self, op: Operation) -> None:
+    def regions(self, op: Operation, depth: int) -> None:
+        if is_too_deep(depth):
+            raise op_error(op, nesting_message(), False)
         count = len(self.known)
         for region in op._regions:
             if region._count > 1:
-                self.blocks(region)
+                self.blocks(region, depth)
             elif region._first is not None:
-                self.block(region._first, is_graph_region(region))
+                self.block(region._first, is_graph_region(region), depth)
             self.forget_after(count)
 
-    def blocks(self, region: Region) -> None:
+    def blocks(self, region: Region, depth: int) -> None:
         tree = DominatorTree(region)
         pending = [(region.entry, len(self.known))]
         while pending:
             block, count = pending.pop()
             self.forget_after(count)
-            self.block(block, False)
+            self.block(block, False, depth)
             pending += [(child, len(self.known)) for child in tree.children(block)]
 
-    def block(self, block: Block, is_graph: bool) -> None:
+    def block(self, block: Block, is_graph: bool, depth: int) -> None:
         reads: dict[object, Operation] = {}  # those since the last op that might write
         op = block._first
         while op is not None:
             if op._regions:
-                self.scope_inside(op).regions(op)
+                self.scope_inside(op).regions(op, depth + 1)
             if op._spec.is_terminator:
                 pass
             elif self.keepers.is_dead(op):

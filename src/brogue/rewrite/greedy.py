@@ -13,8 +13,8 @@ from brogue.rewrite.faults import blamed
 from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.regions import erase_unreachable_blocks, regions_within, simplify_regions
 from brogue.rewrite.rewriter import Rewriter
-from brogue.rewrite.rules import Rule, RuleSet, rules_of
-from brogue.rewrite.tracing import Tracer, trace, traced, tracers
+from brogue.rewrite.rules import Rule, RuleSet, dialects_for, rules_of
+from brogue.rewrite.tracing import Tracer, is_tracing, trace, traced
 from brogue.support.diagnostics import Error
 
 _MOST_ROUNDS: Final = 100
@@ -42,6 +42,7 @@ def apply_rules(
     """
     settings = Settings()
     settings.rules = RuleSet() if rules is None else rules
+    settings.rules.check_names(dialects_for(op))
     settings.canonical = canonicalize
     settings.folds = fold
     settings.simplifies = simplify_regions
@@ -118,6 +119,7 @@ class _Driver(Rewriter):
         self.changes_before_rule = 0
         self.recent: list[str] = [""] * _RECENT
         self.rewrites = 0
+        self.is_traced = is_tracing()
 
     def on_inserted(self, op: Operation) -> None:
         self.changes += 1
@@ -240,7 +242,7 @@ class _Driver(Rewriter):
             if values is None or values == op._results:
                 return False
             self.replace(op, values)
-        self.record(f"fold {op._spec.name}" if tracers else op._spec.name, op)
+        self.record(f"fold {op._spec.name}" if self.is_traced else op._spec.name, op)
         return True
 
     def try_rules(self, op: Operation) -> bool:
@@ -269,14 +271,18 @@ class _Driver(Rewriter):
 
     def rules_for(self, spec: OpSpec) -> list[Rule]:
         settings = self.settings
-        rules = settings.rules + rules_of(spec.dialect) if settings.canonical else settings.rules
+        rules = settings.rules
+        if settings.canonical:
+            canonical = rules_of(spec.dialect)
+            canonical.check_names({spec.dialect_name: spec.dialect}.get)
+            rules += canonical
         enabled = [rule for rule in rules.rules_for(spec) if not settings.enabled or rule.name in settings.enabled]
         return [rule for rule in enabled if rule.name not in settings.disabled]
 
     def record(self, name: str, op: Operation) -> None:
         self.recent[self.rewrites % _RECENT] = name
         self.rewrites += 1
-        if tracers:
+        if self.is_traced:
             trace(name, op)
 
     def unsettled(self, op: Operation) -> Error:

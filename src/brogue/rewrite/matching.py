@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from _thread import get_ident
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -24,17 +25,22 @@ def try_mirrored(rule: Rule, op: Operation, rewriter: Rewriter, has_changed: Cal
     """What the rule returns for the first order of commutative operands that it accepts."""
     # Each attempt mirrors one more of the ops that the last one read, leaving those read before it as they were.
     attempts: list[tuple[list[Operation], int]] = [([], 0)]
+    thread = get_ident()
+    outer = watchers.get(thread)  # a rule may apply rules itself
     for _ in range(_MOST_MIRRORINGS):
         if not attempts:
             break
         mirrored, settled = attempts.pop()
         read: list[Operation] = []
         _mirror(mirrored)
-        watchers.append(read)
+        watchers[thread] = read
         try:
             outcome = rule.function(op, rewriter)
         finally:
-            watchers.pop()
+            if outer is None:
+                del watchers[thread]
+            else:
+                watchers[thread] = outer
             _mirror(mirrored)
         if (outcome is not None and outcome is not False) or has_changed():
             return outcome

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, TypeVar, final
 
-from brogue.ir.core import Operation
+from brogue.ir.context import DEFAULT_CONTEXT
+from brogue.ir.core import Operation, nested_ops
 from brogue.ir.spec import OpSpec, Trait
 from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
 
 F = TypeVar("F", bound=Callable[..., Any])
 Root = type[Operation] | Trait | str
@@ -97,6 +99,15 @@ class RuleSet:
         both._folds = list(dict.fromkeys(self._folds + other._folds))
         return both
 
+    def check_names(self, dialect_named: Callable[[str], Any]) -> None:
+        """Raise if a rule or fold starts from the name of an op that its dialect lacks: it would never apply."""
+        for rule in self._rules + self._folds:
+            for root in rule.roots:
+                dialect = dialect_named(root.partition(".")[0]) if isinstance(root, str) else None
+                if dialect is not None and not dialect.allow_unknown_ops and dialect.op(root) is None:
+                    message = f"the rule '{rule.name}' is for '{root}', but the dialect '{dialect.name}' has no such op"
+                    raise Error(message + suggestion(root, dialect.op_names))
+
     def rules_for(self, spec: OpSpec, converting: bool = False) -> list[Rule]:
         """In the order in which to try them."""
         rules = [rule for rule in self._rules if (converting or not rule.converts) and rule.starts_from(spec)]
@@ -104,6 +115,18 @@ class RuleSet:
 
     def folds_for(self, spec: OpSpec) -> list[Rule]:
         return [fold for fold in self._folds if fold.starts_from(spec)]
+
+
+def dialects_for(root: Operation) -> Callable[[str], Any]:
+    """Finds a dialect by its name: that of the ops inside `root`, or else that of the default context."""
+    used: dict[str, Any] = {}
+
+    def find(name: str) -> Any:
+        if not used:
+            used.update({op._spec.dialect_name: op._spec.dialect for op in nested_ops(root, False)})
+        return used[name] if name in used else DEFAULT_CONTEXT.dialect(name)
+
+    return find
 
 
 def rules_of(dialect: Any) -> RuleSet:

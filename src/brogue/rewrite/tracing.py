@@ -3,35 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, final
+from contextvars import ContextVar
+from typing import Final
 
 from brogue.ir.core import Operation, location_of
 from brogue.ir.locations import Location
+from brogue.support.scoped import Scoped
 
 Tracer = Callable[[str, str, Location], None]
 
-tracers: Final[list[Tracer]] = []
+_tracers: Final[ContextVar[tuple[Tracer, ...]]] = ContextVar("tracers", default=())
 
 
-@final
-class _Tracing:
-    def __init__(self, tracer: Tracer | None) -> None:
-        self.tracer = tracer
-
-    def __enter__(self) -> None:
-        if self.tracer is not None:
-            tracers.append(self.tracer)
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if self.tracer is not None:
-            tracers.pop()
+def traced(tracer: Tracer | None) -> Scoped[tuple[Tracer, ...]]:
+    """Within `with`, `tracer(rule, op_name, location)` is called for each rewrite that this thread makes."""
+    return Scoped(_tracers, _tracers.get() if tracer is None else (*_tracers.get(), tracer))
 
 
-def traced(tracer: Tracer | None) -> _Tracing:
-    """Within `with`, `tracer(rule, op_name, location)` is called for each rewrite that any driver makes."""
-    return _Tracing(tracer)
+def is_tracing() -> bool:
+    return len(_tracers.get()) > 0
 
 
 def trace(rule: str, op: Operation) -> None:
-    for tracer in tracers:
+    for tracer in _tracers.get():
         tracer(rule, op._spec.name, location_of(op))

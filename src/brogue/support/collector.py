@@ -6,13 +6,15 @@ import gc
 
 
 class PausedCollector:
-    """Within `with`, the collector is off; left on, it triples the time of parsing."""
+    """Within `with`, the collector is off; left on, it triples the time of parsing.
 
-    def __init__(self) -> None:
-        self._was_enabled = gc.isenabled()
+    Only the one that found it on touches it, so threads that overlap leave it as it was.
+    """
 
     def __enter__(self) -> None:
-        gc.disable()
+        self._was_enabled = gc.isenabled()
+        if self._was_enabled:
+            gc.disable()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         if self._was_enabled:

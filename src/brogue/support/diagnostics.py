@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Final
+from contextvars import ContextVar
+from typing import Any, Final
+
+from brogue.support.scoped import Scoped
 
 _COLOURS: Final = {"error": "\x1b[1;31m", "warning": "\x1b[1;35m", "note": "\x1b[1;30m", "remark": "\x1b[1;34m"}
 _BOLD: Final = "\x1b[1m"
@@ -61,6 +64,9 @@ class Diagnostic:
 
     def __str__(self) -> str:
         return self.render()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"subject": None}  # an op cannot be pickled without what it uses
 
 
 def _excerpt(line: str, column: int) -> tuple[str, int]:
@@ -122,10 +128,19 @@ def _to_standard_error(diagnostic: Diagnostic) -> None:
     print(diagnostic.render(), file=sys.stderr)
 
 
-# The last one receives the warnings and remarks.
-handlers: Final[list[Callable[[Diagnostic], None]]] = [_to_standard_error]
+Handler = Callable[[Diagnostic], object]
+
+_handler: Final[ContextVar[Handler]] = ContextVar("handler", default=_to_standard_error)
+
+
+def diagnostics_to(handler: Handler) -> Scoped[Handler]:
+    """Within `with`, this thread's warnings and remarks go to `handler(diagnostic)`, and not to standard error.
+
+    Errors are raised, and each holds its `diagnostics`. A handler may raise too, to stop at a warning.
+    """
+    return Scoped(_handler, handler)
 
 
 def emit(severity: str, message: str, position: Position | None = None) -> None:
     """Give a "warning" or a "remark", and go on."""
-    handlers[-1](Diagnostic(severity, message, position))
+    _handler.get()(Diagnostic(severity, message, position))

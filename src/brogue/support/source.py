@@ -11,8 +11,8 @@ from brogue.support.diagnostics import Error, Position
 
 STDIN_NAME: Final = "<stdin>"
 
-# Locations name only a file; this finds the line to show under a message.
-_latest: Final[dict[str, Source]] = {}
+WHOLE_FILE: Final = -1
+"""The offset that stands for line 0 and column 0, where a module is that a file only implies."""
 
 
 class Source:
@@ -23,9 +23,10 @@ class Source:
         self.text = text
         self._line_starts: list[int] = []
         self._ascii = text.isascii()
-        _latest[name] = self
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
+        if offset == WHOLE_FILE:
+            return 0, 0
         starts = self._starts()
         line: int = bisect_right(starts, offset)
         start = starts[line - 1]
@@ -44,25 +45,32 @@ class Source:
         line, column = self.line_and_column(offset)
         return Position(self.name, line, column, self.line_text(line))
 
+    def quote(self, position: Position | None) -> None:
+        """Give a position in this text its line to show, if it has none."""
+        if position is not None and position.excerpt is None and position.file == self.name:
+            position.excerpt = self.line_text(position.line)
+
     def error(self, offset: int, message: str) -> Error:
         return Error(message, self.position(offset))
 
     def _starts(self) -> list[int]:
         starts = self._line_starts
         if not starts:
-            starts.append(0)
+            starts = [0]
             text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
             found = text.find("\n")
             while found >= 0:
                 starts.append(found + 1)
                 found = text.find("\n", found + 1)
+            self._line_starts = starts
         return starts
 
 
-def position_in(file: str, line: int, column: int) -> Position:
-    """A position that shows its source line, if `file` has been read."""
-    source = _latest.get(file)
-    return Position(file, line, column, None if source is None else source.line_text(line))
+def python_position(file: str, line: int, column: int) -> Position:
+    """A position in Python code that has been run, with its line."""
+    import linecache
+
+    return Position(file, line, column, linecache.getline(file, line).rstrip("\r\n") or None)
 
 
 def _read_standard_input() -> bytes:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Sequence
 
+from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.tablegen.inputs import Inputs
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.records import Records
@@ -23,17 +23,12 @@ def evaluate(
     `fallback_dirs`, then in the working folder. `defines` are preprocessor macros, as `-D` gives them.
     Other files may define again a class or def of `fallback_dirs`; later uses get theirs.
     """
-    allow_deep_recursion()
     inputs = Inputs([*include_dirs, *fallback_dirs, ""], list(fallback_dirs))
     state = State(inputs)
     lexer = Lexer(inputs, inputs.open_main(path), defines)
-    collecting = gc.isenabled()
-    gc.disable()
     try:
-        StatementParser(lexer, state).parse_file()
+        with PausedCollector(), RoomToRecurse():
+            StatementParser(lexer, state).parse_file()
     except Error as error:
         raise state.locate(error) from None
-    finally:
-        if collecting:
-            gc.enable()
     return Records(state.records, list(state.classes), inputs, state.dumps)

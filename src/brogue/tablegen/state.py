@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brogue.support.diagnostics import Diagnostic, Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.tablegen.inputs import Inputs
 from brogue.tablegen.records import Record
 from brogue.tablegen.values import Value
@@ -44,8 +44,8 @@ class State:
     def enter(self) -> None:
         """Go one level deeper; the caller lowers `depth` again."""
         self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise Error(NESTING_MESSAGE)
+        if is_too_deep(self.depth):
+            raise Error(nesting_message())
         self.spend(1)
 
     def spend(self, steps: int) -> None:

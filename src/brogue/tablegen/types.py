@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import MAX_NESTING, is_too_deep, nesting_message
 
 MAX_BITS: Final = 65536
 
@@ -46,8 +46,8 @@ class ListType(Type):
         super().__init__(f"list<{element.name}>")
         self.element = element
         self.depth: int = element.depth + 1 if isinstance(element, ListType) else 1
-        if self.depth > MAX_NESTING:
-            raise Error(NESTING_MESSAGE)
+        if is_too_deep(self.depth):
+            raise Error(nesting_message())
 
     def is_a(self, other: Type) -> bool:
         return self is other or (isinstance(other, ListType) and self.element.is_a(other.element))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.tablegen.types import BIT, DAG, INT, STRING, UNTYPED, ListType, Type, bits_type
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ class Value:
         self.size += part.size
         if part.height >= self.height:
             self.height = part.height + 1
-            if self.height > MAX_NESTING:
-                raise Error(NESTING_MESSAGE)
+            if is_too_deep(self.height):
+                raise Error(nesting_message())
         if self.size > MAX_SIZE:
             check_size(self.size)
 

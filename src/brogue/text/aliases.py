@@ -10,23 +10,20 @@ from brogue.ir.basic_types import TupleType
 from brogue.ir.locations import Location
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.output import encode
 
 # How a term was visited.
 DEFERRABLE: Final = 1  # its definition may follow the ops
 SKIP_TYPE: Final = 2  # its `: type` is not written
 
-DEEPEST: Final = MAX_NESTING + 8  # the parser does not count the innermost levels, such as a number's type
-_SHALLOW: Final = 16
+_UNCOUNTED: Final = 8  # the parser does not count the innermost levels, such as a number's type
 _LONGEST_INLINE_TUPLE: Final = 16
 
 
 def check_depth(depth: int) -> None:
-    if depth == _SHALLOW:
-        allow_deep_recursion()
-    elif depth > DEEPEST:
-        raise Error(NESTING_MESSAGE)
+    if is_too_deep(depth - _UNCOUNTED):
+        raise Error(nesting_message())
 
 
 def alias_stem(term: Term) -> str:

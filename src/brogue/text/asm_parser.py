@@ -16,7 +16,7 @@ from brogue.ir.resources import ResourceTable
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 from brogue.support.integers import parse_decimal
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source
 from brogue.text.lexer import INTEGER, STRING, SYMBOL_NAME, WORD, Lexer, unquote
 
@@ -48,8 +48,8 @@ class AsmParser(Lexer):
     def descend(self) -> None:
         """Enter one level of nesting; leave it with `self.depth -= 1`."""
         self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise self.syntax_error(NESTING_MESSAGE)
+        if is_too_deep(self.depth):
+            raise self.syntax_error(nesting_message())
 
     def accept(self, spelling: str) -> bool:
         """Consume this punctuation or keyword, if it is next."""

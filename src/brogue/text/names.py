@@ -6,16 +6,16 @@ from typing import Any, Final, final
 
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import Location, NameLoc
+from brogue.support.interning import remember
 from brogue.text.options import PrintOptions
 
-_numbers: Final[list[str]] = []
+_numbers: Final[dict[int, str]] = {}
 _sanitized: Final[dict[str, str]] = {}
 
 
 def _numbered(number: int) -> str:
-    while number >= len(_numbers):
-        _numbers.append(f"%{len(_numbers)}")
-    return _numbers[number]
+    name = _numbers.get(number)
+    return remember(_numbers, number, f"%{number}") if name is None else name
 
 
 def _sanitize(hint: str) -> str:
@@ -26,7 +26,7 @@ def _sanitize(hint: str) -> str:
             character = chr(byte)
             keep = byte < 128 and (character.isalnum() or character in "$._-")
             pieces.append(character if keep else "_" if byte == 32 else format(byte, "X"))
-        name = _sanitized[hint] = "".join(pieces)
+        name = remember(_sanitized, hint, "".join(pieces))
     return name
 
 

@@ -9,7 +9,7 @@ from brogue.ir.attributes import DictionaryAttr, sorted_names
 from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error
 from brogue.ir.locations import Location
 from brogue.ir.term import Attribute, Term
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.text.names import Names
 from brogue.text.options import PrintOptions
 from brogue.text.term_printer import TermPrinter
@@ -144,8 +144,8 @@ class OpPrinter(TermPrinter):
         entry, owner = region._first, region._parent
         if entry is not None and owner is not None:
             self._region_depth += 1
-            if self._region_depth > MAX_NESTING + 1:
-                raise op_error(owner, NESTING_MESSAGE, False)
+            if is_too_deep(self._region_depth - 1):
+                raise op_error(owner, nesting_message(), False)
             outer, self.default_dialect = self.default_dialect, owner._spec.default_dialect
             header = (empty_block and entry._first is None) or (entry_arguments and len(entry._arguments) > 0)
             self._block(entry, header, terminator)

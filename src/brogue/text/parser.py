@@ -18,14 +18,13 @@ from brogue.ir.core import (
     set_successors,
     unlink_op,
 )
-from brogue.ir.locations import FileLoc
 from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
-from brogue.support.source import Source
+from brogue.support.limits import RoomToRecurse
+from brogue.support.source import WHOLE_FILE, Source
 from brogue.support.spelling import suggestion
 from brogue.text.asm_parser import integer_value
 from brogue.text.lexer import ATTRIBUTE_NAME, END, INTEGER, STRING, TYPE_NAME, VALUE_NAME, WORD, unquote
@@ -43,14 +42,17 @@ _UNREGISTERED_DIALECT = (
 class Parser(OpParser):
     def __init__(self, context: Context, source: Source, begin: int = 0, end: int = -1) -> None:
         super().__init__(context, source, begin, len(source.text) if end < 0 else end)
-        allow_deep_recursion()
         self.default_dialect = "builtin"
         self._specs: dict[str, OpSpec] = {}  # by the name as it is written: in quotes for the generic form
         self._converted: dict[tuple[OpSpec, Attribute], tuple[Attribute | None, ...]] = {}
 
     def parse_file(self) -> Operation:
         """A new module that holds the file's ops."""
-        module = new_module(self.context, self.source.name)
+        with RoomToRecurse():
+            return self._parse_file()
+
+    def _parse_file(self) -> Operation:
+        module = new_module(self.context, self.source)
         body = module._regions[0].entry
         self.advance()
         while self.kind != END:
@@ -263,12 +265,12 @@ class Parser(OpParser):
             set_results(op, results)
 
 
-def new_module(context: Context, file: str) -> Operation:
+def new_module(context: Context, source: Source) -> Operation:
     """The module that is implied around the ops of a file."""
     spec = context.op_spec("builtin.module")
     if spec is None:
         raise Error("the dialect loaded as 'builtin' has no 'module' op")
-    module = new_op(spec, FileLoc(file, 0, 0), 0)
+    module = new_op(spec, source, WHOLE_FILE)
     set_regions(module, [Region([Block()])])
     return module
 

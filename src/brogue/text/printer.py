@@ -9,7 +9,7 @@ from brogue.ir.core import Operation, parent_of
 from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.text.highlight import highlight
 from brogue.text.names import Names
 from brogue.text.op_printer import OpPrinter
@@ -42,15 +42,15 @@ def _naming_root(op: Operation, local_scope: bool) -> Operation:
 
 def print_op(op: Operation, options: PrintOptions) -> str:
     """The text of a valid op: a whole file, with aliases, if it stands in no block."""
-    allow_deep_recursion()
-    root = _naming_root(op, options.local_scope)
-    printer = Printer(options, Names(root, options, root is op))
-    printer.op(op)
-    is_file = op._parent is None and not options.local_scope
-    if is_file:
-        printer.write("\n")
-        printer.external_resources = external_resources_of.get(op, {})
-    return printer.finish(is_file)
+    with RoomToRecurse():
+        root = _naming_root(op, options.local_scope)
+        printer = Printer(options, Names(root, options, root is op))
+        printer.op(op)
+        is_file = op._parent is None and not options.local_scope
+        if is_file:
+            printer.write("\n")
+            printer.external_resources = external_resources_of.get(op, {})
+        return printer.finish(is_file)
 
 
 def print_checked(op: Operation, options: PrintOptions) -> str:

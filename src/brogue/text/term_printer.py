@@ -14,6 +14,7 @@ from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, Elemen
 from brogue.ir.locations import FileLoc
 from brogue.ir.resources import ExternalResources, Resource
 from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
+from brogue.support.limits import RoomToRecurse
 from brogue.text.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
 from brogue.text.builtin_printer import BuiltinPrinter, joined
 from brogue.text.elements_printer import dense_array_body, file_metadata
@@ -224,7 +225,8 @@ def render(term: Term) -> str:
     """The text of `term` alone, with no aliases."""
     printer = TermPrinter(PrintOptions())
     printer._mode = _RESOLVE
-    printer.term(term, FULL)
+    with RoomToRecurse():
+        printer.term(term, FULL)
     return "".join(printer.out)
 
 

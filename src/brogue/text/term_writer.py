@@ -8,6 +8,7 @@ from typing import Final, cast
 from brogue.ir.attributes import UNIT, FloatAttr
 from brogue.ir.basic_types import DYNAMIC, FloatType, FunctionType
 from brogue.ir.term import PLAIN, Attribute, Term, Type
+from brogue.support.interning import remember
 from brogue.text.options import PrintOptions
 from brogue.text.quoting import keyword_or_string, quote, symbol_name
 
@@ -122,7 +123,7 @@ class TermWriter:
                 continue
             key = _keys.get(name)
             if key is None:
-                key = _keys[name] = keyword_or_string(name) + " = "
+                key = remember(_keys, name, keyword_or_string(name) + " = ")
             self.out.append(key)
             self.attribute(value)
 

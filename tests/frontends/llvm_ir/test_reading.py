@@ -18,9 +18,8 @@ SAMPLE = (Path(__file__).parent / "sample.ll").read_text(encoding="utf-8")
 @pytest.fixture(autouse=True)
 def warnings():
     seen = []
-    diagnostics.handlers.append(seen.append)
-    yield seen
-    diagnostics.handlers.pop()
+    with diagnostics.diagnostics_to(seen.append):
+        yield seen
 
 
 @pytest.mark.parametrize(

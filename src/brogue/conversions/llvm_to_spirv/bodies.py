@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv import (
@@ -29,6 +28,7 @@ from brogue.ir.elements import dense_from_bits
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 RULE_MODULES: Final = (aggregates, arithmetic, intrinsics, memory)
 _ON_DEMAND: Final = (llvm.Constant, llvm.Zero, llvm.Undef, llvm.Poison, llvm.AddressOf)
@@ -38,7 +38,7 @@ _OF_ANY_TYPE: Final = (
 )
 
 
-@cache
+@memoized
 def _is_array(type: Type) -> bool:
     return is_split(type) or is_wide(type)
 

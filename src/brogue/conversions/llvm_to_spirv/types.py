@@ -7,7 +7,6 @@ an array.
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects import llvm, spirv
@@ -16,6 +15,7 @@ from brogue.dialects.spirv.types import VECTOR_LENGTHS
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I1, I8, I64, NONE, IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 _STORAGE_CLASSES: Final = {0: "Function", 1: "CrossWorkgroup", 2: "UniformConstant", 3: "Workgroup", 4: "Generic"} | {
     5: "CrossWorkgroup",  # memory of the device alone
@@ -53,7 +53,7 @@ def is_split(type: Type) -> bool:
     return type.num_elements not in (1, *VECTOR_LENGTHS) or isinstance(element, llvm.PointerType) or is_wide(element)
 
 
-@cache
+@memoized
 def pointer_type(pointee: Type, storage: str) -> spirv.PointerType:
     return spirv.PointerType(pointee, storage)
 
@@ -64,7 +64,7 @@ def storage_class(address_space: int) -> str:
     return _STORAGE_CLASSES[address_space]
 
 
-@cache
+@memoized
 def convert_type(type: Type) -> Type:
     if isinstance(type, IntegerType) and 0 < type.width <= 64:
         return type if type is I1 else IntegerType(max(8, 1 << (type.width - 1).bit_length()))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, Final
 
 from brogue.conversions.to_llvm.builder import V
@@ -13,12 +12,13 @@ from brogue.dialects.llvm.types import is_float
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import BaseMemRefType, FloatType, element_type_or_self
+from brogue.support.interning import memoized
 
 # The properties that carry over, by the names of the Python field and of llvm's property.
 _FLAGS: Final = {"fastmath": "fastmathFlags", "overflow_flags": "overflowFlags", "is_exact": "isExact"}
 
 
-@cache
+@memoized
 def _is_small_float(type: Type) -> bool:
     element = element_type_or_self(type)
     return isinstance(element, FloatType) and not is_float(element)

@@ -21,7 +21,7 @@ from brogue.ir.term import Type
 from brogue.rewrite.casts import CAST_NAME, make_cast, reconcile
 from brogue.rewrite.stack import is_scope
 from brogue.support.collector import PausedCollector
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 
 # The modules that hold each dialect's rules. They are imported when one of its ops is met.
 RULE_MODULES: Final = {
@@ -58,8 +58,7 @@ def lowers(*names: str) -> Callable[[R], R]:
 
 def lower(root: Operation, dialects: Collection[str]) -> None:
     """Lower the ops of these dialects inside `root`. An op with a type that LLVM lacks, such as a tensor, stays."""
-    allow_deep_recursion()
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         lowering = Lowering(root, dialects)
         lowering.lower_regions(root, True)
         lowering.finish()

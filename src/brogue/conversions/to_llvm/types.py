@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from brogue.dialects.llvm import types as llvm
@@ -20,9 +19,10 @@ from brogue.ir.types import (
     MemRefType,
     VectorType,
 )
+from brogue.support.interning import memoized
 
 
-@cache
+@memoized
 def try_convert(type: Type) -> Type | None:
     """None if LLVM has nothing for it."""
     if type is INDEX:
@@ -77,7 +77,7 @@ def has_rows(type: Type) -> bool:
     return isinstance(type, VectorType) and len(type.shape) > 1
 
 
-@cache
+@memoized
 def row_type(type: Type) -> Any:
     """The LLVM type of the last dimension of a vector, or that of a scalar."""
     converted = convert(type)
@@ -86,7 +86,7 @@ def row_type(type: Type) -> Any:
     return converted
 
 
-@cache
+@memoized
 def parameter_types(type: Type) -> tuple[Type, ...]:
     """The parameters that an argument of this type takes up: a descriptor is passed member by member."""
     if isinstance(type, MemRefType):

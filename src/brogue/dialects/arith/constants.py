@@ -6,10 +6,12 @@ from brogue.declare import CONSTANT_LIKE, PURE, TYPED_ATTR, Op, all_types_match,
 from brogue.dialects.ub import Poison, PoisonAttr
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.core import Operation, Value
-from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr, ElementsAttr, dense_splat
+from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr, ElementsAttr
+from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
-from brogue.ir.types import FloatType, IntegerType, ShapedType, VectorType
+from brogue.ir.types import IntegerType, VectorType
 from brogue.support.integers import format_decimal
+from brogue.support.interning import remember
 
 _names: dict[Attribute, str] = {}
 
@@ -36,7 +38,7 @@ class Constant(
 
     def result_names(self) -> str:
         value = self.value
-        return _names.get(value) or _names.setdefault(value, _name_for(value))
+        return _names.get(value) or remember(_names, value, _name_for(value))
 
     def verify_signature(self) -> None:
         value = self.value
@@ -54,20 +56,9 @@ class Constant(
                 )
 
 
-def number_attr(value: int | float, type: Type) -> TypedAttr:
-    """A number as an attribute of an integer, index or float type, or as a splat of a shaped one."""
-    if isinstance(type, ShapedType):
-        return dense_splat(type, number_attr(value, type.element_type))
-    if isinstance(type, FloatType):
-        return FloatAttr(value, type)
-    if not isinstance(value, int):
-        raise TypeError(f"a constant of type '{type}' needs an int, not {value!r}")
-    return IntegerAttr(value, type)
-
-
 def constant(value: int | float, type: Type) -> Constant:
-    """A new constant op, in no block. For a shaped type, every element is `value`."""
-    return Constant(number_attr(value, type), result_types=[type])
+    """A constant op. For a shaped type, every element is `value`. A number that the type cannot hold is an error."""
+    return Constant(exact_number_attr(value, type), result_types=[type])
 
 
 def make_constant(value: Attribute, type: Type) -> Operation | None:

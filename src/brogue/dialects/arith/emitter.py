@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects.arith.casts import Bitcast, Cast, ExtF, TruncF
-from brogue.dialects.arith.constants import constant
+from brogue.dialects.arith.constants import Constant
 from brogue.dialects.arith.folding import width_of
 from brogue.dialects.arith.typing_rules import with_element_type
 from brogue.ir.core import Operation, Value
+from brogue.ir.numbers import number_attr
 from brogue.ir.term import Type
 from brogue.ir.types import F32, IntegerType, ShapedType, bit_width, element_type_or_self
 from brogue.rewrite import Rewriter
@@ -31,7 +32,7 @@ class Emitter:
             raise self.op.error(
                 f"cannot be expanded: that needs a constant of type '{type}', whose shape is not static"
             )
-        return self(constant(number, type))
+        return self(Constant(number_attr(number, type)))
 
     def like(self, value: Value[Any], number: int) -> Value[Any]:
         return self.number(number, element_type_or_self(value.type))

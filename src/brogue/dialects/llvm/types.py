@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, ClassVar, Final, Self, TypeVar
 
 from brogue.declare import DialectType, TermParser, TermPrinter, parameter
@@ -13,6 +12,7 @@ from brogue.dialects.dlti.layouts import HasLayout, numbers_in
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BF16, F16, F32, F64, FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 S = TypeVar("S", bound="StructType")
 
@@ -309,7 +309,7 @@ def _map_children(type: Type, change: Any) -> Any:
     return type.with_children(tuple(map(change, children))) if children else type
 
 
-@cache
+@memoized
 def _outline(type: Type, outermost: bool = False) -> Any:
     """`type`, with only the names of the named structs in it."""
     if isinstance(type, StructType) and type.name is not None and not outermost:
@@ -317,12 +317,12 @@ def _outline(type: Type, outermost: bool = False) -> Any:
     return _map_children(type, _outline)
 
 
-@cache
+@memoized
 def _has_reference(type: Any) -> bool:
     return (isinstance(type, StructType) and type.is_reference) or any(map(_has_reference, type.children()))
 
 
-@cache
+@memoized
 def _body(struct: StructType) -> tuple[Type, ...]:
     def unfold(type: Any, enclosing: frozenset[str]) -> Any:
         if isinstance(type, StructType) and type.name is not None:
@@ -410,7 +410,7 @@ def is_compatible_outer(type: Type) -> bool:
     return isinstance(type, LLVMType) or _is_scalar(type) or (isinstance(type, VectorType) and type.rank == 1)
 
 
-@cache
+@memoized
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type, and all inside it."""
     return is_compatible_outer(type) and all(is_compatible(each) for each in type.children() if isinstance(each, Type))

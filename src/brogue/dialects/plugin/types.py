@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple, Self
 
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 # The struct that each name stood for last, or what makes it.
 definitions: dict[str, StructType | Callable[[], Type]] = {}
@@ -338,7 +338,7 @@ def _with_structs(type: Any, change: Callable[[StructType], StructType]) -> Any:
     return type
 
 
-@cache
+@memoized
 def _by_name(type: Type) -> Any:
     return _with_structs(type, lambda struct: StructType(struct.name))
 

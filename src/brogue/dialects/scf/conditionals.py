@@ -24,7 +24,7 @@ from brogue.declare import (
 from brogue.dialects.scf.terminators import ENDS_IN_YIELD, Yield, new_body
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.attributes import UNIT, IntegerAttr
-from brogue.ir.core import Block, Region, Value
+from brogue.ir.core import Block, Region, Value, position_of
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
@@ -205,11 +205,11 @@ class IndexSwitch(
         given, wanted = last.operand_types, self.result_types
         if len(given) != len(wanted):
             error = self.error(f"expected each region to return {len(wanted)} values, but {name} returns {len(given)}")
-            raise error.note("see yield operation here", last.location.position())
+            raise error.note("see yield operation here", position_of(last))
         for index, (found, expected) in enumerate(zip(given, wanted, strict=True)):
             if found is not expected:
                 error = self.error(f"expected result #{index} of each region to be '{expected}'")
-                raise error.note(f"{name} returns '{found}' here", last.location.position())
+                raise error.note(f"{name} returns '{found}' here", position_of(last))
 
     @staticmethod
     def parse_cases(p: OpParser) -> tuple[list[int], list[Region]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from brogue.declare import PURE, RETURN_LIKE, TERMINATOR, Op, has_parent, implicit_terminator, operand
 from brogue.interfaces.regions import RegionTerminatorLike
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.ir.locations import Location
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType
@@ -68,4 +68,4 @@ def require_terminator(op: Operation, region: Region, kind: type[Operation], mes
     last = region.entry.last_op
     if not isinstance(last, kind):
         error = op.error(message)
-        raise error if last is None else error.note("terminator here", last.location.position())
+        raise error if last is None else error.note("terminator here", position_of(last))

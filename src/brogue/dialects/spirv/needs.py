@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects.spirv import enums, grammar, types
 from brogue.ir.term import Type
 from brogue.ir.types import BF16, F16, F64, FloatType, IntegerType, VectorType
+from brogue.support.interning import memoized
 
 FIRST_VERSION: Final = "v1.0"
 LAST_VERSION: Final = "v1.6"
@@ -93,7 +93,7 @@ def _case_needs(kind: str, entry: grammar.Entry) -> Needs:
     return _needs(entry, "", entry.extensions)
 
 
-@cache
+@memoized
 def enum_needs(attribute: Any) -> Needs:
     """Of an attribute that holds a case, or several bits, of an enum."""
     kind, number = attribute.KIND, attribute.number
@@ -151,7 +151,7 @@ def _scalar_needs(type: IntegerType | FloatType, storage_class: str) -> Needs:
     return capability(f"Float{type.width}") if type in (F16, F64) else _BFLOAT16 if type is BF16 else NOTHING
 
 
-@cache
+@memoized
 def type_needs(type: Type, storage_class: str = "") -> Needs:
     """Of a type whose values lie in this storage class, if in any."""
     if isinstance(type, IntegerType | FloatType):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any, ClassVar, Final, Self
 
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
@@ -13,6 +12,7 @@ from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import BF16, DYNAMIC, F16, F32, F64, FloatType, IntegerType, ShapedType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 VECTOR_LENGTHS: Final = (2, 3, 4, 8, 16)
 _UNKNOWN_KEYWORD: Final = "unknown attribute: '{}'"
@@ -506,7 +506,7 @@ def _parse_struct_body(
     return members, offsets, member_decorations, decorations
 
 
-@cache
+@memoized
 def _body(struct: StructType) -> tuple[Type, ...]:
     def unfold(term: Term, enclosing: tuple[str, ...]) -> Any:
         if isinstance(term, StructType) and term.name is not None:

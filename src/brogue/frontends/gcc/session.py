@@ -24,9 +24,9 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE, own_effects
 from brogue.loading import load, user_error
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import allow_deep_recursion
 
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
+_MOST_FRAMES: Final = 32_000  # types nest as deeply as templates do, and this process is brogue's own
 _JSON: Final[Any] = SimpleNamespace(
     strict=True, object_hook=None, object_pairs_hook=None, parse_float=float, parse_int=int, parse_constant=float
 )
@@ -205,7 +205,7 @@ def _load_hooks(job: Job, dump: Dump | None) -> list[Hook]:
 
 def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
     """Returns once GCC has compiled all its sources."""
-    allow_deep_recursion()  # types nest as deeply as templates do
+    sys.setrecursionlimit(_MOST_FRAMES)
     gc.freeze()  # the modules' objects need never be looked at
     channel = _Channel(open(from_gcc, "rb"), open(to_gcc, "wb"))
     dump = None if job.dump is None else Dump(job.dump)

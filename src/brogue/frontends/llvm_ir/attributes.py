@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects.llvm import enums
@@ -16,6 +15,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
+from brogue.support.interning import memoized
 
 _CALL_FLAGS: Final = {
     "convergent": "convergent",
@@ -71,7 +71,7 @@ def _take_memory_effects(attributes: Attributes) -> MemoryEffectsAttr | None:
     return _memory_effects(tuple(tokens))
 
 
-@cache
+@memoized
 def _memory_effects(tokens: tuple[str, ...]) -> MemoryEffectsAttr | None:
     effects = dict.fromkeys(["other", *_MEMORIES.values()], "none")
     fields = list(effects)

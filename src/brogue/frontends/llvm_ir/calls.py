@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects import llvm
@@ -21,13 +20,14 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 _MANGLED_TYPE: Final = re.compile(r"(?:[ifpva]|bf|nxv|ppcf)[0-9]|sl?_|x86amx|t(?:spirv|aarch64|riscv|dx)$")
 _BY_NAME: Final = {intrinsic.llvm_name: intrinsic for intrinsic in INTRINSICS.values()}
 _ASM_FLAGS: Final = frozenset(["sideeffect", "alignstack", "inteldialect"])
 
 
-@cache
+@memoized
 def find_intrinsic(name: str) -> Intrinsic | None:
     """By the name of a callee, which may end in the types that it is overloaded on."""
     suffix = ""

@@ -16,7 +16,7 @@ from brogue.ir.attributes import DistinctAttr, IntegerAttr, UnitAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, Location
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 
 _KINDS: Final = frozenset(
     """DIFile DICompileUnit DIBasicType DICompositeType DIDerivedType DIStringType DISubroutineType DISubprogram
@@ -107,8 +107,8 @@ class DebugInfoBuilder:
     def location(self, node: Any) -> Location:
         chain: dict[Node, None] = {}
         while isinstance(node, Node) and node.kind == "DILocation" and node not in self._locations:
-            if node in chain or len(chain) > MAX_NESTING // 2:
-                raise self._report.error(NESTING_MESSAGE, node.at)
+            if node in chain or is_too_deep(2 * len(chain)):
+                raise self._report.error(nesting_message(), node.at)
             chain[node] = None
             node = node.fields.get("inlinedAt")
         location = self._locations.get(node)
@@ -145,8 +145,8 @@ class DebugInfoBuilder:
         visit = node, len(self._open)
         if visit in self._entered:  # a cycle with nothing in it that can refer to itself
             return None
-        if len(self._entered) >= MAX_NESTING:
-            raise self._report.error(NESTING_MESSAGE, node.at)
+        if is_too_deep(len(self._entered) + 1):
+            raise self._report.error(nesting_message(), node.at)
         self._entered.add(visit)
         outer_uses, self._uses = self._uses, 0
         attribute = self._recursive(node) if node.kind in _RECURSIVE else self._make(node, self._values(node))

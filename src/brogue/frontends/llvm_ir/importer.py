@@ -10,7 +10,7 @@ from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.support.source import Source, decode
 
 
@@ -42,8 +42,7 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
         source = Source(name, data.removeprefix("\ufeff"))
     else:
         source = Source(name, bitcode.disassemble(data, name)) if data.startswith(bitcode.MAGIC) else decode(name, data)
-    allow_deep_recursion()
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         parser = Parser(source)
         report = Report(parser)
         module = ModuleBuilder(parser.parse_module(), report, keep_metadata).build()

@@ -9,7 +9,7 @@ from typing import Final, TypeVar
 
 from brogue.support.diagnostics import Error, Position
 from brogue.support.integers import parse_decimal
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source, unexpected
 
 T = TypeVar("T")
@@ -177,5 +177,5 @@ class Lexer:
 
     def descend(self) -> None:
         self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise self.error(NESTING_MESSAGE)
+        if is_too_deep(self.depth):
+            raise self.error(nesting_message())

@@ -29,7 +29,7 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import I32, IntegerType
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 
 KEPT: Final = "llvm.metadata"
 """The attribute that holds what the dialect has no property for."""
@@ -176,8 +176,8 @@ class MetadataBuilder:
         if key not in self._made:
             if key in self._open:
                 raise Misshapen
-            if len(self._open) > MAX_NESTING // 2:
-                raise Error(NESTING_MESSAGE)
+            if is_too_deep(2 * len(self._open)):
+                raise Error(nesting_message())
             self._open.add(key)
             try:
                 self._made[key] = make(node)

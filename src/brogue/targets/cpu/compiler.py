@@ -17,13 +17,14 @@ from brogue.passes.registry import find_pass
 from brogue.rewrite.casts import CAST_NAME, reconcile
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
+from brogue.support.limits import RoomToRecurse
 from brogue.targets.cpu import entries, machine, names, stored
 from brogue.targets.llvm_ir import to_llvm_ir
 
 
 def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
     """An object file for this CPU, for a linker. The module is not changed."""
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         copy = _without_loops(module, opt_level)
         _lower(copy)
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
@@ -49,7 +50,7 @@ def compile_entries(
     module: Operation, level: int, wanted: Collection[str] | None = None
 ) -> tuple[bytes, dict[str, Any]]:
     """The code and its manifest. Python can call the functions in `wanted`, or else the public ones."""
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         copy = _without_loops(module, level)
         functions = defined_functions(copy)
         if wanted is None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from brogue.dialects import llvm
 from brogue.interfaces.branches import BranchLike
 from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 from brogue.targets.llvm_ir.calls import result_type
 from brogue.targets.llvm_ir.constants import Constant
 from brogue.targets.llvm_ir.instructions import WRITERS, Writer
@@ -21,7 +21,7 @@ def untranslatable(op: Operation) -> Error:
     return error if op.spec.dialect_name == "llvm" else error.hint("lower it to the llvm dialect first")
 
 
-@cache
+@memoized
 def _writer_for(cls: type) -> Writer | None:
     return next((WRITERS[base] for base in cls.__mro__ if base in WRITERS), None)
 
@@ -105,7 +105,7 @@ class BodyWriter(BodyState):
 
     def _instruction(self, op: Operation) -> str:
         """Nothing for an op that is a constant, or leaves no trace."""
-        writer = _writer_for(type(op))  # type: ignore[arg-type]
+        writer = _writer_for(type(op))
         if writer is None:
             raise untranslatable(op)
         try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from importlib.util import find_spec
 from typing import Any, Final
 
@@ -15,6 +14,7 @@ from brogue.ir.attributes import DictionaryAttr, TypeAttr
 from brogue.ir.core import Operation, Value, position_of
 from brogue.ir.term import Type
 from brogue.support.diagnostics import Error, emit
+from brogue.support.interning import memoized
 from brogue.targets.llvm_ir import attachments
 from brogue.targets.llvm_ir.attributes import convention, fast_math, function_attributes, parameter_attributes
 from brogue.targets.llvm_ir.constants import from_attribute
@@ -102,7 +102,7 @@ def invoke(body: BodyState, op: llvm.Invoke) -> str:
     return f"{call(body, op)} to {body.label(op, 0)} unwind {body.label(op, 1)}{attachments.branching(body, op)}"
 
 
-@cache
+@memoized
 def _is_intrinsic(name: str, result: Type, arguments: tuple[Type, ...], variadic: Type | None) -> bool:
     """Only LLVM has the list of its thousands of intrinsics, so its reader is shown one call."""
     from llvmlite import binding

@@ -12,7 +12,7 @@ from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation, position_of
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, emit
-from brogue.support.limits import NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.limits import RoomToRecurse, nesting_message
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
 from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
 from brogue.targets.llvm_ir.instructions import constant
@@ -30,15 +30,14 @@ def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") ->
     """
     if not module.spec.is_symbol_table:
         raise module.error("can not be translated to an LLVMIR module")
-    allow_deep_recursion()
     try:
-        with PausedCollector():
+        with PausedCollector(), RoomToRecurse():
             triple = "".join(strings_in(module, "llvm.target_triple")) or triple
             return _ModuleWriter(module, layout_text_at(module, strict=True) or data_layout, triple).text()
     except Error as error:
         raise error.at(position_of(module)) from None
     except RecursionError:
-        raise Error(NESTING_MESSAGE, position_of(module)) from None
+        raise Error(nesting_message(), position_of(module)) from None
 
 
 def _linkage(op: Any, shown: bool = False) -> str:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from brogue.dialects.llvm.types import scalar_of
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, VectorType
+from brogue.support.interning import memoized
 
 
 def _lanes(type: Type) -> Type | None:
     return type.clone(element_type=I1) if isinstance(type, VectorType) else None
 
 
-@cache
+@memoized
 def _can_cast(name: str, source: Type, target: Type) -> bool:
     before, after = (getattr(scalar_of(type), "width", 0) for type in (source, target))
     if name == "llvm.bitcast":

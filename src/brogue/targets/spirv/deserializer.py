@@ -25,7 +25,7 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import I32, NONE, FunctionType
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_reader import BodyReader
 from brogue.targets.spirv.decorations import enum_from, keyword_of
@@ -43,9 +43,8 @@ _ALIASING: Final = ("Aliased", "Restrict", "AliasedPointer", "RestrictPointer", 
 
 def deserialize(data: bytes, name: str = "<bytes>") -> spirv.Module:
     """The verified module that a binary of either byte order holds. `name` stands in messages."""
-    allow_deep_recursion()
     try:
-        with PausedCollector():
+        with PausedCollector(), RoomToRecurse():
             module = _Deserializer(read_words(bytes(data)), name).module()
             _verify(module)
     except Error as error:

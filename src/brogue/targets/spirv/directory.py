@@ -7,7 +7,7 @@ from typing import Final
 from brogue.dialects.spirv import grammar
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error, Position, emit
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 from brogue.targets.spirv import decorations
 
 MOST_PARTS: Final = 1 << 22
@@ -17,8 +17,8 @@ MOST_PARTS: Final = 1 << 22
 def check_size(parts: int, depth: int) -> None:
     if parts > MOST_PARTS:
         raise Error(f"a type or constant has {parts} parts, and the limit is {MOST_PARTS}")
-    if depth > MAX_NESTING:
-        raise Error(NESTING_MESSAGE)
+    if is_too_deep(depth):
+        raise Error(nesting_message())
 
 
 def lacking(name: str) -> Error:

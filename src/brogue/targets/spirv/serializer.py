@@ -15,7 +15,7 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import I1, NONE, IntegerType
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import allow_deep_recursion
+from brogue.support.limits import RoomToRecurse
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_writer import BodyWriter
 from brogue.targets.spirv.constant_writer import ConstantWriter, scalar_instruction
@@ -36,8 +36,7 @@ def serialize_verified(module: Operation, byte_order: str = "little") -> bytes:
     found = [module] if isinstance(module, spirv.Module) else list(module.walk(spirv.Module))
     if len(found) != 1:
         raise module.error(f"expected one 'spirv.module' to serialize, but found {len(found)}", named=False)
-    allow_deep_recursion()
-    with PausedCollector():
+    with PausedCollector(), RoomToRecurse():
         return to_bytes(_Serializer(found[0]).words(), byte_order)
 
 

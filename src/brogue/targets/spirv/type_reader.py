@@ -26,7 +26,7 @@ from brogue.ir.types import (
     VectorType,
 )
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING
+from brogue.support.limits import is_too_deep
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.decorations import keyword_of
 from brogue.targets.spirv.directory import Directory, check_size, lacking
@@ -101,7 +101,7 @@ class TypeReader:
         if name == "OpTypeStruct" and id in enclosing:
             return spirv.StructType(name=self._struct_name(id), is_reference=True)
         self._unfolded += 1
-        if self._unfolded > _MOST_UNFOLDED or len(enclosing) > MAX_NESTING:
+        if self._unfolded > _MOST_UNFOLDED or is_too_deep(len(enclosing)):
             raise Error(f"the type %{id} holds itself in more ways than can be written out")
         enclosing.append(id)
         types = [self._unfold(part, enclosing) for part in _parts(name, operands)]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import Final, NamedTuple
 
 from brogue.conversions.llvm_to_spirv.types import vector_of
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I1, I8, I16, I32, I64
+from brogue.support.interning import memoized
 
 _SCALARS: Final[dict[str, Type]] = (
     {"b": I1, "Dh": F16, "DF16_": F16, "f": F32, "d": F64}
@@ -30,7 +30,7 @@ class Parameter(NamedTuple):
     is_pointer: bool
 
 
-@cache
+@memoized
 def demangle(symbol: str) -> tuple[str, tuple[Parameter, ...]]:
     """The name, and the parameters up to the first that is not understood. A repeated type (`S_`) has no `type`."""
     start = _NAME.match(symbol)

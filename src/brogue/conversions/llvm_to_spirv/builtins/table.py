@@ -9,6 +9,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from brogue.conversions.llvm_to_spirv.builtins.mangling import Parameter
 from brogue.dialects import llvm
+from brogue.support.interning import memoized
 
 Lowering = Callable[..., Any]
 """Takes a `Builder`, the `Call` and its converted arguments. Gives the result, if there is one."""
@@ -54,7 +55,7 @@ def _starts(pattern: str) -> tuple[str, ...]:
     return tuple((start[1] or start[2]).split("|")) if start else ("",)
 
 
-@cache
+@memoized
 def find(name: str) -> tuple[Lowering, Sequence[str]] | None:
     for pattern, lowering in (*_ROWS, *_FALLBACKS):
         if name.startswith(_starts(pattern)) and (match := re.fullmatch(pattern, name)):
