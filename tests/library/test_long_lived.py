@@ -230,7 +230,7 @@ def test_slips_raise_where_they_are_made():
         add.parent_region.append(add.parent_op.parent_block)
     with pytest.raises(brogue.Error, match="300 does not fit in 'i8'"):
         arith.constant(300, brogue.types.I8)
-    with pytest.raises(brogue.Error, match="'arith.adi'.*'arith.addi'"):
+    with pytest.raises(brogue.Error, match="'arith.adi', but the dialect 'arith' has no such op"):
         rules = RuleSet()
         rules.on("arith.adi")(lambda op, rewriter: None)
         apply_rules(module, rules)

@@ -9,7 +9,7 @@ from brogue.ir.context import Context
 from brogue.ir.elements import DenseArrayAttr, dense_from_bits, i32_array
 from brogue.ir.types import F32, I1, I32, ComplexType, FloatType, IntegerType, RankedTensorType, bit_width
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.limits import MAX_NESTING, RoomToRecurse, nesting_message
 from brogue.support.source import Source
 from brogue.text.elements_parser import parse_stripped_array
 from brogue.text.elements_printer import dense_body, file_metadata
@@ -126,8 +126,7 @@ def test_surplus_numbers_are_not_dropped():
 
 @pytest.mark.parametrize("bracket", "[(")
 def test_nesting_is_limited(bracket):
-    allow_deep_recursion()
-    with pytest.raises(Error, match=NESTING_MESSAGE):
+    with RoomToRecurse(), pytest.raises(Error, match=nesting_message()):
         at_start_of("dense<" + bracket * (MAX_NESTING + 1)).parse_attribute()
 
 

@@ -5,7 +5,7 @@ import pytest
 from brogue.ir.context import Context
 from brogue.ir.types import DYNAMIC, F16, F32, I8, I32
 from brogue.support.diagnostics import Error
-from brogue.support.limits import NESTING_MESSAGE, allow_deep_recursion
+from brogue.support.limits import RoomToRecurse, nesting_message
 from brogue.support.source import Source
 from brogue.text.lexer import END
 from brogue.text.term_parser import TermParser
@@ -102,10 +102,9 @@ def test_every_truncation_is_a_located_error(text):
 
 @pytest.mark.parametrize("opener", ["[", "{a=", "tuple<", "(", "loc(fused<", "distinct[0]<", "tensor<f32,"])
 def test_nesting_is_bounded(opener):
-    allow_deep_recursion()
-    with pytest.raises(Error) as caught:
+    with RoomToRecurse(), pytest.raises(Error) as caught:
         read(opener * 5000)
-    assert caught.value.message == NESTING_MESSAGE
+    assert caught.value.message == nesting_message()
     assert len(caught.value.diagnostics) <= 2
 
 

@@ -10,6 +10,7 @@ from brogue.ir.resources import Resource
 from brogue.ir.term import Type
 from brogue.ir.types import I8, I32, RankedTensorType, TupleType
 from brogue.support.diagnostics import Error
+from brogue.support.limits import RoomToRecurse
 from brogue.text.options import PrintOptions
 from brogue.text.quoting import quote
 from brogue.text.term_printer import TermPrinter
@@ -103,5 +104,5 @@ def test_deep_terms_are_an_error(wrap, with_aliases):
     term = UNIT
     for _ in range(5000):
         term = wrap(term)
-    with pytest.raises(Error, match="nesting is deeper"):
+    with RoomToRecurse(), pytest.raises(Error, match="nesting is deeper"):
         printed("attribute", term, with_aliases)

@@ -16,7 +16,7 @@ from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Attribute, Term
 from brogue.ir.types import IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
-from brogue.support.limits import MAX_NESTING, NESTING_MESSAGE
+from brogue.support.limits import is_too_deep, nesting_message
 
 Known = Any
 """The bits of an integer, a list for a composite, or None for what is undefined or no integer."""
@@ -71,8 +71,8 @@ class Specialization:
         self._types: dict[Term, Term] = {}
 
     def value(self, name: str, depth: int = 0) -> Known:
-        if depth > MAX_NESTING:
-            raise Error(NESTING_MESSAGE)
+        if is_too_deep(depth):
+            raise Error(nesting_message())
         if name not in self._known:
             self._known[name] = None  # for a symbol that is defined in terms of itself
             self._known[name] = self._of_symbol(self._lookup(name), depth + 1)
