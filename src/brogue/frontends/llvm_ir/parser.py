@@ -70,7 +70,7 @@ class Parser(InstructionParser):
             self.expect("}")
         elif self.accept("module"):
             self.expect("asm")
-            file.assembly += self.parse_string().removesuffix("\n").split("\n")
+            file.assembly += filter(None, self.parse_string().split("\n"))
         elif self.token == "source_filename" or self.accept("target"):
             key = self.expect_any(("source_filename", "triple", "datalayout"), "'triple' or 'datalayout'")
             self.expect("=")
