@@ -72,18 +72,18 @@ llvm.func @wrong_signature() {
 // CHECK: spirv.func @guarded
 // CHECK:   spirv.FMul {{.*}}fp_fast_math_mode = 9
 // CHECK:   spirv.FAdd {{.*}}fp_fast_math_mode = 31
-// CHECK:   spirv.ReturnValue
-// CHECK:   spirv.ReturnValue
-llvm.func @guarded(%x: f32, %bad: i1) -> f32 {
+llvm.func @guarded(%x: f32) -> f32 {
   %y = llvm.fmul %x, %x {fastmathFlags = #llvm.fastmath<nnan, arcp>} : f32
   %z = llvm.fadd %y, %x {fastmathFlags = #llvm.fastmath<fast>} : f32
-  llvm.cond_br %bad, ^stop, ^go
-^stop:
-  // expected-warning @+1 {{SPIR-V has no trap, so the function returns here}}
+  llvm.return %z : f32
+}
+
+// -----
+
+llvm.func @stop() {
+  // expected-error @+1 {{SPIR-V for OpenCL has no trap}}
   llvm.intr.trap
   llvm.unreachable
-^go:
-  llvm.return %z : f32
 }
 
 // -----

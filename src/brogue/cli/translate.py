@@ -35,9 +35,10 @@ def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
     return encode(print_op(function(data, part.name), inputs.print_options_from(line)))
 
 
-def to_binary(function: Any, part: Input, line: CommandLine) -> bytes:
-    """For `function(data, name) -> bytes`."""
-    return bytes(function(part.data if part.end < 0 else encode(part.source.text[part.begin : part.end]), part.name))
+def to_kernels(function: Any, part: Input, line: CommandLine) -> bytes:
+    """For `function(data, name, spirv_ext) -> bytes`."""
+    data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
+    return bytes(function(data, part.name, ",".join(line.values("spirv-ext"))))
 
 
 # The flag, to its help, its driver, and `module:function`, which is imported on use.
@@ -46,7 +47,7 @@ TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
     "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
     "import-paddle": ("read a Paddle model", to_mlir, "brogue.frontends.paddle.importer:import_for_command"),
-    "llvmir-to-spirv": ("compile OpenCL kernels to SPIR-V", to_binary, "brogue.cli.kernels:llvm_ir_to_spirv"),
+    "llvmir-to-spirv": ("compile OpenCL kernels to SPIR-V", to_kernels, "brogue.cli.kernels:llvm_ir_to_spirv"),
     "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),
     "deserialize-spirv": ("read a SPIR-V binary", to_mlir, "brogue.targets.spirv:deserialize"),
 }
@@ -55,6 +56,7 @@ FLAGS = {
     "Translations": [Flag(name, help) for name, (help, _, _) in TRANSLATIONS.items()],
     "Input and output": inputs.FILE_FLAGS,
     "Machine code": inputs.OPTIMIZATION_FLAGS,
+    "OpenCL kernels": [Flag("spirv-ext", "optional extensions to use: all, khr, +NAME or -NAME", "LIST")],
     "Dialects": inputs.DIALECT_FLAGS,
     "Printing": inputs.PRINT_FLAGS,
     "Diagnostics": inputs.DIAGNOSTIC_FLAGS,

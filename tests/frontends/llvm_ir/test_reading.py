@@ -62,11 +62,10 @@ def test_output_reads_back_and_files_are_read_as_saved():
 def test_one_located_warning_for_each_kind_of_loss(warnings):
     from_llvm_ir(SAMPLE)
     assert [(warning.position.line, warning.message) for warning in warnings] == [
-        (11, "dropped metadata: !spirv.Decorations, !range"),
         (11, "dropped properties of symbols: initialexec"),
         (20, "dropped attributes of parameters: dead_on_unwind"),
+        (26, "dropped metadata: !range"),
         (28, "dropped flags: samesign of icmp"),
-        (57, "dropped named metadata: !spirv.ExecutionMode"),
     ]
 
 

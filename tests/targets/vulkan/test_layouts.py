@@ -4,6 +4,10 @@ import numpy as np
 import pytest
 
 import brogue
+from brogue.dialects import spirv
+from brogue.dialects.spirv.layout import laid_out
+from brogue.targets.spirv import deserialize
+from brogue.types import F32, VectorType
 
 OUT = "layout(binding = 1) buffer Out { float o; };"
 
@@ -58,3 +62,19 @@ def test_two_views_of_one_buffer(device, glsl):
     assert result(device, shader, np.float16([0, 0, 3])) == 3
     with pytest.raises(brogue.Error, match="must have the dtype"):
         result(device, shader, np.ones(4))
+
+
+def test_rows_that_lack_their_padding(device, glsl):
+    shader = glsl(f"layout(binding = 0) buffer In {{ vec3 a[]; }}; {OUT} void main() {{ o = a[1].x; }}")
+    assert result(device, shader, np.arange(12, dtype=np.float32).reshape(3, 4)) == 4
+    for array in (np.zeros((4, 3), np.float32), np.zeros(4, "f4,f4,f4")):
+        with pytest.raises(brogue.Error, match="padded to 16 bytes, but the array's have 12"):
+            result(device, shader, array)
+
+
+def test_a_block_needs_a_layout(device, glsl):
+    text = str(deserialize(glsl(f"layout(binding = 0) buffer In {{ mat3 m; }}; {OUT} void main() {{ o = m[1][1]; }}")))
+    with pytest.raises(brogue.Error, match=r"'!spirv\.matrix.* needs a layout"):
+        result(device, brogue.parse(text.replace(", MatrixStride=16", "")), np.zeros(12, np.float32))
+    block, _, _ = laid_out(spirv.StructType([spirv.MatrixType(VectorType([3], F32), 3)]))
+    assert "[0, ColMajor, MatrixStride=16]" in str(block)

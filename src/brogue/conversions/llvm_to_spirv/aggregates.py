@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from brogue.conversions.llvm_to_spirv.arithmetic import cleared
 from brogue.conversions.llvm_to_spirv.builder import Builder, V, number
 from brogue.conversions.llvm_to_spirv.rules import rule
 from brogue.conversions.llvm_to_spirv.types import convert_type, is_wide, lanes, scalar, width
@@ -73,7 +74,7 @@ def _undefined(b: Builder, op: Any) -> V:
 
 @rule("extractvalue")
 def _extract_value(b: Builder, op: llvm.ExtractValue, container: V) -> V:
-    return b.extract(container, *op.position) if op.position else container
+    return cleared(b, b.extract(container, *op.position), op.result.type) if op.position else container
 
 
 @rule("insertvalue")

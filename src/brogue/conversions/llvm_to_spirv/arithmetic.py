@@ -56,6 +56,16 @@ def narrow(b: Builder, value: V, type: Type) -> V:
     return value if width(value.type) == width(type) else b.same("BitwiseAnd", value, (1 << width(type)) - 1)
 
 
+def cleared(b: Builder, value: V, type: Type) -> V:
+    """A value from outside, or from an aggregate in memory, with zeros above its bits if its width is odd."""
+    if not is_integer(type) or is_split(type) or width(type) in (1, 8, 16, 32) or not width(type) % 64:
+        return value
+    if not is_wide(type):
+        return narrow(b, value, type)
+    *low, top = b.elements(value)
+    return b.construct(value.type, [*low, b.same("BitwiseAnd", top, (1 << width(type) % 64) - 1)])
+
+
 @rule(" ".join(FLOAT_OPS))
 def _float(b: Builder, op: Any, *operands: V) -> V:
     value = b.same(FLOAT_OPS[stem(op)], *operands)
@@ -78,7 +88,8 @@ def integer_op(b: Builder, name: str, type: Type, x: V, y: V) -> V:
 def _integer(b: Builder, op: Any, x: V, y: V) -> V:
     value = integer_op(b, stem(op), op.result.type, x, y)
     if value.type is op.result.type and not is_bool(value.type):
-        decorate(value.op, *[(name,) for flag, name in _WRAPS.items() if flag in getattr(op, "overflow", ())])
+        promises = [(name,) for flag, name in _WRAPS.items() if flag in getattr(op, "overflow", ())]
+        decorate(value.op, *b.target.usable(promises))
     return value
 
 

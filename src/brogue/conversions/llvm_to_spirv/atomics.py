@@ -9,7 +9,7 @@ from brogue.conversions.llvm_to_spirv.rules import rule
 from brogue.conversions.llvm_to_spirv.types import convert_type, is_integer
 from brogue.dialects import llvm, spirv
 from brogue.ir.term import Type
-from brogue.ir.types import IntegerType
+from brogue.ir.types import F16, IntegerType
 from brogue.support.diagnostics import Error
 
 CROSS_DEVICE, DEVICE, WORKGROUP, SUBGROUP, INVOCATION = range(5)
@@ -23,6 +23,9 @@ _UPDATES: Final = (
     {"xchg": "AtomicExchange", "add": "AtomicIAdd", "sub": "AtomicISub", "and": "AtomicAnd", "or": "AtomicOr"}
     | {"xor": "AtomicXor", "max": "AtomicSMax", "min": "AtomicSMin", "umax": "AtomicUMax", "umin": "AtomicUMin"}
     | {"fadd": "EXT.AtomicFAdd", "fmin": "EXT.AtomicFMin", "fmax": "EXT.AtomicFMax"}
+)
+_FLOAT_EXTENSIONS: Final = {"fadd": "SPV_EXT_shader_atomic_float_add"} | dict.fromkeys(
+    ["fmin", "fmax"], "SPV_EXT_shader_atomic_float_min_max"
 )
 
 
@@ -66,7 +69,9 @@ def update(b: Builder, kind: str, pointer: V, value: V, scope: int, order: int) 
     type = value.type
     if kind == "fsub":
         kind, value = "fadd", b.same("FNegate", value)
-    if kind not in _UPDATES:
+    # No device can exchange 16 bits, so an update of those needs its extension.
+    lacks_extension = kind in _FLOAT_EXTENSIONS and _FLOAT_EXTENSIONS[kind] not in b.target.extensions.wanted
+    if kind not in _UPDATES or (lacks_extension and type is not F16):
         return _update_in_loop(b, kind, pointer, value, scope, order)
     value = _to_bits(b, value) if isinstance(type, spirv.PointerType) else value
     old = b.op(_UPDATES[kind], value.type, b.pointer_to(pointer, value.type), scope, semantics(pointer, order), value)
@@ -74,6 +79,8 @@ def update(b: Builder, kind: str, pointer: V, value: V, scope: int, order: int) 
 
 
 def _updated(b: Builder, kind: str, old: V, value: V) -> V:
+    if kind in _FLOAT_EXTENSIONS:
+        return b.same("FAdd" if kind == "fadd" else f"CL.{kind}", old, value)
     if kind == "nand":
         return b.same("Not", b.same("BitwiseAnd", old, value))
     if kind == "uinc_wrap":

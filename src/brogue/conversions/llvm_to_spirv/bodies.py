@@ -32,6 +32,7 @@ from brogue.support.interning import memoized
 
 RULE_MODULES: Final = (aggregates, arithmetic, intrinsics, memory)
 _ON_DEMAND: Final = (llvm.Constant, llvm.Zero, llvm.Undef, llvm.Poison, llvm.AddressOf)
+_SATURATING: Final = ("llvm.fptosi.sat.", "llvm.fptoui.sat.")
 _OF_ANY_TYPE: Final = (
     *(llvm.Load, llvm.Store, llvm.Bitcast, llvm.Freeze, llvm.ExtractValue, llvm.InsertValue),
     *(llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector),
@@ -90,6 +91,8 @@ class Body:
             types = () if block.is_entry else [inferred_type(each, self._functions) for each in block.arguments]
             new = self._blocks[block] = b.entry if block.is_entry else b.new_block(*types)
             self._values.update(zip(block.arguments, new.arguments, strict=True))
+        for argument in source.arguments:
+            self._values[argument] = arithmetic.cleared(b, self._values[argument], argument.type)
         for block in order:
             b.block = self._blocks[block]
             for op in block:
@@ -121,7 +124,7 @@ class Body:
                 if op.results:
                     self._values[op.result] = result
                     if result.op is not last and result.op is self._b.block.last_op:
-                        decorate(result.op, *metadata.decorations_of(op))
+                        decorate(result.op, *self._b.target.usable(metadata.decorations_of(op)))
         except Error as error:
             raise located(error, op) from None
 
@@ -132,6 +135,8 @@ class Body:
             types = list(filter(_is_array, (*op.operand_types, *op.result_types)))
             if any(map(is_split, types)) and op.results and isinstance(op.results[0].type, VectorType):
                 return self._by_element(op)
+            if isinstance(op, llvm.CallIntrinsic) and op.intrin.startswith(_SATURATING):
+                return called_intrinsics.saturate(self._b, op, self._value(op.args[0]))
             if any(map(is_wide, types)) and not isinstance(op, llvm.Select | llvm.GEP):
                 return wide.convert_wide(self._b, op, self._value)
         if isinstance(op, llvm.CallIntrinsic):
@@ -186,7 +191,8 @@ class Body:
         result = self._b.call(self._b.target.symbols[name], arguments)
         if op.results and (result is None or result.type is not convert_type(op.result.type)):
             raise Error(f"'{name}' does not return '{op.result.type}'")
-        return result
+        is_foreign = op.results and self._functions[name].is_external
+        return arithmetic.cleared(self._b, result, op.result.type) if is_foreign else result
 
     def _edges(self, op: Any) -> list[tuple[Block, list[V]]]:
         edges = []

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any, Final
 
+from brogue.conversions.llvm_to_spirv.extensions import Extensions
 from brogue.conversions.llvm_to_spirv.types import is_bool, is_integer, lanes, pointer_type, scalar, shaped_like, width
 from brogue.dialects import spirv
 from brogue.dialects.llvm.data_layout import DataLayout
@@ -23,6 +24,9 @@ V = Value[Any]
 Decoration = tuple[str | int, ...]
 """A name, then the operands."""
 
+_HINTS: Final[dict[str | int, str]] = dict.fromkeys(
+    ["NoSignedWrap", "NoUnsignedWrap"], "SPV_KHR_no_integer_wrap_decoration"
+)
 _SCALAR_BUILT_INS: Final = "GlobalLinearId LocalInvocationIndex".split()
 _VECTOR_BUILT_INS: Final = (
     "GlobalInvocationId LocalInvocationId WorkgroupId GlobalSize WorkgroupSize NumWorkgroups GlobalOffset"
@@ -83,7 +87,8 @@ def _shape(name: str) -> tuple[Any, Sequence[Any], dict[str, str]]:
 class Target:
     """The module under construction. `symbols` has what each of LLVM's symbols became."""
 
-    def __init__(self, size_type: IntegerType, layout: DataLayout, taken: set[str]) -> None:
+    def __init__(self, size_type: IntegerType, layout: DataLayout, taken: set[str], extensions: Extensions) -> None:
+        self.extensions = extensions
         self.size_type = size_type
         self.layout = layout
         self.variables: list[Operation] = []
@@ -100,6 +105,10 @@ class Target:
             name = f"{stem}.{count}"
         self._taken.add(name)
         return name
+
+    def usable(self, listed: Sequence[Decoration]) -> list[Decoration]:
+        """Without the hints whose extension was not asked for."""
+        return [each for each in listed if each[0] not in _HINTS or _HINTS[each[0]] in self.extensions.wanted]
 
     def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
         if key not in self._made:

@@ -9,10 +9,11 @@ from brogue.conversions.llvm_to_spirv.arithmetic import compare, integer_op, nar
 from brogue.conversions.llvm_to_spirv.builder import Builder, V
 from brogue.conversions.llvm_to_spirv.rules import rule, stem
 from brogue.conversions.llvm_to_spirv.types import convert_type, lanes, scalar, shaped_like, width
-from brogue.dialects import llvm, spirv
+from brogue.dialects import llvm
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I32, IntegerType
+from brogue.support.diagnostics import Error
 
 _HINTS: Final = frozenset(
     f"llvm.intr.{name}"
@@ -51,6 +52,10 @@ def _math(b: Builder, op: Any, *operands: V) -> V:
 
 @rule("powi ldexp", "intr.")
 def _with_exponent(b: Builder, op: Any, value: V, power: V) -> V:
+    power = widen(b, power, width(op.operands[1].type), True)
+    if width(power.type) > 32:  # larger exponents give the same, if they stay odd or even
+        bounded = b.same("CL.s_clamp", power, -(1 << 31), (1 << 31) - 1)
+        power = b.same("BitwiseOr", b.same("BitwiseAnd", bounded, -2), b.same("BitwiseAnd", power, 1))
     power = b.splat(b.resize(power, shaped_like(power.type, I32), True), lanes(value.type))
     return b.same("CL.pown" if stem(op) == "powi" else "CL.ldexp", value, power)
 
@@ -237,11 +242,7 @@ def _trap(b: Builder, op: Any) -> None:
     if stem(op) == "debugtrap":
         op.warn("SPIR-V has no trap, so this one is dropped")
         return
-    # Were it only dropped, the device's compiler would take the path to it for one that never runs.
-    op.warn("SPIR-V has no trap, so the function returns here")
-    function: Any = b.entry.parent_op
-    b.add(spirv.ReturnValue(b.null(function.output_types[0])) if function.output_types else spirv.Return())
-    b.block = b.new_block()
+    raise Error("SPIR-V for OpenCL has no trap; return from the kernel, and tell of the fault in a buffer")
 
 
 @rule("invariant.start is.constant", "intr.")

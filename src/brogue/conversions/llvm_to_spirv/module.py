@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
-from typing import Final
+from typing import Any, Final
 
+from brogue.analysis.symbols import SymbolTable
 from brogue.conversions.llvm_to_spirv import metadata
 from brogue.conversions.llvm_to_spirv.aggregates import constant
 from brogue.conversions.llvm_to_spirv.bodies import Body, callee_of, located
 from brogue.conversions.llvm_to_spirv.builder import Builder, Target, V, decorate, decorations, linkage
 from brogue.conversions.llvm_to_spirv.builtins import is_builtin
+from brogue.conversions.llvm_to_spirv.extensions import Extensions
 from brogue.conversions.llvm_to_spirv.needs import requirements
-from brogue.conversions.llvm_to_spirv.pointees import inferred_type
+from brogue.conversions.llvm_to_spirv.pointees import inferred_type, kernel_parameter_type
 from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class, stored_type
 from brogue.dialects import llvm, spirv
 from brogue.dialects.llvm.data_layout import DataLayout
@@ -43,9 +45,9 @@ def _text(module: Operation, name: str) -> str:
     return found.value if isinstance(found, StringAttr) else ""
 
 
-def convert_module(module: Operation) -> spirv.Module:
+def convert_module(module: Operation, extensions: Extensions) -> spirv.Module:
     """A new module for the kernels in `module`, which stays as it is."""
-    return _Conversion(module).run()
+    return _Conversion(module, extensions).run()
 
 
 def _without_aliases(module: Operation) -> Operation:
@@ -58,7 +60,7 @@ def _without_aliases(module: Operation) -> Operation:
         if not isinstance(original, llvm.AddressOf):
             continue
         if alias.linkage not in _LOCAL:
-            alias.warn(f"SPIR-V has no aliases, so '{alias.sym_name}' is not exported")
+            _export_copy(copy, alias)
         for op in copy.walk():
             if isinstance(op, llvm.AddressOf) and op.global_name == alias.sym_name:
                 op.global_name = original.global_name
@@ -68,6 +70,22 @@ def _without_aliases(module: Operation) -> Operation:
     return copy
 
 
+def _export_copy(module: Operation, alias: llvm.Alias) -> None:
+    """SPIR-V exports a symbol under one name. A function has no address there, so a copy is as good as an alias."""
+    symbols = SymbolTable(module)
+    target: Operation | None = alias
+    seen = set()
+    while isinstance(target, llvm.Alias) and target not in seen:
+        seen.add(target)
+        address = target.regions[0].entry.terminator.operands[0].op
+        target = symbols.lookup(address.global_name) if isinstance(address, llvm.AddressOf) else None
+    if not isinstance(target, llvm.Func):
+        raise alias.error("exports a variable under a second name, which SPIR-V cannot do; make the alias internal")
+    twin: Any = target.clone()
+    twin.sym_name, twin.linkage = alias.sym_name, alias.linkage
+    module.regions[0].entry.insert(twin, alias)
+
+
 def _linkage(op: llvm.Func | llvm.Global, is_defined: bool) -> spirv.LinkageAttributesAttr | None:
     if not is_defined:
         return linkage(op.sym_name, "Import")
@@ -75,7 +93,7 @@ def _linkage(op: llvm.Func | llvm.Global, is_defined: bool) -> spirv.LinkageAttr
 
 
 class _Conversion:
-    def __init__(self, module: Operation) -> None:
+    def __init__(self, module: Operation, extensions: Extensions) -> None:
         self._module = module = _without_aliases(module)
         ops = module.regions[0].entry.ops
         self._functions = {op.sym_name: op for op in ops if isinstance(op, llvm.Func)}
@@ -88,7 +106,7 @@ class _Conversion:
         if size_type is None:
             raise module.error(f"the target is '{triple}'; compile kernels for spirv64 or spirv32", named=False)
         layout = DataLayout.at(module, _LAYOUT + "-p:32:32" * (size_type is I32))
-        self._target = Target(size_type, layout, {*self._functions, *self._globals})
+        self._target = Target(size_type, layout, {*self._functions, *self._globals}, extensions)
 
     def run(self) -> spirv.Module:
         target = self._target
@@ -119,6 +137,8 @@ class _Conversion:
         addressing = f"Physical{target.size_type.width}"
         converted = spirv.Module(addressing, "OpenCL", regions=[Region([block])], location=self._module.location)
         converted.vce_triple = needed = requirements(converted)
+        for name in sorted(target.extensions.forbidden & {*needed.extensions}):
+            raise self._module.error(f"the kernels need the extension {name}, which 'spirv-ext' forbids", named=False)
         if needed.version >= "v1.4":  # from which on an interface has more than the inputs
             everything = [SymbolRefAttr(each.sym_name) for each in converted.walk(spirv.GlobalVariable)]
             for entry in converted.walk(spirv.EntryPoint):
@@ -178,9 +198,13 @@ class _Conversion:
             if isinstance(held, TypeAttr) and isinstance(type, llvm.PointerType):
                 if name == "llvm.byval" or has_counterpart(held.value):
                     return spirv.PointerType(convert_type(held.value), storage_class(type.address_space))
-        return (
-            convert_type(type) if source.is_external else inferred_type(source.body.arguments[index], self._functions)
-        )
+        if source.is_external:
+            return convert_type(type)
+        if source.cconv != "spir_kernelcc":
+            return inferred_type(source.body.arguments[index], self._functions)
+        spellings = metadata.node(source, "kernel_arg_base_type")
+        spelling = spellings[index] if isinstance(spellings, list) and index < len(spellings) else ""
+        return kernel_parameter_type(source.body.arguments[index], self._functions, str(spelling))
 
     def _declare(self, source: llvm.Func, is_kernel: bool, is_called: bool) -> None:
         target, signature, name = self._target, source.function_type, source.sym_name

@@ -155,12 +155,30 @@ class _Arithmetic:
         return self.negate_if(b.resize(b.test("FOrdLessThan", value, 0.0), I64, True), limbs[::-1])
 
 
+def saturate(b: Builder, value: V, type: Any, is_signed: bool) -> V:
+    """A float as the nearest integer of the type, or 0 for a NaN."""
+    a, bits = _Arithmetic(b, type.width), type.width - is_signed
+
+    def constant(number: int) -> Limbs:
+        return [b.constant(number >> 64 * at, I64) for at in range(a.count)]
+
+    # The bound may be too large for the float's type, so the value is scaled down instead.
+    scaled = b.same("CL.ldexp", value, b.constant(-bits, I32))
+    limbs = a.select(b.test("FOrdGreaterThanEqual", scaled, 1.0), constant((1 << bits) - 1), a.from_float(value))
+    if is_signed:
+        limbs = a.select(b.test("FOrdLessThanEqual", scaled, -1.0), constant(-1 << bits), limbs)
+    is_zero = b.test("Unordered", value, value) if is_signed else b.test("FUnordLessThan", value, 0.0)
+    return a.value(a.select(is_zero, constant(0), limbs), type)
+
+
 def convert_wide(b: Builder, op: Any, converted: Callable[[V], V]) -> V:
     """An op that computes with such integers."""
     name, type = stem(op), op.result.type if op.results else None
     predicate = op.predicate if name == "icmp" else _EXTREMES.get(name, "")
     signed = name in ("sext", "sdiv", "srem", "ashr", "sitofp", "abs") or predicate.startswith("s")
     a = _Arithmetic(b, max(each.width for each in (*op.operand_types, *op.result_types) if is_wide(each)))
+    if getattr(op, "roundingmode", "dynamic") not in ("dynamic", "tonearest"):
+        raise Error("an integer of more than 64 bits can be rounded only to nearest")
     if name in ("fptosi", "fptoui"):
         return a.value(a.from_float(converted(op.operands[0])), type)
     given = [a.limbs(converted(each), each.type, signed) for each in op.operands if isinstance(each.type, IntegerType)]

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from brogue.dialects.spirv.types import (
     ArrayType,
+    Decoration,
     MatrixType,
     PointerType,
     RuntimeArrayType,
@@ -11,13 +14,23 @@ from brogue.dialects.spirv.types import (
     StructType,
     bit_size,
 )
+from brogue.ir.attributes import IntegerAttr
 from brogue.ir.term import Type
-from brogue.ir.types import FloatType, IntegerType, VectorType
+from brogue.ir.types import I32, FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 
 
 def _round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
+
+
+def _with_matrix_layout(member: Type, decorations: Sequence[Decoration]) -> Sequence[Decoration]:
+    while isinstance(member, ArrayType | SpecArrayType | RuntimeArrayType):
+        member = member.element_type
+    if not isinstance(member, MatrixType) or {"MatrixStride", "RowMajor"} & dict(decorations).keys():
+        return decorations
+    stride = IntegerAttr(laid_out(member.column_type)[2], I32)
+    return list((dict(decorations) | {"ColMajor": None, "MatrixStride": stride}).items())
 
 
 def laid_out(type: Type) -> tuple[Type, int, int]:
@@ -48,5 +61,7 @@ def laid_out(type: Type) -> tuple[Type, int, int]:
         members.append(member)
         offsets.append(_round_up(end, alignment))
         end, largest = offsets[-1] + size, max(largest, alignment)
-    struct = StructType(members, offsets, type.member_decorations, type.decorations, type.name)
+    listed = type.member_decorations or [()] * len(members)
+    decorations = [_with_matrix_layout(*pair) for pair in zip(members, listed, strict=True)]
+    struct = StructType(members, offsets, decorations, type.decorations, type.name)
     return struct, _round_up(end, largest), largest

@@ -142,7 +142,8 @@ class MetadataBuilder:
     def keep_or_drop(self, op: Operation, attachments: Attachments, category: str, at: int | None = None) -> None:
         kept = {}
         for name, node in attachments:
-            if self.keep and name not in kept and not node.kind:
+            # SPIR-V's metadata is no hint: it says how a kernel rounds and saturates.
+            if (self.keep or name.startswith("spirv.")) and name not in kept and not node.kind:
                 kept[name] = self.plain(node)
             else:
                 self._report.drop(category, f"!{name}", node.at if at is None else at)

@@ -16,7 +16,16 @@ from brogue.ir.types import DYNAMIC, F64, I1, I64, INDEX, FloatType, IntegerType
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.targets.vulkan.hardware import FLOAT_MODES, Hardware
-from brogue.targets.vulkan.layouts import overlapping, packed, scalar_count, scalar_types, scalars_in, size_of
+from brogue.targets.vulkan.layouts import (
+    overlapping,
+    packed,
+    scalar_count,
+    scalar_types,
+    scalars_in,
+    size_of,
+    unpadded_size,
+    without_layout,
+)
 from brogue.targets.vulkan.loader import require
 from brogue.targets.vulkan.loop_probe import new_probe
 from brogue.targets.vulkan.shader import Binding, Shader
@@ -81,7 +90,10 @@ def _check_array(binding: Binding, block: spirv.StructType, array: Any, memref: 
         raise Error(f"{binding} has the shape {array.shape}, which does not fit '{memref}'")
     size, last = size_of(block), block.members[-1]
     if isinstance(last, spirv.RuntimeArrayType):
-        stride = last.stride or size_of(last.element_type)
+        stride, unpadded = last.stride, unpadded_size(last.element_type)
+        rows = {array.itemsize * prod(array.shape[at:]) for at in range(1, array.ndim + is_record)}
+        if unpadded in rows and stride not in rows:
+            raise Error(f"the elements of {binding} are padded to {stride} bytes, but the array's have {unpadded}")
         if array.nbytes < size or (array.nbytes - size) % stride:
             raise Error(
                 f"{binding} takes {size} bytes and then a multiple of {stride}, but the array has {array.nbytes}"
@@ -166,6 +178,8 @@ class Launch:
 
     def _block(self, noun: object, declared: Type) -> Any:
         block = self._specialization.type(declared)
+        if (part := without_layout(block)) is not None:
+            raise Error(f"'{part}' in {noun} needs a layout: offsets, strides, and integers for booleans")
         if block is not declared and (part := overlapping(block)) is not None:
             raise Error(f"with these specialisation constants, '{part}' overlaps what follows it in {noun}")
         return block

@@ -59,6 +59,15 @@ def size_of(type: Any, matrices: MatrixLayout = _PACKED) -> int:
     return 4 if type is I1 else getattr(type, "width", 64) // 8
 
 
+def without_layout(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
+    """A part of a block that lacks the offsets or the stride that Vulkan needs, or that cannot lie in a buffer."""
+    if isinstance(type, spirv.StructType):
+        return next(filter(None, starmap(without_layout, _members(type))), None) if type.offsets else type
+    if isinstance(type, spirv.ArrayType | spirv.RuntimeArrayType):
+        return without_layout(type.element_type, matrices) if type.stride else type
+    return type if type is I1 or (isinstance(type, spirv.MatrixType) and not matrices.stride) else None
+
+
 def overlapping(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
     """A part of a block that runs into the next one. Offsets and strides stay as they are when an array grows."""
     if isinstance(type, spirv.StructType):
@@ -83,6 +92,12 @@ def _extent(type: Any, matrices: MatrixLayout) -> int:
         column, row = matrices.steps(type)
         return (type.size - 1) * column + (type.rows - 1) * row + size_of(type.element_type)
     return size_of(type)
+
+
+def unpadded_size(type: Any) -> int:
+    if isinstance(type, spirv.StructType):
+        return sum(map(unpadded_size, type.members))
+    return (member_count(type) or 0) * unpadded_size(member_type(type)) if is_composite(type) else size_of(type)
 
 
 def scalar_count(type: Any) -> int:
