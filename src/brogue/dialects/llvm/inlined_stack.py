@@ -37,6 +37,22 @@ def fixed_count(op: Alloca) -> IntegerAttr | None:
     return count if isinstance(count, IntegerAttr) else None
 
 
+def _is_freed(alloca: Alloca, body: Region) -> bool:
+    """Whether each way from an alloca to a return restores the stack to an earlier state."""
+    if alloca.parent_region is not body:
+        return False
+    pending, seen = [alloca.next_op], set()
+    while pending:
+        op = pending.pop()
+        if op is None or op in seen or (op.name == "llvm.intr.stackrestore" and op.operands[0].op not in seen):
+            continue
+        if is_return(op):
+            return False
+        seen.add(op)
+        pending += [op.next_op, *(block.first_op for block in op.successors)]
+    return True
+
+
 def settle_allocas(call: Operation, body: Region, allocas: list[Alloca]) -> None:
     """Move the allocas of fixed size in the body's entry to the caller's, and free the others when the body ends."""
     home = frame_entry(call)
@@ -44,7 +60,7 @@ def settle_allocas(call: Operation, body: Region, allocas: list[Alloca]) -> None
     moved = {op: count for op, count in counts.items() if count is not None}
     rewriter = Rewriter(call)
     returns = [block.terminator for block in body if is_return(block.terminator)]
-    if len(moved) < len(allocas):
+    if any(op not in moved and (fixed_count(op) is None or not _is_freed(op, body)) for op in allocas):
         rewriter.point_at_start(body.entry)
         saved = rewriter.insert(intrinsic("stacksave")(result_types=[PTR])).result
         for end in returns:
