@@ -21,9 +21,7 @@ def convert_to_llvm(op: Operation, *, filter_dialects: Sequence[str] = ()) -> No
 
 def _define(name: str, dialect: str, title: str) -> None:
     def run(op: Operation, *, index_bitwidth: int = 0) -> None:
-        if index_bitwidth not in (0, 64):
-            raise Error(f"'{name}' lowers 'index' to 64 bits, not to {index_bitwidth}")
-        lower(op, [dialect])
+        lower(op, [dialect], index_bitwidth)
 
     run.__doc__ = f"Lower the {dialect} dialect to the llvm dialect."
     define_pass(name, title=title)(run)

@@ -14,7 +14,7 @@ from brogue.dialects.llvm.types import scalar_of, shaped_like
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.elements import DenseElementsAttr, ElementsAttr, dense_from_bits, dense_splat
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I1, INDEX, BaseMemRefType, IntegerType
+from brogue.ir.types import I1, I64, INDEX, BaseMemRefType, IntegerType
 
 one_to_one("arith", "addi=add subi=sub muli=mul divui=udiv divsi=sdiv remui=urem remsi=srem")
 one_to_one("arith", "andi=and ori=or xori=xor shli=shl shrui=lshr shrsi=ashr")
@@ -46,7 +46,12 @@ def scalar_attribute(number: Attribute, type: Type) -> Attribute:
 def _constant(op: arith.Constant, b: Lowering) -> Lowered:
     value, type = op.value, row_type(op.result.type)
     if not isinstance(value, ElementsAttr):
-        return b.emit("mlir.constant", [], type, value=value if value.type is INDEX else scalar_attribute(value, type))
+        return b.emit(
+            "mlir.constant",
+            [],
+            type,
+            value=value if value.type is INDEX and type is I64 else scalar_attribute(value, type),
+        )
     count, width = value.num_elements, type.shape[0]
     if value.is_splat:
         splat = dense_splat(type, scalar_attribute(value.element(0), type.element_type))

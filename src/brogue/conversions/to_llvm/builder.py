@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, Final, TypeVar
 
+from brogue.conversions.to_llvm.types import index_type
 from brogue.dialects import llvm
 from brogue.dialects.llvm.constants import constant_attr
 from brogue.dialects.llvm.memory import DYNAMIC_INDEX
@@ -20,7 +21,7 @@ from brogue.ir.types import I1, I32, I64, IntegerType, VectorType
 
 V = Value[Any]
 Index = int | V
-"""An `i64` that may be known."""
+"""An index that may be known."""
 
 OpT = TypeVar("OpT", bound=Operation)
 NONE: Final[frozenset[str]] = frozenset()
@@ -100,7 +101,8 @@ class Builder:
         self.constants[key, type] = op._results[0]
         return op._results[0]
 
-    def constant(self, number: int | float, type: Type = I64) -> V:
+    def constant(self, number: int | float, type: Type | None = None) -> V:
+        type = type or index_type()
         key = repr(number)
         known = self.constants.get((key, type))
         return known or self._hoisted(key, "mlir.constant", type, {"value": constant_attr(number, type)})

@@ -7,10 +7,10 @@ from itertools import product
 from typing import Any, Final
 
 from brogue.conversions.to_llvm.builder import NONE, Builder, Index, V
-from brogue.conversions.to_llvm.types import convert, has_rows, pointer_type
+from brogue.conversions.to_llvm.types import convert, has_rows, index_type, pointer_type
 from brogue.dialects.llvm.types import PTR, ArrayType
 from brogue.ir.term import Type
-from brogue.ir.types import DYNAMIC, I64, BaseMemRefType, FloatType, IntegerType, MemRefType
+from brogue.ir.types import DYNAMIC, BaseMemRefType, FloatType, IntegerType, MemRefType
 
 NOT_ALLOCATED: Final = 0xDEADBEEF
 """The allocated pointer of a global, as in MLIR."""
@@ -61,7 +61,7 @@ class Unranked:
 
     def word(self, b: Builder, at: Index) -> V:
         """The address of a member of the ranked descriptor."""
-        return b.advance(self.pointer, I64, at)
+        return b.advance(self.pointer, index_type(), at)
 
     def byte_size(self, b: Builder) -> Index:
         return b.add(b.multiply(self.rank, 2 * POINTER_SIZE), HEADER_WORDS * POINTER_SIZE)
@@ -74,12 +74,12 @@ class Unranked:
 
 def new_unranked(b: Builder, rank: Index) -> Unranked:
     """With room for a descriptor, which is used again each time that control comes here."""
-    slot = b.stack_slot(ArrayType(HEADER_WORDS + 2 * (rank if isinstance(rank, int) else _USUAL_RANK), I64))
+    slot = b.stack_slot(ArrayType(HEADER_WORDS + 2 * (rank if isinstance(rank, int) else _USUAL_RANK), index_type()))
     if isinstance(rank, int):
         return Unranked(rank, slot)
     is_larger = b.compare("sgt", rank, _USUAL_RANK)
     words = b.select(is_larger, b.value(b.add(b.multiply(rank, 2), HEADER_WORDS)), b.constant(0))
-    return Unranked(rank, b.select(is_larger, b.emit("alloca", [words], PTR, elem_type=I64), slot))
+    return Unranked(rank, b.select(is_larger, b.emit("alloca", [words], PTR, elem_type=index_type()), slot))
 
 
 Lowered = V | list[V] | Descriptor | Unranked
@@ -136,7 +136,7 @@ def size_of(b: Builder, element: Type) -> Index:
     """The bytes from one element of an array to the next."""
     if isinstance(element, IntegerType | FloatType) and element.width in (1, 8, 16, 32, 64):
         return (element.width + 7) // 8
-    return b.emit("ptrtoint", [b.advance(b.zero(PTR), element, 1)], I64)
+    return b.emit("ptrtoint", [b.advance(b.zero(PTR), element, 1)], index_type())
 
 
 def address(b: Builder, memref: Descriptor, type: MemRefType, indices: Sequence[Index], inside: bool = True) -> V:
@@ -156,7 +156,7 @@ def header(b: Builder, memref: Descriptor | Unranked, type: BaseMemRefType) -> D
     if isinstance(memref, Descriptor):
         return memref
     allocated, aligned = (b.emit("load", [memref.word(b, at)], pointer_type(type)) for at in range(2))
-    return Descriptor(allocated, aligned, b.emit("load", [memref.word(b, 2)], I64), (), ())
+    return Descriptor(allocated, aligned, b.emit("load", [memref.word(b, 2)], index_type()), (), ())
 
 
 def unrank(b: Builder, memref: Descriptor | Unranked, type: BaseMemRefType) -> Unranked:

@@ -1,11 +1,11 @@
-"""The index dialect, at 64 bits."""
+"""The index dialect."""
 
 from __future__ import annotations
 
 from brogue.conversions.to_llvm.builder import V
 from brogue.conversions.to_llvm.elementwise import one_to_one
 from brogue.conversions.to_llvm.lowering import Lowering, lowers
-from brogue.conversions.to_llvm.types import convert
+from brogue.conversions.to_llvm.types import convert, index_type
 from brogue.dialects import index
 from brogue.ir.attributes import IntegerAttr
 
@@ -21,4 +21,4 @@ def _compare(op: index.Cmp, b: Lowering) -> V:
 @lowers("index.constant", "index.bool.constant", "index.sizeof")
 def _constant(op: index.Constant | index.BoolConstant | index.SizeOf, b: Lowering) -> V:
     type = convert(op.result.type)
-    return b.emit("mlir.constant", [], type, value=IntegerAttr(int(getattr(op, "value", 64)), type))
+    return b.emit("mlir.constant", [], type, value=IntegerAttr(int(getattr(op, "value", index_type().width)), type))

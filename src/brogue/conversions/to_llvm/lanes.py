@@ -8,11 +8,11 @@ from typing import Any
 from brogue.conversions.to_llvm.builder import V
 from brogue.conversions.to_llvm.descriptors import positions
 from brogue.conversions.to_llvm.lowering import Lowering
-from brogue.conversions.to_llvm.types import row_type
+from brogue.conversions.to_llvm.types import index_type, row_type
 from brogue.dialects.llvm.types import shaped_like
 from brogue.ir.core import Operation
 from brogue.ir.elements import DenseElementsAttr
-from brogue.ir.types import I64, VectorType
+from brogue.ir.types import VectorType
 
 Lane = tuple[V, int]
 """A row, and a place in it."""
@@ -76,8 +76,8 @@ def row_positions(shape: Sequence[int]) -> list[list[tuple[int, ...]]]:
 
 
 def steps(b: Lowering, like: VectorType) -> V:
-    """0, 1, 2 and so on, as `i64`, in as many lanes as the row type `like` has."""
-    type: Any = shaped_like(like, I64)
+    """0, 1, 2 and so on, as indices, in as many lanes as the row type `like` has."""
+    type: Any = shaped_like(like, index_type())
     if like.is_scalable:
         return b.emit("intr.stepvector", [], type)
     return b.emit("mlir.constant", [], type, value=DenseElementsAttr(type, range(like.shape[0])))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from brogue.conversions.to_llvm.builder import Builder, V
-from brogue.conversions.to_llvm.types import signature
+from brogue.conversions.to_llvm.types import index_type, signature
 from brogue.dialects import llvm
 from brogue.dialects.llvm.constants import string_type
 from brogue.files import parse
@@ -92,10 +92,12 @@ class Library:
         return b.call(callee, arguments, returned, var_callee_type=type if fixed >= 0 else None)
 
     def call_helper(self, b: Builder, name: str, text: str, arguments: Sequence[V]) -> tuple[V, ...]:
-        """Call a function of brogue's own; `text` is what follows its name, with `@self` for that name."""
+        """Call a function of brogue's own; `text` is what follows its name, with `@self` for that name and
+        `i64` for an index."""
         key, name = name, self._helpers.get(name, "")
         if not name:
             name = self._helpers[key] = self._unused(f"__brogue_{key}")
+            text = text.replace("i64", str(index_type()))
             module = parse(f"llvm.func internal @self{text}".replace("@self", f'@"{name}"'))
             function = module.regions[0].entry.ops[0]
             function.detach()

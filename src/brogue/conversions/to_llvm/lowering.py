@@ -14,10 +14,12 @@ from brogue.analysis.dominance import reverse_post_order
 from brogue.conversions.to_llvm.builder import Builder, Frame, Index, V
 from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, Unranked, from_parts, is_split, members, pack
 from brogue.conversions.to_llvm.library import Library
-from brogue.conversions.to_llvm.types import convert, has_rows, try_convert
+from brogue.conversions.to_llvm.types import INDEX_TYPE, convert, has_rows, try_convert
+from brogue.dialects import dlti
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import NO_USES, Block, Operation, Region, Use, destroy_op, link_op, unlink_op
 from brogue.ir.term import Type
+from brogue.ir.types import IntegerType, UnrankedMemRefType
 from brogue.rewrite.casts import CAST_NAME, make_cast, reconcile
 from brogue.rewrite.stack import is_scope
 from brogue.support.collector import PausedCollector
@@ -56,12 +58,35 @@ def lowers(*names: str) -> Callable[[R], R]:
     return register
 
 
-def lower(root: Operation, dialects: Collection[str]) -> None:
-    """Lower the ops of these dialects inside `root`. An op with a type that LLVM lacks, such as a tensor, stays."""
-    with PausedCollector(), RoomToRecurse():
-        lowering = Lowering(root, dialects)
-        lowering.lower_regions(root, True)
-        lowering.finish()
+def lower(root: Operation, dialects: Collection[str], index_width: int = 0) -> None:
+    """Lower the ops of these dialects inside `root`. An op with a type that LLVM lacks, such as a tensor, stays.
+
+    `index` gets `index_width` bits, or by default as many as the data layout gives it.
+    """
+    width = index_width or dlti.index_width(root)
+    _check_index_width(root, width, is_derived=not index_width)
+    usual = INDEX_TYPE.set(IntegerType(width))
+    try:
+        with PausedCollector(), RoomToRecurse():
+            lowering = Lowering(root, dialects)
+            lowering.lower_regions(root, True)
+            lowering.finish()
+    finally:
+        INDEX_TYPE.reset(usual)
+
+
+def _check_index_width(root: Operation, width: int, is_derived: bool) -> None:
+    if not 8 <= width <= 64:
+        raise root.error(f"cannot be lowered: 'index' must have 8 to 64 bits, not {width}")
+    modules = [root]
+    for module in modules:
+        modules += [op for region in module.regions for block in region for op in block if op.has_trait("SymbolTable")]
+        if is_derived and dlti.index_width(module) != width:
+            raise module.error("has its own width of 'index'; run the pass on this op, in a nested pipeline")
+    for op in root.walk() if width != 64 else ():
+        types = [*op.operand_types, *op.result_types, *getattr(op, "input_types", ()), *getattr(op, "output_types", ())]
+        if any(isinstance(type, UnrankedMemRefType) for type in types):
+            raise op.error(f"cannot be lowered: an unranked memref needs an 'index' of 64 bits, not {width}")
 
 
 class Lowering(Builder):

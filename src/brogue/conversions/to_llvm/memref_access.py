@@ -32,8 +32,8 @@ _ATOMIC: Final = {
 # Copies `rank` dimensions, given the addresses of their sizes and strides. `width` is the size of an element.
 _COPY_ANY_RANK: Final = """(%rank: i64, %width: i64, %sizes: !llvm.ptr, %from: !llvm.ptr, %from_strides: !llvm.ptr,
     %to: !llvm.ptr, %to_strides: !llvm.ptr) {
-  %zero = llvm.mlir.constant(0) : i64
-  %one = llvm.mlir.constant(1) : i64
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %one = llvm.mlir.constant(1 : i64) : i64
   %scalar = llvm.icmp "eq" %rank, %zero : i64
   llvm.cond_br %scalar, ^element, ^dimension
 ^element:
@@ -166,8 +166,8 @@ def _copy_loops(depth: int, source: str, target: str) -> str:
     """A nest of loops that copies `run` bytes at each step. Inlined, it sees the caller's constants."""
     numbers = ", ".join(f"%{name}{at}: i64" for name in ("size", "from_stride", "to_stride") for at in range(depth))
     text = f"""(%from0: {source}, %to0: {target}, %width: i64, %run: i64, {numbers}) attributes {{always_inline}} {{
-      %zero = llvm.mlir.constant(0) : i64
-      %one = llvm.mlir.constant(1) : i64"""
+      %zero = llvm.mlir.constant(0 : i64) : i64
+      %one = llvm.mlir.constant(1 : i64) : i64"""
     for at in range(depth):
         text += f"""
           llvm.br ^test{at}(%zero : i64)

@@ -10,7 +10,7 @@ from brogue.conversions.to_llvm.arith import scalar_attribute
 from brogue.conversions.to_llvm.builder import Index, V
 from brogue.conversions.to_llvm.descriptors import NOT_ALLOCATED, Descriptor, address, header, row_major, size_of
 from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers
-from brogue.conversions.to_llvm.types import convert, nested_arrays, pointer_type, row_type, try_convert
+from brogue.conversions.to_llvm.types import convert, index_type, nested_arrays, pointer_type, row_type, try_convert
 from brogue.dialects import llvm, memref
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.types import PTR, VOID
@@ -19,7 +19,7 @@ from brogue.ir.attributes import IntegerAttr, StringAttr
 from brogue.ir.core import Block, Operation
 from brogue.ir.elements import DenseElementsAttr, ElementsAttr, dense_from_buffer
 from brogue.ir.term import Attribute
-from brogue.ir.types import DYNAMIC, I1, I8, I64, MemRefType, VectorType
+from brogue.ir.types import DYNAMIC, I1, I8, MemRefType, VectorType
 
 _MALLOC_ALIGNMENT: Final = 16
 _SMALL_BUFFER: Final = 64  # numbers; LLVM may keep these in registers
@@ -55,7 +55,7 @@ def _allocate(op: memref.Alloc | memref.Realloc, b: Lowering, dynamic: Sequence[
     (allocated,) = b.library.call(b, "malloc", [b.value(b.add(size, alignment * padded))], PTR)
     aligned = allocated
     if padded:
-        gap = b.emit("sub", [b.constant(0), b.emit("ptrtoint", [allocated], I64)])
+        gap = b.emit("sub", [b.constant(0), b.emit("ptrtoint", [allocated], index_type())])
         aligned = b.advance(allocated, I8, b.emit("and", [gap, b.constant(alignment - 1)]))
     space = pointer_type(type)
     return Descriptor(_in_space(b, allocated, space), _in_space(b, aligned, space), offset, sizes, strides)
@@ -86,9 +86,9 @@ def _realloc(op: memref.Realloc, b: Lowering) -> Descriptor:
 
 def _hidden(b: Lowering, count: Index) -> V:
     """The count, unknown to LLVM, which would keep a buffer of known size from the function's entry to its return."""
-    slot = b.stack_slot(I64)
+    slot = b.stack_slot(index_type())
     b.do("store", [b.value(count), slot])
-    return b.emit("load", [slot], I64, volatile_=True)
+    return b.emit("load", [slot], index_type(), volatile_=True)
 
 
 @lowers("memref.alloca")

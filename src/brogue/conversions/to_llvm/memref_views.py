@@ -17,15 +17,15 @@ from brogue.conversions.to_llvm.descriptors import (
     unrank,
 )
 from brogue.conversions.to_llvm.lowering import Lowering, lowers
-from brogue.conversions.to_llvm.types import convert, pointer_type
+from brogue.conversions.to_llvm.types import convert, index_type, pointer_type
 from brogue.dialects import memref
 from brogue.interfaces.index_lists import mix
-from brogue.ir.types import I8, I64, MemRefType
+from brogue.ir.types import I8, MemRefType
 
 # Fills in sizes and row-major strides from a list of sizes of type T, last to first.
 _FILL_SHAPE: Final = """(%rank: i64, %shape: !llvm.ptr, %sizes: !llvm.ptr, %strides: !llvm.ptr) {
-  %zero = llvm.mlir.constant(0) : i64
-  %one = llvm.mlir.constant(1) : i64
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %one = llvm.mlir.constant(1 : i64) : i64
   llvm.br ^test(%rank, %one : i64, i64)
 ^test(%left: i64, %stride: i64):
   %more = llvm.icmp "sgt" %left, %zero : i64
@@ -146,7 +146,7 @@ def _reshape(op: memref.Reshape, b: Lowering) -> Lowered:
         sizes: list[Index] = [
             size
             if size >= 0
-            else b.resize(b.emit("load", [address(b, shape, op.shape.type, [at])], element), I64, False)
+            else b.resize(b.emit("load", [address(b, shape, op.shape.type, [at])], element), index_type(), False)
             for at, size in enumerate(type.shape)
         ]
         return head.view(0, sizes, row_major(b, sizes))
@@ -161,9 +161,9 @@ def _reshape(op: memref.Reshape, b: Lowering) -> Lowered:
 def _dim(op: memref.Dim, b: Lowering) -> V:
     source, at = b.get(op.source), b.index(op.index)
     if isinstance(source, Unranked):
-        return b.emit("load", [source.word(b, b.add(at, HEADER_WORDS))], I64)
+        return b.emit("load", [source.word(b, b.add(at, HEADER_WORDS))], index_type())
     if isinstance(at, int):
-        return b.value(source.sizes[at]) if 0 <= at < len(source.sizes) else b.poison(I64)
+        return b.value(source.sizes[at]) if 0 <= at < len(source.sizes) else b.poison(index_type())
     size = b.value(source.sizes[0])
     for other in range(1, len(source.sizes)):
         size = b.select(b.compare("eq", at, other), b.value(source.sizes[other]), size)
@@ -178,7 +178,7 @@ def _rank(op: memref.Rank, b: Lowering) -> V:
 
 @lowers("memref.extract_aligned_pointer_as_index")
 def _pointer(op: memref.ExtractAlignedPointerAsIndex, b: Lowering) -> V:
-    return b.emit("ptrtoint", [header(b, b.get(op.source), op.source.type).aligned], I64)
+    return b.emit("ptrtoint", [header(b, b.get(op.source), op.source.type).aligned], index_type())
 
 
 @lowers("memref.extract_strided_metadata")

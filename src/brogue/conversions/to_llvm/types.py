@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, Final, TypeVar
 
 from brogue.dialects.llvm import types as llvm
 from brogue.ir.attributes import IntegerAttr
@@ -21,12 +23,24 @@ from brogue.ir.types import (
 )
 from brogue.support.interning import memoized
 
+T = TypeVar("T")
 
-@memoized
+INDEX_TYPE: Final = ContextVar("index_type", default=I64)
+"""What `index` becomes. It is set while a module is lowered."""
+
+index_type: Final = INDEX_TYPE.get
+
+
+def _cached(function: Callable[[Type], T]) -> Callable[[Type], T]:
+    for_each_width = memoized(lambda type, index: function(type))
+    return wraps(function)(lambda type: for_each_width(type, index_type()))
+
+
+@_cached
 def try_convert(type: Type) -> Type | None:
     """None if LLVM has nothing for it."""
     if type is INDEX:
-        return I64
+        return index_type()
     if isinstance(type, IntegerType):
         return IntegerType(type.width)
     if isinstance(type, FloatType):
@@ -49,11 +63,11 @@ def _descriptor_type(type: BaseMemRefType) -> Type | None:
     if try_convert(type.element_type) is None or not isinstance(type.memory_space, IntegerAttr | None):
         return None
     if not isinstance(type, MemRefType):
-        return llvm.StructType([I64, llvm.PTR])
+        return llvm.StructType([index_type(), llvm.PTR])
     if type.strides_and_offset() is None:
         return None
-    lists = [llvm.ArrayType(type.rank, I64)] * 2 if type.rank else []
-    return llvm.StructType([pointer_type(type), pointer_type(type), I64, *lists])
+    lists = [llvm.ArrayType(type.rank, index_type())] * 2 if type.rank else []
+    return llvm.StructType([pointer_type(type), pointer_type(type), index_type(), *lists])
 
 
 def convert(type: Type) -> Type:
@@ -77,7 +91,7 @@ def has_rows(type: Type) -> bool:
     return isinstance(type, VectorType) and len(type.shape) > 1
 
 
-@memoized
+@_cached
 def row_type(type: Type) -> Any:
     """The LLVM type of the last dimension of a vector, or that of a scalar."""
     converted = convert(type)
@@ -86,12 +100,12 @@ def row_type(type: Type) -> Any:
     return converted
 
 
-@memoized
+@_cached
 def parameter_types(type: Type) -> tuple[Type, ...]:
     """The parameters that an argument of this type takes up: a descriptor is passed member by member."""
     if isinstance(type, MemRefType):
-        return (pointer_type(type), pointer_type(type), *[I64] * (1 + 2 * type.rank))
-    return (I64, llvm.PTR) if isinstance(type, BaseMemRefType) else (convert(type),)
+        return (pointer_type(type), pointer_type(type), *[index_type()] * (1 + 2 * type.rank))
+    return (index_type(), llvm.PTR) if isinstance(type, BaseMemRefType) else (convert(type),)
 
 
 def return_type(results: Sequence[Type]) -> Type:

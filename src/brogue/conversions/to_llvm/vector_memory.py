@@ -10,12 +10,12 @@ from brogue.conversions.to_llvm.builder import Index, V
 from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, address, positions, row_major
 from brogue.conversions.to_llvm.lanes import Gatherer, first_lanes, lanes_of, require_fixed, row_positions, steps
 from brogue.conversions.to_llvm.lowering import Lowering, lowers
-from brogue.conversions.to_llvm.types import convert, row_type
+from brogue.conversions.to_llvm.types import convert, index_type, row_type
 from brogue.dialects import vector
 from brogue.dialects.llvm.types import shaped_like
 from brogue.ir.affine_expr import DIM
 from brogue.ir.term import Type
-from brogue.ir.types import I1, I64, VectorType
+from brogue.ir.types import I1, VectorType
 
 # The ops that read or write one whole element, with the number of their memref operand.
 _ACCESSES: Final = {"memref.load": 0, "vector.load": 0, "memref.store": 1, "vector.store": 1}
@@ -56,7 +56,7 @@ class _Rows:
         """The address of the element of each number."""
         b = self.b
         if self.stride != 1:
-            wide = b.resize(numbers, shaped_like(numbers.type, I64), True)
+            wide = b.resize(numbers, shaped_like(numbers.type, index_type()), True)
             numbers = b.emit("mul", [wide, b.splat(b.value(self.stride), numbers.type)])
         return b.advance(start, self.type.element_type, numbers)
 
@@ -148,8 +148,8 @@ def _set_lanes_before(b: Lowering, mask: V) -> V:
     """For each lane, how many of those before it are set."""
     counts: list[Index] = [0]
     for at in range(mask.type.shape[0] - 1):
-        counts.append(b.add(counts[-1], b.resize(b.lane(mask, at), I64, False)))
-    return b.row(shaped_like(mask.type, I64), [b.value(count) for count in counts])
+        counts.append(b.add(counts[-1], b.resize(b.lane(mask, at), index_type(), False)))
+    return b.row(shaped_like(mask.type, index_type()), [b.value(count) for count in counts])
 
 
 @lowers("vector.expandload", "vector.compressstore")

@@ -10,9 +10,9 @@ from brogue.conversions.to_llvm.builder import Index, V
 from brogue.conversions.to_llvm.descriptors import Lowered, positions
 from brogue.conversions.to_llvm.lanes import first_lanes, gather_rows, lanes_of, require_fixed, steps
 from brogue.conversions.to_llvm.lowering import KEEP, Lowering, has_llvm_types, lowers
-from brogue.conversions.to_llvm.types import convert, row_type
+from brogue.conversions.to_llvm.types import convert, index_type, row_type
 from brogue.dialects import vector
-from brogue.ir.types import I64, VectorType
+from brogue.ir.types import VectorType
 
 
 @lowers("vector.broadcast")
@@ -167,7 +167,7 @@ def _extract_scalable(op: vector.ScalableExtract, b: Lowering) -> V:
 
 @lowers("vector.vscale")
 def _vscale(op: vector.VScale, b: Lowering) -> V:
-    return b.emit("intr.vscale", [], I64)
+    return b.emit("intr.vscale", [], index_type())
 
 
 @lowers("vector.step")

@@ -10,6 +10,8 @@ from brogue.declare import (
     predicate_trait,
     vector_of,
 )
+from brogue.dialects import dlti
+from brogue.dialects.dlti.layouts import numbers_in
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, VectorType, element_type_or_self
@@ -61,14 +63,23 @@ def mask_for(type: VectorType) -> VectorType:
     return type.clone(None, I1)
 
 
-def bit_size(type: Type) -> int:
-    """In the default data layout, where an index or a pointer has 64 bits."""
+def depends_on_layout(*types: Type) -> bool:
+    """If so, a check of sizes cannot be shared among the ops of one signature."""
+    return not all(isinstance(getattr(type, "element_type", None), IntegerType | FloatType) for type in types)
+
+
+def bit_size(type: Type, op: Operation) -> int:
+    """In the data layout that holds at `op`."""
+    if type is INDEX:
+        return dlti.index_width(op)
+    if isinstance(type, dlti.HasLayout):
+        return (numbers_in(dlti.layout_at(op).get(type)) or [64])[0]
     if isinstance(type, ComplexType):
-        part = bit_size(type.element_type)
+        part = bit_size(type.element_type, op)
         return part + max(8, 1 << (part - 1).bit_length())
     return type.width if isinstance(type, IntegerType | FloatType) else 64
 
 
-def row_bits(type: VectorType) -> int:
+def row_bits(type: VectorType, op: Operation) -> int:
     """The size of the innermost dimension, or of the only element."""
-    return bit_size(type.element_type) * (type.shape[-1] if type.shape else 1)
+    return bit_size(type.element_type, op) * (type.shape[-1] if type.shape else 1)

@@ -94,8 +94,15 @@ class BitCast(Op, name="vector.bitcast", traits=(PURE, all_ranks_match("source",
         source, target = self.source.type, self.result.type
         for index, size in enumerate(source.shape[:-1]):
             require(self, size == target.shape[index], f"dimension size mismatch at: {index}")
+
+    def verify(self) -> None:
+        source, target = self.source.type, self.result.type
         what = "minor 1-D vectors" if source.shape else "0-D vector element types"
-        require(self, row_bits(source) == row_bits(target), f"source/result bitwidth of the {what} must be equal")
+        require(
+            self,
+            row_bits(source, self) == row_bits(target, self),
+            f"source/result bitwidth of the {what} must be equal",
+        )
 
 
 class Transpose(

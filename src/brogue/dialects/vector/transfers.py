@@ -25,6 +25,7 @@ from brogue.dialects.vector.constraints import (
     RANKED_MASK,
     VECTOR,
     bit_size,
+    depends_on_layout,
     dimensions,
     require,
     row_bits,
@@ -148,6 +149,21 @@ class Transfer(Op, Maskable):
         p.types(types)
 
     def verify(self) -> None:
+        self._refuse_masked()
+        if depends_on_layout(self.base.type, self.vector.type):
+            self._verify_sizes()
+
+    def _verify_sizes(self) -> None:
+        element = self.base.type.element_type
+        if isinstance(element, VectorType):
+            unit, what = row_bits(element, self), "minor 1-D vector of the source"
+        else:
+            unit, what = bit_size(element, self), "source element type"
+        if unit and row_bits(self.vector.type, self) % unit:
+            multiple = f"an integral multiple of the bitwidth of the {what}"
+            raise self.error(f"requires the bitwidth of the minor 1-D vector to be {multiple}")
+
+    def _refuse_masked(self) -> None:
         require(self, "masked" not in self.attributes, "masked attribute has been removed. Use in_bounds instead.")
 
     def _verify_indices(self) -> None:
@@ -155,19 +171,13 @@ class Transfer(Op, Maskable):
         require(self, not base.has_rank or len(self.indices) == base.rank, f"requires {base.rank} indices")
 
     def _verify_types(self) -> None:
-        self.verify()  # again here, where MLIR makes that check
+        self._refuse_masked()  # again here, where MLIR makes that check
         base, vector, map = self.base.type, self.vector.type, self.permutation_map
         if not isinstance(base, MemRefType | RankedTensorType):
             raise self.error("requires source to be a memref or ranked tensor type")
         element = base.element_type
         nested = len(dimensions(element))
-        if isinstance(element, VectorType):
-            unit, what = row_bits(element), "minor 1-D vector of the source"
-        else:
-            unit, what = bit_size(element), "source element type"
-        if unit and row_bits(vector) % unit:
-            multiple = f"an integral multiple of the bitwidth of the {what}"
-            raise self.error(f"requires the bitwidth of the minor 1-D vector to be {multiple}")
+        self._verify_sizes()
         require(self, nested <= vector.rank, "requires source vector element and vector result ranks to match.")
         if len(map.results) != vector.rank - nested:
             raise self.error("requires a permutation_map with result dims of the same rank as the vector type")

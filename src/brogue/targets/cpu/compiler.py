@@ -8,7 +8,7 @@ from typing import Any
 from brogue.analysis.verifier import verify
 from brogue.conversions.to_llvm.lowering import RULE_MODULES, lower
 from brogue.conversions.to_llvm.types import try_convert
-from brogue.dialects import llvm
+from brogue.dialects import dlti, llvm
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation, nested_ops, position_of
@@ -112,6 +112,8 @@ def _without_loops(module: Operation, level: int) -> Operation:
 
 
 def _lower(module: Operation) -> None:
+    if dlti.index_width(module) != 64:
+        raise module.error(f"gives 'index' {dlti.index_width(module)} bits, but code for this machine needs 64")
     lower(module, RULE_MODULES)
     left: list[Operation] = []
     casts: list[Operation] = []
