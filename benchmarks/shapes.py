@@ -194,6 +194,44 @@ def calls(n):
 
 
 @shape(400)
+def call_chain(n):
+    def link(i):
+        body = f"%r = call @g{i}(%x) : (i32) -> i32\n%y = arith.muli %r, %x : i32\nreturn %y : i32"
+        return f"func.func {'private' if i + 1 < n else ''} @g{i + 1}(%x: i32) -> i32 {{ {body} }}"
+
+    return "\n".join(["func.func private @g0(%x: i32) -> i32 { return %x : i32 }", *map(link, range(n))])
+
+
+@shape(200)
+def llvm_calls(n):
+    callee = """llvm.func @g(%p: !llvm.ptr {llvm.noalias}, %b: !llvm.ptr {llvm.byval = i32}, %c: i1) {
+      %v = llvm.load %b : !llvm.ptr -> i32
+      llvm.cond_br %c, ^a, ^b
+      ^a: llvm.store %v, %p : i32, !llvm.ptr
+      llvm.return
+      ^b: llvm.return }"""
+    steps = "llvm.call @g(%p, %q, %c) : (!llvm.ptr, !llvm.ptr, i1) -> ()\n" * n
+    return f"{callee}\nllvm.func @f(%p: !llvm.ptr, %q: !llvm.ptr, %c: i1) {{\n{steps}llvm.return }}"
+
+
+@shape(400)
+def debug_information(n):
+    """Each variable has a type that leads to all the others."""
+    types = ['#t0 = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int">']
+    for i in range(1, n):
+        bases = f"#t{(i - 1) // 2}, #t{i // 3}"
+        types.append(f'#t{i} = #llvm.di_composite_type<tag = DW_TAG_structure_type, name = "s{i}", elements = {bases}>')
+    whole = ", ".join(f"#t{i}" for i in range(n))
+    types.append(f"#all = #llvm.di_composite_type<tag = DW_TAG_structure_type, elements = {whole}>")
+    scope = '#scope = #llvm.di_subprogram<name = "f">'
+    notes = (
+        f"llvm.intr.dbg.value #llvm.di_local_variable<scope = #scope, line = {i}, type = #all> = %x : i32"
+        for i in range(n)
+    )
+    return "\n".join([*types, scope, function(notes, RETURN)])
+
+
+@shape(400)
 def functions(n):
     def pair(i):
         callee = f"func.func private @g{i}(%x: i32) -> i32 {{ %y = arith.muli %x, %x : i32\nreturn %y : i32 }}"

@@ -29,14 +29,14 @@ llvm.func @inlined_and_promoted(%x: i32, %c: i1) -> i32 {
 
 llvm.func @clobber(%p: !llvm.ptr {llvm.byval = i32}) {
   %zero = llvm.mlir.constant(0 : i32) : i32
-  llvm.store %zero, %p : i32, !llvm.ptr
+  llvm.store volatile %zero, %p : i32, !llvm.ptr
   llvm.return
 }
 
 // CHECK-LABEL: @argument_by_value
 // CHECK: %[[COPY:.*]] = llvm.alloca
 // CHECK: "llvm.intr.memcpy"(%[[COPY]], %arg0
-// CHECK: llvm.store %{{.*}}, %[[COPY]]
+// CHECK: llvm.store volatile %{{.*}}, %[[COPY]]
 llvm.func @argument_by_value(%p: !llvm.ptr) {
   llvm.call @clobber(%p) : (!llvm.ptr) -> ()
   llvm.return

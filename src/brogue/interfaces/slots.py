@@ -63,3 +63,7 @@ class SlotBystander(Operation):
     def note_value(self, value: Value[Any]) -> Operation | None:
         """A new op to stand where the slot came to hold `value`, as debug information needs."""
         return None
+
+    def left_behind(self) -> Operation | None:
+        """A new op to take this one's place, which does without the pointer."""
+        return None

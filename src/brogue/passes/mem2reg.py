@@ -89,6 +89,9 @@ class _Promotion:
                 edits.operands(branch, index).append(held)
         edits.apply()
         for op in self.bystanders:
+            if (successor := op.left_behind()) is not None:
+                Rewriter(op).insert(successor)
+        for op in self.bystanders:
             rewriter.discard(op)
         if not initial.is_used and initial.op is not None:
             initial.op.erase()

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+import brogue
 from brogue.dialects import llvm
 from brogue.frontends.llvm_ir import from_llvm_ir
+from brogue.passes import run_passes
 from brogue.targets.llvm_ir import to_llvm_ir
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -49,3 +51,32 @@ def test_opencl_kernel_as_text_and_bitcode(flags):
     assert str(kernel.attributes["llvm.metadata"].get("kernel_arg_type")) == '["image2d_t", "sampler_t", "float4*"]'
     assert module.attributes["llvm.metadata"].get("opencl.ocl.version") is not None
     assert module.attributes["llvm.target_triple"].value.startswith("spirv64")
+
+
+# Clang is kept from inlining, without marking the functions `noinline`.
+NOT_INLINED = "-O1 -mllvm -inline-threshold=-10000"
+
+
+@pytest.mark.parametrize("flags", [NOT_INLINED, f"{NOT_INLINED} -g", "-O1 -Xclang -disable-llvm-passes"])
+@pytest.mark.needs("clang-22", "mlir-translate-22", "mlir-opt-22")
+def test_inlining_gives_the_text_of_mlir(flags, tmp_path):
+    run("clang-22", *flags.split(), "-S", "-emit-llvm", PROGRAMS / "calls.c", "-o", tmp_path / "a.ll")
+    run("mlir-translate-22", "--import-llvm", tmp_path / "a.ll", "-o", tmp_path / "a.mlir")
+    module = brogue.parse((tmp_path / "a.mlir").read_bytes())
+    run_passes(module, "inline,canonicalize,cse")
+    assert "call @changed" not in str(module)
+    expected = run("mlir-opt-22", "--inline", "--canonicalize", "--cse", tmp_path / "a.mlir")
+    assert str(module).strip() == expected.decode().strip()
+
+
+@pytest.mark.parametrize("flags", [f"{NOT_INLINED} -g", "-O1 -Xclang -disable-llvm-passes"])
+@pytest.mark.needs("clang-22", "clang++-22")
+def test_inlining_and_promotion_keep_the_output(flags, tmp_path):
+    original = run("clang-22", *flags.split(), "-DHAZARDS", "-S", "-emit-llvm", PROGRAMS / "calls.c", "-o", "-")
+    module = from_llvm_ir(original, "calls.c")
+    run_passes(module, "inline,mem2reg,canonicalize,cse")
+    (tmp_path / "inlined.ll").write_text(to_llvm_ir(module), encoding="utf-8")
+    run("clang-22", "-O2", tmp_path / "inlined.ll", "-o", tmp_path / "inlined")
+    expected = output_of(original, tmp_path / "original")
+    assert expected.splitlines()[-3:] == [b"41", b"8 1", b"9 100000"]
+    assert run(tmp_path / "inlined") == expected

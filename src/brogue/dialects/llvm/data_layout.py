@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Final
 
 from brogue.dialects.llvm.layout_specs import layout_text_at
@@ -66,11 +67,11 @@ class DataLayout:
         for specification in (f"{_DEFAULTS}-{text}" if text else _DEFAULTS).split("-"):
             self._read(specification)
 
-    @classmethod
-    def at(cls, op: Operation, default: str = "") -> DataLayout:
+    @staticmethod
+    def at(op: Operation, default: str = "") -> DataLayout:
         """The layout that holds in `op`; that of the string `default` if nothing around it states one."""
         try:
-            return cls(layout_text_at(op) or default)
+            return _shared(layout_text_at(op) or default)
         except Error as error:
             raise op.error(f"invalid data layout descriptor: {error.message}", named=False) from None
 
@@ -186,6 +187,9 @@ class DataLayout:
                 end, largest = offsets[-1] + self.size(member), max(largest, alignment)
             self._structs[type] = offsets, _round_up(end, largest), largest
         return self._structs[type]
+
+
+_shared: Final = lru_cache(maxsize=16)(DataLayout)
 
 
 def verify_data_layout(op: Operation, name: str, value: Attribute) -> None:

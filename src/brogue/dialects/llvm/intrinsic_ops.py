@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
 from brogue.declare.type_constraints import ConstraintLike, as_constraint
+from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY
 from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
@@ -39,6 +40,14 @@ class Declaration(Marker):
     def note_value(self, value: Value[Any]) -> Operation:
         spec = self.spec.dialect.op("llvm.intr.dbg.value").SPEC
         return create_op(spec, [value], attributes=self.properties, location=self.location)
+
+
+class Observation(Marker):
+    """Gives a variable's value. If that is the address of promoted memory, the value becomes unknown."""
+
+    def left_behind(self) -> Operation:
+        unknown = Undef.of(self.operands[0].type).result
+        return create_op(self.spec, [unknown], attributes=self.properties, location=self.location)
 
 
 class Property:

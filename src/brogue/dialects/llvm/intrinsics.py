@@ -27,6 +27,7 @@ from brogue.declare import (
     predicate_trait,
 )
 from brogue.dialects.llvm.arithmetic import FastMathOp
+from brogue.dialects.llvm.bulk_slots import Copy, Fill
 from brogue.dialects.llvm.calls import Bundled
 from brogue.dialects.llvm.constraints import (
     ANY,
@@ -50,6 +51,7 @@ from brogue.dialects.llvm.intrinsic_ops import (
     Fields,
     Intrinsic,
     Marker,
+    Observation,
     Operand,
     Property,
     WithParameterAttributes,
@@ -153,11 +155,10 @@ _COPY: Fields = {"dst": Operand(POINTER, effects=[WRITE]), "src": Operand(POINTE
 _FILL: Fields = {"dst": Operand(POINTER, effects=[WRITE]), "val": I8}
 _LENGTH: Fields = {"len": SIGNLESS_INTEGER, "isVolatile": _BIT}
 _FIXED_LENGTH: Fields = {"len": Property(instance_of(IntegerAttr, "arbitrary integer attribute")), "isVolatile": _BIT}
-_bulk = partial(_void, bases=(MemoryAccess, WithParameterAttributes))
-_bulk("memcpy memmove", {**_COPY, **_LENGTH}, "0 1 2")
-_bulk("memcpy.inline", {**_COPY, **_FIXED_LENGTH}, "0 1 2")
-_bulk("memset", {**_FILL, **_LENGTH}, "0 2")
-_bulk("memset.inline", {**_FILL, **_FIXED_LENGTH}, "0 2")
+_void("memcpy memmove", {**_COPY, **_LENGTH}, "0 1 2", bases=(MemoryAccess, Copy))
+_void("memcpy.inline", {**_COPY, **_FIXED_LENGTH}, "0 1 2", bases=(MemoryAccess, Copy))
+_void("memset", {**_FILL, **_LENGTH}, "0 2", bases=(MemoryAccess, Fill))
+_void("memset.inline", {**_FILL, **_FIXED_LENGTH}, "0 2", bases=(MemoryAccess, Fill))
 _void("prefetch", {"addr": POINTER, "rw": _WORD, "hint": _WORD, "cache": _WORD}, "0")
 _void("experimental.noalias.scope.decl", {"scope": Property(AliasScopeAttr)}, syntax="$scope attr-dict")
 _add(
@@ -177,12 +178,14 @@ _add(
     "1",
     result=DEFAULT_POINTER,
     syntax=f"$size `,` {_on_pointer('ptr')}",
+    bases=[Marker],
 )
 _void(
     "invariant.end",
     {"start": DEFAULT_POINTER, "size": _LONG, "ptr": POINTER},
     "2",
     syntax=f"$start `,` $size `,` {_on_pointer('ptr')}",
+    bases=[Marker],
 )
 _add(
     "launder.invariant.group strip.invariant.group",
@@ -191,6 +194,7 @@ _add(
     result=POINTER,
     traits=ONE_TYPE,
     syntax=_on_pointer("ptr"),
+    bases=[Marker],
 )
 _pure("threadlocal.address", {"global": POINTER}, "0")
 _void("vastart", {"arg_list": POINTER}, "0", syntax=_on_pointer("arg_list"), llvm_name="va_start")
@@ -250,7 +254,7 @@ _VARIABLE = {
 }
 _DESCRIBED = "qualified($varInfo) (qualified($locationExpr)^)? `=` ${0} `:` qualified(type(${0})) attr-dict"
 _void("dbg.declare", {"addr": POINTER, **_VARIABLE}, syntax=_DESCRIBED.format("addr"), bases=[Declaration])
-_void("dbg.value", {"value": ANY, **_VARIABLE}, syntax=_DESCRIBED.format("value"))
+_void("dbg.value", {"value": ANY, **_VARIABLE}, syntax=_DESCRIBED.format("value"), bases=[Observation])
 _void("dbg.label", {"label": Property(DILabelAttr)}, syntax="$label attr-dict")
 
 # Coroutines.

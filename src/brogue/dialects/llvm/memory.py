@@ -43,6 +43,7 @@ from brogue.dialects.llvm.metadata import (
     AliasScopeAttr,
     TBAATagAttr,
 )
+from brogue.dialects.llvm.slot_values import fits_in, read_part, write_part
 from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, TargetType, is_float, is_vector
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
@@ -270,7 +271,10 @@ class Load(
         self._verify_atomic(self.result.type, "release")
 
     def can_promote(self, slot: Slot) -> bool:
-        return not self.volatile and self.result.type is slot.type
+        return not self.volatile and fits_in(self.result.type, slot.type, self)
+
+    def loaded_values(self, slot: Slot, held: Value[Any]) -> Sequence[Value[Any]]:
+        return [read_part(held, self.result.type, self)]
 
 
 class Store(
@@ -291,10 +295,13 @@ class Store(
         self._verify_atomic(self.value.type, "acquire")
 
     def can_promote(self, slot: Slot) -> bool:
-        return not self.volatile and self.value.type is slot.type and self.value is not slot.pointer
+        return not self.volatile and self.value is not slot.pointer and fits_in(self.value.type, slot.type, self)
+
+    def reads_slot(self, slot: Slot) -> bool:
+        return not fits_in(slot.type, self.value.type, self)
 
     def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
-        return self.value
+        return write_part(held, self.value, self)
 
 
 _UPDATED: Final = any_of(FLOAT, POINTER, SIGNLESS_INTEGER, FIXED_VECTOR)

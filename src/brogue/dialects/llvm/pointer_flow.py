@@ -26,6 +26,11 @@ _HARMLESS: Final = (
     "llvm.intr.vaend",
     "llvm.intr.prefetch",
 )
+# Functions of the C library that call nothing back and keep no pointers, each with the place of its `FILE *`.
+_C_LIBRARY: Final[dict[str, int | None]] = {
+    **dict.fromkeys("printf puts putchar perror abort __assert_fail malloc calloc".split()),
+    **{"fprintf": 0, "fputs": 1, "fputc": 1, "putc": 1, "fwrite": 3},
+}
 
 
 def accessed_pointers(op: MemoryAccess) -> list[Value[Any]]:
@@ -99,10 +104,14 @@ class PointerFlow:
 
 
 def follows_unknown_pointers(call: Call, callee: Operation | None) -> bool:
-    """False if a call is known to touch nothing of the program's but the globals that it is given."""
+    """False if a call is known to touch none of the program's memory but the globals that it is given."""
+    others = [pointer for pointer in accessed_pointers(call) if not isinstance(pointer.op, AddressOf)]
+    if isinstance(callee, Func) and callee.is_external and callee.sym_name in _C_LIBRARY:
+        stream = _C_LIBRARY[callee.sym_name]
+        if not others or (stream is not None and tuple(others) == call.operands[stream : stream + 1]):
+            return False
     stated = [call.memory_effects, callee.memory_effects if isinstance(callee, Func) else None]
-    only_globals = all(isinstance(pointer.op, AddressOf) for pointer in accessed_pointers(call))
-    return not any(each and each.other == "none" and (each.arg_mem == "none" or only_globals) for each in stated)
+    return not any(each and each.other == "none" and (each.arg_mem == "none" or not others) for each in stated)
 
 
 def _reached_from(starts: set[Operation], region: Region) -> set[Operation]:
