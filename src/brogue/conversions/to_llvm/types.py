@@ -32,7 +32,7 @@ index_type: Final = INDEX_TYPE.get
 
 
 def _cached(function: Callable[[Type], T]) -> Callable[[Type], T]:
-    for_each_width = memoized(lambda type, index: function(type))
+    for_each_width: Callable[[Type, Type], T] = memoized(lambda type, index: function(type))
     return wraps(function)(lambda type: for_each_width(type, index_type()))
 
 
