@@ -159,6 +159,7 @@ def _lower_as_nest(op: scf.Parallel | scf.Forall, rewriter: Rewriter) -> None:
         anchor = loop.body.append(scf.Yield(location=op.location)) if carried else loop.body.terminator
         rewriter.point_before(anchor)
     last = op.body.terminator
+    closing = last.previous_op
     rewriter.inline_block(op.body, anchor, [loop.induction_variable for loop in loops])
     if carried:
         returns = [region.entry.terminator for region in last.regions]
@@ -167,6 +168,8 @@ def _lower_as_nest(op: scf.Parallel | scf.Forall, rewriter: Rewriter) -> None:
         anchor.set_operands([each.operands[0] for each in returns])
         for each in returns:
             each.erase()
+    if closing is not None and closing.name == "llvm.intr.stackrestore":
+        closing.move_before(anchor)  # the reductions are inside the scope too
     last.erase()
     rewriter.replace(op, loops[0].results if loops else ())
     for loop in loops:

@@ -143,7 +143,7 @@ class Program:
         return self.emit(f"vector.from_elements {listed} : {type_of(new, element)}"), new
 
     def reduce(self, value, shape, element):
-        axes = sorted(self.random.sample(range(len(shape)), self.random.randint(1, len(shape))))
+        axes = sorted(self.random.sample(range(len(shape)), self.random.randint(0, len(shape))))
         kept = [size for axis, size in enumerate(shape) if axis not in axes] or None
         acc, type = self.leaf(kept, element), type_of(kept, element)
         text = f"vector.multi_reduction <xor>, {value}, {acc} {axes} : {type_of(shape, element)} to {type}"
@@ -156,7 +156,7 @@ class Program:
 
     def transfer(self, shape, starts, axes, ending, type):
         """`ending` has a place for the indices, and one for the mask and attributes."""
-        fits = [starts[axis] + size <= (4, 5)[axis] for axis, size in zip(axes, shape, strict=True)]
+        fits = [0 <= starts[axis] <= (4, 5)[axis] - size for axis, size in zip(axes, shape, strict=True)]
         flags = ", ".join("true" if fit and self.random.random() < 0.5 else "false" for fit in fits)
         results = ", ".join(f"d{axis}" for axis in axes)
         rest = f" {{in_bounds = [{flags}], permutation_map = affine_map<(d0, d1) -> ({results})>}}"
@@ -171,6 +171,9 @@ class Program:
             return value, shape
         type = type_of(shape)
         places = [(self.random.choices((0, 0, 1, 2), k=2), self.random.sample((0, 1), len(shape))) for _ in range(2)]
+        for starts, axes in places:
+            for axis in axes:
+                starts[axis] -= 2 * (self.random.random() < 0.2)  # before the tensor's start
         for number in range(self.random.randint(1, 3)):
             stored = self.leaf(shape, element) if number else value
             write = f"vector.transfer_write {stored}, {self.tensor}[{{}}]{{}} : {type}, {TENSOR}"

@@ -52,7 +52,7 @@ class Model:
             steps = dict(zip(axes, lane, strict=True))
             place = tuple(start + steps.get(axis, 0) for axis, start in enumerate(self.place(op.indices)))
             if mask is None or mask[tuple(steps[axis] for axis in sorted(steps))]:
-                inside = np.less(place, op.base.type.shape)
+                inside = np.less(place, op.base.type.shape) & np.greater_equal(place, 0)
                 assert all(inside[axis] or not flag for axis, flag in zip(axes, op.in_bounds, strict=True))
                 if inside.all():
                     yield lane, place
@@ -101,6 +101,8 @@ class Model:
                 return np.concatenate([first, second])[list(op.mask)]
             case "interleave", first, second:
                 return np.stack([first, second], -1).reshape(shape)
+            case "multi_reduction", source, _ if not op.reduction_dims:
+                return source
             case "multi_reduction", source, acc:
                 return acc ^ np.bitwise_xor.reduce(source if mask is None else source * mask, op.reduction_dims)
             case "transfer_read", base, _, _, padding, *_:

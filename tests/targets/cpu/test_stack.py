@@ -94,6 +94,9 @@ BODIES = [
     "scf.for %i = %c0 to %n step %c1 { scf.if %yes { USE } }",
     "scf.parallel (%i, %j) = (%c0, %c0) to (%c1, %n) step (%c1, %c1) { USE }",
     "scf.forall (%i) in (40) { USE }",
+    """scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%c0) -> index {
+      scf.reduce(%i : index) { ^bb0(%x: index, %y: index): USE scf.reduce.return %x : index }
+    }""",
     WHILE.replace("BODY", "USE"),
     "%less = arith.subi %n, %c1 : index  func.call @deep(%less) : (index) -> ()",
     *[loop.replace("BODY", scope) for loop in (WHILE, BLOCKS) for scope in SCOPES],
@@ -189,6 +192,16 @@ def test_a_buffer_that_leaves_a_while_loop_lives_on():
         scf.yield %new : memref<?xindex>
       }"""
     assert run_on_small_stack((COMMON + function("f", body, 5)).replace("USE", USE), "inline", 0) == [5]
+
+
+def test_a_buffer_on_the_stack_is_no_result():
+    text = """func.func @f() -> memref<?xi32> {
+      %buffer = memref.alloca() : memref<4xi32>
+      %view = memref.cast %buffer : memref<4xi32> to memref<?xi32>
+      return %view : memref<?xi32>
+    }"""
+    with pytest.raises(brogue.Error, match="'memref.alloca' op is freed when its function returns"):
+        brogue.jit(brogue.parse(text))
 
 
 def test_a_guarded_buffer_stays_behind_its_guard():

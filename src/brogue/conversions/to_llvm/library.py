@@ -40,7 +40,7 @@ class Library:
             name = inner.get_attribute("sym_name")
             if isinstance(name, StringAttr):
                 self._symbols[name.value] = inner
-                if any(not region.is_empty for region in inner.regions):
+                if "llvm.emit_c_interface" in inner.attributes or any(not region.is_empty for region in inner.regions):
                     self._defined.add(name.value)
 
     def find(self, name: str) -> Operation | None:

@@ -19,6 +19,7 @@ from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
 from brogue.targets.cpu import entries, machine, names, stored
+from brogue.targets.cpu.writes import reject_returned_stack
 from brogue.targets.llvm_ir import to_llvm_ir
 
 
@@ -29,7 +30,7 @@ def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
         _lower(copy)
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
     own = {_name(op): op for op in module.regions[0].entry.ops}
-    contested = [name for name in names.apart(optimized) if name in own and machine.is_in_process(name)]
+    contested = [name for name in names.exported(optimized) if name in own and machine.is_in_process(name)]
     private = [name for name in contested if own[name].get_attribute("sym_visibility") is StringAttr("private")]
     public = [name for name in contested if name not in private]
     assembly = machine.to_assembly(optimized, opt_level) if public else ""
@@ -47,14 +48,20 @@ def compile_object(module: Operation, *, opt_level: int = 3) -> bytes:
 
 
 def compile_entries(
-    module: Operation, level: int, wanted: Collection[str] | None = None
+    module: Operation, level: int, wanted: Collection[str] | None = None, supplied: Collection[str] = ()
 ) -> tuple[bytes, dict[str, Any]]:
-    """The code and its manifest. Python can call the functions in `wanted`, or else the public ones."""
+    """The code and its manifest. Python can call the functions in `wanted`, or else the public ones.
+
+    What the module declares under a `supplied` name is not the C library's.
+    """
     with PausedCollector(), RoomToRecurse():
         copy = _without_loops(module, level)
         functions = defined_functions(copy)
         if wanted is None:
             wanted = [name for name, function in functions.items() if function.visibility == "public"]
+        supplied = {_name(op) for op in copy.regions[0].entry.ops}.intersection(supplied)
+        for name in wanted:
+            reject_returned_stack(functions[name])
         described = {name: entries.describe(functions[name], functions) for name in wanted}
         _lower(copy)
         hooks = _take_hooks(copy)
@@ -67,7 +74,7 @@ def compile_entries(
                     body.append(entries.entry_for(op))
                 if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
                     op.linkage = "internal"
-        optimized = machine.optimize(to_llvm_ir(copy), level)
+        optimized = machine.optimize(to_llvm_ir(copy), level, supplied)
     imports = {}
     for name in machine.declared_names(optimized):
         place = places.get(name)

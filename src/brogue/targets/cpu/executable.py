@@ -15,6 +15,7 @@ from brogue.targets.cpu import machine, stored
 from brogue.targets.cpu.calls import ENTRY, make_function
 from brogue.targets.cpu.compiler import compile_entries
 from brogue.targets.cpu.entries import PREFIX, obstacle
+from brogue.targets.cpu.names import original
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -28,7 +29,7 @@ def jit(
 
     What it only declares is looked for in `symbols` (addresses or ctypes functions), `shared_libs` and this process.
     """
-    return Executable(*compile_entries(module, opt_level), shared_libs, symbols or {})
+    return Executable(*compile_entries(module, opt_level, None, symbols or ()), shared_libs, symbols or {})
 
 
 def load_object(data: bytes, *, shared_libs: Paths = (), symbols: Mapping[str, Any] | None = None) -> Executable:
@@ -54,8 +55,8 @@ def _open(path: str | os.PathLike[str]) -> ctypes.CDLL:
 
 
 def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mapping[str, Any]) -> int:
-    if name in symbols:
-        return ctypes.cast(symbols[name], ctypes.c_void_p).value or 0
+    if original(name) in symbols:
+        return ctypes.cast(symbols[original(name)], ctypes.c_void_p).value or 0
     for library in libraries:
         try:
             return ctypes.cast(library[name], ctypes.c_void_p).value or 0

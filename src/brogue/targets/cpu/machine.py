@@ -96,7 +96,7 @@ def _target_machine(level: int) -> Any:
     return target.create_target_machine(cpu, features, opt=level, reloc="pic", codemodel="small")
 
 
-def optimize(text: str, level: int) -> Any:
+def optimize(text: str, level: int, supplied: Collection[str] = ()) -> Any:
     """An llvmlite module, for this CPU. What it defines is renamed, as `names.py` explains."""
     llvm, machine = _llvm(), _target_machine(level)
     if "bfloat" in text and not re.search(r"(?m)^declare .*@__trunc[sd]fbf2\(", text):
@@ -111,7 +111,7 @@ def optimize(text: str, level: int) -> Any:
     if module.triple.partition("-")[0] not in ("", "unknown", host()[0].partition("-")[0]):
         raise Error(f"the module is for '{module.triple}', but this machine is '{host()[0]}'")
     module.triple = host()[0]
-    names.set_apart(module, text)
+    names.set_apart(module, text, supplied)
     tuning = llvm.create_pipeline_tuning_options(level)
     tuning.loop_vectorization = tuning.slp_vectorization = level > 1
     builder = llvm.create_pass_builder(machine, tuning)

@@ -25,8 +25,8 @@ def in_object(name: str) -> str:
     return name.removeprefix(VERBATIM)
 
 
-def set_apart(module: Any, text: str) -> None:
-    """`text` is the module's LLVM IR. A name that its inline assembly spells must stay."""
+def set_apart(module: Any, text: str, supplied: Collection[str]) -> None:
+    """The `supplied` declarations are the user's too. A name that inline assembly in `text` spells must stay."""
     spelled = set(re.findall(r"[\w.$]+", re.sub(r"\\[0-9A-F]{2}", " ", " ".join(_ASSEMBLY.findall(text)))))
     taken, marked = set(), []
     for symbol in _symbols(module):
@@ -34,7 +34,7 @@ def set_apart(module: Any, text: str) -> None:
         is_own = not symbol.is_declaration and symbol.linkage.name != "available_externally"
         if name.startswith(VERBATIM):
             marked.append(symbol)
-        elif is_own and name and not name.startswith("llvm.") and name not in spelled:
+        elif (is_own or name in supplied) and name and not name.startswith("llvm.") and name not in spelled:
             symbol.name = name + _SUFFIX
         else:
             taken.add(name)
@@ -43,17 +43,22 @@ def set_apart(module: Any, text: str) -> None:
             symbol.name = in_object(symbol.name)
 
 
-def apart(module: Any) -> dict[str, Any]:
-    """The symbols that `set_apart` renamed, by the names that they had."""
-    return {each.name.removesuffix(_SUFFIX): each for each in _symbols(module) if each.name.endswith(_SUFFIX)}
+def original(name: str) -> str:
+    return name.removesuffix(_SUFFIX)
+
+
+def exported(module: Any) -> dict[str, Any]:
+    """The symbols that `set_apart` renamed and that a linker will see, by the names that they had."""
+    renamed = [each for each in _symbols(module) if each.name.endswith(_SUFFIX)]
+    return {original(each.name): each for each in renamed if each.linkage.name not in ("internal", "private")}
 
 
 def restore(module: Any, hidden: Collection[str]) -> None:
     """Give an optimised module's symbols their names for a linker, but for the `hidden` ones, which become local."""
-    for name, symbol in apart(module).items():
+    for name, symbol in exported(module).items():
         if name in hidden:
             symbol.linkage = "internal"
-        elif symbol.linkage.name not in ("internal", "private"):
+        else:
             symbol.name = name
 
 

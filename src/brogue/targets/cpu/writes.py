@@ -1,4 +1,4 @@
-"""Which memref arguments a function may write to, so that the others can be read-only arrays."""
+"""Which memref arguments a function may write to, so that the others can be read-only arrays; and what it returns."""
 
 from __future__ import annotations
 
@@ -10,12 +10,15 @@ from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation, Use, Value
 from brogue.ir.types import BaseMemRefType
 
+_VIEWS: Final = frozenset(
+    """memref.cast memref.memory_space_cast memref.reinterpret_cast memref.subview memref.transpose memref.view
+    memref.expand_shape memref.collapse_shape memref.reshape memref.extract_strided_metadata memref.assume_alignment
+    vector.type_cast""".split()
+)
 # These only read a memref operand, or pass it on as a result.
-_HARMLESS: Final = frozenset(
-    """memref.load memref.dim memref.rank memref.prefetch memref.cast memref.memory_space_cast memref.reinterpret_cast
-    memref.subview memref.transpose memref.view memref.expand_shape memref.collapse_shape memref.reshape
-    memref.extract_strided_metadata memref.assume_alignment memref.distinct_objects memref.dealloc memref.realloc
-    vector.load vector.maskedload vector.expandload vector.gather vector.transfer_read vector.type_cast
+_HARMLESS: Final = _VIEWS.union(
+    """memref.load memref.dim memref.rank memref.prefetch memref.distinct_objects memref.dealloc memref.realloc
+    vector.load vector.maskedload vector.expandload vector.gather vector.transfer_read
     arith.select func.return""".split()
 )
 
@@ -33,6 +36,23 @@ def may_write(argument: Value[Any], functions: dict[str, FunctionLike]) -> bool:
                     seen.add(value)
                     pending.append(value)
     return False
+
+
+def reject_returned_stack(function: FunctionLike) -> None:
+    """An array over memory that the return has freed would show wrong numbers."""
+    ends = [block.last_op for block in function.function_body]
+    pending = [value for end in ends if end is not None and end.name == "func.return" for value in end.operands]
+    seen = set()
+    while pending:
+        value = pending.pop()
+        if value in seen or not isinstance(value.type, BaseMemRefType):
+            continue
+        seen.add(value)
+        source = value.op
+        if source is not None and source.name == "memref.alloca":
+            raise source.error("is freed when its function returns, so it cannot be a result; use 'memref.alloc'")
+        if source is not None and source.name in _VIEWS:
+            pending.append(source.operands[0])
 
 
 def _passed_to(use: Use, functions: dict[str, FunctionLike]) -> list[Value[Any]] | None:
