@@ -24,6 +24,7 @@ from brogue.dialects.llvm.metadata import LoopAnnotationAttr
 from brogue.dialects.llvm.pointer_flow import PointerFlow, follows_unknown_pointers
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.inlining import DialectInliner
+from brogue.ir.attributes import ArrayAttr
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.effects import WRITE
 from brogue.ir.locations import CallSiteLoc, FusedLoc
@@ -35,8 +36,10 @@ _TIED_TO_FRAME: Final = ("llvm.blocktag", "llvm.intr.vastart", "llvm.intr.coro.i
 _MOST_BYTES_IN_RECURSION: Final = 1024  # LLVM's own limit: each level of the recursion would hold them
 
 
-def _says(function: Operation | None, words: Collection[str]) -> bool:
-    passed = function.passthrough or () if isinstance(function, Func) else ()
+def _says(op: Operation | None, words: Collection[str]) -> bool:
+    """Of a function or a call."""
+    stated = None if op is None else op.get_attribute("passthrough") or op.get_attribute("llvm.passthrough")
+    passed = stated.elements if isinstance(stated, ArrayAttr) else ()
     return any(getattr(word, "value", None) in words for word in passed)
 
 
@@ -60,7 +63,11 @@ class _Facts:
         self.allocas = [op for op in ops if isinstance(op, Alloca)]
         self.is_tied = any(op.name in _TIED_TO_FRAME for op in ops)
         self.is_tied |= any(call.tail_call_kind == "musttail" for call in calls)
-        self.calls_setjmp = any(_says(tables.lookup(function, call.callee or ""), ["returns_twice"]) for call in calls)
+        self.calls_setjmp = any(
+            _says(each, ["returns_twice"])
+            for call in calls
+            for each in (call, tables.lookup(function, call.callee or ""))
+        )
         self.writes = bool(self.by_value) and any(_may_write(op) for op in ops[1:])
         body = function.function_body
         stack = [*(op.result for op in self.allocas), *(body.arguments[each.index] for each in self.by_value)]

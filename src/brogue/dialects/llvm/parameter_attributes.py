@@ -20,7 +20,7 @@ PARAMETER_ATTRIBUTES: Final[dict[str, tuple[type[Attribute], type[Type]]]] = {
         (UnitAttr, IntegerType, "signext zeroext"),
         (UnitAttr, Type, "noundef inreg returned"),
         (IntegerAttr, Type, "alignstack"),
-        (Attribute, Type, "allocalign allocptr range"),
+        (Attribute, Type, "allocalign allocptr range swiftself swiftasync"),
     ]
     for name in names.split()
 }

@@ -32,6 +32,20 @@ _FUNCTION_FLAGS: Final = _CALL_FLAGS | {
     '"aarch64_pstate_sm_compatible': "arm_streaming_compatible",
     **{f'"aarch64_{use}_za': f"arm_{use}_za" for use in ("new", "in", "out", "inout", "preserves")},
 }
+# These restrict what LLVM may do with a call, or change how it is made. The others are hints.
+_BINDING_ON_CALLS: Final = (
+    "convergent",
+    "nobuiltin",
+    "nocf_check",
+    "noduplicate",
+    "returns_twice",
+    "strictfp",
+    '"aarch64_',
+    '"cmse_nonsecure_call',
+    '"no-builtin',
+    '"no_caller_saved_registers',
+    '"no_callee_saved_registers',
+)
 _TEXTS: Final = frozenset(
     """target-cpu tune-cpu reciprocal-estimates prefer-vector-width denormal-fp-math denormal-fp-math-f32 fp-contract
     instrument-function-entry instrument-function-exit frame-pointer""".split()
@@ -138,15 +152,18 @@ class AttributeBuilder:
         return [_passed_through(key, value) for key, value in self._expand(given).items()] or None
 
     def of_call(self, given: Attributes, at: int, is_plain_call: bool) -> dict[str, Any]:
-        """Only `llvm.call` has fields for them."""
+        """Only `llvm.call` has fields for them. Those that bind LLVM and have no field go into `llvm.passthrough`."""
         attributes = self._expand(given)
         fields: dict[str, Any] = {"memory_effects": _take_memory_effects(attributes)} if is_plain_call else {}
-        for key in attributes:
+        passthrough = []
+        for key, value in attributes.items():
             if is_plain_call and key in _CALL_FLAGS:
                 fields[_CALL_FLAGS[key]] = True
+            elif key.startswith(_BINDING_ON_CALLS):
+                passthrough.append(_passed_through(key, value))
             else:
                 self._report.drop("attributes of calls", key.removeprefix('"'), at)
-        return fields
+        return fields | {"attributes": {"llvm.passthrough": ArrayAttr(passthrough)}} if passthrough else fields
 
     def of_signature(self, signature: Signature, at: int) -> dict[str, Any]:
         arguments = [self._of_parameter(each, at) for each in signature.parameters]
@@ -160,6 +177,8 @@ class AttributeBuilder:
         entries: dict[str, Attribute] = {}
         for key, value in attributes.items():
             name = "llvm.nocapture" if key == "captures" and value == ["none"] else f"llvm.{key}"
+            if key == "swifterror":
+                raise self._report.error("the llvm dialect cannot express 'swifterror'", at)
             if name not in PARAMETER_ATTRIBUTES:
                 if key != "immarg":  # LLVM knows which arguments of its intrinsics are constant
                     self._report.drop("attributes of parameters", key.removeprefix('"'), at)

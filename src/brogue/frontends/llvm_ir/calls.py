@@ -100,6 +100,8 @@ class CallBuilder:
 
     def _inline_asm(self, instruction: Instruction) -> Operation:
         flags, parameters = instruction.flags, instruction.details["signature"].parameters
+        if "unwind" in flags:
+            raise Error("the llvm dialect cannot express inline assembly that unwinds")
         for flag in sorted(flags - _ASM_FLAGS):
             self._report.drop("flags", f"{flag} of asm", instruction.at)
         pointees = [each.get("elementtype") for each in parameters]

@@ -170,6 +170,8 @@ class ModuleBuilder:
         signature = symbol.signature
         assert signature is not None
         fields = symbol.details | self._attributes.of_function(signature.function)
+        if fields.pop("addr_space", None) not in (None, llvm.DataLayout.at(self._module).program_address_space):
+            raise Error("the llvm dialect cannot express a function outside the program's address space")
         fields |= self._attributes.of_signature(signature, symbol.at)
         if symbol.personality is not None:
             fields["personality"] = self._name_of(symbol.personality, "a personality")

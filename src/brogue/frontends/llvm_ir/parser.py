@@ -203,8 +203,8 @@ class Parser(InstructionParser):
         self.expect("(")
         function.type = type = self.function_type(return_type, self.parse_list(parse_parameter, ")"))
         self._parse_unnamed_addr(function)
-        if self.parse_address_space():
-            function.unsupported.append("addrspace")
+        if self.token == "addrspace":
+            function.details["addr_space"] = self.parse_address_space()
         function.signature = Signature(
             type, convention, self.parse_attributes(keywords.FUNCTION_ATTRIBUTES), result, parameters
         )
@@ -223,8 +223,7 @@ class Parser(InstructionParser):
             elif self.accept("personality"):
                 function.personality = self.parse_typed_constant()
             elif self.token in ("prefix", "prologue"):
-                function.unsupported.append(self.take())
-                self.parse_typed_constant()
+                raise self.error(f"the llvm dialect cannot express the {self.token} data of a function", self.at)
             elif not self._accept_property(function):
                 return
 

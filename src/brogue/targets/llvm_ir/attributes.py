@@ -145,6 +145,9 @@ def passed_through(entries: Sequence[Attribute] | None, holder: str) -> list[str
 def function_attributes(op: Any) -> str:
     """Of a function or a call."""
     spelled = passed_through(getattr(op, "passthrough", None), "passthrough")
+    on_call = op.get_attribute("llvm.passthrough")
+    if isinstance(on_call, ArrayAttr):
+        spelled += passed_through(on_call.elements, "llvm.passthrough")
     for name, value in op.properties.items():
         if name in _FLAGS:
             spelled.append(_FLAGS[name])

@@ -11,7 +11,7 @@ from brogue.dialects.llvm.module_ops import Structors, TopLevel
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation, position_of
 from brogue.support.collector import PausedCollector
-from brogue.support.diagnostics import Error, emit
+from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse, nesting_message
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
 from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
@@ -94,7 +94,8 @@ class _ModuleWriter:
         elif isinstance(op, Structors):
             self._structors(op)
         elif op.name == "builtin.module":
-            emit("warning", "a nested module is not translated", position_of(op))
+            if op.regions[0].entry.first_op is not None:
+                raise op.error("is nested, and LLVM IR has no place for what it holds; translate it on its own")
         elif not isinstance(op, TopLevel) and not (op.spec.dialect_name == "llvm" and op.spec.is_constant):
             raise untranslatable(op)
 
