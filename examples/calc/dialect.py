@@ -1,7 +1,5 @@
 """The `calc` dialect: formulas over the elements of arrays."""
 
-from collections.abc import Sequence
-
 from brogue import Region, Value
 from brogue.declare import (
     F64_ATTR,
@@ -10,6 +8,8 @@ from brogue.declare import (
     Dialect,
     Enum,
     Op,
+    Operand,
+    VariadicOperand,
     enum_attr,
     memref_of,
     of_rank,
@@ -35,7 +35,7 @@ class Apply(Op, name="calc.apply", traits=[PURE], syntax="$operator `(` $inputs 
     """An operator or a function."""
 
     operator: str = prop(enum_attr(OPERATOR))
-    inputs: Sequence[Value[FloatType]] = operand(F64, variadic=True)
+    inputs: VariadicOperand[FloatType] = operand(F64, variadic=True)
     result: Value[FloatType] = result(F64)
 
     def verify(self) -> None:
@@ -47,15 +47,15 @@ class Apply(Op, name="calc.apply", traits=[PURE], syntax="$operator `(` $inputs 
 class Map(Op, name="calc.map", syntax="`(` $inputs `)` `into` $output attr-dict `:` type(operands) $body"):
     """Fills `output` with what the body yields for the elements of `inputs`."""
 
-    output: Value[MemRefType] = operand(ARRAY)
-    inputs: Sequence[Value[MemRefType]] = operand(ARRAY, variadic=True)
+    output: Operand[MemRefType] = operand(ARRAY)
+    inputs: VariadicOperand[MemRefType] = operand(ARRAY, variadic=True)
     body: Region = region()
 
 
 class Yield(Op, name="calc.yield", traits=[PURE, TERMINATOR], syntax="$value attr-dict"):
     """Ends the body of a map."""
 
-    value: Value[FloatType] = operand(F64)
+    value: Operand[FloatType] = operand(F64)
 
 
 DIALECT = Dialect("calc", [Number, Apply, Map, Yield])

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.analysis.verifier import verify
-from brogue.files import parse, read, to_bytecode, to_text
+from brogue.files import parse, parse_attribute, parse_type, read, to_bytecode, to_text
+from brogue.ir.builder import Builder, building, building_after, building_at_start, building_before, located
 from brogue.ir.building import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.loading import load, load_upstream, loaded_rules, partly_verified
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.version import VERSION as __version__
@@ -28,6 +30,7 @@ else:
 
 __all__ = [
     "Block",
+    "Builder",
     "Context",
     "Diagnostic",
     "Dominance",
@@ -38,14 +41,23 @@ __all__ = [
     "SymbolTables",
     "Use",
     "Value",
+    "ValueLike",
     "__version__",
+    "as_value",
+    "building",
+    "building_after",
+    "building_at_start",
+    "building_before",
     "create",
     "diagnostics_to",
     "jit",
     "load",
     "load_upstream",
     "loaded_rules",
+    "located",
     "parse",
+    "parse_attribute",
+    "parse_type",
     "partly_verified",
     "read",
     "to_bytecode",

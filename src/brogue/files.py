@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from os import PathLike, fspath
+from typing import TypeVar
 
 from brogue.analysis.verifier import verify
 from brogue.bytecode.encoding import LATEST_VERSION
 from brogue.bytecode.reader import is_bytecode, read_bytecode
 from brogue.bytecode.writer import write_bytecode
+from brogue.ir.builder import Job
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
-from brogue.support.collector import PausedCollector
+from brogue.ir.term import Attribute, Type
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
+from brogue.text.lexer import END
 from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
 from brogue.text.printer import print_checked
+from brogue.text.term_parser import TermParser
+
+T = TypeVar("T")
 
 
 def parse(
@@ -25,7 +32,7 @@ def parse(
     Bytes are the content of a file: bytecode, or text in UTF-8.
     """
     context = context or DEFAULT_CONTEXT
-    with PausedCollector():
+    with Job():
         if isinstance(text, str):
             module = Parser(context, Source(name, text.removeprefix("\ufeff"))).parse_file()
         elif is_bytecode(text):
@@ -37,6 +44,26 @@ def parse(
     return top_level_op(module)
 
 
+def parse_type(text: str, context: Context | None = None) -> Type:
+    """The type that `text` spells, such as `memref<?xf32>`."""
+    return _parse_term(text, context, TermParser.parse_type)
+
+
+def parse_attribute(text: str, context: Context | None = None) -> Attribute:
+    """The attribute that `text` spells, such as `dense<[1, 2]> : tensor<2xi8>`."""
+    return _parse_term(text, context, TermParser.parse_attribute)
+
+
+def _parse_term(text: str, context: Context | None, parse_one: Callable[[TermParser], T]) -> T:
+    parser = TermParser(context or DEFAULT_CONTEXT, Source("<string>", text), 0, len(text))
+    with Job():
+        parser.advance()
+        term = parse_one(parser)
+    if parser.kind != END:
+        raise parser.error("expected the end of the text")
+    return term
+
+
 def read(path: str | PathLike[str], context: Context | None = None, *, check: bool = True) -> Operation:
     """Like `parse`, for a file."""
     name = fspath(path)
@@ -45,7 +72,7 @@ def read(path: str | PathLike[str], context: Context | None = None, *, check: bo
 
 def to_bytecode(op: Operation, *, version: int = LATEST_VERSION) -> bytes:
     """What `brogue opt --emit-bytecode` writes."""
-    with PausedCollector():
+    with Job():
         return write_bytecode(op, version)
 
 

@@ -13,7 +13,8 @@ from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import python_position, read_source
+from brogue.support.python_source import python_position
+from brogue.support.source import read_source
 from brogue.text.op_syntax import syntax_of
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from typing import Final
 from brogue.bytecode import encoding as code
 from brogue.bytecode.op_reader import OpName, OpReader
 from brogue.bytecode.resources import read_resources
+from brogue.ir.builder import Job
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.ir.resources import external_resources_of
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import RoomToRecurse
 from brogue.support.source import Source
 from brogue.text.parser import new_module
 
@@ -37,7 +37,7 @@ def read_bytecode(data: bytes, context: Context, name: str) -> Operation:
         sections = _find_sections(r)
         _read_tables(r, sections)
         _enter(r, sections[code.IR_SECTION])
-        with RoomToRecurse():
+        with Job():
             r.read_top_level(module._regions[0].entry)
     except Error as error:
         raise error.note(f"at byte {r.at} of the bytecode").at(Position(name)) from None

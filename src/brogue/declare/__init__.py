@@ -34,6 +34,7 @@ from brogue.declare.attribute_constraints import (
     type_attr,
 )
 from brogue.declare.fields import Same, operand, prop, region, result, successor
+from brogue.declare.operand_types import Operand, OptionalOperand, VariadicOperand
 from brogue.declare.ops import OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES, Op
 from brogue.declare.parameters import ArrayKind, ParameterKind, parameter, self_type
 from brogue.declare.terms import DialectAttr, DialectType, EnumAttr, TypedDialectAttr
@@ -211,13 +212,16 @@ __all__ = [
     "OpParser",
     "OpPrinter",
     "OpState",
+    "Operand",
     "OperandName",
+    "OptionalOperand",
     "ParameterKind",
     "Same",
     "TermParser",
     "TermPrinter",
     "Trait",
     "TypedDialectAttr",
+    "VariadicOperand",
     "all_element_types_match",
     "all_of",
     "all_ranks_match",

@@ -15,7 +15,7 @@ from brogue.ir.constraints import Constraint
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import python_position
+from brogue.support.python_source import python_position
 
 REQUIRED: Any = object()
 

@@ -1,7 +1,7 @@
 """What passes may ask of an op without knowing it.
 
-An interface is a subclass of `Operation` that an op's class derives from beside `Op`; `isinstance` asks for it.
-Its `TRAITS` are added to the op's, after those that the op lists itself.
+An interface is a subclass of `Interface`, and `isinstance` asks whether an op has it. An op's class derives from it
+beside `Op`, or is given it from outside with `implement`. Its `TRAITS` come after those that the op lists itself.
 """
 
 from brogue.interfaces.branches import BranchLike
@@ -9,6 +9,7 @@ from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.function_syntax import parse_function, print_function
 from brogue.interfaces.inlining import NEVER_RETURNS, DialectInliner, InlineAware
+from brogue.interfaces.interface import Interface
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
@@ -22,6 +23,7 @@ __all__ = [
     "DialectInliner",
     "FunctionLike",
     "InlineAware",
+    "Interface",
     "LoopLike",
     "RegionBranchLike",
     "RegionTerminatorLike",

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from brogue.ir.core import Block, Operation, Value
+from brogue.interfaces.interface import Interface
+from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.fields import assign_operands, operand_group, operand_groups, operands_in
 from brogue.ir.spec import Field, Trait
@@ -28,7 +29,7 @@ def _verify_branch(op: BranchLike) -> None:
 BRANCH = Trait("BranchOpInterface", verify=_verify_branch)
 
 
-class BranchLike(Operation):
+class BranchLike(Interface):
     """A terminator whose operands become the arguments of its successors."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (BRANCH,)
@@ -116,7 +117,7 @@ def _verify_weights(op: WeightedBranchLike) -> None:
 WEIGHTED_BRANCH = Trait("WeightedBranchOpInterface", verify=_verify_weights, signature_only=True)
 
 
-class WeightedBranchLike(Operation):
+class WeightedBranchLike(Interface):
     """A terminator that may say how likely each successor is. By default, in its `branch_weights` property."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (WEIGHTED_BRANCH,)

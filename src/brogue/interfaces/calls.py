@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from brogue.interfaces.function_checks import dictionary_at, verify_function
+from brogue.interfaces.interface import Interface
 from brogue.interfaces.symbols import SYMBOL, Symbol
 from brogue.ir.attributes import DictionaryAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Region, Value
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
 
 
-class CallLike(Operation):
+class CallLike(Interface):
     """An op that calls a function. By default, the one that its `callee` property names, with all operands."""
 
     def call_target(self) -> SymbolRefAttr | Value[Any]:
@@ -59,6 +60,9 @@ class FunctionLike(Symbol):
     @property
     def is_declaration(self) -> bool:
         return self.is_external
+
+    def region_argument_types(self, index: int) -> Sequence[Type]:
+        return self.input_types
 
     def input_attributes(self, index: int) -> DictionaryAttr:
         return dictionary_at(self, "arg_attrs", index)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from brogue.analysis.invariants import quoted_types
-from brogue.ir.core import Operation
+from brogue.interfaces.interface import Interface
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
 
@@ -24,7 +24,7 @@ def _verify_cast(op: CastLike) -> None:
 CAST = Trait("CastOpInterface", verify=_verify_cast, signature_only=True)
 
 
-class CastLike(Operation):
+class CastLike(Interface):
     """A conversion without side effects. One whose types do not change folds away."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (CAST,)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from brogue.ir.core import Operation, Value
+from brogue.interfaces.interface import Interface
+from brogue.ir.core import Value
 from brogue.ir.spec import Trait
 from brogue.ir.types import BaseMemRefType, TensorType
 
@@ -29,7 +30,7 @@ def _verify_destinations(op: DestinationStyle) -> None:
 DESTINATION_STYLE = Trait("DestinationStyleOpInterface", verify_regions=_verify_destinations)
 
 
-class DestinationStyle(Operation):
+class DestinationStyle(Interface):
     """Each tensor among its destinations is tied to the result in the same place, which has its type and sizes."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (DESTINATION_STYLE,)

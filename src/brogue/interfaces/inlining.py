@@ -7,6 +7,7 @@ from typing import Any
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.interface import Interface
 from brogue.ir.building import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Block, Operation, Region, Value
@@ -18,7 +19,7 @@ NEVER_RETURNS = Trait("NeverReturns")
 """For a terminator that control never leaves; inlining keeps it as it is."""
 
 
-class InlineAware(Operation):
+class InlineAware(Interface):
     """A call, a function or an op in a function's body, that has a say in inlining."""
 
     def can_inline(self, call: Operation) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from brogue.interfaces.index_lists import Index
-from brogue.ir.core import Operation, Region, Value
+from brogue.interfaces.interface import Interface
+from brogue.ir.core import Region, Value
 from brogue.ir.spec import Trait
 
 LOOP = Trait("LoopLikeOpInterface", verify_regions=lambda op: op.verify_loop())
@@ -15,7 +16,7 @@ IN_PARALLEL = Trait("InParallelOpInterface")  # a terminator that holds ops whic
 PARALLEL_COMBINING = Trait("ParallelCombiningOpInterface")
 
 
-class LoopLike(Operation):
+class LoopLike(Interface):
     """A loop. The values that it carries start as `loop_inits`, are `carried_arguments` within an iteration, and
     pass to the next one as `yielded_values`."""
 
@@ -78,7 +79,7 @@ class LoopLike(Operation):
             raise self.error(f"{pair} have different type: '{first.type}' != '{second.type}'")
 
 
-class ParallelCombiningLike(Operation):
+class ParallelCombiningLike(Interface):
     """An op that adds one iteration's part to the results of a parallel loop."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (PARALLEL_COMBINING,)

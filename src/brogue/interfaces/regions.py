@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
+from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Region, Value, position_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Attribute, Type
@@ -19,7 +20,7 @@ REGION_BRANCH = Trait("RegionBranchOpInterface", verify_regions=lambda op: op.ve
 REGION_TERMINATOR = Trait("RegionBranchTerminatorOpInterface")
 
 
-class RegionTerminatorLike(Operation):
+class RegionTerminatorLike(Interface):
     """A terminator that hands control back to the op around it. One that forwards all its operands needs only the
     trait `RETURN_LIKE`."""
 
@@ -38,7 +39,7 @@ def is_region_terminator(op: Operation) -> bool:
     return op.has_trait(RETURN_LIKE) or isinstance(op, RegionTerminatorLike)
 
 
-class RegionBranchLike(Operation):
+class RegionBranchLike(Interface):
     """An op that says how control moves among its regions."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (REGION_BRANCH,)

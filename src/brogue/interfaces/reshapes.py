@@ -12,6 +12,7 @@ from math import prod
 from typing import Any
 
 from brogue.interfaces.index_lists import Index, mix
+from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC, IndexType, ShapedType
 
@@ -63,7 +64,7 @@ def verify_shape_operand(op: Operation, shape: ShapedType, noun: str) -> None:
         raise op.error(f"length of shape operand differs from the result's {noun} rank")
 
 
-class ReshapeLike(Operation):
+class ReshapeLike(Interface):
     """An op that regroups the dimensions of `src`."""
 
     src: Value[Any]

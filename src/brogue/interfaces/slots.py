@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
 
@@ -17,7 +18,7 @@ class Slot:
         self.type = type
 
 
-class SlotOwner(Operation):
+class SlotOwner(Interface):
     """An op that allocates slots. It is erased once they are promoted and its results are unused."""
 
     def promotable_slots(self) -> Sequence[Slot]:
@@ -28,7 +29,7 @@ class SlotOwner(Operation):
         raise NotImplementedError
 
 
-class SlotAccess(Operation):
+class SlotAccess(Interface):
     """An op that reads or writes a whole slot. The values that its methods return may come from new ops."""
 
     def can_promote(self, slot: Slot) -> bool:
@@ -51,7 +52,7 @@ class SlotAccess(Operation):
         raise NotImplementedError
 
 
-class SlotBystander(Operation):
+class SlotBystander(Interface):
     """An op that takes a slot's pointer without touching what it holds, such as a lifetime marker or a cast.
 
     It is erased with the slot, if all its users are bystanders too.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import ClassVar
 
 from brogue.analysis.symbols import symbol_name
+from brogue.interfaces.interface import Interface
 from brogue.ir.attributes import StringAttr
-from brogue.ir.core import Operation
 from brogue.ir.spec import Trait
 
 VISIBILITIES = ("public", "private", "nested")
@@ -33,7 +33,7 @@ def _verify_symbol(op: Symbol) -> None:
 SYMBOL = Trait("Symbol", verify=_verify_symbol)
 
 
-class Symbol(Operation):
+class Symbol(Interface):
     """An op that others refer to as `@name`, by its `sym_name`."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (SYMBOL,)

@@ -15,6 +15,7 @@ from brogue.interfaces.index_lists import (
     verify_index_list,
     with_constants,
 )
+from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Value
 from brogue.ir.spec import Trait
 from brogue.ir.types import DYNAMIC, IndexType, ShapedType
@@ -155,7 +156,7 @@ def _verify_slice(op: SliceLike) -> None:
 SLICE = Trait("OffsetSizeAndStrideOpInterface", verify=_verify_slice, signature_only=True)
 
 
-class SliceLike(Operation):
+class SliceLike(Interface):
     """An op with three index lists, in the fields `offsets`, `static_offsets` and so on."""
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (SLICE,)

@@ -8,6 +8,7 @@ from importlib import import_module
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
+from brogue.support.diagnostics import Error
 from brogue.support.interning import intern
 
 # Each is the module `brogue.dialects.<name>`, in lower case, imported on first use.
@@ -62,6 +63,12 @@ class Context:
         dialect = self.dialect(name.partition(".")[0])
         cls = None if dialect is None else dialect.op(name)
         return None if cls is None else cls.SPEC
+
+    def require_op(self, name: str) -> OpSpec:
+        spec = self.op_spec(name)
+        if spec is None:
+            raise Error(f"'{name}' is not a known op; load its dialect, or use a Context with allow_unregistered")
+        return spec
 
 
 DEFAULT_CONTEXT = Context()

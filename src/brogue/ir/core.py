@@ -17,7 +17,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec, Trait
-from brogue.ir.term import Attribute, Type, reducers, renderers
+from brogue.ir.term import Attribute, Type, renderers, upcalls
 from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
@@ -39,6 +39,85 @@ class Offset(Location):
 def _file_location(source: Source, offset: int) -> Location:
     line, column = source.line_and_column(offset)
     return FileLoc(source.name, line, column)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Arithmetic:
+    """Python's operators on a value, or on an op with one result. They make `arith` ops, as constructors would."""
+
+    def __add__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("+", self, other)
+
+    def __radd__(self, other: float) -> Value[Any]:
+        return _operate("+", other, self)
+
+    def __sub__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("-", self, other)
+
+    def __rsub__(self, other: float) -> Value[Any]:
+        return _operate("-", other, self)
+
+    def __mul__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("*", self, other)
+
+    def __rmul__(self, other: float) -> Value[Any]:
+        return _operate("*", other, self)
+
+    def __truediv__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("/", self, other)
+
+    def __rtruediv__(self, other: float) -> Value[Any]:
+        return _operate("/", other, self)
+
+    def __floordiv__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("//", self, other)
+
+    def __rfloordiv__(self, other: float) -> Value[Any]:
+        return _operate("//", other, self)
+
+    def __mod__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("%", self, other)
+
+    def __rmod__(self, other: float) -> Value[Any]:
+        return _operate("%", other, self)
+
+    def __and__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("&", self, other)
+
+    def __rand__(self, other: float) -> Value[Any]:
+        return _operate("&", other, self)
+
+    def __or__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("|", self, other)
+
+    def __ror__(self, other: float) -> Value[Any]:
+        return _operate("|", other, self)
+
+    def __xor__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("^", self, other)
+
+    def __rxor__(self, other: float) -> Value[Any]:
+        return _operate("^", other, self)
+
+    def __lshift__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate("<<", self, other)
+
+    def __rlshift__(self, other: float) -> Value[Any]:
+        return _operate("<<", other, self)
+
+    def __rshift__(self, other: Arithmetic | float) -> Value[Any]:
+        return _operate(">>", self, other)
+
+    def __rrshift__(self, other: float) -> Value[Any]:
+        return _operate(">>", other, self)
+
+    def __neg__(self) -> Value[Any]:
+        return _operate("negate", self, None)
+
+
+def _operate(operator: str, lhs: object, rhs: object) -> Value[Any]:
+    value: Value[Any] = upcalls["operate"](operator, lhs, rhs)
+    return value
 
 
 @final
@@ -81,7 +160,7 @@ class Use:
 
 
 @final
-class Value(Generic[T_co]):
+class Value(Arithmetic, Generic[T_co]):
     """The result of an op, or the argument of a block. In a `match`, `Value(op)` binds the defining op."""
 
     __match_args__: Final = ("op",)
@@ -180,7 +259,7 @@ NO_BLOCKS: Final[list[Block]] = []
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Operation:
+class Operation(Arithmetic):
     """An op of any kind. Declared ops are subclasses, with an accessor for each field."""
 
     _spec: OpSpec
@@ -405,6 +484,14 @@ class Operation:
         _check_op(self)
         return renderers["op"](self)
 
+    def __enter__(self) -> tuple[Value[Any], ...]:
+        """Within `with`, new ops go into this op's first region. See `Region.__enter__`."""
+        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
+        return arguments
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        upcalls["leave"](error is None)
+
     def __copy__(self) -> Any:
         """The same as `clone`: an op cannot share its parts with another."""
         return self.clone()
@@ -418,7 +505,8 @@ class Operation:
 
     def __reduce__(self) -> tuple[Any, ...]:
         _check_op(self)
-        return reducers["op"](self)
+        reduced: tuple[Any, ...] = upcalls["pickle"](self)
+        return reduced
 
     def _repr_html_(self) -> str:
         """What Jupyter shows."""
@@ -503,6 +591,17 @@ class Block:
 
     def __bool__(self) -> bool:
         return True
+
+    def __enter__(self) -> tuple[Value[Any], ...]:
+        """Within `with`, new ops go to the end of this block, before its terminator. Gives the block's arguments.
+
+        A new terminator takes the place of the old one. If there is none, the op's implicit terminator is added.
+        """
+        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
+        return arguments
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        upcalls["leave"](error is None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise _only_with_op("block")
@@ -637,6 +736,14 @@ class Region:
     def __bool__(self) -> bool:
         return True
 
+    def __enter__(self) -> tuple[Value[Any], ...]:
+        """Within `with`, new ops go into the entry block, which is made if there is none. See `Block.__enter__`."""
+        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
+        return arguments
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        upcalls["leave"](error is None)
+
     def __reduce__(self) -> tuple[Any, ...]:
         raise _only_with_op("region")
 
@@ -694,6 +801,13 @@ class Region:
         else:
             before._previous = block
         self._count += 1
+        return block
+
+    def add_block(self, argument_types: Sequence[Type] = ()) -> Block:
+        """A new last block, whose arguments have the location of the op."""
+        block = self.append(Block())
+        for type in argument_types:
+            block.add_argument(type, None if self._parent is None else location_of(self._parent))
         return block
 
     def take_blocks(self, other: Region, before: Block | None = None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
@@ -27,6 +27,8 @@ class Dialect:
     - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding;
       `encode_type(w, type)` and `encode_attribute(w, attribute)` write it, or return False to have text stored.
     - `inliner` is a subclass of `DialectInliner`, which has a say when ops of this dialect are inlined.
+    - `operators` maps a pair such as `("+", "float")` or `("negate", "integer")` to what makes the op, for a
+      builder whose `dialect` is this one.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
     """
@@ -47,6 +49,7 @@ class Dialect:
         encode_type: Callable[[Any, Type], bool] | None = None,
         encode_attribute: Callable[[Any, Attribute], bool] | None = None,
         inliner: Any = None,
+        operators: Mapping[tuple[str, str], Callable[..., Any]] | None = None,
         rules: Any = None,
         summary: str = "",
     ) -> None:
@@ -64,6 +67,7 @@ class Dialect:
         self.encode_type = encode_type
         self.encode_attribute = encode_attribute
         self.inliner = inliner
+        self.operators = dict(operators or {})
         self.rules = rules
         self.summary = summary
         self._ops: dict[str, Any] = {}

@@ -91,12 +91,17 @@ def flatten(field: Field, given: Any) -> list[Any]:
     """What a caller gave for a field, as a flat list."""
     if field.arity != VARIADIC:
         return [] if given is None else [given]
+    if isinstance(given, (Value, Operation)):
+        return [given] if isinstance(given, Value) else list(given.results)
     return [item for group in given for item in group] if field.segments else list(given)
 
 
 def assign_operands(op: Operation, field: Field, given: Any) -> None:
     """Give an operand field other values, and keep the op's segment sizes right."""
-    values = flatten(field, given)
+    values = [each.result if isinstance(each, Operation) else each for each in flatten(field, given)]
+    for value in values:
+        if not isinstance(value, Value):
+            raise TypeError(f"'{field.name}' of '{op._spec.name}' can be assigned a value or an op, not {value!r}")
     start, end = operand_span(op, field)
     if len(values) == end - start:
         for index, value in enumerate(values):

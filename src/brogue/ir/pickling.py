@@ -27,7 +27,7 @@ from brogue.ir.core import (
 from brogue.ir.dialect import live_dialects
 from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec
-from brogue.ir.term import Term, Type, reducers
+from brogue.ir.term import Term, Type, upcalls
 from brogue.support.diagnostics import Error
 
 
@@ -124,4 +124,4 @@ def _rebuild(terms: list[Term], block_rows: list[Any], op_rows: list[Any], resou
     return ops[0]
 
 
-reducers["op"] = _reduce
+upcalls["pickle"] = _reduce

@@ -165,39 +165,47 @@ class OpSpec:
         self.position = position
         self.registered = registered
 
-        self.trait_by_name = {trait.name: trait for trait in reversed(self.traits)}
         self.property_index = {entry.name: at for at, entry in enumerate(self.properties)}
         self.initial_properties: tuple[Attribute | None, ...] = tuple(
             [None if entry.optional else entry.default for entry in self.properties]
         )
         self.operand_segments = self.property_index.get(OPERAND_SEGMENTS, -1)
         self.result_segments = self.property_index.get(RESULT_SEGMENTS, -1)
+        self.print_order: list[int] = sorted(self.property_index.values(), key=lambda at: self.properties[at].name)
+        self._derive()
+
+    def add_traits(self, traits: Sequence[Trait]) -> None:
+        """For an op that is given an interface after its definition. Its class may have new hooks too."""
+        _flatten(traits, self.traits)
+        self._derive()
+
+    def _derive(self) -> None:
+        """Work out what follows from the traits and the hooks."""
+        self.trait_by_name = {trait.name: trait for trait in reversed(self.traits)}
         self.is_terminator = "IsTerminator" in self.trait_by_name
         self.is_isolated = "IsIsolatedFromAbove" in self.trait_by_name
         self.is_commutative = "IsCommutative" in self.trait_by_name
         self.is_constant = "ConstantLike" in self.trait_by_name
         self.is_symbol_table = "SymbolTable" in self.trait_by_name
+        self.result_names: Any = self.hook("result_names")
+        self.argument_names: Any = self.hook("argument_names")
+        self.verify_symbol_uses: Any = self.hook("verify_symbol_uses")
 
         # These are built on first use, by the package that needs them.
         self.checks: Any = None
         self.compiled_syntax: Any = None
         self.behaviour: Any = None
-
-        self.print_order: list[int] = sorted(self.property_index.values(), key=lambda at: self.properties[at].name)
-        self.result_names: Any = self.hook("result_names")
-        self.argument_names: Any = self.hook("argument_names")
-        self.verify_symbol_uses: Any = self.hook("verify_symbol_uses")
+        self._type_rules: list[TypeRule] | None = None
 
     def hook(self, name: str) -> Any:
         """The method of this name, or None."""
         return getattr(self.cls, name, None)
 
     def type_rules(self) -> list[TypeRule]:
-        rules: list[TypeRule] = []
-        for trait in self.traits:
-            if trait.type_rules is not None:
-                rules += trait.type_rules(self)
-        return rules
+        if self._type_rules is None:
+            makers = [trait.type_rules for trait in self.traits if trait.type_rules is not None]
+            self._type_rules = [rule for make in makers for rule in make(self)]
+        return self._type_rules
 
     def __repr__(self) -> str:
         return f"OpSpec({self.name!r})"

@@ -12,9 +12,9 @@ UNSEEN: Final = 0
 PLAIN: Final = 1  # always prints as `_text`
 CONTEXTUAL: Final = 2  # holds something whose text depends on the file: an alias, an id, a flag
 
-# What terms and ops do with the help of modules that import this one: `brogue.text` and `ir.pickling` fill these in.
+# What terms and ops do with the help of modules that import this one: those modules fill in these tables.
 renderers: Final[dict[str, Callable[[Any], str]]] = {}
-reducers: Final[dict[str, Callable[[Any], tuple[Any, ...]]]] = {}
+upcalls: Final[dict[str, Callable[..., Any]]] = {}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -30,7 +30,7 @@ from typing import Any, TypeVar, cast
 
 from brogue.ods.cpp.compiler import hook_failure
 from brogue.support.diagnostics import Error, Position
-from brogue.support.source import python_position
+from brogue.support.python_source import python_position
 
 T = TypeVar("T", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)

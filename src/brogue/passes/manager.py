@@ -8,15 +8,14 @@ from contextlib import ExitStack
 from typing import Any
 
 from brogue.analysis.verifier import current_context, verify
+from brogue.ir.builder import Job
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.passes.instruments import Instrument
 from brogue.passes.options import parse_options, split_outside_brackets
 from brogue.passes.registry import Pass, find_pass
 from brogue.rewrite.faults import blamed
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse
 from brogue.support.spelling import suggestion
 
 ANY = "any"
@@ -78,7 +77,7 @@ class Pipeline:
         """Run the passes on `op`. With `verify_each`, invalid IR raises an Error that names the pass that left it."""
         if self.anchor not in (ANY, op.name):
             raise op.error(f"can't run '{self.anchor}' pass manager on '{op.name}' op", named=False)
-        with PausedCollector(), RoomToRecurse():
+        with Job():
             _Run(context or current_context(), verify_each, instruments).pipeline(self, op)
 
     def _pass_names(self) -> list[str]:

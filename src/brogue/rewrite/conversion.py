@@ -6,6 +6,7 @@ from typing import Any, Final, final
 
 from brogue.analysis.dominance import reverse_post_order
 from brogue.analysis.invariants import quoted_types
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation, destroy_op, op_error, position_of
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold
@@ -38,8 +39,9 @@ def convert(
     """
     rules.check_names(dialects_for(op))
     driver = _Driver(rules, target, TypeConverter() if types is None else types, full, fold)
-    driver.run(op)
-    driver.resolve_casts()
+    with Job(driver):
+        driver.run(op)
+        driver.resolve_casts()
     return driver.changes > 0
 
 

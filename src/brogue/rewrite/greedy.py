@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation, Region, Value, nested_ops, op_error
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold
@@ -77,9 +78,10 @@ def rewrite_greedily(op: Operation, settings: Settings) -> bool:
     for region in op.regions:
         driver = _Driver(region, settings)
         rounds = 0
-        while rounds < most and driver.round(rounds == 0):
-            changed = True
-            rounds += 1
+        with Job(driver):
+            while rounds < most and driver.round(rounds == 0):
+                changed = True
+                rounds += 1
         if rounds == most and settings.must_settle:
             raise driver.unsettled(op)
     return changed

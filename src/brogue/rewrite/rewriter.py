@@ -3,102 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, final
+from typing import Any
 
 from mypy_extensions import mypyc_attr
 
-from brogue.ir.core import Block, Operation, Region, Use, Value, destroy_op, location_of, nested_ops, op_error
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.builder import Builder
+from brogue.ir.core import Block, Operation, Region, Use, Value, location_of, op_error
 from brogue.ir.term import Attribute, Type
 from brogue.rewrite.behaviour import fold
 from brogue.support.diagnostics import Error
 
-OpT = TypeVar("OpT", bound=Operation)
-
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Rewriter:
-    """Inserts ops at a point: at first before `at`, or at its end if it is a block. In a rule, before the rule's op.
+class Rewriter(Builder):
+    """A builder that also replaces, moves and erases. In a rule, it points before the rule's op, and has its location.
 
-    An op that is inserted without a location gets that of the op being rewritten, or the one given to `set_location`.
+    Make ops inside `with rewriter:`, or pass them to `insert`.
     """
-
-    def __init__(self, at: Operation | Block | None = None) -> None:
-        self._block: Block | None = None
-        self._before: Operation | None = None
-        self._where: object = UNKNOWN_LOCATION
-        self._offset = 0
-        if isinstance(at, Operation):
-            self.focus(at)
-        elif at is not None:
-            self.point_at_end(at)
-
-    def on_inserted(self, op: Operation) -> None:
-        """Called after an op is inserted or moved."""
 
     def on_modified(self, op: Operation) -> None:
         """Called after an op is changed in place."""
-
-    def on_erasing(self, op: Operation) -> None:
-        """Called before an op is erased; those inside it come first."""
-
-    def set_location(self, location: Location) -> None:
-        self._where = location
-
-    def focus(self, op: Operation) -> None:
-        """Insert before `op`, and with its location."""
-        self._block, self._before, self._where, self._offset = op._parent, op, op._where, op._offset
-
-    def point_before(self, op: Operation) -> _Restore:
-        """Insert before `op` from now on, or until a `with` statement ends; likewise the other `point_` methods."""
-        return self._point(op.parent_block, op)
-
-    def point_after(self, op: Operation) -> _Restore:
-        return self._point(op.parent_block, op._next)
-
-    def point_at_start(self, block: Block) -> _Restore:
-        return self._point(block, block._first)
-
-    def point_at_end(self, block: Block) -> _Restore:
-        return self._point(block, None)
-
-    def _point(self, block: Block | None, before: Operation | None) -> _Restore:
-        restore = _Restore(self)
-        self._block, self._before = block, before
-        return restore
-
-    def insert(self, op: OpT) -> OpT:
-        """Insert an op, after any ops that define its operands and are in no block yet."""
-        self._adopt([use.value for use in op._uses])
-        self._place(op)
-        return op
-
-    def _adopt(self, values: Sequence[Value[Any]]) -> None:
-        pending = [value._op for value in values if value._op is not None and value._op._parent is None][::-1]
-        opened: set[Operation] = set()
-        while pending:
-            op = pending[-1]
-            if op._parent is not None:
-                pending.pop()
-            elif op in opened:
-                self._place(pending.pop())
-            else:
-                opened.add(op)
-                sources = [use.value._op for use in op._uses]
-                pending += [each for each in sources if each is not None and each not in opened][::-1]
-
-    def _link(self, op: Operation) -> None:
-        block = self._block if self._before is None else self._before._parent
-        if block is None:
-            raise op_error(op, "cannot be inserted: the rewriter points into no block")
-        block.insert(op, self._before)
-
-    def _place(self, op: Operation) -> None:
-        self._link(op)
-        for each in nested_ops(op, True) if op._regions else [op]:
-            if each._where is UNKNOWN_LOCATION:
-                each._where, each._offset = self._where, self._offset
-            self.on_inserted(each)
 
     def clone(self, op: Operation, mapping: dict[Any, Any] | None = None) -> Any:
         """Insert a copy. See `Operation.clone`."""
@@ -177,14 +101,6 @@ class Rewriter:
                     raise op_error(op, message)
         self.discard(op)
 
-    def discard(self, op: Operation) -> None:
-        """Erase an op whose users, if it has any, are about to be erased too."""
-        for each in nested_ops(op, False)[::-1] if op._regions else [op]:
-            if self._before is each:
-                self._block, self._before = each._parent, each._next
-            self.on_erasing(each)
-            destroy_op(each)
-
     def move_before(self, op: Operation, anchor: Operation) -> None:
         if self._before is op:
             self._block, self._before = op._parent, op._next
@@ -234,20 +150,6 @@ class Rewriter:
             block.add_argument(type, None if owner is None else location_of(owner))
         self.point_at_end(block)
         return block
-
-
-@final
-class _Restore:
-    def __init__(self, rewriter: Rewriter) -> None:
-        self.rewriter = rewriter
-        self.block = rewriter._block
-        self.before = rewriter._before
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        self.rewriter._block, self.rewriter._before = self.block, self.before
 
 
 def make_constant(op: Operation, attribute: Attribute, type: Type) -> Operation | None:

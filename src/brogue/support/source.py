@@ -66,13 +66,6 @@ class Source:
         return starts
 
 
-def python_position(file: str, line: int, column: int) -> Position:
-    """A position in Python code that has been run, with its line."""
-    import linecache
-
-    return Position(file, line, column, linecache.getline(file, line).rstrip("\r\n") or None)
-
-
 def _read_standard_input() -> bytes:
     """To its end. From a pipe that the caller made non-blocking, one read gives only what has come so far."""
     stream: Any = sys.stdin.buffer

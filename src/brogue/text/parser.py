@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from brogue.ir.attributes import DictionaryAttr
+from brogue.ir.builder import Job
 from brogue.ir.building import assign_attributes
 from brogue.ir.context import Context, unregistered_spec
 from brogue.ir.core import (
@@ -23,7 +24,6 @@ from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse
 from brogue.support.source import WHOLE_FILE, Source
 from brogue.support.spelling import suggestion
 from brogue.text.asm_parser import integer_value
@@ -48,7 +48,7 @@ class Parser(OpParser):
 
     def parse_file(self) -> Operation:
         """A new module that holds the file's ops."""
-        with RoomToRecurse():
+        with Job():
             return self._parse_file()
 
     def _parse_file(self) -> Operation:

@@ -17,13 +17,12 @@ from brogue.conversions.to_llvm.library import Library
 from brogue.conversions.to_llvm.types import INDEX_TYPE, convert, has_rows, try_convert
 from brogue.dialects import dlti
 from brogue.ir.attributes import IntegerAttr
+from brogue.ir.builder import Job
 from brogue.ir.core import NO_USES, Block, Operation, Region, Use, destroy_op, link_op, unlink_op
 from brogue.ir.term import Type
 from brogue.ir.types import IntegerType, UnrankedMemRefType
 from brogue.rewrite.casts import CAST_NAME, make_cast, reconcile
 from brogue.rewrite.stack import is_scope
-from brogue.support.collector import PausedCollector
-from brogue.support.limits import RoomToRecurse
 
 # The modules that hold each dialect's rules. They are imported when one of its ops is met.
 RULE_MODULES: Final = {
@@ -67,7 +66,7 @@ def lower(root: Operation, dialects: Collection[str], index_width: int = 0) -> N
     _check_index_width(root, width, is_derived=not index_width)
     usual = INDEX_TYPE.set(IntegerType(width))
     try:
-        with PausedCollector(), RoomToRecurse():
+        with Job():
             lowering = Lowering(root, dialects)
             lowering.lower_regions(root, True)
             lowering.finish()

@@ -139,7 +139,7 @@ def _global(op: memref.Global, b: Lowering) -> Any:
     )
     if given is not None and new.value is None:
         body = new.initializer.append(Block())
-        body.append(llvm.Return(body.append(llvm.Undef.of(type)).result))
+        body.append(llvm.Return(body.append(llvm.Undef.build(type)).result))
     b.append(new)
     return None
 

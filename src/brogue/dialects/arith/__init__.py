@@ -46,12 +46,14 @@ from brogue.dialects.arith.integers import (
     SubI,
     XOrI,
 )
+from brogue.dialects.arith.operators import OPERATORS
 from brogue.ir.dialect import Dialect
 
 DIALECT = Dialect(
     "arith",
     [attributes, casts, comparisons, constants, floats, integers],
     make_constant=make_constant,
+    operators=OPERATORS,
     rules="brogue.dialects.arith.rules",
     summary="Arithmetic on integers and floats",
 )

@@ -15,6 +15,7 @@ from brogue.declare import (
     SIGNLESS_INTEGER_OR_INDEX,
     SIGNLESS_INTEGER_OR_INDEX_LIKE,
     Op,
+    Operand,
     any_of,
     like,
     memref_of,
@@ -83,7 +84,7 @@ class _Conversion(Op, CastLike, traits=(PURE, _SAME_DIMENSIONS)):
 
 
 class Cast(_Conversion, traits=(SAME_OPERANDS_AND_RESULT_SHAPE, CAST, ELEMENTWISE), syntax=f"$in {_TYPES}"):
-    in_: Value[Type] = operand()
+    in_: Operand[Type] = operand()
     out: Value[Type] = result()
 
 
@@ -96,7 +97,7 @@ def _narrows(source: Type, target: Type) -> bool:
 
 
 class _IntegerExtension(Cast):
-    in_: Value[Type] = operand(_FIXED_WIDTH)
+    in_: Operand[Type] = operand(_FIXED_WIDTH)
     out: Value[Type] = result(_FIXED_WIDTH)
 
     _converts = staticmethod(_widens)
@@ -113,7 +114,7 @@ class ExtSI(_IntegerExtension, name="arith.extsi"):
 class TruncI(Cast, name="arith.trunci", syntax=f"$in (`overflow` `` $overflowFlags^)? {_TYPES}"):
     """Keeps the low bits of an integer."""
 
-    in_: Value[Type] = operand(_FIXED_WIDTH)
+    in_: Operand[Type] = operand(_FIXED_WIDTH)
     overflow_flags: frozenset[str] = prop(OverflowAttr, name="overflowFlags", default=NO_FLAGS)
     out: Value[Type] = result(_FIXED_WIDTH)
 
@@ -123,7 +124,7 @@ class TruncI(Cast, name="arith.trunci", syntax=f"$in (`overflow` `` $overflowFla
 class ExtF(Cast, name="arith.extf", syntax=f"$in {FAST_MATH_SYNTAX} {_TYPES}"):
     """Converts a float to a wider type."""
 
-    in_: Value[Type] = operand(FLOAT_LIKE)
+    in_: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] | None = prop(FastMathAttr, default=None)
     out: Value[Type] = result(FLOAT_LIKE)
 
@@ -133,7 +134,7 @@ class ExtF(Cast, name="arith.extf", syntax=f"$in {FAST_MATH_SYNTAX} {_TYPES}"):
 class TruncF(Cast, name="arith.truncf", syntax=f"$in ($roundingmode^)? {FAST_MATH_SYNTAX} {_TYPES}"):
     """Rounds a float to a narrower type; by default, to the nearest value."""
 
-    in_: Value[Type] = operand(FLOAT_LIKE)
+    in_: Operand[Type] = operand(FLOAT_LIKE)
     roundingmode: str | None = prop(ROUNDING_MODE_ATTR, default=None)
     fastmath: frozenset[str] | None = prop(FastMathAttr, default=None)
     out: Value[Type] = result(FLOAT_LIKE)
@@ -149,8 +150,8 @@ class ScalingExtF(
 ):
     """Widens a float, and multiplies it by the power of two that `scale` holds."""
 
-    in_: Value[Type] = operand(FLOAT_LIKE)
-    scale: Value[Type] = operand(FLOAT_LIKE)
+    in_: Operand[Type] = operand(FLOAT_LIKE)
+    scale: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] | None = prop(FastMathAttr, default=None)
     out: Value[Type] = result(FLOAT_LIKE)
 
@@ -165,8 +166,8 @@ class ScalingTruncF(
 ):
     """Divides a float by the power of two that `scale` holds, and narrows it."""
 
-    in_: Value[Type] = operand(FLOAT_LIKE)
-    scale: Value[Type] = operand(FLOAT_LIKE)
+    in_: Operand[Type] = operand(FLOAT_LIKE)
+    scale: Operand[Type] = operand(FLOAT_LIKE)
     roundingmode: str | None = prop(ROUNDING_MODE_ATTR, default=None)
     fastmath: frozenset[str] | None = prop(FastMathAttr, default=None)
     out: Value[Type] = result(FLOAT_LIKE)
@@ -175,17 +176,17 @@ class ScalingTruncF(
 
 
 class _IntegerToFloat(Cast):
-    in_: Value[Type] = operand(_FIXED_WIDTH)
+    in_: Operand[Type] = operand(_FIXED_WIDTH)
     out: Value[Type] = result(FLOAT_LIKE)
 
 
 class _FloatToInteger(Cast):
-    in_: Value[Type] = operand(FLOAT_LIKE)
+    in_: Operand[Type] = operand(FLOAT_LIKE)
     out: Value[Type] = result(_FIXED_WIDTH)
 
 
 class _IndexConversion(Cast):
-    in_: Value[Type] = operand(_INDEX_CASTABLE)
+    in_: Operand[Type] = operand(_INDEX_CASTABLE)
     out: Value[Type] = result(_INDEX_CASTABLE)
 
     @staticmethod
@@ -220,7 +221,7 @@ class IndexCastUI(_IndexConversion, name="arith.index_castui"):
 class Bitcast(Cast, name="arith.bitcast"):
     """The same bits, as another type."""
 
-    in_: Value[Type] = operand(_BITCASTABLE)
+    in_: Operand[Type] = operand(_BITCASTABLE)
     out: Value[Type] = result(_BITCASTABLE)
 
     @staticmethod

@@ -10,6 +10,7 @@ from brogue.declare import (
     SAME_TYPE_OPERANDS,
     SIGNLESS_INTEGER_OR_INDEX_LIKE,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     all_types_match,
@@ -32,8 +33,8 @@ class CmpI(Op, name="arith.cmpi", traits=_COMPARISON, syntax="$predicate `,` $lh
     """Compares integers: `eq`, `ne`, or an order such as `slt` (signed) or `uge` (unsigned)."""
 
     predicate: str = prop(CMPI_PREDICATE_ATTR)
-    lhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
-    rhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    lhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    rhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     result: Value[Type] = result(BOOL_LIKE)
 
 
@@ -46,8 +47,8 @@ class CmpF(
     """Compares floats. With a NaN, predicates such as `olt` are false, and those such as `ult` are true."""
 
     predicate: str = prop(CMPF_PREDICATE_ATTR)
-    lhs: Value[Type] = operand(FLOAT_LIKE)
-    rhs: Value[Type] = operand(FLOAT_LIKE)
+    lhs: Operand[Type] = operand(FLOAT_LIKE)
+    rhs: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(BOOL_LIKE)
 
@@ -73,9 +74,9 @@ class Select(
 ):
     """Chooses one of two values, or each element from one of two."""
 
-    condition: Value[Type] = operand(BOOL_LIKE)
-    true_value: Value[Type] = operand()
-    false_value: Value[Type] = operand()
+    condition: Operand[Type] = operand(BOOL_LIKE)
+    true_value: Operand[Type] = operand()
+    false_value: Operand[Type] = operand()
     result: Value[Type] = result()
 
     @staticmethod

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from brogue.declare import COMMUTATIVE, FLOAT_LIKE, PURE, Op, operand, prop, result
+from brogue.declare import (
+    COMMUTATIVE,
+    FLOAT_LIKE,
+    PURE,
+    Op,
+    Operand,
+    operand,
+    prop,
+    result,
+)
 from brogue.dialects.arith.attributes import NO_FLAGS, FastMathAttr
 from brogue.dialects.arith.typing_rules import ONE_TYPE
 from brogue.ir.core import Value
@@ -12,14 +21,14 @@ FAST_MATH_SYNTAX = "(`fastmath` `` $fastmath^)?"
 
 
 class FloatUnary(Op, traits=(PURE, *ONE_TYPE), syntax=f"$operand {FAST_MATH_SYNTAX} attr-dict `:` type($result)"):
-    operand: Value[Type] = operand(FLOAT_LIKE)
+    operand: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(FLOAT_LIKE)
 
 
 class FloatBinary(Op, traits=(PURE, *ONE_TYPE), syntax=f"$lhs `,` $rhs {FAST_MATH_SYNTAX} attr-dict `:` type($result)"):
-    lhs: Value[Type] = operand(FLOAT_LIKE)
-    rhs: Value[Type] = operand(FLOAT_LIKE)
+    lhs: Operand[Type] = operand(FLOAT_LIKE)
+    rhs: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(FLOAT_LIKE)
 

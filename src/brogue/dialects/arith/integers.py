@@ -13,6 +13,7 @@ from brogue.declare import (
     SIGNLESS_INTEGER_OR_INDEX_LIKE,
     UNIT_ATTR,
     Op,
+    Operand,
     all_types_match,
     operand,
     prop,
@@ -39,8 +40,8 @@ def _constant_integer(value: Value[Type]) -> IntegerAttr | None:
 
 
 class IntegerBinary(Op, traits=(NO_MEMORY_EFFECT, *ONE_TYPE), syntax="$lhs `,` $rhs attr-dict `:` type($result)"):
-    lhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
-    rhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    lhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    rhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     result: Value[Type] = result(SIGNLESS_INTEGER_OR_INDEX_LIKE)
 
 
@@ -190,8 +191,8 @@ class AddUIExtended(
 ):
     """An unsigned sum, and its carry."""
 
-    lhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
-    rhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    lhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    rhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     sum: Value[Type] = result(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     overflow: Value[Type] = result(BOOL_LIKE)
 
@@ -210,8 +211,8 @@ class ExtendedProduct(
     traits=(PURE, COMMUTATIVE, all_types_match("lhs", "rhs", "low", "high"), ELEMENTWISE),
     syntax="$lhs `,` $rhs attr-dict `:` type($lhs)",
 ):
-    lhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
-    rhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    lhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    rhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     low: Value[Type] = result(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     high: Value[Type] = result(SIGNLESS_INTEGER_OR_INDEX_LIKE)
 

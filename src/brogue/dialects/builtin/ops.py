@@ -17,6 +17,7 @@ from brogue.declare import (
     SYMBOL_NAME_ATTR,
     SYMBOL_TABLE,
     Op,
+    VariadicOperand,
     operand,
     prop,
     region,
@@ -66,7 +67,7 @@ class UnrealizedConversionCast(
 ):
     """A conversion between types that a later pass is to resolve."""
 
-    inputs: Sequence[Value[Type]] = operand(variadic=True)
+    inputs: VariadicOperand[Type] = operand(variadic=True)
     outputs: Sequence[Value[Type]] = result(variadic=True)
 
     def verify_signature(self) -> None:

@@ -13,8 +13,10 @@ from brogue.declare import (
     TERMINATOR,
     WRITE,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
+    VariadicOperand,
     memory_effects,
     operand,
     prop,
@@ -25,7 +27,7 @@ from brogue.ir.attributes import IntegerAttr
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IntegerType, VectorType
 from brogue.text.op_parser import OperandName
@@ -37,7 +39,7 @@ Case = tuple[int, Block, Sequence[Value[Any]]]
 class Assert(Op, name="cf.assert", traits=(memory_effects(WRITE),), syntax="$arg `,` $msg attr-dict"):
     """Stops the program with a message unless a condition holds."""
 
-    arg: Value[IntegerType] = operand(I1)
+    arg: Operand[IntegerType] = operand(I1)
     msg: str = prop(STRING_ATTR)
 
 
@@ -51,7 +53,7 @@ class Branch(
     """Jumps to a block."""
 
     dest: Block = successor()
-    dest_operands: Sequence[Value[Type]] = operand(default=(), name="destOperands")
+    dest_operands: VariadicOperand[Type] = operand(default=(), name="destOperands")
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.operands
@@ -75,11 +77,11 @@ class CondBranch(
 ):
     """Jumps to one of two blocks."""
 
-    condition: Value[IntegerType] = operand(I1)
+    condition: Operand[IntegerType] = operand(I1)
     true_dest: Block = successor(name="trueDest")
     false_dest: Block = successor(name="falseDest")
-    true_operands: Sequence[Value[Type]] = operand(default=(), name="trueDestOperands")
-    false_operands: Sequence[Value[Type]] = operand(default=(), name="falseDestOperands")
+    true_operands: VariadicOperand[Type] = operand(default=(), name="trueDestOperands")
+    false_operands: VariadicOperand[Type] = operand(default=(), name="falseDestOperands")
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
@@ -137,9 +139,9 @@ class Switch(
 ):
     """Jumps to the block that is listed for an integer."""
 
-    flag: Value[IntegerType] = operand(ANY_INTEGER)
+    flag: Operand[IntegerType] = operand(ANY_INTEGER)
     default_dest: Block = successor(name="defaultDestination")
-    default_operands: Sequence[Value[Type]] = operand(default=(), name="defaultOperands")
+    default_operands: VariadicOperand[Type] = operand(default=(), name="defaultOperands")
     case_values: DenseElementsAttr | None = prop(_CASE_VALUES, default=None)
     case_dests: Sequence[Block] = successor(default=(), name="caseDestinations")
     case_operands: Sequence[Sequence[Value[Type]]] = operand(
@@ -149,16 +151,15 @@ class Switch(
     @classmethod
     def build(
         cls,
-        flag: Value[IntegerType],
+        flag: ValueLike,
         default_dest: Block,
-        default_operands: Sequence[Value[Any]] = (),
+        default_operands: Sequence[ValueLike] = (),
         cases: Sequence[Case] = (),
-        *,
-        location: Location = UNKNOWN_LOCATION,
+        **keywords: Any,
     ) -> Switch:
-        values = _case_values([case[0] for case in cases], flag.type)
+        values = _case_values([case[0] for case in cases], as_value(flag).type)
         dests, operands = [case[1] for case in cases], [case[2] for case in cases]
-        return cls(flag, default_dest, default_operands, values, dests, operands, location=location)
+        return cls(flag, default_dest, default_operands, values, dests, operands, **keywords)
 
     @property
     def cases(self) -> list[Case]:

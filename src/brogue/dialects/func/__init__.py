@@ -1,6 +1,7 @@
 """The `func` dialect."""
 
 from brogue.dialects.func import ops
+from brogue.dialects.func.defining import define
 from brogue.dialects.func.ops import Call, CallIndirect, Constant, Func, Return
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation
@@ -19,4 +20,4 @@ DIALECT = Dialect(
     "func", [ops], make_constant=_make_constant, rules="brogue.dialects.func.rules", summary="Functions and calls"
 )
 
-__all__ = ["DIALECT", "Call", "CallIndirect", "Constant", "Func", "Return"]
+__all__ = ["DIALECT", "Call", "CallIndirect", "Constant", "Func", "Return", "define"]

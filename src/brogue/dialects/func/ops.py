@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from brogue.analysis.invariants import quoted_types
 from brogue.analysis.symbols import SymbolTables
@@ -20,9 +21,11 @@ from brogue.declare import (
     TERMINATOR,
     UNIT_ATTR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     has_parent,
     operand,
     prop,
@@ -35,6 +38,7 @@ from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.function_syntax import parse_function, print_function
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.core import Region, Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import FunctionType
 
@@ -56,6 +60,10 @@ class Func(
     no_inline: bool = prop(UNIT_ATTR, default=False)
     body: Region = region()
 
+    def __call__(self, *arguments: ValueLike) -> Call:
+        """A new call of this function."""
+        return Call.build(self, arguments)
+
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         parse_function(p, state)
@@ -72,7 +80,7 @@ class Return(
 ):
     """Leaves a function with its results."""
 
-    operands_: Sequence[Value[Type]] = operand(default=())
+    operands_: VariadicOperand[Type] = operand(default=())
 
     def verify(self) -> None:
         function = self.parent_op
@@ -96,11 +104,19 @@ class Call(
     """Calls a function by its name."""
 
     callee: str = prop(FLAT_SYMBOL_REF_ATTR)
-    operands_: Sequence[Value[Type]] = operand(default=())
+    operands_: VariadicOperand[Type] = operand(default=())
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     no_inline: bool = prop(UNIT_ATTR, default=False)
     results_: Sequence[Value[Type]] = result(variadic=True)
+
+    @classmethod
+    def build(cls, function: Func, arguments: Sequence[ValueLike] = (), **keywords: Any) -> Call:
+        types = function.input_types
+        if len(arguments) != len(types):
+            raise TypeError(f"@{function.sym_name} takes {len(types)} arguments, not {len(arguments)}")
+        values = [as_value(argument, type) for argument, type in zip(arguments, types, strict=True)]
+        return cls(function.sym_name, values, result_types=function.output_types, **keywords)
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         function = tables.lookup(self, self.callee)
@@ -134,8 +150,8 @@ class CallIndirect(
 ):
     """Calls a function that is a value."""
 
-    callee: Value[FunctionType] = operand(FunctionType)
-    callee_operands: Sequence[Value[Type]] = operand(default=())
+    callee: Operand[FunctionType] = operand(FunctionType)
+    callee_operands: VariadicOperand[Type] = operand(default=())
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     results_: Sequence[Value[Type]] = result(variadic=True)

@@ -15,6 +15,7 @@ from brogue.declare import (
     Enum,
     EnumAttr,
     Op,
+    Operand,
     any_of,
     operand,
     prop,
@@ -37,8 +38,8 @@ class CmpPredicateAttr(EnumAttr, name="index.cmp_predicate", enum=CMP_PREDICATE,
 
 
 class Binary(Op, traits=(NO_MEMORY_EFFECT,), syntax="$lhs `,` $rhs attr-dict"):
-    lhs: Value[IndexType] = operand(INDEX)
-    rhs: Value[IndexType] = operand(INDEX)
+    lhs: Operand[IndexType] = operand(INDEX)
+    rhs: Operand[IndexType] = operand(INDEX)
     result: Value[IndexType] = result(INDEX)
 
 
@@ -186,7 +187,7 @@ class XOr(
 
 
 class Cast(Op, CastLike, traits=(PURE,), syntax="$input attr-dict `:` type($input) `to` type($output)"):
-    input: Value[Type] = operand(any_of(ANY_INTEGER, INDEX))
+    input: Operand[Type] = operand(any_of(ANY_INTEGER, INDEX))
     output: Value[Type] = result(any_of(ANY_INTEGER, INDEX))
 
     @classmethod
@@ -206,8 +207,8 @@ class Cmp(Op, name="index.cmp", traits=(PURE,), syntax="`` $pred `(` $lhs `,` $r
     """Compares two indices."""
 
     pred: str = prop(CmpPredicateAttr)
-    lhs: Value[IndexType] = operand(INDEX)
-    rhs: Value[IndexType] = operand(INDEX)
+    lhs: Operand[IndexType] = operand(INDEX)
+    rhs: Operand[IndexType] = operand(INDEX)
     result: Value[IntegerType] = result(I1)
 
 

@@ -182,7 +182,7 @@ from brogue.ir.term import Attribute, Type
 def _make_constant(value: Attribute, type: Type) -> Operation | None:
     for filler in (Undef, Poison, Zero):
         if value is filler.constant_value:
-            return filler.of(type)
+            return filler.build(type)
     if isinstance(value, SymbolRefAttr) and not value.nested and isinstance(type, PointerType):
         return AddressOf.build(value.root, type)
     if isinstance(value, IntegerAttr | FloatAttr | ElementsAttr) and value.type is type and is_compatible(type):

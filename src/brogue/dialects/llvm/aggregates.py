@@ -12,6 +12,7 @@ from brogue.declare import (
     PURE,
     SIGNLESS_INTEGER,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     all_types_match,
@@ -23,6 +24,7 @@ from brogue.declare import (
 from brogue.dialects.llvm.constraints import AGGREGATE, ANY, PRIMITIVE, VECTOR
 from brogue.dialects.llvm.types import is_vector, member_type
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import IntegerType, VectorType
 from brogue.support.diagnostics import Error
@@ -41,8 +43,8 @@ class ExtractElement(
 ):
     """One element of a vector."""
 
-    vector: Value[VectorType] = operand(VECTOR)
-    position: Value[IntegerType] = operand(SIGNLESS_INTEGER)
+    vector: Operand[VectorType] = operand(VECTOR)
+    position: Operand[IntegerType] = operand(SIGNLESS_INTEGER)
     result: Value[Type] = result(ANY, name="res")
 
 
@@ -58,9 +60,9 @@ class InsertElement(
 ):
     """A vector with one element replaced."""
 
-    vector: Value[VectorType] = operand(VECTOR)
-    value: Value[Type] = operand(PRIMITIVE)
-    position: Value[IntegerType] = operand(SIGNLESS_INTEGER)
+    vector: Operand[VectorType] = operand(VECTOR)
+    value: Operand[Type] = operand(PRIMITIVE)
+    position: Operand[IntegerType] = operand(SIGNLESS_INTEGER)
     result: Value[VectorType] = result(VECTOR, name="res")
 
 
@@ -72,14 +74,14 @@ class ShuffleVector(
 ):
     """Picks elements from two vectors laid end to end; -1 picks poison."""
 
-    v1: Value[VectorType] = operand(VECTOR)
-    v2: Value[VectorType] = operand(VECTOR)
+    v1: Operand[VectorType] = operand(VECTOR)
+    v2: Operand[VectorType] = operand(VECTOR)
     mask: Sequence[int] = prop(DENSE_I32_ARRAY_ATTR)
     result: Value[VectorType] = result(VECTOR, name="res")
 
     @classmethod
-    def build(cls, v1: Value[Any], v2: Value[Any], mask: Sequence[int], **keywords: Any) -> ShuffleVector:
-        return cls(v1, v2, mask, result_types=[_shuffled(v1.type, mask)], **keywords)
+    def build(cls, v1: ValueLike, v2: ValueLike, mask: Sequence[int], **keywords: Any) -> ShuffleVector:
+        return cls(v1, v2, mask, result_types=[_shuffled(as_value(v1).type, mask)], **keywords)
 
     @staticmethod
     def parse_shuffled(p: OpParser, type: VectorType, mask: Sequence[int]) -> Type:
@@ -101,7 +103,7 @@ def _shuffled(type: VectorType, mask: Sequence[int]) -> VectorType:
 
 
 class MemberOp(Op, traits=(PURE,)):
-    container: Value[Type] = operand(AGGREGATE)
+    container: Operand[Type] = operand(AGGREGATE)
 
     @staticmethod
     def parse_member(p: OpParser, container: Type, position: Sequence[int]) -> Type:
@@ -128,8 +130,8 @@ class ExtractValue(MemberOp, name="llvm.extractvalue", syntax=_MEMBER.format("re
     result: Value[Type] = result(ANY, name="res")
 
     @classmethod
-    def build(cls, container: Value[Any], position: Sequence[int], **keywords: Any) -> ExtractValue:
-        return cls(container, position, result_types=[member_type(container.type, position)], **keywords)
+    def build(cls, container: ValueLike, position: Sequence[int], **keywords: Any) -> ExtractValue:
+        return cls(container, position, result_types=[member_type(as_value(container).type, position)], **keywords)
 
     def verify_signature(self) -> None:
         member = self._member_type(self.position)
@@ -146,7 +148,7 @@ class InsertValue(
 ):
     """An array or a struct with one member replaced."""
 
-    value: Value[Type] = operand(PRIMITIVE)
+    value: Operand[Type] = operand(PRIMITIVE)
     position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[Type] = result(AGGREGATE, name="res")
 

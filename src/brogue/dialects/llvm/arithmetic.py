@@ -13,6 +13,7 @@ from brogue.declare import (
     Constraint,
     Enum,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     TermParser,
@@ -39,8 +40,8 @@ _BINARY = "$lhs `,` $rhs attr-dict `:` type($res)"
 
 
 class IntegerBinary(Op, traits=(*ONE_TYPE, NO_MEMORY_EFFECT), syntax=_BINARY):
-    lhs: Value[Type] = operand(INTEGERS)
-    rhs: Value[Type] = operand(INTEGERS)
+    lhs: Operand[Type] = operand(INTEGERS)
+    rhs: Operand[Type] = operand(INTEGERS)
     result: Value[Type] = result(INTEGERS, name="res")
 
 
@@ -124,8 +125,8 @@ class FastMathOp(Op):
 
 
 class FloatBinary(FastMathOp, traits=(*ONE_TYPE, PURE), syntax=_BINARY):
-    lhs: Value[Type] = operand(FLOATS)
-    rhs: Value[Type] = operand(FLOATS)
+    lhs: Operand[Type] = operand(FLOATS)
+    rhs: Operand[Type] = operand(FLOATS)
     result: Value[Type] = result(FLOATS, name="res")
 
 
@@ -157,7 +158,7 @@ class FNeg(
 ):
     """Flips the sign of a float."""
 
-    value: Value[Type] = operand(FLOATS, name="operand")
+    value: Operand[Type] = operand(FLOATS, name="operand")
     result: Value[Type] = result(FLOATS, name="res")
 
 
@@ -210,16 +211,16 @@ class ICmp(Comparison, name="llvm.icmp"):
     """Compares integers or pointers: `eq`, `ne`, or an order such as `slt` (signed) or `uge` (unsigned)."""
 
     predicate: str = prop(_predicate(ICMP_PREDICATE))
-    lhs: Value[Type] = operand(INTEGERS | POINTERS)
-    rhs: Value[Type] = operand(INTEGERS | POINTERS)
+    lhs: Operand[Type] = operand(INTEGERS | POINTERS)
+    rhs: Operand[Type] = operand(INTEGERS | POINTERS)
 
 
 class FCmp(Comparison, FastMathOp, name="llvm.fcmp"):
     """Compares floats. With a NaN, predicates such as `olt` are false, and those such as `ult` are true."""
 
     predicate: str = prop(_predicate(FCMP_PREDICATE))
-    lhs: Value[Type] = operand(FLOATS)
-    rhs: Value[Type] = operand(FLOATS)
+    lhs: Operand[Type] = operand(FLOATS)
+    rhs: Operand[Type] = operand(FLOATS)
 
 
 class Select(
@@ -230,14 +231,14 @@ class Select(
 ):
     """One of two values, or of their elements."""
 
-    condition: Value[Type] = operand(BOOLS)
-    true_value: Value[Type] = operand(ANY, name="trueValue")
-    false_value: Value[Type] = operand(ANY, name="falseValue")
+    condition: Operand[Type] = operand(BOOLS)
+    true_value: Operand[Type] = operand(ANY, name="trueValue")
+    false_value: Operand[Type] = operand(ANY, name="falseValue")
     result: Value[Type] = result(ANY, name="res")
 
 
 class Freeze(Op, name="llvm.freeze", traits=(PURE, *ONE_TYPE), syntax="$val attr-dict `:` type($val)"):
     """Settles an undefined or poison value on some fixed one."""
 
-    value: Value[Type] = operand(ANY, name="val")
+    value: Operand[Type] = operand(ANY, name="val")
     result: Value[Type] = result(ANY, name="res")

@@ -12,9 +12,11 @@ from brogue.declare import (
     TERMINATOR,
     Constraint,
     Op,
+    Operand,
     OperandName,
     OpParser,
     OpPrinter,
+    VariadicOperand,
     operand,
     prop,
     successor,
@@ -59,7 +61,7 @@ class Br(
     """Jumps to a block."""
 
     dest: Block = successor()
-    dest_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="destOperands")
+    dest_operands: VariadicOperand[Type] = operand(ANY, default=(), name="destOperands")
     loop_annotation: LoopAnnotationAttr | None = prop(LoopAnnotationAttr, default=None)
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
@@ -80,11 +82,11 @@ class CondBr(
 ):
     """Jumps to one of two blocks."""
 
-    condition: Value[IntegerType] = operand(I1)
+    condition: Operand[IntegerType] = operand(I1)
     true_dest: Block = successor(name="trueDest")
     false_dest: Block = successor(name="falseDest")
-    true_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="trueDestOperands")
-    false_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="falseDestOperands")
+    true_operands: VariadicOperand[Type] = operand(ANY, default=(), name="trueDestOperands")
+    false_operands: VariadicOperand[Type] = operand(ANY, default=(), name="falseDestOperands")
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
     loop_annotation: LoopAnnotationAttr | None = prop(LoopAnnotationAttr, default=None)
 
@@ -119,9 +121,9 @@ class Switch(
 ):
     """Jumps to the block that is listed for an integer."""
 
-    value: Value[IntegerType] = operand(SIGNLESS_INTEGER)
+    value: Operand[IntegerType] = operand(SIGNLESS_INTEGER)
     default_dest: Block = successor(name="defaultDestination")
-    default_operands: Sequence[Value[Type]] = operand(default=(), name="defaultOperands")
+    default_operands: VariadicOperand[Type] = operand(default=(), name="defaultOperands")
     case_values: DenseElementsAttr | None = prop(_CASE_VALUES, default=None)
     case_dests: Sequence[Block] = successor(default=(), name="caseDestinations")
     case_operands: Sequence[Sequence[Value[Type]]] = operand(
@@ -196,7 +198,7 @@ class IndirectBr(
 ):
     """Jumps to the block at an address, which is one of those listed."""
 
-    addr: Value[PointerType] = operand(POINTER)
+    addr: Operand[PointerType] = operand(POINTER)
     dests: Sequence[Block] = successor(default=(), name="successors")
     dest_operands: Sequence[Sequence[Value[Type]]] = operand(
         default=(), segments="indbr_operand_segments", name="succOperands"
@@ -222,7 +224,7 @@ class IndirectBr(
 class Resume(Op, name="llvm.resume", traits=(TERMINATOR,), syntax="$value attr-dict `:` type($value)"):
     """Goes on unwinding with an exception."""
 
-    value: Value[Type] = operand(ANY)
+    value: Operand[Type] = operand(ANY)
 
 
 class Unreachable(Op, name="llvm.unreachable", traits=(TERMINATOR, NEVER_RETURNS), syntax="attr-dict"):

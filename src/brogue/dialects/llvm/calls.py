@@ -23,6 +23,7 @@ from brogue.declare import (
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     enum_attr,
     operand,
     prop,
@@ -55,6 +56,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, UNIT, ArrayAttr, DictionaryAt
 from brogue.ir.core import Block, Value, position_of
 from brogue.ir.elements import i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION
+from brogue.ir.operands import ValueLike
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 
@@ -204,7 +206,7 @@ class FunctionCall(AnyCall, CallLike):
     """Calls the function named `callee`; without one, that to which the first of `callee_operands` points."""
 
     callee: str | None = prop(FLAT_SYMBOL_REF_ATTR, optional=True)
-    callee_operands: Sequence[Value[Type]] = operand(ANY, variadic=True)
+    callee_operands: VariadicOperand[Type] = operand(ANY, variadic=True)
     var_callee_type: FunctionType | None = prop(type_attr(FUNCTION), default=None, kw_only=True)
     cconv: str = prop(CCONV_ATTR, default="ccc", name="CConv", kw_only=True)
     results_: Value[Type] | None = result(ANY, optional=True, name="result")
@@ -274,7 +276,7 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
     op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
 
     @classmethod
-    def build(cls, function: Func, arguments: Sequence[Value[Any]], **keywords: Any) -> Call:
+    def build(cls, function: Func, arguments: Sequence[ValueLike], **keywords: Any) -> Call:
         type = function.function_type
         defaults: dict[str, Any] = {"cconv": function.cconv, "var_callee_type": type if type.variadic else None}
         return cls(function.sym_name, arguments, result_types=type.results, **defaults | keywords)
@@ -345,8 +347,8 @@ class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", t
 
     normal_dest: Block = successor(name="normalDest")
     unwind_dest: Block = successor(name="unwindDest")
-    normal_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="normalDestOperands")
-    unwind_operands: Sequence[Value[Type]] = operand(ANY, default=(), name="unwindDestOperands")
+    normal_operands: VariadicOperand[Type] = operand(ANY, default=(), name="normalDestOperands")
+    unwind_operands: VariadicOperand[Type] = operand(ANY, default=(), name="unwindDestOperands")
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
     op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
 
@@ -389,7 +391,7 @@ class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", t
 class LandingPad(Op, name="llvm.landingpad"):
     """The exception that arrives from an `llvm.invoke`. A clause is a type to catch, or an array of those to let by."""
 
-    clauses: Sequence[Value[Type]] = operand(ANY, default=())
+    clauses: VariadicOperand[Type] = operand(ANY, default=())
     cleanup: bool = prop(UNIT_ATTR, default=False)
     result: Value[Type] = result(ANY, name="res")
 
@@ -436,7 +438,7 @@ class CallIntrinsic(AnyCall, FastMathOp, name="llvm.call_intrinsic"):
     """Calls an intrinsic by its name in LLVM."""
 
     intrin: str = prop(STRING_ATTR)
-    args: Sequence[Value[Type]] = operand(ANY, default=())
+    args: VariadicOperand[Type] = operand(ANY, default=())
     op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
     results_: Value[Type] | None = result(ANY, optional=True)
 
@@ -469,7 +471,7 @@ class InlineAsm(
 
     asm_string: str = prop(STRING_ATTR)
     constraints: str = prop(STRING_ATTR)
-    operands_: Sequence[Value[Type]] = operand(ANY, default=())
+    operands_: VariadicOperand[Type] = operand(ANY, default=())
     has_side_effects: bool = prop(UNIT_ATTR, default=False)
     is_align_stack: bool = prop(UNIT_ATTR, default=False)
     tail_call_kind: str = prop(TAIL_CALL_ATTR, default="none")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from brogue.declare import PURE, UNIT_ATTR, Op, operand, prop, result
+from brogue.declare import PURE, UNIT_ATTR, Op, Operand, operand, prop, result
 from brogue.dialects.llvm.attributes import OVERFLOW_PROPERTY
 from brogue.dialects.llvm.constraints import FLOATS, INTEGERS, NON_AGGREGATE, POINTERS
 from brogue.dialects.llvm.enums import NO_FLAGS
@@ -12,6 +12,7 @@ from brogue.dialects.llvm.memory import MaybeDereferenceable
 from brogue.dialects.llvm.types import PointerType, scalar_of
 from brogue.interfaces.slots import SlotBystander
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
 from brogue.ir.types import I1, VectorType, bit_width
 
@@ -20,18 +21,18 @@ _MAYBE_NON_NEGATIVE = f"(`nneg` $nonNeg^)? $arg {_TAIL}"
 
 
 class Cast(Op, traits=(PURE,), syntax=f"$arg {_TAIL}"):
-    arg: Value[Type] = operand(INTEGERS)
+    arg: Operand[Type] = operand(INTEGERS)
     result: Value[Type] = result(INTEGERS, name="res")
 
     @classmethod
-    def to(cls, arg: Value[Any], type: Type, **keywords: Any) -> Self:
+    def build(cls, arg: ValueLike, type: Type, **keywords: Any) -> Self:
         return cls(arg, result_types=[type], **keywords)
 
 
 class Bitcast(Cast, SlotBystander, name="llvm.bitcast"):
     """The same bits as another type."""
 
-    arg: Value[Type] = operand(NON_AGGREGATE)
+    arg: Operand[Type] = operand(NON_AGGREGATE)
     result: Value[Type] = result(NON_AGGREGATE, name="res")
 
     def verify_signature(self) -> None:
@@ -52,7 +53,7 @@ class Bitcast(Cast, SlotBystander, name="llvm.bitcast"):
 class AddrSpaceCast(Cast, SlotBystander, name="llvm.addrspacecast"):
     """A pointer as one into another address space."""
 
-    arg: Value[Type] = operand(POINTERS)
+    arg: Operand[Type] = operand(POINTERS)
     result: Value[Type] = result(POINTERS, name="res")
 
 
@@ -67,7 +68,7 @@ class IntToPtr(
 class PtrToInt(Cast, name="llvm.ptrtoint"):
     """The address that a pointer holds."""
 
-    arg: Value[Type] = operand(POINTERS)
+    arg: Operand[Type] = operand(POINTERS)
 
 
 class Extension(Cast):
@@ -119,17 +120,17 @@ class UIToFP(Cast, name="llvm.uitofp", syntax=_MAYBE_NON_NEGATIVE):
 class FPToSI(Cast, name="llvm.fptosi"):
     """The whole part of a float, as a signed integer."""
 
-    arg: Value[Type] = operand(FLOATS)
+    arg: Operand[Type] = operand(FLOATS)
 
 
 class FPToUI(Cast, name="llvm.fptoui"):
     """The whole part of a float, as an unsigned integer."""
 
-    arg: Value[Type] = operand(FLOATS)
+    arg: Operand[Type] = operand(FLOATS)
 
 
 class FloatCast(Cast):
-    arg: Value[Type] = operand(FLOATS)
+    arg: Operand[Type] = operand(FLOATS)
     result: Value[Type] = result(FLOATS, name="res")
 
 

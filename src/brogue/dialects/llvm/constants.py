@@ -26,7 +26,7 @@ class Filler(Op, traits=(PURE, CONSTANT_LIKE), syntax="attr-dict `:` type($res)"
     result: Value[Type] = result(ANY, name="res")
 
     @classmethod
-    def of(cls, type: Type, **keywords: Any) -> Self:
+    def build(cls, type: Type, **keywords: Any) -> Self:
         return cls(result_types=[type], **keywords)
 
 

@@ -27,6 +27,7 @@ from brogue.declare import (
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
     operand,
     prop,
     region,
@@ -248,7 +249,7 @@ class Return(
 ):
     """Leaves a function, or gives the value of an initializer."""
 
-    value: Value[Any] | None = operand(ANY, default=None, name="arg")
+    value: OptionalOperand[Any] = operand(ANY, default=None, name="arg")
 
     def verify(self) -> None:
         function = enclosing(self, Func)

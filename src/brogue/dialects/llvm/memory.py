@@ -18,11 +18,13 @@ from brogue.declare import (
     WRITE,
     Effect,
     Op,
+    Operand,
     OperandName,
     OpParser,
     OpPrinter,
     OpState,
     Trait,
+    VariadicOperand,
     any_of,
     enum_attr,
     operand,
@@ -48,6 +50,7 @@ from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, 
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
 from brogue.ir.core import Operation, Value
+from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
 from brogue.ir.types import I1, FunctionType, IntegerType, VectorType
 
@@ -63,14 +66,14 @@ _WEAK_ORDERINGS: Final = ("not_atomic", "unordered")
 class Alloca(Op, SlotOwner, name="llvm.alloca"):
     """Room on the stack for `size` values, until the function returns."""
 
-    size: Value[IntegerType] = operand(SIGNLESS_INTEGER, name="arraySize")
+    size: Operand[IntegerType] = operand(SIGNLESS_INTEGER, name="arraySize")
     elem_type: Type = prop(TYPE_ATTR)
     alignment: int | None = prop(I64_ATTR, default=None)
     inalloca: bool = prop(UNIT_ATTR, default=False)
     result: Value[PointerType] = result(POINTER, name="res", effects=[ALLOCATE])
 
     @classmethod
-    def build(cls, size: Value[Any], elem_type: Type, type: Type = PTR, **keywords: Any) -> Alloca:
+    def build(cls, size: ValueLike, elem_type: Type, type: Type = PTR, **keywords: Any) -> Alloca:
         return cls(size, elem_type, result_types=[type], **keywords)
 
     @classmethod
@@ -129,8 +132,8 @@ class GEP(
 ):
     """The address of an element. The first index counts values of `elem_type`; the others lead into it."""
 
-    base: Value[Type] = operand(POINTERS)
-    dynamic_indices: Sequence[Value[Type]] = operand(INTEGERS, variadic=True, name="dynamicIndices")
+    base: Operand[Type] = operand(POINTERS)
+    dynamic_indices: VariadicOperand[Type] = operand(INTEGERS, variadic=True, name="dynamicIndices")
     constant_indices: Sequence[int] = prop(DENSE_I32_ARRAY_ATTR, name="rawConstantIndices")
     elem_type: Type = prop(TYPE_ATTR)
     no_wrap: frozenset[str] = prop(GEP_FLAGS_PROPERTY, default=NO_FLAGS, name="noWrapFlags")
@@ -256,12 +259,12 @@ class Load(
 ):
     """Reads a value from memory."""
 
-    addr: Value[PointerType] = operand(POINTER)
+    addr: Operand[PointerType] = operand(POINTER)
     invariant: bool = prop(UNIT_ATTR, default=False, kw_only=True)
     result: Value[Type] = result(SIZED, name="res")
 
     @classmethod
-    def build(cls, addr: Value[Any], type: Type, **keywords: Any) -> Load:
+    def build(cls, addr: ValueLike, type: Type, **keywords: Any) -> Load:
         return cls(addr, result_types=[type], **keywords)
 
     def effects(self) -> list[Effect]:
@@ -285,8 +288,8 @@ class Store(
 ):
     """Writes a value to memory."""
 
-    value: Value[Type] = operand(SIZED)
-    addr: Value[PointerType] = operand(POINTER)
+    value: Operand[Type] = operand(SIZED)
+    addr: Operand[PointerType] = operand(POINTER)
 
     def effects(self) -> list[Effect]:
         return self._effects(Effect(WRITE, self.addr))
@@ -318,8 +321,8 @@ class AtomicRMW(
     """Updates a value in memory in one step, and gives the old one."""
 
     bin_op: str = prop(enum_attr(ATOMIC_BIN_OP))
-    ptr: Value[PointerType] = operand(POINTER)
-    value: Value[Type] = operand(_UPDATED, name="val")
+    ptr: Operand[PointerType] = operand(POINTER)
+    value: Operand[Type] = operand(_UPDATED, name="val")
     ordering: str = prop(ORDERING_ATTR)
     result: Value[Type] = result(_UPDATED, name="res")
 
@@ -357,9 +360,9 @@ class CmpXchg(
 ):
     """Writes `value` if memory holds `expected`, in one step. Gives the old value, and whether it wrote."""
 
-    ptr: Value[PointerType] = operand(POINTER)
-    expected: Value[Type] = operand(_EXCHANGED, name="cmp")
-    value: Value[Type] = operand(_EXCHANGED, name="val")
+    ptr: Operand[PointerType] = operand(POINTER)
+    expected: Operand[Type] = operand(_EXCHANGED, name="cmp")
+    value: Operand[Type] = operand(_EXCHANGED, name="val")
     success_ordering: str = prop(ORDERING_ATTR)
     failure_ordering: str = prop(ORDERING_ATTR)
     weak: bool = prop(UNIT_ATTR, default=False)
@@ -388,5 +391,5 @@ class Fence(Op, name="llvm.fence", syntax=f"{_SYNC_SCOPE} $ordering attr-dict"):
 class VaArg(Op, name="llvm.va_arg", syntax="$arg attr-dict `:` functional-type($arg, $res)"):
     """The next variadic argument of a list."""
 
-    arg: Value[PointerType] = operand(POINTER)
+    arg: Operand[PointerType] = operand(POINTER)
     result: Value[Type] = result(ANY, name="res")

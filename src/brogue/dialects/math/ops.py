@@ -10,6 +10,7 @@ from brogue.declare import (
     SAME_OPERANDS_AND_RESULT_SHAPE,
     SIGNLESS_INTEGER_OR_INDEX_LIKE,
     Op,
+    Operand,
     all_types_match,
     operand,
     prop,
@@ -24,14 +25,14 @@ from brogue.ir.term import Type
 
 
 class IntegerUnary(Op, traits=(PURE, *ONE_TYPE), syntax="$operand attr-dict `:` type($result)"):
-    operand: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    operand: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     result: Value[Type] = result(SIGNLESS_INTEGER_OR_INDEX_LIKE)
 
 
 class FloatTest(
     Op, traits=(bool_result_for("operand"), PURE, ELEMENTWISE), syntax="$operand attr-dict `:` type($operand)"
 ):
-    operand: Value[Type] = operand(FLOAT_LIKE)
+    operand: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(BOOL_LIKE)
 
@@ -212,8 +213,8 @@ class FPowI(
 ):
     """A float to a signed integer power."""
 
-    lhs: Value[Type] = operand(FLOAT_LIKE)
-    rhs: Value[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
+    lhs: Operand[Type] = operand(FLOAT_LIKE)
+    rhs: Operand[Type] = operand(SIGNLESS_INTEGER_OR_INDEX_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(FLOAT_LIKE)
 
@@ -226,9 +227,9 @@ class Fma(
 ):
     """`a * b + c`, rounded once."""
 
-    a: Value[Type] = operand(FLOAT_LIKE)
-    b: Value[Type] = operand(FLOAT_LIKE)
-    c: Value[Type] = operand(FLOAT_LIKE)
+    a: Operand[Type] = operand(FLOAT_LIKE)
+    b: Operand[Type] = operand(FLOAT_LIKE)
+    c: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(FLOAT_LIKE)
 
@@ -241,9 +242,9 @@ class ClampF(
 ):
     """The float between `min` and `max` that is nearest to `value`."""
 
-    value: Value[Type] = operand(FLOAT_LIKE)
-    min: Value[Type] = operand(FLOAT_LIKE)
-    max: Value[Type] = operand(FLOAT_LIKE)
+    value: Operand[Type] = operand(FLOAT_LIKE)
+    min: Operand[Type] = operand(FLOAT_LIKE)
+    max: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     result: Value[Type] = result(FLOAT_LIKE)
 
@@ -256,7 +257,7 @@ class SinCos(
 ):
     """The sine and the cosine at once."""
 
-    operand: Value[Type] = operand(FLOAT_LIKE)
+    operand: Operand[Type] = operand(FLOAT_LIKE)
     fastmath: frozenset[str] = prop(FastMathAttr, default=NO_FLAGS)
     sin: Value[Type] = result(FLOAT_LIKE)
     cos: Value[Type] = result(FLOAT_LIKE)

@@ -14,9 +14,11 @@ from brogue.declare import (
     SAME_OPERANDS_SHAPE,
     WRITE,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     operand,
     prop,
     result,
@@ -50,8 +52,8 @@ class Load(
 ):
     """Reads one element."""
 
-    memref: Value[MemRefType] = operand(MemRefType, effects=[READ])
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    memref: Operand[MemRefType] = operand(MemRefType, effects=[READ])
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     nontemporal: bool = prop(BOOL_ATTR, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[Any] = result()
@@ -74,9 +76,9 @@ class Store(
 ):
     """Writes one element."""
 
-    value: Value[Any] = operand()
-    memref: Value[MemRefType] = operand(MemRefType, effects=[WRITE])
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    value: Operand[Any] = operand()
+    memref: Operand[MemRefType] = operand(MemRefType, effects=[WRITE])
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     nontemporal: bool = prop(BOOL_ATTR, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, default=None)
 
@@ -99,15 +101,15 @@ class Copy(
 ):
     """Copies all elements to a buffer of the same shape."""
 
-    source: Value[BaseMemRefType] = operand(ANY_MEMREF, effects=[READ])
-    target: Value[BaseMemRefType] = operand(ANY_MEMREF, effects=[WRITE])
+    source: Operand[BaseMemRefType] = operand(ANY_MEMREF, effects=[READ])
+    target: Operand[BaseMemRefType] = operand(ANY_MEMREF, effects=[WRITE])
 
 
 class Prefetch(Op, name="memref.prefetch"):
     """Hints that an element will soon be used."""
 
-    memref: Value[MemRefType] = operand(MemRefType, effects=[WRITE])
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    memref: Operand[MemRefType] = operand(MemRefType, effects=[WRITE])
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     is_write: bool = prop(BOOL_ATTR, name="isWrite")
     locality_hint: int = prop(_LOCALITY, name="localityHint")
     is_data_cache: bool = prop(BOOL_ATTR, name="isDataCache")

@@ -15,9 +15,12 @@ from brogue.declare import (
     RETURN_LIKE,
     TERMINATOR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
+    VariadicOperand,
     has_parent,
     implicit_terminator,
     of_rank,
@@ -52,8 +55,8 @@ def symbol_count(type: MemRefType) -> int:
 class AllocLike(Op, syntax="`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)"):
     """What allocations on the heap and on the stack share."""
 
-    dynamic_sizes: Sequence[Value[IndexType]] = operand(INDEX, name="dynamicSizes", default=())
-    symbol_operands: Sequence[Value[IndexType]] = operand(INDEX, name="symbolOperands", default=())
+    dynamic_sizes: VariadicOperand[IndexType] = operand(INDEX, name="dynamicSizes", default=())
+    symbol_operands: VariadicOperand[IndexType] = operand(INDEX, name="symbolOperands", default=())
     alignment: int | None = prop(ALIGNMENT, default=None)
     memref: Value[MemRefType] = result(MemRefType, effects=[ALLOCATE])
 
@@ -101,8 +104,8 @@ class Realloc(
 ):
     """Frees a buffer, and gives one of another size that starts with the same elements."""
 
-    source: Value[MemRefType] = operand(of_rank(MemRefType, 1), effects=[FREE])
-    dynamic_result_size: Value[IndexType] | None = operand(INDEX, name="dynamicResultSize", default=None)
+    source: Operand[MemRefType] = operand(of_rank(MemRefType, 1), effects=[FREE])
+    dynamic_result_size: OptionalOperand[IndexType] = operand(INDEX, name="dynamicResultSize", default=None)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[MemRefType] = result(of_rank(MemRefType, 1), effects=[ALLOCATE])
 
@@ -121,7 +124,7 @@ class Realloc(
 class Dealloc(Op, name="memref.dealloc", syntax="$memref attr-dict `:` type($memref)"):
     """Frees a buffer that `memref.alloc` made."""
 
-    memref: Value[BaseMemRefType] = operand(ANY_MEMREF, effects=[FREE])
+    memref: Operand[BaseMemRefType] = operand(ANY_MEMREF, effects=[FREE])
 
 
 class AllocaScope(
@@ -169,4 +172,4 @@ class AllocaScopeReturn(
 ):
     """Ends an allocation scope, with its results."""
 
-    results_: Sequence[Value[Any]] = operand(default=())
+    results_: VariadicOperand[Any] = operand(default=())

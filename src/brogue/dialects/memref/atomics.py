@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -16,9 +15,11 @@ from brogue.declare import (
     WRITE,
     Enum,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     all_types_match,
     any_of,
     enum_attr,
@@ -57,9 +58,9 @@ class AtomicRMW(
     """Combines an element with a value, and gives what the element was before."""
 
     kind: str = prop(enum_attr(ATOMIC_KIND))
-    value: Value[Any] = operand(_NUMBER)
-    memref: Value[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    value: Operand[Any] = operand(_NUMBER)
+    memref: Operand[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[Any] = result(_NUMBER)
 
     def verify_signature(self) -> None:
@@ -82,8 +83,8 @@ class GenericAtomicRMW(
 ):
     """Replaces an element with what its body computes from it."""
 
-    memref: Value[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    memref: Operand[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[Any] = result(_NUMBER)
     body: Region = region(name="atomic_body")
 
@@ -124,7 +125,7 @@ class AtomicYield(
 ):
     """Gives the new value of the element."""
 
-    value: Value[Any] = operand(name="result")
+    value: Operand[Any] = operand(name="result")
 
     def verify(self) -> None:
         parent = self.parent_op

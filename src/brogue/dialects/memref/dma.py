@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-from brogue.declare import Op, OperandName, OpParser, OpPrinter, OpState, operand
+from brogue.declare import (
+    Op,
+    Operand,
+    OperandName,
+    OpParser,
+    OpPrinter,
+    OpState,
+    VariadicOperand,
+    operand,
+)
 from brogue.dialects.memref.access import print_place
-from brogue.ir.core import Value
 from brogue.ir.types import INDEX, IndexType, MemRefType
 
 
@@ -22,7 +29,7 @@ class DmaStart(Op, name="memref.dma_start"):
     indices, and perhaps a stride and the number of elements in each stride.
     """
 
-    operands_: Sequence[Value[Any]] = operand(default=())
+    operands_: VariadicOperand[Any] = operand(default=())
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
@@ -90,9 +97,9 @@ class DmaWait(
 ):
     """Waits until the transfer with this tag is done."""
 
-    tag: Value[MemRefType] = operand(MemRefType, name="tagMemRef")
-    tag_indices: Sequence[Value[IndexType]] = operand(INDEX, name="tagIndices", variadic=True)
-    num_elements: Value[IndexType] = operand(INDEX, name="numElements")
+    tag: Operand[MemRefType] = operand(MemRefType, name="tagMemRef")
+    tag_indices: VariadicOperand[IndexType] = operand(INDEX, name="tagIndices", variadic=True)
+    num_elements: Operand[IndexType] = operand(INDEX, name="numElements")
 
     def verify_signature(self) -> None:
         if len(self.tag_indices) != self.tag.type.rank:

@@ -11,6 +11,8 @@ from brogue.declare import (
     SAME_OPERANDS_AND_RESULT_TYPE,
     SAME_VARIADIC_RESULT_SIZE,
     Op,
+    Operand,
+    VariadicOperand,
     operand,
     prop,
     result,
@@ -30,8 +32,8 @@ _WITH_DIMENSIONS = ANY_MEMREF.where(lambda type: type.rank or not type.has_rank,
 class Dim(Op, name="memref.dim", traits=(NO_MEMORY_EFFECT,), syntax="attr-dict $source `,` $index `:` type($source)"):
     """The size of one dimension."""
 
-    source: Value[BaseMemRefType] = operand(_WITH_DIMENSIONS)
-    index: Value[IndexType] = operand(INDEX)
+    source: Operand[BaseMemRefType] = operand(_WITH_DIMENSIONS)
+    index: Operand[IndexType] = operand(INDEX)
     result: Value[IndexType] = result(INDEX)
 
     def result_names(self) -> str:
@@ -45,7 +47,7 @@ class Dim(Op, name="memref.dim", traits=(NO_MEMORY_EFFECT,), syntax="attr-dict $
 class Rank(Op, name="memref.rank", traits=(PURE,), syntax="$memref attr-dict `:` type($memref)"):
     """The number of dimensions."""
 
-    memref: Value[BaseMemRefType] = operand(ANY_MEMREF)
+    memref: Operand[BaseMemRefType] = operand(ANY_MEMREF)
     result: Value[IndexType] = result(INDEX)
 
 
@@ -57,7 +59,7 @@ class ExtractAlignedPointerAsIndex(
 ):
     """The address from which the buffer's offset counts."""
 
-    source: Value[BaseMemRefType] = operand(ANY_MEMREF)
+    source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
     aligned_pointer: Value[IndexType] = result(INDEX)
 
     def result_names(self) -> str:
@@ -72,7 +74,7 @@ class ExtractStridedMetadata(
 ):
     """Takes a view apart, into what `memref.reinterpret_cast` puts together."""
 
-    source: Value[MemRefType] = operand(STRIDED_MEMREF)
+    source: Operand[MemRefType] = operand(STRIDED_MEMREF)
     base_buffer: Value[MemRefType] = result(STRIDED_MEMREF.where(lambda type: type.rank == 0, "of rank 0"))
     offset: Value[IndexType] = result(INDEX)
     sizes: Sequence[Value[IndexType]] = result(INDEX, variadic=True)
@@ -95,7 +97,7 @@ class AssumeAlignment(
 ):
     """The same buffer, with the promise that its address is a multiple of `alignment`."""
 
-    memref: Value[MemRefType] = operand(MemRefType)
+    memref: Operand[MemRefType] = operand(MemRefType)
     alignment: int = prop(I32_ATTR.where(lambda attribute: attribute.value > 0, "whose value is positive"))
     result: Value[MemRefType] = result(MemRefType)
 
@@ -115,7 +117,7 @@ class DistinctObjects(
 ):
     """The same buffers, with the promise that none overlaps another."""
 
-    operands_: Sequence[Value[MemRefType]] = operand(MemRefType, default=())
+    operands_: VariadicOperand[MemRefType] = operand(MemRefType, default=())
     results_: Sequence[Value[MemRefType]] = result(MemRefType, variadic=True)
 
     def infer_types(self) -> Sequence[Type]:

@@ -11,6 +11,8 @@ from brogue.declare import (
     READ,
     SIGNLESS_INTEGER_OR_INDEX,
     Op,
+    Operand,
+    VariadicOperand,
     array_attr,
     memref_of,
     of_rank,
@@ -33,8 +35,8 @@ class Reshape(
 ):
     """A view of a row-major buffer with the sizes that another buffer holds."""
 
-    source: Value[BaseMemRefType] = operand(ANY_MEMREF)
-    shape: Value[MemRefType] = operand(of_rank(memref_of(SIGNLESS_INTEGER_OR_INDEX), 1), effects=[READ])
+    source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
+    shape: Operand[MemRefType] = operand(of_rank(memref_of(SIGNLESS_INTEGER_OR_INDEX), 1), effects=[READ])
     result: Value[BaseMemRefType] = result(ANY_MEMREF)
 
     def result_names(self) -> str:
@@ -50,7 +52,7 @@ class Reshape(
 
 
 class _Regroup(Op, traits=(PURE,)):
-    src: Value[MemRefType] = operand(STRIDED_MEMREF)
+    src: Operand[MemRefType] = operand(STRIDED_MEMREF)
     reassociation: Reassociation = prop(array_attr(I64_ARRAY_ATTR, "Array of 64-bit integer array attributes"))
     result: Value[MemRefType] = result(STRIDED_MEMREF)
 
@@ -91,7 +93,7 @@ class ExpandShape(
 ):
     """A view in which each dimension is split into a group."""
 
-    output_shape: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    output_shape: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_output_shape: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
 
     def result_names(self) -> str:

@@ -11,9 +11,11 @@ from brogue.declare import (
     SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE,
     SAME_OPERANDS_AND_RESULT_SHAPE,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     memref_of,
     of_rank,
     operand,
@@ -46,7 +48,7 @@ from brogue.text.affine_parser import parse_map_or_set
 
 
 class _Cast(Op, CastLike, traits=(CAST, PURE), syntax="$source attr-dict `:` type($source) `to` type($dest)"):
-    source: Value[BaseMemRefType] = operand(ANY_MEMREF)
+    source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
     dest: Value[BaseMemRefType] = result(ANY_MEMREF)
 
 
@@ -99,10 +101,10 @@ class MemorySpaceCast(
 
 
 class _Strided(Op, SliceLike, traits=(PURE,)):
-    source: Value[BaseMemRefType] = operand(ANY_MEMREF)
-    offsets: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    sizes: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    strides: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
+    offsets: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    sizes: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    strides: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_offsets: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     static_sizes: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     static_strides: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
@@ -152,7 +154,7 @@ class SubView(
 ):
     """A view of a strided part of a buffer. Its type may leave out dimensions of size 1."""
 
-    source: Value[MemRefType] = operand(MemRefType)
+    source: Operand[MemRefType] = operand(MemRefType)
     result: Value[MemRefType] = result(MemRefType)
 
     def result_names(self) -> str:
@@ -192,7 +194,7 @@ class SubView(
 class Transpose(Op, name="memref.transpose", traits=(PURE,)):
     """A view with the dimensions in another order."""
 
-    in_: Value[MemRefType] = operand(STRIDED_MEMREF)
+    in_: Operand[MemRefType] = operand(STRIDED_MEMREF)
     permutation: AffineMap = prop(AFFINE_MAP_ATTR)
     result: Value[MemRefType] = result(STRIDED_MEMREF)
 
@@ -238,9 +240,9 @@ class View(
 ):
     """A row-major view, of any element type, into a buffer of bytes."""
 
-    source: Value[MemRefType] = operand(of_rank(memref_of(I8), 1))
-    byte_shift: Value[IndexType] = operand(INDEX)
-    sizes: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    source: Operand[MemRefType] = operand(of_rank(memref_of(I8), 1))
+    byte_shift: Operand[IndexType] = operand(INDEX)
+    sizes: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[MemRefType] = result(MemRefType)
 
     def result_names(self) -> str:

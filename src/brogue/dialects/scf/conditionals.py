@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -11,6 +12,7 @@ from brogue.declare import (
     RECURSIVELY_SPECULATABLE,
     UNIT_ATTR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
@@ -24,14 +26,14 @@ from brogue.declare import (
 from brogue.dialects.scf.terminators import ENDS_IN_YIELD, Yield, new_body
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.attributes import UNIT, IntegerAttr
-from brogue.ir.core import Block, Region, Value, position_of
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.core import Block, Operation, Region, Value, position_of
+from brogue.ir.operands import ValueLike
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
 
 
-def _new_branch(result_types: Sequence[Type], location: Location) -> Region:
-    return new_body((), location, None if result_types else Yield(location=location))
+def _add_branch(op: Operation, index: int) -> None:
+    new_body(op, index, (), None if op.results else Yield)
 
 
 class ExecuteRegion(Op, RegionBranchLike, name="scf.execute_region", traits=(RECURSIVE_MEMORY_EFFECTS,)):
@@ -42,9 +44,11 @@ class ExecuteRegion(Op, RegionBranchLike, name="scf.execute_region", traits=(REC
     region: Region = region()
 
     @classmethod
-    def build(cls, result_types: Sequence[Type] = (), *, location: Location = UNKNOWN_LOCATION) -> ExecuteRegion:
+    def build(cls, result_types: Sequence[Type] = (), **keywords: Any) -> ExecuteRegion:
         """With one empty block."""
-        return cls(result_types=result_types, regions=[new_body((), location)], location=location)
+        op = cls(result_types=result_types, **keywords)
+        new_body(op, 0)
+        return op
 
     def region_targets(self, source: Region | None) -> Sequence[Region | None]:
         return self.regions if source is None else (None,)
@@ -79,24 +83,21 @@ class If(
 ):
     """Runs one of two regions. The second may be empty if there are no results."""
 
-    condition: Value[IntegerType] = operand(I1)
+    condition: Operand[IntegerType] = operand(I1)
     results_: Sequence[Value[Type]] = result(variadic=True)
     then_region: Region = region(sized_region(1), name="thenRegion")
     else_region: Region = region(max_sized_region(1), name="elseRegion")
 
     @classmethod
     def build(
-        cls,
-        condition: Value[IntegerType],
-        result_types: Sequence[Type] = (),
-        *,
-        with_else: bool = False,
-        location: Location = UNKNOWN_LOCATION,
+        cls, condition: ValueLike, result_types: Sequence[Type] = (), *, with_else: bool = False, **keywords: Any
     ) -> If:
         """With results, both blocks are empty and need a `Yield`; without, they have one."""
-        otherwise = _new_branch(result_types, location) if with_else or result_types else Region()
-        regions = [_new_branch(result_types, location), otherwise]
-        return cls(condition, result_types=result_types, regions=regions, location=location)
+        op = cls(condition, result_types=result_types, **keywords)
+        _add_branch(op, 0)
+        if with_else or result_types:
+            _add_branch(op, 1)
+        return op
 
     @property
     def then_block(self) -> Block:
@@ -158,7 +159,7 @@ class IndexSwitch(
 ):
     """Runs the region that is listed for an index."""
 
-    arg: Value[IndexType] = operand(INDEX)
+    arg: Operand[IndexType] = operand(INDEX)
     cases: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     results_: Sequence[Value[Type]] = result(variadic=True)
     default_region: Region = region(sized_region(1), name="defaultRegion")
@@ -166,16 +167,13 @@ class IndexSwitch(
 
     @classmethod
     def build(
-        cls,
-        arg: Value[IndexType],
-        cases: Sequence[int],
-        result_types: Sequence[Type] = (),
-        *,
-        location: Location = UNKNOWN_LOCATION,
+        cls, arg: ValueLike, cases: Sequence[int], result_types: Sequence[Type] = (), **keywords: Any
     ) -> IndexSwitch:
         """With results, each block is empty and needs a `Yield`; without, it has one."""
-        regions = [_new_branch(result_types, location) for _ in range(len(cases) + 1)]
-        return cls(arg, cases, result_types=result_types, regions=regions, location=location)
+        op = cls(arg, cases, result_types=result_types, regions=[Region() for _ in range(len(cases) + 1)], **keywords)
+        for index in range(len(op.regions)):
+            _add_branch(op, index)
+        return op
 
     def region_for(self, index: int) -> Region:
         return self.case_regions[self.cases.index(index)] if index in self.cases else self.default_region

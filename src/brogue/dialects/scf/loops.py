@@ -12,10 +12,12 @@ from brogue.declare import (
     SINGLE_BLOCK,
     UNIT_ATTR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
     Same,
+    VariadicOperand,
     operand,
     prop,
     region,
@@ -29,9 +31,9 @@ from brogue.interfaces.index_lists import Index, constant_index
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.core import Block, Region, Value
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.operands import ValueLike, as_values, as_values_of_one_type
 from brogue.ir.term import Type
-from brogue.ir.types import FunctionType
+from brogue.ir.types import INDEX, FunctionType
 
 _COUNTER = Same(SIGNLESS_INTEGER_OR_INDEX)
 
@@ -45,10 +47,10 @@ class For(
 ):
     """Counts from a lower bound up to, but not including, an upper bound."""
 
-    lower_bound: Value[Type] = operand(_COUNTER, name="lowerBound")
-    upper_bound: Value[Type] = operand(_COUNTER, name="upperBound")
-    step: Value[Type] = operand(_COUNTER)
-    init_args: Sequence[Value[Type]] = operand(default=(), name="initArgs")
+    lower_bound: Operand[Type] = operand(_COUNTER, name="lowerBound")
+    upper_bound: Operand[Type] = operand(_COUNTER, name="upperBound")
+    step: Operand[Type] = operand(_COUNTER)
+    init_args: VariadicOperand[Type] = operand(default=(), name="initArgs")
     is_unsigned: bool = prop(UNIT_ATTR, default=False, name="unsignedCmp")
     results_: Sequence[Value[Type]] = result(variadic=True)
     region: Region = region(sized_region(1))
@@ -56,27 +58,19 @@ class For(
     @classmethod
     def build(
         cls,
-        lower_bound: Value[Any],
-        upper_bound: Value[Any],
-        step: Value[Any],
-        init_args: Sequence[Value[Any]] = (),
-        *,
-        is_unsigned: bool = False,
-        location: Location = UNKNOWN_LOCATION,
+        lower_bound: ValueLike,
+        upper_bound: ValueLike,
+        step: ValueLike = 1,
+        init_args: Sequence[ValueLike] = (),
+        **keywords: Any,
     ) -> For:
-        """With `init_args`, the body is empty and needs a `Yield`; without, it has one."""
-        types = [value.type for value in init_args]
-        body = new_body([step.type, *types], location, None if types else Yield(location=location))
-        return cls(
-            lower_bound,
-            upper_bound,
-            step,
-            init_args,
-            is_unsigned,
-            result_types=types,
-            regions=[body],
-            location=location,
-        )
+        """Bounds that are all numbers are indices. With `init_args`, the body needs a `Yield`; without, it has one."""
+        lower, upper, stride = as_values_of_one_type([lower_bound, upper_bound, step], INDEX)
+        inits = as_values(init_args)
+        types = [value.type for value in inits]
+        op = cls(lower, upper, stride, inits, result_types=types, **keywords)
+        new_body(op, 0, [stride.type, *types], None if types else Yield)
+        return op
 
     @property
     def body(self) -> Block:
@@ -149,25 +143,24 @@ class For(
 class While(Op, RegionBranchLike, LoopLike, name="scf.while", traits=(RECURSIVE_MEMORY_EFFECTS, SINGLE_BLOCK)):
     """Runs `before`, and then `after` and again from the start for as long as its `Condition` holds."""
 
-    inits: Sequence[Value[Type]] = operand(default=())
+    inits: VariadicOperand[Type] = operand(default=())
     results_: Sequence[Value[Type]] = result(variadic=True)
     before: Region = region(sized_region(1))
     after: Region = region(sized_region(1))
 
     @classmethod
     def build(
-        cls,
-        inits: Sequence[Value[Any]] = (),
-        result_types: Sequence[Type] | None = None,
-        *,
-        location: Location = UNKNOWN_LOCATION,
+        cls, inits: Sequence[ValueLike] = (), result_types: Sequence[Type] | None = None, **keywords: Any
     ) -> While:
         """Both blocks are empty: `before` needs a `Condition`, and `after` a `Yield`. The results have the types of
         `inits` unless others are given."""
-        types = [value.type for value in inits]
-        result_types = types if result_types is None else result_types
-        regions = [new_body(types, location), new_body(result_types, location)]
-        return cls(inits, result_types=result_types, regions=regions, location=location)
+        values = as_values(inits)
+        op = cls(
+            values, result_types=[value.type for value in values] if result_types is None else result_types, **keywords
+        )
+        new_body(op, 0, op.operand_types)
+        new_body(op, 1, op.result_types)
+        return op
 
     @property
     def condition_op(self) -> Condition:

@@ -15,9 +15,11 @@ from brogue.declare import (
     SINGLE_BLOCK,
     TERMINATOR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     array_attr,
     has_parent,
     implicit_terminator,
@@ -41,10 +43,11 @@ from brogue.interfaces.index_lists import (
 )
 from brogue.interfaces.loops import IN_PARALLEL, PARALLEL_REGION, LoopLike, ParallelCombiningLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
+from brogue.ir.building import create_op
 from brogue.ir.constraints import Constraint
-from brogue.ir.core import Block, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import i64_array
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.operands import ValueLike, as_value, as_values
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
 from brogue.text.op_parser import Argument
@@ -69,29 +72,27 @@ class Parallel(
 ):
     """A nest of parallel loops, whose results are reductions."""
 
-    lower_bounds: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="lowerBound")
-    upper_bounds: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="upperBound")
-    steps: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="step")
-    init_values: Sequence[Value[Type]] = operand(default=(), name="initVals")
+    lower_bounds: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="lowerBound")
+    upper_bounds: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="upperBound")
+    steps: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="step")
+    init_values: VariadicOperand[Type] = operand(default=(), name="initVals")
     results_: Sequence[Value[Type]] = result(variadic=True)
     region: Region = region(sized_region(1))
 
     @classmethod
     def build(
         cls,
-        lower_bounds: Sequence[Value[Any]],
-        upper_bounds: Sequence[Value[Any]],
-        steps: Sequence[Value[Any]],
-        init_values: Sequence[Value[Any]] = (),
-        *,
-        location: Location = UNKNOWN_LOCATION,
+        lower_bounds: Sequence[ValueLike],
+        upper_bounds: Sequence[ValueLike],
+        steps: Sequence[ValueLike],
+        init_values: Sequence[ValueLike] = (),
+        **keywords: Any,
     ) -> Parallel:
         """With `init_values`, the body is empty and needs a `Reduce`; without, it has one."""
-        types = [value.type for value in init_values]
-        body = new_body([INDEX] * len(steps), location, None if types else Reduce(location=location))
-        return cls(
-            lower_bounds, upper_bounds, steps, init_values, result_types=types, regions=[body], location=location
-        )
+        inits = as_values(init_values)
+        op = cls(lower_bounds, upper_bounds, steps, inits, result_types=[value.type for value in inits], **keywords)
+        new_body(op, 0, [INDEX] * len(steps), None if inits else Reduce)
+        return op
 
     @property
     def body(self) -> Block:
@@ -175,13 +176,16 @@ class Reduce(
 ):
     """Combines each of its operands with those of the other iterations, by a region of its own."""
 
-    operands_: Sequence[Value[Type]] = operand(default=())
+    operands_: VariadicOperand[Type] = operand(default=())
     reductions: Sequence[Region] = region(sized_region(1), variadic=True)
 
     @classmethod
-    def build(cls, values: Sequence[Value[Any]] = (), *, location: Location = UNKNOWN_LOCATION) -> Reduce:
+    def build(cls, values: Sequence[ValueLike] = (), **keywords: Any) -> Reduce:
         """Each block has two arguments, and needs a `ReduceReturn`."""
-        return cls(values, regions=[new_body([value.type] * 2, location) for value in values], location=location)
+        op = cls(values, regions=[Region() for _ in values], **keywords)
+        for index, type in enumerate(op.operand_types):
+            new_body(op, index, [type, type])
+        return op
 
     def forwarded_indices(self, target: Region | None) -> range:
         return range(0)
@@ -206,7 +210,7 @@ class ReduceReturn(
 ):
     """Ends a reduction with the combined value."""
 
-    value: Value[Type] = operand()
+    value: Operand[Type] = operand()
 
     def verify(self) -> None:
         block = self.parent_block
@@ -257,13 +261,13 @@ class Forall(
 ):
     """A nest of parallel loops, whose iterations fill parts of tensors."""
 
-    dynamic_lower_bounds: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="dynamicLowerBound")
-    dynamic_upper_bounds: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="dynamicUpperBound")
-    dynamic_steps: Sequence[Value[IndexType]] = operand(INDEX, variadic=True, name="dynamicStep")
+    dynamic_lower_bounds: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="dynamicLowerBound")
+    dynamic_upper_bounds: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="dynamicUpperBound")
+    dynamic_steps: VariadicOperand[IndexType] = operand(INDEX, variadic=True, name="dynamicStep")
     static_lower_bounds: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR, name="staticLowerBound")
     static_upper_bounds: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR, name="staticUpperBound")
     static_steps: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR, name="staticStep")
-    outputs: Sequence[Value[RankedTensorType]] = operand(RankedTensorType, default=())
+    outputs: VariadicOperand[RankedTensorType] = operand(RankedTensorType, default=())
     mapping: Sequence[Attribute] | None = prop(_MAPPING, default=None)
     results_: Sequence[Value[Type]] = result(variadic=True)
     region: Region = region(sized_region(1))
@@ -271,17 +275,16 @@ class Forall(
     @classmethod
     def build(
         cls,
-        ranges: Ranges,
-        outputs: Sequence[Value[Any]] = (),
-        *,
-        mapping: Sequence[Attribute] | None = None,
-        location: Location = UNKNOWN_LOCATION,
+        ranges: Sequence[Sequence[Index | Operation]],
+        outputs: Sequence[ValueLike] = (),
+        **keywords: Any,
     ) -> Forall:
         """`ranges` has the lower bound, upper bound and step of each loop. The body ends in an empty `InParallel`."""
-        types = [value.type for value in outputs]
-        body = new_body([INDEX] * len(ranges) + types, location, InParallel.build(location=location))
-        op = cls((), (), (), (), (), (), outputs, mapping, result_types=types, regions=[body], location=location)
-        op.set_ranges(ranges)
+        shared = as_values(outputs)
+        op = cls((), (), (), (), (), (), shared, result_types=[value.type for value in shared], **keywords)
+        op.set_ranges([[each if isinstance(each, int) else as_value(each) for each in bounds] for bounds in ranges])
+        body = new_body(op, 0, [INDEX] * len(ranges) + [value.type for value in shared])
+        body.append(create_op(InParallel.SPEC, regions=[Region([Block()])], location=op.location))
         return op
 
     @property
@@ -303,7 +306,7 @@ class Forall(
         lower, upper, steps = [mix(numbers, values) for values, numbers in self._bound_lists()]
         return list(zip(lower, upper, steps, strict=True))
 
-    def set_ranges(self, ranges: Ranges) -> None:
+    def set_ranges(self, ranges: Sequence[Sequence[Index]]) -> None:
         self.dynamic_lower_bounds, self.static_lower_bounds = _split([each[0] for each in ranges])
         self.dynamic_upper_bounds, self.static_upper_bounds = _split([each[1] for each in ranges])
         self.dynamic_steps, self.static_steps = _split([each[2] for each in ranges])
@@ -410,8 +413,8 @@ class InParallel(
     region: Region = region(sized_region(1))
 
     @classmethod
-    def build(cls, *, location: Location = UNKNOWN_LOCATION) -> InParallel:
-        return cls(regions=[new_body((), location)], location=location)
+    def build(cls, **keywords: Any) -> InParallel:
+        return cls(regions=[Region([Block()])], **keywords)
 
     def verify(self) -> None:
         loop = self.parent_op

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.declare import PURE, RETURN_LIKE, TERMINATOR, Op, has_parent, implicit_terminator, operand
+from brogue.declare import (
+    PURE,
+    RETURN_LIKE,
+    TERMINATOR,
+    Op,
+    Operand,
+    VariadicOperand,
+    has_parent,
+    implicit_terminator,
+    operand,
+)
 from brogue.interfaces.regions import RegionTerminatorLike
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Block, Operation, Region, Value, position_of
-from brogue.ir.locations import Location
+from brogue.ir.building import create_op
+from brogue.ir.core import Block, Operation, Region, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType
 
@@ -29,7 +39,7 @@ class Yield(
 ):
     """Hands values to the op around it."""
 
-    values: Sequence[Value[Type]] = operand(default=())
+    values: VariadicOperand[Type] = operand(default=())
 
 
 class Condition(
@@ -41,8 +51,8 @@ class Condition(
 ):
     """Hands values to the body of a `While` if a condition holds, and to its results if not."""
 
-    condition: Value[IntegerType] = operand(I1)
-    args: Sequence[Value[Type]] = operand(default=())
+    condition: Operand[IntegerType] = operand(I1)
+    args: VariadicOperand[Type] = operand(default=())
 
     def forwarded_indices(self, target: Region | None) -> range:
         return range(1, len(self.operands))
@@ -54,14 +64,12 @@ class Condition(
         return [loop.regions[1] if constants[0].value else None]
 
 
-def new_body(argument_types: Sequence[Type], location: Location, terminator: Operation | None = None) -> Region:
-    """A region of one block."""
-    block = Block()
-    for type in argument_types:
-        block.add_argument(type, location)
-    if terminator is not None:
-        block.append(terminator)
-    return Region([block])
+def new_body(op: Operation, index: int, argument_types: Sequence[Type] = (), end: type[Op] | None = None) -> Block:
+    """Give a region of a new op its block, which ends in an op of the class `end`, if that is given."""
+    block = op.regions[index].add_block(argument_types)
+    if end is not None:
+        block.append(create_op(end.SPEC, location=op.location))
+    return block
 
 
 def require_terminator(op: Operation, region: Region, kind: type[Operation], message: str) -> None:

@@ -12,6 +12,7 @@ from brogue.declare import (
     SAME_OPERANDS_AND_RESULT_TYPE,
     SAME_TYPE_OPERANDS,
     Constraint,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
@@ -140,9 +141,9 @@ class Select(
 ):
     """One of two values; with a vector of conditions, component by component."""
 
-    condition: Value[Type] = operand(c.BOOLS)
-    true_value: Value[Type] = operand(c.SCALAR_VECTOR_OR_POINTER)
-    false_value: Value[Type] = operand(c.SCALAR_VECTOR_OR_POINTER)
+    condition: Operand[Type] = operand(c.BOOLS)
+    true_value: Operand[Type] = operand(c.SCALAR_VECTOR_OR_POINTER)
+    false_value: Operand[Type] = operand(c.SCALAR_VECTOR_OR_POINTER)
     result: Value[Type] = result(c.SCALAR_VECTOR_OR_POINTER)
 
     def verify_signature(self) -> None:
@@ -163,8 +164,8 @@ class Select(
 class _Extended(SpirvOp, traits=(PURE,)):
     """Gives a struct of the low part and the carry, or the high part."""
 
-    operand1: Value[Type] = operand(c.INTEGERS)
-    operand2: Value[Type] = operand(c.INTEGERS)
+    operand1: Operand[Type] = operand(c.INTEGERS)
+    operand2: Operand[Type] = operand(c.INTEGERS)
     result: Value[StructType] = result(c.STRUCT)
 
     @classmethod
@@ -206,8 +207,8 @@ class Dot(
 ):
     """The dot product of two vectors of floats."""
 
-    vector1: Value[VectorType] = operand(c.vector(c.ANY_FLOAT, fixed=True))
-    vector2: Value[VectorType] = operand(c.vector(c.ANY_FLOAT, fixed=True))
+    vector1: Operand[VectorType] = operand(c.vector(c.ANY_FLOAT, fixed=True))
+    vector2: Operand[VectorType] = operand(c.vector(c.ANY_FLOAT, fixed=True))
     result: Value[Type] = result(c.ANY_FLOAT)
 
     def needs(self) -> Needs:
@@ -217,8 +218,8 @@ class Dot(
 class _IntegerDot(SpirvOp, traits=(all_types_match("vector1", "vector2"), PURE)):
     """A dot product of vectors, or of integers that have bytes packed in them."""
 
-    vector1: Value[Type] = operand(c.INTEGERS)
-    vector2: Value[Type] = operand(c.INTEGERS)
+    vector1: Operand[Type] = operand(c.INTEGERS)
+    vector2: Operand[Type] = operand(c.INTEGERS)
     result: Value[Type] = result(c.INTEGER)
 
     def verify_signature(self) -> None:

@@ -7,9 +7,11 @@ from functools import partial
 
 from brogue.declare import (
     PURE,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     all_element_types_match,
     all_types_match,
     operand,
@@ -62,7 +64,7 @@ class CompositeConstruct(
 ):
     """A composite of these members. A vector may also be made of shorter ones."""
 
-    constituents: Sequence[Value[Type]] = operand(c.ANY, variadic=True)
+    constituents: VariadicOperand[Type] = operand(c.ANY, variadic=True)
     result: Value[Type] = result(c.COMPOSITE)
 
     def _expect(self, wanted: Type, given: Type) -> None:
@@ -98,7 +100,7 @@ class CompositeConstruct(
 class CompositeExtract(SpirvOp, name="spirv.CompositeExtract", traits=(PURE, c.USABLE_IN_SPEC_CONSTANT_OP)):
     """The member that a path of indices leads to."""
 
-    composite: Value[Type] = operand(c.COMPOSITE)
+    composite: Operand[Type] = operand(c.COMPOSITE)
     indices: Sequence[int] = prop(c.I32_ARRAY_ATTR)
     result: Value[Type] = result(c.ANY, name="component")
 
@@ -133,8 +135,8 @@ class CompositeExtract(SpirvOp, name="spirv.CompositeExtract", traits=(PURE, c.U
 class CompositeInsert(SpirvOp, name="spirv.CompositeInsert", traits=(PURE, c.USABLE_IN_SPEC_CONSTANT_OP)):
     """A composite with one member replaced."""
 
-    object: Value[Type] = operand(c.ANY)
-    composite: Value[Type] = operand(c.COMPOSITE)
+    object: Operand[Type] = operand(c.ANY)
+    composite: Operand[Type] = operand(c.COMPOSITE)
     indices: Sequence[int] = prop(c.I32_ARRAY_ATTR)
     result: Value[Type] = result(c.COMPOSITE)
 
@@ -180,8 +182,8 @@ class VectorShuffle(
 ):
     """Components picked from two vectors; -1 leaves one undefined."""
 
-    vector1: Value[VectorType] = operand(c.VECTOR)
-    vector2: Value[VectorType] = operand(c.VECTOR)
+    vector1: Operand[VectorType] = operand(c.VECTOR)
+    vector2: Operand[VectorType] = operand(c.VECTOR)
     components: Sequence[int] = prop(c.I32_ARRAY_ATTR)
     result: Value[VectorType] = result(c.VECTOR)
 

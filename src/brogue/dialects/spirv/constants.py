@@ -16,6 +16,7 @@ from brogue.declare import (
     TERMINATOR,
     TYPE_ATTR,
     TYPED_ATTR,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
@@ -321,7 +322,7 @@ class Yield(
     """Gives the result of a `SpecConstantOperation`."""
 
     IS_REGULAR = False
-    value: Value[Type] = operand(name="operand")
+    value: Operand[Type] = operand(name="operand")
 
 
 class SpecConstantOperation(

@@ -10,9 +10,11 @@ from brogue.declare import (
     PURE,
     RETURN_LIKE,
     TERMINATOR,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     has_parent,
     operand,
     prop,
@@ -43,7 +45,7 @@ class Branch(
     """Goes to a block."""
 
     target: Block = successor()
-    target_operands: Sequence[Value[Type]] = operand(c.ANY, default=(), name="targetOperands")
+    target_operands: VariadicOperand[Type] = operand(c.ANY, default=(), name="targetOperands")
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.operands
@@ -55,11 +57,11 @@ class Branch(
 class BranchConditional(_Branch, name="spirv.BranchConditional"):
     """Goes to one of two blocks."""
 
-    condition: Value[Type] = operand(c.BOOL)
+    condition: Operand[Type] = operand(c.BOOL)
     true_target: Block = successor(name="trueTarget")
     false_target: Block = successor(name="falseTarget")
-    true_operands: Sequence[Value[Type]] = operand(c.ANY, default=(), name="trueTargetOperands")
-    false_operands: Sequence[Value[Type]] = operand(c.ANY, default=(), name="falseTargetOperands")
+    true_operands: VariadicOperand[Type] = operand(c.ANY, default=(), name="trueTargetOperands")
+    false_operands: VariadicOperand[Type] = operand(c.ANY, default=(), name="falseTargetOperands")
     branch_weights: Sequence[int] | None = prop(c.I32_ARRAY_ATTR, default=None)
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
@@ -110,9 +112,9 @@ _LITERALS = ELEMENTS_ATTR.replace(
 class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
     """Goes to the target whose literal equals the selector, or else to the default."""
 
-    selector: Value[Type] = operand(c.INTEGER)
+    selector: Operand[Type] = operand(c.INTEGER)
     default_target: Block = successor(name="defaultTarget")
-    default_operands: Sequence[Value[Type]] = operand(default=(), name="defaultOperands")
+    default_operands: VariadicOperand[Type] = operand(default=(), name="defaultOperands")
     literals: DenseElementsAttr | None = prop(_LITERALS, default=None)
     targets: Sequence[Block] = successor(default=())
     target_operands: Sequence[Sequence[Value[Type]]] = operand(
@@ -177,7 +179,7 @@ class Merge(
     """Ends a selection or a loop, with its results."""
 
     IS_REGULAR = False
-    operands_: Sequence[Value[Type]] = operand(default=())
+    operands_: VariadicOperand[Type] = operand(default=())
 
 
 class _Structured(SpirvOp, traits=(c.IN_FUNCTION,)):

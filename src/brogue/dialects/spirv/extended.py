@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.declare import (
     PURE,
     SAME_OPERANDS_AND_RESULT_TYPE,
     Constraint,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
     Trait,
+    VariadicOperand,
     all_types_match,
     operand,
     result,
@@ -156,8 +157,8 @@ class GLLdexp(
 ):
     """`x` times two to the power `exp`."""
 
-    x: Value[Type] = operand(c.FLOATS)
-    exp: Value[Type] = operand(c.INTEGERS)
+    x: Operand[Type] = operand(c.FLOATS)
+    exp: Operand[Type] = operand(c.INTEGERS)
     result: Value[Type] = result(c.FLOATS, name="y")
 
     def verify_signature(self) -> None:
@@ -174,6 +175,6 @@ class CLPrintf(
 ):
     """C's `printf`."""
 
-    format: Value[Type] = operand(c.POINTER)
-    arguments: Sequence[Value[Type]] = operand(c.ANY, default=())
+    format: Operand[Type] = operand(c.POINTER)
+    arguments: VariadicOperand[Type] = operand(c.ANY, default=())
     result: Value[Type] = result(c.INTEGER)

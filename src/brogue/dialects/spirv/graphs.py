@@ -15,6 +15,7 @@ from brogue.declare import (
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     operand,
     predicate_trait,
     prop,
@@ -87,7 +88,7 @@ class ARMGraphOutputs(
 ):
     """Gives the results of a graph."""
 
-    value: Sequence[Value[TensorArmType]] = operand(c.TENSOR, variadic=True)
+    value: VariadicOperand[TensorArmType] = operand(c.TENSOR, variadic=True)
 
 
 class ARMGraphEntryPoint(_GraphOp, name="spirv.ARM.GraphEntryPoint", traits=(c.IN_MODULE,)):

@@ -7,6 +7,7 @@ from typing import Any, Final
 from brogue.declare import (
     PURE,
     Constraint,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
@@ -24,7 +25,6 @@ from brogue.dialects.spirv.constants import Constant, ReferenceOf, integer_const
 from brogue.dialects.spirv.enums import GroupOperationAttr, ScopeAttr, StorageClassAttr, parse_quoted
 from brogue.dialects.spirv.needs import capability
 from brogue.dialects.spirv.types import PointerType
-from brogue.ir.core import Value
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType
 
@@ -166,7 +166,7 @@ def _component(type: Type) -> Type:
 
 
 class _BlockAccess(SpirvOp):
-    ptr: Value[PointerType] = operand(c.POINTER)
+    ptr: Operand[PointerType] = operand(c.POINTER)
 
     def verify_signature(self) -> None:
         if _component([*self.operand_types, *self.result_types][1]) is not self.ptr.type.pointee:
@@ -184,7 +184,7 @@ family(
 class INTELSubgroupBlockWrite(_BlockAccess, name="spirv.INTEL.SubgroupBlockWrite"):
     """Stores each invocation's value in one block of memory."""
 
-    value: Value[Type] = operand(c.ANY)
+    value: Operand[Type] = operand(c.ANY)
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:

@@ -11,6 +11,7 @@ from brogue.declare import (
     PURE,
     SYMBOL_NAME_ATTR,
     TERMINATOR,
+    Operand,
     TermParser,
     TermPrinter,
     has_parent,
@@ -141,7 +142,7 @@ class InitialValue(
     """Ends an `Initializer`."""
 
     IS_REGULAR = False
-    value: Value[Type] = operand(c.ANY)
+    value: Operand[Type] = operand(c.ANY)
 
 
 class FunctionOf(

@@ -12,9 +12,12 @@ from brogue.declare import (
     PURE,
     STRING_ATTR,
     TYPE_ATTR,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
+    VariadicOperand,
     operand,
     prop,
     result,
@@ -138,7 +141,7 @@ class Variable(SpirvOp, name="spirv.Variable"):
     """A variable of a function."""
 
     storage_class: str = prop(StorageClassAttr)
-    initializer: Value[Type] | None = operand(default=None)
+    initializer: OptionalOperand[Type] = operand(default=None)
     result: Value[PointerType] = result(c.POINTER, name="pointer")
 
     @classmethod
@@ -181,7 +184,7 @@ class Variable(SpirvOp, name="spirv.Variable"):
 
 
 class _Chain(SpirvOp, traits=(PURE,)):
-    base_ptr: Value[PointerType] = operand(c.POINTER)
+    base_ptr: Operand[PointerType] = operand(c.POINTER)
 
     def _pointer_to_member(self: Any) -> PointerType:
         base = self.base_ptr.type
@@ -222,7 +225,7 @@ class AccessChain(
 ):
     """A pointer to a member of a composite."""
 
-    indices: Sequence[Value[Type]] = operand(c.INTEGER, variadic=True)
+    indices: VariadicOperand[Type] = operand(c.INTEGER, variadic=True)
     result: Value[PointerType] = result(c.POINTER, name="component_ptr")
 
 
@@ -267,7 +270,7 @@ _ACCESS_NAMES = ("storage_class", "memory_access", "alignment", "source_memory_a
 class Load(SpirvOp, name="spirv.Load"):
     """Reads through a pointer."""
 
-    ptr: Value[PointerType] = operand(c.POINTER)
+    ptr: Operand[PointerType] = operand(c.POINTER)
     memory_access: frozenset[str] | None = prop(MemoryAccessAttr, default=None)
     alignment: int | None = prop(c.ALIGNMENT_ATTR, default=None)
     result: Value[Type] = result(c.ANY, name="value")
@@ -301,8 +304,8 @@ class Load(SpirvOp, name="spirv.Load"):
 class Store(SpirvOp, name="spirv.Store"):
     """Writes through a pointer."""
 
-    ptr: Value[PointerType] = operand(c.POINTER)
-    value: Value[Type] = operand(c.ANY)
+    ptr: Operand[PointerType] = operand(c.POINTER)
+    value: Operand[Type] = operand(c.ANY)
     memory_access: frozenset[str] | None = prop(MemoryAccessAttr, default=None)
     alignment: int | None = prop(c.ALIGNMENT_ATTR, default=None)
 
@@ -335,8 +338,8 @@ class Store(SpirvOp, name="spirv.Store"):
 class CopyMemory(SpirvOp, name="spirv.CopyMemory"):
     """Copies what one pointer points to through another."""
 
-    target: Value[PointerType] = operand(c.POINTER)
-    source: Value[PointerType] = operand(c.POINTER)
+    target: Operand[PointerType] = operand(c.POINTER)
+    source: Operand[PointerType] = operand(c.POINTER)
     memory_access: frozenset[str] | None = prop(MemoryAccessAttr, default=None)
     alignment: int | None = prop(c.ALIGNMENT_ATTR, default=None)
     source_memory_access: frozenset[str] | None = prop(MemoryAccessAttr, default=None)

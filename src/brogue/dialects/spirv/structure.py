@@ -19,10 +19,12 @@ from brogue.declare import (
     STRING_ATTR,
     SYMBOL_TABLE,
     TERMINATOR,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
     Trait,
+    VariadicOperand,
     operand,
     prop,
     region,
@@ -122,7 +124,7 @@ class FunctionCall(
 
     IS_REGULAR = False
     callee: str = prop(FLAT_SYMBOL_REF_ATTR)
-    arguments: Sequence[Value[Type]] = operand(c.ANY, default=())
+    arguments: VariadicOperand[Type] = operand(c.ANY, default=())
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None)
     return_value: Value[Type] | None = result(c.ANY, optional=True)
@@ -166,7 +168,7 @@ class Return(_Return, name="spirv.Return", syntax="attr-dict"):
 class ReturnValue(_Return, name="spirv.ReturnValue", syntax="$value attr-dict `:` type($value)"):
     """Leaves a function with its result."""
 
-    value: Value[Type] = operand(c.ANY)
+    value: Operand[Type] = operand(c.ANY)
 
     def verify(self) -> None:
         function = c.enclosing_function(self)

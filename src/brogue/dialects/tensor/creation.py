@@ -16,9 +16,11 @@ from brogue.declare import (
     TERMINATOR,
     UNIT_ATTR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    VariadicOperand,
     has_parent,
     implicit_terminator,
     operand,
@@ -39,7 +41,7 @@ from brogue.ir.types import DYNAMIC, INDEX, IndexType, RankedTensorType
 class Empty(Op, name="tensor.empty", traits=(PURE,), syntax="`(` $dynamic_sizes `)` attr-dict `:` type($result)"):
     """A tensor that has a shape, but no particular elements."""
 
-    dynamic_sizes: Sequence[Value[IndexType]] = operand(INDEX, name="dynamicSizes", default=())
+    dynamic_sizes: VariadicOperand[IndexType] = operand(INDEX, name="dynamicSizes", default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
 
     def verify_signature(self) -> None:
@@ -58,7 +60,7 @@ class FromElements(
 ):
     """A tensor of the given elements, in row-major order."""
 
-    elements: Sequence[Value[Any]] = operand(default=())
+    elements: VariadicOperand[Any] = operand(default=())
     result: Value[RankedTensorType] = result(static_tensor_of())
 
     def result_names(self) -> str:
@@ -103,8 +105,8 @@ class Splat(
 ):
     """A tensor with one value in every place."""
 
-    input: Value[Any] = operand()
-    dynamic_sizes: Sequence[Value[IndexType]] = operand(INDEX, name="dynamicSizes", default=())
+    input: Operand[Any] = operand()
+    dynamic_sizes: VariadicOperand[IndexType] = operand(INDEX, name="dynamicSizes", default=())
     aggregate: Value[RankedTensorType] = result(RankedTensorType)
 
     def result_names(self) -> str:
@@ -122,7 +124,7 @@ class Yield(
 ):
     """Gives one element of the tensor that its parent makes."""
 
-    value: Value[Any] = operand()
+    value: Operand[Any] = operand()
 
 
 def yielded(body: Region) -> Value[Any]:
@@ -137,7 +139,7 @@ class Generate(
 ):
     """A tensor whose body computes each element from its indices."""
 
-    dynamic_extents: Sequence[Value[IndexType]] = operand(INDEX, name="dynamicExtents", default=())
+    dynamic_extents: VariadicOperand[IndexType] = operand(INDEX, name="dynamicExtents", default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
     body: Region = region(sized_region(1))
 
@@ -170,9 +172,9 @@ class Pad(
 ):
     """A tensor with a border around `source`; the body computes each element of the border from its indices."""
 
-    source: Value[RankedTensorType] = operand(RankedTensorType)
-    low: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    high: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    source: Operand[RankedTensorType] = operand(RankedTensorType)
+    low: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    high: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_low: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     static_high: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     nofold: bool = prop(UNIT_ATTR, default=False)
@@ -223,7 +225,7 @@ class Concat(
     """Joins tensors along one dimension."""
 
     dim: int = prop(I64_ATTR)
-    inputs: Sequence[Value[RankedTensorType]] = operand(RankedTensorType, default=())
+    inputs: VariadicOperand[RankedTensorType] = operand(RankedTensorType, default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
 
     def result_names(self) -> str:

@@ -13,6 +13,8 @@ from brogue.declare import (
     SIGNLESS_INTEGER_OR_INDEX,
     UNIT_ATTR,
     Op,
+    Operand,
+    VariadicOperand,
     operand,
     prop,
     ranked_tensor_of,
@@ -35,8 +37,8 @@ class Extract(
 ):
     """One element of a tensor."""
 
-    tensor: Value[RankedTensorType] = operand(RankedTensorType)
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    tensor: Operand[RankedTensorType] = operand(RankedTensorType)
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[Any] = result()
 
     def result_names(self) -> str:
@@ -60,9 +62,9 @@ class Insert(
 ):
     """A copy of a tensor with one element replaced."""
 
-    scalar: Value[Any] = operand()
-    dest: Value[RankedTensorType] = operand(RankedTensorType)
-    indices: Sequence[Value[IndexType]] = operand(INDEX, default=())
+    scalar: Operand[Any] = operand()
+    dest: Operand[RankedTensorType] = operand(RankedTensorType)
+    indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
 
     def result_names(self) -> str:
@@ -113,8 +115,8 @@ class Gather(
 ):
     """The parts of a tensor at many sets of coordinates."""
 
-    source: Value[RankedTensorType] = operand(RankedTensorType)
-    indices: Value[RankedTensorType] = operand(_COORDINATES)
+    source: Operand[RankedTensorType] = operand(RankedTensorType)
+    indices: Operand[RankedTensorType] = operand(_COORDINATES)
     gather_dims: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     unique: bool = prop(UNIT_ATTR, default=False)
     result: Value[RankedTensorType] = result(RankedTensorType)
@@ -136,9 +138,9 @@ class Scatter(
 ):
     """A copy of a tensor with the parts at many sets of coordinates replaced."""
 
-    source: Value[RankedTensorType] = operand(RankedTensorType)
-    dest: Value[RankedTensorType] = operand(RankedTensorType)
-    indices: Value[RankedTensorType] = operand(_COORDINATES)
+    source: Operand[RankedTensorType] = operand(RankedTensorType)
+    dest: Operand[RankedTensorType] = operand(RankedTensorType)
+    indices: Operand[RankedTensorType] = operand(_COORDINATES)
     scatter_dims: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     unique: bool = prop(UNIT_ATTR, default=False)
     result: Value[RankedTensorType] = result(RankedTensorType)

@@ -14,6 +14,8 @@ from brogue.declare import (
     SIGNLESS_INTEGER_OR_INDEX,
     Constraint,
     Op,
+    Operand,
+    VariadicOperand,
     array_attr,
     of_rank,
     operand,
@@ -52,8 +54,8 @@ _CAST_SYNTAX = "$source attr-dict `:` type($source) `to` type($dest)"
 class Dim(Op, name="tensor.dim", traits=(NO_MEMORY_EFFECT,), syntax="attr-dict $source `,` $index `:` type($source)"):
     """The size of one dimension."""
 
-    source: Value[TensorType] = operand(_WITH_DIMENSIONS)
-    index: Value[IndexType] = operand(INDEX)
+    source: Operand[TensorType] = operand(_WITH_DIMENSIONS)
+    index: Operand[IndexType] = operand(INDEX)
     result: Value[IndexType] = result(INDEX)
 
     def result_names(self) -> str:
@@ -67,7 +69,7 @@ class Dim(Op, name="tensor.dim", traits=(NO_MEMORY_EFFECT,), syntax="attr-dict $
 class Rank(Op, name="tensor.rank", traits=(PURE,), syntax="$tensor attr-dict `:` type($tensor)"):
     """The number of dimensions."""
 
-    tensor: Value[TensorType] = operand(TensorType)
+    tensor: Operand[TensorType] = operand(TensorType)
     result: Value[IndexType] = result(INDEX)
 
     def result_names(self) -> str:
@@ -77,7 +79,7 @@ class Rank(Op, name="tensor.rank", traits=(PURE,), syntax="$tensor attr-dict `:`
 class Cast(Op, CastLike, name="tensor.cast", traits=(PURE,), syntax=_CAST_SYNTAX):
     """The same tensor, under a type that says more or less about its shape."""
 
-    source: Value[TensorType] = operand(TensorType)
+    source: Operand[TensorType] = operand(TensorType)
     dest: Value[TensorType] = result(TensorType)
 
     def result_names(self) -> str:
@@ -92,7 +94,7 @@ class Cast(Op, CastLike, name="tensor.cast", traits=(PURE,), syntax=_CAST_SYNTAX
 class Bitcast(Op, CastLike, name="tensor.bitcast", traits=(PURE,), syntax=_CAST_SYNTAX):
     """The same bits, read as elements of another type of the same width."""
 
-    source: Value[TensorType] = operand(_OF_NUMBERS)
+    source: Operand[TensorType] = operand(_OF_NUMBERS)
     dest: Value[TensorType] = result(_OF_NUMBERS)
 
     @classmethod
@@ -110,8 +112,8 @@ class Reshape(
 ):
     """The same elements, with the sizes that another tensor holds."""
 
-    source: Value[TensorType] = operand(TensorType)
-    shape: Value[RankedTensorType] = operand(
+    source: Operand[TensorType] = operand(TensorType)
+    shape: Operand[RankedTensorType] = operand(
         of_rank(ranked_tensor_of(SIGNLESS_INTEGER_OR_INDEX), 1, summary="1D tensor of signless integer or index values")
     )
     result: Value[TensorType] = result(TensorType)
@@ -129,7 +131,7 @@ class Reshape(
 
 
 class _Regroup(Op, traits=(PURE,)):
-    src: Value[RankedTensorType] = operand(TensorType)
+    src: Operand[RankedTensorType] = operand(TensorType)
     reassociation: Reassociation = prop(array_attr(I64_ARRAY_ATTR, "Array of 64-bit integer array attributes"))
     result: Value[RankedTensorType] = result(TensorType)
 
@@ -176,7 +178,7 @@ class ExpandShape(
 ):
     """The same elements, with each dimension split into a group."""
 
-    output_shape: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    output_shape: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_output_shape: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
 
     def result_names(self) -> str:

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.declare import DENSE_I64_ARRAY_ATTR, PURE, Op, operand, prop, result, types_match_with
+from brogue.declare import (
+    DENSE_I64_ARRAY_ATTR,
+    PURE,
+    Op,
+    Operand,
+    VariadicOperand,
+    operand,
+    prop,
+    result,
+    types_match_with,
+)
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.loops import ParallelCombiningLike
 from brogue.interfaces.views import SliceLike, reduction_mismatch
@@ -18,19 +28,19 @@ _LISTS = (
 
 
 class _Source(Op):
-    source: Value[RankedTensorType] = operand(RankedTensorType)
+    source: Operand[RankedTensorType] = operand(RankedTensorType)
 
 
 class _SourceAndDest(_Source):
-    dest: Value[RankedTensorType] = operand(RankedTensorType)
+    dest: Operand[RankedTensorType] = operand(RankedTensorType)
 
 
 class SliceOp(Op, SliceLike):
     """The three lists. They follow the operands of the base class that is named after this one."""
 
-    offsets: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    sizes: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    strides: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    offsets: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    sizes: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    strides: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_offsets: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     static_sizes: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     static_strides: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)

@@ -10,7 +10,9 @@ from brogue.declare import (
     PURE,
     Constraint,
     Op,
+    Operand,
     Trait,
+    VariadicOperand,
     all_element_types_match,
     all_types_match,
     fixed_vector_of,
@@ -65,8 +67,8 @@ class Extract(
 ):
     """The element or inner vector at a position."""
 
-    source: Value[VectorType] = operand(VECTOR)
-    dynamic_position: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    source: Operand[VectorType] = operand(VECTOR)
+    dynamic_position: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[Type] = result()
 
@@ -102,9 +104,9 @@ class Insert(
 ):
     """A vector with the element or inner vector at a position replaced."""
 
-    value_to_store: Value[Type] = operand(name="valueToStore")
-    dest: Value[VectorType] = operand(VECTOR)
-    dynamic_position: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    value_to_store: Operand[Type] = operand(name="valueToStore")
+    dest: Operand[VectorType] = operand(VECTOR)
+    dynamic_position: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[VectorType] = result(VECTOR)
 
@@ -147,7 +149,7 @@ class ToElements(
 ):
     """Every element of a vector, in row-major order."""
 
-    source: Value[VectorType] = operand(VECTOR)
+    source: Operand[VectorType] = operand(VECTOR)
     elements: Sequence[Value[Type]] = result(variadic=True)
 
 
@@ -159,7 +161,7 @@ class FromElements(
 ):
     """The vector of these elements, in row-major order."""
 
-    elements: Sequence[Value[Type]] = operand(variadic=True)
+    elements: VariadicOperand[Type] = operand(variadic=True)
     dest: Value[VectorType] = result(fixed_vector_of())
 
 
@@ -191,8 +193,8 @@ class ScalableInsert(
 ):
     """A scalable vector with a run of its elements replaced."""
 
-    value_to_store: Value[VectorType] = operand(_ROW, name="valueToStore")
-    dest: Value[VectorType] = operand(_SCALABLE_ROW)
+    value_to_store: Operand[VectorType] = operand(_ROW, name="valueToStore")
+    dest: Operand[VectorType] = operand(_SCALABLE_ROW)
     pos: int = prop(I64_ATTR)
     result: Value[VectorType] = result(_SCALABLE_ROW)
 
@@ -205,6 +207,6 @@ class ScalableExtract(
 ):
     """A run of the elements of a scalable vector."""
 
-    source: Value[VectorType] = operand(_SCALABLE_ROW)
+    source: Operand[VectorType] = operand(_SCALABLE_ROW)
     pos: int = prop(I64_ATTR)
     result: Value[VectorType] = result(_ROW)

@@ -9,6 +9,7 @@ from brogue.declare import (
     STRING_ATTR,
     WRITE,
     Op,
+    OptionalOperand,
     any_of,
     memory_effects,
     of_rank,
@@ -57,6 +58,6 @@ class Print(
 ):
     """Writes a value or a string to standard output."""
 
-    source: Value[Type] | None = operand(_PRINTABLE, default=None)
+    source: OptionalOperand[Type] = operand(_PRINTABLE, default=None)
     punctuation: str = prop(PunctuationAttr, default="newline")
     string_literal: str | None = prop(_LITERAL, default=None, name="stringLiteral")

@@ -13,9 +13,12 @@ from brogue.declare import (
     RETURN_LIKE,
     TERMINATOR,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
+    VariadicOperand,
     implicit_terminator,
     operand,
     prop,
@@ -68,7 +71,7 @@ class ConstantMask(
 class CreateMask(Op, name="vector.create_mask", traits=(PURE,), syntax="$operands attr-dict `:` type(results)"):
     """A mask that is set in a box at its origin, whose sizes are values."""
 
-    operands_: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    operands_: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     result: Value[VectorType] = result(MASK)
 
     def verify_signature(self) -> None:
@@ -85,7 +88,7 @@ class Yield(
 ):
     """Ends the region of a `vector.mask` with its results."""
 
-    operands_: Sequence[Value[Type]] = operand(default=())
+    operands_: VariadicOperand[Type] = operand(default=())
 
 
 class Mask(
@@ -95,8 +98,8 @@ class Mask(
 ):
     """Runs one op on the lanes that a mask sets; the others come from `passthru`."""
 
-    mask: Value[VectorType] = operand(RANKED_MASK)
-    passthru: Value[Type] | None = operand(default=None)
+    mask: Operand[VectorType] = operand(RANKED_MASK)
+    passthru: OptionalOperand[Type] = operand(default=None)
     results_: Sequence[Value[Type]] = result(variadic=True)
     body: Region = region(sized_region(1), name="maskRegion")
 

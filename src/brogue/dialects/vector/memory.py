@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from brogue.declare import (
     BOOL_ATTR,
     PURE,
@@ -11,6 +9,8 @@ from brogue.declare import (
     WRITE,
     Constraint,
     Op,
+    Operand,
+    VariadicOperand,
     any_of,
     fixed_vector_of,
     operand,
@@ -91,8 +91,8 @@ def _verify_pass_thru(op: MaskedLoad | ExpandLoad | Gather) -> None:
 class Load(Op, name="vector.load", syntax="$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"):
     """Reads a vector from the innermost dimensions of a memref."""
 
-    base: Value[MemRefType] = operand(MemRefType, effects=(READ,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    base: Operand[MemRefType] = operand(MemRefType, effects=(READ,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     nontemporal: bool = prop(BOOL_ATTR, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(VECTOR)
@@ -108,9 +108,9 @@ class Store(
 ):
     """Writes a vector to the innermost dimensions of a memref."""
 
-    value_to_store: Value[VectorType] = operand(VECTOR, name="valueToStore")
-    base: Value[MemRefType] = operand(MemRefType, effects=(WRITE,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    value_to_store: Operand[VectorType] = operand(VECTOR, name="valueToStore")
+    base: Operand[MemRefType] = operand(MemRefType, effects=(WRITE,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     nontemporal: bool = prop(BOOL_ATTR, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, default=None)
 
@@ -122,10 +122,10 @@ class Store(
 class MaskedLoad(Op, name="vector.maskedload", syntax=_MASKED_LOAD):
     """Reads the lanes that a mask sets; the others come from `pass_thru`."""
 
-    base: Value[MemRefType] = operand(MemRefType, effects=(READ,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    mask: Value[VectorType] = operand(RANKED_MASK)
-    pass_thru: Value[VectorType] = operand(RANKED_VECTOR)
+    base: Operand[MemRefType] = operand(MemRefType, effects=(READ,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    mask: Operand[VectorType] = operand(RANKED_MASK)
+    pass_thru: Operand[VectorType] = operand(RANKED_VECTOR)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
@@ -138,10 +138,10 @@ class MaskedLoad(Op, name="vector.maskedload", syntax=_MASKED_LOAD):
 class MaskedStore(Op, name="vector.maskedstore", syntax=_MASKED_STORE):
     """Writes the lanes that a mask sets."""
 
-    base: Value[MemRefType] = operand(MemRefType, effects=(WRITE,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    mask: Value[VectorType] = operand(RANKED_MASK)
-    value_to_store: Value[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
+    base: Operand[MemRefType] = operand(MemRefType, effects=(WRITE,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    mask: Operand[VectorType] = operand(RANKED_MASK)
+    value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
     alignment: int | None = prop(ALIGNMENT, default=None)
 
     def verify_signature(self) -> None:
@@ -153,10 +153,10 @@ class MaskedStore(Op, name="vector.maskedstore", syntax=_MASKED_STORE):
 class ExpandLoad(Op, name="vector.expandload", syntax=_MASKED_LOAD):
     """Reads consecutive elements into the lanes that a mask sets; the others come from `pass_thru`."""
 
-    base: Value[MemRefType] = operand(MemRefType, effects=(READ,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    mask: Value[VectorType] = operand(_FIXED_MASK)
-    pass_thru: Value[VectorType] = operand(RANKED_VECTOR)
+    base: Operand[MemRefType] = operand(MemRefType, effects=(READ,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    mask: Operand[VectorType] = operand(_FIXED_MASK)
+    pass_thru: Operand[VectorType] = operand(RANKED_VECTOR)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
@@ -169,10 +169,10 @@ class ExpandLoad(Op, name="vector.expandload", syntax=_MASKED_LOAD):
 class CompressStore(Op, name="vector.compressstore", syntax=_MASKED_STORE):
     """Writes the lanes that a mask sets to consecutive elements."""
 
-    base: Value[MemRefType] = operand(MemRefType, effects=(WRITE,))
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    mask: Value[VectorType] = operand(_FIXED_MASK)
-    value_to_store: Value[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
+    base: Operand[MemRefType] = operand(MemRefType, effects=(WRITE,))
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    mask: Operand[VectorType] = operand(_FIXED_MASK)
+    value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
     alignment: int | None = prop(ALIGNMENT, default=None)
 
     def verify_signature(self) -> None:
@@ -190,11 +190,11 @@ class Gather(
 ):
     """Reads each lane that a mask sets from its own index; the others come from `pass_thru`."""
 
-    base: Value[ShapedType] = operand(_TENSOR_OR_MEMREF, effects=(READ,))
-    offsets: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    indices: Value[VectorType] = operand(INDEX_VECTOR)
-    mask: Value[VectorType] = operand(RANKED_MASK)
-    pass_thru: Value[VectorType] = operand(RANKED_VECTOR)
+    base: Operand[ShapedType] = operand(_TENSOR_OR_MEMREF, effects=(READ,))
+    offsets: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    indices: Operand[VectorType] = operand(INDEX_VECTOR)
+    mask: Operand[VectorType] = operand(RANKED_MASK)
+    pass_thru: Operand[VectorType] = operand(RANKED_VECTOR)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
@@ -214,11 +214,11 @@ class Scatter(
 ):
     """Writes each lane that a mask sets to its own index. For a tensor, the result is the updated tensor."""
 
-    base: Value[ShapedType] = operand(_TENSOR_OR_MEMREF, effects=(WRITE,))
-    offsets: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
-    indices: Value[VectorType] = operand(INDEX_VECTOR)
-    mask: Value[VectorType] = operand(RANKED_MASK)
-    value_to_store: Value[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
+    base: Operand[ShapedType] = operand(_TENSOR_OR_MEMREF, effects=(WRITE,))
+    offsets: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
+    indices: Operand[VectorType] = operand(INDEX_VECTOR)
+    mask: Operand[VectorType] = operand(RANKED_MASK)
+    value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
     alignment: int | None = prop(ALIGNMENT, default=None)
     updated: Value[RankedTensorType] | None = result(RankedTensorType, optional=True, name="result")
 
@@ -237,7 +237,7 @@ class TypeCast(
 ):
     """A view of a memref in which inner dimensions are those of a vector element."""
 
-    memref: Value[MemRefType] = operand(static_memref_of())
+    memref: Operand[MemRefType] = operand(static_memref_of())
     result: Value[MemRefType] = result(MemRefType)
 
     def verify_signature(self) -> None:

@@ -10,9 +10,11 @@ from brogue.declare import (
     ELEMENTWISE,
     PURE,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
     Same,
     array_attr,
     operand,
@@ -45,9 +47,9 @@ _LEADING_ATTRIBUTES = ("indexing_maps", "iterator_types", "kind")
 class FMA(Op, name="vector.fma", traits=(PURE, ELEMENTWISE), syntax="$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)"):
     """`lhs * rhs + acc` in each lane, rounded once."""
 
-    lhs: Value[VectorType] = operand(_FLOATS)
-    rhs: Value[VectorType] = operand(_FLOATS)
-    acc: Value[VectorType] = operand(_FLOATS)
+    lhs: Operand[VectorType] = operand(_FLOATS)
+    rhs: Operand[VectorType] = operand(_FLOATS)
+    acc: Operand[VectorType] = operand(_FLOATS)
     result: Value[VectorType] = result(_FLOATS)
 
 
@@ -86,9 +88,9 @@ class Contract(
 ):
     """A sum of products over nested loops, such as a matrix product; a map says which loops index each operand."""
 
-    lhs: Value[VectorType] = operand(RANKED_VECTOR)
-    rhs: Value[VectorType] = operand(RANKED_VECTOR)
-    acc: Value[Type] = operand()
+    lhs: Operand[VectorType] = operand(RANKED_VECTOR)
+    rhs: Operand[VectorType] = operand(RANKED_VECTOR)
+    acc: Operand[Type] = operand()
     indexing_maps: Sequence[Attribute] = prop(ARRAY_ATTR)
     iterator_types: Sequence[str] = prop(array_attr(IteratorTypeAttr, "Iterator type should be an enum."))
     kind: str = prop(KindAttr, default="add")
@@ -197,9 +199,9 @@ class OuterProduct(
 ):
     """Each element of `lhs` times `rhs`, a 1-D vector or a scalar, combined with `acc`."""
 
-    lhs: Value[VectorType] = operand(RANKED_VECTOR)
-    rhs: Value[Type] = operand()
-    acc: Value[VectorType] | None = operand(RANKED_VECTOR, default=None)
+    lhs: Operand[VectorType] = operand(RANKED_VECTOR)
+    rhs: Operand[Type] = operand()
+    acc: OptionalOperand[VectorType] = operand(RANKED_VECTOR, default=None)
     kind: str = prop(KindAttr, default="add")
     result: Value[VectorType] = result(RANKED_VECTOR)
 

@@ -10,6 +10,8 @@ from brogue.declare import (
     I64_ATTR,
     PURE,
     Op,
+    Operand,
+    OptionalOperand,
     all_types_match,
     operand,
     prop,
@@ -47,8 +49,8 @@ class Reduction(
     """Combines the elements of a 0-D or 1-D vector, and `acc`, into a scalar."""
 
     kind: str = prop(KindAttr)
-    vector: Value[VectorType] = operand(VECTOR)
-    acc: Value[Type] | None = operand(default=None)
+    vector: Operand[VectorType] = operand(VECTOR)
+    acc: OptionalOperand[Type] = operand(default=None)
     fastmath: frozenset[str] = prop(FastMathAttr, default=frozenset())
     dest: Value[Type] = result()
 
@@ -71,8 +73,8 @@ class MultiReduction(
     """Combines elements along some dimensions, and `acc`, keeping the others. Along none, it gives `source`."""
 
     kind: str = prop(KindAttr)
-    source: Value[VectorType] = operand(RANKED_VECTOR)
-    acc: Value[Type] = operand()
+    source: Operand[VectorType] = operand(RANKED_VECTOR)
+    acc: Operand[Type] = operand()
     reduction_dims: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     dest: Value[Type] = result()
 
@@ -99,8 +101,8 @@ class Scan(
     """The running totals along one dimension, and the last of them."""
 
     kind: str = prop(KindAttr)
-    source: Value[VectorType] = operand(RANKED_VECTOR)
-    initial_value: Value[VectorType] = operand(VECTOR)
+    source: Operand[VectorType] = operand(RANKED_VECTOR)
+    initial_value: Operand[VectorType] = operand(VECTOR)
     reduction_dim: int = prop(I64_ATTR)
     inclusive: bool = prop(BOOL_ATTR)
     dest: Value[VectorType] = result(RANKED_VECTOR)

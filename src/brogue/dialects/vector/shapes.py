@@ -8,6 +8,7 @@ from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
     PURE,
     Op,
+    Operand,
     all_ranks_match,
     all_types_match,
     fixed_vector_of,
@@ -59,7 +60,7 @@ class Broadcast(
 ):
     """Repeats a scalar or a vector along new leading dimensions and along those of size one."""
 
-    source: Value[Type] = operand()
+    source: Operand[Type] = operand()
     vector: Value[VectorType] = result(VECTOR)
 
     def verify_signature(self) -> None:
@@ -71,7 +72,7 @@ class Broadcast(
 class ShapeCast(Op, name="vector.shape_cast", traits=(PURE,), syntax=_CONVERSION):
     """The same elements, in the same order, in another shape."""
 
-    source: Value[VectorType] = operand(VECTOR)
+    source: Operand[VectorType] = operand(VECTOR)
     result: Value[VectorType] = result(VECTOR)
 
     def verify_signature(self) -> None:
@@ -87,7 +88,7 @@ class ShapeCast(Op, name="vector.shape_cast", traits=(PURE,), syntax=_CONVERSION
 class BitCast(Op, name="vector.bitcast", traits=(PURE, all_ranks_match("source", "result")), syntax=_CONVERSION):
     """The bits of each innermost row, read as elements of another type."""
 
-    source: Value[VectorType] = operand(VECTOR)
+    source: Operand[VectorType] = operand(VECTOR)
     result: Value[VectorType] = result(VECTOR)
 
     def verify_signature(self) -> None:
@@ -113,7 +114,7 @@ class Transpose(
 ):
     """Reorders dimensions: the result's dimension `i` is the operand's `permutation[i]`."""
 
-    vector: Value[VectorType] = operand(VECTOR)
+    vector: Operand[VectorType] = operand(VECTOR)
     permutation: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[VectorType] = result(VECTOR)
 
@@ -140,8 +141,8 @@ class Shuffle(
 ):
     """Picks outermost rows by number from two vectors laid end to end."""
 
-    v1: Value[VectorType] = operand(fixed_vector_of())
-    v2: Value[VectorType] = operand(fixed_vector_of())
+    v1: Operand[VectorType] = operand(fixed_vector_of())
+    v2: Operand[VectorType] = operand(fixed_vector_of())
     mask: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     vector: Value[VectorType] = result(RANKED_VECTOR)
 
@@ -183,8 +184,8 @@ class Interleave(
 ):
     """Takes elements from two vectors in turn, along the innermost dimension."""
 
-    lhs: Value[VectorType] = operand(VECTOR)
-    rhs: Value[VectorType] = operand(VECTOR)
+    lhs: Operand[VectorType] = operand(VECTOR)
+    rhs: Operand[VectorType] = operand(VECTOR)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
 
@@ -209,7 +210,7 @@ class Deinterleave(
 ):
     """The even and the odd elements of the innermost dimension."""
 
-    source: Value[VectorType] = operand(RANKED_VECTOR)
+    source: Operand[VectorType] = operand(RANKED_VECTOR)
     res1: Value[VectorType] = result(RANKED_VECTOR)
     res2: Value[VectorType] = result(RANKED_VECTOR)
 

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.declare import I64_ARRAY_ATTR, PURE, Op, all_types_match, operand, prop, result
+from brogue.declare import (
+    I64_ARRAY_ATTR,
+    PURE,
+    Op,
+    Operand,
+    all_types_match,
+    operand,
+    prop,
+    result,
+)
 from brogue.dialects.vector.constraints import RANKED_VECTOR, keeps_element_type, require
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import VectorType
@@ -40,7 +49,7 @@ class ExtractStridedSlice(
 ):
     """A box of a vector. Dimensions without an offset are taken whole."""
 
-    source: Value[VectorType] = operand(RANKED_VECTOR)
+    source: Operand[VectorType] = operand(RANKED_VECTOR)
     offsets: Sequence[int] = prop(I64_ARRAY_ATTR)
     sizes: Sequence[int] = prop(I64_ARRAY_ATTR)
     strides: Sequence[int] = prop(I64_ARRAY_ATTR)
@@ -69,8 +78,8 @@ class InsertStridedSlice(
 ):
     """A vector with a box of it replaced."""
 
-    value_to_store: Value[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
-    dest: Value[VectorType] = operand(RANKED_VECTOR)
+    value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
+    dest: Operand[VectorType] = operand(RANKED_VECTOR)
     offsets: Sequence[int] = prop(I64_ARRAY_ATTR)
     strides: Sequence[int] = prop(I64_ARRAY_ATTR)
     result: Value[VectorType] = result(RANKED_VECTOR)

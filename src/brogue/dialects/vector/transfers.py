@@ -12,10 +12,13 @@ from brogue.declare import (
     WRITE,
     Effect,
     Op,
+    Operand,
     OperandName,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
+    VariadicOperand,
     array_attr,
     operand,
     prop,
@@ -203,11 +206,11 @@ class Transfer(Op, Maskable):
 class TransferRead(Transfer, name="vector.transfer_read"):
     """Reads a vector from a memref or tensor, with `padding` in the lanes that are out of bounds or masked off."""
 
-    base: Value[ShapedType] = operand(ShapedType)
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    base: Operand[ShapedType] = operand(ShapedType)
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     permutation_map: AffineMap = prop(AFFINE_MAP_ATTR)
-    padding: Value[Type] = operand()
-    mask: Value[VectorType] | None = operand(RANKED_MASK, optional=True)
+    padding: Operand[Type] = operand()
+    mask: OptionalOperand[VectorType] = operand(RANKED_MASK, optional=True)
     in_bounds: Sequence[bool] = prop(_BOOL_ARRAY)
     vector: Value[VectorType] = result(VECTOR)
 
@@ -251,11 +254,11 @@ class TransferRead(Transfer, name="vector.transfer_read"):
 class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     """Writes the lanes of a vector that are in bounds and not masked off. For a tensor, the result is its update."""
 
-    vector: Value[VectorType] = operand(VECTOR, name="valueToStore")
-    base: Value[ShapedType] = operand(ShapedType)
-    indices: Sequence[Value[IndexType]] = operand(INDEX, variadic=True)
+    vector: Operand[VectorType] = operand(VECTOR, name="valueToStore")
+    base: Operand[ShapedType] = operand(ShapedType)
+    indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     permutation_map: AffineMap = prop(AFFINE_MAP_ATTR)
-    mask: Value[VectorType] | None = operand(RANKED_MASK, optional=True)
+    mask: OptionalOperand[VectorType] = operand(RANKED_MASK, optional=True)
     in_bounds: Sequence[bool] = prop(_BOOL_ARRAY)
     updated: Value[RankedTensorType] | None = result(RankedTensorType, optional=True, name="result")
 

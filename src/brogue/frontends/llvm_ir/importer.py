@@ -8,9 +8,8 @@ from brogue.frontends.llvm_ir import bitcode
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
-from brogue.support.collector import PausedCollector
+from brogue.ir.builder import Job
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse
 from brogue.support.source import Source, decode
 
 
@@ -42,7 +41,7 @@ def _read(data: str | bytes, name: str, keep_metadata: bool) -> tuple[Module, Re
         source = Source(name, data.removeprefix("\ufeff"))
     else:
         source = Source(name, bitcode.disassemble(data, name)) if data.startswith(bitcode.MAGIC) else decode(name, data)
-    with PausedCollector(), RoomToRecurse():
+    with Job():
         parser = Parser(source)
         report = Report(parser)
         module = ModuleBuilder(parser.parse_module(), report, keep_metadata).build()

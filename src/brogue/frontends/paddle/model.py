@@ -22,8 +22,8 @@ from brogue.dialects.pd.specialize import input_name, main_function, specialize
 from brogue.frontends.paddle import native
 from brogue.frontends.paddle import progress as progress_lines
 from brogue.frontends.paddle.importer import import_model
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 
@@ -42,7 +42,7 @@ def load(
     """
     if not isinstance(threads, int) or threads < 1:
         raise Error(f"the number of threads must be a whole number from 1 up, not {threads!r}")
-    with PausedCollector():
+    with Job():
         if isinstance(model, Operation):
             verify(model)
             module, name = model.clone(), "the model"
@@ -130,7 +130,7 @@ class Model:
 
     def _compile(self, shapes: Shapes) -> _Compiled:
         title = f"compiling {self._name} for {', '.join('x'.join(map(str, shape)) for shape in shapes)}"
-        with progress_lines.stages(title, 3, self._progress) as announce, PausedCollector():
+        with progress_lines.stages(title, 3, self._progress) as announce, Job():
             announce("packing weights")
             module = self._module.clone()
             specialize(module, shapes)

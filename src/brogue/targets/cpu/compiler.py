@@ -11,13 +11,12 @@ from brogue.conversions.to_llvm.types import try_convert
 from brogue.dialects import dlti, llvm
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import StringAttr
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation, nested_ops, position_of
 from brogue.ir.types import VectorType
 from brogue.passes.registry import find_pass
 from brogue.rewrite.casts import CAST_NAME, reconcile
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse
 from brogue.targets.cpu import entries, machine, names, stored
 from brogue.targets.cpu.writes import reject_returned_stack
 from brogue.targets.llvm_ir import to_llvm_ir
@@ -25,7 +24,7 @@ from brogue.targets.llvm_ir import to_llvm_ir
 
 def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
     """An object file for this CPU, for a linker. The module is not changed."""
-    with PausedCollector(), RoomToRecurse():
+    with Job():
         copy = _without_loops(module, opt_level)
         _lower(copy)
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
@@ -54,7 +53,7 @@ def compile_entries(
 
     What the module declares under a `supplied` name is not the C library's.
     """
-    with PausedCollector(), RoomToRecurse():
+    with Job():
         copy = _without_loops(module, level)
         functions = defined_functions(copy)
         if wanted is None:

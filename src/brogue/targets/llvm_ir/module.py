@@ -9,10 +9,10 @@ from brogue.dialects.llvm.debug_info import scope_in
 from brogue.dialects.llvm.layout_specs import layout_text_at
 from brogue.dialects.llvm.module_ops import Structors, TopLevel
 from brogue.ir.attributes import SymbolRefAttr
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation, position_of
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse, nesting_message
+from brogue.support.limits import nesting_message
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
 from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
 from brogue.targets.llvm_ir.instructions import constant
@@ -31,7 +31,7 @@ def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") ->
     if not module.spec.is_symbol_table:
         raise module.error("can not be translated to an LLVMIR module")
     try:
-        with PausedCollector(), RoomToRecurse():
+        with Job():
             triple = "".join(strings_in(module, "llvm.target_triple")) or triple
             return _ModuleWriter(module, layout_text_at(module, strict=True) or data_layout, triple).text()
     except Error as error:

@@ -19,13 +19,12 @@ from brogue.ir.attributes import (
     TypeAttr,
     bool_attr,
 )
+from brogue.ir.builder import Job
 from brogue.ir.building import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.term import Attribute
 from brogue.ir.types import I32, NONE, FunctionType
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, Position
-from brogue.support.limits import RoomToRecurse
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_reader import BodyReader
 from brogue.targets.spirv.decorations import enum_from, keyword_of
@@ -44,7 +43,7 @@ _ALIASING: Final = ("Aliased", "Restrict", "AliasedPointer", "RestrictPointer", 
 def deserialize(data: bytes, name: str = "<bytes>") -> spirv.Module:
     """The verified module that a binary of either byte order holds. `name` stands in messages."""
     try:
-        with PausedCollector(), RoomToRecurse():
+        with Job():
             module = _Deserializer(read_words(bytes(data)), name).module()
             _verify(module)
     except Error as error:

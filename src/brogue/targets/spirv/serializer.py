@@ -10,12 +10,11 @@ from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.attributes import DECORATION
 from brogue.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
+from brogue.ir.builder import Job
 from brogue.ir.core import Operation, position_of
 from brogue.ir.term import Attribute
 from brogue.ir.types import I1, NONE, IntegerType
-from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
-from brogue.support.limits import RoomToRecurse
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_writer import BodyWriter
 from brogue.targets.spirv.constant_writer import ConstantWriter, scalar_instruction
@@ -36,7 +35,7 @@ def serialize_verified(module: Operation, byte_order: str = "little") -> bytes:
     found = [module] if isinstance(module, spirv.Module) else list(module.walk(spirv.Module))
     if len(found) != 1:
         raise module.error(f"expected one 'spirv.module' to serialize, but found {len(found)}", named=False)
-    with PausedCollector(), RoomToRecurse():
+    with Job():
         return to_bytes(_Serializer(found[0]).words(), byte_order)
 
 

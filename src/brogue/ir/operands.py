@@ -1,0 +1,94 @@
+"""What may stand for an operand: a value, an op with one result, or a Python number, which becomes a constant."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import index
+from typing import Any
+
+from brogue.ir.basic_types import I1, FloatType
+from brogue.ir.builder import active_builder
+from brogue.ir.context import DEFAULT_CONTEXT
+from brogue.ir.core import Operation, Value
+from brogue.ir.numbers import exact_number_attr
+from brogue.ir.shaped_types import element_type_or_self
+from brogue.ir.term import Attribute, Type, upcalls
+from brogue.support.diagnostics import Error
+
+ValueLike = Value[Any] | Operation | float
+"""An `int` counts as a `float` in annotations."""
+
+
+def is_number(given: object) -> bool:
+    """NumPy's scalars count too."""
+    return isinstance(given, (int, float)) or (hasattr(given, "__float__") and getattr(given, "ndim", -1) == 0)
+
+
+def as_value(given: ValueLike, type: Type | None = None, dialect: Any = None) -> Value[Any]:
+    """The value that `given` stands for. A number needs the `type`, and is a constant of `dialect` if that has one."""
+    if isinstance(given, Value):
+        return given
+    if isinstance(given, Operation):
+        return given.result
+    if not is_number(given):
+        raise TypeError(f"expected a value, an op or a number, but got {given!r}")
+    if type is None and isinstance(given, bool):
+        type = I1
+    if type is None:
+        raise TypeError(f"the type of {given!r} is not known here; give a constant, as `arith.constant` makes")
+    attribute = exact_number_attr(index(given) if hasattr(given, "__index__") else float(given), type)
+    builder = active_builder()
+    if builder is None:
+        return _constant(attribute, type, dialect).result
+    return builder.shared(attribute, lambda: _constant(attribute, type, dialect))
+
+
+def as_values(given: Sequence[ValueLike] | Operation) -> list[Value[Any]]:
+    """Values for each entry, of which none may be a number; or all results of an op."""
+    return list(given.results) if isinstance(given, Operation) else [as_value(each) for each in given]
+
+
+def as_values_of_one_type(given: Sequence[ValueLike], default: Type | None = None) -> list[Value[Any]]:
+    """Numbers take the type of the first entry that is not a number, or else `default`."""
+    types = [as_value(each)._type for each in given if not is_number(each)]
+    return [as_value(each, types[0] if types else default) for each in given]
+
+
+def _arithmetic_dialect() -> Any:
+    builder = active_builder()
+    return DEFAULT_CONTEXT.dialect("arith" if builder is None else builder.dialect)
+
+
+def _constant(attribute: Attribute, type: Type, preferred: Any) -> Operation:
+    for dialect in (preferred, _arithmetic_dialect()):
+        op: Operation | None = None
+        if dialect is not None and dialect.make_constant is not None:
+            op = dialect.make_constant(attribute, type)
+        if op is not None:
+            return op
+    raise Error(f"there is no constant op for a number of type '{type}'")
+
+
+def _operate(operator: str, lhs: Any, rhs: Any) -> Value[Any]:
+    given = [each for each in (lhs, rhs) if each is not None]
+    values = [as_value(each) for each in given if not is_number(each)]
+    type = values[0]._type
+    if values[-1]._type is not type:
+        raise TypeError(f"'{operator}' needs operands of one type, but got '{type}' and '{values[-1]._type}'")
+    is_float = isinstance(element_type_or_self(type), FloatType)
+    if not is_float and _is_identity(operator, lhs, rhs):
+        return values[0]
+    make = _arithmetic_dialect().operators.get((operator, "float" if is_float else "integer"))
+    if make is None:
+        raise TypeError(f"'{operator}' is not defined for '{type}'")
+    return as_value(make(*[as_value(each, type) for each in given]))
+
+
+def _is_identity(operator: str, lhs: object, rhs: object) -> bool:
+    """Sums of indices are full of these, and need no op."""
+    if isinstance(rhs, int):
+        return (rhs == 0 and operator in ("+", "-", "<<", ">>")) or (rhs == 1 and operator in ("*", "//"))
+    return isinstance(lhs, int) and ((lhs == 0 and operator == "+") or (lhs == 1 and operator == "*"))
+
+
+upcalls["operate"] = _operate
