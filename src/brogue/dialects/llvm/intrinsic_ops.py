@@ -46,7 +46,7 @@ class Observation(Marker):
     """Gives a variable's value. If that is the address of promoted memory, the value becomes unknown."""
 
     def left_behind(self) -> Operation:
-        unknown = Undef.of(self.operands[0].type).result
+        unknown = Undef.build(self.operands[0].type).result
         return create_op(self.spec, [unknown], attributes=self.properties, location=self.location)
 
 
