@@ -141,6 +141,22 @@ def test_a_scope_frees_its_buffers(use, pipeline, level):
     assert run_on_small_stack(text.replace("USE", use), pipeline, level) == [40 * at + 40 for at in range(len(BODIES))]
 
 
+@pytest.mark.parametrize("size", ["llvm.mlir.constant(65536) : i64", "llvm.add %n, %n : i64"])
+def test_an_llvm_callee_frees_its_buffers(size):
+    callee = f"""llvm.func internal @low(%n: i64) attributes {{sym_visibility = "private"}} {{
+      %size = {size}
+      %buffer = llvm.alloca %size x i32 : (i64) -> !llvm.ptr
+      llvm.store volatile %n, %buffer : i64, !llvm.ptr
+      llvm.return
+    }}"""
+    call = "llvm.call @low(%half) : (i64) -> ()\n"
+    bodies = [BODIES[0].replace("USE", call), WHILE.replace("BODY", call), BLOCKS.replace("BODY", call), call * 40]
+    text = "".join(
+        function(f"f{at}", f"%half = arith.constant 32768 : i64 {body}", 40) for at, body in enumerate(bodies)
+    )
+    assert run_on_small_stack(COMMON.replace("USE", USE) + callee + text, "inline", 2) == [0] * 4
+
+
 UNRANKED = """
 func.func private @same(%m: memref<*xi32>) -> memref<*xi32> attributes {no_inline} { return %m : memref<*xi32> }
 func.func @latest() -> index {

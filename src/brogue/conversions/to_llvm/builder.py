@@ -34,19 +34,11 @@ def _spec(name: str) -> OpSpec:
     return spec
 
 
-class Frame:
-    """The stack of a function, or of another op whose body may run on a thread of its own."""
-
-    def __init__(self, entry: Block) -> None:
-        self.entry = entry
-        self.reuses_stack = False  # whether a scope or a call has come before
-
-
 class Builder:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.entry = block  # where constants go, once each
-        self.frame = Frame(block)
+        self.frame = block  # where temporaries go: the entry of a function, or of a body that has its own thread
         self.constants: dict[tuple[str, Type], V] = {}
         self.where: object = UNKNOWN_LOCATION
         self.offset = 0
@@ -208,7 +200,7 @@ class Builder:
         one = self.make("mlir.constant", (), I64, {"value": constant_attr(1, I64)})
         slot = self.make("alloca", one._results, llvm.PTR, {"elem_type": element})
         for op in (slot, one):
-            link_op(self.frame.entry, op, self.frame.entry._first)
+            link_op(self.frame, op, self.frame._first)
         return slot._results[0]
 
     def copy_bytes(self, target: V, source: V, size: Index) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import Frame, V
+from brogue.conversions.to_llvm.builder import V
 from brogue.conversions.to_llvm.descriptors import Lowered, Unranked, from_parts, members, pack
 from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers
 from brogue.conversions.to_llvm.types import convert, parameter_types, return_type, signature, try_convert
@@ -100,7 +100,7 @@ def _add_c_interface(op: func.Func, new: llvm.Func, b: Lowering) -> None:
     is_external = new.body.is_empty
     caller = new if is_external else wrapper
     b.block = b.entry = caller.body.append(Block(caller.function_type.inputs))
-    b.constants, b.frame = {}, Frame(b.block)
+    b.constants, b.frame = {}, b.block
     if is_external:
         new.linkage = "private"
         _call_c(b, name, inputs, returned, indirect)

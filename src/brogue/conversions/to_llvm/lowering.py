@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, Final, TypeVar
 
 from brogue.analysis.dominance import reverse_post_order
-from brogue.conversions.to_llvm.builder import Builder, Frame, Index, V
+from brogue.conversions.to_llvm.builder import Builder, Index, V
 from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, Unranked, from_parts, is_split, members, pack
 from brogue.conversions.to_llvm.library import Library
 from brogue.conversions.to_llvm.types import INDEX_TYPE, convert, has_rows, try_convert
@@ -44,7 +44,6 @@ Rule = Callable[[Any, "Lowering"], Any]
 R = TypeVar("R", bound=Rule)
 _RULES: Final[dict[str, Rule]] = {}
 _CONSTANTS: Final = ("arith.constant", "index.constant")
-_STACK_REUSERS: Final = frozenset(["func.call", "func.call_indirect", "llvm.call", "llvm.intr.stacksave"])
 
 
 def lowers(*names: str) -> Callable[[R], R]:
@@ -183,7 +182,7 @@ class Lowering(Builder):
                 if isolated:
                     self.entry, self.constants = region.entry, {}
                 if isolated or (is_scope(op) and op.name not in ("scf.for", "memref.alloca_scope")):
-                    self.frame = Frame(region.entry)
+                    self.frame = region.entry
                 self.lower_blocks(ordered_blocks(region), prologue)
         if op is self.library.table:
             self.library.flush()
@@ -234,8 +233,6 @@ class Lowering(Builder):
         self.where, self.offset = op._where, op._offset
         outcome: Any = rule(op, self) if rule is not None and has_llvm_types(op) else KEEP
         link_op(self.block, op, None)
-        if name in _STACK_REUSERS:
-            self.frame.reuses_stack = True
         if outcome is KEEP:
             if op._regions:
                 self.lower_regions(op, op.has_trait("IsIsolatedFromAbove"))

@@ -22,7 +22,6 @@ from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, I1, I8, MemRefType, VectorType
 
 _MALLOC_ALIGNMENT: Final = 16
-_SMALL_BUFFER: Final = 64  # numbers; LLVM may keep these in registers
 
 
 def _layout(op: Operation, b: Lowering, dynamic: Sequence[V]) -> tuple[int, list[Index], list[Index], Index]:
@@ -84,21 +83,11 @@ def _realloc(op: memref.Realloc, b: Lowering) -> Descriptor:
     return new
 
 
-def _hidden(b: Lowering, count: Index) -> V:
-    """The count, unknown to LLVM, which would keep a buffer of known size from the function's entry to its return."""
-    slot = b.stack_slot(index_type())
-    b.do("store", [b.value(count), slot])
-    return b.emit("load", [slot], index_type(), volatile_=True)
-
-
 @lowers("memref.alloca")
 def _alloca(op: memref.Alloca, b: Lowering) -> Descriptor:
     type = op.memref.type
     offset, sizes, strides, count = _layout(op, b, op.dynamic_sizes)
     element = convert(type.element_type)
-    lanes = type.element_type.num_elements if isinstance(type.element_type, VectorType) else 1
-    if b.frame.reuses_stack and not (isinstance(count, int) and count * lanes <= _SMALL_BUFFER):
-        count = _hidden(b, count)
     slot = b.emit("alloca", [b.value(count)], pointer_type(type), elem_type=element, alignment=op.alignment)
     return Descriptor(slot, slot, offset, sizes, strides)
 
@@ -106,7 +95,6 @@ def _alloca(op: memref.Alloca, b: Lowering) -> Descriptor:
 @lowers("memref.alloca_scope")
 def _scope(op: memref.AllocaScope, b: Lowering) -> tuple[Any, ...]:
     mark = b.emit("intr.stacksave", [], PTR)
-    b.frame.reuses_stack = True
     results = tuple(b.get(value) for value in b.inline(op.body.entry))
     b.do("intr.stackrestore", [mark])
     return results

@@ -18,6 +18,7 @@ from brogue.passes.registry import find_pass
 from brogue.rewrite.casts import CAST_NAME, reconcile
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, stored
+from brogue.targets.cpu.frames import keep_buffers_out_of_frames
 from brogue.targets.cpu.writes import reject_returned_stack
 from brogue.targets.llvm_ir import to_llvm_ir
 
@@ -134,6 +135,7 @@ def _lower(module: Operation) -> None:
         reason = f"LLVM has no type for '{foreign[0]}'" if foreign else "there is no lowering for it"
         raise op.error(f"cannot be lowered to the llvm dialect: {reason}")
     _reject_scalable(module)
+    keep_buffers_out_of_frames(module)
 
 
 def _reject_scalable(module: Operation) -> None:
