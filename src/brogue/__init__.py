@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
-from brogue.analysis.verifier import verify
-from brogue.files import parse, parse_attribute, parse_type, read, to_bytecode, to_text
+from brogue.files import parse, parse_attribute, parse_type, read, to_bytecode, to_text, verify
 from brogue.ir.builder import Builder, building, building_after, building_at_start, building_before, located
 from brogue.ir.building import create
 from brogue.ir.context import Context

@@ -1,4 +1,4 @@
-"""Reading and printing whole files: the functions that `import brogue` gives."""
+"""Reading, verifying and printing whole files: the functions that `import brogue` gives."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from os import PathLike, fspath
 from typing import TypeVar
 
-from brogue.analysis.verifier import verify
+from brogue.analysis import verifier
 from brogue.bytecode.encoding import LATEST_VERSION
 from brogue.bytecode.reader import is_bytecode, read_bytecode
 from brogue.bytecode.writer import write_bytecode
@@ -14,6 +14,8 @@ from brogue.ir.builder import Job
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
+from brogue.loading import note_partly_verified, partly_verified_warning
+from brogue.support.diagnostics import emit
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.lexer import END
 from brogue.text.options import PrintOptions
@@ -24,12 +26,27 @@ from brogue.text.term_parser import TermParser
 T = TypeVar("T")
 
 
+def verify(op: Operation, context: Context | None = None, *, strict: bool = False) -> None:
+    """Raise an Error if `op` or anything inside it is invalid. `context` judges attributes of other dialects.
+
+    Ops that a loaded dialect lets brogue check only in part get a warning, or with `strict` an error.
+    """
+    verifier.verify(op, context)
+    if names := note_partly_verified(op, context, strict):
+        emit("warning", partly_verified_warning(names, "brogue.partly_verified"))
+
+
 def parse(
-    text: str | bytes, context: Context | None = None, *, name: str = "<string>", check: bool = True
+    text: str | bytes,
+    context: Context | None = None,
+    *,
+    name: str = "<string>",
+    check: bool = True,
+    strict: bool = False,
 ) -> Operation:
     """The module that `text` holds or implies, verified unless `check` is off. `name` stands in its locations.
 
-    Bytes are the content of a file: bytecode, or text in UTF-8.
+    Bytes are the content of a file: bytecode, or text in UTF-8. `strict` is that of `verify`.
     """
     context = context or DEFAULT_CONTEXT
     with Job():
@@ -40,7 +57,7 @@ def parse(
         else:
             module = Parser(context, decode(name, text)).parse_file()
         if check:
-            verify(module, context)
+            verify(module, context, strict=strict)
     return top_level_op(module)
 
 
@@ -64,10 +81,12 @@ def _parse_term(text: str, context: Context | None, parse_one: Callable[[TermPar
     return term
 
 
-def read(path: str | PathLike[str], context: Context | None = None, *, check: bool = True) -> Operation:
+def read(
+    path: str | PathLike[str], context: Context | None = None, *, check: bool = True, strict: bool = False
+) -> Operation:
     """Like `parse`, for a file."""
     name = fspath(path)
-    return parse(read_bytes(name), context, name=STDIN_NAME if name == "-" else name, check=check)
+    return parse(read_bytes(name), context, name=STDIN_NAME if name == "-" else name, check=check, strict=strict)
 
 
 def to_bytecode(op: Operation, *, version: int = LATEST_VERSION) -> bytes:

@@ -54,11 +54,27 @@ def load_upstream(include_dir: Path, context: Context | None = None) -> None:
 
 
 def partly_verified(op: Operation, context: Context | None = None) -> list[tuple[Operation, list[str]]]:
-    """Each op in a verified tree that has a check which brogue could not run, with the reasons."""
-    context = context or DEFAULT_CONTEXT
-    if not any(getattr(finder, "descriptions", None) for finder in context.finders):
-        return []
-    return [(each, [gap.reason for gap in gaps]) for each, gaps in _library(context).partly_verified(op)]
+    """Each op in a verified tree that has a check which brogue could not run, with the reasons.
+
+    It needs no `context`, unless several have loaded different dialects under one name.
+    """
+    library = sys.modules.get("brogue.ods.library")  # nothing can have been loaded without it
+    found = [] if library is None else library.find_partly_verified(op, context)
+    return [(each, [gap.reason for gap in gaps]) for each, gaps in found]
+
+
+def note_partly_verified(op: Operation, context: Context | None, strict: bool) -> list[str]:
+    """The names of the ops that `partly_verified` lists. If `strict`, the first such op is an error."""
+    found = partly_verified(op, context)
+    if strict and found:
+        first, reasons = found[0]
+        raise first.error(f"was only partly verified: {'; '.join(reasons)}")
+    return list(dict.fromkeys(each.name for each, _ in found))
+
+
+def partly_verified_warning(names: Sequence[str], explainer: str) -> str:
+    listed = ", ".join(f"'{name}'" for name in names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    return f"some ops were only partly verified: {listed}; '{explainer}' says why"
 
 
 def loaded_rules(context: Context | None = None, *, only: Sequence[str] = ()) -> RuleSet:

@@ -54,7 +54,8 @@ def test_skeletons_close_no_gap_until_their_marks_are_removed(tblgen, tmp_path):
     assert tblgen(DIALECT, "--report", "--load", hooks) == tblgen(DIALECT, "--report")
     hooks.write_text("".join(line for line in hooks.read_text().splitlines(True) if line.strip() != "@todo"))
     report = tblgen(DIALECT, "--report", "--load", hooks)
-    assert {line.partition(":")[0] for line in report.splitlines() if line.startswith(" ")} == {"  checked"}
+    left = [line for line in report.splitlines() if line.startswith(" ") and not line.startswith("  checked")]
+    assert [line.split()[-1] for line in left] == ["[InlineAware]"]  # a base class, for which there is no skeleton
     assert "  checked: hook 'verify'" in section(report, "op g.odd name")
 
 

@@ -1,5 +1,7 @@
-// The passes know these ops only by the traits in their .td file.
-// RUN: brogue opt --load %S/../../examples/toy/toy.td %s --inline --cse --sccp --symbol-dce | filecheck %s
+// The passes know these ops only by the traits in their .td file, and a hook that allows inlining.
+// RUN: brogue opt --load %S/../../examples/toy/toy.td %s --inline | filecheck %s --check-prefix=KEPT
+// KEPT: toy.call @flip(%arg0)
+// RUN: brogue opt --load %S/../../examples/toy/toy.td --load %S/loaded_dialect_hooks.py %s --inline --cse --sccp --symbol-dce | filecheck %s
 
 // CHECK-NOT: @flip
 toy.func @flip : (tensor<2x2xf64>) -> tensor<2x2xf64> attributes {sym_visibility = "private"} {

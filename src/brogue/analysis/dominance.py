@@ -12,7 +12,8 @@ def is_graph_region(region: Region) -> bool:
     op = region._parent
     if op is None or region._count > 1:
         return False
-    return not op._spec.registered or "HasOnlyGraphRegion" in op._spec.trait_by_name
+    traits = op._spec.trait_by_name
+    return not op._spec.registered or "HasOnlyGraphRegion" in traits or "HasUnknownRegionKind" in traits
 
 
 def reverse_post_order(region: Region) -> list[Block]:

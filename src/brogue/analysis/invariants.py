@@ -139,9 +139,11 @@ def _check_counts(op: Operation) -> None:
         raise op_error(op, f"requires {needed} successor{'' if needed == 1 else 's'} but found {found}")
     _check_count(op, spec.operands, len(op._uses), "operand", "a single operand")
     if spec.operand_segments >= 0:
-        _check_segments(op, OPERAND_SEGMENTS, op._properties[spec.operand_segments], "operand", len(op._uses))
+        sizes = op._properties[spec.operand_segments]
+        _check_segments(op, OPERAND_SEGMENTS, sizes, "operand", len(op._uses), len(spec.operands))
     if spec.result_segments >= 0:
-        _check_segments(op, RESULT_SEGMENTS, op._properties[spec.result_segments], "result", len(op._results))
+        sizes = op._properties[spec.result_segments]
+        _check_segments(op, RESULT_SEGMENTS, sizes, "result", len(op._results), len(spec.results))
 
 
 def _check_count(op: Operation, fields: list[Field], found: int, noun: str, one: str) -> None:
@@ -155,9 +157,16 @@ def _check_count(op: Operation, fields: list[Field], found: int, noun: str, one:
     raise op_error(op, message if needed < 2 else f"expected {needed} {noun}s{tail}")
 
 
-def _check_segments(op: Operation, name: str, sizes: Attribute | None, noun: str, count: int) -> None:
+def segment_count_fault(name: str, wanted: int, found: int) -> str:
+    noun = name.removesuffix("SegmentSizes")
+    return f"'{name}' attribute for specifying {noun} segments must have {wanted} elements, but got {found}"
+
+
+def _check_segments(op: Operation, name: str, sizes: Attribute | None, noun: str, count: int, fields: int = -1) -> None:
     if not isinstance(sizes, DenseArrayAttr):
         raise op_error(op, f"requires dense i32 array attribute '{name}'")
+    if fields >= 0 and len(sizes.values) != fields:
+        raise op_error(op, segment_count_fault(name, fields, len(sizes.values)))
     if any(size < 0 for size in sizes.values):
         raise op_error(op, f"'{name}' attribute cannot have negative elements")
     total = sum(sizes.values)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from brogue.ir.attributes import StringAttr, SymbolRefAttr
+from brogue.ir.attributes import OpaqueAttr, StringAttr, SymbolRefAttr
 from brogue.ir.core import Operation, attribute_of, parent_of, position_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Term
+from brogue.ir.types import OpaqueType
 
 
 def symbol_name(op: Operation) -> str | None:
@@ -111,17 +112,25 @@ def ops_in_scope(table: Operation) -> list[Operation]:
     return found
 
 
-def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[SymbolRefAttr]:
-    """The references in an op's properties and attributes, however deep.
+def _is_kept_as_text(term: Term) -> bool:
+    return isinstance(term, (OpaqueAttr, OpaqueType)) or bool(getattr(term, "is_verbatim", False))
+
+
+def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[Term]:
+    """The references in an op's properties, attributes and the types that it brings in, however deep. A type or an
+    attribute that is kept as text counts as one if it has an `@`.
 
     `barren` holds terms that are known to have none, and gains more: debug information is a large graph, which many
     ops share.
     """
     barren = set() if barren is None else barren
-    found: list[SymbolRefAttr] = []
+    found: list[Term] = []
     pending: list[Term] = [term for term in op._properties if term is not None and term not in barren]
     if op._attributes not in barren:
         pending.insert(0, op._attributes)
+    pending += [result._type for result in op._results if result._type not in barren]
+    for region in op._regions:
+        pending += [value._type for block in region.blocks for value in block._arguments if value._type not in barren]
     opened: dict[Term, tuple[Term, ...]] = {}
     closed: set[Term] = set()
     while pending:
@@ -130,6 +139,8 @@ def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[Sy
             found.append(term)
         elif term in barren or term in closed:
             continue
+        elif _is_kept_as_text(term) and "@" in str(term):
+            found.append(term)
         elif term not in opened:
             opened[term] = term.children()
             pending.append(term)

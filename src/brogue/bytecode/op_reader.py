@@ -17,6 +17,7 @@ from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
+from brogue.ir.traits import CUSTOM_ENCODING
 from brogue.support.diagnostics import Error, Position
 from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source
@@ -62,6 +63,7 @@ class OpName:
 class OpReader(BuiltinReader):
     def __init__(self, data: bytes, context: Context) -> None:
         super().__init__(data, context)
+        self.is_from_brogue = False
         self.op_names: list[OpName] = []
         self.property_spans: list[tuple[int, int]] = []
         self._values: list[Value[Any] | None] = []  # of the regions around, up to an isolated one
@@ -183,6 +185,10 @@ class OpReader(BuiltinReader):
         self.enter(start, stop)
         if not name.was_registered:
             properties = convert_properties(spec, self.attribute())
+        elif CUSTOM_ENCODING in spec.traits and not self.is_from_brogue:
+            raise Error(f"the properties of '{spec.name}' are encoded by C++ that brogue does not have").note(
+                "have the file written as text or as bytecode version 4"
+            )
         elif spec.registered:
             properties = read_properties(self, spec, name.order)
         else:

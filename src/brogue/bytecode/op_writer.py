@@ -15,7 +15,8 @@ from brogue.ir.attributes import EMPTY_DICTIONARY
 from brogue.ir.core import Block, Operation, Region, Value, location_of, nested_ops, op_error
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
-from brogue.support.diagnostics import Error
+from brogue.ir.traits import CUSTOM_ENCODING, PROPERTIES_AS_ATTRIBUTES
+from brogue.support.diagnostics import Error, emit
 from brogue.support.limits import is_too_deep, nesting_message
 
 
@@ -26,6 +27,9 @@ class OpKind:
     def __init__(self, spec: OpSpec, index: i64, version: int) -> None:
         self.index = index
         self.order = stored_order(spec, version)
+        # MLIR takes any op's own attributes from its dictionary, whatever encoding the op has for them.
+        is_encoded = PROPERTIES_AS_ATTRIBUTES not in spec.traits and CUSTOM_ENCODING not in spec.traits
+        self.in_dictionary = version < code.PROPERTIES or not is_encoded
         self.properties: dict[Properties, int] = {}
 
 
@@ -57,10 +61,15 @@ class OpWriter(TermWriter):
         kind = self.kinds.get(spec)
         if kind is None:
             kind = self.kinds[spec] = OpKind(spec, len(self.kinds), self.version)
+            if CUSTOM_ENCODING in spec.traits and any(entry.constraint.native for entry in spec.properties):
+                message = (
+                    f"C++ encodes the native properties of '{spec.name}', so only brogue finds them in this bytecode"
+                )
+                emit("warning", message, spec.position)
         attributes = op._attributes
         properties = -1
         try:
-            if self.version < code.PROPERTIES:
+            if kind.in_dictionary:
                 attributes = merged_attributes(op)
             elif op._properties:
                 properties = self._properties_index(kind, spec, op._properties)

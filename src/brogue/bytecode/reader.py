@@ -53,6 +53,7 @@ def _read_header(r: OpReader) -> None:
     if r.version > code.LATEST_VERSION:
         raise Error(f"bytecode version {r.version} is newer than the current version {code.LATEST_VERSION}")
     if r.text().startswith(code.PRODUCER_PREFIX):
+        r.is_from_brogue = True
         r.distinct_attributes = {}
 
 

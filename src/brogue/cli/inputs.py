@@ -11,7 +11,7 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
-from brogue.loading import load, load_upstream, partly_verified, user_error
+from brogue.loading import load, load_upstream, note_partly_verified, partly_verified_warning, user_error
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import encode, write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
@@ -77,18 +77,9 @@ def optimization_level(line: CommandLine, default: int) -> int:
 _partly_verified: dict[str, None] = {}  # the names of such ops in the input so far
 
 
-def _note_partly_verified(module: Operation, context: Context, strict: bool) -> None:
-    for op, reasons in partly_verified(module, context):
-        if strict:
-            raise op.error(f"was only partly verified: {'; '.join(reasons)}")
-        _partly_verified[op.name] = None
-
-
 def _report_partly_verified() -> None:
-    names = [f"'{name}'" for name in _partly_verified]
-    if names:
-        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
-        report([Diagnostic("warning", f"some ops were only partly verified: {listed}; '--strict' says why")])
+    if _partly_verified:
+        report([Diagnostic("warning", partly_verified_warning(list(_partly_verified), "--strict"))])
     _partly_verified.clear()
 
 
@@ -128,7 +119,7 @@ class Input:
         else:
             module = Parser(context, self.source, self.begin, self.end).parse_file()
         verify(module, context)
-        _note_partly_verified(module, context, line.is_on("strict"))
+        _partly_verified.update(dict.fromkeys(note_partly_verified(module, context, line.is_on("strict"))))
         return top_level_op(module, not line.is_on("no-implicit-module"))
 
     def split(self, marker: str) -> list[Input]:

@@ -67,6 +67,11 @@ ISOLATED_FROM_ABOVE: Final = Trait("IsIsolatedFromAbove", verify_regions=_verify
 WRAPS_AN_OP: Final = Trait("WrapsAnOp")
 """For an op whose region says what it computes, and must keep that op even if an equal one stands outside."""
 GRAPH_REGIONS: Final = Trait("HasOnlyGraphRegion")
+UNKNOWN_REGION_KIND: Final = Trait("HasUnknownRegionKind")  # a region of one block may be a graph
+HOLDS_CONSTANTS: Final = Trait("HoldsConstants")  # constants are not hoisted out of its regions
+VALUE_FROM_FOLD: Final = Trait("ValueFromFold")  # a constant whose properties do not tell its value
+PROPERTIES_AS_ATTRIBUTES: Final = Trait("PropertiesAsAttributes")  # files hold them in the attribute dictionary
+CUSTOM_ENCODING: Final = Trait("CustomPropertiesEncoding")  # only C++ knows how bytecode holds the properties
 AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
 AFFINE_SCOPE: Final = Trait("AffineScope")
 SAME_VARIADIC_OPERAND_SIZE: Final = Trait("SameVariadicOperandSize")

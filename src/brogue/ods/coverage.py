@@ -1,6 +1,6 @@
 """What brogue does not check, read or print of a loaded definition, and why.
 
-`gaps_of(cls)` lists all that may go unchecked in an op, type or attribute. `Library.partly_verified` lists what
+`gaps_of(cls)` lists all that may go unchecked in an op, type or attribute. `partly_verified` lists what
 did go unchecked in some IR: there a predicate counts only if it came out unknown. A class from Python has no gaps.
 """
 
@@ -22,6 +22,9 @@ PREDICATE = "predicate"  # `hook` is a C++ name, for `Hooks.function`
 TRAIT = "trait"  # `hook` is a C++ name, for `Hooks.trait`
 SYNTAX = "syntax"  # `hook` is a method
 DEFAULT = "default"  # `hook` is a C++ name, for `Hooks.function`
+BEHAVIOUR = "behaviour"  # passes assume the worst; `hook` is a method or an attribute of the class
+INTERFACE = "interface"  # likewise; `hook` is a class of `brogue.interfaces`
+IGNORED = "ignored"  # a field of ODS that brogue does not honour; no hook helps
 
 
 class Gap:
@@ -84,10 +87,11 @@ class Coverage:
 
     def __init__(self) -> None:
         self.certain: list[Gap] = []
+        self.unknowns: list[Gap] = []
         self.predicates: list[tuple[str, Predicate, Callable[[Any], list[Any]]]] = []
 
     def add(self, kind: str, reason: str, hook: str) -> None:
-        self.certain.append(Gap(kind, reason, hook))
+        (self.unknowns if kind in (BEHAVIOUR, INTERFACE, IGNORED) else self.certain).append(Gap(kind, reason, hook))
 
     def watch(
         self, what: str, predicate: Predicate, subjects: Callable[[Any], list[Any]] = lambda this: [this]
@@ -113,6 +117,12 @@ def gaps_of(cls: type) -> list[Gap]:
     coverage: Coverage = getattr(cls, "COVERAGE", None) or Coverage()
     doubts = [(what, name) for what, predicate, _ in coverage.predicates for name in predicate.code.unknown_names]
     return coverage.certain + [_predicate_gap(what, name) for what, name in dict.fromkeys(doubts)]
+
+
+def unknowns_of(cls: type) -> list[Gap]:
+    """What passes cannot know of a class, and the fields of its definition that brogue does not honour."""
+    coverage: Coverage = getattr(cls, "COVERAGE", None) or Coverage()
+    return coverage.unknowns + [Gap(IGNORED, reason, "") for reason in getattr(cls, "ENTRY", {}).get("unhonoured", ())]
 
 
 def _term_gaps(term: Term, known: dict[Term, list[Gap]], dialects: Container[str]) -> list[Gap]:

@@ -44,7 +44,9 @@ class ConstraintEntry(TypedDict, total=False):
     stored_in_form: bool
     is_unit: bool
     wraps_in_some: bool  # a present optional is written `some<value>`
-    is_custom: bool  # its syntax and conversions are hand-written C++
+    is_custom: bool  # its conversions to and from an attribute are hand-written C++
+    has_own_syntax: bool  # so are its parser and printer
+    has_own_encoding: bool  # so is its form in bytecode
 
 
 class FieldEntry(TypedDict, total=False):
@@ -53,7 +55,7 @@ class FieldEntry(TypedDict, total=False):
     is_unnamed: bool  # the name is brogue's
     arity: int  # as in `ir.spec`
     constraint: ConstraintEntry
-    effects: list[str]
+    effects: list[str]  # "read", "write", "allocate", "free", or "unknown" for a kind that only C++ knows
     segments: str
     summary: str
 
@@ -85,7 +87,8 @@ class Definition(TypedDict, total=False):
     syntax_place: Place
     has_bad_format: bool  # its format was taken away; see "mistakes"
     code: str  # extra C++ members, whose simple bodies predicates can call
-    in_cpp: list[str]  # the hooks that it leaves to C++: "parse", "verify", "verify_regions", "fold", "canonicalize"
+    in_cpp: list[str]  # the hooks that it leaves to C++: "parse", "verify", "verify_regions", "fold", "canonicalize"...
+    unhonoured: list[str]  # a sentence for each field that brogue does not honour
 
 
 class OpEntry(Definition, total=False):
@@ -129,6 +132,8 @@ class DialectEntry(TypedDict, total=False):
     is_own: bool  # the file is about this dialect, and does not just include it
     code: str
     in_cpp: list[str]  # "parse_type", "parse_attribute", "verify_attribute", "verify_signature_attribute", ...
+    has_no_properties: bool  # its ops keep their own attributes in the attribute dictionary
+    unhonoured: list[str]
 
 
 class PatternNode(TypedDict, total=False):

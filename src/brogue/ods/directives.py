@@ -39,6 +39,12 @@ def used_in(syntax: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"custom\s*<\s*(\w+)\s*>", syntax))) if "custom" in syntax else []
 
 
+def stands_alone(name: str, syntax: str) -> bool:
+    """Whether a format has the variable `name` other than as the argument of a custom directive."""
+    outside = re.sub(r"custom\s*<\s*\w+\s*>\s*\((?:[^()]|\([^()]*\))*\)", "", syntax)
+    return re.search(rf"\${name}\b", outside) is not None
+
+
 def missing(syntax: str, has_hook: Callable[[str], bool]) -> list[str]:
     """The directives of a format that neither a hook nor brogue provides."""
     hooked = {

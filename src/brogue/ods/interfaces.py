@@ -20,13 +20,13 @@ from brogue.ir.core import Operation
 from brogue.ir.fields import operand_indices
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
-from brogue.ir.traits import GRAPH_REGIONS
+from brogue.ir.traits import GRAPH_REGIONS, UNKNOWN_REGION_KIND
 from brogue.ir.types import INDEX
-from brogue.ods.coverage import TRAIT, VERIFIER, Predicate
+from brogue.ods.coverage import BEHAVIOUR, IGNORED, TRAIT, VERIFIER, Predicate
 from brogue.ods.cpp.parser import find_function
 from brogue.ods.cpp.values import BUILDER
 from brogue.ods.description import TraitEntry
-from brogue.ods.op_parts import OpParts
+from brogue.ods.op_parts import OpParts, is_from_mlir
 
 
 def _implement(parts: OpParts, interface: Any) -> bool:
@@ -42,8 +42,15 @@ def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
         field = parts.field("sym_name")
         is_optional = field is not None and field["constraint"].get("optional", False)
         parts.members["is_optional_symbol"] = scope.ask("isOptionalSymbol", None, is_optional)
-    if not parts.has_hook("is_declaration"):
-        parts.members["is_declaration"] = property(lambda op: bool(scope.ask("isDeclaration", op, False)))
+    hides_visibility = parts.overrides("getVisibility", "isPublic", "isPrivate", "isNested")
+    hides_visibility &= not parts.has_hook("visibility")
+    if not parts.has_hook("is_declaration"):  # it decides only whether the symbol may be public
+        parts.members["is_declaration"] = property(
+            lambda op: not hides_visibility and bool(scope.ask("isDeclaration", op, False))
+        )
+    if (hides_visibility or parts.overrides("canDiscardOnUseEmpty")) and not parts.has_hook("can_be_discarded"):
+        parts.members["can_be_discarded"] = False
+        parts.coverage.add(BEHAVIOUR, "C++ says who may use it, so it is never discarded", "can_be_discarded")
     return _implement(parts, Symbol)
 
 
@@ -57,7 +64,14 @@ def _function(parts: OpParts, trait: TraitEntry) -> bool:
 
 
 def _call(parts: OpParts, trait: TraitEntry) -> bool:
-    return parts.field("callee") is None or _implement(parts, CallLike)
+    """Its callee is known only if nothing else could be that."""
+    symbols = [field for field in parts.entry["fields"] if "SymbolRefAttr" in field["constraint"].get("cpp", "")]
+    first = next((field for field in parts.entry["fields"] if field["kind"] == "operands"), None)
+    callee = parts.field("callee")
+    if callee is not None and "optional" not in callee["constraint"] and "arity" not in callee:
+        if symbols == [callee] or (callee is first and not symbols):
+            _implement(parts, CallLike)
+    return True
 
 
 def _cast(parts: OpParts, trait: TraitEntry) -> bool:
@@ -133,6 +147,11 @@ def _region_kind(parts: OpParts, trait: TraitEntry) -> bool:
     match find_function(parts.entry.get("code", ""), "getRegionKind"):
         case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("Graph"):
             parts.traits.append(GRAPH_REGIONS)
+        case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("SSACFG"):
+            pass
+        case _ if not parts.trait("HasOnlyGraphRegion"):
+            parts.traits.append(UNKNOWN_REGION_KIND)
+            parts.coverage.add(TRAIT, "C++ says which of its regions are graphs, so each may be one", trait["name"])
     return True
 
 
@@ -147,6 +166,10 @@ def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
 
     if name_results is not None and not parts.has_hook("result_names"):
         parts.members["result_names"] = result_names
+    elif parts.overrides("getAsmResultNames") and not parts.has_hook("result_names"):
+        parts.coverage.add(IGNORED, "its results are named in C++", "")
+    if parts.overrides("getAsmBlockArgumentNames", "getAsmBlockNames") and not parts.has_hook("argument_names"):
+        parts.coverage.add(IGNORED, "its blocks or their arguments are named in C++", "")
     return True
 
 
@@ -239,7 +262,7 @@ def add_interface(parts: OpParts, trait: TraitEntry) -> None:
     from_hooks = {
         each.name for hook in parts.hooks for cls in hook.value.__mro__ for each in vars(cls).get("TRAITS", ())
     }
-    add = _INTERFACES.get(name) if trait.get("namespace", "") in ("", "mlir") else None
+    add = _INTERFACES.get(name) if is_from_mlir(trait) else None
     is_covered = add is not None and add(parts, trait)
     if trait.get("is_checked") and not is_covered and name not in from_hooks:
         parts.coverage.add(TRAIT, f"the interface '{name}' is checked in C++", name)

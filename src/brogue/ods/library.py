@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
@@ -37,6 +38,8 @@ _DIALECT_VERIFIERS = {
     "verify_attribute": "attributes on ops",
     "verify_signature_attribute": "attributes on arguments and results",
 }
+
+_libraries: WeakKeyDictionary[Library, None] = WeakKeyDictionary()  # of all contexts, the oldest first
 
 
 class LoadedDialect(Dialect):
@@ -111,6 +114,7 @@ class Library:
         self._term_methods: set[str] | None = None
         self.has_read_opaque = False
         context.finders.append(self)
+        _libraries[self] = None
 
     @staticmethod
     def of(context: Context) -> Library:
@@ -240,16 +244,15 @@ class Library:
                     self._term_methods.update(function_names(entry.get("code", "")))
         return self._term_methods
 
-    def partly_verified(self, root: Operation) -> list[tuple[Operation, list[Gap]]]:
-        """See `coverage.partly_verified`. Most loaded dialects have nothing to report, and then cost no walk."""
+    def partial_kinds(self) -> set[str]:
+        """Which of "op", "type", "attribute" and "dialect" may have had something go unchecked so far."""
         made = [*self._classes.items(), *self._replaced]
-        partial_kinds = {kind for (kind, _), cls in made if cls.COVERAGE.is_partial}
-        dialect_gaps = {name: dialect.gaps for name, dialect in self._dialects.items()}
-        in_terms = self.has_read_opaque or bool(partial_kinds - {"op"})
-        is_open = any(dialect.gaps or dialect.allow_unknown_ops for dialect in self._dialects.values())
-        if not partial_kinds and not in_terms and not is_open:
-            return []
-        return partly_verified(root, dialect_gaps, in_terms)
+        kinds = {kind for (kind, _), cls in made if cls.COVERAGE.is_partial}
+        if self.has_read_opaque:
+            kinds |= {"type", "attribute"}
+        if any(dialect.gaps or dialect.allow_unknown_ops for dialect in self._dialects.values()):
+            kinds.add("dialect")
+        return kinds
 
     def make(self, kind: str, key: str) -> Any:
         if (kind, key) not in self._classes:
@@ -260,6 +263,23 @@ class Library:
                 raise error.at(position_at(entry["place"])) from None
             self._classes[kind, key] = cls
         return self._classes[kind, key]
+
+
+def find_partly_verified(root: Operation, context: Context | None) -> list[tuple[Operation, list[Gap]]]:
+    """See `coverage.partly_verified`. Most loaded dialects have nothing to report, and then cost no walk.
+
+    IR does not know its context. Without one, a dialect's name means the dialect of the ops in `root` that have it,
+    or else the latest of that name in any context.
+    """
+    libraries = [library for library in _libraries if context is None or library.context is context]
+    kinds = {kind for library in libraries for kind in library.partial_kinds()}
+    if not kinds:
+        return []
+    dialects: dict[str, Dialect] = {name: each for library in libraries for name, each in library._dialects.items()}
+    if context is None:
+        dialects |= {op.spec.dialect_name: op.spec.dialect for op in root.walk() if op.spec.registered}
+    gaps = {name: dialect.gaps for name, dialect in dialects.items() if isinstance(dialect, LoadedDialect)}
+    return partly_verified(root, gaps, bool(kinds & {"type", "attribute"}))
 
 
 def _check(description: Description) -> None:

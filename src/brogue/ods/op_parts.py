@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from brogue.ir.spec import Trait
 from brogue.ods.coverage import Coverage
-from brogue.ods.description import FieldEntry, OpEntry
+from brogue.ods.description import FieldEntry, OpEntry, TraitEntry
 from brogue.ods.scope import DefinitionScope
 
 if TYPE_CHECKING:
     from brogue.ods.library import Library
+
+# A name that follows a type or a class, and so is not merely called.
+_DECLARATION = r"(?:\w(?<!return)\s+|[\w>]\s*[&*]\s*|(?<!-)>\s*|\$cppClass::){}\s*\("
+
+
+def is_from_mlir(trait: TraitEntry) -> bool:
+    """A project may give a trait of its own the name of one of MLIR's."""
+    namespace = trait.get("namespace", "")
+    return namespace in ("", "mlir") if trait["kind"] == "interface" else namespace.endswith(("mlir::OpTrait", "mlir"))
 
 
 class OpParts:
@@ -30,6 +40,20 @@ class OpParts:
 
     def hooks_derive_from(self, interface: type) -> bool:
         return any(issubclass(hook.value, interface) for hook in self.hooks)
+
+    def trait(self, name: str) -> TraitEntry | None:
+        """The op's entry for one of MLIR's own traits or interfaces; one that declares methods, if there is one."""
+        found = [each for each in self.entry.get("traits", ()) if each.get("name") == name and is_from_mlir(each)]
+        return max(found, key=lambda each: "methods" in each, default=None)
+
+    def overrides(self, *methods: str) -> bool:
+        """Whether the op's C++ class declares one of these methods."""
+        declared = [method for trait in self.entry.get("traits", ()) for method in trait.get("methods", ())]
+        code = self.entry.get("code", "")
+        return any(
+            method in declared or (method in code and re.search(_DECLARATION.format(method), code))
+            for method in methods
+        )
 
     def field(self, name: str) -> FieldEntry | None:
         return next((field for field in self.entry["fields"] if field["name"] == name), None)

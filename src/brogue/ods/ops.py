@@ -11,9 +11,11 @@ from brogue.declare.fields import REQUIRED, FieldDeclaration
 from brogue.declare.ops import RESERVED_NAMES, Op
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Operation
+from brogue.ir.effects import memory_effects
 from brogue.ir.fields import values_named
 from brogue.ir.spec import OPTIONAL, PREDICATE, SINGLE, VARIADIC, Trait
 from brogue.ir.term import Attribute
+from brogue.ir.traits import CUSTOM_ENCODING, PROPERTIES_AS_ATTRIBUTES
 from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE
 from brogue.ods import directives
 from brogue.ods.constraints import (
@@ -24,13 +26,14 @@ from brogue.ods.constraints import (
     region_constraint,
     type_constraint,
 )
-from brogue.ods.coverage import DEFAULT, SYNTAX, VERIFIER, why_no_format
+from brogue.ods.coverage import BEHAVIOUR, DEFAULT, IGNORED, SYNTAX, VERIFIER, why_no_format
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import FieldEntry, OpEntry, position_at
 from brogue.ods.op_parts import OpParts
 from brogue.ods.properties import NativeProperty
 from brogue.ods.traits import add_trait
+from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
 from brogue.text.format_slots import snake_case
@@ -40,7 +43,13 @@ from brogue.text.op_syntax import Syntax, syntax_of
 if TYPE_CHECKING:
     from brogue.ods.library import Library
 
-_NOUNS = {"operands": "operand", "results": "result", "properties": "attribute", "regions": "region"}
+_NOUNS = {
+    "operands": "operand",
+    "results": "result",
+    "properties": "attribute",
+    "regions": "region",
+    "successors": "successor",
+}
 _VERIFIERS = {"verify": ("verify", "verify_signature"), "verify_regions": ("verify_regions",)}
 
 
@@ -51,7 +60,7 @@ class _LoadedField(FieldDeclaration):
         self._position = place
         settings.setdefault("arity", field.get("arity", SINGLE))
         settings["segments"] = field.get("segments", "")
-        super().__init__(field["kind"], constraint, name=field["name"], effects=field.get("effects", ()), **settings)
+        super().__init__(field["kind"], constraint, name=field["name"], **settings)
 
     @property
     def position(self) -> Position:
@@ -82,9 +91,9 @@ def _members(field: FieldEntry) -> Callable[[Operation], list[Any]]:
 
 
 def _watch(parts: OpParts, field: FieldEntry) -> None:
-    """Keep track of whether a field's predicate was decided. One that reads the op is checked as a trait."""
+    """Keep track of whether a field's predicate was decided. One on successors, or that reads the op, is a trait."""
     entry, members = field["constraint"], _members(field)
-    if "predicate" not in entry or field["kind"] == "successors":
+    if "predicate" not in entry:
         return
     predicate = predicate_of(entry["predicate"], parts.scope)
     what = f"{_NOUNS[field['kind']]} '{field['name']}'"
@@ -97,7 +106,7 @@ def _watch(parts: OpParts, field: FieldEntry) -> None:
             raise op.error(f"{what} failed to satisfy constraint: {entry.get('summary', '')}")
 
     parts.coverage.watch(f"the constraint on {what}", predicate, subjects)
-    if reads_op(predicate.text):
+    if reads_op(predicate.text) or field["kind"] == "successors":
         parts.traits.append(Trait("Predicate", verify=verify, parameters=(entry.get("summary", ""),), stage=PREDICATE))
 
 
@@ -126,6 +135,8 @@ def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclar
         codes[:] = codes or [Code(entry.get("convert", "$_self"), scope)]
         return codes[0].evaluate({"$_self": stored(op)})
 
+    if native is not None and native.predicate is not None:
+        parts.coverage.watch(f"the constraint on attribute '{name}'", native.predicate, lambda op: [value(op)])
     scope.add_field(name, value)
     scope.add_field(name, stored, "Attr")
     is_optional = entry.get("optional") or ("default" in entry and default is None)
@@ -150,7 +161,35 @@ def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclarati
     if "builder" in entry and constraint.buildable is None:
         name = (Code(entry["builder"], parts.scope).unknown_names or [entry["builder"]])[0]
         parts.uninferred[f"the type of '{field['name']}' is built by '{name}', which is not known"] = name
-    return _LoadedField(place, field, constraint)
+    effects = field.get("effects", ())
+    return _LoadedField(place, field, constraint, effects=() if effects and effects_are_unknown(parts) else effects)
+
+
+def _add_attribute_effects(parts: OpParts) -> None:
+    """An effect on a symbol is one on memory that no value stands for."""
+    properties = [field for field in parts.entry["fields"] if field["kind"] == "properties"]
+    kinds = [kind for field in properties for kind in field.get("effects", ())]
+    if kinds:
+        parts.traits.append(memory_effects(*kinds))
+
+
+def _choose_storage(parts: OpParts) -> None:
+    """Say how files hold the op's properties. As in mlir-tblgen, one native property overrules the dialect."""
+    natives = [field["constraint"] for field in parts.entry["fields"] if "native" in field["constraint"]]
+    if not natives and "has_no_properties" in parts.library.entry("dialects", parts.entry["dialect"]):
+        parts.traits.append(PROPERTIES_AS_ATTRIBUTES)
+    elif "encode" in parts.entry.get("in_cpp", ()) or any("has_own_encoding" in each for each in natives):
+        parts.traits.append(CUSTOM_ENCODING)
+        parts.coverage.add(IGNORED, "C++ encodes its properties in bytecode, and brogue cannot read that", "")
+
+
+def _default_dialect(parts: OpParts) -> str:
+    stated = [hook.value.default_dialect for hook in parts.hooks if hasattr(hook.value, "default_dialect")]
+    name = stated[0] if stated else parts.scope.ask("getDefaultDialect", None, None)
+    if name is None and parts.overrides("getDefaultDialect"):
+        reason = "its default dialect is named in C++, so the ops inside it need their prefix"
+        parts.coverage.add(BEHAVIOUR, reason, "default_dialect")
+    return str(name or "")
 
 
 def _name_results(parts: OpParts) -> None:
@@ -180,6 +219,11 @@ def _add_syntax(parts: OpParts) -> str | None:
         parts.members |= {name: None for name in ("parse", "print") if not any(hasattr(cls, name) for cls in exact)}
         if parts.has_hook("parse") and "parse" not in parts.members:
             return entry["syntax"]
+        for field in entry["fields"]:
+            if "has_own_syntax" in field["constraint"] and directives.stands_alone(field["name"], entry["syntax"]):
+                parts.coverage.add(SYNTAX, f"the syntax of its property '{field['name']}' is written in C++", "parse")
+                parts.members["missing_syntax"] = _needs(["parse", "print"])
+                return None
         for directive in directives.missing(entry["syntax"], lambda name: parts.has_hook(name)):
             parts.coverage.add(SYNTAX, f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}")
     elif "parse" in entry.get("in_cpp", ()) and not parts.has_hook("parse"):
@@ -223,12 +267,14 @@ def define_op(library: Library, entry: OpEntry) -> Any:
             parts.coverage.add(VERIFIER, f"its {'region ' * (hook != 'verify')}verifier is written in C++", hook)
     if entry.get("infers_same_type") and not parts.has_hook("infer_types"):
         parts.traits.append(RESULT_HAS_FIRST_TYPE)
+    _add_attribute_effects(parts)
+    assume_the_worst(parts)
+    _choose_storage(parts)
     _name_results(parts)
     syntax = _add_syntax(parts)
     _add_fields(parts, fields)
     hooked = list(dict.fromkeys(hook.value for hook in parts.hooks))
-    stated = [cls.default_dialect for cls in hooked if hasattr(cls, "default_dialect")]
-    default_dialect = stated[0] if stated else str(parts.scope.ask("getDefaultDialect", None, ""))
+    default_dialect = _default_dialect(parts)
     members = parts.members | {"__doc__": entry.get("summary", "")}
     keywords = {"name": entry["name"], "traits": parts.traits, "syntax": syntax, "default_dialect": default_dialect}
     try:

@@ -17,7 +17,12 @@ from brogue.ods.cpp_classes import DefinedClass
 from brogue.ods.description import TraitEntry
 from brogue.ods.interfaces import add_interface
 from brogue.ods.native_traits import NATIVE_TRAITS, count_trait
-from brogue.ods.op_parts import OpParts
+from brogue.ods.op_parts import OpParts, is_from_mlir
+
+_NAMES_IN_USE = """
+    AlwaysSpeculatable CastOpInterface FunctionOpInterface HasParent MemoryEffects NeverReturns
+    RecursivelySpeculatable SingleBlockImplicitTerminator Symbol
+""".split()
 
 
 def _transform(code: Code) -> Callable[[Any], Any]:
@@ -63,10 +68,17 @@ def _op_names(parts: OpParts, classes: Sequence[str]) -> list[str] | None:
     return names if names and len(names) == len(classes) else None
 
 
+def _own_name(trait: TraitEntry) -> str:
+    """Passes go by a trait's name, so one that only shares it with a trait of theirs keeps its namespace."""
+    name = trait.get("name", "")
+    is_taken = name in NATIVE_TRAITS or name in _NAMES_IN_USE
+    return f"{trait.get('namespace', '')}::{name}" if is_taken and not is_from_mlir(trait) else name
+
+
 def _native(parts: OpParts, trait: TraitEntry) -> Trait:
     name, parameters = trait.get("name", ""), trait.get("parameters", [])
     known = None
-    if trait.get("namespace", "").endswith(("mlir::OpTrait", "mlir")):
+    if is_from_mlir(trait):
         if name in ("HasParent", "SingleBlockImplicitTerminator"):
             if (names := _op_names(parts, parameters)) is not None:
                 return has_parent(*names) if name == "HasParent" else implicit_terminator(names[0])
@@ -75,14 +87,18 @@ def _native(parts: OpParts, trait: TraitEntry) -> Trait:
         known = NATIVE_TRAITS.get(name) or count_trait(name, parameters)
     if known is None:
         parts.coverage.add(TRAIT, f"the trait '{name}' is defined in C++", name)
-    return known or Trait(name, parameters=parameters)
+    return known or Trait(_own_name(trait), parameters=parameters)
 
 
 def add_trait(parts: OpParts, trait: TraitEntry) -> None:
     name, parameters = trait.get("name", ""), trait.get("parameters", [])
     hook = parts.library.cpp_hook("trait", f"{trait.get('namespace', '')}::{name}") if name else None
     if hook is not None:
-        parts.traits.append(Trait(name, verify=lambda op: hook.value(op, *parameters), parameters=parameters))
+        parts.traits.append(
+            Trait(_own_name(trait), verify=lambda op: hook.value(op, *parameters), parameters=parameters)
+        )
+        if name == "SymbolOpInterface":  # an op that is not known as a symbol would be erased for having no uses
+            add_interface(parts, trait)
     elif trait["kind"] == "interface":
         add_interface(parts, trait)
     elif trait["kind"] == "effects":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -20,6 +21,8 @@ from brogue.text.term_printer import TermPrinter
 
 _OPENERS = ("<", "(", "[", "{")
 _CLOSERS = (">", ")", "]", "}")
+# A string, a number, the `x` of a shape, a word, or any other character.
+_PIECES = re.compile(r'"(?:[^"\\]|\\.)*"|\d+|(?<=[\d?\]])x|[\w$.]+|\S')
 
 
 def _spelling(p: TermParser) -> str:
@@ -51,7 +54,7 @@ def _after_mnemonic(p: TermParser, start: int) -> str:
 
 
 class BodyKind(ParameterKind):
-    """All that follows a mnemonic. Spaces do not tell two bodies apart, outside strings."""
+    """All that follows a mnemonic. Spaces tell two bodies apart only in strings, or by parting two words."""
 
     summary = "text"
 
@@ -69,7 +72,7 @@ class BodyKind(ParameterKind):
         p.write(value)
 
     def key(self, value: str) -> Hashable:
-        return tuple(part if at % 2 else part.replace(" ", "") for at, part in enumerate(value.split('"')))
+        return tuple(_PIECES.findall(value))
 
 
 def only_parameter(body: str, kind: ParameterKind | None, context: Context) -> Any:

@@ -10,10 +10,11 @@ from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.inlining import NEVER_RETURNS, copies_arguments, is_opaque, is_return
+from brogue.interfaces.inlining import NEVER_RETURNS, copies_arguments, is_opaque
 from brogue.interfaces.regions import RegionBranchLike, is_region_terminator
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Attribute
+from brogue.ir.traits import RETURN_LIKE
 from brogue.passes.symbol_uses import callee_of, hidden_symbols, referred_to
 from brogue.rewrite.behaviour import constant_of, fold_without_changing
 
@@ -192,7 +193,7 @@ class ConstantFlow:
                 self._follow(owner, op, constants)
 
     def _return(self, end: Operation, call: Operation) -> None:
-        self._pass(end.operands if is_return(end) else (), call.results)
+        self._pass(end.operands if end.has_trait(RETURN_LIKE) else (), call.results)
 
     def _visit_call(self, call: CallLike) -> None:
         callee = callee_of(call, self._tables)

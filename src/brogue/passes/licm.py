@@ -69,6 +69,8 @@ class _Hoister:
         self.used[depth] |= used
 
     def can_move(self, op: Operation) -> bool:
+        if op.has_trait("HasParent") or op.has_trait("HasUnknownParent"):  # it is valid only where it is
+            return False
         if op.spec.is_terminator or self.effects.of(op):
             return False
         if not is_speculatable(op, self.may_trap):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from brogue.analysis.symbols import SymbolTables
 from brogue.ir.core import Operation
 from brogue.passes.registry import define_pass
-from brogue.passes.symbol_uses import as_symbol, hidden_symbols, members_of, referred_to, with_contents
+from brogue.passes.symbol_uses import hidden_symbols, members_of, referred_to, with_contents
 
 
 @define_pass("symbol-dce", title="SymbolDCE")
@@ -23,8 +23,8 @@ def symbol_dce(op: Operation) -> bool:
 def _dead_symbols(root: Operation) -> dict[Operation, None]:
     dead: dict[Operation, None] = {}
     for op in hidden_symbols(root):
-        symbol, table = as_symbol(op), op.parent_op
-        if symbol is not None and symbol.can_be_discarded and table is not None and table.spec.is_symbol_table:
+        table = op.parent_op
+        if table is not None and table.spec.is_symbol_table:
             dead[op] = None
     tables = SymbolTables()
     pending = [root]

@@ -62,7 +62,7 @@ def _folds_of(spec: OpSpec) -> list[Any]:
 
 
 def constant_of(value: Value[Any]) -> Attribute | None:
-    """The attribute that a value is known to be: what its constant op folds to, or else that op's property."""
+    """The attribute that a value is known to be: what its constant op folds to, or else that op's only property."""
     op = value._op
     if op is None or not op._spec.is_constant:
         return None
@@ -70,10 +70,9 @@ def constant_of(value: Value[Any]) -> Attribute | None:
         folded = fold(op, [])
         if isinstance(folded, Attribute):
             return folded
-    for attribute in op._properties:
-        if attribute is not None:
-            return attribute
-    return None
+    if len(op._properties) != 1 or op._spec.hook("fold") is not None or "ValueFromFold" in op._spec.trait_by_name:
+        return None
+    return op._properties[0]
 
 
 def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> list[Attribute | Value[Any]] | None:
@@ -133,12 +132,17 @@ def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list
     if (behaviour.is_idempotent or behaviour.is_involution) and uses and len(op._results) == 1:
         first = uses[0].value
         inner = first._op
-        if len(uses) == 1 and inner is not None and inner._spec is op._spec:
+        if len(uses) == 1 and inner is not None and _is_same_function(inner, op):
             first = first if behaviour.is_idempotent else inner._uses[0].value
         elif not (behaviour.is_idempotent and len(uses) == 2 and uses[1].value is first):
             return None
         return [first] if first._type is op._results[0]._type else None
     return None
+
+
+def _is_same_function(inner: Operation, op: Operation) -> bool:
+    """Two ops of one name may still differ, as an exclusive or with one key does from that with another."""
+    return inner._spec is op._spec and inner._properties == op._properties and len(inner._uses) == 1 and not op._regions
 
 
 def _reorder(op: Operation, values: list[Value[Any]]) -> None:

@@ -141,19 +141,19 @@ class _FunctionalType(Reader):
 
 
 @final
-class _Property(Reader):
-    def __init__(self, place: int, entry: Property, qualified: bool) -> None:
+class PropertyReader(Reader):
+    def __init__(self, place: int, entry: Property, qualified: bool, in_group: bool) -> None:
         self.place = place
         self.name = entry.name
         self.constraint = entry.constraint
-        self.optional = entry.optional
         self.keywords: dict[str, Attribute] = {}  # the cases of an enum that have been met
         self.stripped = not qualified and hasattr(entry.constraint.storage, "mnemonic")
+        self.optional = entry.optional and not self.stripped and not in_group  # a branch that is taken is whole
 
     def read(self, p: OpParser, found: list[object]) -> None:
         constraint = self.constraint
         start = p.start
-        if self.optional and not self.stripped:
+        if self.optional:
             self.accept(p, found)
         elif constraint.syntax is not None:
             found[self.place] = constraint.syntax.parse(p)
@@ -364,23 +364,23 @@ def is_qualified(element: Element) -> bool:
     return element.kind == DIRECTIVE and element.text == "qualified"
 
 
-def readers_for(slots: Slots, elements: list[Element], is_clause: bool = False) -> list[Reader]:
+def readers_for(slots: Slots, elements: list[Element], is_clause: bool = False, in_group: bool = False) -> list[Reader]:
     flag = silent_flag(slots, elements, is_clause)
     return [
-        _Flag(slots.of(element).place) if element is flag else _reader(slots, element)
+        _Flag(slots.of(element).place) if element is flag else _reader(slots, element, in_group)
         for element in elements
         if element.kind != WHITESPACE
     ]
 
 
-def _reader(slots: Slots, element: Element) -> Reader:
+def _reader(slots: Slots, element: Element, in_group: bool) -> Reader:
     if element.kind == LITERAL:
         return _Literal(element.text)
     if element.kind == GROUP:
-        present = readers_for(slots, element.children)
+        present = readers_for(slots, element.children, in_group=True)
         if not present:
             raise Error("optional group has no element to parse")
-        return _Group(present, readers_for(slots, element.otherwise))
+        return _Group(present, readers_for(slots, element.otherwise, in_group=True))
     if element.kind == OILIST:
         return _Clauses({each.children[0].text: readers_for(slots, each.children, True) for each in element.children})
     if element.kind == CUSTOM:
@@ -390,7 +390,7 @@ def _reader(slots: Slots, element: Element) -> Reader:
         return _FunctionalType(inputs, results)
     slot = slots.of(element)
     if slot.kind == PROPERTY and slot.entry is not None:
-        return _Property(slot.place, slot.entry, is_qualified(element))
+        return PropertyReader(slot.place, slot.entry, is_qualified(element), in_group)
     if slot.kind == OPERAND:
         return _Operand(slot)
     if slot.kind == REGION:

@@ -37,21 +37,22 @@ from brogue.text.format_slots import (
 )
 from brogue.text.lexer import is_bare_identifier
 from brogue.text.op_printer import OpPrinter, all_attributes
+from brogue.text.term_printer import TermPrinter
 
 
-def _values(op: Operation, slot: Slot) -> list[Value[Any]]:
+def values_in(op: Operation, slot: Slot) -> list[Value[Any]]:
     field = slot.field
     if slot.kind == RESULT_TYPE:
         return op._results if field is None else results_in(op, field)
     return [use.value for use in op._uses] if field is None else operands_in(op, field)
 
 
-def _parts(parts: list[Any], slot: Slot) -> list[Any]:
+def parts_in(parts: list[Any], slot: Slot) -> list[Any]:
     """The regions or successors of a slot."""
     return parts[slot.index : slot.index + 1] if slot.arity == SINGLE else parts[slot.index :]
 
 
-def _is_present(op: Operation, slot: Slot) -> bool:
+def is_present(op: Operation, slot: Slot) -> bool:
     if slot.entry is not None:
         value = op._properties[slot.index]
         return value is not None and value is not slot.entry.default
@@ -61,7 +62,7 @@ def _is_present(op: Operation, slot: Slot) -> bool:
         return len(op._successors) > slot.index
     if slot.grouped and slot.field is not None:
         return len(operand_groups(op, slot.field)) > 0
-    return slot.kind < ATTRIBUTES and len(_values(op, slot)) > 0
+    return slot.kind < ATTRIBUTES and len(values_in(op, slot)) > 0
 
 
 class Writer:
@@ -76,6 +77,15 @@ class _Text(Writer):
 
     def write(self, p: OpPrinter, op: Operation) -> None:
         p.out.append(self.text)
+
+
+@final
+class _Gap(Writer):
+    """Keeps two words apart where a bracket that would stand between them is in a branch that was not taken."""
+
+    def write(self, p: OpPrinter, op: Operation) -> None:
+        if not p.out[-1].endswith(("<", "(", "{", "[", " ")):
+            p.out.append(" ")
 
 
 @final
@@ -103,7 +113,7 @@ class _OneType(Writer):
 
     def write(self, p: OpPrinter, op: Operation) -> None:
         if self.field.variable_before:
-            value = _values(op, self.slot)[0]
+            value = values_in(op, self.slot)[0]
         elif self.slot.kind == RESULT_TYPE:
             value = op._results[self.field.index]
         else:
@@ -124,7 +134,7 @@ class _Values(Writer):
     def write(self, p: OpPrinter, op: Operation) -> None:
         slot = self.slot
         if not slot.grouped or slot.field is None:
-            self._list(p, _values(op, slot))
+            self._list(p, values_in(op, slot))
             return
         for index, group in enumerate(operand_groups(op, slot.field)):
             p.write(", (" if index else "(")
@@ -145,12 +155,12 @@ class _FunctionalType(Writer):
         self.results = results
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        inputs, results = _values(op, self.inputs), _values(op, self.results)
+        inputs, results = values_in(op, self.inputs), values_in(op, self.results)
         p.function_type([value._type for value in inputs], [value._type for value in results])
 
 
 @final
-class _Property(Writer):
+class PropertyWriter(Writer):
     def __init__(self, index: int, entry: Property, qualified: bool) -> None:
         self.index = index
         self.default = entry.default
@@ -159,12 +169,14 @@ class _Property(Writer):
         self._keywords: dict[Attribute, str] = {}
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        constraint = self.constraint
         value = op._properties[self.index]
         if value is None:
             value = self.default
-            if value is None:
-                return
+        if value is not None:
+            self.write_value(p, value)
+
+    def write_value(self, p: TermPrinter, value: Attribute) -> None:
+        constraint = self.constraint
         if constraint.syntax is not None:
             constraint.syntax.print(p, value)
         elif constraint.enum is not None:
@@ -193,7 +205,7 @@ class _Regions(Writer):
         self.implicit_terminator = implicit_terminator
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        for index, region in enumerate(_parts(op._regions, self.slot)):
+        for index, region in enumerate(parts_in(op._regions, self.slot)):
             if index:
                 p.write(", ")
             p.region(region, True, not (self.implicit_terminator and has_plain_terminator(region)))
@@ -202,7 +214,9 @@ class _Regions(Writer):
 def has_plain_terminator(region: Region) -> bool:
     """Whether the entry block ends in an op with nothing to say, which may then be left out."""
     last = None if region._first is None else region._first._last
-    return last is not None and not (last._uses or last._results or all_attributes(last))
+    if last is None or last._uses or last._results or last._regions or last._successors:
+        return False
+    return last._properties == last._spec.initial_properties and not all_attributes(last)
 
 
 @final
@@ -211,14 +225,14 @@ class _Successors(Writer):
         self.slot = slot
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        for index, block in enumerate(_parts(op._successors, self.slot)):
+        for index, block in enumerate(parts_in(op._successors, self.slot)):
             if index:
                 p.write(", ")
             p.successor(block)
 
 
 @final
-class _Dictionary(Writer):
+class DictionaryWriter(Writer):
     """`attr-dict` or `prop-dict`: what the rest of the format does not show, and is not at its default."""
 
     def __init__(self, slots: Slots, directive: str) -> None:
@@ -243,7 +257,7 @@ class _Dictionary(Writer):
         entries = {}
         for slot in self.left:
             value = op._properties[slot.index]
-            if value is not None and (_is_present(op, slot) or slot.name in (OPERAND_SEGMENTS, RESULT_SEGMENTS)):
+            if value is not None and (is_present(op, slot) or slot.name in (OPERAND_SEGMENTS, RESULT_SEGMENTS)):
                 entries[slot.name] = value
         if self.directive == "prop-dict" or not op._attributes.entries:
             return entries
@@ -286,11 +300,11 @@ def _argument(op: Operation, slot: Slot) -> object:
     if slot.grouped and slot.field is not None:
         parts = [tuple([v._type if as_types else v for v in group]) for group in operand_groups(op, slot.field)]
     elif slot.kind == REGION:
-        parts = _parts(op._regions, slot)
+        parts = parts_in(op._regions, slot)
     elif slot.kind == SUCCESSOR:
-        parts = _parts(op._successors, slot)
+        parts = parts_in(op._successors, slot)
     else:
-        parts = [value._type if as_types else value for value in _values(op, slot)]
+        parts = [value._type if as_types else value for value in values_in(op, slot)]
     return tuple(parts) if slot.arity == VARIADIC else parts[0] if parts else None
 
 
@@ -304,10 +318,19 @@ class _Choice(Writer):
     def write(self, p: OpPrinter, op: Operation) -> None:
         writers = self.absent
         for slot in self.anchors:
-            if _is_present(op, slot):
+            if is_present(op, slot):
                 writers = self.present
         for writer in writers:
             writer.write(p, op)
+
+
+def anchors_of(slots: Slots, group: Element) -> list[Slot]:
+    """The branch of `group` that has the anchor is printed if any of these is present."""
+    anchor = [element for element in group.children + group.otherwise if element.anchor][0]
+    anchors = slots.inside(anchor)
+    if anchor.kind == CUSTOM:
+        return [slot for slot in anchors if slot.arity != SINGLE or slot.kind in (PROPERTY, REGION)]
+    return anchors[:1] if anchor.text == "functional-type" else anchors
 
 
 @final
@@ -318,6 +341,8 @@ class WriterMaker:
         self.slots = slots
         self.space_due = True
         self.after_punctuation = False
+        self.after_bracket = False  # whether an opening bracket is why no space is due
+        self.after_branch = False
 
     def sequence(self, elements: list[Element], is_clause: bool = False) -> list[Writer]:
         flag = silent_flag(self.slots, elements, is_clause)
@@ -332,7 +357,28 @@ class WriterMaker:
         return writers
 
     def _element(self, element: Element) -> list[Writer]:
-        slots, text = self.slots, element.text
+        if element.kind == GROUP:
+            return [self._group(element)]
+        if element.kind == OILIST:
+            return [
+                _Choice(self.slots.inside(each), self._branch(each.children, True), []) for each in element.children
+            ]
+        if element.kind == DIRECTIVE and element.text in ("attr-dict", "attr-dict-with-keyword", "prop-dict"):
+            self.after_punctuation = False
+            return [DictionaryWriter(self.slots, element.text)]
+        may_be_word = is_keyword(element.text) if element.kind == LITERAL else element.kind != WHITESPACE
+        gap: list[Writer] = [_Gap()] if self.after_bracket and self.after_branch and may_be_word else []
+        self.after_bracket = element.kind == LITERAL and element.text in ("<", "(", "{", "[")
+        self.after_branch = False
+        return gap + self._spaced(element)
+
+    def _branch(self, elements: list[Element], is_clause: bool = False) -> list[Writer]:
+        writers = self.sequence(elements, is_clause)
+        self.after_branch = True
+        return writers
+
+    def _spaced(self, element: Element) -> list[Writer]:
+        text = element.text
         if element.kind == LITERAL:
             space = " " if self.space_due and space_before(text, self.after_punctuation) else ""
             self.space_due = text not in ("<", "(", "{", "[")
@@ -343,26 +389,15 @@ class WriterMaker:
                 return [_Newline()]
             self.space_due, self.after_punctuation = False, text == ""
             return [_Text(text)]
-        if element.kind == GROUP:
-            return [self._group(element)]
-        if element.kind == OILIST:
-            return [_Choice(slots.inside(each), self.sequence(each.children, True), []) for each in element.children]
-        if element.kind == DIRECTIVE and text in ("attr-dict", "attr-dict-with-keyword", "prop-dict"):
-            self.after_punctuation = False
-            return [_Dictionary(slots, text)]
         space = " " if self.space_due or not self.after_punctuation else ""
         self.space_due, self.after_punctuation = True, False
         return [_Text(space), self._part(element)]
 
     def _group(self, group: Element) -> Writer:
-        first, second = self.sequence(group.children), self.sequence(group.otherwise)
-        anchor = [element for element in group.children + group.otherwise if element.anchor][0]
-        anchors = self.slots.inside(anchor)
-        if anchor.kind == CUSTOM:
-            anchors = [slot for slot in anchors if slot.arity != SINGLE or slot.kind in (PROPERTY, REGION)]
-        elif anchor.text == "functional-type":
-            anchors = anchors[:1]
-        return _Choice(anchors, first, second) if anchor in group.children else _Choice(anchors, second, first)
+        first, second = self._branch(group.children), self._branch(group.otherwise)
+        anchors = anchors_of(self.slots, group)
+        is_inverted = not any(element.anchor for element in group.children)
+        return _Choice(anchors, second, first) if is_inverted else _Choice(anchors, first, second)
 
     def _part(self, element: Element) -> Writer:
         slots = self.slots
@@ -373,7 +408,7 @@ class WriterMaker:
             return _FunctionalType(inputs, results)
         slot = slots.of(element)
         if slot.entry is not None:
-            return _Property(slot.index, slot.entry, is_qualified(element))
+            return PropertyWriter(slot.index, slot.entry, is_qualified(element))
         if slot.kind == REGION:
             return _Regions(slot, "SingleBlockImplicitTerminator" in slots.spec.trait_by_name)
         if slot.kind == SUCCESSOR:

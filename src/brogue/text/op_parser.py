@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, final
 
 from mypy_extensions import i64
@@ -30,6 +30,7 @@ from brogue.support.diagnostics import Error, Position
 from brogue.support.source import Source
 from brogue.text.asm_parser import integer_value
 from brogue.text.lexer import ATTRIBUTE_NAME, BLOCK_NAME, VALUE_NAME
+from brogue.text.properties import settle_properties
 from brogue.text.term_parser import TermParser
 
 
@@ -429,14 +430,12 @@ class OpParser(TermParser):
                 raise self.error(f"its implicit terminator '{name}' is not a known op", self.name_start)
             link_op(block, new_op(spec, self.source, self.base + self.name_start), None)
 
-    def check_properties(self, spec: OpSpec, attributes: Mapping[str, Attribute], at: int) -> None:
+    def check_properties(self, spec: OpSpec, attributes: dict[str, Attribute], at: int) -> None:
         """Refuse an entry of an attribute dictionary that is a property of the op, and breaks its constraint."""
-        for index in spec.print_order:
-            entry = spec.properties[index]
-            value = attributes.get(entry.name)
-            if value is not None and not entry.constraint.native and not entry.constraint.accepts(value):
-                message = f"attribute '{entry.name}' failed to satisfy constraint: {entry.constraint.summary}"
-                raise self.error(f"'{spec.name}' op {message}", at)
+        try:
+            settle_properties(spec, attributes)
+        except Error as error:
+            raise self.error(f"'{spec.name}' op {error.message}", at) from None
 
     def build(self, spec: OpSpec, state: OpState, start: int) -> Operation:
         op = new_op(spec, self.source, self.base + start)

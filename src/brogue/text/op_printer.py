@@ -50,6 +50,7 @@ class OpPrinter(TermPrinter):
         self.default_dialect = "builtin"
         self._value_names = names.values
         self._region_depth = 0
+        self._generic_op: Operation | None = None
 
     def op_syntax(self, op: Operation) -> None:
         """An op from its name on, in custom form if it has one."""
@@ -146,7 +147,8 @@ class OpPrinter(TermPrinter):
             self._region_depth += 1
             if is_too_deep(self._region_depth - 1):
                 raise op_error(owner, nesting_message(), False)
-            outer, self.default_dialect = self.default_dialect, owner._spec.default_dialect
+            outer = self.default_dialect  # which only the custom form of an op changes for a reader
+            self.default_dialect = "" if owner is self._generic_op else owner._spec.default_dialect
             header = (empty_block and entry._first is None) or (entry_arguments and len(entry._arguments) > 0)
             self._block(entry, header, terminator)
             block = entry._next
@@ -217,16 +219,21 @@ class OpPrinter(TermPrinter):
         # Aliases are numbered as if regions came first, then types, then attributes.
         placeholders = self.placeholder_count
         self.recording = False
+        attributes = op._attributes.entries
         if op._properties:
-            self._generic_properties(op)
+            if "PropertiesAsAttributes" in op._spec.trait_by_name:
+                attributes = all_attributes(op)
+            else:
+                self._generic_properties(op)
         if op._regions:
             self.recording = True
             for index, region in enumerate(op._regions):
                 self.out.append(", " if index else " (")
+                self._generic_op = op
                 self.region(region, True, True, True)
             self.out.append(")")
             self.recording = False
-        self.attribute_dict(op._attributes.entries)
+        self.attribute_dict(attributes)
         self.out.append(" : ")
         self.signature(op)
         self.recording = True

@@ -14,6 +14,7 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import NONE
 from brogue.support.diagnostics import Error
+from brogue.text.format_ambiguity import Walk
 from brogue.text.format_language import CUSTOM, Element, parse_format
 from brogue.text.format_reading import readers_for
 from brogue.text.format_slots import (
@@ -28,7 +29,7 @@ from brogue.text.format_slots import (
     Slots,
     snake_case,
 )
-from brogue.text.format_writing import WriterMaker
+from brogue.text.format_writing import WriterMaker, values_in
 from brogue.text.op_parser import OperandName, OpParser, OpState
 from brogue.text.op_printer import OpPrinter
 
@@ -41,7 +42,20 @@ class Syntax:
         self.reason = reason
         self.can_print = reason == ""
         # `func.return` is `return` inside a function.
-        self.short_name = spec.name.partition(".")[2] if spec.name.count(".") == 1 else spec.name
+        has_short_name = spec.name.count(".") == 1 and not spec.name.endswith(".loc")
+        self.short_name = spec.name.partition(".")[2] if has_short_name else spec.name
+        self.ambiguity = ""  # what goes wrong with some ops of this kind, if the format alone shows it
+        self.is_doubtful = False  # whether `fault_with` must be asked of each op
+        self.heeds_next = False  # whether its answer depends on what follows the op
+        self.has_warned = False
+
+    def fault_with(self, op: Operation, following: str) -> str:
+        """Why the custom form of `op` would not read back before the token `following`; "" if it would."""
+        return ""
+
+    def loses_types(self, op: Operation) -> bool:
+        """Whether a type that the custom form leaves out would be read back as another."""
+        return False
 
     def parse(self, p: OpParser, start: int) -> Operation:
         raise p.error(self.reason, start)
@@ -188,6 +202,35 @@ class _Format(Syntax):
         self.successor_slots = self._holders(slots.successors, SUCCESSOR)
         self.has_segments = spec.operand_segments >= 0 or spec.result_segments >= 0
         self.has_segments |= any(slot.grouped for slot in slots.operands)
+        self.elements = elements
+        # These let a type differ from the one that a reader would give it.
+        self.has_loose_rules = "SameOperandsAndResultType" in spec.trait_by_name
+        self.has_loose_inference = self.infers_results and spec.hook("accepts_inferred_types") is not None
+        walk = Walk(slots, elements, None)
+        self.ambiguity, is_doubtful = walk.fault, walk.in_doubt
+        walk.in_doubt = False
+        walk.end_with_anything()
+        self.heeds_next = walk.in_doubt
+        self.is_doubtful = is_doubtful or self.heeds_next
+
+    def fault_with(self, op: Operation, following: str) -> str:
+        walk = Walk(self.slots, self.elements, op)
+        walk.say([following])
+        return walk.fault
+
+    def loses_types(self, op: Operation) -> bool:
+        if self.has_loose_inference and tuple(self.spec.hook("infer_types")(op)) != op.result_types:
+            return True
+        if not self.has_loose_rules or _has_one_type(op):
+            return False
+        for each in self.derivations:
+            if each.transform is None and each.source.kind != PROPERTY:
+                sources = [value._type for value in values_in(op, each.source)]
+                targets = [value._type for value in values_in(op, each.target)]
+                is_list = each.source.arity == VARIADIC and each.target.arity == VARIADIC
+                if targets != (sources if is_list else sources[:1] * len(targets)):
+                    return True
+        return False
 
     def _holders(self, fields: list[Slot], kind: int) -> list[Slot]:
         whole = self.slots.whole[kind]
@@ -333,6 +376,16 @@ class _Format(Syntax):
                     region.append(Block())
             regions += [Region()] if not written and slot.arity == SINGLE else written
         set_regions(op, regions)
+
+
+def _has_one_type(op: Operation) -> bool:
+    if len(op._results) != 1:
+        return False
+    type = op._results[0]._type
+    for use in op._uses:
+        if use.value._type is not type:
+            return False
+    return True
 
 
 def _bound_by_hooks(slots: Slots, elements: list[Element]) -> list[Slot]:

@@ -8,26 +8,104 @@ from brogue.analysis.verifier import is_verifying, verify
 from brogue.ir.core import Operation, parent_of
 from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, emit
 from brogue.support.limits import RoomToRecurse
+from brogue.text.format_ambiguity import A_BLOCK, A_STRING, A_VALUE
 from brogue.text.highlight import highlight
 from brogue.text.names import Names
 from brogue.text.op_printer import OpPrinter
-from brogue.text.op_syntax import syntax_of
+from brogue.text.op_syntax import Syntax, syntax_of
 from brogue.text.options import PrintOptions
 
 
 @final
 class Printer(OpPrinter):
+    def __init__(self, options: PrintOptions, names: Names) -> None:
+        super().__init__(options, names)
+        self._faults: dict[tuple[object, ...], str] = {}
+        self._settled: dict[Operation, bool] = {}  # ops further on, of which `_reads_back` has been asked
+
     def op_syntax(self, op: Operation) -> None:
         spec = op._spec
         if not self.options.generic and spec.registered:
             syntax = syntax_of(spec)
-            if syntax.can_print:
-                self.out.append(syntax.short_name if spec.dialect_name == self.default_dialect else spec.name)
+            if syntax.can_print and (self._settle(op) if syntax.heeds_next else self._reads_back(op, syntax, "}")):
+                self.out.append(self._name(syntax))
                 syntax.print(self, op)
                 return
         self.generic_op(op)
+
+    def _name(self, syntax: Syntax) -> str:
+        return syntax.short_name if syntax.spec.dialect_name == self.default_dialect else syntax.spec.name
+
+    def _reads_back(self, op: Operation, syntax: Syntax, following: str) -> bool:
+        """Whether the custom form of `op` does, before the token `following`."""
+        fault = "a type that it leaves out would be read as another" if syntax.loses_types(op) else ""
+        if syntax.is_doubtful and not fault:
+            key = _shape(op, following)
+            known = self._faults.get(key)
+            if known is None:
+                known = self._faults[key] = syntax.fault_with(op, following)
+            fault = known
+        if fault:
+            _warn(syntax, fault)
+        return not fault
+
+    def _settle(self, op: Operation) -> bool:
+        """`_reads_back`, for an op whose format may take the start of the next op. That start depends on the next
+        op's form in turn, so a run of such ops is settled from its end."""
+        if self.options.debug_info:
+            return self._reads_back(op, syntax_of(op._spec), "loc")
+        if op not in self._settled:
+            run = [op]
+            after = op._next
+            while (
+                after is not None
+                and not after._results
+                and after._spec.registered
+                and syntax_of(after._spec).heeds_next
+            ):
+                run.append(after)
+                after = after._next
+            for each in run[::-1]:
+                self._settled[each] = self._reads_back(each, syntax_of(each._spec), self._token_after(each))
+        return self._settled.pop(op)
+
+    def _token_after(self, op: Operation) -> str:
+        after = op._next
+        if after is None:
+            return "}" if op._parent is None or op._parent._next is None else A_BLOCK
+        if after._results:
+            return A_VALUE
+        if not after._spec.registered:
+            return A_STRING
+        syntax = syntax_of(after._spec)
+        is_custom = (
+            self._settled[after] if syntax.heeds_next else syntax.can_print and self._reads_back(after, syntax, "}")
+        )
+        return self._name(syntax) if is_custom else A_STRING
+
+
+def _shape(op: Operation, following: str) -> tuple[object, ...]:
+    """All that `Syntax.fault_with` depends on."""
+    shape: list[object] = [op._spec, following, op._properties, op._attributes, len(op._uses), len(op._successors)]
+    for use in op._uses:
+        shape.append(use.value._type)
+    for result in op._results:
+        shape.append(result._type)
+    for region in op._regions:
+        entry = region._first
+        shape.append(None if entry is None else entry._first is None and not entry._arguments)
+    return tuple(shape)
+
+
+def _warn(syntax: Syntax, fault: str) -> None:
+    """Once for each format, unless it is a built-in one, which the user cannot mend."""
+    spec = syntax.spec
+    if not syntax.has_warned and not spec.cls.__module__.startswith("brogue.dialects."):
+        syntax.has_warned = True
+        message = f"the format of '{spec.name}' is ambiguous: {fault}; such ops are printed in generic form"
+        emit("warning", message, spec.position)
 
 
 def _naming_root(op: Operation, local_scope: bool) -> Operation:

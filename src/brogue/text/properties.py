@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from brogue.analysis.invariants import segment_count_fault
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec, Property
@@ -10,6 +11,26 @@ from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
 
 _OLD_NAMES = {OPERAND_SEGMENTS: "operand_segment_sizes", RESULT_SEGMENTS: "result_segment_sizes"}
+
+
+def settle_properties(spec: OpSpec, attributes: dict[str, Attribute]) -> None:
+    """Check the entries of an attribute dictionary that are properties of the op, and give them today's names.
+
+    Raises an Error without a position.
+    """
+    for index in spec.print_order:
+        entry = spec.properties[index]
+        old_name = _OLD_NAMES.get(entry.name)
+        if old_name is not None and old_name in attributes:
+            attributes.setdefault(entry.name, attributes.pop(old_name))
+        value = attributes.get(entry.name)
+        if value is None or entry.constraint.native:
+            continue
+        if not entry.constraint.accepts(value):
+            raise Error(f"attribute '{entry.name}' failed to satisfy constraint: {entry.constraint.summary}")
+        if old_name is not None and isinstance(value, DenseArrayAttr) and isinstance(entry.default, DenseArrayAttr):
+            if len(value.values) != len(entry.default.values):
+                raise Error(segment_count_fault(entry.name, len(entry.default.values), len(value.values)))
 
 
 def convert_properties(spec: OpSpec, given: Attribute) -> tuple[Attribute | None, ...]:

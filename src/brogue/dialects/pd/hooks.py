@@ -19,6 +19,7 @@ from brogue.dialects.pd.sizes import (
     shapes_agree,
     spelled,
 )
+from brogue.interfaces.inlining import InlineAware
 from brogue.ir.attributes import FloatAttr
 from brogue.ir.building import create
 from brogue.ir.core import Operation
@@ -48,6 +49,15 @@ class _Dialect:
     def make_constant(value: Attribute, type: Type) -> Operation | None:
         fits = isinstance(value, ElementsAttr) and value.type is type
         return create("pd.constant", attributes={"value": value}) if fits else None
+
+
+hooks.op("pd.*")(InlineAware)
+
+
+@hooks.op("pd.constant")
+class _Constant(_Op):
+    def fold(self, constants: Sequence[Attribute | None]) -> Any:
+        return self.get_attribute("value")
 
 
 class _Shaped(_Op):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from brogue.ods.describing.unread import is_written_by_user
 from brogue.ods.description import ConstraintEntry, EnumEntry
 from brogue.tablegen import Record
 
@@ -135,7 +136,12 @@ class ConstraintDescriber:
 
 
 def _native(record: Record) -> Any:
-    base = _innermost(record, "baseProperty")[-1]
+    chain = _innermost(record, "baseProperty")
+    base = chain[-1]
+
+    def is_written(*fields: str) -> bool:
+        return any(is_written_by_user(each, *fields) for each in chain)
+
     enum, form = base.record("enum"), base.record("attrForm")
     return compact(
         native=True,
@@ -147,7 +153,10 @@ def _native(record: Record) -> Any:
         stored_in_form=base.boolean("storeInCustomAttribute"),
         is_unit=base.is_a("_cls_UnitProp") or base.name in ("UnitProp", "UnitProperty"),
         wraps_in_some=not base.boolean("_bare") if base.has("_bare") else '"some"' in text_of(base, "parser"),
-        is_custom=not any(map(base.is_a, _STOCK_PROPERTIES)),
+        is_custom=not any(map(base.is_a, _STOCK_PROPERTIES))
+        or is_written("convertToAttribute", "convertFromAttribute"),
+        has_own_syntax=is_written("parser", "optionalParser", "printer"),
+        has_own_encoding=is_written("readFromMlirBytecode", "writeToMlirBytecode"),
     )
 
 

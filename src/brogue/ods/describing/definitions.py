@@ -15,6 +15,7 @@ from brogue.ods.describing.constraints import (
     term_class,
     text_of,
 )
+from brogue.ods.describing.unread import is_written_by_user, unhonoured
 from brogue.ods.description import FieldEntry, OpEntry, ParameterEntry, TermEntry, TraitEntry, place_of
 from brogue.tablegen import Record, Records
 
@@ -24,14 +25,16 @@ _OP_HOOKS = {
     "verify_regions": ("hasRegionVerifier",),
     "fold": ("hasFolder",),
     "canonicalize": ("hasCanonicalizer", "hasCanonicalizeMethod"),
+    "encode": ("useCustomPropertiesEncoding",),
 }
 _TERM_HOOKS = {"parse": _OP_HOOKS["parse"], "verify": ("genVerifyDecl", "genVerifyInvariantsDecl")}
+_EFFECTS = {f"MemoryEffects::{kind}": kind.lower() for kind in ("Allocate", "Free", "Read", "Write")}
 # Each list of an op: the operator of its dag, and the class of its members.
 _LISTS = {
     "arguments": ("ins", ("TypeConstraint", "Attr", "Property"), "a type, attribute or property constraint"),
     "results": ("outs", ("TypeConstraint",), "a type constraint"),
-    "regions": ("region", ("Region",), "a region constraint"),
-    "successors": ("successor", ("Successor",), "a successor constraint"),
+    "regions": ("region", ("RegionConstraint",), "a region constraint"),
+    "successors": ("successor", ("SuccessorConstraint",), "a successor constraint"),
 }
 
 
@@ -75,7 +78,7 @@ def _flat_traits(traits: list[Record], seen: set[Record]) -> Iterator[Record]:
 
 def _effect_kinds(effects: list[Record]) -> list[str]:
     names = [text_of(effect, "effect") for effect in effects if effect.is_a("SideEffect")]
-    return [name.rpartition("::")[2].lower() for name in names if "MemoryEffects::" in name]
+    return [_EFFECTS.get(name.strip(":").removeprefix("mlir::"), "unknown") for name in names]
 
 
 def _type_rules(trait: Record) -> list[list[str]]:
@@ -87,6 +90,17 @@ def _type_rules(trait: Record) -> list[list[str]]:
         each = "SmallVector<Type>($_self.getNumElements(), $_self.getElementType())"
         return [[text_of(trait, "shaped"), text_of(trait, "elements"), each]]
     return []
+
+
+def _unhonoured(record: Record, traits: list[Record]) -> list[str]:
+    """Of a definition, its traits and its members."""
+    found = unhonoured(record)
+    for trait in traits:
+        found += unhonoured(trait, f"the interface '{interface_name(trait)}'") if trait.value("extraClassOf") else []
+    for dag in filter(None, map(record.dag, ("arguments", "results", "parameters"))):
+        for member, name in dag.arguments:
+            found += unhonoured(member, f"'{name}'") if isinstance(member, Record) else []
+    return list(dict.fromkeys(found))
 
 
 class DefinitionDescriber(ConstraintDescriber):
@@ -108,8 +122,10 @@ class DefinitionDescriber(ConstraintDescriber):
             predicate = self.predicate(trait.record("predicate"))
             summary = text_of(trait, "summary", "description")
             return compact(kind="predicate", summary=summary, predicate=predicate, rules=_type_rules(trait))
-        if trait.is_a("SideEffectsTraitBase") and "MemoryEffect" in text_of(trait, "trait"):
-            return compact(kind="effects", parameters=_effect_kinds(trait.records("effects")))
+        if trait.is_a("SideEffectsTraitBase"):
+            kinds = _effect_kinds(trait.records("effects"))
+            if kinds or text_of(trait, "trait").removesuffix("::Trait") == "MemoryEffectOpInterface":
+                return compact(kind="effects", parameters=kinds)
         if trait.is_a("InterfaceTrait") or trait.is_a("OpInterfaceTrait"):
             name = interface_name(trait) or text_of(trait, "trait").removesuffix("::Trait")
             methods = ["", *trait.strings("alwaysOverriddenMethods")] if trait.has("alwaysOverriddenMethods") else []
@@ -134,6 +150,7 @@ class DefinitionDescriber(ConstraintDescriber):
             traits=[self._trait(trait) for trait in traits],
             code="\n".join(filter(None, members)),
             in_cpp=flagged(record, hooks),
+            unhonoured=_unhonoured(record, traits),
         )
         syntax = record.string("assemblyFormat")
         if syntax is not None and (syntax.strip() or "parse" not in entry.get("in_cpp", ())):
@@ -236,7 +253,7 @@ class DefinitionDescriber(ConstraintDescriber):
             default=default,
             predicate=is_constraint and self.predicate(member.record("predicate")),
             is_self_type=member.is_a("AttributeSelfTypeParameter"),
-            is_custom=not is_constraint and not member.is_a("EnumParameter") and text_of(member, "parser") != "",
+            is_custom=not is_constraint and is_written_by_user(member, "parser"),
         )
         return entry
 

@@ -15,6 +15,7 @@ from brogue.ods.describing.definitions import (
     prose,
 )
 from brogue.ods.describing.patterns import describe_patterns
+from brogue.ods.describing.unread import unhonoured
 from brogue.ods.description import TABLES, Description, mistake_entry, place_of
 from brogue.support.diagnostics import Error
 from brogue.tablegen import Record, Records
@@ -24,6 +25,8 @@ _DIALECT_HOOKS = {
     "verify_attribute": ("hasOperationAttrVerify",),
     "verify_signature_attribute": ("hasRegionArgAttrVerify", "hasRegionResultAttrVerify"),
     "make_constant": ("hasConstantMaterializer",),
+    "canonicalize": ("hasCanonicalizer",),
+    "interface_fallback": ("hasOperationInterfaceFallback",),
 }
 _GENERATED_PARSERS = {
     "parse_type": "useDefaultTypePrinterParser",
@@ -92,4 +95,6 @@ def _dialect(record: Record) -> Any:
         place=place_of(record.position),
         code=text_of(record, "extraClassDeclaration"),
         in_cpp=flagged(record, _DIALECT_HOOKS) + by_hand,
+        has_no_properties=record.boolean("usePropertiesForAttributes") is False,
+        unhonoured=unhonoured(record),
     )

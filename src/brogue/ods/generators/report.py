@@ -6,8 +6,21 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from brogue.ir.dialect import Dialect
+from brogue.ir.traits import HOLDS_CONSTANTS
 from brogue.ods.classes import definitions
-from brogue.ods.coverage import DEFAULT, PREDICATE, SYNTAX, TRAIT, VERIFIER, Gap, gaps_of
+from brogue.ods.coverage import (
+    BEHAVIOUR,
+    DEFAULT,
+    IGNORED,
+    INTERFACE,
+    PREDICATE,
+    SYNTAX,
+    TRAIT,
+    VERIFIER,
+    Gap,
+    gaps_of,
+    unknowns_of,
+)
 from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.constraints import ConstraintDescriber
 from brogue.ods.generators.satisfiability import is_impossible
@@ -17,18 +30,46 @@ from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
 from brogue.ods.scope import DefinitionScope
 from brogue.tablegen import Records
+from brogue.text.op_syntax import syntax_of
 
 ABSENT = "absent"  # a kind of gap that leaves nothing unchecked
 NOUNS = {"operands": "operand", "properties": "attribute", "results": "result", "regions": "region"}
 _DECORATORS = {PREDICATE: "function", DEFAULT: "function", TRAIT: "trait", NATIVE: "native"}
+_LABELS = {SYNTAX: "no custom form", BEHAVIOUR: "unknown", INTERFACE: "unknown", IGNORED: "not honoured"}
 _VERIFIERS = ("verify", "verify_signature", "verify_regions", "verify_symbol_uses", "infer_types")
+
+
+def _dialect_absences(dialect: LoadedDialect) -> list[Gap]:
+    in_cpp = dialect.entry.get("in_cpp", ())
+    gaps = [Gap(IGNORED, reason, "") for reason in dialect.entry.get("unhonoured", ())]
+    if "make_constant" in in_cpp and dialect.make_constant is None:
+        gaps.append(Gap(ABSENT, "it makes its constants in C++", "make_constant"))
+    if "canonicalize" in in_cpp and dialect.rules is None:
+        gaps.append(Gap(ABSENT, "the dialect's canonical forms are written in C++", ""))
+    return gaps
+
+
+def _dialect_interfaces(dialect: Dialect) -> list[Gap]:
+    """No .td file shows whether C++ gives a dialect these, and the hooks for them are those of its ops."""
+    ops = [cls for kind, _, cls in definitions(dialect) if kind == "op" and hasattr(cls, "ENTRY")]
+    gaps = []
+    if any("can_inline" in vars(cls) for cls in ops):
+        reason = "only C++ can allow inlining, so its ops are not inlined, nor is a call inside one"
+        gaps.append(Gap(INTERFACE, reason, "InlineAware"))
+    if any(HOLDS_CONSTANTS in cls.SPEC.traits and not cls.SPEC.is_isolated for cls in ops):
+        reason = "only C++ knows whether constants may leave its ops' regions, so they stay"
+        gaps.append(Gap(BEHAVIOUR, reason, "holds_constants"))
+    return gaps
 
 
 def absences(owner: Any) -> list[Gap]:
     """What a loaded class or dialect leaves to C++, beyond what `gaps_of` lists."""
     if isinstance(owner, LoadedDialect):
-        is_missing = "make_constant" in owner.entry.get("in_cpp", ()) and owner.make_constant is None
-        return [Gap(ABSENT, "it makes its constants in C++", "make_constant")] * is_missing
+        return _dialect_absences(owner)
+    return unknowns_of(owner) + _missing_functions(owner)
+
+
+def _missing_functions(owner: Any) -> list[Gap]:
     in_cpp = getattr(owner, "ENTRY", {}).get("in_cpp", ())
     if getattr(owner, "is_verbatim", False):  # this gap shows only once its syntax has a hook
         return [Gap(VERIFIER, "its verifier is written in C++", "verify")] * ("verify" in in_cpp)
@@ -39,7 +80,7 @@ def absences(owner: Any) -> list[Gap]:
 
 
 def _line(gap: Gap, label: str = "") -> str:
-    label = label or ("not checked" if gap.is_check else "no custom form" if gap.kind == SYNTAX else "missing")
+    label = label or ("not checked" if gap.is_check else _LABELS.get(gap.kind, "missing"))
     hook = f"@hooks.{_DECORATORS[gap.kind]}({gap.hook!r})" if gap.kind in _DECORATORS else gap.hook
     return f"  {label}: {' '.join(gap.reason.split())}" + f" [{hook}]" * bool(gap.hook)
 
@@ -88,6 +129,8 @@ class _Report:
         self.lines.append(f"{kind} {name}: {'fully' if is_whole else 'partly'} checked")
         self.lines += [f"  checked: {' '.join(check.split())}" for check in dict.fromkeys(_checks(cls, gaps))]
         self.lines += [_line(gap) for gap in gaps]
+        if kind == "op" and (ambiguity := syntax_of(cls.SPEC).ambiguity):
+            self.lines.append(f"  ambiguous format: {ambiguity}; such ops are printed in generic form")
         for field in getattr(cls, "ENTRY", {}).get("fields", ()):
             predicate, is_type = field["constraint"].get("predicate", ""), field["kind"] in ("operands", "results")
             is_attribute = field["kind"] == "properties" and "native" not in field["constraint"]
@@ -97,7 +140,9 @@ class _Report:
 
     def add_dialect(self, dialect: Dialect) -> None:
         start = len(self.lines)
-        self.lines += [_line(gap) for gap in [*getattr(dialect, "gaps", ()), *absences(dialect)]]
+        self.lines += [
+            _line(gap) for gap in [*getattr(dialect, "gaps", ()), *absences(dialect), *_dialect_interfaces(dialect)]
+        ]
         verdicts: dict[str, list[bool]] = {}
         for kind, name, cls in definitions(dialect):
             verdicts.setdefault(kind, []).append(self.add_definition(kind, name, cls))

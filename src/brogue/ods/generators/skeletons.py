@@ -8,7 +8,7 @@ from typing import Any
 
 from brogue.ir.dialect import Dialect
 from brogue.ods.classes import definitions, identifier
-from brogue.ods.coverage import DEFAULT, PREDICATE, TRAIT, Gap, gaps_of
+from brogue.ods.coverage import DEFAULT, INTERFACE, PREDICATE, TRAIT, Gap, gaps_of
 from brogue.ods.generators.annotations import Annotations, class_body, docstring, imports, literal
 from brogue.ods.generators.report import absences
 from brogue.ods.patterns import Pattern
@@ -36,12 +36,15 @@ _METHODS = {
     "infer_types": "(self) -> list[brogue.types.Type]",
     "verify_symbol_uses": "(self, tables: brogue.SymbolTables) -> None",
     "fold": "(self, constants: typing.Sequence[brogue.attributes.Attribute | None]) -> typing.Any",
+    "effects": "(self) -> list[brogue.declare.Effect]",
+    "is_speculatable": "(self) -> bool",
     "verify_attribute": f"({_ATTRIBUTE}) -> None",
     "verify_signature_attribute": f"({_ATTRIBUTE}, index: int, is_result: bool) -> None",
     "make_constant": "(value: brogue.attributes.Attribute, type: brogue.types.Type) -> brogue.Operation | None",
     "parse_type": "(p: brogue.declare.TermParser) -> brogue.types.Type",
     "parse_attribute": "(p: brogue.declare.TermParser) -> brogue.attributes.Attribute",
 }
+_VALUES = {"default_dialect": "str", "can_be_discarded": "bool"}  # hooks that are no methods
 _SHARED_PARSER = r"::parse\s*\([^)]*\)\s*\{\s*return\s+(?:\w*::)*(\w+)\s*\("
 
 
@@ -62,6 +65,8 @@ def _methods(kind: str, gap: Gap) -> list[str]:
         parse = _function(gap.hook, f"({reader}, {_REST}) -> typing.Any", reason, "@staticmethod")
         signature = f"({writer}, owner: typing.Any, {_REST}) -> None"
         return parse + _function("print" + gap.hook[5:], signature, "gets all of its arguments", "@staticmethod")
+    if gap.hook in _VALUES:
+        return ["", f"{gap.hook}: typing.ClassVar[{_VALUES[gap.hook]}]  # give it a value: {gap.reason}"]
     decorators = ["@staticmethod"] * (kind == "dialect")
     return _function(gap.hook, _METHODS.get(gap.hook, "(self) -> None"), gap.reason, *decorators)
 
@@ -109,7 +114,7 @@ def hook_skeletons(dialects: Sequence[Dialect], patterns: Sequence[Pattern]) -> 
     shared: dict[tuple[str, str], tuple[dict[str, None], Gap]] = {}
     functions = [gap for pattern in patterns for gap in pattern.gaps]
     for dialect in dialects:
-        if own := [*getattr(dialect, "gaps", ()), *absences(dialect)]:
+        if own := [gap for gap in [*getattr(dialect, "gaps", ()), *absences(dialect)] if gap.hook]:
             file.add_class(f"{dialect.name.title()}Dialect", "dialect", [dialect.name], own, {})
         for kind, name, cls in definitions(dialect):
             own = []
@@ -118,7 +123,7 @@ def hook_skeletons(dialects: Sequence[Dialect], patterns: Sequence[Pattern]) -> 
                     functions.append(gap)
                 elif title := _shared_as(cls, gap):
                     shared.setdefault((kind, title), ({}, gap))[0][name] = None
-                elif gap.hook:
+                elif gap.hook and gap.kind != INTERFACE:
                     own.append(gap)
             if own:
                 fields = {} if getattr(cls, "is_verbatim", False) else Annotations({}).fields(cls)
