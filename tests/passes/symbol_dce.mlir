@@ -24,3 +24,16 @@ func.func @main() attributes {x.uses = [{deep = @live_through_an_attribute}, @in
   call @live_through_a_call() : () -> ()
   return
 }
+
+// What is remembered of an attribute in one table hides no reference from the next.
+#shared = [[1, 2], {deep = [[1, 2], @live_in_each_table]}]
+
+// CHECK-COUNT-2: func.func private @live_in_each_table
+module @first {
+  func.func private @live_in_each_table()
+  "x.user"() {plain = [1, 2], x.uses = #shared} : () -> ()
+}
+module @second {
+  func.func private @live_in_each_table()
+  "x.user"() {x.uses = #shared} : () -> ()
+}

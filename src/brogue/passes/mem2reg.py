@@ -62,6 +62,7 @@ class _Promotion:
         self.flow = flow
         self.accesses: dict[Block, list[SlotAccess]] = {}
         self.bystanders: dict[SlotBystander, None] = {}
+        self.observers: list[SlotBystander] = []  # the bystanders that want to hear of each value
         self.at_end: dict[Block, Value[Any]] = {}
         self.merged: dict[Block, Value[Any]] = {}
 
@@ -120,6 +121,8 @@ class _Promotion:
                 return False
             if op not in self.bystanders:
                 self.bystanders[op] = None
+                if type(op).note_value is not SlotBystander.note_value and self.slot.pointer in op.operands:
+                    self.observers.append(op)
                 pending += [user for result in op.results for user in result.users]
         return True
 
@@ -144,8 +147,8 @@ class _Promotion:
         return sorted(merges & live, key=self.flow.order.__getitem__)
 
     def note_value(self, value: Value[Any], rewriter: Rewriter) -> None:
-        for op in self.bystanders:
-            note = op.note_value(value) if self.slot.pointer in op.operands else None
+        for op in self.observers:
+            note = op.note_value(value)
             if note is not None:
                 rewriter.insert(note)
 

@@ -80,3 +80,14 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<64> : vector<3
   // expected-error @below {{does not combine}}
   module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<32> : vector<3xi64>>} {}
 }
+
+// -----
+
+module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr<7> = dense<[160, 256, 256]> : vector<3xi64>>} {
+  llvm.func @fat_pointer(%p: !llvm.ptr) {
+    %0 = llvm.load %p atomic monotonic {alignment = 8} : !llvm.ptr -> !llvm.ptr
+    // expected-error @below {{unsupported type '!llvm.ptr<7>' for atomic access}}
+    %1 = llvm.load %p atomic monotonic {alignment = 32} : !llvm.ptr -> !llvm.ptr<7>
+    llvm.return
+  }
+}

@@ -49,7 +49,7 @@ def _allocate(op: memref.Alloc | memref.Realloc, b: Lowering, dynamic: Sequence[
     size = b.multiply(count, size_of(b, convert(type.element_type)))
     alignment = op.alignment or 1
     if isinstance(type.element_type, VectorType) and not type.element_type.is_scalable:
-        alignment = max(alignment, DataLayout().alignment(row_type(type.element_type)))
+        alignment = max(alignment, DataLayout.at(b.library.table).alignment(row_type(type.element_type)))
     padded = alignment > _MALLOC_ALIGNMENT
     (allocated,) = b.library.call(b, "malloc", [b.value(b.add(size, alignment * padded))], PTR)
     aligned = allocated

@@ -131,7 +131,9 @@ class Inliner(DialectInliner):
 
     def _frame_size(self, function: FunctionLike) -> int:
         counts = [(op.elem_type, fixed_count(op)) for op in self._of(function).allocas]
-        return sum(self._layout(function).size(type) * count.value for type, count in counts if count is not None)
+        layout = self._layout(function)
+        copies = sum(layout.size(each.type) for each in self._of(function).by_value)
+        return copies + sum(layout.size(type) * count.value for type, count in counts if count is not None)
 
     def _has_known_size(self, parameter: ByValue, callee: FunctionLike) -> bool:
         """Without a layout, the size to copy must be the same on the usual targets."""

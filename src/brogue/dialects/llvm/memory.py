@@ -36,6 +36,7 @@ from brogue.declare.parameters import IntegerKind
 from brogue.dialects.llvm.attributes import GEP_FLAGS_PROPERTY, DereferenceableAttr
 from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY, FIXED_VECTOR, FLOAT, INTEGERS, POINTER, POINTERS, SIZED, STRUCT
+from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.enums import ATOMIC_BIN_OP, NO_FLAGS, ORDERING_ATTR
 from brogue.dialects.llvm.metadata import (
     ACCESS_GROUPS,
@@ -49,7 +50,7 @@ from brogue.dialects.llvm.slot_values import fits_in, read_part, write_part
 from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, TargetType, is_float, is_vector
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation, Value, attribute_of
 from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
 from brogue.ir.types import I1, FunctionType, IntegerType, VectorType
@@ -228,6 +229,14 @@ def _can_be_atomic(type: Type) -> bool:
     return isinstance(type, PointerType)
 
 
+def _is_odd_pointer(type: Type, op: Operation) -> bool:
+    """Whether it is a pointer that the layout makes unfit for atomics. No signature shows that."""
+    return isinstance(type, PointerType) and not _can_be_atomic(IntegerType(DataLayout.at(op).bit_width(type)))
+
+
+_NOT_ATOMIC: Final = IntegerAttr(0)
+
+
 class LoadOrStore(PointerAccess, SlotAccess):
     nontemporal: bool = prop(UNIT_ATTR, default=False, kw_only=True)
     invariant_group: bool = prop(UNIT_ATTR, default=False, name="invariantGroup", kw_only=True)
@@ -236,6 +245,12 @@ class LoadOrStore(PointerAccess, SlotAccess):
     def _effects(self, own: Effect) -> list[Effect]:
         """A volatile or ordered access also orders all others."""
         return [own, Effect(WRITE), Effect(READ)] if self.volatile or self.ordering not in _WEAK_ORDERINGS else [own]
+
+    def verify(self) -> None:
+        if attribute_of(self, "ordering") is not _NOT_ATOMIC and self.ordering != "not_atomic":
+            type = (self.results or self.operands)[0].type
+            if _is_odd_pointer(type, self):
+                raise self.error(f"unsupported type '{type}' for atomic access")
 
     def _verify_atomic(self, type: Type, one_way: str) -> None:
         if self.ordering == "not_atomic":
@@ -342,6 +357,10 @@ class AtomicRMW(
         if self.ordering in _WEAK_ORDERINGS:
             raise self.error("expected at least 'monotonic' ordering")
 
+    def verify(self) -> None:
+        if _is_odd_pointer(self.value.type, self):
+            raise self.error("unexpected LLVM IR type for 'xchg' bin_op")
+
 
 class CmpXchg(
     PointerAccess,
@@ -375,6 +394,10 @@ class CmpXchg(
             raise self.error("ordering must be at least 'monotonic'")
         if self.failure_ordering in ("release", "acq_rel"):
             raise self.error("failure ordering cannot be 'release' or 'acq_rel'")
+
+    def verify(self) -> None:
+        if _is_odd_pointer(self.value.type, self):
+            raise self.error("unexpected LLVM IR type")
 
 
 class Fence(Op, name="llvm.fence", syntax=f"{_SYNC_SCOPE} $ordering attr-dict"):
