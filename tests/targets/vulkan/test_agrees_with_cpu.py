@@ -205,6 +205,25 @@ def test_seeded_programs(both, seed):
     np.testing.assert_array_equal(device[0], cpu[0])
 
 
+def test_a_loop_that_allocates_runs_as_blocks(both):
+    module = brogue.parse(f"""func.func @kernel(%data: memref<?xi32>, %i: index {{kernel.global_id = 0}}) {MARK} {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      scf.for %j = %c0 to %i step %c1 {{
+        %slot = memref.alloca() : memref<i32>
+        %old = memref.load %data[%i] : memref<?xi32>
+        memref.store %old, %slot[] : memref<i32>
+        %kept = memref.load %slot[] : memref<i32>
+        %new = arith.addi %old, %kept : i32
+        memref.store %new, %data[%i] : memref<?xi32>
+      }}
+      return
+    }}""")
+    brogue.passes.run_passes(module, "convert-scf-to-cf")
+    device, cpu = both(brogue.to_text(module), [np.ones(4, np.int32)], 4)
+    assert device[0].tolist() == cpu[0].tolist() == [1, 2, 4, 8]
+
+
 def test_a_kernel_with_barriers_runs_on_threads(device, lower):
     text = (HERE.parents[2] / "examples/vulkan/reduction.mlir").read_text()
     numbers, on_device, on_cpu = np.random.default_rng(0).random(50, np.float32), *np.zeros((2, 1), np.float32)

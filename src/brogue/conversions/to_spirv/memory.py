@@ -87,6 +87,9 @@ def _get_global(op: memref.GetGlobal, b: Lowering) -> list[View]:
 
 
 lowers("memref.dealloc", "memref.prefetch")(lambda op, b: None)
+# `--convert-scf-to-cf` frees the stack with these. Here each allocation is one variable, however often it runs.
+lowers("llvm.intr.stacksave")(lambda op, b: [[]])
+lowers("llvm.intr.stackrestore")(lambda op, b: None)
 
 
 @lowers("memref.cast", "memref.assume_alignment", "memref.distinct_objects")
