@@ -33,7 +33,7 @@ RULE_MODULES: Final = {
     "math": ["math"],
     "memref": ["memref_access", "memref_buffers", "memref_views"],
     "ub": ["ub"],
-    "vector": ["vector_arithmetic", "vector_memory", "vector_print", "vector_shapes"],
+    "vector": ["vector_arithmetic", "vector_memory", "vector_print", "vector_shapes", "vector_transfers"],
 }
 KEEP: Final = object()
 """What a rule returns, having emitted nothing, to leave its op as it is."""
