@@ -86,7 +86,7 @@ class TermSpec:
             return term
         if "mnemonic" not in vars(self.cls):
             raise Error(f"{self.cls.__name__} has no name='dialect.mnemonic', so it can only be a base class")
-        term = Term.__new__(self.cls)
+        term = self.cls._allocate()
         for field, value in values.items():
             setattr(term, field, value)
         term.verify()
@@ -156,6 +156,10 @@ class DialectTerm:
         made: Self = spec.instance(key, values)
         remember(spec.recent, key, made)
         return made
+
+    @classmethod
+    def _allocate(cls) -> Self:
+        return super().__new__(cls)
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         pass
