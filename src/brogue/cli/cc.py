@@ -7,7 +7,8 @@ import os
 from brogue.cli.descendants import ending_together
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
-from brogue.frontends.gcc.driver import Job, compile_with
+from brogue.frontends.gcc.driver import compile_with
+from brogue.frontends.gcc.hooks import Job
 from brogue.frontends.gcc.languages import default_command
 from brogue.support.diagnostics import Error
 from brogue.support.response_files import expand

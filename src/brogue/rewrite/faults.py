@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +12,7 @@ from brogue.support.diagnostics import Error, Position
 
 
 def _package_folder() -> str:
-    return os.path.dirname(import_module("brogue").__file__ or "") + os.sep
+    return os.path.dirname(sys.modules["brogue"].__file__ or "") + os.sep
 
 
 def _is_ours(path: str) -> bool:

@@ -1,6 +1,13 @@
-"""The TableGen evaluator: .td files in, records out. It knows nothing of IR."""
+"""The TableGen evaluator: .td files in, records out. It knows nothing of IR.
 
+`inputs` finds the files and `lexer` cuts them into tokens. `statement_parser` and `value_parser` evaluate as they read:
+a value that mentions no variable is folded at once (`operators`, `folds`), and any other waits until a resolver gives
+its variables their values (`core`). `expansion` keeps the statements of loops and multiclasses until they can run, and
+`classes` turns a def, with what it inherits, into a record.
+"""
+
+from brogue.tablegen.core import Dag, Record
 from brogue.tablegen.evaluator import evaluate
-from brogue.tablegen.records import Dag, Record, Records
+from brogue.tablegen.records import Records
 
 __all__ = ["Dag", "Record", "Records", "evaluate"]

@@ -7,24 +7,21 @@ from typing import Final
 from brogue.support.diagnostics import Diagnostic, Error
 from brogue.support.spelling import suggestion
 from brogue.tablegen.conversions import BitOf, bit_of, coerce, stored
-from brogue.tablegen.records import Field, Record
-from brogue.tablegen.state import State
-from brogue.tablegen.types import STRING, UNTYPED, RecordType, Type, bits_type, class_type
-from brogue.tablegen.values import (
+from brogue.tablegen.core import (
     ARGUMENT,
     FIELD,
     UNFOLDED,
-    UNSET,
     VARIABLES,
     Binding,
-    Bits,
+    Field,
+    Record,
     Resolver,
-    String,
+    State,
     Value,
     Variable,
-    keys_of,
-    number_of,
 )
+from brogue.tablegen.types import STRING, UNTYPED, RecordType, Type, bits_type, class_type
+from brogue.tablegen.values import UNSET, Bits, String, keys_of, number_of
 
 OWN_NAME: Final = Variable("NAME", STRING, FIELD)
 """The name of an anonymous def, which is settled only when the def is finished."""
@@ -261,7 +258,7 @@ class Instance(Value):
         record = of.instances.get(key)
         if record is None:
             state.enter()
-            state.instantiating.append(self)
+            state.instantiating.append((of.name, self.location))
             record = of.instances[key] = self._create(state)
             state.instantiating.pop()
             state.depth -= 1

@@ -4,20 +4,9 @@ from __future__ import annotations
 
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
-from brogue.tablegen.records import Record
+from brogue.tablegen.core import UNFOLDED, Record, Resolver, Value
 from brogue.tablegen.types import BIT, INT, STRING, BitsType, ListType, RecordType, Type
-from brogue.tablegen.values import (
-    UNFOLDED,
-    UNSET,
-    Bits,
-    Int,
-    List,
-    Resolver,
-    String,
-    Value,
-    boolean,
-    number_of,
-)
+from brogue.tablegen.values import UNSET, Bits, Int, List, String, boolean, number_of
 
 
 class Cast(Value):

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
+from brogue.tablegen.core import State
 from brogue.tablegen.inputs import Inputs
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.records import Records
-from brogue.tablegen.state import State
 from brogue.tablegen.statement_parser import StatementParser
 
 
@@ -25,10 +25,10 @@ def evaluate(
     """
     inputs = Inputs([*include_dirs, *fallback_dirs, ""], list(fallback_dirs))
     state = State(inputs)
-    lexer = Lexer(inputs, inputs.open_main(path), defines)
+    parser = StatementParser(Lexer(inputs, inputs.open_main(path), defines), state)
     try:
         with PausedCollector(), RoomToRecurse():
-            StatementParser(lexer, state).parse_file()
+            parser.parse_file()
     except Error as error:
         raise state.locate(error) from None
-    return Records(state.records, list(state.classes), inputs, state.dumps)
+    return Records(state.records, list(parser.classes), inputs, state.dumps)

@@ -6,10 +6,10 @@ from typing import Final
 
 from brogue.support.diagnostics import Error
 from brogue.tablegen.classes import Check, FieldResolver, Parameters, Prototype
+from brogue.tablegen.core import EXPANSION, Binding, Resolver, State, Value, Variable
 from brogue.tablegen.inputs import NOWHERE
-from brogue.tablegen.state import State
 from brogue.tablegen.types import Type
-from brogue.tablegen.values import EXPANSION, Binding, List, Resolver, Value, Variable, number_of
+from brogue.tablegen.values import List, number_of
 
 _STEPS_PER_KEPT_ENTRY: Final = 100  # every defm copies it again, so a multiclass must stay small
 

@@ -7,24 +7,9 @@ from __future__ import annotations
 
 from brogue.support.diagnostics import Error
 from brogue.tablegen.conversions import convert
-from brogue.tablegen.records import Record
-from brogue.tablegen.state import State
+from brogue.tablegen.core import ITEM, UNFOLDED, Binding, Record, Resolver, State, Value, Variable, check_size
 from brogue.tablegen.types import STRING, Type
-from brogue.tablegen.values import (
-    ITEM,
-    UNFOLDED,
-    Binding,
-    DagValue,
-    List,
-    Resolver,
-    String,
-    Value,
-    Variable,
-    check_size,
-    element_type,
-    number_of,
-    show_all,
-)
+from brogue.tablegen.values import DagValue, List, String, element_type, number_of, show_all
 
 
 class Concatenation(Value):

@@ -6,26 +6,11 @@ import re
 
 from brogue.support.diagnostics import Error
 from brogue.tablegen.conversions import find_record
+from brogue.tablegen.core import Record, Resolver, Value, Variable, check_length, check_size
 from brogue.tablegen.operations import Call
 from brogue.tablegen.patterns import Pattern
-from brogue.tablegen.records import Record
 from brogue.tablegen.types import INT, STRING, RecordType
-from brogue.tablegen.values import (
-    UNSET,
-    DagValue,
-    Int,
-    List,
-    Resolver,
-    String,
-    Value,
-    Variable,
-    boolean,
-    check_length,
-    check_size,
-    element_type,
-    number_of,
-    wrap,
-)
+from brogue.tablegen.values import UNSET, DagValue, Int, List, String, boolean, element_type, number_of, wrap
 
 
 def _bytes(text: str) -> bytes:

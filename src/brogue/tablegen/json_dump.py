@@ -6,8 +6,9 @@ import json
 import os
 
 from brogue.tablegen.conversions import BitOf
-from brogue.tablegen.records import Record, Records
-from brogue.tablegen.values import UNSET, Bits, DagValue, Int, List, String, Value, Variable
+from brogue.tablegen.core import Record, Value, Variable
+from brogue.tablegen.records import Records
+from brogue.tablegen.values import UNSET, Bits, DagValue, Int, List, String
 
 
 def dump_json(records: Records) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from brogue.tablegen.core import UNFOLDED, Resolver, Value
 from brogue.tablegen.types import UNTYPED, Type
-from brogue.tablegen.values import UNFOLDED, Resolver, Value, number_of, show_all
+from brogue.tablegen.values import number_of, show_all
 
 
 class Call:

@@ -8,6 +8,7 @@ from typing import Final
 from brogue.support.diagnostics import Error
 from brogue.tablegen import folds
 from brogue.tablegen.conversions import cast
+from brogue.tablegen.core import Resolver, Value
 from brogue.tablegen.expressions import choose, concatenate
 from brogue.tablegen.operations import Call
 from brogue.tablegen.types import (
@@ -22,7 +23,7 @@ from brogue.tablegen.types import (
     Type,
     common_type,
 )
-from brogue.tablegen.values import Int, Resolver, String, Value, element_type
+from brogue.tablegen.values import Int, String, element_type
 
 
 class Operator:

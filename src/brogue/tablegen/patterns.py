@@ -10,7 +10,7 @@ import re
 from typing import Final
 
 from brogue.support.diagnostics import Error
-from brogue.tablegen.state import State
+from brogue.tablegen.core import State
 
 _BRACKET: Final = re.compile(rb"\[(\^?+)(\]?+(?:\[:[a-z]+:\]|[^\]])*+)\]")
 _MEMBER: Final = re.compile(rb"\[:([a-z]+):\]|(.)(?:-(.))?", re.DOTALL)

@@ -9,16 +9,15 @@ from brogue.support.spelling import suggestion
 from brogue.tablegen import lexer
 from brogue.tablegen.classes import Check, Class, Parameters, Prototype, described
 from brogue.tablegen.conversions import stored
+from brogue.tablegen.core import EXPANSION, Field, State, Value, Variable
 from brogue.tablegen.expansion import Block, Defset, Expander, Multiclass, mentions, prototypes_in
 from brogue.tablegen.expressions import concatenate
 from brogue.tablegen.inputs import NOWHERE
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.operators import apply_operator
-from brogue.tablegen.records import Field
-from brogue.tablegen.state import State
 from brogue.tablegen.types import INT, STRING, UNTYPED, ListType, RecordType, Type, bits_type
 from brogue.tablegen.value_parser import ValueParser
-from brogue.tablegen.values import EXPANSION, UNSET, List, String, Value, Variable, element_type
+from brogue.tablegen.values import UNSET, List, String, element_type
 
 _NOT_IN_MULTICLASS: Final = ("class", "multiclass", "defset", "deftype")
 _NOT_IN_LOOP: Final = ("class", "multiclass")
@@ -49,7 +48,7 @@ class StatementParser(ValueParser):
     def hint_for_class(self, name: str) -> str:
         if name in self.multiclasses:
             return f". Use 'defm' if you meant to use multiclass '{name}'"
-        return suggestion(name, self.state.classes)
+        return suggestion(name, self.classes)
 
     def _statement(self) -> None:
         tokens = self.tokens
@@ -133,9 +132,9 @@ class StatementParser(ValueParser):
         name = self.identifier("expected class name after 'class' keyword")
         if name in self.aliases:
             raise self.error(location, f"there is already a defined type alias '{name}'")
-        made = self.state.classes.get(name)
+        made = self.classes.get(name)
         if made is None or self.state.inputs.replaces(location, made.locations[0]):
-            made = self.state.classes[name] = Class(name, location)
+            made = self.classes[name] = Class(name, location)
         elif made.is_defined:
             raise self.error(location, f"Class '{name}' already defined")
         self.current = made
@@ -282,7 +281,7 @@ class StatementParser(ValueParser):
     def _deftype(self) -> None:
         location = self.tokens.location
         name = self.identifier("expected identifier")
-        if name in self.aliases or name in self.state.classes:
+        if name in self.aliases or name in self.classes:
             raise self.error(location, f"type of this name '{name}' already exists")
         self.expect("=", "after the name of a deftype")
         type = self.parse_type()
@@ -382,7 +381,7 @@ class StatementParser(ValueParser):
         self.expect(":", "after defm identifier")
         entries = self._multiclass_entries(name, True)
         while self.accept(","):
-            if self.tokens.text in self.state.classes:
+            if self.tokens.text in self.classes:
                 self._inherit(prototypes_in(entries))
                 break
             entries.extend(self._multiclass_entries(name, True))

@@ -9,29 +9,13 @@ from brogue.support.spelling import suggestion
 from brogue.tablegen import folds, lexer, types
 from brogue.tablegen.classes import Arguments, Class, Instance, Parameters, Prototype
 from brogue.tablegen.conversions import Cast, bit_of, cast, coerce
+from brogue.tablegen.core import FIELD, Record, Resolver, State, Value, Variable
 from brogue.tablegen.expressions import Iterator, access_field, concatenate, first_true, iterate
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.operations import Call
 from brogue.tablegen.operators import OLD_SPELLINGS, OPERATORS, apply_operator
-from brogue.tablegen.records import Record
-from brogue.tablegen.state import State
 from brogue.tablegen.types import BIT, DAG, INT, STRING, UNTYPED, BitsType, ListType, RecordType, Type, common_type
-from brogue.tablegen.values import (
-    FIELD,
-    UNSET,
-    Bits,
-    DagValue,
-    Int,
-    List,
-    Resolver,
-    String,
-    Value,
-    Variable,
-    boolean,
-    element_type,
-    number_of,
-    wrap,
-)
+from brogue.tablegen.values import UNSET, Bits, DagValue, Int, List, String, boolean, element_type, number_of, wrap
 
 _SIMPLE_TYPES: Final = {"string": STRING, "code": STRING, "bit": BIT, "int": INT, "dag": DAG}
 _CONSTANTS: Final[dict[str, Value]] = {"?": UNSET, "true": Int(1), "false": Int(0)}
@@ -69,6 +53,7 @@ class Scope:
 
 class ValueParser:
     def __init__(self, tokens: Lexer, state: State) -> None:
+        self.classes: dict[str, Class] = {}
         self.tokens = tokens
         self.state = state
         self.scope = Scope(None, None, None)
@@ -106,13 +91,13 @@ class ValueParser:
     def parse_class_name(self) -> Class:
         location = self.tokens.location
         name = self.identifier("expected name for ClassID")
-        found = self.state.classes.get(name)
+        found = self.classes.get(name)
         if found is None:
             raise self.error(location, f"Couldn't find class '{name}'{self.hint_for_class(name)}")
         return found
 
     def hint_for_class(self, name: str) -> str:
-        return suggestion(name, self.state.classes)
+        return suggestion(name, self.classes)
 
     def parse_type(self) -> Type:
         tokens = self.tokens
@@ -211,7 +196,7 @@ class ValueParser:
         location = tokens.location
         tokens.advance()
         if tokens.symbol == "<":
-            of = state.classes.get(name)
+            of = self.classes.get(name)
             if of is None:
                 raise self.error(location, f"Expected a class name, got '{name}'{self.hint_for_class(name)}")
             arguments = self.parse_arguments(of.parameters, location)
@@ -380,7 +365,7 @@ class ValueParser:
             field = value.fields.get(name)
         elif isinstance(type, RecordType):
             for member in type.classes:
-                field = field or self.state.classes[member.name].fields.get(name)
+                field = field or self.classes[member.name].fields.get(name)
         if field is None:
             raise self.error(location, f"Cannot access field '{name}' of value '{value.show()}'")
         return access_field(value, name, field.type)

@@ -1,156 +1,11 @@
-"""Literal values, variables, and the resolver that replaces one with the other.
-
-Values are immutable and shared. Each knows what it still waits for (`needs`), so a resolver
-passes over everything that it cannot change without looking inside.
-"""
+"""Literal values: `?`, integers, strings, bits, lists and dags."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from brogue.support.diagnostics import Error
-from brogue.support.limits import is_too_deep, nesting_message
+from brogue.tablegen.core import Dag, Resolver, Value
 from brogue.tablegen.types import BIT, DAG, INT, STRING, UNTYPED, ListType, Type, bits_type
-
-if TYPE_CHECKING:
-    from brogue.tablegen.records import Record
-    from brogue.tablegen.state import State
-
-# What a value can wait for.
-ARGUMENT: Final = 1  # of a class
-FIELD: Final = 2
-ITEM: Final = 4  # bound by !foreach, !filter or !foldl
-EXPANSION: Final = 8  # an argument of a multiclass, or the variable of a foreach statement
-VARIABLES: Final = ARGUMENT | FIELD | ITEM | EXPANSION
-UNFOLDED: Final = 16
-
-MAX_SIZE: Final = 1 << 24
-"""The most characters and elements in one value, counting a shared part each time that it occurs."""
-
-_ELEMENT_SIZE: Final = 8
-
-
-def check_size(size: int) -> None:
-    if size > MAX_SIZE:
-        raise Error(f"a value is larger than the limit of {MAX_SIZE} bytes, at {_ELEMENT_SIZE} for each element")
-
-
-def check_length(elements: int) -> None:
-    check_size(elements * _ELEMENT_SIZE)
-
-
-class Value:
-    def __init__(self, type: Type) -> None:
-        self.type = type
-        self.needs = 0
-        self.size = _ELEMENT_SIZE
-        self.height = 0
-        # The latest resolution, which keeps a shared part from being resolved once per use.
-        self.resolved_by = 0
-        self.resolved_to: Value | None = None
-
-    def contain(self, part: Value) -> None:
-        """Account for `part` while constructing this value."""
-        self.needs |= part.needs
-        self.size += part.size
-        if part.height >= self.height:
-            self.height = part.height + 1
-            if is_too_deep(self.height):
-                raise Error(nesting_message())
-        if self.size > MAX_SIZE:
-            check_size(self.size)
-
-    def substitute(self, resolver: Resolver) -> Value:
-        return self
-
-    def key(self) -> object:
-        """Equal for values that are spelled alike."""
-        return (self.type, self.show())
-
-    def show(self) -> str:
-        """The value in TableGen's syntax."""
-        raise NotImplementedError
-
-
-# Counted over all evaluations, since they share some values, and a value remembers its last resolver.
-_resolvers_made: Final = [0]
-
-
-class Resolver:
-    """Gives values to the variables of some kinds, and folds what that makes foldable."""
-
-    def __init__(self, state: State, provides: int) -> None:
-        self.state = state
-        self.provides = provides
-        self.final = False
-        self.record: Record | None = None  # the one being finished
-        _resolvers_made[0] += 1
-        self.serial: int = _resolvers_made[0]
-
-    def lookup(self, variable: Variable) -> Value:
-        return variable
-
-    def resolve(self, value: Value) -> Value:
-        if not value.needs & self.provides:
-            return value
-        if value.resolved_by == self.serial:
-            return value.resolved_to or value
-        state = self.state
-        state.enter()
-        result = value.substitute(self)
-        state.depth -= 1
-        value.resolved_by = self.serial
-        value.resolved_to = None if result is value else result
-        return result
-
-    def resolve_all(self, values: list[Value]) -> list[Value]:
-        """`values` itself if none of them changes."""
-        result = values
-        for index in range(len(values)):
-            value = values[index]
-            resolved = self.resolve(value)
-            if resolved is not value:
-                if result is values:
-                    result = values.copy()
-                result[index] = resolved
-        return result
-
-
-class Variable(Value):
-    """A field, found by name; or a parameter, found by its `owner` and its `index` there."""
-
-    def __init__(self, name: str, type: Type, kind: int, owner: object = None, index: int = 0) -> None:
-        super().__init__(type)
-        self.name = name
-        self.needs = kind
-        self.owner = owner
-        self.index = index
-
-    def substitute(self, resolver: Resolver) -> Value:
-        return resolver.lookup(self)
-
-    def show(self) -> str:
-        return self.name
-
-
-class Binding(Resolver):
-    """Gives `values` to the variables of `owner`."""
-
-    def __init__(self, state: State, provides: int, owner: object, values: list[Value]) -> None:
-        super().__init__(state, provides)
-        self.owner = owner
-        self.values = values
-        self.defaults: list[bool] | None = None
-
-    def lookup(self, variable: Variable) -> Value:
-        if variable.owner is not self.owner:
-            return variable
-        index = variable.index
-        defaults = self.defaults
-        if defaults is not None and defaults[index]:  # it may mention the other parameters
-            defaults[index] = False
-            self.values[index] = self.resolve(self.values[index])
-        return self.values[index]
 
 
 class Unset(Value):
@@ -159,6 +14,9 @@ class Unset(Value):
 
     def show(self) -> str:
         return "?"
+
+    def plain(self) -> object:
+        return None
 
 
 class Int(Value):
@@ -174,6 +32,11 @@ class Int(Value):
     def show(self) -> str:
         return str(self.number)
 
+    def plain(self) -> object:
+        if self.type is BIT:
+            return self.number != 0
+        return self.number
+
 
 class String(Value):
     def __init__(self, text: str, is_code: bool = False) -> None:
@@ -187,6 +50,9 @@ class String(Value):
 
     def show(self) -> str:
         return "[{" + self.text + "}]" if self.is_code else '"' + self.text + '"'
+
+    def plain(self) -> object:
+        return self.text
 
 
 class Bits(Value):
@@ -213,6 +79,9 @@ class Bits(Value):
     def show(self) -> str:
         return "{ " + ", ".join([bit.show() for bit in self.bits[::-1]]) + " }"
 
+    def plain(self) -> object:
+        return number_of(self)
+
 
 class List(Value):
     def __init__(self, items: list[Value], element: Type) -> None:
@@ -234,6 +103,9 @@ class List(Value):
 
     def show(self) -> str:
         return "[" + show_all(self.items) + "]"
+
+    def plain(self) -> object:
+        return [item.plain() for item in self.items]
 
 
 class DagValue(Value):
@@ -261,6 +133,10 @@ class DagValue(Value):
         head = _show_named(self.operator, self.name)
         rest = [_show_named(self.arguments[index], self.names[index]) for index in range(len(self.names))]
         return f"({head} {', '.join(rest)})" if rest else f"({head})"
+
+    def plain(self) -> object:
+        arguments = [(self.arguments[index].plain(), self.names[index]) for index in range(len(self.names))]
+        return Dag(self.operator.plain(), self.name, arguments)
 
 
 UNSET: Final = Unset(UNTYPED)

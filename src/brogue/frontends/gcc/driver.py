@@ -13,25 +13,13 @@ from contextlib import ExitStack
 from importlib import import_module
 from typing import Final, NoReturn
 
-from brogue.frontends.gcc.hooks import Hook
+from brogue.frontends.gcc.hooks import Job
 from brogue.frontends.gcc.toolchain import BRIDGE_NAME, bridge_for, spawn
 from brogue.support.diagnostics import Diagnostic, Error
 
 # How the child exits. A plugin that calls `os._exit` is unlikely to choose these.
 _SERVED: Final = 113
 _REPORTED: Final = 114
-
-
-class Job:
-    """What to do in GCC: run these plugin files, and write the IR at the place of `dump_at` to `dump`."""
-
-    def __init__(self, plugins: Sequence[str], dump: str | None, dump_at: tuple[str, bool]) -> None:
-        self.plugins = plugins
-        self.dump = dump
-        self.dump_at = dump_at
-
-    def dump_hook(self, function: Callable[..., object]) -> Hook:
-        return Hook(function, *self.dump_at, instance=1)
 
 
 def _finish_plugins() -> list[Diagnostic]:

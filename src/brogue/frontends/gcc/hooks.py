@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
@@ -121,3 +121,15 @@ def may_alias(one: Value[Any], other: Value[Any]) -> bool:
 def may_clobber(statement: Operation, place: Value[Any]) -> bool:
     """Whether an op may write to a place. GCC answers for those that it sent; otherwise any write counts."""
     return current_unit()._compiler.may_clobber(statement, place)
+
+
+class Job:
+    """What to do in GCC: run these plugin files, and write the IR at the place of `dump_at` to `dump`."""
+
+    def __init__(self, plugins: Sequence[str], dump: str | None, dump_at: tuple[str, bool]) -> None:
+        self.plugins = plugins
+        self.dump = dump
+        self.dump_at = dump_at
+
+    def dump_hook(self, function: Callable[..., object]) -> Hook:
+        return Hook(function, *self.dump_at, instance=1)

@@ -13,10 +13,9 @@ from brogue.dialects import plugin
 from brogue.dialects.plugin.expressions import is_place, registers_in
 from brogue.frontends.gcc import hooks
 from brogue.frontends.gcc.changes import Changes
-from brogue.frontends.gcc.driver import Job
 from brogue.frontends.gcc.dump import Dump
 from brogue.frontends.gcc.edits import script_for
-from brogue.frontends.gcc.hooks import END, IPA, Hook, Unit
+from brogue.frontends.gcc.hooks import END, IPA, Hook, Job, Unit
 from brogue.frontends.gcc.operands import counted, text
 from brogue.frontends.gcc.reading import Forms, Original, location_from
 from brogue.frontends.gcc.type_table import TypeTable
