@@ -149,6 +149,18 @@ def test_bodies_kept_as_text_differ_by_their_words(bench):
     assert first is not second and third is fourth
 
 
+@pytest.mark.parametrize(
+    "syntax, shifted, plain",
+    [("`<` params `>`", "<0, 5>", "<5>"), ("`<` `k` (`,` $a^)? (`,` $b^)? `>`", "<k, 0, 5>", "<k, 5>")],
+)
+def test_a_default_is_spelled_out_where_the_next_parameter_would_take_its_place(bench, syntax, shifted, plain):
+    parameters = 'DefaultValuedParameter<"int", "0">:$a, DefaultValuedParameter<"int", "0">:$b'
+    fields = f'let mnemonic = "t"; let parameters = (ins {parameters}); let assemblyFormat = "{syntax}";'
+    bench.td(f'def T : TypeDef<D, "T"> {{ {fields} }}')
+    for body in (shifted, plain):
+        assert reads_back(bench, f'"x.in"() : () -> !d.t{body}')[0].endswith(body)
+
+
 # A field's constraint, and the values that it may have; None leaves it out.
 ATTRIBUTES = {
     "n": ("OptionalAttr<I64Attr>", [None, "1"]),

@@ -6,16 +6,34 @@ from collections.abc import Sequence
 from typing import Any
 
 from brogue.declare.parameters import Parameter
+from brogue.ir.context import Context
 from brogue.support.diagnostics import Error
+from brogue.support.source import Source
 from brogue.support.spelling import suggestion
 from brogue.text import format_language as language
 from brogue.text.format_language import Element, is_keyword, parse_format, space_before
 from brogue.text.format_slots import snake_case
-from brogue.text.lexer import WORD
+from brogue.text.lexer import END, WORD
+from brogue.text.options import PrintOptions
 from brogue.text.term_parser import TermParser
 from brogue.text.term_printer import TermPrinter
 
 Values = dict[str, Any]  # by field
+
+
+class WithDefaults:
+    """Stands for a term whose parameters are to be printed even where they have their defaults."""
+
+    def __init__(self, term: Any) -> None:
+        self._term = term
+
+    def __getattr__(self, field: str) -> Any:
+        return getattr(self._term, field)
+
+
+def _is_shown(parameter: Parameter, term: Any) -> bool:
+    value = getattr(term, parameter.field)
+    return value is not None if isinstance(term, WithDefaults) else parameter.is_present(value)
 
 
 class Step:
@@ -34,7 +52,7 @@ class Step:
         p.write(self.space)
 
     def is_present(self, term: Any) -> bool:
-        return any(each.is_present(getattr(term, each.field)) for each in self.parameters)
+        return any(_is_shown(each, term) for each in self.parameters)
 
     @property
     def optional(self) -> bool:
@@ -86,7 +104,7 @@ class _Variable(Step):
 
     def print(self, p: TermPrinter, term: Any) -> None:
         value = getattr(term, self.parameter.field)
-        if value is not None and (self.announced or self.parameter.is_present(value)):
+        if value is not None and (self.announced or _is_shown(self.parameter, term)):
             p.write(self.space)
             self.kind.print(p, value)
 
@@ -195,6 +213,41 @@ class _Group(Step):
 
 def _is_whitespace(step: Step) -> bool:
     return type(step) in (Step, _Newline)
+
+
+def _flat(steps: list[Step]) -> list[Step]:
+    inner = [_flat(step.then + step.otherwise) if isinstance(step, _Group) else [step] for step in steps]
+    return [step for each in inner for step in each]
+
+
+def may_mislead(steps: list[Step]) -> bool:
+    """Whether a parameter that is left out could make a reader take the next one for it."""
+    values = [step for step in _flat(steps) if step.parameters]
+    if any(isinstance(step, _Custom) for step in values):
+        return False  # what a hook prints and reads is its own affair
+    unkeyed = [each for step in values if not isinstance(step, _Struct) for each in step.parameters]
+    return sum(len(step.parameters) for step in values) > 1 and any(each.optional for each in unkeyed)
+
+
+def reads_back(steps: list[Step], term: Any, context: Context) -> bool:
+    """Whether what `steps` print of `term` gives each parameter its value again."""
+    writer = TermPrinter(PrintOptions())
+    for step in steps:
+        step.print(writer, term)
+    text = writer.finish(False)
+    reader, values = TermParser(context, Source("<term>", text), 0, len(text)), dict[str, Any]()
+    try:
+        reader.advance()
+        for step in steps:
+            step.parse(reader, values)
+    except Error:
+        return False
+    # A nested term may come back as text, or as a new distinct one, so only whether each is there is compared.
+    return reader.kind == END and all(
+        each.is_present(values.get(each.field, each.default)) == each.is_present(getattr(term, each.field))
+        for step in _flat(steps)
+        for each in step.parameters
+    )
 
 
 class _Compiler:

@@ -10,12 +10,13 @@ from weakref import WeakValueDictionary
 
 from brogue.declare.annotations import own_annotations
 from brogue.declare.parameters import Parameter, parameter, self_type
-from brogue.declare.term_format import Step, compile_format
+from brogue.declare.term_format import Step, WithDefaults, compile_format, may_mislead, reads_back
 from brogue.ir.constraints import Constraint
+from brogue.ir.context import Context
 from brogue.ir.enums import Enum
 from brogue.ir.pickling import Definition, make_term
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
-from brogue.support.diagnostics import Error, Position
+from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.interning import remember
 from brogue.support.spelling import suggestion
 from brogue.text.term_parser import TermParser
@@ -47,6 +48,7 @@ class TermSpec:
         self.instances: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self.recent: dict[Hashable, Any] = {}  # quicker to look in, and keeps terms that are made again and again
         self._steps: list[Step] | None = None
+        self._may_mislead = False
 
     def collect_parameters(self) -> None:
         """Take the fields out of the class, after those of its bases."""
@@ -77,6 +79,7 @@ class TermSpec:
                 )
             except Error as error:
                 raise error.at(self.position) from None
+            self._may_mislead = may_mislead(self._steps)
         return self._steps
 
     def instance(self, key: Hashable, values: dict[str, Any]) -> Any:
@@ -92,6 +95,22 @@ class TermSpec:
         term.verify()
         with _publishing:
             return self.instances.setdefault(key, term)
+
+    def readable_form(self, term: Any) -> Any:
+        """What to print for `term`. There is no generic form, so where leaving a default out would mislead a reader,
+        the defaults are spelled out."""
+        steps = self.steps()
+        if not self._may_mislead or all(each.is_present(getattr(term, key)) for key, each in self.parameters.items()):
+            return term
+        library = getattr(self.dialect, "library", None)
+        context = Context(allow_unregistered=True) if library is None else library.context
+        if library is None and self.dialect is not None:
+            context.add(self.dialect)
+        for form in (term, WithDefaults(term)):
+            if reads_back(steps, form, context):
+                return form
+        emit("warning", f"the format of {self.record} is ambiguous: a value will not read back", self.position)
+        return term
 
     def values(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
         """The checked value of every field, from a constructor's arguments."""
@@ -189,8 +208,9 @@ class DialectTerm:
 
     def print(self, p: TermPrinter) -> None:
         """Write what follows the mnemonic."""
+        shown = self.SPEC.readable_form(self)
         for step in self.SPEC.steps():
-            step.print(p, self)
+            step.print(p, shown)
 
     def children(self) -> tuple[Term, ...]:
         fields = [(each.kind, getattr(self, field)) for field, each in self.SPEC.parameters.items()]
