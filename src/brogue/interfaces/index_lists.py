@@ -12,6 +12,7 @@ from typing import Any
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
+from brogue.ir.traits import stated_value
 from brogue.ir.types import DYNAMIC
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
@@ -44,10 +45,7 @@ def constant_index(index: Index) -> int | None:
     """The number, or that of the integer constant that defines the value."""
     if isinstance(index, int):
         return index
-    op = index.op
-    if op is None or not op.has_trait("ConstantLike"):
-        return None
-    held = op.get_attribute("value")
+    held = stated_value(index.op)
     return held.signed if isinstance(held, IntegerAttr) else None
 
 

@@ -11,12 +11,15 @@ from brogue.interfaces.interface import Interface
 from brogue.ir.building import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Block, Operation, Region, Value
-from brogue.ir.spec import Trait
+from brogue.ir.spec import OpSpec, Trait
 from brogue.ir.term import Type
 from brogue.ir.traits import RETURN_LIKE
 
 NEVER_RETURNS = Trait("NeverReturns")
 """For a terminator that control never leaves; inlining keeps it as it is."""
+
+INLINING_UNKNOWN = Trait("InliningUnknown")
+"""For an op whose dialect may forbid inlining without brogue's knowledge; see `may_take_part`."""
 
 
 class InlineAware(Interface):
@@ -68,6 +71,14 @@ class DialectInliner:
 
     def forget(self, function: Operation) -> None:
         """Called after a round of changes to a function, so that what is remembered of it can be dropped."""
+
+
+def may_take_part(spec: OpSpec) -> bool:
+    """Whether anything is known of inlining ops of this kind, or calls inside them."""
+    if not spec.registered:
+        return False
+    has_say = spec.hook("can_inline") or spec.hook("can_inline_into") or (spec.dialect and spec.dialect.inliner)
+    return INLINING_UNKNOWN not in spec.traits or bool(has_say)
 
 
 def default_branch(block: Block, values: Sequence[Value[Any]]) -> Operation:

@@ -6,6 +6,7 @@ from typing import Final
 
 from brogue.ir.core import Operation, Region, op_error, parent_of, position_of
 from brogue.ir.spec import STRUCTURAL, Trait
+from brogue.ir.term import Attribute
 
 
 def _verify_terminator(op: Operation) -> None:
@@ -76,6 +77,17 @@ AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
 AFFINE_SCOPE: Final = Trait("AffineScope")
 SAME_VARIADIC_OPERAND_SIZE: Final = Trait("SameVariadicOperandSize")
 SAME_VARIADIC_RESULT_SIZE: Final = Trait("SameVariadicResultSize")
+
+
+def stated_value(op: Operation | None) -> Attribute | None:
+    """What a constant op says that it is: by its `fold` method, or else by its property `value`."""
+    if op is None or not op._spec.is_constant:
+        return None
+    fold = op._spec.hook("fold")
+    if fold is None:
+        return None if "ValueFromFold" in op._spec.trait_by_name else op.get_attribute("value")
+    folded = fold(op, [])
+    return folded if isinstance(folded, Attribute) else None
 
 
 def has_parent(*names: str) -> Trait:

@@ -121,6 +121,7 @@ class EnumEntry(TypedDict, total=False):
     width: int
     separator: str  # of a bit enum
     primary_groups: bool
+    has_own_parser: bool  # as a parameter, it is read by hand-written C++
 
 
 class DialectEntry(TypedDict, total=False):

@@ -17,7 +17,8 @@ A hooks file makes a `Hooks` object and decorates classes and functions with it.
 
 A decorated class becomes a base of each loaded class that it names, so its methods are those of a class declared in
 Python: for an op `parse`, `print`, `parse_foo` and `print_foo` (for `custom<Foo>`), `verify`, `verify_regions`,
-`verify_symbol_uses`, `infer_types`, `fold`, `result_names`, `effects`, `default_dialect`; for a type or an attribute
+`verify_symbol_uses`, `infer_types`, `fold`, `result_names`, `effects`, `is_speculatable`, and the values
+`default_dialect`, `holds_constants` and `can_be_discarded`; for a type or an attribute
 `parse`, `print`, the directives, `verify` and `alias`. It may derive from an interface such as `BranchLike`. Fields
 are in snake_case.
 """

@@ -36,6 +36,10 @@ def _implement(parts: OpParts, interface: Any) -> bool:
     return True
 
 
+def _traits_from_hooks(parts: OpParts) -> set[str]:
+    return {each.name for hook in parts.hooks for cls in hook.value.__mro__ for each in vars(cls).get("TRAITS", ())}
+
+
 def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
     scope = parts.scope
     if not parts.has_hook("is_optional_symbol"):
@@ -149,7 +153,7 @@ def _region_kind(parts: OpParts, trait: TraitEntry) -> bool:
             parts.traits.append(GRAPH_REGIONS)
         case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("SSACFG"):
             pass
-        case _ if not parts.trait("HasOnlyGraphRegion"):
+        case _ if not parts.trait("HasOnlyGraphRegion") and GRAPH_REGIONS.name not in _traits_from_hooks(parts):
             parts.traits.append(UNKNOWN_REGION_KIND)
             parts.coverage.add(TRAIT, "C++ says which of its regions are graphs, so each may be one", trait["name"])
     return True
@@ -259,10 +263,7 @@ _INTERFACES: dict[str, Callable[[OpParts, TraitEntry], bool]] = {
 
 def add_interface(parts: OpParts, trait: TraitEntry) -> None:
     name = trait.get("name", "")
-    from_hooks = {
-        each.name for hook in parts.hooks for cls in hook.value.__mro__ for each in vars(cls).get("TRAITS", ())
-    }
     add = _INTERFACES.get(name) if is_from_mlir(trait) else None
     is_covered = add is not None and add(parts, trait)
-    if trait.get("is_checked") and not is_covered and name not in from_hooks:
+    if trait.get("is_checked") and not is_covered and name not in _traits_from_hooks(parts):
         parts.coverage.add(TRAIT, f"the interface '{name}' is checked in C++", name)

@@ -31,9 +31,10 @@ from brogue.text.format_slots import snake_case
 from brogue.text.term_parser import TermParser
 
 KINDS = ("op", "type", "attribute")
-_DIALECT_HOOKS = (
-    "allow_unknown_ops make_constant verify_attribute verify_signature_attribute parse_type parse_attribute rules"
-).split()
+_DIALECT_HOOKS = """
+    allow_unknown_ops make_constant verify_attribute verify_signature_attribute parse_type parse_attribute rules
+    decode_type decode_attribute encode_type encode_attribute inliner
+""".split()
 _DIALECT_VERIFIERS = {
     "verify_attribute": "attributes on ops",
     "verify_signature_attribute": "attributes on arguments and results",

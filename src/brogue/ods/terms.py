@@ -55,7 +55,9 @@ class _TermParts:
         name, cpp, scope = entry["name"], entry["cpp"], self.scope
         is_own_type = entry.get("is_self_type") and "type" not in self.parameters
         kind = kind_of(cpp, scope)
-        obstacle = f"its parameter '{name}' is read in C++" if kind is None or entry.get("is_custom") else ""
+        enum = scope.library.entry("enums", scope.find_enum(cpp) or "") or {}
+        is_custom = kind is None or "is_custom" in entry or "has_own_parser" in enum
+        obstacle = f"its parameter '{name}' is read in C++" if is_custom else ""
         default: Any = REQUIRED
         try:
             if "default" in entry:

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.inlining import INLINING_UNKNOWN
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import SlotAccess, SlotBystander, SlotOwner
-from brogue.ir.core import Operation
 from brogue.ir.traits import HOLDS_CONSTANTS, VALUE_FROM_FOLD
 from brogue.ods.coverage import BEHAVIOUR, INTERFACE
 from brogue.ods.op_parts import OpParts
@@ -85,14 +85,9 @@ def _interfaces(parts: OpParts) -> None:
             parts.coverage.add(INTERFACE, f"{what} is written in C++", interface.__name__)
 
 
-def _refuse(op: Operation, call: Operation) -> bool:
-    return False
-
-
 def _dialect_interfaces(parts: OpParts) -> None:
     """The report tells of these once, for the dialect."""
-    if not parts.has_hook("can_inline", "can_inline_into"):
-        parts.members |= {"can_inline": _refuse, "can_inline_into": _refuse}
+    parts.traits.append(INLINING_UNKNOWN)
     has_regions = any(field["kind"] == "regions" for field in parts.entry["fields"])
     if has_regions and all(getattr(hook.value, "holds_constants", True) for hook in parts.hooks):
         parts.traits.append(HOLDS_CONSTANTS)

@@ -9,7 +9,14 @@ from typing import Any
 from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.inlining import NEVER_RETURNS, DialectInliner, default_branch, is_opaque, is_return
+from brogue.interfaces.inlining import (
+    NEVER_RETURNS,
+    DialectInliner,
+    default_branch,
+    is_opaque,
+    is_return,
+    may_take_part,
+)
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
 from brogue.ir.term import Type
@@ -42,7 +49,7 @@ class _Callee:
         # Its return frees its buffers, so the copy needs a scope, which has one block. `llvm` sees to its own.
         self.needs_scope = any(op.name == "memref.alloca" for op in stack_allocations(function))
         self.can_be_inlined = (
-            all(spec.registered for spec in specs)
+            all(map(may_take_part, specs))
             and all(_ends_well(block, function) for block in body)
             and not is_opaque(function)
             and (self.is_straight or not self.needs_scope)
@@ -178,9 +185,11 @@ def _split_before(op: Operation) -> Block:
 
 def _is_legal(call: CallLike, callee: FunctionLike, summary: _Callee) -> bool:
     holder = call.parent_op
-    if holder is None or not holder.spec.registered or call.spec.is_terminator or callee.is_ancestor_of(call):
+    if holder is None or not may_take_part(holder.spec) or call.spec.is_terminator or callee.is_ancestor_of(call):
         return False
-    if not (summary.can_be_inlined and call.spec.registered and all(holder.name in each for each in summary.parents)):
+    if not (
+        summary.can_be_inlined and may_take_part(call.spec) and all(holder.name in each for each in summary.parents)
+    ):
         return False
     accepts = holder.spec.hook("can_inline_into")
     if accepts is not None and not accepts(holder, call):

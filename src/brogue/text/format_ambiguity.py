@@ -12,9 +12,9 @@ looked at.
 from __future__ import annotations
 
 import re
-from typing import Final, final
+from typing import Any, Final, final
 
-from brogue.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, Property, count_variable
@@ -49,8 +49,9 @@ _AN_ATTRIBUTE: Final = "#a"
 _AN_ALIASED_TYPE: Final = "!a"
 # With no op at hand, these stand for tokens that only an op can tell.
 _ANY_TERM: Final = "any type or attribute"
-_ANY_NAME: Final = "any op's name"
+_ANY_WORD: Final = "any word"
 
+_FIRST_TOKEN: Final = r'\s*(?:(["#!@])|([\w$.]+|\S))'
 _STARTS_OF_TERMS: Final = (_AN_ATTRIBUTE, "(", "[", "<", "-")
 _NEVER_TYPED: Final = (ArrayAttr, DictionaryAttr, SymbolRefAttr, TypeAttr)
 
@@ -84,7 +85,7 @@ class _Claim:
 
 def _first_tokens(text: str, term: Term) -> list[str]:
     """Of a term that was printed as `text`; in a file, an alias may stand for it."""
-    match = re.match(r'\s*(?:(["#!@])|([\w$.]+|\S))', text)
+    match = re.match(_FIRST_TOKEN, text)
     tokens = []
     if match is not None:
         tokens.append(match[2] or (A_STRING if match[1] == '"' else match[1] + "a"))
@@ -96,6 +97,12 @@ def _first_tokens(text: str, term: Term) -> list[str]:
 def _ends_in_name(text: str, term: Term) -> bool:
     """Whether a `<` right after this term would be read as the start of its parameters."""
     return alias_stem(term) != "" or (text.startswith(("#", "!")) and not text.endswith(">"))
+
+
+def _always_has_body(cls: Any) -> bool:
+    """Whether a dialect's class of attributes has text to show, so that a format leaves out its name."""
+    parameters = getattr(getattr(cls, "SPEC", None), "parameters", {})
+    return not getattr(cls, "is_verbatim", False) and any(not each.optional for each in parameters.values())
 
 
 def _scratch_printer() -> TermPrinter:
@@ -126,13 +133,13 @@ class Walk:
 
     def end_with_anything(self) -> None:
         """Meet each token that can follow an op."""
-        self.say([A_BLOCK, "loc"] if self.slots.spec.is_terminator else [A_VALUE, A_STRING, A_BLOCK, _ANY_NAME])
+        self.say([A_BLOCK, "loc"] if self.slots.spec.is_terminator else [A_VALUE, A_STRING, A_BLOCK, _ANY_WORD])
 
     def say(self, tokens: list[str]) -> None:
         """One of these tokens is printed next."""
         for claim in self.claims:
             for token in tokens:
-                if token == _ANY_TERM or token == _ANY_NAME:
+                if token == _ANY_TERM or token == _ANY_WORD:
                     self.in_doubt |= claim.may_take(token)
                 elif claim.takes(token):
                     self._fail(f"{claim.what} would take the {_describe(token)} that follows", claim.certain)
@@ -271,17 +278,12 @@ class Walk:
         else:
             types = [value._type for value in values_in(self.op, slot)]
             constraint = None if slot.field is None else slot.field.constraint
-            p = _scratch_printer()
-            if (
-                slot.arity == SINGLE
-                and not qualified
-                and constraint is not None
-                and hasattr(constraint.storage, "mnemonic")
-            ):
+            text = str(types[0])
+            if slot.arity == SINGLE and not qualified and constraint and hasattr(constraint.storage, "mnemonic"):
+                p = _scratch_printer()
                 p.stripped(types[0])
-            else:
-                p.type(types[0])
-            self.say(_first_tokens(p.finish(False), types[0]))
+                text = p.finish(False)
+            self.say(_first_tokens(text, types[0]))
             is_open = _ends_in_name(str(types[-1]), types[-1])
         if is_open:
             self.claims.append(_Claim(slot.describe(), "<", None, False))
@@ -321,12 +323,17 @@ class Walk:
 
     def _any_attribute(self, what: str, entry: Property, qualified: bool) -> None:
         constraint = entry.constraint
-        storage = constraint.storage or Attribute
-        is_plain = constraint.syntax is None and constraint.enum is None
-        self.say([_ANY_TERM, "{"] if is_plain and issubclass(DictionaryAttr, storage) else [_ANY_TERM])
-        self.in_doubt |= is_plain and storage is StringAttr and constraint.value_type is not None
-        if is_plain and constraint.value_type is None and storage not in _NEVER_TYPED:
-            self.claims += [_Claim(what, ":", None, False), _Claim(what, "<", None, False)]
+        storage = constraint.storage
+        if constraint.syntax is not None or constraint.enum is not None:
+            self.say([_ANY_WORD if constraint.syntax is None else _ANY_TERM])
+            return
+        takes_dictionary = constraint.can_store(EMPTY_DICTIONARY) and constraint.accepts(EMPTY_DICTIONARY)
+        self.say([_ANY_TERM, "{"] if storage is DictionaryAttr or takes_dictionary else [_ANY_TERM])
+        self.in_doubt |= storage is StringAttr and constraint.value_type is not None
+        if constraint.value_type is None and storage not in _NEVER_TYPED:
+            self.claims.append(_Claim(what, "<", None, False))
+            if qualified or not _always_has_body(storage):
+                self.claims.append(_Claim(what, ":", None, False))
 
     def _attribute(self, what: str, entry: Property, qualified: bool, value: Attribute) -> list[str]:
         """Returns the tokens that it may start with."""

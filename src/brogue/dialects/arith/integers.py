@@ -5,7 +5,6 @@ from __future__ import annotations
 from brogue.declare import (
     BOOL_LIKE,
     COMMUTATIVE,
-    CONSTANT_LIKE,
     ELEMENTWISE,
     IDEMPOTENT,
     NO_MEMORY_EFFECT,
@@ -25,15 +24,13 @@ from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Type
+from brogue.ir.traits import stated_value
 from brogue.ir.types import INDEX
 
 
 def _constant_integer(value: Value[Type]) -> IntegerAttr | None:
     """The integer that a constant op gives, alone or in every element."""
-    op = value.op
-    if op is None or not op.has_trait(CONSTANT_LIKE):
-        return None
-    held = op.get_attribute("value")
+    held = stated_value(value.op)
     if isinstance(held, DenseElementsAttr) and held.is_splat:
         held = held.splat_value
     return held if isinstance(held, IntegerAttr) else None

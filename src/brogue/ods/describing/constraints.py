@@ -49,6 +49,7 @@ def describe_enum(enum: Record) -> EnumEntry:
         width=enum.integer("bitwidth") or int("0" + text_of(enum, "underlyingType").strip("uint_:sd")) or 32,
         separator=is_bits and (enum.string("separator") or "|"),
         primary_groups=enum.boolean("printBitEnumPrimaryGroups"),
+        has_own_parser=is_written_by_user(enum, "parameterParser"),
     )
     return entry
 

@@ -14,6 +14,8 @@ from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, RESULT_SEGMENTS, VARIADIC
 from brogue.ods.classes import definitions
 
 _SIGILS = {"op": "", "type": "!", "attribute": "#"}
+# Predicates have a line of their own, and the others only record what brogue does not know.
+_UNLISTED = ("Predicate", "HasUnknownRegionKind", "HoldsConstants", "InliningUnknown", "ValueFromFold")
 _LISTS = {
     "operands": "Operands",
     "properties": "Attributes",
@@ -93,7 +95,7 @@ def _facts(cls: Any) -> Iterator[tuple[str, list[str]]]:
         fields = [each for each in getattr(spec, kind, ()) if each.name not in (OPERAND_SEGMENTS, RESULT_SEGMENTS)]
         yield title, [_field(each) for each in fields]
     traits = getattr(spec, "traits", ())
-    yield "Traits", sorted({text(trait.name) for trait in traits if trait.name != "Predicate"})
+    yield "Traits", sorted({text(trait.name) for trait in traits if trait.name not in _UNLISTED})
     yield "Requires", [text(str(trait.parameters[0])) for trait in traits if trait.name == "Predicate"]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from brogue.interfaces.inlining import may_take_part
 from brogue.ir.dialect import Dialect
 from brogue.ir.traits import HOLDS_CONSTANTS
 from brogue.ods.classes import definitions
@@ -53,7 +54,7 @@ def _dialect_interfaces(dialect: Dialect) -> list[Gap]:
     """No .td file shows whether C++ gives a dialect these, and the hooks for them are those of its ops."""
     ops = [cls for kind, _, cls in definitions(dialect) if kind == "op" and hasattr(cls, "ENTRY")]
     gaps = []
-    if any("can_inline" in vars(cls) for cls in ops):
+    if not all(may_take_part(cls.SPEC) for cls in ops):
         reason = "only C++ can allow inlining, so its ops are not inlined, nor is a call inside one"
         gaps.append(Gap(INTERFACE, reason, "InlineAware"))
     if any(HOLDS_CONSTANTS in cls.SPEC.traits and not cls.SPEC.is_isolated for cls in ops):

@@ -46,10 +46,12 @@ def _ends_its_region(op: Operation) -> bool:
 
 def _may_use_stack(op: Operation) -> bool:
     """Leaving aside what its regions do."""
-    if isinstance(op, Alloc | Realloc) or op.has_trait(RECURSIVE_MEMORY_EFFECTS):
+    if isinstance(op, Alloc | Realloc):
         return False
     effects = own_effects(op)
-    return effects is None or any(effect.kind == ALLOCATE for effect in effects)
+    if effects is None:
+        return not op.has_trait(RECURSIVE_MEMORY_EFFECTS)
+    return any(effect.kind == ALLOCATE for effect in effects)
 
 
 def _may_free_anything(scope: AllocaScope) -> bool:
