@@ -9,7 +9,7 @@ from __future__ import annotations
 from _thread import get_ident
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Final, Generic, TypeVar, final, overload
+from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -45,70 +45,70 @@ def _file_location(source: Source, offset: int) -> Location:
 class Arithmetic:
     """Python's operators on a value, or on an op with one result. They make `arith` ops, as constructors would."""
 
-    def __add__(self, other: Arithmetic | float) -> Value[Any]:
+    def __add__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("+", self, other)
 
-    def __radd__(self, other: float) -> Value[Any]:
+    def __radd__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("+", other, self)
 
-    def __sub__(self, other: Arithmetic | float) -> Value[Any]:
+    def __sub__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("-", self, other)
 
-    def __rsub__(self, other: float) -> Value[Any]:
+    def __rsub__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("-", other, self)
 
-    def __mul__(self, other: Arithmetic | float) -> Value[Any]:
+    def __mul__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("*", self, other)
 
-    def __rmul__(self, other: float) -> Value[Any]:
+    def __rmul__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("*", other, self)
 
-    def __truediv__(self, other: Arithmetic | float) -> Value[Any]:
+    def __truediv__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("/", self, other)
 
-    def __rtruediv__(self, other: float) -> Value[Any]:
+    def __rtruediv__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("/", other, self)
 
-    def __floordiv__(self, other: Arithmetic | float) -> Value[Any]:
+    def __floordiv__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("//", self, other)
 
-    def __rfloordiv__(self, other: float) -> Value[Any]:
+    def __rfloordiv__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("//", other, self)
 
-    def __mod__(self, other: Arithmetic | float) -> Value[Any]:
+    def __mod__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("%", self, other)
 
-    def __rmod__(self, other: float) -> Value[Any]:
+    def __rmod__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("%", other, self)
 
-    def __and__(self, other: Arithmetic | float) -> Value[Any]:
+    def __and__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("&", self, other)
 
-    def __rand__(self, other: float) -> Value[Any]:
+    def __rand__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("&", other, self)
 
-    def __or__(self, other: Arithmetic | float) -> Value[Any]:
+    def __or__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("|", self, other)
 
-    def __ror__(self, other: float) -> Value[Any]:
+    def __ror__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("|", other, self)
 
-    def __xor__(self, other: Arithmetic | float) -> Value[Any]:
+    def __xor__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("^", self, other)
 
-    def __rxor__(self, other: float) -> Value[Any]:
+    def __rxor__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("^", other, self)
 
-    def __lshift__(self, other: Arithmetic | float) -> Value[Any]:
+    def __lshift__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate("<<", self, other)
 
-    def __rlshift__(self, other: float) -> Value[Any]:
+    def __rlshift__(self, other: SupportsFloat) -> Value[Any]:
         return _operate("<<", other, self)
 
-    def __rshift__(self, other: Arithmetic | float) -> Value[Any]:
+    def __rshift__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
         return _operate(">>", self, other)
 
-    def __rrshift__(self, other: float) -> Value[Any]:
+    def __rrshift__(self, other: SupportsFloat) -> Value[Any]:
         return _operate(">>", other, self)
 
     def __neg__(self) -> Value[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import index
-from typing import Any
+from typing import Any, SupportsFloat
 
 from brogue.ir.basic_types import I1, FloatType
 from brogue.ir.builder import active_builder
@@ -15,8 +15,7 @@ from brogue.ir.shaped_types import element_type_or_self
 from brogue.ir.term import Attribute, Type, upcalls
 from brogue.support.diagnostics import Error
 
-ValueLike = Value[Any] | Operation | float
-"""An `int` counts as a `float` in annotations."""
+ValueLike = Value[Any] | Operation | SupportsFloat  # not `float`, for which compiled code would round an int
 
 
 def is_number(given: object) -> bool:
