@@ -6,7 +6,17 @@ import pytest
 
 import brogue
 from brogue.cli.main import main
-from brogue.declare import ANY_TYPE, I64_ATTR, PROPERTIES_AS_ATTRIBUTES, Dialect, Op, operand, prop
+from brogue.declare import (
+    ANY_TYPE,
+    I64_ATTR,
+    NO_TERMINATOR,
+    PROPERTIES_AS_ATTRIBUTES,
+    Dialect,
+    Op,
+    operand,
+    prop,
+    region,
+)
 
 VALUES = '%a, %b = "x.in"() : () -> (i32, i32)\n'
 
@@ -99,6 +109,27 @@ def test_ops_keep_their_prefix_in_a_generic_parent(bench):
     """)
     lines = reads_back(bench, '"d.generic"() ({ d.custom { leaf } { leaf } }, { d.leaf }) : () -> ()')
     assert [line for line in lines if "leaf" in line] == ["leaf", "leaf", "d.leaf"]
+
+
+@pytest.mark.parametrize("name", ["2d", "loc", "odd-name"])
+def test_a_name_is_shortened_only_to_one_that_reads_back(bench, name):
+    class Box(Op, name="p.box", traits=(NO_TERMINATOR,), syntax="$body attr-dict", default_dialect="p"):
+        body = region()
+
+    class Leaf(Op, name=f"p.{name}", syntax="attr-dict"):
+        pass
+
+    bench.context.add(Dialect("p", [Box, Leaf]))
+    leaf = f'"p.{name}"() : () -> ()\n'
+    assert f"p.{name}" in reads_back(bench, f"p.box {{ {leaf * 2} }}")[2]
+
+
+def test_a_body_kept_as_text_keeps_its_name_unless_it_is_in_brackets(bench):
+    bench.td("""
+        def K : AttrDef<D, "K"> { let mnemonic = "k"; let hasCustomAssemblyFormat = 1; }
+        def A : D_Op<"a"> { let arguments = (ins K:$k); let assemblyFormat = "$k attr-dict"; }
+    """)
+    assert reads_back(bench, "d.a #d.k<1>\nd.a #d<k one>") == ["d.a <1>", "d.a #d<k one>"]
 
 
 def test_a_format_declared_in_python_is_checked_too(bench, capsys):

@@ -11,7 +11,7 @@ from brogue.ir.builder import Job
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.ir.resources import external_resources_of
-from brogue.support.diagnostics import Error, Position
+from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.source import Source
 from brogue.text.parser import new_module
 
@@ -107,9 +107,11 @@ def _read_dialects(r: OpReader) -> None:
     for _ in range(r.count()):
         flagged = r.small() if r.version >= code.DIALECT_VERSIONS else r.small() << 1
         r.dialect_names.append(r.string_at(flagged >> 1))
-        # A dialect's version says how to upgrade its old ops; they are checked against today's definitions instead.
-        if flagged & 1 and r.section()[0] != code.DIALECT_VERSION_SECTION:
-            raise Error("expected dialect version section")
+        if flagged & 1:
+            if r.section()[0] != code.DIALECT_VERSION_SECTION:
+                raise Error("expected dialect version section")
+            message = f"the file gives the dialect '{r.dialect_names[-1]}' a version, which only its C++ can read"
+            emit("warning", f"{message}; its ops are taken to be of today's version")
 
 
 def _read_op_names(r: OpReader) -> None:

@@ -200,7 +200,7 @@ class Walk:
         is_inverted = not any(element.anchor for element in group.children)
         subjects = [_subject(slot) for slot in anchors]
         before, after, outer = self.claims, [], self._anchored
-        for is_there in (True, False) if op is None else (any(is_present(op, slot) for slot in anchors),):
+        for is_there in [True, False] if op is None else [any(is_present(op, slot) for slot in anchors)]:
             self.claims = before.copy()
             self._anchored = outer + subjects if is_there and len(anchors) == 1 else outer
             is_first = is_there != is_inverted

@@ -30,6 +30,7 @@ from brogue.text.format_slots import (
     snake_case,
 )
 from brogue.text.format_writing import WriterMaker, values_in
+from brogue.text.lexer import is_bare_identifier
 from brogue.text.op_parser import OperandName, OpParser, OpState
 from brogue.text.op_printer import OpPrinter
 
@@ -40,10 +41,10 @@ class Syntax:
     def __init__(self, spec: OpSpec, reason: str = "") -> None:
         self.spec = spec
         self.reason = reason
-        self.can_print = reason == ""
+        self.can_print = reason == "" and is_bare_identifier(spec.name)
         # `func.return` is `return` inside a function.
-        has_short_name = spec.name.count(".") == 1 and not spec.name.endswith(".loc")
-        self.short_name = spec.name.partition(".")[2] if has_short_name else spec.name
+        short = spec.name.partition(".")[2]
+        self.short_name = short if "." not in short and short != "loc" and is_bare_identifier(short) else spec.name
         self.ambiguity = ""  # what goes wrong with some ops of this kind, if the format alone shows it
         self.is_doubtful = False  # whether `fault_with` must be asked of each op
         self.heeds_next = False  # whether its answer depends on what follows the op
@@ -70,7 +71,7 @@ class _HandWritten(Syntax):
         super().__init__(spec)
         self.parse_hook = spec.hook("parse")
         self.print_hook = spec.hook("print")
-        self.can_print = self.print_hook is not None
+        self.can_print &= self.print_hook is not None
 
     def parse(self, p: OpParser, start: int) -> Operation:
         state = OpState()

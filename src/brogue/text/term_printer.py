@@ -134,11 +134,18 @@ class TermPrinter(BuiltinPrinter):
             if isinstance(term, DenseArrayAttr):
                 text = f"[{dense_array_body(term)}]"
             elif hasattr(term, "mnemonic"):
-                text = self._dialect_body(term) or text
+                text = self._stripped_body(term) or text
             term._stripped = text
         elif isinstance(term, TypedAttr) and (style == UNTYPED or _has_implied_type(term)):
             return text.removesuffix(" : " + term.type._text)
         return text
+
+    def _stripped_body(self, term: Term) -> str:
+        """What stands for a dialect's term without its name; "" if it needs the name."""
+        body = self._dialect_body(term)
+        # Of a body that is kept as text, only brackets tell a reader where it ends.
+        is_bracketed = body.lstrip().startswith(("<", "(", "[", "{")) and body.endswith((">", ")", "]", "}"))
+        return body if is_bracketed or not getattr(term, "is_verbatim", False) else ""
 
     def _inside(self, term: Term, skip_type: bool) -> dict[Term, int]:
         if isinstance(term, (FileLoc, AffineMapAttr, IntegerSetAttr)):
@@ -203,7 +210,7 @@ class TermPrinter(BuiltinPrinter):
             self.write(f"loc({name})")
         elif style >= TRAILING_LOCATION:
             self._spell_location(term)
-        elif style == STRIPPED and hasattr(term, "mnemonic") and (body := self._dialect_body(term)):
+        elif style == STRIPPED and hasattr(term, "mnemonic") and (body := self._stripped_body(term)):
             self.write(body)
         else:
             self._spell(term, style != UNTYPED)
