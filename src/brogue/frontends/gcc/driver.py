@@ -1,4 +1,8 @@
-"""Runs GCC, and beside it a child that runs the plugins. Their parent stays apart, to report whichever dies."""
+"""Runs GCC, and beside it a child that runs the plugins. Their parent stays apart, to report whichever dies.
+
+A late edit may falsify what GCC has concluded about a function, and has already used in its callers. That cannot be
+undone, so the command then runs once more, with GCC drawing no such conclusions.
+"""
 
 from __future__ import annotations
 
@@ -13,13 +17,21 @@ from contextlib import ExitStack
 from importlib import import_module
 from typing import Final, NoReturn
 
-from brogue.frontends.gcc.hooks import Job
+from brogue.frontends.gcc.hooks import Job, StartAgain
 from brogue.frontends.gcc.toolchain import BRIDGE_NAME, bridge_for, spawn
 from brogue.support.diagnostics import Diagnostic, Error
 
 # How the child exits. A plugin that calls `os._exit` is unlikely to choose these.
 _SERVED: Final = 113
 _REPORTED: Final = 114
+_AGAIN: Final = 115
+
+_NO_CONCLUSIONS: Final = (
+    *(f"-fno-ipa-{name}" for name in ("pure-const", "modref", "reference", "reference-addressable", "pta")),
+    *(f"-fno-ipa-{name}" for name in ("cp", "bit-cp", "vrp", "sra", "icf")),
+    "-fkeep-static-functions",
+    "-fno-toplevel-reorder",  # which keeps static variables
+)
 
 
 def _finish_plugins() -> list[Diagnostic]:
@@ -50,6 +62,13 @@ def _serve(job: Job, from_gcc: int, to_gcc: int, report: Callable[[list[Diagnost
         os.register_at_fork(after_in_child=lambda: [os.dup2(nothing, each) for each in (from_gcc, to_gcc)])
         import_module("brogue.frontends.gcc.session").serve(job, from_gcc, to_gcc)
         status = _SERVED
+    except StartAgain as reason:
+        try:
+            report([Diagnostic("note", f"{reason}, so the compile starts again without such assumptions")])
+            sys.stderr.flush()
+            sys.stdout.flush()
+        finally:
+            os._exit(_AGAIN)  # the plugins have not finished, so nothing of theirs may run at exit
     except Error as error:
         report(error.diagnostics)
     except (KeyboardInterrupt, BrokenPipeError):
@@ -83,6 +102,10 @@ def _compiler_status(command: Sequence[str], status: int) -> int:
     return status
 
 
+def _is_stream(argument: str) -> bool:
+    return argument in ("-", "/dev/stdin", "/dev/stdout") or import_module("pathlib").Path(argument).is_fifo()
+
+
 def compile_with(job: Job, command: Sequence[str], report: Callable[[list[Diagnostic]], None]) -> int:
     """The exit status of a compile."""
     if not job.plugins and job.dump is None:
@@ -102,6 +125,11 @@ def compile_with(job: Job, command: Sequence[str], report: Callable[[list[Diagno
         os.close(from_gcc)
         os.close(to_gcc)
         status, served = _wait(compiler), _wait(server)
+    if served == _AGAIN:
+        if any(_is_stream(argument) for argument in command if argument == "-" or not argument.startswith("-")):
+            raise Error("the compile cannot start again, since it reads or writes a pipe; give it files")
+        job.is_cautious = True
+        return compile_with(job, [*command, *_NO_CONCLUSIONS], report)
     if served not in (_SERVED, _REPORTED):
         raise Error(f"the plugin {', '.join(map(repr, job.plugins))} {_ending(served)} before GCC had finished")
     return _compiler_status(command, status) or int(served == _REPORTED)

@@ -123,6 +123,10 @@ def may_clobber(statement: Operation, place: Value[Any]) -> bool:
     return current_unit()._compiler.may_clobber(statement, place)
 
 
+class StartAgain(Exception):
+    """Its message says which edit GCC's conclusions may not survive."""
+
+
 class Job:
     """What to do in GCC: run these plugin files, and write the IR at the place of `dump_at` to `dump`."""
 
@@ -130,6 +134,7 @@ class Job:
         self.plugins = plugins
         self.dump = dump
         self.dump_at = dump_at
+        self.is_cautious = False  # whether GCC has been told to conclude nothing across functions
 
     def dump_hook(self, function: Callable[..., object]) -> Hook:
         return Hook(function, *self.dump_at, instance=1)

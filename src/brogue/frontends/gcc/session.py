@@ -15,7 +15,7 @@ from brogue.frontends.gcc import hooks
 from brogue.frontends.gcc.changes import Changes
 from brogue.frontends.gcc.dump import Dump
 from brogue.frontends.gcc.edits import script_for
-from brogue.frontends.gcc.hooks import END, IPA, Hook, Job, Unit
+from brogue.frontends.gcc.hooks import END, IPA, Hook, Job, StartAgain, Unit
 from brogue.frontends.gcc.operands import counted, text
 from brogue.frontends.gcc.reading import Forms, Original, location_from
 from brogue.frontends.gcc.type_table import TypeTable
@@ -65,9 +65,10 @@ class _Channel:
 class _Session:
     """One unit."""
 
-    def __init__(self, channel: _Channel, facts: dict[str, Any], listed: list[Hook]) -> None:
+    def __init__(self, channel: _Channel, facts: dict[str, Any], listed: list[Hook], is_cautious: bool) -> None:
         self._channel = channel
         self._hooks = listed
+        self._is_cautious = is_cautious
         self._unit = Unit(self, **facts)
         self.table = TypeTable()
         self._forms = Forms(self.table)
@@ -118,10 +119,12 @@ class _Session:
         try:
             if hook.name == IPA and hook.is_after:
                 raise Error("after IPA, functions can only be read: GCC has yet to apply its decisions to them")
-            self._ask(f"edit {original.first} {script_for(original, self.table)}")
+            conclusions_hold = self._ask(f"edit {original.first} {script_for(original, self.table)}")
         except Error as error:
             error.at(original.function.location.position())
             raise _noted(error, f"in what {hook} made of '{original.name}'") from None
+        if not conclusions_hold and not self._is_cautious:
+            raise StartAgain(f"{hook} gives '{original.name}' effects that GCC has assumed it lacks")
 
     def call_graph(self) -> list[Any]:
         nodes = self._ask("graph")
@@ -214,7 +217,7 @@ def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
         if kind == "end":
             return
         if kind == "unit":
-            session = _Session(channel, content, _load_hooks(job, dump))
+            session = _Session(channel, content, _load_hooks(job, dump), job.is_cautious)
         elif session is not None:
             session.table.extend(types)
             session.run_hook(*content)

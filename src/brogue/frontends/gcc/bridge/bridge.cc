@@ -24,6 +24,8 @@ namespace brogue {
 #include "cfg_editor.h"
 #include "sequence_editor.h"
 
+#include "conclusions.h"
+
 #include "serving.h"
 
 #include "hooks.h"

@@ -33,6 +33,7 @@
 #include "gimple-fold.h"
 #include "gimple-iterator.h"
 #include "gimple-low.h"
+#include "gimple-walk.h"
 #include "gimplify.h"
 #include "internal-fn.h"
 #include "langhooks.h"

@@ -7,16 +7,15 @@ static const pass_data hook_data = {GIMPLE_PASS, "*brogue", OPTGROUP_NONE, TV_PL
 
 class HookPass : public gimple_opt_pass {
   int number;
-  bool has_call_edges;
+  Stage stage;
 
 public:
-  HookPass(int number, bool has_call_edges)
-      : gimple_opt_pass(hook_data, g), number(number), has_call_edges(has_call_edges) {
+  HookPass(int number, Stage stage) : gimple_opt_pass(hook_data, g), number(number), stage(stage) {
     static_pass_number = -1;
   }
 
   unsigned execute(function *owner) override {
-    if (!seen_error()) run_hook(number, owner, has_call_edges);
+    if (!seen_error()) run_hook(number, owner, stage);
     return 0;
   }
 };
@@ -28,7 +27,7 @@ struct Placer {
   std::string name;
   int instance;  // from 1; 0 for each
   int found = 0;
-  bool has_call_edges = false;  // whether GCC keeps the call graph's edges at this point
+  Stage stage;
   bool is_late = false;
 
   // The name of a pass that has no dump file starts with a star.
@@ -41,8 +40,9 @@ struct Placer {
       is_late |= is_wanted && in_late_passes;
       if (is_wanted && !is_after) link = &insert(link)->next;
       std::string passing = pass->name ? pass->name : "";
-      if (passing == "*build_cgraph_edges" || passing == "*rebuild_cgraph_edges") has_call_edges = true;
-      if (passing == "*remove_cgraph_callee_edges") has_call_edges = false;
+      if (passing == "*build_cgraph_edges" || passing == "*rebuild_cgraph_edges") stage.has_call_edges = true;
+      if (passing == "*remove_cgraph_callee_edges") stage.has_call_edges = false;
+      if (passing == "local-pure-const") stage.has_conclusions = true;
       search(&pass->sub, in_late_passes);
       if (!is_wanted || !is_after) continue;
       while (pass->next && pass->next->name == hook_data.name) pass = *(link = &pass->next);
@@ -51,7 +51,7 @@ struct Placer {
   }
 
   opt_pass *insert(opt_pass **link) {
-    opt_pass *pass = new HookPass(number, has_call_edges);
+    opt_pass *pass = new HookPass(number, stage);
     pass->next = *link;
     return *link = pass;
   }
@@ -90,13 +90,14 @@ static void meet_python() {
 
 static void run_unit_hooks(const std::vector<int> &numbers) {
   for (int number : numbers)
-    if (!seen_error()) run_hook(number, nullptr, true);
+    if (!seen_error()) run_hook(number, nullptr, Stage{true, false});
 }
 
 static void on_ipa_start(void *, void *) {
   meet_python();
   note_types_of_variables();
   run_unit_hooks(before_ipa);
+  note_callers();
   last_call_graph = json(call_graph());
 }
 

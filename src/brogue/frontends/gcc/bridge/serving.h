@@ -42,13 +42,22 @@ static void on_internal_error(diagnostic_context *, const char *format, va_list 
   give_up();
 }
 
-static void apply_edits(Words &words, bool has_call_edges) {
+// What GCC keeps or has done at the place of a hook.
+struct Stage {
+  bool has_call_edges = false;   // of the call graph
+  bool has_conclusions = false;  // about a function, which its callers may have used
+};
+
+// Returns whether GCC's conclusions across functions are sure to hold still.
+static bool apply_edits(Words &words, Stage stage) {
   Body &body = body_with(words.number());
   InFunction scope(body.owner);
   global_dc->internal_error = on_internal_error;
+  std::unique_ptr<OutsideEffects> before(stage.has_conclusions && draws_conclusions ? new OutsideEffects : nullptr);
   if (body.shape.has_cfg) CfgEditor(body, words).apply();
   else SequenceEditor(body, words).apply();
-  if (has_call_edges) cgraph_edge::rebuild_edges();
+  if (stage.has_call_edges) cgraph_edge::rebuild_edges();
+  return !before || !OutsideEffects().may_falsify(*before);
 }
 
 static bool answer_alias(Words &words, bool of_statement) {
@@ -60,7 +69,7 @@ static bool answer_alias(Words &words, bool of_statement) {
   return refs_may_alias_p(body[first].expression, place);
 }
 
-static void run_hook(int number, function *owner, bool has_call_edges) {
+static void run_hook(int number, function *owner, Stage stage) {
   Array call = Array().add(number);
   if (owner) call.add(describe_function(owner));
   send_message("hook", json(call));
@@ -69,8 +78,7 @@ static void run_hook(int number, function *owner, bool has_call_edges) {
     std::string request = words.word();
     if (request == "done") break;
     if (request == "edit") {
-      apply_edits(words, has_call_edges);
-      send_message("answer", "true");
+      send_message("answer", json(apply_edits(words, stage)));
     } else if (request == "alias" || request == "clobber") {
       send_message("answer", json(answer_alias(words, request == "clobber")));
     } else if (request == "graph") {
