@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.files import parse, parse_attribute, parse_type, read, to_bytecode, to_text, verify
-from brogue.ir.builder import Builder, building, building_after, building_at_start, building_before, located
+from brogue.ir.builder import (
+    Builder,
+    building,
+    building_after,
+    building_at_start,
+    building_before,
+    located,
+    sharing_constants,
+)
 from brogue.ir.building import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
@@ -59,6 +67,7 @@ __all__ = [
     "parse_type",
     "partly_verified",
     "read",
+    "sharing_constants",
     "to_bytecode",
     "to_text",
     "verify",

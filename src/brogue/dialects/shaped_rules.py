@@ -7,7 +7,6 @@ from functools import reduce
 from math import prod
 from typing import Any
 
-from brogue.dialects import arith
 from brogue.interfaces.index_lists import Index, mix, statics_of, values_of, with_constants
 from brogue.interfaces.reshapes import (
     CollapseLike,
@@ -59,8 +58,8 @@ def _product(sizes: Sequence[Index], rewriter: Rewriter) -> Index:
     number, factors = to_signed(prod(size for size in sizes if isinstance(size, int)), 64), values_of(sizes)
     if not factors:
         return number
-    product = reduce(lambda left, right: rewriter.insert(arith.MulI(left, right)).result, factors)
-    return product if number == 1 else rewriter.insert(arith.MulI(product, arith.constant(number, INDEX).result)).result
+    with rewriter:
+        return reduce(lambda left, right: left * right, factors) * number
 
 
 def _merged_groups(fine: Reassociation, coarse: Reassociation) -> list[list[int]] | None:

@@ -23,7 +23,16 @@ from brogue.text.op_printer import OpPrinter
 Index = int | Value[Any]
 """A number that is known now, or the value that will hold it."""
 
+IndexLike = Index | Operation
+
 _BRACKETS = {"Square": "[]", "Paren": "()", "LessGreater": "<>", "Braces": "{}", "None": ""}
+
+
+def as_indices(given: Sequence[IndexLike]) -> list[Index]:
+    """Each op stands for its one result."""
+    return [
+        each.result if isinstance(each, Operation) else each if isinstance(each, Value) else int(each) for each in given
+    ]
 
 
 def mix(statics: Sequence[int], values: Sequence[Value[Any]]) -> list[Index]:

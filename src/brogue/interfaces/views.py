@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 from brogue.interfaces.index_lists import (
     Index,
+    IndexLike,
+    as_indices,
     constant_index,
     mix,
     same_indices,
@@ -126,6 +128,11 @@ class Slice:
             if DYNAMIC not in (size, stride) and last >= limit:
                 return f"slice along dimension {at} runs out-of-bounds: {last} >= {limit}"
         return None
+
+
+def slice_of(offsets: Sequence[IndexLike], sizes: Sequence[IndexLike], strides: Sequence[IndexLike] | None) -> Slice:
+    """From what a `build` method is given. Without `strides`, each is 1."""
+    return Slice(as_indices(offsets), as_indices(sizes), [1] * len(sizes) if strides is None else as_indices(strides))
 
 
 def _verify_slice(op: SliceLike) -> None:

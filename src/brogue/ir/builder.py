@@ -7,7 +7,8 @@ running a pass, push a frame that takes no ops, so that what they make does not 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Final, Generic, TypeVar, final
 
@@ -196,6 +197,15 @@ def active_builder() -> Builder | None:
     return frame.builder if frame is not None and frame.takes_ops else None
 
 
+def enclosing_op() -> Operation | None:
+    """The op into whose region new ops go here, if there is one."""
+    builder = active_builder()
+    if builder is None:
+        return None
+    block = builder._block if builder._before is None else builder._before._parent
+    return None if block is None else block.parent_op
+
+
 def _builder_at_hand() -> Builder:
     """That of the enclosing `with`, or of the driver whose rule is running; else a new one."""
     frame = _top.get()
@@ -298,6 +308,19 @@ class Located:
 def located(location: Location) -> Located:
     """Within `with`, new ops have this location, and not their line of Python. A front end gives its own source so."""
     return Located(location)
+
+
+@contextmanager
+def sharing_constants(block: Block) -> Iterator[None]:
+    """Within `with`, a number becomes a constant only once, at the start of `block`, which must dominate all uses."""
+    builder = _builder_at_hand()
+    outer, builder.constants_block = builder.constants_block, block
+    _push(builder, active_builder() is builder)
+    try:
+        yield
+    finally:
+        _pop()
+        builder.constants_block = outer
 
 
 def _enter(part: Operation | Region | Block) -> tuple[Value[Any], ...]:

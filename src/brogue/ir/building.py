@@ -112,16 +112,16 @@ def construct(op: Operation, spec: OpSpec, given: dict[str, Any], options: dict[
     if options.get("attributes"):
         assign_attributes(op, options["attributes"])
     types = options.get("result_types")
-    operands = _operand_values(op, groups, types)
-    if spec.successors:
-        set_successors(op, [block for field in spec.successors for block in _successors(spec, field, given)])
+    successors = [block for field in spec.successors for block in _successors(spec, field, given)]
     if spec.regions:
         regions = list(options.get("regions") or ())
         while len(regions) < len(spec.regions) - count_variable(spec.regions):
             regions.append(Region())
         set_regions(op, regions)
-    set_operands(op, operands)
     try:
+        if successors:
+            set_successors(op, successors)
+        set_operands(op, _operand_values(op, groups, types))
         set_results(op, infer_result_types(op) if types is None else list(types))
         _announce(op)
     except BaseException:
@@ -153,7 +153,7 @@ def _operand_values(op: Operation, groups: list[list[Any]], result_types: Any) -
         for at, item in enumerate(groups[field.index]):
             if not isinstance(item, Value):
                 known = _known_types(op, groups, result_types) if known is None else known
-                type = known.get(field.name)
+                type = known.get(field.name) or _hinted_types(op, known, groups).get(field.name)
                 if isinstance(type, (tuple, list)):
                     type = type[at] if at < len(type) else None
                 if type is None and not isinstance(item, bool):
@@ -164,6 +164,20 @@ def _operand_values(op: Operation, groups: list[list[Any]], result_types: Any) -
                 item = as_value(item, type, op._spec.dialect)
             values.append(item)
     return values
+
+
+def _hinted_types(op: Operation, known: dict[str, Any], groups: list[list[Any]]) -> Mapping[str, Any]:
+    """What the op's `number_types` hook makes of the known types. It fails if one that it needs is not among them."""
+    hook = op._spec.hook("number_types")
+    partly_known = {
+        field.name: tuple(item._type if isinstance(item, Value) else None for item in groups[field.index])
+        for field in op._spec.operands
+        if field.arity == VARIADIC
+    }
+    try:
+        return {} if hook is None else hook(op, partly_known | known)
+    except KeyError:
+        return {}
 
 
 def _successors(spec: OpSpec, field: Field, given: dict[str, Any]) -> list[Any]:

@@ -25,6 +25,8 @@ def number_attr(value: int | float, type: Type) -> TypedAttr:
 
 def exact_number_attr(value: int | float, type: Type) -> TypedAttr:
     """Like `number_attr`, but a number out of range is an error. A signless integer may be read either way."""
+    if isinstance(type, ShapedType) and not type.has_static_shape:
+        raise Error(f"{value!r} cannot be a constant of type '{type}', whose shape is not static")
     element = type.element_type if isinstance(type, ShapedType) else type
     attribute = number_attr(value, element)
     if not _holds(attribute, value):

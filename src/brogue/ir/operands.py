@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any, SupportsFloat
 
-from brogue.ir.basic_types import I1, FloatType
+from brogue.ir.basic_types import I1, FloatType, IndexType, IntegerType
 from brogue.ir.builder import active_builder
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.numbers import exact_number_attr
-from brogue.ir.shaped_types import element_type_or_self
+from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
 from brogue.ir.term import Attribute, Type, upcalls
 from brogue.support.diagnostics import Error
 
@@ -35,11 +35,12 @@ def as_value(given: ValueLike, type: Type | None = None, dialect: Any = None) ->
         type = I1
     if type is None:
         raise TypeError(f"the type of {given!r} is not known here; give a constant, as `arith.constant` makes")
-    attribute = exact_number_attr(index(given) if hasattr(given, "__index__") else float(given), type)
+    held = getattr(type, "number_type", None) or type  # a dialect's type may name the built-in one of its constants
+    attribute = exact_number_attr(index(given) if hasattr(given, "__index__") else float(given), held)
     builder = active_builder()
     if builder is None:
         return _constant(attribute, type, dialect).result
-    return builder.shared(attribute, lambda: _constant(attribute, type, dialect))
+    return builder.shared(attribute if held is type else (attribute, type), lambda: _constant(attribute, type, dialect))
 
 
 def as_values(given: Sequence[ValueLike] | Operation) -> list[Value[Any]]:
@@ -74,7 +75,10 @@ def _operate(operator: str, lhs: Any, rhs: Any) -> Value[Any]:
     type = values[0]._type
     if values[-1]._type is not type:
         raise TypeError(f"'{operator}' needs operands of one type, but got '{type}' and '{values[-1]._type}'")
-    is_float = isinstance(element_type_or_self(type), FloatType)
+    element = element_type_or_self(type)
+    if isinstance(type, BaseMemRefType) or not isinstance(element, (IntegerType, IndexType, FloatType)):
+        raise TypeError(f"'{operator}' is not defined for '{type}'")
+    is_float = isinstance(element, FloatType)
     if not is_float and _is_identity(operator, lhs, rhs):
         return values[0]
     make = _arithmetic_dialect().operators.get((operator, "float" if is_float else "integer"))

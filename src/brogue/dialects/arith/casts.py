@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -26,12 +26,15 @@ from brogue.declare import (
 )
 from brogue.dialects.arith.attributes import NO_FLAGS, ROUNDING_MODE_ATTR, FastMathAttr, OverflowAttr
 from brogue.dialects.arith.floats import FAST_MATH_SYNTAX
+from brogue.dialects.arith.typing_rules import with_element_type
 from brogue.interfaces.casts import CAST, CastLike
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import (
     INDEX,
     RankedTensorType,
+    ShapedType,
     UnrankedTensorType,
     bit_width,
     compatible_shapes,
@@ -86,6 +89,13 @@ class _Conversion(Op, CastLike, traits=(PURE, _SAME_DIMENSIONS)):
 class Cast(_Conversion, traits=(SAME_OPERANDS_AND_RESULT_SHAPE, CAST, ELEMENTWISE), syntax=f"$in {_TYPES}"):
     in_: Operand[Type] = operand()
     out: Value[Type] = result()
+
+    @classmethod
+    def build(cls, value: ValueLike, type: Type, **keywords: Any) -> Self:
+        """`type` is that of the result, or that of its elements."""
+        source = as_value(value)
+        result_type = type if isinstance(type, ShapedType) else with_element_type(source.type, type)
+        return cls(source, result_types=[result_type], **keywords)
 
 
 def _widens(source: Type, target: Type) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from brogue.declare import (
     BOOL_LIKE,
     ELEMENTWISE,
@@ -78,6 +81,9 @@ class Select(
     true_value: Operand[Type] = operand()
     false_value: Operand[Type] = operand()
     result: Value[Type] = result()
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"condition": I1}
 
     @staticmethod
     def parse_types(p: OpParser) -> tuple[Type, Type]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from brogue.declare import CONSTANT_LIKE, PURE, TYPED_ATTR, Op, all_types_match, prop, result
 from brogue.dialects.ub import Poison, PoisonAttr
 from brogue.ir.attributes import FloatAttr, IntegerAttr
@@ -56,9 +58,9 @@ class Constant(
                 )
 
 
-def constant(value: int | float, type: Type) -> Constant:
+def constant(value: int | float, type: Type, **keywords: Any) -> Constant:
     """A constant op. For a shaped type, every element is `value`. A number that the type cannot hold is an error."""
-    return Constant(exact_number_attr(value, type), result_types=[type])
+    return Constant(exact_number_attr(value, type), result_types=[type], **keywords)
 
 
 def make_constant(value: Attribute, type: Type) -> Operation | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from brogue.declare import (
@@ -55,6 +55,9 @@ class Branch(
     dest: Block = successor()
     dest_operands: VariadicOperand[Type] = operand(default=(), name="destOperands")
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"destOperands": self.dest.argument_types}
+
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.operands
 
@@ -83,6 +86,9 @@ class CondBranch(
     true_operands: VariadicOperand[Type] = operand(default=(), name="trueDestOperands")
     false_operands: VariadicOperand[Type] = operand(default=(), name="falseDestOperands")
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"trueDestOperands": self.true_dest.argument_types, "falseDestOperands": self.false_dest.argument_types}
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.false_operands if index else self.true_operands
@@ -147,6 +153,10 @@ class Switch(
     case_operands: Sequence[Sequence[Value[Type]]] = operand(
         default=(), segments="case_operand_segments", name="caseOperands"
     )
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        cases = [type for block in self.case_dests for type in block.argument_types]
+        return {"defaultOperands": self.default_dest.argument_types, "caseOperands": cases}
 
     @classmethod
     def build(

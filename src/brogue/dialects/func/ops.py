@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.analysis.invariants import quoted_types
 from brogue.analysis.symbols import SymbolTables
@@ -37,6 +37,7 @@ from brogue.declare import (
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.function_syntax import parse_function, print_function
 from brogue.ir.attributes import DictionaryAttr
+from brogue.ir.builder import enclosing_op
 from brogue.ir.core import Region, Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
@@ -81,6 +82,10 @@ class Return(
     """Leaves a function with its results."""
 
     operands_: VariadicOperand[Type] = operand(default=())
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        function = enclosing_op()
+        return {"operands": function.output_types} if isinstance(function, Func) else {}
 
     def verify(self) -> None:
         function = self.parent_op
@@ -162,6 +167,10 @@ class Constant(Op, name="func.constant", traits=(CONSTANT_LIKE, PURE), syntax="a
 
     value: str = prop(FLAT_SYMBOL_REF_ATTR)
     result: Value[Type] = result()
+
+    @classmethod
+    def build(cls, function: Func, **keywords: Any) -> Self:
+        return cls(function.sym_name, result_types=[function.function_type], **keywords)
 
     def result_names(self) -> str:
         return "f"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     ANY_INTEGER,
@@ -23,6 +24,7 @@ from brogue.declare import (
 )
 from brogue.interfaces.casts import CastLike
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
 
@@ -189,6 +191,10 @@ class XOr(
 class Cast(Op, CastLike, traits=(PURE,), syntax="$input attr-dict `:` type($input) `to` type($output)"):
     input: Operand[Type] = operand(any_of(ANY_INTEGER, INDEX))
     output: Value[Type] = result(any_of(ANY_INTEGER, INDEX))
+
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
 
     @classmethod
     def can_cast(cls, inputs: Sequence[Type], outputs: Sequence[Type]) -> bool:

@@ -76,7 +76,7 @@ def merge_constants(op: ops.Binary, rewriter: Rewriter) -> Operation | None:
     if not isinstance(inner, type(op)):
         return None
     number = _compute(_FUNCTIONS[type(op)], uniform_bits(constant_of(op.rhs)), uniform_bits(constant_of(inner.rhs)))
-    return None if number is None else type(op)(inner.lhs, ops.Constant(number).result)
+    return None if number is None else type(op)(inner.lhs, ops.Constant(number))
 
 
 @RULES.fold(ops.Cast)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -26,7 +26,7 @@ from brogue.dialects.llvm.types import is_vector, member_type
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import IntegerType, VectorType
+from brogue.ir.types import I64, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 
 _element = attrgetter("element_type")
@@ -47,6 +47,9 @@ class ExtractElement(
     position: Operand[IntegerType] = operand(SIGNLESS_INTEGER)
     result: Value[Type] = result(ANY, name="res")
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"position": I64}
+
 
 class InsertElement(
     Op,
@@ -64,6 +67,9 @@ class InsertElement(
     value: Operand[Type] = operand(PRIMITIVE)
     position: Operand[IntegerType] = operand(SIGNLESS_INTEGER)
     result: Value[VectorType] = result(VECTOR, name="res")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"position": I64}
 
 
 class ShuffleVector(
@@ -151,6 +157,9 @@ class InsertValue(
     value: Operand[Type] = operand(PRIMITIVE)
     position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[Type] = result(AGGREGATE, name="res")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"value": member_type(known["container"], self.position)}
 
     def verify_signature(self) -> None:
         if self._member_type(self.position) is not self.value.type:

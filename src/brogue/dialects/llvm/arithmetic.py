@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from brogue.declare import (
@@ -235,6 +236,9 @@ class Select(
     true_value: Operand[Type] = operand(ANY, name="trueValue")
     false_value: Operand[Type] = operand(ANY, name="falseValue")
     result: Value[Type] = result(ANY, name="res")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"condition": I1}
 
 
 class Freeze(Op, name="llvm.freeze", traits=(PURE, *ONE_TYPE), syntax="$val attr-dict `:` type($val)"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from brogue.declare import (
@@ -28,6 +28,7 @@ from brogue.interfaces.branches import BranchLike, MultiwayBranch, WeightedBranc
 from brogue.interfaces.inlining import NEVER_RETURNS
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, IntegerType, VectorType
 from brogue.support.integers import format_decimal, to_signed, to_unsigned
@@ -64,6 +65,9 @@ class Br(
     dest_operands: VariadicOperand[Type] = operand(ANY, default=(), name="destOperands")
     loop_annotation: LoopAnnotationAttr | None = prop(LoopAnnotationAttr, default=None)
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"destOperands": self.dest.argument_types}
+
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.operands
 
@@ -89,6 +93,9 @@ class CondBr(
     false_operands: VariadicOperand[Type] = operand(ANY, default=(), name="falseDestOperands")
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
     loop_annotation: LoopAnnotationAttr | None = prop(LoopAnnotationAttr, default=None)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"trueDestOperands": self.true_dest.argument_types, "falseDestOperands": self.false_dest.argument_types}
 
     def successor_operands(self, index: int) -> Sequence[Value[Any]]:
         return self.false_operands if index else self.true_operands
@@ -131,18 +138,28 @@ class Switch(
     )
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        cases = [type for block in self.case_dests for type in block.argument_types]
+        return {"defaultOperands": self.default_dest.argument_types, "caseOperands": cases}
+
     @classmethod
     def build(
         cls,
-        value: Value[IntegerType],
+        value: ValueLike,
         default_dest: Block,
-        default_operands: Sequence[Value[Any]] = (),
+        default_operands: Sequence[ValueLike] = (),
         cases: Sequence[Case] = (),
         **keywords: Any,
     ) -> Switch:
         numbers, blocks, operands = zip(*cases, strict=True) if cases else ((), (), ())
         return cls(
-            value, default_dest, default_operands, _case_values(numbers, value.type), blocks, operands, **keywords
+            value,
+            default_dest,
+            default_operands,
+            _case_values(numbers, as_value(value).type),
+            blocks,
+            operands,
+            **keywords,
         )
 
     @property
@@ -203,6 +220,9 @@ class IndirectBr(
     dest_operands: Sequence[Sequence[Value[Type]]] = operand(
         default=(), segments="indbr_operand_segments", name="succOperands"
     )
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"succOperands": [type for block in self.dests for type in block.argument_types]}
 
     @staticmethod
     def parse_targets(p: OpParser) -> tuple[Any, ...]:

@@ -56,7 +56,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, UNIT, ArrayAttr, DictionaryAt
 from brogue.ir.core import Block, Value, position_of
 from brogue.ir.elements import i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION
-from brogue.ir.operands import ValueLike
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 
@@ -279,7 +279,9 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
     def build(cls, function: Func, arguments: Sequence[ValueLike], **keywords: Any) -> Call:
         type = function.function_type
         defaults: dict[str, Any] = {"cconv": function.cconv, "var_callee_type": type if type.variadic else None}
-        return cls(function.sym_name, arguments, result_types=type.results, **defaults | keywords)
+        wanted = iter(type.inputs)
+        values = [as_value(each, next(wanted, None), cls.SPEC.dialect) for each in arguments]
+        return cls(function.sym_name, values, result_types=type.results, **defaults | keywords)
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:

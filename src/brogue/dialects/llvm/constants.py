@@ -11,6 +11,7 @@ from brogue.dialects.llvm.types import ArrayType, PPCFP128Type, StructType, Targ
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr
 from brogue.ir.core import Value
 from brogue.ir.elements import DenseElementsAttr, ElementsAttr, dense_splat
+from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I8, INDEX, FloatType, IntegerType, VectorType
 from brogue.support.output import encode
@@ -169,5 +170,5 @@ def constant_attr(value: int | float, type: Type) -> Attribute:
 
 
 def constant(value: int | float, type: Type, **keywords: Any) -> Constant:
-    """A new constant op, in no block. For a vector type, every element is `value`."""
-    return Constant(constant_attr(value, type), result_types=[type], **keywords)
+    """A constant op. For a vector type, every element is `value`. A number that the type cannot hold is an error."""
+    return Constant(exact_number_attr(value, type), result_types=[type], **keywords)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from brogue.analysis.symbols import SymbolTables
@@ -67,6 +67,7 @@ from brogue.interfaces.function_syntax import (
     types_of,
 )
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.builder import enclosing_op
 from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
@@ -250,6 +251,10 @@ class Return(
     """Leaves a function, or gives the value of an initializer."""
 
     value: OptionalOperand[Any] = operand(ANY, default=None, name="arg")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        function = enclosing_op()
+        return {"arg": function.function_type.results} if isinstance(function, Func) else {}
 
     def verify(self) -> None:
         function = enclosing(self, Func)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from brogue.declare import (
@@ -48,12 +48,13 @@ from brogue.dialects.llvm.metadata import (
 )
 from brogue.dialects.llvm.slot_values import fits_in, read_part, write_part
 from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, TargetType, is_float, is_vector
+from brogue.interfaces.index_lists import IndexLike, as_indices, values_of
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
 from brogue.ir.core import Operation, Value, attribute_of
-from brogue.ir.operands import ValueLike
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import I1, FunctionType, IntegerType, VectorType
+from brogue.ir.types import I1, I64, FunctionType, IntegerType, VectorType
 
 DYNAMIC_INDEX: Final = -(1 << 31)
 """In the constant indices of a `GEP`, stands for the next dynamic one."""
@@ -72,6 +73,9 @@ class Alloca(Op, SlotOwner, name="llvm.alloca"):
     alignment: int | None = prop(I64_ATTR, default=None)
     inalloca: bool = prop(UNIT_ATTR, default=False)
     result: Value[PointerType] = result(POINTER, name="res", effects=[ALLOCATE])
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"arraySize": I64}
 
     @classmethod
     def build(cls, size: ValueLike, elem_type: Type, type: Type = PTR, **keywords: Any) -> Alloca:
@@ -143,16 +147,16 @@ class GEP(
     @classmethod
     def build(
         cls,
-        base: Value[Any],
+        base: ValueLike,
         elem_type: Type,
-        indices: Sequence[int | Value[Any]],
+        indices: Sequence[IndexLike],
         type: Type | None = None,
-        **rest: Any,
+        **keywords: Any,
     ) -> GEP:
         """`type` is that of the result, if not that of `base`. Give `no_wrap="inbounds"` for that promise."""
-        dynamic = [index for index in indices if isinstance(index, Value)]
-        constant = [index if isinstance(index, int) else DYNAMIC_INDEX for index in indices]
-        return cls(base, dynamic, constant, elem_type, result_types=[type or base.type], **rest)
+        path = as_indices(indices)
+        constant = [index if isinstance(index, int) else DYNAMIC_INDEX for index in path]
+        return cls(base, values_of(path), constant, elem_type, result_types=[type or as_value(base).type], **keywords)
 
     @property
     def indices(self) -> list[int | Value[Any]]:
@@ -386,6 +390,9 @@ class CmpXchg(
     failure_ordering: str = prop(ORDERING_ATTR)
     weak: bool = prop(UNIT_ATTR, default=False)
     result: Value[StructType] = result(STRUCT, name="res")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"val": known["cmp"]}
 
     def verify_signature(self) -> None:
         if not _can_be_atomic(self.value.type):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     ALLOCATE,
@@ -33,10 +33,14 @@ from brogue.declare import (
 from brogue.dialects.memref.constraints import ALIGNMENT, ANY_MEMREF, verify_same_element, verify_same_space
 from brogue.dialects.memref.layouts import has_identity_layout
 from brogue.dialects.ub import Poison
+from brogue.interfaces.index_lists import IndexLike, as_indices, statics_of, values_of
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.interfaces.slots import Slot, SlotOwner
 from brogue.interfaces.views import verify_dynamic_sizes
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.builder import enclosing_op
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.operands import ValueLike, as_value
+from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, BaseMemRefType, IndexType, MemRefType
 
 
@@ -59,6 +63,15 @@ class AllocLike(Op, syntax="`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`
     symbol_operands: VariadicOperand[IndexType] = operand(INDEX, name="symbolOperands", default=())
     alignment: int | None = prop(ALIGNMENT, default=None)
     memref: Value[MemRefType] = result(MemRefType, effects=[ALLOCATE])
+
+    @classmethod
+    def build(
+        cls, sizes: Sequence[IndexLike], element_type: Type, memory_space: Attribute | None = None, **keywords: Any
+    ) -> Self:
+        """A size that is a value is dynamic in the type."""
+        shape = as_indices(sizes)
+        type = MemRefType(statics_of(shape), element_type, memory_space=memory_space)
+        return cls(values_of(shape), result_types=[type], **keywords)
 
     def _verify_operands(self) -> None:
         verify_dynamic_sizes(self, self.memref.type, self.dynamic_sizes)
@@ -109,6 +122,12 @@ class Realloc(
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[MemRefType] = result(of_rank(MemRefType, 1), effects=[ALLOCATE])
 
+    @classmethod
+    def build(cls, source: ValueLike, size: IndexLike, **keywords: Any) -> Self:
+        shape = as_indices([size])
+        type = as_value(source).type.clone(statics_of(shape))
+        return cls(source, next(iter(values_of(shape)), None), result_types=[type], **keywords)
+
     def verify_signature(self) -> None:
         old, new = self.source.type, self.result.type
         for noun, type in (("source", old), ("result", new)):
@@ -143,6 +162,10 @@ class AllocaScope(
     results_: Sequence[Value[Any]] = result(variadic=True)
     body: Region = region(sized_region(1), name="bodyRegion")
 
+    @classmethod
+    def build(cls, result_types: Sequence[Type] = (), **keywords: Any) -> Self:
+        return cls(result_types=result_types, regions=[Region([Block()])], **keywords)
+
     def region_targets(self, source: Region | None) -> Sequence[Region | None]:
         return [self.body if source is None else None]
 
@@ -173,3 +196,7 @@ class AllocaScopeReturn(
     """Ends an allocation scope, with its results."""
 
     results_: VariadicOperand[Any] = operand(default=())
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        parent = enclosing_op()
+        return {} if parent is None else {"results": parent.result_types}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -33,7 +34,9 @@ from brogue.declare import (
     types_match_with,
 )
 from brogue.dialects.memref.access import print_place
+from brogue.ir.builder import enclosing_op
 from brogue.ir.core import Region, Value
+from brogue.ir.term import Type
 from brogue.ir.types import INDEX, FloatType, IndexType, MemRefType, element_type_or_self
 from brogue.rewrite.behaviour import is_effect_free
 
@@ -88,6 +91,9 @@ class GenericAtomicRMW(
     result: Value[Any] = result(_NUMBER)
     body: Region = region(name="atomic_body")
 
+    def region_argument_types(self, index: int) -> Sequence[Type]:
+        return self.result_types
+
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         memref, indices = p.parse_operand(), p.parse_operands("[")
@@ -126,6 +132,10 @@ class AtomicYield(
     """Gives the new value of the element."""
 
     value: Operand[Any] = operand(name="result")
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        parent = enclosing_op()
+        return {} if parent is None else {"result": parent.result_types}
 
     def verify(self) -> None:
         parent = self.parent_op

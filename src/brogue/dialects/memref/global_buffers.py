@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any, Self
+
 from brogue.analysis.symbols import SymbolTables
 from brogue.declare import (
     ANY_ATTR,
@@ -87,6 +89,10 @@ class GetGlobal(Op, name="memref.get_global", traits=(PURE,), syntax="$name `:` 
 
     name_: str = prop(FLAT_SYMBOL_REF_ATTR)
     result: Value[MemRefType] = result(static_memref_of())
+
+    @classmethod
+    def build(cls, buffer: Global, **keywords: Any) -> Self:
+        return cls(buffer.sym_name, result_types=[buffer.type], **keywords)
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         found = tables.lookup(self, self.name_)

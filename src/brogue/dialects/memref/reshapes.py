@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -22,9 +23,13 @@ from brogue.declare import (
 )
 from brogue.dialects.memref.constraints import ANY_MEMREF, STRIDED_MEMREF
 from brogue.dialects.memref.layouts import collapsed_type, expanded_type, has_identity_layout
+from brogue.interfaces.index_lists import IndexLike, as_indices, statics_of, values_of
 from brogue.interfaces.reshapes import CollapseLike, ExpandLike, Reassociation, group_size, verify_shape_operand
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
+from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, INDEX, BaseMemRefType, IndexType, MemRefType
+from brogue.support.diagnostics import Error
 
 
 class Reshape(
@@ -38,6 +43,10 @@ class Reshape(
     source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
     shape: Operand[MemRefType] = operand(of_rank(memref_of(SIGNLESS_INTEGER_OR_INDEX), 1), effects=[READ])
     result: Value[BaseMemRefType] = result(ANY_MEMREF)
+
+    @classmethod
+    def build(cls, source: ValueLike, shape: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, shape, result_types=[type], **keywords)
 
     def result_names(self) -> str:
         return "reshape"
@@ -96,6 +105,12 @@ class ExpandShape(
     output_shape: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_output_shape: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
 
+    @classmethod
+    def build(cls, source: ValueLike, groups: Reassociation, sizes: Sequence[IndexLike], **keywords: Any) -> Self:
+        shape = as_indices(sizes)
+        type = expanded_type(as_value(source).type, statics_of(shape), groups)
+        return cls(source, groups, values_of(shape), statics_of(shape), result_types=[type], **keywords)
+
     def result_names(self) -> str:
         return "expand_shape"
 
@@ -118,6 +133,13 @@ class CollapseShape(
     syntax="$src $reassociation attr-dict `:` type($src) `into` type($result)",
 ):
     """A view in which each group of contiguous dimensions is one."""
+
+    @classmethod
+    def build(cls, source: ValueLike, groups: Reassociation, **keywords: Any) -> Self:
+        type = collapsed_type(as_value(source).type, groups)
+        if type is None:
+            raise Error(f"cannot collapse dimensions of '{as_value(source).type}' that are not contiguous")
+        return cls(source, groups, result_types=[type], **keywords)
 
     def result_names(self) -> str:
         return "collapse_shape"

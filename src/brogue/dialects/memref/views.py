@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     AFFINE_MAP_ATTR,
@@ -32,24 +33,39 @@ from brogue.dialects.memref.layouts import (
     transposed_type,
 )
 from brogue.interfaces.casts import CAST, CastLike
+from brogue.interfaces.index_lists import IndexLike, as_indices, statics_of, values_of
 from brogue.interfaces.views import (
     SliceLike,
     could_be_equal,
     dropped_unit_dims,
     reduction_mismatch,
+    slice_of,
     verify_dynamic_sizes,
 )
 from brogue.ir.affine import AffineMap
-from brogue.ir.attributes import AffineMapAttr
+from brogue.ir.attributes import AffineMapAttr, StridedLayoutAttr
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import DYNAMIC, I8, INDEX, BaseMemRefType, IndexType, MemRefType, compatible_shapes
+from brogue.ir.types import (
+    DYNAMIC,
+    I8,
+    INDEX,
+    BaseMemRefType,
+    IndexType,
+    MemRefType,
+    compatible_shapes,
+)
 from brogue.text.affine_parser import parse_map_or_set
 
 
 class _Cast(Op, CastLike, traits=(CAST, PURE), syntax="$source attr-dict `:` type($source) `to` type($dest)"):
     source: Operand[BaseMemRefType] = operand(ANY_MEMREF)
     dest: Value[BaseMemRefType] = result(ANY_MEMREF)
+
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
 
 
 def _layouts_could_agree(first: MemRefType, second: MemRefType) -> bool:
@@ -122,6 +138,20 @@ class ReinterpretCast(
 
     result: Value[MemRefType] = result(STRIDED_MEMREF)
 
+    @classmethod
+    def build(
+        cls,
+        source: ValueLike,
+        offset: IndexLike,
+        sizes: Sequence[IndexLike],
+        strides: Sequence[IndexLike],
+        **keywords: Any,
+    ) -> Self:
+        part, whole = slice_of([offset], sizes, strides), as_value(source).type
+        layout = StridedLayoutAttr(statics_of(part.strides), statics_of(part.offsets)[0])
+        type = MemRefType(statics_of(part.sizes), whole.element_type, layout, whole.memory_space)
+        return cls(source, result_types=[type], **part.fields(), **keywords)
+
     def result_names(self) -> str:
         return "reinterpret_cast"
 
@@ -156,6 +186,21 @@ class SubView(
 
     source: Operand[MemRefType] = operand(MemRefType)
     result: Value[MemRefType] = result(MemRefType)
+
+    @classmethod
+    def build(
+        cls,
+        source: ValueLike,
+        offsets: Sequence[IndexLike],
+        sizes: Sequence[IndexLike],
+        strides: Sequence[IndexLike] | None = None,
+        dropped: Sequence[int] = (),
+        **keywords: Any,
+    ) -> Self:
+        """The result lacks the dimensions `dropped`, whose sizes must be 1."""
+        part = slice_of(offsets, sizes, strides)
+        type = subview_type(as_value(source).type, part, dropped)
+        return cls(source, result_types=[type], **part.fields(), **keywords)
 
     def result_names(self) -> str:
         return "subview"
@@ -197,6 +242,11 @@ class Transpose(Op, name="memref.transpose", traits=(PURE,)):
     in_: Operand[MemRefType] = operand(STRIDED_MEMREF)
     permutation: AffineMap = prop(AFFINE_MAP_ATTR)
     result: Value[MemRefType] = result(STRIDED_MEMREF)
+
+    @classmethod
+    def build(cls, source: ValueLike, order: Sequence[int], **keywords: Any) -> Self:
+        permutation = AffineMap.of_dims(len(order), order)
+        return cls(source, permutation, result_types=[transposed_type(as_value(source).type, permutation)], **keywords)
 
     def result_names(self) -> str:
         return "transpose"
@@ -244,6 +294,14 @@ class View(
     byte_shift: Operand[IndexType] = operand(INDEX)
     sizes: VariadicOperand[IndexType] = operand(INDEX, default=())
     result: Value[MemRefType] = result(MemRefType)
+
+    @classmethod
+    def build(
+        cls, source: ValueLike, byte_shift: ValueLike, sizes: Sequence[IndexLike], element_type: Type, **keywords: Any
+    ) -> Self:
+        shape = as_indices(sizes)
+        type = MemRefType(statics_of(shape), element_type, memory_space=as_value(source).type.memory_space)
+        return cls(source, byte_shift, values_of(shape), result_types=[type], **keywords)
 
     def result_names(self) -> str:
         return "view"

@@ -18,7 +18,7 @@ class Abs(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -39,11 +39,11 @@ class BatchNorm(brogue.declare.Op):
     __match_args__ = ("x", "scale", "bias", "mean", "variance", "epsilon")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        scale: brogue.Value[typing.Any],
-        bias: brogue.Value[typing.Any],
-        mean: brogue.Value[typing.Any],
-        variance: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        scale: brogue.ValueLike,
+        bias: brogue.ValueLike,
+        mean: brogue.ValueLike,
+        variance: brogue.ValueLike,
         epsilon: float | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -60,7 +60,7 @@ class Cast(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -78,7 +78,7 @@ class Concat(brogue.declare.Op):
     @typing.overload
     def __init__(
         self,
-        inputs: typing.Sequence[brogue.Value[typing.Any]],
+        inputs: typing.Sequence[brogue.ValueLike],
         axis: int | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -90,7 +90,7 @@ class Concat(brogue.declare.Op):
     def __init__(
         self,
         *,
-        inputs: typing.Sequence[brogue.Value[typing.Any]] = ...,
+        inputs: typing.Sequence[brogue.ValueLike] = ...,
         axis: int | brogue.attributes.Attribute,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -142,9 +142,9 @@ class Conv2d(brogue.declare.Op):
     )
     def __init__(
         self,
-        input: brogue.Value[typing.Any],
-        filter: brogue.Value[typing.Any],
-        bias: brogue.Value[typing.Any] | None = ...,
+        input: brogue.ValueLike,
+        filter: brogue.ValueLike,
+        bias: brogue.ValueLike | None = ...,
         strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
         paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
         padding_algorithm: str | brogue.attributes.Attribute = ...,
@@ -169,7 +169,7 @@ class Dropout(brogue.declare.Op):
     __match_args__ = ("x", "dropout_prob", "dropout_implementation")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         dropout_prob: float | brogue.attributes.Attribute,
         dropout_implementation: str | brogue.attributes.Attribute,
         *,
@@ -189,8 +189,8 @@ class ElementwiseAdd(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -209,8 +209,8 @@ class ElementwiseDiv(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -229,8 +229,8 @@ class ElementwiseFloordiv(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -249,8 +249,8 @@ class ElementwiseMax(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -269,8 +269,8 @@ class ElementwiseMin(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -289,8 +289,8 @@ class ElementwiseMul(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -309,8 +309,8 @@ class ElementwiseSub(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -329,8 +329,8 @@ class Equal(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -347,7 +347,7 @@ class Exp(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -365,8 +365,8 @@ class ExpandV2(brogue.declare.Op):
     __match_args__ = ("x", "shape_tensor", "shape")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        shape_tensor: brogue.Value[typing.Any] | None = ...,
+        x: brogue.ValueLike,
+        shape_tensor: brogue.ValueLike | None = ...,
         shape: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -388,9 +388,9 @@ class Fc(brogue.declare.Op):
     __match_args__ = ("input", "w", "bias", "in_num_col_dims", "activation", "activation_parameters")
     def __init__(
         self,
-        input: brogue.Value[typing.Any],
-        w: brogue.Value[typing.Any],
-        bias: brogue.Value[typing.Any] | None = ...,
+        input: brogue.ValueLike,
+        w: brogue.ValueLike,
+        bias: brogue.ValueLike | None = ...,
         in_num_col_dims: int | brogue.attributes.Attribute = ...,
         activation: str | None | brogue.attributes.Attribute = ...,
         activation_parameters: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
@@ -410,7 +410,7 @@ class Feed(brogue.declare.Op):
     __match_args__ = ("x", "name_")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         name_: str | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -428,7 +428,7 @@ class Fetch(brogue.declare.Op):
     __match_args__ = ("x", "name_")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         name_: str | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -447,7 +447,7 @@ class FlattenContiguousRange(brogue.declare.Op):
     __match_args__ = ("x", "start_axis", "stop_axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         start_axis: int | brogue.attributes.Attribute,
         stop_axis: int | brogue.attributes.Attribute,
         *,
@@ -466,7 +466,7 @@ class Gelu(brogue.declare.Op):
     __match_args__ = ("x", "approximate")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         approximate: bool | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -485,7 +485,7 @@ class HardSigmoid(brogue.declare.Op):
     __match_args__ = ("x", "slope", "offset")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         slope: float | brogue.attributes.Attribute,
         offset: float | brogue.attributes.Attribute,
         *,
@@ -503,7 +503,7 @@ class HardSwish(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -523,9 +523,9 @@ class LayerNorm(brogue.declare.Op):
     __match_args__ = ("x", "scale", "bias", "begin_norm_axis", "epsilon")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        scale: brogue.Value[typing.Any],
-        bias: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        scale: brogue.ValueLike,
+        bias: brogue.ValueLike,
         begin_norm_axis: int | brogue.attributes.Attribute,
         epsilon: float | brogue.attributes.Attribute,
         *,
@@ -544,7 +544,7 @@ class LeakyRelu(brogue.declare.Op):
     __match_args__ = ("x", "alpha")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         alpha: float | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -561,7 +561,7 @@ class Log(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -578,7 +578,7 @@ class LogSoftmax(brogue.declare.Op):
     __match_args__ = ("x", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -597,8 +597,8 @@ class LookupTableV2(brogue.declare.Op):
     __match_args__ = ("w", "ids", "padding_idx")
     def __init__(
         self,
-        w: brogue.Value[typing.Any],
-        ids: brogue.Value[typing.Any],
+        w: brogue.ValueLike,
+        ids: brogue.ValueLike,
         padding_idx: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -619,8 +619,8 @@ class Matmul(brogue.declare.Op):
     __match_args__ = ("x", "y", "transpose_x", "transpose_y", "alpha")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         transpose_x: bool | brogue.attributes.Attribute = ...,
         transpose_y: bool | brogue.attributes.Attribute = ...,
         alpha: float | brogue.attributes.Attribute = ...,
@@ -641,8 +641,8 @@ class NotEqual(brogue.declare.Op):
     __match_args__ = ("x", "y", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        y: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -677,7 +677,7 @@ class Pool2d(brogue.declare.Op):
     )
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         pooling_type: str | brogue.attributes.Attribute,
         ksize: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
@@ -703,9 +703,9 @@ class Range(brogue.declare.Op):
     __match_args__ = ("start", "end", "step")
     def __init__(
         self,
-        start: brogue.Value[typing.Any],
-        end: brogue.Value[typing.Any],
-        step: brogue.Value[typing.Any],
+        start: brogue.ValueLike,
+        end: brogue.ValueLike,
+        step: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -723,7 +723,7 @@ class ReduceMax(brogue.declare.Op):
     __match_args__ = ("x", "dim", "keep_dim")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         keep_dim: bool | brogue.attributes.Attribute = ...,
         *,
@@ -743,7 +743,7 @@ class ReduceMean(brogue.declare.Op):
     __match_args__ = ("x", "dim", "keep_dim")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         keep_dim: bool | brogue.attributes.Attribute = ...,
         *,
@@ -763,7 +763,7 @@ class ReduceMin(brogue.declare.Op):
     __match_args__ = ("x", "dim", "keep_dim")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         keep_dim: bool | brogue.attributes.Attribute = ...,
         *,
@@ -783,7 +783,7 @@ class ReduceSum(brogue.declare.Op):
     __match_args__ = ("x", "dim", "keep_dim")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         keep_dim: bool | brogue.attributes.Attribute = ...,
         *,
@@ -801,7 +801,7 @@ class Relu(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -817,7 +817,7 @@ class Relu6(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -835,8 +835,8 @@ class Reshape2(brogue.declare.Op):
     __match_args__ = ("x", "shape_tensor", "shape")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        shape_tensor: brogue.Value[typing.Any] | None = ...,
+        x: brogue.ValueLike,
+        shape_tensor: brogue.ValueLike | None = ...,
         shape: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -855,7 +855,7 @@ class Scale(brogue.declare.Op):
     __match_args__ = ("x", "scale", "bias")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         scale: float | brogue.attributes.Attribute,
         bias: float | brogue.attributes.Attribute = ...,
         *,
@@ -873,7 +873,7 @@ class Shape(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -889,7 +889,7 @@ class Sigmoid(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -910,8 +910,8 @@ class Slice(brogue.declare.Op):
     @typing.overload
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
-        bounds_tensor: brogue.Value[typing.Any] | None,
+        x: brogue.ValueLike,
+        bounds_tensor: brogue.ValueLike | None,
         axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         starts: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
         ends: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
@@ -924,9 +924,9 @@ class Slice(brogue.declare.Op):
     @typing.overload
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
-        bounds_tensor: brogue.Value[typing.Any] | None = ...,
+        bounds_tensor: brogue.ValueLike | None = ...,
         axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         starts: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
         ends: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
@@ -945,7 +945,7 @@ class Softmax(brogue.declare.Op):
     __match_args__ = ("x", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -962,7 +962,7 @@ class Sqrt(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -979,7 +979,7 @@ class Squeeze2(brogue.declare.Op):
     __match_args__ = ("x", "axes")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -996,7 +996,7 @@ class Swish(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -1012,7 +1012,7 @@ class Tanh(brogue.declare.Op):
     __match_args__ = ("x",)
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -1029,7 +1029,7 @@ class Transpose2(brogue.declare.Op):
     __match_args__ = ("x", "axis")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         axis: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
@@ -1047,7 +1047,7 @@ class Unsqueeze2(brogue.declare.Op):
     __match_args__ = ("x", "axes")
     def __init__(
         self,
-        x: brogue.Value[typing.Any],
+        x: brogue.ValueLike,
         axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,

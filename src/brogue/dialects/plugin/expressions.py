@@ -5,7 +5,7 @@ These ops only describe. A place is read or written by the statement that uses i
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from brogue import types as builtin
@@ -19,6 +19,9 @@ from brogue.declare import (
     TYPED_ATTR,
     UNIT_ATTR,
     Op,
+    Operand,
+    OptionalOperand,
+    VariadicOperand,
     operand,
     prop,
     result,
@@ -35,9 +38,11 @@ from brogue.dialects.plugin.types import (
     StructType,
     UndefType,
     VectorType,
+    attribute_type,
     is_compatible,
 )
 from brogue.ir.core import Value
+from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 
@@ -49,7 +54,6 @@ _TYPE: Final = " attr-dict `:` type($result)"
 _PARTS: Final = frozenset(
     "bit_field_ref realpart_expr imagpart_expr view_convert_expr array_range_ref with_size_expr".split()
 )
-_FLOATS: Final = {32: builtin.F32, 64: builtin.F64}
 
 
 def name_hint(name: str | None) -> str:
@@ -87,7 +91,7 @@ class Placeholder(Expression, name="Plugin.palceholder", syntax=ID + "$opCode (`
     """An expression that the dialect does not model, by GCC's name for it. Its operands can still be replaced."""
 
     op_code: str = prop(STRING_ATTR, name="opCode")
-    parts: Sequence[Value[Any]] = operand(PluginType, default=())
+    parts: VariadicOperand[Any] = operand(PluginType, default=())
 
     def verify_signature(self) -> None:
         if self.op_code in _PARTS and not self.parts:
@@ -162,15 +166,6 @@ class SSA(Expression, name="Plugin.SSA", syntax=ID + "($ssaName^)?" + _TYPE):
         return name_hint(self.ssa_name)
 
 
-def attribute_type(type: Type) -> Type | None:
-    """The type of the attribute that holds a constant of `type`; None if there are no such constants."""
-    if isinstance(type, IntegerType | BooleanType):
-        return builtin.IntegerType(type.width, "signed" if type.signed else "unsigned")
-    if isinstance(type, PointerType):
-        return builtin.IntegerType(64, "signed")
-    return _FLOATS.get(type.width) if isinstance(type, FloatType) else None
-
-
 class Constant(Expression, name="Plugin.constant value", traits=(CONSTANT_LIKE,)):
     """An integer, a boolean, a pointer, a float or a double; `constant(value, type)` makes one."""
 
@@ -194,14 +189,16 @@ class Constant(Expression, name="Plugin.constant value", traits=(CONSTANT_LIKE,)
             raise self.error(f"cannot give the value {init} the type '{self.result.type}'")
 
 
-def constant(value: float, type: Type) -> Constant:
-    """A new constant. An integer that is too wide for `type` wraps."""
+def constant(value: float, type: Type, **keywords: Any) -> Constant:
+    """A new constant. An integer must fit in the bits of `type`, read as signed or as unsigned."""
     held = attribute_type(type)
     if isinstance(held, builtin.FloatType):
-        return Constant(FloatAttr(float(value), held), def_code="RealCST", result_types=[type])
-    if held is None or not isinstance(value, int):
+        return Constant(exact_number_attr(value, held), def_code="RealCST", result_types=[type], **keywords)
+    if not isinstance(held, builtin.IntegerType) or not isinstance(value, int):
         raise Error(f"{value!r} cannot be a constant of type '{type}'")
-    return Constant(IntegerAttr(value, held), result_types=[type])
+    if not -(1 << held.width >> 1) <= value < 1 << held.width:
+        raise Error(f"{value} does not fit in '{type}'")
+    return Constant(IntegerAttr(value, held), result_types=[type], **keywords)
 
 
 def make_constant(attribute: Attribute, type: Type) -> Constant | None:
@@ -229,7 +226,7 @@ class String(Expression, name="Plugin.string", syntax=ID + "$str" + _TYPE):
 
 
 class _Elements(Expression, syntax=ID + "`[` $elements `]`" + SIGNATURE):
-    elements: Sequence[Value[Any]] = operand(PluginType, default=())
+    elements: VariadicOperand[Any] = operand(PluginType, default=())
     length: int | None = prop(I32_ATTR, name="len", default=None, kw_only=True)
 
 
@@ -270,7 +267,7 @@ class List(Expression, name="Plugin.list", syntax=ID + "`[` $elements `]`" + SIG
     """A list, such as the variables of a scope."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="LIST", kw_only=True)
-    elements: Sequence[Value[Any]] = operand(PluginType, default=())
+    elements: VariadicOperand[Any] = operand(PluginType, default=())
     has_purpose: bool = prop(BOOL_ATTR, name="hasPurpose", default=False, optional=True, kw_only=True)
 
     def infer_types(self) -> list[Type]:
@@ -281,7 +278,7 @@ class LexicalBlock(Expression, name="Plugin.block", syntax=ID + "(`(` $vars^ `)`
     """A scope of the source, with a `list` of its variables; `supercontext` is the id of the scope around it."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="BLOCK", kw_only=True)
-    vars: Value[Any] | None = operand(PluginType, default=None)
+    vars: OptionalOperand[Any] = operand(PluginType, default=None)
     supercontext: int | None = prop(UI64, default=None, kw_only=True)
 
 
@@ -289,7 +286,7 @@ class Address(Expression, name="Plugin.address", syntax=ID + "$operand" + SIGNAT
     """The address of a place, a function or a label."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="AddrExp", kw_only=True)
-    place: Value[Any] = operand(PluginType, name="operand")
+    place: Operand[Any] = operand(PluginType, name="operand")
     result: Value[Any] = result(PointerType)
 
     def infer_types(self) -> list[Type]:
@@ -308,9 +305,12 @@ class MemRef(Expression, name="Plugin.MemRef", syntax=ID + "$base `[` $offset `]
     """
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="MemRef", kw_only=True)
-    base: Value[Any] = operand(PointerType)
-    offset: Value[Any] = operand(PluginType)
+    base: Operand[Any] = operand(PointerType)
+    offset: Operand[Any] = operand(PluginType)
     align: int = prop(UI32, default=8, optional=True, kw_only=True)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"offset": IntegerType(64, signed=False)}
 
     def verify(self) -> None:
         self.require_value("its base", self.base)
@@ -324,9 +324,9 @@ class Component(Expression, name="Plugin.component", syntax=ID + "$component `,`
     """A member of a struct. `extra` holds its offset, where that varies."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="COMPONENT", kw_only=True)
-    component: Value[Any] = operand(StructType)
-    field: Value[Any] = operand(PluginType)
-    extra: Sequence[Value[Any]] = operand(PluginType, default=())
+    component: Operand[Any] = operand(StructType)
+    field: Operand[Any] = operand(PluginType)
+    extra: VariadicOperand[Any] = operand(PluginType, default=())
 
     def infer_types(self) -> list[Type]:
         return [self.field.type]
@@ -345,9 +345,12 @@ class ArrayRef(Expression, name="Plugin.array ref"):
     """An element of an array. `extra` holds the size of an element, where that varies."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="ArrayRef", kw_only=True)
-    base: Value[Any] = operand(ArrayType)
-    offset: Value[Any] = operand(PluginType)
-    extra: Sequence[Value[Any]] = operand(PluginType, default=())
+    base: Operand[Any] = operand(ArrayType)
+    offset: Operand[Any] = operand(PluginType)
+    extra: VariadicOperand[Any] = operand(PluginType, default=())
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"offset": IntegerType(64)}
 
     def infer_types(self) -> list[Type]:
         return [self.base.type.element] if isinstance(self.base.type, ArrayType) else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final
 
 from brogue.declare import (
@@ -17,6 +17,9 @@ from brogue.declare import (
     UNIT_ATTR,
     WRITE,
     Effect,
+    Operand,
+    OptionalOperand,
+    VariadicOperand,
     memory_effects,
     operand,
     prop,
@@ -39,7 +42,7 @@ from brogue.dialects.plugin.expressions import (
     path_of,
     registers_in,
 )
-from brogue.dialects.plugin.types import FloatType, PluginType, PointerType, UndefType, VectorType
+from brogue.dialects.plugin.types import FloatType, IntegerType, PluginType, PointerType, UndefType, VectorType
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Type
 
@@ -98,10 +101,17 @@ class Assign(_Defining, name="Plugin.assign", syntax=ID + "$exprCode $inputs" + 
     """One operation. A Copy also loads and stores, and a Nop converts; for UNDEF, `opCode` has GCC's name."""
 
     expr_code: str = prop(EXPRESSION_CODE, name="exprCode")
-    inputs: Sequence[Value[Any]] = operand(PluginType, variadic=True)
-    destination: Value[Any] | None = operand(PluginType, default=None)
+    inputs: VariadicOperand[Any] = operand(PluginType, variadic=True)
+    destination: OptionalOperand[Any] = operand(PluginType, default=None)
     op_code: str | None = prop(STRING_ATTR, name="opCode", default=None, kw_only=True)
     may_trap: bool = prop(UNIT_ATTR, name="mayTrap", default=False, kw_only=True)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A number has the type of the operand beside it, or else that of the destination."""
+        if self.expr_code == "PtrPlus":
+            return {"inputs": IntegerType(64, signed=False)}
+        beside = [type for type in known["inputs"][self.expr_code == "Select" :] if type is not None]
+        return {"inputs": beside[0] if beside else known["destination"]}
 
     @property
     def is_load(self) -> bool:
@@ -170,10 +180,10 @@ class Call(
     """
 
     callee: str | None = prop(FLAT_SYMBOL_REF_ATTR, default=None)
-    inputs: Sequence[Value[Any]] = operand(PluginType, default=())
-    target: Value[Any] | None = operand(PointerType, default=None, kw_only=True)
-    chain: Value[Any] | None = operand(PluginType, default=None, kw_only=True)
-    destination: Value[Any] | None = operand(PluginType, default=None, kw_only=True)
+    inputs: VariadicOperand[Any] = operand(PluginType, default=())
+    target: OptionalOperand[Any] = operand(PointerType, default=None, kw_only=True)
+    chain: OptionalOperand[Any] = operand(PluginType, default=None, kw_only=True)
+    destination: OptionalOperand[Any] = operand(PluginType, default=None, kw_only=True)
     internal: str | None = prop(STRING_ATTR, default=None, kw_only=True)
     is_const: bool = prop(UNIT_ATTR, name="const", default=False, kw_only=True)
     is_pure: bool = prop(UNIT_ATTR, name="pure", default=False, kw_only=True)
@@ -205,10 +215,10 @@ class Asm(Statement, name="Plugin.asm", syntax=ID + "$statement `(` $inputs `)` 
     """
 
     statement: str = prop(STRING_ATTR)
-    inputs: Sequence[Value[Any]] = operand(PluginType, default=())
+    inputs: VariadicOperand[Any] = operand(PluginType, default=())
     constraints: Sequence[str] = prop(STRING_ARRAY_ATTR, default=(), optional=True)
     clobbers: Sequence[str] = prop(STRING_ARRAY_ATTR, default=(), optional=True)
-    destinations: Sequence[Value[Any]] = operand(PluginType, default=(), kw_only=True)
+    destinations: VariadicOperand[Any] = operand(PluginType, default=(), kw_only=True)
     in_place: Sequence[int] | None = prop(DENSE_BOOL_ARRAY_ATTR, name="inPlace", default=None, kw_only=True)
     is_volatile: bool = prop(UNIT_ATTR, name="volatile", default=False, kw_only=True)
     n_inputs: int | None = prop(UI32, name="nInputs", default=None, kw_only=True)
@@ -245,7 +255,7 @@ class Phi(PluginOp, name="Plugin.phi", traits=(NO_MEMORY_EFFECT,), syntax=ID + "
     Any block argument becomes a phi in GCC, with this op or without. With another operand, it is a copy.
     """
 
-    argument: Value[Any] = operand(PluginType)
+    argument: Operand[Any] = operand(PluginType)
     ssa_name: str | None = prop(STRING_ATTR, name="ssaName", default=None, kw_only=True)
     capacity: int | None = prop(UI32, default=None, kw_only=True)
     n_args: int | None = prop(UI32, name="nArgs", default=None, kw_only=True)
@@ -291,7 +301,7 @@ class Debug(PluginOp, name="Plugin.debug", traits=(MARKS,), syntax=ID + "attr-di
 class Label(PluginOp, name="Plugin.label", traits=(MARKS,), syntax=ID + "$index attr-dict `:` type($index)"):
     """A name of its block. GCC keeps a label with the block, wherever this op goes."""
 
-    index: Value[Any] = operand(PluginType)
+    index: Operand[Any] = operand(PluginType)
 
     def verify(self) -> None:
         if not isinstance(self.index.op, Decl) or self.index.op.kind != "label":
@@ -305,8 +315,8 @@ class _Nesting(Statement, syntax=ID + "attr-dict"):
 class Bind(_Nesting, name="Plugin.Bind", syntax=ID + "$vars `,` $block" + SIGNATURE):
     """A scope and its variables."""
 
-    vars: Value[Any] = operand(PluginType)
-    block: Value[Any] = operand(PluginType)
+    vars: Operand[Any] = operand(PluginType)
+    block: Operand[Any] = operand(PluginType)
     body: Sequence[int] = prop(IDS, default=())
 
 
@@ -339,7 +349,7 @@ class EhElse(_Nesting, name="Plugin.eh_else"):
 class MustNotThrow(_Nesting, name="Plugin.eh_mnt", syntax=ID + "$decl attr-dict `:` type($decl)"):
     """A handler that lets no exception out: it calls `decl`, which ends the program."""
 
-    decl: Value[Any] = operand(PluginType)
+    decl: Operand[Any] = operand(PluginType)
 
 
 def statements_in(block: Block) -> list[Statement]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Final
 
 from brogue.attributes import StringAttr
@@ -15,9 +15,11 @@ from brogue.declare import (
     WRITE,
     Effect,
     Op,
+    Operand,
     OpParser,
     OpPrinter,
     OpState,
+    OptionalOperand,
     has_parent,
     operand,
     prop,
@@ -31,10 +33,12 @@ from brogue.dialects.plugin.types import BooleanType, IntegerType, PluginType, P
 from brogue.interfaces.branches import MultiwayBranch
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import i32_array
+from brogue.ir.operands import ValueLike
 from brogue.ir.spec import OPERAND_SEGMENTS
 from brogue.ir.term import Type
 
 Values = Sequence[Value[Any]]
+Arguments = Sequence[ValueLike]
 
 EDGE_KINDS: Final = ("eh", "abnormal", "other")
 _SIZES: Final = "passedSizes"
@@ -72,7 +76,10 @@ class Branch(Terminator, MultiwayBranch):
     targets: Sequence[Block] = successor(variadic=True, kw_only=True)
     edge_kinds: Sequence[str] = prop(STRING_ARRAY_ATTR, name="edgeKinds", default=(), optional=True, kw_only=True)
 
-    def _build(self, edges: Iterable[tuple[Block | None, Values]], **fields: Any) -> None:
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"passed": [type for block in self.successors for type in block.argument_types]}
+
+    def _build(self, edges: Iterable[tuple[Block | None, Arguments]], **fields: Any) -> None:
         taken = [(block, values) for block, values in edges if block is not None]
         construct: Any = Op.__init__
         construct(self, targets=[block for block, _ in taken], passed=[values for _, values in taken], **fields)
@@ -162,7 +169,7 @@ class FallThrough(Branch, name="Plugin.fallthrough"):
 
     destaddr: int | None = prop(UI64, default=None, kw_only=True)
 
-    def __init__(self, dest: Block | None = None, arguments: Values = (), **keywords: Any) -> None:
+    def __init__(self, dest: Block | None = None, arguments: Arguments = (), **keywords: Any) -> None:
         self._build([(dest, arguments)], **keywords)
 
     @property
@@ -175,10 +182,10 @@ class Goto(Branch, name="Plugin.goto"):
 
     NORMAL_COUNTS = range(2)
 
-    dest: Value[Any] | None = operand(PointerType, default=None, kw_only=True)
+    dest: OptionalOperand[Any] = operand(PointerType, default=None, kw_only=True)
     successaddr: int | None = prop(UI64, default=None, kw_only=True)
 
-    def __init__(self, success: Block, arguments: Values = (), **keywords: Any) -> None:
+    def __init__(self, success: Block, arguments: Arguments = (), **keywords: Any) -> None:
         self._build([(success, arguments)], **keywords)
 
     def verify(self) -> None:
@@ -202,22 +209,25 @@ class Condition(Branch, name="Plugin.condition"):
     HEAD = ("condCode",)
 
     cond_code: str = prop(COMPARISON_CODE, name="condCode")
-    lhs: Value[Any] = operand(PluginType, name="LHS")
-    rhs: Value[Any] = operand(PluginType, name="RHS")
+    lhs: Operand[Any] = operand(PluginType, name="LHS")
+    rhs: Operand[Any] = operand(PluginType, name="RHS")
     tbaddr: int | None = prop(UI64, default=None, kw_only=True)
     fbaddr: int | None = prop(UI64, default=None, kw_only=True)
     true_label: Type | None = prop(TYPE_ATTR, name="trueLabel", default=None, kw_only=True)
     false_label: Type | None = prop(TYPE_ATTR, name="falseLabel", default=None, kw_only=True)
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {**super().number_types(known), "LHS": known.get("RHS"), "RHS": known.get("LHS")}
+
     def __init__(
         self,
         cond_code: str,
-        lhs: Value[Any],
-        rhs: Value[Any],
+        lhs: ValueLike,
+        rhs: ValueLike,
         tb: Block,
         fb: Block,
-        true_arguments: Values = (),
-        false_arguments: Values = (),
+        true_arguments: Arguments = (),
+        false_arguments: Arguments = (),
         **keywords: Any,
     ) -> None:
         self._build([(tb, true_arguments), (fb, false_arguments)], cond_code=cond_code, lhs=lhs, rhs=rhs, **keywords)
@@ -265,7 +275,7 @@ class Switch(Branch, name="Plugin.switch"):
     NORMAL_COUNTS = range(1, 1 << 32)
     HEAD = ("caseLows", "caseHighs")
 
-    index: Value[Any] = operand(PluginType)
+    index: Operand[Any] = operand(PluginType)
     case_lows: Sequence[int] = prop(CASE_VALUES, name="caseLows")
     case_highs: Sequence[int] = prop(CASE_VALUES, name="caseHighs")
     defaultaddr: int | None = prop(UI64, default=None, kw_only=True)
@@ -273,10 +283,10 @@ class Switch(Branch, name="Plugin.switch"):
 
     def __init__(
         self,
-        index: Value[Any],
+        index: ValueLike,
         default: Block,
         cases: Sequence[tuple[int | range, Block]] = (),
-        arguments: Sequence[Values] | None = None,
+        arguments: Sequence[Arguments] | None = None,
         **keywords: Any,
     ) -> None:
         spans = [case if isinstance(case, range) else range(case, case + 1) for case, _ in cases]
@@ -360,7 +370,7 @@ class Ret(
 ):
     """Returns from the function."""
 
-    value: Value[Any] | None = operand(PluginType, default=None)
+    value: OptionalOperand[Any] = operand(PluginType, default=None)
 
     def effects(self) -> list[Effect]:
         return operand_effects(self.operands)

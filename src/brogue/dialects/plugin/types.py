@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
+from brogue import types as builtin
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
@@ -39,6 +40,11 @@ def _check_part(type: Type, role: str, may_be_void: bool = False) -> None:
 
 class PluginType(DialectType):
     """Any type of this dialect."""
+
+    @property
+    def number_type(self) -> Type | None:
+        """The type of the attribute that holds a constant of this type; None if there are no such constants."""
+        return attribute_type(self)
 
 
 class IntegerType(PluginType, name="Plugin.integer"):
@@ -362,3 +368,15 @@ def is_compatible(one: Type, other: Type) -> bool:
     if isinstance(one, StructType) and isinstance(other, StructType):
         return one.name == other.name
     return isinstance(one, PointerType) and isinstance(other, PointerType) and one.address_space == other.address_space
+
+
+_FLOATS = {32: builtin.F32, 64: builtin.F64}
+
+
+def attribute_type(type: Type) -> Type | None:
+    """The type of the attribute that holds a constant of `type`; None if there are no such constants."""
+    if isinstance(type, IntegerType | BooleanType):
+        return builtin.IntegerType(type.width, "signed" if type.signed else "unsigned")
+    if isinstance(type, PointerType):
+        return builtin.IntegerType(64, "signed")
+    return _FLOATS.get(type.width) if isinstance(type, FloatType) else None

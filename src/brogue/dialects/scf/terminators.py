@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from brogue.declare import (
     PURE,
@@ -17,6 +18,7 @@ from brogue.declare import (
 )
 from brogue.interfaces.regions import RegionTerminatorLike
 from brogue.ir.attributes import IntegerAttr
+from brogue.ir.builder import enclosing_op
 from brogue.ir.building import create_op
 from brogue.ir.core import Block, Operation, Region, position_of
 from brogue.ir.term import Attribute, Type
@@ -41,6 +43,14 @@ class Yield(
 
     values: VariadicOperand[Type] = operand(default=())
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        parent = enclosing_op()
+        return (
+            {}
+            if parent is None
+            else {"values": parent.operand_types if parent.name == "scf.while" else parent.result_types}
+        )
+
 
 class Condition(
     Op,
@@ -53,6 +63,10 @@ class Condition(
 
     condition: Operand[IntegerType] = operand(I1)
     args: VariadicOperand[Type] = operand(default=())
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        parent = enclosing_op()
+        return {} if parent is None else {"args": parent.result_types}
 
     def forwarded_indices(self, target: Region | None) -> range:
         return range(1, len(self.operands))

@@ -50,6 +50,7 @@ from brogue.dialects.spirv.constants import (
     SpecConstantOperation,
     Undef,
     Yield,
+    constant,
 )
 from brogue.dialects.spirv.constraints import USABLE_IN_SPEC_CONSTANT_OP
 from brogue.dialects.spirv.control_flow import (
@@ -208,5 +209,6 @@ __all__ = [
     "VectorShuffle",
     "VerCapExtAttr",
     "Yield",
+    "constant",
     "type_needs",
 ]

@@ -19,7 +19,7 @@ from brogue.dialects.spirv.layout import laid_out
 from brogue.dialects.spirv.needs import enum_needs
 from brogue.dialects.spirv.target import Allowance
 from brogue.dialects.spirv.types import PointerType, StructType, is_scalar, is_vector
-from brogue.ir.attributes import DictionaryAttr, IntegerAttr, SymbolRefAttr
+from brogue.ir.attributes import DictionaryAttr, SymbolRefAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I32, FunctionType
@@ -72,8 +72,7 @@ def _lower_arguments(function: spirv.Func) -> None:
         variable = _variable(function, f"arg_{index}", _variable_type(function, argument.type, abi), abi)
         value: Value[Any] = rewriter.insert(spirv.AddressOf(variable.sym_name, result_types=[variable.type])).result
         if not isinstance(argument.type, PointerType):
-            member = spirv.AccessChain(value, [spirv.Constant(IntegerAttr(0, I32)).result])
-            value = rewriter.insert(spirv.Load(member.result)).result
+            value = rewriter.insert(spirv.Load(spirv.AccessChain(value, [spirv.constant(0, I32)]))).result
         elif value.type is not argument.type and argument.is_used:
             value = rewriter.insert(spirv.Bitcast(value, result_types=[argument.type])).result
         argument.replace_uses_with(value)

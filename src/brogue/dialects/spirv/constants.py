@@ -47,6 +47,7 @@ from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, SparseElementsAttr
+from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.traits import WRAPS_AN_OP
 from brogue.ir.types import I1, I32, NONE, FloatType, IntegerType, TensorType, VectorType
@@ -124,6 +125,11 @@ class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, PURE)):
         if count != value.num_elements:
             message = f"result number of elements ({count}) does not match value number of elements"
             raise self.error(f"{message} ({value.num_elements})")
+
+
+def constant(value: int | float, type: Type, **keywords: Any) -> Constant:
+    """A constant op. For a vector type, every element is `value`. A number that the type cannot hold is an error."""
+    return Constant(exact_number_attr(value, type), result_types=[type], **keywords)
 
 
 def make_constant(value: Attribute, type: Type) -> Operation | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -32,10 +32,14 @@ from brogue.declare import (
     static_tensor_of,
     types_match_with,
 )
-from brogue.interfaces.index_lists import Index, mix, verify_index_list
+from brogue.interfaces.index_lists import Index, IndexLike, as_indices, mix, statics_of, values_of, verify_index_list
 from brogue.interfaces.views import could_be_equal, static_sum, verify_dynamic_sizes
+from brogue.ir.builder import enclosing_op
+from brogue.ir.building import create_op
 from brogue.ir.core import Region, Value
-from brogue.ir.types import DYNAMIC, INDEX, IndexType, RankedTensorType
+from brogue.ir.operands import ValueLike, as_value, as_values, as_values_of_one_type
+from brogue.ir.term import Type
+from brogue.ir.types import DYNAMIC, INDEX, IndexType, RankedTensorType, element_type_or_self
 
 
 class Empty(Op, name="tensor.empty", traits=(PURE,), syntax="`(` $dynamic_sizes `)` attr-dict `:` type($result)"):
@@ -43,6 +47,12 @@ class Empty(Op, name="tensor.empty", traits=(PURE,), syntax="`(` $dynamic_sizes 
 
     dynamic_sizes: VariadicOperand[IndexType] = operand(INDEX, name="dynamicSizes", default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
+
+    @classmethod
+    def build(cls, sizes: Sequence[IndexLike], element_type: Type, **keywords: Any) -> Self:
+        """A size that is a value is dynamic in the type."""
+        shape = as_indices(sizes)
+        return cls(values_of(shape), result_types=[RankedTensorType(statics_of(shape), element_type)], **keywords)
 
     def verify_signature(self) -> None:
         verify_dynamic_sizes(self, self.result.type, self.dynamic_sizes)
@@ -62,6 +72,16 @@ class FromElements(
 
     elements: VariadicOperand[Any] = operand(default=())
     result: Value[RankedTensorType] = result(static_tensor_of())
+
+    @classmethod
+    def build(cls, elements: Sequence[ValueLike], shape: Sequence[int] | None = None, **keywords: Any) -> Self:
+        """Without `shape`, the result has one dimension."""
+        values = as_values_of_one_type(elements)
+        type = RankedTensorType([len(values)] if shape is None else shape, values[0].type)
+        return cls(values, result_types=[type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"elements": known["result"].element_type}
 
     def result_names(self) -> str:
         return "from_elements"
@@ -109,6 +129,12 @@ class Splat(
     dynamic_sizes: VariadicOperand[IndexType] = operand(INDEX, name="dynamicSizes", default=())
     aggregate: Value[RankedTensorType] = result(RankedTensorType)
 
+    @classmethod
+    def build(cls, value: ValueLike, sizes: Sequence[IndexLike], **keywords: Any) -> Self:
+        element, shape = as_value(value), as_indices(sizes)
+        type = RankedTensorType(statics_of(shape), element.type)
+        return cls(element, values_of(shape), result_types=[type], **keywords)
+
     def result_names(self) -> str:
         return "splat"
 
@@ -126,6 +152,10 @@ class Yield(
 
     value: Operand[Any] = operand()
 
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        parent = enclosing_op()
+        return {} if parent is None else {"value": [element_type_or_self(type) for type in parent.result_types]}
+
 
 def yielded(body: Region) -> Value[Any]:
     return body.entry.terminator.operands[0]
@@ -142,6 +172,15 @@ class Generate(
     dynamic_extents: VariadicOperand[IndexType] = operand(INDEX, name="dynamicExtents", default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
     body: Region = region(sized_region(1))
+
+    @classmethod
+    def build(cls, sizes: Sequence[IndexLike], element_type: Type, **keywords: Any) -> Self:
+        """A size that is a value is dynamic in the type."""
+        shape = as_indices(sizes)
+        return cls(values_of(shape), result_types=[RankedTensorType(statics_of(shape), element_type)], **keywords)
+
+    def region_argument_types(self, index: int) -> Sequence[Type]:
+        return [INDEX] * self.result.type.rank
 
     def result_names(self) -> str:
         return "generated"
@@ -180,6 +219,28 @@ class Pad(
     nofold: bool = prop(UNIT_ATTR, default=False)
     result: Value[RankedTensorType] = result(RankedTensorType)
     body: Region = region(sized_region(1), name="region")
+
+    @classmethod
+    def build(
+        cls,
+        source: ValueLike,
+        low: Sequence[IndexLike],
+        high: Sequence[IndexLike],
+        value: ValueLike | None = None,
+        **keywords: Any,
+    ) -> Self:
+        """The border is `value`. Without one, the body is yet to be written."""
+        inner, before, after = as_value(source).type, as_indices(low), as_indices(high)
+        border = None if value is None else as_value(value, inner.element_type)
+        statics = statics_of(before), statics_of(after)
+        type = inner.clone(padded_shape(inner.shape, *statics))
+        op = cls(source, values_of(before), values_of(after), *statics, result_types=[type], **keywords)
+        if border is not None:
+            op.body.add_block([INDEX] * inner.rank).append(create_op(Yield.SPEC, [border], location=op.location))
+        return op
+
+    def region_argument_types(self, index: int) -> Sequence[Type]:
+        return [INDEX] * self.result.type.rank
 
     @property
     def low_sizes(self) -> list[Index]:
@@ -227,6 +288,13 @@ class Concat(
     dim: int = prop(I64_ATTR)
     inputs: VariadicOperand[RankedTensorType] = operand(RankedTensorType, default=())
     result: Value[RankedTensorType] = result(RankedTensorType)
+
+    @classmethod
+    def build(cls, dim: int, inputs: Sequence[ValueLike], **keywords: Any) -> Self:
+        values = as_values(inputs)
+        sizes = enumerate(zip(*[value.type.shape for value in values], strict=True))
+        shape = [reduce(static_sum, each) if at == dim else max(each) for at, each in sizes]
+        return cls(dim, values, result_types=[values[0].type.clone(shape)], **keywords)
 
     def result_names(self) -> str:
         return "concat"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -23,6 +23,7 @@ from brogue.declare import (
 )
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
 
 _element_type = attrgetter("element_type")
@@ -121,6 +122,14 @@ class Gather(
     unique: bool = prop(UNIT_ATTR, default=False)
     result: Value[RankedTensorType] = result(RankedTensorType)
 
+    @classmethod
+    def build(cls, source: ValueLike, indices: ValueLike, dims: Sequence[int], **keywords: Any) -> Self:
+        """The result keeps each of `dims`, with size 1."""
+        whole = as_value(source).type
+        part = [1 if at in dims else size for at, size in enumerate(whole.shape)]
+        type = whole.clone([*as_value(indices).type.shape[:-1], *part])
+        return cls(source, indices, dims, result_types=[type], **keywords)
+
     def result_names(self) -> str:
         return "gather"
 
@@ -144,6 +153,12 @@ class Scatter(
     scatter_dims: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     unique: bool = prop(UNIT_ATTR, default=False)
     result: Value[RankedTensorType] = result(RankedTensorType)
+
+    @classmethod
+    def build(
+        cls, source: ValueLike, dest: ValueLike, indices: ValueLike, dims: Sequence[int], **keywords: Any
+    ) -> Self:
+        return cls(source, dest, indices, dims, result_types=[as_value(dest).type], **keywords)
 
     def result_names(self) -> str:
         return "scatter"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -25,9 +26,10 @@ from brogue.declare import (
     tensor_of,
 )
 from brogue.interfaces.casts import CastLike
-from brogue.interfaces.index_lists import constant_index
+from brogue.interfaces.index_lists import IndexLike, as_indices, constant_index, statics_of, values_of
 from brogue.interfaces.reshapes import CollapseLike, ExpandLike, Reassociation, collapsed_shape, verify_shape_operand
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import (
     DYNAMIC,
@@ -82,6 +84,10 @@ class Cast(Op, CastLike, name="tensor.cast", traits=(PURE,), syntax=_CAST_SYNTAX
     source: Operand[TensorType] = operand(TensorType)
     dest: Value[TensorType] = result(TensorType)
 
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
+
     def result_names(self) -> str:
         return "cast"
 
@@ -96,6 +102,10 @@ class Bitcast(Op, CastLike, name="tensor.bitcast", traits=(PURE,), syntax=_CAST_
 
     source: Operand[TensorType] = operand(_OF_NUMBERS)
     dest: Value[TensorType] = result(_OF_NUMBERS)
+
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
 
     @classmethod
     def can_cast(cls, inputs: Sequence[Type], outputs: Sequence[Type]) -> bool:
@@ -117,6 +127,10 @@ class Reshape(
         of_rank(ranked_tensor_of(SIGNLESS_INTEGER_OR_INDEX), 1, summary="1D tensor of signless integer or index values")
     )
     result: Value[TensorType] = result(TensorType)
+
+    @classmethod
+    def build(cls, source: ValueLike, shape: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, shape, result_types=[type], **keywords)
 
     def result_names(self) -> str:
         return "reshape"
@@ -181,6 +195,12 @@ class ExpandShape(
     output_shape: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_output_shape: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
 
+    @classmethod
+    def build(cls, source: ValueLike, groups: Reassociation, sizes: Sequence[IndexLike], **keywords: Any) -> Self:
+        shape = as_indices(sizes)
+        type = as_value(source).type.clone(statics_of(shape))
+        return cls(source, groups, values_of(shape), statics_of(shape), result_types=[type], **keywords)
+
     def result_names(self) -> str:
         return "expanded"
 
@@ -197,6 +217,11 @@ class CollapseShape(
     syntax="$src $reassociation attr-dict `:` type($src) `into` type($result)",
 ):
     """The same elements, with each group of dimensions made one."""
+
+    @classmethod
+    def build(cls, source: ValueLike, groups: Reassociation, **keywords: Any) -> Self:
+        type = as_value(source).type
+        return cls(source, groups, result_types=[type.clone(collapsed_shape(type.shape, groups))], **keywords)
 
     def result_names(self) -> str:
         return "collapsed"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -16,9 +17,11 @@ from brogue.declare import (
     types_match_with,
 )
 from brogue.interfaces.destinations import DestinationStyle
+from brogue.interfaces.index_lists import IndexLike, statics_of
 from brogue.interfaces.loops import ParallelCombiningLike
-from brogue.interfaces.views import SliceLike, reduction_mismatch
+from brogue.interfaces.views import SliceLike, reduction_mismatch, slice_of
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
 
 _LISTS = (
@@ -87,6 +90,21 @@ class ExtractSlice(
 
     result: Value[RankedTensorType] = result(RankedTensorType)
 
+    @classmethod
+    def build(
+        cls,
+        source: ValueLike,
+        offsets: Sequence[IndexLike],
+        sizes: Sequence[IndexLike],
+        strides: Sequence[IndexLike] | None = None,
+        dropped: Sequence[int] = (),
+        **keywords: Any,
+    ) -> Self:
+        """The result lacks the dimensions `dropped`, whose sizes must be 1."""
+        part = slice_of(offsets, sizes, strides)
+        shape = [size for at, size in enumerate(statics_of(part.sizes)) if at not in dropped]
+        return cls(source, result_types=[as_value(source).type.clone(shape)], **part.fields(), **keywords)
+
     def result_names(self) -> str:
         return "extracted_slice"
 
@@ -101,6 +119,18 @@ class InsertSliceLike(
     SliceOp, _SourceAndDest, syntax=f"$source `into` $dest {_LISTS} `:` type($source) `into` type($dest)"
 ):
     """What the ops that put `source` in place of a part of `dest` share."""
+
+    @classmethod
+    def build(
+        cls,
+        source: ValueLike,
+        dest: ValueLike,
+        offsets: Sequence[IndexLike],
+        sizes: Sequence[IndexLike],
+        strides: Sequence[IndexLike] | None = None,
+        **keywords: Any,
+    ) -> Self:
+        return cls(source, dest, **slice_of(offsets, sizes, strides).fields(), **keywords)
 
     def whole_and_part(self) -> tuple[RankedTensorType, RankedTensorType]:
         return self.dest.type, self.source.type

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from brogue.declare import (
     ANY_INTEGER,
     I64_ATTR,
@@ -53,6 +55,11 @@ def dimensions(type: Type) -> list[Dimension]:
 
 def vector_with(shape: list[Dimension], element_type: Type) -> VectorType:
     return VectorType([size for size, _ in shape], element_type, [scalable for _, scalable in shape])
+
+
+def vector_of_shape(shape: Sequence[int] | VectorType, element_type: Type) -> VectorType:
+    """`build` methods take a shape, or a whole type, which a scalable vector needs."""
+    return shape if isinstance(shape, VectorType) else VectorType(shape, element_type)
 
 
 def vector_or_scalar(shape: list[Dimension], element_type: Type) -> Type:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -31,8 +32,9 @@ from brogue.dialects.vector.constraints import (
     require,
     vector_or_scalar,
 )
-from brogue.interfaces.index_lists import Index, mix
+from brogue.interfaces.index_lists import Index, IndexLike, as_indices, mix, statics_of, values_of
 from brogue.ir.core import Operation, Value
+from brogue.ir.operands import ValueLike, as_values_of_one_type
 from brogue.ir.spec import TypeRule
 from brogue.ir.term import Type
 from brogue.ir.type_traits import type_of_field
@@ -72,6 +74,11 @@ class Extract(
     static_position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[Type] = result()
 
+    @classmethod
+    def build(cls, source: ValueLike, position: Sequence[IndexLike], **keywords: Any) -> Self:
+        indices = as_indices(position)
+        return cls(source, values_of(indices), statics_of(indices), **keywords)
+
     @property
     def position(self) -> list[Index]:
         return mix(self.static_position, self.dynamic_position)
@@ -109,6 +116,15 @@ class Insert(
     dynamic_position: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     static_position: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[VectorType] = result(VECTOR)
+
+    @classmethod
+    def build(cls, value: ValueLike, dest: ValueLike, position: Sequence[IndexLike], **keywords: Any) -> Self:
+        indices = as_indices(position)
+        return cls(value, dest, values_of(indices), statics_of(indices), **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        dest = known["dest"]
+        return {"valueToStore": vector_or_scalar(dimensions(dest)[len(self.static_position) :], dest.element_type)}
 
     @property
     def position(self) -> list[Index]:
@@ -163,6 +179,13 @@ class FromElements(
 
     elements: VariadicOperand[Type] = operand(variadic=True)
     dest: Value[VectorType] = result(fixed_vector_of())
+
+    @classmethod
+    def build(cls, elements: Sequence[ValueLike], shape: Sequence[int] | None = None, **keywords: Any) -> Self:
+        """Without `shape`, the result has one dimension."""
+        values = as_values_of_one_type(elements)
+        type = VectorType([len(values)] if shape is None else shape, values[0].type)
+        return cls(values, result_types=[type], **keywords)
 
 
 def _one_dimensional(vector: Constraint) -> Constraint:

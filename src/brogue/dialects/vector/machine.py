@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any, Self
+
 from brogue.declare import (
     ANY_FLOAT,
     ANY_INTEGER,
@@ -20,7 +23,7 @@ from brogue.declare import (
     vector_of,
 )
 from brogue.dialects.vector.attributes import PunctuationAttr
-from brogue.dialects.vector.constraints import VECTOR
+from brogue.dialects.vector.constraints import VECTOR, vector_of_shape
 from brogue.ir.core import Value
 from brogue.ir.term import Type
 from brogue.ir.types import INDEX, IndexType, VectorType
@@ -42,6 +45,10 @@ class Step(Op, name="vector.step", traits=(PURE,), syntax="attr-dict `:` type($r
     """The vector 0, 1, 2, ..."""
 
     result: Value[VectorType] = result(of_rank(vector_of(INDEX), 1, summary="vector of index values of ranks 1"))
+
+    @classmethod
+    def build(cls, shape: Sequence[int] | VectorType, **keywords: Any) -> Self:
+        return cls(result_types=[vector_of_shape(shape, INDEX)], **keywords)
 
 
 class Print(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -26,10 +26,11 @@ from brogue.declare import (
     result,
     sized_region,
 )
-from brogue.dialects.vector.constraints import MASK, RANKED_MASK, dimensions, require
-from brogue.ir.core import Operation, Region, Value
+from brogue.dialects.vector.constraints import MASK, RANKED_MASK, dimensions, require, vector_of_shape
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import INDEX, IndexType, VectorType
+from brogue.ir.types import I1, INDEX, IndexType, VectorType
 from brogue.support.diagnostics import Error
 
 
@@ -50,6 +51,10 @@ class ConstantMask(
 
     mask_dim_sizes: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[VectorType] = result(MASK)
+
+    @classmethod
+    def build(cls, sizes: Sequence[int], shape: Sequence[int] | VectorType, **keywords: Any) -> Self:
+        return cls(sizes, result_types=[vector_of_shape(shape, I1)], **keywords)
 
     def verify_signature(self) -> None:
         bounds, type = self.mask_dim_sizes, self.result.type
@@ -73,6 +78,10 @@ class CreateMask(Op, name="vector.create_mask", traits=(PURE,), syntax="$operand
 
     operands_: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     result: Value[VectorType] = result(MASK)
+
+    @classmethod
+    def build(cls, sizes: Sequence[ValueLike], shape: Sequence[int] | VectorType, **keywords: Any) -> Self:
+        return cls(sizes, result_types=[vector_of_shape(shape, I1)], **keywords)
 
     def verify_signature(self) -> None:
         rank = self.result.type.rank
@@ -102,6 +111,14 @@ class Mask(
     passthru: OptionalOperand[Type] = operand(default=None)
     results_: Sequence[Value[Type]] = result(variadic=True)
     body: Region = region(sized_region(1), name="maskRegion")
+
+    @classmethod
+    def build(
+        cls, mask: ValueLike, result_types: Sequence[Type] = (), passthru: ValueLike | None = None, **keywords: Any
+    ) -> Self:
+        """The body needs the masked op, and then a `Yield` of its results."""
+        passed = None if passthru is None else as_value(passthru, result_types[0])
+        return cls(mask, passed, result_types=result_types, regions=[Region([Block()])], **keywords)
 
     @property
     def masked_op(self) -> Operation | None:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
 from brogue.declare import (
     BOOL_ATTR,
     PURE,
@@ -26,9 +29,11 @@ from brogue.dialects.vector.constraints import (
     VECTOR,
     mask_for,
     require,
+    vector_of_shape,
 )
 from brogue.dialects.vector.masks import Maskable
 from brogue.ir.core import Operation, Value
+from brogue.ir.operands import ValueLike, as_value, is_number
 from brogue.ir.term import Type
 from brogue.ir.types import (
     I1,
@@ -58,6 +63,16 @@ def has_unit_stride(base: MemRefType) -> bool:
     """Whether neighbours in the innermost dimension are neighbours in memory."""
     layout = base.strides_and_offset()
     return layout is not None and layout[0][-1:] in ((), (1,))
+
+
+def _lane_types(known: Mapping[str, Any]) -> dict[str, Type]:
+    """The mask and the vector of a masked access have one shape, which any of its vectors gives."""
+    shaped = [known.get(name) for name in ("mask", "pass_thru", "valueToStore", "indices", "result")]
+    lanes = next((type for type in shaped if isinstance(type, VectorType)), None)
+    if lanes is None:
+        return {}
+    vector = lanes.clone(None, known["base"].element_type)
+    return {"mask": mask_for(lanes), "pass_thru": vector, "valueToStore": vector}
 
 
 def _verify_plain(op: Load | Store, vector: VectorType, role: str, too_flat: str, plural: str) -> None:
@@ -97,6 +112,13 @@ class Load(Op, name="vector.load", syntax="$base `[` $indices `]` attr-dict `:` 
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(VECTOR)
 
+    @classmethod
+    def build(
+        cls, base: ValueLike, indices: Sequence[ValueLike], shape: Sequence[int] | VectorType, **keywords: Any
+    ) -> Self:
+        type = vector_of_shape(shape, element_type_or_self(as_value(base).type.element_type))
+        return cls(base, indices, result_types=[type], **keywords)
+
     def verify_signature(self) -> None:
         _verify_plain(self, self.result.type, "result", "destination memref has lower rank than the result vector", "s")
 
@@ -129,6 +151,17 @@ class MaskedLoad(Op, name="vector.maskedload", syntax=_MASKED_LOAD):
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
+    @classmethod
+    def build(
+        cls, base: ValueLike, indices: Sequence[ValueLike], mask: ValueLike, pass_thru: ValueLike, **keywords: Any
+    ) -> Self:
+        lanes = as_value(pass_thru if is_number(mask) else mask).type
+        type = lanes.clone(None, as_value(base).type.element_type)
+        return cls(base, indices, mask, pass_thru, result_types=[type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
+
     def verify_signature(self) -> None:
         _verify_base(self, self.base.type, len(self.indices), self.result.type, "result")
         require(self, self.result.type.shape == self.mask.type.shape, "expected result shape to match mask shape")
@@ -143,6 +176,9 @@ class MaskedStore(Op, name="vector.maskedstore", syntax=_MASKED_STORE):
     mask: Operand[VectorType] = operand(RANKED_MASK)
     value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
     alignment: int | None = prop(ALIGNMENT, default=None)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
 
     def verify_signature(self) -> None:
         stored = self.value_to_store.type
@@ -160,6 +196,17 @@ class ExpandLoad(Op, name="vector.expandload", syntax=_MASKED_LOAD):
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
 
+    @classmethod
+    def build(
+        cls, base: ValueLike, indices: Sequence[ValueLike], mask: ValueLike, pass_thru: ValueLike, **keywords: Any
+    ) -> Self:
+        lanes = as_value(pass_thru if is_number(mask) else mask).type
+        type = lanes.clone(None, as_value(base).type.element_type)
+        return cls(base, indices, mask, pass_thru, result_types=[type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
+
     def verify_signature(self) -> None:
         _verify_base(self, self.base.type, len(self.indices), self.result.type, "result")
         require(self, self.result.type.shape[0] == self.mask.type.shape[0], "expected result dim to match mask dim")
@@ -174,6 +221,9 @@ class CompressStore(Op, name="vector.compressstore", syntax=_MASKED_STORE):
     mask: Operand[VectorType] = operand(_FIXED_MASK)
     value_to_store: Operand[VectorType] = operand(RANKED_VECTOR, name="valueToStore")
     alignment: int | None = prop(ALIGNMENT, default=None)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
 
     def verify_signature(self) -> None:
         stored = self.value_to_store.type
@@ -197,6 +247,22 @@ class Gather(
     pass_thru: Operand[VectorType] = operand(RANKED_VECTOR)
     alignment: int | None = prop(ALIGNMENT, default=None)
     result: Value[VectorType] = result(RANKED_VECTOR)
+
+    @classmethod
+    def build(
+        cls,
+        base: ValueLike,
+        offsets: Sequence[ValueLike],
+        indices: ValueLike,
+        mask: ValueLike = True,
+        pass_thru: ValueLike = 0,
+        **keywords: Any,
+    ) -> Self:
+        type = as_value(indices).type.clone(None, as_value(base).type.element_type)
+        return cls(base, offsets, indices, mask, pass_thru, result_types=[type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
 
     def expected_mask_type(self) -> VectorType:
         return mask_for(self.indices.type)
@@ -222,6 +288,23 @@ class Scatter(
     alignment: int | None = prop(ALIGNMENT, default=None)
     updated: Value[RankedTensorType] | None = result(RankedTensorType, optional=True, name="result")
 
+    @classmethod
+    def build(
+        cls,
+        base: ValueLike,
+        offsets: Sequence[ValueLike],
+        indices: ValueLike,
+        mask: ValueLike,
+        value: ValueLike,
+        **keywords: Any,
+    ) -> Self:
+        type = as_value(base).type
+        types = [type] if isinstance(type, RankedTensorType) else []
+        return cls(base, offsets, indices, mask, value, result_types=types, **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return _lane_types(known)
+
     def verify_signature(self) -> None:
         _verify_lanes(self, self.value_to_store.type, "valueToStore")
 
@@ -239,6 +322,10 @@ class TypeCast(
 
     memref: Operand[MemRefType] = operand(static_memref_of())
     result: Value[MemRefType] = result(MemRefType)
+
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
 
     def verify_signature(self) -> None:
         source, target = self.memref.type, self.result.type

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -37,6 +38,7 @@ from brogue.dialects.vector.masks import Maskable
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import AffineMapAttr, ArrayAttr, DictionaryAttr, StringAttr
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType, VectorType, element_type_or_self
 
@@ -95,6 +97,15 @@ class Contract(
     iterator_types: Sequence[str] = prop(array_attr(IteratorTypeAttr, "Iterator type should be an enum."))
     kind: str = prop(KindAttr, default="add")
     result: Value[Type] = result()
+
+    @classmethod
+    def build(
+        cls, lhs: ValueLike, rhs: ValueLike, acc: ValueLike, maps: Any, iterator_types: Sequence[str], **keywords: Any
+    ) -> Self:
+        return cls(lhs, rhs, acc, maps, iterator_types, result_types=[as_value(acc).type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"acc": known["result"]}
 
     @property
     def maps(self) -> list[AffineMap]:
@@ -204,6 +215,17 @@ class OuterProduct(
     acc: OptionalOperand[VectorType] = operand(RANKED_VECTOR, default=None)
     kind: str = prop(KindAttr, default="add")
     result: Value[VectorType] = result(RANKED_VECTOR)
+
+    @classmethod
+    def build(cls, lhs: ValueLike, rhs: ValueLike, acc: ValueLike | None = None, **keywords: Any) -> Self:
+        """A number as `rhs` is a scalar."""
+        left = as_value(lhs).type
+        right = as_value(rhs, left.element_type)
+        type = vector_with(dimensions(left) + dimensions(right.type), left.element_type)
+        return cls(lhs, right, acc, result_types=[type], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"rhs": known["lhs"].element_type, "acc": known["result"]}
 
     def expected_mask_type(self) -> VectorType:
         return mask_for(self.result.type)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     BOOL_ATTR,
@@ -28,9 +29,11 @@ from brogue.dialects.vector.constraints import (
     mask_for,
     require,
     vector_or_scalar,
+    vector_with,
 )
 from brogue.dialects.vector.masks import Maskable
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType
 
@@ -53,6 +56,10 @@ class Reduction(
     acc: OptionalOperand[Type] = operand(default=None)
     fastmath: frozenset[str] = prop(FastMathAttr, default=frozenset())
     dest: Value[Type] = result()
+
+    @classmethod
+    def build(cls, kind: str, vector: ValueLike, acc: ValueLike | None = None, **keywords: Any) -> Self:
+        return cls(kind, vector, acc, result_types=[as_value(vector).type.element_type], **keywords)
 
     def expected_mask_type(self) -> VectorType:
         return mask_for(self.vector.type)
@@ -77,6 +84,11 @@ class MultiReduction(
     acc: Operand[Type] = operand()
     reduction_dims: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     dest: Value[Type] = result()
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        source = known["source"]
+        kept = [each for at, each in enumerate(dimensions(source)) if at not in self.reduction_dims]
+        return {"acc": vector_with(kept, source.element_type) if kept else source.element_type}
 
     def expected_mask_type(self) -> VectorType:
         return mask_for(self.source.type)
@@ -107,6 +119,11 @@ class Scan(
     inclusive: bool = prop(BOOL_ATTR)
     dest: Value[VectorType] = result(RANKED_VECTOR)
     accumulated_value: Value[VectorType] = result(VECTOR)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        source = known["source"]
+        kept = [each for at, each in enumerate(dimensions(source)) if at != self.reduction_dim]
+        return {"initial_value": vector_with(kept, source.element_type)}
 
     def result_names(self) -> Sequence[str]:
         return "dest", "accumulated_value"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -27,10 +28,13 @@ from brogue.dialects.vector.constraints import (
     keeps_element_type,
     require,
     row_bits,
+    vector_of_shape,
+    vector_with,
 )
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import VectorType
+from brogue.ir.types import VectorType, element_type_or_self
 
 _CONVERSION = "$source attr-dict `:` type($source) `to` type($result)"
 
@@ -63,6 +67,14 @@ class Broadcast(
     source: Operand[Type] = operand()
     vector: Value[VectorType] = result(VECTOR)
 
+    @classmethod
+    def build(cls, source: ValueLike, shape: Sequence[int] | VectorType, **keywords: Any) -> Self:
+        value = as_value(source, shape.element_type if isinstance(shape, VectorType) else None)
+        return cls(value, result_types=[vector_of_shape(shape, element_type_or_self(value.type))], **keywords)
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"source": known["vector"].element_type}
+
     def verify_signature(self) -> None:
         obstacle = broadcast_obstacle(self.source.type, self.vector.type)
         if obstacle is not None:
@@ -74,6 +86,10 @@ class ShapeCast(Op, name="vector.shape_cast", traits=(PURE,), syntax=_CONVERSION
 
     source: Operand[VectorType] = operand(VECTOR)
     result: Value[VectorType] = result(VECTOR)
+
+    @classmethod
+    def build(cls, source: ValueLike, shape: Sequence[int] | VectorType, **keywords: Any) -> Self:
+        return cls(source, result_types=[vector_of_shape(shape, as_value(source).type.element_type)], **keywords)
 
     def verify_signature(self) -> None:
         source, target = self.source.type, self.result.type
@@ -90,6 +106,10 @@ class BitCast(Op, name="vector.bitcast", traits=(PURE, all_ranks_match("source",
 
     source: Operand[VectorType] = operand(VECTOR)
     result: Value[VectorType] = result(VECTOR)
+
+    @classmethod
+    def build(cls, source: ValueLike, type: Type, **keywords: Any) -> Self:
+        return cls(source, result_types=[type], **keywords)
 
     def verify_signature(self) -> None:
         source, target = self.source.type, self.result.type
@@ -117,6 +137,12 @@ class Transpose(
     vector: Operand[VectorType] = operand(VECTOR)
     permutation: Sequence[int] = prop(DENSE_I64_ARRAY_ATTR)
     result: Value[VectorType] = result(VECTOR)
+
+    @classmethod
+    def build(cls, vector: ValueLike, permutation: Sequence[int], **keywords: Any) -> Self:
+        source = as_value(vector).type
+        type = vector_with([dimensions(source)[at] for at in permutation], source.element_type)
+        return cls(vector, permutation, result_types=[type], **keywords)
 
     def verify_signature(self) -> None:
         source, target, order = self.vector.type, self.result.type, self.permutation

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from brogue.declare import (
     I64_ARRAY_ATTR,
@@ -16,6 +17,7 @@ from brogue.declare import (
 )
 from brogue.dialects.vector.constraints import RANKED_VECTOR, keeps_element_type, require
 from brogue.ir.core import Operation, Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import VectorType
 
 
@@ -54,6 +56,12 @@ class ExtractStridedSlice(
     sizes: Sequence[int] = prop(I64_ARRAY_ATTR)
     strides: Sequence[int] = prop(I64_ARRAY_ATTR)
     result: Value[VectorType] = result(RANKED_VECTOR)
+
+    @classmethod
+    def build(cls, source: ValueLike, offsets: Sequence[int], sizes: Sequence[int], **keywords: Any) -> Self:
+        whole = as_value(source).type
+        type = VectorType([*sizes, *whole.shape[len(sizes) :]], whole.element_type, whole.scalable)
+        return cls(source, offsets, sizes, [1] * len(sizes), result_types=[type], **keywords)
 
     def verify_signature(self) -> None:
         offsets, sizes, type = self.offsets, self.sizes, self.source.type

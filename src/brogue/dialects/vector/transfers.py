@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from brogue.declare import (
     AFFINE_MAP_ATTR,
@@ -32,6 +32,7 @@ from brogue.dialects.vector.constraints import (
     dimensions,
     require,
     row_bits,
+    vector_of_shape,
     vector_with,
 )
 from brogue.dialects.vector.masks import Maskable
@@ -40,9 +41,19 @@ from brogue.ir.affine import AffineMap, constant
 from brogue.ir.affine_expr import DIM
 from brogue.ir.attributes import AffineMapAttr, ArrayAttr, bool_attr
 from brogue.ir.core import Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.shaped_types import is_vector_element
 from brogue.ir.term import Type
-from brogue.ir.types import I1, INDEX, IndexType, MemRefType, RankedTensorType, ShapedType, VectorType
+from brogue.ir.types import (
+    I1,
+    INDEX,
+    IndexType,
+    MemRefType,
+    RankedTensorType,
+    ShapedType,
+    VectorType,
+    element_type_or_self,
+)
 
 _BOOL_ARRAY = array_attr(BOOL_ATTR, "1-bit boolean array attribute")
 _NO_VECTOR_MASKS = "does not support masks with vector element type"
@@ -55,6 +66,18 @@ def _mask_type(vector: VectorType, map: AffineMap) -> VectorType | None:
     if inverse is None or len(map.results) != vector.rank:
         return None
     return vector_with([dimensions(vector)[expr.value] for expr in inverse.results] or [(1, False)], I1)
+
+
+def _innermost_map(base: ShapedType, vector: VectorType) -> AffineMap:
+    if base.rank == 0 and vector.shape == (1,):
+        return AffineMap(0, 0, [constant(0)])
+    return AffineMap.minor_identity(base.rank, vector.rank - len(dimensions(base.element_type)))
+
+
+def _usual_fields(base: ShapedType, vector: VectorType, keywords: dict[str, Any]) -> dict[str, Any]:
+    """Unless `keywords` say otherwise, a transfer is along the innermost dimensions, and may be out of bounds."""
+    map = keywords.get("permutation_map") or _innermost_map(base, vector)
+    return {"mask": None, "permutation_map": map, "in_bounds": [False] * len(map.results), **keywords}
 
 
 class _Signature:
@@ -86,9 +109,7 @@ class _Signature:
         rank = self.vector.rank - len(dimensions(self.base.element_type))
         if not 0 <= rank <= self.base.rank:
             raise p.error("expected a custom permutation_map when rank(source) != rank(destination)", self.start)
-        if self.base.rank == 0 and self.vector.shape == (1,):
-            return AffineMap(0, 0, [constant(0)])
-        return AffineMap.minor_identity(self.base.rank, rank)
+        return _innermost_map(self.base, self.vector)
 
     def resolve_mask(self, p: OpParser, mask: OperandName | None) -> list[Value[Type]]:
         if mask is None:
@@ -218,6 +239,22 @@ class TransferRead(Transfer, name="vector.transfer_read"):
     _effect: ClassVar[str] = READ
 
     @classmethod
+    def build(
+        cls,
+        base: ValueLike,
+        indices: Sequence[ValueLike],
+        shape: Sequence[int] | VectorType,
+        padding: ValueLike = 0,
+        **keywords: Any,
+    ) -> Self:
+        whole = as_value(base).type
+        type = vector_of_shape(shape, element_type_or_self(whole.element_type))
+        return cls(base, indices, padding=padding, result_types=[type], **_usual_fields(whole, type, keywords))
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"padding": known["base"].element_type, "mask": _mask_type(known["vector"], self.permutation_map)}
+
+    @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         base, indices = p.parse_operand(), p.parse_operands("[")
         p.expect(",")
@@ -263,6 +300,15 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     updated: Value[RankedTensorType] | None = result(RankedTensorType, optional=True, name="result")
 
     _effect: ClassVar[str] = WRITE
+
+    @classmethod
+    def build(cls, vector: ValueLike, base: ValueLike, indices: Sequence[ValueLike], **keywords: Any) -> Self:
+        whole = as_value(base).type
+        types = [whole] if isinstance(whole, RankedTensorType) else []
+        return cls(vector, base, indices, result_types=types, **_usual_fields(whole, as_value(vector).type, keywords))
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"mask": _mask_type(known["valueToStore"], self.permutation_map)}
 
     def destination_indices(self) -> Sequence[int]:
         return (1,)

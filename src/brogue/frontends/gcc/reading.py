@@ -10,7 +10,7 @@ from typing import Any, Final, final
 
 from brogue.dialects import plugin
 from brogue.dialects.plugin.codes import UI64
-from brogue.dialects.plugin.expressions import attribute_type
+from brogue.dialects.plugin.types import attribute_type
 from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, TypeAttr
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_regions, set_successors

@@ -11,7 +11,7 @@ from brogue.ir.dialect import Dialect
 from brogue.ir.spec import SINGLE, VARIADIC
 from brogue.ir.term import Type
 from brogue.ods.classes import classes_of
-from brogue.ods.generators.annotations import VALUE, Annotations, class_body, docstring, imports, literal, shaped
+from brogue.ods.generators.annotations import Annotations, class_body, docstring, imports, literal, shaped
 
 _HEADER = """\
 # Written by `brogue tblgen --gen-python-stubs`. A module of the same name, beside it, makes these classes:
@@ -42,7 +42,9 @@ def _op_arguments(cls: Any, fields: dict[str, str]) -> list[Argument]:
         elif each.kind == "successors":
             annotation = shaped("brogue.Block", each.arity, _MANY)
         elif each.kind == "operands":
-            annotation = shaped(shaped(VALUE, VARIADIC if each.segments else SINGLE, _MANY), each.arity, _MANY)
+            annotation = shaped(
+                shaped("brogue.ValueLike", VARIADIC if each.segments else SINGLE, _MANY), each.arity, _MANY
+            )
         else:
             continue
         arguments.append((name, annotation, is_optional, each.kw_only))

@@ -104,7 +104,7 @@ def extend_after_logic(op: AndI | OrI | XOrI, rewriter: Rewriter) -> Operation |
     if narrow is None:
         return None
     extension, x, y = narrow
-    return extension(type(op)(x, y).result, result_types=op.result_types)
+    return extension(type(op)(x, y), result_types=op.result_types)
 
 
 _SHIFTS: Final[dict[type, integer_math.Function]] = {

@@ -20,7 +20,6 @@ from brogue.dialects.arith.casts import (
     TruncI,
     UIToFP,
 )
-from brogue.dialects.arith.constants import constant
 from brogue.dialects.arith.folding import (
     Constants,
     Folded,
@@ -187,7 +186,7 @@ def shift_high_bits_unsigned(op: TruncI, rewriter: Rewriter) -> Operation | None
     dropped = width_of(op.in_) - width_of(op.out)
     if uniform_bits(constant_of(shift.rhs)) != dropped:
         return None
-    unsigned = ShRUI(shift.lhs, constant(dropped, shift.rhs.type).result, shift.is_exact)
+    unsigned = ShRUI(shift.lhs, dropped, shift.is_exact)
     return TruncI(unsigned.result, op.overflow_flags - {"nsw"}, result_types=op.result_types)
 
 

@@ -115,5 +115,5 @@ def compare_as_integers(op: CmpF, rewriter: Rewriter) -> Operation | None:
     for name, outcomes in _RELATIONS.items():
         if outcomes == accepted:
             predicate = name if name in ("eq", "ne") else ("s" if is_signed else "u") + name
-            return CmpI(predicate, source.in_, constant(whole, source.in_.type).result)
+            return CmpI(predicate, source.in_, whole)
     return constant(bool(accepted), I1)

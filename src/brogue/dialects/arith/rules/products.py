@@ -8,7 +8,6 @@ from typing import Any, Final
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.casts import ExtSI
 from brogue.dialects.arith.comparisons import CmpI
-from brogue.dialects.arith.constants import constant
 from brogue.dialects.arith.folding import Constants, Folded, evaluate_or_poison, uniform, uniform_bits, width_of
 from brogue.dialects.arith.integers import (
     CeilDivSI,
@@ -78,8 +77,7 @@ def extend_sign_for_one(op: MulSIExtended, rewriter: Rewriter) -> Sequence[Value
     type = op.low.type
     if uniform_bits(constant_of(op.rhs)) != 1 or width_of(op.low) == 1 or element_type_or_self(type) is INDEX:
         return None
-    is_negative = CmpI("slt", op.lhs, constant(0, type).result)
-    return op.lhs, ExtSI(is_negative.result, result_types=[type]).out
+    return op.lhs, ExtSI.build(CmpI("slt", op.lhs, 0), type).out
 
 
 @RULES.on(ExtendedProduct)

@@ -73,6 +73,6 @@ def use_condition_as_number(op: Select, rewriter: Rewriter) -> Operation | None:
         return None
     choices = if_true.unsigned, uniform_bits(constant_of(op.false_value))
     if choices == (0, 1):
-        negation = XOrI(op.condition, constant(1, I1).result)
+        negation = XOrI(op.condition, constant(1, I1))
         return negation if type is I1 else ExtUI(negation.result, result_types=[type])
     return ExtUI(op.condition, result_types=[type]) if choices == (1, 0) and type is not I1 else None

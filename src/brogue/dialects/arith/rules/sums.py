@@ -102,7 +102,7 @@ def cancel_minuend(op: SubI, rewriter: Rewriter) -> Operation | None:
     """`(x - y) - x` is `0 - y`."""
     left = op.lhs.op
     if type(left) is SubI and left.lhs is op.rhs and (zero := uniform(op.result.type, 0)) is not None:
-        return SubI(Constant(zero).result, left.rhs, op.overflow_flags & left.overflow_flags)
+        return SubI(Constant(zero), left.rhs, op.overflow_flags & left.overflow_flags)
     return None
 
 

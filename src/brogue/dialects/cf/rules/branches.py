@@ -65,7 +65,7 @@ def select_arguments_of_one_successor(op: CondBranch, rewriter: Rewriter) -> Bra
     if dest is not op.false_dest or (op.true_operands != op.false_operands and dest.edge_count > 2):
         return None
     pairs = zip(op.true_operands, op.false_operands, strict=True)
-    return Branch(dest, [a if a is b else arith.Select(op.condition, a, b).result for a, b in pairs])
+    return Branch(dest, [a if a is b else arith.Select(op.condition, a, b) for a, b in pairs])
 
 
 @RULES.on(CondBranch)

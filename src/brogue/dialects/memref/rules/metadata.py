@@ -85,8 +85,9 @@ def load_reshaped_size(op: Dim, rewriter: Rewriter) -> Value[Any] | None:
     if not isinstance(reshape, Reshape) or not _is_defined_at(op.index, reshape, op):
         return None
     rewriter.point_after(reshape)  # the sizes may be overwritten later
-    size = rewriter.insert(Load(reshape.shape, [op.index])).result
-    return size if size.type is INDEX else rewriter.insert(arith.IndexCast(size, result_types=[INDEX])).result
+    with rewriter:
+        size = Load(reshape.shape, [op.index]).result
+        return size if size.type is INDEX else arith.IndexCast.build(size, INDEX).result
 
 
 @RULES.on(ExtractStridedMetadata)

@@ -138,8 +138,7 @@ def merge_nested_if(op: If, rewriter: Rewriter) -> Values | None:
     # What the inner op gives must be the same whichever condition fails.
     if any(a.op is inner and _yielded(inner.else_region)[a.index] is not b for a, b in pairs):
         return None
-    condition: Value[Any] = rewriter.insert(arith.AndI(op.condition, inner.condition)).result
-    both = rewriter.insert(If(condition, result_types=op.result_types))
+    both = rewriter.insert(If(op.condition & inner.condition, result_types=op.result_types))
     with rewriter.point_before(both):
         results = [
             result if a.op is inner else rewriter.insert(arith.Select(op.condition, a, b)).result
@@ -220,7 +219,7 @@ def use_condition_as_result(op: If, rewriter: Rewriter) -> bool:
     for result, a, b in zip(op.results, _yielded(op.then_region), _yielded(op.else_region), strict=True):
         if result.type is I1 and result.is_used and {constant_index(a), constant_index(b)} == {0, -1}:
             same = constant_index(a) != 0
-            value = op.condition if same else arith.XOrI(op.condition, arith.constant(1, I1).result).result
+            value = op.condition if same else op.condition ^ 1
             rewriter.replace_uses(result, value)
             changed = True
     return changed

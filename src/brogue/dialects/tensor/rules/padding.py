@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import add
 from typing import Any
 
-from brogue.dialects import arith
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.dialects.tensor import Cast, ExtractSlice, Pad
 from brogue.dialects.tensor.creation import padded_shape, yielded
@@ -14,7 +14,7 @@ from brogue.interfaces.index_lists import Index, constant_index, statics_of, val
 from brogue.interfaces.views import could_be_equal, static_sum
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
-from brogue.ir.types import DYNAMIC, INDEX, RankedTensorType
+from brogue.ir.types import DYNAMIC, RankedTensorType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 
 RULES = RuleSet(mirror=False)
@@ -137,13 +137,6 @@ def pad_with_constants(op: Pad, rewriter: Rewriter) -> Operation | None:
     return cast_like(op, _pad_like(op, op.source, low, high, type))
 
 
-def _sum(first: Index, second: Index) -> Index:
-    if isinstance(first, int) and isinstance(second, int):
-        return first + second
-    terms = [arith.constant(each, INDEX).result if isinstance(each, int) else each for each in (first, second) if each]
-    return arith.AddI(terms[0], terms[1]).result if len(terms) == 2 else terms[0]
-
-
 @RULES.on(Pad)
 def merge_pads(op: Pad, rewriter: Rewriter) -> Operation | None:
     inner = op.source.op
@@ -157,6 +150,6 @@ def merge_pads(op: Pad, rewriter: Rewriter) -> Operation | None:
     type = _refined_type(op, source.type.shape, numbers[:rank], numbers[rank:])
     if type is None:
         return None
-    sums = list(map(_sum, *sizes))
+    sums = list(map(add, *sizes))
     new = _pad_like(op, source, sums[:rank], sums[rank:], type)
     return new if type is op.result.type else cast_like(op, new)

@@ -19,7 +19,7 @@ from brogue.ir.attributes import IntegerAttr, bool_attr
 from brogue.ir.core import Operation, Value
 from brogue.ir.elements import dense_splat
 from brogue.ir.term import Attribute
-from brogue.ir.types import DYNAMIC, INDEX, VectorType
+from brogue.ir.types import DYNAMIC, VectorType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 
 RULES = RuleSet(mirror=False)
@@ -106,7 +106,7 @@ def slice_mask(op: ExtractStridedSlice, rewriter: Rewriter) -> Operation | None:
         if isinstance(bound, int):
             shifted[axis] = bound - offset
         else:
-            shifted[axis] = rewriter.insert(arith.SubI(bound, arith.constant(offset, INDEX).result)).result
+            shifted[axis] = rewriter.insert(arith.SubI(bound, offset)).result
     return _mask_with(shifted, op.result.type)
 
 
