@@ -1,7 +1,7 @@
 // RUN: brogue opt --arith-expand=include-bf16=true --split-input-file --verify-diagnostics %s
 
 func.func @dynamic(%d: tensor<?xi32>) {
-  // expected-error @below {{needs a constant of type 'tensor<?xi32>', whose shape is not static}}
+  // expected-error @below {{0 cannot be a constant of type 'tensor<?xi32>', whose shape is not static}}
   %0 = arith.ceildivui %d, %d : tensor<?xi32>
   return
 }

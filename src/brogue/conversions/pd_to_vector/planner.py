@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
 
-from brogue.conversions.pd_to_vector.code import ELEMENT_TYPES
+from brogue.conversions.pd_to_vector.arithmetic import ELEMENT_TYPES
 from brogue.conversions.pd_to_vector.formulas import PRODUCED, Apply, Formula, leaves, with_views
 from brogue.conversions.pd_to_vector.kernels.base import Kernel, Machine, Store
 from brogue.conversions.pd_to_vector.kernels.elementwise import Halo, Map

@@ -8,16 +8,21 @@ until none is left, and waits until all are done, so none waits for a thread tha
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
 from brogue.conversions.pd_to_vector import memory
-from brogue.conversions.pd_to_vector.code import ELEMENT_TYPES, Code, Num
-from brogue.conversions.pd_to_vector.kernels.base import Kernel, KernelCode
+from brogue.conversions.pd_to_vector.arithmetic import (
+    ELEMENT_TYPES,
+    compare,
+    quotient,
+)
+from brogue.conversions.pd_to_vector.control import loop, procedure, repeat
+from brogue.conversions.pd_to_vector.kernels.base import Kernel
 from brogue.conversions.pd_to_vector.layouts import Buffer, View
-from brogue.dialects import arith, builtin, func, memref
-from brogue.ir.core import Block, Operation, Value
-from brogue.ir.term import Type
+from brogue.dialects import arith, builtin, func, memref, scf
+from brogue.ir.builder import Builder
+from brogue.ir.core import Operation, Value
+from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import DYNAMIC, I8, I32, I64, INDEX, FunctionType, MemRefType
 
 ENTRY: Final = "run"
@@ -52,12 +57,6 @@ def flat_type(buffer: Buffer) -> MemRefType:
     return MemRefType([DYNAMIC], ELEMENT_TYPES[buffer.dtype])
 
 
-def add_function(module: Block, name: str, inputs: Sequence[Type], is_public: bool = False) -> Block:
-    visibility = None if is_public else "private"
-    function = module.append(func.Func(name, FunctionType(inputs, []), visibility, no_inline=True))
-    return function.body.append(Block(inputs))
-
-
 class Program:
     """`faults` has a flag for each op in `checked`, which is set if the op's input was bad."""
 
@@ -90,68 +89,59 @@ class Program:
 
     def to_module(self) -> builtin.Module:
         module = builtin.Module()
-        body = module.body.append(Block())
-        _add_wait(body)
-        names: dict[str, str] = {}
-        for step in self.steps:
-            if step.form not in names:
-                names[step.form] = f"{type(step.kernel).__name__.lower()}_{len(names)}"
-                _add_kernel(body, names[step.form], step)
-        entry = add_function(body, ENTRY, [*map(flat_type, self.arguments), BYTES, BYTES, COUNTERS, INDEX], True)
-        code, (*_, counters, parts) = Code(entry), entry.arguments
-
-        def find(buffer: Buffer) -> Value[Any]:
-            argument, offset = self._place(buffer)
-            if buffer in self.arguments:
-                return entry.arguments[argument]
-            sizes, types = [code.index(buffer.size)], [flat_type(buffer)]
-            return code.emit(
-                memref.View(entry.arguments[argument], code.index(offset), sizes, result_types=types)
-            ).value
-
-        for at, step in enumerate(self.steps):
-            shared = [counters, code.index(at * COUNTERS_PER_STEP), parts]
-            code.do(func.Call(names[step.form], [*map(find, step.buffers), *shared], result_types=[]))
-            code.do(func.Call("wait", shared, result_types=[]))
-        code.do(func.Return())
+        with Builder(module.body.add_block()):
+            _add_wait()
+            names: dict[str, str] = {}
+            for step in self.steps:
+                if step.form not in names:
+                    names[step.form] = f"{type(step.kernel).__name__.lower()}_{len(names)}"
+                    _add_kernel(names[step.form], step)
+            self._add_entry(names)
         return module
 
+    def _add_entry(self, names: dict[str, str]) -> None:
+        with procedure(ENTRY, [*map(flat_type, self.arguments), BYTES, BYTES, COUNTERS, INDEX], True) as arguments:
+            *_, counters, parts = arguments
 
-def _count(code: Code, counters: Value[Any], at: Num, amount: int) -> Num:
+            def find(buffer: Buffer) -> ValueLike:
+                argument, offset = self._place(buffer)
+                if buffer in self.arguments:
+                    return arguments[argument]
+                return memref.View(arguments[argument], offset, [buffer.size], result_types=[flat_type(buffer)])
+
+            for at, step in enumerate(self.steps):
+                shared = [counters, as_value(at * COUNTERS_PER_STEP, INDEX), parts]
+                func.Call(names[step.form], [*map(find, step.buffers), *shared])
+                func.Call("wait", shared)
+
+
+def _count(counters: Value[Any], at: Value[Any], amount: int) -> Value[Any]:
     """Adds to a counter, and gives what it was."""
-    old = code.emit(memref.AtomicRMW("addi", code.constant(amount, I64).value, counters, [at.value]))
-    return old.cast(arith.IndexCast, INDEX)
+    return arith.IndexCast.build(memref.AtomicRMW("addi", amount, counters, [at]), INDEX).out
 
 
-def _add_wait(module: Block) -> None:
-    module.append(func.Func("sched_yield", FunctionType([], [I32]), "private"))
-    entry = add_function(module, "wait", [COUNTERS, INDEX, INDEX])
-    code, (counters, first, parts) = Code(entry), entry.arguments
+def _add_wait() -> None:
+    sched_yield = func.Func("sched_yield", FunctionType([], [I32]), "private")
+    with procedure("wait", [COUNTERS, INDEX, INDEX]) as (counters, first, parts):
 
-    def is_busy() -> Num:
-        busy = _count(code, counters, Num(code, first) + _DONE, 0).compare("lt", Num(code, parts))
-        with code.when(busy):
-            code.do(func.Call("sched_yield", result_types=[I32]))
-        return busy
-
-    code.repeat(is_busy)
-    code.do(func.Return())
+        @repeat
+        def is_busy() -> Value[Any]:
+            busy = compare("lt", _count(counters, first + _DONE, 0), parts)
+            with scf.If.build(busy):
+                sched_yield()
+            return busy
 
 
-def _add_kernel(module: Block, name: str, step: Step) -> None:
-    entry = add_function(module, name, [*map(flat_type, step.buffers), COUNTERS, INDEX, INDEX])
-    *memrefs, counters, first, count = entry.arguments
-    code = KernelCode(entry, dict(zip(step.buffers, memrefs, strict=True)))
-    parts, items = Num(code, count), step.kernel.items
+def _add_kernel(name: str, step: Step) -> None:
+    inputs, items = [*map(flat_type, step.buffers), COUNTERS, INDEX, INDEX], step.kernel.items
+    with procedure(name, inputs) as (*memrefs, counters, first, parts):
 
-    def do_a_part() -> Num:
-        part = _count(code, counters, Num(code, first) + _CLAIMED, 1)
-        exists = part.compare("lt", parts)
-        with code.when(exists):
-            with code.loop(part * items // parts, (part + 1) * items // parts) as item:
-                step.kernel.write(code, item)
-            _count(code, counters, Num(code, first) + _DONE, 1)
-        return exists
-
-    code.repeat(do_a_part)
-    code.do(func.Return())
+        @repeat
+        def do_a_part() -> Value[Any]:
+            part = _count(counters, first + _CLAIMED, 1)
+            exists = compare("lt", part, parts)
+            with scf.If.build(exists):
+                with loop(quotient(part * items, parts), quotient((part + 1) * items, parts)) as item:
+                    step.kernel.write(dict(zip(step.buffers, memrefs, strict=True)), item)
+                _count(counters, first + _DONE, 1)
+            return exists

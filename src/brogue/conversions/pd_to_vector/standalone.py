@@ -6,16 +6,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from brogue.conversions.pd_to_vector import memory
-from brogue.conversions.pd_to_vector.code import ELEMENT_TYPES, Code
+from brogue.conversions.pd_to_vector.arithmetic import (
+    ELEMENT_TYPES,
+)
+from brogue.conversions.pd_to_vector.control import loop, procedure
 from brogue.conversions.pd_to_vector.kernels.base import Machine
 from brogue.conversions.pd_to_vector.lowering import plan
-from brogue.conversions.pd_to_vector.program import COUNTERS_PER_STEP, ENTRY, Program, add_function
-from brogue.dialects import cf, func, memref
+from brogue.conversions.pd_to_vector.program import COUNTERS_PER_STEP, ENTRY, Program
+from brogue.dialects import arith, cf, func, memref
 from brogue.dialects.pd.specialize import main_function, specialize
 from brogue.ir.arrays import resource_from_numpy
-from brogue.ir.core import Block, Operation, Value
+from brogue.ir.builder import Builder
+from brogue.ir.core import Operation, Value
+from brogue.ir.operands import as_value
 from brogue.ir.term import Type
-from brogue.ir.types import DYNAMIC, I8, I64, MemRefType
+from brogue.ir.types import DYNAMIC, I8, I64, INDEX, MemRefType
 
 
 def replace_model(module: Operation, sizes: Sequence[int], machine: Machine) -> None:
@@ -32,37 +37,35 @@ def replace_model(module: Operation, sizes: Sequence[int], machine: Machine) -> 
         assert isinstance(op, func.Func)
         op.sym_visibility = "private"
         op.move_before(function)
-    _add_main(body, program)
+    with Builder(body):
+        _add_main(program)
     function.erase()
 
 
-def _add_main(module: Block, program: Program) -> None:
+def _flat(value: Value[Any]) -> Operation:
+    type = MemRefType([DYNAMIC], value.type.element_type)
+    return memref.ReinterpretCast(value, [], [value.type.num_elements], [], [0], [DYNAMIC], [1], result_types=[type])
+
+
+def _allocate(size: int, element: Type) -> Value[Any]:
+    return memref.Alloc.build([size], element, alignment=memory.ALIGNMENT).result
+
+
+def _add_main(program: Program) -> None:
     """It takes the inputs, and then the outputs to fill."""
-    weights = MemRefType([program.weights.size], I8)
+    type = MemRefType([program.weights.size], I8)
     contents = resource_from_numpy("weights", memory.filled(program.weights))
-    module.append(memref.Global("weights", weights, contents, True, memory.ALIGNMENT, sym_visibility="private"))
-    views = program.inputs + program.outputs
-    entry = add_function(module, "main", [MemRefType(view.shape, ELEMENT_TYPES[view.dtype]) for view in views], True)
-    code = Code(entry)
-
-    def flat(value: Value[Any]) -> Value[Any]:
-        size, types = [code.index(value.type.num_elements)], [MemRefType([DYNAMIC], value.type.element_type)]
-        return code.emit(memref.ReinterpretCast(value, [], size, [], [0], [DYNAMIC], [1], result_types=types)).value
-
-    def allocate(size: int, element: Type) -> Value[Any]:
-        return code.emit(memref.Alloc(alignment=memory.ALIGNMENT, result_types=[MemRefType([size], element)])).value
-
-    faults, arena = allocate(len(program.checked), I8), allocate(program.arena.size, I8)
-    counters = allocate(len(program.steps) * COUNTERS_PER_STEP, I64)
-    for cleared in (faults, counters):
-        with code.loop(0, cleared.type.shape[0]) as at:
-            code.do(memref.Store(code.constant(0, cleared.type.element_type).value, cleared, [code.index(at)]))
-    packed = code.emit(memref.GetGlobal("weights", result_types=[weights])).value
-    arguments = [*map(flat, (*entry.arguments, faults, packed, arena, counters)), code.index(1)]
-    code.do(func.Call(ENTRY, arguments, result_types=[]))
-    for at in range(len(program.checked)):
-        flag = code.emit(memref.Load(faults, [code.index(at)], result_types=[I8]))
-        code.do(cf.Assert(flag.compare("eq", 0).value, "an id is not the number of a row of its table"))
-    for buffer in (faults, arena, counters):
-        code.do(memref.Dealloc(buffer))
-    code.do(func.Return())
+    weights = memref.Global("weights", type, contents, True, memory.ALIGNMENT, sym_visibility="private")
+    inputs = [MemRefType(view.shape, ELEMENT_TYPES[view.dtype]) for view in program.inputs + program.outputs]
+    with procedure("main", inputs, is_public=True) as arguments:
+        faults, arena = _allocate(len(program.checked), I8), _allocate(program.arena.size, I8)
+        counters = _allocate(len(program.steps) * COUNTERS_PER_STEP, I64)
+        for cleared in (faults, counters):
+            with loop(0, cleared.type.shape[0]) as at:
+                memref.Store(0, cleared, [at])
+        buffers = [*arguments, faults, memref.GetGlobal.build(weights).result, arena, counters]
+        func.Call(ENTRY, [*map(_flat, buffers), as_value(1, INDEX)])
+        for at in range(len(program.checked)):
+            cf.Assert(arith.CmpI("eq", memref.Load(faults, [at]), 0), "an id is not the number of a row of its table")
+        for buffer in (faults, arena, counters):
+            memref.Dealloc(buffer)

@@ -6,13 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from brogue.conversions.pd_to_vector.code import ELEMENT_TYPES, Code, Index, Num, digits_of, least
+from brogue.conversions.pd_to_vector.arithmetic import (
+    digits_of,
+    least,
+    spread,
+)
 from brogue.conversions.pd_to_vector.formulas import Apply, Formula, Produced, with_views
 from brogue.conversions.pd_to_vector.functions import FUNCTIONS
 from brogue.conversions.pd_to_vector.layouts import Buffer, View, Walk, step_of
 from brogue.dialects import memref, vector
-from brogue.ir.core import Block, Value
-from brogue.ir.types import VectorType
+from brogue.interfaces.index_lists import Index
+from brogue.ir.core import Value
+from brogue.ir.operands import as_value
+
+Memrefs = Mapping[Buffer, Value[Any]]
+"""The argument of a kernel's function for each of its buffers."""
 
 
 class Machine(NamedTuple):
@@ -28,7 +36,7 @@ class Kernel(Protocol):
     @property
     def items(self) -> int: ...
 
-    def write(self, code: KernelCode, item: Index) -> None: ...
+    def write(self, memrefs: Memrefs, item: Index) -> None: ...
 
 
 def ceil_div(count: int, size: int) -> int:
@@ -70,62 +78,49 @@ class Store(NamedTuple):
         return Store(self.target.grouped(*groups), with_views(self.formula, lambda view: view.grouped(*groups)))
 
 
-class KernelCode(Code):
-    def __init__(self, entry: Block, memrefs: Mapping[Buffer, Value[Any]]) -> None:
-        super().__init__(entry)
-        self._memrefs = memrefs
+def load_scalar(memrefs: Memrefs, view: View, offset: Index) -> Value[Any]:
+    return memref.Load(memrefs[view.buffer], [view.offset + offset]).result
 
-    def _place(self, view: View, offset: Index) -> tuple[Value[Any], list[Value[Any]]]:
-        return self._memrefs[view.buffer], [self.index(view.offset + offset)]
 
-    def splat(self, number: float, dtype: Any, width: int) -> Num:
-        return self.constant(number, VectorType([width], ELEMENT_TYPES[dtype]))
+def load_vector(memrefs: Memrefs, view: View, offset: Index, width: int) -> Value[Any]:
+    return vector.Load.build(memrefs[view.buffer], [view.offset + offset], [width]).result
 
-    def load_scalar(self, view: View, offset: Index) -> Num:
-        return self.emit(memref.Load(*self._place(view, offset), result_types=[ELEMENT_TYPES[view.dtype]]))
 
-    def load_vector(self, view: View, offset: Index, width: int) -> Num:
-        type = VectorType([width], ELEMENT_TYPES[view.dtype])
-        return self.emit(vector.Load(*self._place(view, offset), result_types=[type]))
+def store_vector(memrefs: Memrefs, value: Value[Any], view: View, offset: Index) -> None:
+    vector.Store(value, memrefs[view.buffer], [view.offset + offset])
 
-    def store_scalar(self, value: Num, view: View, offset: Index) -> None:
-        self.do(memref.Store(value.value, *self._place(view, offset)))
 
-    def store_vector(self, value: Num, view: View, offset: Index) -> None:
-        self.do(vector.Store(value.value, *self._place(view, offset)))
+def reader(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Index], Value[Any]]:
+    """Loads these lanes of a walk, from whatever offset the walk starts at."""
+    if not any(stride for _, stride in walk):
+        return lambda base: spread(load_scalar(memrefs, view, base), lanes.width)
+    if _is_contiguous(walk, lanes):
+        first = offset_of(walk, lanes.start)
+        return lambda base: load_vector(memrefs, view, first + base, lanes.width)
+    offsets = [offset_of(walk, lanes.start + at) for at in range(lanes.width)]
+    return lambda base: vector.FromElements.build([load_scalar(memrefs, view, each + base) for each in offsets]).result
 
-    def reader(self, view: View, walk: Walk, lanes: Lanes) -> Callable[[Index], Num]:
-        """Loads these lanes of a walk, from whatever offset the walk starts at."""
-        if not any(stride for _, stride in walk):
-            return lambda base: self.load_scalar(view, base).spread(lanes.width)
-        if _is_contiguous(walk, lanes):
-            first = offset_of(walk, lanes.start)
-            return lambda base: self.load_vector(view, first + base, lanes.width)
-        offsets = [offset_of(walk, lanes.start + at) for at in range(lanes.width)]
-        type = VectorType([lanes.width], ELEMENT_TYPES[view.dtype])
-        return lambda base: self.emit(
-            vector.FromElements([self.load_scalar(view, each + base).value for each in offsets], result_types=[type])
-        )
 
-    def writer(self, view: View, walk: Walk, lanes: Lanes) -> Callable[[Num, Index], None]:
-        if _is_contiguous(walk, lanes):
-            first = offset_of(walk, lanes.start)
-            return lambda value, base: self.store_vector(value, view, first + base)
-        offsets = [offset_of(walk, lanes.start + at) for at in range(lanes.width)]
+def writer(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Value[Any], Index], None]:
+    if _is_contiguous(walk, lanes):
+        first = offset_of(walk, lanes.start)
+        return lambda value, base: store_vector(memrefs, value, view, first + base)
+    offsets = [offset_of(walk, lanes.start + at) for at in range(lanes.width)]
 
-        def scatter(value: Num, base: Index) -> None:
-            for at, each in enumerate(offsets):
-                self.store_scalar(value.lane(at), view, each + base)
+    def scatter(value: Value[Any], base: Index) -> None:
+        for at, each in enumerate(offsets):
+            memref.Store(vector.Extract.build(value, [at]), memrefs[view.buffer], [view.offset + (each + base)])
 
-        return scatter
+    return scatter
 
-    def evaluate(self, formula: Any, read: Callable[[View], Num], produced: Num | None = None) -> Any:
-        match formula:
-            case Apply(function, operands):
-                return FUNCTIONS[function](*(self.evaluate(each, read, produced) for each in operands))
-            case Produced():
-                return produced
-        return read(formula) if isinstance(formula, View) else formula
+
+def evaluate(formula: Any, read: Callable[[View], Value[Any]], produced: Value[Any] | None = None) -> Any:
+    match formula:
+        case Apply(function, operands):
+            return as_value(FUNCTIONS[function](*(evaluate(each, read, produced) for each in operands)))
+        case Produced():
+            return produced
+    return read(formula) if isinstance(formula, View) else formula
 
 
 def _is_contiguous(walk: Walk, lanes: Lanes) -> bool:
@@ -148,22 +143,24 @@ class Row:
         return self._offsets[walks]
 
 
-def store_tile(code: KernelCode, store: Store, rows: list[Row], lanes: Lanes, produced: list[Num | None]) -> None:
+def store_tile(
+    memrefs: Memrefs, store: Store, rows: list[Row], lanes: Lanes, produced: list[Value[Any] | None]
+) -> None:
     """Finishes one vector of columns in each of the rows."""
-    readers: dict[View, Callable[[Index], Num]] = {}
-    shared: dict[View, Num] = {}
+    readers: dict[View, Callable[[Index], Value[Any]]] = {}
+    shared: dict[View, Value[Any]] = {}
 
-    def read(row: Row, view: View) -> Num:
+    def read(row: Row, view: View) -> Value[Any]:
         if view in shared:
             return shared[view]
         if view not in readers:
-            readers[view] = code.reader(view, view.axes[-1], lanes)
+            readers[view] = reader(memrefs, view, view.axes[-1], lanes)
         value = readers[view](row.offset(view))
         if not any(stride for walk in view.axes[:-1] for _, stride in walk):
             shared[view] = value  # a bias: LLVM would load it again after each store
         return value
 
-    write = code.writer(store.target, store.target.axes[-1], lanes)
+    write = writer(memrefs, store.target, store.target.axes[-1], lanes)
     for row, value in zip(rows, produced, strict=True):
-        result = code.evaluate(store.formula, partial(read, row), value)
+        result = evaluate(store.formula, partial(read, row), value)
         write(result, row.offset(store.target))

@@ -4,10 +4,25 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from brogue.conversions.pd_to_vector.code import Index, digits_of, least
+from brogue.conversions.pd_to_vector.arithmetic import (
+    digits_of,
+    least,
+    splat,
+)
+from brogue.conversions.pd_to_vector.control import loop
 from brogue.conversions.pd_to_vector.formulas import leaves
-from brogue.conversions.pd_to_vector.kernels.base import KernelCode, Machine, Row, Store, ceil_div, lanes_at, store_tile
+from brogue.conversions.pd_to_vector.kernels.base import (
+    Machine,
+    Memrefs,
+    Row,
+    Store,
+    ceil_div,
+    lanes_at,
+    store_tile,
+    store_vector,
+)
 from brogue.conversions.pd_to_vector.layouts import View, joined, step_of
+from brogue.interfaces.index_lists import Index
 
 _COLUMNS_PER_ITEM: Final = 4096
 
@@ -39,11 +54,11 @@ class Map(NamedTuple):
     def items(self) -> int:
         return self._grid[0] * self._grid[1]
 
-    def write(self, code: KernelCode, item: Index) -> None:
+    def write(self, memrefs: Memrefs, item: Index) -> None:
         row, part = digits_of(item, self._grid)
         columns, first = self.store.target.shape[1], part * _COLUMNS_PER_ITEM
-        with code.loop(first, least(first + _COLUMNS_PER_ITEM, columns), self.width) as column:
-            store_tile(code, self.store, [Row(row)], lanes_at(column, self.width, columns), [None])
+        with loop(first, least(first + _COLUMNS_PER_ITEM, columns), self.width) as column:
+            store_tile(memrefs, self.store, [Row(row)], lanes_at(column, self.width, columns), [None])
 
 
 class Halo(NamedTuple):
@@ -60,7 +75,7 @@ class Halo(NamedTuple):
     def items(self) -> int:
         return self.image.shape[0] * self.image.shape[1] // self._block
 
-    def write(self, code: KernelCode, item: Index) -> None:
+    def write(self, memrefs: Memrefs, item: Index) -> None:
         (top, bottom, left, right), (_, _, height, width) = self.image.halo, self.image.shape
         pitch = left + width + right
         plane = item * ((top + height + bottom) * pitch)  # in pixels, from the first one that is not in the halo
@@ -69,12 +84,12 @@ class Halo(NamedTuple):
             count = pixels * self._block
             if count:
                 lanes = min(self.width, count)
-                with code.loop(0, count, lanes) as at:
-                    zeros = code.splat(0, self.image.dtype, lanes)
-                    code.store_vector(zeros, self.image, first * self._block + least(at, count - lanes))
+                with loop(0, count, lanes) as at:
+                    zeros = splat(0, self.image.dtype, lanes)
+                    store_vector(memrefs, zeros, self.image, first * self._block + least(at, count - lanes))
 
         clear(plane - (top * pitch + left), top * pitch + left)
         if height > 1:
-            with code.loop(0, height - 1) as y:
+            with loop(0, height - 1) as y:
                 clear(plane + y * pitch + width, right + left)
         clear(plane + ((height - 1) * pitch + width), right + bottom * pitch)

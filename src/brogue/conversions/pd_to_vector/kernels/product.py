@@ -14,20 +14,32 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from brogue.conversions.pd_to_vector.code import Index, Num, digits_of, least
+from brogue.conversions.pd_to_vector.arithmetic import (
+    digits_of,
+    fma,
+    least,
+    splat,
+    spread,
+)
+from brogue.conversions.pd_to_vector.control import fold, loop
 from brogue.conversions.pd_to_vector.kernels.base import (
-    KernelCode,
     Lanes,
     Machine,
+    Memrefs,
     Row,
     Store,
     ceil_div,
     kept_inside,
     lanes_at,
+    load_scalar,
+    load_vector,
     offset_of,
+    reader,
     store_tile,
 )
 from brogue.conversions.pd_to_vector.layouts import View, Walk, step_of, weight
+from brogue.interfaces.index_lists import Index
+from brogue.ir.core import Value
 
 _MOST_ROWS: Final = 8  # each takes an integer register
 _MOST_VECTORS: Final = 8
@@ -98,7 +110,7 @@ class Product(NamedTuple):
     def items(self) -> int:
         return prod(self._grid)
 
-    def write(self, code: KernelCode, item: Index) -> None:
+    def write(self, memrefs: Memrefs, item: Index) -> None:
         tile, (_, height, _) = self.tile, self.left.shape
         batch, chunk, stripe = digits_of(item, self._grid)
         top = kept_inside(stripe * tile.rows, tile.rows, height)
@@ -106,53 +118,53 @@ class Product(NamedTuple):
         rows = [origin + offset_of(self.left.axes[1], top + at) for at in range(tile.rows)]
         is_stacked = self.store.target.shape[1] == self.columns
         first = chunk * self._panels_per_chunk
-        with code.loop(first, least(first + self._panels_per_chunk, self._panels)) as panel:
+        with loop(first, least(first + self._panels_per_chunk, self._panels)) as panel:
             starts = [panel * tile.columns + at * tile.width for at in range(tile.vectors)]
             readers = self._readers(
-                code, batch, panel, [lanes_at(each, tile.width, self.columns, 0, tile.columns) for each in starts]
+                memrefs, batch, panel, [lanes_at(each, tile.width, self.columns, 0, tile.columns) for each in starts]
             )
-            sums = [code.splat(0, self.left.dtype, tile.width)] * (tile.rows * tile.vectors)
-            sums = self._accumulate(code, readers, self.left.axes[2], rows, 0, sums)
+            sums = [splat(0, self.left.dtype, tile.width)] * (tile.rows * tile.vectors)
+            sums = self._accumulate(memrefs, readers, self.left.axes[2], rows, 0, sums)
             targets = [Row(top + at + batch * height if is_stacked else top + at) for at in range(tile.rows)]
             for at, start in enumerate(starts):
                 lanes = lanes_at(
                     start, tile.width, self.columns, 0 if is_stacked else batch * self.columns, tile.columns
                 )
-                store_tile(code, self.store, targets, lanes, [*sums[at :: tile.vectors]])
+                store_tile(memrefs, self.store, targets, lanes, [*sums[at :: tile.vectors]])
 
     def _readers(
-        self, code: KernelCode, batch: Index, panel: Index, lanes: list[Lanes]
-    ) -> Callable[[Index], list[Num]]:
+        self, memrefs: Memrefs, batch: Index, panel: Index, lanes: list[Lanes]
+    ) -> Callable[[Index], list[Value[Any]]]:
         """Gives the vectors of the right side at a depth."""
         right, tile = self.right, self.tile
         origin = offset_of(right.axes[0], batch)
         if len(right.axes) == 3:
-            readers = [code.reader(right, right.axes[2], each) for each in lanes]
+            readers = [reader(memrefs, right, right.axes[2], each) for each in lanes]
             return lambda depth: [read(origin + depth * step_of(right.axes[1])) for read in readers]
         start = origin + offset_of(right.axes[1], panel)
 
-        def read_packed(depth: Index) -> list[Num]:
+        def read_packed(depth: Index) -> list[Value[Any]]:
             first = start + depth * tile.columns
-            return [code.load_vector(right, first + at * tile.width, tile.width) for at in range(tile.vectors)]
+            return [load_vector(memrefs, right, first + at * tile.width, tile.width) for at in range(tile.vectors)]
 
         return read_packed
 
     def _accumulate(
         self,
-        code: KernelCode,
-        read: Callable[[Index], list[Num]],
+        memrefs: Memrefs,
+        read: Callable[[Index], list[Value[Any]]],
         walk: Walk,
         rows: list[Index],
         depth: Index,
-        sums: list[Num],
+        sums: list[Value[Any]],
         offset: Index = 0,
-    ) -> list[Num]:
+    ) -> list[Value[Any]]:
         """One loop for each digit of the depth."""
         if walk:
-            (size, stride), inner = walk[0], partial(self._accumulate, code, read, walk[1:], rows)
-            return code.fold(0, size, sums, lambda at, sums: inner(depth * size + at, sums, offset + at * stride))
+            (size, stride), inner = walk[0], partial(self._accumulate, memrefs, read, walk[1:], rows)
+            return fold(0, size, sums, lambda at, sums: inner(depth * size + at, sums, offset + at * stride))
         vectors, remaining, updated = read(depth), iter(sums), []
         for row in rows:
-            factor = code.load_scalar(self.left, row + offset).spread(self.tile.width)
-            updated += [factor.fma(each, next(remaining)) for each in vectors]
+            factor = spread(load_scalar(memrefs, self.left, row + offset), self.tile.width)
+            updated += [fma(factor, each, next(remaining)) for each in vectors]
         return updated

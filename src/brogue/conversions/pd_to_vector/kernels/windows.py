@@ -4,22 +4,34 @@ from __future__ import annotations
 
 from functools import cache
 from math import inf, prod
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
-from brogue.conversions.pd_to_vector.code import Index, Num, digits_of
-from brogue.conversions.pd_to_vector.functions import FUNCTIONS
+from brogue.conversions.pd_to_vector.arithmetic import (
+    at_least,
+    at_most,
+    digits_of,
+    fma,
+    quotient,
+    splat,
+    spread,
+)
+from brogue.conversions.pd_to_vector.control import fold, loop
 from brogue.conversions.pd_to_vector.kernels.base import (
-    KernelCode,
+    Memrefs,
     Row,
     Store,
     ceil_div,
     kept_inside,
     lanes_at,
     offset_of,
+    reader,
     store_tile,
 )
 from brogue.conversions.pd_to_vector.layouts import View, step_of
 from brogue.dialects import arith
+from brogue.interfaces.index_lists import Index
+from brogue.ir.core import Value
+from brogue.ir.operands import as_value
 from brogue.ir.types import F32, I32, INDEX
 
 _PIXELS_PER_TILE: Final = 7
@@ -50,34 +62,37 @@ class Depthwise(NamedTuple):
     def items(self) -> int:
         return prod(self._grid)
 
-    def write(self, code: KernelCode, item: Index) -> None:
+    def write(self, memrefs: Memrefs, item: Index) -> None:
         image, taps, width = self.image, self.taps, self.size[1]
         batch, block, y = digits_of(item, self._grid)
         pixels = ceil_div(width, ceil_div(width, _PIXELS_PER_TILE))
         down, across = step_of(image.axes[2]), step_of(image.axes[3])
-        with code.loop(0, width, pixels) as start, code.loop(0, self.block, self.width) as channel:
+        with loop(0, width, pixels) as start, loop(0, self.block, self.width) as channel:
             x = kept_inside(start, pixels, width)
             lanes = lanes_at(channel, self.width, self.block, block * self.block)
-            read_image, read_tap = code.reader(image, image.axes[1], lanes), code.reader(taps, taps.axes[2], lanes)
+            read_image, read_tap = (
+                reader(memrefs, image, image.axes[1], lanes),
+                reader(memrefs, taps, taps.axes[2], lanes),
+            )
             corner = offset_of(image.axes[0], batch) + y * (self.strides[0] * down) + x * (self.strides[1] * across)
 
-            def add_row(row: Index, sums: list[Num]) -> list[Num]:
+            def add_row(row: Index, sums: list[Value[Any]]) -> list[Value[Any]]:
                 first = corner + row * (self.dilations[0] * down)
                 pixel = cache(lambda at: read_image(first + at * across))
                 for column in range(taps.shape[1]):
                     tap = read_tap(offset_of(taps.axes[0], row) + offset_of(taps.axes[1], column))
                     reach = column * self.dilations[1]
-                    sums = [pixel(at * self.strides[1] + reach).fma(tap, each) for at, each in enumerate(sums)]
+                    sums = [fma(pixel(at * self.strides[1] + reach), tap, each) for at, each in enumerate(sums)]
                 return sums
 
-            sums = [code.splat(0, image.dtype, self.width)] * pixels
+            sums = [splat(0, image.dtype, self.width)] * pixels
             if taps.shape[0] * taps.shape[1] > _UNROLLED_TAPS:
-                sums = code.fold(0, taps.shape[0], sums, add_row)
+                sums = fold(0, taps.shape[0], sums, add_row)
             else:
                 for row in range(taps.shape[0]):
                     sums = add_row(row, sums)
             rows = [Row(batch, y, x + at) for at in range(pixels)]
-            store_tile(code, self.store, rows, lanes, [*sums])
+            store_tile(memrefs, self.store, rows, lanes, [*sums])
 
 
 class Span(NamedTuple):
@@ -88,15 +103,16 @@ class Span(NamedTuple):
     stride: int = 1
     before: int = 0
 
-    def bounds(self, code: KernelCode, at: Index, extent: int) -> tuple[Num, Num, Num]:
+    def bounds(self, at: Index, extent: int) -> tuple[Value[Any], Value[Any], Value[Any]]:
         """The first index and the end of a window inside the image, and its size with the padding that it covers."""
-        index = code.constant(at, INDEX) if isinstance(at, int) else at
+        index = as_value(at, INDEX)
         if not self.size:
-            start, stop = index * extent // self.windows, ((index + 1) * extent + (self.windows - 1)) // self.windows
+            start = quotient(index * extent, self.windows)
+            stop = quotient((index + 1) * extent + (self.windows - 1), self.windows)
             return start, stop, stop - start
         start = index * self.stride - self.before
-        stop = (start + self.size).at_most(extent + self.before)
-        return start.at_least(0), stop.at_most(extent), stop - start
+        stop = at_most(start + self.size, extent + self.before)
+        return at_least(start, 0), at_most(stop, extent), stop - start
 
 
 class Pool(NamedTuple):
@@ -123,34 +139,36 @@ class Pool(NamedTuple):
     def items(self) -> int:
         return prod(self._grid)
 
-    def write(self, code: KernelCode, item: Index) -> None:
+    def write(self, memrefs: Memrefs, item: Index) -> None:
         image, (down, across), (_, channels, height, width) = self.image, self.spans, self.image.shape
         batch, group, y = digits_of(item, self._grid)
         lanes = [
             lanes_at((group * self._vectors + at) * self.width, self.width, channels, 0, self._vectors * self.width)
             for at in range(self._vectors)
         ]
-        readers = [code.reader(image, image.axes[1], each) for each in lanes]
-        top, bottom, rows = down.bounds(code, y, height)
-        with code.loop(0, across.windows) as x:
-            left, right, columns = across.bounds(code, x, width)
+        readers = [reader(memrefs, image, image.axes[1], each) for each in lanes]
+        top, bottom, rows = down.bounds(y, height)
+        with loop(0, across.windows) as x:
+            left, right, columns = across.bounds(x, width)
 
-            def add_row(row: Index, totals: list[Num]) -> list[Num]:
+            def add_row(row: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
                 first = offset_of(image.axes[0], batch) + offset_of(image.axes[2], row)
 
-                def add_pixel(column: Index, totals: list[Num]) -> list[Num]:
+                def add_pixel(column: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
                     offset = first + offset_of(image.axes[3], column)
                     pairs = zip((read(offset) for read in readers), totals, strict=True)
-                    return [FUNCTIONS["max" if self.is_maximum else "add"](new, total) for new, total in pairs]
+                    return [
+                        arith.MaximumF(new, total).result if self.is_maximum else new + total for new, total in pairs
+                    ]
 
-                return code.fold(left, right, totals, add_pixel)
+                return fold(left, right, totals, add_pixel)
 
-            start = code.splat(-inf if self.is_maximum else 0, image.dtype, self.width)
-            totals = code.fold(top, bottom, [start] * len(lanes), add_row)
+            start = splat(-inf if self.is_maximum else 0, image.dtype, self.width)
+            totals = fold(top, bottom, [start] * len(lanes), add_row)
             if not self.is_maximum:
                 count = rows * columns if self.counts_padding else (bottom - top) * (right - left)
-                share = (1 / count.cast(arith.IndexCast, I32).cast(arith.SIToFP, F32)).spread(self.width)
+                share = spread(1 / arith.SIToFP.build(arith.IndexCast.build(count, I32), F32), self.width)
                 totals = [total * share for total in totals]
             row = Row(batch, y, x)
             for each, total in zip(lanes, totals, strict=True):
-                store_tile(code, self.store, [row], each, [total])
+                store_tile(memrefs, self.store, [row], each, [total])
