@@ -21,7 +21,7 @@ in the page of its first byte, which the program reads anyway. It is two loops: 
 from itertools import product
 from typing import NamedTuple
 
-from brogue import Block, Value
+from brogue import Block, Value, ValueLike
 from brogue.dialects.plugin import (
     Address,
     ArrayRef,
@@ -150,6 +150,22 @@ def match_loop(loop: NaturalLoop) -> Match | None:
     return None
 
 
+def unsigned(type: IntegerType) -> IntegerType:
+    return IntegerType(type.width, signed=False)
+
+
+def convert(value: ValueLike, type: IntegerType) -> Assign:
+    return Assign("Nop", [value], result_types=[type])
+
+
+def load(address: ValueLike, type: IntegerType) -> Assign:
+    return Assign("Copy", [MemRef(address, 0, result_types=[type])])
+
+
+def distance(low: Value, high: ValueLike) -> Assign:
+    return convert(Assign("Minus", [convert(each, unsigned(low.type)) for each in (high, low)]), WORD)
+
+
 def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
     preheader, tail, type = loop.make_preheader(), loop.header, found.counter.type
     if preheader is None:
@@ -160,14 +176,8 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
         rewriter.add_block(function.body, types, tail) for types in ([type], [WORD], [], [WORD], [], [])
     )
     preheader.terminator.set_successor(0, start)
-    [length], [offset], [matched] = start.arguments, words.arguments, resume.arguments
+    [length] = start.arguments
     copies = {found.counter: length}
-
-    def number(value: int, like: Value) -> Value:
-        return constant(value, like.type).result
-
-    def compute(code: str, *inputs: Value, to: IntegerType | None = None) -> Value:
-        return rewriter.insert(Assign(code, inputs, result_types=to and [to])).result
 
     def copy(value: Value) -> Value:
         """`value`, computed in the wide loop."""
@@ -177,56 +187,45 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
             rewriter.clone(value.op, copies)
         return copies.get(value, value)
 
-    def load(address: Value, type: IntegerType) -> Value:
-        return compute("Copy", MemRef(address, constant(0, WORD).result, result_types=[type]).result)
-
-    def advanced(count: Value) -> Value:
+    def advanced(count: ValueLike) -> Assign:
         """`len + count`, which wraps: so may a `short`."""
-        addends = [compute("Nop", each, to=IntegerType(type.width, signed=False)) for each in (length, count)]
-        return compute("Nop", compute("Plus", *addends), to=type)
+        return convert(Assign("Plus", [convert(each, unsigned(type)) for each in (length, count)]), type)
 
-    def go_on_if(code: str, left: Value, right: Value) -> None:
+    def go_on_if(code: str, left: ValueLike, right: ValueLike) -> None:
         block = function.body.insert(Block(), words)
-        rewriter.insert(Condition(code, left, right, block, tail, false_arguments=[length]))
+        Condition(code, left, right, block, tail, false_arguments=[length])
         rewriter.point_at_end(block)
 
-    def distance(low: Value, high: Value) -> Value:
-        unsigned = IntegerType(low.type.width, signed=False)
-        return compute("Nop", compute("Minus", *(compute("Nop", each, to=unsigned) for each in (high, low))), to=WORD)
-
-    rewriter.point_at_end(start)
-    first, compared, limit = copy(found.position), copy(found.compared), copy(found.limit)
-    go_on_if("lt", compared, limit)
-    room = distance(compared, limit)
-    if limit.type is not type:  # `len` might wrap around before it reaches `limit`
-        room = compute("Min", room, distance(first, number((1 << type.width - type.signed) - 1, first)))
-    go_on_if("ge", room, number(8, room))
-    addresses = [compute("Copy", Address(copy(place)).result) for place in found.places]
-    for address in addresses:
-        in_page = compute("BitAND", compute("Nop", address, to=WORD), number(PAGE - 1, room))
-        room = compute("Min", room, compute("Minus", number(PAGE, room), in_page))
-    last = compute("Minus", room, number(8, room))
-    rewriter.insert(Condition("ge", room, number(8, room), words, page_end, true_arguments=[number(0, room)]))
-
-    rewriter.point_at_end(words)
-    difference = compute("BitXOR", *(load(compute("PtrPlus", each, offset), WORD) for each in addresses))
-    rewriter.insert(Condition("eq", difference, number(0, difference), advance, mismatch))
-
-    rewriter.point_at_end(advance)
-    further = compute("Plus", offset, number(8, offset))
-    rewriter.insert(Condition("le", further, last, words, resume, true_arguments=[further], false_arguments=[further]))
-
-    rewriter.point_at_end(page_end)
-    pair = [load(each, BYTE) for each in addresses]
-    rewriter.insert(Condition("eq", *pair, resume, tail, true_arguments=[number(1, room)], false_arguments=[length]))
-
-    rewriter.point_at_end(resume)
-    rewriter.insert(FallThrough(start, [advanced(matched)]))
-
-    rewriter.point_at_end(mismatch)
-    count = "__builtin_clzll" if gcc.current_unit().is_big_endian else "__builtin_ctzll"
-    bits = compute("Nop", rewriter.insert(Call(count, [difference], result_types=[IntegerType(32)])).result, to=WORD)
-    rewriter.insert(FallThrough(tail, [advanced(compute("Plus", offset, compute("Rshift", bits, number(3, bits))))]))
+    with rewriter:
+        with start:
+            first, compared, limit = copy(found.position), copy(found.compared), copy(found.limit)
+            go_on_if("lt", compared, limit)
+            room = distance(compared, limit)
+            if limit.type is not type:  # `len` might wrap around before it reaches `limit`
+                highest = constant((1 << type.width - type.signed) - 1, first.type)
+                room = Assign("Min", [room, distance(first, highest)])
+            go_on_if("ge", room, 8)
+            addresses = [Assign("Copy", [Address(copy(place))]) for place in found.places]
+            for address in addresses:
+                in_page = Assign("BitAND", [convert(address, WORD), PAGE - 1])
+                room = Assign("Min", [room, Assign("Minus", [PAGE, in_page])])
+            last = Assign("Minus", [room, 8])
+            Condition("ge", room, 8, words, page_end, true_arguments=[0])
+        with words as (offset,):
+            difference = Assign("BitXOR", [load(Assign("PtrPlus", [each, offset]), WORD) for each in addresses])
+            Condition("eq", difference, 0, advance, mismatch)
+        with advance:
+            further = Assign("Plus", [offset, 8])
+            Condition("le", further, last, words, resume, true_arguments=[further], false_arguments=[further])
+        with page_end:
+            pair = [load(each, BYTE) for each in addresses]
+            Condition("eq", *pair, resume, tail, true_arguments=[1], false_arguments=[length])
+        with resume as (matched,):
+            FallThrough(start, [advanced(matched)])
+        with mismatch:
+            count = "__builtin_clzll" if gcc.current_unit().is_big_endian else "__builtin_ctzll"
+            bits = convert(Call(count, [difference], result_types=[IntegerType(32)]), WORD)
+            FallThrough(tail, [advanced(Assign("Plus", [offset, Assign("Rshift", [bits, 3])]))])
 
 
 # The optimizations have tidied the loop, and none has rotated it. Some loops are plain to see only after inlining.

@@ -5,7 +5,7 @@ brogue opt --load examples/passes/strength.py --reduce-strength examples/passes/
 
 from brogue import Operation
 from brogue.attributes import IntegerAttr
-from brogue.dialects.arith import MulI, ShLI, constant
+from brogue.dialects.arith import MulI, ShLI
 from brogue.passes import define_pass
 from brogue.rewrite import Rewriter, RuleSet, apply_rules, constant_of
 
@@ -19,7 +19,7 @@ def shifting_rules(max_shift: int) -> RuleSet:
         if not isinstance(factor, IntegerAttr) or factor.unsigned.bit_count() != 1:
             return None
         shift = factor.unsigned.bit_length() - 1
-        return ShLI(op.lhs, constant(shift, op.result.type).result) if shift <= max_shift else None
+        return ShLI(op.lhs, shift) if shift <= max_shift else None
 
     return rules
 
