@@ -124,7 +124,7 @@ class TestCache:
     )
     def test_a_damaged_entry(self, bench, op_names, damage):
         op_names()
-        (entry,) = (bench.folder / "cache").iterdir()
+        (entry,) = bench.folder.glob("cache/*/*")
         entry.write_bytes(damage(entry.read_bytes()))
         assert (op_names(), op_names(), self.evaluations) == (["lib.a"], ["lib.a"], 2)
 

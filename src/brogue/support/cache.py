@@ -1,9 +1,172 @@
-"""Where brogue keeps what it has built between runs."""
+"""The disk cache: bytes that brogue has built, kept between runs under a key that names all they depend on.
+
+Each user has a private folder in `$BROGUE_CACHE_DIR`, with one file for each entry: the data, then a checksum of the
+key and the data. An entry appears whole, by a rename. It is trusted only if the user owns it, nobody else can write to
+it, and the checksum fits. A hit renews the file's time, and a write removes the oldest files until the rest fit in
+`$BROGUE_CACHE_SIZE`. Whatever goes wrong with the disk, a read is a miss and a write is dropped.
+"""
+
+from __future__ import annotations
 
 import os
+import stat
+from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
+from typing import Final
+
+from brogue.support.diagnostics import Error
+
+_DEFAULT_SIZE: Final = "512M"
+_UNITS: Final = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+_BLOCK_BYTES: Final = 4096  # the least that a file takes on a disk
+_DIGEST_BYTES: Final = 16
+_HAS_OWNERS: Final = os.name == "posix"
+_READ_FLAGS: Final = os.O_NOFOLLOW | os.O_NONBLOCK if _HAS_OWNERS else 0  # a link or a pipe is no entry
+_OTHERS_WRITE: Final = stat.S_IWGRP | stat.S_IWOTH
 
 
-def cache_folder() -> str:
-    """`$BROGUE_CACHE_DIR`, which turns the cache off if it is empty; by default `brogue` in the user's cache folder."""
+def read(key: str) -> bytes | None:
+    """What was written under `key`, if it is still there."""
+    path = _entry_path(key)
+    if path is None:
+        return None
+    try:
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | _READ_FLAGS)) as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode) or not _is_ours(status) or _others_can_write(status):
+                return None
+            data, checksum = file.read(max(0, status.st_size - _DIGEST_BYTES)), file.read()
+    except OSError:
+        return None
+    if checksum != _digest(key, data):
+        return None
+    with suppress(OSError):  # a cache on a read-only disk still serves
+        os.utime(path)
+    return data
+
+
+def write(key: str, data: bytes) -> None:
+    """Keep `data` under `key`, if there is room for it."""
+    path = _entry_path(key)
+    if path is None:
+        return
+    folder, bound = os.path.dirname(path), _size_bound()
+    scratch = f"{path}.{os.urandom(8).hex()}.tmp"
+    with suppress(OSError):
+        _make_private(folder)
+        try:
+            if _on_disk(len(data) + _DIGEST_BYTES) <= bound:
+                with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                    file.writelines([data, _digest(key, data)])
+                os.replace(scratch, path)
+        finally:
+            with suppress(OSError):
+                os.unlink(scratch)
+            _shrink(folder, bound, newest=path)
+
+
+def library_path(key: str) -> str | None:
+    """Where a program can load the shared library that `read(key)` has just given. A loader ignores the checksum.
+
+    There is no such path if another user could swap a folder on the way to it.
+    """
+    path = _entry_path(key)
+    if path is None:
+        return None
+    folder = path = os.path.realpath(path)
+    try:
+        while folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+            status = os.lstat(folder)
+            is_open = _others_can_write(status) and not status.st_mode & stat.S_ISVTX
+            if is_open or not (_is_ours(status) or status.st_uid == 0):
+                return None
+    except OSError:
+        return None
+    return path
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """One process at a time is inside, so that a slow entry is built once. Read the entry again first."""
+    folder = _folder()
+    with ExitStack() as held:
+        if folder is not None and _HAS_OWNERS:
+            fcntl = import_module("fcntl")
+            with suppress(OSError):
+                _make_private(folder)
+                descriptor = os.open(folder, os.O_RDONLY)
+                held.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+
+
+def _folder() -> str | None:
+    """This user's folder, or None if the cache is off."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.environ.get("BROGUE_CACHE_DIR", os.path.join(home, "brogue"))
+    root = os.environ.get("BROGUE_CACHE_DIR", os.path.join(home, "brogue") if os.path.isabs(home) else "")
+    return os.path.join(root, f"user-{os.geteuid() if _HAS_OWNERS else 0}") if root else None
+
+
+def _entry_path(key: str) -> str | None:
+    """GCC names a plugin after its file, and strips an ending only if that is short."""
+    folder = _folder()
+    return None if folder is None else os.path.join(folder, f"brogue_{_digest(key, b'').hex()}.bin")
+
+
+def _digest(key: str, data: bytes) -> bytes:
+    digest = blake2b(ascii(key).encode(), digest_size=_DIGEST_BYTES)
+    digest.update(data)
+    return digest.digest()
+
+
+def _is_ours(status: os.stat_result) -> bool:
+    return not _HAS_OWNERS or status.st_uid == os.geteuid()
+
+
+def _others_can_write(status: os.stat_result) -> bool:
+    return _HAS_OWNERS and status.st_mode & _OTHERS_WRITE != 0
+
+
+def _make_private(folder: str) -> None:
+    """Raises `OSError` if there cannot be a folder of the user's own at this path."""
+    for each in (os.path.dirname(folder), folder):
+        os.makedirs(each, mode=0o700, exist_ok=True)
+    status = os.lstat(folder)
+    if not stat.S_ISDIR(status.st_mode) or not _is_ours(status):
+        raise PermissionError(folder)
+    if stat.S_IMODE(status.st_mode) != 0o700:
+        os.chmod(folder, 0o700)
+
+
+def _size_bound() -> int:
+    given = os.environ.get("BROGUE_CACHE_SIZE") or _DEFAULT_SIZE
+    unit = _UNITS.get(given[-1].upper())
+    number = given[:-1] if unit else given
+    if not number.isdecimal():
+        raise Error(f"BROGUE_CACHE_SIZE must be a number of bytes, which may end in K, M or G, but is '{given}'")
+    return int(number) * (unit or 1)
+
+
+def _on_disk(size: int) -> int:
+    return max(size, _BLOCK_BYTES)
+
+
+def _shrink(folder: str, bound: int, newest: str) -> None:
+    """Remove the least recently used entries, and in their turn the scratch files of writers that were killed."""
+    files = []
+    for name in os.listdir(folder):
+        path = os.path.join(folder, name)
+        if name.startswith("brogue_"):
+            with suppress(OSError):  # another writer may have removed it
+                status = os.lstat(path)
+                files.append((path == newest, status.st_mtime_ns, _on_disk(status.st_size), path))
+    total = sum(size for _, _, size, _ in files)
+    for _, _, size, path in sorted(files):
+        if total <= bound:
+            break
+        with suppress(OSError):
+            os.unlink(path)
+        total -= size

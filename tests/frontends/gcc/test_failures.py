@@ -122,8 +122,10 @@ def test_a_forked_process_does_not_keep_gcc_waiting(tmp_path):
     os.mkfifo(tmp_path / "gate")
     try:
         assert "exited with status 3" in failure(tmp_path, plugin)
-    finally:
-        (tmp_path / "gate").write_text("")
+    except BaseException:
+        os.close(os.open(tmp_path / "gate", os.O_RDWR))  # there may be no reader to wait for
+        raise
+    (tmp_path / "gate").write_text("")
 
 
 def test_a_closed_output_ends_quietly(tmp_path):

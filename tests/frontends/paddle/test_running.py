@@ -137,7 +137,7 @@ def test_code_is_cached_by_shape_but_not_by_weights(compiles):
 
 def test_a_damaged_or_unusable_cache_is_a_miss(compiles, tmp_path, monkeypatch):
     wanted = load(TINY)(IMAGES)
-    (entry,) = tmp_path.glob("models/*")
+    (entry,) = tmp_path.glob("*/*.bin")
     entry.write_bytes(b"?" + entry.read_bytes()[1:])
     assert np.array_equal(load(TINY)(IMAGES), wanted) and np.array_equal(load(TINY)(IMAGES), wanted)
     assert len(compiles) == 2

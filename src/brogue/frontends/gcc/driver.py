@@ -18,7 +18,7 @@ from importlib import import_module
 from typing import Final, NoReturn
 
 from brogue.frontends.gcc.hooks import Job, StartAgain
-from brogue.frontends.gcc.toolchain import BRIDGE_NAME, bridge_for, spawn
+from brogue.frontends.gcc.toolchain import bridge_for, spawn
 from brogue.support.diagnostics import Diagnostic, Error
 
 # How the child exits. A plugin that calls `os._exit` is unlikely to choose these.
@@ -115,7 +115,8 @@ def compile_with(job: Job, command: Sequence[str], report: Callable[[list[Diagno
         (from_gcc, gcc_writes), (gcc_reads, to_gcc) = os.pipe(), os.pipe()
         os.set_inheritable(gcc_reads, True)
         os.set_inheritable(gcc_writes, True)
-        options = [f"-fplugin={bridge}", f"-fplugin-arg-{BRIDGE_NAME}-pipes={gcc_reads},{gcc_writes}"]
+        name = os.path.splitext(os.path.basename(bridge))[0]  # what GCC calls the plugin
+        options = [f"-fplugin={bridge}", f"-fplugin-arg-{name}-pipes={gcc_reads},{gcc_writes}"]
         compiler = _start([command[0], *options, *command[1:]])
         os.close(gcc_reads)
         os.close(gcc_writes)

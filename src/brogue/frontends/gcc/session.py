@@ -27,7 +27,13 @@ from brogue.support.diagnostics import Error, Position
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
 _MOST_FRAMES: Final = 32_000  # types nest as deeply as templates do, and this process is brogue's own
 _JSON: Final[Any] = SimpleNamespace(
-    strict=True, object_hook=None, object_pairs_hook=None, parse_float=float, parse_int=int, parse_constant=float
+    strict=True,
+    object_hook=None,
+    object_pairs_hook=None,
+    array_hook=None,
+    parse_float=float,
+    parse_int=int,
+    parse_constant=float,
 )
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sys
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Final
 
-from brogue.support.cache import cache_folder
+from brogue.support import cache
 from brogue.support.diagnostics import Error
+from brogue.support.output import write_output
 
-BRIDGE_NAME: Final = "brogue_bridge"
 _SOURCES: Final = os.path.join(os.path.dirname(__file__), "bridge")
 _BUILD_FLAGS: Final = ["-std=gnu++17", "-shared", "-fPIC", "-fno-rtti", "-O1", "-w"]
 
@@ -56,40 +55,39 @@ def _plugin_headers(compiler: str) -> str:
 
 
 def _build(headers: str, path: str) -> None:
-    scratch = f"{path}.{os.getpid()}.tmp"
     if sys.stderr.isatty():
         print("brogue: building the bridge to GCC; this happens once", file=sys.stderr)
     try:
-        succeeded, printed = _run(["g++", *_BUILD_FLAGS, f"-I{headers}", f"{_SOURCES}/bridge.cc", "-o", scratch])
+        succeeded, printed = _run(["g++", *_BUILD_FLAGS, f"-I{headers}", f"{_SOURCES}/bridge.cc", "-o", path])
     except Error as missing:
         raise missing.note("the bridge to GCC is C++; on Debian or Ubuntu: apt install g++") from None
-    else:
-        if not succeeded:
-            error = Error(f"cannot build the bridge, which is written for GCC 12, against {headers}")
-            raise error.note("\n".join(printed.splitlines()[:20]))
-        os.replace(scratch, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(scratch)
+    if not succeeded:
+        error = Error(f"cannot build the bridge, which is written for GCC 12, against {headers}")
+        raise error.note("\n".join(printed.splitlines()[:20]))
+
+
+def _scratch_library(cleanup: ExitStack) -> str:
+    return os.path.join(cleanup.enter_context(import_module("tempfile").TemporaryDirectory()), "brogue_bridge.so")
 
 
 def bridge_for(compiler: str, cleanup: ExitStack) -> str:
-    """The path of the built bridge. Without a cache it is built anew, in a folder that `cleanup` removes."""
+    """The path of the built bridge: in the cache, or else in a folder that `cleanup` removes."""
     headers = _plugin_headers(compiler)
-    digest = blake2b(repr([headers, _BUILD_FLAGS]).encode(), digest_size=12)
+    digest = blake2b(repr([headers, _BUILD_FLAGS]).encode(), digest_size=16)
     for source in [f"{headers}/plugin-version.h", f"{headers}/configargs.h", *sorted(os.listdir(_SOURCES))]:
         digest.update(_content(os.path.join(_SOURCES, source)))
-    folder = cache_folder() and os.path.abspath(os.path.join(cache_folder(), f"gcc-{digest.hexdigest()}"))
-    path = os.path.join(folder, f"{BRIDGE_NAME}.so")
-    if folder and os.path.isfile(path):
-        return path
-    with ExitStack() as locked:
-        try:
-            os.makedirs(folder, exist_ok=True)
-            fcntl.flock(locked.enter_context(open(os.path.join(folder, "lock"), "w")), fcntl.LOCK_EX)
-        except OSError:
-            folder = cleanup.enter_context(import_module("tempfile").TemporaryDirectory())
-            path = os.path.join(folder, f"{BRIDGE_NAME}.so")
-        if not os.path.isfile(path):  # under `make -j`, another process may have built it meanwhile
-            _build(headers, path)
+    key = f"gcc bridge {digest.hexdigest()}"
+    library = cache.read(key)
+    if library is None:
+        with cache.taking_turns():
+            library = cache.read(key)  # under `make -j`, another process may have built it meanwhile
+            if library is None:
+                built = _scratch_library(cleanup)
+                _build(headers, built)
+                cache.write(key, _content(built))
+                return built
+    path = cache.library_path(key)
+    if path is None:
+        path = _scratch_library(cleanup)
+        write_output(path, library)
     return path

@@ -6,18 +6,17 @@ new code, and no stale weight can be read.
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from brogue.conversions import pd_to_vector
 from brogue.conversions.pd_to_vector.kernels.base import Machine
 from brogue.conversions.pd_to_vector.program import Program
-from brogue.support.cache import cache_folder
+from brogue.support import cache
 from brogue.support.diagnostics import Error
-from brogue.support.output import write_output
 from brogue.support.version import VERSION
 from brogue.targets.cpu import Executable, compile_object, load_object
 from brogue.targets.cpu.machine import host
@@ -32,7 +31,7 @@ def this_machine() -> Machine:
     return next((machine for feature, machine in _MACHINES.items() if feature in features), Machine(4, 16))
 
 
-@cache
+@functools.cache
 def _generator() -> bytes:
     """What tells one build of the kernels' writer from another."""
     sources = sorted(Path(pd_to_vector.__file__).parent.rglob("*.py"))
@@ -40,16 +39,14 @@ def _generator() -> bytes:
 
 
 def executable_for(program: Program, announce: Callable[[str], None]) -> Executable:
-    path = Path(cache_folder(), "models", hashlib.sha256(_generator() + program.describe().encode()).hexdigest() + ".o")
-    if cache_folder():
-        with suppress(OSError, Error):
-            return load_object(path.read_bytes())
+    key = f"model {hashlib.sha256(_generator() + program.describe().encode()).hexdigest()}"
+    stored = cache.read(key)
+    if stored is not None:
+        with suppress(Error):  # another version of llvmlite may have made it
+            return load_object(stored)
     announce(f"writing {len({step.form for step in program.steps})} kernels")
     module = program.to_module()
     announce("making machine code")
     stored = compile_object(module, opt_level=_OPT_LEVEL)
-    if cache_folder():
-        with suppress(OSError, Error):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_output(str(path), stored)
+    cache.write(key, stored)
     return load_object(stored)

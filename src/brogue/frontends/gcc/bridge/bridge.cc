@@ -37,7 +37,7 @@ int plugin_is_GPL_compatible;
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   using namespace brogue;
   if (!plugin_default_version_check(version, &gcc_version)) return 1;
-  hide_own_options();
+  hide_own_options(plugin->base_name);
   if (!lang_GNU_C() && !lang_GNU_CXX()) return 0;  // at link time, several processes would share the pipes
   if (plugin->argc != 1 || sscanf(plugin->argv[0].value, "%d,%d", &from_python, &to_python) != 2) return 1;
   register_callbacks(plugin->base_name);

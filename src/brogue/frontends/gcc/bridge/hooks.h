@@ -126,11 +126,11 @@ static void register_callbacks(const char *name) {
 }
 
 // GCC records its options in debug information and for -flto, and the object must not depend on these.
-static void hide_own_options() {
+static void hide_own_options(const char *own_name) {
   for (unsigned i = 0; i < save_decoded_options_count; i++) {
     cl_decoded_option &option = save_decoded_options[i];
     bool is_plugin = option.opt_index == OPT_fplugin_ || option.opt_index == OPT_fplugin_arg_;
     bool is_implied = option.opt_index == OPT_iplugindir_;
-    if (is_implied || (is_plugin && strstr(option.arg, "brogue_bridge"))) option.opt_index = OPT_SPECIAL_ignore;
+    if (is_implied || (is_plugin && strstr(option.arg, own_name))) option.opt_index = OPT_SPECIAL_ignore;
   }
 }
