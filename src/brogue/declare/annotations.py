@@ -7,8 +7,8 @@ import sys
 
 def own_annotations(cls: type) -> dict[str, object]:
     """Those of the class itself, and not of its bases. Names in them need not be defined yet."""
-    if sys.version_info >= (3, 14) and "__annotations__" not in vars(cls):
+    if sys.version_info >= (3, 14) and cls.__annotate__ is not None:
         from annotationlib import Format, get_annotations
 
-        return dict(get_annotations(cls, format=Format.STRING))
+        return dict(get_annotations(cls, format=Format.FORWARDREF))
     return dict(vars(cls).get("__annotations__", {}))

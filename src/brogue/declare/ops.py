@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 from brogue.declare.annotations import own_annotations
 from brogue.declare.attribute_constraints import DENSE_I32_ARRAY_ATTR
 from brogue.declare.fields import REQUIRED, FieldDeclaration, Same, operand, prop, region, result, successor
+from brogue.declare.signatures import Argument, LazySignature
 from brogue.ir.building import construct
 from brogue.ir.core import Operation, Region
 from brogue.ir.elements import i32_array
@@ -31,13 +32,50 @@ OPERAND_SEGMENT_SIZES = Trait("AttrSizedOperandSegments")
 RESULT_SEGMENT_SIZES = Trait("AttrSizedResultSegments")
 
 _set_attribute = Operation.__setattr__
-_COMMON_KEYWORDS = ("result_types", "regions", "attributes", "location")
+_COMMON_KEYWORDS = {
+    "result_types": "Sequence[Type] | None",
+    "regions": "Sequence[Region] | None",
+    "attributes": "Mapping[str, Attribute] | None",
+    "location": "Location | None",
+}
+_ARGUMENT_TYPES = {"operands": "Value", "successors": "Block", "properties": "object"}
+_NOUNS = {
+    "operands": "Operand",
+    "results": "Result",
+    "properties": "Property",
+    "regions": "Region",
+    "successors": "Successor",
+}
 _ACCESSORS: dict[str, Any] = {
     "operands": OperandAccessor,
     "results": ResultAccessor,
     "regions": RegionAccessor,
     "successors": SuccessorAccessor,
 }
+
+
+def _arguments(cls: type[Op]) -> list[Argument] | None:
+    """Those of the constructor, for `help`."""
+    if cls.__init__ is not Op.__init__:
+        return None
+    arguments = []
+    for key in cls._keywords:
+        field = cls._declared[key]
+        annotation = _ARGUMENT_TYPES[field.kind]
+        default = None if field.default is REQUIRED else field.default
+        optional = field.arity != SINGLE or field.default is not REQUIRED
+        if field.arity == OPTIONAL:
+            annotation += " | None"
+        elif field.arity != SINGLE:
+            annotation, default = f"Sequence[{annotation}]", ()
+        elif field.kind == "properties" and field.constraint is not None and field.constraint.is_flag:
+            annotation, optional, default = "bool", True, bool(default)
+        arguments.append(
+            Argument(key, kw_only=field.kw_only, optional=optional, default=default, annotation=annotation)
+        )
+    for key, annotation in _COMMON_KEYWORDS.items():
+        arguments.append(Argument(key, kw_only=True, optional=True, default=None, annotation=annotation))
+    return arguments
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(operand, result, prop, region, successor))
@@ -60,6 +98,7 @@ class Op(_Declared):
     _settings: ClassVar[dict[str, Any]] = {"syntax": None, "default_dialect": ""}
     _positional: ClassVar[tuple[str, ...]] = ()
     _keywords: ClassVar[dict[str, str]] = {}  # from Python names to the IR's
+    __signature__ = LazySignature(_arguments)
 
     if TYPE_CHECKING:
         result_types: Sequence[Type] = prop(default=None, kw_only=True)
@@ -220,5 +259,6 @@ def _add_accessors(cls: type[Op]) -> None:
         else:
             field = next(field for field in getattr(spec, each.kind) if field.name == each.name)
             accessor = _ACCESSORS[each.kind](field)
+        doc = _NOUNS[each.kind] if each.constraint is None else f"{_NOUNS[each.kind]}: {each.constraint.summary}"
         # Python never calls the `__set__` of a class that mypyc compiled.
-        setattr(cls, key, property(accessor.__get__, accessor.__set__, doc=""))
+        setattr(cls, key, property(accessor.__get__, accessor.__set__, doc=doc))

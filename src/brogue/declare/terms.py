@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from brogue.declare.annotations import own_annotations
 from brogue.declare.parameters import Parameter, parameter, self_type
+from brogue.declare.signatures import Argument, LazySignature
 from brogue.declare.term_format import Step, WithDefaults, compile_format, may_mislead, reads_back
 from brogue.ir.constraints import Constraint
 from brogue.ir.context import Context
@@ -132,6 +133,16 @@ class TermSpec:
         return values
 
 
+def _arguments(cls: type[DialectTerm]) -> list[Argument] | None:
+    """Those of the constructor, for `help`."""
+    if cls.__new__ is not DialectTerm.__new__ or not hasattr(cls, "SPEC"):
+        return None
+    return [
+        Argument(field, kw_only=each.kw_only, optional=each.optional, default=each.default, annotation="object")
+        for field, each in cls.SPEC.parameters.items()
+    ]
+
+
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(parameter, self_type))
 class DialectTerm:
     """What `DialectType` and `DialectAttr` share. Equal parameters give the same object.
@@ -143,6 +154,7 @@ class DialectTerm:
     SPEC: ClassVar[TermSpec]
     dialect_name: ClassVar[str]
     mnemonic: ClassVar[str]
+    __signature__ = LazySignature(_arguments)
 
     def __init_subclass__(
         cls, *, name: str = "", syntax: str | None = None, record: str = "", position: Position | None = None
