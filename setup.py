@@ -1,6 +1,7 @@
 """Compiles the hot modules with mypyc. With no C compiler, or with BROGUE_COMPILE=0, they install as they are."""
 
 import os
+import runpy
 import shlex
 import shutil
 import sys
@@ -50,6 +51,10 @@ def extensions() -> list:
         "--no-warn-unused-ignores",
     ]
     built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
+    add_docstrings = runpy.run_path("tools/compiled_docstrings.py")["add_docstrings"]
+    filled = [add_docstrings(Path(source), Path("src")) for extension in built for source in extension.sources]
+    if sum(module is not None for module in filled) != len(paths):
+        raise RuntimeError("mypyc's C has changed its form, so tools/compiled_docstrings.py needs an update")
     for extension in built:
         extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
         if sys.platform == "linux":
