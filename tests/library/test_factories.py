@@ -183,3 +183,27 @@ def test_mypy_takes_the_builder_and_finds_misuses(tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     found = {int(line.split(":")[1]) for line in printed.splitlines() if ": error:" in line}
     assert found == {at for at, line in enumerate(TYPED.splitlines(), 1) if line.endswith("# wrong")}, printed
+
+
+def test_factories_of_regions_and_symbols():
+    with brogue.building() as module:
+        table = memref.Global("table", parse_type("memref<4xf32>"))
+        with (callee := llvm.Func("callee", llvm.FunctionType(I8, [I32]))):
+            llvm.Return(1)
+
+        @func.define(parse_type("vector<4xi1>"))
+        def body(mask):
+            data = memref.GetGlobal.build(table)
+            with (scope := memref.AllocaScope.build([F32])):
+                memref.AllocaScopeReturn([1])
+            with memref.GenericAtomicRMW(data, [0]) as (old,):
+                memref.AtomicYield(old + scope)
+            lanes = vector.Load.build(data, [0], [4])
+            with (masked := vector.Mask.build(mask, [F32])):
+                vector.Yield([vector.Reduction.build("add", lanes)])
+            return masked, llvm.Call.build(callee, [2])
+
+        pointer = func.define(name="pointer")(lambda: func.Constant.build(body))
+
+    brogue.verify(module)
+    assert body.output_types == (F32, I8) and pointer.output_types == (body.function_type,)
