@@ -83,6 +83,7 @@ CALLS = {
     "llvm.ExtractElement(v, 2)": "f32",
     "llvm.InsertValue(s, 1, [1])": TYPES["s"],
     "llvm.Select(True, 1, i)": "i32",
+    "llvm.DIALECT.op('llvm.intr.masked.expandload')(p, True, 0, result_types=[v.type])": "vector<4xf32>",
     "llvm.Shl(i, 3)": "i32",
     "llvm.GEP.build(llvm.Alloca.build(4, I8), I8, [llvm.Add(i, 1)])": "!llvm.ptr",
     "llvm.CmpXchg(p, i, 1, 'monotonic', 'monotonic')": "!llvm.struct<(i32, i1)>",

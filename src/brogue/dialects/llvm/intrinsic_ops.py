@@ -16,6 +16,7 @@ from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.building import create_op
 from brogue.ir.core import Operation, Value
+from brogue.ir.types import I1, VectorType
 from brogue.text.format_slots import snake_case
 
 
@@ -23,6 +24,13 @@ class IntrinsicOp(Op):
     """An op of the table. Its constructor takes the row's `fields`, in their order."""
 
     INTRINSIC: ClassVar[Intrinsic]
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A mask has the shape of the other vectors, and what it passes through has the type of the result."""
+        lanes = next((type for type in known.values() if isinstance(type, VectorType)), None)
+        if lanes is None:
+            return {}
+        return {"mask": lanes.clone(None, I1), "pass_thru": known.get("res"), "passthru": known.get("res")}
 
 
 class WithParameterAttributes(Op):
