@@ -6,6 +6,7 @@ lets any format say `custom<DynamicIndexList>`.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -31,7 +32,8 @@ _BRACKETS = {"Square": "[]", "Paren": "()", "LessGreater": "<>", "Braces": "{}",
 def as_indices(given: Sequence[IndexLike]) -> list[Index]:
     """Each op stands for its one result."""
     return [
-        each.result if isinstance(each, Operation) else each if isinstance(each, Value) else int(each) for each in given
+        each.result if isinstance(each, Operation) else each if isinstance(each, Value) else operator.index(each)
+        for each in given
     ]
 
 

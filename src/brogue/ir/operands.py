@@ -36,7 +36,8 @@ def as_value(given: ValueLike, type: Type | None = None, dialect: Any = None) ->
     if type is None:
         raise TypeError(f"the type of {given!r} is not known here; give a constant, as `arith.constant` makes")
     held = getattr(type, "number_type", None) or type  # a dialect's type may name the built-in one of its constants
-    attribute = exact_number_attr(index(given) if hasattr(given, "__index__") else float(given), held)
+    number: Any = given
+    attribute = exact_number_attr(index(number) if hasattr(number, "__index__") else float(number), held)
     builder = active_builder()
     if builder is None:
         return _constant(attribute, type, dialect).result
