@@ -55,6 +55,9 @@ def extensions() -> list:
     filled = [add_docstrings(Path(source), Path("src")) for extension in built for source in extension.sources]
     if sum(module is not None for module in filled) != len(paths):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_docstrings.py needs an update")
+    release_classes = runpy.run_path("tools/compiled_references.py")["release_classes"]
+    if not sum(release_classes(Path(source)) for extension in built for source in extension.sources):
+        raise RuntimeError("mypyc's C has changed its form, so tools/compiled_references.py needs an update")
     for extension in built:
         extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
         if sys.platform == "linux":
