@@ -40,7 +40,7 @@ def extensions() -> list:
     paths = [
         path.as_posix()
         for package in HOT_PACKAGES
-        for path in sorted(Path("src/brogue", package).glob("*.py"))
+        for path in sorted(Path("src/brogue", package).rglob("*.py"))
         if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
     ]
     paths += [f"src/brogue/{module}.py" for module in HOT_MODULES]

@@ -18,10 +18,10 @@ from brogue.loading import note_partly_verified, partly_verified_warning
 from brogue.support.diagnostics import emit
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.lexer import END
-from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
+from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printer import print_checked
-from brogue.text.term_parser import TermParser
+from brogue.text.printing.options import PrintOptions
 
 T = TypeVar("T")
 

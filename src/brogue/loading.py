@@ -15,7 +15,7 @@ from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
 from brogue.support.python_source import python_position
 from brogue.support.source import read_source
-from brogue.text.op_syntax import syntax_of
+from brogue.text.formats.op_syntax import syntax_of
 
 if TYPE_CHECKING:
     from brogue.rewrite.rules import RuleSet

@@ -235,7 +235,7 @@ def test_a_mistake_is_reported_at_its_own_line(tmp_path, keywords, field, line, 
 
 
 def test_every_built_in_format_compiles():
-    from brogue.text.op_syntax import syntax_of
+    from brogue.text.formats.op_syntax import syntax_of
 
     context = brogue.Context()
     specs = [context.op_spec(op) for name in context.dialect_names for op in context.dialect(name).op_names]

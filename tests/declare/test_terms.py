@@ -16,9 +16,9 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import F32, I32, I64, IntegerType
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
-from brogue.text.options import PrintOptions
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
 
 FLAGS = BitEnum("Flags", {"none": 0, "a": 1, "b": 2, "c": 4, "all": 7}, separator=",", primary_groups=True)
 NARROW = Constraint("narrow integer", lambda type: type.width < 64, storage=IntegerType)

@@ -10,8 +10,8 @@ from brogue.ir.context import Context
 from brogue.ir.types import DYNAMIC
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
-from brogue.text.affine_parser import parse_map_or_set
-from brogue.text.asm_parser import AsmParser
+from brogue.text.parsing.affine_parser import parse_map_or_set
+from brogue.text.parsing.asm_parser import AsmParser
 
 d0, d1, d2, s0 = dim(0), dim(1), dim(2), symbol(0)
 

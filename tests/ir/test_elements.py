@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-import brogue.text.term_printer  # noqa: F401 (it makes terms printable)
+import brogue.text.printing.term_printer  # noqa: F401 (it makes terms printable)
 from brogue.ir.arrays import dense_from_numpy, resource_from_numpy, to_numpy
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr
 from brogue.ir.elements import (

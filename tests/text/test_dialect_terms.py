@@ -10,7 +10,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I8
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
-from brogue.text.term_parser import TermParser
+from brogue.text.parsing.term_parser import TermParser
 
 
 class Box(Type):

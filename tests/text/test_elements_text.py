@@ -4,16 +4,16 @@ import random
 
 import pytest
 
-import brogue.text.term_printer  # noqa: F401 (it makes terms printable)
+import brogue.text.printing.term_printer  # noqa: F401 (it makes terms printable)
 from brogue.ir.context import Context
 from brogue.ir.elements import DenseArrayAttr, dense_from_bits, i32_array
 from brogue.ir.types import F32, I1, I32, ComplexType, FloatType, IntegerType, RankedTensorType, bit_width
 from brogue.support.diagnostics import Error
 from brogue.support.limits import MAX_NESTING, RoomToRecurse, nesting_message
 from brogue.support.source import Source
-from brogue.text.elements_parser import parse_stripped_array
-from brogue.text.elements_printer import dense_body, file_metadata
-from brogue.text.term_parser import TermParser
+from brogue.text.parsing.elements_parser import parse_stripped_array
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.elements_printer import dense_body, file_metadata
 
 
 def at_start_of(text):

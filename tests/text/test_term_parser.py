@@ -8,7 +8,7 @@ from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse, nesting_message
 from brogue.support.source import Source
 from brogue.text.lexer import END
-from brogue.text.term_parser import TermParser
+from brogue.text.parsing.term_parser import TermParser
 
 
 def parser_of(text):

@@ -11,9 +11,9 @@ from brogue.ir.term import Type
 from brogue.ir.types import I8, I32, RankedTensorType, TupleType
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
-from brogue.text.options import PrintOptions
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
 from brogue.text.quoting import quote
-from brogue.text.term_printer import TermPrinter
 
 MAPS = [AffineMapAttr(AffineMap.identity(rank)) for rank in range(2)]
 PAIR = RankedTensorType([2], I8)

@@ -21,7 +21,7 @@ from brogue.ir.traits import CUSTOM_ENCODING
 from brogue.support.diagnostics import Error, Position
 from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source
-from brogue.text.properties import convert_properties
+from brogue.text.parsing.properties import convert_properties
 
 _COLUMN_BITS: Final = 24
 _FILE_POINT_BYTE: Final = code.FILE_POINT << 1 | 1

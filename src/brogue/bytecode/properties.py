@@ -19,7 +19,7 @@ from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec, Property
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
-from brogue.text.properties import convert_properties
+from brogue.text.parsing.properties import convert_properties
 
 Properties = tuple[Attribute | None, ...]
 

@@ -16,7 +16,7 @@ from brogue.support.diagnostics import Error
 from brogue.support.limits import is_too_deep, nesting_message
 from brogue.support.source import Source
 from brogue.text.lexer import END
-from brogue.text.term_parser import TermParser
+from brogue.text.parsing.term_parser import TermParser
 
 T = TypeVar("T", bound=Attribute)
 

@@ -18,9 +18,9 @@ from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
 from brogue.support.output import encode
 from brogue.support.version import VERSION
-from brogue.text.options import PrintOptions
-from brogue.text.term_printer import TermPrinter
-from brogue.text.term_writer import FULL
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
+from brogue.text.printing.term_writer import FULL
 
 
 def write_bytecode(op: Operation, version: int = code.LATEST_VERSION, elide_resources: bool = False) -> bytes:

@@ -15,8 +15,8 @@ from brogue.loading import load, load_upstream, note_partly_verified, partly_ver
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import encode, write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
-from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
+from brogue.text.printing.options import PrintOptions
 
 MARKER = "// -----"
 

@@ -13,9 +13,9 @@ from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
 from brogue.support.source import Source
-from brogue.text.options import PrintOptions
 from brogue.text.parser import Parser, top_level_op
 from brogue.text.printer import print_op
+from brogue.text.printing.options import PrintOptions
 
 FLAGS = {
     "Input and output": [

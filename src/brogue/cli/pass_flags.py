@@ -8,7 +8,7 @@ from importlib import import_module
 from brogue.cli.flags import CommandLine, Flag
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
-from brogue.text.options import PrintOptions
+from brogue.text.printing.options import PrintOptions
 
 FLAGS = [
     Flag("pass-pipeline", "run passes given as 'builtin.module(func.func(cse),inline)'", "PIPELINE"),

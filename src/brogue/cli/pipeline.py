@@ -15,7 +15,7 @@ from brogue.passes.registry import find_pass, is_pass, pass_names
 from brogue.rewrite.tracing import traced
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
-from brogue.text.options import PrintOptions
+from brogue.text.printing.options import PrintOptions
 
 
 def pass_help() -> str:

@@ -127,10 +127,10 @@ from brogue.ir.type_traits import (
     predicate_trait,
     types_match_with,
 )
-from brogue.text.op_parser import Argument, OperandName, OpParser, OpState
-from brogue.text.op_printer import OpPrinter
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.op_parser import Argument, OperandName, OpParser, OpState
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.op_printer import OpPrinter
+from brogue.text.printing.term_printer import TermPrinter
 
 __all__ = [
     "AFFINE_MAP_ATTR",

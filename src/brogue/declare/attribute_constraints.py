@@ -24,9 +24,9 @@ from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import F32, F64, I1, I32, I64, INDEX, NONE, FloatType, IntegerType
-from brogue.text.elements_parser import parse_stripped_array
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.elements_parser import parse_stripped_array
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 _value = attrgetter("value")
 

@@ -13,10 +13,10 @@ from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import F64, NONE, FloatType
 from brogue.support.diagnostics import Error
 from brogue.support.integers import format_decimal, to_unsigned
-from brogue.text.affine_parser import parse_map_or_set
 from brogue.text.lexer import STRING as STRING_TOKEN
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.affine_parser import parse_map_or_set
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 REQUIRED: Final[Any] = object()
 _CLOSERS: Final = ("", ",", ">", ")", "]", "}")

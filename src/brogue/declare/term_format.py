@@ -11,12 +11,12 @@ from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.support.spelling import suggestion
 from brogue.text import format_language as language
-from brogue.text.format_language import Element, is_keyword, parse_format, space_before
-from brogue.text.format_slots import snake_case
+from brogue.text.formats.language import Element, is_keyword, parse_format, space_before
+from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import END, WORD
-from brogue.text.options import PrintOptions
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
 
 Values = dict[str, Any]  # by field
 

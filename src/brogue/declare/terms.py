@@ -20,8 +20,8 @@ from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.interning import remember
 from brogue.support.spelling import suggestion
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 _RESERVED: Final = frozenset("alias children dialect_name is_mutable mnemonic parse print verify with_children".split())
 _publishing: Final = RLock()

@@ -11,8 +11,8 @@ from brogue.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
 from brogue.ir.core import Region
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
-from brogue.text.op_parser import Argument, OpParser, OpState
-from brogue.text.op_printer import OpPrinter
+from brogue.text.parsing.op_parser import Argument, OpParser, OpState
+from brogue.text.printing.op_printer import OpPrinter
 
 SIGNATURE_PROPERTIES = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 

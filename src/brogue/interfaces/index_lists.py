@@ -17,9 +17,9 @@ from brogue.ir.traits import stated_value
 from brogue.ir.types import DYNAMIC
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
-from brogue.text.format_slots import OPERAND_TYPE, SHARED_DIRECTIVES, Slot
-from brogue.text.op_parser import OperandName, OpParser
-from brogue.text.op_printer import OpPrinter
+from brogue.text.formats.slots import OPERAND_TYPE, SHARED_DIRECTIVES, Slot
+from brogue.text.parsing.op_parser import OperandName, OpParser
+from brogue.text.printing.op_printer import OpPrinter
 
 Index = int | Value[Any]
 """A number that is known now, or the value that will hold it."""

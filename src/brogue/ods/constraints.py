@@ -17,8 +17,8 @@ from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import ConstraintEntry
 from brogue.ods.scope import DefinitionScope
 from brogue.support.diagnostics import Error
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 # By the C++ class that stores the attribute; these give an op's accessors their plain Python values.
 _STOCK = {

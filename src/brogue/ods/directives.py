@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from brogue.interfaces import index_lists
-from brogue.text.format_slots import SHARED_DIRECTIVES, snake_case
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.formats.slots import SHARED_DIRECTIVES, snake_case
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 __all__ = ["index_lists", "missing"]  # importing `index_lists` registers its directive
 

@@ -27,8 +27,8 @@ from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
-from brogue.text.format_slots import snake_case
-from brogue.text.term_parser import TermParser
+from brogue.text.formats.slots import snake_case
+from brogue.text.parsing.term_parser import TermParser
 
 KINDS = ("op", "type", "attribute")
 _DIALECT_HOOKS = """

@@ -36,9 +36,9 @@ from brogue.ods.traits import add_trait
 from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
-from brogue.text.format_slots import snake_case
+from brogue.text.formats.op_syntax import Syntax, syntax_of
+from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import is_bare_identifier
-from brogue.text.op_syntax import Syntax, syntax_of
 
 if TYPE_CHECKING:
     from brogue.ods.library import Library

@@ -17,8 +17,8 @@ from brogue.ods.cpp.values import CppClass, Unknown, integer_layout
 from brogue.ods.cpp_classes import DefinedClass, plain_path
 from brogue.ods.properties import split_template
 from brogue.ods.scope import DefinitionScope
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 _BY_NAME: dict[str, ParameterKind] = {
     "bool": stock.BOOL,

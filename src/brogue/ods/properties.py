@@ -18,8 +18,8 @@ from brogue.ods.cpp.values import Unknown, integer_layout
 from brogue.ods.description import ConstraintEntry
 from brogue.ods.scope import DefinitionScope, cpp_parameter
 from brogue.support.diagnostics import Error
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 
 def split_template(cpp: str) -> tuple[str, str]:

@@ -17,8 +17,8 @@ from brogue.ods.cpp.parser import find_function
 from brogue.ods.cpp.values import BUILDER, CppClass, Function, Invalid, Unknown
 from brogue.ods.cpp_classes import DefinedClass, find_class
 from brogue.support.source import Source
-from brogue.text.format_slots import snake_case
-from brogue.text.term_parser import TermParser
+from brogue.text.formats.slots import snake_case
+from brogue.text.parsing.term_parser import TermParser
 
 if TYPE_CHECKING:
     from brogue.ods.library import Library

@@ -17,7 +17,7 @@ from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.scope import DefinitionScope, cpp_parameter
 from brogue.ods.verbatim import BodyKind, only_parameter
 from brogue.support.diagnostics import Error
-from brogue.text.format_slots import SHARED_DIRECTIVES, snake_case
+from brogue.text.formats.slots import SHARED_DIRECTIVES, snake_case
 
 if TYPE_CHECKING:
     from brogue.ods.library import Library

@@ -16,8 +16,8 @@ from brogue.ods.scope import cpp_parameter
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.text.lexer import ATTRIBUTE_NAME, END, TYPE_NAME, WORD
-from brogue.text.term_parser import TermParser
-from brogue.text.term_printer import TermPrinter
+from brogue.text.parsing.term_parser import TermParser
+from brogue.text.printing.term_printer import TermPrinter
 
 _OPENERS = ("<", "(", "[", "{")
 _CLOSERS = (">", ")", "]", "}")

@@ -10,8 +10,8 @@ from brogue.analysis.symbols import symbol_name
 from brogue.ir.core import Operation
 from brogue.passes.registry import Pass
 from brogue.support.diagnostics import Error
-from brogue.text.options import PrintOptions
 from brogue.text.printer import print_checked, print_op
+from brogue.text.printing.options import PrintOptions
 
 EVERY_PASS = "*"
 

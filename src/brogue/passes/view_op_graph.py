@@ -10,8 +10,8 @@ from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute
 from brogue.passes.registry import define_pass
-from brogue.text.names import Names
-from brogue.text.options import PrintOptions
+from brogue.text.printing.names import Names
+from brogue.text.printing.options import PrintOptions
 from brogue.text.quoting import quote
 
 _MOST_ELEMENTS = 16

@@ -26,11 +26,11 @@ from brogue.ir.types import FunctionType
 from brogue.support.diagnostics import Error
 from brogue.support.source import WHOLE_FILE, Source
 from brogue.support.spelling import suggestion
-from brogue.text.asm_parser import integer_value
+from brogue.text.formats.op_syntax import syntax_of
 from brogue.text.lexer import ATTRIBUTE_NAME, END, INTEGER, STRING, TYPE_NAME, VALUE_NAME, WORD, unquote
-from brogue.text.op_parser import OperandName, OpParser
-from brogue.text.op_syntax import syntax_of
-from brogue.text.properties import convert_properties
+from brogue.text.parsing.asm_parser import integer_value
+from brogue.text.parsing.op_parser import OperandName, OpParser
+from brogue.text.parsing.properties import convert_properties
 
 _UNREGISTERED_DIALECT = (
     "operation being parsed with an unregistered dialect. If this is intended, please use"

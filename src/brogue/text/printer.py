@@ -10,12 +10,12 @@ from brogue.ir.resources import external_resources_of
 from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error, emit
 from brogue.support.limits import RoomToRecurse
-from brogue.text.format_ambiguity import A_BLOCK, A_STRING, A_VALUE
-from brogue.text.highlight import highlight
-from brogue.text.names import Names
-from brogue.text.op_printer import OpPrinter
-from brogue.text.op_syntax import Syntax, syntax_of
-from brogue.text.options import PrintOptions
+from brogue.text.formats.ambiguity import A_BLOCK, A_STRING, A_VALUE
+from brogue.text.formats.op_syntax import Syntax, syntax_of
+from brogue.text.printing.highlight import highlight
+from brogue.text.printing.names import Names
+from brogue.text.printing.op_printer import OpPrinter
+from brogue.text.printing.options import PrintOptions
 
 
 @final

@@ -30,7 +30,7 @@ from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IntegerType, VectorType
-from brogue.text.op_parser import OperandName
+from brogue.text.parsing.op_parser import OperandName
 
 Case = tuple[int, Block, Sequence[Value[Any]]]
 """A value of a switch's flag, the block that it leads to, and that block's arguments."""

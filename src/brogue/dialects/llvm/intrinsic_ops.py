@@ -17,7 +17,7 @@ from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.building import create_op
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import I1, VectorType
-from brogue.text.format_slots import snake_case
+from brogue.text.formats.slots import snake_case
 
 
 class IntrinsicOp(Op):

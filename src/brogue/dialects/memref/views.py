@@ -56,7 +56,7 @@ from brogue.ir.types import (
     MemRefType,
     compatible_shapes,
 )
-from brogue.text.affine_parser import parse_map_or_set
+from brogue.text.parsing.affine_parser import parse_map_or_set
 
 
 class _Cast(Op, CastLike, traits=(CAST, PURE), syntax="$source attr-dict `:` type($source) `to` type($dest)"):

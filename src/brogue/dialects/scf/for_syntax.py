@@ -8,8 +8,8 @@ from brogue.ir.attributes import UNIT
 from brogue.ir.basic_types import INDEX
 from brogue.ir.core import Operation, attribute_of
 from brogue.ir.term import Type
-from brogue.text.op_parser import Argument, OpParser, OpState
-from brogue.text.op_printer import OpPrinter
+from brogue.text.parsing.op_parser import Argument, OpParser, OpState
+from brogue.text.printing.op_printer import OpPrinter
 
 CARRIED_MISMATCH: Final = "mismatch in number of loop-carried values and defined values"
 

@@ -50,7 +50,7 @@ from brogue.ir.elements import i64_array
 from brogue.ir.operands import ValueLike, as_value, as_values
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
-from brogue.text.op_parser import Argument
+from brogue.text.parsing.op_parser import Argument
 
 Ranges = Sequence[tuple[Index, Index, Index]]
 

@@ -18,7 +18,7 @@ from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.base import TABLE, SpirvOp, define, find_instruction
 from brogue.dialects.spirv.constraints import I32_ARRAY_ATTR
 from brogue.support.diagnostics import Error
-from brogue.text.format_slots import snake_case
+from brogue.text.formats.slots import snake_case
 
 
 def _field(each: grammar.Operand) -> Any:

@@ -31,7 +31,7 @@ from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
 from brogue.ods.scope import DefinitionScope
 from brogue.tablegen import Records
-from brogue.text.op_syntax import syntax_of
+from brogue.text.formats.op_syntax import syntax_of
 
 ABSENT = "absent"  # a kind of gap that leaves nothing unchecked
 NOUNS = {"operands": "operand", "properties": "attribute", "results": "result", "regions": "region"}

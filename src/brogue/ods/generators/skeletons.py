@@ -13,7 +13,7 @@ from brogue.ods.generators.annotations import Annotations, class_body, docstring
 from brogue.ods.generators.report import absences
 from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
-from brogue.text.format_slots import snake_case
+from brogue.text.formats.slots import snake_case
 
 _HEADER = '''\
 """Hooks for what the .td files leave to C++. One that is marked `@todo` is not used: write it, and remove the mark."""

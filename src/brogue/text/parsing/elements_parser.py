@@ -23,9 +23,9 @@ from brogue.ir.floats import DOUBLE, FloatFormat
 from brogue.ir.term import Type
 from brogue.ir.types import I64, INDEX, IntegerType, RankedTensorType, ShapedType
 from brogue.support.diagnostics import Error
-from brogue.text.asm_parser import AsmParser, integer_value
 from brogue.text.lexer import FLOAT, INTEGER, STRING, unquote
-from brogue.text.resources_parser import hex_string_value, parse_resource_key
+from brogue.text.parsing.asm_parser import AsmParser, integer_value
+from brogue.text.parsing.resources_parser import hex_string_value, parse_resource_key
 
 _NEGATIVE: Final = 64  # added to the kind of a token that follows a minus
 _ONLY_I1_IS_BOOLEAN: Final = "expected i1 type for 'true' or 'false' values"

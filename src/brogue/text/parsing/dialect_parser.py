@@ -12,8 +12,8 @@ from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import NONE, OpaqueType
 from brogue.support.diagnostics import Error
 from brogue.text.lexer import WORD
+from brogue.text.parsing.term_state import TermState
 from brogue.text.quoting import quote
-from brogue.text.term_state import TermState
 
 _OPENERS: Final = {">": "<", "]": "[", ")": "(", "}": "{"}
 _UNREGISTERED: Final = (

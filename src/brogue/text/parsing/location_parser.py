@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, Location, NameLoc, fuse
 from brogue.ir.term import Attribute
-from brogue.text.asm_parser import integer_value
-from brogue.text.dialect_parser import parse_dialect_attribute
 from brogue.text.lexer import ATTRIBUTE_NAME, INTEGER, STRING
-from brogue.text.term_state import TermState
+from brogue.text.parsing.asm_parser import integer_value
+from brogue.text.parsing.dialect_parser import parse_dialect_attribute
+from brogue.text.parsing.term_state import TermState
 
 
 def parse_location(p: TermState) -> Location:

@@ -15,11 +15,18 @@ from brogue.ir.locations import FileLoc
 from brogue.ir.resources import ExternalResources, Resource
 from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
 from brogue.support.limits import RoomToRecurse
-from brogue.text.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
-from brogue.text.builtin_printer import BuiltinPrinter, joined
-from brogue.text.elements_printer import dense_array_body, file_metadata
-from brogue.text.options import PrintOptions
-from brogue.text.term_writer import ARGUMENT_LOCATION, FULL, INNER_LOCATION, STRIPPED, TRAILING_LOCATION, UNTYPED
+from brogue.text.printing.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
+from brogue.text.printing.builtin_printer import BuiltinPrinter, joined
+from brogue.text.printing.elements_printer import dense_array_body, file_metadata
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_writer import (
+    ARGUMENT_LOCATION,
+    FULL,
+    INNER_LOCATION,
+    STRIPPED,
+    TRAILING_LOCATION,
+    UNTYPED,
+)
 
 # What is done with a contextual term.
 _DEFER: Final = 0  # a placeholder is written

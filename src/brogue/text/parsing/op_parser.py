@@ -28,10 +28,10 @@ from brogue.ir.spec import OPERAND_SEGMENTS, OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error, Position
 from brogue.support.source import Source
-from brogue.text.asm_parser import integer_value
 from brogue.text.lexer import ATTRIBUTE_NAME, BLOCK_NAME, VALUE_NAME
-from brogue.text.properties import settle_properties
-from brogue.text.term_parser import TermParser
+from brogue.text.parsing.asm_parser import integer_value
+from brogue.text.parsing.properties import settle_properties
+from brogue.text.parsing.term_parser import TermParser
 
 
 @final

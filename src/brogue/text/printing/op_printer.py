@@ -10,9 +10,9 @@ from brogue.ir.core import Block, Operation, Region, Value, location_of, op_erro
 from brogue.ir.locations import Location
 from brogue.ir.term import Attribute, Term
 from brogue.support.limits import is_too_deep, nesting_message
-from brogue.text.names import Names
-from brogue.text.options import PrintOptions
-from brogue.text.term_printer import TermPrinter
+from brogue.text.printing.names import Names
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
 
 
 def _locations_in(terms: Sequence[Term | None]) -> list[Term]:

@@ -27,14 +27,14 @@ from brogue.ir.attributes import (
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import DYNAMIC, F64, I64, INDEX, NONE, FloatType, IntegerType, bit_width
 from brogue.support.diagnostics import Error
-from brogue.text.affine_parser import parse_map_or_set
-from brogue.text.asm_parser import integer_value
-from brogue.text.dialect_parser import parse_dialect_attribute
-from brogue.text.elements_parser import parse_dense, parse_dense_array, parse_dense_resource, parse_sparse
 from brogue.text.lexer import ATTRIBUTE_NAME, FLOAT, INTEGER, STRING, SYMBOL_NAME, WORD, unquote
-from brogue.text.location_parser import parse_location
-from brogue.text.term_state import TermState
-from brogue.text.type_parser import accept_type, parse_type
+from brogue.text.parsing.affine_parser import parse_map_or_set
+from brogue.text.parsing.asm_parser import integer_value
+from brogue.text.parsing.dialect_parser import parse_dialect_attribute
+from brogue.text.parsing.elements_parser import parse_dense, parse_dense_array, parse_dense_resource, parse_sparse
+from brogue.text.parsing.location_parser import parse_location
+from brogue.text.parsing.term_state import TermState
+from brogue.text.parsing.type_parser import accept_type, parse_type
 
 _CONSTANTS: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
 _SELF_CONTAINED: Final = {"affine_map", "affine_set", "array", "strided"}  # no type follows, and none is needed

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from brogue.ir.resources import Resource
-from brogue.text.asm_parser import AsmParser
 from brogue.text.lexer import STRING, unquote
+from brogue.text.parsing.asm_parser import AsmParser
 
 
 def hex_string_value(spelling: str) -> bytes | None:

@@ -9,7 +9,7 @@ from brogue.ir.attributes import UNIT, FloatAttr
 from brogue.ir.basic_types import DYNAMIC, FloatType, FunctionType
 from brogue.ir.term import PLAIN, Attribute, Term, Type
 from brogue.support.interning import remember
-from brogue.text.options import PrintOptions
+from brogue.text.printing.options import PrintOptions
 from brogue.text.quoting import keyword_or_string, quote, symbol_name
 
 # The styles in which a term is written.

@@ -10,7 +10,7 @@ from brogue.ir.core import Operation, Region, Value
 from brogue.ir.fields import operand_groups, operand_span, operands_in, python_value, results_in
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SINGLE, VARIADIC, Field, Property
 from brogue.ir.term import Attribute
-from brogue.text.format_language import (
+from brogue.text.formats.language import (
     CUSTOM,
     DIRECTIVE,
     GROUP,
@@ -21,8 +21,8 @@ from brogue.text.format_language import (
     is_keyword,
     space_before,
 )
-from brogue.text.format_reading import is_qualified, silent_flag
-from brogue.text.format_slots import (
+from brogue.text.formats.reading import is_qualified, silent_flag
+from brogue.text.formats.slots import (
     ATTRIBUTES,
     CONSTANT,
     OPERAND,
@@ -36,8 +36,8 @@ from brogue.text.format_slots import (
     Slots,
 )
 from brogue.text.lexer import is_bare_identifier
-from brogue.text.op_printer import OpPrinter, all_attributes
-from brogue.text.term_printer import TermPrinter
+from brogue.text.printing.op_printer import OpPrinter, all_attributes
+from brogue.text.printing.term_printer import TermPrinter
 
 
 def values_in(op: Operation, slot: Slot) -> list[Value[Any]]:

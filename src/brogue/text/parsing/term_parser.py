@@ -8,14 +8,14 @@ from brogue.ir.attributes import FloatAttr
 from brogue.ir.locations import Location
 from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import F64, FloatType
-from brogue.text.attribute_parser import accept_attribute, parse_attribute, parse_attribute_dict, parse_float
-from brogue.text.dialect_parser import parse_parameters
-from brogue.text.dimension_parser import parse_dimensions, parse_x
 from brogue.text.lexer import ATTRIBUTE_NAME, TYPE_NAME
-from brogue.text.location_parser import parse_location
-from brogue.text.resources_parser import parse_file_metadata
-from brogue.text.term_state import TermState
-from brogue.text.type_parser import accept_type, parse_function_results, parse_type, parse_type_list
+from brogue.text.parsing.attribute_parser import accept_attribute, parse_attribute, parse_attribute_dict, parse_float
+from brogue.text.parsing.dialect_parser import parse_parameters
+from brogue.text.parsing.dimension_parser import parse_dimensions, parse_x
+from brogue.text.parsing.location_parser import parse_location
+from brogue.text.parsing.resources_parser import parse_file_metadata
+from brogue.text.parsing.term_state import TermState
+from brogue.text.parsing.type_parser import accept_type, parse_function_results, parse_type, parse_type_list
 
 T = TypeVar("T", bound=Term)
 

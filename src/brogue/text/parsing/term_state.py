@@ -10,7 +10,7 @@ from brogue.ir.attributes import DistinctAttr
 from brogue.ir.context import Context
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.source import Source
-from brogue.text.asm_parser import AsmParser
+from brogue.text.parsing.asm_parser import AsmParser
 
 _LONGEST_SPAN: Final = 500  # longer texts seldom repeat, and slicing them at each level of nesting is quadratic
 _INCOMPLETE: Final = Term()

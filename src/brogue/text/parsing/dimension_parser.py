@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from brogue.ir.types import DYNAMIC
-from brogue.text.asm_parser import AsmParser, integer_value
 from brogue.text.lexer import INTEGER, WORD
+from brogue.text.parsing.asm_parser import AsmParser, integer_value
 
 _LARGEST: Final = 9223372036854775807
 

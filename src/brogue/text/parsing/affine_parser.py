@@ -20,8 +20,8 @@ from brogue.ir.affine_expr import (
     symbol,
 )
 from brogue.support.diagnostics import Error
-from brogue.text.asm_parser import AsmParser, integer_value
 from brogue.text.lexer import INTEGER, VALUE_NAME, WORD
+from brogue.text.parsing.asm_parser import AsmParser, integer_value
 
 _PRODUCTS: Final = {"*": MUL, "mod": MOD, "floordiv": FLOORDIV, "ceildiv": CEILDIV}
 _HIGHEST: Final = (1 << 63) - 1

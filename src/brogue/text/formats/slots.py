@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from brogue.ir.spec import SINGLE, VARIADIC, Field, OpSpec, Property
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
-from brogue.text.format_language import CUSTOM, DIRECTIVE, GROUP, LITERAL, STRING, VARIABLE, WHITESPACE, Element
+from brogue.text.formats.language import CUSTOM, DIRECTIVE, GROUP, LITERAL, STRING, VARIABLE, WHITESPACE, Element
 
 OPERAND: Final = 0
 OPERAND_TYPE: Final = 1

@@ -23,10 +23,10 @@ from brogue.ir.types import (
 )
 from brogue.support.diagnostics import Error
 from brogue.support.integers import parse_decimal
-from brogue.text.dialect_parser import parse_dialect_type
-from brogue.text.dimension_parser import parse_dimensions, parse_vector_dimensions, parse_x
 from brogue.text.lexer import TYPE_NAME, WORD
-from brogue.text.term_state import TermState
+from brogue.text.parsing.dialect_parser import parse_dialect_type
+from brogue.text.parsing.dimension_parser import parse_dimensions, parse_vector_dimensions, parse_x
+from brogue.text.parsing.term_state import TermState
 
 _WITH_PARAMETERS: Final = {"memref", "tensor", "vector", "complex", "tuple"}
 _SIGNEDNESS: Final = {"i": "signless", "si": "signed", "ui": "unsigned"}

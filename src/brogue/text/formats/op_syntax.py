@@ -14,10 +14,10 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import NONE
 from brogue.support.diagnostics import Error
-from brogue.text.format_ambiguity import Walk
-from brogue.text.format_language import CUSTOM, Element, parse_format
-from brogue.text.format_reading import readers_for
-from brogue.text.format_slots import (
+from brogue.text.formats.ambiguity import Walk
+from brogue.text.formats.language import CUSTOM, Element, parse_format
+from brogue.text.formats.reading import readers_for
+from brogue.text.formats.slots import (
     ATTRIBUTES,
     OPERAND,
     OPERAND_TYPE,
@@ -29,10 +29,10 @@ from brogue.text.format_slots import (
     Slots,
     snake_case,
 )
-from brogue.text.format_writing import WriterMaker, values_in
+from brogue.text.formats.writing import WriterMaker, values_in
 from brogue.text.lexer import is_bare_identifier
-from brogue.text.op_parser import OperandName, OpParser, OpState
-from brogue.text.op_printer import OpPrinter
+from brogue.text.parsing.op_parser import OperandName, OpParser, OpState
+from brogue.text.printing.op_printer import OpPrinter
 
 
 class Syntax:

@@ -22,10 +22,9 @@ from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import NONE
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
-from brogue.text.aliases import alias_stem
-from brogue.text.format_language import CUSTOM, GROUP, LITERAL, OILIST, WHITESPACE, Element, is_keyword
-from brogue.text.format_reading import PropertyReader, is_qualified, silent_flag
-from brogue.text.format_slots import (
+from brogue.text.formats.language import CUSTOM, GROUP, LITERAL, OILIST, WHITESPACE, Element, is_keyword
+from brogue.text.formats.reading import PropertyReader, is_qualified, silent_flag
+from brogue.text.formats.slots import (
     ATTRIBUTES,
     OPERAND,
     OPERAND_TYPE,
@@ -36,10 +35,11 @@ from brogue.text.format_slots import (
     Slot,
     Slots,
 )
-from brogue.text.format_writing import DictionaryWriter, PropertyWriter, anchors_of, is_present, parts_in, values_in
-from brogue.text.op_parser import OpParser
-from brogue.text.options import PrintOptions
-from brogue.text.term_printer import TermPrinter
+from brogue.text.formats.writing import DictionaryWriter, PropertyWriter, anchors_of, is_present, parts_in, values_in
+from brogue.text.parsing.op_parser import OpParser
+from brogue.text.printing.aliases import alias_stem
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_printer import TermPrinter
 
 # One token stands for all of its kind.
 A_VALUE: Final = "%a"

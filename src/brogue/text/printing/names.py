@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import Location, NameLoc
 from brogue.support.interning import remember
-from brogue.text.options import PrintOptions
+from brogue.text.printing.options import PrintOptions
 
 _numbers: Final[dict[int, str]] = {}
 _sanitized: Final[dict[str, str]] = {}

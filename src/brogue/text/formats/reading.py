@@ -10,8 +10,8 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, Property
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
 from brogue.support.diagnostics import Error
-from brogue.text.format_language import CUSTOM, DIRECTIVE, GROUP, LITERAL, OILIST, WHITESPACE, Element
-from brogue.text.format_slots import (
+from brogue.text.formats.language import CUSTOM, DIRECTIVE, GROUP, LITERAL, OILIST, WHITESPACE, Element
+from brogue.text.formats.slots import (
     ATTRIBUTES,
     CONSTANT,
     OPERAND,
@@ -23,8 +23,8 @@ from brogue.text.format_slots import (
     Slots,
 )
 from brogue.text.lexer import BLOCK_NAME, VALUE_NAME
-from brogue.text.op_parser import OpParser
-from brogue.text.properties import convert_properties
+from brogue.text.parsing.op_parser import OpParser
+from brogue.text.parsing.properties import convert_properties
 
 # An optional attribute of these classes is there only if its first token is; another attribute may follow instead.
 _OPENERS: Final[dict[object, str]] = {StringAttr: '"', ArrayAttr: "[", SymbolRefAttr: "@"}

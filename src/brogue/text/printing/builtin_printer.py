@@ -53,10 +53,10 @@ from brogue.ir.shaped_types import (
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.support.diagnostics import Error
 from brogue.support.integers import format_decimal
-from brogue.text.elements_printer import dense_array_body, dense_body, sparse_body
-from brogue.text.options import PrintOptions
+from brogue.text.printing.elements_printer import dense_array_body, dense_body, sparse_body
+from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.term_writer import BRIEF, INNER_LOCATION, TermWriter
 from brogue.text.quoting import keyword_or_string, quote, symbol_name
-from brogue.text.term_writer import BRIEF, INNER_LOCATION, TermWriter
 
 _LONGEST_TEXT: Final = 1 << 26  # of a term that repeats others: a few lines of aliases can double it at each step
 _ELIDED: Final = "dense_resource<__elided__>"
