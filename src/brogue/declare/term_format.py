@@ -10,7 +10,7 @@ from brogue.ir.context import Context
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.support.spelling import suggestion
-from brogue.text import format_language as language
+from brogue.text.formats import language
 from brogue.text.formats.language import Element, is_keyword, parse_format, space_before
 from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import END, WORD
