@@ -1,7 +1,7 @@
 """Changing IR: rules, folding, the greedy driver and dialect conversion."""
 
 from brogue.rewrite.behaviour import constant_of, effects_of, fold, is_effect_free, is_speculatable
-from brogue.rewrite.conversion import convert
+from brogue.rewrite.conversion import Lowering, convert
 from brogue.rewrite.converting import ConversionRewriter, Operands
 from brogue.rewrite.dead_code import is_dead
 from brogue.rewrite.greedy import apply_rules
@@ -13,6 +13,7 @@ from brogue.rewrite.tracing import traced
 
 __all__ = [
     "ConversionRewriter",
+    "Lowering",
     "Operands",
     "Rewriter",
     "RuleSet",

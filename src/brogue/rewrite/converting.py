@@ -1,13 +1,13 @@
-"""What a conversion rule is given: the converted operands, and a rewriter that bridges changes of type with casts."""
+"""What a conversion rule is given: the converted operands, and a rewriter that knows what stands for each value."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, final
 
 from mypy_extensions import mypyc_attr
 
-from brogue.ir.core import Block, Operation, Region, Value, comes_before, link_op, op_error
+from brogue.ir.core import Block, Operation, Region, Use, Value, comes_before, destroy_op, link_op, op_error, unlink_op
 from brogue.ir.fields import operand_span
 from brogue.ir.spec import OPTIONAL, SINGLE, Field
 from brogue.ir.term import Type
@@ -69,22 +69,32 @@ class Operands:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class ConversionRewriter(Rewriter):
-    """Here a value may be replaced with one of another type, or with several; its users go on seeing the old type."""
+    """Here a value may be replaced with one of another type, or with several; its users go on seeing the old type.
+
+    `state` is the `Lowering` of the run.
+    """
 
     def __init__(self, types: TypeConverter) -> None:
         super().__init__()
         self.types = types
+        self.state: Any = None
+        self._lowered: dict[Value[Any], Any] = {}  # what stands for a value; for an erased one, its heir of one type
+        self._stand_ins: dict[Operation, None] = {}  # replaced ops, whose results keep the old types until the end
         self._casts: dict[Operation, None] = {}  # in the order made
-        self._replacements: set[Operation] = set()  # casts from new values to the type of what they replace
         self._orphans: dict[Operation, str] = {}  # casts from nothing, for the results of erased ops
         self._converted: dict[Value[Any], Operation] = {}
+        self._labels: dict[Operation, list[Block]] = {}  # see `continue_in`
+        self._reasons: list[str] = []  # why rules declined the current op
+
+    def decline(self, reason: str) -> Any:
+        """What a rule returns if it does not apply. If no other rule does, and the op is illegal, `reason` is shown."""
+        self._reasons.append(reason)
+        return NotImplemented
 
     def converted(self, value: Value[Any]) -> Group:
         """The values that stand for `value`, of the types that its type becomes."""
-        source = value._op
-        given: Group = (value,)
-        if source is not None and source in self._replacements:
-            given = tuple([use.value for use in source._uses])
+        found = self._lowered.get(value)
+        given = self._values_of(found) if isinstance(found, (Value, tuple)) else (value,)
         wanted = self.types.try_convert(value._type)
         if wanted is None:
             raise Error(f"the type '{value._type}' cannot be converted")
@@ -94,16 +104,29 @@ class ConversionRewriter(Rewriter):
             return (value,) if self.types._rules else given
         if not wanted:
             return ()
-        cast = self._converted.get(value)
+        cast, source = self._converted.get(value), value._op
         # A terminator's result has no one place for a cast that serves all its users.
         if cast is None or cast._erased or (source is not None and source._spec.is_terminator):
-            cast = self._converted[value] = self._cast((value,), wanted)
+            cast = self._converted[value] = self._put_after(make_cast((value,), wanted), (value,))
+            self._casts[cast] = None
         return tuple(cast._results)
 
-    def _cast(self, values: Sequence[Value[Any]], types: Sequence[Type]) -> Operation:
-        """Insert a cast just after its operands are defined, so that it serves all their users."""
-        cast = make_cast(values, types)
+    def _values_of(self, found: Any) -> Group:
+        return tuple([self._heir(each) for each in ((found,) if isinstance(found, Value) else found)])
+
+    def _heir(self, value: Value[Any]) -> Value[Any]:
+        """The value itself, or the one that took its place when it was erased."""
+        while value._erased and value in self._lowered:
+            value = self._lowered[value]
+        return value
+
+    def _put_here(self, cast: Operation) -> Operation:
         cast._where, cast._offset = self._where, self._offset
+        self._link(cast)
+        return cast
+
+    def _put_after(self, cast: Operation, values: Sequence[Value[Any]]) -> Operation:
+        """Insert a cast just after `values` are defined, so that it serves all their users."""
         block = values[0].parent_block if values else None
         last: Operation | None = None
         for value in values:
@@ -112,26 +135,72 @@ class ConversionRewriter(Rewriter):
             elif value._op is not None and (last is None or comes_before(last, value._op, block)):
                 last = value._op
         if block is None or (last is not None and last._spec.is_terminator):
-            self._link(cast)
-        else:
-            link_op(block, cast, block._first if last is None else last._next)
-        self._casts[cast] = None
+            return self._put_here(cast)
+        cast._where, cast._offset = self._where, self._offset
+        link_op(block, cast, block._first if last is None else last._next)
         return cast
+
+    def _stand_in(self, cast: Operation, lowered: Any) -> Value[Any]:
+        self._stand_ins[cast] = None
+        self._lowered[cast._results[0]] = lowered
+        return cast._results[0]
+
+    def stand_in(self, type: Type, lowered: Any) -> Value[Any]:
+        """A value of the old `type`, defined here, for which `lowered` stands. Give it to ops that are still to be
+        converted, such as the users of a block argument whose type was changed."""
+        return self._stand_in(self._put_here(make_cast((), [type])), lowered)
 
     def replace_value(self, old: Value[Any], new: Value[Any] | Sequence[Value[Any]]) -> None:
         """Let `new` stand for `old` from now on."""
         values = [new] if isinstance(new, Value) else list(new)
         self._adopt(values)
         if len(values) == 1 and values[0]._type is old._type:
-            old.replace_uses_with(values[0])
-        elif old._first_use is not None:
-            cast = self._cast(values, [old._type])
-            self._replacements.add(cast)
-            old.replace_uses_with(cast._results[0])
+            heir = values[0]
+        else:
+            cast = self._put_after(make_cast((), [old._type]), values)
+            heir = self._stand_in(cast, values[0] if len(values) == 1 else tuple(values))
+        if heir is not old:
+            old.replace_uses_with(heir)
+            self._lowered[old] = heir
+
+    def replace_uses(self, old: Value[Any], new: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+        super().replace_uses(old, new, only)
+        if only is None and new is not old and old not in self._lowered:
+            self._lowered[old] = new
+
+    def continue_in(self, block: Block, after: Sequence[Block] = ()) -> None:
+        """Start the new, empty `block` here, as a label does in assembly: it gets the ops that are made from now on,
+        and those that follow them. Make a terminator first. The blocks `after` go between the two parts.
+
+        The ops move when the conversion ends, so this takes constant time where `split_block` takes linear time.
+        """
+        label = self._put_here(make_cast((), ()))
+        self._labels[label] = [*after, block]
+        assert label._parent is not None
+        region, following = label._parent._parent, label._parent._next
+        if region is None:
+            raise Error("a block that is in no region cannot be continued in another")
+        for each in self._labels[label]:
+            region.insert(each, following)
+
+    def _split_at_labels(self) -> None:
+        for start in dict.fromkeys([label._parent for label in self._labels if not label._erased]):
+            assert start is not None and start._parent is not None
+            region, block = start._parent, start
+            for op in start.ops:
+                following = self._labels.get(op)
+                if following is not None:
+                    destroy_op(op)
+                    for each in following:
+                        block = region.insert(each, block._next)
+                elif block is not start:
+                    unlink_op(op)
+                    link_op(block, op, None)
+        self._labels = {}
 
     def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Any]) -> None:
         """`replacement` has a value or a sequence of values for each result, or is a flat list of them all."""
-        entries: list[Any] = self._replacing(replacement)
+        entries = [each.result if isinstance(each, Operation) else each for each in self._replacing(replacement)]
         if len(entries) != len(op.results):
             entries = self._grouped(op, entries)
         self._adopt([value for entry in entries for value in ([entry] if isinstance(entry, Value) else entry)])
@@ -158,7 +227,8 @@ class ConversionRewriter(Rewriter):
         with self.point_before(op):
             for result in op.results:
                 if result._first_use is not None:
-                    cast = self._cast((), [result._type])
+                    cast = self._put_here(make_cast((), [result._type]))
+                    self._casts[cast] = None
                     self._orphans[cast] = op._spec.name
                     result.replace_uses_with(cast._results[0])
         self.discard(op)

@@ -43,6 +43,7 @@ class Target:
     def __init__(self) -> None:
         self._verdicts: list[_Verdict] = []
         self._by_spec: dict[OpSpec, _Verdict | None] = {}
+        self._has_recursive = False
 
     def legal(
         self, *ops: Root | Dialect, when: Callable[[Any], object] | None = None, recursive: bool = False
@@ -59,6 +60,7 @@ class Target:
         roots: list[Root | None] = [check_root(op.name if isinstance(op, Dialect) else op) for op in ops]
         self._verdicts += [_Verdict(root, legal, when, recursive) for root in roots or [None]]
         self._by_spec.clear()
+        self._has_recursive |= recursive
         return self
 
     def _verdict(self, spec: OpSpec) -> _Verdict | None:
@@ -76,6 +78,11 @@ class Target:
         if verdict is None:
             return None
         return verdict.legal if verdict.when is None else bool(verdict.when(op))
+
+    def _fixed_verdict(self, spec: OpSpec) -> bool | None:
+        """True if all such ops are legal, None if nothing was said of them, and otherwise False."""
+        verdict = self._verdict(spec)
+        return None if verdict is None else verdict.legal and verdict.when is None
 
     def _covers_inside(self, op: Operation) -> bool:
         verdict = self._verdict(op._spec)
@@ -115,9 +122,15 @@ class TypeConverter:
 
     def try_convert(self, type: Type) -> tuple[Type, ...] | None:
         """The types that stand for `type`; None if it cannot be converted."""
-        if type not in self._known:
-            self._known[type] = self._apply(type)
-        return self._known[type]
+        known = self._known.get(type)
+        if known is None and type not in self._known:
+            known = self._known[type] = self._apply(type)
+        return known
+
+    def keeps(self, type: Type) -> bool:
+        """Whether `type` stands for itself."""
+        converted = self.try_convert(type)
+        return converted is not None and len(converted) == 1 and converted[0] is type
 
     def _apply(self, type: Type) -> tuple[Type, ...] | None:
         fallback: tuple[Type, ...] | None = (type,)
@@ -154,4 +167,4 @@ class TypeConverter:
                 types += block.argument_types
         signature = getattr(op.get_attribute("function_type"), "value", None)
         types += [*getattr(signature, "inputs", ()), *getattr(signature, "results", ())]
-        return all(self.try_convert(type) == (type,) for type in types)
+        return all(self.keeps(type) for type in types)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, TypeVar, final
+from typing import Any, Final, TypeVar, final
 
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, nested_ops
@@ -14,6 +14,11 @@ from brogue.support.spelling import suggestion
 
 F = TypeVar("F", bound=Callable[..., Any])
 Root = type[Operation] | Trait | str
+
+# The kinds of rule, by the method of `RuleSet` that adds them.
+ON: Final = 0
+CONVERT: Final = 1
+LOWER: Final = 2
 
 
 def check_root(root: Any) -> Any:
@@ -30,13 +35,13 @@ def is_root_of(root: Any, spec: OpSpec) -> bool:
 
 @final
 class Rule:
-    def __init__(self, function: Any, roots: tuple[Any, ...], benefit: int, mirror: bool, converts: bool) -> None:
+    def __init__(self, function: Any, roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
         self.roots = roots
         self.benefit = benefit
         self.mirror = mirror
-        self.converts = converts
+        self.kind = kind
 
     def starts_from(self, spec: OpSpec) -> bool:
         for root in self.roots:
@@ -45,12 +50,12 @@ class Rule:
         return not self.roots
 
 
-def _adder(rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, converts: bool) -> Callable[[F], F]:
+def _adder(rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int) -> Callable[[F], F]:
     for root in roots:
         check_root(root)
 
     def add(function: F) -> F:
-        rules.append(Rule(function, roots, benefit, mirror, converts))
+        rules.append(Rule(function, roots, benefit, mirror, kind))
         return function
 
     return add
@@ -76,14 +81,22 @@ class RuleSet:
         values, or a new op), or True after making its own changes through the rewriter.
         Rules of greater `benefit` are tried first, and the others in the order that they were added.
         """
-        return _adder(self._rules, roots, benefit, self._mirror if mirror is None else mirror, False)
+        return _adder(self._rules, roots, benefit, self._mirror if mirror is None else mirror, ON)
 
     def convert(self, *roots: Root, benefit: int = 1) -> Callable[[F], F]:
         """Add `rule(op, operands, rewriter)`, which only `convert` applies; `operands` are the op's, converted.
 
         It returns what a rule of `on` does, but its values may have other types, and several may stand for one result.
         """
-        return _adder(self._rules, roots, benefit, False, True)
+        return _adder(self._rules, roots, benefit, False, CONVERT)
+
+    def lower(self, *roots: Root, benefit: int = 1) -> Callable[[F], F]:
+        """Add `rule(op, lowering)`, which builds what stands for `op` and leaves `op` itself to the driver.
+
+        It reads operands with `lowering.get`. It returns what stands for the result, which may be any object, a tuple
+        of those for several results, or nothing for none. It returns `NotImplemented` if it does not apply.
+        """
+        return _adder(self._rules, roots, benefit, False, LOWER)
 
     def fold(self, *roots: Root) -> Callable[[F], F]:
         """Add `fold(op, constants)`, where `constants` has an attribute or None for each operand.
@@ -91,7 +104,7 @@ class RuleSet:
         It makes no ops. It returns None, an attribute or an existing value for each result (alone, or in a
         sequence), or True after changing the op in place. Folds count in the `rules` of the op's dialect.
         """
-        return _adder(self._folds, roots, 1, False, False)
+        return _adder(self._folds, roots, 1, False, ON)
 
     def __add__(self, other: RuleSet) -> RuleSet:
         both = RuleSet(mirror=self._mirror)
@@ -110,7 +123,7 @@ class RuleSet:
 
     def rules_for(self, spec: OpSpec, converting: bool = False) -> list[Rule]:
         """In the order in which to try them."""
-        rules = [rule for rule in self._rules if (converting or not rule.converts) and rule.starts_from(spec)]
+        rules = [rule for rule in self._rules if (converting or rule.kind == ON) and rule.starts_from(spec)]
         return sorted(rules, key=lambda rule: -rule.benefit)
 
     def folds_for(self, spec: OpSpec) -> list[Rule]:
