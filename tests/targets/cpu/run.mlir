@@ -2,7 +2,7 @@
 // RUN: brogue run %s -e wide --entry-point-result=i64 -O3 | filecheck %s --check-prefix=I64
 // RUN: not brogue run %s -e wide --entry-point-result=i32 2>&1 | filecheck %s --check-prefix=TYPE
 // RUN: not brogue run %s -e mian 2>&1 | filecheck %s --check-prefix=NAME
-// RUN: (ulimit -c 0; brogue run %s -e fails || true) 2>&1 | filecheck %s --check-prefix=ASSERT
+// RUN: (brogue run %s -e fails || echo status $?) 2>&1 | filecheck %s --check-prefix=ASSERT
 
 // F32: -1.250000e+02
 func.func @main() -> f32 {
@@ -22,7 +22,8 @@ func.func @wide() -> i64 {
 
 // NAME: entry point not found: no function 'mian' has a body{{.*}}'main'
 
-// ASSERT: out of luck
+// ASSERT: run.mlir:29:3: error: assertion failed: out of luck
+// ASSERT: status 1
 func.func @fails() {
   %false = arith.constant false
   cf.assert %false, "out of luck"

@@ -7,12 +7,16 @@ import operator
 import struct
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
 from brogue.targets.cpu.machine import require
+from brogue.targets.cpu.runtime import runtime
 
-ENTRY: Final = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
+Entry = Callable[[bytes | None, Any], int | None]
+"""Takes the words of the arguments and of the results, and gives the cause of its failure, if it fails."""
 
+_ENTRY: Final = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
 _WORD: Final = 8
 # How `struct` reads and writes a scalar in a word.
 _FORMATS: Final = {
@@ -57,10 +61,14 @@ def _word_count(described: dict[str, Any]) -> int:
     return 3 + 2 * len(described["shape"]) if "shape" in described else 1
 
 
+def entry_at(address: int, may_fail: bool) -> Entry:
+    return partial(runtime().guard, ctypes.c_void_p(address)) if may_fail else _ENTRY(address)
+
+
 def make_function(
-    name: str, described: dict[str, Any], address: int, owner: object, after: Callable[[], None] | None
+    name: str, described: dict[str, Any], entry: Entry, owner: object, after: Callable[[], None] | None
 ) -> Callable[..., Any]:
-    """`owner` keeps the code at `address` loaded."""
+    """`owner` keeps the code of `entry` loaded."""
     inputs, outputs = described["inputs"], described["outputs"]
     buffers = require("brogue.targets.cpu.buffers") if any("shape" in each for each in inputs + outputs) else None
     packers = [
@@ -71,7 +79,7 @@ def make_function(
     unpack = struct.Struct("=" + "".join(formats)).unpack
     new_words = ctypes.c_int64 * sum(map(_word_count, outputs))
     to_arrays = buffers.to_results if buffers and any("shape" in each for each in outputs) else None
-    entry, count, is_single, call, join = ENTRY(address), len(inputs), len(outputs) == 1, operator.call, b"".join
+    count, is_single, call, join = len(inputs), len(outputs) == 1, operator.call, b"".join
 
     def function(*arguments: Any) -> Any:
         if len(arguments) != count:
@@ -79,9 +87,11 @@ def make_function(
         words = new_words() if outputs else None
         if after is not None:
             sys.stdout.flush()
-        entry(join(map(call, packers, arguments)), words)
+        cause = entry(join(map(call, packers, arguments)), words)
         if after is not None:
             after()
+        if cause:
+            raise runtime().exception_for(cause)
         if words is None:
             return None
         results = unpack(words) if to_arrays is None else to_arrays(outputs, unpack(words), arguments)

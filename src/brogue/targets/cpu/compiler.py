@@ -18,6 +18,7 @@ from brogue.passes.registry import find_pass
 from brogue.rewrite.casts import CAST_NAME, reconcile
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, stored
+from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
 from brogue.targets.cpu.writes import reject_returned_stack
 from brogue.targets.llvm_ir import to_llvm_ir
@@ -65,6 +66,7 @@ def compile_entries(
         described = {name: entries.describe(functions[name], functions) for name in wanted}
         _lower(copy)
         hooks = _take_hooks(copy)
+        return_on_failure(copy, supplied)
         callable = {name for name in wanted if entries.obstacle(described[name]) is None}.union(*hooks.values())
         body = copy.regions[0].entry
         places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}

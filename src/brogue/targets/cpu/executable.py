@@ -12,10 +12,12 @@ from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
 from brogue.targets.cpu import machine, stored
-from brogue.targets.cpu.calls import ENTRY, make_function
+from brogue.targets.cpu.callbacks import passing_exceptions_on
+from brogue.targets.cpu.calls import entry_at, make_function
 from brogue.targets.cpu.compiler import compile_entries
 from brogue.targets.cpu.entries import PREFIX, obstacle
 from brogue.targets.cpu.names import original
+from brogue.targets.cpu.runtime import NAMES, runtime
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -55,6 +57,8 @@ def _open(path: str | os.PathLike[str]) -> ctypes.CDLL:
 
 
 def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mapping[str, Any]) -> int:
+    if name in NAMES:
+        return int(runtime().addresses[name])
     if original(name) in symbols:
         return ctypes.cast(symbols[original(name)], ctypes.c_void_p).value or 0
     for library in libraries:
@@ -66,9 +70,10 @@ def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mappi
     raise Error(message, place and Position(*place))
 
 
-def _run_hooks(code: Any, names: list[str]) -> None:
+def _run_hooks(code: Any, names: list[str], may_fail: bool) -> None:
     for name in names:
-        ENTRY(code[PREFIX + name])(None, None)
+        if cause := entry_at(code[PREFIX + name], may_fail)(None, None):
+            raise runtime().exception_for(cause)
 
 
 class Executable:
@@ -80,14 +85,17 @@ class Executable:
         self._described: dict[str, Any] = manifest["functions"]
         self._functions: dict[str, Callable[..., Any]] = {}
         libraries = [*map(_open, shared_libs), machine.process()]
-        imports = {name: _resolve(name, place, libraries, symbols) for name, place in manifest["imports"].items()}
+        # Callbacks must live as long as the code.
+        self._symbols = {name: passing_exceptions_on(symbol) for name, symbol in symbols.items()}
+        imports = {name: _resolve(name, at, libraries, self._symbols) for name, at in manifest["imports"].items()}
+        has_callbacks = any(self._symbols[name] is not symbol for name, symbol in symbols.items())
+        self._may_fail = has_callbacks or any(name in imports for name in NAMES)
         names = [name for name, each in self._described.items() if obstacle(each) is None]
         exports = [PREFIX + name for name in (*names, *manifest["ctors"], *manifest["dtors"])]
         self._code = machine.link(code, imports, exports) if exports else None
-        self._symbols = dict(symbols)  # callbacks must live as long as the code
         self._prints = any(name in imports for name in _PRINTING)
-        _run_hooks(self._code, manifest["ctors"])
-        self._unload = weakref.finalize(self, _run_hooks, self._code, manifest["dtors"])
+        _run_hooks(self._code, manifest["ctors"], self._may_fail)
+        self._unload = weakref.finalize(self, _run_hooks, self._code, manifest["dtors"], self._may_fail)
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         if name not in self._functions:
@@ -98,7 +106,8 @@ class Executable:
                 raise Error(f"'{name}' cannot be called from Python, which has nothing to stand for '{type}'")
             assert self._code is not None
             after = flush_c_output if self._prints else None
-            self._functions[name] = make_function(name, described, self._code[PREFIX + name], self, after)
+            entry = entry_at(self._code[PREFIX + name], self._may_fail)
+            self._functions[name] = make_function(name, described, entry, self, after)
         return self._functions[name]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
 import os
 import re
-import threading
+import weakref
 from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
@@ -49,8 +48,6 @@ define weak hidden bfloat @"\\01__truncdfbf2"(double %x) {
   ret bfloat %result
 }
 """
-_library_numbers = itertools.count()
-_linking = threading.Lock()
 
 
 def require(module: str) -> Any:
@@ -96,6 +93,15 @@ def _target_machine(level: int) -> Any:
     return target.create_target_machine(cpu, features, opt=level, reloc="pic", codemodel="small")
 
 
+def parse(text: str) -> Any:
+    """An llvmlite module, in a context of its own."""
+    context = _llvm().create_context()
+    module = _llvm().parse_assembly(text, context)
+    # If a cycle holds the module, the collector could end the context first, and the module would be freed twice.
+    weakref.finalize(module, id, context).atexit = False
+    return module
+
+
 def optimize(text: str, level: int, supplied: Collection[str] = ()) -> Any:
     """An llvmlite module, for this CPU. What it defines is renamed, as `names.py` explains."""
     llvm, machine = _llvm(), _target_machine(level)
@@ -104,7 +110,7 @@ def optimize(text: str, level: int, supplied: Collection[str] = ()) -> Any:
     try:
         # Alignments that the text leaves out come from the data layout that the parser has seen.
         layout = "" if "\ntarget datalayout" in f"\n{text}" else f'target datalayout = "{machine.target_data}"\n'
-        module = llvm.parse_assembly(layout + text, llvm.create_context())
+        module = parse(layout + text)
         module.verify()
     except RuntimeError as fault:
         raise Error(f"LLVM rejects the lowered module: {fault}") from None
@@ -118,6 +124,9 @@ def optimize(text: str, level: int, supplied: Collection[str] = ()) -> Any:
     passes = builder.getModulePassManager()
     passes.add_strip_dead_prototype_pass()  # so that only what is used must be defined
     passes.run(module, builder)
+    # llvmlite's `close` misses this method, and would leave some 70 kB of passes behind.
+    llvm.newpassmanagers.NewPassManager._dispose(passes)
+    passes.detach()
     return module
 
 
@@ -136,11 +145,6 @@ def to_assembly(module: Any, level: int) -> str:
     return str(_target_machine(max(level, 1)).emit_assembly(module.clone()))
 
 
-@cache
-def _linker() -> Any:
-    return _llvm().create_lljit_compiler(use_jit_link=True, suppress_errors=True)
-
-
 def link(code: bytes, imports: Mapping[str, int], exports: Collection[str]) -> Any:
     """Gives the address of each export by name. The code stays loaded for as long as the result lives."""
     builder = _llvm().JITLibraryBuilder().add_object_img(code).add_current_process()
@@ -148,8 +152,9 @@ def link(code: bytes, imports: Mapping[str, int], exports: Collection[str]) -> A
         builder.import_symbol(name, address)
     for name in exports:
         builder.export_symbol(name)
+    # A linker never forgets a library, so each has its own, which ends when the result lets go of it.
     try:
-        with _linking:
-            return builder.link(_linker(), f"brogue{next(_library_numbers)}")
+        with _llvm().create_lljit_compiler(use_jit_link=True, suppress_errors=True) as linker:
+            return builder.link(linker, "brogue")
     except RuntimeError as fault:
         raise Error(f"cannot link the compiled code: {str(fault).strip()}") from None

@@ -1,0 +1,184 @@
+"""Makes a lowered module return to Python, and not abort, when an assertion fails or a callback raises.
+
+A lowered `cf.assert` is a block that calls `puts` and then `abort`, whether brogue or MLIR lowered it.
+That block now first tells the runtime of the failure, and returns zero. Each call during which that can happen is
+followed by a test that returns too, and so on up to Python. Buffers that those returns would lose are registered with
+the runtime, which frees them. Functions that cannot fail stay as they are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any, Final
+
+from brogue.conversions.to_llvm.builder import Builder, V
+from brogue.conversions.to_llvm.library import VERBATIM
+from brogue.dialects import llvm
+from brogue.dialects.llvm.calls import FunctionCall
+from brogue.dialects.llvm.constants import string_type
+from brogue.dialects.llvm.types import PTR, VOID
+from brogue.ir.attributes import DictionaryAttr, StringAttr
+from brogue.ir.core import Block, Operation, position_of
+from brogue.ir.elements import DenseElementsAttr
+from brogue.ir.term import Type
+from brogue.ir.types import I32
+from brogue.targets.cpu import machine, names, runtime
+from brogue.targets.cpu.call_graph import CallGraph, callee_name
+from brogue.targets.cpu.ownership import buffers_at_risk
+
+_NEVER_CALL_BACK: Final = ("malloc", "free", "abort", "puts", "fflush", "printf")
+_RARELY: Final = (1, 2000)  # the weights of a branch's two sides
+# The attributes of a result that say how it is passed. The others promise what a zero may not keep.
+_PASSING: Final = ("llvm.signext", "llvm.zeroext", "llvm.inreg")
+
+
+def return_on_failure(module: Operation, supplied: Collection[str]) -> None:
+    """What is `supplied`, or is not in this process, may turn out to be a Python callback."""
+    declared = [op.sym_name for op in module.regions[0].entry.ops if isinstance(op, llvm.Func) and op.is_external]
+    callbacks = [name for name in declared if name in supplied or not machine.is_in_process(names.in_object(name))]
+    if not callbacks and "abort" not in map(names.in_object, declared):
+        return
+    graph = CallGraph(module)
+    assertions = _assertions(graph)
+    asserting = [graph.calls[call] for call in assertions]
+    calls = graph.calls_that_reach([*callbacks, *(function.sym_name for function in asserting)])
+    failing = {*asserting, *(graph.calls[call] for call in calls)}
+    editor = _Editor(module)
+    if not {"malloc", "free"}.intersection(supplied):
+        allocations, frees = buffers_at_risk(graph, failing)
+        for call in allocations:
+            editor.hold(call, graph)
+        for call in frees:
+            editor.release(call)
+    for call, message in assertions.items():
+        editor.fail_before(call, message)
+    tested = {call for call in calls if call not in assertions and graph.library_name(call) not in _NEVER_CALL_BACK}
+    for call in reversed(graph.calls):  # from the end, so that splitting blocks moves each op once
+        if call in tested:
+            editor.test_after(call)
+    for op in (*failing, *tested):
+        _drop_promises(op)
+
+
+def _assertions(graph: CallGraph) -> dict[FunctionCall, str]:
+    """The `puts` of each lowered assertion, with its message."""
+    found: dict[FunctionCall, str] = {}
+    for abort in graph.library_calls("abort"):
+        before = abort.previous_op
+        while before is not None and (not isinstance(before, llvm.Call) or graph.library_name(before) == "fflush"):
+            before = before.previous_op
+        if before is not None and graph.library_name(before) == "puts" and before.call_arguments():
+            message = _constant_text(before.call_arguments()[0], graph)
+            found[before] = "assertion failed" if message is None else f"assertion failed: {message}"
+    return found
+
+
+def _constant_text(pointer: V, graph: CallGraph) -> str | None:
+    source = pointer.op
+    if isinstance(source, llvm.GEP) and len(source.operands) == 1 and not any(source.indices):
+        source = source.operands[0].op
+    variable = graph.symbols.get(source.global_name) if isinstance(source, llvm.AddressOf) else None
+    value = variable.value if isinstance(variable, llvm.Global) and variable.constant else None
+    if isinstance(value, DenseElementsAttr):
+        return bytes(int(byte) & 0xFF for byte in value.values()).decode(errors="replace").removesuffix("\0")
+    return value.value.removesuffix("\0") if isinstance(value, StringAttr) else None
+
+
+def _drop_promises(op: Any) -> None:
+    """A function that may fail writes to memory, returns, and may give zero, whatever it or a call to it says."""
+    if op.get_attribute("memory_effects") is not None:
+        op.memory_effects = None
+    if op.get_attribute("passthrough") is not None:
+        op.passthrough = [each for each in op.passthrough if each is not StringAttr("noreturn")] or None
+    if op.res_attrs:
+        op.res_attrs = [DictionaryAttr({key: each[key] for key in _PASSING if key in each}) for each in op.res_attrs]
+
+
+class _Editor:
+    def __init__(self, module: Operation) -> None:
+        self.body = module.regions[0].entry
+        self.declared: set[str] = set()
+        self.exits: dict[Operation, Block] = {}
+        self.causes = 0
+
+    def call(self, b: Builder, name: str, arguments: Sequence[V], returned: Type) -> tuple[V, ...]:
+        self.declare(name, llvm.FunctionType(returned, [argument.type for argument in arguments]))
+        return b.call(name, arguments, returned)
+
+    def declare(self, name: str, type: Type) -> None:
+        if name not in self.declared:
+            self.declared.add(name)
+            self.body.append(
+                llvm.Func(name, type)
+                if isinstance(type, llvm.FunctionType)
+                else llvm.Global(name, type, linkage="external")
+            )
+
+    def hold(self, allocation: FunctionCall, graph: CallGraph) -> None:
+        frees = graph.library_calls("free")
+        free = (callee_name(frees[0]) if frees else None) or VERBATIM + "free"
+        if free not in graph.symbols:
+            self.declare(free, llvm.FunctionType(VOID, [PTR]))
+        b = _builder(Block(), allocation)
+        arguments = [_generic(b, allocation.results[0]), b.emit("mlir.addressof", [], PTR, global_name=free)]
+        self.call(b, runtime.HOLD, arguments, VOID)
+        for op in reversed(b.block.ops):
+            op.move_after(allocation)
+
+    def release(self, free: FunctionCall) -> None:
+        b = _builder(Block(), free)
+        self.call(b, runtime.RELEASE, [_generic(b, free.call_arguments()[0])], VOID)
+        for op in b.block.ops:
+            op.move_before(free)
+
+    def fail_before(self, puts: FunctionCall, message: str) -> None:
+        """Where Python did not make the call, as on a thread that the code started, it goes on to abort."""
+        self.causes += 1
+        name = f"__brogue_cause_{self.causes}"
+        text = runtime.spell_cause(message, position_of(puts)) + "\0"
+        self.body.append(llvm.Global(name, string_type(text), StringAttr(text), True, linkage="private"))
+        b, rest = _split_before(puts, puts)
+        (taken,) = self.call(b, runtime.FAIL, [b.emit("mlir.addressof", [], PTR, global_name=name)], I32)
+        b.append(llvm.CondBr(b.compare("ne", taken, 0), self.exit_of(b), rest))
+
+    def test_after(self, call: FunctionCall) -> None:
+        if isinstance(call, llvm.Call) and call.tail_call_kind == "musttail":
+            return  # it returns anyway
+        following = call.normal_dest.first_op if isinstance(call, llvm.Invoke) else call.next_op
+        assert following is not None
+        b, rest = _split_before(following, call)
+        self.declare(runtime.UNWINDING, I32)
+        address = b.emit("mlir.addressof", [], PTR, global_name=runtime.UNWINDING)
+        unwinding = b.emit("load", [address], I32, ordering="unordered", alignment=4)
+        ask = b.new_block()
+        b.append(llvm.CondBr(b.compare("ne", unwinding, 0), ask, rest, branch_weights=_RARELY))
+        b.block = ask
+        (failed,) = self.call(b, runtime.HAS_FAILED, [], I32)
+        b.append(llvm.CondBr(b.compare("ne", failed, 0), self.exit_of(b), rest))
+
+    def exit_of(self, at: Builder) -> Block:
+        """The block that returns zero from the function that `at` is in."""
+        function = at.block.parent_op
+        assert isinstance(function, llvm.Func)
+        if function not in self.exits:
+            self.exits[function] = function.body.append(Block())
+            b = Builder(self.exits[function])
+            b.do("return", [b.zero(type) for type in function.output_types])
+        return self.exits[function]
+
+
+def _builder(block: Block, place: Operation) -> Builder:
+    b = Builder(block)
+    b.locate(place)
+    return b
+
+
+def _split_before(op: Operation, place: Operation) -> tuple[Builder, Block]:
+    """A builder at the end of what came before `op`, and the block that now starts with it."""
+    block = op.parent_block
+    assert block is not None
+    return _builder(block, place), block.split_before(op)
+
+
+def _generic(b: Builder, pointer: V) -> V:
+    return pointer if pointer.type is PTR else b.emit("addrspacecast", [pointer], PTR)
