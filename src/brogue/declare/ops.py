@@ -10,7 +10,7 @@ from brogue.declare.annotations import own_annotations
 from brogue.declare.attribute_constraints import DENSE_I32_ARRAY_ATTR
 from brogue.declare.fields import REQUIRED, FieldDeclaration, Same, operand, prop, region, result, successor
 from brogue.declare.signatures import Argument, LazySignature
-from brogue.ir.building import construct
+from brogue.ir.building import construct_from_call
 from brogue.ir.core import Operation, Region
 from brogue.ir.elements import i32_array
 from brogue.ir.fields import OperandAccessor, PropertyAccessor, RegionAccessor, ResultAccessor, SuccessorAccessor
@@ -108,21 +108,7 @@ class Op(_Declared):
     else:
 
         def __init__(self, /, *args, **kwargs):
-            cls = type(self)
-            if "SPEC" not in cls.__dict__:
-                raise TypeError(f"{cls.__name__} has no name='dialect.op', so it can only be a base class")
-            if len(args) > len(cls._positional):
-                raise TypeError(f"{cls.__name__} takes {len(cls._positional)} positional arguments, not {len(args)}")
-            given = dict(zip(cls._positional, args, strict=False))
-            for keyword, value in kwargs.items():
-                name = cls._keywords.get(keyword)
-                if name in given:
-                    raise TypeError(f"{cls.__name__} got two values for '{keyword}'")
-                if name is not None:
-                    given[name] = value
-                elif keyword not in _COMMON_KEYWORDS:
-                    raise TypeError(f"{cls.__name__} has no field '{keyword}'{suggestion(keyword, cls._keywords)}")
-            construct(self, cls.SPEC, given, kwargs)
+            construct_from_call(self, args, kwargs)
 
         def __setattr__(self, name, value):
             if name[0] != "_" and not hasattr(type(self), name):

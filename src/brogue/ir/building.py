@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Final, final
 
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.builder import active_builder
@@ -27,6 +27,8 @@ from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.operands import as_value, as_values, is_number
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, Field, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
+from brogue.support.interning import remember
+from brogue.support.spelling import suggestion
 
 
 def create_op(
@@ -94,35 +96,100 @@ def _announce(op: Operation) -> None:
         builder.add(op)
 
 
+_ABSENT: Final = object()
+_OPTIONS: Final = ("result_types", "regions", "attributes", "location")
+
+
+@final
+class _Plan:
+    """What the constructor of one kind of op works out once.
+
+    Its arguments go into a list of slots: the operand fields, the properties, the successors, and the `_OPTIONS`.
+    """
+
+    def __init__(self, spec: OpSpec) -> None:
+        names = [field.name for field in spec.operands] + [entry.name for entry in spec.properties]
+        names += [field.name for field in spec.successors]
+        self.spec = spec
+        self.first_property = len(spec.operands)
+        self.first_successor = self.first_property + len(spec.properties)
+        self.first_option = len(names)
+        self.slots = {name: at for at, name in enumerate(names)}  # by the names in the IR
+        self.positional = [self.slots[name] for name in getattr(spec.cls, "_positional", ())]
+        self.keywords = {name: len(names) + at for at, name in enumerate(_OPTIONS)}
+        self.keywords.update({key: self.slots[name] for key, name in getattr(spec.cls, "_keywords", {}).items()})
+        self.has_segments = spec.operand_segments >= 0 or any(field.segments for field in spec.operands)
+        self.can_remember_types = not self.has_segments and spec.hook("infer_types") is None
+        self.properties: dict[object, Any] = {}  # by the Python values that were given
+        self.result_types: dict[object, list[Type]] = {}  # by the types of the operands and properties
+
+    def empty_slots(self) -> list[Any]:
+        return [_ABSENT] * self.first_option + [None] * len(_OPTIONS)
+
+
+def _plan_of(spec: OpSpec) -> _Plan:
+    plan: _Plan | None = spec.constructor_plan
+    if plan is None:
+        plan = spec.constructor_plan = _Plan(spec)
+    return plan
+
+
+def construct_from_call(op: Operation, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    """The constructor of a declared op, with the arguments as its caller wrote them."""
+    cls: Any = type(op)
+    spec: OpSpec | None = getattr(cls, "SPEC", None)
+    if spec is None or (spec.cls is not cls and "SPEC" not in vars(cls)):
+        raise TypeError(f"{cls.__name__} has no name='dialect.op', so it can only be a base class")
+    plan = _plan_of(spec)
+    if len(args) > len(plan.positional):
+        raise TypeError(f"{cls.__name__} takes {len(plan.positional)} positional arguments, not {len(args)}")
+    slots = plan.empty_slots()
+    for at in range(len(args)):
+        slots[plan.positional[at]] = args[at]
+    for keyword, value in keywords.items():
+        slot = plan.keywords.get(keyword)
+        if slot is None:
+            raise TypeError(f"{cls.__name__} has no field '{keyword}'{suggestion(keyword, cls._keywords)}")
+        if slot < plan.first_option and slots[slot] is not _ABSENT:
+            raise TypeError(f"{cls.__name__} got two values for '{keyword}'")
+        slots[slot] = value
+    _construct(op, plan, slots)
+
+
 def construct(op: Operation, spec: OpSpec, given: dict[str, Any], options: dict[str, Any]) -> None:
-    """The constructor of a declared op. `given` is keyed by field name; `options` holds the common keywords."""
-    location = options.get("location")
+    """The same, where `given` is keyed by the fields' names in the IR, and `options` holds the common keywords."""
+    plan = _plan_of(spec)
+    slots = plan.empty_slots()
+    for name, value in given.items():
+        if name in plan.slots:
+            slots[plan.slots[name]] = value
+    slots[plan.first_option :] = [options.get(name) for name in _OPTIONS]
+    _construct(op, plan, slots)
+
+
+def _construct(op: Operation, plan: _Plan, slots: list[Any]) -> None:
+    spec, at = plan.spec, plan.first_option
+    types, regions, attributes, location = slots[at], slots[at + 1], slots[at + 2], slots[at + 3]
     initialize(op, spec, UNKNOWN_LOCATION if location is None else location, 0)
-    properties = list(spec.initial_properties)
-    for index, entry in enumerate(spec.properties):
-        if entry.name in given:
-            properties[index] = stored_value(entry, given[entry.name])
-    groups = [_operand_group(spec, field, given.get(field.name)) for field in spec.operands]
-    for field in spec.operands:
-        if field.segments:
-            properties[spec.property_index[field.segments]] = i32_array([len(g) for g in given.get(field.name, ())])
-    if spec.operand_segments >= 0:
-        properties[spec.operand_segments] = i32_array([len(group) for group in groups])
-    op._properties = tuple(properties)
-    if options.get("attributes"):
-        assign_attributes(op, options["attributes"])
-    types = options.get("result_types")
-    successors = [block for field in spec.successors for block in _successors(spec, field, given)]
+    op._properties = _properties(plan, slots)
+    operands = None if plan.has_segments else _plain_operands(spec, slots)
+    groups = [] if operands is not None else [_operand_group(spec, each, slots[each.index]) for each in spec.operands]
+    if plan.has_segments:
+        _set_segments(op, slots, groups)
+    if attributes:
+        assign_attributes(op, attributes)
     if spec.regions:
-        regions = list(options.get("regions") or ())
+        regions = list(regions or ())
         while len(regions) < len(spec.regions) - count_variable(spec.regions):
             regions.append(Region())
         set_regions(op, regions)
     try:
-        if successors:
-            set_successors(op, successors)
-        set_operands(op, _operand_values(op, groups, types))
-        set_results(op, infer_result_types(op) if types is None else list(types))
+        if spec.successors:
+            at = plan.first_successor
+            set_successors(op, [b for each in spec.successors for b in _successors(spec, each, slots[at + each.index])])
+        set_operands(op, _operand_values(op, groups, types) if operands is None else operands)
+        if types is not None or spec.results or not plan.can_remember_types:
+            set_results(op, _inferred_types(op, plan) if types is None else list(types))
         _announce(op)
     except BaseException:
         set_operands(op, [])  # a half-made op must not count as a user
@@ -130,13 +197,78 @@ def construct(op: Operation, spec: OpSpec, given: dict[str, Any], options: dict[
         raise
 
 
+def _properties(plan: _Plan, slots: list[Any]) -> Any:
+    """Ops that were given the same plain values share one tuple."""
+    key: list[Any] = []
+    is_plain = True
+    for at in range(plan.first_property, plan.first_successor):
+        value = slots[at]
+        if value is not _ABSENT:
+            is_plain = is_plain and _is_plain(value)
+            key.append(-1 - at if isinstance(value, bool) else at)  # True is equal to 1
+            key.append(value)
+    if not key:
+        return plan.spec.initial_properties
+    known = plan.properties.get(tuple(key)) if is_plain else None
+    if known is not None:
+        return known
+    stored = list(plan.spec.initial_properties)
+    for index, entry in enumerate(plan.spec.properties):
+        if slots[plan.first_property + index] is not _ABSENT:
+            stored[index] = stored_value(entry, slots[plan.first_property + index])
+    return remember(plan.properties, tuple(key), tuple(stored)) if is_plain else tuple(stored)
+
+
+def _is_plain(value: object) -> bool:
+    """Whether it can be a key, and whatever is equal to it means the same. Floats are not: 0.0 is equal to -0.0."""
+    if isinstance(value, tuple):
+        return all(type(item) is int for item in value)
+    return value is None or isinstance(value, (str, int, Type, frozenset))
+
+
+def _plain_operands(spec: OpSpec, slots: list[Any]) -> list[Value[Any]] | None:
+    """The usual case, in which each field was given one value; otherwise None."""
+    values: list[Value[Any]] = []
+    for field in spec.operands:
+        given = slots[field.index]
+        if not isinstance(given, Value):
+            return None
+        values.append(given)
+    return values
+
+
+def _set_segments(op: Operation, slots: list[Any], groups: list[list[Any]]) -> None:
+    spec, properties = op._spec, list(op._properties)
+    for field in spec.operands:
+        if field.segments:
+            given = () if slots[field.index] is _ABSENT else slots[field.index]
+            properties[spec.property_index[field.segments]] = i32_array([len(group) for group in given])
+    if spec.operand_segments >= 0:
+        properties[spec.operand_segments] = i32_array([len(group) for group in groups])
+    op._properties = tuple(properties)
+
+
+def _inferred_types(op: Operation, plan: _Plan) -> list[Type]:
+    if not plan.can_remember_types:
+        return infer_result_types(op)
+    types: list[Type | None] = [use.value._type for use in op._uses]
+    for attribute in op._properties:
+        types.append(attribute.type if isinstance(attribute, TypedAttr) else None)
+    key = tuple(types)
+    known = plan.result_types.get(key)
+    return remember(plan.result_types, key, infer_result_types(op)) if known is None else known
+
+
 def _operand_group(spec: OpSpec, field: Field, given: Any) -> list[Any]:
     """What was given for an operand field, as a list of values and numbers."""
     if isinstance(given, Value):
         return [given]
+    given = None if given is _ABSENT else given
     if given is None and field.arity == SINGLE:
         raise TypeError(f"'{spec.name}' needs a value for '{field.name}'")
-    items = [] if given is None else [given] if is_number(given) else flatten(field, given)
+    if given is None:
+        return []
+    items = flatten(field, given) if isinstance(given, (list, Operation)) or not is_number(given) else [given]
     for at, item in enumerate(items):
         if isinstance(item, Operation):
             items[at] = item.result
@@ -180,8 +312,8 @@ def _hinted_types(op: Operation, known: dict[str, Any], groups: list[list[Any]])
         return {}
 
 
-def _successors(spec: OpSpec, field: Field, given: dict[str, Any]) -> list[Any]:
-    blocks = flatten(field, given[field.name]) if field.name in given else []
+def _successors(spec: OpSpec, field: Field, given: Any) -> list[Any]:
+    blocks = [] if given is _ABSENT else flatten(field, given)
     if field.arity == SINGLE and not blocks:
         raise TypeError(f"'{spec.name}' needs a value for '{field.name}'")
     for block in blocks:

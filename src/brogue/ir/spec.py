@@ -195,6 +195,7 @@ class OpSpec:
         self.checks: Any = None
         self.compiled_syntax: Any = None
         self.behaviour: Any = None
+        self.constructor_plan: Any = None
         self._type_rules: list[TypeRule] | None = None
 
     def hook(self, name: str) -> Any:
