@@ -12,10 +12,10 @@ from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.inlining import NEVER_RETURNS, copies_arguments, is_opaque
 from brogue.interfaces.regions import RegionBranchLike, is_region_terminator
+from brogue.interfaces.symbol_uses import callee_of, hidden_symbols, referred_to
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Attribute
 from brogue.ir.traits import RETURN_LIKE
-from brogue.passes.symbol_uses import callee_of, hidden_symbols, referred_to
 from brogue.rewrite.behaviour import constant_of, fold_without_changing
 
 Fact = tuple[Attribute, Operation] | None

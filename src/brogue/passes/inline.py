@@ -13,12 +13,12 @@ from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.symbol_uses import callee_of, hidden_symbols, members_of, referred_to
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.passes.inline_call import CallInliner, calls_in
 from brogue.passes.manager import Pipeline, anchored_pipeline
 from brogue.passes.registry import define_pass
-from brogue.passes.symbol_uses import callee_of, hidden_symbols, members_of, referred_to
 
 History = frozenset[Operation]
 """The functions whose inlining gave rise to a call."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from brogue.analysis.symbols import SymbolTables
+from brogue.interfaces.symbol_uses import hidden_symbols, members_of, referred_to, with_contents
 from brogue.ir.core import Operation
 from brogue.passes.registry import define_pass
-from brogue.passes.symbol_uses import hidden_symbols, members_of, referred_to, with_contents
 
 
 @define_pass("symbol-dce", title="SymbolDCE")
