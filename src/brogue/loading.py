@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
+import weakref
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from brogue.ir.context import DEFAULT_CONTEXT, Context
+from brogue.ir.context import DEFAULT_CONTEXT, LOADED_PASSES, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
@@ -91,7 +92,10 @@ def _library(context: Context) -> Any:
 
 
 def _load_python(path: str, context: Context) -> list[Dialect]:
-    members = list(vars(_run(path)).values())
+    module = _run(path)
+    weakref.finalize(context, sys.modules.pop, module.__name__, None)
+    context.set_passes(os.path.abspath(path), getattr(module, LOADED_PASSES).values())
+    members = list(vars(module).values())
     dialects = list(dict.fromkeys(member for member in members if isinstance(member, Dialect)))
     for dialect in dialects:
         _check_formats(dialect)
@@ -117,6 +121,7 @@ def _run(path: str) -> ModuleType:
     _executed.append(path)
     module = ModuleType(f"_brogue_loaded_{len(_executed)}_{os.path.basename(path).removesuffix('.py')}")
     module.__file__ = path
+    setattr(module, LOADED_PASSES, {})
     sys.modules[module.__name__] = module
     folder = os.path.dirname(os.path.abspath(path))
     if folder not in sys.path:

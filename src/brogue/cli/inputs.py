@@ -74,13 +74,10 @@ def optimization_level(line: CommandLine, default: int) -> int:
     return max((level for level in range(4) if line.is_on(f"O{level}")), default=default)
 
 
-_partly_verified: dict[str, None] = {}  # the names of such ops in the input so far
-
-
-def _report_partly_verified() -> None:
-    if _partly_verified:
-        report([Diagnostic("warning", partly_verified_warning(list(_partly_verified), "--strict"))])
-    _partly_verified.clear()
+def _report_partly_verified(parts: list[Input]) -> None:
+    names = list(dict.fromkeys(name for part in parts for name in part.partly_verified))
+    if names:
+        report([Diagnostic("warning", partly_verified_warning(names, "--strict"))])
 
 
 def print_options_from(line: CommandLine) -> PrintOptions:
@@ -104,6 +101,7 @@ class Input:
         self.data = data  # of the whole file
         self.begin = begin
         self.end = end
+        self.partly_verified: list[str] = []  # the names of such ops, once this part has been read
         self._source = source
 
     @property
@@ -119,7 +117,7 @@ class Input:
         else:
             module = Parser(context, self.source, self.begin, self.end).parse_file()
         verify(module, context)
-        _partly_verified.update(dict.fromkeys(note_partly_verified(module, context, line.is_on("strict"))))
+        self.partly_verified = note_partly_verified(module, context, line.is_on("strict"))
         return top_level_op(module, not line.is_on("no-implicit-module"))
 
     def split(self, marker: str) -> list[Input]:
@@ -136,6 +134,13 @@ class Input:
                 at += len(stem)
                 report([Diagnostic("warning", "near miss with file split marker", self.source.position(at))])
         return [*parts, Input(self.name, self.data, self.source, begin, len(text))]
+
+
+def _separator(marker: str | None) -> bytes:
+    """What stands between the outputs of two parts."""
+    if marker is None:
+        marker = MARKER
+    return encode(f"{marker}\n") if marker else b""
 
 
 def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
@@ -157,7 +162,8 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
     outputs = []
     failed = False
     with diagnostics_to(handle):
-        for part in [whole] if marker is None else whole.split(marker or MARKER):
+        parts = [whole] if marker is None else whole.split(marker or MARKER)
+        for part in parts:
             try:
                 outputs.append(convert(part))
             except Exception as fault:
@@ -168,12 +174,12 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
                 outputs.append(b"")
                 for diagnostic in error.diagnostics:
                     handle(diagnostic)
-    _report_partly_verified()
+    _report_partly_verified(parts)
     if expectations is not None:
         faults = expectations.faults()
         report(faults)
         failed = bool(faults)
     target, joint = line.value("o") or "-", line.value("output-split-marker")
     if not failed or target == "-":
-        write_output(target, encode(f"{MARKER}\n" if joint is None else joint and f"{joint}\n").join(outputs))
+        write_output(target, _separator(joint).join(outputs))
     return int(failed)

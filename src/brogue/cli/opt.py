@@ -67,7 +67,7 @@ def main(arguments: list[str]) -> int:
     line = CommandLine(FLAGS, arguments)
     context = inputs.context_from(line)
     if line.is_on("help") or line.is_on("h"):
-        print(f"{line.help('usage: brogue opt [FLAGS] [PASSES] [FILE]')}\n\n{pass_flags.pass_help()}")
+        print(f"{line.help('usage: brogue opt [FLAGS] [PASSES] [FILE]')}\n\n{pass_flags.pass_help(context)}")
         return 0
     if line.is_on("show-dialects"):
         print(f"Available Dialects: {','.join(context.dialect_names)}")

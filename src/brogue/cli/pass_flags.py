@@ -25,9 +25,9 @@ FLAGS = [
 ]
 
 
-def pass_help() -> str:
+def pass_help(context: Context) -> str:
     """The "Passes:" section of `--help`."""
-    return str(import_module("brogue.cli.pipeline").pass_help())
+    return str(import_module("brogue.cli.pipeline").pass_help(context))
 
 
 def pipeline_from(line: CommandLine, context: Context, print_options: PrintOptions) -> Callable[[Operation], None]:

@@ -18,9 +18,10 @@ from brogue.support.output import encode
 from brogue.text.printing.options import PrintOptions
 
 
-def pass_help() -> str:
+def pass_help(context: Context) -> str:
     lines = ["Passes:"]
-    for chosen in map(find_pass, pass_names()):
+    for name in pass_names(context):
+        chosen = find_pass(name, context)
         lines.append(help_line(f"--{chosen.name}", chosen.summary))
         lines += [f"      {option.usage()}" for option in chosen.options]
     return "\n".join(lines)
@@ -36,31 +37,36 @@ def _trace(rule: str, op_name: str, location: Location) -> None:
     _write(f"{location.position() or '<unknown>'}: {rule} on '{op_name}'\n")
 
 
-def _pipeline(line: CommandLine) -> Pipeline:
-    pipeline = Pipeline()
+def _pipeline(line: CommandLine, context: Context) -> Pipeline:
+    pipeline = Pipeline(context=context)
     for name, options in line.others:
-        if not is_pass(name):
-            raise line.unknown(name, pass_names)
+        if not is_pass(name, context):
+            raise line.unknown(name, lambda: pass_names(context))
         pipeline.add(name, options)
     text = line.value("pass-pipeline")
     if text is not None and line.others:
         raise Error("'--pass-pipeline' option can't be used with individual pass options")
-    return pipeline if text is None else anchored_pipeline(text)
+    return pipeline if text is None else anchored_pipeline(text, context)
 
 
-def _dumped(line: CommandLine, when: str) -> list[str]:
-    names = [find_pass(name).name for value in line.values(f"mlir-print-ir-{when}") for name in value.split(",")]
+def _dumped(line: CommandLine, context: Context, when: str) -> list[str]:
+    names = [name for value in line.values(f"mlir-print-ir-{when}") for name in value.split(",")]
+    for name in names:
+        find_pass(name, context)
     return [EVERY_PASS] if line.is_on(f"mlir-print-ir-{when}-all") else names
 
 
 def runner(line: CommandLine, context: Context, print_options: PrintOptions) -> Callable[[Operation], None]:
-    pipeline = _pipeline(line)
+    pipeline = _pipeline(line, context)
     only_changes = line.is_on("mlir-print-ir-after-change")
+    after = _dumped(line, context, "after")
+    if only_changes and not after:
+        after = [EVERY_PASS]
     dumps = Dumps(
         _write,
         print_options,
-        before=_dumped(line, "before"),
-        after=_dumped(line, "after") or [EVERY_PASS] * only_changes,
+        before=_dumped(line, context, "before"),
+        after=after,
         only_changes=only_changes,
         only_failures=line.is_on("mlir-print-ir-after-failure"),
         module_scope=line.is_on("mlir-print-ir-module-scope"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 from brogue.ir.core import Operation
@@ -15,6 +15,14 @@ from brogue.support.diagnostics import Error
 
 # A pickle names a dialect by its token, which a forked process knows too.
 live_dialects: WeakValueDictionary[bytes, Dialect] = WeakValueDictionary()
+
+
+class NamedPass(Protocol):
+    """What a dialect and a context need to know of a `brogue.passes.Pass`."""
+
+    name: str
+
+    def check_name(self, others: Iterable[object]) -> None: ...
 
 
 class Dialect:
@@ -31,6 +39,7 @@ class Dialect:
       builder whose `dialect` is this one.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
+    - `passes` holds `Pass` objects, which are known to each context that has this dialect.
     """
 
     def __init__(
@@ -51,6 +60,7 @@ class Dialect:
         inliner: Any = None,
         operators: Mapping[tuple[str, str], Callable[..., Any]] | None = None,
         rules: Any = None,
+        passes: Iterable[NamedPass] = (),
         summary: str = "",
     ) -> None:
         self.name = name
@@ -69,6 +79,9 @@ class Dialect:
         self.inliner = inliner
         self.operators = dict(operators or {})
         self.rules = rules
+        self.passes = list(passes)
+        if not all(hasattr(each, "check_name") for each in self.passes):
+            raise TypeError('`passes` holds objects such as Pass("my-pass", function), from brogue.passes')
         self.summary = summary
         self._ops: dict[str, Any] = {}
         self._types: dict[str, Any] = {}

@@ -39,8 +39,9 @@ def inline(
     """Replace calls with the bodies of their callees, and erase the private functions that are left unused."""
     if not op.spec.is_symbol_table:
         raise op.error(" was scheduled to be run under the inliner, but does not define a symbol table")
-    default = Pipeline(default_pipeline)
-    pipelines = {pipeline.anchor: pipeline for pipeline in map(anchored_pipeline, op_pipelines)}
+    default = Pipeline(default_pipeline, context=context)
+    anchored = [anchored_pipeline(text, context) for text in op_pipelines]
+    pipelines = {pipeline.anchor: pipeline for pipeline in anchored}
     inliner = _Inliner(op, inlining_threshold)
 
     def work_on(component: list[Operation], may_wait: bool) -> None:

@@ -1,11 +1,15 @@
-"""Pipelines: passes in order, some of them nested on inner ops."""
+"""Pipelines: passes in order, some of them nested on inner ops.
+
+A pipeline holds names and options. To run, it first finds all its passes in the context, so that a wrong name stops it
+before anything has changed. Then each step runs on the op, or on each matching op directly inside it, and the IR is
+verified after each pass that may have changed it.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
 
 from brogue.analysis.verifier import current_context, verify
 from brogue.ir.builder import Job
@@ -13,7 +17,7 @@ from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.passes.instruments import Instrument
 from brogue.passes.options import parse_options, split_outside_brackets
-from brogue.passes.registry import Pass, find_pass
+from brogue.passes.registry import Pass, find_pass, program_pass
 from brogue.rewrite.faults import blamed
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
@@ -23,12 +27,36 @@ _ELEMENT = re.compile(r"([^\s(){}]+)\s*(?:\((.*)\)|\{(.*)\})?", re.DOTALL)
 _DEEPEST = 100
 
 
-class Pipeline:
-    """Passes to run on an op named `anchor`. `text` lists them as `cse,func.func(canonicalize{top-down=false})`."""
+class _Step:
+    """A pass as a pipeline names it, with options as text and as keywords."""
 
-    def __init__(self, text: str = "", *, anchor: str = ANY) -> None:
+    def __init__(self, name: str, text: str, keywords: dict[str, object]) -> None:
+        self.name = name
+        self.text = text
+        self.keywords = keywords
+
+    def options_for(self, chosen: Pass) -> dict[str, object]:
+        known = [option.keyword for option in chosen.options]
+        options = parse_options(self.name, chosen.options, self.text) | self.keywords
+        for keyword in options:
+            if keyword not in known:
+                raise Error(f"the pass '{self.name}' has no option '{keyword}'{suggestion(keyword, known)}")
+        for option in chosen.options:
+            if option.is_required and option.keyword not in options:
+                raise Error(f"the pass '{self.name}' needs the option {option.usage()}")
+        return options
+
+
+class Pipeline:
+    """Passes to run on an op named `anchor`. `text` lists them as `cse,func.func(canonicalize{top-down=false})`.
+
+    With a `context`, an unknown name is an error at once. Without one, it is an error when the pipeline is run.
+    """
+
+    def __init__(self, text: str = "", *, anchor: str = ANY, context: Context | None = None) -> None:
         self.anchor = anchor
-        self._steps: list[tuple[Pass, dict[str, Any]] | Pipeline] = []
+        self.context = context
+        self._steps: list[_Step | Pipeline] = []
         self._read(text, 0)
 
     def _read(self, text: str, depth: int) -> None:
@@ -44,25 +72,20 @@ class Pipeline:
             else:
                 self.nest(name)._read(nested, depth + 1)
 
-    def add(self, name: str, text: str = "", /, **options: Any) -> Pipeline:
+    def add(self, name: str, text: str = "", /, **options: object) -> Pipeline:
         """Add a pass, with options as text or as keywords; returns `self`."""
-        chosen = find_pass(name)
-        keywords = [option.keyword for option in chosen.options]
-        options = parse_options(name, chosen.options, text) | options
-        for keyword in options:
-            if keyword not in keywords:
-                raise Error(f"the pass '{name}' has no option '{keyword}'{suggestion(keyword, keywords)}")
-        for option in chosen.options:
-            if option.is_required and option.keyword not in options:
-                raise Error(f"the pass '{name}' needs the option {option.usage()}")
-        self._steps.append((chosen, options))
+        step = _Step(name, text, options)
+        chosen = program_pass(name) if self.context is None else find_pass(name, self.context)
+        if chosen is not None:
+            step.options_for(chosen)  # a wrong option is reported here, where it is written
+        self._steps.append(step)
         return self
 
     def nest(self, anchor: str) -> Pipeline:
         """A pipeline to run next, on each op of this name that stands directly inside; "any" takes all isolated ops."""
         last = self._steps[-1] if self._steps else None
         if not isinstance(last, Pipeline) or last.anchor != anchor:
-            last = Pipeline(anchor=anchor)
+            last = Pipeline(anchor=anchor, context=self.context)
             self._steps.append(last)
         return last
 
@@ -77,32 +100,38 @@ class Pipeline:
         """Run the passes on `op`. With `verify_each`, invalid IR raises an Error that names the pass that left it."""
         if self.anchor not in (ANY, op.name):
             raise op.error(f"can't run '{self.anchor}' pass manager on '{op.name}' op", named=False)
+        run = _Run(self, context or self.context or current_context(), verify_each, instruments)
         with Job():
-            _Run(context or current_context(), verify_each, instruments).pipeline(self, op)
+            run.pipeline(self, op)
 
-    def _pass_names(self) -> list[str]:
-        groups = [step._pass_names() if isinstance(step, Pipeline) else [step[0].name] for step in self._steps]
-        return [name for group in groups for name in group]
+    def _pass_steps(self) -> list[_Step]:
+        """The passes of this pipeline and of those nested in it, in order."""
+        steps: list[_Step] = []
+        for step in self._steps:
+            steps += step._pass_steps() if isinstance(step, Pipeline) else [step]
+        return steps
 
     def _accepts(self, op: Operation) -> bool:
         return op.name == self.anchor or (self.anchor == ANY and op.spec.is_isolated)
 
 
-def anchored_pipeline(text: str) -> Pipeline:
+def anchored_pipeline(text: str, context: Context) -> Pipeline:
     """What `--pass-pipeline` takes: `builtin.module(...)`."""
     found = _ELEMENT.fullmatch(text.strip())
     if len(split_outside_brackets(text, ",")) != 1 or found is None or found[2] is None:
         raise Error("expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'")
-    return Pipeline(found[2], anchor=found[1])
+    return Pipeline(found[2], anchor=found[1], context=context)
 
 
 def run_passes(op: Operation, pipeline: str, context: Context | None = None) -> None:
     """Run passes, such as `"inline,func.func(cse)"`, on `op`, and verify it after each."""
-    Pipeline(pipeline).run(op, context)
+    Pipeline(pipeline, context=context or current_context()).run(op)
 
 
 class _Run:
-    def __init__(self, context: Context, verify_each: bool, instruments: Sequence[Instrument]) -> None:
+    def __init__(self, top: Pipeline, context: Context, verify_each: bool, instruments: Sequence[Instrument]) -> None:
+        self.passes = {step: find_pass(step.name, context) for step in top._pass_steps()}
+        self.options = {step: step.options_for(chosen) for step, chosen in self.passes.items()}
         self.context = context
         self.verify_each = verify_each
         self.instruments = instruments
@@ -111,15 +140,16 @@ class _Run:
         for step in pipeline._steps:
             if isinstance(step, Pipeline):
                 self.nested(step, op)
-            elif step[0].anchor in ("", op.name):
-                self.one_pass(*step, op)
+            elif self.passes[step].anchor in ("", op.name):
+                self.one_pass(self.passes[step], self.options[step], op)
             else:
-                implied = Pipeline(anchor=step[0].anchor)
+                implied = Pipeline(anchor=self.passes[step].anchor)
                 implied._steps.append(step)
                 self.nested(implied, op)
 
     def nested(self, pipeline: Pipeline, parent: Operation) -> None:
-        members = [op for region in parent.regions for block in region for op in block if pipeline._accepts(op)]
+        blocks = [block for region in parent.regions for block in region]
+        members = [op for block in blocks for op in block if pipeline._accepts(op)]
         with ExitStack() as stack:
             for instrument in self.instruments:
                 stack.enter_context(instrument.around_pipeline(pipeline.anchor))
@@ -128,14 +158,17 @@ class _Run:
                     raise op.error("trying to schedule a pass on an operation not marked as 'IsolatedFromAbove'")
                 self.pipeline(pipeline, op)
         if members:  # they are sound in themselves, but their callers may no longer fit them
-            self.check(parent, pipeline._pass_names())
+            self.check(parent, [step.name for step in pipeline._pass_steps()])
 
-    def one_pass(self, chosen: Pass, options: dict[str, Any], op: Operation) -> None:
+    def one_pass(self, chosen: Pass, options: dict[str, object], op: Operation) -> None:
         with ExitStack() as stack:
             for instrument in self.instruments:
                 stack.enter_context(instrument.around_pass(chosen, op))
             try:
-                changed = chosen.function(*(op, self.context)[: 1 + chosen.takes_context], **options)
+                if chosen.takes_context:
+                    changed = chosen.function(op, self.context, **options)
+                else:
+                    changed = chosen.function(op, **options)
             except BrokenPipeError:
                 raise
             except Exception as fault:

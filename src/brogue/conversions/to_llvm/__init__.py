@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from brogue.conversions.to_llvm.lowering import RULE_MODULES, lower
 from brogue.ir.core import Operation
@@ -19,19 +19,19 @@ def convert_to_llvm(op: Operation, *, filter_dialects: Sequence[str] = ()) -> No
     lower(op, filter_dialects or RULE_MODULES)
 
 
-def _define(name: str, dialect: str, title: str) -> None:
+def _lowering_of(dialect: str) -> Callable[..., None]:
     def run(op: Operation, *, index_bitwidth: int = 0) -> None:
         lower(op, [dialect], index_bitwidth)
 
     run.__doc__ = f"Lower the {dialect} dialect to the llvm dialect."
-    define_pass(name, title=title)(run)
+    return run
 
 
-_define("convert-arith-to-llvm", "arith", "ArithToLLVMConversionPass")
-_define("convert-cf-to-llvm", "cf", "ConvertControlFlowToLLVMPass")
-_define("convert-func-to-llvm", "func", "ConvertFuncToLLVMPass")
-_define("convert-index-to-llvm", "index", "ConvertIndexToLLVMPass")
-_define("convert-math-to-llvm", "math", "ConvertMathToLLVMPass")
-_define("convert-ub-to-llvm", "ub", "UBToLLVMConversionPass")
-_define("convert-vector-to-llvm", "vector", "ConvertVectorToLLVMPass")
-_define("finalize-memref-to-llvm", "memref", "FinalizeMemRefToLLVMConversionPass")
+define_pass("convert-arith-to-llvm", title="ArithToLLVMConversionPass")(_lowering_of("arith"))
+define_pass("convert-cf-to-llvm", title="ConvertControlFlowToLLVMPass")(_lowering_of("cf"))
+define_pass("convert-func-to-llvm", title="ConvertFuncToLLVMPass")(_lowering_of("func"))
+define_pass("convert-index-to-llvm", title="ConvertIndexToLLVMPass")(_lowering_of("index"))
+define_pass("convert-math-to-llvm", title="ConvertMathToLLVMPass")(_lowering_of("math"))
+define_pass("convert-ub-to-llvm", title="UBToLLVMConversionPass")(_lowering_of("ub"))
+define_pass("convert-vector-to-llvm", title="ConvertVectorToLLVMPass")(_lowering_of("vector"))
+define_pass("finalize-memref-to-llvm", title="FinalizeMemRefToLLVMConversionPass")(_lowering_of("memref"))
