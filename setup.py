@@ -50,7 +50,8 @@ def extensions() -> list:
         "--no-warn-unused-configs",
         "--no-warn-unused-ignores",
     ]
-    built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue.compiled", multi_file=True)
+    # The library lies beside the package: mypyc derives each module's `__file__` from there.
+    built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue_compiled", multi_file=True)
     add_docstrings = runpy.run_path("tools/compiled_docstrings.py")["add_docstrings"]
     filled = [add_docstrings(Path(source), Path("src")) for extension in built for source in extension.sources]
     if sum(module is not None for module in filled) != len(paths):
@@ -59,7 +60,6 @@ def extensions() -> list:
     if not sum(release_classes(Path(source)) for extension in built for source in extension.sources):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_references.py needs an update")
     for extension in built:
-        extension.include_dirs.append("build/brogue")  # the group's header is there, and mypyc does not say so
         if sys.platform == "linux":
             extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython
     if sys.platform == "linux":
