@@ -1,7 +1,14 @@
-"""`--mem2reg`: turns slots into values, with block arguments where their writes meet."""
+"""`--mem2reg`: turns slots into values, with block arguments where their writes meet.
+
+For each slot, writes meet at the iterated dominance frontier of the blocks that write. Walking back from the reads
+shows which of those meetings matter, and each gets an argument. A read then takes the value of the nearest dominator
+that writes or merges. Both steps jump from one such block to the next, so a slot costs no time for the other blocks.
+"""
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cmp_to_key
 from typing import Any
 
@@ -10,6 +17,7 @@ from brogue.interfaces.branches import BranchLike, EdgeEdits
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.passes.registry import define_pass
+from brogue.rewrite.casts import make_cast
 from brogue.rewrite.rewriter import Rewriter
 
 
@@ -22,6 +30,8 @@ def mem2reg(op: Operation, *, region_simplify: bool = True) -> bool:
     # Promoting a slot that held another's pointer may free that one.
     while sum(_promote_all(owner, flows) for owner in owners if not owner.is_erased):
         changed = True
+        for flow in flows.values():
+            flow.pass_merged_values()
     return changed
 
 
@@ -53,6 +63,63 @@ class _Flow:
                 while runner is not top and runner in self.frontier and block not in self.frontier[runner]:
                     self.frontier[runner].add(block)
                     runner = self.tree.immediate_dominator(runner)
+        # The blocks that one dominates have the numbers from its `start` up to its `end`.
+        self.start: dict[Block, int] = {}
+        self.end: dict[Block, int] = {}
+        pending = self.tree.blocks[:1]
+        while pending:
+            block = pending.pop()
+            self.start[block] = len(self.start)
+            pending += self.tree.children(block)
+        for block in reversed(self.start):
+            self.end[block] = max(map(self.end.__getitem__, self.tree.children(block)), default=self.start[block] + 1)
+        self.waiting: list[tuple[list[tuple[BranchLike, int]], Operation]] = []
+
+    def strictly_dominates(self, above: Block, below: Block) -> bool:
+        return above is not below and self.tree.dominates(above, below)
+
+    def pass_later(self, edges: list[tuple[BranchLike, int]], values: list[Value[Any]]) -> None:
+        """Rebuilding a branch for each slot would be quadratic. Meanwhile, a loose op stands in as the values' user."""
+        if edges:
+            self.waiting.append((edges, make_cast(values, [])))
+
+    def pass_merged_values(self) -> None:
+        edits = EdgeEdits()
+        for edges, user in self.waiting:
+            for (branch, index), value in zip(edges, user.operands, strict=True):
+                edits.operands(branch, index).append(value)
+            user.erase()
+        edits.apply()
+        self.waiting.clear()
+
+
+class _Marked:
+    """Some blocks of a region. Finds the nearest of them that dominates a block, without climbing the tree."""
+
+    def __init__(self, flow: _Flow, blocks: Iterable[Block]) -> None:
+        self.flow = flow
+        self.bounds = [0]  # from each of these numbers on, the answer is the block at the same place in `answers`
+        self.answers: list[Block | None] = [None]
+        self.enclosing: list[Block] = []
+        for block in sorted({block for block in blocks if block in flow.start}, key=flow.start.__getitem__):
+            self.close_up_to(flow.start[block])
+            self.enclosing.append(block)
+            self.bounds.append(flow.start[block])
+            self.answers.append(block)
+        self.close_up_to(len(flow.start))
+
+    def close_up_to(self, number: int) -> None:
+        while self.enclosing and self.flow.end[self.enclosing[-1]] <= number:
+            self.bounds.append(self.flow.end[self.enclosing.pop()])
+            self.answers.append(self.enclosing[-1] if self.enclosing else None)
+
+    def at_or_above(self, block: Block | None) -> Block | None:
+        if block is None or block not in self.flow.start:
+            return None
+        return self.answers[bisect_right(self.bounds, self.flow.start[block]) - 1]
+
+    def above(self, block: Block) -> Block | None:
+        return self.at_or_above(self.flow.tree.immediate_dominator(block))
 
 
 class _Promotion:
@@ -63,7 +130,7 @@ class _Promotion:
         self.accesses: dict[Block, list[SlotAccess]] = {}
         self.bystanders: dict[SlotBystander, None] = {}
         self.observers: list[SlotBystander] = []  # the bystanders that want to hear of each value
-        self.at_end: dict[Block, Value[Any]] = {}
+        self.at_end: dict[Block | None, Value[Any]] = {}
         self.merged: dict[Block, Value[Any]] = {}
 
     def run(self) -> bool:
@@ -78,17 +145,21 @@ class _Promotion:
         rewriter.point_at_start(home)
         initial = rewriter.insert(self.owner.initial_value(self.slot)).results[0]
         self.merged = {block: block.add_argument(self.slot.type, self.slot.pointer.location) for block in merges}
+        marked = _Marked(self.flow, [home, *merges, *self.accesses])
+        self.at_end = {None: initial, home: initial, **self.merged}  # None is for blocks that cannot be reached
         for block in sorted(self.accesses, key=lambda block: self.flow.order.get(block, -1)):
-            self.promote_block(block, initial)
-        edits = EdgeEdits()
+            # The block's dominators have all been promoted.
+            self.promote_block(block, self.at_end[block if block in self.at_end else marked.above(block)])
+        edges: list[tuple[BranchLike, int]] = []
+        values = []
         for block in merges:
             rewriter.point_at_start(block)
             self.note_value(self.merged[block], rewriter)
             for branch, index in block.edges:
-                assert isinstance(branch, BranchLike) and branch.parent_block is not None
-                held = self.held_after(branch.parent_block, initial, home)
-                edits.operands(branch, index).append(held)
-        edits.apply()
+                assert isinstance(branch, BranchLike)
+                edges.append((branch, index))
+                values.append(self.at_end[marked.at_or_above(branch.parent_block)])
+        self.flow.pass_later(edges, values)
         for op in self.bystanders:
             if (successor := op.left_behind()) is not None:
                 Rewriter(op).insert(successor)
@@ -128,23 +199,34 @@ class _Promotion:
 
     def merge_points(self) -> list[Block]:
         """The iterated dominance frontier of the writes, but only where the slot is read before it is written."""
-        slot, home = self.slot, self.owner.parent_block
-        writing = {block for block, ops in self.accesses.items() if any(op.writes_slot(slot) for op in ops)}
-        pending = [block for block, ops in self.accesses.items() if ops[0].reads_slot(slot) and block is not home]
-        live = set(pending)
-        while pending:
-            for source in pending.pop().predecessors:
-                if source not in live and source not in writing and source is not home:
-                    live.add(source)
-                    pending.append(source)
+        flow, slot, top = self.flow, self.slot, self.owner.parent_block
+        assert top is not None
+        accesses = {block: ops for block, ops in self.accesses.items() if block in flow.start}
+        writing = {block for block, ops in accesses.items() if any(op.writes_slot(slot) for op in ops)}
+        reading = {block for block, ops in accesses.items() if ops[0].reads_slot(slot) and block is not top}
+        if not reading:
+            return []
+        # What the slot holds matters only below its owner, or below a write that comes before all other accesses.
+        first = min(accesses, key=flow.start.__getitem__)
+        if first in writing - reading and all(flow.tree.dominates(first, block) for block in accesses):
+            top = first
         merges: set[Block] = set()
         pending = list(writing)
         while pending:
-            for block in self.flow.frontier.get(pending.pop(), ()):
-                if block not in merges:
+            for block in flow.frontier[pending.pop()]:
+                if block not in merges and flow.strictly_dominates(top, block):
                     merges.add(block)
                     pending.append(block)
-        return sorted(merges & live, key=self.flow.order.__getitem__)
+        marked = _Marked(flow, [top, *writing, *merges])
+        live, pending = set(reading), list(reading)
+        while pending:
+            block = pending.pop()
+            sources = map(marked.at_or_above, block.predecessors) if block in merges else [marked.above(block)]
+            for source in sources:
+                if source is not None and source not in live and source not in writing and source is not top:
+                    live.add(source)
+                    pending.append(source)
+        return sorted(merges & live, key=flow.order.__getitem__)
 
     def note_value(self, value: Value[Any], rewriter: Rewriter) -> None:
         for op in self.observers:
@@ -152,19 +234,7 @@ class _Promotion:
             if note is not None:
                 rewriter.insert(note)
 
-    def held_after(self, start: Block | None, initial: Value[Any], home: Block | None) -> Value[Any]:
-        """What the slot holds at the end of a block whose dominators have all been promoted."""
-        climbed = []
-        block = start
-        while block is not None and block not in self.at_end and block not in self.merged and block is not home:
-            climbed.append(block)
-            block = self.flow.tree.immediate_dominator(block)
-        held = initial if block is None else self.at_end.get(block) or self.merged.get(block) or initial
-        self.at_end.update(dict.fromkeys(climbed, held))
-        return held
-
-    def promote_block(self, block: Block, initial: Value[Any]) -> None:
-        held = self.held_after(block, initial, self.owner.parent_block)
+    def promote_block(self, block: Block, held: Value[Any]) -> None:
         for op in self.accesses[block]:
             rewriter = Rewriter(op)
             loaded = op.loaded_values(self.slot, held)
