@@ -27,6 +27,7 @@ MODULES = {
     "brogue.ods": "loading.md",
     "brogue.rewrite": "rewriting.md",
     "brogue.passes": "rewriting.md",
+    "brogue.dataflow": "guides/analysis.md",
     "brogue.targets.cpu": "compiling.md",
     "brogue.targets.llvm_ir": "llvm-dialect.md",
     "brogue.frontends.llvm_ir": "llvm.md",

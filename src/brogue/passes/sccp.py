@@ -1,12 +1,17 @@
-"""`--sccp`."""
+"""`--sccp`: sparse conditional constant propagation.
+
+`ConstantAnalysis` finds the values that are constant on every path that can run. Each gets a constant op at the top of
+its function, and an op whose results are all replaced is erased if it has no other effect.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
+from brogue.dataflow.constants import Constant, ConstantAnalysis
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.locations import UNKNOWN_LOCATION
-from brogue.passes.constant_flow import ConstantFlow, Fact
 from brogue.passes.registry import define_pass
 from brogue.rewrite.constants import constants_region
 from brogue.rewrite.dead_code import would_be_dead
@@ -16,7 +21,7 @@ from brogue.rewrite.rewriter import make_constant
 @define_pass("sccp", title="SCCP")
 def sccp(op: Operation) -> None:
     """Replace the values that are constant on every path that can run."""
-    replacer = _Replacer(ConstantFlow(op).facts)
+    replacer = _Replacer(ConstantAnalysis(op).facts)
     pending = _blocks(op)
     while pending:
         block = pending.pop()
@@ -37,7 +42,7 @@ def _blocks(op: Operation) -> list[Block]:
 
 
 class _Replacer:
-    def __init__(self, facts: dict[Value[Any], Fact]) -> None:
+    def __init__(self, facts: Mapping[Value[Any], Constant | None]) -> None:
         self.facts = facts
         self.doomed: list[Operation] = []
         self.constants: dict[tuple[object, ...], Operation] = {}
