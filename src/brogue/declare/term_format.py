@@ -11,6 +11,7 @@ from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.support.spelling import suggestion
 from brogue.text.formats import language
+from brogue.text.formats.directives import TERM_DIRECTIVES
 from brogue.text.formats.language import Element, is_keyword, parse_format, space_before
 from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import END, WORD
@@ -112,9 +113,9 @@ class _Variable(Step):
 class _Custom(Step):
     """Static methods: `parse_x(p, *references)` returns what it binds; `print_x(p, term, *arguments)` gets all."""
 
-    def __init__(self, cls: type, suffix: str, arguments: list[tuple[Parameter | str, bool]]) -> None:
-        self.reader = getattr(cls, "parse_" + suffix)
-        self.writer = getattr(cls, "print_" + suffix)
+    def __init__(self, reader: Any, writer: Any, arguments: list[tuple[Parameter | str, bool]]) -> None:
+        self.reader = reader
+        self.writer = writer
         self.arguments = [argument for argument, _ in arguments]
         self.inputs = [argument for argument, bound in arguments if not bound]
         self.parameters = [argument for argument, bound in arguments if bound and isinstance(argument, Parameter)]
@@ -337,10 +338,13 @@ class _Compiler:
 
     def custom(self, element: Element) -> Step:
         suffix = snake_case(element.text)
-        for hook in ("parse_" + suffix, "print_" + suffix):
-            if not hasattr(self.cls, hook):
-                raise Error(f"custom<{element.text}> needs a static method named '{hook}'")
-        return _Custom(self.cls, suffix, [self.argument(argument) for argument in element.children])
+        built_in_reader, built_in_writer = TERM_DIRECTIVES.get(element.text, (None, None))
+        reader = getattr(self.cls, f"parse_{suffix}", built_in_reader)
+        writer = getattr(self.cls, f"print_{suffix}", built_in_writer)
+        if reader is None or writer is None:
+            hook = f"parse_{suffix}" if reader is None else f"print_{suffix}"
+            raise Error(f"custom<{element.text}> needs a static method named '{hook}'")
+        return _Custom(reader, writer, [self.argument(argument) for argument in element.children])
 
     def argument(self, element: Element) -> tuple[Parameter | str, bool]:
         """An argument of a custom directive, and whether the directive reads it."""

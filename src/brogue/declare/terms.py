@@ -75,12 +75,11 @@ class TermSpec:
             parameters = list(self.parameters.values())
             usual = "" if all(each.is_self_type for each in parameters) else "`<` params `>`"
             try:
-                self._steps = compile_format(
-                    self.cls, self.record, parameters, usual if self.syntax is None else self.syntax
-                )
+                steps = compile_format(self.cls, self.record, parameters, usual if self.syntax is None else self.syntax)
             except Error as error:
                 raise error.at(self.position) from None
-            self._may_mislead = may_mislead(self._steps)
+            self._may_mislead = may_mislead(steps)
+            self._steps = steps  # last, since another thread goes on as soon as it sees this
         return self._steps
 
     def instance(self, key: Hashable, values: dict[str, Any]) -> Any:

@@ -36,6 +36,7 @@ from brogue.ods.traits import add_trait
 from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
+from brogue.text.formats.directives import OP_DIRECTIVES
 from brogue.text.formats.op_syntax import Syntax, syntax_of
 from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import is_bare_identifier
@@ -224,7 +225,7 @@ def _add_syntax(parts: OpParts) -> str | None:
                 parts.coverage.add(SYNTAX, f"the syntax of its property '{field['name']}' is written in C++", "parse")
                 parts.members["missing_syntax"] = _needs(["parse", "print"])
                 return None
-        for directive in directives.missing(entry["syntax"], lambda name: parts.has_hook(name)):
+        for directive in directives.missing(entry["syntax"], parts.has_hook, OP_DIRECTIVES):
             parts.coverage.add(SYNTAX, f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}")
     elif "parse" in entry.get("in_cpp", ()) and not parts.has_hook("parse"):
         parts.coverage.add(SYNTAX, why_no_format(entry), "parse")

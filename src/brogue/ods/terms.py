@@ -17,7 +17,8 @@ from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.scope import DefinitionScope, cpp_parameter
 from brogue.ods.verbatim import BodyKind, only_parameter
 from brogue.support.diagnostics import Error
-from brogue.text.formats.slots import SHARED_DIRECTIVES, snake_case
+from brogue.text.formats.directives import TERM_DIRECTIVES
+from brogue.text.formats.slots import snake_case
 
 if TYPE_CHECKING:
     from brogue.ods.library import Library
@@ -83,12 +84,8 @@ class _TermParts:
             return None
         if syntax is None:
             return (why_no_format(self.entry), "parse") if "parse" in self.entry.get("in_cpp", ()) else None
-        for directive in directives.missing(syntax, self.has_hook):
+        for directive in directives.missing(syntax, self.has_hook, TERM_DIRECTIVES):
             return f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}"
-        for directive in directives.used_in(syntax):
-            for verb, function in zip(("parse", "print"), SHARED_DIRECTIVES.get(directive, ()), strict=False):
-                if not self.has_hook(hook := f"{verb}_{snake_case(directive)}"):
-                    self.members[hook] = staticmethod(function)
         by_directives = "".join(part.partition(")")[0] + ")" for part in syntax.split("custom<")[1:])
         reasons = [why for name, why in obstacles.items() if why and f"${name}" not in by_directives]
         return (reasons[0], "parse") if reasons else None

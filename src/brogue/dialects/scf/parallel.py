@@ -35,8 +35,6 @@ from brogue.interfaces.index_lists import (
     Index,
     constant_index,
     mix,
-    parse_index_list,
-    print_index_list,
     statics_of,
     values_of,
     verify_index_list,
@@ -50,6 +48,7 @@ from brogue.ir.elements import i64_array
 from brogue.ir.operands import ValueLike, as_value, as_values
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
+from brogue.text.formats.directives import parse_index_list, print_index_list
 from brogue.text.parsing.op_parser import Argument
 
 Ranges = Sequence[tuple[Index, Index, Index]]

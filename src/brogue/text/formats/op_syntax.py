@@ -15,6 +15,7 @@ from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import NONE
 from brogue.support.diagnostics import Error
 from brogue.text.formats.ambiguity import Walk
+from brogue.text.formats.directives import directive_of
 from brogue.text.formats.language import CUSTOM, Element, parse_format
 from brogue.text.formats.reading import readers_for
 from brogue.text.formats.slots import (
@@ -404,7 +405,7 @@ def _missing_hooks(slots: Slots, elements: list[Element]) -> list[str]:
     missing = []
     for element in elements:
         if element.kind == CUSTOM:
-            reader, writer = slots.directive(element)
+            reader, writer = directive_of(slots.spec, element.text)
             stem = snake_case(element.text)
             missing += [f"parse_{stem}"] * (reader is None) + [f"print_{stem}"] * (writer is None)
         missing += _missing_hooks(slots, element.children + element.otherwise)

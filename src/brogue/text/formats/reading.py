@@ -10,6 +10,7 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, Property
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
 from brogue.support.diagnostics import Error
+from brogue.text.formats.directives import directive_of
 from brogue.text.formats.language import CUSTOM, DIRECTIVE, GROUP, LITERAL, OILIST, WHITESPACE, Element
 from brogue.text.formats.slots import (
     ATTRIBUTES,
@@ -280,7 +281,7 @@ class _Custom(Reader):
     """`parse_name(p, *inputs)` returns what its other arguments bind: one value, or a tuple of them."""
 
     def __init__(self, slots: Slots, element: Element) -> None:
-        self.function = slots.directive(element)[0]
+        self.function = directive_of(slots.spec, element.text)[0]
         self.inputs: list[Slot] = []
         self.outputs: list[Slot] = []
         for child in element.children:

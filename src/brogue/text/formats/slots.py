@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from brogue.ir.spec import SINGLE, VARIADIC, Field, OpSpec, Property
 from brogue.support.diagnostics import Error
@@ -22,9 +22,6 @@ CONSTANT: Final = 9
 
 _NOUNS: Final = ["operand", "type of operand", "result", "type of result", "attribute", "region", "successor"]
 _WHOLE_LISTS: Final = {"operands": OPERAND, "results": RESULT, "regions": REGION, "successors": SUCCESSOR}
-
-# The directives that any format may name: `custom<Name>` to its parse and print functions.
-SHARED_DIRECTIVES: Final[dict[str, tuple[Any, Any]]] = {}
 
 
 @final
@@ -146,13 +143,6 @@ class Slots:
             inputs, results = self.function_slots(element)
             return [inputs, results]
         return [] if element.text == "ref" else [self.of(element)]
-
-    def directive(self, element: Element) -> tuple[Any, Any]:
-        """The parse and print functions of `custom<Name>`, either None if it is missing."""
-        assert element.kind == CUSTOM
-        stem = snake_case(element.text)
-        shared = SHARED_DIRECTIVES.get(element.text, (None, None))
-        return self.spec.hook(f"parse_{stem}") or shared[0], self.spec.hook(f"print_{stem}") or shared[1]
 
     def _bind(self, elements: list[Element]) -> None:
         for element in elements:

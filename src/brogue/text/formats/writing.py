@@ -10,6 +10,7 @@ from brogue.ir.core import Operation, Region, Value
 from brogue.ir.fields import operand_groups, operand_span, operands_in, python_value, results_in
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SINGLE, VARIADIC, Field, Property
 from brogue.ir.term import Attribute
+from brogue.text.formats.directives import directive_of
 from brogue.text.formats.language import (
     CUSTOM,
     DIRECTIVE,
@@ -281,7 +282,7 @@ class _Custom(Writer):
     """`print_name(p, op, *arguments)` gets each argument as the op's accessor would give it."""
 
     def __init__(self, slots: Slots, element: Element) -> None:
-        self.function = slots.directive(element)[1]
+        self.function = directive_of(slots.spec, element.text)[1]
         self.arguments = [slots.of(child) for child in element.children]
 
     def write(self, p: OpPrinter, op: Operation) -> None:
