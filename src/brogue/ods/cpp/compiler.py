@@ -25,6 +25,7 @@ from brogue.ods.cpp.values import (
     truth,
 )
 from brogue.support.diagnostics import Error, Position
+from brogue.support.limits import RoomToRecurse
 
 Frame = dict[str, Any]
 Closure = Callable[[Frame], Any]
@@ -56,7 +57,8 @@ class Code:
 
     def __init__(self, source: str | Node, scope: Scope, variables: Iterable[str] = ("$_self",)) -> None:
         compiler = _Compiler(scope, {"this", *variables})
-        self._closure = compiler.compile(parse_expression(source) if isinstance(source, str) else source)
+        with RoomToRecurse():
+            self._closure = compiler.compile(parse_expression(source) if isinstance(source, str) else source)
         self._compiler = compiler
         self.reads_only_fields = not compiler.reads_ir
 

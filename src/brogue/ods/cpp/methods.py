@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -18,6 +17,7 @@ from brogue.ir.types import DYNAMIC, INDEX, FloatType, IntegerType, ShapedType, 
 from brogue.ods.cpp.classes import CLASSES, DENSE_ARRAYS, FLOAT_NAMES
 from brogue.ods.cpp.quantized import QUANTIZED_METHODS
 from brogue.ods.cpp.values import BUILDER, APInt, Builder, Function, Invalid, equal, items
+from brogue.support.interning import memoized
 
 Table = dict[str, Any]  # functions that take the receiver first
 
@@ -386,6 +386,6 @@ CHANGING_METHODS: Table = {
 METHOD_NAMES = frozenset(name for table in _TABLES.values() for name in table)
 
 
-@cache
+@memoized
 def builtin_method(receiver: Any, name: str) -> Function | None:
     return next((_TABLES[cls][name] for cls in receiver.__mro__ if name in _TABLES.get(cls, ())), None)

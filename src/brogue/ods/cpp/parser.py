@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brogue.ods.cpp.lexer import is_name, literal, tokenize
+from brogue.support.limits import RoomToRecurse
 
 Node = tuple[Any, ...]
 
@@ -37,7 +38,8 @@ class _Unsupported(Exception):
 def parse_expression(text: str) -> Node:
     parser = _Parser(tokenize(text))
     try:
-        node = parser.expression()
+        with RoomToRecurse():
+            node = parser.expression()
         parser.accept(";")
         parser.expect("")
     except _Unsupported:
@@ -65,7 +67,8 @@ def find_function(code: str, name: str) -> Node | None:
         if found == name:
             parser.at = start
             try:
-                return parser.function()
+                with RoomToRecurse():
+                    return parser.function()
             except _Unsupported:
                 return None
     return None
