@@ -146,7 +146,8 @@ class _Promotion:
         initial = rewriter.insert(self.owner.initial_value(self.slot)).results[0]
         self.merged = {block: block.add_argument(self.slot.type, self.slot.pointer.location) for block in merges}
         marked = _Marked(self.flow, [home, *merges, *self.accesses])
-        self.at_end = {None: initial, home: initial, **self.merged}  # None is for blocks that cannot be reached
+        self.at_end = {None: initial, home: initial}  # None stands for the blocks that cannot be reached
+        self.at_end.update(self.merged.items())
         for block in sorted(self.accesses, key=lambda block: self.flow.order.get(block, -1)):
             # The block's dominators have all been promoted.
             self.promote_block(block, self.at_end[block if block in self.at_end else marked.above(block)])

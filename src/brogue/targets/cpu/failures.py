@@ -46,8 +46,11 @@ def return_on_failure(module: Operation, supplied: Collection[str]) -> None:
     editor = _Editor(module)
     if not {"malloc", "free"}.intersection(supplied):
         allocations, frees = buffers_at_risk(graph, failing)
+        free = (callee_name(frees[0]) if frees else None) or VERBATIM + "free"
+        if allocations and free not in graph.symbols:
+            editor.declare(free, llvm.FunctionType(VOID, [PTR]))
         for call in allocations:
-            editor.hold(call, graph)
+            editor.hold(call, free)
         for call in frees:
             editor.release(call)
     for call, message in assertions.items():
@@ -114,11 +117,7 @@ class _Editor:
                 else llvm.Global(name, type, linkage="external")
             )
 
-    def hold(self, allocation: FunctionCall, graph: CallGraph) -> None:
-        frees = graph.library_calls("free")
-        free = (callee_name(frees[0]) if frees else None) or VERBATIM + "free"
-        if free not in graph.symbols:
-            self.declare(free, llvm.FunctionType(VOID, [PTR]))
+    def hold(self, allocation: FunctionCall, free: str) -> None:
         b = _builder(Block(), allocation)
         arguments = [_generic(b, allocation.results[0]), b.emit("mlir.addressof", [], PTR, global_name=free)]
         self.call(b, runtime.HOLD, arguments, VOID)
