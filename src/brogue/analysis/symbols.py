@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brogue.ir.attributes import OpaqueAttr, StringAttr, SymbolRefAttr
-from brogue.ir.core import Operation, attribute_of, parent_of, position_of
+from brogue.ir.core import Operation, attribute_of, inner_ops, parent_of, position_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Term
 from brogue.ir.types import OpaqueType
@@ -16,17 +16,13 @@ def symbol_name(op: Operation) -> str | None:
     return name.value if isinstance(name, StringAttr) else None
 
 
-def _members(table: Operation) -> list[Operation]:
-    return [op for region in table._regions for block in region.blocks for op in block.ops]
-
-
 class SymbolTable:
     """The symbols directly in one op. It is a snapshot, which only its own methods keep up to date."""
 
     def __init__(self, op: Operation) -> None:
         self.op = op
         self._symbols: dict[str, Operation] = {}
-        for member in _members(op):
+        for member in inner_ops(op):
             name = symbol_name(member)
             if name is not None:
                 self._symbols.setdefault(name, member)
@@ -160,7 +156,7 @@ def _verify_table(table: Operation) -> None:
     if table._regions[0]._count != 1:
         raise table.error("Operations with a 'SymbolTable' must have exactly one block")
     tables = SymbolTables()
-    for member in _members(table):
+    for member in inner_ops(table):
         name = symbol_name(member)
         first = None if name is None else tables.of(table).lookup(name)
         if first is not None and first is not member:

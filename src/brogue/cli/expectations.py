@@ -66,8 +66,11 @@ class Expectations:
 
     def _take_one(self, diagnostic: Diagnostic) -> None:
         position = diagnostic.position
-        line = _NO_LINE if position is None else position.line if position.file == self._file else None
-        candidates = [] if line is None else self._by_line.get(line, [])
+        candidates = []
+        if position is None:
+            candidates = self._by_line.get(_NO_LINE, [])
+        elif position.file == self._file:
+            candidates = self._by_line.get(position.line, [])
         alike = [expectation for expectation in candidates if expectation.matches(diagnostic.message)]
         exact = [expectation for expectation in alike if expectation.severity == diagnostic.severity]
         if exact:

@@ -21,7 +21,9 @@ class Flag:
     def usage(self) -> str:
         if len(self.name) == 1:
             return f"-{self.name} {self.value}"
-        value = f"[={self.value[1:]}" if self.value.startswith("[") else f"={self.value}" if self.value else ""
+        value = f"={self.value}" if self.value else ""
+        if self.value.startswith("["):
+            value = f"[={self.value[1:]}"
         return f"--{self.name}{value}"
 
 

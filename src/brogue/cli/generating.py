@@ -33,9 +33,8 @@ def generate(action: str, line: CommandLine) -> str:
     for folder in line.values("upstream"):
         load_upstream(folder, context)
     is_file = subject.lower().endswith((".td", ".py"))
-    loaded = [
-        load(path, context, include_dirs=folders, defines=defines) for path in [subject] * is_file + line.values("load")
-    ]
+    paths = [subject, *line.values("load")] if is_file else line.values("load")
+    loaded = [load(path, context, include_dirs=folders, defines=defines) for path in paths]
     dialects = loaded[0] if is_file else [_named(subject, context)]
     library = Library.of(context)
     patterns = patterns_of(library)

@@ -65,7 +65,9 @@ class FieldDeclaration:
 
 
 def _arity(optional: bool, variadic: bool) -> int:
-    return VARIADIC if variadic else OPTIONAL if optional else SINGLE
+    if variadic:
+        return VARIADIC
+    return OPTIONAL if optional else SINGLE
 
 
 def operand(

@@ -54,7 +54,10 @@ def exactly(type: Type, summary: str = "") -> Constraint:
     elif not summary and isinstance(type, FloatType) and type.name in ("f16", "f32", "f64", "f80", "f128"):
         summary = f"{type.width}-bit float"
     elif not summary:
-        name = type.name if isinstance(type, FloatType) else "index" if type is types.INDEX else str(type)
+        if isinstance(type, FloatType):
+            name = type.name
+        else:
+            name = "index" if type is types.INDEX else str(type)
         summary = _TYPE_SUMMARIES.get(name) or f"{name} type"
     return Constraint(summary, lambda term: term is type, buildable=type)
 

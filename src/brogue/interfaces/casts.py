@@ -11,13 +11,19 @@ from brogue.ir.spec import Trait
 from brogue.ir.term import Type
 
 
+def _listed(types: list[Type]) -> str:
+    """The ending of the noun before a list of types, and that list."""
+    plural = "s" if len(types) > 1 else ""
+    return f"{plural} {quoted_types(types)}"
+
+
 def _verify_cast(op: CastLike) -> None:
     inputs, outputs = list(op.operand_types), list(op.result_types)
     if not outputs:
         raise op.error("expected at least one result for cast operation")
     if not op.can_cast(inputs, outputs):
-        given = "s []" if not inputs else f"{'s' * (len(inputs) > 1)} {quoted_types(inputs)}"
-        wanted = f"{'s' * (len(outputs) > 1)} {quoted_types(outputs)}"
+        given = _listed(inputs) if inputs else "s []"
+        wanted = _listed(outputs)
         raise op.error(f"operand type{given} and result type{wanted} are cast incompatible")
 
 

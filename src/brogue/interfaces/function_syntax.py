@@ -107,7 +107,9 @@ def print_signature(p: OpPrinter, op: FunctionLike, variadic: bool = False) -> N
         else:
             p.type(type)
             p.attribute_dict(dictionary_at(op, "arg_attrs", index).entries)
-    p.write((", ...)" if inputs else "...)") if variadic else ")")
+    if variadic:
+        p.write(", ..." if inputs else "...")
+    p.write(")")
     print_outputs(p, outputs, [dictionary_at(op, "res_attrs", index) for index in range(len(outputs))])
 
 

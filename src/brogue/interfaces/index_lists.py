@@ -23,10 +23,8 @@ IndexLike = Index | Operation
 
 def as_indices(given: Sequence[IndexLike]) -> list[Index]:
     """Each op stands for its one result."""
-    return [
-        each.result if isinstance(each, Operation) else each if isinstance(each, Value) else operator.index(each)
-        for each in given
-    ]
+    values = [each.result if isinstance(each, Operation) else each for each in given]
+    return [each if isinstance(each, Value) else operator.index(each) for each in values]
 
 
 def mix(statics: Sequence[int], values: Sequence[Value[Any]]) -> list[Index]:

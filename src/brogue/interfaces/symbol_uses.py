@@ -9,7 +9,7 @@ from brogue.analysis.symbols import SymbolTables, ops_in_scope, symbol_name, sym
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import SymbolRefAttr
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, inner_ops
 from brogue.ir.term import Term
 from brogue.text.lexer import unquote
 
@@ -17,10 +17,6 @@ _NAME = r"""@(?:[A-Za-z_][\w$.]*|"(?:[^"\\]|\\["\\nt]|\\[0-9A-Fa-f]{2})*")"""
 _REFERENCE = rf"{_NAME}(?:\s*::\s*{_NAME})*"
 
 Path = tuple[str, ...]
-
-
-def members_of(table: Operation) -> list[Operation]:
-    return [op for region in table.regions for block in region for op in block]
 
 
 def as_symbol(op: Operation) -> Symbol | None:
@@ -42,7 +38,7 @@ def hidden_symbols(root: Operation) -> dict[Operation, None]:
         op, closed = pending.pop()
         symbol = as_symbol(op)
         closed = closed or symbol is None or _is_hidden(symbol, False) or not op.spec.is_symbol_table
-        for member in members_of(op):
+        for member in inner_ops(op):
             symbol = as_symbol(member)
             if symbol is not None and _is_hidden(symbol, closed):
                 hidden[member] = None

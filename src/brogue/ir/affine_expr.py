@@ -204,7 +204,9 @@ def _known_divisor(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> int:
 def _compute(kind: int, lhs: int, rhs: int) -> int:
     if kind <= MUL:
         return lhs + rhs if kind == ADD else lhs * rhs
-    return lhs % rhs if kind == MOD else lhs // rhs if kind == FLOORDIV else -(-lhs // rhs)
+    if kind == MOD:
+        return lhs % rhs
+    return lhs // rhs if kind == FLOORDIV else -(-lhs // rhs)
 
 
 def _fold(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:

@@ -108,7 +108,8 @@ def _laid_out(values: ArrayLike, type: Type | None) -> tuple[NDArray[Any], Shape
         raise Error(f"an array of shape {array.shape} does not have the type '{type}'")
     layout = layout_of(type.element_type)
     dtype = dtype_of(type.element_type)
-    if array.dtype.kind not in ("biufc" if layout.parts == 2 else "biuf" if layout.format else "biu"):
+    real_kinds = "biuf" if layout.format else "biu"
+    if array.dtype.kind not in ("biufc" if layout.parts == 2 else real_kinds):
         raise Error(f"an array of dtype '{array.dtype}' cannot be converted to '{type}'")
     if layout.format is None and array.size and (dtype is None or not np.can_cast(array.dtype, dtype)):
         _check_range(array, type)

@@ -998,6 +998,24 @@ def parent_of(op: Operation) -> Operation | None:
     return None if block is None or block._parent is None else block._parent._parent
 
 
+def inner_ops(op: Operation) -> list[Operation]:
+    """The ops that stand directly in the regions of `op`."""
+    found: list[Operation] = []
+    for region in op._regions:
+        for block in region.blocks:
+            found += block.ops
+    return found
+
+
+def ops_in_blocks(blocks: Iterable[Block]) -> list[Operation]:
+    """The ops of these blocks, each followed by all that is inside it."""
+    found: list[Operation] = []
+    for block in blocks:
+        for op in block.ops:
+            found += nested_ops(op, False)
+    return found
+
+
 def nested_ops(root: Operation, post_order: bool) -> list[Operation]:
     """`root` and every op inside it."""
     # Post-order is the reverse of a pre-order that takes children last to first.

@@ -120,7 +120,9 @@ def assign_operands(op: Operation, field: Field, given: Any) -> None:
 
 
 def _shaped(field: Field, items: Sequence[Any]) -> Any:
-    return tuple(items) if field.arity == VARIADIC else items[0] if items else None
+    if field.arity == VARIADIC:
+        return tuple(items)
+    return items[0] if items else None
 
 
 @final

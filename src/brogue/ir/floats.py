@@ -191,7 +191,9 @@ class FloatFormat:
             if not self.has_nan or mode == TOWARD_ZERO or mode == (UPWARD if negative else DOWNWARD):
                 return self.largest(negative), INEXACT
             return self.inf(negative), OVERFLOW | INEXACT
-        status = OK if not inexact else INEXACT if kept >= self._leading_bit else UNDERFLOW | INEXACT
+        status = OK
+        if inexact:
+            status = INEXACT if kept >= self._leading_bit else UNDERFLOW | INEXACT
         return self._signed(self._from_step(step), negative), status
 
     def round_ratio(

@@ -76,7 +76,12 @@ class FileLoc(Location):
         self.column = max(column, 0)
         self.end_line = line if end_line < 0 else end_line
         self.end_column = self.column if end_column < 0 else end_column
-        self.form = 4 if end_line >= 0 else 3 if end_column >= 0 else 2 if column >= 0 else 1
+        if end_line >= 0:
+            self.form = 4
+        elif end_column >= 0:
+            self.form = 3
+        else:
+            self.form = 2 if column >= 0 else 1
         return intern(_files, key, self)
 
     def __reduce__(self) -> tuple[Any, ...]:

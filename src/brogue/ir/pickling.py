@@ -64,7 +64,8 @@ def make_term(cls: Any, parameters: dict[str, Any]) -> Any:
 
 def _reduce(root: Operation) -> tuple[Any, ...]:
     ops = nested_ops(root, False)
-    blocks = [block for op in ops for region in op._regions for block in region.blocks]
+    regions = [region for op in ops for region in op._regions]
+    blocks = [block for region in regions for block in region.blocks]
     values = [value for op in ops for value in op._results] + [value for block in blocks for value in block._arguments]
     numbers: dict[object, int] = {part: at for parts in (blocks, values) for at, part in enumerate(parts)}
     kinds: dict[OpSpec, object] = {}

@@ -154,7 +154,7 @@ def _same_operand_types(op: Operation) -> None:
 def _same_shape(name: str, results: bool) -> Trait:
     def verify(op: Operation) -> None:
         if not all_shapes_compatible(_at_least_one(op, results)):
-            raise op.error(f"requires the same shape for all operands{' and results' * results}")
+            raise op.error(f"requires the same shape for all operands{' and results' if results else ''}")
 
     return Trait(name, verify=verify, signature_only=True)
 
@@ -162,7 +162,7 @@ def _same_shape(name: str, results: bool) -> Trait:
 def _same_element_type(name: str, results: bool) -> Trait:
     def verify(op: Operation) -> None:
         if len(set(map(element_type_or_self, _at_least_one(op, results)))) > 1:
-            raise op.error(f"requires the same element type for all operands{' and results' * results}")
+            raise op.error(f"requires the same element type for all operands{' and results' if results else ''}")
 
     return Trait(name, verify=verify, signature_only=True)
 

@@ -13,9 +13,9 @@ from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.symbol_uses import callee_of, hidden_symbols, members_of, referred_to
+from brogue.interfaces.symbol_uses import callee_of, hidden_symbols, referred_to
 from brogue.ir.context import Context
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, inner_ops
 from brogue.passes.inline_call import CallInliner, calls_in
 from brogue.passes.manager import Pipeline, anchored_pipeline
 from brogue.passes.registry import define_pass
@@ -75,7 +75,7 @@ def _own_ops(tops: Iterable[Operation]) -> Iterator[Operation]:
         op = pending.pop()
         yield op
         if op.regions and not _is_defined_function(op):
-            pending += members_of(op)[::-1]
+            pending += inner_ops(op)[::-1]
 
 
 def _components(edges: dict[Operation, dict[Operation, None]]) -> list[list[Operation]]:
@@ -125,7 +125,7 @@ class _Inliner:
         self.edges: dict[Operation, dict[Operation, None]] = {function: {} for function in functions}
         for function in functions:
             self.count_uses(function)
-            for op in _own_ops(members_of(function)):
+            for op in _own_ops(inner_ops(function)):
                 target = callee_of(op, self.tables) if isinstance(op, CallLike) else op
                 if target is not None and target in self.edges:
                     self.edges[function][target] = None
@@ -144,7 +144,7 @@ class _Inliner:
 
     def count_uses(self, function: Operation) -> None:
         self.forget_uses(function)
-        self.uses_in[function] = self.references(_own_ops(members_of(function)))
+        self.uses_in[function] = self.references(_own_ops(inner_ops(function)))
         self.uses.update(self.uses_in[function])
 
     def forget_uses(self, function: Operation) -> None:

@@ -17,7 +17,7 @@ from brogue.interfaces.inlining import (
     is_return,
     may_take_part,
 )
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, ops_in_blocks
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
 from brogue.ir.term import Type
 from brogue.passes.strip_debuginfo import map_locations
@@ -106,7 +106,7 @@ class CallInliner:
         for inliner in inliners:
             inliner.adapt(call, caller, callee, body)
         calls = calls_in(body)
-        ops = [inner for block in body for op in block for inner in op.walk()] if summary.reacts else []
+        ops = ops_in_blocks(body) if summary.reacts else []
         rewriter = Rewriter(call)
         if summary.is_straight:
             given = _merge(rewriter, call, body, arguments)

@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from brogue.analysis.verifier import current_context, verify
 from brogue.ir.builder import Job
 from brogue.ir.context import Context
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, inner_ops
 from brogue.passes.instruments import Instrument
 from brogue.passes.options import parse_options, split_outside_brackets
 from brogue.passes.registry import Pass, find_pass, program_pass
@@ -148,8 +148,7 @@ class _Run:
                 self.nested(implied, op)
 
     def nested(self, pipeline: Pipeline, parent: Operation) -> None:
-        blocks = [block for region in parent.regions for block in region]
-        members = [op for block in blocks for op in block if pipeline._accepts(op)]
+        members = [op for op in inner_ops(parent) if pipeline._accepts(op)]
         with ExitStack() as stack:
             for instrument in self.instruments:
                 stack.enter_context(instrument.around_pipeline(pipeline.anchor))

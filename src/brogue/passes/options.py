@@ -65,7 +65,7 @@ class Option:
 
     def usage(self) -> str:
         form = "|".join(self.choices) or f"<{self.kind}>"
-        return f"{self.name}={form}{',...' * self.is_list}"
+        return f"{self.name}={form},..." if self.is_list else f"{self.name}={form}"
 
     def read(self, text: str) -> Any:
         text = _unwrapped(text)

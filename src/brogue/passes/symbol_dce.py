@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from brogue.analysis.symbols import SymbolTables
-from brogue.interfaces.symbol_uses import hidden_symbols, members_of, referred_to, with_contents
-from brogue.ir.core import Operation
+from brogue.interfaces.symbol_uses import hidden_symbols, referred_to, with_contents
+from brogue.ir.core import Operation, inner_ops
 from brogue.passes.registry import define_pass
 
 
@@ -31,7 +31,7 @@ def _dead_symbols(root: Operation) -> dict[Operation, None]:
     while pending:
         for op in with_contents(pending.pop()):
             if op.spec.is_symbol_table:
-                pending += [member for member in members_of(op) if member not in dead]
+                pending += [member for member in inner_ops(op) if member not in dead]
             for used in referred_to(op, tables):
                 if used in dead:
                     del dead[used]

@@ -153,10 +153,6 @@ def _reorder(op: Operation, values: list[Value[Any]]) -> None:
         set_operands(op, values)
 
 
-def inner_ops(op: Operation) -> list[Operation]:
-    return [inner for region in op._regions for block in region.blocks for inner in block.ops]
-
-
 def effects_of(root: Operation) -> list[Effect] | None:
     """All that an op does to memory, with what its regions do if it says so; None if that is not known."""
     effects: list[Effect] = []

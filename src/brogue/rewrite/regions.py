@@ -88,7 +88,8 @@ class _Liveness:
 
 def erase_dead_code(rewriter: Rewriter, regions: list[Region]) -> bool:
     live = _Liveness()
-    ops = [op for region in regions for block in region.blocks for op in block.ops]
+    blocks = [block for region in regions for block in region.blocks]
+    ops = [op for block in blocks for op in block.ops]
     keepers = Keepers()
     for op in ops:
         if op not in live.ops and not keepers.would_be_dead(op):

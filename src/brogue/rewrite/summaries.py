@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, inner_ops
 from brogue.ir.effects import READ, WRITE, own_effects
-from brogue.rewrite.behaviour import behaviour_of, inner_ops
+from brogue.rewrite.behaviour import behaviour_of
 
 # A summary is a sum of these; 0 means no effect.
 READS: Final = 1
@@ -60,5 +60,10 @@ def _own_summary(op: Operation) -> int:
         return MAY_WRITE
     summary = 0
     for effect in effects:
-        summary |= READS if effect.kind == READ else MAY_WRITE if effect.kind == WRITE else OTHER_EFFECTS
+        if effect.kind == READ:
+            summary |= READS
+        elif effect.kind == WRITE:
+            summary |= MAY_WRITE
+        else:
+            summary |= OTHER_EFFECTS
     return summary

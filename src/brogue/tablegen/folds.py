@@ -111,7 +111,9 @@ def size(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:
         length = len(operand.arguments)
     else:
         return None
-    return Int(length if call.name == "!size" else 0 if length else 1)
+    if call.name == "!size":
+        return Int(length)
+    return Int(0 if length else 1)
 
 
 def change_case(call: Call, operands: list[Value], resolver: Resolver) -> Value | None:

@@ -141,7 +141,10 @@ class Pattern:
             atom.most = 1 if repeat[0] == b"?" else _UNBOUNDED
         else:
             atom.least = int(repeat[1])
-            atom.most = int(repeat[3]) if repeat[3] else _UNBOUNDED if repeat[2] else atom.least
+            if repeat[3]:
+                atom.most = int(repeat[3])
+            else:
+                atom.most = _UNBOUNDED if repeat[2] else atom.least
         if _UNBOUNDED < atom.most < atom.least:
             raise self._invalid()
         return atom

@@ -205,7 +205,9 @@ class StatementParser(ValueParser):
             indices = self.parse_bit_indices("}") if self.accept("{") else None
             self.expect("=", "in let expression")
             field = prototype.fields.get(name)
-            type = UNTYPED if field is None else field.type if indices is None else bits_type(len(indices))
+            type = UNTYPED
+            if field is not None:
+                type = field.type if indices is None else bits_type(len(indices))
             value = UNSET if field is None else self.parse_value(type)
             self.state.location = location
             prototype.let(name, indices, value, location)

@@ -409,7 +409,10 @@ class ValueParser:
         self.tokens.advance()
         indices = self.parse_bit_indices("}")
         type = value.type
-        width = type.width if isinstance(type, BitsType) else 64 if isinstance(value, Int) and type is INT else 0
+        if isinstance(type, BitsType):
+            width = type.width
+        else:
+            width = 64 if isinstance(value, Int) and type is INT else 0
         if max(indices) >= width:
             raise self.error(location, "Invalid bit range for value")
         return Bits([bit_of(value, index) for index in indices])

@@ -211,7 +211,12 @@ class Lexer:
         if code == 35 and following == 45 and ord(text[at + 2]) == 125:  # `#-}`
             return at + 3
         if code == 35 or code == 33 or code == 94:
-            self.kind = ATTRIBUTE_NAME if code == 35 else TYPE_NAME if code == 33 else BLOCK_NAME
+            if code == 35:  # `#`
+                self.kind = ATTRIBUTE_NAME
+            elif code == 33:  # `!`
+                self.kind = TYPE_NAME
+            else:
+                self.kind = BLOCK_NAME
             return self._name(at)
         if code == 64:
             self.kind = SYMBOL_NAME

@@ -6,9 +6,15 @@ from typing import Final
 
 from brogue.text.lexer import is_bare_identifier
 
-_ESCAPED: Final = [
-    "\\\\" if byte == 92 else chr(byte) if 32 <= byte < 127 and byte != 34 else f"\\{byte:02X}" for byte in range(256)
-]
+
+def _escape_byte(byte: int) -> str:
+    character = chr(byte)
+    if character == "\\":
+        return "\\\\"
+    return character if " " <= character <= "~" and character != '"' else f"\\{byte:02X}"
+
+
+_ESCAPED: Final = [_escape_byte(byte) for byte in range(256)]
 
 
 def escape(text: str) -> str:

@@ -49,5 +49,7 @@ def _finish(function: Func, returned: Any, types: Sequence[Type] | None) -> None
 def _returned_values(returned: Any, types: Sequence[Type] | None) -> Sequence[Value[Any]]:
     if isinstance(returned, Operation):
         return returned.results
-    items = () if returned is None else returned if isinstance(returned, tuple | list) else [returned]
+    if returned is None:
+        returned = ()
+    items = returned if isinstance(returned, tuple | list) else [returned]
     return [as_value(item, types[at] if types and at < len(types) else None) for at, item in enumerate(items)]

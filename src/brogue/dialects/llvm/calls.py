@@ -212,7 +212,7 @@ class FunctionCall(AnyCall, CallLike):
     results_: Value[Type] | None = result(ANY, optional=True, name="result")
 
     def call_arguments(self) -> Sequence[Value[Any]]:
-        return self.callee_operands[self.callee is None :]
+        return self.callee_operands[1:] if self.callee is None else self.callee_operands
 
     @staticmethod
     def _parse_callee(p: OpParser, state: OpState) -> tuple[list[OperandName], bool]:
@@ -229,7 +229,7 @@ class FunctionCall(AnyCall, CallLike):
             p.expect(")")
 
     def _print_callee(self, p: OpPrinter, tail: str = "") -> None:
-        print_words(p, self.cconv * (self.cconv != "ccc"), tail)
+        print_words(p, "" if self.cconv == "ccc" else self.cconv, tail)
         if self.callee is None:
             p.operands(self.callee_operands[:1])
         else:
@@ -292,7 +292,7 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
         cls._parse_tail(p, state, names, indirect)
 
     def print(self, p: OpPrinter) -> None:
-        self._print_callee(p, self.tail_call_kind * (self.tail_call_kind != "none"))
+        self._print_callee(p, "" if self.tail_call_kind == "none" else self.tail_call_kind)
         self._print_rest(p)
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:

@@ -22,7 +22,7 @@ def _number(text: str, what: str, least: int = 0) -> int:
     if not text:
         raise Error(f"{what} component cannot be empty")
     if not (text.isascii() and text.isdigit() and len(text) < 9 and least <= int(text) < 1 << 24):
-        raise Error(f"{what} must be a {'non-zero ' * least}24-bit integer")
+        raise Error(f"{what} must be a {'non-zero ' if least else ''}24-bit integer")
     return int(text)
 
 

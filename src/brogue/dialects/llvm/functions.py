@@ -181,10 +181,9 @@ class Func(
         state.regions = [p.accept_region(inputs) or Region()]
 
     def print(self, p: OpPrinter) -> None:
-        linkage, cconv = self.linkage, self.cconv
-        print_words(
-            p, linkage * (linkage != "external"), self.linker_visibility, self.unnamed_addr, cconv * (cconv != "ccc")
-        )
+        linkage = "" if self.linkage == "external" else self.linkage
+        cconv = "" if self.cconv == "ccc" else self.cconv
+        print_words(p, linkage, self.linker_visibility, self.unnamed_addr, cconv)
         p.symbol_name(self.sym_name)
         print_signature(p, self, self.function_type.variadic)
         if self.vscale_range is not None:
@@ -262,9 +261,10 @@ class Return(
             return
         given, wanted = self.operand_types, function.function_type.results
         if given != wanted:
-            fault = (
-                "expected no operands" if not wanted else "mismatching result types" if given else "expected 1 operand"
-            )
+            if not wanted:
+                fault = "expected no operands"
+            else:
+                fault = "mismatching result types" if given else "expected 1 operand"
             raise self.error(fault).note("when returning from function", position_of(function))
 
     def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:

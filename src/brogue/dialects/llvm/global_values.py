@@ -92,7 +92,12 @@ class Initialized(Linked, traits=(ISOLATED_FROM_ABOVE, implicit_terminator("llvm
 
     def _print_name(self, p: OpPrinter, last: str = "") -> None:
         print_words(
-            p, self.linkage, self.linker_visibility, "thread_local" * self.thread_local, self.unnamed_addr, last
+            p,
+            self.linkage,
+            self.linker_visibility,
+            "thread_local" if self.thread_local else "",
+            self.unnamed_addr,
+            last,
         )
         p.symbol_name(self.sym_name)
 
@@ -153,7 +158,7 @@ class Global(Initialized, Symbol, name="llvm.mlir.global"):
         attributes["global_type"] = TypeAttr(type)
 
     def print(self, p: OpPrinter) -> None:
-        self._print_name(p, "constant" * self.constant)
+        self._print_name(p, "constant" if self.constant else "")
         p.write("(")
         if self.value is not None:
             p.attribute(self.value)

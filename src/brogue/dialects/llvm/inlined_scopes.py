@@ -17,7 +17,7 @@ from brogue.dialects.llvm.types import PointerType
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import UNIT, DistinctAttr
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Operation, Region, Value, ops_in_blocks
 from brogue.ir.term import Attribute
 from brogue.rewrite.rewriter import Rewriter
 
@@ -85,7 +85,7 @@ def scope_noalias_parameters(
     flows = {AliasScopeAttr(DistinctAttr(UNIT), domain): PointerFlow([each], body, call, tables) for each in parameters}
     for scope in flows:
         Rewriter(call).insert(intrinsic(_DECLARATION)(scope))
-    ops = [inner for block in body for op in block for inner in op.walk()]
+    ops = ops_in_blocks(body)
     known, unknown = _other_objects(ops, call, tables)
     from_known = derived_from([*known, *(each for each in body.arguments if each not in parameters)])
     from_unknown = derived_from([*unknown, *opaque])

@@ -25,7 +25,7 @@ from brogue.dialects.llvm.pointer_flow import PointerFlow, follows_unknown_point
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.inlining import DialectInliner
 from brogue.ir.attributes import ArrayAttr
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Operation, Region, Value, ops_in_blocks
 from brogue.ir.effects import WRITE
 from brogue.ir.locations import CallSiteLoc, FusedLoc
 from brogue.rewrite.behaviour import effects_of
@@ -149,7 +149,7 @@ class Inliner(DialectInliner):
         return call not in facts.calls or bool(facts.calls[call]) or call in facts.stack.after_capture
 
     def adapt(self, call: CallLike, caller: FunctionLike, callee: FunctionLike, body: Region) -> None:
-        ops = [inner for block in body for op in block for inner in op.walk()]
+        ops = ops_in_blocks(body)
         arguments, layout = call.call_arguments(), self._layout(callee)
         by_value = self._of(callee).by_value
         copied = [each for each in by_value if not self._can_share(each, call, caller, callee)]

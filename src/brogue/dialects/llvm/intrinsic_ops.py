@@ -124,7 +124,7 @@ class Intrinsic:
     def cls(self) -> Any:
         members: dict[str, Any] = {"__doc__": f"LLVM's `{self.llvm_name}`.", "INTRINSIC": self}
         for name, field in self.fields.items():
-            key = snake_case(name) + "_" * iskeyword(name)
+            key = f"{snake_case(name)}_" if iskeyword(name) else snake_case(name)
             if isinstance(field, Property):
                 members[key] = prop(field.constraint, default=field.default, name=name)
             elif isinstance(field, Operand):

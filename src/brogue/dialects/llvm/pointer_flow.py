@@ -90,7 +90,7 @@ class PointerFlow:
         """Whether a copy of the pointer may outlive this use, where `derived_from` does not see it."""
         op = use.op
         if isinstance(op, FunctionCall):
-            index = use.index - (op.callee is None)
+            index = use.index - 1 if op.callee is None else use.index
             if not 0 <= index < len(op.call_arguments()):
                 return True
             lists = [op.arg_attrs, getattr(self._callee(op), "arg_attrs", None)]

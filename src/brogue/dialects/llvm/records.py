@@ -76,7 +76,9 @@ class _Several(ArrayKind):
 
 
 def _kind(kind: KindLike) -> KindLike:
-    return Keyword(kind) if isinstance(kind, Enum) else Text() if kind is str else kind
+    if isinstance(kind, Enum):
+        return Keyword(kind)
+    return Text() if kind is str else kind
 
 
 def required(kind: KindLike) -> Any:

@@ -50,7 +50,10 @@ def _cast(value: Value[Any], type: Type) -> Value[Any]:
     if value.type is type:
         return value
     pointers = isinstance(value.type, PointerType), isinstance(type, PointerType)
-    name = "addrspacecast" if all(pointers) else "ptrtoint" if pointers[0] else "inttoptr" if pointers[1] else "bitcast"
+    if pointers[0]:
+        name = "addrspacecast" if pointers[1] else "ptrtoint"
+    else:
+        name = "inttoptr" if pointers[1] else "bitcast"
     return make(name, [value], type).result
 
 

@@ -200,7 +200,9 @@ class FunctionType(LLVMType, name="llvm.func"):
         print_nested(p, self.return_type)
         p.write(" (")
         _print_list(p, self.inputs)
-        p.write(("...)>" if not self.inputs else ", ...)>") if self.variadic else ")>")
+        if self.variadic:
+            p.write(", ..." if self.inputs else "...")
+        p.write(")>")
 
 
 class StructType(LLVMType, HasLayout, name="llvm.struct"):
@@ -269,7 +271,7 @@ class StructType(LLVMType, HasLayout, name="llvm.struct"):
             return cls(members, packed=packed)
         if reference in p.cyclic:
             raise p.error("identifier already used for an enclosing struct", start)
-        start = p.start + (p.spelling == "(")
+        start = p.start + 1 if p.spelling == "(" else p.start
         p.cyclic.append(reference)
         try:
             members, packed = _parse_members(p)
@@ -281,7 +283,8 @@ class StructType(LLVMType, HasLayout, name="llvm.struct"):
         p.write("<")
         if self.name is not None:
             p.string(self.name)
-            p.write("" if self.is_reference else ", opaque" if self.members is None else ", ")
+            if not self.is_reference:
+                p.write(", opaque" if self.members is None else ", ")
         if self.members is not None:
             p.write("packed (" if self.packed else "(")
             _print_list(p, self.members)
@@ -375,7 +378,9 @@ class TargetType(
     @staticmethod
     def print_parameters(p: TermPrinter, term: Type, types: Sequence[Type], integers: Sequence[int]) -> None:
         p.types(types)
-        p.write(", " * bool(types and integers) + ", ".join(map(str, integers)))
+        if types and integers:
+            p.write(", ")
+        p.write(", ".join(map(str, integers)))
 
 
 _NOT_MEMBERS: Final = (VoidType, LabelType, MetadataType, FunctionType, TokenType)

@@ -57,9 +57,11 @@ class DmaStart(Op, name="memref.dma_start"):
         starts = [at for at, value in enumerate(operands) if value.type is not INDEX]
         for start, end in zip(starts, [*starts[1:], len(operands)], strict=True):
             middle = start + 1 + operands[start].type.rank
-            p.write("," * (start > 0))
+            if start > 0:
+                p.write(",")
             print_place(p, operands[start], operands[start + 1 : middle])
-            p.write(", " * (middle < end))
+            if middle < end:
+                p.write(", ")
             p.operands(operands[middle:end])
         p.op_attributes(self)
         p.write(" : ")

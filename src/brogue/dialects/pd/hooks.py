@@ -295,7 +295,8 @@ class _Reshape(_Shaped):
             fits = not spare and (-1 in wanted or rest == 1)
         if not fits:
             raise self.error(f"cannot reshape {spelled(source)} to {spelled(shape)}")
-        return [source[axis] if size == 0 else rest if size == -1 else size for axis, size in enumerate(shape)]
+        inferred = [rest if size == -1 else size for size in shape]
+        return [source[axis] if shape[axis] == 0 else size for axis, size in enumerate(inferred)]
 
 
 @hooks.op("pd.flatten_contiguous_range")

@@ -115,4 +115,6 @@ def usual_result(code: str, inputs: Sequence[Type]) -> Type | None:
     """The type of the result, where the operands settle it."""
     if not inputs or code in ("Nop", "FloatToInt", "IntToFloat", "PtrDiff", "UNDEF"):
         return None
-    return BooleanType() if code in COMPARISONS else inputs[-1] if code == "Select" else inputs[0]
+    if code in COMPARISONS:
+        return BooleanType()
+    return inputs[-1] if code == "Select" else inputs[0]

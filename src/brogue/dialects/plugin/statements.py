@@ -110,7 +110,8 @@ class Assign(_Defining, name="Plugin.assign", syntax=ID + "$exprCode $inputs" + 
         """A number has the type of the operand beside it, or else that of the destination."""
         if self.expr_code == "PtrPlus":
             return {"inputs": IntegerType(64, signed=False)}
-        beside = [type for type in known["inputs"][self.expr_code == "Select" :] if type is not None]
+        inputs = known["inputs"][1:] if self.expr_code == "Select" else known["inputs"]  # without the condition
+        beside = [type for type in inputs if type is not None]
         return {"inputs": beside[0] if beside else known["destination"]}
 
     @property
@@ -246,7 +247,8 @@ class Asm(Statement, name="Plugin.asm", syntax=ID + "$statement `(` $inputs `)` 
 
     def effects(self) -> list[Effect]:
         is_barrier = self.is_volatile or self.ends_block or "memory" in self.clobbers or not self.outputs
-        return operand_effects(self.inputs, self.destinations) + [Effect(READ), Effect(WRITE)] * is_barrier
+        effects = operand_effects(self.inputs, self.destinations)
+        return [*effects, Effect(READ), Effect(WRITE)] if is_barrier else effects
 
 
 class Phi(PluginOp, name="Plugin.phi", traits=(NO_MEMORY_EFFECT,), syntax=ID + "$argument" + SIGNATURE):

@@ -224,7 +224,9 @@ class FunctionType(PluginType, name="Plugin.function"):
     def print(self, p: TermPrinter) -> None:
         p.write("<(")
         p.types(self.parameters)
-        p.write(("" if not self.variadic else ", ..." if self.parameters else "...") + ") -> ")
+        if self.variadic:
+            p.write(", ..." if self.parameters else "...")
+        p.write(") -> ")
         p.type(self.result)
         p.write(">")
 
@@ -257,7 +259,10 @@ class _MemberKind(ParameterKind):
         p.write(": ")
         p.type(value.type)
         p.write(f" at {_size_text(value.offset)} size {_size_text(value.size)} align {value.align}")
-        p.write(" bits" * value.is_bit_field + " artificial" * value.is_artificial)
+        if value.is_bit_field:
+            p.write(" bits")
+        if value.is_artificial:
+            p.write(" artificial")
 
     def convert(self, value: Any) -> Member | None:
         return value if isinstance(value, Member) else None
@@ -330,7 +335,9 @@ class StructType(PluginType, name="Plugin.struct"):
         p.write("<")
         p.string(self.name)
         if self.members is not None:
-            p.write(f"{' union' * self.is_union} size {_size_text(self.size)} align {self.align} {{")
+            if self.is_union:
+                p.write(" union")
+            p.write(f" size {_size_text(self.size)} align {self.align} {{")
             ArrayKind(_MEMBER).print(p, tuple(self.members))
             p.write("}")
         p.write(">")

@@ -116,7 +116,10 @@ class If(
 
     def entry_targets_for(self, constants: Sequence[Attribute | None]) -> Sequence[Region | None]:
         targets = self.region_targets(None)
-        return [targets[not constants[0].value]] if isinstance(constants[0], IntegerAttr) else targets
+        if not isinstance(constants[0], IntegerAttr):
+            return targets
+        then, otherwise = targets
+        return [then if constants[0].value else otherwise]
 
     def verify(self) -> None:
         if self.results and self.else_region.is_empty:

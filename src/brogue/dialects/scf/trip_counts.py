@@ -30,7 +30,10 @@ def trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) 
     if stride == 0:
         return 0
     first, last = _read(lower, unsigned), _read(upper, unsigned)
-    distance = _offset(lower, upper, unsigned) if first is None else None if last is None else last - first
+    if first is None:
+        distance = _offset(lower, upper, unsigned)
+    else:
+        distance = None if last is None else last - first
     if distance is None:
         return None
     if distance <= 0:

@@ -117,9 +117,8 @@ def _test(names: str, constraint: Constraint, *traits: Trait, unary: bool = Fals
 
 
 def _orderings(*prefixes: str) -> str:
-    return " ".join(
-        f"{p}{side}Than{equal}" for p in prefixes for side in ("Less", "Greater") for equal in ("", "Equal")
-    )
+    relations = ("LessThan", "LessThanEqual", "GreaterThan", "GreaterThanEqual")
+    return " ".join(prefix + relation for prefix in prefixes for relation in relations)
 
 
 _test("FOrdEqual FOrdNotEqual FUnordEqual FUnordNotEqual Ordered Unordered", c.FLOATS, COMMUTATIVE)

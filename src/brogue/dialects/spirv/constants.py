@@ -83,7 +83,9 @@ class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, PURE)):
     def result_names(self) -> str:
         value, type = self.value, self.result.type
         if isinstance(value, IntegerAttr):
-            return ("true" if value.value else "false") if type is I1 else f"cst{value.value}_{type}"
+            if type is I1:
+                return "true" if value.value else "false"
+            return f"cst{value.value}_{type}"
         if isinstance(type, VectorType):
             return f"cst_vec_{type.shape[0]}x{type.element_type}"
         return f"cst_{type}" if isinstance(type, IntegerType | FloatType) else "cst"

@@ -38,7 +38,7 @@ def vector(element: Constraint, lengths: Sequence[int] = VECTOR_LENGTHS, fixed: 
         return type.num_elements in lengths and element.accepts(type.element_type)
 
     summary = f"vector of {element.summary} values of length {'/'.join(map(str, lengths))}"
-    return Constraint("fixed-length " * fixed + summary, test, storage=VectorType)
+    return Constraint(f"fixed-length {summary}" if fixed else summary, test, storage=VectorType)
 
 
 def scalar_or_vector(element: Constraint) -> Constraint:

@@ -46,7 +46,8 @@ def _define(name: str, traits: Sequence[Trait]) -> Any:
         key = each.name or snake_case(each.kind)
         while key in members or key == "result":
             key += "2"
-        members[key + "_" * (key in RESERVED_NAMES or iskeyword(key))] = _field(each)
+        is_reserved = key in RESERVED_NAMES or iskeyword(key)
+        members[f"{key}_" if is_reserved else key] = _field(each)
         if each.kind == "ImageOperands":
             members["operand_arguments"] = operand(default=())
         elif each.kind == "MemoryAccess":

@@ -74,4 +74,5 @@ def is_bit_enum(kind: str) -> bool:
 def extension_names() -> frozenset[str]:
     """Every extension that brings an instruction or a case of an enum."""
     texts = [INSTRUCTIONS[CORE], *VALUE_ENUMS.values(), *BIT_ENUMS.values()]
-    return frozenset(name for text in texts for line in text.splitlines() for name in line.split(";")[4].split())
+    lines = [line for text in texts for line in text.splitlines()]
+    return frozenset(name for line in lines for name in line.split(";")[4].split())

@@ -103,7 +103,8 @@ def _level_fault(op: Any, name: str, arguments: list[Any]) -> str:
         if not isinstance(arguments.pop(0), IntegerType):
             return "for fetch operations, Lod must be an integer type scalar"
     elif not isinstance(arguments.pop(0), FloatType):
-        return f"{'for sampling operations, ' * (name == 'Lod')}{name} must be a floating-point type scalar"
+        fault = f"{name} must be a floating-point type scalar"
+        return f"for sampling operations, {fault}" if name == "Lod" else fault
     if _image(op).dim not in _MIPMAPPED:
         return f"{name} must only be used with an image type that has a dim operand of 1D, 2D, 3D, or Cube"
     return ""
@@ -118,7 +119,9 @@ def _gradient_fault(op: Any, arguments: list[Any]) -> str:
     if not any(all(isinstance(each, kind) for each in pair) for kind in (VectorType, FloatType)):
         return "Grad arguments must be a scalar or vector of floating-point type"
     coordinate = op.coordinate.type
-    wanted = component_count(coordinate) - (isinstance(coordinate, VectorType) and _image(op).arrayed == "Arrayed")
+    wanted = component_count(coordinate)
+    if isinstance(coordinate, VectorType) and _image(op).arrayed == "Arrayed":
+        wanted -= 1
     if any(component_count(each) != wanted for each in pair):
         message = "number of components of each Grad argument must equal the number of components in coordinate"
         return f"{message}, minus the array layer component, if present"
@@ -130,7 +133,7 @@ def _gradient_fault(op: Any, arguments: list[Any]) -> str:
 def _image_operands_fault(op: Any) -> str:
     bits, arguments = op.image_operands, [value.type for value in op.operand_arguments]
     if bits is None:
-        return "the Image Operands should encode what operands follow, as per Image Operands" * bool(arguments)
+        return "the Image Operands should encode what operands follow, as per Image Operands" if arguments else ""
     if {"Lod", "Grad"} <= bits:
         return "it is invalid to set both the Lod and Grad bits"
     for name in ("Bias", "Lod", "Grad"):
@@ -140,7 +143,7 @@ def _image_operands_fault(op: Any) -> str:
                 return fault
     if "Sample" in bits and arguments and _image(op).sampling == "MultiSampled":
         arguments.pop()
-    return "too many image operand arguments have been provided" * bool(arguments)
+    return "too many image operand arguments have been provided" if arguments else ""
 
 
 def _access(
@@ -231,7 +234,8 @@ def _verify_size_query(op: Operation) -> None:
     if image.dim in _MIPMAPPED and image.sampling == "SingleSampled" and image.sampler_use == "NeedSampler":
         message = "if Dim is 1D, 2D, 3D, or Cube, it must also have either an MS of 1 or a Sampled of 0 or 2"
         raise op.error(message, named=False)
-    wanted, found = axes + (image.arrayed == "Arrayed"), component_count(op.result.type)
+    wanted = axes + 1 if image.arrayed == "Arrayed" else axes
+    found = component_count(op.result.type)
     if wanted != found:
         raise op.error(
             f"expected the result to have {wanted} component(s), but found {found} component(s)", named=False

@@ -175,7 +175,7 @@ class Variable(SpirvOp, name="spirv.Variable"):
                 raise self.error(f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
         held = self.result.type.pointee
         if is_physical_pointer(held.element_type if isinstance(held, ArrayType) else held):
-            count = ("aliased_pointer" in self.attributes) + ("restrict_pointer" in self.attributes)
+            count = len([name for name in ("aliased_pointer", "restrict_pointer") if name in self.attributes])
             start = " with physical buffer pointer must"
             if count == 0:
                 raise self.error(f"{start} be decorated either 'AliasedPointer' or 'RestrictPointer'")

@@ -148,7 +148,9 @@ def _scalar_needs(type: IntegerType | FloatType, storage_class: str) -> Needs:
             return NOTHING
     if isinstance(type, IntegerType):
         return capability(f"Int{type.width}") if type.width in (8, 16, 64) else NOTHING
-    return capability(f"Float{type.width}") if type in (F16, F64) else _BFLOAT16 if type is BF16 else NOTHING
+    if type in (F16, F64):
+        return capability(f"Float{type.width}")
+    return _BFLOAT16 if type is BF16 else NOTHING
 
 
 @memoized

@@ -120,7 +120,10 @@ class _ScriptWriter:
         for index, (block, values) in enumerate(zip(op.successors, getattr(op, "passed", ()), strict=True)):
             if index >= normal and block not in special:
                 raise op.error("has a special edge that GCC did not make; those cannot be added or redirected")
-            slot = special[block] if index >= normal else index if is_alike else -1
+            if index >= normal:
+                slot = special[block]
+            else:
+                slot = index if is_alike else -1
             edges.append(f"{self.numbers[block]} {slot} {counted(map(self.operand, values))}")
         self.only_moves &= self.is_as_sent(op)
         return f"{-1 if before is None else op.address} {counted(edges)}"

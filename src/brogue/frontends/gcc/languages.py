@@ -74,4 +74,5 @@ def default_command(arguments: Sequence[str]) -> list[str]:
         return ["gcc", *arguments]
     is_static = "-static-libgcc" in words or "-static" in words or "-static-pie" in words
     library = "-l:libstdc++.a" if "-static-libstdc++" in words else "-lstdc++"
-    return ["gcc", *arguments, *["-shared-libgcc"] * (not is_static), library, "-lm"]
+    runtime = [] if is_static else ["-shared-libgcc"]
+    return ["gcc", *arguments, *runtime, library, "-lm"]

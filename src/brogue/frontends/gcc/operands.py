@@ -80,7 +80,8 @@ class OperandWriter:
             if len(op.operands) == len(before.operands) and not is_rebuilt:
                 return " ".join([f"x {op.id}", *map(self, op.operands)])
         is_place = isinstance(op, plugin.MemRef | plugin.Component | plugin.ArrayRef)
-        return "! " * (is_place and op.is_volatile) + self._new(op, before is not None)
+        mark = "! " if is_place and op.is_volatile else ""
+        return mark + self._new(op, before is not None)
 
     def _new(self, op: plugin.Expression, has_origin: bool) -> str:
         value = op.result

@@ -155,7 +155,7 @@ class InstructionParser(ValueParser):
 
     def _member(self, instruction: Instruction) -> None:
         is_insertion = instruction.opcode == "insertvalue"
-        container = self._operands(instruction, 1 + is_insertion)[0].type
+        container = self._operands(instruction, 2 if is_insertion else 1)[0].type
         self.expect(",")
         position = instruction.details["position"] = [self.parse_unsigned()]
         while self._more():

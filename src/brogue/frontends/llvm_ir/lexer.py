@@ -170,7 +170,11 @@ class Lexer:
         """The tokens between a pair of parentheses, without commas."""
         self.expect("(")
         tokens, depth = [], 1
-        while depth := depth + (self.token == "(") - (self.token == ")"):
+        while self.token != ")" or depth > 1:
+            if self.token == "(":
+                depth += 1
+            elif self.token == ")":
+                depth -= 1
             tokens.append(self.take())
         self.take()
         return [token for token in tokens if token != ","]

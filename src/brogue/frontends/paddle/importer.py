@@ -80,7 +80,8 @@ def _read_program(name: str, data: bytes) -> Program:
 def _require_known_ops(program: Program) -> None:
     unknown = Counter(node.spelling for node in program.nodes if node.kind not in CONVERTERS)
     if unknown:
-        listed = ", ".join(f"'{name}'" + f" ({count} times)" * (count > 1) for name, count in sorted(unknown.items()))
+        counts = sorted(unknown.items())
+        listed = ", ".join(f"'{name}' ({count} times)" if count > 1 else f"'{name}'" for name, count in counts)
         raise Error(f"the model has ops that brogue does not support: {listed}")
 
 

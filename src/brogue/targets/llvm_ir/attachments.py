@@ -36,7 +36,8 @@ def dereferenceable(body: BodyState, op: Any) -> str:
     promise = getattr(op, "dereferenceable", None)
     if promise is None:
         return ""
-    return f", !dereferenceable{'_or_null' * promise.may_be_null} {body.metadata.tuple(f'i64 {promise.bytes}')}"
+    kind = "dereferenceable_or_null" if promise.may_be_null else "dereferenceable"
+    return f", !{kind} {body.metadata.tuple(f'i64 {promise.bytes}')}"
 
 
 def branching(body: BodyState, op: Any) -> str:

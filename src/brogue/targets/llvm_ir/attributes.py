@@ -113,7 +113,9 @@ def _numbered(key: str, number: int) -> str:
             )
         )
     if key == "uwtable":
-        return "uwtable(sync)" if number == 1 else "uwtable" * (number > 0)
+        if number == 1:
+            return "uwtable(sync)"
+        return "uwtable" if number > 0 else ""
     return f"vscale_range({high}, {low})" if key == "vscale_range" else f"{key}({number})"
 
 
@@ -183,9 +185,8 @@ def parameter_attributes(
         elif isinstance(value, TypeAttr):
             spelled.append(f"{key}({types[value.value]})")
         elif isinstance(value, IntegerAttr):
-            spelled.append(
-                "" if not value.value else f"align {value.value}" if key == "align" else f"{key}({value.value})"
-            )
+            text = f"align {value.value}" if key == "align" else f"{key}({value.value})"
+            spelled.append(text if value.value else "")
         elif isinstance(value, llvm.ConstantRangeAttr):
             spelled.append(f"range(i{value.width} {value.lower}, {value.upper})")
         else:

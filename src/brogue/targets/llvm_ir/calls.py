@@ -67,7 +67,7 @@ def _call(
     """`type` is the callee's, where the result's is not enough."""
     result, tail = result_type(op), getattr(op, "tail_call_kind", "none")
     text = words(
-        tail * (tail != "none"),
+        "" if tail == "none" else tail,
         "invoke" if isinstance(op, llvm.Invoke) else "call" + fast_math(op, result),
         convention(getattr(op, "cconv", "ccc")),
         parameter_attributes(op, getattr(op, "res_attrs", None), 0, body.types),
@@ -141,9 +141,9 @@ def inline_asm(body: BodyState, op: llvm.InlineAsm) -> str:
         if isinstance(element, TypeAttr):
             arguments[index] = f"{body.types[value.type]} elementtype({body.types[element.value]}) {body.name(value)}"
     flags = (
-        "sideeffect" * op.has_side_effects,
-        "alignstack" * op.is_align_stack,
-        "inteldialect" * (op.asm_dialect == "intel"),
+        "sideeffect" if op.has_side_effects else "",
+        "alignstack" if op.is_align_stack else "",
+        "inteldialect" if op.asm_dialect == "intel" else "",
     )
     return _call(body, op, words("asm", *flags, f"{quote(op.asm_string)}, {quote(op.constraints)}"), arguments)
 

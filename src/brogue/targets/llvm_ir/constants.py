@@ -109,7 +109,9 @@ def splat(type: Type, member: Constant) -> Constant:
 
 def _number_text(type: Any, bits: int) -> str:
     if isinstance(type, IntegerType):
-        return ("true" if bits else "false") if type.width == 1 else format_decimal(to_signed(bits, type.width))
+        if type.width == 1:
+            return "true" if bits else "false"
+        return format_decimal(to_signed(bits, type.width))
     name = getattr(type, "name", "")
     if name == "f32":
         if bits >> 23 & 0xFF == 0xFF:  # widened by hand, since a conversion would quiet a NaN
@@ -123,7 +125,9 @@ def _number_text(type: Any, bits: int) -> str:
 
 def gep_flags(flags: frozenset[str]) -> str:
     """With a space before each."""
-    return (" inbounds" if "inbounds_flag" in flags else " nusw" * ("nusw" in flags)) + " nuw" * ("nuw" in flags)
+    signed = " nusw" if "nusw" in flags else ""
+    unsigned = " nuw" if "nuw" in flags else ""
+    return (" inbounds" if "inbounds_flag" in flags else signed) + unsigned
 
 
 class ConstantWriter:
@@ -167,7 +171,9 @@ class ConstantWriter:
         inside = ", ".join([texts[member] for member in members])
         if isinstance(type, llvm.StructType):
             return braced(type, inside)
-        return f"<{inside}>" if isinstance(type, VectorType) else f"[{inside}]" if inside else ZERO
+        if isinstance(type, VectorType):
+            return f"<{inside}>"
+        return f"[{inside}]" if inside else ZERO
 
 
 def from_attribute(value: Attribute, type: Type) -> Constant:

@@ -125,7 +125,9 @@ def _merge(a: Place | None, b: Place | None) -> Place | None:
         for other in calls:
             shared = [scope for scope in _enclosing_scopes(a[2]) if scope in _enclosing_scopes(other[2])]
             if shared and a[3] == other[3]:
-                return a[0] * (a[0] == other[0]), a[1] * (a[:2] == other[:2]), shared[0], a[3]
+                line = a[0] if a[0] == other[0] else 0
+                column = a[1] if a[:2] == other[:2] else 0
+                return line, column, shared[0], a[3]
         outermost, a = a, a[3]
     return 0, 0, outermost[2], None
 
@@ -204,7 +206,9 @@ class DebugInfo:
             self._open[recursion] = name
         fields = self._fields(attribute)
         self._open.pop(recursion, None)
-        text = f"{'distinct ' * _is_distinct(attribute)}!{_NODES[type(attribute)][0]}({fields})"
+        text = f"!{_NODES[type(attribute)][0]}({fields})"
+        if _is_distinct(attribute):
+            text = f"distinct {text}"
         if name is not None and identity in self._nodes:  # it was met inside itself, through another recursive node
             self.metadata.define(name, text)
             name = self._nodes[identity]

@@ -394,7 +394,9 @@ def _order(a: Constant, b: Constant, predicate: str) -> int | None:
         x, y = a.kind is ADDRESS, b.kind is ADDRESS
     else:
         return None
-    return float_math.LESS if x < y else float_math.EQUAL if x == y else float_math.GREATER
+    if x == y:
+        return float_math.EQUAL
+    return float_math.LESS if x < y else float_math.GREATER
 
 
 def _is_not_null(address: Address) -> bool:

@@ -77,7 +77,8 @@ def _member(body: BodyState, op: llvm.ExtractValue | llvm.InsertValue) -> str:
 def _shuffle(body: BodyState, op: llvm.ShuffleVector) -> str:
     mask, scalable = op.mask, op.v1.type.is_scalable
     lanes = f"<{', '.join([f'i32 {index}' if index >= 0 else 'i32 poison' for index in mask])}>" if any(mask) else ZERO
-    return f"shufflevector {body.all_typed(op.operands)}, <{'vscale x ' * scalable}{len(mask)} x i32> {lanes}"
+    scale = "vscale x " if scalable else ""
+    return f"shufflevector {body.all_typed(op.operands)}, <{scale}{len(mask)} x i32> {lanes}"
 
 
 def _align(alignment: int | None) -> str:
@@ -86,7 +87,7 @@ def _align(alignment: int | None) -> str:
 
 def _alloca(body: BodyState, op: llvm.Alloca) -> str:
     space = address_space(op.result.type.address_space)
-    head = f"alloca{' inalloca' * op.inalloca} {body.types[op.elem_type]}"
+    head = f"{'alloca inalloca' if op.inalloca else 'alloca'} {body.types[op.elem_type]}"
     return f"{head}, {body.typed(op.size)}{_align(op.alignment)}{space and f', {space}'}"
 
 
@@ -103,7 +104,9 @@ def _scope(name: str | None) -> str:
 
 def _access(body: BodyState, op: PointerAccess, head: str, operands: str, ordering: str) -> str:
     order = ordering and f"{_scope(op.syncscope)} {ordering}"
-    return f"{head}{' volatile' * op.volatile} {operands}{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
+    if op.volatile:
+        head += " volatile"
+    return f"{head} {operands}{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
 
 
 def _load_or_store(body: BodyState, op: LoadOrStore) -> str:
@@ -112,7 +115,7 @@ def _load_or_store(body: BodyState, op: LoadOrStore) -> str:
         operands = f"{body.types[op.result.type]}, {operands}"
     stated = op.properties
     if op.ordering == "not_atomic":
-        if len(stated) == 1 + ("alignment" in stated):
+        if len(stated) == (2 if "alignment" in stated else 1):
             return f"{name} {operands}{_align(op.alignment)}"
         text = _access(body, op, name, operands, "")
     else:
@@ -128,7 +131,7 @@ def _update(body: BodyState, op: llvm.AtomicRMW) -> str:
 
 def _exchange(body: BodyState, op: llvm.CmpXchg) -> str:
     orderings = f"{op.success_ordering} {op.failure_ordering}"
-    return _access(body, op, f"cmpxchg{' weak' * op.weak}", body.all_typed(op.operands), orderings)
+    return _access(body, op, "cmpxchg weak" if op.weak else "cmpxchg", body.all_typed(op.operands), orderings)
 
 
 def _branch(body: BodyState, op: llvm.Br | llvm.CondBr) -> str:
@@ -153,7 +156,7 @@ def _landing_pad(body: BodyState, op: llvm.LandingPad) -> str:
     clauses = [
         f"{'filter' if isinstance(each.type, llvm.ArrayType) else 'catch'} {body.typed(each)}" for each in op.clauses
     ]
-    return words("landingpad", body.types[op.result.type], "cleanup" * op.cleanup, *clauses)
+    return words("landingpad", body.types[op.result.type], "cleanup" if op.cleanup else "", *clauses)
 
 
 def _block_address(body: BodyState, op: llvm.BlockAddress) -> Constant:

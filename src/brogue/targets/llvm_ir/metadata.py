@@ -100,4 +100,6 @@ class Metadata:
         if not all(isinstance(tag, llvm.MMRATagAttr) for tag in tags):
             raise Error("llvm.mmra is something other than an MMRA tag or an array of them")
         nodes = [self.tuple(string(tag.prefix), string(tag.suffix)) for tag in tags]
-        return None if not nodes else nodes[0] if len(nodes) == 1 else self.tuple(*nodes)
+        if not nodes:
+            return None
+        return nodes[0] if len(nodes) == 1 else self.tuple(*nodes)

@@ -43,7 +43,7 @@ def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") ->
 def _linkage(op: Any, shown: bool = False) -> str:
     linkage = op.linkage if shown or op.linkage != "external" else ""
     is_local = linkage in ("private", "internal")  # which implies the rest
-    return linkage if is_local else words(linkage, "dso_local" * op.dso_local, op.linker_visibility)
+    return linkage if is_local else words(linkage, "dso_local" if op.dso_local else "", op.linker_visibility)
 
 
 class _ModuleWriter:
@@ -71,7 +71,8 @@ class _ModuleWriter:
         write_named_metadata(state, self.module, self.triple)
         header = ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"']
         for key, value in (("datalayout", self.data_layout), ("triple", self.triple)):
-            header += [f"target {key} = {quote(value)}"] * bool(value)
+            if value:
+                header.append(f"target {key} = {quote(value)}")
         header += [f"module asm {quote(line)}" for line in strings_in(self.module, "llvm.module_asm")]
         sections = [header, self.types.definitions, self.comdats.values(), self.globals]
         sections += [[function] for function in self.functions]
@@ -124,10 +125,10 @@ class _ModuleWriter:
         head = words(
             f"{state.symbol(op.sym_name)} =",
             _linkage(op, shown=not value),
-            "thread_local" * op.thread_local,
+            "thread_local" if op.thread_local else "",
             op.unnamed_addr,
             address_space(op.addr_space),
-            "externally_initialized" * op.externally_initialized,
+            "externally_initialized" if op.externally_initialized else "",
             "constant" if op.constant else "global",
             self.types[op.global_type],
             value,
@@ -145,7 +146,7 @@ class _ModuleWriter:
             text = state.constants.text(target)
             is_bare = text.startswith(("getelementptr", "bitcast", "addrspacecast", "inttoptr"))  # these take no type
             tail = f"alias {self.types[op.alias_type]}, {text if is_bare else state.constants.typed(target)}"
-        local = "thread_local" * getattr(op, "thread_local", False)
+        local = "thread_local" if getattr(op, "thread_local", False) else ""
         return words(f"{state.symbol(op.sym_name)} =", _linkage(op), local, op.unnamed_addr, tail)
 
     def _function(self, op: llvm.Func) -> str:

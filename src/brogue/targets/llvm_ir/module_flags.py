@@ -22,7 +22,9 @@ _PROFILE_COUNTS: Final = (
 def strings_in(module: Operation, name: str) -> list[str]:
     """Of an attribute of the module that is a string, or an array of them."""
     value = module.get_attribute(name)
-    entries = () if value is None else value.elements if isinstance(value, ArrayAttr) else (value,)
+    entries: tuple[Attribute, ...] = ()
+    if value is not None:
+        entries = value.elements if isinstance(value, ArrayAttr) else (value,)
     strings = [entry.value for entry in entries if isinstance(entry, StringAttr)]
     if len(strings) != len(entries):
         raise Error(f"expected '{name}' to hold strings, but got {value}")

@@ -76,7 +76,8 @@ class TypeNames(dict[Type, str]):
             case llvm.PointerType(space):
                 return words("ptr", address_space(space))
             case VectorType((length,), element):
-                return f"<{'vscale x ' * type.is_scalable}{length} x {self[element]}>"
+                scale = "vscale x " if type.is_scalable else ""
+                return f"<{scale}{length} x {self[element]}>"
             case llvm.ArrayType(size, element):
                 return f"[{size} x {self[element]}]"
             case llvm.FunctionType(result, inputs, variadic):
@@ -113,7 +114,8 @@ def mangle(type: Type) -> str:
         case llvm.PointerType(space):
             return f"p{space}"
         case VectorType((length,), element):
-            return f"{'nx' * type.is_scalable}v{length}{mangle(element)}"
+            prefix = "nxv" if type.is_scalable else "v"
+            return f"{prefix}{length}{mangle(element)}"
         case llvm.ArrayType(size, element):
             return f"a{size}{mangle(element)}"
         case llvm.StructType(_, name):

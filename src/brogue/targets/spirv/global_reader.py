@@ -121,7 +121,9 @@ class GlobalReader:
             wanted: Any = [type.clone(type.shape[1:]) if type.rank > 1 else type.element_type] * len(members)
             count: int | None = type.shape[0]
         else:
-            count = 1 if is_splat else member_count(type) if is_composite(type) else None
+            count: int | None = 1
+            if not is_splat:
+                count = member_count(type) if is_composite(type) else None
             wanted = count == len(members) and [member_type(type, index) for index in range(len(members))]
         if count != len(members) or wanted != [member.type for member in members]:
             raise Error(f"the constituents do not make a '{type}'")

@@ -33,8 +33,8 @@ class Pipeline(NamedTuple):
 
 
 def _descriptor_types(vk: Any, launch: Launch) -> dict[tuple[int, int], int]:
-    kinds = vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-    return {binding.place: kinds[binding.is_uniform] for binding in launch.arrays}
+    storage, uniform = vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+    return {binding.place: uniform if binding.is_uniform else storage for binding in launch.arrays}
 
 
 def create_pipeline(owner: Resources, launch: Launch) -> Pipeline:

@@ -53,7 +53,10 @@ def _matched(shader: Shader, buffers: Buffers) -> dict[Binding, Any]:
         raise Error(f"`buffers` must be a list or a dict of arrays, not {type(buffers).__name__}")
     given: dict[Any, Any] = {}
     for key, array in buffers.items():
-        place = declared.get(key) if isinstance(key, str) else (0, key) if isinstance(key, int) else key
+        if isinstance(key, str):
+            place = declared.get(key)
+        else:
+            place = (0, key) if isinstance(key, int) else key
         if place not in declared.values():
             raise Error(f"the module has no buffer {key!r}; it has {declared}")
         if place in given:
@@ -70,7 +73,10 @@ def _dtypes(scalar: Any) -> list[str]:
         return ["bool"]
     if isinstance(scalar, FloatType):
         return [f"float{scalar.width}" if scalar.name != "bf16" else "uint16"]
-    kinds = ["int"] if scalar.is_signed else ["uint"] if scalar.is_unsigned else ["int", "uint"]
+    if scalar.is_signless:
+        kinds = ["int", "uint"]
+    else:
+        kinds = ["int"] if scalar.is_signed else ["uint"]
     return [f"{kind}{scalar.width}" for kind in kinds]
 
 
@@ -91,7 +97,8 @@ def _check_array(binding: Binding, block: spirv.StructType, array: Any, memref: 
     size, last = size_of(block), block.members[-1]
     if isinstance(last, spirv.RuntimeArrayType):
         stride, unpadded = last.stride, unpadded_size(last.element_type)
-        rows = {array.itemsize * prod(array.shape[at:]) for at in range(1, array.ndim + is_record)}
+        depth = array.ndim + 1 if is_record else array.ndim  # a record is a row by itself
+        rows = {array.itemsize * prod(array.shape[at:]) for at in range(1, depth)}
         if unpadded in rows and stride not in rows:
             raise Error(f"the elements of {binding} are padded to {stride} bytes, but the array's have {unpadded}")
         if array.nbytes < size or (array.nbytes - size) % stride:
@@ -301,7 +308,7 @@ class Launch:
         if any(each.type.storage_class == "Workgroup" and each.initializer for each in self.shader.variables):
             features.append("shaderZeroInitializeWorkgroupMemory")
         for noun, names, offered in (
-            ("SPIR-V version", [needs.version], [needs.version] * (needs.version <= hardware.spirv_version)),
+            ("SPIR-V version", [needs.version], [needs.version] if needs.version <= hardware.spirv_version else []),
             ("capability", capabilities, hardware.capabilities),
             ("extension", needs.extensions, hardware.spirv_extensions),
             ("feature", features, hardware.features),

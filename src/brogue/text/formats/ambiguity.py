@@ -241,7 +241,7 @@ class Walk:
         self.claims += [_Claim("the list of clauses", clause.children[0].text) for clause in clauses]
 
     def _dictionary(self, directive: str) -> None:
-        token = "{" if directive == "attr-dict" else "<" if directive == "prop-dict" else "attributes"
+        token = {"attr-dict": "{", "prop-dict": "<"}.get(directive, "attributes")
         op, before = self.op, self.claims
         is_empty = op is not None and not DictionaryWriter(self.slots, directive).entries(op)
         if not is_empty:

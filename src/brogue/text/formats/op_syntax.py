@@ -407,7 +407,10 @@ def _missing_hooks(slots: Slots, elements: list[Element]) -> list[str]:
         if element.kind == CUSTOM:
             reader, writer = directive_of(slots.spec, element.text)
             stem = snake_case(element.text)
-            missing += [f"parse_{stem}"] * (reader is None) + [f"print_{stem}"] * (writer is None)
+            if reader is None:
+                missing.append(f"parse_{stem}")
+            if writer is None:
+                missing.append(f"print_{stem}")
         missing += _missing_hooks(slots, element.children + element.otherwise)
     return missing
 

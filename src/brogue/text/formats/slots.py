@@ -36,9 +36,13 @@ class Slot:
         self.place = place
         self.field = field
         self.entry = entry
-        self.arity = SINGLE if entry is not None else VARIADIC if field is None else field.arity
+        if entry is not None:
+            self.arity = SINGLE
+            self.name = entry.name
+        else:
+            self.arity = VARIADIC if field is None else field.arity
+            self.name = "" if field is None else field.name
         self.grouped = field is not None and field.segments != ""
-        self.name = entry.name if entry is not None else "" if field is None else field.name
         self.index = 0 if field is None else field.index
         self.text = ""  # of a CONSTANT
 

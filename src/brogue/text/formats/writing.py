@@ -306,7 +306,9 @@ def _argument(op: Operation, slot: Slot) -> object:
         parts = parts_in(op._successors, slot)
     else:
         parts = [value._type if as_types else value for value in values_in(op, slot)]
-    return tuple(parts) if slot.arity == VARIADIC else parts[0] if parts else None
+    if slot.arity == VARIADIC:
+        return tuple(parts)
+    return parts[0] if parts else None
 
 
 @final

@@ -124,7 +124,9 @@ class AsmParser(Lexer):
         """An integer, `true` or `false` that fits in `width` bits, signed or not; any size if `width` is 0."""
         start = self.start
         if self.kind == WORD:
-            return 1 if self.accept("true") else 0 if self.accept("false") else None
+            if self.accept("true"):
+                return 1
+            return 0 if self.accept("false") else None
         negative = self.accept("-")
         if self.kind != INTEGER:
             if negative:

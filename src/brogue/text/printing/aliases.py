@@ -48,7 +48,10 @@ def sanitize(name: str, punctuation: str) -> str:
     for byte in encode(name):
         character = chr(byte)
         allowed = (byte < 128 and character.isalnum()) or character in punctuation
-        parts.append(character if allowed else "_" if character == " " else f"{byte:X}")
+        if allowed:
+            parts.append(character)
+        else:
+            parts.append("_" if character == " " else f"{byte:X}")
     return "".join(parts)
 
 

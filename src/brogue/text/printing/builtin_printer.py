@@ -116,7 +116,10 @@ class BuiltinPrinter(TermWriter):
         if isinstance(type, ShapedType) and isinstance(type, (VectorType, TensorType, BaseMemRefType)):
             self._spell_shaped(type)
         elif isinstance(type, IntegerType):
-            self.write(f"{'i' if type.is_signless else 'si' if type.is_signed else 'ui'}{type.width}")
+            if type.is_signless:
+                self.write(f"i{type.width}")
+            else:
+                self.write(f"si{type.width}" if type.is_signed else f"ui{type.width}")
         elif isinstance(type, FloatType):
             self.write(type.name)
         elif isinstance(type, FunctionType):
@@ -161,7 +164,10 @@ class BuiltinPrinter(TermWriter):
     def _spell_typed(self, attribute: TypedAttr) -> None:
         if isinstance(attribute, IntegerAttr):
             value = attribute.value
-            self.write(format_decimal(value) if attribute.type is not I1 else "true" if value else "false")
+            if attribute.type is I1:
+                self.write("true" if value else "false")
+            else:
+                self.write(format_decimal(value))
         elif isinstance(attribute, StringAttr):
             self.string(attribute.value)
         elif isinstance(attribute, FloatAttr):

@@ -25,7 +25,10 @@ def _sanitize(hint: str) -> str:
         for byte in hint.encode("utf-8", "surrogateescape"):
             character = chr(byte)
             keep = byte < 128 and (character.isalnum() or character in "$._-")
-            pieces.append(character if keep else "_" if byte == 32 else format(byte, "X"))
+            if keep:
+                pieces.append(character)
+            else:
+                pieces.append("_" if byte == 32 else format(byte, "X"))
         name = remember(_sanitized, hint, "".join(pieces))
     return name
 
@@ -139,7 +142,9 @@ class Names:
         hook = op._spec.result_names if self._use_hooks else None
         hints = None if hook is None else hook(op)
         if len(results) == 1:
-            hint = "" if not hints else hints if isinstance(hints, str) else hints[0] or ""
+            hint = ""
+            if hints:
+                hint = hints if isinstance(hints, str) else hints[0] or ""
             self.values[results[0]] = self._name(self._hint_for(results[0], hint))
             return
         starts: dict[int, str] = {}  # each hint starts a group of results

@@ -79,7 +79,10 @@ class TermPrinter(BuiltinPrinter):
             self._resolve(term, style)
         else:
             if self.recording or self._mode == _PROBE:
-                self._record(term, DEFERRABLE if style == TRAILING_LOCATION else SKIP_TYPE if style == UNTYPED else 0)
+                if style == TRAILING_LOCATION:
+                    self._record(term, DEFERRABLE)
+                else:
+                    self._record(term, SKIP_TYPE if style == UNTYPED else 0)
             if self._mode == _DEFER:
                 self._defer(term, style)
 

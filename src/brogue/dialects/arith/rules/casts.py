@@ -200,7 +200,8 @@ def convert_integer_directly(op: TruncF, rewriter: Rewriter) -> Operation | None
     # Integers from here on overflow the narrow format, however they were rounded before.
     significand, exponent = narrow.split(narrow.largest())
     overflow_bits = significand.bit_length() + exponent
-    bits = min(width_of(inner.in_) - isinstance(inner, SIToFP), overflow_bits)
+    sign_bits = 1 if isinstance(inner, SIToFP) else 0
+    bits = min(width_of(inner.in_) - sign_bits, overflow_bits)
     if bits <= wide.precision and wide.has_infinity and float_math.from_integer(wide, 1 << bits)[1] == OK:
         return type(inner)(inner.in_, result_types=op.result_types)
     return None

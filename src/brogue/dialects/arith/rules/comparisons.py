@@ -85,7 +85,7 @@ def _magnitude_bits(format: FloatFormat, bits: int) -> int:
 
 def _rounding_can_matter(format: FloatFormat, bound: int, width: int, is_signed: bool) -> bool:
     """Whether an integer could compare otherwise with `bound` once it is a float."""
-    value_bits = width - is_signed
+    value_bits = width - 1 if is_signed else width
     overflows = _magnitude_bits(format, format.largest()) <= value_bits
     if not format.has_zero or (overflows and (not format.has_infinity or format.is_inf(bound))):
         return True

@@ -32,7 +32,9 @@ def compute(op: IntegerBinary, constants: Constants, function: integer_math.Func
 def other_operand(op: IntegerBinary, value: Value[Any]) -> Value[Any] | None:
     """The operand beside `value`, if that is one."""
     lhs, rhs = op.operands
-    return lhs if rhs is value else rhs if lhs is value else None
+    if rhs is value:
+        return lhs
+    return rhs if lhs is value else None
 
 
 def combine(

@@ -8,7 +8,7 @@ from brogue.dialects.memref import Alloc, Alloca, AllocaScope, Dealloc, Realloc,
 from brogue.dialects.memref.rules.casts import cast_like
 from brogue.dialects.shaped_rules import settled_sizes
 from brogue.interfaces.index_lists import statics_of, values_of
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Operation, Region, Value, inner_ops
 from brogue.ir.effects import ALLOCATE, RECURSIVE_MEMORY_EFFECTS, own_effects
 from brogue.rewrite import Rewriter, RuleSet
 from brogue.rewrite.stack import is_scope
@@ -61,7 +61,7 @@ def _may_free_anything(scope: AllocaScope) -> bool:
         if _may_use_stack(op):
             return True
         if not is_scope(op):
-            pending += [inner for region in op.regions for block in region for inner in block]
+            pending += inner_ops(op)
     return False
 
 

@@ -67,7 +67,8 @@ def forward_arguments_in_order(op: While, rewriter: Rewriter) -> Values | None:
 
 def _values_from(outer: Region, inner: Region) -> list[Value[Any]]:
     """What the ops of `inner` use of the values that `outer` itself defines."""
-    used = [value for top in inner.entry for op in top.walk(post_order=True) for value in op.operands]
+    nested = [op for top in inner.entry for op in top.walk(post_order=True)]
+    used = [value for op in nested for value in op.operands]
     return [value for value in dict.fromkeys(used) if value.parent_block is outer.entry]
 
 

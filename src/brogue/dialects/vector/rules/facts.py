@@ -121,7 +121,9 @@ def uniform_mask(mask: Value[VectorType]) -> bool | None:
     """True if every lane is known to be set, False if none is, and otherwise None."""
     match mask.op:
         case ConstantMask(bounds):
-            return True if tuple(bounds) == (mask.type.shape or (1,)) else None if any(bounds) else False
+            if tuple(bounds) == (mask.type.shape or (1,)):
+                return True
+            return None if any(bounds) else False
         case CreateMask(sizes):
             return False if any(size is not None and size <= 0 for size in map(constant_index, sizes)) else None
     lane = splat(constant_of(mask), mask.type)
