@@ -8,8 +8,7 @@ from typing import Any, Final, final
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.invariants import checks_of
 from brogue.ir.context import DEFAULT_CONTEXT, Context
-from brogue.ir.core import Block, Operation, Region, Value, op_error, parent_of, position_of
-from brogue.ir.term import renderers
+from brogue.ir.core import Block, Operation, Region, Value, op_error, parent_of, position_of, render_op_in_message
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.scoped import Scoped
@@ -126,7 +125,7 @@ class _Verifier:
                     raise op_error(last, "reference to block defined in another region", False)
                 raise op_error(last, "branching to block of a different region")
         if last._spec.registered and not last._spec.is_terminator and _needs_terminator(block, owner):
-            raise op_error(last, f"block with no terminator, has {renderers['op in message'](last)}", False)
+            raise op_error(last, f"block with no terminator, has {render_op_in_message.call(last)}", False)
 
 
 def _needs_terminator(block: Block, owner: Operation) -> bool:

@@ -6,9 +6,9 @@ import os
 import sys
 from collections.abc import Iterable
 
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, render_op_in_message
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, Location
-from brogue.ir.term import Term, renderers
+from brogue.ir.term import Term
 from brogue.support.diagnostics import Diagnostic, Position
 from brogue.support.output import encode
 from brogue.support.source import Source
@@ -38,9 +38,7 @@ def _describe_subject(diagnostic: Diagnostic, op: Operation, show_op: bool) -> N
             diagnostic.message = f"{op.location}: {diagnostic.message}"
     notes = [Diagnostic("note", "called from", caller) for caller in _callers(op.location)]
     if show_op and not op.is_erased:
-        notes.append(
-            Diagnostic("note", f"see current operation: {renderers['op in message'](op)}", diagnostic.position)
-        )
+        notes.append(Diagnostic("note", f"see current operation: {render_op_in_message.call(op)}", diagnostic.position))
     diagnostic.notes[:0] = notes
 
 

@@ -15,9 +15,20 @@ from typing import Any, Final, Generic, TypeVar, final
 from mypy_extensions import mypyc_attr
 
 from brogue.ir.context import DEFAULT_CONTEXT
-from brogue.ir.core import Block, Operation, Region, Value, destroy_op, nested_ops, new_op, op_error, set_regions
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Value,
+    destroy_op,
+    enter_part,
+    leave_part,
+    nested_ops,
+    new_op,
+    op_error,
+    set_regions,
+)
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
-from brogue.ir.term import upcalls
 from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
@@ -373,5 +384,5 @@ def _is_terminator(op: Operation | None) -> bool:
     return op is not None and op._spec.is_terminator
 
 
-upcalls["enter"] = _enter
-upcalls["leave"] = _leave
+enter_part.call = _enter
+leave_part.call = _leave

@@ -7,7 +7,7 @@ take constant time. Fields with an underscore are for brogue's own hot loops; th
 from __future__ import annotations
 
 from _thread import get_ident
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
@@ -17,7 +17,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec, Trait
-from brogue.ir.term import Attribute, Type, renderers, upcalls
+from brogue.ir.term import Attribute, Type, Upcall
 from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
@@ -25,6 +25,14 @@ from brogue.support.source import Source
 T_co = TypeVar("T_co", bound=Type, covariant=True)
 
 _ORDER_GAP: Final = 1 << 20
+
+apply_operator: Final[Upcall[Callable[[str, object, object], Value[Any]]]] = Upcall()  # from `operands`
+enter_part: Final[Upcall[Callable[[Operation | Region | Block], tuple[Value[Any], ...]]]] = Upcall()  # from `builder`
+leave_part: Final[Upcall[Callable[[bool], None]]] = Upcall()  # from `builder`
+pickle_op: Final[Upcall[Callable[[Operation], tuple[Any, ...]]]] = Upcall()  # from `pickling`
+render_op: Final[Upcall[Callable[[Operation], str]]] = Upcall()  # from `text.printer`, as are the next two
+render_op_in_message: Final[Upcall[Callable[[Operation], str]]] = Upcall()
+render_html: Final[Upcall[Callable[[str], str]]] = Upcall()
 
 
 @final
@@ -116,8 +124,7 @@ class Arithmetic:
 
 
 def _operate(operator: str, lhs: object, rhs: object) -> Value[Any]:
-    value: Value[Any] = upcalls["operate"](operator, lhs, rhs)
-    return value
+    return apply_operator.call(operator, lhs, rhs)
 
 
 @final
@@ -482,15 +489,14 @@ class Operation(Arithmetic):
 
     def __str__(self) -> str:
         _check_op(self)
-        return renderers["op"](self)
+        return render_op.call(self)
 
     def __enter__(self) -> tuple[Value[Any], ...]:
         """Within `with`, new ops go into this op's first region. See `Region.__enter__`."""
-        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
-        return arguments
+        return enter_part.call(self)
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        upcalls["leave"](error is None)
+        leave_part.call(error is None)
 
     def __copy__(self) -> Any:
         """The same as `clone`: an op cannot share its parts with another."""
@@ -505,12 +511,11 @@ class Operation(Arithmetic):
 
     def __reduce__(self) -> tuple[Any, ...]:
         _check_op(self)
-        reduced: tuple[Any, ...] = upcalls["pickle"](self)
-        return reduced
+        return pickle_op.call(self)
 
     def _repr_html_(self) -> str:
         """What Jupyter shows."""
-        return renderers["html"](str(self))
+        return render_html.call(str(self))
 
     def __repr__(self) -> str:
         return f"<{'erased ' if self._erased else ''}op '{self._spec.name}'>"
@@ -597,11 +602,10 @@ class Block:
 
         A new terminator takes the place of the old one. If there is none, the op's implicit terminator is added.
         """
-        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
-        return arguments
+        return enter_part.call(self)
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        upcalls["leave"](error is None)
+        leave_part.call(error is None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise _only_with_op("block")
@@ -738,11 +742,10 @@ class Region:
 
     def __enter__(self) -> tuple[Value[Any], ...]:
         """Within `with`, new ops go into the entry block, which is made if there is none. See `Block.__enter__`."""
-        arguments: tuple[Value[Any], ...] = upcalls["enter"](self)
-        return arguments
+        return enter_part.call(self)
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        upcalls["leave"](error is None)
+        leave_part.call(error is None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise _only_with_op("region")

@@ -9,10 +9,10 @@ from typing import Any, SupportsFloat
 from brogue.ir.basic_types import I1, FloatType, IndexType, IntegerType
 from brogue.ir.builder import active_builder
 from brogue.ir.context import DEFAULT_CONTEXT
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation, Value, apply_operator
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
-from brogue.ir.term import Attribute, Type, upcalls
+from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 
 ValueLike = Value[Any] | Operation | SupportsFloat  # not `float`, for which compiled code would round an int
@@ -95,4 +95,4 @@ def _is_identity(operator: str, lhs: object, rhs: object) -> bool:
     return isinstance(lhs, int) and ((lhs == 0 and operator == "+") or (lhs == 1 and operator == "*"))
 
 
-upcalls["operate"] = _operate
+apply_operator.call = _operate

@@ -19,6 +19,7 @@ from brogue.ir.core import (
     nested_ops,
     new_op,
     op_error,
+    pickle_op,
     set_operands,
     set_regions,
     set_results,
@@ -27,7 +28,7 @@ from brogue.ir.core import (
 from brogue.ir.dialect import live_dialects
 from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec
-from brogue.ir.term import Term, Type, upcalls
+from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
 
 
@@ -64,8 +65,8 @@ def make_term(cls: Any, parameters: dict[str, Any]) -> Any:
 
 def _reduce(root: Operation) -> tuple[Any, ...]:
     ops = nested_ops(root, False)
-    regions = [region for op in ops for region in op._regions]
-    blocks = [block for region in regions for block in region.blocks]
+    all_regions = [region for op in ops for region in op._regions]
+    blocks = [block for region in all_regions for block in region.blocks]
     values = [value for op in ops for value in op._results] + [value for block in blocks for value in block._arguments]
     numbers: dict[object, int] = {part: at for parts in (blocks, values) for at, part in enumerate(parts)}
     kinds: dict[OpSpec, object] = {}
@@ -125,4 +126,4 @@ def _rebuild(terms: list[Term], block_rows: list[Any], op_rows: list[Any], resou
     return ops[0]
 
 
-upcalls["pickle"] = _reduce
+pickle_op.call = _reduce

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, Self
+from typing import Any, Final, Generic, Self, TypeVar, final
 
 from mypy_extensions import mypyc_attr
 
@@ -12,9 +12,17 @@ UNSEEN: Final = 0
 PLAIN: Final = 1  # always prints as `_text`
 CONTEXTUAL: Final = 2  # holds something whose text depends on the file: an alias, an id, a flag
 
-# What terms and ops do with the help of modules that import this one: those modules fill in these tables.
-renderers: Final[dict[str, Callable[[Any], str]]] = {}
-upcalls: Final[dict[str, Callable[..., Any]]] = {}
+F = TypeVar("F")
+
+
+@final
+class Upcall(Generic[F]):
+    """A function of the type `F` that terms or ops need from a module above them, which sets `call` on its import."""
+
+    call: F
+
+
+render_term: Final[Upcall[Callable[[Term], str]]] = Upcall()  # from `text.printing.term_printer`
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -34,7 +42,7 @@ class Term:
         return self
 
     def __str__(self) -> str:
-        return self._text or renderers["term"](self)
+        return self._text or render_term.call(self)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"

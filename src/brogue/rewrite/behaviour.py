@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from typing import Any, Final, final
 
-from brogue.ir.core import Operation, Value, op_error, set_operands
+from brogue.ir.core import Operation, Value, inner_ops, op_error, set_operands
 from brogue.ir.effects import ALLOCATE, READ, WRITE, Effect, own_effects
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import final
 
 from brogue.analysis.verifier import is_verifying, verify
-from brogue.ir.core import Operation, parent_of
+from brogue.ir.core import Operation, parent_of, render_html, render_op, render_op_in_message
 from brogue.ir.resources import external_resources_of
-from brogue.ir.term import renderers
 from brogue.support.diagnostics import Error, emit
 from brogue.support.limits import RoomToRecurse
 from brogue.text.formats.ambiguity import A_BLOCK, A_STRING, A_VALUE
@@ -148,6 +147,6 @@ def _in_message(op: Operation) -> str:
     return "\n" + text if "\n" in text else text
 
 
-renderers["op"] = lambda op: print_checked(op, PrintOptions()).removesuffix("\n")
-renderers["op in message"] = _in_message
-renderers["html"] = highlight
+render_op.call = lambda op: print_checked(op, PrintOptions()).removesuffix("\n")
+render_op_in_message.call = _in_message
+render_html.call = highlight

@@ -121,7 +121,7 @@ class GlobalReader:
             wanted: Any = [type.clone(type.shape[1:]) if type.rank > 1 else type.element_type] * len(members)
             count: int | None = type.shape[0]
         else:
-            count: int | None = 1
+            count = 1
             if not is_splat:
                 count = member_count(type) if is_composite(type) else None
             wanted = count == len(members) and [member_type(type, index) for index in range(len(members))]

@@ -13,7 +13,7 @@ from brogue.ir.basic_types import F64, I64
 from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, ElementsAttr, SparseElementsAttr
 from brogue.ir.locations import FileLoc
 from brogue.ir.resources import ExternalResources, Resource
-from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, renderers
+from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, render_term
 from brogue.support.limits import RoomToRecurse
 from brogue.text.printing.aliases import DEFERRABLE, SKIP_TYPE, Alias, AliasCollector, alias_stem, check_depth
 from brogue.text.printing.builtin_printer import BuiltinPrinter, joined
@@ -247,4 +247,4 @@ def render(term: Term) -> str:
     return "".join(printer.out)
 
 
-renderers["term"] = render
+render_term.call = render
