@@ -89,6 +89,18 @@ def test_a_module_that_mlir_lowered():
         brogue.jit(brogue.parse(done.stdout.decode())).positive(0)
 
 
+def test_a_constructor_that_fails():
+    module = brogue.parse("""
+      llvm.mlir.global_ctors ctors = [@start], priorities = [0 : i32], data = [#llvm.zero]
+      llvm.func internal @start() {
+        %false = arith.constant false
+        cf.assert %false, "cannot start"
+        llvm.return
+      }""")
+    with pytest.raises(brogue.Error, match=":5:9: error: assertion failed: cannot start"):
+        brogue.jit(module)
+
+
 def test_only_code_that_can_fail_needs_the_runtime():
     assert b"__brogue_fail" not in emit_object(brogue.parse(CHECKED))
     assert "__brogue_fail" in stored.split(compile_object(brogue.parse(CHECKED)))[1]["imports"]

@@ -7,14 +7,18 @@ import operator
 import struct
 import sys
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from brogue.targets.cpu.machine import require
 from brogue.targets.cpu.runtime import runtime
 
-Entry = Callable[[bytes | None, Any], int | None]
-"""Takes the words of the arguments and of the results, and gives the cause of its failure, if it fails."""
+
+class Entry(NamedTuple):
+    call: Callable[[bytes, Any], int | None]
+    """Takes the words of the arguments and of the results, and gives the cause of its failure, if it fails."""
+    head: bytes
+    """What must come before the arguments."""
+
 
 _ENTRY: Final = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
 _WORD: Final = 8
@@ -62,7 +66,7 @@ def _word_count(described: dict[str, Any]) -> int:
 
 
 def entry_at(address: int, may_fail: bool) -> Entry:
-    return partial(runtime().guard, ctypes.c_void_p(address)) if may_fail else _ENTRY(address)
+    return Entry(runtime().guard, struct.pack("=Q", address)) if may_fail else Entry(_ENTRY(address), b"")
 
 
 def make_function(
@@ -79,6 +83,7 @@ def make_function(
     unpack = struct.Struct("=" + "".join(formats)).unpack
     new_words = ctypes.c_int64 * sum(map(_word_count, outputs))
     to_arrays = buffers.to_results if buffers and any("shape" in each for each in outputs) else None
+    enter, head = entry
     count, is_single, call, join = len(inputs), len(outputs) == 1, operator.call, b"".join
 
     def function(*arguments: Any) -> Any:
@@ -87,7 +92,7 @@ def make_function(
         words = new_words() if outputs else None
         if after is not None:
             sys.stdout.flush()
-        cause = entry(join(map(call, packers, arguments)), words)
+        cause = enter(head + join(map(call, packers, arguments)), words)
         if after is not None:
             after()
         if cause:

@@ -72,7 +72,8 @@ def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mappi
 
 def _run_hooks(code: Any, names: list[str], may_fail: bool) -> None:
     for name in names:
-        if cause := entry_at(code[PREFIX + name], may_fail)(None, None):
+        entry = entry_at(code[PREFIX + name], may_fail)
+        if cause := entry.call(entry.head, None):
             raise runtime().exception_for(cause)
 
 

@@ -57,8 +57,11 @@ define internal ptr @current() {
   ret ptr %call
 }
 
-define ptr @__brogue_guard(ptr %entry, ptr %arguments, ptr %results) {
+; The entry's address comes before its arguments, since ctypes would take long over one more parameter.
+define ptr @__brogue_guard(ptr %words, ptr %results) {
 start:
+  %entry = load ptr, ptr %words
+  %arguments = getelementptr i64, ptr %words, i64 1
   %call = alloca %call
   store %call zeroinitializer, ptr %call
   %key = load i64, ptr @key
@@ -193,7 +196,7 @@ done:
   ret void
 }
 """
-_GUARD: Final = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
+_GUARD: Final = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)
 
 
 class Runtime:
