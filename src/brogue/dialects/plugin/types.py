@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from brogue import types as builtin
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
@@ -11,10 +12,34 @@ from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
 from brogue.support.interning import memoized
 
-# The struct that each name stood for last, or what makes it.
-definitions: dict[str, StructType | Callable[[], Type]] = {}
-
 _LONGEST_ALIAS = 40
+
+
+class _Definitions(threading.local):
+    """The struct that each name stood for last, or what makes it.
+
+    A pointer only names its struct, and a type knows no module, so the name is looked up here. Each thread has its own
+    table. A name that a thread has not defined is taken from the others, since a module can be handed to a thread.
+    """
+
+    of_any_thread: ClassVar[dict[str, StructType | Callable[[], Type]]] = {}
+
+    def __init__(self) -> None:
+        self.own: dict[str, StructType | Callable[[], Type]] = {}
+
+    def define(self, name: str, definition: StructType | Callable[[], Type]) -> None:
+        self.own[name] = self.of_any_thread[name] = definition
+
+    def find(self, name: str) -> Type | None:
+        found = self.own.get(name) or self.of_any_thread.get(name)
+        return found if found is None or isinstance(found, StructType) else found()
+
+    def clear(self) -> None:
+        self.own.clear()
+        self.of_any_thread.clear()
+
+
+definitions = _Definitions()
 
 
 def _parse_size(p: TermParser) -> int | None:
@@ -295,15 +320,13 @@ class StructType(PluginType, name="Plugin.struct"):
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         if self.members is not None:
-            definitions[self.name] = self
+            definitions.define(self.name, self)
 
     @property
     def definition(self) -> StructType:
         """The struct that this name was last given to; itself if it has members, or is incomplete."""
-        found = self if self.members is not None else definitions.get(self.name, self)
-        defined = found if isinstance(found, StructType) else found()
-        assert isinstance(defined, StructType)
-        return defined
+        found = definitions.find(self.name) if self.members is None else None
+        return found if isinstance(found, StructType) else self
 
     def member(self, name: str) -> Member | None:
         return next((member for member in self.definition.members or () if member.name == name), None)

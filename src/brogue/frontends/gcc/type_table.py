@@ -33,7 +33,7 @@ class TypeTable:
             if description[0] == "struct":
                 self._numbers[description[1]] = number
                 if len(description) > 2:
-                    types.definitions[description[1]] = partial(self.get, number)
+                    types.definitions.define(description[1], partial(self.get, number))
         self.descriptions += descriptions
 
     def get(self, number: int, by_name: bool = False) -> Type:
