@@ -1,4 +1,9 @@
-"""MLIR without the C++ build. `docs/api.md` lists the public modules; all others are private."""
+"""MLIR without the C++ build. `docs/api.md` lists the public modules; all others are private.
+
+`files` parses text or bytecode into the ops of `ir`, has `analysis` verify them, and writes them out again. A `Context`
+says which dialects and passes are known, and `loading` adds to one. `passes` and `conversions` change the ops, with the
+rules and drivers of `rewrite`. `frontends` makes ops from other formats, and `targets` compiles and runs them.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

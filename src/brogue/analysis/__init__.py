@@ -1,1 +1,6 @@
-"""What follows from the IR: dominance, symbol tables and validity."""
+"""What follows from the IR: dominance, symbol tables and validity.
+
+`verifier` walks an op and all inside it. It has `invariants` check each op against its spec, `dominance` check that
+each value is defined before its uses, and `symbols` check the symbol tables. Passes ask the same modules, and `uses`.
+Nothing here changes what the IR means, and a result holds only until the IR is changed.
+"""

@@ -1,4 +1,9 @@
-"""All that declaring a dialect in Python takes: classes, fields, constraints and traits."""
+"""All that declaring a dialect in Python takes: classes, fields, constraints and traits.
+
+A class statement is the input. Its `fields`, with their constraints and traits, become an `OpSpec` in `ops`, and the
+`parameters` of a type or an attribute become its spec in `terms`. The parser, the printer, the verifier and the
+constructor all work from those specs. The loader of .td files makes its classes in the same way.
+"""
 
 from brogue.analysis.symbols import SYMBOL_TABLE
 from brogue.declare.attribute_constraints import (

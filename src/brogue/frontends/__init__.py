@@ -1,4 +1,8 @@
-"""Readers of other formats."""
+"""Readers of other formats.
+
+Each package turns its format into ops of one dialect: `llvm_ir` into `llvm`, `paddle` into `pd`, and `gcc` into
+`Plugin`. From there on they are ordinary IR, which passes change and `targets` runs. Each is imported on first use.
+"""
 
 from importlib import import_module
 from importlib.util import find_spec

@@ -1,4 +1,8 @@
-"""`--apply-patterns`."""
+"""`--apply-patterns`: runs the rewrite patterns of the .td files that the context has loaded.
+
+Each `Pat` and `Pattern` record becomes a rule, and the greedy driver applies those, and the folds, until nothing
+changes. A pattern that needs C++ for which there is no hook is left out with a warning, and never guessed at.
+"""
 
 from __future__ import annotations
 

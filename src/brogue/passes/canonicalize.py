@@ -1,4 +1,10 @@
-"""`--canonicalize`."""
+"""`--canonicalize`: applies every dialect's folds and canonical forms, with the greedy driver.
+
+A round erases unreachable blocks, keeps one op for each constant, and puts all ops on a worklist. Each op from the list
+is erased if it is dead, and else folded or given to its rules. An op that a change affects goes on the list again.
+Last, the regions are simplified. Rounds repeat until one changes nothing, or there have been `max-iterations` of them.
+Each step keeps the program's meaning, so stopping early is safe.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""`--cse`."""
+"""`--cse`: common subexpression elimination. `rewrite/cse.py` does the work.
+
+The walk follows the dominator tree, with a table of the effect-free ops that dominate the current one. An op that
+equals one in the table gives its uses to that one, so every value still dominates its uses. An op that reads memory is
+merged only within its block, and never across an op that may write.
+"""
 
 from __future__ import annotations
 

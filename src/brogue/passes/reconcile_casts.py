@@ -1,4 +1,9 @@
-"""`--reconcile-unrealized-casts`."""
+"""`--reconcile-unrealized-casts`: removes the casts that conversions have left between each other's code.
+
+Each cast is followed back through the casts that feed it. If the values once had the types that it gives, its users
+take them from there. The casts that another kind of op still needs are then marked, with those that feed them, and the
+rest are erased, cycles included. No value changes its type, and a cast that is still needed is no error.
+"""
 
 from __future__ import annotations
 

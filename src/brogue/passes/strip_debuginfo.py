@@ -1,4 +1,8 @@
-"""`--strip-debuginfo`."""
+"""`--strip-debuginfo`: forgets where the ops came from.
+
+One walk gives the unknown location to each op and each block argument, the root included. Nothing else changes, so a
+location that is held in an attribute stays.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""`--symbol-dce`."""
+"""`--symbol-dce`: erases the symbols that nothing can reach.
+
+Each symbol that only the IR at hand can refer to is first taken to be dead. A worklist starts from all the rest, and
+brings back to life each symbol that a live op refers to. What remains is erased, so private functions that only call
+each other go too. A symbol that something outside could refer to always stays.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""`--view-op-graph`: ops as the nodes of a Graphviz picture, and blocks and ops with regions as its clusters."""
+"""`--view-op-graph`: ops as the nodes of a Graphviz picture, and blocks and ops with regions as its clusters.
+
+One walk writes a node for each op and block argument, and notes the order of the ops. The edges of data flow are
+written afterwards, when every value has its node. Each label is escaped, and the IR is left as it is.
+"""
 
 from __future__ import annotations
 

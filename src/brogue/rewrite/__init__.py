@@ -1,4 +1,9 @@
-"""Changing IR: rules, folding, the greedy driver and dialect conversion."""
+"""Changing IR: rules, folding, the greedy driver and dialect conversion.
+
+`rules` keeps plain functions by the op that they start from. A driver gives each op to its rules, with a `rewriter`
+through which they make their changes, so that the driver learns of them. `greedy` repeats rules and folds until nothing
+changes. `conversion` walks the ops once, and replaces each one that `legality` does not allow.
+"""
 
 from brogue.rewrite.behaviour import constant_of, effects_of, fold, is_effect_free, is_speculatable
 from brogue.rewrite.conversion import Lowering, convert

@@ -1,4 +1,10 @@
-"""Lowers a Paddle model to scf, vector and memref. `docs/paddle.md` says how the code is laid out."""
+"""Lowers a Paddle model to scf, vector and memref. `docs/paddle.md` says how the code is laid out.
+
+The model's shapes are fixed first, so that every size is a number. `lowering` then gives each op in turn to its rule in
+`rules`. A rule makes no IR: it tells the `planner` of a view, a formula or a kernel. A tensor with one user waits for
+that user, so elementwise ops join the kernel before them, and are never stored. `memory` places the buffers that
+remain, and two share bytes only if they are never live together. Last, `program` has each kernel write its loops.
+"""
 
 from __future__ import annotations
 

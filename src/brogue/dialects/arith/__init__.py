@@ -1,4 +1,9 @@
-"""The `arith` dialect."""
+"""The `arith` dialect: arithmetic on integers and floats, and on each element of vectors and tensors.
+
+`integers`, `floats`, `comparisons`, `casts` and `constants` declare the ops, and `operators` says which of them
+Python's operators make. `rules` folds them: `folding` takes constants apart into bit patterns, and `integer_math` or
+`ir.float_math` computes with those. `expand` is the pass that spells out the harder ops with simpler ones.
+"""
 
 from brogue.dialects.arith import attributes, casts, comparisons, constants, floats, integers
 from brogue.dialects.arith.attributes import FastMathAttr, OverflowAttr

@@ -1,4 +1,9 @@
-"""`--arith-expand`: spells out the ops that a machine has no instruction for."""
+"""`--arith-expand`: spells out the ops that a machine has no instruction for.
+
+A walk looks each op up in a table, builds the simpler ops before it, and replaces it. The first walk takes divisions,
+minima, maxima and scaling; one more follows for each small float format that is asked for. An expansion may only make
+ops that are final, or that a later walk expands, so no walk is repeated.
+"""
 
 from __future__ import annotations
 

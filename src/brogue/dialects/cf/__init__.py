@@ -1,4 +1,8 @@
-"""The `cf` dialect."""
+"""The `cf` dialect: branches between the blocks of a region, and assertions.
+
+Lowering `scf` makes these ops, and they in turn become branches of `llvm`. `ops` declares them, with the interface
+through which passes follow a value to a block's argument. `rules` simplifies them.
+"""
 
 from brogue.dialects.cf import ops
 from brogue.dialects.cf.ops import Assert, Branch, CondBranch, Switch

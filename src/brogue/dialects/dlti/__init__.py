@@ -1,4 +1,8 @@
-"""The `dlti` dialect: attributes that describe a data layout and a target."""
+"""The `dlti` dialect: attributes that describe a data layout and a target.
+
+It has no ops. `attributes` declares the entries and their lists, which stand on modules. `layouts` checks them and
+combines those around an op, and a lowering asks it for the layout that holds there.
+"""
 
 from brogue.dialects.dlti import attributes
 from brogue.dialects.dlti.attributes import (

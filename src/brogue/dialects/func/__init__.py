@@ -1,4 +1,8 @@
-"""The `func` dialect."""
+"""The `func` dialect: functions, calls and returns.
+
+`ops` declares them, with the interfaces through which passes follow a call to its callee. `defining` runs a decorated
+Python function on the arguments of a new `func.func`, and so fills its body. `rules` has the canonical forms.
+"""
 
 from brogue.dialects.func import ops
 from brogue.dialects.func.defining import define

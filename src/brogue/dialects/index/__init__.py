@@ -1,4 +1,8 @@
-"""The `index` dialect."""
+"""The `index` dialect: arithmetic on integers whose width the target decides.
+
+`ops` declares the ops, and `rules` folds them where the result is the same for 32 and 64 bits. They keep the type
+`index` until a lowering gives it a width.
+"""
 
 from brogue.dialects.index import ops
 from brogue.dialects.index.ops import (

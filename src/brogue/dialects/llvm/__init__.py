@@ -1,4 +1,9 @@
-"""The `llvm` dialect: LLVM IR as ops. `intrinsic(name)` gives the class of an `llvm.intr.*` op."""
+"""The `llvm` dialect: LLVM IR as ops. `intrinsic(name)` gives the class of an `llvm.intr.*` op.
+
+These ops come from `conversions.to_llvm` and `frontends.llvm_ir`, and go to `targets.llvm_ir` or to SPIR-V. Most
+modules declare one family of ops, types or attributes. An intrinsic is a row of `intrinsics`, of which `intrinsic_ops`
+makes a class on first use. `inlining` and `slot_values` are the dialect's part in `--inline` and `--mem2reg`.
+"""
 
 from functools import partial
 

@@ -1,4 +1,8 @@
-"""The `math` dialect."""
+"""The `math` dialect: functions such as `exp` and `sqrt`, of scalars and of each element of a shape.
+
+`ops` declares them, with the typing rules of `arith`. `rules` folds those whose operands are constant, and the lowering
+to `llvm` turns the others into intrinsics or calls of the C library.
+"""
 
 from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.math import ops

@@ -1,4 +1,9 @@
-"""The `memref` dialect."""
+"""The `memref` dialect: buffers in memory.
+
+A buffer comes from `allocation` or `global_buffers`. The ops of `views` and `reshapes` show the same memory in another
+way, and `layouts` works out the types of their results. Those of `access`, `atomics` and `dma` read and write it, and
+those of `metadata` tell its sizes and strides. `rules` simplifies them all.
+"""
 
 from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.memref import access, allocation, atomics, dma, global_buffers, metadata, reshapes, views

@@ -1,4 +1,9 @@
-"""The `pd` dialect: Paddle's inference models. It is loaded from pd.td."""
+"""The `pd` dialect: Paddle's inference models. It is loaded from pd.td.
+
+`frontends.paddle` makes these ops. `dialect` loads their definitions, and `hooks` works out each one's result shape.
+`specialize` fixes the shapes of a model's inputs, `rules` folds the arithmetic on shapes, and `fusion` merges ops into
+layers. `conversions.pd_to_vector` then lowers what is left.
+"""
 
 from brogue.dialects.pd.dialect import DIALECT
 from brogue.dialects.pd.ops import (

@@ -1,4 +1,9 @@
-"""`--pd-fuse`: merges what follows a product or a convolution into it, and removes what does nothing in inference."""
+"""`--pd-fuse`: merges what follows a product or a convolution into it, and removes what does nothing in inference.
+
+The greedy driver applies these rules with the dialect's own, until nothing changes. A product with constant weights
+becomes a layer. A constant scale or shift after a layer goes into its weights and bias, and an activation becomes its
+attribute. A layer takes in an op only if nothing else uses its result, and only until it has an activation.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""GCC's GIMPLE, with the names that openEuler's pin-server gave it."""
+"""GCC's GIMPLE, with the names that openEuler's pin-server gave it.
+
+`frontends.gcc` builds these ops from a function that GCC is compiling, and sends back what a plugin changed in them.
+`functions` hold blocks of `statements`, which end in `terminators` and take `expressions` as operands. `types` has
+GCC's types, and `arithmetic` the rules on them that the verifier checks before GCC sees an edit.
+"""
 
 from brogue.declare import Dialect
 from brogue.dialects.plugin import expressions, functions, statements, terminators, types

@@ -1,4 +1,8 @@
-"""The `scf` dialect. Each op with regions has a `build` method, which makes it with its blocks and their arguments."""
+"""The `scf` dialect. Each op with regions has a `build` method, which makes it with its blocks and their arguments.
+
+`loops`, `conditionals` and `parallel` declare the ops. Values enter a region as block arguments, and leave it through
+one of the `terminators`. `rules` simplifies the ops, and `conversions.scf_to_cf` turns them into blocks and branches.
+"""
 
 from brogue.dialects.scf import conditionals, loops, parallel, terminators
 from brogue.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch

@@ -1,6 +1,9 @@
 """The `spirv` dialect.
 
 Most ops are rows of tables, and their classes are made on first use: `spirv.IAdd`, `spirv.GLFAbs`, `spirv.CLSAbs`.
+
+The ops come from a conversion or from a binary, and `targets.spirv` writes them as one. `grammar` gives each op its
+instruction, and `needs` the version and capabilities that it takes. The dialect's passes are `abi` and `target`.
 """
 
 from typing import Any

@@ -1,4 +1,9 @@
-"""`--spirv-lower-abi-attrs`: a kernel's arguments become global variables, and its attributes an entry point."""
+"""`--spirv-lower-abi-attrs`: a kernel's arguments become global variables, and its attributes an entry point.
+
+Each bound argument gets a global variable, whose address is taken, or whose value is loaded, at the start of the body.
+The function is left with no parameters, as an entry point must be. Its entry point lists the variables that it and its
+callees use. A setting becomes an execution mode only if the target allows that, and else stays in the attribute.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""What a target environment allows, and `--spirv-update-vce`."""
+"""What a target environment allows, and `--spirv-update-vce`.
+
+The pass walks the module once, and adds up what each op and each distinct type needs. The version is the highest that
+any needs. Where one of several capabilities or extensions would do, it takes the first that the target allows. A need
+that the target cannot meet is an error at its op, so the result never asks for more than the target has.
+"""
 
 from __future__ import annotations
 

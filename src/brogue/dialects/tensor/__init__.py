@@ -1,4 +1,8 @@
-"""The `tensor` dialect."""
+"""The `tensor` dialect: arrays that are values, so that an op gives a new one and changes none.
+
+A tensor comes from an op of `creation`. Those of `elements` and `slices` read or replace a part of it, and those of
+`shapes` ask for its shape or give it another. `rules` simplifies them.
+"""
 
 from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.tensor import creation, elements, shapes, slices

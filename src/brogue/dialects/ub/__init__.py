@@ -1,4 +1,8 @@
-"""The `ub` dialect."""
+"""The `ub` dialect: undefined behaviour.
+
+`ops` declares poison and unreachable code. A fold in `arith`, for one, may give the poison attribute, and the op that
+is made to hold that constant is this dialect's.
+"""
 
 from brogue.dialects.ub import ops
 from brogue.dialects.ub.ops import POISON, Poison, PoisonAttr, PoisonLike, Unreachable

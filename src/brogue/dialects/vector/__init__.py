@@ -1,4 +1,9 @@
-"""The `vector` dialect."""
+"""The `vector` dialect: values of many lanes, in one dimension or several.
+
+The ops of `memory` and `transfers` move vectors to and from memory, under the `masks`. Those of `elements`, `slices`
+and `shapes` rearrange lanes, and those of `products` and `reductions` combine them. `rules` simplifies the ops, and
+`conversions.to_llvm` lowers them to vectors of one dimension.
+"""
 
 from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.vector import (

@@ -1,4 +1,9 @@
-"""Writes the `llvm` dialect as the text of LLVM IR."""
+"""Writes the `llvm` dialect as the text of LLVM IR.
+
+`module` writes each global and function, `bodies` writes the blocks, and `instructions` gives the text of each op. An
+op on constants is folded by `folding`, and written where it is used. Meanwhile `metadata` and `debug_info` collect the
+numbered nodes, which follow at the end.
+"""
 
 from brogue.targets.llvm_ir.module import to_llvm_ir
 
