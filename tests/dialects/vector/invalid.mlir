@@ -254,3 +254,13 @@ func.func @print_both(%s: f32) {
   vector.print %s : f32 str "x"
   return
 }
+
+// -----
+
+#same = affine_map<(d0) -> (d0)>
+#none = affine_map<(d0) -> ()>
+func.func @sum_into_a_tensor(%v: vector<4xf32>, %t: tensor<f32>) {
+  // expected-error@+1 {{unsupported contraction type}}
+  %0 = vector.contract {indexing_maps = [#same, #same, #none], iterator_types = ["reduction"]} %v, %v, %t : vector<4xf32>, vector<4xf32> into tensor<f32>
+  return
+}

@@ -40,7 +40,7 @@ from brogue.ir.attributes import AffineMapAttr, ArrayAttr, DictionaryAttr, Strin
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I1, IntegerType, VectorType, element_type_or_self
+from brogue.ir.types import I1, IntegerType, VectorType
 
 _FLOATS = Same(vector_of(ANY_FLOAT))
 _LEADING_ATTRIBUTES = ("indexing_maps", "iterator_types", "kind")
@@ -62,7 +62,9 @@ def _check_parsed_kind(p: OpParser, state: OpState) -> None:
 
 
 def _verify_kind(op: Contract | OuterProduct, noun: str) -> None:
-    require(op, can_combine(op.kind, element_type_or_self(op.result.type)), f"unsupported {noun} type")
+    type = op.result.type
+    element = type.element_type if isinstance(type, VectorType) else type
+    require(op, can_combine(op.kind, element), f"unsupported {noun} type")
 
 
 def _parse_iterator_types(p: OpParser, listed: Attribute | None, at: int) -> ArrayAttr:
