@@ -12,7 +12,9 @@ from contextlib import contextmanager
 from brogue.cli import inputs, run_model
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input
+from brogue.conversions.jit_pipeline import JIT_PIPELINE
 from brogue.ir.core import Operation
+from brogue.passes.manager import anchored_pipeline
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.targets.cpu.compiler import compile_entries, defined_functions
@@ -26,6 +28,8 @@ FLAGS = {
         Flag("entry-point-result", f"what it returns: {', '.join(_RESULTS)} (what its type says)", "TYPE"),
         Flag("shared-libs", "look for undefined symbols here; repeatable, or with commas", "FILES"),
         *inputs.OPTIMIZATION_FLAGS,
+        Flag("pass-pipeline", "lower with these passes, such as 'builtin.module(inline,jit-pipeline)'", "PIPELINE"),
+        Flag("dump-pass-pipeline", "print the passes that lower the module, on standard error"),
     ],
     "Running a Paddle model (.json, .pdmodel, or MLIR of the pd dialect)": run_model.FLAGS,
     "Input and output": [flag for flag in inputs.FILE_FLAGS if flag.name == "split-input-file"],
@@ -69,11 +73,15 @@ def _as_c_program() -> Iterator[None]:
 
 
 def _run(part: Input, line: CommandLine) -> bytes:
-    module = part.read_mlir(line, inputs.context_from(line))
+    context, passes = inputs.context_from(line), line.value("pass-pipeline")
+    if line.is_on("dump-pass-pipeline"):
+        print(passes or f"builtin.module({JIT_PIPELINE})", file=sys.stderr)
+    pipeline = JIT_PIPELINE if passes is None else anchored_pipeline(passes, context)
+    module = part.read_mlir(line, context)
     name = line.value("e") or "main"
     _check_entry(module, name, line.value("entry-point-result"))
     libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
-    compiled = compile_entries(module, inputs.optimization_level(line, 0), [name])
+    compiled = compile_entries(module, inputs.optimization_level(line, 0), [name], pipeline=pipeline)
     with _as_c_program():
         executable = Executable(*compiled, libraries, {})
         result = executable[name]()

@@ -140,7 +140,9 @@ def _lower_as_nest(op: scf.Parallel | scf.Forall, rewriter: ConversionRewriter) 
     """Make a sequential loop of each dimension."""
     if isinstance(op, scf.Forall) and op.outputs:
         return rewriter.decline("a loop with shared outputs must be bufferized first")
-    columns = [[as_value(bound, INDEX) for bound in column] for column in zip(*op.loop_ranges(), strict=True)]
+    columns = [
+        [as_value(bound, INDEX, arith.DIALECT) for bound in column] for column in zip(*op.loop_ranges(), strict=True)
+    ]
     carried: Values = op.init_values if isinstance(op, scf.Parallel) else ()
     loops: list[scf.For] = []
     anchor: Operation = op

@@ -66,6 +66,11 @@ class Builder:
     def on_erasing(self, op: Operation) -> None:
         """Called before an op is erased; those inside it come first."""
 
+    @property
+    def block(self) -> Block | None:
+        """The block that new ops go into."""
+        return self._block if self._before is None else self._before._parent
+
     def set_location(self, location: Location) -> None:
         self._where = location
 
@@ -112,7 +117,7 @@ class Builder:
                 pending += [each for each in sources if each is not None and each not in opened][::-1]
 
     def _link(self, op: Operation) -> None:
-        block = self._block if self._before is None else self._before._parent
+        block = self.block
         if block is None:
             raise op_error(op, "cannot be inserted: the builder points into no block")
         block.insert(op, self._before)
@@ -213,7 +218,7 @@ def enclosing_op() -> Operation | None:
     builder = active_builder()
     if builder is None:
         return None
-    block = builder._block if builder._before is None else builder._before._parent
+    block = builder.block
     return None if block is None else block.parent_op
 
 

@@ -39,6 +39,8 @@ class Dialect:
       builder whose `dialect` is this one.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
+    - `lowering` says how the dialect is compiled: a `RuleSet`, a pair of one and a `TypeConverter`, or the name of a
+      module that has them as `RULES` and `TYPES`. `--convert-to-llvm`, `brogue.jit` and `brogue run` apply it.
     - `passes` holds `Pass` objects, which are known to each context that has this dialect.
     """
 
@@ -60,6 +62,7 @@ class Dialect:
         inliner: Any = None,
         operators: Mapping[tuple[str, str], Callable[..., Any]] | None = None,
         rules: Any = None,
+        lowering: Any = None,
         passes: Iterable[NamedPass] = (),
         summary: str = "",
     ) -> None:
@@ -79,6 +82,7 @@ class Dialect:
         self.inliner = inliner
         self.operators = dict(operators or {})
         self.rules = rules
+        self.lowering = lowering
         self.passes = list(passes)
         if not all(hasattr(each, "check_name") for each in self.passes):
             raise TypeError('`passes` holds objects such as Pass("my-pass", function), from brogue.passes')

@@ -33,7 +33,7 @@ from brogue.text.parsing.term_parser import TermParser
 KINDS = ("op", "type", "attribute")
 _DIALECT_HOOKS = """
     allow_unknown_ops make_constant verify_attribute verify_signature_attribute parse_type parse_attribute rules
-    decode_type decode_attribute encode_type encode_attribute inliner
+    decode_type decode_attribute encode_type encode_attribute inliner lowering
 """.split()
 _DIALECT_VERIFIERS = {
     "verify_attribute": "attributes on ops",

@@ -234,7 +234,7 @@ class _Driver(ConversionRewriter):
     def add(self, op: Operation) -> None:
         """As `insert`, but quicker: a lowering makes several ops for each one that it reads."""
         self.built.append(op)
-        block = self._block if self._before is None else self._before._parent
+        block = self.block
         if block is None or op._regions or _has_loose_operand(op):
             edits = self.edits
             self.insert(op)

@@ -112,6 +112,11 @@ class RuleSet:
         both._folds = list(dict.fromkeys(self._folds + other._folds))
         return both
 
+    @property
+    def has_rewrites(self) -> bool:
+        """Whether any rule is of `on` or `convert`."""
+        return any(rule.kind != LOWER for rule in self._rules)
+
     def check_names(self, dialect_named: Callable[[str], Any]) -> None:
         """Raise if a rule or fold starts from the name of an op that its dialect lacks: it would never apply."""
         for rule in self._rules + self._folds:

@@ -4,24 +4,29 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import V
-from brogue.conversions.to_llvm.descriptors import Lowered
+from brogue.conversions.to_llvm import elementwise, make
+from brogue.conversions.to_llvm.descriptors import Lowered, from_rows, is_split
 from brogue.conversions.to_llvm.elementwise import by_rows, flags_of, one_to_one
-from brogue.conversions.to_llvm.lowering import Lowering, lowers
+from brogue.conversions.to_llvm.lanes import gives_rows
+from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.make import V
 from brogue.conversions.to_llvm.types import convert, has_rows, row_type
-from brogue.dialects import arith
+from brogue.dialects import arith, llvm
 from brogue.dialects.llvm.types import scalar_of, shaped_like
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.elements import DenseElementsAttr, ElementsAttr, dense_from_bits, dense_splat
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I1, I64, INDEX, BaseMemRefType, IntegerType
+from brogue.ir.types import I64, INDEX, BaseMemRefType, IntegerType, VectorType
+from brogue.rewrite import RuleSet
 
-one_to_one("arith", "addi=add subi=sub muli=mul divui=udiv divsi=sdiv remui=urem remsi=srem")
-one_to_one("arith", "andi=and ori=or xori=xor shli=shl shrui=lshr shrsi=ashr")
-one_to_one("arith", "maxsi=intr.smax maxui=intr.umax minsi=intr.smin minui=intr.umin")
-one_to_one("arith", "negf=fneg addf=fadd subf=fsub mulf=fmul divf=fdiv remf=frem")
-one_to_one("arith", "maximumf=intr.maximum minimumf=intr.minimum maxnumf=intr.maxnum minnumf=intr.minnum")
-one_to_one("arith", "extui=zext extsi=sext trunci=trunc uitofp sitofp fptoui fptosi")
+RULES: Final = RuleSet() + elementwise.RULES
+
+one_to_one(RULES, "arith", "addi=add subi=sub muli=mul divui=udiv divsi=sdiv remui=urem remsi=srem")
+one_to_one(RULES, "arith", "andi=and ori=or xori=xor shli=shl shrui=lshr shrsi=ashr")
+one_to_one(RULES, "arith", "maxsi=intr.smax maxui=intr.umax minsi=intr.smin minui=intr.umin")
+one_to_one(RULES, "arith", "negf=fneg addf=fadd subf=fsub mulf=fmul divf=fdiv remf=frem")
+one_to_one(RULES, "arith", "maximumf=intr.maximum minimumf=intr.minimum maxnumf=intr.maxnum minnumf=intr.minnum")
+one_to_one(RULES, "arith", "extui=zext extsi=sext trunci=trunc uitofp sitofp fptoui fptosi")
 
 _ROUNDING: Final = {
     "to_nearest_even": "tonearest",
@@ -42,80 +47,85 @@ def scalar_attribute(number: Attribute, type: Type) -> Attribute:
     return number if getattr(number, "type", None) is type else IntegerAttr(_bits(number), type)
 
 
-@lowers("arith.constant")
-def _constant(op: arith.Constant, b: Lowering) -> Lowered:
+@RULES.lower("arith.constant")
+def _constant(op: arith.Constant, lowering: LLVMLowering) -> Lowered:
     value, type = op.value, row_type(op.result.type)
-    if not isinstance(value, ElementsAttr):
-        return b.emit(
-            "mlir.constant",
-            [],
-            type,
-            value=value if value.type is INDEX and type is I64 else scalar_attribute(value, type),
-        )
+    if isinstance(value, ElementsAttr):
+        return from_rows(_constant_rows(value, type), op.result.type)
+    number = value if value.type is INDEX and type is I64 else scalar_attribute(value, type)
+    return llvm.Constant(number, result_types=[type]).result
+
+
+def _constant_rows(value: ElementsAttr, type: VectorType) -> list[V]:
     count, width = value.num_elements, type.shape[0]
     if value.is_splat:
         splat = dense_splat(type, scalar_attribute(value.element(0), type.element_type))
-        return [b.emit("mlir.constant", [], type, value=splat)] * (count // width)
-    is_dense = isinstance(value, DenseElementsAttr)
-    bits = value.bit_patterns() if is_dense else [_bits(value.element(at)) for at in range(count)]  # type: ignore[attr-defined]
-    return [
-        b.emit("mlir.constant", [], type, value=dense_from_bits(type, bits[at : at + width]))
-        for at in range(0, count, width)
-    ]
+        return [llvm.Constant(splat, result_types=[type]).result] * (count // width)
+    bits = (
+        value.bit_patterns()
+        if isinstance(value, DenseElementsAttr)
+        else [_bits(value.element(at)) for at in range(count)]
+    )
+    rows = [dense_from_bits(type, bits[at : at + width]) for at in range(0, count, width)]
+    return [llvm.Constant(row, result_types=[type]).result for row in rows]
 
 
-@by_rows("arith.cmpi")
-def _compare_integers(op: arith.CmpI, b: Lowering, lhs: V, rhs: V) -> V:
-    return b.compare(op.predicate, lhs, rhs)
+@by_rows(RULES, "arith.cmpi")
+def _compare_integers(op: arith.CmpI, lowering: LLVMLowering, lhs: V, rhs: V) -> V:
+    return make.compare(op.predicate, lhs, rhs)
 
 
-@by_rows("arith.cmpf")
-def _compare_floats(op: arith.CmpF, b: Lowering, lhs: V, rhs: V) -> V:
+@by_rows(RULES, "arith.cmpf")
+def _compare_floats(op: arith.CmpF, lowering: LLVMLowering, lhs: V, rhs: V) -> V:
     predicate = f"_{op.predicate}" if op.predicate in ("true", "false") else op.predicate
-    return b.emit("fcmp", [lhs, rhs], shaped_like(lhs.type, I1), predicate=predicate, **flags_of(op))
+    return llvm.FCmp(predicate, lhs, rhs, **flags_of(op)).result
 
 
-@lowers("arith.select")
-def _select(op: arith.Select, b: Lowering) -> Lowered:
+@RULES.lower("arith.select")
+def _select(op: arith.Select, lowering: LLVMLowering) -> Lowered:
+    if not is_split(op.result.type):
+        return make.select(*map(lowering.get, op.operands))
     if not has_rows(op.result.type):
-        return b.unpack(b.select(*map(b.whole, op.operands)), op.result.type)
-    conditions, first, second = map(b.rows, op.operands)
-    return [b.select(conditions[at % len(conditions)], first[at], second[at]) for at in range(len(first))]
+        return lowering.split(make.select(*map(lowering.whole, op.operands)), op.result.type)
+    conditions, first, second = map(lowering.rows, op.operands)
+    return [make.select(conditions[at % len(conditions)], first[at], second[at]) for at in range(len(first))]
 
 
-@lowers("arith.bitcast")
-def _bitcast(op: arith.Bitcast, b: Lowering) -> Any:
+@RULES.lower("arith.bitcast")
+@gives_rows
+def _bitcast(op: arith.Bitcast, lowering: LLVMLowering) -> Any:
     if isinstance(op.out.type, BaseMemRefType) or convert(op.out.type) is convert(op.in_.type):
-        return b.get(op.in_)
-    return [b.emit("bitcast", [row], row_type(op.out.type)) for row in b.rows(op.in_)]
+        return lowering.get(op.in_)
+    return [llvm.Bitcast.build(row, row_type(op.out.type)).result for row in lowering.rows(op.in_)]
 
 
-@by_rows("arith.extf")
-def _extend(op: arith.ExtF, b: Lowering, value: V) -> V:
-    return b.emit("fpext", [value], row_type(op.out.type))
+@by_rows(RULES, "arith.extf")
+def _extend(op: arith.ExtF, lowering: LLVMLowering, value: V) -> V:
+    return llvm.FPExt.build(value, row_type(op.out.type)).result
 
 
-@by_rows("arith.truncf")
-def _truncate(op: arith.TruncF, b: Lowering, value: V) -> V:
+@by_rows(RULES, "arith.truncf")
+def _truncate(op: arith.TruncF, lowering: LLVMLowering, value: V) -> V:
     type = row_type(op.out.type)
     if op.roundingmode is None:
-        return b.emit("fptrunc", [value], type)
+        return llvm.FPTrunc.build(value, type).result
     mode = _ROUNDING[op.roundingmode]
-    name = "intr.experimental.constrained.fptrunc"
-    return b.emit(name, [value], type, roundingmode=mode, fpExceptionBehavior="ignore")
+    name = "experimental.constrained.fptrunc"
+    return make.intrinsic(name, value, type=type, roundingmode=mode, fp_exception_behavior="ignore")
 
 
-@by_rows("arith.addui_extended")
-def _add_with_carry(op: arith.AddUIExtended, b: Lowering, lhs: V, rhs: V) -> tuple[V, V]:
-    total = b.emit("add", [lhs, rhs])
-    return total, b.compare("ult", total, lhs)
+@by_rows(RULES, "arith.addui_extended")
+def _add_with_carry(op: arith.AddUIExtended, lowering: LLVMLowering, lhs: V, rhs: V) -> tuple[V, V]:
+    total = lhs + rhs
+    return total, make.compare("ult", total, lhs)
 
 
-@by_rows("arith.mulsi_extended", "arith.mului_extended")
-def _wide_product(op: arith.MulSIExtended | arith.MulUIExtended, b: Lowering, lhs: V, rhs: V) -> tuple[V, V]:
+@by_rows(RULES, "arith.mulsi_extended", "arith.mului_extended")
+def _wide_product(op: arith.MulSIExtended | arith.MulUIExtended, lowering: LLVMLowering, lhs: V, rhs: V) -> tuple[V, V]:
     element = scalar_of(lhs.type)
     assert isinstance(element, IntegerType)
     wide = shaped_like(lhs.type, IntegerType(2 * element.width))
-    product = b.emit("mul", [b.resize(each, wide, isinstance(op, arith.MulSIExtended)) for each in (lhs, rhs)])
-    high = b.emit("lshr", [product, b.constant(element.width, wide)])
-    return b.emit("trunc", [product], lhs.type), b.emit("trunc", [high], lhs.type)
+    is_signed = isinstance(op, arith.MulSIExtended)
+    product = make.resize(lhs, wide, is_signed) * make.resize(rhs, wide, is_signed)
+    high = llvm.LShr(product, element.width).result
+    return llvm.Trunc.build(product, lhs.type).result, llvm.Trunc.build(high, lhs.type).result

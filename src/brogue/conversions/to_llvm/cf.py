@@ -3,47 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import V
-from brogue.conversions.to_llvm.lowering import Lowering, lowers
+from brogue.conversions.to_llvm import make
+from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.make import V
 from brogue.dialects import cf, llvm
-from brogue.dialects.llvm.types import PTR, VOID
+from brogue.dialects.llvm.types import PTR
+from brogue.ir.core import Block, Operation
 from brogue.ir.types import I32
+from brogue.rewrite import RuleSet
+
+RULES: Final = RuleSet()
 
 
-def _passed(b: Lowering, operands: Sequence[V]) -> list[V]:
-    return [b.whole(operand) for operand in operands]
+def _passed(op: Operation, lowering: LLVMLowering, *groups: Sequence[V]) -> list[list[V]]:
+    """What a branch passes to each successor, whose arguments get LLVM types."""
+    assert op.parent_region is not None
+    lowering.convert_blocks(op.parent_region, op.successors)
+    return [[lowering.whole(operand) for operand in group] for group in groups]
 
 
-@lowers("cf.br")
-def _branch(op: cf.Branch, b: Lowering) -> None:
-    b.append(llvm.Br(op.dest, _passed(b, op.operands), attributes=dict(op.attributes)))
+@RULES.lower("cf.br")
+def _branch(op: cf.Branch, lowering: LLVMLowering) -> None:
+    (passed,) = _passed(op, lowering, op.operands)
+    llvm.Br(op.dest, passed, attributes=op.attributes)
 
 
-@lowers("cf.cond_br")
-def _conditional(op: cf.CondBranch, b: Lowering) -> None:
-    sides = _passed(b, op.true_operands), _passed(b, op.false_operands)
-    condition = b.get(op.condition)
-    b.append(
-        llvm.CondBr(condition, op.true_dest, op.false_dest, *sides, op.branch_weights, attributes=dict(op.attributes))
-    )
+@RULES.lower("cf.cond_br")
+def _conditional(op: cf.CondBranch, lowering: LLVMLowering) -> None:
+    if_true, if_false = _passed(op, lowering, op.true_operands, op.false_operands)
+    condition = lowering.get(op.condition)
+    llvm.CondBr(condition, op.true_dest, op.false_dest, if_true, if_false, op.branch_weights, attributes=op.attributes)
 
 
-@lowers("cf.switch")
-def _switch(op: cf.Switch, b: Lowering) -> None:
-    cases: list[Any] = [(number, block, _passed(b, operands)) for number, block, operands in op.cases]
-    b.append(llvm.Switch.build(b.get(op.flag), op.default_dest, _passed(b, op.default_operands), cases))
+@RULES.lower("cf.switch")
+def _switch(op: cf.Switch, lowering: LLVMLowering) -> None:
+    given = op.cases
+    *passed, otherwise = _passed(op, lowering, *[operands for _, _, operands in given], op.default_operands)
+    cases: list[Any] = [(number, block, values) for (number, block, _), values in zip(given, passed, strict=True)]
+    llvm.Switch.build(lowering.get(op.flag), op.default_dest, otherwise, cases)
 
 
-@lowers("cf.assert")
-def _assert(op: cf.Assert, b: Lowering) -> None:
-    condition = b.get(op.arg)
-    rest, failure = b.new_block(), b.new_block()
-    b.append(llvm.CondBr(condition, rest, failure))
-    b.block = failure
-    b.library.call(b, "puts", [b.library.string(b, op.msg)], I32)
-    b.library.call(b, "fflush", [b.zero(PTR)], I32)  # `abort` would lose the message, if the output is a pipe
-    b.library.call(b, "abort", [], VOID)
-    b.do("unreachable")
-    b.block = rest
+@RULES.lower("cf.assert")
+def _assert(op: cf.Assert, lowering: LLVMLowering) -> None:
+    failure, rest = Block(), Block()
+    llvm.CondBr(lowering.get(op.arg), rest, failure)
+    lowering.rewriter.continue_in(failure)
+    lowering.call("puts", [lowering.library.string(op.msg)], I32)
+    lowering.call("fflush", [make.zero(PTR)], I32)  # `abort` would lose the message, if the output is a pipe
+    lowering.call("abort", [])
+    llvm.Unreachable()
+    lowering.rewriter.continue_in(rest)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import NONE, Builder, Index, V
+from brogue.conversions.to_llvm import make
+from brogue.conversions.to_llvm.make import NONE, Index, V
 from brogue.conversions.to_llvm.types import convert, has_rows, index_type, pointer_type
+from brogue.dialects import llvm
 from brogue.dialects.llvm.types import PTR, ArrayType
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, BaseMemRefType, FloatType, IntegerType, MemRefType
@@ -59,27 +61,27 @@ class Unranked:
     def parts(self) -> list[Index]:
         return [self.rank, self.pointer]
 
-    def word(self, b: Builder, at: Index) -> V:
+    def word(self, at: Index) -> V:
         """The address of a member of the ranked descriptor."""
-        return b.advance(self.pointer, index_type(), at)
+        return make.advance(self.pointer, index_type(), at)
 
-    def byte_size(self, b: Builder) -> Index:
-        return b.add(b.multiply(self.rank, 2 * POINTER_SIZE), HEADER_WORDS * POINTER_SIZE)
+    def byte_size(self) -> Index:
+        return make.multiply(self.rank, 2 * POINTER_SIZE) + HEADER_WORDS * POINTER_SIZE
 
-    def copied(self, b: Builder) -> Unranked:
-        copy = new_unranked(b, self.rank)
-        b.copy_bytes(copy.pointer, self.pointer, self.byte_size(b))
+    def copied(self) -> Unranked:
+        copy = new_unranked(self.rank)
+        make.copy_bytes(copy.pointer, self.pointer, self.byte_size())
         return copy
 
 
-def new_unranked(b: Builder, rank: Index) -> Unranked:
+def new_unranked(rank: Index) -> Unranked:
     """With room for a descriptor, which is used again each time that control comes here."""
-    slot = b.stack_slot(ArrayType(HEADER_WORDS + 2 * (rank if isinstance(rank, int) else _USUAL_RANK), index_type()))
+    slot = make.stack_slot(ArrayType(HEADER_WORDS + 2 * (rank if isinstance(rank, int) else _USUAL_RANK), index_type()))
     if isinstance(rank, int):
         return Unranked(rank, slot)
-    is_larger = b.compare("sgt", rank, _USUAL_RANK)
-    words = b.select(is_larger, b.value(b.add(b.multiply(rank, 2), HEADER_WORDS)), b.constant(0))
-    return Unranked(rank, b.select(is_larger, b.emit("alloca", [words], PTR, elem_type=index_type()), slot))
+    is_larger = make.compare("sgt", rank, _USUAL_RANK)
+    words = make.select(is_larger, make.value(make.multiply(rank, 2) + HEADER_WORDS), make.constant(0))
+    return Unranked(rank, make.select(is_larger, llvm.Alloca.build(words, index_type()).result, slot))
 
 
 Lowered = V | list[V] | Descriptor | Unranked
@@ -107,61 +109,66 @@ def from_parts(parts: Sequence[V], type: Type) -> Lowered:
     return Unranked(parts[0], parts[1]) if isinstance(type, BaseMemRefType) else list(parts)
 
 
-def members(b: Builder, whole: V, type: Type) -> list[V]:
-    return [b.member(whole, *position) for position in _member_positions(type)]
+def from_rows(rows: list[V], type: Type) -> V | list[V]:
+    """A scalar, or a vector of at most one dimension, is not held as a list."""
+    return rows if has_rows(type) else rows[0]
+
+
+def members(whole: V, type: Type) -> list[V]:
+    return [make.member(whole, *position) for position in _member_positions(type)]
 
 
 def is_split(type: Type) -> bool:
     return isinstance(type, BaseMemRefType) or has_rows(type)
 
 
-def pack(b: Builder, lowered: Lowered, type: Type) -> V:
+def pack(lowered: Lowered, type: Type) -> V:
     """As one value of the converted type."""
     if isinstance(lowered, list):
-        return b.aggregate(convert(type), lowered, _member_positions(type))
+        return make.aggregate(convert(type), lowered, _member_positions(type))
     if isinstance(lowered, Descriptor | Unranked):
-        return b.aggregate(convert(type), [b.value(part) for part in lowered.parts()], _member_positions(type))
+        return make.aggregate(convert(type), [make.value(part) for part in lowered.parts()], _member_positions(type))
     return lowered
 
 
-def row_major(b: Builder, sizes: Sequence[Index], last: Index = 1) -> list[Index]:
+def row_major(sizes: Sequence[Index], last: Index = 1) -> list[Index]:
     """The strides of a buffer without gaps."""
     strides = [last] if sizes else []
     for size in sizes[:0:-1]:
-        strides.append(b.multiply(strides[-1], size))
+        strides.append(make.multiply(strides[-1], size))
     return strides[::-1]
 
 
-def size_of(b: Builder, element: Type) -> Index:
+def size_of(element: Type) -> Index:
     """The bytes from one element of an array to the next."""
     if isinstance(element, IntegerType | FloatType) and element.width in (1, 8, 16, 32, 64):
         return (element.width + 7) // 8
-    return b.emit("ptrtoint", [b.advance(b.zero(PTR), element, 1)], index_type())
+    return llvm.PtrToInt.build(make.advance(make.zero(PTR), element, 1), index_type()).result
 
 
-def address(b: Builder, memref: Descriptor, type: MemRefType, indices: Sequence[Index], inside: bool = True) -> V:
+def address(memref: Descriptor, type: MemRefType, indices: Sequence[Index], inside: bool = True) -> V:
     """Of an element. Unless it is `inside` the buffer, nothing is promised about the arithmetic."""
     element = convert(type.element_type)
     forward = type.layout is None or all(isinstance(stride, int) and stride >= 0 for stride in memref.strides)
     flags = NONE if not inside else _FORWARD if forward else _SIGNED
     distance: Index = 0
     for index, stride in zip(indices, memref.strides, strict=False):
-        distance = b.add(distance, b.multiply(index, stride, flags), flags)
-    start = b.advance(memref.aligned, element, memref.offset)
-    return b.advance(start, element, distance, NONE if not inside else _IN_BOUNDS_FORWARD if forward else _IN_BOUNDS)
+        distance = make.add(distance, make.multiply(index, stride, flags), flags)
+    start = make.advance(memref.aligned, element, memref.offset)
+    return make.advance(start, element, distance, NONE if not inside else _IN_BOUNDS_FORWARD if forward else _IN_BOUNDS)
 
 
-def header(b: Builder, memref: Descriptor | Unranked, type: BaseMemRefType) -> Descriptor:
+def header(memref: Descriptor | Unranked, type: BaseMemRefType) -> Descriptor:
     """The pointers and the offset of a memref of either kind."""
     if isinstance(memref, Descriptor):
         return memref
-    allocated, aligned = (b.emit("load", [memref.word(b, at)], pointer_type(type)) for at in range(2))
-    return Descriptor(allocated, aligned, b.emit("load", [memref.word(b, 2)], index_type()), (), ())
+    allocated, aligned = (llvm.Load.build(memref.word(at), pointer_type(type)).result for at in range(2))
+    return Descriptor(allocated, aligned, llvm.Load.build(memref.word(2), index_type()).result, (), ())
 
 
-def unrank(b: Builder, memref: Descriptor | Unranked, type: BaseMemRefType) -> Unranked:
+def unrank(memref: Descriptor | Unranked, type: BaseMemRefType) -> Unranked:
     if isinstance(memref, Unranked):
         return memref
-    slot = b.stack_slot(convert(type))
-    b.do("store", [pack(b, memref, type), slot])
+    slot = make.stack_slot(convert(type))
+    llvm.Store(pack(memref, type), slot)
     return Unranked(type.rank, slot)

@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import V
+from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.descriptors import Lowered, Unranked, from_parts, members, pack
-from brogue.conversions.to_llvm.lowering import KEEP, Lowering, lowers
+from brogue.conversions.to_llvm.library import C_INTERFACE, VARARGS, has_varargs
+from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.make import V
 from brogue.conversions.to_llvm.types import convert, parameter_types, return_type, signature, try_convert
 from brogue.dialects import func, llvm
 from brogue.dialects.llvm.types import PTR, VOID
-from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, IntegerAttr, TypeAttr
+from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, TypeAttr
+from brogue.ir.builder import building_at_start, sharing_constants
 from brogue.ir.core import Block
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BaseMemRefType, UnrankedMemRefType
+from brogue.rewrite import RuleSet
 
-C_INTERFACE: Final = "llvm.emit_c_interface"
-_VARIADIC: Final = "func.varargs"
+RULES: Final = RuleSet()
 
 
 def _parameter_attributes(given: DictionaryAttr) -> DictionaryAttr:
@@ -44,16 +47,15 @@ def _argument_attributes(op: func.Func) -> list[DictionaryAttr] | None:
     return spread
 
 
-@lowers("func.func")
-def _function(op: func.Func, b: Lowering) -> Any:
-    flag = op.get_attribute(_VARIADIC)
-    type = signature(op.function_type, isinstance(flag, IntegerAttr) and bool(flag.value))
+@RULES.lower("func.func")
+def _function(op: func.Func, lowering: LLVMLowering) -> Any:
+    type = signature(op.function_type, has_varargs(op))
     if type is None:
-        return KEEP
+        return NotImplemented
     has_c_interface = C_INTERFACE in op.attributes
     if has_c_interface and type.variadic:
         raise op.error("C interface for variadic functions is not supported yet.", named=False)
-    attributes: dict[str, Attribute] = {name: value for name, value in op.attributes.items() if name != _VARIADIC}
+    attributes: dict[str, Attribute] = {name: value for name, value in op.attributes.items() if name != VARARGS}
     if "llvm.linkage" in attributes:
         attributes["linkage"] = attributes.pop("llvm.linkage")
     results = op.res_attrs if op.res_attrs and len(op.res_attrs) == 1 else None
@@ -66,111 +68,121 @@ def _function(op: func.Func, b: Lowering) -> Any:
         no_inline=op.no_inline,
         attributes=attributes,
     )
-    b.append(new).body.take_blocks(op.body)
-    b.lower_regions(new, True, lambda: _take_arguments(b))
+    new.body.take_blocks(op.body)
+    if not new.body.is_empty:
+        with sharing_constants(new.body.entry):
+            _take_arguments(lowering, new.body.entry)
+            if lowering.is_wanted("cf"):
+                lowering.convert_blocks(new.body)
     if has_c_interface:
-        _add_c_interface(op, new, b)
+        _add_c_interface(op, new, lowering)
     return None
 
 
-def _take_arguments(b: Lowering) -> None:
-    entry = b.block
-    old = entry.arguments
-    for argument in old:
-        parts = [entry.add_argument(type, argument.location) for type in parameter_types(argument.type)]
-        is_memref = isinstance(argument.type, BaseMemRefType)
-        lowered = from_parts(parts, argument.type) if is_memref else b.unpack(parts[0], argument.type)
-        b.redirect(argument.uses, argument.type, lowered)
-    for at in reversed(range(len(old))):
-        entry.erase_argument(at)
+def _take_arguments(lowering: LLVMLowering, entry: Block) -> None:
+    old, lowered = entry.arguments, []
+    with building_at_start(entry):
+        for argument in old:
+            type = argument.type
+            parts = [entry.add_argument(each, argument._location) for each in parameter_types(type)]
+            lowered.append(
+                from_parts(parts, type) if isinstance(type, BaseMemRefType) else lowering.split(parts[0], type)
+            )
+        lowering.replace_arguments(entry, old, lowered)
 
 
-def _add_c_interface(op: func.Func, new: llvm.Func, b: Lowering) -> None:
+def _add_c_interface(op: func.Func, new: llvm.Func, lowering: LLVMLowering) -> None:
     """`_mlir_ciface_NAME` takes descriptors by address, and returns a struct through its first parameter."""
     returned = new.function_type.return_type
     indirect = isinstance(returned, llvm.StructType)
     inputs = op.function_type.inputs
     types = [PTR] * indirect + [PTR if isinstance(type, BaseMemRefType) else convert(type) for type in inputs]
     name = f"_mlir_ciface_{op.sym_name}"
-    if b.library.find(name) is not None:
+    if lowering.library.has(name):
         raise op.error(f"cannot get a C interface: '{name}' is already defined")
     type = llvm.FunctionType(VOID if indirect else returned, types)
-    wrapper = b.append(llvm.Func(name, type, sym_visibility=op.sym_visibility, attributes=dict(new.attributes)))
-    outer = b.block, b.entry, b.constants, b.frame
-    is_external = new.body.is_empty
-    caller = new if is_external else wrapper
-    b.block = b.entry = caller.body.append(Block(caller.function_type.inputs))
-    b.constants, b.frame = {}, b.block
-    if is_external:
-        new.linkage = "private"
-        _call_c(b, name, inputs, returned, indirect)
-    else:
-        arguments: list[V] = []
-        for each, given in zip(inputs, b.block.arguments[indirect:], strict=True):
-            is_memref = isinstance(each, BaseMemRefType)
-            arguments += members(b, b.emit("load", [given], convert(each)), each) if is_memref else [given]
-        results = b.call(op.sym_name, arguments, returned)
-        if indirect:
-            b.do("store", [results[0], b.block.arguments[0]])
-        b.do("return", () if indirect else results)
-    b.block, b.entry, b.constants, b.frame = outer
+    wrapper = llvm.Func(name, type, sym_visibility=op.sym_visibility, attributes=new.attributes)
+    caller = new if new.body.is_empty else wrapper
+    entry = caller.body.append(Block(caller.function_type.inputs))
+    with entry, sharing_constants(entry):
+        if caller is new:
+            new.linkage = "private"
+            _call_c(name, entry.arguments, inputs, returned)
+        else:
+            _call_from_c(op.sym_name, entry.arguments, inputs, returned)
 
 
-def _call_c(b: Lowering, name: str, inputs: Sequence[Type], returned: Type, indirect: bool) -> None:
-    parameters = iter(b.block.arguments)
-    arguments = [b.stack_slot(returned)] if indirect else []
+def _call_from_c(name: str, parameters: Sequence[V], inputs: Sequence[Type], returned: Type) -> None:
+    indirect = isinstance(returned, llvm.StructType)
+    arguments: list[V] = []
+    for type, given in zip(inputs, parameters[indirect:], strict=True):
+        is_memref = isinstance(type, BaseMemRefType)
+        arguments += members(llvm.Load.build(given, convert(type)).result, type) if is_memref else [given]
+    results = make.call(name, arguments, returned)
+    if indirect:
+        llvm.Store(results[0], parameters[0])
+    llvm.Return(results[0] if results and not indirect else None)
+
+
+def _call_c(name: str, parameters: Sequence[V], inputs: Sequence[Type], returned: Type) -> None:
+    indirect, remaining = isinstance(returned, llvm.StructType), iter(parameters)
+    arguments = [make.stack_slot(returned)] if indirect else []
     for type in inputs:
-        parts = [next(parameters) for _ in parameter_types(type)]
+        parts = [next(remaining) for _ in parameter_types(type)]
         if isinstance(type, BaseMemRefType):
-            arguments.append(b.stack_slot(convert(type)))
-            b.do("store", [pack(b, from_parts(parts, type), type), arguments[-1]])
+            arguments.append(make.stack_slot(convert(type)))
+            llvm.Store(pack(from_parts(parts, type), type), arguments[-1])
         else:
             arguments += parts
-    results = b.call(name, arguments, VOID if indirect else returned)
-    b.do("return", [b.emit("load", [arguments[0]], returned)] if indirect else results)
+    results = make.call(name, arguments, VOID if indirect else returned)
+    if indirect:
+        results = llvm.Load.build(arguments[0], returned).results
+    llvm.Return(results[0] if results else None)
 
 
-@lowers("func.return")
-def _return(op: func.Return, b: Lowering) -> Any:
-    if isinstance(b.block.parent_op, func.Func):
-        return KEEP
-    values = [b.lasting(operand) for operand in op.operands]
-    b.do("return", [b.aggregate(return_type(op.operand_types), values)] if len(values) > 1 else values)
+@RULES.lower("func.return")
+def _return(op: func.Return, lowering: LLVMLowering) -> Any:
+    if isinstance(op.parent_op, func.Func):
+        return NotImplemented
+    values = [lowering.lasting(operand) for operand in op.operands]
+    if len(values) > 1:
+        values = [make.aggregate(return_type(op.operand_types), values)]
+    llvm.Return(values[0] if values else None)
     return None
 
 
-@lowers("func.call", "func.call_indirect")
-def _call(op: func.Call | func.CallIndirect, b: Lowering) -> tuple[Lowered, ...]:
+@RULES.lower("func.call", "func.call_indirect")
+def _call(op: func.Call | func.CallIndirect, lowering: LLVMLowering) -> tuple[Lowered, ...]:
     arguments: list[V] = []
     for operand in op.call_arguments():
         if isinstance(operand.type, BaseMemRefType):
-            arguments += [b.value(part) for part in b.get(operand).parts()]
+            arguments += [make.value(part) for part in lowering.get(operand).parts()]
         else:
-            arguments.append(b.whole(operand))
+            arguments.append(lowering.whole(operand))
     options: dict[str, Any] = {"attributes": dict(op.attributes)}
     returned = return_type(op.result_types)
     if isinstance(op, func.Call):
         options["no_inline"] = op.no_inline
-        callee = b.library.find(op.callee)
-        flag = None if callee is None else callee.get_attribute(_VARIADIC)
-        if isinstance(flag, IntegerAttr) and flag.value:
+        if lowering.library.is_variadic(op.callee):
             options["var_callee_type"] = llvm.FunctionType(returned, [each.type for each in arguments], True)
-    values = b.call(op.callee if isinstance(op, func.Call) else b.get(op.callee), arguments, returned, **options)
+    values = make.call(
+        op.callee if isinstance(op, func.Call) else lowering.get(op.callee), arguments, returned, **options
+    )
     if len(op.results) > 1:
-        values = tuple(b.member(values[0], at) for at in range(len(op.results)))
-    return tuple(_receive(b, value, type) for value, type in zip(values, op.result_types, strict=True))
+        values = tuple(make.member(values[0], at) for at in range(len(op.results)))
+    return tuple(_receive(lowering, value, type) for value, type in zip(values, op.result_types, strict=True))
 
 
-def _receive(b: Lowering, value: V, type: Type) -> Lowered:
-    lowered = b.unpack(value, type)
+def _receive(lowering: LLVMLowering, value: V, type: Type) -> Lowered:
+    lowered = lowering.split(value, type)
     if not isinstance(type, UnrankedMemRefType):
         return lowered
     assert isinstance(lowered, Unranked)
-    copy = lowered.copied(b)
-    b.library.call(b, "free", [lowered.pointer], VOID)
+    copy = lowered.copied()
+    lowering.call("free", [lowered.pointer])
     return copy
 
 
-@lowers("func.constant")
-def _constant(op: func.Constant, b: Lowering) -> V:
-    return b.emit("mlir.addressof", [], PTR, global_name=op.value)
+@RULES.lower("func.constant")
+def _constant(op: func.Constant, lowering: LLVMLowering) -> V:
+    return llvm.AddressOf.build(op.value, PTR).result

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import V
+from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.descriptors import HEADER_WORDS, Descriptor, Lowered, address, header, size_of, unrank
 from brogue.conversions.to_llvm.elementwise import require_llvm_floats
-from brogue.conversions.to_llvm.lowering import Lowering, lowers
+from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.make import V
 from brogue.conversions.to_llvm.types import convert
 from brogue.dialects import llvm, memref
+from brogue.ir.core import Block
 from brogue.ir.types import I1, FloatType, IntegerType
+from brogue.rewrite import RuleSet
+
+RULES: Final = RuleSet()
 
 _ATOMIC: Final = {
     "addf": "fadd",
@@ -65,55 +70,55 @@ _COPY_ANY_RANK: Final = """(%rank: i64, %width: i64, %sizes: !llvm.ptr, %from: !
 }"""
 
 
-def _place(op: Any, b: Lowering) -> V:
+def _place(op: Any, lowering: LLVMLowering) -> V:
     buffer = op.memref
-    return address(b, b.memref(buffer), buffer.type, b.indices(op.indices))
+    return address(lowering.memref(buffer), buffer.type, lowering.indices(op.indices))
 
 
-@lowers("memref.load")
-def _load(op: memref.Load, b: Lowering) -> Lowered:
+@RULES.lower("memref.load")
+def _load(op: memref.Load, lowering: LLVMLowering) -> Lowered:
     type = op.result.type
-    loaded = b.emit("load", [_place(op, b)], convert(type), alignment=op.alignment, nontemporal=op.nontemporal)
-    return b.unpack(loaded, type)
+    loaded = llvm.Load.build(
+        _place(op, lowering), convert(type), alignment=op.alignment, nontemporal=op.nontemporal
+    ).result
+    return lowering.split(loaded, type)
 
 
-@lowers("memref.store")
-def _store(op: memref.Store, b: Lowering) -> None:
-    b.do("store", [b.lasting(op.value), _place(op, b)], alignment=op.alignment, nontemporal=op.nontemporal)
+@RULES.lower("memref.store")
+def _store(op: memref.Store, lowering: LLVMLowering) -> None:
+    llvm.Store(lowering.lasting(op.value), _place(op, lowering), alignment=op.alignment, nontemporal=op.nontemporal)
 
 
-@lowers("memref.prefetch")
-def _prefetch(op: memref.Prefetch, b: Lowering) -> None:
-    place = address(b, b.memref(op.memref), op.memref.type, b.indices(op.indices), inside=False)
-    b.do("intr.prefetch", [place], rw=int(op.is_write), hint=op.locality_hint, cache=int(op.is_data_cache))
+@RULES.lower("memref.prefetch")
+def _prefetch(op: memref.Prefetch, lowering: LLVMLowering) -> None:
+    place = address(lowering.memref(op.memref), op.memref.type, lowering.indices(op.indices), inside=False)
+    llvm.intrinsic("prefetch")(place, rw=int(op.is_write), hint=op.locality_hint, cache=int(op.is_data_cache))
 
 
-@lowers("memref.atomic_rmw", "memref.generic_atomic_rmw")
-def _update(op: memref.AtomicRMW | memref.GenericAtomicRMW, b: Lowering) -> V:
+@RULES.lower("memref.atomic_rmw", "memref.generic_atomic_rmw")
+def _update(op: memref.AtomicRMW | memref.GenericAtomicRMW, lowering: LLVMLowering) -> V:
     """Gives the old value. What `atomicrmw` cannot do is tried until no other thread has come between."""
-    place, type = _place(op, b), convert(op.result.type)
+    place, type = _place(op, lowering), convert(op.result.type)
     if isinstance(op, memref.AtomicRMW):
         require_llvm_floats(op)
         if op.kind in _ATOMIC:
-            return b.emit("atomicrmw", [place, b.get(op.value)], type, bin_op=_ATOMIC[op.kind], ordering="acq_rel")
+            return llvm.AtomicRMW(_ATOMIC[op.kind], place, lowering.get(op.value), "acq_rel").result
     bits = IntegerType(type.width) if isinstance(type, FloatType) else type
-    loop = b.new_block([bits])
-    b.append(llvm.Br(loop, [b.emit("load", [place], bits)]))
-    b.block = loop
+    loop, rest = Block([bits]), Block()
+    llvm.Br(loop, [llvm.Load.build(place, bits)])
+    lowering.rewriter.continue_in(loop)
     expected = loop.arguments[0]
-    old = expected if bits is type else b.emit("bitcast", [expected], type)
+    old = expected if bits is type else llvm.Bitcast.build(expected, type).result
     if isinstance(op, memref.AtomicRMW):
-        new = b.emit("fmul" if op.kind == "mulf" else "mul", [old, b.get(op.value)])
+        new = old * lowering.get(op.value)
     else:
-        b.redirect(op.body.arguments[0].uses, op.result.type, old)
-        new = b.get(b.inline(op.body.entry)[0])
-    operands = [place, expected, new if bits is type else b.emit("bitcast", [new], bits)]
-    pair = b.emit(
-        "cmpxchg", operands, llvm.StructType([bits, I1]), success_ordering="acq_rel", failure_ordering="monotonic"
-    )
-    rest = b.new_block()
-    b.append(llvm.CondBr(b.member(pair, 1), rest, loop, [], [b.member(pair, 0)]))
-    b.block = rest
+        new = lowering.get(lowering.inline(op.body.entry, [old])[0])
+    stored = new if bits is type else llvm.Bitcast.build(new, bits)
+    pair = llvm.CmpXchg(
+        place, expected, stored, "acq_rel", "monotonic", result_types=[llvm.StructType([bits, I1])]
+    ).result
+    llvm.CondBr(make.member(pair, 1), rest, loop, [], [make.member(pair, 0)])
+    lowering.rewriter.continue_in(rest)
     return old
 
 
@@ -132,34 +137,34 @@ def _gapless_dimensions(buffer: Descriptor, type: Any) -> int:
     return count
 
 
-@lowers("memref.copy")
-def _copy(op: memref.Copy, b: Lowering) -> None:
+@RULES.lower("memref.copy")
+def _copy(op: memref.Copy, lowering: LLVMLowering) -> None:
     element = convert(op.source.type.element_type)
-    sides = [(b.get(value), value.type) for value in op.operands]
+    sides = [(lowering.get(value), value.type) for value in op.operands]
     starts = []
     for buffer, type in sides:
-        head = header(b, buffer, type)
-        starts.append(b.advance(head.aligned, element, head.offset))
+        head = header(buffer, type)
+        starts.append(make.advance(head.aligned, element, head.offset))
     source, target = (buffer for buffer, _ in sides)
     if isinstance(source, Descriptor) and isinstance(target, Descriptor):
         outer = len(source.sizes) - min(_gapless_dimensions(*side) for side in sides)
-        run = b.value(b.multiply(b.product(source.sizes[outer:]), size_of(b, element)))
+        run = make.value(make.multiply(make.product(source.sizes[outer:]), size_of(element)))
         if outer == 0:
-            b.copy_bytes(starts[1], starts[0], run)
+            make.copy_bytes(starts[1], starts[0], run)
             return
-        numbers = [b.value(each) for part in (source.sizes, source.strides, target.strides) for each in part[:outer]]
+        numbers = [make.value(each) for part in (source.sizes, source.strides, target.strides) for each in part[:outer]]
         spaces = "_".join(str(start.type.address_space) for start in starts)
         text = _copy_loops(outer, str(starts[0].type), str(starts[1].type))
-        width = b.value(size_of(b, element))
-        b.library.call_helper(b, f"copy_{outer}d_{spaces}", text, [*starts, width, run, *numbers])
+        width = make.value(size_of(element))
+        lowering.library.call_helper(f"copy_{outer}d_{spaces}", text, [*starts, width, run, *numbers])
         return
     if any(start.type is not llvm.PTR for start in starts):
         raise op.error("cannot be lowered: an unranked memref must be in the default memory space")
-    source, target = (unrank(b, *side) for side in sides)
-    strides_at = b.add(source.rank, HEADER_WORDS)
-    arguments = [b.value(source.rank), b.value(size_of(b, element)), source.word(b, HEADER_WORDS)]
-    arguments += [starts[0], source.word(b, strides_at), starts[1], target.word(b, strides_at)]
-    b.library.call_helper(b, "copy", _COPY_ANY_RANK, arguments)
+    source, target = (unrank(*side) for side in sides)
+    strides_at = source.rank + HEADER_WORDS
+    arguments = [make.value(source.rank), make.value(size_of(element)), source.word(HEADER_WORDS)]
+    arguments += [starts[0], source.word(strides_at), starts[1], target.word(strides_at)]
+    lowering.library.call_helper("copy", _COPY_ANY_RANK, arguments)
 
 
 def _copy_loops(depth: int, source: str, target: str) -> str:

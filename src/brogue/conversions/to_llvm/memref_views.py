@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.conversions.to_llvm.builder import Index, V
+from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.descriptors import (
     HEADER_WORDS,
     Descriptor,
@@ -16,11 +16,15 @@ from brogue.conversions.to_llvm.descriptors import (
     row_major,
     unrank,
 )
-from brogue.conversions.to_llvm.lowering import Lowering, lowers
+from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.make import Index, V
 from brogue.conversions.to_llvm.types import convert, index_type, pointer_type
-from brogue.dialects import memref
+from brogue.dialects import llvm, memref
 from brogue.interfaces.index_lists import mix
 from brogue.ir.types import I8, MemRefType
+from brogue.rewrite import RuleSet
+
+RULES: Final = RuleSet()
 
 # Fills in sizes and row-major strides from a list of sizes of type T, last to first.
 _FILL_SHAPE: Final = """(%rank: i64, %shape: !llvm.ptr, %sizes: !llvm.ptr, %strides: !llvm.ptr) {
@@ -47,83 +51,83 @@ _FILL_SHAPE: Final = """(%rank: i64, %shape: !llvm.ptr, %sizes: !llvm.ptr, %stri
 }"""
 
 
-@lowers("memref.cast")
-def _cast(op: memref.Cast, b: Lowering) -> Lowered:
-    source, type = b.get(op.source), op.dest.type
+@RULES.lower("memref.cast")
+def _cast(op: memref.Cast, lowering: LLVMLowering) -> Lowered:
+    source, type = lowering.get(op.source), op.dest.type
     if not isinstance(type, MemRefType):
-        return unrank(b, source, op.source.type)
+        return unrank(source, op.source.type)
     if isinstance(source, Descriptor):
         return source.typed(type)
-    return b.unpack(b.emit("load", [source.pointer], convert(type)), type)
+    return lowering.split(llvm.Load.build(source.pointer, convert(type)).result, type)
 
 
-def _with_header(b: Lowering, rank: Index, head: list[V]) -> Unranked:
-    made = new_unranked(b, rank)
+def _with_header(rank: Index, head: list[V]) -> Unranked:
+    made = new_unranked(rank)
     for at, value in enumerate(head):
-        b.do("store", [value, made.word(b, at)])
+        llvm.Store(value, made.word(at))
     return made
 
 
-@lowers("memref.memory_space_cast")
-def _space_cast(op: memref.MemorySpaceCast, b: Lowering) -> Lowered:
-    source, space = b.get(op.source), pointer_type(op.dest.type)
-    head = header(b, source, op.source.type)
+@RULES.lower("memref.memory_space_cast")
+def _space_cast(op: memref.MemorySpaceCast, lowering: LLVMLowering) -> Lowered:
+    source, space = lowering.get(op.source), pointer_type(op.dest.type)
+    head = header(source, op.source.type)
     if head.aligned.type is space:
         return source  # type: ignore[no-any-return]
-    allocated, aligned = (b.emit("addrspacecast", [pointer], space) for pointer in (head.allocated, head.aligned))
+    allocated, aligned = (llvm.AddrSpaceCast.build(pointer, space).result for pointer in (head.allocated, head.aligned))
     if isinstance(source, Descriptor):
         return Descriptor(allocated, aligned, source.offset, source.sizes, source.strides)
-    made = _with_header(b, source.rank, [allocated, aligned, b.value(head.offset)])
-    b.copy_bytes(made.word(b, HEADER_WORDS), source.word(b, HEADER_WORDS), b.multiply(source.rank, 16))
+    made = _with_header(source.rank, [allocated, aligned, make.value(head.offset)])
+    make.copy_bytes(made.word(HEADER_WORDS), source.word(HEADER_WORDS), make.multiply(source.rank, 16))
     return made
 
 
-@lowers("memref.reinterpret_cast")
-def _reinterpret(op: memref.ReinterpretCast, b: Lowering) -> Descriptor:
+@RULES.lower("memref.reinterpret_cast")
+def _reinterpret(op: memref.ReinterpretCast, lowering: LLVMLowering) -> Descriptor:
     part = op.slice
-    head = header(b, b.get(op.source), op.source.type)
-    return head.view(b.index(part.offsets[0]), b.indices(part.sizes), b.indices(part.strides))
+    head = header(lowering.get(op.source), op.source.type)
+    return head.view(lowering.index(part.offsets[0]), lowering.indices(part.sizes), lowering.indices(part.strides))
 
 
-@lowers("memref.subview")
-def _subview(op: memref.SubView, b: Lowering) -> Descriptor:
-    source, part = b.memref(op.source), op.slice
+@RULES.lower("memref.subview")
+def _subview(op: memref.SubView, lowering: LLVMLowering) -> Descriptor:
+    source, part = lowering.memref(op.source), op.slice
     offset = source.offset
-    for start, stride in zip(b.indices(part.offsets), source.strides, strict=True):
-        offset = b.add(offset, b.multiply(start, stride))
+    for start, stride in zip(lowering.indices(part.offsets), source.strides, strict=True):
+        offset = offset + make.multiply(start, stride)
     dropped = op.dropped_dims() if op.result.type.rank < len(source.sizes) else ()
     kept = [at for at in range(len(source.sizes)) if at not in dropped]
-    strides = [b.multiply(source.strides[at], b.index(part.strides[at])) for at in kept]
-    return source.view(offset, [b.index(part.sizes[at]) for at in kept], strides)
+    strides = [make.multiply(source.strides[at], lowering.index(part.strides[at])) for at in kept]
+    return source.view(offset, [lowering.index(part.sizes[at]) for at in kept], strides)
 
 
-@lowers("memref.transpose")
-def _transpose(op: memref.Transpose, b: Lowering) -> Descriptor:
-    source, order = b.memref(op.in_), [each.value for each in op.permutation.results]
+@RULES.lower("memref.transpose")
+def _transpose(op: memref.Transpose, lowering: LLVMLowering) -> Descriptor:
+    source, order = lowering.memref(op.in_), [each.value for each in op.permutation.results]
     return source.view(source.offset, [source.sizes[at] for at in order], [source.strides[at] for at in order])
 
 
-@lowers("memref.view")
-def _view(op: memref.View, b: Lowering) -> Descriptor:
-    source, sizes = b.memref(op.source), b.indices(mix(op.result.type.shape, op.sizes))
+@RULES.lower("memref.view")
+def _view(op: memref.View, lowering: LLVMLowering) -> Descriptor:
+    source, sizes = lowering.memref(op.source), lowering.indices(mix(op.result.type.shape, op.sizes))
     return Descriptor(
-        source.allocated, b.advance(source.aligned, I8, b.index(op.byte_shift)), 0, sizes, row_major(b, sizes)
+        source.allocated, make.advance(source.aligned, I8, lowering.index(op.byte_shift)), 0, sizes, row_major(sizes)
     )
 
 
-@lowers("memref.expand_shape")
-def _expand(op: memref.ExpandShape, b: Lowering) -> Descriptor:
-    source, sizes = b.memref(op.src), b.indices(mix(op.static_output_shape, op.output_shape))
+@RULES.lower("memref.expand_shape")
+def _expand(op: memref.ExpandShape, lowering: LLVMLowering) -> Descriptor:
+    source, sizes = lowering.memref(op.src), lowering.indices(mix(op.static_output_shape, op.output_shape))
     strides: list[Index] = [] if source.sizes else [1] * len(sizes)
     for group, stride in zip(op.reassociation, source.strides, strict=False):
-        strides += row_major(b, [sizes[at] for at in group], stride)
+        strides += row_major([sizes[at] for at in group], stride)
     return source.view(source.offset, sizes, strides).typed(op.result.type)
 
 
-@lowers("memref.collapse_shape")
-def _collapse(op: memref.CollapseShape, b: Lowering) -> Descriptor:
-    source = b.memref(op.src)
-    sizes = [b.product([source.sizes[at] for at in group]) for group in op.reassociation]
+@RULES.lower("memref.collapse_shape")
+def _collapse(op: memref.CollapseShape, lowering: LLVMLowering) -> Descriptor:
+    source = lowering.memref(op.src)
+    sizes = [make.product([source.sizes[at] for at in group]) for group in op.reassociation]
     strides = []
     for group in op.reassociation:
         # The stride of a dimension of size 1 means nothing, so take that of the last other one.
@@ -131,57 +135,57 @@ def _collapse(op: memref.CollapseShape, b: Lowering) -> Descriptor:
         for at in group[1:]:
             size = source.sizes[at]
             if not isinstance(size, int) and op.src.type.layout is not None:
-                stride = b.select(b.compare("eq", size, 1), b.value(stride), b.value(source.strides[at]))
+                stride = make.select(make.compare("eq", size, 1), make.value(stride), make.value(source.strides[at]))
             elif size != 1:
                 stride = source.strides[at]
         strides.append(stride)
     return source.view(source.offset, sizes, strides).typed(op.result.type)
 
 
-@lowers("memref.reshape")
-def _reshape(op: memref.Reshape, b: Lowering) -> Lowered:
-    head, shape, type = header(b, b.get(op.source), op.source.type), b.memref(op.shape), op.result.type
+@RULES.lower("memref.reshape")
+def _reshape(op: memref.Reshape, lowering: LLVMLowering) -> Lowered:
+    head, shape, type = header(lowering.get(op.source), op.source.type), lowering.memref(op.shape), op.result.type
     element = convert(op.shape.type.element_type)
     if isinstance(type, MemRefType):
         sizes: list[Index] = [
             size
             if size >= 0
-            else b.resize(b.emit("load", [address(b, shape, op.shape.type, [at])], element), index_type(), False)
+            else make.resize(llvm.Load.build(address(shape, op.shape.type, [at]), element).result, index_type(), False)
             for at, size in enumerate(type.shape)
         ]
-        return head.view(0, sizes, row_major(b, sizes))
+        return head.view(0, sizes, row_major(sizes))
     rank = shape.sizes[0]
-    made = _with_header(b, rank, [head.allocated, head.aligned, b.value(head.offset)])
-    lists = [address(b, shape, op.shape.type, []), made.word(b, HEADER_WORDS), made.word(b, b.add(rank, HEADER_WORDS))]
-    b.library.call_helper(b, f"shape_{element}", _FILL_SHAPE.replace("T", str(element)), [b.value(rank), *lists])
+    made = _with_header(rank, [head.allocated, head.aligned, make.value(head.offset)])
+    lists = [address(shape, op.shape.type, []), made.word(HEADER_WORDS), made.word(rank + HEADER_WORDS)]
+    lowering.library.call_helper(f"shape_{element}", _FILL_SHAPE.replace("T", str(element)), [make.value(rank), *lists])
     return made
 
 
-@lowers("memref.dim")
-def _dim(op: memref.Dim, b: Lowering) -> V:
-    source, at = b.get(op.source), b.index(op.index)
+@RULES.lower("memref.dim")
+def _dim(op: memref.Dim, lowering: LLVMLowering) -> V:
+    source, at = lowering.get(op.source), lowering.index(op.index)
     if isinstance(source, Unranked):
-        return b.emit("load", [source.word(b, b.add(at, HEADER_WORDS))], index_type())
+        return llvm.Load.build(source.word(at + HEADER_WORDS), index_type()).result
     if isinstance(at, int):
-        return b.value(source.sizes[at]) if 0 <= at < len(source.sizes) else b.poison(index_type())
-    size = b.value(source.sizes[0])
+        return make.value(source.sizes[at]) if 0 <= at < len(source.sizes) else make.poison(index_type())
+    size = make.value(source.sizes[0])
     for other in range(1, len(source.sizes)):
-        size = b.select(b.compare("eq", at, other), b.value(source.sizes[other]), size)
+        size = make.select(make.compare("eq", at, other), make.value(source.sizes[other]), size)
     return size
 
 
-@lowers("memref.rank")
-def _rank(op: memref.Rank, b: Lowering) -> V:
-    source = b.get(op.memref)
-    return b.value(source.rank if isinstance(source, Unranked) else len(source.sizes))
+@RULES.lower("memref.rank")
+def _rank(op: memref.Rank, lowering: LLVMLowering) -> V:
+    source = lowering.get(op.memref)
+    return make.value(source.rank if isinstance(source, Unranked) else len(source.sizes))
 
 
-@lowers("memref.extract_aligned_pointer_as_index")
-def _pointer(op: memref.ExtractAlignedPointerAsIndex, b: Lowering) -> V:
-    return b.emit("ptrtoint", [header(b, b.get(op.source), op.source.type).aligned], index_type())
+@RULES.lower("memref.extract_aligned_pointer_as_index")
+def _pointer(op: memref.ExtractAlignedPointerAsIndex, lowering: LLVMLowering) -> V:
+    return llvm.PtrToInt.build(header(lowering.get(op.source), op.source.type).aligned, index_type()).result
 
 
-@lowers("memref.extract_strided_metadata")
-def _metadata(op: memref.ExtractStridedMetadata, b: Lowering) -> tuple[Lowered, ...]:
-    source = b.memref(op.source)
-    return (source.view(0, (), ()), *map(b.value, source.parts()[2:]))
+@RULES.lower("memref.extract_strided_metadata")
+def _metadata(op: memref.ExtractStridedMetadata, lowering: LLVMLowering) -> tuple[Lowered, ...]:
+    source = lowering.memref(op.source)
+    return (source.view(0, (), ()), *map(make.value, source.parts()[2:]))

@@ -1,4 +1,4 @@
-"""What each builtin type becomes."""
+"""What each type becomes. A dialect's type is first what that dialect's `lowering` makes of it."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from brogue.ir.types import (
     MemRefType,
     VectorType,
 )
+from brogue.rewrite.contributions import contributed_types
 from brogue.support.interning import memoized
 
 T = TypeVar("T")
@@ -39,6 +40,18 @@ def _cached(function: Callable[[Type], T]) -> Callable[[Type], T]:
 @_cached
 def try_convert(type: Type) -> Type | None:
     """None if LLVM has nothing for it."""
+    parts = contributed_types(type)
+    if parts is None:
+        return _convert_builtin(type)
+    return None if None in map(try_convert, parts) else joined([convert(part) for part in parts])
+
+
+def joined(types: Sequence[Type]) -> Type:
+    """What holds one value of each of these LLVM types."""
+    return types[0] if len(types) == 1 else llvm.StructType(types)
+
+
+def _convert_builtin(type: Type) -> Type | None:
     if type is INDEX:
         return index_type()
     if isinstance(type, IntegerType):

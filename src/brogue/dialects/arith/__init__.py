@@ -60,6 +60,7 @@ DIALECT = Dialect(
     make_constant=make_constant,
     operators=OPERATORS,
     rules="brogue.dialects.arith.rules",
+    lowering="brogue.conversions.to_llvm.arith",
     summary="Arithmetic on integers and floats",
 )
 

@@ -8,6 +8,12 @@ from brogue.dialects.cf import ops
 from brogue.dialects.cf.ops import Assert, Branch, CondBranch, Switch
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect("cf", [ops], rules="brogue.dialects.cf.rules", summary="Branches between blocks")
+DIALECT = Dialect(
+    "cf",
+    [ops],
+    rules="brogue.dialects.cf.rules",
+    lowering="brogue.conversions.to_llvm.cf",
+    summary="Branches between blocks",
+)
 
 __all__ = ["DIALECT", "Assert", "Branch", "CondBranch", "Switch"]

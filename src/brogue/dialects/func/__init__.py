@@ -21,7 +21,12 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
 
 
 DIALECT = Dialect(
-    "func", [ops], make_constant=_make_constant, rules="brogue.dialects.func.rules", summary="Functions and calls"
+    "func",
+    [ops],
+    make_constant=_make_constant,
+    rules="brogue.dialects.func.rules",
+    lowering="brogue.conversions.to_llvm.func",
+    summary="Functions and calls",
 )
 
 __all__ = ["DIALECT", "Call", "CallIndirect", "Constant", "Func", "Return", "define"]

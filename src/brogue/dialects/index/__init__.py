@@ -51,7 +51,12 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
 
 
 DIALECT = Dialect(
-    "index", [ops], make_constant=_make_constant, rules="brogue.dialects.index.rules", summary="Arithmetic on indices"
+    "index",
+    [ops],
+    make_constant=_make_constant,
+    rules="brogue.dialects.index.rules",
+    lowering="brogue.conversions.to_llvm.index",
+    summary="Arithmetic on indices",
 )
 
 __all__ = [

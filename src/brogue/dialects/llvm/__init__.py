@@ -222,6 +222,7 @@ DIALECT = Dialect(
     decode_attribute=decode_attribute,
     encode_attribute=encode_attribute,
     inliner=Inliner,
+    operators=arithmetic.OPERATORS,
     rules="brogue.dialects.llvm.rules",
     summary="LLVM IR",
 )

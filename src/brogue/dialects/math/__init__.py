@@ -57,7 +57,12 @@ from brogue.dialects.math.ops import (
 from brogue.ir.dialect import Dialect
 
 DIALECT = Dialect(
-    "math", [ops], make_constant=make_constant, rules="brogue.dialects.math.rules", summary="Mathematical functions"
+    "math",
+    [ops],
+    make_constant=make_constant,
+    rules="brogue.dialects.math.rules",
+    lowering="brogue.conversions.to_llvm.math",
+    summary="Mathematical functions",
 )
 
 __all__ = [

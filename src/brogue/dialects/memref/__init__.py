@@ -29,6 +29,7 @@ DIALECT = Dialect(
     [access, allocation, atomics, dma, global_buffers, metadata, reshapes, views],
     make_constant=make_constant,
     rules="brogue.dialects.memref.rules",
+    lowering="brogue.conversions.to_llvm.memref",
     summary="Buffers, and views of them",
 )
 

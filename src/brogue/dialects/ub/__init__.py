@@ -15,6 +15,8 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
     return Poison(value, result_types=[type]) if isinstance(value, PoisonLike) else None
 
 
-DIALECT = Dialect("ub", [ops], make_constant=_make_constant, summary="Undefined behaviour")
+DIALECT = Dialect(
+    "ub", [ops], make_constant=_make_constant, lowering="brogue.conversions.to_llvm.ub", summary="Undefined behaviour"
+)
 
 __all__ = ["DIALECT", "POISON", "Poison", "PoisonAttr", "PoisonLike", "Unreachable"]

@@ -45,6 +45,7 @@ DIALECT = Dialect(
     [attributes, elements, machine, masks, memory, products, reductions, shapes, slices, transfers],
     make_constant=make_constant,
     rules="brogue.dialects.vector.rules",
+    lowering="brogue.conversions.to_llvm.vector",
     summary="Operations on n-dimensional vectors",
 )
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Final
 
 from brogue.analysis.verifier import verify
-from brogue.conversions.to_llvm.lowering import RULE_MODULES, lower
+from brogue.conversions.jit_pipeline import JIT_PIPELINE
+from brogue.conversions.to_core import extensions_among, lower_dialects
 from brogue.conversions.to_llvm.types import try_convert
 from brogue.dialects import dlti, llvm
 from brogue.interfaces.calls import FunctionLike
@@ -14,8 +16,10 @@ from brogue.ir.attributes import StringAttr
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, nested_ops, position_of
 from brogue.ir.types import VectorType
-from brogue.passes.registry import find_pass
-from brogue.rewrite.casts import CAST_NAME, reconcile
+from brogue.passes import Pass, Pipeline
+from brogue.passes.instruments import Instrument
+from brogue.rewrite.casts import CAST_NAME
+from brogue.rewrite.contributions import dialects_with_lowerings
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, stored
 from brogue.targets.cpu.failures import return_on_failure
@@ -23,12 +27,14 @@ from brogue.targets.cpu.frames import keep_buffers_out_of_frames
 from brogue.targets.cpu.writes import reject_returned_stack
 from brogue.targets.llvm_ir import to_llvm_ir
 
+_DO_IT_ALL: Final = ("convert-to-llvm", "jit-pipeline")
 
-def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
+
+def emit_object(module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE) -> bytes:
     """An object file for this CPU, for a linker. The module is not changed."""
     with Job():
-        copy = _without_loops(module, opt_level)
-        _lower(copy)
+        copy = _checked_copy(module, opt_level)
+        _lower(copy, pipeline, Instrument())
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
     own = {_name(op): op for op in module.regions[0].entry.ops}
     contested = [name for name in names.exported(optimized) if name in own and machine.is_in_process(name)]
@@ -43,31 +49,31 @@ def emit_object(module: Operation, *, opt_level: int = 3) -> bytes:
     return machine.to_object(optimized, opt_level)
 
 
-def compile_object(module: Operation, *, opt_level: int = 3) -> bytes:
+def compile_object(module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE) -> bytes:
     """What `load_object` takes: an object file for this CPU, with the signatures of the public functions."""
-    return stored.join(*compile_entries(module, opt_level))
+    return stored.join(*compile_entries(module, opt_level, pipeline=pipeline))
 
 
 def compile_entries(
-    module: Operation, level: int, wanted: Collection[str] | None = None, supplied: Collection[str] = ()
+    module: Operation,
+    level: int,
+    wanted: Collection[str] | None = None,
+    supplied: Collection[str] = (),
+    pipeline: str | Pipeline = JIT_PIPELINE,
 ) -> tuple[bytes, dict[str, Any]]:
     """The code and its manifest. Python can call the functions in `wanted`, or else the public ones.
 
     What the module declares under a `supplied` name is not the C library's.
     """
     with Job():
-        copy = _without_loops(module, level)
-        functions = defined_functions(copy)
-        if wanted is None:
-            wanted = [name for name, function in functions.items() if function.visibility == "public"]
+        copy = _checked_copy(module, level)
         supplied = {_name(op) for op in copy.regions[0].entry.ops}.intersection(supplied)
-        for name in wanted:
-            reject_returned_stack(functions[name])
-        described = {name: entries.describe(functions[name], functions) for name in wanted}
-        _lower(copy)
+        signatures = _Signatures(copy, wanted)
+        _lower(copy, pipeline, signatures)
+        described = signatures.described()
         hooks = _take_hooks(copy)
         return_on_failure(copy, supplied)
-        callable = {name for name in wanted if entries.obstacle(described[name]) is None}.union(*hooks.values())
+        callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
         body = copy.regions[0].entry
         places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
         for op in body.ops:
@@ -83,6 +89,36 @@ def compile_entries(
         imports[name] = place and [place.file, place.line, place.column, place.excerpt]
     manifest = {"host": machine.host(), "functions": described, "imports": imports, **hooks}
     return machine.to_object(optimized, level), manifest
+
+
+class _Signatures(Instrument):
+    """Describes the functions just before they become `llvm`'s, while their memrefs can still be told apart."""
+
+    def __init__(self, module: Operation, wanted: Collection[str] | None) -> None:
+        self._module = module
+        self._wanted = wanted
+        self._has_core_types = False
+        self._described: dict[str, Any] | None = None
+
+    def around_pass(self, chosen: Pass, op: Operation) -> AbstractContextManager[None]:
+        self._has_core_types |= chosen.name == "lower-dialects"
+        if chosen.name in _DO_IT_ALL and not self._has_core_types and op is self._module:
+            lower_dialects(op)  # as these passes would, so that the signatures have the types that Python can pass
+        if chosen.name.endswith("-to-llvm") or chosen.name in _DO_IT_ALL:
+            self.described()
+        return nullcontext()
+
+    def described(self) -> dict[str, Any]:
+        if self._described is None:
+            functions = defined_functions(self._module)
+            public = [name for name, function in functions.items() if function.visibility == "public"]
+            self._described = {}
+            for name in public if self._wanted is None else self._wanted:
+                if name not in functions:
+                    raise Error(f"the pipeline has erased the function '{name}'")
+                reject_returned_stack(functions[name])
+                self._described[name] = entries.describe(functions[name], functions)
+        return self._described
 
 
 def _name(op: Operation) -> str:
@@ -107,7 +143,7 @@ def _take_hooks(module: Operation) -> dict[str, list[str]]:
     return ordered
 
 
-def _without_loops(module: Operation, level: int) -> Operation:
+def _checked_copy(module: Operation, level: int) -> Operation:
     if level not in range(4):
         raise Error(f"the optimisation level must be 0, 1, 2 or 3, not {level!r}")
     if not isinstance(module, Operation) or module.name != "builtin.module":
@@ -115,15 +151,15 @@ def _without_loops(module: Operation, level: int) -> Operation:
     machine.host()  # a missing extra is the first thing to say
     verify(module)
     copy: Operation = module.clone()
-    if any(op._spec.name.startswith("scf.") for op in nested_ops(copy, False)):
-        find_pass("convert-scf-to-cf").function(copy)
     return copy
 
 
-def _lower(module: Operation) -> None:
+def _lower(module: Operation, pipeline: str | Pipeline, instrument: Instrument) -> None:
     if dlti.index_width(module) != 64:
         raise module.error(f"gives 'index' {dlti.index_width(module)} bits, but code for this machine needs 64")
-    lower(module, RULE_MODULES)
+    is_all_ours = pipeline == JIT_PIPELINE and not extensions_among(dialects_with_lowerings(module))
+    passes = Pipeline(pipeline) if isinstance(pipeline, str) else pipeline
+    passes.run(module, verify_each=not is_all_ours, instruments=[instrument])
     left: list[Operation] = []
     casts: list[Operation] = []
     for op in nested_ops(module, False)[1:]:
@@ -131,11 +167,12 @@ def _lower(module: Operation) -> None:
         if not name.startswith("llvm."):
             (casts if name == CAST_NAME else left).append(op)
     # Of a function and an op inside it, the op says more.
-    for op in sorted(left, key=lambda op: isinstance(op, FunctionLike)) or reconcile(casts):
+    for op in sorted(left, key=lambda op: isinstance(op, FunctionLike)) or casts:
         types = (*op.operand_types, *op.result_types, *getattr(op, "input_types", ()), *getattr(op, "output_types", ()))
         foreign = [type for type in types if try_convert(type) is None]
         reason = f"LLVM has no type for '{foreign[0]}'" if foreign else "there is no lowering for it"
-        raise op.error(f"cannot be lowered to the llvm dialect: {reason}")
+        error = op.error(f"cannot be lowered to the llvm dialect: {reason}")
+        raise error if pipeline == JIT_PIPELINE else error.note(f"the usual pipeline is '{JIT_PIPELINE}'")
     _reject_scalable(module)
     keep_buffers_out_of_frames(module)
 

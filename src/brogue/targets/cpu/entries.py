@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import Builder, V
+from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.library import VERBATIM
+from brogue.conversions.to_llvm.make import V
 from brogue.dialects import llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.interfaces.calls import FunctionLike
+from brogue.ir.builder import Builder, sharing_constants
 from brogue.ir.core import Block
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I64, INDEX, ComplexType, IntegerType, MemRefType
@@ -69,24 +71,21 @@ def obstacle(description: dict[str, Any]) -> str | None:
     )
 
 
-def _leaves(b: Builder, value: V) -> list[V]:
+def _leaves(value: V) -> list[V]:
     type = value.type
     count = len(type.body) if isinstance(type, llvm.StructType) else getattr(type, "size", None)
-    return [value] if count is None else [leaf for at in range(count) for leaf in _leaves(b, b.member(value, at))]
+    return [value] if count is None else [leaf for at in range(count) for leaf in _leaves(make.member(value, at))]
 
 
 def entry_for(function: llvm.Func) -> llvm.Func:
     entry = llvm.Func(VERBATIM + PREFIX + function.sym_name, llvm.FunctionType(VOID, [PTR, PTR]))
-    b = Builder(entry.body.append(Block([PTR, PTR])))
-    given, returned = b.block.arguments
+    block = entry.body.append(Block([PTR, PTR]))
+    given, returned = block.arguments
     type = function.function_type
-    arguments = [b.emit("load", [b.advance(given, I64, at)], each) for at, each in enumerate(type.inputs)]
-    # Inlined, the function would be compiled twice.
-    options: dict[str, Any] = {"no_inline": True, "cconv": function.cconv}
-    results = b.call(
-        function.sym_name, arguments, type.return_type, **options, var_callee_type=type if type.variadic else None
-    )
-    for at, leaf in enumerate(_leaves(b, results[0]) if results else ()):
-        b.do("store", [leaf, b.advance(returned, I64, at)])
-    b.do("return")
+    with Builder(block), sharing_constants(block):
+        arguments = [llvm.Load.build(make.advance(given, I64, at), each) for at, each in enumerate(type.inputs)]
+        call = llvm.Call.build(function, arguments, no_inline=True)  # inlined, the function would be compiled twice
+        for at, leaf in enumerate(_leaves(call.result) if call.results else ()):
+            llvm.Store(leaf, make.advance(returned, I64, at))
+        llvm.Return()
     return entry

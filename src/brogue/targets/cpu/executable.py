@@ -8,7 +8,9 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
+from brogue.conversions.jit_pipeline import JIT_PIPELINE
 from brogue.ir.core import Operation
+from brogue.passes import Pipeline
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
 from brogue.targets.cpu import machine, stored
@@ -25,13 +27,19 @@ _PRINTING: Final = ("printf", "puts", "putchar")
 
 
 def jit(
-    module: Operation, *, opt_level: int = 3, shared_libs: Paths = (), symbols: Mapping[str, Any] | None = None
+    module: Operation,
+    *,
+    opt_level: int = 3,
+    shared_libs: Paths = (),
+    symbols: Mapping[str, Any] | None = None,
+    pipeline: str | Pipeline = JIT_PIPELINE,
 ) -> Executable:
     """Compile a module for this CPU; it is not changed. Its public functions are attributes of the result.
 
     What it only declares is looked for in `symbols` (addresses or ctypes functions), `shared_libs` and this process.
+    `pipeline` has the passes that lower it to the `llvm` dialect.
     """
-    return Executable(*compile_entries(module, opt_level, None, symbols or ()), shared_libs, symbols or {})
+    return Executable(*compile_entries(module, opt_level, None, symbols or (), pipeline), shared_libs, symbols or {})
 
 
 def load_object(data: bytes, *, shared_libs: Paths = (), symbols: Mapping[str, Any] | None = None) -> Executable:

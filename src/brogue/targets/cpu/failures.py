@@ -11,13 +11,15 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any, Final
 
-from brogue.conversions.to_llvm.builder import Builder, V
+from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.library import VERBATIM
+from brogue.conversions.to_llvm.make import V
 from brogue.dialects import llvm
 from brogue.dialects.llvm.calls import FunctionCall
 from brogue.dialects.llvm.constants import string_type
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.ir.attributes import DictionaryAttr, StringAttr
+from brogue.ir.builder import Builder, building_after
 from brogue.ir.core import Block, Operation, position_of
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Type
@@ -104,9 +106,9 @@ class _Editor:
         self.exits: dict[Operation, Block] = {}
         self.causes = 0
 
-    def call(self, b: Builder, name: str, arguments: Sequence[V], returned: Type) -> tuple[V, ...]:
+    def call(self, name: str, arguments: Sequence[V], returned: Type) -> tuple[V, ...]:
         self.declare(name, llvm.FunctionType(returned, [argument.type for argument in arguments]))
-        return b.call(name, arguments, returned)
+        return make.call(name, arguments, returned)
 
     def declare(self, name: str, type: Type) -> None:
         if name not in self.declared:
@@ -118,17 +120,12 @@ class _Editor:
             )
 
     def hold(self, allocation: FunctionCall, free: str) -> None:
-        b = _builder(Block(), allocation)
-        arguments = [_generic(b, allocation.results[0]), b.emit("mlir.addressof", [], PTR, global_name=free)]
-        self.call(b, runtime.HOLD, arguments, VOID)
-        for op in reversed(b.block.ops):
-            op.move_after(allocation)
+        with Builder(allocation), building_after(allocation):
+            self.call(runtime.HOLD, [_generic(allocation.results[0]), llvm.AddressOf.build(free, PTR).result], VOID)
 
     def release(self, free: FunctionCall) -> None:
-        b = _builder(Block(), free)
-        self.call(b, runtime.RELEASE, [_generic(b, free.call_arguments()[0])], VOID)
-        for op in b.block.ops:
-            op.move_before(free)
+        with Builder(free):
+            self.call(runtime.RELEASE, [_generic(free.call_arguments()[0])], VOID)
 
     def fail_before(self, puts: FunctionCall, message: str) -> None:
         """Where Python did not make the call, as on a thread that the code started, it goes on to abort."""
@@ -136,48 +133,52 @@ class _Editor:
         name = f"__brogue_cause_{self.causes}"
         text = runtime.spell_cause(message, position_of(puts)) + "\0"
         self.body.append(llvm.Global(name, string_type(text), StringAttr(text), True, linkage="private"))
-        b, rest = _split_before(puts, puts)
-        (taken,) = self.call(b, runtime.FAIL, [b.emit("mlir.addressof", [], PTR, global_name=name)], I32)
-        b.append(llvm.CondBr(b.compare("ne", taken, 0), self.exit_of(b), rest))
+        block, rest = _split_before(puts)
+        with _at_end(block, puts):
+            (taken,) = self.call(runtime.FAIL, [llvm.AddressOf.build(name, PTR).result], I32)
+            llvm.CondBr(llvm.ICmp("ne", taken, 0), self.exit_of(block), rest)
 
     def test_after(self, call: FunctionCall) -> None:
         if isinstance(call, llvm.Call) and call.tail_call_kind == "musttail":
             return  # it returns anyway
         following = call.normal_dest.first_op if isinstance(call, llvm.Invoke) else call.next_op
         assert following is not None
-        b, rest = _split_before(following, call)
+        block, rest = _split_before(following)
         self.declare(runtime.UNWINDING, I32)
-        address = b.emit("mlir.addressof", [], PTR, global_name=runtime.UNWINDING)
-        unwinding = b.emit("load", [address], I32, ordering="unordered", alignment=4)
-        ask = b.new_block()
-        b.append(llvm.CondBr(b.compare("ne", unwinding, 0), ask, rest, branch_weights=_RARELY))
-        b.block = ask
-        (failed,) = self.call(b, runtime.HAS_FAILED, [], I32)
-        b.append(llvm.CondBr(b.compare("ne", failed, 0), self.exit_of(b), rest))
+        assert block.parent_region is not None
+        ask = block.parent_region.insert(Block(), rest)
+        with _at_end(block, call):
+            address = llvm.AddressOf.build(runtime.UNWINDING, PTR)
+            unwinding = llvm.Load.build(address, I32, ordering="unordered", alignment=4)
+            llvm.CondBr(llvm.ICmp("ne", unwinding, 0), ask, rest, branch_weights=_RARELY)
+        with _at_end(ask, call):
+            (failed,) = self.call(runtime.HAS_FAILED, [], I32)
+            llvm.CondBr(llvm.ICmp("ne", failed, 0), self.exit_of(block), rest)
 
-    def exit_of(self, at: Builder) -> Block:
-        """The block that returns zero from the function that `at` is in."""
-        function = at.block.parent_op
+    def exit_of(self, block: Block) -> Block:
+        """The block that returns zero from the function that `block` is in."""
+        function = block.parent_op
         assert isinstance(function, llvm.Func)
         if function not in self.exits:
             self.exits[function] = function.body.append(Block())
-            b = Builder(self.exits[function])
-            b.do("return", [b.zero(type) for type in function.output_types])
+            with Builder(self.exits[function]):
+                llvm.Return(make.zero(function.output_types[0]) if function.output_types else None)
         return self.exits[function]
 
 
-def _builder(block: Block, place: Operation) -> Builder:
-    b = Builder(block)
-    b.locate(place)
-    return b
+def _at_end(block: Block, place: Operation) -> Builder:
+    """A builder for the end of `block`, with the location of `place`."""
+    builder = Builder(place)
+    builder.point_at_end(block)
+    return builder
 
 
-def _split_before(op: Operation, place: Operation) -> tuple[Builder, Block]:
-    """A builder at the end of what came before `op`, and the block that now starts with it."""
+def _split_before(op: Operation) -> tuple[Block, Block]:
+    """What came before `op`, and the block that now starts with it."""
     block = op.parent_block
     assert block is not None
-    return _builder(block, place), block.split_before(op)
+    return block, block.split_before(op)
 
 
-def _generic(b: Builder, pointer: V) -> V:
-    return pointer if pointer.type is PTR else b.emit("addrspacecast", [pointer], PTR)
+def _generic(pointer: V) -> V:
+    return pointer if pointer.type is PTR else llvm.AddrSpaceCast.build(pointer, PTR).result

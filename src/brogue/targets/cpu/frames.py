@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.conversions.to_llvm.builder import Builder
-from brogue.conversions.to_llvm.lowering import ordered_blocks
+from brogue.analysis.dominance import reverse_post_order
+from brogue.conversions.to_llvm import make
 from brogue.dialects import llvm
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Block, Operation
+from brogue.ir.builder import Builder
+from brogue.ir.core import Operation
 from brogue.rewrite import constant_of
 from brogue.support.diagnostics import Error
 
@@ -26,12 +27,12 @@ def keep_buffers_out_of_frames(module: Operation) -> None:
     for function in module.regions[0].entry.ops:
         if isinstance(function, llvm.Func) and not function.is_external:
             reuses_stack = False
-            for block in ordered_blocks(function.body):
+            for block in reverse_post_order(function.body):
                 for op in block.ops:
                     if op._spec.name in _REUSE_STACK:
                         reuses_stack = True
                     elif reuses_stack and isinstance(op, llvm.Alloca) and not _is_small(op):
-                        _hide_size(op, function.body.entry)
+                        _hide_size(op)
 
 
 def _is_small(op: llvm.Alloca) -> bool:
@@ -42,12 +43,8 @@ def _is_small(op: llvm.Alloca) -> bool:
         return True
 
 
-def _hide_size(op: llvm.Alloca, entry: Block) -> None:
-    b = Builder(Block())
-    b.frame = entry
-    b.locate(op)
-    slot = b.stack_slot(op.size.type)
-    b.do("store", [op.size, slot])
-    op.size = b.emit("load", [slot], op.size.type, volatile_=True)
-    for each in b.block.ops:
-        each.move_before(op)
+def _hide_size(op: llvm.Alloca) -> None:
+    with Builder(op):
+        slot = make.stack_slot(op.size.type)
+        llvm.Store(op.size, slot)
+        op.size = llvm.Load.build(slot, op.size.type, volatile=True).result
