@@ -28,6 +28,7 @@ MODULES = {
     "brogue.rewrite": "rewriting.md",
     "brogue.passes": "rewriting.md",
     "brogue.dataflow": "guides/analysis.md",
+    "brogue.conversions.to_llvm": "guides/lowering.md",
     "brogue.targets.cpu": "compiling.md",
     "brogue.targets.llvm_ir": "llvm-dialect.md",
     "brogue.frontends.llvm_ir": "llvm.md",

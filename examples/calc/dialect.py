@@ -58,4 +58,4 @@ class Yield(Op, name="calc.yield", traits=[PURE, TERMINATOR], syntax="$value att
     value: Operand[FloatType] = operand(F64)
 
 
-DIALECT = Dialect("calc", [Number, Apply, Map, Yield])
+DIALECT = Dialect("calc", [Number, Apply, Map, Yield], lowering=f"{__package__}.lowering")

@@ -2,9 +2,9 @@
 
 import ast
 
-from brogue import Block, Error, Operation, Region, Value, create
+from brogue import Error, Operation, Value, building
 from brogue.dialects import func
-from brogue.types import DYNAMIC, F64, FunctionType, MemRefType
+from brogue.types import DYNAMIC, F64, MemRefType
 
 from .dialect import Apply, Map, Number, Yield
 
@@ -16,27 +16,23 @@ def read(formula: str) -> Operation:
     head, _, right = formula.partition("=")
     name, _, variables = head.strip().removesuffix(")").partition("(")
     names = [variable.strip() for variable in variables.split(",")]
-
-    body = Block([F64] * len(names))
     tree = ast.parse(right.strip(), mode="eval").body
-    body.append(Yield(emit(tree, dict(zip(names, body.arguments, strict=True)), body)))
+    with building() as module:
 
-    entry = Block([MemRefType([DYNAMIC], F64)] * (len(names) + 1))
-    *inputs, output = entry.arguments
-    entry.append(Map(output, inputs, regions=[Region([body])]))
-    entry.append(func.Return())
+        @func.define(*[MemRefType([DYNAMIC], F64)] * (len(names) + 1), name=name)
+        def fill(*arrays: Value) -> None:
+            with Map(arrays[-1], arrays[:-1]).body.add_block([F64] * len(names)) as elements:
+                Yield(emit(tree, dict(zip(names, elements, strict=True))))
 
-    top = Block()
-    top.append(func.Func(name, FunctionType(entry.argument_types, []), regions=[Region([entry])]))
-    return create("builtin.module", regions=[Region([top])])
+    return module
 
 
-def emit(node: ast.expr, variables: dict[str, Value], block: Block) -> Value:
+def emit(node: ast.expr, variables: dict[str, Value]) -> Value:
     match node:
         case ast.Name(name) if name in variables:
             return variables[name]
         case ast.Constant(int(number) | float(number)):
-            return block.append(Number(float(number))).result
+            return Number(float(number)).result
         case ast.UnaryOp(ast.USub(), inner):
             operator, inputs = "mul", [ast.Constant(-1), inner]
         case ast.BinOp(left, sign, right) if type(sign) in OPERATORS:
@@ -45,4 +41,4 @@ def emit(node: ast.expr, variables: dict[str, Value], block: Block) -> Value:
             pass
         case _:
             raise Error(f"calc does not know '{ast.unparse(node)}'")
-    return block.append(Apply(operator, [emit(each, variables, block) for each in inputs])).result
+    return Apply(operator, [emit(each, variables) for each in inputs]).result

@@ -2,9 +2,8 @@
 
 from brogue import Operation
 from brogue.dialects import arith, cf, math, memref, scf
-from brogue.passes import define_pass
-from brogue.rewrite import Rewriter, RuleSet, Target, convert
-from brogue.types import F64, INDEX
+from brogue.rewrite import Rewriter, RuleSet
+from brogue.types import F64
 
 from .dialect import Apply, Map, Number
 
@@ -31,23 +30,15 @@ def lower_apply(op: Apply, rewriter: Rewriter) -> Operation:
 
 
 @RULES.on(Map)
-def lower_map(op: Map, rewriter: Rewriter) -> bool:
-    zero, one = (rewriter.insert(arith.constant(number, INDEX)).result for number in (0, 1))
-    size = rewriter.insert(memref.Dim(op.output, zero)).result
+def lower_map(op: Map, rewriter: Rewriter) -> Operation:
+    size = memref.Dim(op.output, 0)
     for array in op.inputs:
-        same = rewriter.insert(arith.CmpI("eq", rewriter.insert(memref.Dim(array, zero)).result, size))
-        rewriter.insert(cf.Assert(same.result, "the arrays differ in size"))
-    loop = rewriter.insert(scf.For.build(zero, size, one))
-    end, last, index = loop.body.terminator, op.body.entry.terminator, [loop.induction_variable]
-    rewriter.point_before(end)
-    rewriter.inline_block(op.body.entry, end, [rewriter.insert(memref.Load(each, index)).result for each in op.inputs])
-    rewriter.insert(memref.Store(last.operands[0], op.output, index))
+        cf.Assert(arith.CmpI("eq", memref.Dim(array, 0), size), "the arrays differ in size")
+    loop, last = scf.For.build(0, size), op.body.entry.terminator
+    with loop as (i,):
+        rewriter.inline_block(
+            op.body.entry, loop.body.terminator, [memref.Load(each, [i]).result for each in op.inputs]
+        )
+        memref.Store(last.operands[0], op.output, [i])
     rewriter.erase(last)
-    rewriter.erase(op)
-    return True
-
-
-@define_pass("lower-calc")
-def lower_calc(op: Operation) -> None:
-    """Lower the calc dialect to loops."""
-    convert(op, RULES, Target().legal().illegal("calc"))
+    return loop

@@ -4,7 +4,7 @@ import brogue
 from brogue.dialects import arith, func
 from brogue.dialects.builtin import Module
 from brogue.ir.types import F32, I32, I64, INDEX, TupleType
-from brogue.rewrite import RuleSet, Target, TypeConverter, convert, retype, traced
+from brogue.rewrite import Lowering, RuleSet, Target, TypeConverter, convert, retype, traced
 
 CONTEXT = brogue.Context(allow_unregistered=True)
 ADD = "func.func @f(%a: index) -> index {\n  %0 = arith.addi %a, %a : index\n  return %0 : index\n}"
@@ -162,3 +162,43 @@ def test_an_erased_op_must_lose_its_users():
     rules.convert(arith.AddI)(lambda op, operands, rewriter: rewriter.erase(op))
     with pytest.raises(brogue.Error, match="'func.return' op uses a result of 'arith.addi', which a rule erased"):
         converted(ADD, rules, Target().illegal("arith"))
+
+
+def test_what_a_rule_made_goes_if_it_declines():
+    rules = RuleSet()
+
+    @rules.on(arith.AddI)
+    def doubtful(op, rewriter):
+        arith.MulI(op.lhs, 3)
+        return rewriter.decline("it is too hard")
+
+    assert converted(ADD, rules, Target()) == converted(ADD, RuleSet(), Target())
+    with pytest.raises(brogue.Error, match="note: it is too hard"):
+        converted(ADD, rules, Target().illegal(arith.AddI))
+
+
+def test_an_object_stands_for_a_value_until_an_op_that_stays_needs_it():
+    class Sums(Lowering):
+        def pack(self, terms, type):
+            return [sum(terms[1:], terms[0])]
+
+    def terms(lowered):
+        return lowered if isinstance(lowered, list) else [lowered]
+
+    rules = RuleSet()
+    rules.lower("index.add")(lambda op, lowering: terms(lowering.get(op.lhs)) + terms(lowering.get(op.rhs)))
+    module = brogue.parse("""func.func @f(%a: index) -> index {
+      %0 = index.add %a, %a
+      %1 = index.add %0, %a
+      return %1 : index
+    }""")
+    assert Sums(rules).run(module)
+    assert "%0 = arith.addi %arg0, %arg0 : index\n    %1 = arith.addi %0, %arg0 : index\n    return %1" in str(module)
+
+
+def test_results_that_stand_for_each_other_are_refused():
+    rules = RuleSet()
+    rules.lower("t.same")(lambda op, lowering: lowering.get(op.operands[0]))
+    text = '%a = "t.same"(%b) : (i32) -> i32\n%b = "t.same"(%a) : (i32) -> i32\n"t.use"(%a) : (i32) -> ()'
+    with pytest.raises(brogue.Error, match="its result stands for itself"):
+        converted(text, rules, Target())
