@@ -7,6 +7,7 @@ from typing import Any
 
 from brogue.declare.parameters import Parameter
 from brogue.ir.context import Context
+from brogue.ir.term import Term
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.support.spelling import suggestion
@@ -32,7 +33,7 @@ class WithDefaults:
         return getattr(self._term, field)
 
 
-def _is_shown(parameter: Parameter, term: Any) -> bool:
+def _is_shown(parameter: Parameter, term: Term) -> bool:
     value = getattr(term, parameter.field)
     return value is not None if isinstance(term, WithDefaults) else parameter.is_present(value)
 

@@ -38,7 +38,7 @@ class Interface(Operation):
         return attach
 
 
-def _check(op: Any, interface: type, implementation: type) -> None:
+def _check(op: object, interface: type, implementation: type) -> None:
     if not (isinstance(op, type) and issubclass(op, Operation) and "SPEC" in vars(op)):
         raise Error(f"an interface can be implemented for the class of an op, but not for {op!r}")
     name = vars(op)["SPEC"].name

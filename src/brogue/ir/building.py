@@ -259,7 +259,7 @@ def _inferred_types(op: Operation, plan: _Plan) -> list[Type]:
     return remember(plan.result_types, key, infer_result_types(op)) if known is None else known
 
 
-def _operand_group(spec: OpSpec, field: Field, given: Any) -> list[Any]:
+def _operand_group(spec: OpSpec, field: Field, given: object) -> list[Any]:
     """What was given for an operand field, as a list of values and numbers."""
     if isinstance(given, Value):
         return [given]

@@ -114,7 +114,7 @@ class ElementLayout:
             return parts
         raise Error(f"expected a complex number or a pair for an element of type '{self.type}', but got {value!r}")
 
-    def _pattern(self, value: Any) -> int:
+    def _pattern(self, value: object) -> int:
         format = self.format
         if format is None:
             if isinstance(value, int):

@@ -48,7 +48,7 @@ def try_mirrored(rule: Rule, op: Operation, rewriter: Rewriter, has_changed: Cal
     return None
 
 
-def commit(rule: Rule, op: Operation, rewriter: Rewriter, outcome: Any) -> None:
+def commit(rule: Rule, op: Operation, rewriter: Rewriter, outcome: object) -> None:
     """Act on what a rule returned when it applied."""
     if outcome is True or outcome is op:
         return

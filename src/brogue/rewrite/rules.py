@@ -21,7 +21,7 @@ CONVERT: Final = 1
 LOWER: Final = 2
 
 
-def check_root(root: Any) -> Any:
+def check_root(root: object) -> Any:
     if not isinstance(root, (Trait, str)) and not (isinstance(root, type) and issubclass(root, Operation)):
         raise Error(f"expected a class of ops, a trait or an op's name, but got {root!r}")
     return root

@@ -43,7 +43,7 @@ class Step(NamedTuple):
     def of(cls, kernel: Kernel) -> Step:
         found: dict[Buffer, int] = {}
 
-        def describe(part: Any) -> str:
+        def describe(part: object) -> str:
             if isinstance(part, Buffer):
                 return f"{part.dtype.char}{found.setdefault(part, len(found))}"
             if isinstance(part, tuple):

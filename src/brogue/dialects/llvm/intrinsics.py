@@ -61,6 +61,7 @@ from brogue.dialects.llvm.metadata import AliasScopeAttr
 from brogue.dialects.llvm.types import StructType, scalar_of
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation
+from brogue.ir.term import Type
 from brogue.ir.types import I1, I8, I32, VectorType
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
@@ -277,7 +278,7 @@ _void("coro.resume", {"handle": POINTER}, syntax=_on_pointer("handle"))
 # Vectors.
 
 
-def _lanes(type: Any) -> object:
+def _lanes(type: Type) -> object:
     return (type.shape, type.scalable) if isinstance(type, VectorType) else None
 
 

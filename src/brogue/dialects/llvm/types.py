@@ -327,7 +327,7 @@ def _has_reference(type: Any) -> bool:
 
 @memoized
 def _body(struct: StructType) -> tuple[Type, ...]:
-    def unfold(type: Any, enclosing: frozenset[str]) -> Any:
+    def unfold(type: Type, enclosing: frozenset[str]) -> Any:
         if isinstance(type, StructType) and type.name is not None:
             if type.name in enclosing:
                 return StructType(name=type.name, is_reference=True)

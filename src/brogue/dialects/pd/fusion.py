@@ -89,7 +89,9 @@ def batch_norm_into_layer(op: ops.BatchNorm, rewriter: Rewriter) -> Operation | 
 
 
 @FUSION.on(ops.ElementwiseAdd, ops.ElementwiseSub, ops.ElementwiseMul)
-def bias_into_layer(op: Any, rewriter: Rewriter) -> Operation | None:
+def bias_into_layer(
+    op: ops.ElementwiseAdd | ops.ElementwiseSub | ops.ElementwiseMul, rewriter: Rewriter
+) -> Operation | None:
     is_first = array_of(op.x) is None
     value, array = (op.x, array_of(op.y)) if is_first else (op.y, array_of(op.x))
     if array is None or array.ndim > value.type.rank:

@@ -36,7 +36,7 @@ def _slice(op: Any, x: Any, *bounds: Any) -> Any:
     return x[tuple(parts.get(axis, slice(None)) for axis in range(x.ndim))]
 
 
-def _range(op: Any, start: Any, end: Any, step: Any) -> Any:
+def _range(op: Operation, start: Any, end: Any, step: Any) -> Any:
     """Paddle adds the step again and again, so its roundings add up."""
     terms = np.full(op.result.type.shape, step, np.float32 if step.dtype == np.float16 else step.dtype)
     terms[:1] = start
@@ -86,7 +86,7 @@ def compute(op: Operation, constants: Sequence[Attribute | None]) -> Attribute |
 
 
 @RULES.fold(*RESHAPES)
-def reshape_constant(op: Any, constants: Sequence[Attribute | None]) -> Attribute | None:
+def reshape_constant(op: Operation, constants: Sequence[Attribute | None]) -> Attribute | None:
     held, type = constants[0], op.result.type
     if None in constants:
         return None

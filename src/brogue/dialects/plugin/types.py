@@ -366,7 +366,7 @@ class StructType(PluginType, name="Plugin.struct"):
         p.write(">")
 
 
-def _with_structs(type: Any, change: Callable[[StructType], StructType]) -> Any:
+def _with_structs(type: object, change: Callable[[StructType], StructType]) -> Any:
     if isinstance(type, StructType):
         return change(type)
     if isinstance(type, _Sequence | FunctionType):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.declare import (
     I32_ATTR,
@@ -21,18 +21,19 @@ from brogue.dialects.spirv import types
 from brogue.dialects.spirv.types import VECTOR_LENGTHS
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.core import Operation
+from brogue.ir.term import Type
 from brogue.ir.types import BF16, F16, F32, F64, I1, I16, I32, NONE, IntegerType, VectorType
 
 
 def _integer(summary: str, widths: Sequence[int], signed: bool = True) -> Constraint:
-    def test(type: Any) -> bool:
+    def test(type: Type) -> bool:
         return isinstance(type, IntegerType) and type.width in widths and (signed or type.signedness != "signed")
 
     return Constraint(summary, test, storage=IntegerType)
 
 
 def vector(element: Constraint, lengths: Sequence[int] = VECTOR_LENGTHS, fixed: bool = False) -> Constraint:
-    def test(type: Any) -> bool:
+    def test(type: Type) -> bool:
         if not isinstance(type, VectorType) or not type.rank or (fixed and type.is_scalable):
             return False
         return type.num_elements in lengths and element.accepts(type.element_type)

@@ -25,6 +25,7 @@ from brogue.dialects.spirv.constants import Constant, ReferenceOf, integer_const
 from brogue.dialects.spirv.enums import GroupOperationAttr, ScopeAttr, StorageClassAttr, parse_quoted
 from brogue.dialects.spirv.needs import capability
 from brogue.dialects.spirv.types import PointerType
+from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType
 
@@ -104,7 +105,7 @@ def _verify_constant_id(op: Any) -> None:
         raise op.error("id must be the result of a constant op")
 
 
-def _verify_shuffle(op: Any) -> None:
+def _verify_shuffle(op: Operation) -> None:
     if op.operands[1].type.signedness == "signed":
         raise op.error("second operand must be a singless/unsigned integer")
 

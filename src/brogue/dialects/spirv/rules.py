@@ -176,7 +176,7 @@ def fold_select(op: spirv.Select, constants: Constants) -> Attribute | Value[Any
 
 
 @RULES.fold(spirv.Bitcast)
-def fold_bitcasts(op: Any, constants: Constants) -> Value[Any] | bool | None:
+def fold_bitcasts(op: spirv.Bitcast, constants: Constants) -> Value[Any] | bool | None:
     if op.operand.type is op.result.type:
         return op.operands[0]  # type: ignore[no-any-return]
     inner = op.operand.op
@@ -229,13 +229,13 @@ _OPPOSITES: Final = {
 
 
 @RULES.on(spirv.LogicalNot)
-def negate_comparison(op: Any, rewriter: Rewriter) -> Any:
+def negate_comparison(op: spirv.LogicalNot, rewriter: Rewriter) -> Any:
     comparison = op.operand.op
     return _OPPOSITES[type(comparison)](*comparison.operands) if type(comparison) in _OPPOSITES else None
 
 
 @RULES.on(spirv.UMod)
-def drop_inner_modulus(op: Any, rewriter: Rewriter) -> Any:
+def drop_inner_modulus(op: spirv.UMod, rewriter: Rewriter) -> Any:
     """`x % a % b` is `x % b` if b divides a."""
     inner = op.operand1.op
     if not isinstance(inner, spirv.UMod):
@@ -253,7 +253,7 @@ _WIDE_RESULTS: Final = {
 
 
 @RULES.on(*_WIDE_RESULTS)
-def compute_both_halves(op: Any, rewriter: Rewriter) -> Operation | None:
+def compute_both_halves(op: Operation, rewriter: Rewriter) -> Operation | None:
     left, right = op.operands
     constants, types = [constant_of(left), constant_of(right)], op.result_types
     bits, is_sum = _bits(constants[1]), isinstance(op, spirv.IAddCarry)

@@ -121,7 +121,7 @@ class DebugInfoBuilder:
     def function_location(self, subprogram: Node) -> Location:
         return self._place(subprogram, subprogram.fields.get("line", 0), 0, subprogram.at)
 
-    def _place(self, scope: Any, line: Any, column: Any, at: int) -> Location:
+    def _place(self, scope: object, line: Any, column: Any, at: int) -> Location:
         if not isinstance(scope, Node) or not all(isinstance(n, int) and 0 <= n < 1 << 32 for n in (line, column)):
             raise self._report.error("a location needs a scope, and numbers for its line and column", at)
         file = self.translate(scope.fields.get("file"))
@@ -207,7 +207,7 @@ class DebugInfoBuilder:
             return None
         return values
 
-    def _value(self, node: Node, parameter: Parameter, given: Any) -> Any:
+    def _value(self, node: Node, parameter: Parameter, given: object) -> Any:
         kind = parameter.kind
         if isinstance(kind, ArrayKind):
             if not isinstance(given, Node):
@@ -228,7 +228,7 @@ class DebugInfoBuilder:
             return None
         return given if given != "" else None
 
-    def _is_static_member(self, item: Any) -> bool:
+    def _is_static_member(self, item: object) -> bool:
         """The dialect has no flags on members, and without its flag this one would pass for a field."""
         if not isinstance(item, Node) or item.kind != "DIDerivedType":
             return False
@@ -238,7 +238,7 @@ class DebugInfoBuilder:
             self._report.drop("debug information", "static members", item.at)
         return is_static
 
-    def _item(self, field: str, item: Any) -> Attribute | None:
+    def _item(self, field: str, item: object) -> Attribute | None:
         if field == "types" and item is None:
             return di.DINullTypeAttr()
         if field == "annotations":

@@ -39,14 +39,14 @@ class Misshapen(Exception):
     """Metadata is not of the form that its attribute needs."""
 
 
-def integer(item: Any) -> int:
+def integer(item: object) -> int:
     if not (isinstance(item, Operand) and item.kind == "number" and isinstance(item.type, IntegerType)):
         raise Misshapen
     number: int = item.value
     return number
 
 
-def items(node: Any) -> list[Any]:
+def items(node: object) -> list[Any]:
     if not isinstance(node, Node) or node.kind:
         raise Misshapen
     return node.items
@@ -236,6 +236,6 @@ class MetadataBuilder:
         raise Misshapen
 
 
-def _identity(item: Any) -> Attribute:
+def _identity(item: object) -> Attribute:
     """A scope or a domain begins with its name, or with itself."""
     return StringAttr(item) if isinstance(item, str) else DistinctAttr(UnitAttr())

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.llvm.memory import MemoryAccess
-from brogue.ir.core import position_of
+from brogue.ir.core import Operation, position_of
 from brogue.support.diagnostics import emit
 from brogue.targets.llvm_ir.metadata import string
 from brogue.targets.llvm_ir.state import BodyState
@@ -28,11 +26,11 @@ def aliasing(body: BodyState, op: MemoryAccess) -> str:
     return text
 
 
-def nontemporal(body: BodyState, op: Any) -> str:
+def nontemporal(body: BodyState, op: Operation) -> str:
     return f", !nontemporal {body.metadata.tuple('i32 1')}" if getattr(op, "nontemporal", False) else ""
 
 
-def dereferenceable(body: BodyState, op: Any) -> str:
+def dereferenceable(body: BodyState, op: Operation) -> str:
     promise = getattr(op, "dereferenceable", None)
     if promise is None:
         return ""
@@ -40,7 +38,7 @@ def dereferenceable(body: BodyState, op: Any) -> str:
     return f", !{kind} {body.metadata.tuple(f'i64 {promise.bytes}')}"
 
 
-def branching(body: BodyState, op: Any) -> str:
+def branching(body: BodyState, op: Operation) -> str:
     weights, loop, text = getattr(op, "branch_weights", None), getattr(op, "loop_annotation", None), ""
     if weights:
         text += f", !prof {body.metadata.tuple(string('branch_weights'), *[f'i32 {weight}' for weight in weights])}"

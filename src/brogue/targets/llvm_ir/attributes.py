@@ -70,7 +70,7 @@ def _holds_floats(type: Type) -> bool:
     )
 
 
-def fast_math(op: Any, type: Type) -> str:
+def fast_math(op: Operation, type: Type) -> str:
     """The flags of an op that computes with `type`, with a space before each."""
     flags = getattr(op, "fastmath", None)
     if not flags or not _holds_floats(type):

@@ -45,7 +45,7 @@ def result_type(op: Operation) -> Type:
     return types[0] if types and op.name != "llvm.intr.coro.end" else llvm.VOID  # that op has outlived its result
 
 
-def _arguments(body: BodyState, op: Any, values: Sequence[Value[Any]]) -> list[str]:
+def _arguments(body: BodyState, op: Operation, values: Sequence[Value[Any]]) -> list[str]:
     attributes = getattr(op, "arg_attrs", None)
     if not attributes:
         return [body.typed(value) for value in values]
@@ -62,7 +62,7 @@ def _bundles(body: BodyState, op: Operation) -> str:
 
 
 def _call(
-    body: BodyState, op: Any, callee: str, arguments: list[str], type: Type | None = None, after: str = ""
+    body: BodyState, op: Operation, callee: str, arguments: list[str], type: Type | None = None, after: str = ""
 ) -> str:
     """`type` is the callee's, where the result's is not enough."""
     result, tail = result_type(op), getattr(op, "tail_call_kind", "none")

@@ -269,7 +269,7 @@ class Folder:
         cast.data = value if name in ("ptrtoint", "inttoptr") else None
         return cast
 
-    def _bitcast(self, value: Constant, type: Any) -> Folded:
+    def _bitcast(self, value: Constant, type: Type) -> Folded:
         lanes = value.members() if isinstance(value.type, VectorType) else [value]
         element: Any = scalar_of(type)
         if not lanes or any(lane.kind is not NUMBER for lane in lanes) or not hasattr(element, "width"):

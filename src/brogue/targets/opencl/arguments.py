@@ -24,7 +24,7 @@ def require(module: str) -> Any:
     return import_extra(module, "opencl", "running a kernel needs")
 
 
-def _described(given: Any) -> str:
+def _described(given: object) -> str:
     if isinstance(given, require("numpy").ndarray):
         return f"an array of {given.dtype}"
     return f"a NumPy {given.dtype}" if isinstance(given, require("numpy").generic) else f"a {type(given).__name__}"
@@ -88,7 +88,7 @@ def _check_image(parameter: Parameter, image: Any) -> None:
         raise Error("is a write-only image, but the kernel reads it")
 
 
-def _local(given: Any) -> Local:
+def _local(given: object) -> Local:
     if not isinstance(given, Local):
         raise Error(f"is {_described(given)}, but the kernel takes a local pointer; give a Local")
     if not hasattr(given.size, "__index__") or not 0 < given.size <= _MOST_ITEMS:
@@ -96,7 +96,7 @@ def _local(given: Any) -> Local:
     return Local(operator.index(given.size))
 
 
-def checked(parameter: Parameter, given: Any, context: Any) -> Any:
+def checked(parameter: Parameter, given: object, context: Any) -> Any:
     """What to pass: the bytes of a value, an array, a `Local`, or an object of pyopencl's."""
     cl = require("pyopencl")
     if parameter.kind == "value":

@@ -61,7 +61,7 @@ def encode(keyword: str, value: Attribute | None) -> list[list[int]]:
     return [[NUMBERS[keyword], *_operands(keyword, each)] for each in values]
 
 
-def _operands(keyword: str, value: Any) -> list[int]:
+def _operands(keyword: str, value: object) -> list[int]:
     kinds = _kinds(keyword)
     if keyword in _CACHE_CONTROLS:
         cls, control = _CACHE_CONTROLS[keyword]

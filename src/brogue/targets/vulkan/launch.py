@@ -80,7 +80,7 @@ def _dtypes(scalar: Any) -> list[str]:
     return [f"{kind}{scalar.width}" for kind in kinds]
 
 
-def _check_array(binding: Binding, block: spirv.StructType, array: Any, memref: MemRefType | None) -> None:
+def _check_array(binding: Binding, block: spirv.StructType, array: object, memref: MemRefType | None) -> None:
     if not isinstance(array, require("numpy").ndarray):
         raise Error(f"{binding} must be a NumPy array, not {type(array).__name__}")
     scalars = {I1} if memref is not None and memref.element_type is I1 else scalar_types(block)

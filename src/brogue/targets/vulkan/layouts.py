@@ -42,7 +42,7 @@ def _members(struct: spirv.StructType) -> Iterator[tuple[Type, MatrixLayout]]:
         yield member, MatrixLayout(stride.unsigned if isinstance(stride, IntegerAttr) else 0, "RowMajor" in decorations)
 
 
-def size_of(type: Any, matrices: MatrixLayout = _PACKED) -> int:
+def size_of(type: Type, matrices: MatrixLayout = _PACKED) -> int:
     """A runtime array counts as empty."""
     if isinstance(type, spirv.StructType):
         sizes = [size_of(*member) for member in _members(type)]
@@ -59,7 +59,7 @@ def size_of(type: Any, matrices: MatrixLayout = _PACKED) -> int:
     return 4 if type is I1 else getattr(type, "width", 64) // 8
 
 
-def without_layout(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
+def without_layout(type: Type, matrices: MatrixLayout = _PACKED) -> Type | None:
     """A part of a block that lacks the offsets or the stride that Vulkan needs, or that cannot lie in a buffer."""
     if isinstance(type, spirv.StructType):
         return next(filter(None, starmap(without_layout, _members(type))), None) if type.offsets else type
@@ -68,7 +68,7 @@ def without_layout(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
     return type if type is I1 or (isinstance(type, spirv.MatrixType) and not matrices.stride) else None
 
 
-def overlapping(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
+def overlapping(type: Type, matrices: MatrixLayout = _PACKED) -> Type | None:
     """A part of a block that runs into the next one. Offsets and strides stay as they are when an array grows."""
     if isinstance(type, spirv.StructType):
         members = sorted(zip(type.offsets, _members(type), strict=False), key=lambda each: each[0])
@@ -82,7 +82,7 @@ def overlapping(type: Any, matrices: MatrixLayout = _PACKED) -> Type | None:
     return None
 
 
-def _extent(type: Any, matrices: MatrixLayout) -> int:
+def _extent(type: Type, matrices: MatrixLayout) -> int:
     """The size without the padding at the end, in which the scalar layout may put the next member."""
     if isinstance(type, spirv.StructType):
         return max(map(int.__add__, type.offsets, starmap(_extent, _members(type))), default=0)
@@ -94,25 +94,25 @@ def _extent(type: Any, matrices: MatrixLayout) -> int:
     return size_of(type)
 
 
-def unpadded_size(type: Any) -> int:
+def unpadded_size(type: Type) -> int:
     if isinstance(type, spirv.StructType):
         return sum(map(unpadded_size, type.members))
     return (member_count(type) or 0) * unpadded_size(member_type(type)) if is_composite(type) else size_of(type)
 
 
-def scalar_count(type: Any) -> int:
+def scalar_count(type: Type) -> int:
     if isinstance(type, spirv.StructType):
         return sum(map(scalar_count, type.members))
     return (member_count(type) or 0) * scalar_count(member_type(type)) if is_composite(type) else 1
 
 
-def scalar_types(type: Any) -> set[Any]:
+def scalar_types(type: Type) -> set[Any]:
     if isinstance(type, spirv.StructType):
         return {scalar for member in type.members for scalar in scalar_types(member)}
     return scalar_types(type.element_type) if hasattr(type, "element_type") else {type}
 
 
-def scalars_in(type: Any, offset: int = 0, matrices: MatrixLayout = _PACKED) -> Iterator[tuple[Type, int]]:
+def scalars_in(type: Type, offset: int = 0, matrices: MatrixLayout = _PACKED) -> Iterator[tuple[Type, int]]:
     """Each scalar of a block of push constants, and its offset. A matrix gives one column after another."""
     if isinstance(type, spirv.StructType) and len(type.offsets) == len(type.members):
         for (member, layout), start in zip(_members(type), type.offsets, strict=True):
@@ -131,7 +131,7 @@ def scalars_in(type: Any, offset: int = 0, matrices: MatrixLayout = _PACKED) -> 
         raise Error(f"numbers cannot fill push constants of type '{type}'")
 
 
-def packed(label: str, value: Any, type: Any) -> bytes:
+def packed(label: str, value: Any, type: Type) -> bytes:
     value = value.item() if getattr(value, "shape", None) == () else value
     try:
         if type in _FLOAT_CODES and isinstance(value, numbers.Real):

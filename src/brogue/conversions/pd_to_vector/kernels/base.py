@@ -114,7 +114,7 @@ def writer(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[
     return scatter
 
 
-def evaluate(formula: Any, read: Callable[[View], Value[Any]], produced: Value[Any] | None = None) -> Any:
+def evaluate(formula: object, read: Callable[[View], Value[Any]], produced: Value[Any] | None = None) -> Any:
     match formula:
         case Apply(function, operands):
             return as_value(FUNCTIONS[function](*(evaluate(each, read, produced) for each in operands)))
