@@ -120,9 +120,9 @@ class Checks:
 
 
 def checks_of(spec: OpSpec) -> Checks:
-    if spec.checks is None:
-        spec.checks = Checks(spec)
-    checks: Checks = spec.checks
+    checks = spec.checks
+    if not isinstance(checks, Checks):
+        checks = spec.checks = Checks(spec)
     return checks
 
 

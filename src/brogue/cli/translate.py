@@ -9,6 +9,7 @@ from typing import Any
 from brogue.cli import inputs
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input
+from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
 from brogue.text.printer import print_op
@@ -17,25 +18,24 @@ Driver = Callable[[Any, Input, CommandLine], bytes]
 """Runs a translation's function on one input."""
 
 
-def from_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
-    """For `function(op) -> str | bytes`."""
-    output: str | bytes = function(part.read_mlir(line, inputs.context_from(line)))
+def from_mlir(function: Callable[[Operation], str | bytes], part: Input, line: CommandLine) -> bytes:
+    output = function(part.read_mlir(line, inputs.context_from(line)))
     return encode(output) if isinstance(output, str) else output
 
 
-def to_machine_code(function: Any, part: Input, line: CommandLine) -> bytes:
+def to_machine_code(function: Callable[..., bytes], part: Input, line: CommandLine) -> bytes:
     """For `function(op, opt_level) -> bytes`."""
     module = part.read_mlir(line, inputs.context_from(line))
     return bytes(function(module, opt_level=inputs.optimization_level(line, 3)))
 
 
-def to_mlir(function: Any, part: Input, line: CommandLine) -> bytes:
+def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine) -> bytes:
     """For `function(data, name) -> Operation`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
     return encode(print_op(function(data, part.name), inputs.print_options_from(line)))
 
 
-def to_kernels(function: Any, part: Input, line: CommandLine) -> bytes:
+def to_kernels(function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine) -> bytes:
     """For `function(data, name, spirv_ext) -> bytes`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
     return bytes(function(data, part.name, ",".join(line.values("spirv-ext"))))

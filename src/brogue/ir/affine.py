@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.ir.affine_expr import ADD, CONSTANT, DIM, MUL, SYMBOL, AffineExpr, constant, dim, symbol
 from brogue.ir.affine_simplify import simplify
@@ -171,7 +171,7 @@ class AffineMap:
     def __repr__(self) -> str:
         return f"AffineMap({self})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return AffineMap, (self.num_dims, self.num_symbols, self.results)
 
     def __copy__(self) -> AffineMap:
@@ -226,7 +226,7 @@ class IntegerSet:
     def __repr__(self) -> str:
         return f"IntegerSet({self})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return IntegerSet, (self.num_dims, self.num_symbols, self.constraints, self.equalities)
 
     def __copy__(self) -> IntegerSet:

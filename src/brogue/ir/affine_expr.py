@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import gcd
-from typing import Any, Final
+from typing import Final
 
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
@@ -139,7 +139,7 @@ class AffineExpr:
     def __repr__(self) -> str:
         return f"AffineExpr({self})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return (_node, (self.kind, self.lhs, self.rhs)) if self.operands else (_leaf, (self.kind, self.value))
 
     def __copy__(self) -> AffineExpr:

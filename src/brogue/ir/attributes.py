@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.basic_types import (
@@ -131,7 +131,7 @@ class FloatAttr(TypedAttr):
     def value(self) -> float:
         return cast(FloatType, self.type).format.to_float(self.bits)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return float_from_bits, (self.bits, self.type)
 
 

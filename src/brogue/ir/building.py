@@ -128,8 +128,8 @@ class _Plan:
 
 
 def _plan_of(spec: OpSpec) -> _Plan:
-    plan: _Plan | None = spec.constructor_plan
-    if plan is None:
+    plan = spec.constructor_plan
+    if not isinstance(plan, _Plan):
         plan = spec.constructor_plan = _Plan(spec)
     return plan
 

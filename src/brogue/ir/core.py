@@ -13,6 +13,7 @@ from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
 from mypy_extensions import i64, mypyc_attr
 
+from brogue.ir import T_co
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.resources import external_resources_of
@@ -22,14 +23,12 @@ from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
 
-T_co = TypeVar("T_co", bound=Type, covariant=True)
-
 _ORDER_GAP: Final = 1 << 20
 
 apply_operator: Final[Upcall[Callable[[str, object, object], Value[Any]]]] = Upcall()  # from `operands`
 enter_part: Final[Upcall[Callable[[Operation | Region | Block], tuple[Value[Any], ...]]]] = Upcall()  # from `builder`
 leave_part: Final[Upcall[Callable[[bool], None]]] = Upcall()  # from `builder`
-pickle_op: Final[Upcall[Callable[[Operation], tuple[Any, ...]]]] = Upcall()  # from `pickling`
+pickle_op: Final[Upcall[Callable[[Operation], tuple[object, ...]]]] = Upcall()  # from `pickling`
 render_op: Final[Upcall[Callable[[Operation], str]]] = Upcall()  # from `text.printer`, as are the next two
 render_op_in_message: Final[Upcall[Callable[[Operation], str]]] = Upcall()
 render_html: Final[Upcall[Callable[[str], str]]] = Upcall()
@@ -152,7 +151,7 @@ class Use:
             self._next._previous = self
         value._first_use = self
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         raise _only_with_op("use")
 
     def _unlink(self) -> None:
@@ -248,7 +247,7 @@ class Value(Arithmetic, Generic[T_co]):
                 if only is None or only(use):
                     use.set(value)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         raise _only_with_op("value")
 
     def __repr__(self) -> str:
@@ -498,18 +497,19 @@ class Operation(Arithmetic):
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         leave_part.call(error is None)
 
-    def __copy__(self) -> Any:
+    def __copy__(self) -> Operation:
         """The same as `clone`: an op cannot share its parts with another."""
-        return self.clone()
+        copy: Operation = self.clone()
+        return copy
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+    def __deepcopy__(self, memo: dict[int, object]) -> Operation:
         mapping: dict[Any, Any] = {}
-        copy = self.clone(mapping)
+        copy: Operation = self.clone(mapping)
         mapping.update(zip(nested_ops(self, False), nested_ops(copy, False), strict=True))
         memo.update({id(old): new for old, new in mapping.items()})
         return copy
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         _check_op(self)
         return pickle_op.call(self)
 
@@ -607,7 +607,7 @@ class Block:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         leave_part.call(error is None)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         raise _only_with_op("block")
 
     @property
@@ -747,7 +747,7 @@ class Region:
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         leave_part.call(error is None)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         raise _only_with_op("region")
 
     @property

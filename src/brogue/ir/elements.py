@@ -443,7 +443,7 @@ class DenseArrayAttr(Attribute):
         self._totals = None
         return intern(table, key, self, 8 * len(key))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return DenseArrayAttr, (self.element_type, self.bit_patterns(), True)
 
     def total_before(self, index: int) -> int:

@@ -130,7 +130,7 @@ class OperandAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: Any = None) -> Any:
+    def __get__(self, op: Operation | None, owner: object = None) -> Any:
         if op is None:
             return self
         _check_op(op)
@@ -153,7 +153,7 @@ class ResultAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: Any = None) -> Any:
+    def __get__(self, op: Operation | None, owner: object = None) -> Any:
         if op is None:
             return self
         _check_op(op)
@@ -170,7 +170,7 @@ class RegionAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: Any = None) -> Any:
+    def __get__(self, op: Operation | None, owner: object = None) -> Any:
         if op is None:
             return self
         _check_op(op)
@@ -186,7 +186,7 @@ class SuccessorAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: Any = None) -> Any:
+    def __get__(self, op: Operation | None, owner: object = None) -> Any:
         if op is None:
             return self
         _check_op(op)
@@ -224,7 +224,7 @@ class PropertyAccessor:
         self.entry = entry
         self.index = index
 
-    def __get__(self, op: Operation | None, owner: Any = None) -> Any:
+    def __get__(self, op: Operation | None, owner: object = None) -> Any:
         if op is None:
             return self
         _check_op(op)

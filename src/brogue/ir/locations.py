@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -84,7 +84,7 @@ class FileLoc(Location):
             self.form = 2 if column >= 0 else 1
         return intern(_files, key, self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         column = self.column if self.form > 1 else -1
         end = (self.end_line if self.form > 3 else -1, self.end_column if self.form > 2 else -1)
         return FileLoc, (self.file, self.line, column, *end)

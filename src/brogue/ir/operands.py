@@ -10,6 +10,7 @@ from brogue.ir.basic_types import I1, FloatType, IndexType, IntegerType
 from brogue.ir.builder import active_builder
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value, apply_operator
+from brogue.ir.dialect import Dialect
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
 from brogue.ir.term import Attribute, Type
@@ -23,7 +24,7 @@ def is_number(given: object) -> bool:
     return isinstance(given, (int, float)) or (hasattr(given, "__float__") and getattr(given, "ndim", -1) == 0)
 
 
-def as_value(given: ValueLike, type: Type | None = None, dialect: Any = None) -> Value[Any]:
+def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None = None) -> Value[Any]:
     """The value that `given` stands for. A number needs the `type`, and is a constant of `dialect` if that has one."""
     if isinstance(given, Value):
         return given
@@ -55,12 +56,12 @@ def as_values_of_one_type(given: Sequence[ValueLike], default: Type | None = Non
     return [as_value(each, types[0] if types else default) for each in given]
 
 
-def _arithmetic_dialect() -> Any:
+def _arithmetic_dialect() -> Dialect | None:
     builder = active_builder()
     return DEFAULT_CONTEXT.dialect("arith" if builder is None else builder.dialect)
 
 
-def _constant(attribute: Attribute, type: Type, preferred: Any) -> Operation:
+def _constant(attribute: Attribute, type: Type, preferred: Dialect | None) -> Operation:
     for dialect in (preferred, _arithmetic_dialect()):
         op: Operation | None = None
         if dialect is not None and dialect.make_constant is not None:
@@ -82,7 +83,8 @@ def _operate(operator: str, lhs: Any, rhs: Any) -> Value[Any]:
     is_float = isinstance(element, FloatType)
     if not is_float and _is_identity(operator, lhs, rhs):
         return values[0]
-    make = _arithmetic_dialect().operators.get((operator, "float" if is_float else "integer"))
+    dialect = _arithmetic_dialect()
+    make = None if dialect is None else dialect.operators.get((operator, "float" if is_float else "integer"))
     if make is None:
         raise TypeError(f"'{operator}' is not defined for '{type}'")
     return as_value(make(*[as_value(each, type) for each in given]))

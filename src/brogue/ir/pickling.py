@@ -38,7 +38,7 @@ class Definition:
     def __init__(self, cls: Any) -> None:
         self.cls = cls
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         cls, dialect = self.cls, self.cls.SPEC.dialect
         if dialect is None or getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls:
             return _itself, (cls,)
@@ -63,7 +63,7 @@ def make_term(cls: Any, parameters: dict[str, Any]) -> Any:
     return cls(**parameters)
 
 
-def _reduce(root: Operation) -> tuple[Any, ...]:
+def _reduce(root: Operation) -> tuple[object, ...]:
     ops = nested_ops(root, False)
     all_regions = [region for op in ops for region in op._regions]
     blocks = [block for region in all_regions for block in region.blocks]

@@ -26,7 +26,7 @@ class Resource:
         self.data = data
         self.alignment = alignment
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Resource, (self.name, None if self.data is None else bytes(self.data), self.alignment)
 
     def __repr__(self) -> str:

@@ -115,7 +115,8 @@ def _placed(fields: Sequence[Field]) -> list[Field]:
     for field in fields:
         copy = Field(field.name, field.constraint, field.arity, field.effects, field.segments)
         copy.index, copy.variable_before = len(placed), variable
-        variable += int(field.arity != SINGLE)
+        if field.arity != SINGLE:
+            variable += 1
         placed.append(copy)
     return placed
 
@@ -125,7 +126,7 @@ def count_variable(fields: list[Field]) -> int:
     if not fields:
         return 0
     last = fields[-1]
-    return last.variable_before + int(last.arity != SINGLE)
+    return last.variable_before if last.arity == SINGLE else last.variable_before + 1
 
 
 @final
@@ -187,15 +188,15 @@ class OpSpec:
         self.is_commutative = "IsCommutative" in self.trait_by_name
         self.is_constant = "ConstantLike" in self.trait_by_name
         self.is_symbol_table = "SymbolTable" in self.trait_by_name
-        self.result_names: Any = self.hook("result_names")
+        self.result_names: Callable[[Any], str | Sequence[str | None] | None] | None = self.hook("result_names")
         self.argument_names: Any = self.hook("argument_names")
-        self.verify_symbol_uses: Any = self.hook("verify_symbol_uses")
+        self.verify_symbol_uses: Callable[..., object] | None = self.hook("verify_symbol_uses")
 
-        # These are built on first use, by the package that needs them.
-        self.checks: Any = None
-        self.compiled_syntax: Any = None
-        self.behaviour: Any = None
-        self.constructor_plan: Any = None
+        # These are built on first use, by the package that needs them, which alone knows their classes.
+        self.checks: object = None
+        self.compiled_syntax: object = None
+        self.behaviour: object = None
+        self.constructor_plan: object = None
         self._type_rules: list[TypeRule] | None = None
 
     def hook(self, name: str) -> Any:

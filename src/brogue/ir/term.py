@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, Generic, Self, TypeVar, final
+from typing import Final, Generic, Self, TypeVar, final
 
 from mypy_extensions import mypyc_attr
 
@@ -47,7 +47,7 @@ class Term:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A builtin term's constructor takes what a `match` binds."""
         return type(self), tuple([getattr(self, name) for name in getattr(type(self), "__match_args__", ())])
 

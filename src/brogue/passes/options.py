@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from types import FunctionType
 
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _TRUTHS = {"": True, "true": True, "1": True, "false": False, "0": False}
-_SCALARS: dict[str, tuple[Callable[[str], Any], str]] = {
+_SCALARS: dict[str, tuple[Callable[[str], object], str]] = {
     "bool": (lambda text: _TRUTHS[text.lower()], "'true' or 'false'"),
     "int": (int, "a whole number"),
     "float": (float, "a number"),
@@ -67,13 +67,13 @@ class Option:
         form = "|".join(self.choices) or f"<{self.kind}>"
         return f"{self.name}={form},..." if self.is_list else f"{self.name}={form}"
 
-    def read(self, text: str) -> Any:
+    def read(self, text: str) -> object:
         text = _unwrapped(text)
         if not self.is_list:
             return self._scalar(text)
         return [self._scalar(_unwrapped(item)) for item in split_outside_brackets(text, ",") if item]
 
-    def _scalar(self, text: str) -> Any:
+    def _scalar(self, text: str) -> object:
         convert, wanted = _SCALARS[self.kind]
         if self.choices and text not in self.choices:
             raise Error(f"option '{self.name}' takes one of {', '.join(self.choices)}, not '{text}'")
@@ -83,22 +83,25 @@ class Option:
             raise Error(f"option '{self.name}' takes {wanted}, not '{text}'") from None
 
 
-def options_of(function: Any) -> list[Option]:
+def options_of(function: FunctionType) -> list[Option]:
     code = function.__code__
     keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
     defaults = function.__kwdefaults__ or {}
     return [Option(each, function.__annotations__.get(each), defaults.get(each, _REQUIRED)) for each in keywords]
 
 
-def parse_options(pass_name: str, options: list[Option], text: str) -> dict[str, Any]:
+def parse_options(pass_name: str, options: list[Option], text: str) -> dict[str, object]:
     """The keyword arguments that `text` stands for."""
     by_name = {option.name: option for option in options}
-    given: dict[str, Any] = {}
+    given: dict[str, object] = {}
     for entry in filter(None, split_outside_brackets(text, " \t\n")):
         name, _, value = entry.partition("=")
         if name not in by_name:
             raise Error(f"the pass '{pass_name}' has no option '{name}'{suggestion(name, by_name)}")
         option = by_name[name]
         read = option.read(value)
-        given[option.keyword] = given.get(option.keyword, []) + read if option.is_list else read
+        earlier = given.get(option.keyword)
+        if isinstance(earlier, list) and isinstance(read, list):  # a list that is given twice goes on
+            read = earlier + read
+        given[option.keyword] = read
     return given

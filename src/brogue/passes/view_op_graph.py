@@ -58,7 +58,8 @@ class _Node:
 
 def _edge(tail: _Node, head: _Node, style: str, port: str = "") -> str:
     borders = [f"{key} = cluster_{node.cluster}, " for key, node in (("lhead", head), ("ltail", tail)) if node.cluster]
-    ends = f"{tail.end(port and 'res' + port, 's')} -> {head.end(port and 'arg' + port, 'n')}"
+    result, argument = (f"res{port}", f"arg{port}") if port else ("", "")
+    ends = f"{tail.end(result, 's')} -> {head.end(argument, 'n')}"
     return f"{ends}[{''.join(borders)}style = {style}]"
 
 
@@ -135,7 +136,8 @@ class _Graph:
             body += "\\l" + attributes
         operands = "|".join(f"<arg{self._port(value)}> {self._names[value]}" for value in op.operands)
         results = "|".join(self._definition(value) for value in op.results)
-        return "{" + "|".join(filter(None, [operands and f"{{{operands}}}", body, results and f"{{{results}}}"])) + "}"
+        fields = [f"{{{operands}}}" if operands else "", body, f"{{{results}}}" if results else ""]
+        return "{" + "|".join(filter(None, fields)) + "}"
 
     def _definition(self, value: Value[Any]) -> str:
         type = " " + self._shortened(str(value.type)).translate(_FIELD_ESCAPES) if self._with_types else ""

@@ -47,9 +47,9 @@ class Behaviour:
 
 
 def behaviour_of(spec: OpSpec) -> Behaviour:
-    if spec.behaviour is None:
-        spec.behaviour = Behaviour(spec)
-    behaviour: Behaviour = spec.behaviour
+    behaviour = spec.behaviour
+    if not isinstance(behaviour, Behaviour):
+        behaviour = spec.behaviour = Behaviour(spec)
     return behaviour
 
 

@@ -8,11 +8,12 @@ from typing import Any, Final, TypeVar, final
 
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, nested_ops
+from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec, Trait
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 Root = type[Operation] | Trait | str
 
 # The kinds of rule, by the method of `RuleSet` that adds them.
@@ -35,7 +36,9 @@ def is_root_of(root: Any, spec: OpSpec) -> bool:
 
 @final
 class Rule:
-    def __init__(self, function: Any, roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int) -> None:
+    def __init__(
+        self, function: Callable[..., Any], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int
+    ) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
         self.roots = roots
@@ -117,7 +120,7 @@ class RuleSet:
         """Whether any rule is of `on` or `convert`."""
         return any(rule.kind != LOWER for rule in self._rules)
 
-    def check_names(self, dialect_named: Callable[[str], Any]) -> None:
+    def check_names(self, dialect_named: Callable[[str], Dialect | None]) -> None:
         """Raise if a rule or fold starts from the name of an op that its dialect lacks: it would never apply."""
         for rule in self._rules + self._folds:
             for root in rule.roots:
@@ -135,11 +138,11 @@ class RuleSet:
         return [fold for fold in self._folds if fold.starts_from(spec)]
 
 
-def dialects_for(root: Operation) -> Callable[[str], Any]:
+def dialects_for(root: Operation) -> Callable[[str], Dialect | None]:
     """Finds a dialect by its name: that of the ops inside `root`, or else that of the default context."""
-    used: dict[str, Any] = {}
+    used: dict[str, Dialect | None] = {}
 
-    def find(name: str) -> Any:
+    def find(name: str) -> Dialect | None:
         if not used:
             used.update({op._spec.dialect_name: op._spec.dialect for op in nested_ops(root, False)})
         return used[name] if name in used else DEFAULT_CONTEXT.dialect(name)
@@ -147,7 +150,7 @@ def dialects_for(root: Operation) -> Callable[[str], Any]:
     return find
 
 
-def rules_of(dialect: Any) -> RuleSet:
+def rules_of(dialect: Dialect | None) -> RuleSet:
     """A dialect's folds and canonical forms."""
     if dialect is None or dialect.rules is None:
         return RuleSet()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, Final
+from typing import Final
 
 from brogue.support.scoped import Scoped
 
@@ -65,7 +65,7 @@ class Diagnostic:
     def __str__(self) -> str:
         return self.render()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"subject": None}  # an op cannot be pickled without what it uses
 
 

@@ -18,7 +18,7 @@ from typing import Any, Final, TypeVar, cast, final
 
 K = TypeVar("K")
 T = TypeVar("T")
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 _ENTRY_BYTES: Final = 256  # about what a small term takes, with its key
 _LEAST_BYTES: Final = 1 << 22  # below this, a sweep is not worth its time

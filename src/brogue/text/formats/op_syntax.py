@@ -434,7 +434,7 @@ def _compile(spec: OpSpec) -> Syntax:
 
 
 def syntax_of(spec: OpSpec) -> Syntax:
-    if spec.compiled_syntax is None:
-        spec.compiled_syntax = _compile(spec)
-    syntax: Syntax = spec.compiled_syntax
+    syntax = spec.compiled_syntax
+    if not isinstance(syntax, Syntax):
+        syntax = spec.compiled_syntax = _compile(spec)
     return syntax

@@ -142,10 +142,10 @@ class Names:
         hook = op._spec.result_names if self._use_hooks else None
         hints = None if hook is None else hook(op)
         if len(results) == 1:
-            hint = ""
+            only = ""
             if hints:
-                hint = hints if isinstance(hints, str) else hints[0] or ""
-            self.values[results[0]] = self._name(self._hint_for(results[0], hint))
+                only = hints if isinstance(hints, str) else hints[0] or ""
+            self.values[results[0]] = self._name(self._hint_for(results[0], only))
             return
         starts: dict[int, str] = {}  # each hint starts a group of results
         for index, hint in enumerate([hints] if isinstance(hints, str) else hints or ()):
