@@ -47,8 +47,8 @@ def test_constructors_report_misuse_and_leave_no_uses_behind():
         arith.ExtSI(value)
     with pytest.raises(TypeError, match="needs a value for 'rhs'"):
         arith.AddI(value)
-    with pytest.raises(TypeError, match="must be a Value, not 3"):
-        arith.AddI(value, 3)
+    with pytest.raises(TypeError, match="must be a Value, not '3'"):
+        arith.AddI(value, "3")
     with pytest.raises(TypeError, match="no field 'rhss'; did you mean 'rhs'"):
         arith.AddI(value, rhss=value)
     assert value.uses == []

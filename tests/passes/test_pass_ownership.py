@@ -1,4 +1,5 @@
 import gc
+import re
 import subprocess
 import sys
 import weakref
@@ -54,6 +55,22 @@ def test_a_pipeline_finds_its_passes_in_the_context_that_it_runs_in(tmp_path, ca
     assert capsys.readouterr().out == "a\n"
     with pytest.raises(brogue.Error, match="'owner' does not refer.*owned"):
         Pipeline("owner", context=context)
+
+
+def test_a_loaded_file_runs_its_own_passes_without_naming_the_context(tmp_path, said):
+    path, context = pass_file(tmp_path / "a.py", "a"), brogue.Context()
+    rest = """
+import brogue
+from brogue.passes import Pipeline, run_passes
+run_passes(brogue.parse(""), "owned")
+@define_pass("outer")
+def outer(op):
+    run_passes(op, "owned")
+    Pipeline("owned").run(op)
+"""
+    path.write_text(path.read_text() + rest)
+    brogue.load(path, context)
+    assert said("outer", context).split() == ["a"] * 3
 
 
 def test_two_files_clash_and_the_first_stays(tmp_path, said):
@@ -129,7 +146,7 @@ def test_the_search_finds_each_built_in_pass():
     definers = {
         ".".join(path.relative_to(source.parent).with_suffix("").parts).removesuffix(".__init__")
         for path in source.rglob("*.py")
-        if "import define_pass" in path.read_text(encoding="utf-8")
+        if re.search(r"^ *@?define_pass\(", path.read_text(encoding="utf-8"), re.MULTILINE)
     }
     names = built_in_names()
     assert {built_in_module(name) for name in names} == definers

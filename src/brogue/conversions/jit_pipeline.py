@@ -1,4 +1,9 @@
-"""The passes that `brogue.jit` and `brogue run` apply before LLVM gets a module."""
+"""The passes that `brogue.jit` and `brogue run` apply before LLVM gets a module.
+
+The pass runs `JIT_PIPELINE`. Dialects first lower themselves to the core ones, and loops become branches. The core
+dialects then become `llvm`, and the casts that the steps left between each other cancel. The IR is verified at the end,
+not between the steps.
+"""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
+from contextvars import ContextVar
 
 from brogue.analysis.verifier import current_context, verify
 from brogue.ir.builder import Job
@@ -20,11 +21,19 @@ from brogue.passes.options import parse_options, split_outside_brackets
 from brogue.passes.registry import Pass, find_pass, program_pass
 from brogue.rewrite.faults import blamed
 from brogue.support.diagnostics import Error
+from brogue.support.scoped import Scoped
 from brogue.support.spelling import suggestion
 
 ANY = "any"
 _ELEMENT = re.compile(r"([^\s(){}]+)\s*(?:\((.*)\)|\{(.*)\})?", re.DOTALL)
 _DEEPEST = 100
+
+_running: ContextVar[Context | None] = ContextVar("running", default=None)
+
+
+def _implied_context() -> Context:
+    """A pass that runs other passes, and names no context, means the one that it runs in."""
+    return _running.get() or current_context()
 
 
 class _Step:
@@ -100,8 +109,8 @@ class Pipeline:
         """Run the passes on `op`. With `verify_each`, invalid IR raises an Error that names the pass that left it."""
         if self.anchor not in (ANY, op.name):
             raise op.error(f"can't run '{self.anchor}' pass manager on '{op.name}' op", named=False)
-        run = _Run(self, context or self.context or current_context(), verify_each, instruments)
-        with Job():
+        run = _Run(self, context or self.context or _implied_context(), verify_each, instruments)
+        with Job(), Scoped(_running, run.context):
             run.pipeline(self, op)
 
     def _pass_steps(self) -> list[_Step]:
@@ -125,7 +134,7 @@ def anchored_pipeline(text: str, context: Context) -> Pipeline:
 
 def run_passes(op: Operation, pipeline: str, context: Context | None = None) -> None:
     """Run passes, such as `"inline,func.func(cse)"`, on `op`, and verify it after each."""
-    Pipeline(pipeline, context=context or current_context()).run(op)
+    Pipeline(pipeline, context=context or _implied_context()).run(op)
 
 
 class _Run:

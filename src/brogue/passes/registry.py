@@ -142,6 +142,8 @@ def _context_pass(name: str, context: Context) -> Pass | None:
 
 def _look_up(name: str, context: Context) -> Pass | None:
     found = _context_pass(name, context) or program_pass(name)
+    if found is None:  # a file that is still being loaded can already run its own passes
+        found = _top_level_frame().f_globals.get(LOADED_PASSES, {}).get(name)
     if found is None:
         _load_installed()
         context.dialect(name.partition("-")[0])  # a dialect that is found on first use may bring it
