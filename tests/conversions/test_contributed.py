@@ -185,11 +185,11 @@ def OfOp : Op<Half, "of"> { let arguments = (ins I32:$count); let results = (out
 def FloorOp : Op<Half, "floor"> { let arguments = (ins Number:$input); let results = (outs I32); }
 """,
     "hooks.py": """
-from brogue import hooks
+from brogue.ods import Hooks
 from brogue.rewrite import RuleSet, TypeConverter
 from brogue.types import I32
 
-RULES, TYPES = RuleSet(), TypeConverter()
+hooks, RULES, TYPES = Hooks(), RuleSet(), TypeConverter()
 TYPES.on()(lambda type: I32)
 RULES.convert("half.of")(lambda op, operands, rewriter: operands.count)
 RULES.convert("half.floor")(lambda op, operands, rewriter: operands.input >> 1)
