@@ -208,7 +208,8 @@ class Library:
             for each in description.entry("names", last) or ()
             if f"::{each[0]}".endswith(f"::{path}") or ("::" in each[0] and path.endswith(f"::{each[0]}"))
         ]
-        return sorted(found, key=lambda each: -len(os.path.commonprefix([each[0], namespace + "::"])))
+        scope = namespace + "::"
+        return sorted(found, key=lambda each: -sum(each[0].startswith(scope[: at + 1]) for at in range(len(scope))))
 
     def dialect_at(self, path: str) -> str:
         """The dialect in whose C++ namespace a name lies; "" if there seems to be none."""
