@@ -57,8 +57,11 @@ class Code:
 
     def __init__(self, source: str | Node, scope: Scope, variables: Iterable[str] = ("$_self",)) -> None:
         compiler = _Compiler(scope, {"this", *variables})
-        with RoomToRecurse():
-            self._closure = compiler.compile(parse_expression(source) if isinstance(source, str) else source)
+        try:
+            with RoomToRecurse():
+                self._closure = compiler.compile(parse_expression(source) if isinstance(source, str) else source)
+        except RecursionError:  # a chain of calls is read in a loop, but nests
+            self._closure = compiler.compile(("unknown", "an expression that nests too deeply"))
         self._compiler = compiler
         self.reads_only_fields = not compiler.reads_ir
 

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brogue.ods.cpp.lexer import is_name, literal, tokenize
-from brogue.support.limits import RoomToRecurse
+from brogue.support.limits import RoomToRecurse, is_too_deep
 
 Node = tuple[Any, ...]
 
@@ -106,7 +106,7 @@ class _Parser:
 
     def descend(self) -> None:
         self.depth += 1
-        if self.depth > _DEEPEST:
+        if self.depth > _DEEPEST or is_too_deep(self.depth):
             raise _Unsupported
 
     def expression(self) -> Node:
