@@ -109,6 +109,12 @@ def _scratch_printer() -> TermPrinter:
     return TermPrinter(PrintOptions(elide_elements_above=1))
 
 
+def _outline(type: Type) -> str:
+    p = _scratch_printer()
+    p.type(type)
+    return p.outline()
+
+
 def _subject(slot: Slot) -> object:
     """An operand and its type are there or absent together."""
     return (OPERAND if slot.kind == OPERAND_TYPE else slot.kind, slot.name)
@@ -278,13 +284,13 @@ class Walk:
         else:
             types = [value._type for value in values_in(self.op, slot)]
             constraint = None if slot.field is None else slot.field.constraint
-            text = str(types[0])
+            text = _outline(types[0])
             if slot.arity == SINGLE and not qualified and constraint and hasattr(constraint.storage, "mnemonic"):
                 p = _scratch_printer()
                 p.stripped(types[0])
-                text = p.finish(False)
+                text = p.outline()
             self.say(_first_tokens(text, types[0]))
-            is_open = _ends_in_name(str(types[-1]), types[-1])
+            is_open = _ends_in_name(_outline(types[-1]), types[-1])
         if is_open:
             self.claims.append(_Claim(slot.describe(), "<", None, False))
 
@@ -339,7 +345,7 @@ class Walk:
         """Returns the tokens that it may start with."""
         constraint, p = entry.constraint, _scratch_printer()
         PropertyWriter(0, entry, qualified).write_value(p, value)
-        text = p.finish(False)
+        text = p.outline()
         tokens = _first_tokens(text, value)
         self.say(tokens)
         if constraint.syntax is None and constraint.enum is None:

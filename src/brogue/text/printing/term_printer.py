@@ -35,6 +35,7 @@ _RESOLVE: Final = 2  # its alias or its text is written
 
 _MARK: Final = chr(0xD800)  # encloses the number of a placeholder; decoding a file never yields it
 _STYLES: Final = ARGUMENT_LOCATION + 1
+_OUTLINE_DEPTH: Final = 2
 _NO_VISITS: Final[dict[Term, int]] = {}
 
 
@@ -58,6 +59,7 @@ class TermPrinter(BuiltinPrinter):
         self.external_resources: ExternalResources | None = None  # written back by `finish`
         self._mode = _DEFER
         self._depth = 0
+        self._is_outline = False
         self._visits: dict[Term, int] = {}
         self._placeholders: list[dict[Term, str]] = [{} for _ in range(_STYLES)]
         self._deferred: list[tuple[Term, int]] = []
@@ -99,6 +101,12 @@ class TermPrinter(BuiltinPrinter):
         if with_aliases:
             self.out.append(self._metadata())
         return "".join([piece for piece in self.out if piece])  # a body that stands alone is then not copied
+
+    def outline(self) -> str:
+        """Like `finish`, for a look at how the text starts and ends. A name stands for each term that lies deep in
+        it: debug information shares so many parts that its whole text can be huge."""
+        self._is_outline = True
+        return self.finish(False)
 
     def _record(self, term: Term, flags: int) -> None:
         known = self._visits.get(term)
@@ -211,6 +219,9 @@ class TermPrinter(BuiltinPrinter):
         name = self._aliases.get(term)
         if name is not None and style < TRAILING_LOCATION:
             self.write(name)
+            return
+        if self._is_outline and self._depth >= _OUTLINE_DEPTH:
+            self.write("!a" if isinstance(term, Type) else "#a")
             return
         self._depth += 1
         check_depth(self._depth)
