@@ -93,7 +93,7 @@ class LLVMLowering(Lowering):
         if source is not None and source._spec.name in _CONSTANTS:
             number = source._properties[0]
             if isinstance(number, IntegerAttr):
-                return number.signed
+                return make.wrapped(number.signed)
         found: V = self.get(value)
         return found
 

@@ -40,8 +40,14 @@ def constant(number: int | float, type: Type | None = None) -> V:
     return as_value(number, type or index_type(), llvm.DIALECT)
 
 
+def wrapped(number: int) -> int:
+    """As an index holds it. Arithmetic on known indices is done here, and overflows as it would in the program."""
+    half = 1 << index_type().width - 1
+    return (number + half) % (2 * half) - half
+
+
 def value(index: Index) -> V:
-    return constant(index) if isinstance(index, int) else index
+    return constant(wrapped(index)) if isinstance(index, int) else index
 
 
 def _filler(kind: type[Filler], type: Type) -> V:
@@ -70,7 +76,7 @@ def add(first: Index, second: Index, flags: frozenset[str]) -> Index:
 def multiply(first: Index, second: Index, flags: frozenset[str] = NONE) -> Index:
     """Unlike `*`, it knows that a product with zero is a number."""
     if isinstance(first, int) and isinstance(second, int):
-        return first * second
+        return wrapped(first * second)
     if first == 0 or second == 1:
         return first
     if second == 0 or first == 1:

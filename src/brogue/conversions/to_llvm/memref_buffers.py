@@ -39,7 +39,7 @@ def _layout(op: Operation, lowering: LLVMLowering, dynamic: Sequence[V]) -> tupl
         raise op.error("cannot be lowered: the strides and offset of a new buffer must be known, and not negative")
     count: Index = offset + 1
     for size, stride in zip(sizes, strides, strict=True):
-        count = count + make.multiply(size, stride)
+        count += make.multiply(size, stride)
     return offset, sizes, list(strides), count
 
 
@@ -58,8 +58,8 @@ def _allocate(op: memref.Alloc | memref.Realloc, lowering: LLVMLowering, dynamic
     (allocated,) = lowering.call("malloc", [make.value(size + alignment * padded)], PTR)
     aligned = allocated
     if padded:
-        gap = make.constant(0) - llvm.PtrToInt.build(allocated, index_type()).result
-        aligned = make.advance(allocated, I8, gap & make.constant(alignment - 1))
+        gap = -llvm.PtrToInt.build(allocated, index_type())
+        aligned = make.advance(allocated, I8, gap & (alignment - 1))
     space = pointer_type(type)
     return Descriptor(_in_space(allocated, space), _in_space(aligned, space), offset, sizes, strides)
 
@@ -139,7 +139,7 @@ def _global(op: memref.Global, lowering: LLVMLowering) -> Any:
 def _get_global(op: memref.GetGlobal, lowering: LLVMLowering) -> Descriptor:
     type = op.result.type
     start = llvm.AddressOf.build(op.name_, pointer_type(type)).result
-    allocated = llvm.IntToPtr.build(make.constant(NOT_ALLOCATED % 2 ** index_type().width), start.type).result
+    allocated = llvm.IntToPtr.build(make.value(NOT_ALLOCATED), start.type).result
     return Descriptor(allocated, start, 0, type.shape, row_major(type.shape)).typed(type)
 
 

@@ -94,7 +94,7 @@ def _subview(op: memref.SubView, lowering: LLVMLowering) -> Descriptor:
     source, part = lowering.memref(op.source), op.slice
     offset = source.offset
     for start, stride in zip(lowering.indices(part.offsets), source.strides, strict=True):
-        offset = offset + make.multiply(start, stride)
+        offset += make.multiply(start, stride)
     dropped = op.dropped_dims() if op.result.type.rank < len(source.sizes) else ()
     kept = [at for at in range(len(source.sizes)) if at not in dropped]
     strides = [make.multiply(source.strides[at], lowering.index(part.strides[at])) for at in kept]
