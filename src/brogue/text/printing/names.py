@@ -148,7 +148,8 @@ class Names:
             self.values[results[0]] = self._name(self._hint_for(results[0], only))
             return
         starts: dict[int, str] = {}  # each hint starts a group of results
-        for index, hint in enumerate([hints] if isinstance(hints, str) else hints or ()):
+        listed: list[str | None] = [hints] if isinstance(hints, str) else list(hints or ())
+        for index, hint in enumerate(listed):
             if hint is not None and index < len(results):
                 starts[index] = self._name(self._hint_for(results[index], hint))
         if 0 not in starts:
