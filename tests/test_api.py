@@ -1,4 +1,4 @@
-"""The public surface is the one that docs/api.md lists, and importing it stays light."""
+"""The public surface is the one that docs/reference/api.md lists, and importing it stays light."""
 
 import runpy
 import subprocess
@@ -15,7 +15,7 @@ TOOL = runpy.run_path(str(ROOT / "tools" / "api_docs.py"))
 
 
 def test_the_page_is_current():
-    assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == TOOL["page"]()
+    assert (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8") == TOOL["page"]()
 
 
 @pytest.mark.parametrize("name", TOOL["MODULES"])

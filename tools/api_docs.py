@@ -1,4 +1,4 @@
-"""Writes docs/api.md from the `__all__` of each public module: `python tools/api_docs.py`."""
+"""Writes docs/reference/api.md from the `__all__` of each public module: `python tools/api_docs.py`."""
 
 import textwrap
 from importlib import import_module
@@ -18,25 +18,25 @@ Signatures and details are in the docstrings, and the package is typed.
 
 # Each public module, with the page that explains it.
 MODULES = {
-    "brogue": "ir.md",
-    "brogue.types": "ir.md",
-    "brogue.attributes": "ir.md",
-    "brogue.arrays": "bytecode.md",
-    "brogue.declare": "defining.md",
-    "brogue.interfaces": "defining.md",
-    "brogue.ods": "loading.md",
-    "brogue.rewrite": "rewriting.md",
-    "brogue.passes": "rewriting.md",
-    "brogue.dataflow": "guides/analysis.md",
-    "brogue.conversions.to_llvm": "guides/lowering.md",
-    "brogue.targets.cpu": "compiling.md",
-    "brogue.targets.llvm_ir": "llvm-dialect.md",
-    "brogue.frontends.llvm_ir": "llvm.md",
-    "brogue.frontends.paddle": "paddle.md",
-    "brogue.frontends.gcc": "gcc.md",
-    "brogue.targets.spirv": "spirv.md",
-    "brogue.targets.opencl": "opencl.md",
-    "brogue.targets.vulkan": "spirv.md",
+    "brogue": "../guides/ir.md",
+    "brogue.types": "../guides/ir.md",
+    "brogue.attributes": "../guides/ir.md",
+    "brogue.arrays": "../guides/bytecode.md",
+    "brogue.declare": "../guides/defining.md",
+    "brogue.interfaces": "../guides/defining.md",
+    "brogue.ods": "../guides/loading.md",
+    "brogue.rewrite": "../guides/rewriting.md",
+    "brogue.passes": "../guides/rewriting.md",
+    "brogue.dataflow": "../guides/analysis.md",
+    "brogue.conversions.to_llvm": "../guides/lowering.md",
+    "brogue.targets.cpu": "../guides/compiling.md",
+    "brogue.targets.llvm_ir": "../guides/llvm-dialect.md",
+    "brogue.frontends.llvm_ir": "../guides/llvm-ir.md",
+    "brogue.frontends.paddle": "../guides/paddle.md",
+    "brogue.frontends.gcc": "../guides/gcc.md",
+    "brogue.targets.spirv": "../guides/spirv.md",
+    "brogue.targets.opencl": "../guides/opencl.md",
+    "brogue.targets.vulkan": "../guides/spirv.md",
     **{f"brogue.dialects.{name.lower()}": f"dialects/{name}.md" for name in BUILT_IN},
 }
 
@@ -44,7 +44,7 @@ MODULES = {
 def section(name: str, page: str) -> str:
     module = import_module(name)
     names = textwrap.fill(", ".join(f"`{each}`" for each in module.__all__), 120)
-    return f"\n## `{name}`\n\nSee [{page}]({page}).\n\n{names}\n"
+    return f"\n## `{name}`\n\nSee [{Path(page).name}]({page}).\n\n{names}\n"
 
 
 def page() -> str:
@@ -52,4 +52,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    (Path(__file__).parent.parent / "docs" / "api.md").write_text(page(), encoding="utf-8")
+    (Path(__file__).parent.parent / "docs" / "reference" / "api.md").write_text(page(), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""MLIR without the C++ build. `docs/api.md` lists the public modules; all others are private.
+"""MLIR without the C++ build. `docs/reference/api.md` lists the public modules; all others are private.
 
 `files` parses text or bytecode into the ops of `ir`, has `analysis` verify them, and writes them out again. A `Context`
 says which dialects and passes are known, and `loading` adds to one. `passes` and `conversions` change the ops, with the

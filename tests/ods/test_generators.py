@@ -124,7 +124,7 @@ def test_text_stays_text_in_the_doc(tblgen):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_dialect_reference_is_current(tblgen, name):
-    page = ROOT / "docs" / "dialects" / f"{name}.md"
+    page = ROOT / "docs" / "reference" / "dialects" / f"{name}.md"
     is_current = page.exists() and page.read_text(encoding="utf-8") == tblgen(name, "--gen-dialect-doc")
     assert is_current, "run `python tools/dialect_docs.py`"
 

@@ -1,4 +1,4 @@
-"""Scores brogue against LLVM 22's tools, on a folder of test files. docs/compatibility.md lists the suites."""
+"""Scores brogue against LLVM 22's tools, on a folder of tests. docs/reference/compatibility.md lists the suites."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The plugins in examples/gcc; docs/gcc.md runs the reports."""
+"""The plugins in examples/gcc; docs/guides/gcc.md runs the reports."""
 
 import re
 

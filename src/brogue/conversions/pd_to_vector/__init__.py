@@ -1,4 +1,4 @@
-"""Lowers a Paddle model to scf, vector and memref. `docs/paddle.md` says how the code is laid out.
+"""Lowers a Paddle model to scf, vector and memref. `docs/guides/paddle.md` says how the code is laid out.
 
 The model's shapes are fixed first, so that every size is a number. `lowering` then gives each op in turn to its rule in
 `rules`. A rule makes no IR: it tells the `planner` of a view, a formula or a kernel. A tensor with one user waits for

@@ -1,4 +1,4 @@
-"""`--convert-to-spirv`: kernels in the core dialects become a compute module. `docs/spirv.md` is the guide."""
+"""`--convert-to-spirv`: kernels in the core dialects become a compute module. `docs/guides/spirv.md` is the guide."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Compiles modules to machine code for this CPU, and calls it. `docs/compiling.md` is the guide."""
+"""Compiles modules to machine code for this CPU, and calls it. `docs/guides/compiling.md` is the guide."""
 
 from brogue.conversions.jit_pipeline import JIT_PIPELINE
 from brogue.targets.cpu.compiler import compile_object, emit_object
