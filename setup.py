@@ -19,7 +19,7 @@ HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_rea
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
     support/cache support/version support/diagnostics support/extras support/output support/spelling support/collector
-    support/response_files
+    support/response_files support/entry_points
     ir/types ir/arrays ir/enums ir/dialect ir/context ir/pickling
     support/stack tablegen/json_dump
 """.split()

@@ -9,7 +9,6 @@ import pytest
 
 SOURCE = Path(__file__).parent.parent / "src"
 # Imports between the modules of these packages are not followed yet.
-EXCEPTIONS = ("brogue.ods.",)
 
 
 def imported_names(path, module):
@@ -35,11 +34,7 @@ def find_cycle(source):
     graph = {}
     for module, path in paths.items():
         targets = {name if name in paths else name.rpartition(".")[0] for name in imported_names(path, module)}
-        graph[module] = {
-            target
-            for target in targets & paths.keys()
-            if not (module.startswith(EXCEPTIONS) and target.startswith(EXCEPTIONS))
-        }
+        graph[module] = targets & paths.keys()
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

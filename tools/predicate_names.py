@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from brogue.ir.context import Context
-from brogue.ods.cache import Cache
 from brogue.ods.coverage import Predicate
 from brogue.ods.cpp.parser import parse_expression
-from brogue.ods.library import KINDS, Library, read_description
+from brogue.ods.description import Request
+from brogue.ods.library import Library
+from brogue.ods.reading import read_description
 from brogue.ods.upstream import Upstream, scan
 from brogue.support.diagnostics import Error
 
@@ -62,14 +63,15 @@ def main(root: str) -> None:
         library = Library.of(context)
         for path in paths:
             try:
-                library.add([read_description(path, [root], (), Cache())])
+                library.add_found(name, [read_description(Request(path, [root]))])
             except Error as error:
                 print(f"skipped {path}: {error.message}")
-        context.add(library(name) or sys.exit(f"cannot load '{name}'"))
-        keys = {(kind, key) for each in library.descriptions for kind in KINDS for key in each.keys(kind, name)}
+        dialect = library.dialect(name) or sys.exit(f"cannot load '{name}'")
+        context.add(dialect)
+        keys = library.catalog.definitions(name)
         measured += len(keys)
         for kind, key in sorted(keys):
-            for _, predicate, _ in library.make(kind, key).COVERAGE.predicates:
+            for _, predicate, _ in dialect.make(kind, key).COVERAGE.predicates:
                 uses = list(mentions(parse_expression(predicate.text), {"this"}))
                 total += len(uses)
                 unknown.update(unknown_uses(predicate, uses))

@@ -24,7 +24,7 @@ from brogue.ir.building import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.ir.operands import ValueLike, as_value
-from brogue.loading import load, load_upstream, loaded_rules, partly_verified
+from brogue.loading import load, load_upstream, loaded_rules, partly_verified, unload
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.version import VERSION as __version__
 
@@ -75,5 +75,6 @@ __all__ = [
     "sharing_constants",
     "to_bytecode",
     "to_text",
+    "unload",
     "verify",
 ]

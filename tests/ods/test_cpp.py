@@ -10,7 +10,7 @@ from brogue.ods.cpp.values import Unknown
 from brogue.ods.library import Library
 from brogue.ods.scope import DefinitionScope
 
-SCOPE = DefinitionScope(Library(brogue.Context()), "ns")
+SCOPE = DefinitionScope(Library(brogue.Context()).environment(), "ns")
 
 
 def term(text):

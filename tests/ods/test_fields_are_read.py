@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from brogue.ods.describing import describe, evaluate_ods
+from brogue.ods.description import Description, Request
 
 HEADER = """
 include "mlir/IR/OpBase.td"
@@ -139,7 +140,7 @@ def test_every_field_is_read_or_harmless(tmp_path, include_dirs):
         path = tmp_path / "fields.td"
         path.write_text(HEADER + MIXINS + "".join(definitions))
         records, macros = evaluate_ods(str(path), include_dirs, ())
-        return records, describe(records, str(path), macros)
+        return records, Description(Request(str(path)), describe(records, str(path)), {})
 
     plain = {kind: 1000 + at for at, kind in enumerate(SAMPLES)}
     records, before = evaluate(definition(kind, number) for kind, number in plain.items())

@@ -36,13 +36,13 @@ def generate(action: str, line: CommandLine) -> str:
     paths = [subject, *line.values("load")] if is_file else line.values("load")
     loaded = [load(path, context, include_dirs=folders, defines=defines) for path in paths]
     dialects = loaded[0] if is_file else [_named(subject, context)]
-    library = Library.of(context)
-    patterns = patterns_of(library)
+    environment = Library.of(context).environment()
+    patterns = patterns_of(environment)
     if not dialects and not (patterns and action in ("report", "gen-hooks")):
         raise Error(f"'{subject}' defines no dialect")
     if action == "report":
         records = evaluate_ods(subject, folders, defines)[0] if subject.lower().endswith(".td") else None
-        return report(library, dialects, patterns, records)
+        return report(environment, dialects, patterns, records)
     if action == "gen-hooks":
         if os.path.isfile(target := line.value("o") or "-") and os.path.getsize(target):
             raise Error(f"'{target}' exists, and may hold hooks that you wrote; write to another file")

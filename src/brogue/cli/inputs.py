@@ -11,7 +11,8 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
-from brogue.loading import load, load_upstream, note_partly_verified, partly_verified_warning, user_error
+from brogue.loading import load, load_upstream, note_partly_verified, partly_verified_warning
+from brogue.loading.python_files import user_error
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import encode, write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes

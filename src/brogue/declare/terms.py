@@ -82,6 +82,10 @@ class TermSpec:
             self._steps = steps  # last, since another thread goes on as soon as it sees this
         return self._steps
 
+    def key(self, values: dict[str, Any]) -> Hashable:
+        """What tells the term with these values from others."""
+        return tuple([each.key(values[field]) for field, each in self.parameters.items()])
+
     def instance(self, key: Hashable, values: dict[str, Any]) -> Any:
         """The one term with these values."""
         term = self.instances.get(key)
@@ -102,10 +106,11 @@ class TermSpec:
         steps = self.steps()
         if not self._may_mislead or all(each.is_present(getattr(term, key)) for key, each in self.parameters.items()):
             return term
-        library = getattr(self.dialect, "library", None)
-        context = Context(allow_unregistered=True) if library is None else library.context
-        if library is None and self.dialect is not None:
-            context.add(self.dialect)
+        context = None if self.dialect is None else self.dialect.home
+        if context is None:
+            context = Context(allow_unregistered=True)
+            if self.dialect is not None:
+                context.add(self.dialect)
         for form in (term, WithDefaults(term)):
             if reads_back(steps, form, context):
                 return form
@@ -176,7 +181,7 @@ class DialectTerm:
     def __new__(cls, /, *args: Any, **kwargs: Any) -> Self:
         spec = cls.SPEC
         values = spec.values(args, kwargs)
-        key = tuple([each.key(values[field]) for field, each in spec.parameters.items()])
+        key = spec.key(values)
         try:
             known: Self | None = spec.recent.get(key)
         except TypeError as error:

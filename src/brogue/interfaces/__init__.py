@@ -13,6 +13,7 @@ from brogue.interfaces.interface import Interface
 from brogue.interfaces.loops import LoopLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
+from brogue.interfaces.stock_syntax import ConstantSyntax, FunctionSyntax
 from brogue.interfaces.symbols import Symbol
 
 __all__ = [
@@ -20,8 +21,10 @@ __all__ = [
     "BranchLike",
     "CallLike",
     "CastLike",
+    "ConstantSyntax",
     "DialectInliner",
     "FunctionLike",
+    "FunctionSyntax",
     "InlineAware",
     "Interface",
     "LoopLike",

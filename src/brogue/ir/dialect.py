@@ -44,6 +44,8 @@ class Dialect:
     - `passes` holds `Pass` objects, which are known to each context that has this dialect.
     """
 
+    home: Any = None  # of a dialect from .td files, the `Context` in which its definitions look up other dialects
+
     def __init__(
         self,
         name: str,
@@ -118,7 +120,17 @@ class Dialect:
 
     def add_lazily(self, kind: str, key: str, define: Callable[[], type]) -> None:
         """Promise an "op" of a full name, or a "type" or "attribute" of a mnemonic; `define` runs on first use."""
-        {"op": self._ops, "type": self._types, "attribute": self._attributes}[kind][key] = define
+        self.table(kind)[key] = define
+
+    def table(self, kind: str) -> dict[str, Any]:
+        """The classes of one kind, or what will define them."""
+        return {"op": self._ops, "type": self._types, "attribute": self._attributes}[kind]
+
+    def discard(self, definition: object) -> None:
+        """Take out a class that `add` took in."""
+        for table in (self._ops, self._types, self._attributes):
+            for key in [key for key, each in table.items() if each is definition]:
+                del table[key]
 
     def _find(self, table: dict[str, Any], key: str) -> Any:
         found = table.get(key)

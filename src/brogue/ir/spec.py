@@ -180,6 +180,22 @@ class OpSpec:
         _flatten(traits, self.traits)
         self._derive()
 
+    def take_definition(self, other: OpSpec) -> None:
+        """For an op that is defined anew while ops of it exist. They hold their properties in the same order."""
+        assert other.property_index == self.property_index
+        self.operands = other.operands
+        self.results = other.results
+        self.properties = other.properties
+        self.regions = other.regions
+        self.successors = other.successors
+        self.traits = other.traits
+        self.syntax = other.syntax
+        self.default_dialect = other.default_dialect
+        self.summary = other.summary
+        self.position = other.position
+        self.initial_properties = other.initial_properties
+        self._derive()
+
     def _derive(self) -> None:
         """Work out what follows from the traits and the hooks."""
         self.trait_by_name = {trait.name: trait for trait in reversed(self.traits)}

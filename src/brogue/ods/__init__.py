@@ -1,14 +1,22 @@
 """Dialects from TableGen. `brogue.load` is the way in; this package gives what a hooks file or a report needs.
 
-    .td --describing--> Description <--> cache
-                            |
-                         Library --ops, terms--> the classes that `declare` makes
+    .td --reading--> Description --+
+                                   +--> Catalog --Environment--> LoadedDialect --ops, terms--> classes
+    .py -------------> Hooks ------+
 
-`cpp` interprets the C++ in predicates, `hooks` stands in for the rest, and `coverage` says what is still unchecked.
+`reading` gets a file's `Description`, which is plain data, from the `cache` or else through `describing` and TableGen.
+A context's `Library` puts its descriptions and hooks together in a `Catalog`. A `LoadedDialect` makes each class on
+first use, and sees the catalog only through an `Environment`, which records what was asked. From those records the
+library tells, after each load, which dialects to leave alone, which to revise in place (`revising`), and which to
+replace.
+
+`cpp` interprets the C++ in predicates, with the names that `scope` and `cpp_classes` find. `hooks` stands in for the
+rest of the C++, `unknowns` assumes the worst where nothing does, and `coverage` says what is still unchecked.
+`patterns` turns `Pat` records into rules, and `generators` writes reports, docs and stubs.
 """
 
 from brogue.ods.classes import classes_of
 from brogue.ods.coverage import Gap, gaps_of
-from brogue.ods.hooks import Hooks, todo
+from brogue.ods.hooks import Hooks, assembly_format, todo
 
-__all__ = ["Gap", "Hooks", "classes_of", "gaps_of", "todo"]
+__all__ = ["Gap", "Hooks", "assembly_format", "classes_of", "gaps_of", "todo"]

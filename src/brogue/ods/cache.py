@@ -15,7 +15,7 @@ from brogue.support import cache
 from brogue.support.version import VERSION
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return blake2b(data, digest_size=16).hexdigest()
 
 
@@ -32,7 +32,7 @@ class Cache:
     def _digest_of(self, path: str) -> str:
         if path not in self._digests:
             with open(path, "rb") as file:
-                self._digests[path] = _digest(file.read())
+                self._digests[path] = digest(file.read())
         return self._digests[path]
 
     def read(self, key: object) -> list[str] | None:
@@ -42,12 +42,12 @@ class Cache:
         first, *lines = body.decode("ascii").split("\n")
         files, absent = json.loads(first)
         try:
-            unchanged = all(self._digest_of(path) == digest for path, digest in files.items())
+            unchanged = all(self._digest_of(path) == known for path, known in files.items())
         except OSError:
             return None
         return lines if unchanged and not any(map(os.path.isfile, absent)) else None
 
     def write(self, key: object, lines: list[str], files: Mapping[str, bytes], absent: Iterable[str] = ()) -> None:
         if all(map(os.path.isfile, files)):  # a pipe cannot be read again
-            first = json.dumps([{path: _digest(data) for path, data in files.items()}, list(absent)])
+            first = json.dumps([{path: digest(data) for path, data in files.items()}, list(absent)])
             cache.write(_full_key(key), "\n".join([first, *lines]).encode("ascii"))

@@ -38,12 +38,12 @@ _STOCK = {
 
 def predicate_of(text: str, scope: DefinitionScope) -> Predicate:
     """Ops share it, unless it reads the op."""
-    shared, key = scope.library.predicates, (text, scope.namespace)
+    shared, key = scope.environment.predicates, (text, scope.namespace)
     if text not in scope.predicates:
         if reads_op(text):
             scope.predicates[text] = Predicate(text, scope)
         else:
-            shared[key] = shared.get(key) or Predicate(text, DefinitionScope(scope.library, scope.namespace))
+            shared[key] = shared.get(key) or Predicate(text, DefinitionScope(scope.environment, scope.namespace))
             scope.predicates[text] = shared[key]
     return scope.predicates[text]
 
@@ -111,10 +111,10 @@ def attribute_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Cons
     base = stored_as(entry.get("cpp", "Attribute"), scope)
     value_type, kind = built_type(entry.get("value_type", ""), scope), base.kind
     if "enum" in entry and base.storage is StringAttr:
-        base = base.replace(syntax=_StringEnumSyntax(scope.library.enum(entry["enum"])))
+        base = base.replace(syntax=_StringEnumSyntax(scope.environment.enum(entry["enum"])))
     elif "enum" in entry and base.storage is IntegerAttr:
-        width = scope.library.entry("enums", entry["enum"])["width"]
-        base = stock.enum_attr(scope.library.enum(entry["enum"]), width)
+        width = scope.environment.entry("enums", entry["enum"])["width"]
+        base = stock.enum_attr(scope.environment.enum(entry["enum"]), width)
     elif base.storage is IntegerAttr and value_type is not None and base is not stock.BOOL_ATTR:
         base = stock.integer_attr(value_type)
     elif base.storage is FloatAttr and isinstance(value_type, FloatType):
@@ -134,7 +134,7 @@ def _bare_string(entry: ConstraintEntry, scope: DefinitionScope) -> Attribute:
     if "::" not in text:
         return StringAttr("" if text == "{}" else text)
     value = scope.value_of(text)
-    return StringAttr(scope.library.enum(entry["enum"]).to_text(value) if "enum" in entry else str(value))
+    return StringAttr(scope.environment.enum(entry["enum"]).to_text(value) if "enum" in entry else str(value))
 
 
 def attribute_default(entry: ConstraintEntry, constraint: Constraint, scope: DefinitionScope) -> Attribute | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from brogue.ir.attributes import IntegerAttr, OpaqueAttr
 from brogue.ir.context import BUILT_IN, Context
@@ -12,9 +12,9 @@ from brogue.ir.types import IntegerType, OpaqueType
 from brogue.ods.cpp.classes import CLASSES
 from brogue.ods.cpp.quantized import QUANTIZED_CLASSES
 from brogue.ods.cpp.values import CppClass, Unknown
+from brogue.ods.environment import Environment
 
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
+_KINDS_BY_SUFFIX = {"Op": "op", "Type": "type", "Attr": "attribute"}
 
 
 def plain_path(path: str) -> str:
@@ -28,8 +28,8 @@ def _squeezed(name: str) -> str:
 class DefinedClass(CppClass):
     """An op, type or attribute of any dialect. It is known by its name, so a test loads nothing."""
 
-    def __init__(self, library: Library, kind: str, name: str) -> None:
-        self.library = library
+    def __init__(self, environment: Environment, kind: str, name: str) -> None:
+        self.environment = environment
         self.kind = kind
         self.name = name
         self.dialect_name, _, self.mnemonic = name.partition(".")
@@ -44,7 +44,7 @@ class DefinedClass(CppClass):
 
     @property
     def storage(self) -> Any:
-        dialect = self.library.context.dialect(self.dialect_name)
+        dialect = self.environment.dialect(self.dialect_name)
         return None if dialect is None or self.kind == "op" else getattr(dialect, self.kind)(self.mnemonic)
 
     def get(self, *arguments: Any) -> Any:
@@ -61,8 +61,9 @@ class DefinedClass(CppClass):
             arguments = ((),)
         values = {}
         for each, value in zip(parameters, arguments, strict=False):
-            is_blank = value == () and each.kind.convert(()) is None  # `{}` is the zero of any C++ type
-            values[each.field] = value if not is_blank else each.default if each.optional else 0
+            if value == () and each.kind.convert(()) is None:  # `{}` is the zero of any C++ type
+                value = each.default if each.optional else 0
+            values[each.field] = value
         return cls(**values)
 
 
@@ -70,7 +71,7 @@ class _PartlyKnown(CppClass):
     is_certain = False
 
 
-def _interface(library: Library, path: str, kind: str, is_listed: bool) -> CppClass:
+def _interface(environment: Environment, path: str, kind: str, is_listed: bool) -> CppClass:
     """C++ can attach an interface to another dialect's class. It is taken not to, for the builtin ones, where some
     definition lists the interface itself."""
     name = path.rpartition("::")[2]
@@ -80,7 +81,7 @@ def _interface(library: Library, path: str, kind: str, is_listed: bool) -> CppCl
         if entry is not None and any(trait.get("name") == name for trait in entry.get("traits", ())):
             return True
         is_builtin = not hasattr(term, "dialect_name") and not isinstance(term, OpaqueType | OpaqueAttr)
-        if (is_builtin and is_listed) or (entry is not None and entry["dialect"] == library.dialect_at(path)):
+        if (is_builtin and is_listed) or (entry is not None and entry["dialect"] == environment.dialect_at(path)):
             return False
         raise Unknown(f"isa<{name}>")
 
@@ -102,8 +103,8 @@ def _only_in_cpp(path: str, dialect: str) -> CppClass:
     return _PartlyKnown(test, Type)
 
 
-def _enum_attribute(library: Library, key: str) -> CppClass:
-    enum, type = library.enum(key), IntegerType(library.entry("enums", key)["width"])
+def _enum_attribute(environment: Environment, key: str) -> CppClass:
+    enum, type = environment.enum(key), IntegerType(environment.entry("enums", key)["width"])
     return CppClass(
         lambda found: isinstance(found, IntegerAttr) and found.type is type and enum.is_valid(found.unsigned),
         IntegerAttr,
@@ -111,61 +112,67 @@ def _enum_attribute(library: Library, key: str) -> CppClass:
     )
 
 
-def _in_dialect(library: Library, dialect_name: str, name: str) -> CppClass | None:
+def _in_dialect(environment: Environment, dialect_name: str, name: str) -> CppClass | None:
     """`LLVMPointerType` is the type whose mnemonic or Python class is "pointer", give or take the dialect's name."""
-    dialect = library.context.dialect(dialect_name)
-    kind, suffix = next(
-        ((k, s) for k, s in (("op", "Op"), ("type", "Type"), ("attribute", "Attr")) if name.endswith(s)), ("", "")
-    )
+    dialect = environment.dialect(dialect_name)
+    suffix = next((each for each in _KINDS_BY_SUFFIX if name.endswith(each)), "")
+    kind = _KINDS_BY_SUFFIX.get(suffix, "")
     if dialect is None or not kind:
         return None
 
     def stem(text: str) -> str:
         return _squeezed(text.removesuffix(suffix)).removeprefix(_squeezed(dialect_name))
 
-    keys = {"op": dialect.op_names, "type": dialect.type_mnemonics, "attribute": dialect.attribute_mnemonics}[kind]
+    keys = list(dialect.table(kind))
     found = [key for key in keys if stem(key) == stem(name)]
-    if not found and not library.has_loaded(dialect_name):
+    if not found and dialect.home is None:
         found = [key for key in keys if stem(getattr(dialect, kind)(key).__name__) == stem(name)]
     elif not found and kind != "op" and dialect_name in BUILT_IN and (own := Context().dialect(dialect_name)):
         # LLVM's files leave some classes to C++. The built-in dialect that they displaced knows their mnemonics.
         keys = own.type_mnemonics if kind == "type" else own.attribute_mnemonics
         found = [key for key in keys if stem(getattr(own, kind)(key).__name__) == stem(name)]
-    return DefinedClass(library, kind, found[0] if kind == "op" else f"{dialect_name}.{found[0]}") if found else None
+    return (
+        DefinedClass(environment, kind, found[0] if kind == "op" else f"{dialect_name}.{found[0]}") if found else None
+    )
 
 
-def _described(library: Library, path: str, namespace: str, only_nearby: bool) -> CppClass | None:
-    found = [each for each in library.names(path, namespace) if each[1] != "enums"]
+def _described(environment: Environment, path: str, namespace: str, only_nearby: bool) -> CppClass | None:
+    found = [each for each in environment.names(path, namespace) if each[1] != "enums"]
     if only_nearby:
         found = [each for each in found if each[0] == f"{namespace}::{path}"]
     if not found:
         return None
     whole, kind, key = min(found, key=lambda each: each[0] == found[0][0] and each[1] == "enum_attr")
     if kind.endswith("_interface"):
-        return _interface(library, whole, kind, any(each[0] == whole and each[2] for each in found))
-    return _enum_attribute(library, key) if kind == "enum_attr" else DefinedClass(library, kind, key)
+        return _interface(environment, whole, kind, any(each[0] == whole and each[2] for each in found))
+    return _enum_attribute(environment, key) if kind == "enum_attr" else DefinedClass(environment, kind, key)
 
 
-def find_class(library: Library, path: str, namespace: str) -> CppClass | None:
+def find_class(environment: Environment, path: str, namespace: str) -> CppClass | None:
     """`namespace` is where the name stands."""
     path = plain_path(path)
     owner, _, name = path.rpartition("::")
-    if (hook := library.cpp_hook("define", path)) is not None:
+    if (hook := environment.cpp_hook("define", path)) is not None:
+        if issubclass(hook.value, Operation):
+            return DefinedClass(environment, "op", hook.value.SPEC.name)
         kind = "type" if issubclass(hook.value, Type) else "attribute"
-        return DefinedClass(library, kind, f"{hook.value.dialect_name}.{hook.value.mnemonic}")
-    if (hook := library.cpp_hook("function", path, "isa<{}>")) is not None:
+        return DefinedClass(environment, kind, f"{hook.value.dialect_name}.{hook.value.mnemonic}")
+    if (hook := environment.cpp_hook("function", path, "isa<{}>")) is not None:
         return CppClass(hook.call)
     if name in CLASSES and owner in ("", "mlir"):
-        return (not owner and _described(library, path, namespace, True)) or CLASSES[name]
-    found = _described(library, path, namespace, False)
+        return (not owner and _described(environment, path, namespace, True)) or CLASSES[name]
+    found = _described(environment, path, namespace, False)
     if found is not None:
         return found
     if name in QUANTIZED_CLASSES and (owner or namespace).endswith("quant"):
         return QUANTIZED_CLASSES[name]
-    dialect = library.dialect_at(path if owner else f"{namespace}::{path}")
-    for candidate in [dialect] * bool(dialect) + ["builtin", "func"] * (owner in ("", "mlir") and name.endswith("Op")):
+    dialect = environment.dialect_at(path if owner else f"{namespace}::{path}")
+    candidates = [dialect] if dialect else []
+    if owner in ("", "mlir") and name.endswith("Op"):
+        candidates += ["builtin", "func"]
+    for candidate in candidates:
         # Finding the dialect may load more files, and with them the name.
-        found = _in_dialect(library, candidate, name) or _described(library, path, namespace, False)
+        found = _in_dialect(environment, candidate, name) or _described(environment, path, namespace, False)
         if found is not None:
             return found
     if name.endswith("Type") and "Like" not in name and owner not in ("", "mlir"):

@@ -8,6 +8,8 @@ expression that mlir-tblgen would write for it. A key that is empty, zero or fal
 from __future__ import annotations
 
 import json
+import os
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from brogue.support.diagnostics import Error, Position
@@ -179,7 +181,24 @@ def mistake_entry(kind: str, name: str, error: Error, fallback: Position, is_lef
     return {"kind": kind, "name": name, "message": error.message, "place": place, "is_left_out": is_left_out}
 
 
-TABLES = ("dialects", "op", "type", "attribute", "enums", "names", "patterns", "mistakes")
+KINDS = ("op", "type", "attribute")
+TABLES = ("dialects", *KINDS, "enums", "names", "patterns", "mistakes")
+
+
+class Request:
+    """A file to describe. With `is_checked`, each class of its own dialects is tried out, and mistakes set aside."""
+
+    def __init__(
+        self, path: str, include_dirs: Sequence[str] = (), defines: Sequence[str] = (), *, is_checked: bool = False
+    ) -> None:
+        self.path = path
+        self.include_dirs = list(include_dirs)
+        self.defines = list(defines)
+        self.is_checked = is_checked
+        self.absolute = self  # the same request, whatever the working directory later is
+        if not all(map(os.path.isabs, [path, *include_dirs])):
+            folders = [os.path.abspath(each) for each in include_dirs]
+            self.absolute = Request(os.path.abspath(path), folders, defines, is_checked=is_checked)
 
 
 class Description:
@@ -193,13 +212,16 @@ class Description:
       "listed" if a definition lists it as a trait).
     - "mistakes": by the name of a record, a `MistakeEntry`.
 
-    `defines` are the macros with which the file was evaluated, including any that an old spelling called for.
+    `files` has a digest of each file that was read for it, by path.
     """
 
-    def __init__(self, path: str, tables: dict[str, dict[str, Any]], defines: list[str]) -> None:
-        self.path = path
+    def __init__(self, request: Request, tables: dict[str, dict[str, Any]], files: dict[str, str]) -> None:
+        self.request = request
         self.tables = tables
-        self.defines = defines
+        self._files = files
+        self.digests = {os.path.abspath(path): digest for path, digest in files.items()}
+        self.home = os.path.abspath(request.path)
+        self.own_dialects: list[str] = [each["name"] for each in self.entries("dialects") if each.get("is_own")]
 
     def keys(self, table: str, dialect: str = "") -> list[str]:
         return [key for key in self.tables[table] if not dialect or key.startswith(dialect + ".")]
@@ -211,17 +233,20 @@ class Description:
             found = self.tables[table][key] = json.loads(found)
         return found
 
+    def entries(self, table: str) -> list[Any]:
+        return [self.entry(table, key) for key in self.keys(table)]
+
     def to_lines(self) -> list[str]:
         """An index, then a line for each entry."""
-        index = {"path": self.path, "defines": self.defines, "keys": [list(self.tables[table]) for table in TABLES]}
+        index = {"files": self._files, "keys": [list(self.tables[table]) for table in TABLES]}
         entries = [self.entry(table, key) for table in TABLES for key in self.tables[table]]
         return [json.dumps(each, separators=(",", ":")) for each in [index, *entries]]
 
     @staticmethod
-    def from_lines(lines: list[str]) -> Description:
+    def from_lines(request: Request, lines: list[str]) -> Description:
         remaining = iter(lines)
         index = json.loads(next(remaining))
         tables = {
             table: dict(zip(keys, remaining, strict=False)) for table, keys in zip(TABLES, index["keys"], strict=True)
         }
-        return Description(index["path"], tables, index["defines"])
+        return Description(request, tables, index["files"])

@@ -19,22 +19,25 @@ A decorated class becomes a base of each loaded class that it names, so its meth
 Python: for an op `parse`, `print`, `parse_foo` and `print_foo` (for `custom<Foo>`), `verify`, `verify_regions`,
 `verify_symbol_uses`, `infer_types`, `fold`, `result_names`, `effects`, `is_speculatable`, and the values
 `default_dialect`, `holds_constants` and `can_be_discarded`; for a type or an attribute
-`parse`, `print`, the directives, `verify` and `alias`. It may derive from an interface such as `BranchLike`. Fields
-are in snake_case.
+`parse`, `print`, the directives, `verify` and `alias`. It may derive from an interface such as `BranchLike`, list
+`TRAITS`, give an assembly format as `syntax`, and declare a field or a parameter again. Fields are in snake_case.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from brogue.ods.cpp.compiler import hook_failure
+from brogue.ods.description import KINDS, Definition, place_of
 from brogue.support.diagnostics import Error, Position
 from brogue.support.python_source import python_position
 
 T = TypeVar("T", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
+M = TypeVar("M")
+E = TypeVar("E", bound=Definition)
 
 
 class _Todo:
@@ -45,6 +48,11 @@ class _Todo:
 def todo(function: T) -> T:
     """Marks a method or a function as not written yet. It is then no hook, and what it stands for is still reported."""
     return cast(T, _Todo())
+
+
+def assembly_format(text: str) -> type:
+    """A class of hooks that gives a format and nothing else: `hooks.op("toy.neg")(assembly_format("$x attr-dict"))`."""
+    return type("AssemblyFormat", (), {"syntax": text})
 
 
 class Hook:
@@ -59,6 +67,17 @@ class Hook:
     @property
     def is_exact(self) -> bool:
         return "*" not in self.pattern
+
+    @property
+    def syntax(self) -> str | None:
+        """The assembly format that a class of hooks gives, if it does."""
+        text = getattr(self.value, "syntax", None)
+        return text if isinstance(text, str) and self.kind in KINDS else None
+
+    def members_of(self, kind: type[M]) -> dict[str, M]:
+        """The members of a class of hooks, inherited ones too, that are objects of a class."""
+        members = {name: member for cls in reversed(self.value.__mro__) for name, member in vars(cls).items()}
+        return {name: member for name, member in members.items() if isinstance(member, kind)}
 
     def matches(self, name: str) -> bool:
         if self.is_exact:
@@ -78,6 +97,25 @@ class Hook:
         except Exception as error:
             detail = error.message if isinstance(error, Error) else f"{type(error).__name__}: {error}"
             raise hook_failure(f"the hook for '{self.pattern}' failed: {detail}", self.position) from error
+
+
+def hooked_bases(hooks: Sequence[Hook]) -> list[type]:
+    """The classes of some hooks, in their order, but for those that another of them derives from."""
+    classes = list(dict.fromkeys(hook.value for hook in hooks))
+    return [cls for cls in classes if not any(cls in other.__mro__[1:] for other in classes)]
+
+
+def choose_syntax(entry: E, hooks: Sequence[Hook]) -> tuple[E, bool]:
+    """The entry with the format that counts, and whether a `parse` hook counts instead. `hooks` has the strongest
+    first. One that was given for a pattern of names never displaces a format of the .td file."""
+    for hook in hooks:
+        if "syntax" in entry and not hook.is_exact:
+            break
+        if getattr(hook.value, "parse", None) is not None:
+            return entry, True
+        if hook.syntax is not None:
+            return cast(E, {**entry, "syntax": hook.syntax, "syntax_place": place_of(hook.position)}), False
+    return entry, False
 
 
 class Hooks:
@@ -101,8 +139,8 @@ class Hooks:
         return add
 
     def op(self, *names: str) -> Callable[[C], C]:
-        """For the ops of these full names. `*` stands for any text; a `parse` and `print` given that way serve only
-        the ops that have no assembly format."""
+        """For the ops of these full names. `*` stands for any text; syntax that is given that way serves only the
+        ops that have no assembly format."""
         return self._adder("op", names)
 
     def attribute(self, *names: str) -> Callable[[C], C]:
@@ -114,7 +152,7 @@ class Hooks:
         return self._adder("dialect", names)
 
     def define(self, *names: str) -> Callable[[C], C]:
-        """A `DialectType` or `DialectAttr` that exists only in C++, under these C++ class names."""
+        """A `DialectType`, `DialectAttr` or `Op` that the .td files lack, under its C++ class names."""
         return self._adder("define", names)
 
     def function(self, *names: str) -> Callable[[T], T]:

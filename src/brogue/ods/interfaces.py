@@ -89,7 +89,8 @@ def _destination_style(parts: OpParts, trait: TraitEntry) -> bool:
                 (name for name, read in parts.scope.fields.items() if read is parts.scope.accessors.get(getter)), ""
             )
             if name:
-                parts.members["destination_indices"] = lambda op: operand_indices(op, name)
+                if not any("destination_indices" in vars(hook.value) for hook in parts.hooks):
+                    parts.members["destination_indices"] = lambda op: operand_indices(op, name)
                 return _implement(parts, DestinationStyle)
     return False
 

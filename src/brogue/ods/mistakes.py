@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from brogue.ods.description import Description, MistakeEntry, mistake_entry, position_at
-from brogue.ods.ops import check_format, check_predicates
+from brogue.ods.dialect import LoadedDialect
+from brogue.ods.ops import check_predicates
 from brogue.support.diagnostics import Error, emit
-
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
 
 
 def _failure(step: Callable[[], object]) -> Error | None:
@@ -24,31 +22,28 @@ def _failure(step: Callable[[], object]) -> Error | None:
     return None
 
 
-def _build(library: Library, kind: str, key: str) -> None:
-    cls = library.make(kind, key)
+def _build(dialect: LoadedDialect, kind: str, key: str) -> None:
+    cls = dialect.make(kind, key)
     if kind == "op":
         check_predicates(cls)
 
 
-def _compile_format(library: Library, kind: str, key: str) -> None:
-    cls = library.make(kind, key)
-    if kind == "op":
-        check_format(cls)
-    elif "syntax" in cls.ENTRY and not cls.is_verbatim:
-        cls.SPEC.steps()
-
-
-def set_mistakes_aside(description: Description, library: Library, dialects: list[str]) -> None:
-    """Make every class of `dialects` in a scratch library. One that fails moves to the table of mistakes; if only
-    its format fails, it stays without that. Raises the first mistake if no definition is free of them."""
+def set_mistakes_aside(description: Description, dialects: list[LoadedDialect]) -> None:
+    """Make every class of some scratch dialects. One that fails moves to the table of mistakes; if only its format
+    fails, it stays without that. Raises the first mistake if no definition is free of them."""
     mistakes: dict[str, Any] = description.tables["mistakes"]
     keys = [
-        (kind, key) for name in dialects for kind in ("attribute", "type", "op") for key in description.keys(kind, name)
+        (dialect, kind, key)
+        for dialect in dialects
+        for kind in ("attribute", "type", "op")
+        for key in description.keys(kind, dialect.name)
     ]
     failures = {}
-    for kind, key in keys:
-        is_left_out = (error := _failure(partial(_build, library, kind, key))) is not None
-        if error := error or _failure(partial(_compile_format, library, kind, key)):
+    for dialect, kind, key in keys:
+        error = _failure(partial(_build, dialect, kind, key))
+        is_left_out = error is not None
+        error = error or _failure(partial(dialect.check_format, kind, key))
+        if error is not None:
             failures[kind, key] = error, is_left_out
     for (kind, key), (error, is_left_out) in failures.items():
         entry = description.entry(kind, key)
@@ -65,7 +60,7 @@ def set_mistakes_aside(description: Description, library: Library, dialects: lis
 
 
 def mistakes_of(description: Description) -> list[MistakeEntry]:
-    return [description.entry("mistakes", key) for key in description.keys("mistakes")]
+    return description.entries("mistakes")
 
 
 def warn_of_mistakes(description: Description) -> None:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from brogue.declare.fields import FieldDeclaration
+from brogue.ir.constraints import Constraint
 from brogue.ir.spec import Trait
 from brogue.ods.coverage import Coverage
 from brogue.ods.description import FieldEntry, OpEntry, TraitEntry
+from brogue.ods.environment import Environment
+from brogue.ods.hooks import choose_syntax
 from brogue.ods.scope import DefinitionScope
-
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
+from brogue.support.diagnostics import Error
+from brogue.support.spelling import suggestion
+from brogue.text.formats.slots import snake_case
 
 # A name that follows a type or a class, and so is not merely called.
 _DECLARATION = r"(?:\w(?<!return)\s+|[\w>]\s*[&*]\s*|(?<!-)>\s*|\$cppClass::){}\s*\("
@@ -24,19 +28,39 @@ def is_from_mlir(trait: TraitEntry) -> bool:
 
 
 class OpParts:
-    def __init__(self, library: Library, entry: OpEntry) -> None:
-        self.library = library
-        self.entry = entry
-        self.scope = DefinitionScope(library, entry["cpp"].rpartition("::")[0], entry.get("code", ""), is_op=True)
-        self.hooks = library.hooks_for("op", entry["name"])
+    def __init__(self, environment: Environment, entry: OpEntry) -> None:
+        self.environment = environment
+        self.hooks = environment.hooks_for("op", entry["name"])
+        self.entry, self.has_parse_hook = choose_syntax(entry, self.hooks)
+        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], entry.get("code", ""), is_op=True)
         self.coverage = Coverage()
-        self.members: dict[str, Any] = {"ENTRY": entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
+        self.members: dict[str, Any] = {"ENTRY": self.entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
         self.interfaces: list[type] = []
         self.traits: list[Trait] = []
         self.uninferred: dict[str, str] = {}  # from what keeps a type from being inferred, to the hook for it
+        self.redeclared = self._redeclared_fields()
+
+    def _redeclared_fields(self) -> dict[str, FieldDeclaration]:
+        """The fields that hooks declare again, by their names in the .td file."""
+        fields = {key: field for field in self.entry["fields"] for key in (field["name"], snake_case(field["name"]))}
+        found: dict[str, FieldDeclaration] = {}
+        for hook in self.hooks:
+            for key, declared in hook.members_of(FieldDeclaration).items():
+                name = declared.name or key.removesuffix("_")
+                if name in fields and fields[name]["kind"] == declared.kind:
+                    found.setdefault(fields[name]["name"], declared)
+                elif hook.is_exact:
+                    message = f"'{self.entry['name']}' has no field '{name}' among its {declared.kind}"
+                    raise Error(message + suggestion(name, fields.keys() - {name}), declared.position)
+        return found
 
     def has_hook(self, *names: str) -> bool:
         return any(getattr(hook.value, name, None) is not None for hook in self.hooks for name in names)
+
+    def hooked_constraint(self, field: FieldEntry) -> Constraint | None:
+        """What a hook gives a field in place of the .td file's constraint."""
+        declared = self.redeclared.get(field["name"])
+        return None if declared is None else declared.constraint
 
     def hooks_derive_from(self, interface: type) -> bool:
         return any(issubclass(hook.value, interface) for hook in self.hooks)

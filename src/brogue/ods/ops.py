@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from brogue.declare.fields import REQUIRED, FieldDeclaration
 from brogue.declare.ops import RESERVED_NAMES, Op
@@ -30,6 +30,8 @@ from brogue.ods.coverage import BEHAVIOUR, DEFAULT, IGNORED, SYNTAX, VERIFIER, w
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import FieldEntry, OpEntry, position_at
+from brogue.ods.environment import Environment
+from brogue.ods.hooks import hooked_bases
 from brogue.ods.op_parts import OpParts
 from brogue.ods.properties import NativeProperty
 from brogue.ods.traits import add_trait
@@ -37,12 +39,9 @@ from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
 from brogue.support.diagnostics import Error, Position
 from brogue.support.spelling import suggestion
 from brogue.text.formats.directives import OP_DIRECTIVES
-from brogue.text.formats.op_syntax import Syntax, syntax_of
+from brogue.text.formats.op_syntax import syntax_of
 from brogue.text.formats.slots import snake_case
 from brogue.text.lexer import is_bare_identifier
-
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
 
 _NOUNS = {
     "operands": "operand",
@@ -51,7 +50,11 @@ _NOUNS = {
     "regions": "region",
     "successors": "successor",
 }
-_VERIFIERS = {"verify": ("verify", "verify_signature"), "verify_regions": ("verify_regions",)}
+# What C++ may check, with its name in the report and the hooks that can stand for it.
+_VERIFIERS = {
+    "verify": ("verifier", ("verify", "verify_signature")),
+    "verify_regions": ("region verifier", ("verify_regions",)),
+}
 
 
 class _LoadedField(FieldDeclaration):
@@ -94,7 +97,7 @@ def _members(field: FieldEntry) -> Callable[[Operation], list[Any]]:
 def _watch(parts: OpParts, field: FieldEntry) -> None:
     """Keep track of whether a field's predicate was decided. One on successors, or that reads the op, is a trait."""
     entry, members = field["constraint"], _members(field)
-    if "predicate" not in entry:
+    if "predicate" not in entry or parts.hooked_constraint(field) is not None:
         return
     predicate = predicate_of(entry["predicate"], parts.scope)
     what = f"{_NOUNS[field['kind']]} '{field['name']}'"
@@ -113,11 +116,17 @@ def _watch(parts: OpParts, field: FieldEntry) -> None:
 
 def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclaration:
     entry, name, scope = field["constraint"], field["name"], parts.scope
-    native = NativeProperty(entry, scope) if entry.get("native") else None
-    constraint = attribute_constraint(entry, scope) if native is None else native.constraint
+    declared, hooked = parts.redeclared.get(name), parts.hooked_constraint(field)
+    native = NativeProperty(entry, scope, hooked) if entry.get("native") else None
+    constraint = (hooked or attribute_constraint(entry, scope)) if native is None else native.constraint
     default = None
     try:
-        default = attribute_default(entry, constraint, scope) if native is None else native.default()
+        if declared is not None and declared.default is not REQUIRED:
+            default = constraint.wrap(declared.default)
+        elif native is not None:
+            default = native.default()
+        else:
+            default = attribute_default(entry, constraint, scope)
     except Unknown as unknown:
         parts.coverage.add(DEFAULT, f"the default of '{name}' depends on '{unknown}', which is not known", str(unknown))
     if native is None:
@@ -156,14 +165,18 @@ def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclarati
     parts.scope.add_field(field["name"], read)
     parts.scope.add_field(field["name"], read, "Mutable")
     _watch(parts, field)
-    if field["kind"] in ("regions", "successors"):
-        return _LoadedField(place, field, region_constraint(entry, parts.scope) if field["kind"] == "regions" else None)
-    constraint = type_constraint(entry, parts.scope)
+    if field["kind"] == "successors":
+        return _LoadedField(place, field, None)
+    if field["kind"] == "regions":
+        return _LoadedField(place, field, parts.hooked_constraint(field) or region_constraint(entry, parts.scope))
+    constraint = parts.hooked_constraint(field) or type_constraint(entry, parts.scope)
     if "builder" in entry and constraint.buildable is None:
         name = (Code(entry["builder"], parts.scope).unknown_names or [entry["builder"]])[0]
         parts.uninferred[f"the type of '{field['name']}' is built by '{name}', which is not known"] = name
     effects = field.get("effects", ())
-    return _LoadedField(place, field, constraint, effects=() if effects and effects_are_unknown(parts) else effects)
+    if effects and effects_are_unknown(parts):
+        effects = ()
+    return _LoadedField(place, field, constraint, effects=effects)
 
 
 def _add_attribute_effects(parts: OpParts) -> None:
@@ -176,10 +189,13 @@ def _add_attribute_effects(parts: OpParts) -> None:
 
 def _choose_storage(parts: OpParts) -> None:
     """Say how files hold the op's properties. As in mlir-tblgen, one native property overrules the dialect."""
-    natives = [field["constraint"] for field in parts.entry["fields"] if "native" in field["constraint"]]
-    if not natives and "has_no_properties" in parts.library.entry("dialects", parts.entry["dialect"]):
+    properties = [field for field in parts.entry["fields"] if field["kind"] == "properties"]
+    has_natives = any("native" in field["constraint"] for field in properties)
+    without_codec = [field for field in properties if getattr(parts.hooked_constraint(field), "codec", None) is None]
+    is_encoded_whole = "encode" in parts.entry.get("in_cpp", ()) and (without_codec or not properties)
+    if not has_natives and "has_no_properties" in parts.environment.entry("dialects", parts.entry["dialect"]):
         parts.traits.append(PROPERTIES_AS_ATTRIBUTES)
-    elif "encode" in parts.entry.get("in_cpp", ()) or any("has_own_encoding" in each for each in natives):
+    elif is_encoded_whole or any("has_own_encoding" in field["constraint"] for field in without_codec):
         parts.traits.append(CUSTOM_ENCODING)
         parts.coverage.add(IGNORED, "C++ encodes its properties in bytecode, and brogue cannot read that", "")
 
@@ -216,12 +232,15 @@ def _add_syntax(parts: OpParts) -> str | None:
     """The format to use, if any."""
     entry = parts.entry
     if "syntax" in entry:
-        exact = [hook.value for hook in parts.hooks if hook.is_exact]
-        parts.members |= {name: None for name in ("parse", "print") if not any(hasattr(cls, name) for cls in exact)}
-        if parts.has_hook("parse") and "parse" not in parts.members:
+        if parts.has_parse_hook:
+            if not any(hook.is_exact and hasattr(hook.value, "print") for hook in parts.hooks):
+                parts.members["print"] = None
             return entry["syntax"]
+        parts.members |= {"parse": None, "print": None}
         for field in entry["fields"]:
-            if "has_own_syntax" in field["constraint"] and directives.stands_alone(field["name"], entry["syntax"]):
+            is_hooked = getattr(parts.hooked_constraint(field), "syntax", None) is not None
+            is_in_cpp = "has_own_syntax" in field["constraint"] and not is_hooked
+            if is_in_cpp and directives.stands_alone(field["name"], entry["syntax"]):
                 parts.coverage.add(SYNTAX, f"the syntax of its property '{field['name']}' is written in C++", "parse")
                 parts.members["missing_syntax"] = _needs(["parse", "print"])
                 return None
@@ -241,7 +260,7 @@ def _explain_missing_types(parts: OpParts, cls: Any) -> None:
         if "cannot be inferred" not in error.message:
             return
         reason, hook = next(iter(parts.uninferred.items()))
-        cls.SPEC.compiled_syntax = Syntax(cls.SPEC, f"{_needs([hook])} ({reason})")
+        cls.SPEC.syntax, cls.missing_syntax = None, f"{_needs([hook])} ({reason})"
         parts.coverage.add(
             SYNTAX if hook == "infer_types" else DEFAULT, f"its format leaves out a type, and {reason}", hook
         )
@@ -258,14 +277,15 @@ def _add_fields(parts: OpParts, fields: list[FieldDeclaration]) -> None:
         taken.add(key)
 
 
-def define_op(library: Library, entry: OpEntry) -> Any:
-    parts, place = OpParts(library, entry), position_at(entry["place"])
+def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type] = ()) -> Any:
+    """`attached` are further bases, which an earlier class of this op was given by `Interface.implement`."""
+    parts, place = OpParts(environment, entry), position_at(entry["place"])
     fields = [_field(parts, field, place) for field in entry["fields"]]
     for trait in entry.get("traits", ()):
         add_trait(parts, trait)
-    for hook, stand_ins in _VERIFIERS.items():
+    for hook, (noun, stand_ins) in _VERIFIERS.items():
         if hook in entry.get("in_cpp", ()) and not parts.has_hook(*stand_ins):
-            parts.coverage.add(VERIFIER, f"its {'region ' * (hook != 'verify')}verifier is written in C++", hook)
+            parts.coverage.add(VERIFIER, f"its {noun} is written in C++", hook)
     if entry.get("infers_same_type") and not parts.has_hook("infer_types"):
         parts.traits.append(RESULT_HAS_FIRST_TYPE)
     _add_attribute_effects(parts)
@@ -274,14 +294,14 @@ def define_op(library: Library, entry: OpEntry) -> Any:
     _name_results(parts)
     syntax = _add_syntax(parts)
     _add_fields(parts, fields)
-    hooked = list(dict.fromkeys(hook.value for hook in parts.hooks))
+    hooked = hooked_bases(parts.hooks)
     default_dialect = _default_dialect(parts)
     members = parts.members | {"__doc__": entry.get("summary", "")}
     keywords = {"name": entry["name"], "traits": parts.traits, "syntax": syntax, "default_dialect": default_dialect}
+    # An interface that an attached one extends is reached through it.
+    bases = [base for base in (*hooked, Op, *parts.interfaces) if not any(issubclass(each, base) for each in attached)]
     try:
-        cls = type(
-            entry["cpp"].rpartition("::")[2], (*hooked, Op, *parts.interfaces), members, position=place, **keywords
-        )
+        cls = type(entry["cpp"].rpartition("::")[2], (*bases, *attached), members, position=place, **keywords)
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None

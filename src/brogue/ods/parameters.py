@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from brogue.declare import parameters as stock
@@ -39,9 +38,15 @@ class _LazyTermKind(ParameterKind):
         self.summary = cpp
         self._arguments = cpp, cls, scope
         self._strip = strip
+        self._found: ParameterKind | None = None
 
-    @cached_property
+    @property
     def _kind(self) -> ParameterKind:
+        if self._found is None:
+            self._found = self._find()
+        return self._found
+
+    def _find(self) -> ParameterKind:
         cpp, cls, scope = self._arguments
         storage = None if cls is None else cls.storage
         if storage is not None and cpp.endswith("ArrayAttr") and "Dense" in cpp:
@@ -88,7 +93,7 @@ def kind_of(cpp: str, scope: DefinitionScope) -> ParameterKind | None:
     if name in _BY_NAME:
         return _BY_NAME[name]
     if (key := scope.find_enum(cpp)) is not None:
-        return EnumKind(scope.library.enum(key))
+        return EnumKind(scope.environment.enum(key))
     cls = scope.find_class(cpp)
     is_term = name.endswith(("Type", "Attr", "Interface")) or name in CLASSES or isinstance(cls, DefinedClass)
     return _LazyTermKind(cpp, cls, scope) if is_term else None

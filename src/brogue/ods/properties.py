@@ -156,8 +156,8 @@ def _scalar(stored: Constraint, kind: ParameterKind) -> Constraint:
 
 
 def _enum(key: str, entry: ConstraintEntry, scope: DefinitionScope) -> Constraint:
-    enum = scope.library.enum(key)
-    number = stock.enum_attr(enum, scope.library.entry("enums", key)["width"])
+    enum = scope.environment.enum(key)
+    number = stock.enum_attr(enum, scope.environment.entry("enums", key)["width"])
     form = stored_as(entry["attribute_form"], scope) if "attribute_form" in entry else number
     forms = [form, number] if entry.get("stored_in_form") else [number, form]
     either = forms[0].replace(
@@ -200,12 +200,16 @@ def _of_storage(cpp: str, entry: ConstraintEntry, scope: DefinitionScope) -> Con
 
 
 class NativeProperty:
-    """`is_known` is false if its conversions are C++; any attribute is then taken as it is."""
+    """`is_known` is false if its conversions are C++; any attribute is then taken as it is.
 
-    def __init__(self, entry: ConstraintEntry, scope: DefinitionScope) -> None:
-        stored = None if entry.get("is_custom") else _of_storage(entry.get("cpp", ""), entry, scope)
+    `stored` is a hook's constraint, which says how the property is held, written and encoded.
+    """
+
+    def __init__(self, entry: ConstraintEntry, scope: DefinitionScope, stored: Constraint | None = None) -> None:
+        if stored is None and not entry.get("is_custom"):
+            stored = _of_storage(entry.get("cpp", ""), entry, scope)
         key = entry.get("enum")
-        kind = ParameterKind() if key is None else EnumKind(scope.library.enum(key))
+        kind = ParameterKind() if key is None else EnumKind(scope.environment.enum(key))
         self.is_known = stored is not None
         self._entry, self._scope, self._stored = entry, scope, stored or stock.ANY_ATTR
         self.cpp_value: Callable[[Any], Any] = lambda attribute: cpp_parameter(kind, self._stored.unwrap(attribute))

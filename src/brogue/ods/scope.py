@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from _thread import _local
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from brogue.declare.parameters import ArrayKind, EnumKind, ParameterKind
 from brogue.ir.core import Operation
 from brogue.ir.enums import Enum
 from brogue.ir.term import Term
+from brogue.ods.catalog import camel_case
 from brogue.ods.coverage import Predicate
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.functions import CONSTANTS, FUNCTIONS
@@ -16,18 +18,21 @@ from brogue.ods.cpp.methods import METHOD_NAMES, SHAPED, builtin_method
 from brogue.ods.cpp.parser import find_function
 from brogue.ods.cpp.values import BUILDER, CppClass, Function, Invalid, Unknown
 from brogue.ods.cpp_classes import DefinedClass, find_class
+from brogue.ods.environment import Environment
 from brogue.support.source import Source
 from brogue.text.formats.slots import snake_case
 from brogue.text.parsing.term_parser import TermParser
 
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
-
 _DEEPEST_CALLS = 16
 
 
-def camel_case(name: str) -> str:
-    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
+class _Calls(_local):
+    """How deep this thread is in written methods."""
+
+    depth = 0
+
+
+_calls = _Calls()
 
 
 def cpp_parameter(kind: ParameterKind, value: Any) -> Any:
@@ -57,7 +62,11 @@ def _enum_function(enum: Enum, verb: str) -> Function:
         number = enum.from_text(given) if isinstance(given, str) else given
         return (number,) if number is not None and enum.is_valid(number) else None
 
-    return enum.to_text if verb == "stringify" else symbolize if verb else lambda number=0: number
+    def cast(number: int = 0) -> int:
+        return number
+
+    functions: dict[str, Function] = {"stringify": enum.to_text, "symbolize": symbolize, "": cast}
+    return functions[verb]
 
 
 def _without_context(function: Function) -> Function:
@@ -67,8 +76,8 @@ def _without_context(function: Function) -> Function:
 class DefinitionScope:
     """`code` holds C++ members. `fields` reads `$name`, and `accessors` are the generated methods."""
 
-    def __init__(self, library: Library, namespace: str, code: str = "", is_op: bool = False) -> None:
-        self.library = library
+    def __init__(self, environment: Environment, namespace: str, code: str = "", is_op: bool = False) -> None:
+        self.environment = environment
         self.namespace = namespace
         self.fields: dict[str, Function] = {}
         self.accessors: dict[str, Function] = {}
@@ -77,7 +86,6 @@ class DefinitionScope:
         self._is_op = is_op
         self._methods: dict[str, Function | None] = {}
         self._unknown: dict[str, list[str]] = {}
-        self._depth = 0
 
     def add_field(self, name: str, read: Function, suffix: str = "") -> None:
         """`getName()` today, and `name()` up to MLIR 15."""
@@ -102,14 +110,14 @@ class DefinitionScope:
         compiled: list[Code] = []
 
         def call(this: Any, *arguments: Any) -> Any:
-            if self._depth > _DEEPEST_CALLS:
+            if _calls.depth > _DEEPEST_CALLS:
                 raise RecursionError(name)
             compiled[:] = compiled or [compile()]
-            self._depth += 1
+            _calls.depth += 1
             try:
                 return compiled[0].evaluate({"this": this})(*arguments)
             finally:
-                self._depth -= 1
+                _calls.depth -= 1
 
         return call
 
@@ -122,18 +130,18 @@ class DefinitionScope:
             return otherwise
 
     def find_class(self, path: str) -> CppClass | None:
-        key = (path, self.namespace)
-        if key not in self.library.cpp_classes:
-            self.library.cpp_classes[key] = find_class(self.library, path, self.namespace)
-        return self.library.cpp_classes[key]
+        known, key = self.environment.cpp_classes, (path, self.namespace)
+        if key not in known:
+            known[key] = find_class(self.environment, path, self.namespace)
+        return known[key]
 
     def find_enum(self, path: str) -> str | None:
         """Its key among the descriptions' enums."""
-        return next((key for _, kind, key in self.library.names(path, self.namespace) if kind == "enums"), None)
+        return next((key for _, kind, key in self.environment.names(path, self.namespace) if kind == "enums"), None)
 
     def find_function(self, path: str) -> Function | None:
         owner, _, name = path.rpartition("::")
-        if (hook := self.library.cpp_hook("function", path)) is not None:
+        if (hook := self.environment.cpp_hook("function", path)) is not None:
             return _without_context(hook.call)
         if name in ("get", "getChecked", "getLiteral") and owner:
             cls = self.find_class(owner)
@@ -146,37 +154,31 @@ class DefinitionScope:
             return FUNCTIONS[name]
         verb = next((verb for verb in ("stringify", "symbolize") if name.startswith(verb)), "")
         if (key := self.find_enum(name.removeprefix(verb))) is not None:
-            return _enum_function(self.library.enum(key), verb)
+            return _enum_function(self.environment.enum(key), verb)
         if name[:1].isupper() and self.find_class(path) is not None:
             return lambda term=None: term  # a copy, or null
         return self._static_method(owner, name)
 
     def _llvm_struct(self, members: tuple[Term, ...], packed: bool = False) -> Term:
         text = f"!llvm.struct<{'packed ' * packed}({', '.join(map(str, members))})>"
-        p = TermParser(self.library.context, Source("<builder>", text), 0, len(text))
+        p = TermParser(self.environment.context, Source("<builder>", text), 0, len(text))
         p.advance()
         return p.parse_type()
 
     def _static_method(self, owner: str, name: str) -> Function | None:
         cls = self.find_class(owner) if owner else None
-        entry = self.library.entry(cls.kind, cls.name) if isinstance(cls, DefinedClass) else None
+        entry = self.environment.entry(cls.kind, cls.name) if isinstance(cls, DefinedClass) else None
         if entry is None and owner.endswith("Dialect"):
-            entry = self.library.entry("dialects", self.library.dialect_at(f"{self.namespace}::{owner}"))
-        method = DefinitionScope(self.library, self.namespace, (entry or {}).get("code", "")).written_method(name)
+            entry = self.environment.entry("dialects", self.environment.dialect_at(f"{self.namespace}::{owner}"))
+        method = DefinitionScope(self.environment, self.namespace, (entry or {}).get("code", "")).written_method(name)
         return None if method is None else lambda *arguments: method(None, *arguments)
 
     def find_constant(self, path: str) -> tuple[Any] | None:
         owner, _, name = path.rpartition("::")
         key = self.find_enum(owner) if owner else None
         if key is not None:
-            return next(
-                (
-                    (number,)
-                    for symbol, _, number in self.library.entry("enums", key).get("cases", ())
-                    if symbol == name
-                ),
-                None,
-            )
+            cases = self.environment.entry("enums", key).get("cases", ())
+            return next(((number,) for symbol, _, number in cases if symbol == name), None)
         return (CONSTANTS[name],) if name in CONSTANTS else None
 
     def find_field(self, name: str) -> Function | None:
@@ -191,7 +193,7 @@ class DefinitionScope:
     def find_method(self, receiver: Any, name: str) -> Function | None:
         method = None
         if isinstance(receiver, Term | Operation):
-            if (hook := self.library.cpp_hook("function", name)) is not None:
+            if (hook := self.environment.cpp_hook("function", name)) is not None:
                 return hook.call
             method = receiver.SCOPE.own_method(name) if hasattr(receiver, "SCOPE") else None
         if method is None and isinstance(receiver, Term):
@@ -212,6 +214,6 @@ class DefinitionScope:
         return self._unknown[name]
 
     def is_any_method(self, name: str) -> bool:
-        if name in METHOD_NAMES or self.is_own_method(name) or self.library.cpp_hook("function", name) is not None:
+        if name in METHOD_NAMES or self.is_own_method(name) or self.environment.cpp_hook("function", name) is not None:
             return True
-        return name in self.library.term_methods()
+        return self.environment.is_term_method(name)

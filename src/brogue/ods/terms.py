@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from brogue.declare.parameters import REQUIRED, Parameter, ParameterKind, parameter, self_type
+from brogue.declare.parameters import REQUIRED, Parameter, ParameterKind, as_kind, parameter, self_type
 from brogue.declare.terms import DialectAttr, DialectTerm, DialectType, EnumAttr, TypedDialectAttr, define_term
 from brogue.ir.types import NONE
 from brogue.ods import directives
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate, why_no_format
 from brogue.ods.cpp.values import Stream, Unknown
 from brogue.ods.description import ParameterEntry, TermEntry, position_at
+from brogue.ods.environment import Environment
+from brogue.ods.hooks import choose_syntax, hooked_bases
 from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.scope import DefinitionScope, cpp_parameter
@@ -19,9 +21,6 @@ from brogue.ods.verbatim import BodyKind, only_parameter
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import TERM_DIRECTIVES
 from brogue.text.formats.slots import snake_case
-
-if TYPE_CHECKING:
-    from brogue.ods.library import Library
 
 # The traits and interfaces that the core asks a dialect's term about, and the flags by which it does.
 _FLAGS = {
@@ -39,30 +38,41 @@ _RESERVED = frozenset([*dir(DialectAttr), "dialect_name", "mnemonic", "is_mutabl
 
 
 class _TermParts:
-    def __init__(self, library: Library, kind: str, entry: TermEntry) -> None:
-        self.entry = entry
-        self.scope = DefinitionScope(library, entry["cpp"].rpartition("::")[0], entry.get("code", ""))
-        self.hooks = library.hooks_for(kind, entry["name"])
+    def __init__(self, environment: Environment, kind: str, entry: TermEntry) -> None:
+        self.hooks = environment.hooks_for(kind, entry["name"])
+        self.entry, self.has_parse_hook = choose_syntax(entry, self.hooks)
+        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], entry.get("code", ""))
         self.coverage = Coverage()
-        self.members: dict[str, Any] = {"ENTRY": entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
+        self.members: dict[str, Any] = {"ENTRY": self.entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
         self.parameters: dict[str, Parameter] = {}
         self.checks: list[tuple[Predicate, str, str]] = []  # with the field that is `$_self`, and the message
 
     def has_hook(self, name: str) -> bool:
         return any(hasattr(hook.value, name) for hook in self.hooks)
 
+    def _redeclared(self, name: str) -> Parameter | None:
+        """A hook's own declaration of a parameter."""
+        for hook in self.hooks:
+            for key, declared in hook.members_of(Parameter).items():
+                if (declared.name or key.removesuffix("_")) in (name, snake_case(name)):
+                    return declared
+        return None
+
     def add_parameter(self, entry: ParameterEntry) -> str:
         """Returns what keeps a format from reading it, if anything."""
         name, cpp, scope = entry["name"], entry["cpp"], self.scope
         is_own_type = entry.get("is_self_type") and "type" not in self.parameters
-        kind = kind_of(cpp, scope)
-        enum = scope.library.entry("enums", scope.find_enum(cpp) or "") or {}
-        is_custom = kind is None or "is_custom" in entry or "has_own_parser" in enum
+        declared = self._redeclared(name)
+        kind = kind_of(cpp, scope) if declared is None else as_kind(declared.declared_kind)
+        enum = scope.environment.entry("enums", scope.find_enum(cpp) or "") or {}
+        is_custom = declared is None and (kind is None or "is_custom" in entry or "has_own_parser" in enum)
         obstacle = f"its parameter '{name}' is read in C++" if is_custom else ""
         default: Any = REQUIRED
         try:
-            if "default" in entry:
-                default = default_of(entry["default"], cpp, kind or ParameterKind(), scope) if kind else None
+            if declared is not None and declared.optional:
+                default = declared.default
+            elif "default" in entry:
+                default = None if kind is None else default_of(entry["default"], cpp, kind, scope)
         except Unknown as unknown:
             default, obstacle = None, f"the default of its parameter '{name}' depends on '{unknown}'"
         field = "type" if is_own_type else python_name(name, _RESERVED | self.parameters.keys())
@@ -80,7 +90,7 @@ class _TermParts:
     def syntax_obstacle(self, obstacles: dict[str, str]) -> tuple[str, str] | None:
         """Why it cannot be read, and the hook that would help."""
         syntax = self.entry.get("syntax")
-        if self.has_hook("parse") and (syntax is None or any(hook.is_exact for hook in self.hooks)):
+        if self.has_parse_hook:
             return None
         if syntax is None:
             return (why_no_format(self.entry), "parse") if "parse" in self.entry.get("in_cpp", ()) else None
@@ -107,7 +117,7 @@ def _cpp_value(field: str, kind: ParameterKind | None, term: Any) -> Any:
     if term.is_verbatim:
         if len(term.ENTRY["parameters"]) > 1:
             raise Unknown(f"the parameter '{field}'")
-        return only_parameter(term.body, kind, term.SCOPE.library.context)
+        return only_parameter(term.body, kind, term.SCOPE.environment.context)
     return cpp_parameter(term.SPEC.parameters[field].kind, getattr(term, field))
 
 
@@ -122,35 +132,39 @@ def _verify(term: Any, checks: list[tuple[Predicate, str, str]]) -> None:
     super(type(term), term).verify()
 
 
-def define_loaded_term(library: Library, kind: str, entry: TermEntry) -> Any:
-    parts = _TermParts(library, kind, entry)
-    members, hooked = parts.members, list(dict.fromkeys(hook.value for hook in parts.hooks))
+def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) -> Any:
+    parts = _TermParts(environment, kind, entry)
+    entry, members, hooked = parts.entry, parts.members, hooked_bases(parts.hooks)
     obstacle = parts.syntax_obstacle({each["name"]: parts.add_parameter(each) for each in entry.get("parameters", ())})
     keywords: dict[str, Any] = {"syntax": entry.get("syntax"), "record": entry["record"]}
     listed = {trait.get("name") for trait in entry.get("traits", ())}
     is_typed = "TypedAttr" in listed or any(each.is_self_type for each in parts.parameters.values())
     if is_typed and "type" not in parts.parameters:  # C++ works it out, and prints it; here it is kept as written
         parts.parameters["type"] = self_type()
-    base: Any = DialectType if kind == "type" else TypedDialectAttr if is_typed else DialectAttr
+    base: type[DialectTerm] = DialectType
+    if kind == "attribute":
+        base = TypedDialectAttr if is_typed else DialectAttr
     members |= {flag: True for name, flag in _FLAGS.items() if name in listed}
     members |= {"is_verbatim": obstacle is not None, "__doc__": entry.get("summary", "")}
     if obstacle is not None:
         parts.coverage.add(SYNTAX, *obstacle)
         if entry.get("parameters"):
             parts.coverage.add(VERIFIER, "its parameters were kept as text", obstacle[1])
-        members |= {"body": parameter(BodyKind(entry["name"]), default="")} | (
-            {"type": self_type()} if is_typed else {}
-        )
+        members["body"] = parameter(BodyKind(entry["name"]), default="")
+        if is_typed:
+            members["type"] = self_type()
         members |= {"parse": classmethod(_parse_verbatim), "print": lambda term, p: p.write(term.body)}
         hooked = []
     elif "enum" in entry and list(parts.parameters) == ["value"]:
-        base, keywords["enum"] = EnumAttr, library.enum(entry["enum"])
+        base, keywords["enum"] = EnumAttr, environment.enum(entry["enum"])
         parts.add_checks()
     else:
         members |= parts.parameters
         parts.add_checks()
-    if "syntax" in entry and obstacle is None and not any(hook.is_exact for hook in parts.hooks):
-        members |= {"parse": vars(DialectTerm)["parse"], "print": DialectTerm.print}
+    if "syntax" in entry and obstacle is None and not parts.has_parse_hook:
+        members["parse"] = vars(DialectTerm)["parse"]
+        if not any(hook.is_exact and hasattr(hook.value, "print") for hook in parts.hooks):
+            members["print"] = DialectTerm.print
     if (entry.get("has_alias") or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
         members["alias"] = _alias
     if hooked:

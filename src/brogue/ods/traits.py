@@ -92,7 +92,7 @@ def _native(parts: OpParts, trait: TraitEntry) -> Trait:
 
 def add_trait(parts: OpParts, trait: TraitEntry) -> None:
     name, parameters = trait.get("name", ""), trait.get("parameters", [])
-    hook = parts.library.cpp_hook("trait", f"{trait.get('namespace', '')}::{name}") if name else None
+    hook = parts.environment.cpp_hook("trait", f"{trait.get('namespace', '')}::{name}") if name else None
     if hook is not None:
         parts.traits.append(
             Trait(_own_name(trait), verify=lambda op: hook.value(op, *parameters), parameters=parameters)

@@ -43,7 +43,7 @@ def effects_are_unknown(parts: OpParts) -> bool:
         return True
     if interface is not None:
         return "methods" in interface or not listed
-    dialect = parts.library.entry("dialects", parts.entry["dialect"])
+    dialect = parts.environment.entry("dialects", parts.entry["dialect"])
     return not listed and "interface_fallback" in dialect.get("in_cpp", ())
 
 

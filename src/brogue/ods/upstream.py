@@ -13,8 +13,10 @@ import re
 from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache
-from brogue.ods.library import Library, read_description
+from brogue.ods.description import Description, Request
+from brogue.ods.library import Library
 from brogue.ods.mistakes import warn_of_mistakes
+from brogue.ods.reading import read_description
 from brogue.support.diagnostics import Error, emit
 from brogue.support.source import read_source
 
@@ -91,14 +93,13 @@ class Upstream:
     def __init__(self, context: Context, root: str) -> None:
         if not os.path.isdir(root):
             raise Error(f"cannot open the folder '{root}'; it should be where LLVM's `mlir/Dialect` folder is")
-        self._context = context
+        self._library = Library.of(context)
         self._root = os.path.abspath(root)
-        self._cache = Cache()
         self._roots: dict[str, list[str]] | None = None
 
     def _index(self) -> dict[str, list[str]]:
         key = ["upstream", self._root]
-        lines = self._cache.read(key)
+        lines = Cache().read(key)
         if lines is not None:
             stamps, roots = map(json.loads, lines)
             try:
@@ -116,21 +117,25 @@ class Upstream:
         stamps |= {path: _stamp(path) for path in paths}
         roots = scan(self._root, paths)
         with open(__file__, "rb") as source:
-            self._cache.write(key, [json.dumps(stamps), json.dumps(roots)], {__file__: source.read()})
+            Cache().write(key, [json.dumps(stamps), json.dumps(roots)], {__file__: source.read()})
         return roots
 
     def __call__(self, name: str) -> Dialect | None:
-        if self._roots is None:
-            self._roots = self._index()
-        if name not in self._roots:
-            return None
-        library = Library.of(self._context)
-        known = {description.path for description in library.descriptions}
-        paths = [path for path in self._roots[name] if path not in known]
-        descriptions = []
+        library = self._library
+        with library.lock:
+            if self._roots is None:
+                self._roots = self._index()
+            if name not in self._roots:
+                return None
+            known = {description.home for description in library.catalog.descriptions}
+            library.add_found(name, self._read(name, [path for path in self._roots[name] if path not in known]))
+        return library.dialect(name)
+
+    def _read(self, name: str, paths: list[str]) -> list[Description]:
+        descriptions, cache = [], Cache()
         for path in paths:
             try:
-                descriptions.append(read_description(path, [self._root], (), self._cache))
+                descriptions.append(read_description(Request(path, [self._root]), cache))
             except Error as error:
                 if len(paths) == 1:
                     raise
@@ -138,5 +143,4 @@ class Upstream:
                 emit("warning", f"the dialect '{name}' lacks what '{path}' defines: {error.message}", place)
         for description in descriptions:
             warn_of_mistakes(description)
-        library.add(descriptions, as_fallback=True)
-        return library(name)
+        return descriptions

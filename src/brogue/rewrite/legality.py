@@ -9,7 +9,7 @@ from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
-from brogue.rewrite.rules import Root, check_root, is_root_of
+from brogue.rewrite.rules import Root, check_is_current, check_root, is_root_of
 from brogue.support.diagnostics import Error
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,6 +29,7 @@ class _Verdict:
             return 1
         if is_root_of(self.root, spec):
             return 3
+        check_is_current(self.root, spec, "the target of the conversion")
         return 2 if self.root == spec.dialect_name else 0
 
 

@@ -34,6 +34,16 @@ def is_root_of(root: Any, spec: OpSpec) -> bool:
     return root.name in spec.trait_by_name if isinstance(root, Trait) else issubclass(spec.cls, root)
 
 
+def check_is_current(root: Any, spec: OpSpec, user: str) -> None:
+    """Raise if `root` is the class of another op with the name of `spec`, since it would silently never match."""
+    if isinstance(root, (str, Trait)) or issubclass(spec.cls, root):
+        return
+    own: OpSpec | None = getattr(root, "SPEC", None)
+    if own is not None and own.name == spec.name:
+        error = Error(f"{user} is for another definition of '{spec.name}' than the one that this IR uses")
+        raise error.note("the dialect was replaced, unloaded, or loaded in another context; take its class again")
+
+
 @final
 class Rule:
     def __init__(
@@ -41,6 +51,7 @@ class Rule:
     ) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
+        self.title = f"the rule '{self.name}'"
         self.roots = roots
         self.benefit = benefit
         self.mirror = mirror
@@ -50,6 +61,8 @@ class Rule:
         for root in self.roots:
             if is_root_of(root, spec):
                 return True
+        for root in self.roots:
+            check_is_current(root, spec, self.title)
         return not self.roots
 
 

@@ -81,6 +81,12 @@ def memoized(function: Function) -> Function:
     return cast(Function, cached)
 
 
+def all_interned() -> list[object]:
+    """What all tables hold."""
+    with _log.lock:
+        return list(_log.terms)
+
+
 def _spend(size: int) -> None:
     _log.allowance -= _ENTRY_BYTES + size
     if _log.allowance < 0:

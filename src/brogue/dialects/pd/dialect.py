@@ -7,7 +7,7 @@ from brogue.ir.context import Context
 from brogue.loading import load
 from brogue.ods.library import Library
 
-# A context of its own, so that hooks which a user loads later do not make its classes anew.
+# A context of its own, since all contexts share this dialect, and what one of them loads must not change it.
 _context = Context()
-Library.of(_context).add_hooks(hooks)
+Library.of(_context).set_hooks("pd", hooks.entries)
 (DIALECT,) = load(os.path.join(os.path.dirname(__file__), "pd.td"), _context)

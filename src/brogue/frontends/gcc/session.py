@@ -19,9 +19,11 @@ from brogue.frontends.gcc.hooks import END, IPA, Hook, Job, StartAgain, Unit
 from brogue.frontends.gcc.operands import counted, text
 from brogue.frontends.gcc.reading import Forms, Original, location_from
 from brogue.frontends.gcc.type_table import TypeTable
+from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE, own_effects
-from brogue.loading import load, user_error
+from brogue.loading import load
+from brogue.loading.python_files import PythonFiles, user_error
 from brogue.support.diagnostics import Error, Position
 
 _GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
@@ -201,6 +203,7 @@ def _load_hooks(job: Job, dump: Dump | None) -> list[Hook]:
     hooks.registered.clear()
     for path in job.plugins:
         count = len(hooks.registered)
+        PythonFiles.of(DEFAULT_CONTEXT).expire(path)
         load(path)
         if len(hooks.registered) == count:
             error = Error("the plugin has no hooks", Position(path))

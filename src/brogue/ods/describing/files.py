@@ -16,7 +16,7 @@ from brogue.ods.describing.definitions import (
 )
 from brogue.ods.describing.patterns import describe_patterns
 from brogue.ods.describing.unread import unhonoured
-from brogue.ods.description import TABLES, Description, mistake_entry, place_of
+from brogue.ods.description import TABLES, mistake_entry, place_of
 from brogue.support.diagnostics import Error
 from brogue.tablegen import Record, Records
 
@@ -34,7 +34,8 @@ _GENERATED_PARSERS = {
 }
 
 
-def describe(records: Records, path: str, defines: list[str]) -> Description:
+def describe(records: Records, path: str) -> dict[str, dict[str, Any]]:
+    """The tables of a `Description`."""
     tables: dict[str, dict[str, Any]] = {table: {} for table in TABLES}
     describer = DefinitionDescriber(records)
     own: set[str] = set()
@@ -84,7 +85,7 @@ def describe(records: Records, path: str, defines: list[str]) -> Description:
     spared = BUILT_IN if not own and any(record.position.file == path for record in records) else ()
     for name in own or ({op["dialect"] for op in tables["op"].values()} or tables["dialects"].keys()) - {*spared}:
         tables["dialects"][name]["is_own"] = True
-    return Description(path, tables, defines)
+    return tables
 
 
 def _dialect(record: Record) -> Any:

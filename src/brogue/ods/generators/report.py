@@ -24,8 +24,9 @@ from brogue.ods.coverage import (
 )
 from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.constraints import ConstraintDescriber
+from brogue.ods.dialect import LoadedDialect
+from brogue.ods.environment import Environment
 from brogue.ods.generators.satisfiability import is_impossible
-from brogue.ods.library import Library, LoadedDialect
 from brogue.ods.mistakes import mistakes_of
 from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
@@ -112,15 +113,15 @@ def _checks(cls: Any, gaps: list[Gap]) -> Iterator[str]:
 
 
 class _Report:
-    def __init__(self, library: Library) -> None:
-        self.library = library
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
         self.lines: list[str] = []
         self._impossible: dict[tuple[str, bool, str], bool] = {}
 
     def is_impossible(self, predicate: str, is_type: bool, namespace: str) -> bool:
         key = (predicate, is_type, namespace)
         if predicate and key not in self._impossible:
-            self._impossible[key] = is_impossible(predicate, is_type, DefinitionScope(self.library, namespace))
+            self._impossible[key] = is_impossible(predicate, is_type, DefinitionScope(self.environment, namespace))
         return self._impossible.get(key, False)
 
     def add_definition(self, kind: str, name: str, cls: Any) -> bool:
@@ -170,9 +171,11 @@ class _Report:
                     self.lines.append(f"  impossible: {' '.join(entry.get('summary', '').split())}")
 
 
-def report(library: Library, dialects: Sequence[Dialect], patterns: Sequence[Pattern], records: Records | None) -> str:
+def report(
+    environment: Environment, dialects: Sequence[Dialect], patterns: Sequence[Pattern], records: Records | None
+) -> str:
     """`records` are searched for constraints that nothing uses."""
-    made = _Report(library)
+    made = _Report(environment)
     for dialect in dialects:
         made.add_dialect(dialect)
     for pattern in patterns:

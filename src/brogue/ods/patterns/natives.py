@@ -14,7 +14,7 @@ from brogue.ods.coverage import PREDICATE, Gap
 from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.values import Invalid
 from brogue.ods.description import PatternNode
-from brogue.ods.library import Library
+from brogue.ods.environment import Environment
 from brogue.ods.scope import DefinitionScope
 from brogue.rewrite.behaviour import constant_of
 
@@ -72,13 +72,13 @@ def _constant_matcher(op: Operation, arguments: Sequence[Any], location: Locatio
 class Natives:
     """Compiles the parts of one pattern, and gathers what keeps it from running."""
 
-    def __init__(self, library: Library, namespace: str) -> None:
-        self.library = library
-        self.scope = DefinitionScope(library, namespace)
+    def __init__(self, environment: Environment, namespace: str) -> None:
+        self.environment = environment
+        self.scope = DefinitionScope(environment, namespace)
         self.gaps: list[Gap] = []
 
     def spec(self, node: PatternNode) -> OpSpec | None:
-        spec, fields = self.library.context.op_spec(node["op"]), node.get("fields", [])
+        spec, fields = self.environment.context.op_spec(node["op"]), node.get("fields", [])
         if spec is None or len(spec.operands) != fields.count("") or {*fields} - {"", *spec.property_index}:
             self.gaps.append(Gap(PREDICATE, f"the op '{node['op']}' is not known with these arguments", ""))
             return None
@@ -88,10 +88,14 @@ class Natives:
         """C++ that sets its arguments, which `has_outputs` says, is beyond the interpreter."""
         text, count = node.get("code", "true"), len(node.get("arguments", ()))
         title = node.get("record") or text
-        hook = next((h for h in reversed(self.library.hooks) if h.kind == NATIVE and h.pattern == title), None)
+        hook = next(
+            (h for h in reversed(self.environment.catalog.hooks) if h.kind == NATIVE and h.pattern == title), None
+        )
         if hook is not None:
-            call, takes_subject = hook.call, "$_self" in text or has_outputs
-            return lambda subject, arguments, _: call(*[subject] * takes_subject, *arguments)
+            call = hook.call
+            if "$_self" in text or has_outputs:
+                return lambda subject, arguments, _: call(subject, *arguments)
+            return lambda subject, arguments, _: call(*arguments)
         if title == "ConstantLikeMatcher":
             return _constant_matcher
         variables = [f"$_{at}" for at in range(count)]

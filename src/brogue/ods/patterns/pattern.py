@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from brogue.ir.core import Operation, Value
 from brogue.ods.cpp.values import Invalid, Unknown
 from brogue.ods.description import PatternEntry, position_at
-from brogue.ods.library import Library
+from brogue.ods.environment import Environment
 from brogue.ods.patterns.building import Draft, builder
 from brogue.ods.patterns.matching import MATCHED, Matcher, condition, matcher
 from brogue.ods.patterns.natives import Natives, values_in
@@ -20,11 +20,11 @@ from brogue.support.spelling import suggestion
 class Pattern:
     """It can fire only if it has no `gaps`, and its entry no mistake."""
 
-    def __init__(self, library: Library, entry: PatternEntry) -> None:
+    def __init__(self, environment: Environment, entry: PatternEntry) -> None:
         self.entry = entry
         self.__name__ = self.name = entry["name"]
         self.position = position_at(entry["place"])
-        natives = Natives(library, entry["source"].get("namespace", "") if "source" in entry else "")
+        natives = Natives(environment, entry["source"].get("namespace", "") if "source" in entry else "")
         self._match: Matcher = matcher(entry["source"], natives) if "source" in entry else lambda op, names: iter(())
         self._conditions = [condition(node, natives) for node in entry.get("conditions", ())]
         nodes = [*entry.get("results", ()), *entry.get("supplemental", ())]
@@ -66,14 +66,14 @@ class Pattern:
         rewriter.replace(draft.root, values)
 
 
-def patterns_of(library: Library) -> list[Pattern]:
+def patterns_of(environment: Environment) -> list[Pattern]:
     """All that the loaded files define or include, with the hooks as they are now."""
-    keys = dict.fromkeys(key for each in library.descriptions for key in each.keys("patterns"))
-    return [Pattern(library, library.entry("patterns", key)) for key in keys]
+    keys = dict.fromkeys(key for each in environment.catalog.descriptions for key in each.keys("patterns"))
+    return [Pattern(environment, environment.entry("patterns", key)) for key in keys]
 
 
-def rules_from(library: Library, only: Sequence[str] = ()) -> RuleSet:
-    patterns = {pattern.name: pattern for pattern in patterns_of(library)}
+def rules_from(environment: Environment, only: Sequence[str] = ()) -> RuleSet:
+    patterns = {pattern.name: pattern for pattern in patterns_of(environment)}
     for name in only:
         if name not in patterns:
             raise Error(f"no loaded pattern is named '{name}'{suggestion(name, patterns)}")

@@ -1,0 +1,189 @@
+"""A dialect that comes from .td files. It makes each of its classes once, on first use."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
+from brogue.ir.context import Context
+from brogue.ir.core import Operation
+from brogue.ir.dialect import Dialect, dialect_name_of, live_dialects
+from brogue.ir.term import Term
+from brogue.ods.catalog import Catalog, same_meaning
+from brogue.ods.coverage import VERIFIER, Gap, partly_verified
+from brogue.ods.description import Description, DialectEntry, position_at
+from brogue.ods.environment import Environment
+from brogue.ods.ops import check_format, define_op
+from brogue.ods.revising import LoadedClass
+from brogue.ods.terms import define_loaded_term
+from brogue.ods.verbatim import read_opaque
+from brogue.support.diagnostics import Error
+from brogue.text.parsing.term_parser import TermParser
+
+# What a class of dialect hooks can set. `Dialect` keeps each keyword in an attribute of the same name.
+DIALECT_HOOKS = tuple(Dialect.__init__.__kwdefaults__ or ())
+
+_VERIFIERS = {
+    "verify_attribute": "attributes on ops",
+    "verify_signature_attribute": "attributes on arguments and results",
+}
+
+
+class LoadedDialect(Dialect):
+    """Its classes have `ENTRY`, their part of the description, and `COVERAGE`.
+
+    `gaps` lists the dialect's own checks that are left to C++. `lock` is held while a class is made.
+    """
+
+    def __init__(self, name: str, catalog: Catalog, context: Context, lock: AbstractContextManager[object]) -> None:
+        self.environment = Environment(catalog, context, self)
+        self.gaps: list[Gap] = []
+        self.is_replaced = False
+        self.has_read_opaque = False
+        self.classes: dict[tuple[str, str], LoadedClass] = {}  # those made so far, by kind and full name
+        self._lock = lock
+        self._settings: dict[str, object] = {}
+        self._defined: list[type] = []  # by `Hooks.define`
+        self._opaque_readers = {kind: partial(self._read_opaque, kind) for kind in ("type", "attribute")}
+        super().__init__(name)  # from here on, other threads can find it in `live_dialects`
+        self.home = context
+        self.follow(catalog)
+
+    @property
+    def entry(self) -> DialectEntry:
+        entry: DialectEntry = self.environment.entry("dialects", self.name)
+        return entry
+
+    @property
+    def descriptions(self) -> list[Description]:
+        """Those that mention it."""
+        return self.environment.catalog.descriptions_of(self.name)
+
+    def is_contradicted_by(self, catalog: Catalog) -> bool:
+        """Whether one of its definitions, or something that they use, has changed or gone. More of them are fine."""
+        if not catalog.has_dialect(self.name):
+            return True
+        definitions = catalog.definitions(self.name)
+        for (kind, key), description in self.environment.catalog.definitions(self.name).items():
+            is_untouched = definitions.get((kind, key)) is description
+            if not is_untouched and not same_meaning(description.entry(kind, key), catalog.entry(kind, key)):
+                return True
+        return self.environment.is_contradicted_by(catalog)
+
+    def follow(self, catalog: Catalog) -> None:
+        """Take in what a catalog adds. The classes that exist are not touched."""
+        self.environment.move_to(catalog)
+        self._take_settings()
+        for kind, key in catalog.definitions(self.name):
+            short = key if kind == "op" else key.partition(".")[2]
+            if short not in self.table(kind):
+                self.add_lazily(kind, short, partial(self.make, kind, key))
+        hooked = [hook.value for hook in catalog.hooks if hook.kind == "define"]
+        defined = [cls for cls in hooked if dialect_name_of(cls) == self.name]
+        for cls in self._defined:
+            if cls not in defined:
+                self.discard(cls)
+        self._defined = defined
+        for cls in defined:
+            self.add(cls)
+
+    def _take_settings(self) -> None:
+        catalog, in_cpp = self.environment.catalog, self.entry.get("in_cpp", ())
+        settings: dict[str, Any] = {
+            "summary": self.entry.get("summary", ""),
+            "allow_unknown_ops": not catalog.is_whole(self.name) and self.home.allow_unregistered,
+        }
+        described = {kind for kind, _ in catalog.definitions(self.name)}
+        for kind, reader in self._opaque_readers.items():
+            if f"parse_{kind}" in in_cpp or kind not in described:
+                settings[f"parse_{kind}"] = reader
+        for hook in reversed(self.environment.hooks_for("dialect", self.name)):
+            settings |= {key: getattr(hook.value, key) for key in DIALECT_HOOKS if hasattr(hook.value, key)}
+        # Only what differs is set, since the program may have assigned to the others.
+        changed = [key for key in DIALECT_HOOKS if settings.get(key) != self._settings.get(key)]
+        checked = Dialect(self.name, **settings)
+        for key in changed:
+            setattr(self, key, getattr(checked, key))
+        self._settings = settings
+        self.gaps = [
+            Gap(VERIFIER, f"the dialect '{self.name}' checks its {noun} in C++", hook)
+            for hook, noun in _VERIFIERS.items()
+            if hook in in_cpp and hook not in settings
+        ]
+
+    def _read_opaque(self, kind: str, p: TermParser) -> Term:
+        self.has_read_opaque = True
+        return read_opaque(p, self.name, kind)
+
+    def draft(self, kind: str, key: str) -> Any:
+        """A new class for a definition, from the descriptions and hooks as they are now."""
+        entry = self.environment.entry(kind, key)
+        try:
+            if kind != "op":
+                return define_loaded_term(self.environment, kind, entry)
+            earlier = self.classes.get((kind, key))
+            return define_op(self.environment, entry, [] if earlier is None else earlier.attached_interfaces)
+        except Error as error:
+            raise error.at(position_at(entry["place"])) from None
+
+    def make(self, kind: str, key: str) -> Any:
+        """The one class of a definition."""
+        with self._lock:
+            if (kind, key) not in self.classes:
+                cls = self.draft(kind, key)
+                cls.SPEC.dialect = self
+                self.classes[kind, key] = LoadedClass(cls)
+            return self.classes[kind, key].cls
+
+    def check_format(self, kind: str, key: str) -> None:
+        """Raise any mistake in a definition's format, at its line."""
+        cls = self.make(kind, key)
+        if kind == "op":
+            check_format(cls)
+        elif "syntax" in cls.ENTRY and not cls.is_verbatim:
+            cls.SPEC.steps()
+
+    def check_hooked_formats(self) -> None:
+        """Raise any mistake in a format that a hook gives, which would otherwise wait for its first use."""
+        catalog = self.environment.catalog
+        for hook in [hook for hook in catalog.hooks if hook.syntax is not None]:
+            for kind, key in catalog.definitions(self.name):
+                if kind == hook.kind and hook.matches(key):
+                    self.check_format(kind, key)
+
+    def retire(self) -> None:
+        """Stay as it is from now on, for the sake of the IR that still uses it."""
+        self.is_replaced = True
+        self.environment.detach()
+        self.home = self.environment.context
+
+    def partial_kinds(self) -> set[str]:
+        """Which of "op", "type", "attribute" and "dialect" may have had something go unchecked so far."""
+        kinds = {kind for (kind, _), each in self.classes.copy().items() if each.cls.COVERAGE.is_partial}
+        if self.has_read_opaque:
+            kinds |= {"type", "attribute"}
+        if self.gaps or self.allow_unknown_ops:
+            kinds.add("dialect")
+        return kinds
+
+
+def find_partly_verified(root: Operation, context: Context | None) -> list[tuple[Operation, list[Gap]]]:
+    """See `coverage.partly_verified`. Most loaded dialects have nothing to report, and then cost no walk.
+
+    IR does not know its context. Without one, a dialect's name means the dialect of the ops in `root` that have it,
+    or else the latest of that name in any context.
+    """
+    alive = [reference() for reference in live_dialects.valuerefs()]  # a copy, since other threads add to it
+    loaded = [each for each in alive if isinstance(each, LoadedDialect)]
+    if context is not None:
+        known = context.known_dialects
+        loaded = [each for each in loaded if each in known or each.is_replaced]
+    kinds = {kind for dialect in loaded for kind in dialect.partial_kinds()}
+    if not kinds:
+        return []
+    by_name: dict[str, Dialect] = {each.name: each for each in loaded if not each.is_replaced}
+    if context is None:
+        by_name |= {op.spec.dialect_name: op.spec.dialect for op in root.walk() if op.spec.registered}
+    gaps = {name: dialect.gaps for name, dialect in by_name.items() if isinstance(dialect, LoadedDialect)}
+    return partly_verified(root, gaps, bool(kinds & {"type", "attribute"}))

@@ -1,0 +1,53 @@
+"""From the path of a .td file to its description, by way of the cache."""
+
+from __future__ import annotations
+
+import os
+from _thread import RLock
+
+from brogue.ir.context import Context
+from brogue.ir.dialect import live_dialects
+from brogue.ods.cache import Cache, digest
+from brogue.ods.catalog import Catalog
+from brogue.ods.description import Description, Request
+from brogue.ods.dialect import LoadedDialect
+from brogue.ods.mistakes import set_mistakes_aside
+
+
+def read_description(request: Request, cache: Cache | None = None) -> Description:
+    """Files that are read together may share a `cache`."""
+    cache = cache or Cache()
+    path, include_dirs, defines = request.path, request.include_dirs, request.defines
+    key = ["tables", os.path.abspath(path), path, include_dirs, defines, request.is_checked]
+    lines = cache.read(key)
+    if lines is not None:
+        return Description.from_lines(request, lines)
+
+    from brogue.ods import describing  # slow to import, since it brings TableGen
+
+    records, _ = describing.evaluate_ods(path, include_dirs, defines)
+    files = {path: digest(content) for path, content in records.files.items()}
+    description = Description(request, describing.describe(records, path), files)
+    if request.is_checked:
+        _check(description)
+    cache.write(key, description.to_lines(), records.files | describing.own_sources(), records.absent_files)
+    return description
+
+
+def _check(description: Description) -> None:
+    """Make every class of a file's own dialects, apart from any real context, so that mistakes show at once."""
+    catalog, context, lock = Catalog([description]), Context(), RLock()
+
+    def included(name: str) -> LoadedDialect | None:
+        return LoadedDialect(name, catalog, context, lock) if catalog.has_dialect(name) else None
+
+    context.finders.append(included)
+    dialects = [LoadedDialect(name, catalog, context, lock) for name in description.own_dialects]
+    for dialect in dialects:
+        context.add(dialect)
+    try:
+        set_mistakes_aside(description, dialects)
+    finally:
+        for each in context.known_dialects:
+            if each.home is context:  # nothing may take it for the real one until the collector has run
+                del live_dialects[each.token]
