@@ -99,10 +99,10 @@ class Hook:
             raise hook_failure(f"the hook for '{self.pattern}' failed: {detail}", self.position) from error
 
 
-def hooked_bases(hooks: Sequence[Hook]) -> list[type]:
-    """The classes of some hooks, in their order, but for those that another of them derives from."""
-    classes = list(dict.fromkeys(hook.value for hook in hooks))
-    return [cls for cls in classes if not any(cls in other.__mro__[1:] for other in classes)]
+def bases_with(hooks: Sequence[Hook], *others: type) -> tuple[type, ...]:
+    """The classes of some hooks, then `others`. One that another of them derives from is reached through that."""
+    classes = list(dict.fromkeys([*(hook.value for hook in hooks), *others]))
+    return tuple(cls for cls in classes if not any(cls in other.__mro__[1:] for other in classes))
 
 
 def choose_syntax(entry: E, hooks: Sequence[Hook]) -> tuple[E, bool]:

@@ -31,7 +31,7 @@ from brogue.ods.cpp.compiler import Code
 from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import FieldEntry, OpEntry, position_at
 from brogue.ods.environment import Environment
-from brogue.ods.hooks import hooked_bases
+from brogue.ods.hooks import bases_with
 from brogue.ods.op_parts import OpParts
 from brogue.ods.properties import NativeProperty
 from brogue.ods.traits import add_trait
@@ -294,14 +294,12 @@ def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type]
     _name_results(parts)
     syntax = _add_syntax(parts)
     _add_fields(parts, fields)
-    hooked = hooked_bases(parts.hooks)
     default_dialect = _default_dialect(parts)
     members = parts.members | {"__doc__": entry.get("summary", "")}
     keywords = {"name": entry["name"], "traits": parts.traits, "syntax": syntax, "default_dialect": default_dialect}
-    # An interface that an attached one extends is reached through it.
-    bases = [base for base in (*hooked, Op, *parts.interfaces) if not any(issubclass(each, base) for each in attached)]
+    bases = bases_with(parts.hooks, Op, *parts.interfaces, *attached)
     try:
-        cls = type(entry["cpp"].rpartition("::")[2], (*bases, *attached), members, position=place, **keywords)
+        cls = type(entry["cpp"].rpartition("::")[2], bases, members, position=place, **keywords)
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from _thread import RLock
 
 from brogue.ir.context import Context
@@ -12,22 +11,28 @@ from brogue.ods.catalog import Catalog
 from brogue.ods.description import Description, Request
 from brogue.ods.dialect import LoadedDialect
 from brogue.ods.mistakes import set_mistakes_aside
+from brogue.support.collector import PausedCollector
 
 
 def read_description(request: Request, cache: Cache | None = None) -> Description:
     """Files that are read together may share a `cache`."""
     cache = cache or Cache()
-    path, include_dirs, defines = request.path, request.include_dirs, request.defines
-    key = ["tables", os.path.abspath(path), path, include_dirs, defines, request.is_checked]
+    key = ["tables", request.absolute.path, request.path, request.include_dirs, request.defines, request.is_checked]
     lines = cache.read(key)
     if lines is not None:
         return Description.from_lines(request, lines)
+    # Records refer to each other, so only the collector frees them. If it ran while they were in use, it would take
+    # them for long-lived, and leave many loads' worth of them until a full collection.
+    with PausedCollector():
+        return _describe(request, cache, key)
 
+
+def _describe(request: Request, cache: Cache, key: object) -> Description:
     from brogue.ods import describing  # slow to import, since it brings TableGen
 
-    records, _ = describing.evaluate_ods(path, include_dirs, defines)
+    records, _ = describing.evaluate_ods(request.path, request.include_dirs, request.defines)
     files = {path: digest(content) for path, content in records.files.items()}
-    description = Description(request, describing.describe(records, path), files)
+    description = Description(request, describing.describe(records, request.path), files)
     if request.is_checked:
         _check(description)
     cache.write(key, description.to_lines(), records.files | describing.own_sources(), records.absent_files)

@@ -13,7 +13,7 @@ from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate, why_no_fo
 from brogue.ods.cpp.values import Stream, Unknown
 from brogue.ods.description import ParameterEntry, TermEntry, position_at
 from brogue.ods.environment import Environment
-from brogue.ods.hooks import choose_syntax, hooked_bases
+from brogue.ods.hooks import bases_with, choose_syntax
 from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.scope import DefinitionScope, cpp_parameter
@@ -134,7 +134,7 @@ def _verify(term: Any, checks: list[tuple[Predicate, str, str]]) -> None:
 
 def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) -> Any:
     parts = _TermParts(environment, kind, entry)
-    entry, members, hooked = parts.entry, parts.members, hooked_bases(parts.hooks)
+    entry, members = parts.entry, parts.members
     obstacle = parts.syntax_obstacle({each["name"]: parts.add_parameter(each) for each in entry.get("parameters", ())})
     keywords: dict[str, Any] = {"syntax": entry.get("syntax"), "record": entry["record"]}
     listed = {trait.get("name") for trait in entry.get("traits", ())}
@@ -154,7 +154,6 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) ->
         if is_typed:
             members["type"] = self_type()
         members |= {"parse": classmethod(_parse_verbatim), "print": lambda term, p: p.write(term.body)}
-        hooked = []
     elif "enum" in entry and list(parts.parameters) == ["value"]:
         base, keywords["enum"] = EnumAttr, environment.enum(entry["enum"])
         parts.add_checks()
@@ -167,8 +166,8 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) ->
             members["print"] = DialectTerm.print
     if (entry.get("has_alias") or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
         members["alias"] = _alias
-    if hooked:
-        base = type(base.__name__, (*hooked, base), {})
+    if parts.hooks and obstacle is None:  # hooks expect parameters, which a term that is kept as text lacks
+        base = type(base.__name__, bases_with(parts.hooks, base), {})
     place = position_at(entry.get("syntax_place", entry["place"]))
     return define_term(base, entry["cpp"].rpartition("::")[2], members, name=entry["name"], position=place, **keywords)
 
