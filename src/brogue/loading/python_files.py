@@ -40,8 +40,9 @@ class _File:
         self.dialects = list(dict.fromkeys(member for member in members if isinstance(member, Dialect)))
         self.hooks = _hooks_among(members)
         self.declares_dialects = any(dialect.home is None for dialect in self.dialects)
-        # Only classes and hooks have an identity to keep. Another file may load further ones, which may have changed.
-        self.must_run_again = not self.declares_dialects and not self.hooks
+        # Only declared classes and hooks have an identity to keep. Other files may load .td files that have changed.
+        has_only_hooks = bool(self.hooks) and not self.dialects
+        self.must_run_again = not self.declares_dialects and not has_only_hooks
 
 
 class PythonFiles(Loader):
@@ -59,7 +60,8 @@ class PythonFiles(Loader):
                 _check_formats(dialect)
         context.set_passes(key, getattr(file.module, LOADED_PASSES).values())
         for dialect in file.dialects:
-            context.add(dialect)
+            if file is not earlier or dialect.home is None:  # one that it loaded then may have been replaced since
+                context.add(dialect)
         if file.hooks or (earlier is not None and earlier.hooks):
             from brogue.ods.library import Library
 
