@@ -24,6 +24,19 @@ def test_every_listed_name_exists(name):
     assert [each for each in module.__all__ if not hasattr(module, each)] == []
 
 
+@pytest.mark.parametrize(
+    ("old", "public", "name"),
+    [
+        ("brogue.ir.core", "brogue", "Block"),
+        ("brogue.ir.types", "brogue.types", "F32"),
+        ("brogue.ir.arrays", "brogue.arrays", "resource_from_numpy"),
+        ("brogue.ir.arrays", "brogue.arrays", "to_numpy"),
+    ],
+)
+def test_what_released_examples_import_is_still_there(old, public, name):
+    assert getattr(import_module(old), name) is getattr(import_module(public), name)
+
+
 def test_opt_imports_nothing_heavy():
     program = (
         "import sys; from brogue.cli.main import main; main(['opt', '--canonicalize', '-o', '/dev/null']);"

@@ -3,11 +3,16 @@
 A page's `python` blocks make one program. A `console` block holds commands after `$`, each followed by all that it
 prints; a line `...` stands for any lines. A block after `<!-- file: NAME -->` is saved under that name instead.
 `<!-- needs: TOOL ... -->` names the tools and devices without which a page is skipped.
+
+Examples hide no warnings: a command's standard error is part of what it prints, and a program may write nothing there.
 """
 
+import ast
 import re
+import runpy
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -15,7 +20,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\(([^):#\s]+)(?:#[^)]*)?\)")
+LINK = re.compile(r"\]\(([^):#\s]*)(?:#([^)]*))?\)")
+COMMAND = re.compile(r"^\$ (?:.*\\\n)*.*", re.MULTILINE)
+INDEX = ROOT / "docs" / "README.md"
+PUBLIC = runpy.run_path(str(ROOT / "tools" / "api_docs.py"))["MODULES"]
+SILENCING = re.compile(r"\s[2&]>(?!&1)|/dev/null\s+2>&1|filterwarnings|simplefilter|redirect_stderr")
 
 
 def name_of(page):
@@ -34,6 +43,7 @@ def run_console(block, folder):
         lines = [line.rstrip() for line in expected.strip("\n").splitlines()]
         pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + "\n" for line in lines)
         assert re.fullmatch(pattern, printed), f"$ {command}\n{printed}"
+        assert "warning:" in expected or "warning:" not in printed, f"`...` hides a warning:\n$ {command}\n{printed}"
         assert done.returncode == 0 or "error" in printed, command
 
 
@@ -55,10 +65,71 @@ def test_examples(page, tmp_path):
             program += body
     (tmp_path / "page_program.py").write_text(program, encoding="utf-8")
     done = subprocess.run([sys.executable, "page_program.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def blocks_of(page, *languages):
+    return [body for _, language, body in BLOCK.findall(page.read_text(encoding="utf-8")) if language in languages]
+
+
+def brogue_names_in(code):
+    """The dotted names that code imports from brogue, or reaches through a name that it so imported."""
+    nodes = list(ast.walk(ast.parse(code)))
+    imported = {}
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            imported |= {alias.asname or alias.name: alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            imported |= {alias.asname or alias.name: f"{node.module}.{alias.name}" for alias in node.names}
+    names = set(imported.values())
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and re.fullmatch(r"[\w.]+", ast.unparse(node)):
+            first, _, rest = ast.unparse(node).partition(".")
+            names.add(f"{imported.get(first, first)}.{rest}")
+    return {name for name in names if name.split(".")[0] == "brogue"}
+
+
+def is_public(name):
+    if any(f"{module}.".startswith(f"{name}.") for module in PUBLIC):
+        return True
+    module = max((module for module in PUBLIC if name.startswith(f"{module}.")), key=len)
+    first, *members = name.removeprefix(f"{module}.").split(".")
+    is_spirv_op = module == "brogue.dialects.spirv" and hasattr(getattr(import_module(module), first, None), "SPEC")
+    listed = is_spirv_op or first in import_module(module).__all__
+    return listed and not any(member.startswith("_") for member in members)
+
+
+def test_private_names_are_recognised():
+    code = "import brogue; from brogue.ir.core import Block; from brogue import parse; brogue.text.lexer; brogue.read"
+    private = {name for name in brogue_names_in(code) if not is_public(name)}
+    assert private == {"brogue.ir.core.Block", "brogue.text", "brogue.text.lexer"}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=name_of)
+def test_examples_use_public_names_and_silence_nothing(page):
+    names = brogue_names_in("".join(blocks_of(page, "python")))
+    assert sorted(name for name in names if not is_public(name)) == []
+    commands = COMMAND.findall("".join(blocks_of(page, "console")))
+    assert SILENCING.findall("\n".join([*commands, *blocks_of(page, "python")])) == []
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"], ids=name_of)
 def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
-    assert [link for link in LINK.findall(prose) if not (page.parent / link).exists()] == []
+    for path, anchor in LINK.findall(prose_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+def test_the_index_lists_every_page():
+    listed = {(INDEX.parent / path).resolve() for path, _ in LINK.findall(prose_of(INDEX))}
+    assert [name_of(page) for page in PAGES if page != INDEX and page.resolve() not in listed] == []

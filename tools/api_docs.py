@@ -9,9 +9,17 @@ from brogue.ir.context import BUILT_IN
 INTRODUCTION = """\
 # Python API
 
-These modules and names are public, with those of their methods and fields that have no leading underscore, and so are
-the command's flags. Programs written against them keep working in later releases. Every other module is private.
-Signatures and details are in the docstrings, and the package is typed.
+This page lists brogue's public modules and names. Their signatures and details are in the docstrings, and the package
+is typed. Every other module is private, and so is any name with a leading underscore. `brogue.dialects.spirv` also has
+[a class for each of its ops](../guides/spirv-dialect.md), beyond those listed.
+
+**A program that follows a release's docs keeps working in later releases.** That covers the names here, and the
+methods, fields and command-line flags that the manual shows. A release breaks such a program only where users gain from
+the change, and [the changelog](../../CHANGELOG.md) then gives the upgrade step. Anything that the docs do not show may
+change freely.
+
+Earlier examples imported from `brogue.ir.core`, `brogue.ir.types` and `brogue.ir.arrays`, so those imports keep working
+too. In new code, take the same names from `brogue`, `brogue.types` and `brogue.arrays`.
 
 `python tools/api_docs.py` writes this page.
 """
@@ -30,7 +38,7 @@ MODULES = {
     "brogue.dataflow": "../guides/analysis.md",
     "brogue.conversions.to_llvm": "../guides/lowering.md",
     "brogue.targets.cpu": "../guides/compiling.md",
-    "brogue.targets.llvm_ir": "../guides/llvm-dialect.md",
+    "brogue.targets.llvm_ir": "../guides/llvm-ir.md",
     "brogue.frontends.llvm_ir": "../guides/llvm-ir.md",
     "brogue.frontends.paddle": "../guides/paddle.md",
     "brogue.frontends.gcc": "../guides/gcc.md",
