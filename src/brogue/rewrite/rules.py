@@ -47,7 +47,7 @@ def check_is_current(root: Any, spec: OpSpec, user: str) -> None:
 @final
 class Rule:
     def __init__(
-        self, function: Callable[..., Any], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int
+        self, function: Callable[..., Any], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int, to: str
     ) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
@@ -56,6 +56,7 @@ class Rule:
         self.benefit = benefit
         self.mirror = mirror
         self.kind = kind
+        self.to = to  # the one target that it is for, if any
 
     def starts_from(self, spec: OpSpec) -> bool:
         for root in self.roots:
@@ -66,12 +67,14 @@ class Rule:
         return not self.roots
 
 
-def _adder(rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int) -> Callable[[F], F]:
+def _adder(
+    rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int, to: str = ""
+) -> Callable[[F], F]:
     for root in roots:
         check_root(root)
 
     def add(function: F) -> F:
-        rules.append(Rule(function, roots, benefit, mirror, kind))
+        rules.append(Rule(function, roots, benefit, mirror, kind, to))
         return function
 
     return add
@@ -106,13 +109,16 @@ class RuleSet:
         """
         return _adder(self._rules, roots, benefit, False, CONVERT)
 
-    def lower(self, *roots: Root, benefit: int = 1) -> Callable[[F], F]:
+    def lower(self, *roots: Root, benefit: int = 1, to: str = "") -> Callable[[F], F]:
         """Add `rule(op, lowering)`, which builds what stands for `op` and leaves `op` itself to the driver.
 
         It reads operands with `lowering.get`. It returns what stands for the result, which may be any object, a tuple
         of those for several results, or nothing for none. It returns `NotImplemented` if it does not apply.
+        In a dialect's `lowering`, such a rule leads to llvm, unless it says `to="spirv"`.
         """
-        return _adder(self._rules, roots, benefit, False, LOWER)
+        if to not in ("", "spirv"):
+            raise Error(f"`to` must be 'spirv' or be left out, but is {to!r}")
+        return _adder(self._rules, roots, benefit, False, LOWER, to)
 
     def fold(self, *roots: Root) -> Callable[[F], F]:
         """Add `fold(op, constants)`, where `constants` has an attribute or None for each operand.
@@ -142,9 +148,10 @@ class RuleSet:
                     message = f"the rule '{rule.name}' is for '{root}', but the dialect '{dialect.name}' has no such op"
                     raise Error(message + suggestion(root, dialect.op_names))
 
-    def rules_for(self, spec: OpSpec, converting: bool = False) -> list[Rule]:
-        """In the order in which to try them."""
+    def rules_for(self, spec: OpSpec, converting: bool = False, to: str = "") -> list[Rule]:
+        """In the order in which to try them. With `to`, they are those that were added for that target."""
         rules = [rule for rule in self._rules if (converting or rule.kind == ON) and rule.starts_from(spec)]
+        rules = [rule for rule in rules if rule.to == to]
         return sorted(rules, key=lambda rule: -rule.benefit)
 
     def folds_for(self, spec: OpSpec) -> list[Rule]:
