@@ -1,16 +1,18 @@
-"""Walks a kernel, and has a rule write each op anew. Vectors become their lanes, and memrefs become views."""
+"""The state that the rules of one kernel share. A vector stands as its lanes, and a memref as a view."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Final, TypeVar
+from collections.abc import Sequence
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
-from brogue.conversions.to_spirv.builder import Builder, Index, V
-from brogue.conversions.to_spirv.views import View
-from brogue.dialects import arith, index
-from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Block, Operation
+from brogue.conversions.to_spirv.indices import Index, index_attribute
+from brogue.conversions.to_spirv.views import Scalar, View
+from brogue.dialects import arith, index, spirv
+from brogue.dialects.spirv import make
+from brogue.ir.attributes import UNIT, IntegerAttr
+from brogue.ir.core import Block, Operation, Value
+from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 from brogue.ir.types import (
     F16,
@@ -27,66 +29,52 @@ from brogue.ir.types import (
     VectorType,
     element_type_or_self,
 )
+from brogue.rewrite import Lowering, RuleSet, Target
+from brogue.rewrite.contributions import lowering_of
+from brogue.rewrite.rules import Rule
+from brogue.support.diagnostics import Error
 
-Lanes = list[V]
+Lanes = list[Value]
 """The elements of a vector in row-major order; a scalar has one."""
 Lowered = Lanes | View
-F = TypeVar("F", bound=Callable[..., Any])
 
 _SCALARS: Final = (I1, I8, I16, I32, I64, F16, F32, F64)
+_CONTRACTIBLE: Final = ("spirv.FAdd", "spirv.FSub", "spirv.FMul", "spirv.FDiv")
 _MOST_LANES: Final = 4096
 _MOST_DEPTH: Final = 64
 _MOST_OPS: Final = 1_000_000
 
-_RULES: Final[dict[str, Callable[[Any, Lowering], Sequence[Lowered] | None]]] = {}
-LANE_RULES: Final[dict[str, Callable[..., Any]]] = {}
 
+class VulkanLowering(Lowering):
+    """What a `lower` rule with `to="spirv"` is given. Numbers and Python's operators make `spirv` ops here.
 
-def lowers(*names: str) -> Callable[[F], F]:
-    """Make `f(op, b)` the rule for some ops. It gives what stands for each result."""
+    It builds in `function`, of the spirv.module whose symbols are `module`, and leaves the kernel as it is.
+    """
 
-    def register(rule: F) -> F:
-        _RULES.update(dict.fromkeys(names, rule))
-        return rule
-
-    return register
-
-
-def by_lanes(*names: str) -> Callable[[F], F]:
-    """Make `f(b, *scalars)` the rule for some elementwise ops. It gives a scalar, or a tuple of them."""
-
-    def register(rule: F) -> F:
-        LANE_RULES.update(dict.fromkeys(names, rule))
-        _RULES.update(dict.fromkeys(names, _elementwise))
-        return rule
-
-    return register
-
-
-def _elementwise(op: Operation, b: Lowering) -> list[Lanes]:
-    count, operands = b.lane_count(op.result_types[0]), [b.lanes(value) for value in op.operands]
-    made = [LANE_RULES[op.name](b, *[lanes[at % len(lanes)] for lanes in operands]) for at in range(count)]
-    return [made] if len(op.results) == 1 else [list(lanes) for lanes in zip(*made, strict=True)]
-
-
-class Lowering(Builder):
-    """The state of one kernel's lowering."""
-
-    def __init__(self, module: SymbolTable, kernel: Operation, index_type: IntegerType, is_fast: bool) -> None:
-        super().__init__(module, kernel, index_type, is_fast)
+    def __init__(
+        self, rules: RuleSet, module: SymbolTable, function: spirv.Func, index_type: IntegerType, is_fast: bool
+    ) -> None:
+        super().__init__(rules, Target().legal(spirv.DIALECT))
+        self.module = module
+        self.function = function
+        self.index_type = index_type
+        self.is_fast = is_fast
         self.capabilities: set[str] = set()  # those that the ops alone do not show
-        self.values: dict[V, Lowered] = {}
         self.globals: dict[Operation, View] = {}
-        self.callers: list[Operation] = [kernel]
-        self.symbols = SymbolTables()
+        self.callers: list[Operation] = []
+        self.symbols = SymbolTables()  # of the input
+        self._may_contract: set[Operation] = set()
         self._depth = self._count = 0
+        self.rewriter.dialect = "spirv"
+        self.rewriter.constants_block = function.body.entry
+        self.rewriter.point_at_end(function.body.entry)
 
-    def scalar_type(self, type: Type) -> Type:
+    def scalar_type(self, type: Type) -> Scalar:
         """What stands for a scalar type, or for the elements of a shaped one."""
         element = element_type_or_self(type)
         if element is INDEX:
             return self.index_type
-        if element not in _SCALARS:
+        if not isinstance(element, Scalar) or element not in _SCALARS:
             raise self.refuse(f"Vulkan has no type for '{element}'")
         return element
 
@@ -102,21 +90,26 @@ class Lowering(Builder):
         return type.num_elements
 
     @property
-    def result_type(self) -> Any:
+    def result_type(self) -> Scalar:
         """That of a lane of the current op's result."""
         return self.scalar_type(self.op.result_types[0])
 
-    def lanes(self, value: V) -> Lanes:
+    def get(self, value: Value) -> Lowered:
+        """A rule may give a scalar as a bare value; here it is a list of one lane."""
+        found: Value | Lowered = super().get(value)
+        return [found] if isinstance(found, Value) else found
+
+    def lanes(self, value: Value) -> Lanes:
         self.lane_count(value.type)
-        found = self.values[value]
+        found = self.get(value)
         assert isinstance(found, list)
         return found
 
-    def scalar(self, value: V) -> V:
+    def scalar(self, value: Value) -> Value:
         return self.lanes(value)[0]
 
-    def view(self, value: V) -> View:
-        found = self.values.get(value)
+    def view(self, value: Value) -> View:
+        found = self.get(value)
         if not isinstance(found, View):
             raise self.refuse(f"an operand of type '{value.type}' is not a memref that it can reach")
         return found
@@ -128,44 +121,73 @@ class Lowering(Builder):
         if isinstance(value.op, (arith.Constant, index.Constant)):
             number = value.op.get_attribute("value")
             assert isinstance(number, IntegerAttr)
-            return self.index_attribute(number.signed).signed
+            return index_attribute(number.signed, self.index_type).signed
         return self.scalar(value)
 
     def indices(self, values: Sequence[Index]) -> list[Index]:
         return [self.index(value) for value in values]
 
-    def variables_for(self, types: Sequence[Type]) -> list[Lanes]:
-        """A variable for each lane: values leave SPIR-V's structured regions through memory."""
-        return [[self.variable(self.scalar_type(type)) for _ in range(self.lane_count(type))] for type in types]
+    def index_value(self, index: Index) -> Value:
+        """A lowered index, as a value even if it is known."""
+        if isinstance(index, int):
+            return make.attribute(index_attribute(index, self.index_type), self.index_type)
+        return index
 
-    def read(self, variables: Sequence[Lanes]) -> list[Lanes]:
-        return [[self.load(variable) for variable in lanes] for lanes in variables]
+    def refuse(self, reason: str) -> Error:
+        return self.op.error(f"cannot be lowered to SPIR-V: {reason}")
 
-    def write(self, variables: Sequence[Lanes], values: Sequence[Lowered]) -> None:
-        for places, lanes in zip(variables, values, strict=True):
-            assert isinstance(lanes, list)
-            for place, lane in zip(places, lanes, strict=True):
-                self.store(place, lane)
+    def unsupported(self, op: Operation) -> Error:
+        return op.error("cannot be lowered to SPIR-V")
 
-    def inline(self, block: Block, arguments: Sequence[Lowered] = ()) -> list[Lowered]:
-        """Lower a block here, but for its terminator; gives the operands of that."""
-        parent = self.op
-        self._depth += 1
-        if self._depth > _MOST_DEPTH:
+    def rules_for(self, spec: OpSpec) -> list[Rule]:
+        return lowering_of(spec.dialect).rules.rules_for(spec, True, to="spirv") + super().rules_for(spec)
+
+    def pack(self, lowered: Lanes, type: Type) -> Lanes:
+        """For the scalar ops of arith and math that a dialect's rule makes."""
+        return lowered
+
+    def lower_block(self, block: Block, arguments: Sequence[Lowered] = ()) -> list[Lowered]:
+        if self._depth == _MOST_DEPTH:
             raise self.refuse(f"regions and calls nest more than {_MOST_DEPTH} deep")
-        self.values.update(zip(block.arguments, arguments, strict=True))
-        for op in block.ops[:-1]:
-            self._lower(op)
-        self.op = parent
-        self._depth -= 1
-        return [self.values[value] for value in block.terminator.operands]
-
-    def _lower(self, op: Operation) -> None:
-        self.op = op
-        self._count += 1
+        self._depth += 1
+        self._count += len(block) - 1
         if self._count > _MOST_OPS:
             raise self.refuse(f"with its calls inlined, the kernel has more than {_MOST_OPS} ops")
-        rule = _RULES.get(op.name) or _RULES.get(op.name.partition(".")[0] + ".*")
-        if rule is None:
-            raise op.error("cannot be lowered to SPIR-V")
-        self.values.update(zip(op.results, rule(op, self) or (), strict=True))
+        yielded = super().lower_block(block, arguments)
+        self._depth -= 1
+        return yielded
+
+    def lower_op(self, op: Operation) -> None:
+        if isinstance(op, spirv.SpirvOp):
+            self._copy(op)
+            return
+        block = self.rewriter.block
+        assert block is not None
+        last = block.last_op
+        super().lower_op(op)
+        if _allows_contraction(op):
+            made = block.last_op
+            while made is not None and made is not last:
+                self._may_contract.update(made.walk())
+                made = made.previous_op
+
+    def _copy(self, op: Operation) -> None:
+        """A kernel may hold spirv ops on scalars, such as those of subgroups."""
+        if op.regions or any(type not in _SCALARS for type in (*op.operand_types, *op.result_types)):
+            raise op.error("cannot be lowered to SPIR-V: a kernel can hold only those spirv ops that work on scalars")
+        copy = self.rewriter.clone(op, {value: self.scalar(value) for value in op.operands})
+        self._may_contract.add(copy)
+        for old, new in zip(op.results, copy.results, strict=True):
+            self.bind(old, new)
+
+    def finish(self) -> None:
+        """A device may fuse and reorder float arithmetic unless it is told not to."""
+        if not self.is_fast:
+            for op in self.function.walk():
+                if op.name in _CONTRACTIBLE and op not in self._may_contract:
+                    op.set_attribute("no_contraction", UNIT)
+
+
+def _allows_contraction(op: Operation) -> bool:
+    flags = getattr(op, "fastmath", None) or frozenset()
+    return "fast" in flags or {"contract", "reassoc"} <= flags

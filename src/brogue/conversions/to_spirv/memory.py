@@ -6,22 +6,25 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, Final
 
-from brogue.conversions.to_spirv.builder import Index, V
 from brogue.conversions.to_spirv.control import nest
-from brogue.conversions.to_spirv.lowering import Lanes, Lowered, Lowering, lowers
+from brogue.conversions.to_spirv.indices import Index, index_attribute, pick, times
+from brogue.conversions.to_spirv.lowering import Lanes, Lowered, VulkanLowering
+from brogue.conversions.to_spirv.rules import RULES
 from brogue.conversions.to_spirv.views import View, row_major
 from brogue.dialects import memref, spirv
 from brogue.dialects.memref.layouts import has_identity_layout
+from brogue.dialects.spirv import make
 from brogue.interfaces.index_lists import mix
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, Value
 from brogue.ir.elements import ElementsAttr
+from brogue.ir.term import Type
 from brogue.ir.types import F32, I32, I64, INDEX, MemRefType, VectorType
 
 # The numbers that MLIR gives to Vulkan's storage classes.
 _SPACES: Final = {0: "StorageBuffer", 3: "Workgroup", 5: "Function", 6: "Function"}
 _ATOMICS: Final = {
-    "addf": "EXT.AtomicFAdd",
+    "addf": "EXTAtomicFAdd",
     "addi": "AtomicIAdd",
     "andi": "AtomicAnd",
     "assign": "AtomicExchange",
@@ -34,163 +37,181 @@ _ATOMICS: Final = {
 }
 
 
-def storage_of(b: Lowering, type: MemRefType) -> str:
+def storage_of(lowering: VulkanLowering, type: MemRefType) -> str:
     """The storage class of a new memref, whose layout and elements it checks too."""
     if not has_identity_layout(type):
-        raise b.refuse(f"'{type}' is not row-major; take a subview of a memref that is")
+        raise lowering.refuse(f"'{type}' is not row-major; take a subview of a memref that is")
     if isinstance(type.element_type, (VectorType, MemRefType)):
-        raise b.refuse(f"the elements of '{type}' are not scalars")
+        raise lowering.refuse(f"the elements of '{type}' are not scalars")
     space = type.memory_space
     for number, name in _SPACES.items():
         if (space.value if isinstance(space, IntegerAttr) else space or 0) == number:
             return name
         if str(space) == f"#spirv.storage_class<{name}>":
             return name
-    raise b.refuse(f"'{type}' is in an unknown memory space; workgroup memory is 3")
+    raise lowering.refuse(f"'{type}' is in an unknown memory space; workgroup memory is 3")
 
 
-def _allocate(b: Lowering, type: MemRefType, name: str, initial: ElementsAttr | None = None) -> View:
-    storage, element = storage_of(b, type), b.scalar_type(type)
+def add_global(
+    lowering: VulkanLowering, name: str, type: Type, storage: str, **properties: Any
+) -> spirv.GlobalVariable:
+    with lowering.module.op:
+        variable = spirv.GlobalVariable(spirv.PointerType(type, storage), name, **properties)
+    lowering.module.insert(variable)  # which renames it if need be
+    return variable
+
+
+def _allocate(lowering: VulkanLowering, type: MemRefType, name: str, initial: ElementsAttr | None = None) -> View:
+    storage, element = storage_of(lowering, type), lowering.scalar_type(type)
     if not type.has_static_shape:
-        raise b.refuse(f"a kernel allocates only static shapes, unlike '{type}'")
+        raise lowering.refuse(f"a kernel allocates only static shapes, unlike '{type}'")
     array = spirv.ArrayType(element, max(type.num_elements, 1))
     if storage == "Workgroup":
-        base = b.address(b.add_global(name, array, storage))
+        base = make.address(add_global(lowering, name, array, storage))
     elif initial is None or not type.num_elements:
-        base, storage = b.variable(array), "Function"
+        base, storage = make.variable(array), "Function"
     else:
         numbers: list[Any] = [initial.element(at) for at in range(type.num_elements)]
         if type.element_type is INDEX:
-            numbers = [b.index_attribute(number.signed) for number in numbers]
-        base, storage = b.variable(array, b.constant_of(ArrayAttr(numbers), array)), "Function"
-    return View(base, storage, element, 0, type.shape, row_major(b, type.shape))
+            numbers = [index_attribute(number.signed, lowering.index_type) for number in numbers]
+        base, storage = make.variable(array, make.attribute(ArrayAttr(numbers), array)), "Function"
+    return View(base, storage, element, 0, type.shape, row_major(type.shape))
 
 
-@lowers("memref.alloc", "memref.alloca")
-def _alloc(op: memref.Alloc, b: Lowering) -> list[View]:
-    return [_allocate(b, op.memref.type, "shared")]
+@RULES.lower("memref.alloc", "memref.alloca")
+def _alloc(op: memref.Alloc, lowering: VulkanLowering) -> View:
+    return _allocate(lowering, op.memref.type, "shared")
 
 
-@lowers("memref.get_global")
-def _get_global(op: memref.GetGlobal, b: Lowering) -> list[View]:
-    symbol, type = b.symbols.lookup(op, op.name_), op.result.type
+@RULES.lower("memref.get_global")
+def _get_global(op: memref.GetGlobal, lowering: VulkanLowering) -> View:
+    symbol, type = lowering.symbols.lookup(op, op.name_), op.result.type
     assert isinstance(symbol, memref.Global)
-    if symbol not in b.globals:
+    if symbol not in lowering.globals:
         initial = symbol.initial_value if isinstance(symbol.initial_value, ElementsAttr) else None
-        if storage_of(b, type) == "Workgroup":
+        if storage_of(lowering, type) == "Workgroup":
             if initial is not None:
-                raise b.refuse("workgroup memory cannot have an initial value")
+                raise lowering.refuse("workgroup memory cannot have an initial value")
         elif not symbol.constant or initial is None:
-            raise b.refuse("a global must be a constant with a value, or workgroup memory; pass others as arguments")
-        b.globals[symbol] = _allocate(b, type, symbol.sym_name, initial)
-    return [b.globals[symbol]]
+            raise lowering.refuse(
+                "a global must be a constant with a value, or workgroup memory; pass others as arguments"
+            )
+        lowering.globals[symbol] = _allocate(lowering, type, symbol.sym_name, initial)
+    return lowering.globals[symbol]
 
 
-lowers("memref.dealloc", "memref.prefetch")(lambda op, b: None)
+RULES.lower("memref.dealloc", "memref.prefetch")(lambda op, lowering: None)
 # `--convert-scf-to-cf` frees the stack with these. Here each allocation is one variable, however often it runs.
-lowers("llvm.intr.stacksave")(lambda op, b: [[]])
-lowers("llvm.intr.stackrestore")(lambda op, b: None)
+RULES.lower("llvm.intr.stacksave")(lambda op, lowering: [])
+RULES.lower("llvm.intr.stackrestore")(lambda op, lowering: None)
 
 
-@lowers("memref.cast", "memref.assume_alignment", "memref.distinct_objects")
-def _same(op: Operation, b: Lowering) -> list[View]:
-    return [b.view(value) for value in op.operands]
+@RULES.lower("memref.cast", "memref.assume_alignment", "memref.distinct_objects")
+def _same(op: Operation, lowering: VulkanLowering) -> tuple[View, ...]:
+    return tuple(lowering.view(value) for value in op.operands)
 
 
-@lowers("memref.load")
-def _load(op: memref.Load, b: Lowering) -> list[Lanes]:
-    view = b.view(op.memref)
-    return [[view.load(b, view.position(b, b.indices(op.indices)))]]
+@RULES.lower("memref.load")
+def _load(op: memref.Load, lowering: VulkanLowering) -> Lanes:
+    view = lowering.view(op.memref)
+    return [view.load(view.position(lowering.indices(op.indices)))]
 
 
-@lowers("memref.store")
-def _store(op: memref.Store, b: Lowering) -> None:
-    view = b.view(op.memref)
-    view.store(b, view.position(b, b.indices(op.indices)), b.scalar(op.value))
+@RULES.lower("memref.store")
+def _store(op: memref.Store, lowering: VulkanLowering) -> None:
+    view = lowering.view(op.memref)
+    view.store(view.position(lowering.indices(op.indices)), lowering.scalar(op.value))
 
 
-@lowers("memref.atomic_rmw")
-def _atomic(op: memref.AtomicRMW, b: Lowering) -> list[Lanes]:
-    view, value = b.view(op.memref), b.scalar(op.value)
+@RULES.lower("memref.atomic_rmw")
+def _atomic(op: memref.AtomicRMW, lowering: VulkanLowering) -> Lanes:
+    view, value = lowering.view(op.memref), lowering.scalar(op.value)
     if op.kind not in _ATOMICS or value.type not in ((F32,) if op.kind == "addf" else (I32, I64)):
-        raise b.refuse(f"Vulkan has no atomic '{op.kind}' of '{value.type}'")
+        raise lowering.refuse(f"Vulkan has no atomic '{op.kind}' of '{value.type}'")
     if view.storage == "Function":
-        raise b.refuse("the memory belongs to one invocation")
+        raise lowering.refuse("the memory belongs to one invocation")
     if value.type is I64:
-        b.capabilities.add("Int64Atomics")
-    pointer = view.pointer(b, view.position(b, b.indices(op.indices)))
+        lowering.capabilities.add("Int64Atomics")
+    pointer = view.pointer(view.position(lowering.indices(op.indices)))
     scope = "Workgroup" if view.storage == "Workgroup" else "Device"
     semantics = frozenset({"AcquireRelease", "WorkgroupMemory" if scope == "Workgroup" else "UniformMemory"})
-    return [[b.make(_ATOMICS[op.kind], [pointer, value], value.type, memory_scope=scope, semantics=semantics).result]]
+    atomic = getattr(spirv, _ATOMICS[op.kind])
+    return [atomic(pointer=pointer, value=value, memory_scope=scope, semantics=semantics).result]
 
 
-@lowers("memref.copy")
-def _copy(op: memref.Copy, b: Lowering) -> None:
-    source, target = b.view(op.source), b.view(op.target)
+@RULES.lower("memref.copy")
+def _copy(op: memref.Copy, lowering: VulkanLowering) -> None:
+    source, target = lowering.view(op.source), lowering.view(op.target)
 
-    def move(indices: list[V]) -> None:
-        target.store(b, target.position(b, indices), source.load(b, source.position(b, indices)))
+    def move(indices: list[Value]) -> None:
+        target.store(target.position(indices), source.load(source.position(indices)))
 
-    nest(b, [(0, size, 1) for size in source.sizes], move)
-
-
-def _scalars(b: Lowering, indices: Sequence[Index]) -> list[Lanes]:
-    return [[b.index_value(index)] for index in indices]
+    nest(lowering, [(0, size, 1) for size in source.sizes], move)
 
 
-@lowers("memref.dim")
-def _dim(op: memref.Dim, b: Lowering) -> list[Lanes]:
-    return [[b.pick(b.index(op.index), [b.index_value(size) for size in b.view(op.source).sizes or [0]])]]
+def _scalars(lowering: VulkanLowering, indices: Sequence[Index]) -> list[Lanes]:
+    return [[lowering.index_value(index)] for index in indices]
 
 
-lowers("memref.rank")(lambda op, b: _scalars(b, [len(b.view(op.memref).sizes)]))
+@RULES.lower("memref.dim")
+def _dim(op: memref.Dim, lowering: VulkanLowering) -> Lanes:
+    return [
+        pick(lowering.index(op.index), [lowering.index_value(size) for size in lowering.view(op.source).sizes or [0]])
+    ]
 
 
-@lowers("memref.extract_strided_metadata")
-def _metadata(op: memref.ExtractStridedMetadata, b: Lowering) -> list[Lowered]:
-    view = b.view(op.source)
-    return [view.reshaped(0, (), ()), *_scalars(b, [view.offset, *view.sizes, *view.strides])]
+RULES.lower("memref.rank")(lambda op, lowering: lowering.index_value(len(lowering.view(op.memref).sizes)))
 
 
-@lowers("memref.reinterpret_cast")
-def _reinterpret(op: memref.ReinterpretCast, b: Lowering) -> list[View]:
+@RULES.lower("memref.extract_strided_metadata")
+def _metadata(op: memref.ExtractStridedMetadata, lowering: VulkanLowering) -> tuple[Lowered, ...]:
+    view = lowering.view(op.source)
+    return (view.reshaped(0, (), ()), *_scalars(lowering, [view.offset, *view.sizes, *view.strides]))
+
+
+@RULES.lower("memref.reinterpret_cast")
+def _reinterpret(op: memref.ReinterpretCast, lowering: VulkanLowering) -> View:
     part = op.slice
-    return [b.view(op.source).reshaped(b.index(part.offsets[0]), b.indices(part.sizes), b.indices(part.strides))]
+    return lowering.view(op.source).reshaped(
+        lowering.index(part.offsets[0]), lowering.indices(part.sizes), lowering.indices(part.strides)
+    )
 
 
-@lowers("memref.subview")
-def _subview(op: memref.SubView, b: Lowering) -> list[View]:
-    view, part, dropped = b.view(op.source), op.slice, op.dropped_dims()
+@RULES.lower("memref.subview")
+def _subview(op: memref.SubView, lowering: VulkanLowering) -> View:
+    view, part, dropped = lowering.view(op.source), op.slice, op.dropped_dims()
     kept = [at for at in range(len(view.sizes)) if at not in dropped]
-    strides = [b.times(view.strides[at], b.index(part.strides[at])) for at in kept]
-    return [view.reshaped(view.position(b, b.indices(part.offsets)), [b.index(part.sizes[at]) for at in kept], strides)]
+    strides = [times(view.strides[at], lowering.index(part.strides[at])) for at in kept]
+    return view.reshaped(
+        view.position(lowering.indices(part.offsets)), [lowering.index(part.sizes[at]) for at in kept], strides
+    )
 
 
-@lowers("memref.transpose")
-def _transpose(op: memref.Transpose, b: Lowering) -> list[View]:
-    view, order = b.view(op.in_), [each.value for each in op.permutation.results]
-    return [view.reshaped(view.offset, [view.sizes[at] for at in order], [view.strides[at] for at in order])]
+@RULES.lower("memref.transpose")
+def _transpose(op: memref.Transpose, lowering: VulkanLowering) -> View:
+    view, order = lowering.view(op.in_), [each.value for each in op.permutation.results]
+    return view.reshaped(view.offset, [view.sizes[at] for at in order], [view.strides[at] for at in order])
 
 
-@lowers("memref.expand_shape")
-def _expand(op: memref.ExpandShape, b: Lowering) -> list[View]:
-    view, sizes = b.view(op.src), b.indices(mix(op.static_output_shape, op.output_shape))
+@RULES.lower("memref.expand_shape")
+def _expand(op: memref.ExpandShape, lowering: VulkanLowering) -> View:
+    view, sizes = lowering.view(op.src), lowering.indices(mix(op.static_output_shape, op.output_shape))
     groups = zip(op.reassociation, view.strides, strict=True)
-    strides = [stride for group, last in groups for stride in row_major(b, [sizes[at] for at in group], last)]
-    return [view.reshaped(view.offset, sizes, strides or [1] * len(sizes))]
+    strides = [stride for group, last in groups for stride in row_major([sizes[at] for at in group], last)]
+    return view.reshaped(view.offset, sizes, strides or [1] * len(sizes))
 
 
-@lowers("memref.collapse_shape")
-def _collapse(op: memref.CollapseShape, b: Lowering) -> list[View]:
-    view = b.view(op.src)
+@RULES.lower("memref.collapse_shape")
+def _collapse(op: memref.CollapseShape, lowering: VulkanLowering) -> View:
+    view = lowering.view(op.src)
 
     def inner_stride(outer: Index, at: int) -> Index:
         """That of a dimension of size 1 means nothing."""
         size, stride = view.sizes[at], view.strides[at]
         if isinstance(size, int):
             return outer if size == 1 else stride
-        return b.select(b.test("IEqual", size, 1), b.index_value(outer), b.index_value(stride))
+        return spirv.Select(spirv.IEqual(size, 1), lowering.index_value(outer), lowering.index_value(stride)).result
 
-    sizes = [reduce(b.times, [view.sizes[at] for at in group]) for group in op.reassociation]
+    sizes = [reduce(times, [view.sizes[at] for at in group]) for group in op.reassociation]
     strides = [reduce(inner_stride, group[1:], view.strides[group[0]]) for group in op.reassociation]
-    return [view.reshaped(view.offset, sizes, strides)]
+    return view.reshaped(view.offset, sizes, strides)

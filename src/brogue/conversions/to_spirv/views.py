@@ -5,29 +5,38 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from brogue.conversions.to_spirv.builder import Builder, Index, V
-from brogue.ir.term import Type
-from brogue.ir.types import I1, I8
+from brogue.conversions.to_spirv.indices import Index, plus, times
+from brogue.dialects import spirv
+from brogue.dialects.spirv import make
+from brogue.ir.core import Value
+from brogue.ir.types import I1, I8, I32, FloatType, IntegerType
+
+Scalar = IntegerType | FloatType
 
 
-def stored_type(element: Type) -> Type:
+def stored_type(element: Scalar) -> Scalar:
     """A boolean has no size in SPIR-V; it takes a byte, as in NumPy."""
     return I8 if element is I1 else element
 
 
-def row_major(b: Builder, sizes: Sequence[Index], last: Index = 1) -> list[Index]:
+def row_major(sizes: Sequence[Index], last: Index = 1) -> list[Index]:
     strides = [last] if sizes else []
     for size in reversed(sizes[1:]):
-        strides.insert(0, b.times(strides[0], size))
+        strides.insert(0, times(strides[0], size))
     return strides
+
+
+def access(base: Value, *path: Index) -> Value:
+    """A pointer to a member of what `base` points to."""
+    return spirv.AccessChain(base, [make.constant(at, I32) if isinstance(at, int) else at for at in path]).result
 
 
 class View(NamedTuple):
     """Elements of a flat array: the one that `base` points to, or for a buffer, the only member of that."""
 
-    base: V
+    base: Value
     storage: str
-    element: Type
+    element: Scalar
     offset: Index
     sizes: Sequence[Index]
     strides: Sequence[Index]
@@ -35,22 +44,20 @@ class View(NamedTuple):
     def reshaped(self, offset: Index, sizes: Sequence[Index], strides: Sequence[Index]) -> View:
         return View(self.base, self.storage, self.element, offset, sizes, strides)
 
-    def position(self, b: Builder, indices: Sequence[Index]) -> Index:
+    def position(self, indices: Sequence[Index]) -> Index:
         position = self.offset
         for index, stride in zip(indices, self.strides, strict=True):
-            position = b.plus(position, b.times(index, stride))
+            position = plus(position, times(index, stride))
         return position
 
-    def pointer(self, b: Builder, position: Index) -> V:
-        is_buffer = self.storage == "StorageBuffer"
-        path = [0, position] if is_buffer else [position]
-        return b.access(self.base, path, stored_type(self.element) if is_buffer else self.element, self.storage)
+    def pointer(self, position: Index) -> Value:
+        return access(self.base, 0, position) if self.storage == "StorageBuffer" else access(self.base, position)
 
-    def load(self, b: Builder, position: Index) -> V:
-        value = b.load(self.pointer(b, position))
-        return value if value.type is self.element else b.test("INotEqual", value, 0)
+    def load(self, position: Index) -> Value:
+        value = spirv.Load(self.pointer(position)).result
+        return make.truth(value) if self.element is I1 else value
 
-    def store(self, b: Builder, position: Index, value: V) -> None:
+    def store(self, position: Index, value: Value) -> None:
         if self.storage == "StorageBuffer":
-            value = b.resize(value, stored_type(self.element)) if self.element is I1 else value
-        b.store(self.pointer(b, position), value)
+            value = make.resize(value, stored_type(self.element))
+        spirv.Store(self.pointer(position), value)

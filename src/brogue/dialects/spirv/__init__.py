@@ -4,9 +4,10 @@ Most ops are rows of tables, and their classes are made on first use: `spirv.IAd
 
 The ops come from a conversion or from a binary, and `targets.spirv` writes them as one. `grammar` gives each op its
 instruction, and `needs` the version and capabilities that it takes. The dialect's passes are `abi` and `target`.
+The lowerings to this dialect build its ops with the help of `make` and `structured`.
 """
 
-from typing import Any
+from typing import cast
 
 from brogue.dialects.spirv import (
     arithmetic,
@@ -41,7 +42,7 @@ from brogue.dialects.spirv.attributes import (
     TargetEnvAttr,
     VerCapExtAttr,
 )
-from brogue.dialects.spirv.base import TABLE, SpirvOp, class_name
+from brogue.dialects.spirv.base import TABLE, SpirvOp, TableOp, class_name
 from brogue.dialects.spirv.composites import CompositeConstruct, CompositeExtract, CompositeInsert, VectorShuffle
 from brogue.dialects.spirv.constants import (
     Constant,
@@ -78,6 +79,7 @@ from brogue.dialects.spirv.graphs import ARMGraph, ARMGraphConstant, ARMGraphEnt
 from brogue.dialects.spirv.groups import INTELSubgroupBlockWrite
 from brogue.dialects.spirv.memory import AccessChain, AddressOf, CopyMemory, GlobalVariable, Load, Store, Variable
 from brogue.dialects.spirv.needs import Needs, type_needs
+from brogue.dialects.spirv.operators import operators
 from brogue.dialects.spirv.structure import EntryPoint, ExecutionMode, Func, FunctionCall, Module, Return, ReturnValue
 from brogue.dialects.spirv.types import (
     ArrayType,
@@ -93,7 +95,12 @@ from brogue.dialects.spirv.types import (
 )
 from brogue.ir.dialect import Dialect
 
-DIALECT = Dialect(
+
+def _table_op(name: str) -> type[TableOp]:
+    return cast("type[TableOp]", DIALECT.op(f"spirv.{name}"))
+
+
+DIALECT: Dialect = Dialect(
     "spirv",
     [
         arithmetic,
@@ -117,6 +124,7 @@ DIALECT = Dialect(
     ],
     allow_unknown_ops=True,
     make_constant=constants.make_constant,
+    operators=operators(_table_op),
     verify_attribute=attributes.verify_attribute,
     verify_signature_attribute=attributes.verify_signature_attribute,
     parse_type=types.parse_unknown_type,
@@ -130,10 +138,10 @@ for _name, _define in TABLE.items():
     DIALECT.add_lazily("op", f"spirv.{_name}", _define)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> type[TableOp]:
     for row in TABLE:
         if class_name(row) == name:
-            cls = globals()[name] = DIALECT.op(f"spirv.{row}")
+            cls = globals()[name] = _table_op(row)
             return cls
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -77,7 +77,8 @@ class _Shift(
     traits=(USABLE, PURE, SAME_OPERANDS_AND_RESULT_SHAPE, all_types_match("operand1", "result")),
     syntax="operands attr-dict `:` type($operand1) `,` type($operand2)",
 ):
-    pass
+    def number_types(self, known: dict[str, Type]) -> dict[str, Type]:
+        return {"operand2": known["operand1"]}
 
 
 _TWO_INTEGERS: Final = fields("operand1 operand2", c.INTEGERS)

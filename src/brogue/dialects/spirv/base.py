@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import Any, ClassVar, Final
+from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from brogue.declare import Op, Trait
 from brogue.dialects.spirv import enums, grammar
@@ -68,6 +68,19 @@ class SpirvOp(Op):
             if isinstance(attribute, enums.SpirvEnumAttr):
                 needs += enum_needs(attribute)
         return needs
+
+
+if TYPE_CHECKING:
+
+    class TableOp(SpirvOp):
+        """An op of the tables, whose fields a type checker cannot see."""
+
+        def __init__(self, *fields: object, **named: object) -> None: ...
+
+        def __getattr__(self, name: str) -> Any: ...
+
+else:
+    TableOp = SpirvOp
 
 
 def find_instruction(name: str) -> grammar.Entry | None:

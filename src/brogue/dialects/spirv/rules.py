@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from brogue.dialects import spirv, ub
+from brogue.dialects.spirv.base import TableOp
 from brogue.dialects.spirv.constraints import SCALAR_VECTOR_OR_POINTER
 from brogue.dialects.spirv.types import bit_size, member_count
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
@@ -176,16 +177,16 @@ def fold_select(op: spirv.Select, constants: Constants) -> Attribute | Value[Any
 
 
 @RULES.fold(spirv.Bitcast)
-def fold_bitcasts(op: spirv.Bitcast, constants: Constants) -> Value[Any] | bool | None:
+def fold_bitcasts(op: TableOp, constants: Constants) -> Value[Any] | bool | None:
     if op.operand.type is op.result.type:
-        return op.operands[0]  # type: ignore[no-any-return]
+        return op.operands[0]
     inner = op.operand.op
     if not isinstance(inner, spirv.Bitcast):
         return None
     source: Value[Any] = inner.operand
     if source.type is op.result.type:
         return source
-    op.operand = source
+    op.set_operand(0, source)
     return True
 
 
@@ -229,13 +230,13 @@ _OPPOSITES: Final = {
 
 
 @RULES.on(spirv.LogicalNot)
-def negate_comparison(op: spirv.LogicalNot, rewriter: Rewriter) -> Any:
+def negate_comparison(op: TableOp, rewriter: Rewriter) -> Any:
     comparison = op.operand.op
     return _OPPOSITES[type(comparison)](*comparison.operands) if type(comparison) in _OPPOSITES else None
 
 
 @RULES.on(spirv.UMod)
-def drop_inner_modulus(op: spirv.UMod, rewriter: Rewriter) -> Any:
+def drop_inner_modulus(op: TableOp, rewriter: Rewriter) -> Any:
     """`x % a % b` is `x % b` if b divides a."""
     inner = op.operand1.op
     if not isinstance(inner, spirv.UMod):
@@ -245,7 +246,7 @@ def drop_inner_modulus(op: spirv.UMod, rewriter: Rewriter) -> Any:
     return spirv.UMod(inner.operand1, op.operand2) if _bits(remainders) == [0] else None
 
 
-_WIDE_RESULTS: Final = {
+_WIDE_RESULTS: Final[dict[type[Operation], Callable[..., int | None]]] = {
     spirv.IAddCarry: _plain(operator.add),
     spirv.UMulExtended: _plain(operator.mul),
     spirv.SMulExtended: _with_signs(operator.mul),
