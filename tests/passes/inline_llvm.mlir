@@ -115,3 +115,36 @@ llvm.func @calls_that_stay() attributes {target_features = #llvm.target_features
   llvm.call @replaceable() : () -> ()
   llvm.return
 }
+
+// -----
+
+llvm.mlir.global constant @text("text\00")
+llvm.func @fgets(!llvm.ptr, i32, !llvm.ptr) -> !llvm.ptr
+llvm.func @keep(!llvm.ptr)
+llvm.func @puts(!llvm.ptr) -> i32
+llvm.func @unknown()
+
+llvm.func @say(%text: !llvm.ptr) {
+  %0 = llvm.call tail @puts(%text) : (!llvm.ptr) -> i32
+  llvm.call tail @unknown() : () -> ()
+  llvm.return
+}
+
+// CHECK-LABEL: @reading_a_line_keeps_no_pointer
+// CHECK: llvm.call tail @puts
+// CHECK-NEXT: llvm.call tail @unknown
+// CHECK-NEXT: llvm.call @puts
+// CHECK: llvm.call @keep
+// CHECK-NEXT: llvm.call tail @puts
+// CHECK-NEXT: llvm.call @unknown
+llvm.func @reading_a_line_keeps_no_pointer(%file: !llvm.ptr) {
+  %size = llvm.mlir.constant(80 : i32) : i32
+  %text = llvm.mlir.addressof @text : !llvm.ptr
+  %buffer = llvm.alloca %size x i8 : (i32) -> !llvm.ptr
+  %line = llvm.call @fgets(%buffer, %size, %file) : (!llvm.ptr, i32, !llvm.ptr) -> !llvm.ptr
+  llvm.call @say(%text) : (!llvm.ptr) -> ()
+  llvm.call @say(%line) : (!llvm.ptr) -> ()
+  llvm.call @keep(%line) : (!llvm.ptr) -> ()
+  llvm.call @say(%text) : (!llvm.ptr) -> ()
+  llvm.return
+}

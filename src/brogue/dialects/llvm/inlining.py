@@ -196,9 +196,14 @@ class Inliner(DialectInliner):
         escaped = call not in facts.calls or call in facts.stack.after_capture
         given = [body.arguments[index] for index in facts.calls.get(call, ()) if index not in copied]
         flow = PointerFlow(given, body, call, self.tables)
+        to_globals = [
+            parameter
+            for parameter, argument in zip(body.arguments, call.call_arguments(), strict=True)
+            if isinstance(_object_of(argument), AddressOf) and parameter.index not in copied
+        ]
         for op in marked:
             target = self.tables.lookup(call, op.callee or "")
-            if follows_unknown_pointers(op, target) if escaped else flow.may_reach(op):
+            if follows_unknown_pointers(op, target, to_globals) if escaped else flow.may_reach(op):
                 op.tail_call_kind = "none"
 
 

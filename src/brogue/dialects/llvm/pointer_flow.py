@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Final
 
 from brogue.analysis.symbols import SymbolTables
@@ -31,6 +31,10 @@ _C_LIBRARY: Final[dict[str, int | None]] = {
     **dict.fromkeys("printf puts putchar perror abort __assert_fail malloc calloc".split()),
     **{"fprintf": 0, "fputs": 1, "fputc": 1, "putc": 1, "fwrite": 3},
 }
+# Those that keep no pointers either, though LLVM cannot mark them so: their result points into an argument.
+_C_FORWARDERS: Final = frozenset(
+    "fgets memchr stpcpy stpncpy strcat strchr strcpy strncat strncpy strpbrk strrchr strstr".split()
+)
 
 
 def accessed_pointers(op: MemoryAccess) -> list[Value[Any]]:
@@ -40,15 +44,19 @@ def accessed_pointers(op: MemoryAccess) -> list[Value[Any]]:
     return [value for value in operands if isinstance(value.type, PointerType)]
 
 
-def derived_from(roots: Iterable[Value[Any]]) -> set[Value[Any]]:
-    """The roots, and the pointers that offsets, casts, choices and branches make of them."""
+def _forwards(op: Operation) -> bool:
+    return isinstance(op, FORWARDERS)
+
+
+def derived_from(roots: Iterable[Value[Any]], forwards: Callable[[Operation], bool] = _forwards) -> set[Value[Any]]:
+    """The roots, and the pointers that branches and the ops that forward pointers make of them."""
     derived = set(roots)
     pending = list(derived)
     passed_on: dict[Operation, dict[Value[Any], list[Value[Any]]]] = {}
     while pending:
         value = pending.pop()
         for op in dict.fromkeys(value.users):
-            receivers = [op.result] if isinstance(op, FORWARDERS) else []
+            receivers = list(op.results) if forwards(op) else []
             if isinstance(op, BranchLike):
                 if op not in passed_on:
                     passed_on[op] = _receivers(op)
@@ -73,7 +81,7 @@ class PointerFlow:
     def __init__(self, roots: Iterable[Value[Any]], region: Region, scope: Operation, tables: SymbolTables) -> None:
         self._scope = scope
         self._tables = tables
-        self.derived = derived_from(roots)
+        self.derived = derived_from(roots, self._forwards)
         captures = {use.op for value in self.derived for use in value.uses if self._captures(use)}
         self.after_capture = _reached_from(captures, region) if captures else set()
 
@@ -86,9 +94,17 @@ class PointerFlow:
     def _callee(self, call: FunctionCall) -> Operation | None:
         return None if call.callee is None else self._tables.lookup(self._scope, call.callee)
 
+    def _forwards(self, op: Operation) -> bool:
+        if isinstance(op, Call) and op.callee in _C_FORWARDERS:
+            callee = self._callee(op)
+            return isinstance(callee, Func) and callee.is_external
+        return _forwards(op)
+
     def _captures(self, use: Use) -> bool:
         """Whether a copy of the pointer may outlive this use, where `derived_from` does not see it."""
         op = use.op
+        if self._forwards(op):
+            return False
         if isinstance(op, FunctionCall):
             index = use.index - 1 if op.callee is None else use.index
             if not 0 <= index < len(op.call_arguments()):
@@ -98,14 +114,15 @@ class PointerFlow:
             return not any("llvm.nocapture" in each or "llvm.byval" in each for each in stated)
         if isinstance(op, PointerAccess):
             return use.index != (1 if isinstance(op, Store) else 0)
-        return not (
-            isinstance(op, (*FORWARDERS, MemoryAccess, BranchLike, ICmp, Return)) or op.name.startswith(_HARMLESS)
-        )
+        return not (isinstance(op, MemoryAccess | BranchLike | ICmp | Return) or op.name.startswith(_HARMLESS))
 
 
-def follows_unknown_pointers(call: Call, callee: Operation | None) -> bool:
-    """False if a call is known to touch none of the program's memory but the globals that it is given."""
-    others = [pointer for pointer in accessed_pointers(call) if not isinstance(pointer.op, AddressOf)]
+def follows_unknown_pointers(call: Call, callee: Operation | None, to_globals: Collection[Value[Any]] = ()) -> bool:
+    """False if a call is known to touch none of the program's memory but the globals that it is given.
+
+    `to_globals` are values that point to globals, though they do not show it.
+    """
+    others = [each for each in accessed_pointers(call) if not (isinstance(each.op, AddressOf) or each in to_globals)]
     if isinstance(callee, Func) and callee.is_external and callee.sym_name in _C_LIBRARY:
         stream = _C_LIBRARY[callee.sym_name]
         if not others or (stream is not None and tuple(others) == call.operands[stream : stream + 1]):
