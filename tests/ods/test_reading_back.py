@@ -46,6 +46,7 @@ AMBIGUOUS = {
     "a dictionary": ("OptionalAttr<I64Attr>:$x", "$x attr-dict", "() <{x = 1}> {k}", "() {k}"),
     "a typed string": ("StrAttr:$s", "$s attr-dict", '() <{s = "t"}>', '() <{s = "t" : i8}>'),
     "a colon": ("AnyAttr:$v", "$v `:` `k` attr-dict", "() <{v = [1]}>", '() <{v = "t"}>'),
+    "a type and a bracket": ("TypeAttr:$t", "$t `<` `k` `>` attr-dict", "() <{t = i8}>", "() <{t = !x.t}>"),
     "a native property": ('DefaultValuedProp<I64Prop, "0">:$n', "attr-dict", "()", "() <{n = 2}>"),
     "a list and a comma": ("Variadic<I32>:$v, I64Attr:$n", "$v `,` $n attr-dict", "() <{n = 1}>", "(%a) <{n = 1}>"),
     "an empty list of types": ("Variadic<AnyType>:$v", "$v attr-dict `:` type($v)", "(%a)", "()"),

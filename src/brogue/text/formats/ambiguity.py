@@ -336,7 +336,9 @@ class Walk:
         takes_dictionary = constraint.can_store(EMPTY_DICTIONARY) and constraint.accepts(EMPTY_DICTIONARY)
         self.say([_ANY_TERM, "{"] if storage is DictionaryAttr or takes_dictionary else [_ANY_TERM])
         self.in_doubt |= storage is StringAttr and constraint.value_type is not None
-        if constraint.value_type is None and storage not in _NEVER_TYPED:
+        if storage is TypeAttr:
+            self.claims.append(_Claim(what, "<", None, False))
+        elif constraint.value_type is None and storage not in _NEVER_TYPED:
             self.claims.append(_Claim(what, "<", None, False))
             if qualified or not _always_has_body(storage):
                 self.claims.append(_Claim(what, ":", None, False))
