@@ -178,6 +178,21 @@ def carried_values(n):
     )
 
 
+@shape(400)
+def idle_carried_values(n):
+    inits, types = ", ".join(f"%a{i} = %x" for i in range(n)), ", ".join(["i32"] * n)
+    end = f"scf.yield {', '.join(f'%a{i}' for i in range(n))} : {types} }}"
+    loop = f"%r:{n} = scf.for %i = %z to %n step %o iter_args({inits}) -> ({types}) {{"
+    return function(BOUNDS, loop, STORE, end, RETURN)
+
+
+@shape(400)
+def regions_with_branches(n):
+    return function(
+        [f"scf.execute_region {{ cf.cond_br %c, ^a, ^b\n^a: {STORE}\ncf.br ^b\n^b: scf.yield }}"] * n, RETURN
+    )
+
+
 CALLEE = """func.func private @g(%x: i32, %c: i1) -> i32 {
 cf.cond_br %c, ^a, ^b
 ^a: return %x : i32

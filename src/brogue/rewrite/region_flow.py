@@ -7,7 +7,7 @@ from typing import Any
 
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.building import create_op
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import i32_array
 from brogue.ir.fields import operand_span
 from brogue.ir.spec import OPERAND_SEGMENTS
@@ -94,10 +94,13 @@ def _drop_unused(op: Operation, feeds: Feeds, rewriter: Rewriter) -> bool:
     for source, indices in dropped.items():
         erase_operands(source, indices, rewriter)
     results = {value.index for value in unused if value.op is op}
+    arguments: dict[Block, list[Value[Any]]] = {}
     for value in unused:
         block = value.parent_block
         if value.op is None and block is not None:
-            block.erase_argument(value.index)
+            arguments.setdefault(block, []).append(value)
+    for owner, values in arguments.items():
+        owner.erase_arguments(values)
     if results:
         erase_results(op, results, rewriter)
     return True

@@ -262,3 +262,26 @@ def test_both_forms_round_trip():
         text = str(module := brogue.parse(Writer(seed).program()))
         assert str(brogue.parse(text)) == text
         assert str(brogue.parse(brogue.to_text(module, generic=True))) == text
+
+
+def test_a_long_run_of_regions_becomes_blocks():
+    regions = "\n".join(
+        f"""%v{i + 1} = scf.execute_region -> index {{
+          cf.cond_br %p, ^add, ^keep
+        ^add:
+          %sum = arith.addi %v{i}, %b : index
+          func.call @emit(%sum) : (index) -> ()
+          scf.yield %sum : index
+        ^keep:
+          scf.yield %v{i} : index
+        }}"""
+        for i in range(20)
+    )
+    module = brogue.parse(f"""func.func private @emit(index)
+        func.func @main(%v0: index, %b: index, %p: i1, %q: i1, %n: index) -> index {{
+          {regions}
+          return %v20 : index
+        }}""")
+    expected = outcomes(module)
+    run_passes(module, "canonicalize")
+    assert outcomes(module) == expected and "scf." not in str(module)

@@ -21,7 +21,7 @@ from brogue.rewrite.region_flow import simplify_region_flow
 
 RULES = RuleSet(mirror=False)
 
-_LONG_RUN = 16  # of conditionals on one condition
+_LONG_RUN = 16  # of conditionals on one condition, or of regions in one block
 
 
 def _negated(condition: Value[Any]) -> Value[Any] | None:
@@ -240,9 +240,23 @@ def inline_single_block(op: ExecuteRegion, rewriter: Rewriter) -> bool:
 
 @RULES.on(ExecuteRegion)
 def inline_blocks(op: ExecuteRegion, rewriter: Rewriter) -> Values | None:
-    block, outer = op.parent_block, op.parent_region
-    if op.no_inline or block is None or outer is None or not isinstance(op.parent_op, FunctionLike | ExecuteRegion):
+    if op.no_inline or not isinstance(op.parent_op, FunctionLike | ExecuteRegion):
         return None
+    later, following = [], op.next_op
+    while following is not None:
+        if isinstance(following, ExecuteRegion) and not following.no_inline:
+            later.append(following)
+        following = following.next_op
+    if len(later) > _LONG_RUN:  # from the last to the first, so that the ops after each move only once
+        for each in reversed(later):
+            rewriter.replace(each, _dissolve(each, rewriter))
+    return _dissolve(op, rewriter)
+
+
+def _dissolve(op: ExecuteRegion, rewriter: Rewriter) -> Values:
+    """Put the blocks of `op` into the region around it; returns what stands for its results."""
+    block, outer = op.parent_block, op.parent_region
+    assert block is not None and outer is not None
     rest = rewriter.split_block(block, op)
     rewriter.point_at_end(block)
     rewriter.insert(cf.Branch(op.region.entry))
