@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
 
 from brogue.declare import attribute_constraints as stock
 from brogue.declare.type_constraints import as_constraint, instance_of
@@ -52,15 +52,17 @@ def reads_op(text: str) -> bool:
     return "$_op" in text
 
 
-def _test(entry: ConstraintEntry, scope: DefinitionScope) -> Any:
+def _test(entry: ConstraintEntry, scope: DefinitionScope) -> Callable[[object], bool]:
     text = entry.get("predicate", "")
     return predicate_of(text, scope).accepts if text and not reads_op(text) else lambda subject: True
 
 
 def built_type(call: str, scope: DefinitionScope) -> Type | None:
     """What a builder call makes, if that can be told. Up to MLIR 12 it was a method of the builder."""
+    if not call:
+        return None
     try:
-        built = scope.value_of(f"$_builder.{call}" if call.startswith("get") else call) if call else None
+        built = scope.value_of(f"$_builder.{call}" if call.startswith("get") else call)
     except Unknown:
         return None
     return built if isinstance(built, Type) else None

@@ -85,7 +85,8 @@ def _interface(environment: Environment, path: str, kind: str, is_listed: bool) 
             return False
         raise Unknown(f"isa<{name}>")
 
-    return (CppClass if is_listed else _PartlyKnown)(test, Type if kind == "type_interface" else Attribute)
+    storage = Type if kind == "type_interface" else Attribute
+    return CppClass(test, storage) if is_listed else _PartlyKnown(test, storage)
 
 
 def _only_in_cpp(path: str, dialect: str) -> CppClass:
@@ -131,9 +132,9 @@ def _in_dialect(environment: Environment, dialect_name: str, name: str) -> CppCl
         # LLVM's files leave some classes to C++. The built-in dialect that they displaced knows their mnemonics.
         keys = own.type_mnemonics if kind == "type" else own.attribute_mnemonics
         found = [key for key in keys if stem(getattr(own, kind)(key).__name__) == stem(name)]
-    return (
-        DefinedClass(environment, kind, found[0] if kind == "op" else f"{dialect_name}.{found[0]}") if found else None
-    )
+    if not found:
+        return None
+    return DefinedClass(environment, kind, found[0] if kind == "op" else f"{dialect_name}.{found[0]}")
 
 
 def _described(environment: Environment, path: str, namespace: str, only_nearby: bool) -> CppClass | None:

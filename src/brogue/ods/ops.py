@@ -225,7 +225,8 @@ def _name_results(parts: OpParts) -> None:
 
 def _needs(hooks: list[str]) -> str:
     listed = " and ".join(f"'{hook}'" for hook in hooks)
-    return f"needs the hook{'s' * (len(hooks) > 1)} {listed} for its custom form; until then, use the generic form"
+    noun = "hooks" if len(hooks) > 1 else "hook"
+    return f"needs the {noun} {listed} for its custom form; until then, use the generic form"
 
 
 def _add_syntax(parts: OpParts) -> str | None:

@@ -27,7 +27,9 @@ _PIECES = re.compile(r'"(?:[^"\\]|\\.)*"|\d+|(?<=[\d?\]])x|[\w$.]+|\S')
 
 def _spelling(p: TermParser) -> str:
     """The next token. An alias is spelled out, since the file that is printed will not define it."""
-    aliases: Any = p.type_aliases if p.kind == TYPE_NAME else p.attribute_aliases if p.kind == ATTRIBUTE_NAME else {}
+    if p.kind not in (TYPE_NAME, ATTRIBUTE_NAME):
+        return p.spelling
+    aliases = p.type_aliases if p.kind == TYPE_NAME else p.attribute_aliases
     is_alias = p.text[p.end] != "<" and p.spelling[1:] in aliases
     return str(aliases[p.spelling[1:]]) if is_alias else p.spelling
 
@@ -40,8 +42,9 @@ def read_body(p: TermParser, to_closer: bool) -> str:
         if p.kind == END:
             raise p.error("unbalanced brackets in a type or an attribute")
         depth += (p.spelling in _OPENERS) - (p.spelling in _CLOSERS)
-        is_spaced = p.start > p.previous_end and (to_closer or len(pieces) > 0)
-        pieces.append(" " * is_spaced + _spelling(p))
+        if p.start > p.previous_end and (to_closer or pieces):
+            pieces.append(" ")
+        pieces.append(_spelling(p))
         p.advance()
     return "".join(pieces)
 

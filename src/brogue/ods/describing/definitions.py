@@ -195,11 +195,16 @@ class DefinitionDescriber(ConstraintDescriber):
             if member.is_a("DerivedAttr"):
                 continue
             is_value = member.is_a("TypeConstraint")
-            kind = key if key != "arguments" else "operands" if is_value else "properties"
+            kind = key
+            if key == "arguments":
+                kind = "operands" if is_value else "properties"
             if kind == "properties" and not name:
                 raise op.error(f"attribute #{at} of '{op.name}' needs a name", key)
-            is_variadic = any(map(member.is_a, ("Variadic", "VariadicRegion", "VariadicSuccessor")))
-            arity = VARIADIC if is_variadic else OPTIONAL if is_value and member.is_a("Optional") else SINGLE
+            arity = SINGLE
+            if any(map(member.is_a, ("Variadic", "VariadicRegion", "VariadicSuccessor"))):
+                arity = VARIADIC
+            elif is_value and member.is_a("Optional"):
+                arity = OPTIONAL
             constraint = self.constraint(member)
             if is_value and arity != SINGLE:
                 constraint = self._one_of_many(member)

@@ -79,11 +79,15 @@ def describe(records: Records, path: str) -> dict[str, dict[str, Any]]:
     listed = {trait.get("name") for term in terms for trait in term.get("traits", ())}
     for interface in interfaces:
         name, kind = interface_name(interface), "type" if interface.is_a("TypeInterface") else "attribute"
-        add_name(qualified(text_of(interface, "cppNamespace"), name), f"{kind}_interface", "listed" * (name in listed))
+        cpp = qualified(text_of(interface, "cppNamespace"), name)
+        add_name(cpp, f"{kind}_interface", "listed" if name in listed else "")
     # A file of nothing but includes is about the dialects that have ops.
     # One that defines something else, such as rewrite rules, must not displace a built-in dialect that it includes.
     spared = BUILT_IN if not own and any(record.position.file == path for record in records) else ()
-    for name in own or ({op["dialect"] for op in tables["op"].values()} or tables["dialects"].keys()) - {*spared}:
+    if not own:
+        with_ops = {op["dialect"] for op in tables["op"].values()}
+        own = (with_ops or set(tables["dialects"])) - set(spared)
+    for name in own:
         tables["dialects"][name]["is_own"] = True
     return tables
 

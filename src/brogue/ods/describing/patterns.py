@@ -107,7 +107,11 @@ class _Pattern:
     def constraint(self, record: object) -> Any:
         if not isinstance(record, Record) or not record.is_a("Constraint"):
             raise Error(f"expected a constraint, but got '{getattr(record, 'name', record)}'")
-        about = "type" if record.is_a("TypeConstraint") else "attribute" * record.is_a("AttrConstraint")
+        about = ""
+        if record.is_a("TypeConstraint"):
+            about = "type"
+        elif record.is_a("AttrConstraint"):
+            about = "attribute"
         code = self.describer.constraint(record).get("predicate")
         return compact(code=code, record=_title(record), about=about, optional=record.boolean("isOptional"))
 

@@ -43,7 +43,9 @@ def docstring(text: str) -> str:
 
 
 def shaped(annotation: str, arity: int, many: str = "tuple[{}, ...]") -> str:
-    return many.format(annotation) if arity == VARIADIC else annotation + " | None" * (arity == OPTIONAL)
+    if arity == VARIADIC:
+        return many.format(annotation)
+    return f"{annotation} | None" if arity == OPTIONAL else annotation
 
 
 def _enum(enum: Enum) -> str:
@@ -100,7 +102,9 @@ class Annotations:
         """What each accessor of an op, a type or an attribute gives."""
         spec, found = cls.SPEC, {}
         for name, each in getattr(spec, "parameters", {}).items():
-            found[name] = self.kind(each.kind) + " | None" * (each.optional and each.default is None)
+            found[name] = self.kind(each.kind)
+            if each.optional and each.default is None:
+                found[name] += " | None"
         for name, each in getattr(cls, "_declared", {}).items():
             if each.kind == "properties":
                 found[name] = self.property(spec.properties[spec.property_index[each.name]])

@@ -27,7 +27,7 @@ _CODE_SPAN = r"(?<![`\\])(`+)(?!`).*?[^`]\1(?!`)"
 
 
 def _escaped(line: str, special: str) -> str:
-    return re.sub(f"{_CODE_SPAN}|({special})", lambda found: "\\" * bool(found[2]) + found[0], line)
+    return re.sub(f"{_CODE_SPAN}|({special})", lambda found: "\\" + found[0] if found[2] else found[0], line)
 
 
 def text(plain: str) -> str:
@@ -38,7 +38,7 @@ def text(plain: str) -> str:
 
 def code(plain: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", plain)), default=0) + 1)
-    pad = " " * (len(fence) > 1)
+    pad = " " if len(fence) > 1 else ""
     return f"{fence}{pad}{' '.join(plain.split())}{pad}{fence}"
 
 
@@ -74,7 +74,7 @@ def _field(field: Any) -> str:
     if constraint is not None:
         notes.append(text(constraint.summary) if constraint.enum is None else _enum_name(constraint.enum))
     listed = "; ".join(filter(None, notes))
-    return code(field.name) + f" ({listed})" * bool(listed)
+    return f"{code(field.name)} ({listed})" if listed else code(field.name)
 
 
 def _parameter(parameter: Any) -> str:
@@ -112,10 +112,13 @@ def dialect_doc(dialects: Sequence[Dialect]) -> str:
         description = getattr(dialect, "entry", {}).get("description", "")
         blocks += [f"# The {code(dialect.name)} dialect", text(dialect.summary), _description(description)]
         heading = ""
-        enums: set[Any] = set()
+        enums: set[str] = set()
         for kind, name, cls in definitions(dialect):
-            blocks += [f"## {kind.title()}s"] * (kind != heading) + _section(kind, name, cls)
+            if kind != heading:
+                blocks.append(f"## {kind.title()}s")
+            blocks += _section(kind, name, cls)
             heading = kind
             enums.update(f"- {_enum_name(enum)}: {', '.join(map(code, enum.cases))}" for enum in _enums(cls))
-        blocks += ["## Enums", "\n".join(sorted(enums))] * bool(enums)
+        if enums:
+            blocks += ["## Enums", "\n".join(sorted(enums))]
     return "\n\n".join(filter(None, blocks)) + "\n"

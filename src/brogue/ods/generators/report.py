@@ -74,17 +74,22 @@ def absences(owner: Any) -> list[Gap]:
 def _missing_functions(owner: Any) -> list[Gap]:
     in_cpp = getattr(owner, "ENTRY", {}).get("in_cpp", ())
     if getattr(owner, "is_verbatim", False):  # this gap shows only once its syntax has a hook
-        return [Gap(VERIFIER, "its verifier is written in C++", "verify")] * ("verify" in in_cpp)
+        return [Gap(VERIFIER, "its verifier is written in C++", "verify")] if "verify" in in_cpp else []
     if not in_cpp or owner.SPEC.dialect.rules is not None:
         return []
-    folder = [Gap(ABSENT, "its folder is written in C++", "fold")] * ("fold" in in_cpp and not hasattr(owner, "fold"))
-    return folder + [Gap(ABSENT, "its canonical forms are written in C++", "")] * ("canonicalize" in in_cpp)
+    gaps = []
+    if "fold" in in_cpp and not hasattr(owner, "fold"):
+        gaps.append(Gap(ABSENT, "its folder is written in C++", "fold"))
+    if "canonicalize" in in_cpp:
+        gaps.append(Gap(ABSENT, "its canonical forms are written in C++", ""))
+    return gaps
 
 
 def _line(gap: Gap, label: str = "") -> str:
     label = label or ("not checked" if gap.is_check else _LABELS.get(gap.kind, "missing"))
     hook = f"@hooks.{_DECORATORS[gap.kind]}({gap.hook!r})" if gap.kind in _DECORATORS else gap.hook
-    return f"  {label}: {' '.join(gap.reason.split())}" + f" [{hook}]" * bool(gap.hook)
+    line = f"  {label}: {' '.join(gap.reason.split())}"
+    return f"{line} [{hook}]" if gap.hook else line
 
 
 def _checks(cls: Any, gaps: list[Gap]) -> Iterator[str]:
@@ -98,10 +103,12 @@ def _checks(cls: Any, gaps: list[Gap]) -> Iterator[str]:
         for field in getattr(spec, kind, ()):
             is_doubted = f"on {noun} '{field.name}'" in doubts or f"the property '{field.name}'" in doubts
             if field.constraint is not None and not is_doubted:
-                yield f"{noun} '{field.name}'" + f" ({field.constraint.summary})" * bool(field.constraint.summary)
+                summary = field.constraint.summary
+                yield f"{noun} '{field.name}' ({summary})" if summary else f"{noun} '{field.name}'"
     for trait in getattr(spec, "traits", ()):
         if trait.name == "Predicate":
-            yield from [f"that {trait.parameters[0]}"] * (f"{trait.parameters[0]} depends on" not in doubts)
+            if f"{trait.parameters[0]} depends on" not in doubts:
+                yield f"that {trait.parameters[0]}"
         elif (trait.verify or trait.verify_regions) and f"'{trait.name}'" not in doubts:
             yield f"trait {trait.name}"
     own = [

@@ -152,7 +152,9 @@ class _Search:
             ):
                 if name.rpartition("::")[2] == "isa" and (term := self.term(inner, names)) is not None:
                     verdicts = {self.is_a(term, each) for each in paths}
-                    return True if True in verdicts else None if None in verdicts else False
+                    if True in verdicts:
+                        return True
+                    return None if None in verdicts else False
             case ("call", ("member", inner, ("name", name, [])), [] | [("constant", int())] as arguments):
                 test = builtin_method(Type, name) if name.startswith("is") else None  # all are about scalars
                 if test is not None and (term := self.term(inner, names)) is not None:

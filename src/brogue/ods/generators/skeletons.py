@@ -67,7 +67,7 @@ def _methods(kind: str, gap: Gap) -> list[str]:
         return parse + _function("print" + gap.hook[5:], signature, "gets all of its arguments", "@staticmethod")
     if gap.hook in _VALUES:
         return ["", f"{gap.hook}: typing.ClassVar[{_VALUES[gap.hook]}]  # give it a value: {gap.reason}"]
-    decorators = ["@staticmethod"] * (kind == "dialect")
+    decorators = ["@staticmethod"] if kind == "dialect" else []
     return _function(gap.hook, _METHODS.get(gap.hook, "(self) -> None"), gap.reason, *decorators)
 
 

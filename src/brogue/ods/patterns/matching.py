@@ -118,7 +118,7 @@ def _native(node: PatternNode, natives: Natives) -> Matcher:
         found = None if op is None else function(op, (), None)
         if found is None or found is False:
             return
-        outputs = [found] if len(matchers) == 1 else found if matchers else []
+        outputs = found if len(matchers) > 1 else [found for _ in matchers]
         if not isinstance(outputs, tuple | list) or len(outputs) != len(matchers):
             raise Unknown(f"the {len(matchers)} outputs of '{node.get('record') or node['code']}'")
         for more in _bind(node.get("name", ""), subject, names):
