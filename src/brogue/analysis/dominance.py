@@ -16,8 +16,11 @@ def is_graph_region(region: Region) -> bool:
     return not op._spec.registered or "HasOnlyGraphRegion" in traits or "HasUnknownRegionKind" in traits
 
 
-def reverse_post_order(region: Region) -> list[Block]:
-    """The blocks that can be reached from the entry, each before its successors but for back edges."""
+def reverse_post_order(region: Region, keep_order: bool = False) -> list[Block]:
+    """The blocks that can be reached from the entry, each before its successors but for back edges.
+
+    A branch's last successor comes first, or with `keep_order` its first.
+    """
     if region._first is None:
         return []
     order = []
@@ -30,7 +33,7 @@ def reverse_post_order(region: Region) -> list[Block]:
             order.append(block)
             continue
         path.append((block, taken + 1))
-        successor = last._successors[taken]
+        successor = last._successors[-1 - taken if keep_order else taken]
         if successor not in seen and successor._parent is region:
             seen.add(successor)
             path.append((successor, 0))
