@@ -1,4 +1,10 @@
-"""OpenCL kernels, from the `llvm` dialect to `spirv`."""
+"""OpenCL kernels, from the `llvm` dialect to `spirv`.
+
+`module` declares the variables and functions in a new spirv.module. The driver of `brogue.rewrite` then builds each
+body there, block by block (`bodies`), with an `OpenCLLowering` as the state of its rules; the input stays as it is.
+`types` says what each type becomes, and `pointees` what a pointer points to, which LLVM does not tell. A call of one of
+OpenCL's functions goes to a row of `builtins`. Last, `needs` finds the version and capabilities that the module takes.
+"""
 
 from __future__ import annotations
 

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from math import gcd
+from operator import or_
 from typing import Any, Final
 
 from brogue.conversions.llvm_to_spirv import atomics
 from brogue.conversions.llvm_to_spirv.aggregates import bytes_constant
 from brogue.conversions.llvm_to_spirv.arithmetic import narrow, widen
-from brogue.conversions.llvm_to_spirv.builder import (
-    NONTEMPORAL,
-    VOLATILE,
-    Builder,
-    V,
-    decorate,
-    memory_access,
-    number,
-)
-from brogue.conversions.llvm_to_spirv.rules import rule, stem
+from brogue.conversions.llvm_to_spirv.decorations import decorate
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
+from brogue.conversions.llvm_to_spirv.rules import integer_property, rule, stem
+from brogue.conversions.llvm_to_spirv.symbols import add_function, add_initializer
 from brogue.conversions.llvm_to_spirv.types import (
     convert_type,
     has_counterpart,
@@ -33,10 +28,11 @@ from brogue.conversions.llvm_to_spirv.types import (
     width,
 )
 from brogue.dialects import llvm, spirv
-from brogue.dialects.spirv import kernels
+from brogue.dialects.spirv import kernels, make
+from brogue.dialects.spirv.make import NONTEMPORAL, VOLATILE, memory_access, number
 from brogue.dialects.spirv.types import member_type
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Block
+from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I8, I32, IntegerType, VectorType
 from brogue.support.diagnostics import Error
@@ -47,14 +43,14 @@ _LONGEST_FILL: Final = 4096  # bytes that `memset` copies from a constant; it fi
 
 
 @rule("mlir.addressof")
-def _address(b: Builder, op: llvm.AddressOf) -> Any:
-    variable = b.target.symbols.get(op.global_name)
+def _address(op: llvm.AddressOf, lowering: OpenCLLowering) -> Value:
+    variable = lowering.symbols.get(op.global_name)
     if _BLOCK.search(op.global_name) and not isinstance(variable, spirv.GlobalVariable):
-        return b.null(convert_type(op.result.type))  # clang keeps it in the block's literal, but calls it by name
+        return make.null(convert_type(op.result.type))  # clang keeps it in the block's literal, but calls it by name
     if not isinstance(variable, spirv.GlobalVariable):
         raise Error(f"SPIR-V for OpenCL cannot take the address of '{op.global_name}' here")
-    address = b.address(variable)
-    return cast_pointer(b, address, "Generic") if storage_class(op.result.type.address_space) == "Generic" else address
+    address = make.address(variable)
+    return cast_pointer(address, "Generic") if storage_class(op.result.type.address_space) == "Generic" else address
 
 
 def _is_in_cycle(start: Block) -> bool:
@@ -74,126 +70,128 @@ def _is_dynamic(op: llvm.Alloca) -> bool:
 
 
 @rule("alloca")
-def _alloca(b: Builder, op: llvm.Alloca, size: V) -> Any:
-    count, layout, held = number(size), b.target.layout, op.elem_type
+def _alloca(op: llvm.Alloca, lowering: OpenCLLowering, size: Value) -> Value:
+    count, layout, held = number(size), lowering.layout, op.elem_type
     type = convert_type(held) if has_counterpart(held) else spirv.ArrayType(I8, layout.size(held) or 1)
     if count is None or _is_dynamic(op):
-        variable = b.op("INTEL.VariableLengthArray", pointer_type(type, "Function"), size)
+        variable = spirv.INTELVariableLengthArray(size, result_types=[pointer_type(type, "Function")]).result
     else:
-        variable = b.variable(type if count <= 1 else spirv.ArrayType(type, count))
+        variable = make.variable(type if count <= 1 else spirv.ArrayType(type, count))
     if op.alignment or not has_counterpart(held):
         decorate(variable.op, ("Alignment", op.alignment or layout.alignment(held)))
-    return cast_pointer(b, variable, storage_class(op.result.type.address_space))
+    return cast_pointer(variable, storage_class(op.result.type.address_space))
 
 
-def _has_dynamic_memory(op: Any) -> bool:
-    return any(map(_is_dynamic, op.parent_op.walk(llvm.Alloca)))
+def _has_dynamic_memory(op: Operation) -> bool:
+    return op.parent_op is not None and any(map(_is_dynamic, op.parent_op.walk(llvm.Alloca)))
 
 
 @rule("intr.stacksave")
-def _save(b: Builder, op: Any) -> Any:
+def _save(op: Operation, lowering: OpenCLLowering) -> Value:
     type = convert_type(op.result.type)
-    return b.op("INTEL.SaveMemory", type) if _has_dynamic_memory(op) else b.null(type)
+    return spirv.INTELSaveMemory(result_types=[type]).result if _has_dynamic_memory(op) else make.null(type)
 
 
 @rule("intr.stackrestore")
-def _restore(b: Builder, op: Any, saved: V) -> None:
+def _restore(op: Operation, lowering: OpenCLLowering, saved: Value) -> None:
     if _has_dynamic_memory(op):
-        b.op("INTEL.RestoreMemory", None, saved)
+        spirv.INTELRestoreMemory(saved)
 
 
-def cast_pointer(b: Builder, pointer: V, storage: str) -> Any:
+def cast_pointer(pointer: Value, storage: str) -> Value:
     source, type = pointer.type.storage_class, pointer_type(pointer.type.pointee, storage)
     if source in (storage, "Input"):  # a built-in variable stays where it is
         return pointer
     if isinstance(pointer.op, kernels.ConstantNull):
-        return b.null(type)
+        return make.null(type)
     if source == "Generic" and storage in _WITHIN_GENERIC:
-        return b.op("GenericCastToPtr", type, pointer)
+        return spirv.GenericCastToPtr(pointer, result_types=[type]).result
     if source in _WITHIN_GENERIC and storage in ("Generic", *_WITHIN_GENERIC):
-        generic = b.op("PtrCastToGeneric", pointer_type(type.pointee, "Generic"), pointer)
-        return cast_pointer(b, generic, storage)
+        generic = spirv.PtrCastToGeneric(pointer, result_types=[pointer_type(type.pointee, "Generic")]).result
+        return cast_pointer(generic, storage)
     raise Error(f"SPIR-V cannot cast a pointer from storage class {source} to {storage}")
 
 
 @rule("addrspacecast")
-def _cast(b: Builder, op: Any, pointer: V) -> Any:
+def _cast(op: Operation, lowering: OpenCLLowering, pointer: Value) -> Value:
     convert_type(op.result.type)
-    return cast_pointer(b, pointer, storage_class(op.result.type.address_space))
+    return cast_pointer(pointer, storage_class(op.result.type.address_space))
 
 
 @rule("ptrtoint ptrtoaddr")
-def _to_integer(b: Builder, op: Any, pointer: V) -> V:
-    return narrow(b, b.op("ConvertPtrToU", b.target.size_type, pointer), op.result.type)
+def _to_integer(op: Operation, lowering: OpenCLLowering, pointer: Value) -> Value:
+    return narrow(spirv.ConvertPtrToU(pointer, result_types=[lowering.size_type]).result, op.result.type)
 
 
 @rule("inttoptr")
-def _to_pointer(b: Builder, op: Any, value: V) -> Any:
-    return b.op("ConvertUToPtr", convert_type(op.result.type), b.resize(value, b.target.size_type))
+def _to_pointer(op: Operation, lowering: OpenCLLowering, value: Value) -> Value:
+    address = make.resize(value, lowering.size_type)
+    return spirv.ConvertUToPtr(address, result_types=[convert_type(op.result.type)]).result
 
 
 @rule("intr.ptrmask")
-def _mask(b: Builder, op: Any, pointer: V, mask: V) -> Any:
-    address = b.op("ConvertPtrToU", b.target.size_type, pointer)
-    return b.op("ConvertUToPtr", pointer.type, b.same("BitwiseAnd", address, b.resize(mask, address.type, True)))
+def _mask(op: Operation, lowering: OpenCLLowering, pointer: Value, mask: Value) -> Value:
+    address = spirv.ConvertPtrToU(pointer, result_types=[lowering.size_type]).result
+    return spirv.ConvertUToPtr(address & make.resize(mask, address.type, True), result_types=[pointer.type]).result
 
 
 @rule("getelementptr")
-def _element_pointer(b: Builder, op: llvm.GEP, base: V, *dynamic: V) -> Any:
+def _element_pointer(op: llvm.GEP, lowering: OpenCLLowering, base: Value, *dynamic: Value) -> Value:
     convert_type(op.result.type)
-    given, size_type = (b.elements(each)[0] for each in dynamic), b.target.size_type
+    given, size_type = (make.elements(each)[0] for each in dynamic), lowering.size_type
     indices = [
-        b.constant(index, size_type)
+        make.constant(index, size_type)
         if isinstance(index, int)
-        else b.resize(widen(b, next(given), min(64, width(index.type)), True), size_type, True)
+        else make.resize(widen(next(given), min(64, width(index.type)), True), size_type, True)
         for index in op.indices
     ]
     if not indices:
         return base
     if base.type.storage_class == "Input":  # a device loads a built-in variable only as a whole
         whole = base.type.pointee
-        base, value = b.variable(whole), b.load(base, whole)
-        b.store(base, value)
+        base, value = make.variable(whole), make.load(base, whole)
+        make.store(base, value)
     if not has_counterpart(op.elem_type):
-        return _byte_offset(b, op.elem_type, base, indices)
+        return _byte_offset(lowering, op.elem_type, base, indices)
     given_indices = list(indices)
     element = type = convert_type(op.elem_type)
     for at in range(1, len(indices)):
         if not spirv.types.is_composite(type):
-            return _byte_offset(b, op.elem_type, base, given_indices)
+            return _byte_offset(lowering, op.elem_type, base, given_indices)
         member = 0
         if isinstance(type, spirv.StructType):
             member = number(indices[at]) or 0
-            indices[at] = b.constant(member, I32)
+            indices[at] = make.constant(member, I32)
         type = member_type(type, member)
     name = "InBoundsPtrAccessChain" if {"inbounds", "inbounds_flag"} & op.no_wrap else "PtrAccessChain"
-    return b.op(name, pointer_type(type, base.type.storage_class), b.pointer_to(base, element), *indices)
+    result_type = pointer_type(type, base.type.storage_class)
+    return make.instruction(name, result_type, make.pointer_to(base, element), *indices).result
 
 
-def _byte_offset(b: Builder, type: Any, base: V, indices: Sequence[V]) -> Any:
+def _byte_offset(lowering: OpenCLLowering, type: Any, base: Value, indices: Sequence[Value]) -> Value:
     """For the types that SPIR-V cannot index, such as arrays of no length."""
-    layout = b.target.layout
-    total = b.same("IMul", indices[0], layout.size(type))
+    layout = lowering.layout
+    total = indices[0] * layout.size(type)
     for index in indices[1:]:
         if isinstance(type, llvm.StructType):
             member = number(index) or 0
-            total, type = b.same("IAdd", total, layout.offsets(type)[member]), type.body[member]
+            total, type = total + layout.offsets(type)[member], type.body[member]
         else:
             type = type.element_type
-            total = b.same("IAdd", total, b.same("IMul", index, layout.size(type)))
-    base = b.pointer_to(base, I8)
-    return b.op("PtrAccessChain", base.type, base, total)
+            total = total + index * layout.size(type)
+    base = make.pointer_to(base, I8)
+    return spirv.PtrAccessChain(base, total, result_types=[base.type]).result
 
 
 def _flags(op: llvm.Load | llvm.Store) -> int:
-    return VOLATILE * bool(op.volatile) | NONTEMPORAL * bool(op.nontemporal)
+    return (VOLATILE if op.volatile else 0) | (NONTEMPORAL if op.nontemporal else 0)
 
 
-def _parts(b: Builder, type: Type) -> list[tuple[int, Type]]:
+def _parts(lowering: OpenCLLowering, type: Type) -> list[tuple[int, Type]]:
     """The offset and type of each part of a value that no one instruction can load or store. Empty for any other."""
     if isinstance(type, VectorType):
         element = type.element_type
-        bits = b.target.layout.bit_width(element)
+        bits = lowering.layout.bit_width(element)
         if bits not in (8, 16, 32, 64, 128) and (bits > 1 or is_split(type)):
             raise Error(f"SPIR-V cannot keep '{type}' in memory")
         return [(at * bits // 8, element) for at in range(type.num_elements)] if is_split(type) else []
@@ -203,150 +201,148 @@ def _parts(b: Builder, type: Type) -> list[tuple[int, Type]]:
     return [(at // 8, IntegerType(min(step, max(8, type.width - at)))) for at in range(0, type.width, step)]
 
 
-def _part(b: Builder, pointer: V, alignment: int | None, offset: int) -> tuple[V, int]:
-    return b.offset(b.pointer_to(pointer, I8), offset), gcd(alignment or 1, offset)
+def _part(lowering: OpenCLLowering, pointer: Value, alignment: int | None, offset: int) -> tuple[Value, int]:
+    moved = make.offset(make.pointer_to(pointer, I8), make.constant(offset, lowering.size_type))
+    return moved, gcd(alignment or 1, offset)
 
 
-def _read(b: Builder, pointer: V, alignment: int | None, type: Type, flags: int) -> V:
-    converted, parts = convert_type(type), _parts(b, type)
+def _read(lowering: OpenCLLowering, pointer: Value, alignment: int | None, type: Type, flags: int) -> Value:
+    converted, parts = convert_type(type), _parts(lowering, type)
     if not parts:
-        return b.load(pointer, converted, alignment, flags)
-    values = [_read(b, *_part(b, pointer, alignment, at), part, flags) for at, part in parts]
+        return make.load(pointer, converted, alignment, flags)
+    values = [_read(lowering, *_part(lowering, pointer, alignment, at), part, flags) for at, part in parts]
     if isinstance(converted, spirv.ArrayType):
-        return b.construct(converted, [b.resize(each, converted.element_type) for each in values])
-    moved = [b.same("ShiftLeftLogical", b.resize(byte, converted), 8 * at) for at, byte in enumerate(values)]
-    return reduce(lambda x, y: b.same("BitwiseOr", x, y), moved)
+        return make.construct(converted, [make.resize(each, converted.element_type) for each in values])
+    moved = [make.resize(byte, converted) << (8 * at) for at, byte in enumerate(values)]
+    return reduce(or_, moved)
 
 
-def _write(b: Builder, pointer: V, alignment: int | None, type: Type, flags: int, value: V) -> None:
-    parts = _parts(b, type)
+def _write(
+    lowering: OpenCLLowering, pointer: Value, alignment: int | None, type: Type, flags: int, value: Value
+) -> None:
+    parts = _parts(lowering, type)
     if not parts:
-        b.store(pointer, value, alignment, flags)
+        make.store(pointer, value, alignment, flags)
         return
     is_array = isinstance(value.type, spirv.ArrayType)
-    values = b.elements(value) if is_array else [b.same("ShiftRightLogical", value, 8 * at) for at, _ in parts]
+    values = make.elements(value) if is_array else [spirv.ShiftRightLogical(value, 8 * at).result for at, _ in parts]
     for (at, part), each in zip(parts, values, strict=True):
-        _write(b, *_part(b, pointer, alignment, at), part, flags, b.resize(each, convert_type(part)))
+        _write(lowering, *_part(lowering, pointer, alignment, at), part, flags, make.resize(each, convert_type(part)))
 
 
 @rule("load")
-def _load(b: Builder, op: llvm.Load, pointer: V) -> V:
+def _load(op: llvm.Load, lowering: OpenCLLowering, pointer: Value) -> Value:
     type = convert_type(op.result.type)
     if op.ordering != "not_atomic":
-        return atomics.load(b, pointer, type, atomics.scope_of(op), atomics.order_of(op.ordering))
+        return atomics.load(lowering, pointer, type, atomics.scope_of(op), atomics.order_of(op.ordering))
     if pointer.type.storage_class == "Input" and pointer.type.pointee is not type:
-        return _load_from_built_in(b, pointer, type)
-    return _read(b, pointer, op.alignment, op.result.type, _flags(op))
+        return _load_from_built_in(pointer, type)
+    return _read(lowering, pointer, op.alignment, op.result.type, _flags(op))
 
 
-def _load_from_built_in(b: Builder, pointer: V, type: Type) -> V:
+def _load_from_built_in(pointer: Value, type: Type) -> Value:
     held = pointer.type.pointee
     if lanes(held) == lanes(type) and is_integer(type) and isinstance(pointer.op, spirv.AddressOf):
-        return b.resize(b.load(pointer, held), type)
-    return b.load(pointer, type)
+        return make.resize(make.load(pointer, held), type)
+    return make.load(pointer, type)
 
 
 @rule("store")
-def _store(b: Builder, op: llvm.Store, value: V, pointer: V) -> None:
+def _store(op: llvm.Store, lowering: OpenCLLowering, value: Value, pointer: Value) -> None:
     if getattr(pointer.type, "pointee", None) is not value.type and isinstance(value.type, spirv.PointerType):
-        value = b.coerce(value, convert_type(op.value.type))
+        value = make.coerce(value, convert_type(op.value.type))
     if op.ordering != "not_atomic":
-        atomics.store(b, pointer, value, atomics.scope_of(op), atomics.order_of(op.ordering))
+        atomics.store(lowering, pointer, value, atomics.scope_of(op), atomics.order_of(op.ordering))
     else:
-        _write(b, pointer, op.alignment, op.value.type, _flags(op), value)
+        _write(lowering, pointer, op.alignment, op.value.type, _flags(op), value)
 
 
-def _length(b: Builder, op: Any, given: Sequence[V]) -> V:
-    size_type = b.target.size_type
-    return b.resize(given[0], size_type) if given else b.constant(op.properties["len"].unsigned, size_type)
+def _length(lowering: OpenCLLowering, op: Operation, given: Sequence[Value]) -> Value:
+    size_type = lowering.size_type
+    return make.resize(given[0], size_type) if given else make.constant(integer_property(op, "len"), size_type)
 
 
-def _volatility(op: Any) -> int:
-    return VOLATILE * bool(op.properties["isVolatile"].value)
+def _volatility(op: Operation) -> int:
+    return VOLATILE if integer_property(op, "isVolatile") else 0
 
 
-def _alignment(op: Any, count: int) -> int:
-    found = [each.get("llvm.align") for each in (op.arg_attrs or ())[:count]]
+def _alignment(op: Operation, count: int) -> int:
+    found = [each.get("llvm.align") for each in (getattr(op, "arg_attrs", None) or ())[:count]]
     return min((each.value if isinstance(each, IntegerAttr) else 1 for each in found), default=1)
 
 
 @rule("memcpy memcpy.inline", "intr.")
-def _copy(b: Builder, op: Any, target: V, source: V, *length: V) -> None:
-    size = _length(b, op, length)
+def _copy(op: Operation, lowering: OpenCLLowering, target: Value, source: Value, *length: Value) -> None:
+    size = _length(lowering, op, length)
     if number(size) != 0:
-        pointers = b.pointer_to(target, I8), b.pointer_to(source, I8)
-        b.op("CopyMemorySized", None, *pointers, size, *memory_access(_alignment(op, 2), _volatility(op)))
+        pointers = make.pointer_to(target, I8), make.pointer_to(source, I8)
+        make.instruction("CopyMemorySized", None, *pointers, size, *memory_access(_alignment(op, 2), _volatility(op)))
 
 
-def _count_to(b: Builder, count: V, body: Callable[[V], None]) -> None:
-    header, inside, after = b.new_block(count.type), b.new_block(), b.new_block()
+def _count_to(count: Value, body: Callable[[Value], None]) -> None:
+    header, inside, after = make.new_block(count.type), make.new_block(), make.new_block()
     [index] = header.arguments
-    b.add(spirv.Branch(header, [b.constant(0, count.type)]))
-    b.block = header
-    b.add(spirv.BranchConditional(b.test("ULessThan", index, count), inside, after))
-    b.block = inside
+    spirv.Branch(header, [make.constant(0, count.type)])
+    make.continue_in(header)
+    spirv.BranchConditional(spirv.ULessThan(index, count).result, inside, after)
+    make.continue_in(inside)
     body(index)
-    b.add(spirv.Branch(header, [b.same("IAdd", index, 1)]))
-    b.block = after
+    spirv.Branch(header, [index + 1])
+    make.continue_in(after)
 
 
-def _fill_loop(b: Builder, flags: int, target: V, byte: V, size: V) -> None:
-    _count_to(b, size, lambda index: b.store(b.offset(target, index), byte, 1, flags))
+def _fill_loop(flags: int, target: Value, byte: Value, size: Value) -> None:
+    _count_to(size, lambda index: make.store(make.offset(target, index), byte, 1, flags))
 
 
-def _move_loop(b: Builder, flags: int, target: V, source: V, size: V) -> None:
+def _move_loop(flags: int, target: Value, source: Value, size: Value) -> None:
     pointers = [target, source]
-    if (
-        "Generic" in (target.type.storage_class, source.type.storage_class)
-        and source.type.storage_class != "UniformConstant"
-    ):
-        pointers = [cast_pointer(b, each, "Generic") for each in pointers]
-    forwards = b.test("ULessThan", *[b.op("ConvertPtrToU", size.type, each) for each in pointers])
-    last = b.same("ISub", size, 1)
+    classes = target.type.storage_class, source.type.storage_class
+    if "Generic" in classes and source.type.storage_class != "UniformConstant":
+        pointers = [cast_pointer(each, "Generic") for each in pointers]
+    to, start = (spirv.ConvertPtrToU(each, result_types=[size.type]) for each in pointers)
+    forwards = spirv.ULessThan(to, start).result
+    last = size - 1
 
-    def move(count: V) -> None:
-        index = b.select(forwards, count, b.same("ISub", last, count))
-        b.store(b.offset(target, index), b.load(b.offset(source, index), I8, 1, flags), 1, flags)
+    def move(count: Value) -> None:
+        index = make.select(forwards, count, last - count)
+        make.store(make.offset(target, index), make.load(make.offset(source, index), I8, 1, flags), 1, flags)
 
-    _count_to(b, size, move)
+    _count_to(size, move)
 
 
-def _call_loop(b: Builder, op: Any, loop: Callable[..., None], *arguments: V) -> None:
+def _call_loop(lowering: OpenCLLowering, op: Operation, loop: Callable[..., None], *arguments: Value) -> None:
     types, flags = tuple(each.type for each in arguments), _volatility(op)
 
     def define() -> spirv.Func:
-        function, inner = b.target.function(b.target.fresh_name(f"brogue.{stem(op)}"), types, b.location)
-        loop(inner, flags, *inner.entry.arguments)
-        inner.add(spirv.Return())
-        return function
+        name = lowering.fresh_name(f"brogue.{stem(op)}")
+        return add_function(lowering, name, types, partial(loop, flags))
 
-    b.call(b.target.once((loop, types, flags), define), arguments)
+    make.call(lowering.once((loop, types, flags), define), arguments)
 
 
 @rule("intr.memmove")
-def _move(b: Builder, op: Any, target: V, source: V, length: V) -> None:
-    _call_loop(b, op, _move_loop, b.pointer_to(target, I8), b.pointer_to(source, I8), _length(b, op, [length]))
+def _move(op: Operation, lowering: OpenCLLowering, target: Value, source: Value, length: Value) -> None:
+    pointers = make.pointer_to(target, I8), make.pointer_to(source, I8)
+    _call_loop(lowering, op, _move_loop, *pointers, _length(lowering, op, [length]))
 
 
 @rule("memset memset.inline", "intr.")
-def _fill(b: Builder, op: Any, target: V, value: V, *length: V) -> None:
-    target, size = b.pointer_to(target, I8), _length(b, op, length)
+def _fill(op: Operation, lowering: OpenCLLowering, target: Value, value: Value, *length: Value) -> None:
+    target, size = make.pointer_to(target, I8), _length(lowering, op, length)
     byte, count, alignment = number(value), number(size), _alignment(op, 1)
     if byte is None or count is None or not 0 < count <= _LONGEST_FILL:
-        _call_loop(b, op, _fill_loop, target, value, size)
+        _call_loop(lowering, op, _fill_loop, target, value, size)
         return
 
     def define() -> spirv.GlobalVariable:
-        name = b.target.fresh_name("brogue.fill")
-        variable = spirv.GlobalVariable(
-            type=pointer_type(spirv.ArrayType(I8, count), "UniformConstant"),
-            sym_name=name,
-            initializer=b.target.initializer(name, b.location, lambda inner: bytes_constant(inner, byte, count)),
-            location=b.location,
-        )
+        name = lowering.fresh_name("brogue.fill")
+        type = pointer_type(spirv.ArrayType(I8, count), "UniformConstant")
+        initializer = add_initializer(lowering, name, lambda: bytes_constant(byte, count))
+        with lowering.variables:
+            variable = spirv.GlobalVariable(type, name, initializer)
         decorate(variable, ("Constant",), ("Alignment", alignment))
-        b.target.variables.append(variable)
         return variable
 
-    source = b.pointer_to(b.address(b.target.once(("fill", byte, count, alignment), define)), I8)
-    b.op("CopyMemorySized", None, target, source, size, *memory_access(alignment, _volatility(op)))
+    source = make.pointer_to(make.address(lowering.once(("fill", byte, count, alignment), define)), I8)
+    make.instruction("CopyMemorySized", None, target, source, size, *memory_access(alignment, _volatility(op)))

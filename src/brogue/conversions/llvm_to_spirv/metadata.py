@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv.builder import Decoration
+from brogue.conversions.llvm_to_spirv.decorations import Decoration
 from brogue.conversions.llvm_to_spirv.types import is_integer, lanes, width
 from brogue.dialects import llvm
 from brogue.dialects.spirv import enums, grammar

@@ -5,22 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Final
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTable
 from brogue.conversions.llvm_to_spirv import metadata
 from brogue.conversions.llvm_to_spirv.aggregates import constant
-from brogue.conversions.llvm_to_spirv.bodies import Body, callee_of, located
-from brogue.conversions.llvm_to_spirv.builder import Builder, Target, V, decorate, decorations, linkage
+from brogue.conversions.llvm_to_spirv.bodies import callee_of, located_at, lower_body, lower_initializer
 from brogue.conversions.llvm_to_spirv.builtins import is_builtin
+from brogue.conversions.llvm_to_spirv.decorations import decorate, decorations, linkage
 from brogue.conversions.llvm_to_spirv.extensions import Extensions
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.needs import requirements
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type, kernel_parameter_type
+from brogue.conversions.llvm_to_spirv.rules import RULES
+from brogue.conversions.llvm_to_spirv.symbols import add_function, add_initializer, built_in
 from brogue.conversions.llvm_to_spirv.types import convert_type, has_counterpart, storage_class, stored_type
 from brogue.dialects import llvm, spirv
 from brogue.dialects.llvm.data_layout import DataLayout
+from brogue.dialects.spirv import make
 from brogue.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.core import Block, Operation, Region
+from brogue.ir.builder import located
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I32, I64, FunctionType
 from brogue.support.diagnostics import Error
@@ -34,10 +39,12 @@ _BUILT_IN: Final = "__spirv_BuiltIn"
 
 @contextmanager
 def _at(op: Operation) -> Iterator[None]:
+    """Within `with`, new ops and errors have the location of `op`."""
     try:
-        yield
+        with located(op.location):
+            yield
     except Error as error:
-        raise located(error, op) from None
+        raise located_at(op, error) from None
 
 
 def _text(module: Operation, name: str) -> str:
@@ -47,7 +54,64 @@ def _text(module: Operation, name: str) -> str:
 
 def convert_module(module: Operation, extensions: Extensions) -> spirv.Module:
     """A new module for the kernels in `module`, which stays as it is."""
-    return _Conversion(module, extensions).run()
+    module = _without_aliases(module)
+    lowering = _lowering_for(module, extensions)
+    with lowering:
+        for variable in _ordered_globals(module):
+            with _at(variable):
+                _add_global(lowering, variable)
+        for kernel in _add_functions(lowering, module):
+            with _at(kernel), lowering.functions:
+                interface = [SymbolRefAttr(each.sym_name) for each in lowering.built_ins.values()]
+                spirv.EntryPoint("Kernel", kernel.sym_name, interface)
+                for (mode, _), values in metadata.execution_modes(module, kernel).items():
+                    spirv.ExecutionMode(kernel.sym_name, mode, values)
+    block = Block()
+    for op in (*lowering.variables, *lowering.functions):
+        block.append(op)
+    addressing = f"Physical{lowering.size_type.width}"
+    converted = spirv.Module(addressing, "OpenCL", regions=[Region([block])], location=module.location)
+    converted.vce_triple = needed = requirements(converted)
+    for name in sorted(extensions.forbidden & {*needed.extensions}):
+        raise module.error(f"the kernels need the extension {name}, which 'spirv-ext' forbids", named=False)
+    if needed.version >= "v1.4":  # from which on an interface has more than the inputs
+        everything = [SymbolRefAttr(each.sym_name) for each in converted.walk(spirv.GlobalVariable)]
+        for entry in converted.walk(spirv.EntryPoint):
+            entry.interface = everything
+    return converted
+
+
+def _lowering_for(module: Operation, extensions: Extensions) -> OpenCLLowering:
+    ops = module.regions[0].entry.ops
+    for op in ops:
+        if not isinstance(op, llvm.Func | llvm.Global) and op.name not in _WITHOUT_EFFECT:
+            raise op.error("cannot be converted to SPIR-V")
+    triple = _text(module, "llvm.target_triple")
+    size_type = _POINTER_TYPES.get(triple.partition("-")[0].partition("v1.")[0])
+    if size_type is None:
+        raise module.error(f"the target is '{triple}'; compile kernels for spirv64 or spirv32", named=False)
+    layout = DataLayout.at(module, f"{_LAYOUT}-p:32:32" if size_type is I32 else _LAYOUT)
+    functions = {op.sym_name: op for op in ops if isinstance(op, llvm.Func)}
+    names = {op.sym_name for op in ops if isinstance(op, llvm.Func | llvm.Global)}
+    return OpenCLLowering(RULES, functions, names, size_type, layout, extensions)
+
+
+def _add_functions(lowering: OpenCLLowering, module: Operation) -> list[llvm.Func]:
+    """Gives the kernels among them."""
+    called = {callee_of(op) for op in module.walk(llvm.Call)}
+    imported = [
+        op for op in lowering.sources.values() if op.is_external and op.sym_name in called and not is_builtin(op)
+    ]
+    defined = [op for op in lowering.sources.values() if not op.is_external]
+    kernels = [op for op in defined if op.cconv == "spir_kernelcc"]
+    functions = {}
+    for source in (*imported, *defined):
+        with _at(source):
+            functions[source] = _declare(lowering, source, source in kernels, source.sym_name in called)
+    for source in defined:
+        with _at(source):
+            lower_body(lowering, source.body, functions[source].body.entry)
+    return kernels
 
 
 def _without_aliases(module: Operation) -> Operation:
@@ -81,7 +145,7 @@ def _export_copy(module: Operation, alias: llvm.Alias) -> None:
         target = symbols.lookup(address.global_name) if isinstance(address, llvm.AddressOf) else None
     if not isinstance(target, llvm.Func):
         raise alias.error("exports a variable under a second name, which SPIR-V cannot do; make the alias internal")
-    twin: Any = target.clone()
+    twin = target.clone()
     twin.sym_name, twin.linkage = alias.sym_name, alias.linkage
     module.regions[0].entry.insert(twin, alias)
 
@@ -92,146 +156,94 @@ def _linkage(op: llvm.Func | llvm.Global, is_defined: bool) -> spirv.LinkageAttr
     return None if op.linkage in _LOCAL else linkage(op.sym_name, "Export")
 
 
-class _Conversion:
-    def __init__(self, module: Operation, extensions: Extensions) -> None:
-        self._module = module = _without_aliases(module)
-        ops = module.regions[0].entry.ops
-        self._functions = {op.sym_name: op for op in ops if isinstance(op, llvm.Func)}
-        self._globals = {op.sym_name: op for op in ops if isinstance(op, llvm.Global)}
-        for op in ops:
-            if not isinstance(op, llvm.Func | llvm.Global) and op.name not in _WITHOUT_EFFECT:
-                raise op.error("cannot be converted to SPIR-V")
-        triple = _text(module, "llvm.target_triple")
-        size_type = _POINTER_TYPES.get(triple.partition("-")[0].partition("v1.")[0])
-        if size_type is None:
-            raise module.error(f"the target is '{triple}'; compile kernels for spirv64 or spirv32", named=False)
-        layout = DataLayout.at(module, _LAYOUT + "-p:32:32" * (size_type is I32))
-        self._target = Target(size_type, layout, {*self._functions, *self._globals}, extensions)
+def _ordered_globals(module: Operation) -> list[llvm.Global]:
+    """Each after those whose addresses it holds. LLVM's own, such as `llvm.used`, are left out."""
+    variables = [op for op in module.regions[0].entry if isinstance(op, llvm.Global)]
+    kept = {op.sym_name: op for op in variables if not op.sym_name.startswith("llvm.")}
+    needs = {name: [each.global_name for each in op.walk(llvm.AddressOf)] for name, op in kept.items()}
+    try:
+        return [kept[name] for name in TopologicalSorter(needs).static_order() if name in kept]
+    except CycleError as error:
+        raise kept[error.args[1][0]].error("holds its own address, which SPIR-V cannot say") from None
 
-    def run(self) -> spirv.Module:
-        target = self._target
-        for variable in self._ordered_globals():
-            with _at(variable):
-                self._add_global(variable)
-        called = {callee_of(op) for op in self._module.walk(llvm.Call)}
-        sources = [op for op in self._functions.values() if not op.is_external or op.sym_name in called]
-        sources = sorted((op for op in sources if not is_builtin(op)), key=lambda op: not op.is_external)
-        kernels = [op for op in sources if op.cconv == "spir_kernelcc" and not op.is_external]
-        for source in sources:
-            with _at(source):
-                self._declare(source, source in kernels, source.sym_name in called)
-        for source in sources:
-            if not source.is_external:
-                builder = Builder(target, target.symbols[source.sym_name].body.entry, source.location)
-                with _at(source):
-                    Body(builder, self._functions).convert_function(source.body)
-        block = Block()
-        for op in (*target.variables, *target.functions):
-            block.append(op)
-        interface = [SymbolRefAttr(each.sym_name) for each in target.built_ins.values()]
-        for kernel in kernels:
-            block.append(spirv.EntryPoint("Kernel", kernel.sym_name, interface, location=kernel.location))
-            with _at(kernel):
-                for (mode, _), values in metadata.execution_modes(self._module, kernel).items():
-                    block.append(spirv.ExecutionMode(kernel.sym_name, mode, values, location=kernel.location))
-        addressing = f"Physical{target.size_type.width}"
-        converted = spirv.Module(addressing, "OpenCL", regions=[Region([block])], location=self._module.location)
-        converted.vce_triple = needed = requirements(converted)
-        for name in sorted(target.extensions.forbidden & {*needed.extensions}):
-            raise self._module.error(f"the kernels need the extension {name}, which 'spirv-ext' forbids", named=False)
-        if needed.version >= "v1.4":  # from which on an interface has more than the inputs
-            everything = [SymbolRefAttr(each.sym_name) for each in converted.walk(spirv.GlobalVariable)]
-            for entry in converted.walk(spirv.EntryPoint):
-                entry.interface = everything
-        return converted
 
-    def _ordered_globals(self) -> list[llvm.Global]:
-        """Each after those whose addresses it holds. LLVM's own, such as `llvm.used`, are left out."""
-        kept = {name: op for name, op in self._globals.items() if not name.startswith("llvm.")}
-        needs = {name: [each.global_name for each in op.walk(llvm.AddressOf)] for name, op in kept.items()}
-        try:
-            return [kept[name] for name in TopologicalSorter(needs).static_order() if name in kept]
-        except CycleError as error:
-            raise kept[error.args[1][0]].error("holds its own address, which SPIR-V cannot say") from None
+def _has_value(source: llvm.Global) -> bool:
+    if not has_counterpart(source.global_type):
+        return False
+    if source.value is not None:
+        return True
+    return not isinstance(source.initializer.entry.terminator.operands[0].op, llvm.Undef | llvm.Poison)
 
-    def _add_global(self, source: llvm.Global) -> None:
-        target, name = self._target, source.sym_name
-        is_defined = source.value is not None or not source.initializer.is_empty
-        if name.startswith(_BUILT_IN) and not is_defined:
-            target.symbols[name] = target.built_in(name.removeprefix(_BUILT_IN), source.location)
-            return
-        storage, type = storage_class(source.addr_space), stored_type(source.global_type)
-        if storage in ("Function", "Generic"):
-            storage = "CrossWorkgroup"  # its address keeps this class, so a use that needs the other is an error
 
-        def first_value(b: Builder) -> V:
-            if source.value is not None:
-                return constant(b, source.value, type)
-            return Body(b, self._functions).convert_initializer(source.initializer)
+def _add_global(lowering: OpenCLLowering, source: llvm.Global) -> None:
+    name = source.sym_name
+    is_defined = source.value is not None or not source.initializer.is_empty
+    if name.startswith(_BUILT_IN) and not is_defined:
+        lowering.symbols[name] = built_in(lowering, name.removeprefix(_BUILT_IN))
+        return
+    storage, type = storage_class(source.addr_space), stored_type(source.global_type)
+    if storage in ("Function", "Generic"):
+        storage = "CrossWorkgroup"  # its address keeps this class, so a use that needs the other is an error
 
-        has_value = (
-            is_defined
-            and has_counterpart(source.global_type)
-            and (
-                source.value is not None
-                or not isinstance(source.initializer.entry.terminator.operands[0].op, llvm.Undef | llvm.Poison)
-            )
+    def first_value() -> Value:
+        if source.value is not None:
+            return constant(source.value, type)
+        return lower_initializer(lowering, source.initializer)
+
+    initializer = add_initializer(lowering, name, first_value) if is_defined and _has_value(source) else None
+    with lowering.variables:
+        variable = lowering.symbols[name] = spirv.GlobalVariable(
+            spirv.PointerType(type, storage), name, initializer, linkage_attributes=_linkage(source, is_defined)
         )
-        variable = target.symbols[name] = spirv.GlobalVariable(
-            type=spirv.PointerType(type, storage),
-            sym_name=name,
-            initializer=target.initializer(name, source.location, first_value) if has_value else None,
-            linkage_attributes=_linkage(source, is_defined),
-            location=source.location,
-        )
-        given = metadata.decorations_of(source)
-        decorate(variable, *[("Constant",)] * bool(source.constant), *given)
-        if source.alignment and all(each[0] != "Alignment" for each in given):
-            decorate(variable, ("Alignment", source.alignment))
-        target.variables.append(variable)
+    given = metadata.decorations_of(source)
+    if source.constant:
+        decorate(variable, ("Constant",))
+    decorate(variable, *given)
+    if source.alignment and all(each[0] != "Alignment" for each in given):
+        decorate(variable, ("Alignment", source.alignment))
 
-    def _parameter_type(self, source: llvm.Func, index: int) -> Type:
-        type = source.function_type.inputs[index]
-        attributes = source.arg_attrs[index].entries if source.arg_attrs else {}
-        for name in ("llvm.byval", "llvm.sret", "llvm.byref"):
-            held = attributes.get(name)
-            if isinstance(held, TypeAttr) and isinstance(type, llvm.PointerType):
-                if name == "llvm.byval" or has_counterpart(held.value):
-                    return spirv.PointerType(convert_type(held.value), storage_class(type.address_space))
-        if source.is_external:
-            return convert_type(type)
-        if source.cconv != "spir_kernelcc":
-            return inferred_type(source.body.arguments[index], self._functions)
-        spellings = metadata.node(source, "kernel_arg_base_type")
-        spelling = spellings[index] if isinstance(spellings, list) and index < len(spellings) else ""
-        return kernel_parameter_type(source.body.arguments[index], self._functions, str(spelling))
 
-    def _declare(self, source: llvm.Func, is_kernel: bool, is_called: bool) -> None:
-        target, signature, name = self._target, source.function_type, source.sym_name
-        if signature.variadic:
-            raise Error(f"'{name}' takes a variable number of arguments, which SPIR-V cannot say")
-        indices = range(len(signature.inputs))
-        inputs = [self._parameter_type(source, index) for index in indices]
-        outputs = [] if isinstance(signature.return_type, llvm.VoidType) else [convert_type(signature.return_type)]
-        if is_kernel and outputs:
-            raise Error(f"the kernel '{name}' must return void")
-        parameters = [
-            DictionaryAttr(decorations(metadata.parameter_decorations(source, index), "spv.")) for index in indices
-        ]
-        control = ["Inline"] if source.always_inline else ["DontInline"] if source.no_inline else []
-        function = target.symbols[name] = spirv.Func(
-            sym_name=target.fresh_name(f"{name}.body") if is_kernel and is_called else name,
+def _parameter_type(lowering: OpenCLLowering, source: llvm.Func, index: int) -> Type:
+    type = source.function_type.inputs[index]
+    attributes = source.arg_attrs[index].entries if source.arg_attrs else {}
+    for name in ("llvm.byval", "llvm.sret", "llvm.byref"):
+        held = attributes.get(name)
+        if isinstance(held, TypeAttr) and isinstance(type, llvm.PointerType):
+            if name == "llvm.byval" or has_counterpart(held.value):
+                return spirv.PointerType(convert_type(held.value), storage_class(type.address_space))
+    if source.is_external:
+        return convert_type(type)
+    if source.cconv != "spir_kernelcc":
+        return inferred_type(source.body.arguments[index], lowering.sources)
+    spellings = metadata.node(source, "kernel_arg_base_type")
+    spelling = spellings[index] if isinstance(spellings, list) and index < len(spellings) else ""
+    return kernel_parameter_type(source.body.arguments[index], lowering.sources, str(spelling))
+
+
+def _declare(lowering: OpenCLLowering, source: llvm.Func, is_kernel: bool, is_called: bool) -> spirv.Func:
+    signature, name = source.function_type, source.sym_name
+    if signature.variadic:
+        raise Error(f"'{name}' takes a variable number of arguments, which SPIR-V cannot say")
+    indices = range(len(signature.inputs))
+    inputs = [_parameter_type(lowering, source, index) for index in indices]
+    outputs = [] if isinstance(signature.return_type, llvm.VoidType) else [convert_type(signature.return_type)]
+    if is_kernel and outputs:
+        raise Error(f"the kernel '{name}' must return void")
+    parameters = [
+        DictionaryAttr(decorations(metadata.parameter_decorations(source, index), "spv.")) for index in indices
+    ]
+    control = ["Inline"] if source.always_inline else ["DontInline"] if source.no_inline else []
+    with lowering.functions:
+        function = lowering.symbols[name] = spirv.Func(
+            sym_name=lowering.fresh_name(f"{name}.body") if is_kernel and is_called else name,
             function_type=FunctionType(inputs, outputs),
             function_control=frozenset(control),
             linkage_attributes=None if is_kernel else _linkage(source, not source.is_external),
             arg_attrs=parameters if any(each.entries for each in parameters) else None,
             regions=[Region([] if source.is_external else [Block(inputs)])],
-            location=source.location,
         )
-        decorate(function, *metadata.decorations_of(source))
-        target.functions.append(function)
-        if is_kernel and is_called:  # SPIR-V forbids calling an entry point
-            entry, builder = target.function(name, inputs, source.location)
-            entry.arg_attrs = function.arg_attrs
-            builder.call(function, builder.entry.arguments)
-            builder.add(spirv.Return())
+    decorate(function, *metadata.decorations_of(source))
+    if is_kernel and is_called:  # SPIR-V forbids calling an entry point
+        entry = add_function(lowering, name, inputs, lambda *arguments: make.call(function, arguments))
+        entry.arg_attrs = function.arg_attrs
+    return function

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from brogue.conversions.llvm_to_spirv.builder import V
 from brogue.conversions.llvm_to_spirv.types import (
     convert_type,
     has_counterpart,
@@ -19,7 +18,7 @@ from brogue.conversions.llvm_to_spirv.types import (
 from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv.types import VECTOR_LENGTHS
 from brogue.interfaces.branches import BranchLike
-from brogue.ir.core import Use
+from brogue.ir.core import Use, Value
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I8, I16, I32, I64
 
@@ -29,7 +28,7 @@ _NUMBERS: Final = re.compile(rf"u?({'|'.join(_SCALARS)})(?:(\d+)| __attribute__\
 _ACCESSES: Final = ("ro", "wo", "rw")
 
 
-def inferred_type(value: V, functions: Mapping[str, llvm.Func]) -> Type:
+def inferred_type(value: Value, functions: Mapping[str, llvm.Func]) -> Type:
     """The converted type of a parameter or of a block's argument."""
     if not isinstance(value.type, llvm.PointerType):
         return convert_type(value.type)
@@ -42,7 +41,7 @@ def inferred_type(value: V, functions: Mapping[str, llvm.Func]) -> Type:
     return convert_type(value.type)
 
 
-def kernel_parameter_type(value: V, functions: Mapping[str, llvm.Func], spelling: str) -> Type:
+def kernel_parameter_type(value: Value, functions: Mapping[str, llvm.Func], spelling: str) -> Type:
     """A launch checks arrays against this pointee, so it is no guess.
 
     It is what the source spells, or else the one type that all uses agree on, or else bytes.
@@ -62,7 +61,7 @@ def kernel_parameter_type(value: V, functions: Mapping[str, llvm.Func], spelling
     return inferred if is_known else convert_type(value.type)
 
 
-def _uses(value: V, functions: Mapping[str, llvm.Func]) -> Iterator[Use]:
+def _uses(value: Value, functions: Mapping[str, llvm.Func]) -> Iterator[Use]:
     """Those of a pointer, and then those of its copies."""
     seen, pending = {value}, deque([value])
     while pending:
@@ -94,7 +93,7 @@ def _accessed_type(op: Any, index: int) -> Type | None:
     return op.value.type if isinstance(op, llvm.AtomicRMW | llvm.CmpXchg) and index == 0 else None
 
 
-def _copies(op: Any, index: int, functions: Mapping[str, llvm.Func]) -> Iterator[V]:
+def _copies(op: Any, index: int, functions: Mapping[str, llvm.Func]) -> Iterator[Value]:
     """The values that the op hands its operand on to."""
     if isinstance(op, llvm.AddrSpaceCast | llvm.Bitcast | llvm.Select | llvm.Freeze):
         yield op.result

@@ -1,27 +1,42 @@
-"""The table of what each op of the `llvm` dialect becomes."""
+"""The set to which the modules of this package add their rules."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, TypeVar
+from functools import wraps
+from typing import Final, TypeVar
 
-Rule = Callable[..., Any]
-"""Takes a `Builder`, the op, and its converted operands. Gives the converted result, if the op has one."""
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
+from brogue.ir.attributes import IntegerAttr
+from brogue.ir.core import Operation, Value
+from brogue.rewrite import RuleSet
 
-RULES: Final[dict[str, Rule]] = {}
-"""By the op's name, without `llvm.`."""
+RULES: Final = RuleSet()
 
-R = TypeVar("R", bound=Rule)
+F = TypeVar("F", bound=Callable[..., Value | None])
 
 
-def rule(names: str, prefix: str = "") -> Callable[[R], R]:
-    def register(function: R) -> R:
-        RULES.update({prefix + name: function for name in names.split()})
+def rule(names: str, prefix: str = "") -> Callable[[F], F]:
+    """Add a rule for each op `llvm.PREFIXNAME`, which calls `function(op, lowering, *lowered_operands)`."""
+
+    def add(function: F) -> F:
+        @RULES.lower(*[f"llvm.{prefix}{name}" for name in names.split()])
+        @wraps(function)
+        def with_operands(op: Operation, lowering: OpenCLLowering) -> Value | None:
+            return function(op, lowering, *map(lowering.get, op.operands))
+
         return function
 
-    return register
+    return add
 
 
-def stem(op: Any) -> str:
+def stem(op: Operation) -> str:
     """`add` for `llvm.add`, `abs` for `llvm.intr.abs`."""
-    return str(op.name).removeprefix("llvm.").removeprefix("intr.")
+    return op.name.removeprefix("llvm.").removeprefix("intr.")
+
+
+def integer_property(op: Operation, name: str) -> int:
+    """Of an intrinsic. Their classes come from a table, so a type checker does not see their fields."""
+    found = op.get_attribute(name)
+    assert isinstance(found, IntegerAttr)
+    return found.unsigned

@@ -137,7 +137,8 @@ def _wide_product(lowering: VulkanLowering, x: Value, y: Value) -> tuple[Value, 
     if type.width < 32:
         product = make.resize(x, I32, is_signed) * make.resize(y, I32, is_signed)
         return make.resize(product, type), make.resize(spirv.ShiftRightLogical(product, type.width).result, type)
-    pair = make.instruction("SMulExtended" if is_signed else "UMulExtended", spirv.StructType([type, type]), x, y)
+    multiply = spirv.SMulExtended if is_signed else spirv.UMulExtended
+    pair = multiply(x, y, result_types=[spirv.StructType([type, type])]).result
     return make.extract(pair, 0), make.extract(pair, 1)
 
 

@@ -1,7 +1,7 @@
 """Short ways to build spirv ops, for the lowerings to this dialect.
 
-Each function builds where the active builder points, and gives a value. Constants, addresses and variables go to the
-start of the builder's `constants_block`, which must be the entry block of the function.
+Each function builds where the active builder points. Constants, addresses and variables go to the start of the
+builder's `constants_block`, which must be the entry block of the function.
 """
 
 from __future__ import annotations
@@ -118,8 +118,8 @@ def _class_of(name: str) -> tuple[Any, Sequence[Slot], dict[str, str]]:
     return cls, cls.slots(), {field: keyword for keyword, field in cls._keywords.items()}
 
 
-def instruction(name: str, type: Type | None, *arguments: Value | int) -> Any:
-    """`spirv.NAME`, with its operands in the grammar's order; gives the result, or None without a `type`.
+def instruction(name: str, type: Type | None, *arguments: Value | int) -> Operation:
+    """`spirv.NAME`, with its operands in the grammar's order, and a result if there is a `type`.
 
     A number stands for an `i32` constant, and a constant for a literal or an enumerant.
     """
@@ -141,20 +141,20 @@ def instruction(name: str, type: Type | None, *arguments: Value | int) -> Any:
             fields[keyword] = literal if slot.kind == "integer" else slot.storage(literal)
     if rest:
         raise Error(f"'{name}' has too many operands")
-    op = cls(**fields, result_types=[] if type is None else [type])
-    return None if type is None else op.result
+    op: Operation = cls(**fields, result_types=[] if type is None else [type])
+    return op
 
 
 def same(name: str, *operands: ValueLike) -> Value:
     """An instruction whose result, and each number among its operands, has the type of the first operand."""
     values = as_values_of_one_type(operands)
-    return as_value(instruction(name, values[0].type, *values))
+    return instruction(name, values[0].type, *values).result
 
 
 def test(name: str, *operands: ValueLike) -> Value:
     """An instruction that gives a boolean for each element of its operands."""
     values = as_values_of_one_type(operands)
-    return as_value(instruction(name, bools_like(values[0].type), *values))
+    return instruction(name, bools_like(values[0].type), *values).result
 
 
 # Casts
@@ -269,7 +269,7 @@ def memory_access(alignment: int | None, flags: int = 0) -> list[int]:
 
 
 def load(pointer: Value, type: Type, alignment: int | None = None, flags: int = 0) -> Value:
-    return as_value(instruction("Load", type, pointer_to(pointer, type), *memory_access(alignment, flags)))
+    return instruction("Load", type, pointer_to(pointer, type), *memory_access(alignment, flags)).result
 
 
 def store(pointer: Value, value: Value, alignment: int | None = None, flags: int = 0) -> None:

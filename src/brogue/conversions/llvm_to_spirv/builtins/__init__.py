@@ -1,11 +1,14 @@
-"""OpenCL's builtins, in their own spellings and in `__spirv_` ones. Each family adds its rows to `table`."""
+"""OpenCL's builtins, in their own spellings and in `__spirv_` ones.
+
+Each family adds its rows to `table`. `mangling` splits the callee of a call into a name and parameters, the name picks
+a row, and that builds the instructions from the call's lowered arguments.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
-from brogue.conversions.llvm_to_spirv.builder import Builder, V
 from brogue.conversions.llvm_to_spirv.builtins import (
     conversions,
     groups,
@@ -19,10 +22,14 @@ from brogue.conversions.llvm_to_spirv.builtins import (
 )
 from brogue.conversions.llvm_to_spirv.builtins.mangling import demangle
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, find
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.types import convert_type, scalar
 from brogue.dialects import llvm, spirv
-from brogue.dialects.spirv import grammar
+from brogue.dialects.spirv import grammar, make
 from brogue.dialects.spirv.types import HandleType
+from brogue.ir.core import Value
+from brogue.ir.operands import as_value
+from brogue.ir.term import Type
 from brogue.ir.types import I32, FloatType
 from brogue.support.diagnostics import Error
 
@@ -63,7 +70,7 @@ def is_builtin(function: llvm.Func) -> bool:
     return name.startswith(_RESERVED) or find(name) is not None
 
 
-def call_builtin(b: Builder, op: llvm.Call, symbol: str, arguments: Sequence[V]) -> Any:
+def call_builtin(lowering: OpenCLLowering, op: llvm.Call, symbol: str, arguments: Sequence[Value]) -> Value | None:
     name, parameters = demangle(symbol)
     row = find(name)
     if row is None:
@@ -71,15 +78,18 @@ def call_builtin(b: Builder, op: llvm.Call, symbol: str, arguments: Sequence[V])
     lower, words = row
     type = convert_type(op.result.type) if op.results else None
     try:
-        result = lower(b, Call(name, words, parameters, type, op), *arguments)
-        return None if type is None else result if _same_kind(result.type, type) else b.coerce(result, type)
+        made = lower(lowering, Call(name, words, parameters, type, op), *arguments)
+        if type is None:
+            return None
+        result = as_value(made)
+        return result if _same_kind(result.type, type) else make.coerce(result, type)
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         # A declaration may have any signature; the lowerings are written for the specification's.
         signature = ", ".join(str(each.type) for each in op.callee_operands)
         raise Error(f"the builtin '{name}' has no form that takes ({signature}) and gives this result") from error
 
 
-def _same_kind(given: Any, wanted: Any) -> bool:
+def _same_kind(given: Type, wanted: Type) -> bool:
     """Older IR has pointers for handles, and images for sampled ones; the handle then keeps its own type."""
     if isinstance(given, HandleType | spirv.SampledImageType):
         return True

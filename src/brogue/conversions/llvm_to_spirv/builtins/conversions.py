@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
-from brogue.conversions.llvm_to_spirv.builder import Builder, V, decorate
 from brogue.conversions.llvm_to_spirv.builtins.math import ROUNDINGS
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin, one_of
+from brogue.conversions.llvm_to_spirv.decorations import decorate
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.memory import cast_pointer
 from brogue.conversions.llvm_to_spirv.types import is_integer, shaped_like, width
 from brogue.dialects import spirv
+from brogue.dialects.spirv import make
+from brogue.ir.core import Value
+from brogue.ir.term import Type
 from brogue.ir.types import F16, I32
 
 _MODIFIERS: Final = f"(_sat)?(?:_{one_of(ROUNDINGS)})?"
@@ -17,10 +21,10 @@ _SPACES: Final = {"global": "CrossWorkgroup", "local": "Workgroup", "private": "
 _INSTRUCTIONS: Final = "ConvertFToS ConvertFToU ConvertSToF ConvertUToF SConvert UConvert FConvert"
 
 
-def _convert(b: Builder, name: str, type: Any, value: V, saturates: bool, rounding: str) -> Any:
+def _convert(name: str, type: Type, value: Value, saturates: bool, rounding: str) -> Value:
     if value.type is type and not name.startswith("Sat"):
         return value
-    converted = b.op(name, type, value)
+    converted = make.instruction(name, type, value).result
     if saturates:
         decorate(converted.op, ("SaturatedConversion",))
     if rounding and "F" in name:
@@ -28,57 +32,61 @@ def _convert(b: Builder, name: str, type: Any, value: V, saturates: bool, roundi
     return converted
 
 
-def _saturate(b: Builder, value: V, type: Any, from_signed: bool, to_signed: bool) -> V:
+def _saturate(value: Value, type: Type, from_signed: bool, to_signed: bool) -> Value:
     """Clamps in the source's type, which every consumer gets right."""
     source, target = width(value.type) - from_signed, width(type) - to_signed
     if from_signed and (not to_signed or target < source):
-        value = b.same("CL.s_max", value, -(1 << target) if to_signed else 0)
+        value = spirv.CLSMax(value, -(1 << target) if to_signed else 0).result
     if target < source:
-        value = b.same("CL.s_min" if from_signed else "CL.u_min", value, (1 << target) - 1)
-    return b.resize(value, type, from_signed)
+        value = make.same("CL.s_min" if from_signed else "CL.u_min", value, (1 << target) - 1)
+    return make.resize(value, type, from_signed)
 
 
 @builtin(rf"convert_(u?)(?:char|short|int|long|half|float|double)\d*{_MODIFIERS}")
-def _by_types(b: Builder, call: Call, value: V) -> Any:
+def _by_types(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
     unsigned, saturates, rounding = call.words
     if is_integer(value.type) and is_integer(call.type):
         if saturates:
-            return _saturate(b, value, call.type, not call.is_unsigned, not unsigned)
-        return b.resize(value, call.type, not call.is_unsigned)
+            return _saturate(value, call.type, not call.is_unsigned, not unsigned)
+        return make.resize(value, call.type, not call.is_unsigned)
     if is_integer(value.type):
         name = "ConvertUToF" if call.is_unsigned else "ConvertSToF"
     else:
         name = "FConvert" if not is_integer(call.type) else "ConvertFToU" if unsigned else "ConvertFToS"
-    return _convert(b, name, call.type, value, bool(saturates), rounding)
+    return _convert(name, call.type, value, bool(saturates), rounding)
 
 
 @builtin(rf"__spirv_{one_of(_INSTRUCTIONS + ' SatConvertSToU SatConvertUToS')}(?:_R[a-z]+\d*)?{_MODIFIERS}")
-def _by_name(b: Builder, call: Call, value: V) -> Any:
+def _by_name(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
     name, saturates, rounding = call.words
-    return _convert(b, name, call.type, value, bool(saturates) and not name.startswith("Sat"), rounding)
+    return _convert(name, call.type, value, bool(saturates) and not name.startswith("Sat"), rounding)
 
 
 @builtin("__spirv_QuantizeToF16")
-def _quantize(b: Builder, call: Call, value: V) -> V:
+def _quantize(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
     """The instruction is for shaders alone. It flushes what is too small for a normal half."""
-    rounded = b.op("FConvert", value.type, b.op("FConvert", shaped_like(value.type, F16), value))
-    is_tiny = b.test("FOrdLessThan", b.same("CL.fabs", rounded), 2.0**-14)
-    return b.select(is_tiny, b.same("FMul", rounded, 0.0), rounded)
+    rounded = spirv.FConvert(
+        spirv.FConvert(value, result_types=[shaped_like(value.type, F16)]), result_types=[value.type]
+    ).result
+    is_tiny = spirv.FOrdLessThan(spirv.CLFabs(rounded), 2.0**-14).result
+    return make.select(is_tiny, rounded * 0.0, rounded)
 
 
 @builtin(f"(?:__)?to_{one_of(_SPACES)}")
 @builtin("__spirv_GenericCastToPtrExplicit_To(Global|Local|Private)")
-def _checked_cast(b: Builder, call: Call, pointer: V, storage: V | None = None) -> Any:
-    pointer = cast_pointer(b, pointer, "Generic")
+def _checked_cast(lowering: OpenCLLowering, call: Call, pointer: Value, storage: Value | None = None) -> Value:
+    pointer = cast_pointer(pointer, "Generic")
     type = spirv.PointerType(pointer.type.pointee, _SPACES[call.words[0].lower()])
-    return b.add(spirv.GenericCastToPtrExplicit(pointer, result_types=[type]))
+    return spirv.GenericCastToPtrExplicit(pointer, result_types=[type]).result
 
 
 @builtin("__spirv_GenericCastToPtr_To(Global|Local|Private)")
-def _cast(b: Builder, call: Call, pointer: V, storage: V | None = None) -> Any:
-    return cast_pointer(b, pointer, _SPACES[call.words[0].lower()])
+def _cast(lowering: OpenCLLowering, call: Call, pointer: Value, storage: Value | None = None) -> Value:
+    return cast_pointer(pointer, _SPACES[call.words[0].lower()])
 
 
 @builtin("get_fence")
-def _fence_of(b: Builder, call: Call, pointer: V) -> V:
-    return b.same("ShiftRightLogical", b.op("GenericPtrMemSemantics", I32, cast_pointer(b, pointer, "Generic")), 8)
+def _fence_of(lowering: OpenCLLowering, call: Call, pointer: Value) -> Value:
+    return spirv.ShiftRightLogical(
+        spirv.GenericPtrMemSemantics(cast_pointer(pointer, "Generic"), result_types=[I32]), 8
+    ).result

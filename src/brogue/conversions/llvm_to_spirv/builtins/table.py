@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, Final, NamedTuple, TypeVar
 
@@ -11,13 +11,13 @@ from brogue.conversions.llvm_to_spirv.builtins.mangling import Parameter
 from brogue.dialects import llvm
 from brogue.support.interning import memoized
 
-Lowering = Callable[..., Any]
-"""Takes a `Builder`, the `Call` and its converted arguments. Gives the result, if there is one."""
+Row = Callable[..., Any]
+"""Takes the `OpenCLLowering`, the `Call` and its converted arguments. Gives the result, or the op that has it."""
 
-L = TypeVar("L", bound=Lowering)
+R = TypeVar("R", bound=Row)
 _START: Final = re.compile(r"([\w|]+)(?=[(\[]|$)|\(([\w|]+)\)(?![?*])")
-_ROWS: Final[list[tuple[str, Lowering]]] = []
-_FALLBACKS: Final[list[tuple[str, Lowering]]] = []
+_ROWS: Final[list[tuple[str, Row]]] = []
+_FALLBACKS: Final[list[tuple[str, Row]]] = []
 
 
 class Call(NamedTuple):
@@ -33,17 +33,17 @@ class Call(NamedTuple):
         return bool(self.parameters) and self.parameters[0].is_unsigned
 
 
-def builtin(pattern: str, *, fallback: bool = False) -> Callable[[L], L]:
+def builtin(pattern: str, *, fallback: bool = False) -> Callable[[R], R]:
     """Adds a row. A `|` stands within parentheses, or between whole names. A `fallback` is tried after all others."""
 
-    def register(lowering: L) -> L:
-        (_FALLBACKS if fallback else _ROWS).append((pattern, lowering))
-        return lowering
+    def register(row: R) -> R:
+        (_FALLBACKS if fallback else _ROWS).append((pattern, row))
+        return row
 
     return register
 
 
-def one_of(names: Any) -> str:
+def one_of(names: Iterable[str]) -> str:
     """A group that matches each key of a table, or each word of a text."""
     return f"({'|'.join(names.split() if isinstance(names, str) else names)})"
 
@@ -56,8 +56,8 @@ def _starts(pattern: str) -> tuple[str, ...]:
 
 
 @memoized
-def find(name: str) -> tuple[Lowering, Sequence[str]] | None:
-    for pattern, lowering in (*_ROWS, *_FALLBACKS):
+def find(name: str) -> tuple[Row, Sequence[str]] | None:
+    for pattern, row in (*_ROWS, *_FALLBACKS):
         if name.startswith(_starts(pattern)) and (match := re.fullmatch(pattern, name)):
-            return lowering, match.groups("")
+            return row, match.groups("")
     return None

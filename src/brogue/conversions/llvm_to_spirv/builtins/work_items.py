@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.conversions.llvm_to_spirv.builder import Builder, V, number
 from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin, one_of
+from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
+from brogue.conversions.llvm_to_spirv.symbols import built_in
 from brogue.conversions.llvm_to_spirv.types import scalar
+from brogue.dialects import spirv
+from brogue.dialects.spirv import make
+from brogue.dialects.spirv.make import number
+from brogue.ir.core import Value
 
 _VARIABLES: Final = {
     "global_id": "GlobalInvocationId",
@@ -31,17 +36,19 @@ _VARIABLES: Final = {
 
 @builtin(f"get_{one_of(_VARIABLES)}")
 @builtin(r"__spirv_BuiltIn(\w+)")
-def _query(b: Builder, call: Call, dimension: V | None = None) -> V:
+def _query(lowering: OpenCLLowering, call: Call, dimension: Value | None = None) -> Value:
     name = _VARIABLES.get(call.words[0], call.words[0])
-    variable = b.target.built_in(name, b.location)
-    value = b.load(b.address(variable), variable.type.pointee)
+    variable = built_in(lowering, name)
+    value = make.load(make.address(variable), variable.type.pointee)
     if dimension is not None:
         element, index = scalar(value.type), number(dimension)
-        beyond = b.constant(name.endswith(("Size", "Workgroups")), element)
+        beyond = make.constant(name.endswith(("Size", "Workgroups")), element)
         if index is None:
-            is_within = b.test("ULessThan", dimension, 3)
-            within = b.select(is_within, dimension, b.constant(0, dimension.type))
-            value = b.select(is_within, b.op("VectorExtractDynamic", element, value, within), beyond)
+            is_within = spirv.ULessThan(dimension, 3).result
+            within = make.select(is_within, dimension, make.constant(0, dimension.type))
+            value = make.select(
+                is_within, spirv.VectorExtractDynamic(value, within, result_types=[element]).result, beyond
+            )
         else:
-            value = b.extract(value, index) if index < 3 else beyond
-    return b.resize(value, call.type)
+            value = make.extract(value, index) if index < 3 else beyond
+    return make.resize(value, call.type)
