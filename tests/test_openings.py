@@ -21,8 +21,7 @@ def is_explained(text):
 
 
 def unexplained(paths):
-    lacking = [path.as_posix().rpartition("/brogue/")[2] for path in paths if not is_explained(path.read_bytes())]
-    return sorted(name for name in lacking if not name.startswith(EXCEPTIONS))
+    return sorted(str(path) for path in paths if not is_explained(path.read_bytes()))
 
 
 def test_each_package_is_explained():
