@@ -10,8 +10,6 @@ from brogue.passes.built_in import built_in_module, built_in_names
 
 SOURCE = Path(__file__).parent.parent / "src"
 FEWEST_WORDS = 20
-# These have only a summary so far.
-EXCEPTIONS = ("conversions/to_llvm", "ods/", "targets/cpu")
 
 
 def is_explained(text):
