@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import final
 
 from brogue.ir.core import Block, Operation, Region, Value, comes_before
 
@@ -136,7 +136,7 @@ class Dominance:
         """Whether `above` is `below`, holds it, or comes before it on every path."""
         return above.is_ancestor_of(below) or self._precedes(above, below)
 
-    def value_dominates(self, value: Value[Any], user: Operation) -> bool:
+    def value_dominates(self, value: Value, user: Operation) -> bool:
         """Whether `user` may use `value`."""
         if value._op is not None:
             return self._precedes(value._op, user)

@@ -195,7 +195,7 @@ def _check_fields(op: Operation) -> None:
         _check_values(op, field, results_in(op, field), result_span(op, field)[0], "result")
 
 
-def _check_values(op: Operation, field: Field, values: list[Value[Any]], start: int, noun: str) -> None:
+def _check_values(op: Operation, field: Field, values: list[Value], start: int, noun: str) -> None:
     if field.arity == OPTIONAL and len(values) > 1:
         raise op_error(op, f"{noun} group starting at #{start} requires 0 or 1 element, but found {len(values)}")
     if field.arity != OPTIONAL and field.arity != VARIADIC and len(values) != 1:

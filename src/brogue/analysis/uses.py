@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.ir.core import Block, Operation, Use, Value
 
 
-def uses_inside(value: Value[Any], blocks: Sequence[Block], *, nested: bool = True) -> list[Use]:
+def uses_inside(value: Value, blocks: Sequence[Block], *, nested: bool = True) -> list[Use]:
     """The uses of a value by the ops of some blocks, and if `nested` by the ops inside those; newest first.
 
     A value may have very many uses, and blocks very many ops. Both are searched, a step at a time, so that to find
@@ -35,7 +34,7 @@ def uses_inside(value: Value[Any], blocks: Sequence[Block], *, nested: bool = Tr
     return found
 
 
-def _step(pending: list[Operation], value: Value[Any], nested: bool) -> bool:
+def _step(pending: list[Operation], value: Value, nested: bool) -> bool:
     """Take the next op of a search, and tell whether it uses the value."""
     op = pending.pop()
     if op._next is not None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextvars import ContextVar
-from typing import Any, Final, final
+from typing import Final, final
 
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.invariants import checks_of
@@ -170,7 +170,7 @@ class _Surroundings:
         self.path.append(op)
         self.by_region[op.parent_region] = op
 
-    def beside(self, value: Value[Any], user: Operation) -> Operation:
+    def beside(self, value: Value, user: Operation) -> Operation:
         """The op in the value's region that holds `user`; else `user`."""
         home = value._block if value._op is None else value._op._parent
         if home is None or home is user._parent or home._parent is None:
@@ -178,7 +178,7 @@ class _Surroundings:
         return self.by_region.get(home._parent, user)
 
 
-def _dominance_error(user: Operation, index: int, value: Value[Any]) -> Error:
+def _dominance_error(user: Operation, index: int, value: Value) -> Error:
     error = op_error(user, f"operand #{index} does not dominate this use", False)
     home = value.parent_block
     there, here = None if home is None else home._parent, user.parent_region

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -66,7 +66,7 @@ class OpReader(BuiltinReader):
         self.is_from_brogue = False
         self.op_names: list[OpName] = []
         self.property_spans: list[tuple[int, int]] = []
-        self._values: list[Value[Any] | None] = []  # of the regions around, up to an isolated one
+        self._values: list[Value | None] = []  # of the regions around, up to an isolated one
         self._next_value: i64 = 0
         self._blocks: list[Block] = []
         self._depth: i64 = 0
@@ -200,7 +200,7 @@ class OpReader(BuiltinReader):
         name.properties[index] = properties
         return properties
 
-    def _define(self, type: Type, op: Operation | None, block: Block | None, index: i64) -> Value[Any]:
+    def _define(self, type: Type, op: Operation | None, block: Block | None, index: i64) -> Value:
         values = self._values
         number = self._next_value
         if number >= len(values):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import final
 
 from mypy_extensions import i64
 
@@ -39,7 +39,7 @@ class OpWriter(TermWriter):
         super().__init__(version)
         self.kinds: dict[OpSpec, OpKind] = {}
         self.properties: dict[bytes, int] = {}
-        self._values: dict[Value[Any], int] = {}  # of the regions around, up to an isolated one
+        self._values: dict[Value, int] = {}  # of the regions around, up to an isolated one
         self._blocks: dict[Block, int] = {}
         self._op_numbers: dict[Operation, int] = {}
         self._depth: i64 = 0
@@ -51,7 +51,7 @@ class OpWriter(TermWriter):
         self.out.flagged(1, False)
         self._write_op(op)
 
-    def _number(self, values: list[Value[Any]]) -> None:
+    def _number(self, values: list[Value]) -> None:
         numbers = self._values
         for value in values:
             numbers[value] = len(numbers)
@@ -117,7 +117,7 @@ class OpWriter(TermWriter):
             self.out = out
         return index
 
-    def _use_orders(self, values: list[Value[Any]]) -> list[UseOrder] | None:
+    def _use_orders(self, values: list[Value]) -> list[UseOrder] | None:
         return unusual_use_orders(values, self._op_numbers) if self.version >= code.USE_ORDERS else None
 
     def _write_operands(self, op: Operation) -> None:
@@ -182,7 +182,7 @@ class OpWriter(TermWriter):
         for _ in range(count):
             self._values.popitem()
 
-    def _write_arguments(self, arguments: list[Value[Any]]) -> None:
+    def _write_arguments(self, arguments: list[Value]) -> None:
         out = self.out
         out.small(len(arguments))
         for argument in arguments:

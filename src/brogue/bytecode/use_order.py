@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import final
 
 from brogue.bytecode.decoder import Decoder
 from brogue.bytecode.encoder import Encoder
@@ -14,7 +14,7 @@ from brogue.support.diagnostics import Error
 class UseOrder:
     """The place of each use, last in the file first; or, `in_pairs`, the place and number of each that moves."""
 
-    def __init__(self, value: Value[Any], numbers: list[int], in_pairs: bool) -> None:
+    def __init__(self, value: Value, numbers: list[int], in_pairs: bool) -> None:
         self.value = value
         self.numbers = numbers
         self.in_pairs = in_pairs
@@ -49,7 +49,7 @@ class UseOrder:
         return places
 
 
-def read_use_orders(r: Decoder, values: list[Value[Any]], orders: list[UseOrder]) -> None:
+def read_use_orders(r: Decoder, values: list[Value], orders: list[UseOrder]) -> None:
     """The orders for some of an op's results, or of a block's arguments."""
     if not values:
         raise Error("a use-list order is given where there is no value")
@@ -61,7 +61,7 @@ def read_use_orders(r: Decoder, values: list[Value[Any]], orders: list[UseOrder]
         orders.append(UseOrder(value, numbers, flagged & 1 != 0))
 
 
-def _is_in_reading_order(value: Value[Any], op_numbers: dict[Operation, int]) -> bool:
+def _is_in_reading_order(value: Value, op_numbers: dict[Operation, int]) -> bool:
     use = value._first_use
     if use is None or use._next is None:
         return True
@@ -81,7 +81,7 @@ def _rank(use: Use, op_numbers: dict[Operation, int]) -> int:
     return op_numbers.get(use.op, -1) << 32 | int(use.index)
 
 
-def unusual_use_orders(values: list[Value[Any]], op_numbers: dict[Operation, int]) -> list[UseOrder] | None:
+def unusual_use_orders(values: list[Value], op_numbers: dict[Operation, int]) -> list[UseOrder] | None:
     orders: list[UseOrder] | None = None
     for value in values:
         if not _is_in_reading_order(value, op_numbers):

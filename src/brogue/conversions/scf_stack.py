@@ -7,7 +7,7 @@ that are allocation scopes. `scf.while` is none, so it gets the same only if no 
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any, Final
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects import func, llvm, scf
@@ -48,7 +48,7 @@ def _restore_at_end(op: Operation) -> None:
         block.insert(llvm.intrinsic("stackrestore")(mark.result, location=op.location), block.terminator)
 
 
-def _may_escape(buffer: Value[Any], tables: SymbolTables) -> bool:
+def _may_escape(buffer: Value, tables: SymbolTables) -> bool:
     """Whether it can be reached after the region that allocates it ends. A use that is not understood counts."""
     seen, pending = {buffer}, [buffer]
     while pending:
@@ -61,7 +61,7 @@ def _may_escape(buffer: Value[Any], tables: SymbolTables) -> bool:
     return False
 
 
-def _aliases_through(use: Use, tables: SymbolTables) -> list[Value[Any]] | None:
+def _aliases_through(use: Use, tables: SymbolTables) -> list[Value] | None:
     op = use.op
     if isinstance(op, func.Call):
         callee = tables.lookup(op, op.callee)

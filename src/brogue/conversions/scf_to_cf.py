@@ -21,7 +21,7 @@ from brogue.passes import define_pass
 from brogue.rewrite import ConversionRewriter, RuleSet, Target, convert, fold
 from brogue.rewrite.stack import STACK_ALLOCATIONS
 
-Values = Sequence[Value[Any]]
+Values = Sequence[Value]
 
 RULES: Final = RuleSet(mirror=False)
 

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dataflow.constants import Reachable
 from brogue.dataflow.solver import Fact, Solver, check_count
 from brogue.ir.core import Operation, Value
 
 
-class BackwardAnalysis(Solver[Value[Any], Fact]):
+class BackwardAnalysis(Solver[Value, Fact]):
     """A fact for each value inside `root`: the join of what its uses ask of it.
 
     Define `unused`, `unknown`, `join` and `transfer`. Uses that cannot run ask nothing.
@@ -26,8 +25,8 @@ class BackwardAnalysis(Solver[Value[Any], Fact]):
         reachable = Reachable(root)
         self._control = reachable.control
         self._order = {op: -number for number, op in enumerate(reachable.ops)}
-        self._passed: dict[Operation, list[tuple[Value[Any], Value[Any]]]] = {}
-        self._senders: dict[Value[Any], list[Operation]] = {}
+        self._passed: dict[Operation, list[tuple[Value, Value]]] = {}
+        self._senders: dict[Value, list[Operation]] = {}
         for edge in reachable.edges:
             self._give_up(edge.lost)
             if edge.source is not None:
@@ -39,28 +38,28 @@ class BackwardAnalysis(Solver[Value[Any], Fact]):
         self._solve()
 
     @abstractmethod
-    def unused(self, value: Value[Any]) -> Fact:
+    def unused(self, value: Value) -> Fact:
         """The best case: the fact of a value that nothing uses."""
 
     @abstractmethod
-    def unknown(self, value: Value[Any]) -> Fact:
+    def unknown(self, value: Value) -> Fact:
         """The worst case: the fact of a value that may be used in any way."""
 
     @abstractmethod
     def transfer(self, op: Operation, results: Sequence[Fact]) -> Sequence[Fact] | None:
         """A list with a fact for each operand of `op`, given those of its results; None for the worst case."""
 
-    def __getitem__(self, value: Value[Any]) -> Fact:
+    def __getitem__(self, value: Value) -> Fact:
         """The fact of a value."""
         return self._facts[value] if value in self._facts else self.unused(value)
 
-    def _worst(self, key: Value[Any]) -> Fact:
+    def _worst(self, key: Value) -> Fact:
         return self.unknown(key)
 
     def _rank(self, op: Operation) -> int:
         return self._order[op]
 
-    def _changed(self, key: Value[Any]) -> None:
+    def _changed(self, key: Value) -> None:
         for op in (key.op, *self._senders.get(key, ())):
             if op is not None and op in self._order:
                 self._schedule(op)

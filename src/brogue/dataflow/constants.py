@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from brogue.dataflow.control import Edge
 from brogue.dataflow.sparse import SameAs, SparseSolver
@@ -22,18 +22,18 @@ class Constant(NamedTuple):
 class ConstantAnalysis(SparseSolver[Constant | None]):
     """Folds ops on what their operands are supposed to be. A fact is None for a value that varies."""
 
-    def constant(self, value: Value[Any]) -> Attribute | None:
+    def constant(self, value: Value) -> Attribute | None:
         """What the value always is, if that is known."""
         return self._constant(value, self[value])
 
-    def unknown(self, value: Value[Any]) -> None:
+    def unknown(self, value: Value) -> None:
         return None
 
     def join(self, first: Constant | None, second: Constant | None) -> Constant | None:
         return first if first and second and first.attribute is second.attribute else None
 
     def transfer(self, op: Operation, operands: Sequence[Constant | None]) -> list[Constant | SameAs | None] | None:
-        folded: Sequence[Attribute | Value[Any] | None] | None
+        folded: Sequence[Attribute | Value | None] | None
         if all(self._facts.get(result, ()) is None for result in op.results):
             return None
         if op.spec.is_constant and len(op.results) == 1:
@@ -42,7 +42,7 @@ class ConstantAnalysis(SparseSolver[Constant | None]):
             folded = fold_without_changing(op, [each.attribute if each else None for each in operands])
         return [_fact(entry, op) for entry in folded] if folded else None
 
-    def _constant(self, value: Value[Any], fact: Constant | None) -> Attribute | None:
+    def _constant(self, value: Value, fact: Constant | None) -> Attribute | None:
         return fact.attribute if fact else None
 
     def _has_transfer(self, op: Operation) -> bool:
@@ -50,7 +50,7 @@ class ConstantAnalysis(SparseSolver[Constant | None]):
         return not op.regions and not isinstance(op, CallLike)
 
 
-def _fact(folded: Attribute | Value[Any] | None, origin: Operation) -> Constant | SameAs | None:
+def _fact(folded: Attribute | Value | None, origin: Operation) -> Constant | SameAs | None:
     if isinstance(folded, Value):
         return SameAs(folded)
     return None if folded is None else Constant(folded, origin)

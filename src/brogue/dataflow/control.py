@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.branches import BranchLike
@@ -16,7 +16,7 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Attribute
 from brogue.ir.traits import RETURN_LIKE
 
-Values = Sequence[Value[Any]]
+Values = Sequence[Value]
 Constants = Sequence[Attribute | None]
 
 
@@ -25,7 +25,7 @@ class Edge(NamedTuple):
 
     source: Operation | None
     target: Block | Operation
-    passed: Sequence[tuple[Value[Any], Value[Any]]] = ()
+    passed: Sequence[tuple[Value, Value]] = ()
     """Operands of the source, each with the value that it becomes."""
     lost: Values = ()
     """Operands that go along the edge, but become nothing that is known."""
@@ -125,7 +125,7 @@ class ControlFlow:
 
     def consumed_operands(self, op: Operation) -> Values | None:
         """The operands that `op` does more with than pass along its edges. None if it directs no control."""
-        forwarded: list[Value[Any]] = []
+        forwarded: list[Value] = []
         if isinstance(op, CallLike) and self.callee(op) is not None:
             forwarded += op.call_arguments()
         elif isinstance(op, BranchLike):

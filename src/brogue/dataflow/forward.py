@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dataflow.constants import ConstantAnalysis
 from brogue.dataflow.solver import Fact
 from brogue.dataflow.sparse import SparseSolver
@@ -21,10 +19,10 @@ class ForwardAnalysis(SparseSolver[Fact]):
         self._constants = ConstantAnalysis(root)
         super().__init__(root)
 
-    def as_constant(self, value: Value[Any], fact: Fact) -> Attribute | None:
+    def as_constant(self, value: Value, fact: Fact) -> Attribute | None:
         """The constant that `fact` proves the value to be, if any. That can rule out more branches."""
         return None
 
-    def _constant(self, value: Value[Any], fact: Fact) -> Attribute | None:
+    def _constant(self, value: Value, fact: Fact) -> Attribute | None:
         known = self._constants.constant(value)
         return self.as_constant(value, fact) if known is None else known

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from brogue.analysis.dominance import is_graph_region
 from brogue.dataflow.control import ControlFlow, Edge, unseen_entries
@@ -22,16 +21,16 @@ from brogue.ir.term import Attribute
 class SameAs:
     """What `transfer` gives for a result that is a copy of `value`, which need not be an operand."""
 
-    def __init__(self, value: Value[Any]) -> None:
+    def __init__(self, value: Value) -> None:
         self.value = value
 
 
-class SparseSolver(Solver[Value[Any], Fact]):
+class SparseSolver(Solver[Value, Fact]):
     def __init__(self, root: Operation) -> None:
         super().__init__(root)
         self._control = ControlFlow(root)
         self._reached: dict[Block, None] = {}
-        self._copiers: dict[Value[Any], dict[Operation, None]] = {}  # the ops that gave `SameAs` for a value
+        self._copiers: dict[Value, dict[Operation, None]] = {}  # the ops that gave `SameAs` for a value
         self._follow(unseen_entries(root.regions))
         self._solve()
         # In a graph region, ops may wait on one another for ever.
@@ -41,7 +40,7 @@ class SparseSolver(Solver[Value[Any], Fact]):
         self._solve()
 
     @abstractmethod
-    def unknown(self, value: Value[Any]) -> Fact:
+    def unknown(self, value: Value) -> Fact:
         """The worst case: what holds of `value` wherever it comes from."""
 
     @abstractmethod
@@ -49,11 +48,11 @@ class SparseSolver(Solver[Value[Any], Fact]):
         """A list with a fact for each result of `op`, given those of its operands; None for the worst case."""
 
     @property
-    def facts(self) -> Mapping[Value[Any], Fact]:
+    def facts(self) -> Mapping[Value, Fact]:
         """The fact of each value that the program can compute."""
         return self._facts
 
-    def __getitem__(self, value: Value[Any]) -> Fact:
+    def __getitem__(self, value: Value) -> Fact:
         """The fact of a value; the worst case for one that is never computed."""
         return self._facts[value] if value in self._facts else self.unknown(value)
 
@@ -62,15 +61,15 @@ class SparseSolver(Solver[Value[Any], Fact]):
         return (place if isinstance(place, Block) else place.parent_block) in self._reached
 
     @abstractmethod
-    def _constant(self, value: Value[Any], fact: Fact) -> Attribute | None: ...
+    def _constant(self, value: Value, fact: Fact) -> Attribute | None: ...
 
     def _has_transfer(self, op: Operation) -> bool:
         return True
 
-    def _worst(self, key: Value[Any]) -> Fact:
+    def _worst(self, key: Value) -> Fact:
         return self.unknown(key)
 
-    def _changed(self, key: Value[Any]) -> None:
+    def _changed(self, key: Value) -> None:
         for op in (*key.users, *self._copiers.get(key, ())):
             if op.parent_block in self._reached:
                 self._schedule(op)
@@ -100,7 +99,7 @@ class SparseSolver(Solver[Value[Any], Fact]):
             facts.append(self._facts[value])
         return facts
 
-    def _is_inside(self, value: Value[Any]) -> bool:
+    def _is_inside(self, value: Value) -> bool:
         block = value.parent_block
         owner = None if block is None else block.parent_op
         return owner is not None and self._control.root.is_ancestor_of(owner)
@@ -120,7 +119,7 @@ class SparseSolver(Solver[Value[Any], Fact]):
                 self._copiers.setdefault(fact.value, {})[op] = None
                 self._copy(fact.value, result)
 
-    def _copy(self, source: Value[Any], receiver: Value[Any]) -> None:
+    def _copy(self, source: Value, receiver: Value) -> None:
         if source in self._facts:
             self._merge(receiver, self._facts[source])
 

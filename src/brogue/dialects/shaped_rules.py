@@ -25,10 +25,10 @@ from brogue.rewrite import Rewriter, RuleSet
 from brogue.support.integers import to_signed
 
 Constants = Sequence[Attribute | None]
-Folded = Attribute | Value[Any] | bool | None
+Folded = Attribute | Value | bool | None
 
 
-def as_folded(index: Index) -> Attribute | Value[Any]:
+def as_folded(index: Index) -> Attribute | Value:
     return IntegerAttr(index, INDEX) if isinstance(index, int) else index
 
 
@@ -42,7 +42,7 @@ def dimension_asked(type: ShapedType, index: Attribute | None) -> int | None:
     return index.value if isinstance(index, IntegerAttr) and 0 <= index.value < type.rank else None
 
 
-def settled_sizes(type: ShapedType, values: Sequence[Value[Any]]) -> list[Index] | None:
+def settled_sizes(type: ShapedType, values: Sequence[Value]) -> list[Index] | None:
     """All sizes of `type`, whose dynamic ones are `values`, if some of those are valid constants."""
     sizes = with_constants(mix(type.shape, values), 0)
     return sizes if len(values_of(sizes)) < len(values) else None
@@ -87,7 +87,7 @@ def _groups_between(
     return groups_of_lengths(lengths)
 
 
-def _is_row_major(*values: Value[Any]) -> bool:
+def _is_row_major(*values: Value) -> bool:
     return all(value.type.layout_map().is_identity for value in values if isinstance(value.type, MemRefType))
 
 
@@ -118,7 +118,7 @@ def reshape_rules(expand: Any, collapse: Any, cast: Callable[..., Operation]) ->
     rules = RuleSet(mirror=False)
     rules.fold(expand, collapse)(_fold_reshape)
 
-    def reshape(op: ReshapeLike, source: Value[Any], groups: Reassociation, sizes: Sequence[Index] = ()) -> Operation:
+    def reshape(op: ReshapeLike, source: Value, groups: Reassociation, sizes: Sequence[Index] = ()) -> Operation:
         type = op.result.type
         kind, fields = (collapse, {}) if source.type.rank > type.rank else (expand, output_fields(sizes))
         made: Operation = kind(source, groups, **fields, result_types=[type])

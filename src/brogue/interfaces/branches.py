@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Block, Value
@@ -34,13 +34,13 @@ class BranchLike(Interface):
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (BRANCH,)
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         raise NotImplementedError
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         raise NotImplementedError
 
-    def set_edge_operands(self, changes: Mapping[int, Sequence[Value[Any]]]) -> None:
+    def set_edge_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
         """Set the operands of several successors, by index. An op with many edges does that in one go."""
         for index, values in changes.items():
             self.set_successor_operands(index, values)
@@ -68,16 +68,16 @@ class MultiwayBranch(BranchLike):
         spec = self.spec
         return next(field for field in spec.operands if field.segments), len(spec.successors) - 1
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         groups, first = self._groups()
         if index < first:
             return tuple(operands_in(self, self.spec.operands[groups.index - 1]))
         return tuple(operand_group(self, groups, index - first))
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         self.set_edge_operands({index: values})
 
-    def set_edge_operands(self, changes: Mapping[int, Sequence[Value[Any]]]) -> None:
+    def set_edge_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
         groups, first = self._groups()
         if first and 0 in changes:
             assign_operands(self, self.spec.operands[groups.index - 1], changes[0])
@@ -89,9 +89,9 @@ class EdgeEdits:
     """Collects changes to what edges pass, so that `apply` rebuilds each branch once, however many edges it has."""
 
     def __init__(self) -> None:
-        self._changes: dict[BranchLike, dict[int, list[Value[Any]]]] = {}
+        self._changes: dict[BranchLike, dict[int, list[Value]]] = {}
 
-    def operands(self, branch: BranchLike, index: int) -> list[Value[Any]]:
+    def operands(self, branch: BranchLike, index: int) -> list[Value]:
         """What an edge will pass, as a list to be changed."""
         changes = self._changes.setdefault(branch, {})
         if index not in changes:

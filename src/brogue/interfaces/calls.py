@@ -17,11 +17,11 @@ from brogue.ir.term import Type
 class CallLike(Interface):
     """An op that calls a function. By default, the one that its `callee` property names, with all operands."""
 
-    def call_target(self) -> SymbolRefAttr | Value[Any]:
+    def call_target(self) -> SymbolRefAttr | Value:
         callee = self.get_attribute("callee")
         return callee if isinstance(callee, SymbolRefAttr) else self.operands[0]
 
-    def call_arguments(self) -> Sequence[Value[Any]]:
+    def call_arguments(self) -> Sequence[Value]:
         return self.operands if isinstance(self.call_target(), SymbolRefAttr) else self.operands[1:]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Value
@@ -39,5 +39,5 @@ class DestinationStyle(Interface):
         """Where the destinations lie among the operands."""
         raise NotImplementedError
 
-    def destination_of(self, result: Value[Any]) -> Value[Any]:
+    def destination_of(self, result: Value) -> Value:
         return self.operands[self.destination_indices()[result.index]]

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.traits import stated_value
 from brogue.ir.types import DYNAMIC
 
-Index = int | Value[Any]
+Index = int | Value
 """A number that is known now, or the value that will hold it."""
 
 IndexLike = Index | Operation
@@ -27,7 +26,7 @@ def as_indices(given: Sequence[IndexLike]) -> list[Index]:
     return [each if isinstance(each, Value) else operator.index(each) for each in values]
 
 
-def mix(statics: Sequence[int], values: Sequence[Value[Any]]) -> list[Index]:
+def mix(statics: Sequence[int], values: Sequence[Value]) -> list[Index]:
     """`statics`, with the next of `values` in place of each `DYNAMIC`."""
     remaining = iter(values)
     return [next(remaining) if static == DYNAMIC else static for static in statics]
@@ -38,7 +37,7 @@ def statics_of(indices: Sequence[Index]) -> list[int]:
     return [index if isinstance(index, int) else DYNAMIC for index in indices]
 
 
-def values_of(indices: Sequence[Index]) -> list[Value[Any]]:
+def values_of(indices: Sequence[Index]) -> list[Value]:
     return [index for index in indices if not isinstance(index, int)]
 
 
@@ -68,9 +67,7 @@ def with_constants(indices: Sequence[Index], minimum: int = DYNAMIC + 1) -> list
     ]
 
 
-def verify_index_list(
-    op: Operation, name: str, count: int, statics: Sequence[int], values: Sequence[Value[Any]]
-) -> None:
+def verify_index_list(op: Operation, name: str, count: int, statics: Sequence[int], values: Sequence[Value]) -> None:
     """The list has `count` entries, and a value for each dynamic one."""
     if len(statics) != count:
         raise op.error(f"expected {count} {name} values, got {len(statics)}", named=False)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
@@ -44,11 +43,11 @@ class InlineAware(Interface):
     def on_inlined(self) -> None:
         """Called on the copy of an op, once it stands in the caller."""
 
-    def cast_for_call(self, value: Value[Any], type: Type) -> Operation | None:
+    def cast_for_call(self, value: Value, type: Type) -> Operation | None:
         """On a call whose types differ from its callee's: a new op that casts an argument or a result."""
         return None
 
-    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+    def branch_to(self, block: Block, values: Sequence[Value]) -> Operation:
         """On a return in a callee of several blocks: a new op that passes `values` to `block`."""
         return default_branch(block, values)
 
@@ -81,7 +80,7 @@ def may_take_part(spec: OpSpec) -> bool:
     return INLINING_UNKNOWN not in spec.traits or bool(has_say)
 
 
-def default_branch(block: Block, values: Sequence[Value[Any]]) -> Operation:
+def default_branch(block: Block, values: Sequence[Value]) -> Operation:
     spec = DEFAULT_CONTEXT.op_spec("cf.br")
     assert spec is not None
     return create_op(spec, values, successors=[block])

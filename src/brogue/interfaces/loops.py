@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from brogue.interfaces.index_lists import Index
 from brogue.interfaces.interface import Interface
@@ -25,20 +25,20 @@ class LoopLike(Interface):
     def loop_regions(self) -> Sequence[Region]:
         return self.regions
 
-    def loop_inits(self) -> Sequence[Value[Any]]:
+    def loop_inits(self) -> Sequence[Value]:
         return ()
 
-    def carried_arguments(self) -> Sequence[Value[Any]]:
+    def carried_arguments(self) -> Sequence[Value]:
         return ()
 
-    def yielded_values(self) -> Sequence[Value[Any]]:
+    def yielded_values(self) -> Sequence[Value]:
         return ()
 
-    def loop_results(self) -> Sequence[Value[Any]] | None:
+    def loop_results(self) -> Sequence[Value] | None:
         """The carried values after the last iteration, if the op returns them."""
         return None
 
-    def induction_variables(self) -> Sequence[Value[Any]]:
+    def induction_variables(self) -> Sequence[Value]:
         return ()
 
     def loop_ranges(self) -> Sequence[tuple[Index, Index, Index]]:
@@ -49,7 +49,7 @@ class LoopLike(Interface):
         """How often the body runs, if that is known."""
         return None
 
-    def is_defined_outside(self, value: Value[Any]) -> bool:
+    def is_defined_outside(self, value: Value) -> bool:
         block = value.parent_block
         owner = None if block is None else block.parent_op
         return owner is None or not self.is_ancestor_of(owner)
@@ -69,11 +69,11 @@ class LoopLike(Interface):
         for index, result in enumerate(results or ()):
             self._check_type(index, "region iter_arg", carried[index], "loop result", result)
 
-    def _check_count(self, these: str, first: Sequence[Value[Any]], those: str, second: Sequence[Value[Any]]) -> None:
+    def _check_count(self, these: str, first: Sequence[Value], those: str, second: Sequence[Value]) -> None:
         if len(first) != len(second):
             raise self.error(f"different number of {these} and {those}: {len(first)} != {len(second)}")
 
-    def _check_type(self, index: int, this: str, first: Value[Any], that: str, second: Value[Any]) -> None:
+    def _check_type(self, index: int, this: str, first: Value, that: str, second: Value) -> None:
         if first.type is not second.type:
             pair = f"{index}-th {this} and {index}-th {that}"
             raise self.error(f"{pair} have different type: '{first.type}' != '{second.type}'")
@@ -84,6 +84,6 @@ class ParallelCombiningLike(Interface):
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (PARALLEL_COMBINING,)
 
-    def updated_destinations(self) -> Sequence[Value[Any]]:
+    def updated_destinations(self) -> Sequence[Value]:
         """The operands that are written to."""
         raise NotImplementedError

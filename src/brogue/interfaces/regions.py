@@ -8,7 +8,7 @@ Control leaves from a *source*: the op itself (None), or a terminator in one of 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Region, Value, position_of
@@ -56,7 +56,7 @@ class RegionBranchLike(Interface):
         """Which of the op's own operands become the inputs of `target`."""
         return range(0)
 
-    def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
+    def target_inputs(self, target: Region | None) -> Sequence[Value]:
         """The values that receive what is forwarded to `target`."""
         return self.results if target is None else target.arguments
 
@@ -83,7 +83,7 @@ class RegionBranchLike(Interface):
             return source.forwarded_indices(target)
         return range(len(source.operands))
 
-    def edge_operands(self, source: Operation | None, target: Region | None) -> Sequence[Value[Any]]:
+    def edge_operands(self, source: Operation | None, target: Region | None) -> Sequence[Value]:
         indices = self.edge_indices(source, target)
         return (self if source is None else source).operands[indices.start : indices.stop]
 
@@ -118,7 +118,7 @@ class RegionBranchLike(Interface):
                 error = self.error(f"along control flow edge from {start} to {end}: {fault}")
                 raise error if source is None else error.note("region branch point", position_of(source))
 
-    def _edge_fault(self, operands: Sequence[Value[Any]], inputs: Sequence[Value[Any]]) -> str:
+    def _edge_fault(self, operands: Sequence[Value], inputs: Sequence[Value]) -> str:
         if len(operands) != len(inputs):
             return f"region branch point has {len(operands)} operands, but region successor needs {len(inputs)} inputs"
         for index, (given, wanted) in enumerate(zip(operands, inputs, strict=True)):

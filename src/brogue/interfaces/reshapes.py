@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import prod
-from typing import Any
 
 from brogue.interfaces.index_lists import Index, mix
 from brogue.interfaces.interface import Interface
@@ -67,7 +66,7 @@ def verify_shape_operand(op: Operation, shape: ShapedType, noun: str) -> None:
 class ReshapeLike(Interface):
     """An op that regroups the dimensions of `src`."""
 
-    src: Value[Any]
+    src: Value
     reassociation: Reassociation
 
 

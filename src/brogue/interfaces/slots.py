@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Value
@@ -13,7 +12,7 @@ from brogue.ir.term import Type
 class Slot:
     """The memory at `pointer`, which holds a value of `type`."""
 
-    def __init__(self, pointer: Value[Any], type: Type) -> None:
+    def __init__(self, pointer: Value, type: Type) -> None:
         self.pointer = pointer
         self.type = type
 
@@ -43,11 +42,11 @@ class SlotAccess(Interface):
     def writes_slot(self, slot: Slot) -> bool:
         return not self.results
 
-    def loaded_values(self, slot: Slot, held: Value[Any]) -> Sequence[Value[Any]]:
+    def loaded_values(self, slot: Slot, held: Value) -> Sequence[Value]:
         """What stands for the op's results, given what the slot holds."""
         return [held] * len(self.results)
 
-    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+    def stored_value(self, slot: Slot, held: Value) -> Value:
         """What the slot holds after this op."""
         raise NotImplementedError
 
@@ -61,7 +60,7 @@ class SlotBystander(Interface):
     def can_drop(self) -> bool:
         return True
 
-    def note_value(self, value: Value[Any]) -> Operation | None:
+    def note_value(self, value: Value) -> Operation | None:
         """A new op to stand where the slot came to hold `value`, as debug information needs."""
         return None
 

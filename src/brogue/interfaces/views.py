@@ -74,7 +74,7 @@ def reduction_mismatch(full: ShapedType, reduced: ShapedType) -> str | None:
     return None if full.element_type is reduced.element_type else "element"
 
 
-def verify_dynamic_sizes(op: Operation, type: ShapedType, sizes: Sequence[Value[Any]]) -> None:
+def verify_dynamic_sizes(op: Operation, type: ShapedType, sizes: Sequence[Value]) -> None:
     """There is one value for each `?` of the type."""
     if len(sizes) != type.num_dynamic_dims:
         raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {type.num_dynamic_dims}")

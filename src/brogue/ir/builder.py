@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Final, Generic, TypeVar, final
+from typing import Final, Generic, TypeVar, final
 
 from mypy_extensions import mypyc_attr
 
@@ -54,7 +54,7 @@ class Builder:
         self.follows_python = False  # whether an op's location is the line of Python that makes it
         self.dialect = "arith"  # what operators make, and numbers where an op's own dialect has no constant for them
         self.constants_block: Block | None = None  # if set, each constant is made once, at the start of this block
-        self._constants: dict[tuple[Block, object], Value[Any]] = {}
+        self._constants: dict[tuple[Block, object], Value] = {}
         if isinstance(at, Operation):
             self.focus(at)
         elif at is not None:
@@ -102,7 +102,7 @@ class Builder:
         self._place(op)
         return op
 
-    def _adopt(self, values: Sequence[Value[Any]]) -> None:
+    def _adopt(self, values: Sequence[Value]) -> None:
         pending = [value._op for value in values if value._op is not None and value._op._parent is None][::-1]
         opened: set[Operation] = set()
         while pending:
@@ -143,7 +143,7 @@ class Builder:
             self._where, self._offset = calling_place()
         self.insert(op)
 
-    def shared(self, key: object, make: Callable[[], Operation]) -> Value[Any]:
+    def shared(self, key: object, make: Callable[[], Operation]) -> Value:
         """The result of the op that `make()` gives. With a `constants_block`, that is done once for each `key`."""
         block = self.constants_block
         if block is None:
@@ -339,7 +339,7 @@ def sharing_constants(block: Block) -> Iterator[None]:
         builder.constants_block = outer
 
 
-def _enter(part: Operation | Region | Block) -> tuple[Value[Any], ...]:
+def _enter(part: Operation | Region | Block) -> tuple[Value, ...]:
     if isinstance(part, Operation):
         if not part.regions:
             raise op_error(part, "has no region to build in")

@@ -33,7 +33,7 @@ from brogue.support.spelling import suggestion
 
 def create_op(
     spec: OpSpec,
-    operands: Sequence[Value[Any]] = (),
+    operands: Sequence[Value] = (),
     result_types: Sequence[Type] | None = (),
     attributes: Mapping[str, Attribute] | None = None,
     regions: Sequence[Region] = (),
@@ -57,7 +57,7 @@ def create_op(
 
 def create(
     name: str,
-    operands: Sequence[Value[Any] | Operation] = (),
+    operands: Sequence[Value | Operation] = (),
     *,
     result_types: Sequence[Type] | None = None,
     attributes: Mapping[str, Attribute] | None = None,
@@ -226,9 +226,9 @@ def _is_plain(value: object) -> bool:
     return value is None or isinstance(value, (str, int, Type, frozenset))
 
 
-def _plain_operands(spec: OpSpec, slots: list[Any]) -> list[Value[Any]] | None:
+def _plain_operands(spec: OpSpec, slots: list[Any]) -> list[Value] | None:
     """The usual case, in which each field was given one value; otherwise None."""
-    values: list[Value[Any]] = []
+    values: list[Value] = []
     for field in spec.operands:
         given = slots[field.index]
         if not isinstance(given, Value):
@@ -277,9 +277,9 @@ def _operand_group(spec: OpSpec, field: Field, given: object) -> list[Any]:
     return items
 
 
-def _operand_values(op: Operation, groups: list[list[Any]], result_types: Any) -> list[Value[Any]]:
+def _operand_values(op: Operation, groups: list[list[Any]], result_types: Any) -> list[Value]:
     """A number becomes a constant of the type that the op's constraints and other fields call for."""
-    values: list[Value[Any]] = []
+    values: list[Value] = []
     known: dict[str, Any] | None = None
     for field in op._spec.operands:
         for at, item in enumerate(groups[field.index]):

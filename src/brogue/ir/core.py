@@ -25,8 +25,8 @@ from brogue.support.source import Source
 
 _ORDER_GAP: Final = 1 << 20
 
-apply_operator: Final[Upcall[Callable[[str, object, object], Value[Any]]]] = Upcall()  # from `operands`
-enter_part: Final[Upcall[Callable[[Operation | Region | Block], tuple[Value[Any], ...]]]] = Upcall()  # from `builder`
+apply_operator: Final[Upcall[Callable[[str, object, object], Value]]] = Upcall()  # from `operands`
+enter_part: Final[Upcall[Callable[[Operation | Region | Block], tuple[Value, ...]]]] = Upcall()  # from `builder`
 leave_part: Final[Upcall[Callable[[bool], None]]] = Upcall()  # from `builder`
 pickle_op: Final[Upcall[Callable[[Operation], tuple[object, ...]]]] = Upcall()  # from `pickling`
 render_op: Final[Upcall[Callable[[Operation], str]]] = Upcall()  # from `text.printer`, as are the next two
@@ -52,77 +52,77 @@ def _file_location(source: Source, offset: int) -> Location:
 class Arithmetic:
     """Python's operators on a value, or on an op with one result. They make `arith` ops, as constructors would."""
 
-    def __add__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __add__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("+", self, other)
 
-    def __radd__(self, other: SupportsFloat) -> Value[Any]:
+    def __radd__(self, other: SupportsFloat) -> Value:
         return _operate("+", other, self)
 
-    def __sub__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __sub__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("-", self, other)
 
-    def __rsub__(self, other: SupportsFloat) -> Value[Any]:
+    def __rsub__(self, other: SupportsFloat) -> Value:
         return _operate("-", other, self)
 
-    def __mul__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __mul__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("*", self, other)
 
-    def __rmul__(self, other: SupportsFloat) -> Value[Any]:
+    def __rmul__(self, other: SupportsFloat) -> Value:
         return _operate("*", other, self)
 
-    def __truediv__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __truediv__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("/", self, other)
 
-    def __rtruediv__(self, other: SupportsFloat) -> Value[Any]:
+    def __rtruediv__(self, other: SupportsFloat) -> Value:
         return _operate("/", other, self)
 
-    def __floordiv__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __floordiv__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("//", self, other)
 
-    def __rfloordiv__(self, other: SupportsFloat) -> Value[Any]:
+    def __rfloordiv__(self, other: SupportsFloat) -> Value:
         return _operate("//", other, self)
 
-    def __mod__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __mod__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("%", self, other)
 
-    def __rmod__(self, other: SupportsFloat) -> Value[Any]:
+    def __rmod__(self, other: SupportsFloat) -> Value:
         return _operate("%", other, self)
 
-    def __and__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __and__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("&", self, other)
 
-    def __rand__(self, other: SupportsFloat) -> Value[Any]:
+    def __rand__(self, other: SupportsFloat) -> Value:
         return _operate("&", other, self)
 
-    def __or__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __or__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("|", self, other)
 
-    def __ror__(self, other: SupportsFloat) -> Value[Any]:
+    def __ror__(self, other: SupportsFloat) -> Value:
         return _operate("|", other, self)
 
-    def __xor__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __xor__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("^", self, other)
 
-    def __rxor__(self, other: SupportsFloat) -> Value[Any]:
+    def __rxor__(self, other: SupportsFloat) -> Value:
         return _operate("^", other, self)
 
-    def __lshift__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __lshift__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate("<<", self, other)
 
-    def __rlshift__(self, other: SupportsFloat) -> Value[Any]:
+    def __rlshift__(self, other: SupportsFloat) -> Value:
         return _operate("<<", other, self)
 
-    def __rshift__(self, other: Arithmetic | SupportsFloat) -> Value[Any]:
+    def __rshift__(self, other: Arithmetic | SupportsFloat) -> Value:
         return _operate(">>", self, other)
 
-    def __rrshift__(self, other: SupportsFloat) -> Value[Any]:
+    def __rrshift__(self, other: SupportsFloat) -> Value:
         return _operate(">>", other, self)
 
-    def __neg__(self) -> Value[Any]:
+    def __neg__(self) -> Value:
         return _operate("negate", self, None)
 
 
-def _operate(operator: str, lhs: object, rhs: object) -> Value[Any]:
+def _operate(operator: str, lhs: object, rhs: object) -> Value:
     return apply_operator.call(operator, lhs, rhs)
 
 
@@ -130,7 +130,7 @@ def _operate(operator: str, lhs: object, rhs: object) -> Value[Any]:
 class Use:
     """One operand of one op."""
 
-    def __init__(self, op: Operation, index: i64, value: Value[Any]) -> None:
+    def __init__(self, op: Operation, index: i64, value: Value) -> None:
         self.op = op
         self.index = index
         self.value = value
@@ -140,7 +140,7 @@ class Use:
             self._next._previous = self
         value._first_use = self
 
-    def set(self, value: Value[Any]) -> None:
+    def set(self, value: Value) -> None:
         """Make the operand another value."""
         _check_op(self.op)
         _check_value(value)
@@ -240,7 +240,7 @@ class Value(Arithmetic, Generic[T_co]):
         _check_value(self)
         return self._first_use is not None and self._first_use._next is None
 
-    def replace_uses_with(self, value: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+    def replace_uses_with(self, value: Value, only: Callable[[Use], bool] | None = None) -> None:
         """Make every use, or those that `only` accepts, a use of `value`."""
         if value is not self:
             for use in self.uses:
@@ -259,7 +259,7 @@ class Value(Arithmetic, Generic[T_co]):
 
 # Most ops have no regions or successors, and share these. They are replaced, never changed.
 NO_USES: Final[list[Use]] = []
-NO_VALUES: Final[list[Value[Any]]] = []
+NO_VALUES: Final[list[Value]] = []
 NO_REGIONS: Final[list[Region]] = []
 NO_BLOCKS: Final[list[Block]] = []
 
@@ -270,7 +270,7 @@ class Operation(Arithmetic):
 
     _spec: OpSpec
     _uses: list[Use]
-    _results: list[Value[Any]]
+    _results: list[Value]
     _regions: list[Region]
     _successors: list[Block]
     _properties: tuple[Attribute | None, ...]  # in the spec's order; an unregistered op has one attribute or none
@@ -299,7 +299,7 @@ class Operation(Arithmetic):
         return (trait if isinstance(trait, str) else trait.name) in self._spec.trait_by_name
 
     @property
-    def operands(self) -> tuple[Value[Any], ...]:
+    def operands(self) -> tuple[Value, ...]:
         _check_op(self)
         if watchers:
             note_reading(self)
@@ -310,22 +310,22 @@ class Operation(Arithmetic):
         _check_op(self)
         return tuple([use.value._type for use in self._uses])
 
-    def set_operand(self, index: int, value: Value[Any]) -> None:
+    def set_operand(self, index: int, value: Value) -> None:
         _check_op(self)
         self._uses[index].set(value)
 
-    def set_operands(self, values: Sequence[Value[Any]]) -> None:
+    def set_operands(self, values: Sequence[Value]) -> None:
         """Replace all operands. To keep segment sizes right, assign to a field instead."""
         _check_op(self)
         set_operands(self, list(values))
 
     @property
-    def results(self) -> tuple[Value[Any], ...]:
+    def results(self) -> tuple[Value, ...]:
         _check_op(self)
         return tuple(self._results)
 
     @property
-    def result(self) -> Value[Any]:
+    def result(self) -> Value:
         """The only result."""
         _check_op(self)
         if len(self._results) != 1:
@@ -450,7 +450,7 @@ class Operation(Arithmetic):
         _check_op(self)
         unlink_op(self)
 
-    def replace_uses_with(self, values: Sequence[Value[Any]]) -> None:
+    def replace_uses_with(self, values: Sequence[Value]) -> None:
         _check_op(self)
         if len(values) != len(self._results):
             raise op_error(self, f"has {len(self._results)} results, but {len(values)} values were given for them")
@@ -490,7 +490,7 @@ class Operation(Arithmetic):
         _check_op(self)
         return render_op.call(self)
 
-    def __enter__(self) -> tuple[Value[Any], ...]:
+    def __enter__(self) -> tuple[Value, ...]:
         """Within `with`, new ops go into this op's first region. See `Region.__enter__`."""
         return enter_part.call(self)
 
@@ -529,7 +529,7 @@ class Block:
     """A list of ops, with arguments. It is iterable and sized; ops may be moved and erased while iterating."""
 
     def __init__(self, argument_types: Sequence[Type] = ()) -> None:
-        self._arguments: list[Value[Any]] = []
+        self._arguments: list[Value] = []
         self._first: Operation | None = None
         self._last: Operation | None = None
         self._count = 0
@@ -542,16 +542,16 @@ class Block:
             self.add_argument(type)
 
     @property
-    def arguments(self) -> tuple[Value[Any], ...]:
+    def arguments(self) -> tuple[Value, ...]:
         return tuple(self._arguments)
 
     @property
     def argument_types(self) -> tuple[Type, ...]:
         return tuple([argument._type for argument in self._arguments])
 
-    def add_argument(self, type: Type, location: Location | None = None, index: int | None = None) -> Value[Any]:
+    def add_argument(self, type: Type, location: Location | None = None, index: int | None = None) -> Value:
         """A new argument: the last, or at `index`."""
-        argument: Value[Any] = Value(type, None, self, len(self._arguments))
+        argument: Value = Value(type, None, self, len(self._arguments))
         argument._location = location
         if index is None:
             self._arguments.append(argument)
@@ -563,7 +563,7 @@ class Block:
     def erase_argument(self, index: int) -> None:
         self.erase_arguments([self._arguments[index]])
 
-    def erase_arguments(self, arguments: Sequence[Value[Any]]) -> None:
+    def erase_arguments(self, arguments: Sequence[Value]) -> None:
         """Remove arguments of this block, which must be unused."""
         for argument in arguments:
             if argument._block is not self:
@@ -597,7 +597,7 @@ class Block:
     def __bool__(self) -> bool:
         return True
 
-    def __enter__(self) -> tuple[Value[Any], ...]:
+    def __enter__(self) -> tuple[Value, ...]:
         """Within `with`, new ops go to the end of this block, before its terminator. Gives the block's arguments.
 
         A new terminator takes the place of the old one. If there is none, the op's implicit terminator is added.
@@ -740,7 +740,7 @@ class Region:
     def __bool__(self) -> bool:
         return True
 
-    def __enter__(self) -> tuple[Value[Any], ...]:
+    def __enter__(self) -> tuple[Value, ...]:
         """Within `with`, new ops go into the entry block, which is made if there is none. See `Block.__enter__`."""
         return enter_part.call(self)
 
@@ -762,7 +762,7 @@ class Region:
         return self._first
 
     @property
-    def arguments(self) -> tuple[Value[Any], ...]:
+    def arguments(self) -> tuple[Value, ...]:
         return () if self._first is None else self._first.arguments
 
     @property
@@ -845,7 +845,7 @@ def _check_op(op: Operation) -> None:
         raise Error(f"this '{op._spec.name}' op has been erased", position_of(op))
 
 
-def _check_value(value: Value[Any]) -> None:
+def _check_value(value: Value) -> None:
     if value._erased:
         if value._op is None:
             raise Error("this block argument has been erased")
@@ -902,7 +902,7 @@ def new_op(spec: OpSpec, where: object, offset: int) -> Operation:
     return initialize(_allocate(spec.cls), spec, where, offset)
 
 
-def set_operands(op: Operation, values: list[Value[Any]]) -> None:
+def set_operands(op: Operation, values: list[Value]) -> None:
     for value in values:
         _check_value(value)
     for use in op._uses:

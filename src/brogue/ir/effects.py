@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from brogue.ir.core import Operation, Value
 from brogue.ir.fields import operands_in, results_in
@@ -30,7 +30,7 @@ PURE: Final = Trait("Pure", implies=(ALWAYS_SPECULATABLE, NO_MEMORY_EFFECT))
 class Effect:
     """`kind` is READ, WRITE, ALLOCATE or FREE; `value` is the memory affected, if that is known."""
 
-    def __init__(self, kind: str, value: Value[Any] | None = None) -> None:
+    def __init__(self, kind: str, value: Value | None = None) -> None:
         self.kind = kind
         self.value = value
 

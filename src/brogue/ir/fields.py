@@ -36,17 +36,17 @@ def result_span(op: Operation, field: Field) -> tuple[int, int]:
     return _span(op._spec.results, field, len(op._results), None if at < 0 else op._properties[at])
 
 
-def operands_in(op: Operation, field: Field) -> list[Value[Any]]:
+def operands_in(op: Operation, field: Field) -> list[Value]:
     start, end = operand_span(op, field)
     return [op._uses[index].value for index in range(start, end)]
 
 
-def results_in(op: Operation, field: Field) -> list[Value[Any]]:
+def results_in(op: Operation, field: Field) -> list[Value]:
     start, end = result_span(op, field)
     return op._results[start:end]
 
 
-def operand_groups(op: Operation, field: Field) -> list[list[Value[Any]]]:
+def operand_groups(op: Operation, field: Field) -> list[list[Value]]:
     """The groups of a variadic of variadics."""
     values = operands_in(op, field)
     sizes = op.get_attribute(field.segments)
@@ -58,7 +58,7 @@ def operand_groups(op: Operation, field: Field) -> list[list[Value[Any]]]:
     return groups
 
 
-def operand_group(op: Operation, field: Field, index: int) -> list[Value[Any]]:
+def operand_group(op: Operation, field: Field, index: int) -> list[Value]:
     """One of `operand_groups`, found without making the others. A group that the op lacks is empty."""
     sizes = op.get_attribute(field.segments)
     if not isinstance(sizes, DenseArrayAttr) or index >= len(sizes.values):
@@ -67,7 +67,7 @@ def operand_group(op: Operation, field: Field, index: int) -> list[Value[Any]]:
     return [use.value for use in op._uses[start : start + sizes.values[index]]]
 
 
-def values_named(op: Operation, name: str) -> list[Value[Any]] | None:
+def values_named(op: Operation, name: str) -> list[Value] | None:
     """The values of the operand or result field of this name; None if there is no such field."""
     for field in op._spec.operands:
         if field.name == name:

@@ -16,7 +16,7 @@ from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 
-ValueLike = Value[Any] | Operation | SupportsFloat  # not `float`, for which compiled code would round an int
+ValueLike = Value | Operation | SupportsFloat  # not `float`, for which compiled code would round an int
 
 
 def is_number(given: object) -> bool:
@@ -24,7 +24,7 @@ def is_number(given: object) -> bool:
     return isinstance(given, (int, float)) or (hasattr(given, "__float__") and getattr(given, "ndim", -1) == 0)
 
 
-def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None = None) -> Value[Any]:
+def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None = None) -> Value:
     """The value that `given` stands for. A number needs the `type`, and is a constant of `dialect` if that has one."""
     if isinstance(given, Value):
         return given
@@ -45,12 +45,12 @@ def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None
     return builder.shared(attribute if held is type else (attribute, type), lambda: _constant(attribute, type, dialect))
 
 
-def as_values(given: Sequence[ValueLike] | Operation) -> list[Value[Any]]:
+def as_values(given: Sequence[ValueLike] | Operation) -> list[Value]:
     """Values for each entry, of which none may be a number; or all results of an op."""
     return list(given.results) if isinstance(given, Operation) else [as_value(each) for each in given]
 
 
-def as_values_of_one_type(given: Sequence[ValueLike], default: Type | None = None) -> list[Value[Any]]:
+def as_values_of_one_type(given: Sequence[ValueLike], default: Type | None = None) -> list[Value]:
     """Numbers take the type of the first entry that is not a number, or else `default`."""
     types = [as_value(each)._type for each in given if not is_number(each)]
     return [as_value(each, types[0] if types else default) for each in given]
@@ -71,7 +71,7 @@ def _constant(attribute: Attribute, type: Type, preferred: Dialect | None) -> Op
     raise Error(f"there is no constant op for a number of type '{type}'")
 
 
-def _operate(operator: str, lhs: Any, rhs: Any) -> Value[Any]:
+def _operate(operator: str, lhs: Any, rhs: Any) -> Value:
     given = [each for each in (lhs, rhs) if each is not None]
     values = [as_value(each) for each in given if not is_number(each)]
     type = values[0]._type

@@ -32,7 +32,7 @@ def type_of_field(op: Operation, name: str) -> Any:
     return attribute.type if isinstance(attribute, TypedAttr) else None
 
 
-def _types_in(field: Field, values: list[Value[Any]]) -> object:
+def _types_in(field: Field, values: list[Value]) -> object:
     if field.arity == VARIADIC:
         return tuple([value._type for value in values])
     return values[0]._type if values else None

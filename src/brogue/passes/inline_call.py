@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from typing import Any
 
 from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
@@ -131,7 +130,7 @@ class CallInliner:
         return [self._inliners[kind] for kind in kinds]
 
 
-def _merge(rewriter: Rewriter, call: Operation, body: Region, arguments: list[Value[Any]]) -> Sequence[Value[Any]]:
+def _merge(rewriter: Rewriter, call: Operation, body: Region, arguments: list[Value]) -> Sequence[Value]:
     """Put the only block of `body` before the call; returns the values that it gives."""
     end = body.entry.terminator
     rewriter.inline_block(body.entry, call, arguments)
@@ -141,8 +140,8 @@ def _merge(rewriter: Rewriter, call: Operation, body: Region, arguments: list[Va
 
 
 def _splice(
-    rewriter: Rewriter, call: Operation, body: Region, arguments: list[Value[Any]], types: Sequence[Type]
-) -> Sequence[Value[Any]]:
+    rewriter: Rewriter, call: Operation, body: Region, arguments: list[Value], types: Sequence[Type]
+) -> Sequence[Value]:
     """Put the blocks of `body` between the two halves of the call's block, the second of which takes `types`."""
     branches = [(end, end.spec.hook("branch_to")) for end in [block.terminator for block in body] if is_return(end)]
     rewriter.inline_block(body.entry, call, arguments)
@@ -209,12 +208,12 @@ def _takes_many_blocks(holder: Operation, region: Region | None) -> bool:
     return len(region) > 1 or constraint is None or constraint.accepts(Region([Block(), Block()]))
 
 
-def _cast(call: CallLike, values: Sequence[Value[Any]], types: Sequence[Type]) -> list[Value[Any]] | None:
+def _cast(call: CallLike, values: Sequence[Value], types: Sequence[Type]) -> list[Value] | None:
     """The values with these types, through new ops where they differ."""
     if len(values) != len(types):
         return None
     hook = call.spec.hook("cast_for_call")
-    cast: list[Value[Any]] = []
+    cast: list[Value] = []
     for value, type in zip(values, types, strict=True):
         if value.type is not type:
             op = None if hook is None else hook(call, value, type)
@@ -226,7 +225,7 @@ def _cast(call: CallLike, values: Sequence[Value[Any]], types: Sequence[Type]) -
     return cast
 
 
-def _abandon(values: list[Value[Any]]) -> None:
+def _abandon(values: list[Value]) -> None:
     for value in values:
         if value.op is not None and value.parent_block is None:
             value.op.erase()

@@ -10,7 +10,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cmp_to_key
-from typing import Any
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
 from brogue.interfaces.branches import BranchLike, EdgeEdits
@@ -78,7 +77,7 @@ class _Flow:
     def strictly_dominates(self, above: Block, below: Block) -> bool:
         return above is not below and self.tree.dominates(above, below)
 
-    def pass_later(self, edges: list[tuple[BranchLike, int]], values: list[Value[Any]]) -> None:
+    def pass_later(self, edges: list[tuple[BranchLike, int]], values: list[Value]) -> None:
         """Rebuilding a branch for each slot would be quadratic. Meanwhile, a loose op stands in as the values' user."""
         if edges:
             self.waiting.append((edges, make_cast(values, [])))
@@ -130,8 +129,8 @@ class _Promotion:
         self.accesses: dict[Block, list[SlotAccess]] = {}
         self.bystanders: dict[SlotBystander, None] = {}
         self.observers: list[SlotBystander] = []  # the bystanders that want to hear of each value
-        self.at_end: dict[Block | None, Value[Any]] = {}
-        self.merged: dict[Block, Value[Any]] = {}
+        self.at_end: dict[Block | None, Value] = {}
+        self.merged: dict[Block, Value] = {}
 
     def run(self) -> bool:
         if not self.collect_users():
@@ -229,13 +228,13 @@ class _Promotion:
                     pending.append(source)
         return sorted(merges & live, key=flow.order.__getitem__)
 
-    def note_value(self, value: Value[Any], rewriter: Rewriter) -> None:
+    def note_value(self, value: Value, rewriter: Rewriter) -> None:
         for op in self.observers:
             note = op.note_value(value)
             if note is not None:
                 rewriter.insert(note)
 
-    def promote_block(self, block: Block, held: Value[Any]) -> None:
+    def promote_block(self, block: Block, held: Value) -> None:
         for op in self.accesses[block]:
             rewriter = Rewriter(op)
             loaded = op.loaded_values(self.slot, held)

@@ -7,7 +7,6 @@ its function, and an op whose results are all replaced is erased if it has no ot
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from brogue.dataflow.constants import Constant, ConstantAnalysis
 from brogue.ir.core import Block, Operation, Value
@@ -42,12 +41,12 @@ def _blocks(op: Operation) -> list[Block]:
 
 
 class _Replacer:
-    def __init__(self, facts: Mapping[Value[Any], Constant | None]) -> None:
+    def __init__(self, facts: Mapping[Value, Constant | None]) -> None:
         self.facts = facts
         self.doomed: list[Operation] = []
         self.constants: dict[tuple[object, ...], Operation] = {}
 
-    def replace(self, value: Value[Any], block: Block) -> bool:
+    def replace(self, value: Value, block: Block) -> bool:
         fact, region = self.facts.get(value), constants_region(block)
         if fact is None or region is None:
             return False

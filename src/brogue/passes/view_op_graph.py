@@ -7,7 +7,6 @@ written afterwards, when every value has its node. Each label is escaped, and th
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 from brogue.ir.attributes import ArrayAttr, sorted_names
 from brogue.ir.core import Block, Operation, Value
@@ -71,8 +70,8 @@ class _Graph:
         self._with_attributes = with_attributes
         self._with_types = with_types
         self._count = 0
-        self._sources: dict[Value[Any], _Node] = {}
-        self._uses: list[tuple[Value[Any], _Node]] = []
+        self._sources: dict[Value, _Node] = {}
+        self._uses: list[tuple[Value, _Node]] = []
         top = root
         while top.parent_op is not None:
             top = top.parent_op
@@ -139,11 +138,11 @@ class _Graph:
         fields = [f"{{{operands}}}" if operands else "", body, f"{{{results}}}" if results else ""]
         return "{" + "|".join(filter(None, fields)) + "}"
 
-    def _definition(self, value: Value[Any]) -> str:
+    def _definition(self, value: Value) -> str:
         type = " " + self._shortened(str(value.type)).translate(_FIELD_ESCAPES) if self._with_types else ""
         return f"<res{self._port(value)}> {self._names[value]}{type}"
 
-    def _port(self, value: Value[Any]) -> str:
+    def _port(self, value: Value) -> str:
         return self._names[value].replace("%", "_").replace("#", "_")
 
     def _attributes(self, op: Operation) -> str:

@@ -11,7 +11,7 @@ from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute
 from brogue.rewrite.rules import rules_of
 
-IN_PLACE: Final[list[Attribute | Value[Any]]] = []
+IN_PLACE: Final[list[Attribute | Value]] = []
 
 
 @final
@@ -61,7 +61,7 @@ def _folds_of(spec: OpSpec) -> list[Any]:
     return behaviour.folds
 
 
-def constant_of(value: Value[Any]) -> Attribute | None:
+def constant_of(value: Value) -> Attribute | None:
     """The attribute that a value is known to be: what its constant op folds to, or else that op's only property."""
     op = value._op
     if op is None or not op._spec.is_constant:
@@ -75,7 +75,7 @@ def constant_of(value: Value[Any]) -> Attribute | None:
     return op._properties[0]
 
 
-def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> list[Attribute | Value[Any]] | None:
+def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> list[Attribute | Value] | None:
     """An attribute or a value for each result; an empty list if the op was changed in place; None if it does not fold.
 
     `constants` says what to take the operands for, in place of what they are.
@@ -96,7 +96,7 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
     return IN_PLACE if by_trait is None and changed else by_trait
 
 
-def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value[Any]] | None:
+def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value] | None:
     """Like `fold`, for operands that are only supposed to be these constants: a change in place is undone."""
     operands, properties, attributes = [use.value for use in op._uses], op._properties, op._attributes
     types = op.result_types
@@ -109,7 +109,7 @@ def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) 
     return folded or None
 
 
-def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value[Any]]:
+def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value]:
     results = [folded] if isinstance(folded, (Attribute, Value)) else list(folded)
     if len(results) != len(op._results):
         raise op_error(op, f"folded to {len(results)} values, but has {len(op._results)} results")
@@ -119,7 +119,7 @@ def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value[Any]]:
     return results
 
 
-def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list[Attribute | Value[Any]] | None:
+def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list[Attribute | Value] | None:
     behaviour, uses = behaviour_of(op._spec), op._uses
     if op._spec.is_commutative and known is not None:
         for index in range(1, len(known)):
@@ -145,7 +145,7 @@ def _is_same_function(inner: Operation, op: Operation) -> bool:
     return inner._spec is op._spec and inner._properties == op._properties and len(inner._uses) == 1 and not op._regions
 
 
-def _reorder(op: Operation, values: list[Value[Any]]) -> None:
+def _reorder(op: Operation, values: list[Value]) -> None:
     if len(values) == 2:
         op._uses[0].set(values[0])
         op._uses[1].set(values[1])

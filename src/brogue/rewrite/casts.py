@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.ir.building import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
@@ -13,7 +13,7 @@ from brogue.ir.term import Type
 CAST_NAME: Final = "builtin.unrealized_conversion_cast"
 
 
-def make_cast(values: Sequence[Value[Any]], types: Sequence[Type]) -> Operation:
+def make_cast(values: Sequence[Value], types: Sequence[Type]) -> Operation:
     spec = DEFAULT_CONTEXT.op_spec(CAST_NAME)
     assert spec is not None
     return create_op(spec, values, types)

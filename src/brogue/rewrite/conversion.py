@@ -125,11 +125,11 @@ class Lowering:
             raise Error("no rule is running")
         return self._driver.current
 
-    def get(self, value: Value[Any]) -> Any:
+    def get(self, value: Value) -> Any:
         """What stands for a value of the input. If its op stayed, that is what `unpack` makes of a cast."""
         return self._driver.get(value)
 
-    def bind(self, value: Value[Any], lowered: Any) -> None:
+    def bind(self, value: Value, lowered: Any) -> None:
         """Let `lowered` stand for a value, such as a block argument, in the rules that run from now on."""
         self._driver._lowered[value] = lowered
 
@@ -160,11 +160,11 @@ class Lowering:
         """The rules to try on ops of one kind. It is asked once for each."""
         return self.rules.rules_for(spec, True)
 
-    def pack(self, lowered: Any, type: Type) -> Sequence[Value[Any]]:
+    def pack(self, lowered: Any, type: Type) -> Sequence[Value]:
         """Build the values, of the types that `type` becomes, for an object that stands for a value of `type`."""
         raise Error(f"an op that stays uses a value of type '{type}', for which a rule gave {lowered!r}")
 
-    def unpack(self, values: Sequence[Value[Any]], type: Type) -> Any:
+    def unpack(self, values: Sequence[Value], type: Type) -> Any:
         """The reverse of `pack`. By default, that is the one value or a tuple of them."""
         return values[0] if len(values) == 1 else tuple(values)
 
@@ -399,7 +399,7 @@ class _Driver(ConversionRewriter):
                 self._lowered[result] = entry.result if isinstance(entry, Operation) else entry
         return True
 
-    def can_convert(self, values: list[Value[Any]]) -> bool:
+    def can_convert(self, values: list[Value]) -> bool:
         for value in values:
             if self.types.try_convert(value._type) is None:
                 return False
@@ -435,7 +435,7 @@ class _Driver(ConversionRewriter):
             trace(name, op)
         return True
 
-    def get(self, value: Value[Any]) -> Any:
+    def get(self, value: Value) -> Any:
         # What a rule made may have been lowered in turn. In a graph region, values may even stand for each other.
         for _ in range(_LONGEST_CHAIN):
             found = self._lowered.get(value)
@@ -488,7 +488,7 @@ class _Driver(ConversionRewriter):
 
     def redirect_users(self, stand_ins: list[Operation]) -> None:
         """Give the ops that stay values of the old types. Those may be made of other stand-ins, hence the rounds."""
-        heirs: dict[Value[Any], Value[Any]] = {}
+        heirs: dict[Value, Value] = {}
         for _ in range(_LONGEST_CHAIN):
             used = [(op, result) for op in stand_ins for result in op._results if result._first_use is not None]
             if not used:
@@ -499,7 +499,7 @@ class _Driver(ConversionRewriter):
                 result.replace_uses_with(heirs[result])
         raise op_error(used[0][0], "cannot be lowered: its result stands for itself")
 
-    def cast_back(self, op: Operation, result: Value[Any]) -> Value[Any]:
+    def cast_back(self, op: Operation, result: Value) -> Value:
         self.prepare(op)
         lowered = self._lowered[result]
         is_plain = isinstance(lowered, (Value, tuple))
@@ -510,7 +510,7 @@ class _Driver(ConversionRewriter):
         self._casts[cast] = None
         return cast._results[0]
 
-    def packed(self, op: Operation, lowered: Any, type: Type) -> tuple[Value[Any], ...]:
+    def packed(self, op: Operation, lowered: Any, type: Type) -> tuple[Value, ...]:
         """The constants that this needs stay beside it, so that they go with it if a later pass undoes the cast."""
         block = self.constants_block = Block()
         self.point_at_end(block)

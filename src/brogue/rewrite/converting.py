@@ -16,7 +16,7 @@ from brogue.rewrite.legality import TypeConverter
 from brogue.rewrite.rewriter import Rewriter
 from brogue.support.diagnostics import Error
 
-Group = tuple[Value[Any], ...]
+Group = tuple[Value, ...]
 
 
 @final
@@ -31,7 +31,7 @@ class Operands:
         self.groups = groups
 
     @property
-    def flat(self) -> list[Value[Any]]:
+    def flat(self) -> list[Value]:
         return [value for group in self.groups for value in group]
 
     def group(self, name: str) -> Group:
@@ -46,7 +46,7 @@ class Operands:
                 return field
         raise AttributeError(f"'{self._op._spec.name}' has no operand named '{name}'")
 
-    def _only(self, group: Group, which: str) -> Value[Any]:
+    def _only(self, group: Group, which: str) -> Value:
         if len(group) != 1:
             raise op_error(self._op, f"operand {which} converts to {len(group)} values, but the rule asks for one")
         return group[0]
@@ -57,7 +57,7 @@ class Operands:
     def __getitem__(self, index: Any) -> Any:
         return list(self)[index] if isinstance(index, slice) else self._only(self.groups[index], f"#{index}")
 
-    def __iter__(self) -> Iterator[Value[Any]]:
+    def __iter__(self) -> Iterator[Value]:
         return iter([self._only(group, f"#{index}") for index, group in enumerate(self.groups)])
 
     def __getattr__(self, name: str) -> Any:
@@ -78,11 +78,11 @@ class ConversionRewriter(Rewriter):
         super().__init__()
         self.types = types
         self.state: Any = None
-        self._lowered: dict[Value[Any], Any] = {}  # what stands for a value; for an erased one, its heir of one type
+        self._lowered: dict[Value, Any] = {}  # what stands for a value; for an erased one, its heir of one type
         self._stand_ins: dict[Operation, None] = {}  # replaced ops, whose results keep the old types until the end
         self._casts: dict[Operation, None] = {}  # in the order made
         self._orphans: dict[Operation, str] = {}  # casts from nothing, for the results of erased ops
-        self._converted: dict[Value[Any], Operation] = {}
+        self._converted: dict[Value, Operation] = {}
         self._labels: dict[Operation, list[Block]] = {}  # see `continue_in`
         self._reasons: list[str] = []  # why rules declined the current op
 
@@ -91,7 +91,7 @@ class ConversionRewriter(Rewriter):
         self._reasons.append(reason)
         return NotImplemented
 
-    def converted(self, value: Value[Any]) -> Group:
+    def converted(self, value: Value) -> Group:
         """The values that stand for `value`, of the types that its type becomes."""
         found = self._lowered.get(value)
         given = self._values_of(found) if isinstance(found, (Value, tuple)) else (value,)
@@ -114,7 +114,7 @@ class ConversionRewriter(Rewriter):
     def _values_of(self, found: Any) -> Group:
         return tuple([self._heir(each) for each in ((found,) if isinstance(found, Value) else found)])
 
-    def _heir(self, value: Value[Any]) -> Value[Any]:
+    def _heir(self, value: Value) -> Value:
         """The value itself, or the one that took its place when it was erased."""
         while value._erased and value in self._lowered:
             value = self._lowered[value]
@@ -125,7 +125,7 @@ class ConversionRewriter(Rewriter):
         self._link(cast)
         return cast
 
-    def _put_after(self, cast: Operation, values: Sequence[Value[Any]]) -> Operation:
+    def _put_after(self, cast: Operation, values: Sequence[Value]) -> Operation:
         """Insert a cast just after `values` are defined, so that it serves all their users."""
         block = values[0].parent_block if values else None
         last: Operation | None = None
@@ -140,17 +140,17 @@ class ConversionRewriter(Rewriter):
         link_op(block, cast, block._first if last is None else last._next)
         return cast
 
-    def _stand_in(self, cast: Operation, lowered: Any) -> Value[Any]:
+    def _stand_in(self, cast: Operation, lowered: Any) -> Value:
         self._stand_ins[cast] = None
         self._lowered[cast._results[0]] = lowered
         return cast._results[0]
 
-    def stand_in(self, type: Type, lowered: Any) -> Value[Any]:
+    def stand_in(self, type: Type, lowered: Any) -> Value:
         """A value of the old `type`, defined here, for which `lowered` stands. Give it to ops that are still to be
         converted, such as the users of a block argument whose type was changed."""
         return self._stand_in(self._put_here(make_cast((), [type])), lowered)
 
-    def replace_value(self, old: Value[Any], new: Value[Any] | Sequence[Value[Any]]) -> None:
+    def replace_value(self, old: Value, new: Value | Sequence[Value]) -> None:
         """Let `new` stand for `old` from now on."""
         values = [new] if isinstance(new, Value) else list(new)
         self._adopt(values)
@@ -163,7 +163,7 @@ class ConversionRewriter(Rewriter):
             old.replace_uses_with(heir)
             self._lowered[old] = heir
 
-    def replace_uses(self, old: Value[Any], new: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+    def replace_uses(self, old: Value, new: Value, only: Callable[[Use], bool] | None = None) -> None:
         super().replace_uses(old, new, only)
         if only is None and new is not old and old not in self._lowered:
             self._lowered[old] = new
@@ -198,7 +198,7 @@ class ConversionRewriter(Rewriter):
                     link_op(block, op, None)
         self._labels = {}
 
-    def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Any]) -> None:
+    def replace(self, op: Operation, replacement: Operation | Value | Sequence[Any]) -> None:
         """`replacement` has a value or a sequence of values for each result, or is a flat list of them all."""
         entries = [each.result if isinstance(each, Operation) else each for each in self._replacing(replacement)]
         if len(entries) != len(op.results):
@@ -233,7 +233,7 @@ class ConversionRewriter(Rewriter):
                     result.replace_uses_with(cast._results[0])
         self.discard(op)
 
-    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value[Any]] = ()) -> None:
+    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value] = ()) -> None:
         if len(arguments) == len(source._arguments):
             for argument in source._arguments:
                 self.replace_value(argument, arguments[argument.index])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, Region, Value, nested_ops, op_error
@@ -91,7 +91,7 @@ def _stands_alone(op: Operation) -> bool:
     return not (op._uses or op._results) and (op._spec.is_isolated or not op._regions)
 
 
-def _has_other_users(value: Value[Any], op: Operation) -> bool:
+def _has_other_users(value: Value, op: Operation) -> bool:
     """Whether two ops or more besides `op` use the value. One with very many uses is taken to have them."""
     other: Operation | None = None
     use = value._first_use

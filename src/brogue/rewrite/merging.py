@@ -41,7 +41,7 @@ def _outside_uses(block: Block) -> list[Use]:
     return [use for op in block.ops for use in op._uses if use.value.parent_block is not block]
 
 
-def _is_made_by_branch(value: Value[Any]) -> bool:
+def _is_made_by_branch(value: Value) -> bool:
     return value._op is not None and len(value._op._successors) > 0
 
 
@@ -49,7 +49,7 @@ def _merge(rewriter: Rewriter, blocks: list[Block]) -> bool:
     """Send all branches to the first block; the values in which the blocks differ become its arguments."""
     leader = blocks[0]
     uses = [_outside_uses(block) for block in blocks]
-    differing: dict[tuple[Value[Any], ...], list[Use]] = {}
+    differing: dict[tuple[Value, ...], list[Use]] = {}
     for index, use in enumerate(uses[0]):
         values = tuple([each[index].value for each in uses])
         if len(set(values)) > 1:
@@ -76,20 +76,20 @@ def _merge(rewriter: Rewriter, blocks: list[Block]) -> bool:
     return True
 
 
-def _passed(branch: Operation, index: int) -> list[Value[Any] | None]:
+def _passed(branch: Operation, index: int) -> list[Value | None]:
     """What an edge gives each argument of its successor; None where that is not known."""
     if not isinstance(branch, BranchLike):
         return [None] * len(branch._successors[index]._arguments)
-    produced: list[Value[Any] | None] = [None] * branch.produced_operand_count(index)
+    produced: list[Value | None] = [None] * branch.produced_operand_count(index)
     return [*produced, *branch.successor_operands(index)]
 
 
 def drop_redundant_arguments(region: Region) -> bool:
     """Replace each block argument that gets the same value from every branch."""
-    redundant: dict[Block, set[Value[Any]]] = {}
+    redundant: dict[Block, set[Value]] = {}
     for block in region.blocks[1:]:
         edges = [_passed(branch, index) for branch, index in block._edges] if block._arguments else []
-        replacements: dict[Value[Any] | None, Value[Any] | None] = {}
+        replacements: dict[Value | None, Value | None] = {}
         for argument in block._arguments[::-1]:
             passed = {_replacement(values[argument.index], replacements) for values in edges}
             value = passed.pop() if len(passed) == 1 else None
@@ -101,13 +101,13 @@ def drop_redundant_arguments(region: Region) -> bool:
     return len(redundant) > 0
 
 
-def _replacement(value: Value[Any] | None, replacements: dict[Value[Any] | None, Value[Any] | None]) -> Any:
+def _replacement(value: Value | None, replacements: dict[Value | None, Value | None]) -> Any:
     while value in replacements:
         value = replacements[value]
     return value
 
 
-def _erase_arguments(unused: dict[Block, set[Value[Any]]]) -> None:
+def _erase_arguments(unused: dict[Block, set[Value]]) -> None:
     edits = EdgeEdits()
     for block, arguments in unused.items():
         for branch, index in block._edges:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.building import create_op
@@ -15,7 +14,7 @@ from brogue.ir.term import Type
 from brogue.rewrite.rewriter import Rewriter
 
 Feed = tuple[Operation, int]  # an operand that is forwarded to an input
-Feeds = dict[Value[Any], list[Feed]]
+Feeds = dict[Value, list[Feed]]
 
 
 def simplify_region_flow(op: RegionBranchLike, rewriter: Rewriter) -> bool:
@@ -28,13 +27,13 @@ def simplify_region_flow(op: RegionBranchLike, rewriter: Rewriter) -> bool:
     return _use_outer_values(op, feeds, rewriter) or _merge_equal(feeds, rewriter) or _drop_unused(op, feeds, rewriter)
 
 
-def _fed_values(feeds: list[Feed]) -> list[Value[Any]]:
+def _fed_values(feeds: list[Feed]) -> list[Value]:
     return [source._uses[index].value for source, index in feeds]
 
 
-def _only_origin(start: Value[Any], feeds: Feeds) -> Value[Any] | None:
+def _only_origin(start: Value, feeds: Feeds) -> Value | None:
     """The value that reaches an input, through other inputs, if there is just one."""
-    origin: Value[Any] | None = None
+    origin: Value | None = None
     pending, seen = [start], {start}
     while pending:
         for value in _fed_values(feeds[pending.pop()]):
@@ -65,7 +64,7 @@ def _use_outer_values(op: Operation, feeds: Feeds, rewriter: Rewriter) -> bool:
 
 def _merge_equal(feeds: Feeds, rewriter: Rewriter) -> bool:
     changed = False
-    first_by_key: dict[tuple[object, ...], Value[Any]] = {}
+    first_by_key: dict[tuple[object, ...], Value] = {}
     for value, feed in feeds.items():
         key: list[object] = [value.op, value.parent_block, value.type]
         key += _fed_values(feed)
@@ -94,7 +93,7 @@ def _drop_unused(op: Operation, feeds: Feeds, rewriter: Rewriter) -> bool:
     for source, indices in dropped.items():
         erase_operands(source, indices, rewriter)
     results = {value.index for value in unused if value.op is op}
-    arguments: dict[Block, list[Value[Any]]] = {}
+    arguments: dict[Block, list[Value]] = {}
     for value in unused:
         block = value.parent_block
         if value.op is None and block is not None:

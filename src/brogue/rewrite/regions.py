@@ -47,9 +47,9 @@ class _Liveness:
 
     def __init__(self) -> None:
         self.ops: set[Operation] = set()
-        self.arguments: set[Value[Any]] = set()
-        self._pending: list[Value[Any]] = []
-        self._passed: dict[tuple[Operation, int], Sequence[Value[Any]]] = {}
+        self.arguments: set[Value] = set()
+        self._pending: list[Value] = []
+        self._passed: dict[tuple[Operation, int], Sequence[Value]] = {}
 
     def keep(self, op: Operation) -> None:
         self.ops.add(op)

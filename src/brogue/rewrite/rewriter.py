@@ -28,7 +28,7 @@ class Rewriter(Builder):
         """Insert a copy. See `Operation.clone`."""
         return self.insert(op.clone(mapping))
 
-    def insert_folded(self, op: Operation) -> list[Value[Any]]:
+    def insert_folded(self, op: Operation) -> list[Value]:
         """Insert an op and fold it; returns its results, or what stands for them."""
         self.insert(op)
         values = None if op._spec.is_constant else self.materialize(op, fold(op))
@@ -37,11 +37,11 @@ class Rewriter(Builder):
         self.erase(op)
         return values
 
-    def materialize(self, op: Operation, folded: list[Attribute | Value[Any]] | None) -> list[Value[Any]] | None:
+    def materialize(self, op: Operation, folded: list[Attribute | Value] | None) -> list[Value] | None:
         """Values for what `op` folded to, with constants inserted before it; None if its dialect cannot make one."""
         if folded is None:
             return None
-        values: list[Value[Any]] = []
+        values: list[Value] = []
         for index, entry in enumerate(folded):
             if isinstance(entry, Value):
                 values.append(entry)
@@ -59,11 +59,11 @@ class Rewriter(Builder):
         self._adopt([use.value for use in op._uses])
         self.on_modified(op)
 
-    def set_operand(self, op: Operation, index: int, value: Value[Any]) -> None:
+    def set_operand(self, op: Operation, index: int, value: Value) -> None:
         op.set_operand(index, value)
         self.modified(op)
 
-    def replace_uses(self, old: Value[Any], new: Value[Any], only: Callable[[Use], bool] | None = None) -> None:
+    def replace_uses(self, old: Value, new: Value, only: Callable[[Use], bool] | None = None) -> None:
         """Make every use of `old`, or those that `only` accepts, a use of `new`."""
         if old is new:
             return
@@ -75,9 +75,9 @@ class Rewriter(Builder):
                 use.set(new)
                 self.on_modified(use.op)
 
-    def replace(self, op: Operation, replacement: Operation | Value[Any] | Sequence[Value[Any]]) -> None:
+    def replace(self, op: Operation, replacement: Operation | Value | Sequence[Value]) -> None:
         """Give the uses of `op`'s results to other values, or to another op's results, and erase it."""
-        values: list[Value[Any]] = self._replacing(replacement)
+        values: list[Value] = self._replacing(replacement)
         if len(values) != len(op.results):
             raise op_error(op, f"has {len(op._results)} results, but is replaced with {len(values)} values")
         self._adopt(values)
@@ -112,7 +112,7 @@ class Rewriter(Builder):
             self.discard(op)
         block.erase()
 
-    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value[Any]] = ()) -> None:
+    def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value] = ()) -> None:
         """Move the ops of `source` before an op, or to the end of a block, and erase it.
 
         `arguments` take the places of its arguments.

@@ -23,39 +23,39 @@ _FLOAT_PREDICATES: Final = {"eq": "oeq", "ne": "une", "lt": "olt", "gt": "ogt"}
 _CONTRACT: Final = frozenset({"contract"})
 
 
-def is_float(x: Value[Any]) -> bool:
+def is_float(x: Value) -> bool:
     return isinstance(element_type_or_self(x.type), FloatType)
 
 
-def splat(number: float, dtype: np.dtype[Any], width: int) -> Value[Any]:
+def splat(number: float, dtype: np.dtype[Any], width: int) -> Value:
     return as_value(number, VectorType([width], ELEMENT_TYPES[dtype]))
 
 
-def spread(x: Value[Any], width: int) -> Value[Any]:
+def spread(x: Value, width: int) -> Value:
     return vector.Broadcast.build(x, [width]).result
 
 
-def fma(x: Value[Any], factor: Value[Any] | float, addend: Value[Any] | float) -> Value[Any]:
+def fma(x: Value, factor: Value | float, addend: Value | float) -> Value:
     """LLVM fuses these where the CPU can, and calls no library where it cannot."""
     return arith.AddF(arith.MulF(x, factor, _CONTRACT), addend, _CONTRACT).result
 
 
-def compare(predicate: str, x: Value[Any], y: Value[Any] | float) -> Value[Any]:
+def compare(predicate: str, x: Value, y: Value | float) -> Value:
     if is_float(x):
         return arith.CmpF(_FLOAT_PREDICATES[predicate], x, y).result
     return arith.CmpI(_INTEGER_PREDICATES[predicate], x, y).result
 
 
 # Each is one instruction, which keeps a NaN in `x`.
-def at_least(x: Value[Any], bound: float) -> Value[Any]:
+def at_least(x: Value, bound: float) -> Value:
     return arith.Select(compare("lt", x, bound), bound, x).result
 
 
-def at_most(x: Value[Any], bound: float) -> Value[Any]:
+def at_most(x: Value, bound: float) -> Value:
     return arith.Select(compare("gt", x, bound), bound, x).result
 
 
-def clamp(x: Value[Any], low: float, high: float) -> Value[Any]:
+def clamp(x: Value, low: float, high: float) -> Value:
     return at_most(at_least(x, low), high)
 
 
@@ -63,7 +63,7 @@ def least(index: Index, bound: int) -> Index:
     return min(index, bound) if isinstance(index, int) else at_most(index, bound)
 
 
-def quotient(index: Value[Any], divisor: Index) -> Value[Any]:
+def quotient(index: Value, divisor: Index) -> Value:
     """Indices are never negative, and unsigned division is the cheapest."""
     return index if divisor == 1 else arith.DivUI(index, divisor).result
 

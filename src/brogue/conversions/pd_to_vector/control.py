@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from brogue.dialects import func, scf
 from brogue.interfaces.index_lists import Index
@@ -15,7 +14,7 @@ from brogue.ir.types import FunctionType
 
 
 @contextmanager
-def procedure(name: str, inputs: Sequence[Type], is_public: bool = False) -> Iterator[Sequence[Value[Any]]]:
+def procedure(name: str, inputs: Sequence[Type], is_public: bool = False) -> Iterator[Sequence[Value]]:
     """A function without results that is never inlined, and has each of its constants once."""
     function = func.Func(name, FunctionType(inputs, []), None if is_public else "private", no_inline=True)
     with function as arguments, sharing_constants(function.body.entry):
@@ -33,8 +32,8 @@ def loop(start: Index, stop: Index, step: int = 1) -> Iterator[Index]:
 
 
 def fold(
-    start: Index, stop: Index, values: list[Value[Any]], body: Callable[[Index, list[Value[Any]]], list[Value[Any]]]
-) -> list[Value[Any]]:
+    start: Index, stop: Index, values: list[Value], body: Callable[[Index, list[Value]], list[Value]]
+) -> list[Value]:
     """A loop that carries values."""
     if isinstance(start, int) and isinstance(stop, int) and stop - start <= 1:
         return body(start, values) if stop > start else values
@@ -44,7 +43,7 @@ def fold(
     return list(op.results)
 
 
-def repeat(body: Callable[[], Value[Any]]) -> None:
+def repeat(body: Callable[[], Value]) -> None:
     """Runs the body until what it gives is false."""
     op = scf.While.build()
     with op.before:

@@ -32,14 +32,14 @@ _ERFC_SERIES: Final = (0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.0
 _TANH_SERIES: Final = (1, -1 / 3, 2 / 15, -17 / 315, 62 / 2835)
 
 
-def _polynomial(x: Value[Any], coefficients: Sequence[float]) -> Value[Any]:
+def _polynomial(x: Value, coefficients: Sequence[float]) -> Value:
     total = as_value(coefficients[-1], x.type)
     for coefficient in reversed(coefficients[:-1]):
         total = fma(total, x, coefficient)
     return total
 
 
-def _scaled_exp(x: Value[Any], scale: Value[Any] | int) -> Value[Any]:
+def _scaled_exp(x: Value, scale: Value | int) -> Value:
     """2^(n + scale) e^r, with a small r. The result must not be far below the least normal number."""
     shifted = fma(x, 1 / log(2), _ROUNDER)
     n = shifted - _ROUNDER
@@ -49,7 +49,7 @@ def _scaled_exp(x: Value[Any], scale: Value[Any] | int) -> Value[Any]:
     return _polynomial(r, [2 / factorial(degree) for degree in range(8)]) * half
 
 
-def _exp(x: Value[Any]) -> Value[Any]:
+def _exp(x: Value) -> Value:
     """Down to the least denormal number. Underflow is slow, so what gives zero, as a mask does, is not computed."""
     vanishes, is_negative = compare("lt", x, -150 * log(2)), compare("lt", x, 0)
     scale = arith.ExtUI.build(is_negative, I32) * 64
@@ -57,42 +57,42 @@ def _exp(x: Value[Any]) -> Value[Any]:
     return arith.Select(vanishes, 0, power * arith.Select(is_negative, 2.0**-64, 1, result_types=[x.type])).result
 
 
-def _one_plus_exp(x: Value[Any]) -> Value[Any]:
+def _one_plus_exp(x: Value) -> Value:
     return 1 + _scaled_exp(clamp(x, -80.0, 89.0), 0)
 
 
-def _sigmoid(x: Value[Any]) -> Value[Any]:
+def _sigmoid(x: Value) -> Value:
     return 1 / _one_plus_exp(-x)
 
 
-def _tanh(x: Value[Any]) -> Value[Any]:
+def _tanh(x: Value) -> Value:
     near_zero = x * _polynomial(x * x, _TANH_SERIES)  # where the other form would cancel
     return arith.Select(arith.CmpF("olt", math.AbsF(x), 0.3), near_zero, 1 - 2 / _one_plus_exp(x + x)).result
 
 
-def _gelu(x: Value[Any]) -> Value[Any]:
+def _gelu(x: Value) -> Value:
     size = math.AbsF(x) * sqrt(0.5)
     t = 1 / fma(size, _ERFC_SCALE, 1)
     tail = t * _polynomial(t, [each / 2 for each in _ERFC_SERIES]) * _exp(-size * size)
     return x * arith.Select(compare("lt", x, 0), tail, 1 - tail)
 
 
-def _approximate_gelu(x: Value[Any]) -> Value[Any]:
+def _approximate_gelu(x: Value) -> Value:
     return x * _sigmoid(x * fma(x * x, 0.044715, 1) * (2 * sqrt(2 / pi)))
 
 
-def _scale(x: Value[Any], factor: float, bias: float) -> Value[Any]:
+def _scale(x: Value, factor: float, bias: float) -> Value:
     if not is_float(x):
         return x * int(factor) + int(bias)
     scaled = x if factor == 1 else x * factor
     return scaled + bias if bias else scaled
 
 
-def _compare(predicate: str, x: Value[Any], y: Value[Any] | float) -> ValueLike:
+def _compare(predicate: str, x: Value, y: Value | float) -> ValueLike:
     return arith.ExtUI.build(compare(predicate, x, y), I8)
 
 
-def _cast(x: Value[Any], dtype: np.dtype[Any]) -> ValueLike:
+def _cast(x: Value, dtype: np.dtype[Any]) -> ValueLike:
     if dtype.kind == "b":
         return _compare("ne", x, 0)
     old, new = x.type.element_type, ELEMENT_TYPES[dtype]

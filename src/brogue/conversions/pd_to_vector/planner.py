@@ -47,7 +47,7 @@ def lowers(*names: str) -> Callable[[F], F]:
     return register
 
 
-def dtype_for(value: Value[Any], op: Operation) -> np.dtype[Any]:
+def dtype_for(value: Value, op: Operation) -> np.dtype[Any]:
     dtype = dtype_of(value.type.element_type)
     if dtype is None or dtype not in ELEMENT_TYPES:
         raise op.error(f"cannot be compiled for '{value.type}': the elements must be f32, i1, i8, i16, i32 or i64")
@@ -77,11 +77,11 @@ class Planner:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.kernels: list[Kernel] = []
-        self.tensors: dict[Value[Any], Tensor] = {}
+        self.tensors: dict[Value, Tensor] = {}
         self.faults = Buffer(np.dtype("int8"), 0)  # an argument, so the caller gives it its size
         self.checked: list[Operation] = []
 
-    def define(self, value: Value[Any], tensor: Tensor) -> None:
+    def define(self, value: Value, tensor: Tensor) -> None:
         if isinstance(tensor, Pending) and (not value.has_one_use or len(leaves(tensor.formula)) > _MOST_LEAVES):
             tensor = self.store(tensor, self.room_for(value, tensor.dtype, tensor.is_image))
         self.tensors[value] = tensor
@@ -93,7 +93,7 @@ class Planner:
     def width(self, size: int) -> int:
         return min(self.machine.lanes, size)
 
-    def room_for(self, value: Value[Any], dtype: np.dtype[Any], as_image: bool, may_block: bool = True) -> View:
+    def room_for(self, value: Value, dtype: np.dtype[Any], as_image: bool, may_block: bool = True) -> View:
         """New memory, as the value's users want it: an image has the widest padding of any convolution as its halo."""
         shape = value.type.shape
         pads = [user.paddings for user in value.users if isinstance(user, pd.Conv2d) and user.input is value]
@@ -128,7 +128,7 @@ class Planner:
             return self.store(tensor, new_image(tensor.dtype, tensor.shape, tensor.shape[1]))
         return self.copy(tensor)
 
-    def view(self, value: Value[Any]) -> View:
+    def view(self, value: Value) -> View:
         return self.stored(self.tensors[value])
 
     def reshaped(self, view: View, shape: Sequence[int]) -> View:
@@ -136,7 +136,7 @@ class Planner:
         assert found is not None
         return found
 
-    def image(self, value: Value[Any], halo: Sequence[int] = NO_HALO, groups: int = 1) -> View:
+    def image(self, value: Value, halo: Sequence[int] = NO_HALO, groups: int = 1) -> View:
         """With channels innermost, evenly spaced rows, columns and groups of channels, and at least this halo."""
         tensor = self.tensors[value]
         if isinstance(tensor, View) and (is_image(tensor) or tensor.shape[1] == 1):

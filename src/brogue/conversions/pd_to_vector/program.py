@@ -8,7 +8,7 @@ until none is left, and waits until all are done, so none waits for a thread tha
 
 from __future__ import annotations
 
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brogue.conversions.pd_to_vector import memory
 from brogue.conversions.pd_to_vector.arithmetic import (
@@ -115,7 +115,7 @@ class Program:
                 func.Call("wait", shared)
 
 
-def _count(counters: Value[Any], at: Value[Any], amount: int) -> Value[Any]:
+def _count(counters: Value, at: Value, amount: int) -> Value:
     """Adds to a counter, and gives what it was."""
     return arith.IndexCast.build(memref.AtomicRMW("addi", amount, counters, [at]), INDEX).out
 
@@ -125,7 +125,7 @@ def _add_wait() -> None:
     with procedure("wait", [COUNTERS, INDEX, INDEX]) as (counters, first, parts):
 
         @repeat
-        def is_busy() -> Value[Any]:
+        def is_busy() -> Value:
             busy = compare("lt", _count(counters, first + _DONE, 0), parts)
             with scf.If.build(busy):
                 sched_yield()
@@ -137,7 +137,7 @@ def _add_kernel(name: str, step: Step) -> None:
     with procedure(name, inputs) as (*memrefs, counters, first, parts):
 
         @repeat
-        def do_a_part() -> Value[Any]:
+        def do_a_part() -> Value:
             part = _count(counters, first + _CLAIMED, 1)
             exists = compare("lt", part, parts)
             with scf.If.build(exists):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.conversions.pd_to_vector import memory
 from brogue.conversions.pd_to_vector.arithmetic import (
@@ -42,12 +41,12 @@ def replace_model(module: Operation, sizes: Sequence[int], machine: Machine) -> 
     function.erase()
 
 
-def _flat(value: Value[Any]) -> Operation:
+def _flat(value: Value) -> Operation:
     type = MemRefType([DYNAMIC], value.type.element_type)
     return memref.ReinterpretCast(value, [], [value.type.num_elements], [], [0], [DYNAMIC], [1], result_types=[type])
 
 
-def _allocate(size: int, element: Type) -> Value[Any]:
+def _allocate(size: int, element: Type) -> Value:
     return memref.Alloc.build([size], element, alignment=memory.ALIGNMENT).result
 
 

@@ -17,7 +17,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import I32, I64, IntegerType, VectorType, element_type_or_self
 from brogue.rewrite.stack import is_scope
 
-V = Value[Any]
+V = Value
 Index = int | V
 """An index that may be known."""
 

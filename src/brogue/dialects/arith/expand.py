@@ -22,7 +22,7 @@ from brogue.passes.registry import define_pass
 from brogue.rewrite import Rewriter
 from brogue.support.diagnostics import Error
 
-_Expansion = Callable[[Any], Operation | Value[Any] | None]
+_Expansion = Callable[[Any], Operation | Value | None]
 
 
 def _ceiling_unsigned(op: arith.CeilDivUI) -> Operation:
@@ -39,7 +39,7 @@ def _truncated_quotient(op: IntegerBinary) -> tuple[Operation, Operation]:
     return quotient, arith.CmpI("ne", op.lhs, quotient * op.rhs)
 
 
-def _compare_signs(predicate: str, op: IntegerBinary, zero: Value[Any]) -> Operation:
+def _compare_signs(predicate: str, op: IntegerBinary, zero: Value) -> Operation:
     return arith.CmpI(predicate, arith.CmpI("slt", op.lhs, zero), arith.CmpI("slt", op.rhs, zero))
 
 
@@ -86,7 +86,7 @@ def _float_extreme(op: FloatBinary) -> Operation:
     return arith.Select(arith.CmpF("uno", tested, tested), rhs, chosen)
 
 
-def _scale_as(op: arith.ScalingExtF | arith.ScalingTruncF, target: Value[Any]) -> Value[Any]:
+def _scale_as(op: arith.ScalingExtF | arith.ScalingTruncF, target: Value) -> Value:
     """The power of two in the op's scale, with the elements of `target`."""
     scale, element = op.scale, element_type_or_self(op.scale.type)
     if isinstance(element, FloatType) and element.width >= 16:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects.ub import PoisonAttr
 from brogue.ir.attributes import FloatAttr, IntegerAttr, float_from_bits
@@ -16,17 +16,17 @@ from brogue.rewrite import constant_of
 from brogue.support.diagnostics import Error
 
 Constants = Sequence[Attribute | None]
-Folded = Attribute | Value[Any] | bool | None
+Folded = Attribute | Value | bool | None
 
 _MOST_SPARSE_ELEMENTS: Final = 1 << 20  # folding makes them dense
 
 
-def width_of(value: Value[Any]) -> int:
+def width_of(value: Value) -> int:
     """The number of bits in a value, or in each of its elements."""
     return bit_width(element_type_or_self(value.type))
 
 
-def format_of(value: Value[Any]) -> FloatFormat:
+def format_of(value: Value) -> FloatFormat:
     element = element_type_or_self(value.type)
     assert isinstance(element, FloatType)
     return element.format
@@ -43,7 +43,7 @@ def uniform_bits(constant: Attribute | None) -> int | None:
     return None
 
 
-def is_all_ones(value: Value[Any]) -> bool:
+def is_all_ones(value: Value) -> bool:
     bits = uniform_bits(constant_of(value))
     return bits is not None and bits.bit_count() == width_of(value)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects import arith
 from brogue.dialects.arith.folding import format_of, width_of
@@ -19,7 +19,7 @@ _I4: Final = IntegerType(4)
 _FRACTION_BITS: Final = SINGLE.precision - 1
 
 
-def _element(value: Value[Any]) -> Type:
+def _element(value: Value) -> Type:
     return element_type_or_self(value.type)
 
 
@@ -28,11 +28,11 @@ def _check_rounding(op: arith.TruncF, mode: str) -> None:
         raise op.error(f"cannot be expanded with the rounding mode '{op.roundingmode}', only with '{mode}'")
 
 
-def bits_of(value: Value[Any]) -> Value[Any]:
+def bits_of(value: Value) -> Value:
     return arith.Bitcast.build(value, IntegerType(width_of(value))).out
 
 
-def convert_float(value: Value[Any], element: Type, fastmath: frozenset[str] | None) -> Value[Any]:
+def convert_float(value: Value, element: Type, fastmath: frozenset[str] | None) -> Value:
     """Extend or truncate, whichever it takes."""
     if _element(value) is element:
         return value
@@ -42,16 +42,16 @@ def convert_float(value: Value[Any], element: Type, fastmath: frozenset[str] | N
     return kind.build(value, element, fastmath=fastmath).result
 
 
-def _constant_for(op: Operation, number: int, element: Type) -> Value[Any]:
+def _constant_for(op: Operation, number: int, element: Type) -> Value:
     """In the shape of the op's result."""
     return as_value(number, with_element_type(op.result.type, element))
 
 
-def _from_single_bits(op: arith.ExtF, bits: Value[Any]) -> Value[Any]:
+def _from_single_bits(op: arith.ExtF, bits: Value) -> Value:
     return convert_float(arith.Bitcast.build(bits, F32).out, _element(op.out), op.fastmath)
 
 
-def extend_bf16(op: arith.ExtF) -> Value[Any] | None:
+def extend_bf16(op: arith.ExtF) -> Value | None:
     if _element(op.in_) is not BF16 or _element(op.out) is not F32:
         return None
     return _from_single_bits(op, arith.ExtUI.build(bits_of(op.in_), I32) << 16)
@@ -71,7 +71,7 @@ def truncate_to_bf16(op: arith.TruncF) -> Operation | None:
     return arith.Bitcast.build(arith.Select(is_nan, nan, kept), BF16)
 
 
-def extend_f8e8m0(op: arith.ExtF) -> Value[Any] | None:
+def extend_f8e8m0(op: arith.ExtF) -> Value | None:
     if _element(op.in_) is not F8E8M0:
         return None
     exponent = bits_of(op.in_)
@@ -91,7 +91,7 @@ def truncate_to_f8e8m0(op: arith.TruncF) -> Operation | None:
     return arith.Bitcast.build(arith.TruncI.build(arith.ShRUI(bits, _FRACTION_BITS), I8), F8E8M0)
 
 
-def extend_f4e2m1(op: arith.ExtF) -> Value[Any] | None:
+def extend_f4e2m1(op: arith.ExtF) -> Value | None:
     if _element(op.in_) is not _F4E2M1:
         return None
     source = arith.ExtUI.build(bits_of(op.in_), I32)

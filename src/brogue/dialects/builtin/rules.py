@@ -1,7 +1,6 @@
 """The folds of `builtin`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects.builtin.ops import UnrealizedConversionCast
 from brogue.ir.core import Value
@@ -12,7 +11,7 @@ RULES = RuleSet(mirror=False)
 
 
 @RULES.fold(UnrealizedConversionCast)
-def undo_cast(op: UnrealizedConversionCast, constants: Sequence[Attribute | None]) -> Sequence[Value[Any]] | None:
+def undo_cast(op: UnrealizedConversionCast, constants: Sequence[Attribute | None]) -> Sequence[Value] | None:
     """A cast to the same types does nothing; nor does one there and back."""
     if op.operand_types == op.result_types:
         return op.inputs

@@ -32,7 +32,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IntegerType, VectorType
 from brogue.text.parsing.op_parser import OperandName
 
-Case = tuple[int, Block, Sequence[Value[Any]]]
+Case = tuple[int, Block, Sequence[Value]]
 """A value of a switch's flag, the block that it leads to, and that block's arguments."""
 
 
@@ -58,10 +58,10 @@ class Branch(
     def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"destOperands": self.dest.argument_types}
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         self.dest_operands = values
 
     def successor_for(self, constants: Sequence[Attribute | None]) -> Block | None:
@@ -90,10 +90,10 @@ class CondBranch(
     def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"trueDestOperands": self.true_dest.argument_types, "falseDestOperands": self.false_dest.argument_types}
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.false_operands if index else self.true_operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         if index:
             self.false_operands = values
         else:

@@ -46,7 +46,7 @@ def _finish(function: Func, returned: Any, types: Sequence[Type] | None) -> None
         function.function_type = FunctionType(function.input_types, end.operand_types)
 
 
-def _returned_values(returned: Any, types: Sequence[Type] | None) -> Sequence[Value[Any]]:
+def _returned_values(returned: Any, types: Sequence[Type] | None) -> Sequence[Value]:
     if isinstance(returned, Operation):
         return returned.results
     if returned is None:

@@ -54,7 +54,7 @@ class MaybeExact(IntegerBinary, syntax=f"(`exact` $isExact^)? {_BINARY}"):
     exact: bool = prop(UNIT_ATTR, default=False, name="isExact")
 
 
-def _known_integers(value: Value[Any]) -> list[int]:
+def _known_integers(value: Value) -> list[int]:
     constant = constant_of(value)
     if isinstance(constant, DenseElementsAttr) and constant.is_splat:
         constant = constant.splat_value

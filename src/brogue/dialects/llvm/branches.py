@@ -33,7 +33,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import I1, IntegerType, VectorType
 from brogue.support.integers import format_decimal, to_signed, to_unsigned
 
-Case = tuple[int, Block, Sequence[Value[Any]]]
+Case = tuple[int, Block, Sequence[Value]]
 """A value that a switch tests for, the block that it leads to, and that block's arguments."""
 
 
@@ -68,10 +68,10 @@ class Br(
     def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"destOperands": self.dest.argument_types}
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         self.dest_operands = values
 
 
@@ -97,10 +97,10 @@ class CondBr(
     def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"trueDestOperands": self.true_dest.argument_types, "falseDestOperands": self.false_dest.argument_types}
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.false_operands if index else self.true_operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         setattr(self, "false_operands" if index else "true_operands", values)
 
 

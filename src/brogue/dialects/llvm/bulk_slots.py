@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.intrinsic_ops import WithParameterAttributes
@@ -49,7 +48,7 @@ class Fill(_Bulk):
     def can_promote(self, slot: Slot) -> bool:
         return isinstance(slot.type, IntegerType | FloatType) and super().can_promote(slot)
 
-    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+    def stored_value(self, slot: Slot, held: Value) -> Value:
         return repeated(self.operands[1], constant_of(self.operands[1]), slot.type)
 
 
@@ -67,10 +66,10 @@ class Copy(_Bulk):
         known = stated.value if isinstance(stated, IntegerAttr) else 1
         return known if known < DataLayout.at(self).alignment(type) else None
 
-    def loaded_values(self, slot: Slot, held: Value[Any]) -> Sequence[Value[Any]]:
+    def loaded_values(self, slot: Slot, held: Value) -> Sequence[Value]:
         if self.reads_slot(slot):
             Rewriter(self).insert(Store(held, self.operands[0], alignment=self._alignment(0, slot.type)))
         return []
 
-    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+    def stored_value(self, slot: Slot, held: Value) -> Value:
         return Load.build(self.operands[1], slot.type, alignment=self._alignment(1, slot.type)).result

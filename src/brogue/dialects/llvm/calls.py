@@ -78,7 +78,7 @@ class Bundled(Op):
     op_bundle_tags: Sequence[Attribute] | None = prop(ARRAY_ATTR, default=None, kw_only=True)
 
     @property
-    def bundles(self) -> list[tuple[str, Sequence[Value[Any]]]]:
+    def bundles(self) -> list[tuple[str, Sequence[Value]]]:
         tags: Any = self.op_bundle_tags
         return [(tag.value, group) for tag, group in zip(tags, self._groups(), strict=True)] if tags else []
 
@@ -157,7 +157,7 @@ class AnyCall(Bundled):
 
     @classmethod
     def _parse_tail(
-        cls, p: OpParser, state: OpState, names: list[OperandName], indirect: bool, *more: list[Value[Any]]
+        cls, p: OpParser, state: OpState, names: list[OperandName], indirect: bool, *more: list[Value]
     ) -> None:
         """From the bundles on. `more` are the groups of operands between the arguments and the bundles."""
         start = p.start
@@ -178,7 +178,7 @@ class AnyCall(Bundled):
         state.add_segments(arguments, *more, bundled)
         state.result_types = types_of(outputs)
 
-    def _print_tail(self, p: OpPrinter, pointer: Value[Any] | None, arguments: Sequence[Value[Any]]) -> None:
+    def _print_tail(self, p: OpPrinter, pointer: Value | None, arguments: Sequence[Value]) -> None:
         if self.op_bundle_tags:
             p.write(" ")
             self.print_op_bundles(p, self)
@@ -196,7 +196,7 @@ class AnyCall(Bundled):
         print_outputs(p, self.result_types, _padded(self.res_attrs, len(self.results)))
 
 
-def _print_arguments(p: OpPrinter, arguments: Sequence[Value[Any]]) -> None:
+def _print_arguments(p: OpPrinter, arguments: Sequence[Value]) -> None:
     p.write("(")
     p.operands(arguments)
     p.write(")")
@@ -211,7 +211,7 @@ class FunctionCall(AnyCall, CallLike):
     cconv: str = prop(CCONV_ATTR, default="ccc", name="CConv", kw_only=True)
     results_: Value[Type] | None = result(ANY, optional=True, name="result")
 
-    def call_arguments(self) -> Sequence[Value[Any]]:
+    def call_arguments(self) -> Sequence[Value]:
         return self.callee_operands[1:] if self.callee is None else self.callee_operands
 
     @staticmethod
@@ -354,10 +354,10 @@ class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", t
     branch_weights: Sequence[int] | None = prop(DENSE_I32_ARRAY_ATTR, default=None)
     op_bundle_operands: Sequence[Sequence[Value[Type]]] = bundle_operands()
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.unwind_operands if index else self.normal_operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         setattr(self, "unwind_operands" if index else "normal_operands", values)
 
     @classmethod

@@ -267,7 +267,7 @@ class Return(
                 fault = "mismatching result types" if given else "expected 1 operand"
             raise self.error(fault).note("when returning from function", position_of(function))
 
-    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+    def branch_to(self, block: Block, values: Sequence[Value]) -> Operation:
         return Br(block, values)
 
 

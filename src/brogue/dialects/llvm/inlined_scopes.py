@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects.llvm.calls import Call
@@ -60,9 +59,9 @@ def inherit_from_call(call: Call, ops: Sequence[Operation]) -> None:
                 _extend(op, field, inherited)
 
 
-def _noalias_parameters(call: Call, callee: FunctionLike, body: Region) -> list[Value[Any]]:
+def _noalias_parameters(call: Call, callee: FunctionLike, body: Region) -> list[Value]:
     """In MLIR's order: those that get the same argument stand together, last first."""
-    by_argument: dict[Value[Any], list[Value[Any]]] = {}
+    by_argument: dict[Value, list[Value]] = {}
     for argument, parameter in zip(call.call_arguments(), body.arguments, strict=True):
         attributes = callee.input_attributes(parameter.index).entries
         group = by_argument.setdefault(argument, [])
@@ -72,7 +71,7 @@ def _noalias_parameters(call: Call, callee: FunctionLike, body: Region) -> list[
 
 
 def scope_noalias_parameters(
-    call: Call, callee: FunctionLike, body: Region, opaque: Sequence[Value[Any]], tables: SymbolTables
+    call: Call, callee: FunctionLike, body: Region, opaque: Sequence[Value], tables: SymbolTables
 ) -> None:
     """Give each `noalias` parameter a scope, and say of each access whether it is inside or outside it.
 
@@ -104,12 +103,10 @@ def scope_noalias_parameters(
             _extend(op, "alias_scopes", inside)
 
 
-def _other_objects(
-    ops: Sequence[Operation], call: Call, tables: SymbolTables
-) -> tuple[list[Value[Any]], list[Value[Any]]]:
+def _other_objects(ops: Sequence[Operation], call: Call, tables: SymbolTables) -> tuple[list[Value], list[Value]]:
     """The pointers that the body itself brings in: those to writable objects of their own, and those to anything."""
-    known: list[Value[Any]] = []
-    unknown: list[Value[Any]] = []
+    known: list[Value] = []
+    unknown: list[Value] = []
     for op in ops:
         if isinstance(op, AddressOf):
             target = tables.lookup(call, op.global_name)

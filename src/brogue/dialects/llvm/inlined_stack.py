@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects.llvm.constants import Constant, constant
 from brogue.dialects.llvm.data_layout import DataLayout
@@ -104,7 +102,7 @@ class ByValue:
                 found.append(cls(index, copied.value, _stated_alignment(attributes)))
         return found
 
-    def try_to_align(self, argument: Value[Any], call: Operation, layout: DataLayout, tables: SymbolTables) -> bool:
+    def try_to_align(self, argument: Value, call: Operation, layout: DataLayout, tables: SymbolTables) -> bool:
         """Whether `argument` is aligned as the callee expects. An alloca is made so, if that costs nothing."""
         source, block = argument.op, argument.parent_block
         if self.alignment <= layout.alignment(self.type):
@@ -124,7 +122,7 @@ class ByValue:
             and _stated_alignment(owner.input_attributes(argument.index)) >= self.alignment
         )
 
-    def copy(self, argument: Value[Any], call: Operation, body: Region, layout: DataLayout) -> Alloca:
+    def copy(self, argument: Value, call: Operation, body: Region, layout: DataLayout) -> Alloca:
         """Copy `argument` before the body runs. The room is in the caller's entry, or else in the body's."""
         home = frame_entry(call)
         rewriter = Rewriter(call)

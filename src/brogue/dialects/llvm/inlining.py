@@ -8,7 +8,7 @@ now touch the frame that it stands in.
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects.llvm.branches import Br, CondBr
@@ -47,7 +47,7 @@ def _features(function: Func) -> set[str]:
     return {each for each in function.target_features.features if each[0] == "+"} if function.target_features else set()
 
 
-def _object_of(pointer: Value[Any]) -> Operation | None:
+def _object_of(pointer: Value) -> Operation | None:
     while isinstance(pointer.op, GEP):
         pointer = pointer.op.base
     return pointer.op

@@ -45,7 +45,7 @@ class Marker(Op, SlotBystander):
 class Declaration(Marker):
     """Ties a variable to memory; once that is promoted, to each value that it held."""
 
-    def note_value(self, value: Value[Any]) -> Operation:
+    def note_value(self, value: Value) -> Operation:
         spec = self.spec.dialect.op("llvm.intr.dbg.value").SPEC
         return create_op(spec, [value], attributes=self.properties, location=self.location)
 

@@ -159,7 +159,7 @@ class GEP(
         return cls(base, values_of(path), constant, elem_type, result_types=[type or as_value(base).type], **keywords)
 
     @property
-    def indices(self) -> list[int | Value[Any]]:
+    def indices(self) -> list[int | Value]:
         dynamic = iter(self.dynamic_indices)
         return [next(dynamic) if index == DYNAMIC_INDEX else index for index in self.constant_indices]
 
@@ -295,7 +295,7 @@ class Load(
     def can_promote(self, slot: Slot) -> bool:
         return not self.volatile and fits_in(self.result.type, slot.type, self)
 
-    def loaded_values(self, slot: Slot, held: Value[Any]) -> Sequence[Value[Any]]:
+    def loaded_values(self, slot: Slot, held: Value) -> Sequence[Value]:
         return [read_part(held, self.result.type, self)]
 
 
@@ -322,7 +322,7 @@ class Store(
     def reads_slot(self, slot: Slot) -> bool:
         return not fits_in(slot.type, self.value.type, self)
 
-    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+    def stored_value(self, slot: Slot, held: Value) -> Value:
         return write_part(held, self.value, self)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, Final
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects.llvm.arithmetic import ICmp, Select
@@ -37,7 +37,7 @@ _C_FORWARDERS: Final = frozenset(
 )
 
 
-def accessed_pointers(op: MemoryAccess) -> list[Value[Any]]:
+def accessed_pointers(op: MemoryAccess) -> list[Value]:
     if isinstance(op, PointerAccess):
         return [op.addr if isinstance(op, Store) else op.operands[0]]
     operands = op.call_arguments() if isinstance(op, Call) else op.operands
@@ -48,11 +48,11 @@ def _forwards(op: Operation) -> bool:
     return isinstance(op, FORWARDERS)
 
 
-def derived_from(roots: Iterable[Value[Any]], forwards: Callable[[Operation], bool] = _forwards) -> set[Value[Any]]:
+def derived_from(roots: Iterable[Value], forwards: Callable[[Operation], bool] = _forwards) -> set[Value]:
     """The roots, and the pointers that branches and the ops that forward pointers make of them."""
     derived = set(roots)
     pending = list(derived)
-    passed_on: dict[Operation, dict[Value[Any], list[Value[Any]]]] = {}
+    passed_on: dict[Operation, dict[Value, list[Value]]] = {}
     while pending:
         value = pending.pop()
         for op in dict.fromkeys(value.users):
@@ -66,8 +66,8 @@ def derived_from(roots: Iterable[Value[Any]], forwards: Callable[[Operation], bo
     return derived
 
 
-def _receivers(branch: BranchLike) -> dict[Value[Any], list[Value[Any]]]:
-    receivers: dict[Value[Any], list[Value[Any]]] = {}
+def _receivers(branch: BranchLike) -> dict[Value, list[Value]]:
+    receivers: dict[Value, list[Value]] = {}
     for index, block in enumerate(branch.successors):
         arguments = block.arguments[branch.produced_operand_count(index) :]
         for value, argument in zip(branch.successor_operands(index), arguments, strict=True):
@@ -78,7 +78,7 @@ def _receivers(branch: BranchLike) -> dict[Value[Any], list[Value[Any]]]:
 class PointerFlow:
     """Follows pointers through `region`, whose symbols are looked up from the op `scope`."""
 
-    def __init__(self, roots: Iterable[Value[Any]], region: Region, scope: Operation, tables: SymbolTables) -> None:
+    def __init__(self, roots: Iterable[Value], region: Region, scope: Operation, tables: SymbolTables) -> None:
         self._scope = scope
         self._tables = tables
         self.derived = derived_from(roots, self._forwards)
@@ -117,7 +117,7 @@ class PointerFlow:
         return not (isinstance(op, MemoryAccess | BranchLike | ICmp | Return) or op.name.startswith(_HARMLESS))
 
 
-def follows_unknown_pointers(call: Call, callee: Operation | None, to_globals: Collection[Value[Any]] = ()) -> bool:
+def follows_unknown_pointers(call: Call, callee: Operation | None, to_globals: Collection[Value] = ()) -> bool:
     """False if a call is known to touch none of the program's memory but the globals that it is given.
 
     `to_globals` are values that point to globals, though they do not show it.

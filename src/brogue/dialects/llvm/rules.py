@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects import llvm
 from brogue.dialects.llvm.constants import Filler, constant_attr
@@ -15,7 +14,7 @@ from brogue.ir.term import Attribute
 from brogue.rewrite import RuleSet
 
 Constants = Sequence[Attribute | None]
-Folded = Attribute | Value[Any] | None
+Folded = Attribute | Value | None
 
 RULES = RuleSet(mirror=False)
 

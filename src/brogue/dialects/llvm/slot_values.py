@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.types import PointerType, is_float, scalar_of
 from brogue.ir.attributes import IntegerAttr
@@ -14,14 +12,14 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import IntegerType, VectorType
 
 
-def make(name: str, operands: list[Value[Any]], type: Type | None, **properties: Attribute) -> Operation:
+def make(name: str, operands: list[Value], type: Type | None, **properties: Attribute) -> Operation:
     """The op `llvm.NAME`, in no block. Most of these are defined after the ops that need them here."""
     spec = DEFAULT_CONTEXT.op_spec(f"llvm.{name}")
     assert spec is not None
     return create_op(spec, operands, [] if type is None else [type], properties)
 
 
-def number(value: int, type: Type) -> Value[Any]:
+def number(value: int, type: Type) -> Value:
     return make("mlir.constant", [], type, value=IntegerAttr(value, type)).result
 
 
@@ -45,7 +43,7 @@ def fits_in(part: Type, whole: Type, op: Operation) -> bool:
     return layout.bit_width(part) <= layout.bit_width(whole)
 
 
-def _cast(value: Value[Any], type: Type) -> Value[Any]:
+def _cast(value: Value, type: Type) -> Value:
     """To a type of the same size."""
     if value.type is type:
         return value
@@ -57,16 +55,16 @@ def _cast(value: Value[Any], type: Type) -> Value[Any]:
     return make(name, [value], type).result
 
 
-def _as_integer(value: Value[Any], layout: DataLayout) -> Value[Any]:
+def _as_integer(value: Value, layout: DataLayout) -> Value:
     return _cast(value, IntegerType(layout.bit_width(value.type)))
 
 
-def _reinterpreted(value: Value[Any], type: Type, layout: DataLayout) -> Value[Any]:
+def _reinterpreted(value: Value, type: Type, layout: DataLayout) -> Value:
     is_mixed = isinstance(value.type, PointerType) != isinstance(type, PointerType)
     return _cast(_as_integer(value, layout) if is_mixed else value, type)
 
 
-def read_part(held: Value[Any], type: Type, op: Operation) -> Value[Any]:
+def read_part(held: Value, type: Type, op: Operation) -> Value:
     """What `op` loads as `type` from the start of memory that holds `held`."""
     if held.type is type:
         return held
@@ -80,7 +78,7 @@ def read_part(held: Value[Any], type: Type, op: Operation) -> Value[Any]:
     return _cast(make("trunc", [bits], IntegerType(width)).result, type)
 
 
-def write_part(held: Value[Any], value: Value[Any], op: Operation) -> Value[Any]:
+def write_part(held: Value, value: Value, op: Operation) -> Value:
     """What memory holds after `op` stores `value` at its start."""
     if held.type is value.type:
         return value
@@ -97,7 +95,7 @@ def write_part(held: Value[Any], value: Value[Any], op: Operation) -> Value[Any]
     return _cast(make("or", [rest, new], old.type).result, held.type)
 
 
-def repeated(byte: Value[Any], known: Attribute | None, type: Type) -> Value[Any]:
+def repeated(byte: Value, known: Attribute | None, type: Type) -> Value:
     """A number of `type` each of whose bytes is `byte`, which may be `known`."""
     bits = IntegerType(getattr(type, "width", 8))
     if bits.width == 8:

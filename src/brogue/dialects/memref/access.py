@@ -34,7 +34,7 @@ _element_type = attrgetter("element_type")
 _LOCALITY = I32_ATTR.where(lambda hint: 0 <= hint.value <= 3, "whose minimum value is 0 whose maximum value is 3")
 
 
-def print_place(p: OpPrinter, memref: Value[Any], indices: Sequence[Value[Any]]) -> None:
+def print_place(p: OpPrinter, memref: Value, indices: Sequence[Value]) -> None:
     """` %memref[%i, %j]`."""
     p.write(" ")
     p.operand(memref)
@@ -56,7 +56,7 @@ class Load(
     indices: VariadicOperand[IndexType] = operand(INDEX, default=())
     nontemporal: bool = prop(BOOL_ATTR, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, default=None)
-    result: Value[Any] = result()
+    result: Value = result()
 
     def verify_signature(self) -> None:
         rank = self.memref.type.rank
@@ -89,7 +89,7 @@ class Store(
     def can_promote(self, slot: Slot) -> bool:
         return self.memref is slot.pointer and self.value is not slot.pointer
 
-    def stored_value(self, slot: Slot, held: Value[Any]) -> Value[Any]:
+    def stored_value(self, slot: Slot, held: Value) -> Value:
         return self.value
 
 

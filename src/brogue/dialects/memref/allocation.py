@@ -159,7 +159,7 @@ class AllocaScope(
 ):
     """Runs its body once, then frees what the body allocated on the stack."""
 
-    results_: Sequence[Value[Any]] = result(variadic=True)
+    results_: Sequence[Value] = result(variadic=True)
     body: Region = region(sized_region(1), name="bodyRegion")
 
     @classmethod

@@ -64,7 +64,7 @@ class AtomicRMW(
     value: Operand[Any] = operand(_NUMBER)
     memref: Operand[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
     indices: VariadicOperand[IndexType] = operand(INDEX, default=())
-    result: Value[Any] = result(_NUMBER)
+    result: Value = result(_NUMBER)
 
     def verify_signature(self) -> None:
         if len(self.indices) != self.memref.type.rank:
@@ -88,7 +88,7 @@ class GenericAtomicRMW(
 
     memref: Operand[MemRefType] = operand(memref_of(_NUMBER), effects=[READ, WRITE])
     indices: VariadicOperand[IndexType] = operand(INDEX, default=())
-    result: Value[Any] = result(_NUMBER)
+    result: Value = result(_NUMBER)
     body: Region = region(name="atomic_body")
 
     def region_argument_types(self, index: int) -> Sequence[Type]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LONGEST_INLINE = 16
 
 
-def array_of(value: Value[Any]) -> NDArray[Any] | None:
+def array_of(value: Value) -> NDArray[Any] | None:
     """A constant's elements, read-only and not copied; None for any other value."""
     op = value.op
     if not isinstance(op, Constant) or not isinstance(op.value, ElementsAttr):
@@ -34,12 +34,12 @@ def elements(array: NDArray[Any], name: str) -> ElementsAttr:
     return dense_from_numpy(array) if array.size <= _LONGEST_INLINE else resource_from_numpy(name, array)
 
 
-def constant(array: NDArray[Any], name: str = "constant") -> Value[Any]:
+def constant(array: NDArray[Any], name: str = "constant") -> Value:
     """The result of a new op, which is not inserted yet."""
     return Constant(elements(array, name)).result
 
 
-def name_of(value: Value[Any]) -> str:
+def name_of(value: Value) -> str:
     """The name of a constant's resource, for what is derived from it."""
     held = value.op.value if isinstance(value.op, Constant) else None
     return held.resource.name if isinstance(held, DenseResourceElementsAttr) else "constant"

@@ -53,7 +53,7 @@ def _open_layer(value: Tensor) -> Layer | None:
 
 
 @FUSION.on(ops.Dropout)
-def remove_dropout(op: ops.Dropout, rewriter: Rewriter) -> Value[Any] | Operation:
+def remove_dropout(op: ops.Dropout, rewriter: Rewriter) -> Value | Operation:
     return op.x if op.dropout_implementation == "upscale_in_train" else ops.Scale(op.x, 1 - op.dropout_prob)
 
 
@@ -68,7 +68,7 @@ def product_to_fc(op: ops.Matmul, rewriter: Rewriter) -> Operation | None:
 
 
 @FUSION.on(*_ACTIVATIONS)
-def activation_into_layer(op: Any, rewriter: Rewriter) -> Value[Any] | None:
+def activation_into_layer(op: Any, rewriter: Rewriter) -> Value | None:
     layer, activation = _open_layer(op.x), activation_of(op)
     if layer is None or activation is None:
         return None

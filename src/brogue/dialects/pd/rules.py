@@ -107,13 +107,13 @@ def known_sizes(op: Operation, constants: Sequence[Attribute | None]) -> Attribu
 
 
 @RULES.fold(*RESHAPES, ops.Slice, ops.ExpandV2, ops.Cast)
-def changes_nothing(op: Any, constants: Sequence[Attribute | None]) -> Value[Any] | None:
+def changes_nothing(op: Any, constants: Sequence[Attribute | None]) -> Value | None:
     is_idle = op.x.type is op.result.type and (op.x.type.has_static_shape or isinstance(op, ops.Cast))
     return op.x if is_idle else None
 
 
 @RULES.fold(ops.Scale)
-def scales_by_one(op: ops.Scale, constants: Sequence[Attribute | None]) -> Value[Any] | None:
+def scales_by_one(op: ops.Scale, constants: Sequence[Attribute | None]) -> Value | None:
     return op.x if op.scale == 1 and op.bias == 0 else None
 
 

@@ -24,7 +24,7 @@ def main_function(module: Operation) -> Func:
     raise Error("a model must have a function '@main' of one block")
 
 
-def input_name(argument: Value[Any], index: int) -> str:
+def input_name(argument: Value, index: int) -> str:
     return next((user.name_ for user in argument.users if isinstance(user, ops.Feed)), f"#{index}")
 
 

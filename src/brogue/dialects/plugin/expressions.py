@@ -73,7 +73,7 @@ class PluginOp(Op):
         if not is_compatible(found, wanted):
             raise self.error(f"{what} must be '{wanted}', but is '{found}'")
 
-    def require_value(self, what: str, value: Value[Any]) -> None:
+    def require_value(self, what: str, value: Value) -> None:
         if is_in_memory(value):
             raise self.error(f"{what} is in memory; load it first, with a Copy")
 
@@ -84,7 +84,7 @@ class Expression(PluginOp, traits=(PURE,)):
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="UNDEF", kw_only=True)
     read_only: bool = prop(BOOL_ATTR, name="readOnly", default=False, optional=True, kw_only=True)
     is_volatile: bool = prop(UNIT_ATTR, name="volatile", default=False, kw_only=True)
-    result: Value[Any] = result(PluginType)
+    result: Value = result(PluginType)
 
 
 class Placeholder(Expression, name="Plugin.palceholder", syntax=ID + "$opCode (`(` $parts^ `)`)?" + SIGNATURE):
@@ -102,7 +102,7 @@ class Pointer(Placeholder, name="Plugin.pointer"):
     """A pointer that the dialect does not model, such as the target of a virtual call."""
 
     pointer_read_only: bool = prop(BOOL_ATTR, name="pointerReadOnly", default=False, optional=True, kw_only=True)
-    result: Value[Any] = result(PointerType)
+    result: Value = result(PointerType)
 
 
 class _Declared(Expression):
@@ -211,7 +211,7 @@ class String(Expression, name="Plugin.string", syntax=ID + "$str" + _TYPE):
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="StrCST", kw_only=True)
     text: str = prop(STRING_ATTR, name="str")
-    result: Value[Any] = result(ArrayType)
+    result: Value = result(ArrayType)
 
     def __init__(self, text: str, **keywords: Any) -> None:
         is_whole = text.endswith("\0") or keywords.get("result_types")
@@ -234,7 +234,7 @@ class Vector(_Elements, name="Plugin.vector"):
     """A vector of constants."""
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="Vec", kw_only=True)
-    result: Value[Any] = result(VectorType)
+    result: Value = result(VectorType)
 
     def verify(self) -> None:
         type = self.result.type
@@ -287,7 +287,7 @@ class Address(Expression, name="Plugin.address", syntax=ID + "$operand" + SIGNAT
 
     def_code: str = prop(DEFINITION_CODE, name="defCode", default="AddrExp", kw_only=True)
     place: Operand[Any] = operand(PluginType, name="operand")
-    result: Value[Any] = result(PointerType)
+    result: Value = result(PointerType)
 
     def infer_types(self) -> list[Type]:
         return [PointerType(self.place.type)]
@@ -362,7 +362,7 @@ class ArrayRef(Expression, name="Plugin.array ref"):
         self.require_compatible("its result", self.result.type, self.base.type.element)
 
 
-def path_of(place: Value[Any]) -> Iterator[Value[Any]]:
+def path_of(place: Value) -> Iterator[Value]:
     """A place, then what it is a part of, and so on outwards."""
     seen = set()  # unreachable code may refer to itself
     while place not in seen:
@@ -374,12 +374,12 @@ def path_of(place: Value[Any]) -> Iterator[Value[Any]]:
             place = op.operands[0]
 
 
-def _root(place: Value[Any]) -> Value[Any]:
+def _root(place: Value) -> Value:
     *_, root = path_of(place)
     return root
 
 
-def is_in_memory(value: Value[Any]) -> bool:
+def is_in_memory(value: Value) -> bool:
     """Whether a statement that uses `value` loads or stores."""
     if not isinstance(value.op, Expression):
         return False
@@ -389,13 +389,13 @@ def is_in_memory(value: Value[Any]) -> bool:
     return isinstance(op, MemRef | String) or (isinstance(op, Placeholder) and op.op_code == "target_mem_ref")
 
 
-def is_place(value: Value[Any]) -> bool:
+def is_place(value: Value) -> bool:
     """Whether a statement can assign to `value`."""
     op = _root(value).op
     return is_in_memory(value) or (isinstance(op, Decl) and op.is_register)
 
 
-def registers_in(value: Value[Any]) -> list[Value[Any]]:
+def registers_in(value: Value) -> list[Value]:
     """The register variables that an expression mentions."""
     found, seen = [], {value}
     pending = [value]

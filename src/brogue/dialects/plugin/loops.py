@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.analysis.dominance import DominatorTree
 from brogue.dialects.plugin.functions import Function, Loop
 from brogue.dialects.plugin.terminators import Branch, FallThrough
@@ -27,7 +25,7 @@ class NaturalLoop:
     def __contains__(self, block: object) -> bool:
         return block in self._members
 
-    def defines(self, value: Value[Any]) -> bool:
+    def defines(self, value: Value) -> bool:
         return value.parent_block in self._members
 
     @property

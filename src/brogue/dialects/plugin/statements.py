@@ -52,7 +52,7 @@ _TO: Final = " (`to` $destination^)?"
 MARKS: Final = memory_effects(ALLOCATE)
 
 
-def operand_effects(sources: Iterable[Value[Any]], destinations: Iterable[Value[Any] | None] = ()) -> list[Effect]:
+def operand_effects(sources: Iterable[Value], destinations: Iterable[Value | None] = ()) -> list[Effect]:
     """What reading some operands and assigning to others does. A volatile access counts as a read and a write."""
     effects = []
     for kind, values in ((READ, sources), (WRITE, destinations)):
@@ -83,12 +83,12 @@ class _Defining(Statement):
     """It defines an SSA name, which is its result, or assigns to the place `destination`."""
 
     ssa_name: str | None = prop(STRING_ATTR, name="ssaName", default=None, kw_only=True)
-    defined: Value[Any] | None = result(PluginType, optional=True)
+    defined: Value | None = result(PluginType, optional=True)
 
     def result_names(self) -> str:
         return name_hint(self.ssa_name)
 
-    def verify_destination(self, destination: Value[Any] | None) -> None:
+    def verify_destination(self, destination: Value | None) -> None:
         if destination is not None and self.results:
             raise self.error("cannot have both a result and a destination")
         if destination is not None and not is_place(destination):
@@ -225,10 +225,10 @@ class Asm(Statement, name="Plugin.asm", syntax=ID + "$statement `(` $inputs `)` 
     n_inputs: int | None = prop(UI32, name="nInputs", default=None, kw_only=True)
     n_outputs: int | None = prop(UI32, name="nOutputs", default=None, kw_only=True)
     n_clobbers: int | None = prop(UI32, name="nClobbers", default=None, kw_only=True)
-    defined: Sequence[Value[Any]] = result(PluginType, variadic=True)
+    defined: Sequence[Value] = result(PluginType, variadic=True)
 
     @property
-    def outputs(self) -> list[Value[Any]]:
+    def outputs(self) -> list[Value]:
         """The results and destinations, in the order of the constraints."""
         results, places = iter(self.results), iter(self.destinations)
         return [next(places if flag else results) for flag in self.in_place or ()] + [*results, *places]
@@ -261,10 +261,10 @@ class Phi(PluginOp, name="Plugin.phi", traits=(NO_MEMORY_EFFECT,), syntax=ID + "
     ssa_name: str | None = prop(STRING_ATTR, name="ssaName", default=None, kw_only=True)
     capacity: int | None = prop(UI32, default=None, kw_only=True)
     n_args: int | None = prop(UI32, name="nArgs", default=None, kw_only=True)
-    result: Value[Any] = result(PluginType)
+    result: Value = result(PluginType)
 
     @property
-    def incoming(self) -> list[tuple[Block, Value[Any]]]:
+    def incoming(self) -> list[tuple[Block, Value]]:
         """For each edge to the argument's block, where it comes from and the value that it brings."""
         argument = self.argument
         block = argument.parent_block

@@ -37,7 +37,7 @@ from brogue.ir.operands import ValueLike
 from brogue.ir.spec import OPERAND_SEGMENTS
 from brogue.ir.term import Type
 
-Values = Sequence[Value[Any]]
+Values = Sequence[Value]
 Arguments = Sequence[ValueLike]
 
 EDGE_KINDS: Final = ("eh", "abnormal", "other")
@@ -48,11 +48,11 @@ def _store(state: OpState, name: str, constraint: Any, value: object) -> None:
     state.attributes[name] = constraint.wrap(value)
 
 
-def _parse_typed(p: OpParser) -> Value[Any]:
+def _parse_typed(p: OpParser) -> Value:
     return p.resolve(p.parse_operand(), p.parse_colon_type())
 
 
-def _print_typed(p: OpPrinter, value: Value[Any]) -> None:
+def _print_typed(p: OpPrinter, value: Value) -> None:
     p.write(" ")
     p.operand(value)
     p.write(" : ")
@@ -114,7 +114,7 @@ class Branch(Terminator, MultiwayBranch):
                     raise self.error("can only pass scalar values to a block, not places")
 
     @classmethod
-    def parse_head(cls, p: OpParser, state: OpState) -> list[Value[Any]]:
+    def parse_head(cls, p: OpParser, state: OpState) -> list[Value]:
         """Read what precedes the successors, and return the operands in it."""
         return []
 
@@ -194,7 +194,7 @@ class Goto(Branch, name="Plugin.goto"):
             raise self.error("needs either an address or a normal successor")
 
     @classmethod
-    def parse_head(cls, p: OpParser, state: OpState) -> list[Value[Any]]:
+    def parse_head(cls, p: OpParser, state: OpState) -> list[Value]:
         return [] if p.spelling == "[" else [_parse_typed(p)]
 
     def print_head(self, p: OpPrinter) -> None:
@@ -250,7 +250,7 @@ class Condition(Branch, name="Plugin.condition"):
         self.require_value("its right operand", self.rhs)
 
     @classmethod
-    def parse_head(cls, p: OpParser, state: OpState) -> list[Value[Any]]:
+    def parse_head(cls, p: OpParser, state: OpState) -> list[Value]:
         code = p.accept_keyword(COMPARISON_CODES.cases)
         if code is None:
             raise p.error(f"expected one of: {', '.join(COMPARISON_CODES.cases)}")
@@ -316,7 +316,7 @@ class Switch(Branch, name="Plugin.switch"):
             free = high + 1
 
     @classmethod
-    def parse_head(cls, p: OpParser, state: OpState) -> list[Value[Any]]:
+    def parse_head(cls, p: OpParser, state: OpState) -> list[Value]:
         def parse_case() -> tuple[int, int]:
             low = p.parse_integer(128)
             return low, p.parse_integer(128) if p.accept("to") else low

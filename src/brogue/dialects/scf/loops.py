@@ -77,22 +77,22 @@ class For(
         return self.region.entry
 
     @property
-    def induction_variable(self) -> Value[Any]:
+    def induction_variable(self) -> Value:
         return self.body.arguments[0]
 
-    def loop_inits(self) -> Sequence[Value[Any]]:
+    def loop_inits(self) -> Sequence[Value]:
         return self.operands[3:]
 
-    def carried_arguments(self) -> Sequence[Value[Any]]:
+    def carried_arguments(self) -> Sequence[Value]:
         return self.body.arguments[1:]
 
-    def yielded_values(self) -> Sequence[Value[Any]]:
+    def yielded_values(self) -> Sequence[Value]:
         return self.body.terminator.operands
 
-    def loop_results(self) -> Sequence[Value[Any]]:
+    def loop_results(self) -> Sequence[Value]:
         return self.results
 
-    def induction_variables(self) -> Sequence[Value[Any]]:
+    def induction_variables(self) -> Sequence[Value]:
         return self.body.arguments[:1]
 
     def loop_ranges(self) -> Sequence[tuple[Index, Index, Index]]:
@@ -108,7 +108,7 @@ class For(
     def entry_indices(self, target: Region | None) -> range:
         return range(3, len(self.operands))
 
-    def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
+    def target_inputs(self, target: Region | None) -> Sequence[Value]:
         return self.results if target is None else target.arguments[1:]
 
     def is_speculatable(self) -> bool | str:
@@ -168,13 +168,13 @@ class While(Op, RegionBranchLike, LoopLike, name="scf.while", traits=(RECURSIVE_
         assert isinstance(last, Condition)
         return last
 
-    def loop_inits(self) -> Sequence[Value[Any]]:
+    def loop_inits(self) -> Sequence[Value]:
         return self.operands
 
-    def carried_arguments(self) -> Sequence[Value[Any]]:
+    def carried_arguments(self) -> Sequence[Value]:
         return self.before.arguments
 
-    def yielded_values(self) -> Sequence[Value[Any]]:
+    def yielded_values(self) -> Sequence[Value]:
         return self.after.entry.terminator.operands
 
     def region_targets(self, source: Region | None) -> Sequence[Region | None]:

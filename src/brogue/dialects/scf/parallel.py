@@ -54,7 +54,7 @@ from brogue.text.parsing.op_parser import Argument
 Ranges = Sequence[tuple[Index, Index, Index]]
 
 
-def _parse_indices(p: OpParser, count: int) -> list[Value[Any]]:
+def _parse_indices(p: OpParser, count: int) -> list[Value]:
     start = p.start
     operands = p.parse_operands("(")
     if len(operands) != count:
@@ -97,16 +97,16 @@ class Parallel(
     def body(self) -> Block:
         return self.region.entry
 
-    def induction_variables(self) -> Sequence[Value[Any]]:
+    def induction_variables(self) -> Sequence[Value]:
         return self.body.arguments
 
-    def loop_ranges(self) -> Sequence[tuple[Value[Any], Value[Any], Value[Any]]]:
+    def loop_ranges(self) -> Sequence[tuple[Value, Value, Value]]:
         return list(zip(self.lower_bounds, self.upper_bounds, self.steps, strict=True))
 
     def region_targets(self, source: Region | None) -> Sequence[Region | None]:
         return self.region, None
 
-    def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
+    def target_inputs(self, target: Region | None) -> Sequence[Value]:
         return ()
 
     def verify(self) -> None:
@@ -231,7 +231,7 @@ _MAPPING = array_attr(
 _STATIC_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 
 
-def _split(indices: Sequence[Index]) -> tuple[list[Value[Any]], list[int]]:
+def _split(indices: Sequence[Index]) -> tuple[list[Value], list[int]]:
     return values_of(indices), statics_of(indices)
 
 
@@ -294,7 +294,7 @@ class Forall(
     def rank(self) -> int:
         return len(self.static_lower_bounds)
 
-    def _bound_lists(self) -> list[tuple[Sequence[Value[Any]], Sequence[int]]]:
+    def _bound_lists(self) -> list[tuple[Sequence[Value], Sequence[int]]]:
         return [
             (self.dynamic_lower_bounds, self.static_lower_bounds),
             (self.dynamic_upper_bounds, self.static_upper_bounds),
@@ -310,13 +310,13 @@ class Forall(
         self.dynamic_upper_bounds, self.static_upper_bounds = _split([each[1] for each in ranges])
         self.dynamic_steps, self.static_steps = _split([each[2] for each in ranges])
 
-    def loop_inits(self) -> Sequence[Value[Any]]:
+    def loop_inits(self) -> Sequence[Value]:
         return self.outputs
 
-    def carried_arguments(self) -> Sequence[Value[Any]]:
+    def carried_arguments(self) -> Sequence[Value]:
         return self.body.arguments[self.rank :]
 
-    def induction_variables(self) -> Sequence[Value[Any]]:
+    def induction_variables(self) -> Sequence[Value]:
         return self.body.arguments[: self.rank]
 
     def region_targets(self, source: Region | None) -> Sequence[Region | None]:
@@ -328,7 +328,7 @@ class Forall(
     def destination_indices(self) -> range:
         return range(len(self.operands) - len(self.outputs), len(self.operands))
 
-    def target_inputs(self, target: Region | None) -> Sequence[Value[Any]]:
+    def target_inputs(self, target: Region | None) -> Sequence[Value]:
         return self.results if target is None else self.carried_arguments()
 
     def verify(self) -> None:

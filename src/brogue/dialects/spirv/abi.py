@@ -75,7 +75,7 @@ def _lower_arguments(function: spirv.Func) -> None:
         if not isinstance(abi, InterfaceVarABIAttr):
             raise _illegal(function, f"argument #{index} has no '{INTERFACE_VAR_ABI}'")
         variable = _variable(function, f"arg_{index}", _variable_type(function, argument.type, abi), abi)
-        value: Value[Any] = rewriter.insert(spirv.AddressOf(variable.sym_name, result_types=[variable.type])).result
+        value: Value = rewriter.insert(spirv.AddressOf(variable.sym_name, result_types=[variable.type])).result
         if not isinstance(argument.type, PointerType):
             value = rewriter.insert(spirv.Load(spirv.AccessChain(value, [spirv.constant(0, I32)]))).result
         elif value.type is not argument.type and argument.is_used:

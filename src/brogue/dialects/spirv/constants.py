@@ -142,7 +142,7 @@ def make_constant(value: Attribute, type: Type) -> Operation | None:
     return None
 
 
-def integer_constant(value: Value[Any]) -> int | None:
+def integer_constant(value: Value) -> int | None:
     """The number that a `Constant` gives, cut to 32 bits as MLIR cuts it."""
     if isinstance(value.op, Constant) and isinstance(value.op.value, IntegerAttr):
         return IntegerAttr(value.op.value.signed, I32).signed

@@ -47,10 +47,10 @@ class Branch(
     target: Block = successor()
     target_operands: VariadicOperand[Type] = operand(c.ANY, default=(), name="targetOperands")
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         self.set_operands(values)
 
 
@@ -64,10 +64,10 @@ class BranchConditional(_Branch, name="spirv.BranchConditional"):
     false_operands: VariadicOperand[Type] = operand(c.ANY, default=(), name="falseTargetOperands")
     branch_weights: Sequence[int] | None = prop(c.I32_ARRAY_ATTR, default=None)
 
-    def successor_operands(self, index: int) -> Sequence[Value[Any]]:
+    def successor_operands(self, index: int) -> Sequence[Value]:
         return self.false_operands if index else self.true_operands
 
-    def set_successor_operands(self, index: int, values: Sequence[Value[Any]]) -> None:
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         setattr(self, "false_operands" if index else "true_operands", values)
 
     @classmethod

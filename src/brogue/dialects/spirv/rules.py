@@ -94,7 +94,7 @@ def _fold_binary(name: str, compute: Compute | None, equal: str | int | None, by
     """`equal` is the result for one value on both sides; `by_right` has those for a constant on the right."""
 
     @RULES.fold(f"spirv.{name}")
-    def fold_binary(op: Operation, constants: Constants) -> Attribute | Value[Any] | None:
+    def fold_binary(op: Operation, constants: Constants) -> Attribute | Value | None:
         left, right = op.operands
         outcome = equal if left is right else None
         bits = _bits(constants[1])
@@ -146,7 +146,7 @@ for _name, _compare in _ORDERINGS.items():
 
 
 @RULES.fold(spirv.BitwiseAnd)
-def drop_mask_of_widened(op: Operation, constants: Constants) -> Value[Any] | None:
+def drop_mask_of_widened(op: Operation, constants: Constants) -> Value | None:
     widened, mask = op.operands[0].op, _bits(constants[1])
     if not isinstance(widened, spirv.UConvert) or mask is None or len(mask) != 1:
         return None
@@ -155,7 +155,7 @@ def drop_mask_of_widened(op: Operation, constants: Constants) -> Value[Any] | No
 
 
 @RULES.fold(spirv.SNegate, spirv.Not, spirv.LogicalNot)
-def fold_inverse(op: Operation, constants: Constants) -> Attribute | Value[Any] | None:
+def fold_inverse(op: Operation, constants: Constants) -> Attribute | Value | None:
     inner = op.operands[0].op
     if inner is not None and inner.spec is op.spec:
         return inner.operands[0]
@@ -164,7 +164,7 @@ def fold_inverse(op: Operation, constants: Constants) -> Attribute | Value[Any] 
 
 
 @RULES.fold(spirv.Select)
-def fold_select(op: spirv.Select, constants: Constants) -> Attribute | Value[Any] | None:
+def fold_select(op: spirv.Select, constants: Constants) -> Attribute | Value | None:
     conditions, (_, yes, no) = _bits(constants[0]), constants
     if op.true_value is op.false_value:
         return op.true_value
@@ -177,13 +177,13 @@ def fold_select(op: spirv.Select, constants: Constants) -> Attribute | Value[Any
 
 
 @RULES.fold(spirv.Bitcast)
-def fold_bitcasts(op: TableOp, constants: Constants) -> Value[Any] | bool | None:
+def fold_bitcasts(op: TableOp, constants: Constants) -> Value | bool | None:
     if op.operand.type is op.result.type:
         return op.operands[0]
     inner = op.operand.op
     if not isinstance(inner, spirv.Bitcast):
         return None
-    source: Value[Any] = inner.operand
+    source: Value = inner.operand
     if source.type is op.result.type:
         return source
     op.set_operand(0, source)
@@ -191,7 +191,7 @@ def fold_bitcasts(op: TableOp, constants: Constants) -> Value[Any] | bool | None
 
 
 @RULES.fold(spirv.CompositeExtract)
-def fold_extract(op: spirv.CompositeExtract, constants: Constants) -> Attribute | Value[Any] | None:
+def fold_extract(op: spirv.CompositeExtract, constants: Constants) -> Attribute | Value | None:
     path, source = op.indices, op.composite.op
     while isinstance(source, spirv.CompositeInsert):
         if source.indices == path:
@@ -274,7 +274,7 @@ def compute_both_halves(op: Operation, rewriter: Rewriter) -> Operation | None:
 
 
 @RULES.on(spirv.SpecConstantOperation)
-def unwrap_folded(op: spirv.SpecConstantOperation, rewriter: Rewriter) -> Value[Any] | None:
+def unwrap_folded(op: spirv.SpecConstantOperation, rewriter: Rewriter) -> Value | None:
     """Once the wrapped op has folded, there is nothing left to wrap."""
     if op.wrapped.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP):
         return None

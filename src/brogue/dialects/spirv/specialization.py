@@ -109,7 +109,7 @@ class Specialization:
             return [self.value(each.root, depth) for each in symbol.constituents]
         if not isinstance(symbol, Initializer):
             return None
-        values: dict[Value[Any], Known] = {}
+        values: dict[Value, Known] = {}
         for op in symbol.body.entry.ops[:-1]:
             if isinstance(op, ReferenceOf):
                 values[op.result] = self.value(op.spec_const, depth)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.declare import (
@@ -152,7 +151,7 @@ class _Return(SpirvOp, InlineAware, traits=(c.IN_FUNCTION, PURE, RETURN_LIKE, TE
     def can_inline(self, call: Operation) -> bool:
         return isinstance(self.parent_op, FunctionLike)
 
-    def branch_to(self, block: Block, values: Sequence[Value[Any]]) -> Operation:
+    def branch_to(self, block: Block, values: Sequence[Value]) -> Operation:
         return Branch(block, values)
 
 

@@ -157,7 +157,7 @@ class Yield(
         return {} if parent is None else {"value": [element_type_or_self(type) for type in parent.result_types]}
 
 
-def yielded(body: Region) -> Value[Any]:
+def yielded(body: Region) -> Value:
     return body.entry.terminator.operands[0]
 
 

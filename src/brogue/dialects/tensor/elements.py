@@ -40,7 +40,7 @@ class Extract(
 
     tensor: Operand[RankedTensorType] = operand(RankedTensorType)
     indices: VariadicOperand[IndexType] = operand(INDEX, default=())
-    result: Value[Any] = result()
+    result: Value = result()
 
     def result_names(self) -> str:
         return "extracted"

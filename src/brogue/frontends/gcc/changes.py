@@ -33,7 +33,7 @@ class Changes:
         self.before: dict[Operation, Before] = {}
         self._ids = {value: id for id, value in enumerate(original.values, original.first) if value is not None}
         self._by_id: dict[int, Before] = {}
-        self._phi_arguments: dict[Value[Any], Value[Any]] = {}
+        self._phi_arguments: dict[Value, Value] = {}
         for entry in original.records():
             before = self.before[entry[1]] = Before(*entry)
             if before.get("id") is not None:
@@ -49,15 +49,15 @@ class Changes:
         # Ids repeat in other functions, from which a plugin may have kept an op.
         return found if found.op.spec is op.spec and found.op.location is op.location else None
 
-    def id_of(self, value: Value[Any]) -> int | None:
+    def id_of(self, value: Value) -> int | None:
         """GCC's handle on a value, unless it is new or has another type now."""
         id = self._ids.get(value)
         return id if id is not None and self.original.types[id - self.original.first] is value.type else None
 
-    def has_type_of(self, value: Value[Any], before: Before) -> bool:
+    def has_type_of(self, value: Value, before: Before) -> bool:
         return self.original.types[self._ids[before.op._results[0]] - self.original.first] is value.type
 
-    def resolved(self, value: Value[Any]) -> Value[Any]:
+    def resolved(self, value: Value) -> Value:
         """A phi only names its operand."""
         seen = set()
         while isinstance(value.op, Phi) and value not in seen:
@@ -74,7 +74,7 @@ class Changes:
             return False
         return all(self.is_same(old, new) for old, new in zip(before.operands, op.operands, strict=True))
 
-    def is_same(self, old: Value[Any], new: Value[Any]) -> bool:
+    def is_same(self, old: Value, new: Value) -> bool:
         new = self.resolved(new)
         if new is not self._phi_arguments.get(old, old) or self.id_of(new) is None:
             return False

@@ -39,8 +39,8 @@ class Compiler(Protocol):
     def call_graph(self) -> list[CallGraphNode]: ...
     def functions(self) -> list[Function]: ...
     def structs(self) -> list[StructType]: ...
-    def may_alias(self, one: Value[Any], other: Value[Any]) -> bool: ...
-    def may_clobber(self, statement: Operation, place: Value[Any]) -> bool: ...
+    def may_alias(self, one: Value, other: Value) -> bool: ...
+    def may_clobber(self, statement: Operation, place: Value) -> bool: ...
 
 
 class Unit:
@@ -113,12 +113,12 @@ def current_unit() -> Unit:
     return running[-1]
 
 
-def may_alias(one: Value[Any], other: Value[Any]) -> bool:
+def may_alias(one: Value, other: Value) -> bool:
     """Whether two places may overlap. GCC answers for those that it sent; for new or changed ones it is True."""
     return current_unit()._compiler.may_alias(one, other)
 
 
-def may_clobber(statement: Operation, place: Value[Any]) -> bool:
+def may_clobber(statement: Operation, place: Value) -> bool:
     """Whether an op may write to a place. GCC answers for those that it sent; otherwise any write counts."""
     return current_unit()._compiler.may_clobber(statement, place)
 

@@ -16,7 +16,6 @@ A LIST is a count and its items, and a TEXT is `x` and its bytes in hexadecimal.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from brogue.dialects import plugin
 from brogue.frontends.gcc.changes import Changes
@@ -46,9 +45,9 @@ class OperandWriter:
         self.changes = changes
         self.table = table
         self.fresh: list[str] = []  # `v` for an SSA name, `u` for an undefined one or `l` for a local; TYPE; TEXT
-        self._spelled: dict[Value[Any], str] = {}
+        self._spelled: dict[Value, str] = {}
 
-    def __call__(self, value: Value[Any] | None) -> str:
+    def __call__(self, value: Value | None) -> str:
         if value is None:
             return "-"
         value = self.changes.resolved(value)
@@ -59,11 +58,11 @@ class OperandWriter:
                 raise error.at(value.location.position()) from None
         return self._spelled[value]
 
-    def _name(self, kind: str, value: Value[Any], name: str | None) -> str:
+    def _name(self, kind: str, value: Value, name: str | None) -> str:
         self.fresh.append(f"{kind} {self.table.spell(value.type)} {text(name or '')}")
         return f"n {len(self.fresh) - 1}"
 
-    def _spell(self, value: Value[Any]) -> str:
+    def _spell(self, value: Value) -> str:
         op, changes = value.op, self.changes
         id = changes.id_of(value)
         if not isinstance(op, plugin.Expression):

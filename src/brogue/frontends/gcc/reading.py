@@ -130,7 +130,7 @@ class Original:
     def _fill(self, block: Block, numbers: list[int], locations: list[Location], forms: Forms) -> None:
         values, first, specs, properties = self.values, self.first, forms.specs, forms.properties
         for index in range(numbers[0]):
-            value: Value[Any] = values[numbers[1 + index] - first]
+            value: Value = values[numbers[1 + index] - first]
             value._block, value.index = block, index
             block._arguments.append(value)
         at = 1 + numbers[0]
@@ -162,7 +162,7 @@ class Original:
             return True
         for index, type in enumerate(self.types):
             if type is not None:
-                value: Value[Any] = self.values[index]
+                value: Value = self.values[index]
                 if value._type is not type:
                     return True
         return False

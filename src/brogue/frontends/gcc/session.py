@@ -159,14 +159,14 @@ class _Session:
             self._changes[function] = Changes(self._given[function])
         return all(map(self._changes[function].is_intact, ops))
 
-    def may_alias(self, one: Value[Any], other: Value[Any]) -> bool:
+    def may_alias(self, one: Value, other: Value) -> bool:
         first, second = _place_op(one), _place_op(other)
         in_memory = plugin.is_in_memory(one), plugin.is_in_memory(other)
         if not all(in_memory):  # a register overlaps only itself
             return not any(in_memory) and not {*registers_in(one)}.isdisjoint(registers_in(other))
         return not self._as_sent(first, second) or bool(self._ask(f"alias {first.id} {second.id}"))
 
-    def may_clobber(self, statement: Any, place: Value[Any]) -> bool:
+    def may_clobber(self, statement: Any, place: Value) -> bool:
         target, effects = _place_op(place), own_effects(statement)
         if effects is None:
             return True
@@ -180,7 +180,7 @@ class _Session:
         return not is_known or bool(self._ask(f"clobber {statement.id} {target.id}"))
 
 
-def _place_op(place: Value[Any]) -> Any:
+def _place_op(place: Value) -> Any:
     if not isinstance(place, Value) or not is_place(place):
         raise Error(f"expected a place, such as the operand of a load, but got {place!r}")
     return place.op

@@ -39,7 +39,7 @@ class BodyBuilder(ValueBuilder):
         self._function = function
         self._metadata = metadata
         self._calls = CallBuilder(self, attributes, metadata)
-        self._locals: dict[Name, Value[Any]] = dict(zip(function.arguments, self.entry.arguments, strict=True))
+        self._locals: dict[Name, Value] = dict(zip(function.arguments, self.entry.arguments, strict=True))
         self._blocks: dict[Name, Block] = {}
         self._incoming: dict[Instruction, dict[Name, Operand]] = {}
         self._described: list[tuple[Operation, Operand]] = []
@@ -108,7 +108,7 @@ class BodyBuilder(ValueBuilder):
                 return self._metadata.debug.location(node)
         return UNKNOWN_LOCATION
 
-    def value(self, operand: Operand) -> Value[Any]:
+    def value(self, operand: Operand) -> Value:
         if operand.kind != "local":
             return super().value(operand)
         value = self._locals.get(operand.value)

@@ -129,7 +129,7 @@ class CallBuilder:
         arguments = [self._argument(operand, name) for operand in instruction.operands]
         return llvm.CallIntrinsic(name, arguments, **self._common_fields(instruction, llvm.CallIntrinsic))
 
-    def _argument(self, operand: Operand, callee: str) -> Value[Any]:
+    def _argument(self, operand: Operand, callee: str) -> Value:
         if operand.kind != "metadata":
             return self._values.value(operand)
         if not self._metadata.keep:

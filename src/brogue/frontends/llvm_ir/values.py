@@ -78,21 +78,21 @@ class ValueBuilder:
         self.file = file
         self.report = report
         self.entry = entry
-        self._constants: dict[Operand, Value[Any]] = {}
+        self._constants: dict[Operand, Value] = {}
         self._last_constant: Operation | None = None
 
-    def value(self, operand: Operand) -> Value[Any]:
+    def value(self, operand: Operand) -> Value:
         value = self._constants.get(operand)
         if value is None:
             value = self._constants[operand] = self._constant(operand)
         return value
 
-    def hoist(self, op: Operation) -> Value[Any]:
+    def hoist(self, op: Operation) -> Value:
         self.entry.insert(op, self.entry.first_op if self._last_constant is None else self._last_constant.next_op)
         self._last_constant = op
         return op.result
 
-    def _constant(self, constant: Operand) -> Value[Any]:
+    def _constant(self, constant: Operand) -> Value:
         kind, type = constant.kind, constant.type
         attribute = constant_attr(constant)
         if attribute is not None:
@@ -122,7 +122,7 @@ class ValueBuilder:
         target = llvm.BlockAddressAttr(SymbolRefAttr(symbol_name(name)), tag)
         return self.hoist(llvm.BlockAddress(target, result_types=[type]))
 
-    def _aggregate(self, constant: Operand) -> Value[Any]:
+    def _aggregate(self, constant: Operand) -> Value:
         type, parts = constant.type, constant.value
         if constant.kind == "splat":
             assert isinstance(type, VectorType)

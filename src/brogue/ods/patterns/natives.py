@@ -57,7 +57,7 @@ def look_up(names: Names, name: str) -> Any:
     return select(names[name.partition("__")[0]], name)
 
 
-def values_in(given: Any) -> list[Value[Any]]:
+def values_in(given: Any) -> list[Value]:
     if isinstance(given, Operation):
         return list(given.results)
     if isinstance(given, tuple | list):

@@ -7,7 +7,7 @@ in memory, or given to code outside the module, it *escapes*: a global or the ca
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects import llvm
 from brogue.dialects.llvm.calls import FunctionCall
@@ -35,8 +35,8 @@ _STORING: Final = ("llvm.store", "llvm.intr.masked.store", "llvm.intr.masked.sca
 def buffers_at_risk(graph: CallGraph, failing: Collection[llvm.Func]) -> tuple[list[FunctionCall], list[FunctionCall]]:
     """The calls of `malloc` whose buffers come into a `failing` function and do not escape, and their `free`s."""
     allocations = {call.results[0]: call for call in graph.library_calls("malloc") if llvm.PTR in call.result_types}
-    receivers: dict[Value[Any], list[Value[Any]]] = {}
-    sources: dict[Value[Any], list[Value[Any]]] = {}
+    receivers: dict[Value, list[Value]] = {}
+    sources: dict[Value, list[Value]] = {}
     escaping = []
     pending = list(allocations)
     while pending:
@@ -62,7 +62,7 @@ def buffers_at_risk(graph: CallGraph, failing: Collection[llvm.Func]) -> tuple[l
     return [allocations[value] for value in held], frees
 
 
-def _closure(starts: Sequence[Value[Any]], edges: dict[Value[Any], list[Value[Any]]]) -> set[Value[Any]]:
+def _closure(starts: Sequence[Value], edges: dict[Value, list[Value]]) -> set[Value]:
     reached, pending = set(starts), list(starts)
     while pending:
         new = [value for value in edges.get(pending.pop(), ()) if value not in reached]
@@ -79,7 +79,7 @@ def _has_pointer(type: Type) -> bool:
     return isinstance(type, llvm.PointerType)
 
 
-def _passed_to(use: Use, graph: CallGraph) -> Sequence[Value[Any]] | None:
+def _passed_to(use: Use, graph: CallGraph) -> Sequence[Value] | None:
     """The values that an address flows into through this use; None if it escapes."""
     op: Operation = use.op
     if op.name in _FORWARDING:
@@ -107,7 +107,7 @@ def _passed_to(use: Use, graph: CallGraph) -> Sequence[Value[Any]] | None:
     return None
 
 
-def _passed_to_callee(call: llvm.Call, use: Use, graph: CallGraph) -> Sequence[Value[Any]] | None:
+def _passed_to_callee(call: llvm.Call, use: Use, graph: CallGraph) -> Sequence[Value] | None:
     if graph.library_name(call) == "free":
         return () if isinstance(use.value.type, llvm.PointerType) else None
     callee = graph.defined.get(callee_name(call) or "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import FunctionLike
@@ -23,7 +23,7 @@ _HARMLESS: Final = _VIEWS.union(
 )
 
 
-def may_write(argument: Value[Any], functions: dict[str, FunctionLike]) -> bool:
+def may_write(argument: Value, functions: dict[str, FunctionLike]) -> bool:
     """For IR whose loops have become branches. A use that is not understood counts as a write."""
     seen, pending = {argument}, [argument]
     while pending:
@@ -55,7 +55,7 @@ def reject_returned_stack(function: FunctionLike) -> None:
             pending.append(source.operands[0])
 
 
-def _passed_to(use: Use, functions: dict[str, FunctionLike]) -> list[Value[Any]] | None:
+def _passed_to(use: Use, functions: dict[str, FunctionLike]) -> list[Value] | None:
     """The block arguments that receive the operand; None if the op itself may write to it."""
     op: Operation = use.op
     if op.name in _HARMLESS or (op.name == "memref.copy" and use.index == 0):

@@ -96,7 +96,7 @@ class BodyWriter(BodyState):
         self._incoming[target].append((label, arguments))
         return [f"{label[1:]}:", *self._phis(arguments, [(source, values)]), f"  br label {self.labels[target]}"]
 
-    def _phis(self, arguments: tuple[Value[Any], ...], incoming: list[tuple[str, Any]]) -> list[str]:
+    def _phis(self, arguments: tuple[Value, ...], incoming: list[tuple[str, Any]]) -> list[str]:
         return [
             f"  {self.name(argument)} = phi {self.types[argument.type]} "
             + ", ".join([f"[ {self.name(values[index])}, {label} ]" for label, values in incoming])

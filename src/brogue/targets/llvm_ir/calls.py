@@ -45,7 +45,7 @@ def result_type(op: Operation) -> Type:
     return types[0] if types and op.name != "llvm.intr.coro.end" else llvm.VOID  # that op has outlived its result
 
 
-def _arguments(body: BodyState, op: Operation, values: Sequence[Value[Any]]) -> list[str]:
+def _arguments(body: BodyState, op: Operation, values: Sequence[Value]) -> list[str]:
     attributes = getattr(op, "arg_attrs", None)
     if not attributes:
         return [body.typed(value) for value in values]

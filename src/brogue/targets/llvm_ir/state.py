@@ -62,11 +62,11 @@ class BodyState:
         self.metadata = module.metadata
         self.scope = scope
         self.labels = module.labels(owner)
-        self.names: dict[Value[Any], str] = {}
-        self.constants: dict[Value[Any], Constant] = {}
+        self.names: dict[Value, str] = {}
+        self.constants: dict[Value, Constant] = {}
         self.targets: dict[tuple[Operation, int], str] = {}  # the edges that lead to another label than their block's
 
-    def name(self, value: Value[Any]) -> str:
+    def name(self, value: Value) -> str:
         """A value that is not a constant gets its name when first asked for; in dead code that may be at a use."""
         name = self.names.get(value)
         if name is None:
@@ -75,7 +75,7 @@ class BodyState:
             self.names[value] = name
         return name
 
-    def typed(self, value: Value[Any]) -> str:
+    def typed(self, value: Value) -> str:
         return f"{self.types[value.type]} {self.names.get(value) or self.name(value)}"
 
     def all_typed(self, values: Any) -> str:

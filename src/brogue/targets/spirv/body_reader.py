@@ -58,16 +58,16 @@ class BodyReader:
         self.where: Location = UNKNOWN_LOCATION
         self.depth = 0
         self.made = 0
-        self.shared: dict[int, Value[Any]] = {}
+        self.shared: dict[int, Value] = {}
         # The rest is of one function.
         self.region = Region()
-        self.values: dict[int, Value[Any]] = {}
+        self.values: dict[int, Value] = {}
         self.blocks: dict[int, Block] = {}
         self.block: Block | None = None
         self.before: Operation | None = None
         self.phis: dict[tuple[Block, Block], list[int]] = {}
         self.constructs: list[Construct] = []
-        self.outputs: dict[int, Value[Any]] = {}
+        self.outputs: dict[int, Value] = {}
 
     def read(self, at: int, region: Region, parameters: list[int], is_graph: bool) -> int:
         """Fill `region`, whose entry block has the parameters; returns where the next function may start."""
@@ -109,7 +109,7 @@ class BodyReader:
         self.add(kernels.InitialValue.SPEC, [self.initial_part(found, 0)], NONE)
         return Region([block])
 
-    def initial_part(self, found: Global, depth: int) -> Value[Any]:
+    def initial_part(self, found: Global, depth: int) -> Value:
         """Unlike a function, an initializer can make any constant of ordinary ops, and needs each only once."""
         value = self.values.get(found.id)
         if value is not None:
@@ -131,7 +131,7 @@ class BodyReader:
         type = self.types.get(id)
         return self.globals.types.get(id) if type is None else type
 
-    def bind(self, id: int, value: Value[Any]) -> None:
+    def bind(self, id: int, value: Value) -> None:
         if id in self.values:
             raise Error(f"%{id} is defined twice")
         self.values[id] = value
@@ -141,7 +141,7 @@ class BodyReader:
         if id in self.decorated:
             assign_attributes(op, self.directory.attributes(id))
 
-    def add(self, spec: OpSpec, operands: list[Value[Any]], type: Type) -> Operation:
+    def add(self, spec: OpSpec, operands: list[Value], type: Type) -> Operation:
         """A new op at the place being read; it has no result if `type` is none."""
         block = self.block
         if block is None:
@@ -157,7 +157,7 @@ class BodyReader:
             self.where = UNKNOWN_LOCATION
         return op
 
-    def value(self, id: int) -> Value[Any]:
+    def value(self, id: int) -> Value:
         value = self.values.get(id)
         if value is not None:
             return value
@@ -174,7 +174,7 @@ class BodyReader:
         op._properties = recipe.properties
         return op._results[0]
 
-    def computed(self, id: int, plan: Plan, type: Type, words: list[int]) -> Value[Any]:
+    def computed(self, id: int, plan: Plan, type: Type, words: list[int]) -> Value:
         """A constant that an instruction gives. If the dialect cannot wrap its op, the function works it out."""
         if not self.depth:
             self.made, self.shared = 0, {}
@@ -197,7 +197,7 @@ class BodyReader:
     def regular(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation:
         if plan.has_result and type is NONE:
             raise Error("the result cannot be void")
-        operands: list[Value[Any]] = []
+        operands: list[Value] = []
         properties = plan.spec.initial_properties
         if not plan.is_plain:
             properties = self.fields(plan, words, at, end, operands)
@@ -220,7 +220,7 @@ class BodyReader:
         op._properties = properties
         return op if type is declared else self.bitcast(op._results[0], declared)
 
-    def with_signedness(self, value: Value[Any], type: Type) -> Value[Any]:
+    def with_signedness(self, value: Value, type: Type) -> Value:
         """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
         if value._type is type or signless(value._type) is not signless(type):
             return value
@@ -235,11 +235,11 @@ class BodyReader:
             return value
         return self.bitcast(value, type)._results[0]
 
-    def bitcast(self, value: Value[Any], type: Type) -> Operation:
+    def bitcast(self, value: Value, type: Type) -> Operation:
         return self.add(spirv.DIALECT.op("spirv.Bitcast").SPEC, [value], type)
 
     def fields(
-        self, plan: Plan, words: list[int], at: int, end: int, operands: list[Value[Any]]
+        self, plan: Plan, words: list[int], at: int, end: int, operands: list[Value]
     ) -> tuple[Attribute | None, ...]:
         """The properties of a regular op; its operands are added to `operands`."""
         properties = list(plan.spec.initial_properties)
@@ -270,7 +270,7 @@ class BodyReader:
             properties[plan.spec.operand_segments] = i32_array(sizes)
         return tuple(properties)
 
-    def function_of(self, id: int) -> Value[Any]:
+    def function_of(self, id: int) -> Value:
         op = self.add(kernels.FunctionOf.SPEC, [], spirv.PointerType(I8, "Generic"))
         op._properties = (SymbolRefAttr(self.directory.symbol(id, "fn")),)
         return op._results[0]
@@ -361,7 +361,7 @@ class BodyReader:
         if plan.has_result:
             self.define(operands[1], op)
 
-    def branch(self, spec: OpSpec, operands: list[Value[Any]], labels: list[int], parts: dict[str, Attribute]) -> None:
+    def branch(self, spec: OpSpec, operands: list[Value], labels: list[int], parts: dict[str, Attribute]) -> None:
         op = self.add(spec, operands, NONE)
         set_successors(op, [self.block_of(label) for label in labels])
         assign_attributes(op, parts)

@@ -41,8 +41,8 @@ class BodyWriter:
         self.constants = constants
         self.symbol = symbol
         self.type_words: dict[Type, int] = {}
-        self.ids: dict[Value[Any], int] = {}
-        self.specialized_values: set[Value[Any]] = set()  # of an initializer: those that are no plain constants
+        self.ids: dict[Value, int] = {}
+        self.specialized_values: set[Value] = set()  # of an initializer: those that are no plain constants
         self.out: list[int] = []
         self.chunks: list[list[int]] = [self.out]  # the phis of a block are a chunk, which is filled at the end
         self.variables: list[int] = []
@@ -85,17 +85,17 @@ class BodyWriter:
             raise Error("an initializer may hold only constants")
         return self.id_of(block.terminator._uses[0].value)
 
-    def define(self, value: Value[Any]) -> int:
+    def define(self, value: Value) -> int:
         word = self.ids[value] = self.sections.new_id()
         return word
 
-    def id_of(self, value: Value[Any]) -> int:
+    def id_of(self, value: Value) -> int:
         word = self.ids.get(value)
         if word is None:
             raise Error("an operand has a use before its definition")
         return word
 
-    def type_of(self, value: Value[Any]) -> int:
+    def type_of(self, value: Value) -> int:
         word = self.type_words.get(value._type)
         if word is None:
             word = self.type_words[value._type] = type_word(self.types.get(value._type))

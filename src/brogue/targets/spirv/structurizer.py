@@ -53,27 +53,27 @@ def structurize(region: Region, constructs: list[Construct]) -> None:
             builder.build(construct)
 
 
-def _jump(block: Block, target: Block, values: Sequence[Value[Any]]) -> None:
+def _jump(block: Block, target: Block, values: Sequence[Value]) -> None:
     link_op(block, create_op(spirv.Branch.SPEC, values, successors=[target]), None)
 
 
-def _passed(edge: Edge) -> list[Value[Any]]:
+def _passed(edge: Edge) -> list[Value]:
     branch: Any = edge[0]
     return list(branch.successor_operands(edge[1]))
 
 
-def _pass(edge: Edge, values: list[Value[Any]]) -> None:
+def _pass(edge: Edge, values: list[Value]) -> None:
     branch: Any = edge[0]
     branch.set_successor_operands(edge[1], values)
 
 
-def _undefined(type: Type, before: Operation) -> Value[Any]:
+def _undefined(type: Type, before: Operation) -> Value:
     op = create_op(spirv.Undef.SPEC, result_types=[type])
     op.move_before(before)
     return op.result
 
 
-def _flag(truth: bool, before: Operation) -> Value[Any]:
+def _flag(truth: bool, before: Operation) -> Value:
     op = create_op(spirv.Constant.SPEC, result_types=[I1], attributes={"value": bool_attr(truth)})
     op.move_before(before)
     return op.result
@@ -257,7 +257,7 @@ def _reroute_exits(members: list[Block], end: Block) -> list[Block]:
                 if target is not end and target not in exits:
                     exits.append(target)
     for edge, target in edges if exits else []:
-        values: list[Value[Any]] = []
+        values: list[Value] = []
         for each in [end, *exits]:
             if each is not end:
                 values.append(_flag(each is target, edge[0]))
@@ -270,8 +270,8 @@ def _reroute_exits(members: list[Block], end: Block) -> list[Block]:
     return exits
 
 
-def _values(block: Block) -> list[Value[Any]]:
-    values: list[Value[Any]] = []
+def _values(block: Block) -> list[Value]:
+    values: list[Value] = []
     for op in block.ops:
         values += op._results
     return values + block._arguments
@@ -286,8 +286,8 @@ def _is_inside(use: Use, body: Region) -> bool:
     return False
 
 
-def _escaping(members: list[Block], body: Region) -> list[Value[Any]]:
-    found: list[Value[Any]] = []
+def _escaping(members: list[Block], body: Region) -> list[Value]:
+    found: list[Value] = []
     for block in members:
         for value in _values(block):
             use = value._first_use
@@ -298,7 +298,7 @@ def _escaping(members: list[Block], body: Region) -> list[Value[Any]]:
     return found
 
 
-def _carried(value: Value[Any], end: Block, tree: DominatorTree) -> Value[Any]:
+def _carried(value: Value, end: Block, tree: DominatorTree) -> Value:
     """`value`, as the merge block has it. Rerouted exits may reach that block without passing the definition."""
     home = value.parent_block
     assert home is not None

@@ -41,7 +41,7 @@ def _own_module(source: Operation | bytes) -> spirv.Module:
     return modules[0]
 
 
-def _is_written(pointer: Value[Any]) -> bool:
+def _is_written(pointer: Value) -> bool:
     for use in pointer.uses:
         if use.op.name in _CHAINS:
             if _is_written(use.op.result):

@@ -75,7 +75,7 @@ def parse_index_list(p: OpParser, brackets: str = "[]", with_types: bool = False
 
 def print_index_list(
     p: OpPrinter,
-    values: Sequence[Value[Any]],
+    values: Sequence[Value],
     statics: Sequence[int],
     scalable: Sequence[object] = (),
     brackets: str = "[]",

@@ -164,7 +164,7 @@ class _OperandPlan:
         for value in self._resolve(p, found):
             uses.append(Use(op, len(uses), value))
 
-    def _resolve(self, p: OpParser, found: list[object]) -> list[Value[Any]]:
+    def _resolve(self, p: OpParser, found: list[object]) -> list[Value]:
         names = found[self.names.place]
         operands: list[OperandName] = (
             names if isinstance(names, list) and not self.names.grouped else _flat(self.names, found)
@@ -324,11 +324,11 @@ class _Format(Syntax):
         values = p.resolve_all(operands, types, operands[0].start if operands else -1)
         return [Use(op, index, value) for index, value in enumerate(values)]
 
-    def _results(self, op: Operation, found: list[object]) -> list[Value[Any]]:
+    def _results(self, op: Operation, found: list[object]) -> list[Value]:
         only = found[self.result_slots[0].place]
         if len(self.result_slots) == 1 and isinstance(only, Type):
             return [Value(only, op, None, 0)]
-        results: list[Value[Any]] = []
+        results: list[Value] = []
         for slot in self.result_slots:
             type = found[slot.place]
             if isinstance(type, Type):

@@ -41,7 +41,7 @@ from brogue.text.printing.op_printer import OpPrinter, all_attributes
 from brogue.text.printing.term_printer import TermPrinter
 
 
-def values_in(op: Operation, slot: Slot) -> list[Value[Any]]:
+def values_in(op: Operation, slot: Slot) -> list[Value]:
     field = slot.field
     if slot.kind == RESULT_TYPE:
         return op._results if field is None else results_in(op, field)
@@ -142,7 +142,7 @@ class _Values(Writer):
             self._list(p, group)
             p.write(")")
 
-    def _list(self, p: OpPrinter, values: list[Value[Any]]) -> None:
+    def _list(self, p: OpPrinter, values: list[Value]) -> None:
         if self.slot.kind == OPERAND:
             p.operands(values)
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, final
+from typing import final
 
 from mypy_extensions import i64
 
@@ -63,13 +63,13 @@ class OpState:
     """
 
     def __init__(self) -> None:
-        self.operands: list[Value[Any]] = []
+        self.operands: list[Value] = []
         self.result_types: list[Type] | None = []
         self.attributes: dict[str, Attribute] = {}
         self.regions: list[Region] = []
         self.successors: list[Block] = []
 
-    def add_segments(self, *groups: Sequence[Value[Any]]) -> None:
+    def add_segments(self, *groups: Sequence[Value]) -> None:
         """Give all operands, one list for each field, to an op that records segment sizes."""
         self.operands = [value for group in groups for value in group]
         self.attributes[OPERAND_SEGMENTS] = i32_array([len(group) for group in groups])
@@ -92,8 +92,8 @@ class OpParser(TermParser):
 
     def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
         super().__init__(context, source, begin, end)
-        self._values: dict[str, Value[Any]] = {}
-        self._undefined: dict[Value[Any], int] = {}  # stand-ins for values used before their definition
+        self._values: dict[str, Value] = {}
+        self._undefined: dict[Value, int] = {}  # stand-ins for values used before their definition
         self._scope = _Scope(None)
         self._late_locations: list[tuple[object, str, int]] = []
 
@@ -137,7 +137,7 @@ class OpParser(TermParser):
         """Operands in a bracket; none if `opener` is not next."""
         return self.parse_operands(opener) if self.spelling == opener else []
 
-    def resolve(self, operand: OperandName, type: Type) -> Value[Any]:
+    def resolve(self, operand: OperandName, type: Type) -> Value:
         value = self._values.get(operand.key)
         if value is None:
             return self._use_before_definition(operand, type)
@@ -148,9 +148,7 @@ class OpParser(TermParser):
             raise self.syntax_error(message, operand.start).note("prior use here", prior)
         return value
 
-    def resolve_all(
-        self, operands: Sequence[OperandName], types: Type | Sequence[Type], at: int = -1
-    ) -> list[Value[Any]]:
+    def resolve_all(self, operands: Sequence[OperandName], types: Type | Sequence[Type], at: int = -1) -> list[Value]:
         """Resolve each operand with its own type, or all with one. `at` places an error about their number."""
         if isinstance(types, Type):
             return [self.resolve(operand, types) for operand in operands]
@@ -172,11 +170,11 @@ class OpParser(TermParser):
         elif count:
             op._uses = [Use(op, index, self.resolve(name, types[index])) for index, name in enumerate(operands)]
 
-    def _use_before_definition(self, operand: OperandName, type: Type) -> Value[Any]:
+    def _use_before_definition(self, operand: OperandName, type: Type) -> Value:
         first = self._values.get(operand.key.partition("#")[0])
         if first is not None and first not in self._undefined:
             raise self.syntax_error("reference to invalid result number", operand.start)
-        value: Value[Any] = Value(type, None, None, 0)
+        value: Value = Value(type, None, None, 0)
         self._values[operand.key] = value
         self._undefined[value] = operand.start
         return value
@@ -189,7 +187,7 @@ class OpParser(TermParser):
         start = self._undefined.get(self._values[key], 0)
         return self.position(start if start or scope is None else scope.starts[scope.values.index(key)])
 
-    def define(self, key: str, start: int, value: Value[Any]) -> None:
+    def define(self, key: str, start: int, value: Value) -> None:
         earlier = self._values.get(key)
         if earlier is not None:
             name, _, number = key.partition("#")
@@ -220,7 +218,7 @@ class OpParser(TermParser):
     def accept_successor(self) -> Block | None:
         return self.parse_successor() if self.kind == BLOCK_NAME else None
 
-    def parse_successor_and_operands(self) -> tuple[Block, list[Value[Any]]]:
+    def parse_successor_and_operands(self) -> tuple[Block, list[Value]]:
         """`^block` or `^block(%a, %b : i32, f32)`."""
         block = self.parse_successor()
         if not self.accept("("):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import Location, NameLoc
@@ -70,7 +70,7 @@ class Names:
     """
 
     def __init__(self, root: Operation, options: PrintOptions, whole: bool) -> None:
-        self.values: dict[Value[Any], str] = {}
+        self.values: dict[Value, str] = {}
         self.blocks: dict[Block, int] = {}
         self.definitions: dict[Operation, str] = {}  # such as `%a, %b:2`, for ops with several results
         self._use_hooks = not options.generic
@@ -134,7 +134,7 @@ class Names:
                 op = op._next
         return nested
 
-    def _hint_for(self, value: Value[Any], hint: str) -> str:
+    def _hint_for(self, value: Value, hint: str) -> str:
         return (_location_name(value.location) or hint) if self._use_locations else hint
 
     def _name_results(self, op: Operation) -> None:

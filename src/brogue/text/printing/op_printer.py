@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from brogue.ir.attributes import DictionaryAttr, sorted_names
 from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error
@@ -77,11 +76,11 @@ class OpPrinter(TermPrinter):
         else:
             self.op_syntax(op)
 
-    def operand(self, value: Value[Any]) -> None:
+    def operand(self, value: Value) -> None:
         name = self._value_names.get(value)
         self.out.append("<<UNKNOWN SSA VALUE>>" if name is None else name)
 
-    def operands(self, values: Sequence[Value[Any]]) -> None:
+    def operands(self, values: Sequence[Value]) -> None:
         """Values between commas."""
         first = True
         for value in values:
@@ -90,7 +89,7 @@ class OpPrinter(TermPrinter):
             first = False
             self.operand(value)
 
-    def types_of(self, values: Sequence[Value[Any]]) -> None:
+    def types_of(self, values: Sequence[Value]) -> None:
         """The types of values, between commas."""
         self.types([value._type for value in values])
 
@@ -102,7 +101,7 @@ class OpPrinter(TermPrinter):
         """` {...}` with the op's properties and attributes but those `elided`; nothing if there are none."""
         self.attribute_dict(all_attributes(op, elided), keyword)
 
-    def argument(self, value: Value[Any], attributes: DictionaryAttr | None = None, with_type: bool = True) -> None:
+    def argument(self, value: Value, attributes: DictionaryAttr | None = None, with_type: bool = True) -> None:
         """`%name: type {attributes} loc(...)`."""
         self.operand(value)
         if with_type:
@@ -113,7 +112,7 @@ class OpPrinter(TermPrinter):
         if self.options.debug_info:
             self.trailing_location(value.location, False)
 
-    def assignments(self, arguments: Sequence[Value[Any]], operands: Sequence[Value[Any]]) -> None:
+    def assignments(self, arguments: Sequence[Value], operands: Sequence[Value]) -> None:
         """`(%argument = %operand, ...)`."""
         self.out.append("(")
         for index, operand in enumerate(operands):
@@ -128,7 +127,7 @@ class OpPrinter(TermPrinter):
         number = self.names.blocks.get(block)
         self.out.append("INVALIDBLOCK" if number is None else f"^bb{number}")
 
-    def successor_and_operands(self, block: Block, values: Sequence[Value[Any]]) -> None:
+    def successor_and_operands(self, block: Block, values: Sequence[Value]) -> None:
         self.successor(block)
         if values:
             self.out.append("(")

@@ -19,7 +19,7 @@ from brogue.interfaces.index_lists import Index
 from brogue.ir.core import Value
 from brogue.ir.operands import as_value
 
-Memrefs = Mapping[Buffer, Value[Any]]
+Memrefs = Mapping[Buffer, Value]
 """The argument of a kernel's function for each of its buffers."""
 
 
@@ -78,19 +78,19 @@ class Store(NamedTuple):
         return Store(self.target.grouped(*groups), with_views(self.formula, lambda view: view.grouped(*groups)))
 
 
-def load_scalar(memrefs: Memrefs, view: View, offset: Index) -> Value[Any]:
+def load_scalar(memrefs: Memrefs, view: View, offset: Index) -> Value:
     return memref.Load(memrefs[view.buffer], [view.offset + offset]).result
 
 
-def load_vector(memrefs: Memrefs, view: View, offset: Index, width: int) -> Value[Any]:
+def load_vector(memrefs: Memrefs, view: View, offset: Index, width: int) -> Value:
     return vector.Load.build(memrefs[view.buffer], [view.offset + offset], [width]).result
 
 
-def store_vector(memrefs: Memrefs, value: Value[Any], view: View, offset: Index) -> None:
+def store_vector(memrefs: Memrefs, value: Value, view: View, offset: Index) -> None:
     vector.Store(value, memrefs[view.buffer], [view.offset + offset])
 
 
-def reader(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Index], Value[Any]]:
+def reader(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Index], Value]:
     """Loads these lanes of a walk, from whatever offset the walk starts at."""
     if not any(stride for _, stride in walk):
         return lambda base: spread(load_scalar(memrefs, view, base), lanes.width)
@@ -101,20 +101,20 @@ def reader(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[
     return lambda base: vector.FromElements.build([load_scalar(memrefs, view, each + base) for each in offsets]).result
 
 
-def writer(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Value[Any], Index], None]:
+def writer(memrefs: Memrefs, view: View, walk: Walk, lanes: Lanes) -> Callable[[Value, Index], None]:
     if _is_contiguous(walk, lanes):
         first = offset_of(walk, lanes.start)
         return lambda value, base: store_vector(memrefs, value, view, first + base)
     offsets = [offset_of(walk, lanes.start + at) for at in range(lanes.width)]
 
-    def scatter(value: Value[Any], base: Index) -> None:
+    def scatter(value: Value, base: Index) -> None:
         for at, each in enumerate(offsets):
             memref.Store(vector.Extract.build(value, [at]), memrefs[view.buffer], [view.offset + (each + base)])
 
     return scatter
 
 
-def evaluate(formula: object, read: Callable[[View], Value[Any]], produced: Value[Any] | None = None) -> Any:
+def evaluate(formula: object, read: Callable[[View], Value], produced: Value | None = None) -> Any:
     match formula:
         case Apply(function, operands):
             return as_value(FUNCTIONS[function](*(evaluate(each, read, produced) for each in operands)))
@@ -143,14 +143,12 @@ class Row:
         return self._offsets[walks]
 
 
-def store_tile(
-    memrefs: Memrefs, store: Store, rows: list[Row], lanes: Lanes, produced: list[Value[Any] | None]
-) -> None:
+def store_tile(memrefs: Memrefs, store: Store, rows: list[Row], lanes: Lanes, produced: list[Value | None]) -> None:
     """Finishes one vector of columns in each of the rows."""
-    readers: dict[View, Callable[[Index], Value[Any]]] = {}
-    shared: dict[View, Value[Any]] = {}
+    readers: dict[View, Callable[[Index], Value]] = {}
+    shared: dict[View, Value] = {}
 
-    def read(row: Row, view: View) -> Value[Any]:
+    def read(row: Row, view: View) -> Value:
         if view in shared:
             return shared[view]
         if view not in readers:

@@ -134,7 +134,7 @@ class Product(NamedTuple):
 
     def _readers(
         self, memrefs: Memrefs, batch: Index, panel: Index, lanes: list[Lanes]
-    ) -> Callable[[Index], list[Value[Any]]]:
+    ) -> Callable[[Index], list[Value]]:
         """Gives the vectors of the right side at a depth."""
         right, tile = self.right, self.tile
         origin = offset_of(right.axes[0], batch)
@@ -143,7 +143,7 @@ class Product(NamedTuple):
             return lambda depth: [read(origin + depth * step_of(right.axes[1])) for read in readers]
         start = origin + offset_of(right.axes[1], panel)
 
-        def read_packed(depth: Index) -> list[Value[Any]]:
+        def read_packed(depth: Index) -> list[Value]:
             first = start + depth * tile.columns
             return [load_vector(memrefs, right, first + at * tile.width, tile.width) for at in range(tile.vectors)]
 
@@ -152,13 +152,13 @@ class Product(NamedTuple):
     def _accumulate(
         self,
         memrefs: Memrefs,
-        read: Callable[[Index], list[Value[Any]]],
+        read: Callable[[Index], list[Value]],
         walk: Walk,
         rows: list[Index],
         depth: Index,
-        sums: list[Value[Any]],
+        sums: list[Value],
         offset: Index = 0,
-    ) -> list[Value[Any]]:
+    ) -> list[Value]:
         """One loop for each digit of the depth."""
         if walk:
             (size, stride), inner = walk[0], partial(self._accumulate, memrefs, read, walk[1:], rows)

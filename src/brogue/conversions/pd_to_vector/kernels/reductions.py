@@ -60,20 +60,20 @@ class Reduce(NamedTuple):
         neutral, combine = {"add": 0, "max": lowest, "min": highest}[self.function], FUNCTIONS[self.function]
         kind = (_FLOAT_KINDS if is_float else _INTEGER_KINDS)[self.function]
 
-        def over(first: Index, vectors: int, width: int) -> Value[Any]:
-            def add(at: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
+        def over(first: Index, vectors: int, width: int) -> Value:
+            def add(at: Index, totals: list[Value]) -> list[Value]:
                 lanes, row = Lanes(first + at * width, width, True), Row(item)
                 term = evaluate(self.terms, lambda v: reader(memrefs, v, v.axes[1], lanes)(row.offset(v)))
                 return [as_value(combine(totals[0], term))]
 
             return fold(0, vectors, [splat(neutral, self.dtype, width)], add)[0]
 
-        def in_runs(vectors: int) -> Value[Any]:
+        def in_runs(vectors: int) -> Value:
             """Each run has a total of its own, since one that has grown large rounds away much of each term."""
             run = isqrt(vectors)
             runs, spare = divmod(vectors, run)
 
-            def add(at: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
+            def add(at: Index, totals: list[Value]) -> list[Value]:
                 return [totals[0] + over(at * (run * self.width), run, self.width)]
 
             return fold(0, runs, [over(runs * run * self.width, spare, self.width)], add)[0]

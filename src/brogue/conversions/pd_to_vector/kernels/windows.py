@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from math import inf, prod
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brogue.conversions.pd_to_vector.arithmetic import (
     at_least,
@@ -76,7 +76,7 @@ class Depthwise(NamedTuple):
             )
             corner = offset_of(image.axes[0], batch) + y * (self.strides[0] * down) + x * (self.strides[1] * across)
 
-            def add_row(row: Index, sums: list[Value[Any]]) -> list[Value[Any]]:
+            def add_row(row: Index, sums: list[Value]) -> list[Value]:
                 first = corner + row * (self.dilations[0] * down)
                 pixel = cache(lambda at: read_image(first + at * across))
                 for column in range(taps.shape[1]):
@@ -103,7 +103,7 @@ class Span(NamedTuple):
     stride: int = 1
     before: int = 0
 
-    def bounds(self, at: Index, extent: int) -> tuple[Value[Any], Value[Any], Value[Any]]:
+    def bounds(self, at: Index, extent: int) -> tuple[Value, Value, Value]:
         """The first index and the end of a window inside the image, and its size with the padding that it covers."""
         index = as_value(at, INDEX)
         if not self.size:
@@ -151,10 +151,10 @@ class Pool(NamedTuple):
         with loop(0, across.windows) as x:
             left, right, columns = across.bounds(x, width)
 
-            def add_row(row: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
+            def add_row(row: Index, totals: list[Value]) -> list[Value]:
                 first = offset_of(image.axes[0], batch) + offset_of(image.axes[2], row)
 
-                def add_pixel(column: Index, totals: list[Value[Any]]) -> list[Value[Any]]:
+                def add_pixel(column: Index, totals: list[Value]) -> list[Value]:
                     offset = first + offset_of(image.axes[3], column)
                     pairs = zip((read(offset) for read in readers), totals, strict=True)
                     return [

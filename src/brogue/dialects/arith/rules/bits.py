@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.casts import ExtSI, ExtUI
@@ -29,7 +29,7 @@ from brogue.rewrite import Rewriter, RuleSet, constant_of
 RULES = RuleSet(mirror=False)
 
 
-def _ones_if_complementary(a: Value[Any], b: Value[Any]) -> Value[Any] | None:
+def _ones_if_complementary(a: Value, b: Value) -> Value | None:
     """If one value is the other with every bit flipped, the constant that flips them."""
     for plain, flipped in (a, b.op), (b, a.op):
         if type(flipped) is XOrI and flipped.lhs is plain and is_all_ones(flipped.rhs):
@@ -87,7 +87,7 @@ def negate_comparison(op: XOrI, rewriter: Rewriter) -> Operation | None:
     return None
 
 
-def narrow_operands(op: IntegerBinary | CmpI) -> tuple[type[ExtSI | ExtUI], Value[Any], Value[Any]] | None:
+def narrow_operands(op: IntegerBinary | CmpI) -> tuple[type[ExtSI | ExtUI], Value, Value] | None:
     """If both operands are extended in one way from one type: that way, and what they were before."""
     left = op.lhs.op
     if isinstance(left, (ExtSI, ExtUI)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects.arith.attributes import NO_FLAGS
 from brogue.dialects.arith.casts import (
@@ -46,7 +46,7 @@ def _integer_operand(op: Cast, bits: int) -> int:
     return to_signed(bits, width_of(op.in_)) if isinstance(op, _SIGNED) else bits
 
 
-def _skip_to(op: Cast, source: Value[Any]) -> bool:
+def _skip_to(op: Cast, source: Value) -> bool:
     op.in_ = source
     return True
 
@@ -145,7 +145,7 @@ def fold_bitcast(op: Bitcast, constants: Constants) -> Folded:
 
 
 @RULES.on(IndexCast, IndexCastUI)
-def cancel_index_casts(op: IndexCast | IndexCastUI, rewriter: Rewriter) -> Value[Any] | None:
+def cancel_index_casts(op: IndexCast | IndexCastUI, rewriter: Rewriter) -> Value | None:
     """There and back changes nothing, unless the way there drops bits."""
     inner = op.in_.op
     if isinstance(inner, type(op)) and inner.in_.type is op.out.type and width_of(inner.out) >= width_of(op.out):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.casts import ExtSI
@@ -72,7 +72,7 @@ def fold_extended_product(op: ExtendedProduct, constants: Constants) -> tuple[Fo
 
 
 @RULES.on(MulSIExtended)
-def extend_sign_for_one(op: MulSIExtended, rewriter: Rewriter) -> Sequence[Value[Any]] | None:
+def extend_sign_for_one(op: MulSIExtended, rewriter: Rewriter) -> Sequence[Value] | None:
     """The high half of `x * 1` is the sign of `x`."""
     type = op.low.type
     if uniform_bits(constant_of(op.rhs)) != 1 or width_of(op.low) == 1 or element_type_or_self(type) is INDEX:

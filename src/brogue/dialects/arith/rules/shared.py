@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.constants import Constant
@@ -29,7 +28,7 @@ def compute(op: IntegerBinary, constants: Constants, function: integer_math.Func
     return evaluate_or_poison(result.type, constants, lambda a, b: function(a, b, width))
 
 
-def other_operand(op: IntegerBinary, value: Value[Any]) -> Value[Any] | None:
+def other_operand(op: IntegerBinary, value: Value) -> Value | None:
     """The operand beside `value`, if that is one."""
     lhs, rhs = op.operands
     if rhs is value:
@@ -39,7 +38,7 @@ def other_operand(op: IntegerBinary, value: Value[Any]) -> Value[Any] | None:
 
 def combine(
     function: Callable[[int, int], int], a: IntegerAttr, b: IntegerAttr, flags: frozenset[str]
-) -> tuple[Value[Any], frozenset[str]]:
+) -> tuple[Value, frozenset[str]]:
     """A new constant for `function(a, b)`, and those of `flags` that still hold if it takes their place."""
     combined = IntegerAttr(function(a.value, b.value), a.type)
     if flags and combined.signed != function(a.signed, b.signed):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.attributes import NO_FLAGS
@@ -53,7 +53,7 @@ def fold_subtract(op: SubI, constants: Constants) -> Folded:
     return compute(op, constants, integer_math.subtract)
 
 
-def _offset_form(op: AddI | SubI) -> tuple[int, Value[Any], int, IntegerAttr] | None:
+def _offset_form(op: AddI | SubI) -> tuple[int, Value, int, IntegerAttr] | None:
     """An op with a constant operand as `sign * value + sign * constant`."""
     lhs, rhs = op.operands
     if isinstance(offset := constant_of(rhs), IntegerAttr):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 from brogue.dialects.cf.ops import Branch
 from brogue.ir.core import Block, Operation, Value
 from brogue.rewrite import Rewriter
 
-Edge = tuple[Block, Sequence[Value[Any]]]
+Edge = tuple[Block, Sequence[Value]]
 
 
 _SHORT_CHAIN = 32  # of blocks that jump to each other: following one costs little, however many edges lead into it
@@ -21,7 +20,7 @@ def only_branch_to(block: Block | None) -> Operation | None:
     return block.edges[0][0] if block is not None and block.edge_count == 1 else None
 
 
-def shortcut(block: Block, values: Sequence[Value[Any]], rewriter: Rewriter) -> Edge:
+def shortcut(block: Block, values: Sequence[Value], rewriter: Rewriter) -> Edge:
     """The edge past a block that does nothing but branch on; the edge as given for any other block."""
     chain: dict[Block, Branch] = {}
     end = block
@@ -47,7 +46,7 @@ def _only_jump(block: Block) -> Branch | None:
     return jump if all(user is jump for argument in block.arguments for user in argument.users) else None
 
 
-def _passed_on(jump: Branch, received: Sequence[Value[Any]]) -> list[Value[Any]]:
+def _passed_on(jump: Branch, received: Sequence[Value]) -> list[Value]:
     """What a block's only op passes, when the block's arguments are `received`."""
     block = jump.parent_block
     return [

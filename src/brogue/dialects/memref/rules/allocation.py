@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.memref import Alloc, Alloca, AllocaScope, Dealloc, Realloc, Store
 from brogue.dialects.memref.rules.casts import cast_like
 from brogue.dialects.shaped_rules import settled_sizes
@@ -76,7 +74,7 @@ def inline_scope(op: AllocaScope, rewriter: Rewriter) -> bool:
     return True
 
 
-def _is_inside(value: Value[Any], region: Region) -> bool:
+def _is_inside(value: Value, region: Region) -> bool:
     block = value.parent_block
     return block is not None and region.is_ancestor_of(block.parent_region)
 

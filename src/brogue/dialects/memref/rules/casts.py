@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.memref import (
     AssumeAlignment,
     AtomicRMW,
@@ -31,13 +29,13 @@ def cast_like(op: Operation, new: Operation) -> Cast:
     return Cast(new.result, result_types=op.result_types)
 
 
-def ranked_source(value: Value[Any]) -> Value[MemRefType] | None:
+def ranked_source(value: Value) -> Value[MemRefType] | None:
     """The ranked memref that `value` is a cast of."""
     cast = value.op
     return cast.operands[0] if isinstance(cast, Cast) and cast.source.type.has_rank else None
 
 
-def precise_source(value: Value[Any]) -> Value[MemRefType] | None:
+def precise_source(value: Value) -> Value[MemRefType] | None:
     """Likewise, if the cast only forgets sizes, strides or the offset."""
     source = ranked_source(value)
     if source is None or not value.type.has_rank:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects import arith
 from brogue.dialects.memref import (
@@ -69,7 +68,7 @@ def fold_dim(op: Dim, constants: Constants) -> Folded:
     return skip_casts(op, constants) if sizes is None else as_folded(sizes[at])
 
 
-def _is_defined_at(index: Value[Any], place: Operation, user: Operation) -> bool:
+def _is_defined_at(index: Value, place: Operation, user: Operation) -> bool:
     """Whether `index` can be used at `place`, given that `user` uses both it and a result of `place`."""
     block = index.parent_block
     if block is place.parent_block:
@@ -80,7 +79,7 @@ def _is_defined_at(index: Value[Any], place: Operation, user: Operation) -> bool
 
 
 @RULES.on(Dim)
-def load_reshaped_size(op: Dim, rewriter: Rewriter) -> Value[Any] | None:
+def load_reshaped_size(op: Dim, rewriter: Rewriter) -> Value | None:
     reshape = op.source.op
     if not isinstance(reshape, Reshape) or not _is_defined_at(op.index, reshape, op):
         return None

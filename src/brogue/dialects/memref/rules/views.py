@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.memref import Alloc, Cast, ExtractStridedMetadata, ReinterpretCast, SubView, Transpose, View
 from brogue.dialects.memref.layouts import has_identity_layout, keeps_layout, strided_layout, subview_type, with_layout
 from brogue.dialects.memref.rules.casts import cast_like, precise_source
@@ -28,7 +26,7 @@ def _keeps_static_type(op: SubView | ReinterpretCast) -> bool:
     return DYNAMIC not in (*strides, offset) or (type.layout is None and 0 in type.shape)
 
 
-def _as_result_of(op: Operation, value: Value[Any]) -> Operation | Value[Any] | None:
+def _as_result_of(op: Operation, value: Value) -> Operation | Value | None:
     if value.type is op.result.type:
         return value
     return Cast(value, result_types=op.result_types) if Cast.can_cast([value.type], op.result_types) else None
@@ -65,7 +63,7 @@ def subview_before_cast(op: SubView, rewriter: Rewriter) -> Operation | None:
 
 
 @RULES.on(SubView)
-def cast_for_whole_subview(op: SubView, rewriter: Rewriter) -> Operation | Value[Any] | None:
+def cast_for_whole_subview(op: SubView, rewriter: Rewriter) -> Operation | Value | None:
     return _as_result_of(op, op.source) if op.slice.is_all_of(op.source.type.shape) else None
 
 
@@ -80,7 +78,7 @@ def fold_reinterpretation(op: ReinterpretCast, constants: Constants) -> Folded:
 
 
 @RULES.on(ReinterpretCast)
-def reinterpret_before_extraction(op: ReinterpretCast, rewriter: Rewriter) -> Operation | Value[Any] | None:
+def reinterpret_before_extraction(op: ReinterpretCast, rewriter: Rewriter) -> Operation | Value | None:
     inner = op.source.op
     if not isinstance(inner, ExtractStridedMetadata):
         return None

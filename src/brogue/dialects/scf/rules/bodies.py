@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.ir.building import create_op
 from brogue.ir.core import Block, Operation, Region, Value
@@ -12,7 +11,7 @@ from brogue.ir.types import DYNAMIC, RankedTensorType
 from brogue.rewrite import Rewriter
 from brogue.rewrite.stack import enclose_in_scope, stack_allocations
 
-Values = Sequence[Value[Any]]
+Values = Sequence[Value]
 
 
 def inline_body(block: Block, anchor: Operation, rewriter: Rewriter, arguments: Values = ()) -> Values:
@@ -38,11 +37,11 @@ def keep_stack_scope(loop: Operation, rewriter: Rewriter) -> None:
         enclose_in_scope(loop, rewriter)
 
 
-def replace_uses_inside(region: Region, old: Value[Any], new: Value[Any], rewriter: Rewriter) -> None:
+def replace_uses_inside(region: Region, old: Value, new: Value, rewriter: Rewriter) -> None:
     rewriter.replace_uses(old, new, lambda use: region.is_ancestor_of(use.op.parent_region))
 
 
-def vague_cast(value: Value[Any]) -> Operation | None:
+def vague_cast(value: Value) -> Operation | None:
     """The `tensor.cast` that gives a value, if all it does is forget sizes."""
     cast = value.op
     if cast is None or cast.name != "tensor.cast":
@@ -55,12 +54,12 @@ def vague_cast(value: Value[Any]) -> Operation | None:
     return cast if all(b in (a, DYNAMIC) for a, b in zip(source.shape, target.shape, strict=True)) else None
 
 
-def recast(cast: Operation, value: Value[Any], type: Type, rewriter: Rewriter) -> Value[Any]:
+def recast(cast: Operation, value: Value, type: Type, rewriter: Rewriter) -> Value:
     """Insert another op of the kind of `cast`."""
     return rewriter.insert(create_op(cast.spec, [value], [type])).result
 
 
-def sharpen_argument(cast: Operation, block: Block, argument: Value[Any], rewriter: Rewriter) -> None:
+def sharpen_argument(cast: Operation, block: Block, argument: Value, rewriter: Rewriter) -> None:
     """Give an argument the type of the source of `cast`, and cast it back for its users."""
     uses, vague = set(argument.uses), argument.type
     argument.set_type(cast.operands[0].type)

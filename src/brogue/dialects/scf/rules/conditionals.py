@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from brogue.analysis.uses import uses_inside
 from brogue.dialects import arith, cf
@@ -24,7 +23,7 @@ RULES = RuleSet(mirror=False)
 _LONG_RUN = 16  # of conditionals on one condition, or of regions in one block
 
 
-def _negated(condition: Value[Any]) -> Value[Any] | None:
+def _negated(condition: Value) -> Value | None:
     """`c`, if the condition is `not c`."""
     source = condition.op
     return source.lhs if isinstance(source, arith.XOrI) and constant_index(source.rhs) else None
@@ -56,7 +55,7 @@ def swap_negated_branches(op: If, constants: Sequence[Attribute | None]) -> bool
     return True
 
 
-def _branches_by(op: Operation | None, condition: Value[Any]) -> Sequence[Region] | None:
+def _branches_by(op: Operation | None, condition: Value) -> Sequence[Region] | None:
     """The regions of an `scf.if` that run when `condition` holds and when it fails, if the op tests that."""
     if not isinstance(op, If):
         return None
@@ -92,7 +91,7 @@ def merge_with_previous_if(op: If, rewriter: Rewriter) -> bool:
     return True
 
 
-def _merge_run(condition: Value[Any], run: dict[Operation, Sequence[Region]], rewriter: Rewriter) -> None:
+def _merge_run(condition: Value, run: dict[Operation, Sequence[Region]], rewriter: Rewriter) -> None:
     sides = [[branches[side] for branches in run.values()] for side in (0, 1)]
     for side in sides:
         inside = set(side)
@@ -159,7 +158,7 @@ def know_condition_in_branches(op: If, rewriter: Rewriter) -> bool:
     condition = op.condition
     if condition.has_one_use or (condition.op is not None and condition.op.spec.is_constant):
         return False
-    known: dict[bool, Value[Any]] = {}
+    known: dict[bool, Value] = {}
     in_then = set(uses_inside(condition, op.then_region.blocks))
     for use in uses_inside(condition, [*op.then_region, *op.else_region]):
         truth = use in in_then

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.scf.parallel import Forall, Parallel
 from brogue.dialects.scf.rules.bodies import Values, inline_body, keep_stack_scope, recast, sharpen_argument, vague_cast
@@ -19,7 +17,7 @@ from brogue.rewrite.region_flow import erase_operands, erase_results, with_resul
 RULES = RuleSet(mirror=False)
 
 
-def _as_value(index: Index, rewriter: Rewriter) -> Value[Any]:
+def _as_value(index: Index, rewriter: Rewriter) -> Value:
     return rewriter.insert(arith.constant(index, INDEX)).result if isinstance(index, int) else index
 
 
@@ -72,7 +70,7 @@ def merge_nested_parallel(op: Parallel, rewriter: Rewriter) -> Parallel | None:
     return both
 
 
-def _writers(op: Forall, shared: Value[Any]) -> list[Operation]:
+def _writers(op: Forall, shared: Value) -> list[Operation]:
     """The ops that combine parts into a shared output, in order."""
     ops = op.body.terminator.regions[0].entry
     return [each for each in ops if isinstance(each, ParallelCombiningLike) and shared in each.updated_destinations()]

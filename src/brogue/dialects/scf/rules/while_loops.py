@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.scf.conditionals import If
 from brogue.dialects.scf.loops import While
@@ -65,7 +63,7 @@ def forward_arguments_in_order(op: While, rewriter: Rewriter) -> Values | None:
     return [results[place] for place in places]
 
 
-def _values_from(outer: Region, inner: Region) -> list[Value[Any]]:
+def _values_from(outer: Region, inner: Region) -> list[Value]:
     """What the ops of `inner` use of the values that `outer` itself defines."""
     nested = [op for top in inner.entry for op in top.walk(post_order=True)]
     used = [value for op in nested for value in op.operands]

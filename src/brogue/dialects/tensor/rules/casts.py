@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.tensor import Bitcast, Cast, Insert
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.views import tells_no_less
@@ -28,7 +26,7 @@ def refines(precise: Type, vague: Type) -> bool:
     return precise.encoding is vague.encoding and tells_no_less(precise.shape, vague.shape)
 
 
-def precise_source(value: Value[Any]) -> Value[RankedTensorType] | None:
+def precise_source(value: Value) -> Value[RankedTensorType] | None:
     """What `value` is a cast of, if the cast only forgets sizes."""
     cast = value.op
     return cast.operands[0] if isinstance(cast, Cast) and refines(cast.source.type, value.type) else None
@@ -59,7 +57,7 @@ def merge_bitcasts(op: Bitcast, rewriter: Rewriter) -> Operation | None:
 
 
 @RULES.on(Insert)
-def write_before_cast(op: DestinationStyle, rewriter: Rewriter) -> list[Value[Any]] | None:
+def write_before_cast(op: DestinationStyle, rewriter: Rewriter) -> list[Value] | None:
     """For any op in destination style whose operands may have more precise types."""
     operands = [precise_source(value) or value for value in op.operands]
     if tuple(operands) == op.operands:

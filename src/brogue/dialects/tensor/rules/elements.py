@@ -72,7 +72,7 @@ def extract_before_cast(op: Extract, rewriter: Rewriter) -> Operation | None:
 
 
 @RULES.on(Extract)
-def compute_generated_element(op: Extract, rewriter: Rewriter) -> Value[Any] | None:
+def compute_generated_element(op: Extract, rewriter: Rewriter) -> Value | None:
     source = op.tensor.op
     # A body that reads memory could find something else there by now.
     if not isinstance(source, Generate) or not is_effect_free(source):
@@ -80,7 +80,7 @@ def compute_generated_element(op: Extract, rewriter: Rewriter) -> Value[Any] | N
     mapping: dict[Any, Any] = dict(zip(source.body.arguments, op.indices, strict=True))
     for each in source.body.entry.ops[:-1]:
         rewriter.clone(each, mapping)
-    element: Value[Any] = mapping.get(yielded(source.body), yielded(source.body))
+    element: Value = mapping.get(yielded(source.body), yielded(source.body))
     return element
 
 

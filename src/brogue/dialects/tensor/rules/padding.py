@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import add
-from typing import Any
 
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.dialects.tensor import Cast, ExtractSlice, Pad
@@ -20,7 +19,7 @@ from brogue.rewrite import Rewriter, RuleSet, constant_of
 RULES = RuleSet(mirror=False)
 
 
-def _pad_like(op: Pad, source: Value[Any], low: Sequence[Index], high: Sequence[Index], type: Type) -> Pad:
+def _pad_like(op: Pad, source: Value, low: Sequence[Index], high: Sequence[Index], type: Type) -> Pad:
     lists = values_of(low), values_of(high), statics_of(low), statics_of(high)
     return Pad(source, *lists, op.nofold, result_types=[type], regions=[op.body.clone()], attributes=op.attributes)
 
@@ -39,7 +38,7 @@ def _all_are(indices: Sequence[Index], number: int) -> bool:
     return all(constant_index(index) == number for index in indices)
 
 
-def _filling(op: Pad) -> Value[Any] | None:
+def _filling(op: Pad) -> Value | None:
     """The value of the whole border, if it has one."""
     value = yielded(op.body)
     return value if value.parent_block is not op.body.entry or constant_of(value) is not None else None

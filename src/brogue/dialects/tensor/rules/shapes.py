@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.shaped_rules import (
     Constants,
@@ -73,7 +71,7 @@ def dim_of_source(op: Dim, rewriter: Rewriter) -> Operation | None:
     return None
 
 
-def _is_size_of(size: Value[Any], tensor: Value[Any], at: int) -> bool:
+def _is_size_of(size: Value, tensor: Value, at: int) -> bool:
     match size:
         case Value(Dim(source, index)) if source is tensor and constant_index(index) == at:
             return True
@@ -117,7 +115,7 @@ def expand_with_constants(op: ExpandShape, rewriter: Rewriter) -> Operation | No
     collapsed = op.src.type.clone(collapsed_shape(expanded.shape, op.reassociation))
     if not compatible_shapes(expanded, type) or not compatible_shapes(collapsed, op.src.type):
         return None
-    cast: Value[Any] = Cast(op.src, result_types=[collapsed]).dest
+    cast: Value = Cast(op.src, result_types=[collapsed]).dest
     return cast_like(op, ExpandShape(cast, op.reassociation, **output_fields(sizes), result_types=[expanded]))
 
 

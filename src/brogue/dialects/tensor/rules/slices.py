@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.dialects.tensor import Cast, ExtractSlice, InsertSlice, ParallelInsertSlice
 from brogue.dialects.tensor.rules.casts import cast_like, precise_source, refines
@@ -87,7 +85,7 @@ def insert_with_constants(op: InsertSlice | ParallelInsertSlice, rewriter: Rewri
     part = op.slice.with_more_numbers(op.dest.type.shape)
     if part is None:
         return None
-    source: Value[Any] = op.source
+    source: Value = op.source
     if _part_type(op, part) is not source.type:
         # Nothing but insertions may stand in the terminator of a parallel loop.
         with rewriter.point_before(op if isinstance(op, InsertSlice) else op.parent_op or op):

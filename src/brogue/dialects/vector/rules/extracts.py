@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects.ub import POISON
 from brogue.dialects.vector.constraints import POISON_INDEX, Dimension, dimensions
@@ -31,7 +30,7 @@ from brogue.rewrite import Rewriter, RuleSet
 
 RULES = RuleSet(mirror=False)
 
-Folded = Attribute | Value[Any] | bool | None
+Folded = Attribute | Value | bool | None
 
 
 def absorb_constant_indices(op: Extract | Insert, type: VectorType, constants: Constants) -> bool:
@@ -59,7 +58,7 @@ def _inner_shape(op: Extract) -> list[Dimension]:
     return dimensions(op.source.type)[len(op.static_position) :]
 
 
-def _redirect(op: Extract, source: Value[Any], position: Sequence[Index]) -> Folded:
+def _redirect(op: Extract, source: Value, position: Sequence[Index]) -> Folded:
     """Read the same thing from another place, if it has the right type there."""
     if source.type is op.result.type and not position:
         return source
@@ -79,7 +78,7 @@ def _from_constant(op: Extract, constant: Attribute | None) -> Attribute | None:
     return elements.element(0 if elements.is_splat else flatten(position, op.source.type.shape))
 
 
-def _repeated_vector(op: Operation | None) -> Value[Any] | None:
+def _repeated_vector(op: Operation | None) -> Value | None:
     """The operand of a broadcast, or of a shape cast that only adds leading dimensions."""
     if isinstance(op, ShapeCast):
         before, after = dimensions(op.source.type), dimensions(op.result.type)
@@ -112,7 +111,7 @@ def _through_inserts(op: Extract) -> Folded:
     """Follow the wanted part back through transposes, and through inserts that do not touch it."""
     # Each axis is fixed at an index, or is the result's axis `n`, written `~n`.
     free = [~axis for axis in range(op.source.type.rank - len(op.static_position))]
-    source: Value[Any] = op.source
+    source: Value = op.source
     axes = [*op.static_position, *free]
     while isinstance(inner := source.op, Insert | Transpose):
         if isinstance(inner, Transpose):
@@ -224,7 +223,7 @@ def extract_listed_elements(op: Extract, rewriter: Rewriter) -> Operation | None
 
 
 @RULES.fold(ToElements)
-def fold_to_elements(op: ToElements, constants: Constants) -> Sequence[Value[Any]] | bool | None:
+def fold_to_elements(op: ToElements, constants: Constants) -> Sequence[Value] | bool | None:
     if isinstance(op.source.op, FromElements):
         return op.source.op.elements
     source = splatted(op.source)
@@ -232,7 +231,7 @@ def fold_to_elements(op: ToElements, constants: Constants) -> Sequence[Value[Any
 
 
 @RULES.on(ToElements)
-def elements_of_broadcast(op: ToElements, rewriter: Rewriter) -> Sequence[Value[Any]] | None:
+def elements_of_broadcast(op: ToElements, rewriter: Rewriter) -> Sequence[Value] | None:
     source = broadcast_source(op.source)
     if source is None or not isinstance(source.type, VectorType):
         return None

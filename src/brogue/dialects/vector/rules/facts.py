@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects.ub import PoisonLike
 from brogue.dialects.vector.constraints import Dimension, dimensions
@@ -106,11 +105,11 @@ def fills_its_place(insert: Insert) -> bool:
     return dimensions(insert.value_to_store.type) == dimensions(insert.dest.type)[len(insert.static_position) :]
 
 
-def broadcast_source(value: Value[Any]) -> Value[Any] | None:
+def broadcast_source(value: Value) -> Value | None:
     return value.op.source if isinstance(value.op, Broadcast) else None
 
 
-def splatted(*values: Value[Any]) -> Value[Any] | None:
+def splatted(*values: Value) -> Value | None:
     """The scalar that each of these vectors is a broadcast of."""
     sources = set(map(broadcast_source, values))
     source = sources.pop()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.ub import POISON
 from brogue.dialects.vector.constraints import POISON_INDEX, dimensions
 from brogue.dialects.vector.elements import Extract, FromElements, Insert, ToElements
@@ -86,7 +84,7 @@ def list_inserted_elements(op: Insert, rewriter: Rewriter) -> Operation | None:
     if type.is_scalable or type.num_elements > HUGE:
         return None
     covered: set[int] = set()
-    writes: list[tuple[int, Value[Any]]] = []
+    writes: list[tuple[int, Value]] = []
     for insert in _private_chain(op):
         start, stored = flatten(insert.static_position, type.shape), insert.value_to_store
         covered.update(range(start, start + (stored.type.num_elements if isinstance(stored.type, VectorType) else 1)))
@@ -95,7 +93,7 @@ def list_inserted_elements(op: Insert, rewriter: Rewriter) -> Operation | None:
             break
     else:
         return None
-    elements: dict[int, Value[Any]] = {}
+    elements: dict[int, Value] = {}
     for start, stored in reversed(writes):
         parts = rewriter.insert(ToElements(stored)).elements if isinstance(stored.type, VectorType) else [stored]
         elements.update(enumerate(parts, start))

@@ -35,7 +35,7 @@ _BEYOND_LAST_LANE = {
 }
 
 
-def _bounds_of(mask: Value[Any]) -> Sequence[Index] | None:
+def _bounds_of(mask: Value) -> Sequence[Index] | None:
     match mask.op:
         case ConstantMask(numbers):
             return numbers
@@ -58,7 +58,7 @@ def fold_uniform_mask(op: ConstantMask, constants: Constants) -> Attribute | Non
     return None if lanes is None else dense_splat(op.result.type, bool_attr(lanes))
 
 
-def _vscale_factor(value: Value[Any]) -> int | None:
+def _vscale_factor(value: Value) -> int | None:
     match value.op:
         case VScale():
             return 1
@@ -146,7 +146,7 @@ def compare_lanes_with_far_bound(op: Step, rewriter: Rewriter) -> bool:
 
 
 @RULES.fold(Mask)
-def fold_empty_mask(op: Mask, constants: Constants) -> Sequence[Value[Any]] | None:
+def fold_empty_mask(op: Mask, constants: Constants) -> Sequence[Value] | None:
     yielded = op.body.entry.terminator
     if op.masked_op is None and op.passthru is None and op.results and yielded.operand_types == op.result_types:
         return yielded.operands

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects.memref.rules.casts import ranked_source
 from brogue.dialects.vector.machine import Step
 from brogue.dialects.vector.masks import masking_op
@@ -45,12 +43,12 @@ def fold_cast_base(op: Load | Store | MaskedLoad | MaskedStore, constants: Const
 
 
 @RULES.on(MaskedLoad, ExpandLoad, Gather)
-def load_no_lane(op: MaskedLoad | ExpandLoad | Gather, rewriter: Rewriter) -> Value[Any] | None:
+def load_no_lane(op: MaskedLoad | ExpandLoad | Gather, rewriter: Rewriter) -> Value | None:
     return op.pass_thru if uniform_mask(op.mask) is False else None
 
 
 @RULES.on(MaskedStore, CompressStore, Scatter)
-def store_no_lane(op: MaskedStore | CompressStore | Scatter, rewriter: Rewriter) -> list[Value[Any]] | None:
+def store_no_lane(op: MaskedStore | CompressStore | Scatter, rewriter: Rewriter) -> list[Value] | None:
     if uniform_mask(op.mask) is not False or not set(op.result_types) <= {op.base.type}:
         return None
     return [op.base] * len(op.results)
@@ -82,7 +80,7 @@ def _counts_from_zero(indices: Value[VectorType]) -> bool:
 
 @RULES.on(Gather, Scatter)
 def access_consecutive_elements(op: Gather | Scatter, rewriter: Rewriter) -> Operation | None:
-    base: Value[Any] = op.base
+    base: Value = op.base
     if not isinstance(base.type, MemRefType) or not _counts_from_zero(op.indices):
         return None
     if isinstance(op, Scatter):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.vector.attributes import can_combine
 from brogue.dialects.vector.constraints import dimensions
@@ -46,7 +44,7 @@ def _has_arith_op(kind: str, element: Type) -> bool:
     return can_combine(kind, element) and (not isinstance(element, IntegerType) or element.is_signless)
 
 
-def _squeezed(rewriter: Rewriter, vector: Value[VectorType], like: Type) -> Value[Any]:
+def _squeezed(rewriter: Rewriter, vector: Value[VectorType], like: Type) -> Value:
     """The vector, which has as many elements as `like`, in that shape."""
     if not isinstance(like, VectorType):
         return rewriter.insert(Extract(vector, [], [0] * vector.type.rank)).result
@@ -82,7 +80,7 @@ def reduce_one_element(op: Reduction, rewriter: Rewriter) -> bool:
 
 
 @RULES.fold(MultiReduction)
-def fold_without_dimensions(op: MultiReduction, constants: Constants) -> Value[Any] | None:
+def fold_without_dimensions(op: MultiReduction, constants: Constants) -> Value | None:
     return op.source if op.reduces_nothing() else None
 
 

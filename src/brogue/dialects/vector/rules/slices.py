@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.vector.elements import Extract
 from brogue.dialects.vector.rules.extracts import Folded
@@ -67,7 +65,7 @@ def extract_contiguous_slice(op: ExtractStridedSlice, rewriter: Rewriter) -> Ope
         return None
     while depth < len(sizes) - 1 and sizes[depth] == 1:
         depth += 1
-    inner: Value[Any] = Extract(op.source, [], op.offsets[:depth]).result
+    inner: Value = Extract(op.source, [], op.offsets[:depth]).result
     return ShapeCast(inner, result_types=op.result_types)
 
 
@@ -77,7 +75,7 @@ def fold_insert_slice(op: InsertStridedSlice, constants: Constants) -> Folded:
 
 
 @RULES.on(InsertStridedSlice)
-def insert_what_is_there(op: InsertStridedSlice, rewriter: Rewriter) -> Value[Any] | None:
+def insert_what_is_there(op: InsertStridedSlice, rewriter: Rewriter) -> Value | None:
     match op.value_to_store.op:
         case ExtractStridedSlice(source, offsets) if source is op.dest and offsets == op.offsets:
             return op.dest

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import tensor
 from brogue.dialects.memref.rules.casts import ranked_source
 from brogue.dialects.tensor.rules.casts import precise_source, write_before_cast
@@ -98,7 +96,7 @@ def _reads_back(read: TransferRead, write: TransferWrite) -> bool:
 
 
 @RULES.fold(TransferRead)
-def fold_read(op: TransferRead, constants: Constants) -> Value[Any] | bool:
+def fold_read(op: TransferRead, constants: Constants) -> Value | bool:
     write = op.base.op
     while isinstance(write, TransferWrite):
         if _reads_back(op, write):
@@ -136,7 +134,7 @@ def _covers_base(op: Transfer) -> bool:
 
 
 @RULES.fold(TransferWrite)
-def fold_write(op: TransferWrite, constants: Constants) -> Value[Any] | bool:
+def fold_write(op: TransferWrite, constants: Constants) -> Value | bool:
     read = op.vector.op
     if isinstance(read, TransferRead) and op.results and read.base.type is op.base.type:
         copies_all = _covers_base(read) and _covers_base(op)
@@ -146,7 +144,7 @@ def fold_write(op: TransferWrite, constants: Constants) -> Value[Any] | bool:
 
 
 @RULES.on(TransferWrite)
-def write_before_tensor_cast(op: TransferWrite, rewriter: Rewriter) -> list[Value[Any]] | None:
+def write_before_tensor_cast(op: TransferWrite, rewriter: Rewriter) -> list[Value] | None:
     return write_before_cast(op, rewriter) if masking_op(op) is None else None
 
 
