@@ -246,3 +246,12 @@ def test_random_formats_read_back(bench, seed):
     rng.shuffle(uses)
     lines = reads_back(bench, "\n".join(['%a, %t = "x.in"() : () -> (i32, !x.t)', *uses]))
     assert sum(line.startswith("d.o") for line in lines) > 30
+
+
+def test_judging_a_format_does_not_spell_out_shared_parts(bench):
+    """Spelled out, the last of these types would have 2^60 parts."""
+    lines = ['#t0 = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int">']
+    lines += [f"#t{i + 1} = #llvm.di_subroutine_type<types = #t{i}, #t{i}>" for i in range(60)]
+    define(bench, "AnyAttr:$v", "$v `<` `>` attr-dict")
+    printed = str(bench.parse("\n".join([*lines, '"d.a"() <{v = #t60}> : () -> ()'])))
+    assert '"d.a"() <{v = #di_subroutine_type59}>' in printed

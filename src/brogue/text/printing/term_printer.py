@@ -108,6 +108,10 @@ class TermPrinter(BuiltinPrinter):
         self._is_outline = True
         return self.finish(False)
 
+    def _is_beyond_outline(self, term: Term, style: int) -> bool:
+        starts_like_name = style == FULL and hasattr(term, "mnemonic")
+        return self._depth >= (1 if starts_like_name else _OUTLINE_DEPTH)
+
     def _record(self, term: Term, flags: int) -> None:
         known = self._visits.get(term)
         if known is None:
@@ -220,7 +224,7 @@ class TermPrinter(BuiltinPrinter):
         if name is not None and style < TRAILING_LOCATION:
             self.write(name)
             return
-        if self._is_outline and self._depth >= _OUTLINE_DEPTH:
+        if self._is_outline and self._is_beyond_outline(term, style):
             self.write("!a" if isinstance(term, Type) else "#a")
             return
         self._depth += 1
