@@ -258,6 +258,14 @@ def test_properties_that_cpp_encodes_are_not_guessed_at(bench):
     assert "encoded by C++" in bench.error(encoded.replace(b"brogue ", b"MLIR22 "))
 
 
+def test_a_native_property_that_mlir_would_lose_is_not_written(bench):
+    arguments = 'let arguments = (ins DefaultValuedProp<I64Prop, "0">:$n);'
+    define(bench, "", arguments + "let useCustomPropertiesEncoding = 1;")
+    assert brogue.to_bytecode(bench.parse('"d.a"() : () -> ()'))
+    with pytest.raises(brogue.Error, match="cannot be written as bytecode: C.. encodes its property 'n'"):
+        brogue.to_bytecode(bench.parse('"d.a"() <{n = 1 : i64}> : () -> ()'))
+
+
 def test_the_library_tells_of_partly_verified_ops(bench, capsys):
     define(bench, "", "let hasVerifier = 1;")
     module = bench.parse('"d.a"() : () -> ()')

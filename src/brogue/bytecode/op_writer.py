@@ -8,7 +8,13 @@ from mypy_extensions import i64
 
 from brogue.bytecode import encoding as code
 from brogue.bytecode.encoder import Encoder
-from brogue.bytecode.properties import Properties, merged_attributes, stored_order, write_properties
+from brogue.bytecode.properties import (
+    Properties,
+    check_fits_dictionary,
+    merged_attributes,
+    stored_order,
+    write_properties,
+)
 from brogue.bytecode.term_writer import TermWriter
 from brogue.bytecode.use_order import UseOrder, unusual_use_orders, write_use_orders
 from brogue.ir.attributes import EMPTY_DICTIONARY
@@ -16,7 +22,7 @@ from brogue.ir.core import Block, Operation, Region, Value, location_of, nested_
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.traits import CUSTOM_ENCODING, PROPERTIES_AS_ATTRIBUTES
-from brogue.support.diagnostics import Error, emit
+from brogue.support.diagnostics import Error
 from brogue.support.limits import is_too_deep, nesting_message
 
 
@@ -61,15 +67,11 @@ class OpWriter(TermWriter):
         kind = self.kinds.get(spec)
         if kind is None:
             kind = self.kinds[spec] = OpKind(spec, len(self.kinds), self.version)
-            if CUSTOM_ENCODING in spec.traits and any(entry.constraint.native for entry in spec.properties):
-                message = (
-                    f"C++ encodes the native properties of '{spec.name}', so only brogue finds them in this bytecode"
-                )
-                emit("warning", message, spec.position)
         attributes = op._attributes
         properties = -1
         try:
             if kind.in_dictionary:
+                check_fits_dictionary(op)
                 attributes = merged_attributes(op)
             elif op._properties:
                 properties = self._properties_index(kind, spec, op._properties)

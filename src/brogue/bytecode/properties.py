@@ -18,6 +18,7 @@ from brogue.ir.core import Operation
 from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec, Property
 from brogue.ir.term import Attribute
+from brogue.ir.traits import CUSTOM_ENCODING
 from brogue.support.diagnostics import Error
 from brogue.text.parsing.properties import convert_properties
 
@@ -107,6 +108,17 @@ def split_attributes(spec: OpSpec, given: DictionaryAttr) -> tuple[Properties | 
     if not inherent:
         return None, given
     return convert_properties(spec, DictionaryAttr(inherent)), DictionaryAttr(discardable)
+
+
+def check_fits_dictionary(op: Operation) -> None:
+    """MLIR would take a native property in the dictionary for a discardable attribute, and give the op its default."""
+    spec = op._spec
+    if CUSTOM_ENCODING in spec.traits:
+        for entry, value in zip(spec.properties, op._properties, strict=True):
+            if entry.constraint.native and value is not None and value is not entry.default:
+                raise Error(
+                    f"cannot be written as bytecode: C++ encodes its property '{entry.name}'; write text instead"
+                )
 
 
 def merged_attributes(op: Operation) -> DictionaryAttr:
