@@ -17,7 +17,7 @@ from brogue.attributes import ArrayAttr, FileLoc, StringAttr
 from brogue.declare import Dialect, DialectType, Op, operand, parameter
 from brogue.dialects import arith, llvm
 from brogue.passes import run_passes
-from brogue.rewrite import RuleSet, apply_rules, traced
+from brogue.rewrite import RuleSet, Target, TypeConverter, apply_rules, convert, traced
 from brogue.support import interning
 from brogue.types import I32, TupleType
 
@@ -234,3 +234,24 @@ def test_slips_raise_where_they_are_made():
         rules = RuleSet()
         rules.on("arith.adi")(lambda op, rewriter: None)
         apply_rules(module, rules)
+
+
+def test_formats_targets_and_converters_hold_no_type_or_op():
+    def use():
+        class Step(Op, name="brief.step"):
+            pass
+
+        context = brogue.Context()
+        context.add(Dialect("brief", [Step]))
+        text = "func.func @f(%m: memref<i77773>) { %0 = memref.load %m[] : memref<i77773>\nreturn }"
+        module = brogue.parse(text + '"brief.step"() : () -> ()', context)
+        convert(module, RuleSet(), target, types)
+        return weakref.ref(Step)
+
+    types = TypeConverter()
+    target = Target().legal(when=types.is_legal)
+    step = use()
+    gc.collect()
+    gc.collect()
+    assert step() is None
+    assert not [each for each in interning.all_interned() if getattr(each, "width", 0) == 77773]

@@ -29,6 +29,7 @@ BUILT_IN = _built_in_names()
 # In the namespace of a file that is being loaded, the dictionary in which `define_pass` leaves its passes.
 LOADED_PASSES = "__brogue_passes__"
 
+_MOST_MISSING = 1000
 _unregistered: dict[str, OpSpec] = {}
 _making_loaders = RLock()
 
@@ -147,6 +148,8 @@ class Context:
         for find in self.finders:
             found = found or find(name)
         if found is None:
+            if len(missing) >= _MOST_MISSING:
+                missing.clear()
             missing.add(name)
             return None
         return self._dialects.setdefault(name, found)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, final
+from typing import Any, Final, TypeVar, final
 
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
@@ -11,6 +11,7 @@ from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 from brogue.rewrite.rules import Root, check_is_current, check_root, is_root_of
 from brogue.support.diagnostics import Error
+from brogue.support.interning import remember
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,6 +32,9 @@ class _Verdict:
             return 3
         check_is_current(self.root, spec, "the target of the conversion")
         return 2 if self.root == spec.dialect_name else 0
+
+
+_UNASKED: Final = _Verdict(None, False, None, False)
 
 
 @final
@@ -65,13 +69,14 @@ class Target:
         return self
 
     def _verdict(self, spec: OpSpec) -> _Verdict | None:
-        if spec not in self._by_spec:
+        known = self._by_spec.get(spec, _UNASKED)
+        if known is _UNASKED:
             best: _Verdict | None = None
             for verdict in self._verdicts:
                 if verdict.rank(spec) >= (1 if best is None else best.rank(spec)):
                     best = verdict
-            self._by_spec[spec] = best
-        return self._by_spec[spec]
+            return remember(self._by_spec, spec, best)
+        return known
 
     def is_legal(self, op: Operation) -> bool | None:
         """None if nothing was said of the op."""
@@ -124,9 +129,7 @@ class TypeConverter:
     def try_convert(self, type: Type) -> tuple[Type, ...] | None:
         """The types that stand for `type`; None if it cannot be converted."""
         known = self._known.get(type)
-        if known is None and type not in self._known:
-            known = self._known[type] = self._apply(type)
-        return known
+        return remember(self._known, type, self._apply(type)) if known is None else known
 
     def keeps(self, type: Type) -> bool:
         """Whether `type` stands for itself."""

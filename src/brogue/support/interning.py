@@ -62,9 +62,10 @@ def intern(table: dict[K, T], key: K, term: T, size: int = 0) -> T:
 
 def remember(memo: dict[K, T], key: K, answer: T) -> T:
     """Put an answer in a dictionary that the next sweep empties; returns the answer."""
-    if not memo:
-        forget_later(memo)
+    was_empty = not memo
     memo[key] = answer
+    if was_empty:  # only now, or another thread's sweep could come between, and leave the memo filled for good
+        forget_later(memo)
     _spend(0)
     return answer
 

@@ -14,6 +14,7 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import NONE
 from brogue.support.diagnostics import Error
+from brogue.support.interning import remember
 from brogue.text.formats.ambiguity import Walk
 from brogue.text.formats.directives import directive_of
 from brogue.text.formats.language import CUSTOM, Element, parse_format
@@ -111,7 +112,7 @@ class _Derivation:
         if self.transform is not None:
             derived = self.known.get(given)
             if derived is None:
-                derived = self.known[given] = self._transformed(p, given)
+                derived = remember(self.known, given, self._transformed(p, given))
             given = derived
         found[self.target.place] = list(given) if isinstance(given, tuple) else given
 

@@ -31,8 +31,9 @@ from brogue.text.parsing.term_state import TermState
 _WITH_PARAMETERS: Final = {"memref", "tensor", "vector", "complex", "tuple"}
 _SIGNEDNESS: Final = {"i": "signless", "si": "signed", "ui": "unsigned"}
 
-# The types that are one word; integers and floats join as they are met.
+# The types that are one word; floats and the usual integers join as they are met.
 _by_spelling: Final[dict[str, Type]] = {"index": INDEX, "none": NONE}
+_WIDEST_KEPT: Final = 128
 
 
 def accept_type(p: TermState) -> Type | None:
@@ -85,7 +86,7 @@ def _accept_number_type(p: TermState) -> Type | None:
     word = p.spelling
     type: Type
     if word in FORMATS:
-        type = FloatType(word)
+        type = _by_spelling[word] = FloatType(word)
     else:
         prefix = word.rstrip("0123456789")
         if prefix == word or prefix not in _SIGNEDNESS:
@@ -97,7 +98,8 @@ def _accept_number_type(p: TermState) -> Type | None:
             type = IntegerType(width, _SIGNEDNESS[prefix])
         except Error as error:
             raise error.at(p.position(p.start)) from None
-    _by_spelling[word] = type
+        if width <= _WIDEST_KEPT:
+            _by_spelling[word] = type
     p.advance()
     return type
 
