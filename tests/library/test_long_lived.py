@@ -128,6 +128,8 @@ DEEP = {
     "regions": "func.func @f(%c: i1) {" + "scf.if %c {" * 1000 + "}" * 1000 + "return }",
     "types": "%0 = ub.poison : " + "tuple<" * 1000 + ">" * 1000,
     "dialect types": "%0 = ub.poison : " + "!llvm.array<1 x " * 900 + "i8" + ">" * 900,
+    "affine maps": "module attributes {a.b = affine_map<(d0) -> (" + "(" * 450
+    + "d0" + " floordiv 3 + d0)" * 450 + ")>} {}",
     "attributes": "module attributes {a.b = " + "[" * 1000 + "]" * 1000 + "} {}",
 }
 
@@ -255,3 +257,27 @@ def test_formats_targets_and_converters_hold_no_type_or_op():
     gc.collect()
     assert step() is None
     assert not [each for each in interning.all_interned() if getattr(each, "width", 0) == 77773]
+
+
+CHAINED_TYPES = """
+import threading, brogue
+from brogue.frontends.llvm_ir import from_llvm_ir
+from brogue.targets.llvm_ir import to_llvm_ir
+named = "".join(f"%s{i + 1} = type {{%s{i}}}\\n" for i in range(900))
+named = f"%s0 = type {{i8}}\\n{named}@g = external global %s900"
+aliases = "".join(f"!t{i + 1} = !llvm.array<1 x !t{i}>\\n" for i in range(900))
+module = from_llvm_ir(named)
+assert "%s900 = type { %s899 }" in to_llvm_ir(module)
+def work():
+    for step in (lambda: to_llvm_ir(module), lambda: str(module), lambda: brogue.parse(f"!t0 = i8\\n{aliases}")):
+        try:
+            step()
+        except brogue.Error as error:
+            print("this thread's stack" in str(error))
+threading.stack_size(256 << 10)
+threading.Thread(target=work).start()
+"""
+
+
+def test_types_that_are_deep_through_names_are_refused_on_a_small_stack():
+    assert run_python(CHAINED_TYPES).split() == ["True"] * 3

@@ -130,6 +130,8 @@ class AffineExpr:
 
     def format(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The text, with these names in place of `d0`, `d1`... and `s0`, `s1`..."""
+        if is_too_deep(self.depth):  # a thread with a larger stack made it
+            raise Error(nesting_message())
         with RoomToRecurse():
             return _format(self, False, dims, symbols)
 
@@ -140,7 +142,7 @@ class AffineExpr:
         return f"AffineExpr({self})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return (_node, (self.kind, self.lhs, self.rhs)) if self.operands else (_leaf, (self.kind, self.value))
+        return _from_rows, (_as_rows(self),)
 
     def __copy__(self) -> AffineExpr:
         return self
@@ -189,6 +191,27 @@ def _node(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
             raise Error(nesting_message())
         expr = intern(_nodes, key, expr)
     return expr
+
+
+def _as_rows(root: AffineExpr) -> list[tuple[int, int, list[int]]]:
+    """Each part's kind, value and the rows of its operands, which come before it. `pickle` need not recurse on that."""
+    parts = [root]
+    seen = {root}
+    for part in parts:  # the list grows on the way
+        for operand in part.operands:
+            if operand not in seen:
+                seen.add(operand)
+                parts.append(operand)
+    parts.sort(key=lambda each: each.depth)
+    rows = {part: row for row, part in enumerate(parts)}
+    return [(part.kind, part.value, [rows[operand] for operand in part.operands]) for part in parts]
+
+
+def _from_rows(rows: list[tuple[int, int, list[int]]]) -> AffineExpr:
+    parts: list[AffineExpr] = []
+    for kind, value, operands in rows:
+        parts.append(_node(kind, parts[operands[0]], parts[operands[1]]) if operands else _leaf(kind, value))
+    return parts[-1]
 
 
 def _known_divisor(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> int:

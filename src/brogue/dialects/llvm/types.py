@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Final, Self, TypeVar
 
 from brogue.declare import DialectType, TermParser, TermPrinter, parameter
@@ -13,6 +14,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BF16, F16, F32, F64, FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 from brogue.support.interning import memoized
+from brogue.support.limits import is_too_deep, nesting_message
 
 S = TypeVar("S", bound="StructType")
 
@@ -72,6 +74,11 @@ def _print_list(p: TermPrinter, types: Sequence[Type]) -> None:
 class LLVMType(DialectType):
     """A type of this dialect."""
 
+    @cached_property
+    def depth(self) -> int:
+        """How many LLVM types nest in this one. Aliases and names can make that more than any text nests."""
+        return max([each.depth + 1 for each in self.children() if isinstance(each, LLVMType)], default=0)
+
     @staticmethod
     def parse_nested(p: TermParser) -> Type:
         return parse_nested(p)
@@ -79,6 +86,12 @@ class LLVMType(DialectType):
     @staticmethod
     def print_nested(p: TermPrinter, term: Type, type: Type) -> None:
         print_nested(p, type)
+
+
+def check_depth(type: Type) -> None:
+    """Call this before recursing over a type, which another thread may have made."""
+    if isinstance(type, LLVMType) and is_too_deep(type.depth):
+        raise Error(nesting_message())
 
 
 class VoidType(LLVMType, name="llvm.void"):
@@ -157,6 +170,7 @@ class ArrayType(
     def verify(self) -> None:
         if isinstance(self.element_type, _NOT_MEMBERS):
             raise Error(f"invalid array element type: '{self.element_type}'")
+        check_depth(self)
 
 
 class FunctionType(LLVMType, name="llvm.func"):
@@ -231,6 +245,7 @@ class StructType(LLVMType, HasLayout, name="llvm.struct"):
         for type in self.members or ():
             if isinstance(type, _NOT_MEMBERS):
                 raise Error(f"invalid LLVM structure element type: '{type}'")
+        check_depth(self)
 
     def verify_layout(self, value: Attribute) -> None:
         numbers = numbers_in(value) or []
@@ -418,6 +433,7 @@ def is_compatible_outer(type: Type) -> bool:
 @memoized
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type, and all inside it."""
+    check_depth(type)
     return is_compatible_outer(type) and all(is_compatible(each) for each in type.children() if isinstance(each, Type))
 
 

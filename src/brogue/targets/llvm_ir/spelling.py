@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm.types import check_depth
 from brogue.ir.term import Type
 from brogue.ir.types import IntegerType, VectorType
 from brogue.support.diagnostics import Error
@@ -63,6 +64,7 @@ class TypeNames(dict[Type, str]):
         self._struct_names: set[str] = set()
 
     def __missing__(self, type: Type) -> str:
+        check_depth(type)
         text = self[type] = self._spell(type)
         return text
 
