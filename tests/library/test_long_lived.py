@@ -281,3 +281,18 @@ threading.Thread(target=work).start()
 
 def test_types_that_are_deep_through_names_are_refused_on_a_small_stack():
     assert run_python(CHAINED_TYPES).split() == ["True"] * 3
+
+
+def test_a_pickle_of_another_definition_is_refused(tmp_path):
+    paths = [tmp_path / "old.td", tmp_path / "new.td"]
+    for path, fields in zip(paths, ["I32Attr:$low, I32Attr:$mid", "I32Attr:$high, I32Attr:$low"], strict=True):
+        head = 'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "d"; }\n'
+        path.write_text(f'{head}def A : Op<D, "a"> {{ let arguments = (ins {fields}); }}')
+    context = brogue.Context()
+    brogue.load(paths[0], context)
+    (tmp_path / "op").write_bytes(pickle.dumps(brogue.parse('"d.a"() <{low = 1 : i32, mid = 2 : i32}> : () -> ()', context)))
+    code = """import pickle, sys, brogue
+brogue.load(sys.argv[1])
+try: pickle.load(open(sys.argv[2], "rb"))
+except brogue.Error as error: print(error)"""
+    assert "with other properties" in run_python(code, str(paths[1]), str(tmp_path / "op"))

@@ -75,7 +75,7 @@ def _reduce(root: Operation) -> tuple[object, ...]:
     for op in ops:
         spec, location = op._spec, location_of(op)
         if spec not in kinds:
-            kinds[spec] = Definition(spec.cls) if spec.registered else spec.name
+            kinds[spec] = (Definition(spec.cls), spec.property_index) if spec.registered else spec.name
         operands = [numbers.get(use.value, -1) for use in op._uses]
         successors = [numbers.get(block, -1) for block in op._successors]
         if -1 in operands or -1 in successors:
@@ -103,12 +103,20 @@ def _parts_first(roots: list[Term]) -> list[Term]:
     return list(ordered)
 
 
+def _spec_of(cls: Any, property_index: dict[str, int]) -> OpSpec:
+    """Properties are held by position, so under another definition they would change their meaning."""
+    spec: OpSpec = cls.SPEC
+    if spec.property_index != property_index:
+        raise Error(f"the pickle holds a '{spec.name}' op with other properties than the loaded dialect gives it")
+    return spec
+
+
 def _rebuild(terms: list[Term], block_rows: list[Any], op_rows: list[Any], resources: Any) -> Operation:
     blocks = [Block() for _ in block_rows]
     unplaced = iter(blocks)
     ops = []
     for kind, (properties, attributes, location, result_types), regions, parent, _, _ in op_rows:
-        op = new_op(unregistered_spec(kind) if isinstance(kind, str) else kind.SPEC, location, 0)
+        op = new_op(unregistered_spec(kind) if isinstance(kind, str) else _spec_of(*kind), location, 0)
         op._properties, op._attributes = properties, attributes
         set_results(op, list(result_types))
         set_regions(op, [Region([next(unplaced) for _ in range(count)]) for count in regions])
