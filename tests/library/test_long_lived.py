@@ -15,9 +15,9 @@ import pytest
 import brogue
 from brogue.attributes import ArrayAttr, FileLoc, StringAttr
 from brogue.declare import Dialect, DialectType, Op, operand, parameter
-from brogue.dialects import arith, llvm
+from brogue.dialects import arith, index, llvm
 from brogue.passes import run_passes
-from brogue.rewrite import RuleSet, Target, TypeConverter, apply_rules, convert, traced
+from brogue.rewrite import Rewriter, RuleSet, Target, TypeConverter, apply_rules, convert, traced
 from brogue.support import interning
 from brogue.types import I32, TupleType
 
@@ -296,3 +296,19 @@ brogue.load(sys.argv[1])
 try: pickle.load(open(sys.argv[2], "rb"))
 except brogue.Error as error: print(error)"""
     assert "with other properties" in run_python(code, str(paths[1]), str(tmp_path / "op"))
+
+
+def test_slips_with_fields_blocks_and_targets_raise_too():
+    module = brogue.parse(ADDITION)
+    add, text = next(module.walk(arith.AddI)), str(module)
+    with pytest.raises(TypeError, match="needs a value for 'lhs'"):
+        add.lhs = None
+    with pytest.raises(TypeError, match="must be a Location"):
+        arith.AddI(add.lhs, add.rhs, location="here")
+    with pytest.raises(brogue.Error, match="does not fit in 'index'"):
+        index.Constant(2**70)
+    with pytest.raises(brogue.Error, match="inlined into itself"):
+        Rewriter(add).inline_block(add.parent_block, add, add.parent_block.arguments)
+    with pytest.raises(brogue.Error, match="no such op; did you mean 'arith.addi'"):
+        convert(module, RuleSet(), Target().illegal("arith.adi"))
+    assert str(module) == text

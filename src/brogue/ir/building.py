@@ -170,6 +170,8 @@ def construct(op: Operation, spec: OpSpec, given: dict[str, Any], options: dict[
 def _construct(op: Operation, plan: _Plan, slots: list[Any]) -> None:
     spec, at = plan.spec, plan.first_option
     types, regions, attributes, location = slots[at], slots[at + 1], slots[at + 2], slots[at + 3]
+    if location is not None and not isinstance(location, Location):
+        raise TypeError(f"`location` must be a Location, such as a FileLoc or a NameLoc, not {location!r}")
     initialize(op, spec, UNKNOWN_LOCATION if location is None else location, 0)
     op._properties = _properties(plan, slots)
     operands = None if plan.has_segments else _plain_operands(spec, slots)

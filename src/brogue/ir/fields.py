@@ -102,6 +102,8 @@ def assign_operands(op: Operation, field: Field, given: Any) -> None:
     for value in values:
         if not isinstance(value, Value):
             raise TypeError(f"'{field.name}' of '{op._spec.name}' can be assigned a value or an op, not {value!r}")
+    if field.arity == SINGLE and not values:
+        raise TypeError(f"'{op._spec.name}' needs a value for '{field.name}'")
     start, end = operand_span(op, field)
     if len(values) == end - start:
         for index, value in enumerate(values):

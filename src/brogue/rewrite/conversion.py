@@ -69,7 +69,9 @@ def convert(
     An illegal op that no rule converts raises an Error, and with `full` so does any op that is not legal.
     There is no rollback: the IR is then left half converted. With `fold`, folding is tried before the rules.
     """
-    rules.check_names(dialects_for(op))
+    dialect_named = dialects_for(op)
+    rules.check_names(dialect_named)
+    target._check_names(dialect_named)
     return Lowering(rules, target, types, full=full, fold=fold).run(op)
 
 

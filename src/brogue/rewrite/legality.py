@@ -9,7 +9,7 @@ from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
-from brogue.rewrite.rules import Root, check_is_current, check_root, is_root_of
+from brogue.rewrite.rules import Root, check_is_current, check_op_name, check_root, is_root_of
 from brogue.support.diagnostics import Error
 from brogue.support.interning import remember
 
@@ -67,6 +67,11 @@ class Target:
         self._by_spec.clear()
         self._has_recursive |= recursive
         return self
+
+    def _check_names(self, dialect_named: Callable[[str], Dialect | None]) -> None:
+        for verdict in self._verdicts:
+            if isinstance(verdict.root, str) and "." in verdict.root:
+                check_op_name(verdict.root, dialect_named, "a part of the conversion's target")
 
     def _verdict(self, spec: OpSpec) -> _Verdict | None:
         known = self._by_spec.get(spec, _UNASKED)

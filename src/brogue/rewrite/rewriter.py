@@ -119,11 +119,13 @@ class Rewriter(Builder):
         """
         if len(arguments) != len(source._arguments):
             raise Error(f"the block has {len(source._arguments)} arguments, but {len(arguments)} values are given")
-        for argument in source._arguments:
-            self.replace_uses(argument, arguments[argument.index])
         block, before = (at._parent, at) if isinstance(at, Operation) else (at, None)
         if block is None:
             raise Error("a block cannot be inlined before an op that is in no block")
+        if block is source:
+            raise Error("a block cannot be inlined into itself")
+        for argument in source._arguments:
+            self.replace_uses(argument, arguments[argument.index])
         for op in source.ops:
             block.insert(op, before)
             self.on_inserted(op)

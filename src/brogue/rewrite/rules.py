@@ -44,6 +44,14 @@ def check_is_current(root: Any, spec: OpSpec, user: str) -> None:
         raise error.note("the dialect was replaced, unloaded, or loaded in another context; take its class again")
 
 
+def check_op_name(name: str, dialect_named: Callable[[str], Dialect | None], user: str) -> None:
+    """Raise if a known dialect lacks the op of this name."""
+    dialect = dialect_named(name.partition(".")[0])
+    if dialect is not None and not dialect.allow_unknown_ops and dialect.op(name) is None:
+        message = f"{user} is for '{name}', but the dialect '{dialect.name}' has no such op"
+        raise Error(message + suggestion(name, dialect.op_names))
+
+
 @final
 class Rule:
     def __init__(
@@ -143,10 +151,8 @@ class RuleSet:
         """Raise if a rule or fold starts from the name of an op that its dialect lacks: it would never apply."""
         for rule in self._rules + self._folds:
             for root in rule.roots:
-                dialect = dialect_named(root.partition(".")[0]) if isinstance(root, str) else None
-                if dialect is not None and not dialect.allow_unknown_ops and dialect.op(root) is None:
-                    message = f"the rule '{rule.name}' is for '{root}', but the dialect '{dialect.name}' has no such op"
-                    raise Error(message + suggestion(root, dialect.op_names))
+                if isinstance(root, str):
+                    check_op_name(root, dialect_named, rule.title)
 
     def rules_for(self, spec: OpSpec, converting: bool = False, to: str = "") -> list[Rule]:
         """In the order in which to try them. With `to`, they are those that were added for that target."""
