@@ -1,5 +1,6 @@
 """Ops that insert themselves, and what may stand for their operands."""
 
+import asyncio
 import inspect
 import threading
 
@@ -199,3 +200,16 @@ def test_one_type_or_attribute_is_parsed():
     )
     with pytest.raises(brogue.Error, match="<string>:1:5: error: expected the end of the text"):
         brogue.parse_type("i32 i32")
+
+
+def test_a_task_that_outlives_the_with_builds_nothing_there():
+    async def later():
+        return arith.constant(1, I32)
+
+    async def main():
+        with brogue.building() as module:
+            task = asyncio.create_task(later())
+        return module, await task
+
+    module, constant = asyncio.run(main())
+    assert constant.parent_block is None and len(module.regions[0].entry) == 0

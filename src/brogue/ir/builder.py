@@ -203,6 +203,7 @@ def _pop() -> None:
     frame = _top.get()
     assert frame is not None
     _top.set(frame.outer)
+    frame.builder = None  # a task that was started inside the `with` still has the frame
     if frame.restore is not None:
         frame.restore.__exit__(None, None, None)
 
