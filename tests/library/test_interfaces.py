@@ -70,3 +70,32 @@ def test_the_traits_of_an_interface_are_verified_and_its_names_must_be_free():
     Refused.implement(Box)(type("Plain", (), {}))
     with pytest.raises(brogue.Error, match="'t.box' op is refused"):
         brogue.verify(op)
+
+
+ATTACHING = """
+from brogue.dialects import arith
+from brogue.interfaces import Interface
+from brogue.passes import define_pass
+
+class Weighed(Interface):
+    def test_weight(self): ...
+
+@Weighed.implement(arith.ShRUI)
+class Shift:
+    def test_weight(self): return WEIGHT
+
+@define_pass("weigh")
+def weigh(module):
+    print([op.test_weight() for op in module.walk(Weighed)])
+"""
+
+
+def test_a_file_that_attaches_an_interface_can_be_loaded_again(tmp_path, capsys):
+    first, second, path = brogue.Context(), brogue.Context(), tmp_path / "weights.py"
+    module = brogue.parse("%0 = arith.constant 1 : i32\n%1 = arith.shrui %0, %0 : i32")
+    for weight, context in enumerate([first, first, second]):
+        path.write_text(ATTACHING.replace("WEIGHT", str(weight)))
+        brogue.load(path, context)
+        run_passes(module, "weigh", context)
+    run_passes(module, "weigh", first)
+    assert capsys.readouterr().out.split() == ["[0]", "[1]", "[2]", "[2]"]
