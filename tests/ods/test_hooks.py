@@ -203,6 +203,9 @@ def test_a_hook_folds(bench):
     ("text", "message"),
     [
         ('@hooks.op("d.evan")\nclass A: pass', "there is no op 'd.evan'; did you mean 'd.even'?"),
+        ('@hooks.op("arith.addi")\nclass A: pass', "cannot change the dialect 'arith'"),
+        ('@hooks.dialect("scf")\nclass A: pass', "cannot change the dialect 'scf'"),
+        ('@hooks.type("q.*")\nclass A: pass\nfrom brogue.declare import *\nQ = Dialect("q")', "the dialect 'q'"),
         ('@hooks.op("d.even")\ndef verify(op): pass', "takes a class"),
         ("@hooks.op\nclass A: pass", "say what the hook is for"),
         ("1 / 0", "ZeroDivisionError: division by zero"),
@@ -230,3 +233,26 @@ def test_a_failing_function_is_not_taken_for_a_verdict(bench):
     bench.td(DIALECT)
     bench.py('from brogue.ods import Hooks\nhooks = Hooks()\nhooks.function("isSmall")(lambda type: type.size)\n')
     assert "the hook for 'isSmall' failed: AttributeError" in bench.error(bench.use("d.small", "i64"))
+
+
+def test_an_earlier_hook_for_a_missing_op_gets_a_warning(bench):
+    bench.py('from brogue.ods import Hooks\nhooks = Hooks()\n@hooks.op("d.evan", "d.even")\nclass A: pass\n')
+    seen = []
+    with brogue.diagnostics_to(seen.append):
+        bench.td(DIALECT)
+    message = "this hook does nothing: there is no op 'd.evan'; did you mean 'd.even'?"
+    assert [(each.message, each.position.line) for each in seen] == [(message, 3)]
+
+
+def test_a_file_with_a_refused_hook_adds_nothing(bench):
+    bench.td(DIALECT)
+    with pytest.raises(brogue.Error, match="there is no op 'd.evan'"):
+        bench.py("""
+            from brogue.declare import Dialect
+            from brogue.ods import Hooks
+            from brogue.passes import define_pass
+            hooks, Q = Hooks(), Dialect("q")
+            hooks.op("d.evan")(type("A", (), {}))
+            define_pass("q-tidy")(lambda op: None)
+        """)
+    assert bench.context.dialect("q") is None and bench.context.passes == []

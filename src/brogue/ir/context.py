@@ -84,7 +84,7 @@ class Context:
     def add(self, dialect: Dialect) -> None:
         """Make a dialect known, in place of any other of its name."""
         earlier = self._dialects.get(dialect.name)
-        self._check_pass_names(dialect.passes, earlier)
+        self.check_pass_names(dialect.passes, earlier)
         self._dialects[dialect.name] = dialect
         if earlier is not dialect:
             for loader in list(self.loaders.values()):
@@ -114,13 +114,18 @@ class Context:
         """Whether the context has this dialect, and would not have it anyway."""
         return self._dialects.get(dialect.name) is dialect and dialect is not self._provided(dialect.name)
 
+    def dialect_at_hand(self, name: str) -> Dialect | None:
+        """Like `dialect`, but no finder is asked."""
+        return self._dialects.get(name) or self._provided(name)
+
     def set_passes(self, source: str, passes: Iterable[NamedPass]) -> None:
         """Take the passes of a file, in place of those that it gave before."""
         taken = list(passes)
-        self._check_pass_names(taken, source)
+        self.check_pass_names(taken, source)
         self._passes[source] = taken
 
-    def _check_pass_names(self, added: list[NamedPass], replaced: str | Dialect | None) -> None:
+    def check_pass_names(self, added: list[NamedPass], replaced: str | Dialect | None) -> None:
+        """Raise if a name is taken, other than by the file or the dialect that is being replaced."""
         for each in added:
             each.check_name([*added, *self._passes_but(replaced)])
 

@@ -58,14 +58,16 @@ class PythonFiles(Loader):
             file = _File(path, text)
             for dialect in file.dialects:
                 _check_formats(dialect)
-        context.set_passes(key, getattr(file.module, LOADED_PASSES).values())
+        passes = list(getattr(file.module, LOADED_PASSES).values())
+        context.check_pass_names(passes, key)
+        if file.hooks or (earlier is not None and earlier.hooks):  # first, since they may be refused
+            from brogue.ods.library import Library
+
+            Library.of(context).set_hooks(key, file.hooks, file.dialects)
+        context.set_passes(key, passes)
         for dialect in file.dialects:
             if file is not earlier or dialect.home is None:  # one that it loaded then may have been replaced since
                 context.add(dialect)
-        if file.hooks or (earlier is not None and earlier.hooks):
-            from brogue.ods.library import Library
-
-            Library.of(context).set_hooks(key, file.hooks)
         self._files[key] = file
         for dialect in [] if earlier is None else earlier.dialects:
             if dialect.home is None and dialect not in file.dialects and context.was_given(dialect):

@@ -69,6 +69,10 @@ class Hook:
         return "*" not in self.pattern
 
     @property
+    def dialect_name(self) -> str:
+        return self.pattern.partition(".")[0]
+
+    @property
     def syntax(self) -> str | None:
         """The assembly format that a class of hooks gives, if it does."""
         text = getattr(self.value, "syntax", None)

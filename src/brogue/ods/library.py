@@ -30,6 +30,8 @@ from brogue.support.diagnostics import Error, Position, emit
 from brogue.support.entry_points import Offers
 from brogue.support.spelling import suggestion
 
+_PACKAGE = "package:"  # starts the name of a set of hooks that an entry point gave
+
 
 class Library(Loader):
     """It is also the context's last finder, for the dialects that loaded files merely include."""
@@ -60,7 +62,7 @@ class Library(Loader):
         offered = [hook for each in self._installed_hooks.load(name, Hooks) for hook in each.entries]
         if offered:
             with self.lock:
-                self._extend(self.catalog.replace(hook_sets={f"package:{name}": offered} | self.catalog.hook_sets))
+                self._extend(self.catalog.replace(hook_sets={_PACKAGE + name: offered} | self.catalog.hook_sets))
 
     def load(self, path: str, include_dirs: Sequence[str] = (), defines: Sequence[str] = ()) -> list[Dialect]:
         """The dialects that a user's file is about. They join those of the same name from other .td files."""
@@ -82,6 +84,7 @@ class Library(Loader):
             dialects: list[Dialect] = [each for each in map(self.dialect, description.own_dialects) if each is not None]
             for dialect in dialects:
                 self.context.add(dialect)
+            self._warn_of_idle_hooks(description.own_dialects)
             return dialects
 
     def add_found(self, name: str, descriptions: Sequence[Description]) -> None:
@@ -90,19 +93,41 @@ class Library(Loader):
             catalog = self.catalog
             self._extend(catalog.replace(found=[*descriptions, *catalog.found], unloaded=catalog.unloaded - {name}))
 
-    def set_hooks(self, source: str, hooks: Sequence[Hook]) -> None:
-        """Take the hooks of a file, in place of those that it gave before."""
+    def set_hooks(self, source: str, hooks: Sequence[Hook], declared: Sequence[Dialect] = ()) -> None:
+        """Take the hooks of a file, in place of those that it gave before. `declared` are that file's dialects."""
+        for hook in hooks:
+            self._check_dialect(hook, declared)
         with self.lock:
             for hook in hooks:
-                self._check_name(hook)
+                if complaint := self._missing_definition(hook):
+                    raise Error(complaint, hook.position)
             self._change(self.catalog.replace(hook_sets=self.catalog.hook_sets | {source: hooks}))
 
-    def _check_name(self, hook: Hook) -> None:
-        dialect = hook.pattern.partition(".")[0]
-        if hook.kind in KINDS and hook.is_exact and dialect in self._dialects:
-            known = [key for kind, key in self.catalog.definitions(dialect) if kind == hook.kind]
-            if hook.pattern not in known:
-                raise Error(f"there is no {hook.kind} '{hook.pattern}'{suggestion(hook.pattern, known)}", hook.position)
+    def _check_dialect(self, hook: Hook, declared: Sequence[Dialect]) -> None:
+        """Raise if a hook is for a dialect that it cannot reach."""
+        if hook.kind not in (*KINDS, "dialect"):
+            return
+        name = hook.dialect_name
+        dialect = next((each for each in declared if each.name == name), None) or self.context.dialect_at_hand(name)
+        if dialect is not None and dialect.home is not self.context:
+            message = f"hooks cannot change the dialect '{name}', which this context did not load from a .td file"
+            raise Error(message, hook.position)
+
+    def _missing_definition(self, hook: Hook) -> str | None:
+        """What to say if a hook names a definition that its dialect lacks."""
+        if hook.kind not in KINDS or not hook.is_exact or hook.dialect_name not in self._dialects:
+            return None
+        known = [key for kind, key in self.catalog.definitions(hook.dialect_name) if kind == hook.kind]
+        if hook.pattern in known:
+            return None
+        return f"there is no {hook.kind} '{hook.pattern}'{suggestion(hook.pattern, known)}"
+
+    def _warn_of_idle_hooks(self, dialects: Sequence[str]) -> None:
+        """It is no error, since another .td file may yet add the definition. A package's hooks serve many versions."""
+        users = [hooks for source, hooks in self.catalog.hook_sets.items() if not source.startswith(_PACKAGE)]
+        for hook in [hook for hooks in users for hook in hooks if hook.dialect_name in dialects]:
+            if complaint := self._missing_definition(hook):
+                emit("warning", f"this hook does nothing: {complaint}", hook.position)
 
     def on_removal(self, dialect: Dialect) -> None:
         """Drop the files that are about nothing else, and ignore the dialect in the others."""
