@@ -128,8 +128,11 @@ DEEP = {
     "regions": "func.func @f(%c: i1) {" + "scf.if %c {" * 1000 + "}" * 1000 + "return }",
     "types": "%0 = ub.poison : " + "tuple<" * 1000 + ">" * 1000,
     "dialect types": "%0 = ub.poison : " + "!llvm.array<1 x " * 900 + "i8" + ">" * 900,
-    "affine maps": "module attributes {a.b = affine_map<(d0) -> (" + "(" * 450
-    + "d0" + " floordiv 3 + d0)" * 450 + ")>} {}",
+    "affine maps": "module attributes {a.b = affine_map<(d0) -> ("
+    + "(" * 450
+    + "d0"
+    + " floordiv 3 + d0)" * 450
+    + ")>} {}",
     "attributes": "module attributes {a.b = " + "[" * 1000 + "]" * 1000 + "} {}",
 }
 
@@ -290,7 +293,9 @@ def test_a_pickle_of_another_definition_is_refused(tmp_path):
         path.write_text(f'{head}def A : Op<D, "a"> {{ let arguments = (ins {fields}); }}')
     context = brogue.Context()
     brogue.load(paths[0], context)
-    (tmp_path / "op").write_bytes(pickle.dumps(brogue.parse('"d.a"() <{low = 1 : i32, mid = 2 : i32}> : () -> ()', context)))
+    (tmp_path / "op").write_bytes(
+        pickle.dumps(brogue.parse('"d.a"() <{low = 1 : i32, mid = 2 : i32}> : () -> ()', context))
+    )
     code = """import pickle, sys, brogue
 brogue.load(sys.argv[1])
 try: pickle.load(open(sys.argv[2], "rb"))
@@ -309,6 +314,6 @@ def test_slips_with_fields_blocks_and_targets_raise_too():
         index.Constant(2**70)
     with pytest.raises(brogue.Error, match="inlined into itself"):
         Rewriter(add).inline_block(add.parent_block, add, add.parent_block.arguments)
-    with pytest.raises(brogue.Error, match="no such op; did you mean 'arith.addi'"):
+    with pytest.raises(brogue.Error, match="is for 'arith.adi', but the dialect 'arith' has no such op"):
         convert(module, RuleSet(), Target().illegal("arith.adi"))
     assert str(module) == text
