@@ -10,6 +10,7 @@ import pytest
 import brogue
 from brogue.interfaces import Interface
 from brogue.rewrite import RuleSet, Target, apply_rules, convert
+from brogue.support.collector import PausedCollector
 
 DIALECT = """
 def Pair : TypeDef<D, "Pair"> {
@@ -302,3 +303,13 @@ def test_threads_share_a_context_whose_classes_are_not_made_yet(new_context, on_
 def test_threads_load_into_contexts_of_their_own(new_context, on_threads):
     expected = read(new_context())[0]
     assert on_threads(lambda _: [read(new_context())[0] for _ in range(2)]) == [[expected] * 2] * 6
+
+
+def test_a_replaced_python_file_needs_no_full_collection(bench):
+    text = 'from brogue.declare import *\nclass A(Op, name="q.a"):\n  def verify(self): pass\nQ = Dialect("q", [A])\n'
+    with PausedCollector():
+        old = weakref.ref(bench.py(text)[0].op("q.a"))
+        bench.parse('"q.a"() : () -> ()')
+        bench.py(text + "# edited")
+        gc.collect(1)
+        assert old() is None

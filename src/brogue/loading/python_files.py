@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, cast
 from brogue.ir.context import LOADED_PASSES, Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
+from brogue.support.interning import sweep
 from brogue.support.python_source import python_position
 from brogue.support.source import read_source
 from brogue.text.formats.op_syntax import syntax_of
@@ -72,6 +73,8 @@ class PythonFiles(Loader):
         for dialect in [] if earlier is None else earlier.dialects:
             if dialect.home is None and dialect not in file.dialects and context.was_given(dialect):
                 context.remove(dialect.name)  # the file no longer defines it
+        if earlier is not None and earlier is not file:
+            sweep()  # memos would hold the old classes until they are so old that only a full collection frees them
         return list(file.dialects)
 
     def expire(self, path: str) -> None:
