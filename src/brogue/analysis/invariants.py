@@ -75,9 +75,9 @@ class Checks:
                 for check in self.all:
                     check(op)
                 remember(self.sound, key, True)
-            if not self.latest:
+            was_empty, self.latest = not self.latest, signature
+            if was_empty:
                 forget_later(self)
-            self.latest = signature
         if known:
             for check in self.repeated:
                 check(op)
