@@ -43,6 +43,7 @@ _TYPE_SUMMARIES = {"index": "index", "none": "none type", "bf16": "bfloat16 type
 
 
 def instance_of(cls: type, summary: str = "") -> Constraint:
+    """Any type or attribute of this class."""
     summary = summary or _CLASS_SUMMARIES.get(cls) or getattr(cls, "summary", "") or cls.__name__
     return Constraint(summary, lambda term: isinstance(term, cls), storage=None if cls in (Type, Attribute) else cls)
 
@@ -74,12 +75,14 @@ def as_constraint(given: ConstraintLike) -> Constraint:
 
 
 def any_of(*choices: ConstraintLike, summary: str = "") -> Constraint:
+    """Whatever meets at least one of the choices."""
     allowed = [as_constraint(choice) for choice in choices]
     summary = summary or " or ".join(choice.summary for choice in allowed)
     return Constraint(summary, lambda term: any(choice.accepts(term) for choice in allowed))
 
 
 def all_of(*parts: ConstraintLike, summary: str = "") -> Constraint:
+    """Whatever meets all the parts."""
     needed = [as_constraint(part) for part in parts]
     summary = summary or " and ".join(part.summary for part in needed)
     return needed[0].replace(summary=summary, test=lambda term: all(part.accepts(term) for part in needed))
@@ -100,6 +103,7 @@ def _container(cls: type, noun: str, test: Callable[[Any], object] = bool) -> Ca
             storage=cls,
         )
 
+    container_of.__doc__ = f"A constraint: {noun} of values that meet one of `elements`, or of any if none is given."
     return container_of
 
 
@@ -134,6 +138,7 @@ def of_rank(shaped: ConstraintLike, *ranks: int, summary: str = "") -> Constrain
 
 
 def scalar_or_vector_of(*elements: ConstraintLike, summary: str = "") -> Constraint:
+    """One of the elements, or a vector of one."""
     return any_of(*elements, vector_of(*elements), summary=summary)
 
 
@@ -149,12 +154,15 @@ SIGNLESS_INTEGER_OR_INDEX_LIKE = like(SIGNLESS_INTEGER_OR_INDEX, "signless-integ
 
 
 def sized_region(count: int) -> Constraint:
+    """A region with exactly this many blocks."""
     return Constraint(f"region with {count} blocks", lambda region: len(region) == count)
 
 
 def max_sized_region(count: int) -> Constraint:
+    """A region with at most this many blocks."""
     return Constraint(f"region with at most {count} blocks", lambda region: len(region) <= count)
 
 
 def min_sized_region(count: int) -> Constraint:
+    """A region with at least this many blocks."""
     return Constraint(f"region with at least {count} blocks", lambda region: len(region) >= count)

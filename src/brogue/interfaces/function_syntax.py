@@ -126,6 +126,7 @@ def print_outputs(p: OpPrinter, types: Sequence[Type], attributes: Sequence[Dict
 
 
 def print_function(p: OpPrinter, op: FunctionLike) -> None:
+    """Write what follows the op's name in the syntax of `func.func`; `parse_function` reads it."""
     p.write(" " if op.get_attribute("sym_visibility") is None else f" {op.visibility} ")
     name = op.get_attribute("sym_name")
     p.symbol_name(name.value if isinstance(name, StringAttr) else "")

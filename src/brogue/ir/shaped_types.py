@@ -326,6 +326,7 @@ def is_memref_layout(attribute: Attribute) -> bool:
 
 
 def element_type_or_self(type: Type) -> Type:
+    """The element type of a vector, a tensor or a memref; any other type itself."""
     return type.element_type if isinstance(type, ShapedType) else type
 
 

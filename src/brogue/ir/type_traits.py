@@ -72,18 +72,22 @@ def _all_agree(names: Sequence[str], what: str, key: Callable[[Any], object], ru
 
 
 def all_types_match(*names: str) -> Trait:
+    """The fields of these names have one type, so any of them lets the others' be inferred."""
     return _all_agree(names, "type", lambda type: type, [TypeRule(a, b) for a in names for b in names if a != b])
 
 
 def all_element_types_match(*names: str) -> Trait:
+    """The fields of these names have one element type."""
     return _all_agree(names, "element type", element_type_or_self)
 
 
 def all_shapes_match(*names: str) -> Trait:
+    """The fields of these names have one shape."""
     return _all_agree(names, "shape", lambda type: type.shape)
 
 
 def all_ranks_match(*names: str) -> Trait:
+    """The fields of these names have one rank."""
     return _all_agree(names, "rank", lambda type: type.rank)
 
 

@@ -114,6 +114,7 @@ class Coverage:
 
 
 def gaps_of(cls: type) -> list[Gap]:
+    """What brogue cannot check for the class of a loaded op, type or attribute."""
     coverage: Coverage = getattr(cls, "COVERAGE", None) or Coverage()
     doubts = [(what, name) for what, predicate, _ in coverage.predicates for name in predicate.code.unknown_names]
     return coverage.certain + [_predicate_gap(what, name) for what, name in dict.fromkeys(doubts)]

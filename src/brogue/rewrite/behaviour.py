@@ -172,6 +172,7 @@ def effects_of(root: Operation) -> list[Effect] | None:
 
 
 def is_effect_free(op: Operation) -> bool:
+    """Whether the op is known to have no effect on memory."""
     return behaviour_of(op._spec).is_effect_free or effects_of(op) == []
 
 

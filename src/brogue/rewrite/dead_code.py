@@ -15,6 +15,7 @@ def would_be_dead(op: Operation) -> bool:
 
 
 def is_dead(op: Operation) -> bool:
+    """Whether the op can be erased: its results are unused, and it has no effect that must be kept."""
     return Keepers().is_dead(op)
 
 
