@@ -22,7 +22,6 @@ from brogue.ir.attributes import (
 from brogue.ir.constraints import Constraint
 from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.enums import Enum
-from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import F32, F64, I1, I32, I64, INDEX, NONE, FloatType, IntegerType
 from brogue.text.parsing.elements_parser import parse_stripped_array
@@ -70,7 +69,7 @@ def integer_attr(type: Type) -> Constraint:
         storage=IntegerAttr,
         value_type=type,
         to_python=_value,
-        from_python=lambda value: exact_number_attr(value, type),
+        from_python=lambda value: IntegerAttr(value, type),
     )
 
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, final
 
+from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value, _check_op, note_reading, op_error, set_operands, set_successors, watchers
 from brogue.ir.elements import DenseArrayAttr, i32_array
+from brogue.ir.numbers import check_fits
 from brogue.ir.spec import OPERAND_SEGMENTS, SINGLE, VARIADIC, Field, Property, count_variable
 from brogue.ir.term import Attribute
 
@@ -217,6 +219,8 @@ def stored_value(entry: Property, given: Any) -> Attribute | None:
     attribute = entry.constraint.wrap(given)
     if attribute is None:
         return None if entry.optional else entry.default
+    if type(given) is int and isinstance(attribute, IntegerAttr) and attribute.width > 1:  # a flag takes any truth
+        check_fits(given, attribute)
     return None if entry.optional and attribute is entry.default and given is not attribute else attribute
 
 

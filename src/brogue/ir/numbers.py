@@ -29,9 +29,14 @@ def exact_number_attr(value: int | float, type: Type) -> TypedAttr:
         raise Error(f"{value!r} cannot be a constant of type '{type}', whose shape is not static")
     element = type.element_type if isinstance(type, ShapedType) else type
     attribute = number_attr(value, element)
-    if not _holds(attribute, value):
-        raise Error(f"{value!r} does not fit in '{element}'")
+    check_fits(value, attribute)
     return dense_splat(type, attribute) if isinstance(type, ShapedType) else attribute
+
+
+def check_fits(value: int | float, attribute: TypedAttr) -> None:
+    """Raise if `value` wrapped or overflowed when it became `attribute`."""
+    if not _holds(attribute, value):
+        raise Error(f"{value!r} does not fit in '{attribute.type}'")
 
 
 def _holds(attribute: TypedAttr, value: int | float) -> bool:
