@@ -20,7 +20,7 @@ from brogue.ir.builder import (
     located,
     sharing_constants,
 )
-from brogue.ir.building import create
+from brogue.ir.construction import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.ir.operands import ValueLike, as_value

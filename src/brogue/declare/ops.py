@@ -10,7 +10,7 @@ from brogue.declare.annotations import own_annotations
 from brogue.declare.attribute_constraints import DENSE_I32_ARRAY_ATTR
 from brogue.declare.fields import REQUIRED, FieldDeclaration, Same, operand, prop, region, result, successor
 from brogue.declare.signatures import Argument, LazySignature
-from brogue.ir.building import construct_from_call
+from brogue.ir.construction import construct_from_call
 from brogue.ir.core import Operation, Region
 from brogue.ir.elements import i32_array
 from brogue.ir.fields import OperandAccessor, PropertyAccessor, RegionAccessor, ResultAccessor, SuccessorAccessor

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.interface import Interface
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.spec import OpSpec, Trait

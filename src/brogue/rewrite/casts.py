@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value, destroy_op
 from brogue.ir.term import Type

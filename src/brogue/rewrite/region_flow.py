@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from brogue.interfaces.regions import RegionBranchLike
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import i32_array
 from brogue.ir.fields import operand_span

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Region
 from brogue.rewrite.rewriter import Rewriter

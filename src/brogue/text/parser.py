@@ -6,7 +6,7 @@ from typing import final
 
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.builder import Job
-from brogue.ir.building import assign_attributes
+from brogue.ir.construction import assign_attributes
 from brogue.ir.context import Context, unregistered_spec
 from brogue.ir.core import (
     Block,

@@ -11,7 +11,7 @@ from brogue.conversions.llvm_to_spirv.rules import RULES
 from brogue.conversions.llvm_to_spirv.types import convert_type, is_split, is_wide, lanes, scalar
 from brogue.dialects import llvm
 from brogue.dialects.spirv import make
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType

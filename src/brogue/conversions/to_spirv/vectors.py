@@ -16,7 +16,7 @@ from brogue.conversions.to_spirv.views import Scalar, View
 from brogue.dialects import spirv, vector
 from brogue.dialects.spirv import make, structured
 from brogue.ir.affine_expr import DIM
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type

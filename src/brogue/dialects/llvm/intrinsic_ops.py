@@ -14,7 +14,7 @@ from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY
 from brogue.interfaces.slots import SlotBystander
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import I1, VectorType
 from brogue.text.formats.slots import snake_case

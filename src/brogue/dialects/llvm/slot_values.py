@@ -5,7 +5,7 @@ from __future__ import annotations
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.types import PointerType, is_float, scalar_of
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Attribute, Type

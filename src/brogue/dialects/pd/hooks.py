@@ -21,7 +21,7 @@ from brogue.dialects.pd.sizes import (
 )
 from brogue.interfaces.inlining import InlineAware
 from brogue.ir.attributes import FloatAttr
-from brogue.ir.building import create
+from brogue.ir.construction import create
 from brogue.ir.core import Operation
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute, Type

@@ -41,8 +41,8 @@ from brogue.interfaces.index_lists import (
 )
 from brogue.interfaces.loops import IN_PARALLEL, PARALLEL_REGION, LoopLike, ParallelCombiningLike
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
-from brogue.ir.building import create_op
 from brogue.ir.constraints import Constraint
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import i64_array
 from brogue.ir.operands import ValueLike, as_value, as_values

@@ -19,7 +19,7 @@ from brogue.declare import (
 from brogue.interfaces.regions import RegionTerminatorLike
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.builder import enclosing_op
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType

@@ -35,7 +35,7 @@ from brogue.declare import (
 from brogue.interfaces.index_lists import Index, IndexLike, as_indices, mix, statics_of, values_of, verify_index_list
 from brogue.interfaces.views import could_be_equal, static_sum, verify_dynamic_sizes
 from brogue.ir.builder import enclosing_op
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Region, Value
 from brogue.ir.operands import ValueLike, as_value, as_values, as_values_of_one_type
 from brogue.ir.term import Type

@@ -13,7 +13,7 @@ from brogue.frontends.llvm_ir.metadata import MetadataBuilder
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import BasicBlock, File, GlobalValue, Instruction, Node, Operand
 from brogue.frontends.llvm_ir.values import ValueBuilder
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.types import I1

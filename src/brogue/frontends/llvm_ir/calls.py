@@ -15,7 +15,7 @@ from brogue.frontends.llvm_ir.metadata import KEPT, MetadataBuilder, Misshapen
 from brogue.frontends.llvm_ir.syntax import GlobalValue, Instruction, Operand, Signature
 from brogue.frontends.llvm_ir.values import ValueBuilder, flag_fields
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr, TypeAttr
-from brogue.ir.building import construct
+from brogue.ir.construction import construct
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32

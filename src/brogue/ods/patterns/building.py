@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from brogue.ir.attributes import StringAttr, TypeAttr
-from brogue.ir.building import construct
+from brogue.ir.construction import construct
 from brogue.ir.core import Operation, Value, new_op, set_operands
 from brogue.ir.locations import Location, NameLoc, fuse
 from brogue.ir.spec import SINGLE, VARIADIC, OpSpec

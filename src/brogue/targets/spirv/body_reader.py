@@ -8,7 +8,7 @@ from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.types import signless
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.building import assign_attributes
+from brogue.ir.construction import assign_attributes
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location

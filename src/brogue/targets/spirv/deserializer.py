@@ -20,7 +20,7 @@ from brogue.ir.attributes import (
     bool_attr,
 )
 from brogue.ir.builder import Job
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.term import Attribute
 from brogue.ir.types import I32, NONE, FunctionType

@@ -10,7 +10,7 @@ from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.specialization import Specialization
 from brogue.dialects.spirv.types import is_composite, is_scalar, member_count, member_type
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, float_from_bits
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.spec import OpSpec

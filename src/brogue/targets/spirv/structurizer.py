@@ -12,7 +12,7 @@ from typing import Any, final
 from brogue.analysis.dominance import DominatorTree
 from brogue.dialects import spirv
 from brogue.ir.attributes import bool_attr
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, parent_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1

@@ -7,7 +7,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from brogue.ir.building import assign_attributes, infer_result_types
+from brogue.ir.construction import assign_attributes, infer_result_types
 from brogue.ir.context import Context
 from brogue.ir.core import (
     Block,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, RankedTensorType

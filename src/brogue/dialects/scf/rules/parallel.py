@@ -8,7 +8,7 @@ from brogue.dialects.scf.rules.bodies import Values, inline_body, keep_stack_sco
 from brogue.dialects.scf.trip_counts import trip_count
 from brogue.interfaces.index_lists import Index, with_constants
 from brogue.interfaces.loops import ParallelCombiningLike
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import INDEX
 from brogue.rewrite import Rewriter, RuleSet

@@ -5,7 +5,7 @@ from __future__ import annotations
 from brogue.dialects.tensor import Bitcast, Cast, Insert
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.views import tells_no_less
-from brogue.ir.building import create_op
+from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import RankedTensorType, TensorType, compatible_shapes
