@@ -3,7 +3,7 @@
 import pytest
 
 import brogue
-from brogue.ods import gaps_of
+from brogue.ods import Hooks, gaps_of
 
 DIALECT = """
 def Pair : TypeDef<D, "Pair"> {
@@ -256,3 +256,11 @@ def test_a_file_with_a_refused_hook_adds_nothing(bench):
             define_pass("q-tidy")(lambda op: None)
         """)
     assert bench.context.dialect("q") is None and bench.context.passes == []
+
+
+def test_a_misspelt_hook_of_a_dialect_is_an_error():
+    with pytest.raises(brogue.Error, match="no hook 'make_constants'; did you mean 'make_constant'"):
+
+        @Hooks().dialect("d")
+        class Slip:
+            make_constants = None

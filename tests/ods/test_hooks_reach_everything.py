@@ -17,7 +17,7 @@ from brogue.declare.ops import HOOKS
 from brogue.declare.terms import DialectTerm
 from brogue.interfaces import ConstantSyntax, FunctionSyntax, Interface
 from brogue.ods import Hooks, assembly_format, gaps_of
-from brogue.ods.dialect import DIALECT_HOOKS
+from brogue.ods.hooks import DIALECT_HOOKS
 from brogue.ods.library import Library
 from brogue.passes import Pass
 from brogue.types import I32, FloatType

@@ -14,15 +14,13 @@ from brogue.ods.catalog import Catalog, same_meaning
 from brogue.ods.coverage import VERIFIER, Gap, partly_verified
 from brogue.ods.description import Description, DialectEntry, position_at
 from brogue.ods.environment import Environment
+from brogue.ods.hooks import DIALECT_HOOKS
 from brogue.ods.ops import check_format, define_op
 from brogue.ods.revising import LoadedClass
 from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
 from brogue.support.diagnostics import Error
 from brogue.text.parsing.term_parser import TermParser
-
-# What a class of dialect hooks can set. `Dialect` keeps each keyword in an attribute of the same name.
-DIALECT_HOOKS = tuple(Dialect.__init__.__kwdefaults__ or ())
 
 _VERIFIERS = {
     "verify_attribute": "attributes on ops",

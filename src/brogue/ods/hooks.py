@@ -29,6 +29,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
+from brogue.ir.dialect import Dialect
 from brogue.ods.cpp.compiler import hook_failure
 from brogue.ods.description import KINDS, Definition, place_of
 from brogue.support.diagnostics import Error, Position
@@ -38,6 +39,20 @@ T = TypeVar("T", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 M = TypeVar("M")
 E = TypeVar("E", bound=Definition)
+
+# What a class of dialect hooks can set. `Dialect` keeps each keyword in an attribute of the same name.
+DIALECT_HOOKS = tuple(Dialect.__init__.__kwdefaults__ or ())
+
+
+def _check_dialect_hooks(members: type, position: Position) -> None:
+    """A class may hold helpers too, so only a name that nearly matches a keyword is taken for a slip."""
+    from difflib import get_close_matches  # slow to import
+
+    for name in vars(members):
+        is_unknown = not name.startswith("_") and name not in DIALECT_HOOKS
+        meant = get_close_matches(name, DIALECT_HOOKS, n=1, cutoff=0.9) if is_unknown else []
+        if meant:
+            raise Error(f"a dialect has no hook '{name}'; did you mean '{meant[0]}'?", position)
 
 
 class _Todo:
@@ -137,6 +152,8 @@ class Hooks:
         def add(value: Any) -> Any:
             if kind in ("op", "type", "attribute", "dialect", "define") and not isinstance(value, type):
                 raise Error(f"@hooks.{kind} takes a class, whose methods are the hooks", position)
+            if kind == "dialect":
+                _check_dialect_hooks(value, position)
             self.entries += [Hook(kind, name, value, position) for name in names if not isinstance(value, _Todo)]
             return value
 

@@ -56,9 +56,10 @@ def simplify_carried_values(op: For, rewriter: Rewriter) -> bool:
     """Loops are common, so the general rule is asked only about those where it may find something."""
     inits, body = op.loop_inits(), op.body
     carried, yielded = body.arguments[1:], body.terminator.operands
+    arguments = set(carried)
     if len(set(zip(inits, yielded, strict=True))) < len(inits):
         return simplify_region_flow(op, rewriter)
     for init, argument, value, result in zip(inits, carried, yielded, op.results, strict=True):
-        if value is init or value in carried or not (argument.is_used or result.is_used):
+        if value is init or value in arguments or not (argument.is_used or result.is_used):
             return simplify_region_flow(op, rewriter)
     return False
