@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -23,6 +24,13 @@ def run_once(command: list[str]) -> Cost:
 def best_of(runs: int, *commands: list[str]) -> list[Cost]:
     rounds = [[run_once(command) for command in commands] for _ in range(runs)]
     return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def write(path: Path, *command: str) -> str:
+    """Save what a command prints, and return the path."""
+    with path.open("wb") as file:
+        subprocess.run(command, stdout=file, check=True)
+    return str(path)
 
 
 def row(*cells: object) -> None:

@@ -7,15 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import best_of, heading, row
+from measure import best_of, heading, row, write
 
 MLIR_OPT = "mlir-opt-22"
-
-
-def write(path: Path, *command: str) -> str:
-    with path.open("wb") as file:
-        subprocess.run(command, stdout=file, check=True)
-    return str(path)
 
 
 def compare(title: str, runs: int, *arguments: str) -> None:
