@@ -48,6 +48,36 @@ def test_opt_imports_nothing_heavy():
     )
 
 
+def fresh(program):
+    """What a new process prints."""
+    return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+
+
+def test_only_the_modules_of_ops_in_use_are_imported():
+    program = """
+import sys, brogue
+brogue.parse("func.func @f(%m: memref<i8>) { %0 = memref.load %m[] : memref<i8> return }")
+print("brogue.dialects.memref.access" in sys.modules, "brogue.dialects.memref.views" in sys.modules)
+print("brogue.bytecode.reader" in sys.modules)
+from brogue.dialects.memref.views import Cast
+from brogue.dialects import memref
+print(Cast.SPEC.dialect is memref.DIALECT, "DmaWait" in dir(memref), hasattr(memref, "Operand"))
+print(memref.Cast is Cast is memref.DIALECT.op("memref.cast"), "memref.dma_wait" in memref.DIALECT.op_names)
+"""
+    assert fresh(program) == "True False False True True False True True".split()
+
+
+@pytest.mark.parametrize("name", ["arith", "memref", "scf", "tensor", "vector"])
+def test_a_dialect_has_every_op_of_its_package(name):
+    package = import_module(f"brogue.dialects.{name}")
+    files = Path(package.__file__).parent.glob("[!_]*.py")
+    members = [each for file in files for each in vars(import_module(f"{package.__name__}.{file.stem}")).values()]
+    ops = {each for each in members if isinstance(each, type) and issubclass(each, brogue.Operation)}
+    own = {each for each in ops if "SPEC" in vars(each) and each.SPEC.dialect_name == name}
+    assert own == set(map(package.DIALECT.op, package.DIALECT.op_names))
+    assert all(getattr(package, each.__name__) is each for each in own)
+
+
 def test_users_can_derive_their_own_errors():
     class Mine(brogue.Error):
         pass

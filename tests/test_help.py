@@ -100,7 +100,7 @@ def test_a_type_shows_its_parameters():
 
 @pytest.mark.parametrize("module", [name for name in MODULES if name.startswith("brogue.dialects.")])
 def test_every_op_has_a_signature(module):
-    for value in vars(import_module(module)).values():
-        if inspect.isclass(value) and issubclass(value, Op) and value.__init__ is Op.__init__:
+    for _, value in inspect.getmembers(import_module(module), inspect.isclass):
+        if issubclass(value, Op) and value.__init__ is Op.__init__:
             assert "location" in inspect.signature(value).parameters, value
     assert list(inspect.signature(arith.AddI).parameters)[:2] == ["lhs", "rhs"]

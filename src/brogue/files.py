@@ -1,4 +1,7 @@
-"""Reading, verifying and printing whole files: the functions that `import brogue` gives."""
+"""Reading, verifying and printing whole files: the functions that `import brogue` gives.
+
+Here and in `cli`, the reader and writer of bytecode are imported where they are called, since most runs need neither.
+"""
 
 from __future__ import annotations
 
@@ -7,9 +10,7 @@ from os import PathLike, fspath
 from typing import TypeVar
 
 from brogue.analysis import verifier
-from brogue.bytecode.encoding import LATEST_VERSION
-from brogue.bytecode.reader import is_bytecode, read_bytecode
-from brogue.bytecode.writer import write_bytecode
+from brogue.bytecode.encoding import LATEST_VERSION, is_bytecode
 from brogue.ir.builder import Job
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
@@ -53,6 +54,8 @@ def parse(
         if isinstance(text, str):
             module = Parser(context, Source(name, text.removeprefix("\ufeff"))).parse_file()
         elif is_bytecode(text):
+            from brogue.bytecode.reader import read_bytecode
+
             module = read_bytecode(text, context, name)
         else:
             module = Parser(context, decode(name, text)).parse_file()
@@ -91,6 +94,8 @@ def read(
 
 def to_bytecode(op: Operation, *, version: int = LATEST_VERSION) -> bytes:
     """What `brogue opt --emit-bytecode` writes."""
+    from brogue.bytecode.writer import write_bytecode
+
     with Job():
         return write_bytecode(op, version)
 

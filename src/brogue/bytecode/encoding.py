@@ -87,3 +87,7 @@ INDEX_TYPE: Final = 1
 NONE_TYPE: Final = 12
 FLOAT_TYPES: Final = {3: "bf16", 4: "f16", 5: "f32", 6: "f64", 7: "f80", 8: "f128"}
 SIGNEDNESS: Final = ["signless", "signed", "unsigned"]
+
+
+def is_bytecode(data: bytes) -> bool:
+    return data.startswith(MAGIC)

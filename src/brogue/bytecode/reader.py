@@ -24,10 +24,6 @@ _ALWAYS_PRESENT: Final = [
 ]
 
 
-def is_bytecode(data: bytes) -> bool:
-    return data.startswith(code.MAGIC)
-
-
 def read_bytecode(data: bytes, context: Context, name: str) -> Operation:
     """A new module that holds the file's ops, not verified."""
     module = new_module(context, Source(name, ""))

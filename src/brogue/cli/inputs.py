@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from brogue.analysis.verifier import verify
-from brogue.bytecode.reader import is_bytecode, read_bytecode
+from brogue.bytecode.encoding import is_bytecode
 from brogue.cli.expectations import Expectations
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
@@ -114,6 +114,8 @@ class Input:
     def read_mlir(self, line: CommandLine, context: Context) -> Operation:
         """The verified top-level op."""
         if is_bytecode(self.data):
+            from brogue.bytecode.reader import read_bytecode
+
             module = read_bytecode(self.data, context, self.name)
         else:
             module = Parser(context, self.source, self.begin, self.end).parse_file()

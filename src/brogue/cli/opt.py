@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from brogue.analysis.verifier import verify
 from brogue.bytecode.encoding import LATEST_VERSION
-from brogue.bytecode.reader import read_bytecode
-from brogue.bytecode.writer import write_bytecode
 from brogue.cli import inputs, pass_flags
 from brogue.cli.flags import CommandLine, Flag
 from brogue.ir.context import Context
@@ -39,6 +37,9 @@ def _through_text(op: Operation, context: Context) -> Operation:
 
 
 def _through_bytecode(op: Operation, context: Context) -> Operation:
+    from brogue.bytecode.reader import read_bytecode
+    from brogue.bytecode.writer import write_bytecode
+
     module = read_bytecode(write_bytecode(op), context, "<round trip>")
     verify(module, context)
     return top_level_op(module, False)
@@ -84,6 +85,8 @@ def main(arguments: list[str]) -> int:
             _verify_round_trips(op, context)
         run_passes(op)
         if line.is_on("emit-bytecode"):
+            from brogue.bytecode.writer import write_bytecode
+
             return write_bytecode(op, version, line.is_on("elide-resource-data-from-bytecode"))
         return encode(print_op(op, options)) + b"\n"
 

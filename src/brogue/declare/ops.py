@@ -12,6 +12,7 @@ from brogue.declare.fields import REQUIRED, FieldDeclaration, Same, operand, pro
 from brogue.declare.signatures import Argument, LazySignature
 from brogue.ir.construction import construct_from_call
 from brogue.ir.core import Operation, Region
+from brogue.ir.dialect import dialect_of_module
 from brogue.ir.elements import i32_array
 from brogue.ir.fields import OperandAccessor, PropertyAccessor, RegionAccessor, ResultAccessor, SuccessorAccessor
 from brogue.ir.locations import Location
@@ -134,6 +135,7 @@ class Op(_Declared):
             _collect_fields(cls)
             if name:
                 cls.SPEC = _make_spec(cls, name, position)
+                cls.SPEC.dialect = dialect_of_module.get(cls.__module__)
                 _add_accessors(cls)
         except Error as error:
             raise error.at(position) from None

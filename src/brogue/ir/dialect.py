@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from types import ModuleType
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
@@ -15,6 +17,9 @@ from brogue.support.diagnostics import Error
 
 # A pickle names a dialect by its token, which a forked process knows too.
 live_dialects: WeakValueDictionary[bytes, Dialect] = WeakValueDictionary()
+
+# By the name of a module of ops that is imported on demand. Its ops know their dialect, whoever imports it.
+dialect_of_module: dict[str, Dialect] = {}
 
 
 class NamedPass(Protocol):
@@ -92,6 +97,7 @@ class Dialect:
         self._ops: dict[str, Any] = {}
         self._types: dict[str, Any] = {}
         self._attributes: dict[str, Any] = {}
+        self._unread: list[str] = []  # the modules whose ops are not in the table yet
         self._made: dict[Callable[[], type], Any] = {}
         for definition in definitions:
             if isinstance(definition, ModuleType):
@@ -122,8 +128,18 @@ class Dialect:
         """Promise an "op" of a full name, or a "type" or "attribute" of a mnemonic; `define` runs on first use."""
         self.table(kind)[key] = define
 
+    def _add_unread(self, until: str | None = None) -> None:
+        """Import the modules that were put off, up to the one that has the op `until`."""
+        for module in self._unread:
+            if until in self._ops:
+                return
+            self._add_module(import_module(module))
+            self._unread = [each for each in self._unread if each != module]  # a new list, for threads that race here
+
     def table(self, kind: str) -> dict[str, Any]:
         """The classes of one kind, or what will define them."""
+        if kind == "op":
+            self._add_unread()
         return {"op": self._ops, "type": self._types, "attribute": self._attributes}[kind]
 
     def discard(self, definition: object) -> None:
@@ -142,6 +158,8 @@ class Dialect:
 
     def op(self, name: str) -> Any:
         """The class of the op with this full name, or None."""
+        if self._unread and name not in self._ops:
+            self._add_unread(name)
         return self._find(self._ops, name)
 
     def type(self, mnemonic: str) -> Any:
@@ -152,7 +170,7 @@ class Dialect:
 
     @property
     def op_names(self) -> list[str]:
-        return list(self._ops)
+        return list(self.table("op"))
 
     @property
     def type_mnemonics(self) -> list[str]:
@@ -164,6 +182,36 @@ class Dialect:
 
     def __repr__(self) -> str:
         return f"Dialect({self.name!r})"
+
+
+class LazyOps:
+    """Modules of ops in a dialect's package, each imported only when it is needed: defining ops is most of start-up.
+
+    An op is looked for in one module after another, so `modules` lists the most used first. The package takes `find`
+    and `names` as its `__getattr__` and `__dir__`, and imports the same classes under `TYPE_CHECKING`, for editors.
+    """
+
+    def __init__(self, dialect: Dialect, package: dict[str, Any], modules: str) -> None:
+        self._package = package
+        self._modules = {name: f"{package['__name__']}.{name}" for name in modules.split()}
+        dialect._unread = list(self._modules.values())
+        dialect_of_module.update(dict.fromkeys(self._modules.values(), dialect))
+        for module in self._modules.values():
+            if module in sys.modules:  # another thread did not wait for the package, as Python allows
+                dialect._add_module(import_module(module))
+
+    def find(self, name: str) -> Any:
+        if name in self._modules:
+            return import_module(self._modules[name])
+        for module in self._modules.values() if name in self._package["__all__"] else ():
+            member = getattr(import_module(module), name, None)
+            if member is not None and member.__module__ == module:
+                self._package[name] = member
+                return member
+        raise AttributeError(f"module '{self._package['__name__']}' has no attribute '{name}'")
+
+    def names(self) -> list[str]:
+        return sorted({*self._package, *self._package["__all__"]})
 
 
 def dialect_name_of(definition: Any) -> str | None:

@@ -5,25 +5,10 @@ Python's operators make. `rules` folds them: `folding` takes constants apart int
 `ir.float_math` computes with those. `expand` is the pass that spells out the harder ops with simpler ones.
 """
 
-from brogue.dialects.arith import attributes, casts, comparisons, constants, floats, integers
+from typing import TYPE_CHECKING
+
+from brogue.dialects.arith import attributes, constants, floats, integers
 from brogue.dialects.arith.attributes import FastMathAttr, OverflowAttr
-from brogue.dialects.arith.casts import (
-    Bitcast,
-    ExtF,
-    ExtSI,
-    ExtUI,
-    FPToSI,
-    FPToUI,
-    IndexCast,
-    IndexCastUI,
-    ScalingExtF,
-    ScalingTruncF,
-    SIToFP,
-    TruncF,
-    TruncI,
-    UIToFP,
-)
-from brogue.dialects.arith.comparisons import CmpF, CmpI, Select
 from brogue.dialects.arith.constants import Constant, constant, make_constant
 from brogue.dialects.arith.floats import AddF, DivF, MaximumF, MaxNumF, MinimumF, MinNumF, MulF, NegF, RemF, SubF
 from brogue.dialects.arith.integers import (
@@ -52,17 +37,39 @@ from brogue.dialects.arith.integers import (
     XOrI,
 )
 from brogue.dialects.arith.operators import OPERATORS
-from brogue.ir.dialect import Dialect
+from brogue.ir.dialect import Dialect, LazyOps
 
 DIALECT = Dialect(
     "arith",
-    [attributes, casts, comparisons, constants, floats, integers],
+    [attributes, constants, floats, integers],
     make_constant=make_constant,
     operators=OPERATORS,
     rules="brogue.dialects.arith.rules",
     lowering="brogue.conversions.to_llvm.arith",
     summary="Arithmetic on integers and floats",
 )
+_ops = LazyOps(DIALECT, globals(), "comparisons casts")
+
+if TYPE_CHECKING:
+    from brogue.dialects.arith.casts import (
+        Bitcast,
+        ExtF,
+        ExtSI,
+        ExtUI,
+        FPToSI,
+        FPToUI,
+        IndexCast,
+        IndexCastUI,
+        ScalingExtF,
+        ScalingTruncF,
+        SIToFP,
+        TruncF,
+        TruncI,
+        UIToFP,
+    )
+    from brogue.dialects.arith.comparisons import CmpF, CmpI, Select
+else:
+    __getattr__, __dir__ = _ops.find, _ops.names
 
 __all__ = [
     "DIALECT",

@@ -5,33 +5,38 @@ way, and `layouts` works out the types of their results. Those of `access`, `ato
 those of `metadata` tell its sizes and strides. `rules` simplifies them all.
 """
 
+from typing import TYPE_CHECKING
+
 from brogue.dialects.arith.constants import make_constant
-from brogue.dialects.memref import access, allocation, atomics, dma, global_buffers, metadata, reshapes, views
-from brogue.dialects.memref.access import Copy, Load, Prefetch, Store
-from brogue.dialects.memref.allocation import Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc
-from brogue.dialects.memref.atomics import AtomicRMW, AtomicYield, GenericAtomicRMW
-from brogue.dialects.memref.dma import DmaStart, DmaWait
-from brogue.dialects.memref.global_buffers import GetGlobal, Global
-from brogue.dialects.memref.metadata import (
-    AssumeAlignment,
-    Dim,
-    DistinctObjects,
-    ExtractAlignedPointerAsIndex,
-    ExtractStridedMetadata,
-    Rank,
-)
-from brogue.dialects.memref.reshapes import CollapseShape, ExpandShape, Reshape
-from brogue.dialects.memref.views import Cast, MemorySpaceCast, ReinterpretCast, SubView, Transpose, View
-from brogue.ir.dialect import Dialect
+from brogue.ir.dialect import Dialect, LazyOps
 
 DIALECT = Dialect(
     "memref",
-    [access, allocation, atomics, dma, global_buffers, metadata, reshapes, views],
     make_constant=make_constant,
     rules="brogue.dialects.memref.rules",
     lowering="brogue.conversions.to_llvm.memref",
     summary="Buffers, and views of them",
 )
+_ops = LazyOps(DIALECT, globals(), "access allocation views metadata reshapes global_buffers atomics dma")
+
+if TYPE_CHECKING:
+    from brogue.dialects.memref.access import Copy, Load, Prefetch, Store
+    from brogue.dialects.memref.allocation import Alloc, Alloca, AllocaScope, AllocaScopeReturn, Dealloc, Realloc
+    from brogue.dialects.memref.atomics import AtomicRMW, AtomicYield, GenericAtomicRMW
+    from brogue.dialects.memref.dma import DmaStart, DmaWait
+    from brogue.dialects.memref.global_buffers import GetGlobal, Global
+    from brogue.dialects.memref.metadata import (
+        AssumeAlignment,
+        Dim,
+        DistinctObjects,
+        ExtractAlignedPointerAsIndex,
+        ExtractStridedMetadata,
+        Rank,
+    )
+    from brogue.dialects.memref.reshapes import CollapseShape, ExpandShape, Reshape
+    from brogue.dialects.memref.views import Cast, MemorySpaceCast, ReinterpretCast, SubView, Transpose, View
+else:
+    __getattr__, __dir__ = _ops.find, _ops.names
 
 __all__ = [
     "DIALECT",

@@ -4,19 +4,26 @@
 one of the `terminators`. `rules` simplifies the ops, and `conversions.scf_to_cf` turns them into blocks and branches.
 """
 
-from brogue.dialects.scf import conditionals, loops, parallel, terminators
-from brogue.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
-from brogue.dialects.scf.loops import For, While
-from brogue.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
+from typing import TYPE_CHECKING
+
+from brogue.dialects.scf import terminators
 from brogue.dialects.scf.terminators import Condition, Yield
-from brogue.ir.dialect import Dialect
+from brogue.ir.dialect import Dialect, LazyOps
 
 DIALECT = Dialect(
     "scf",
-    [conditionals, loops, parallel, terminators],
+    [terminators],
     rules="brogue.dialects.scf.rules",
     summary="Structured control flow",
 )
+_ops = LazyOps(DIALECT, globals(), "loops conditionals parallel")
+
+if TYPE_CHECKING:
+    from brogue.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
+    from brogue.dialects.scf.loops import For, While
+    from brogue.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
+else:
+    __getattr__, __dir__ = _ops.find, _ops.names
 
 __all__ = [
     "DIALECT",

@@ -4,21 +4,26 @@ A tensor comes from an op of `creation`. Those of `elements` and `slices` read o
 `shapes` ask for its shape or give it another. `rules` simplifies them.
 """
 
+from typing import TYPE_CHECKING
+
 from brogue.dialects.arith.constants import make_constant
-from brogue.dialects.tensor import creation, elements, shapes, slices
-from brogue.dialects.tensor.creation import Concat, Empty, FromElements, Generate, Pad, Splat, Yield
-from brogue.dialects.tensor.elements import Extract, Gather, Insert, Scatter
-from brogue.dialects.tensor.shapes import Bitcast, Cast, CollapseShape, Dim, ExpandShape, Rank, Reshape
-from brogue.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice
-from brogue.ir.dialect import Dialect
+from brogue.ir.dialect import Dialect, LazyOps
 
 DIALECT = Dialect(
     "tensor",
-    [creation, elements, shapes, slices],
     make_constant=make_constant,
     rules="brogue.dialects.tensor.rules",
     summary="Making, slicing and reshaping tensors",
 )
+_ops = LazyOps(DIALECT, globals(), "elements creation shapes slices")
+
+if TYPE_CHECKING:
+    from brogue.dialects.tensor.creation import Concat, Empty, FromElements, Generate, Pad, Splat, Yield
+    from brogue.dialects.tensor.elements import Extract, Gather, Insert, Scatter
+    from brogue.dialects.tensor.shapes import Bitcast, Cast, CollapseShape, Dim, ExpandShape, Rank, Reshape
+    from brogue.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice
+else:
+    __getattr__, __dir__ = _ops.find, _ops.names
 
 __all__ = [
     "DIALECT",
