@@ -145,10 +145,9 @@ class Parser(OpParser):
 
     def _custom_spec(self, written: str) -> OpSpec:
         name = written if "." in written else f"{self.default_dialect}.{written}"
-        spec = self.context.op_spec(name)
+        spec = self._specs.get(name) or self.context.op_spec(name)
         if spec is not None:
-            if name is written:
-                self._specs[name] = spec
+            self._specs[name] = spec
             return spec
         tried = f" (tried '{name}' as well)" if name is not written else ""
         dialect_name = name.partition(".")[0]
