@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from brogue.interfaces.function_checks import dictionary_at, verify_function
+from brogue.interfaces.function_checks import dictionary_at, signature_of, verify_function
 from brogue.interfaces.interface import Interface
 from brogue.interfaces.symbols import SYMBOL, Symbol
-from brogue.ir.attributes import DictionaryAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.attributes import DictionaryAttr, SymbolRefAttr
 from brogue.ir.core import Region, Value
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
@@ -35,19 +35,13 @@ class FunctionLike(Symbol):
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (FUNCTION,)
 
-    def _signature(self) -> Any:
-        held = self.get_attribute("function_type")
-        if not isinstance(held, TypeAttr) or not hasattr(held.value, "inputs"):
-            raise self.error("requires a function type in its 'function_type' attribute")
-        return held.value
-
     @property
     def input_types(self) -> Sequence[Type]:
-        return tuple(self._signature().inputs)
+        return tuple(signature_of(self).inputs)
 
     @property
     def output_types(self) -> Sequence[Type]:
-        return tuple(self._signature().results)
+        return tuple(signature_of(self).results)
 
     @property
     def function_body(self) -> Region:

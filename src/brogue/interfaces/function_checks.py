@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from brogue.analysis.verifier import current_context
-from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr
-from brogue.ir.core import Operation, attribute_of
+from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, TypeAttr
+from brogue.ir.core import Operation, _check_op, attribute_of
 from brogue.ir.term import Type
+
+
+def signature_of(op: Operation) -> Any:
+    """The type of a function, which may be a dialect's own."""
+    _check_op(op)
+    held = attribute_of(op, "function_type")
+    if not isinstance(held, TypeAttr) or not hasattr(held.value, "inputs"):
+        raise op.error("requires a function type in its 'function_type' attribute")
+    return held.value
 
 
 def dictionary_at(op: Operation, key: str, index: int) -> DictionaryAttr:

@@ -115,6 +115,15 @@ def _outline(type: Type) -> str:
     return p.outline()
 
 
+def _shown_type(type: Type, slot: Slot, qualified: bool) -> str:
+    constraint = None if slot.field is None else slot.field.constraint
+    if slot.arity == SINGLE and not qualified and constraint and hasattr(constraint.storage, "mnemonic"):
+        p = _scratch_printer()
+        p.stripped(type)
+        return p.outline()
+    return _outline(type)
+
+
 def _subject(slot: Slot) -> object:
     """An operand and its type are there or absent together."""
     return (OPERAND if slot.kind == OPERAND_TYPE else slot.kind, slot.name)
@@ -283,13 +292,8 @@ class Walk:
             self.say([_ANY_TERM])
         else:
             types = [value._type for value in values_in(self.op, slot)]
-            constraint = None if slot.field is None else slot.field.constraint
-            text = _outline(types[0])
-            if slot.arity == SINGLE and not qualified and constraint and hasattr(constraint.storage, "mnemonic"):
-                p = _scratch_printer()
-                p.stripped(types[0])
-                text = p.outline()
-            self.say(_first_tokens(text, types[0]))
+            if self.claims:  # mostly there are none, and the token does not matter
+                self.say(_first_tokens(_shown_type(types[0], slot, qualified), types[0]))
             is_open = _ends_in_name(_outline(types[-1]), types[-1])
         if is_open:
             self.claims.append(_Claim(slot.describe(), "<", None, False))
@@ -319,8 +323,8 @@ class Walk:
             value = entry.default if stored is None else stored
             is_absent = value is None
             if value is not None:
-                tokens = self._attribute(what, entry, qualified, value)
-                if is_optional and not all(claim.takes(token) for token in tokens):
+                text = self._attribute(what, entry, qualified, value)
+                if is_optional and not all(claim.takes(token) for token in _first_tokens(text, value)):
                     self._fail(f"{what} would be taken for absent", False)
         if is_absent:
             if leads or not is_optional:
@@ -343,13 +347,13 @@ class Walk:
             if qualified or not _always_has_body(storage):
                 self.claims.append(_Claim(what, ":", None, False))
 
-    def _attribute(self, what: str, entry: Property, qualified: bool, value: Attribute) -> list[str]:
-        """Returns the tokens that it may start with."""
+    def _attribute(self, what: str, entry: Property, qualified: bool, value: Attribute) -> str:
+        """Returns its text."""
         constraint, p = entry.constraint, _scratch_printer()
         PropertyWriter(0, entry, qualified).write_value(p, value)
         text = p.outline()
-        tokens = _first_tokens(text, value)
-        self.say(tokens)
+        if self.claims:
+            self.say(_first_tokens(text, value))
         if constraint.syntax is None and constraint.enum is None:
             type = value.type if isinstance(value, TypedAttr) else NONE
             if constraint.value_type is not None:
@@ -359,7 +363,7 @@ class Walk:
                 self.claims.append(_Claim(what, ":"))
             if _ends_in_name(text, value):
                 self.claims.append(_Claim(what, "<"))
-        return tokens
+        return text
 
 
 def _describe(token: str) -> str:
