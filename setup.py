@@ -16,6 +16,15 @@ HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "re
 HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
 HOT_MODULES += ["frontends/gcc/reading"]
 HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_reader", "body_writer", "structurizer")]
+HOT_MODULES += ["declare/term_spec", "declare/term_format", "dialects/llvm/call_syntax"]
+HOT_MODULES += [
+    f"frontends/llvm_ir/{name}"
+    for name in """lexer syntax type_parser value_parser instruction_parser parser
+    attributes values calls body_builder""".split()
+]
+HOT_MODULES += [
+    f"targets/llvm_ir/{name}" for name in "spelling state attributes attachments calls instructions bodies".split()
+]
 # These stay ordinary Python: they are cold, or users subclass and patch what they define.
 COLD_MODULES = """
     support/cache support/version support/diagnostics support/extras support/output support/spelling support/collector
@@ -50,6 +59,7 @@ def extensions() -> list:
         "--no-warn-unused-configs",
         "--no-warn-unused-ignores",
     ]
+    print(f"brogue: translating {len(paths)} modules to C; BROGUE_COMPILE=0 skips this and the compiler", flush=True)
     # The library lies beside the package: mypyc derives each module's `__file__` from there.
     built = mypycify([*flags, *paths], opt_level="2", debug_level="0", group_name="brogue_compiled", multi_file=True)
     add_docstrings = runpy.run_path("tools/compiled_docstrings.py")["add_docstrings"]
@@ -74,8 +84,13 @@ class ParallelBuild(build_ext):
         serial = self.compiler.compile
 
         def compile_all(sources, **options):
+            objects = []
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                return [path for paths in pool.map(lambda one: serial([one], **options), sources) for path in paths]
+                for done, paths in enumerate(pool.map(lambda one: serial([one], **options), sources), 1):
+                    objects += paths
+                    if done % 10 == 0:
+                        print(f"brogue: compiled {done} of {len(sources)} C files", flush=True)
+            return objects
 
         self.compiler.compile = compile_all
         super().build_extensions()

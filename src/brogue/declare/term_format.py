@@ -7,7 +7,6 @@ from typing import Any
 
 from brogue.declare.parameters import Parameter
 from brogue.ir.context import Context
-from brogue.ir.term import Term
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.support.spelling import suggestion
@@ -33,14 +32,15 @@ class WithDefaults:
         return getattr(self._term, field)
 
 
-def _is_shown(parameter: Parameter, term: Term) -> bool:
+def _is_shown(parameter: Parameter, term: object) -> bool:
     value = getattr(term, parameter.field)
     return value is not None if isinstance(term, WithDefaults) else parameter.is_present(value)
 
 
 class Step:
-    parameters: Sequence[Parameter] = ()  # those that it reads
-    space = ""  # written before it
+    def __init__(self) -> None:
+        self.parameters: Sequence[Parameter] = ()  # those that it reads
+        self.space = ""  # written before it
 
     def parse(self, p: TermParser, values: Values) -> None:
         pass
@@ -68,6 +68,7 @@ class _Newline(Step):
 
 class _Literal(Step):
     def __init__(self, text: str) -> None:
+        super().__init__()
         self.text = text
 
     def parse(self, p: TermParser, values: Values) -> None:
@@ -82,6 +83,7 @@ class _Literal(Step):
 
 class _Variable(Step):
     def __init__(self, owner: str, parameter: Parameter) -> None:
+        super().__init__()
         self.owner = owner
         self.parameter = parameter
         self.parameters = (parameter,)
@@ -115,6 +117,7 @@ class _Custom(Step):
     """Static methods: `parse_x(p, *references)` returns what it binds; `print_x(p, term, *arguments)` gets all."""
 
     def __init__(self, reader: Any, writer: Any, arguments: list[tuple[Parameter | str, bool]]) -> None:
+        super().__init__()
         self.reader = reader
         self.writer = writer
         self.arguments = [argument for argument, _ in arguments]
@@ -145,9 +148,10 @@ class _Custom(Step):
 class _Params(Step):
     """Values between commas."""
 
-    keyed = False
+    keyed: bool = False
 
     def __init__(self, members: list[Step]) -> None:
+        super().__init__()
         self.members = members
         self.parameters = [member.parameters[0] for member in members]
 
@@ -198,6 +202,7 @@ class _Struct(_Params):
 
 class _Group(Step):
     def __init__(self, then: list[Step], otherwise: list[Step], anchor: Step) -> None:
+        super().__init__()
         self.then = then
         self.otherwise = otherwise
         self.anchor = anchor

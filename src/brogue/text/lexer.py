@@ -166,8 +166,11 @@ class Lexer:
             self.kind = WORD
             self._take_word(at, _skip_word(text, at + 1, False))
             return
-        if code == 37:
-            self.kind = VALUE_NAME
+        if code == 37 or code == 33:
+            if code == 37:
+                self.kind = VALUE_NAME
+            else:
+                self.kind = TYPE_NAME
             self._take_word(at, self._name(at))
             return
         if classes & _DIGIT:
@@ -210,11 +213,9 @@ class Lexer:
             return at + 2 if following == 62 else at + 1
         if code == 35 and following == 45 and ord(text[at + 2]) == 125:  # `#-}`
             return at + 3
-        if code == 35 or code == 33 or code == 94:
+        if code == 35 or code == 94:
             if code == 35:  # `#`
                 self.kind = ATTRIBUTE_NAME
-            elif code == 33:  # `!`
-                self.kind = TYPE_NAME
             else:
                 self.kind = BLOCK_NAME
             return self._name(at)

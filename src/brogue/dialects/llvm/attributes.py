@@ -250,6 +250,7 @@ class _FlagsSyntax:
     def __init__(self, enum: BitEnum, keyword: str) -> None:
         self.enum = enum
         self.keyword = keyword
+        self.case = Keyword(enum)
 
     def accept(self, p: TermParser) -> Attribute | None:
         is_there = p.spelling == self.keyword if self.keyword else p.spelling in self.enum.cases
@@ -259,13 +260,12 @@ class _FlagsSyntax:
         if self.keyword:
             p.expect(self.keyword)
             p.expect("<")
-        case = Keyword(self.enum)
-        flags = case.parse(p)
-        while p.accept(case.separator):
-            flags |= case.parse(p)
+        flags = self.case.parse_number(p)
+        while p.accept(self.case.separator):
+            flags |= self.case.parse_number(p)
         if self.keyword:
             p.expect(">")
-        return IntegerAttr(self.enum.from_python(flags), I32)
+        return IntegerAttr(flags, I32)
 
     def print(self, p: TermPrinter, attribute: IntegerAttr) -> None:
         text = self.enum.to_text(attribute.unsigned)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.declare import (
@@ -16,7 +16,6 @@ from brogue.declare import (
     TERMINATOR,
     UNIT_ATTR,
     WRITE,
-    Argument,
     Effect,
     Op,
     OperandName,
@@ -31,6 +30,7 @@ from brogue.declare import (
     successor,
     type_attr,
 )
+from brogue.dialects.llvm import call_syntax
 from brogue.dialects.llvm.arithmetic import FastMathOp
 from brogue.dialects.llvm.attributes import CCONV_ATTR, TAIL_CALL_ATTR, MemoryEffectsAttr
 from brogue.dialects.llvm.casts import Bitcast
@@ -41,31 +41,17 @@ from brogue.dialects.llvm.enums import ASM_DIALECT
 from brogue.dialects.llvm.functions import Func
 from brogue.dialects.llvm.global_values import AddressOf, IFunc
 from brogue.dialects.llvm.memory import MemoryAccess
-from brogue.dialects.llvm.symbols import enclosing, parse_case, print_words
-from brogue.dialects.llvm.types import VOID, ArrayType, FunctionType, PointerType
+from brogue.dialects.llvm.symbols import enclosing, parse_case
+from brogue.dialects.llvm.types import ArrayType, FunctionType, PointerType
 from brogue.interfaces.branches import BranchLike, WeightedBranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
-from brogue.interfaces.function_syntax import (
-    parse_outputs,
-    parse_unnamed,
-    print_outputs,
-    signature_attributes,
-    types_of,
-)
-from brogue.ir.attributes import EMPTY_DICTIONARY, UNIT, ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.attributes import UNIT, DictionaryAttr, StringAttr
 from brogue.ir.core import Block, Value, position_of
-from brogue.ir.elements import i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
-from brogue.support.diagnostics import Error
 
 Bundles = tuple[list[list[OperandName]], list[list[Type]], list[Attribute] | None]
-
-_SPELLED_OUT: Final = frozenset(
-    """callee intrin CConv TailCallKind var_callee_type operandSegmentSizes op_bundle_sizes op_bundle_tags arg_attrs
-    res_attrs""".split()
-)
 
 
 def bundle_operands() -> Any:
@@ -128,78 +114,9 @@ class Bundled(Op):
             raise self.error(message, named=False)
 
 
-def _parse_signature(p: OpParser, indirect: bool) -> tuple[list[Type], list[Argument], list[Argument]]:
-    start = p.start
-    p.expect(":")
-    pointer = [p.parse_type()] if indirect else []
-    if indirect and not p.accept(","):
-        raise p.error("expected indirect call to have 2 trailing types", start)
-    try:
-        inputs = p.parse_list(lambda: parse_unnamed(p), "(")
-        outputs = parse_outputs(p)
-    except Error as error:
-        wanted = "trailing function type" if indirect else "direct call to have 1 trailing types"
-        raise error.followed_by(p.error(f"expected {wanted}", start)) from None
-    if len(outputs) > 1:
-        raise p.error("expected function with 0 or 1 result", start)
-    if outputs and outputs[0].type is VOID:
-        raise p.error("expected a non-void result type", start)
-    return pointer, inputs, outputs
-
-
-def _padded(dictionaries: Sequence[DictionaryAttr] | None, count: int) -> list[DictionaryAttr]:
-    return [*(dictionaries or ()), *[EMPTY_DICTIONARY] * count][:count]
-
-
 class AnyCall(Bundled):
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
-
-    @classmethod
-    def _parse_tail(
-        cls, p: OpParser, state: OpState, names: list[OperandName], indirect: bool, *more: list[Value]
-    ) -> None:
-        """From the bundles on. `more` are the groups of operands between the arguments and the bundles."""
-        start = p.start
-        groups, group_types, tags = cls.parse_op_bundles(p) or ([], [], None)
-        if tags:
-            state.attributes["op_bundle_tags"] = ArrayAttr(tags)
-        state.attributes |= p.accept_attribute_dict()
-        pointer, inputs, outputs = _parse_signature(p, indirect)
-        arguments = p.resolve_all(names, pointer + types_of(inputs))
-        bundled = []
-        for index, (group, types) in enumerate(zip(groups, group_types, strict=True)):
-            if len(group) != len(types):
-                message = f"expected {len(group)} types for operand bundle operands for operand bundle #{index}"
-                raise p.error(f"{message}, but actually got {len(types)}", start)
-            bundled += p.resolve_all(group, types)
-        state.attributes |= signature_attributes(inputs, outputs)
-        state.attributes["op_bundle_sizes"] = i32_array([len(group) for group in groups])
-        state.add_segments(arguments, *more, bundled)
-        state.result_types = types_of(outputs)
-
-    def _print_tail(self, p: OpPrinter, pointer: Value | None, arguments: Sequence[Value]) -> None:
-        if self.op_bundle_tags:
-            p.write(" ")
-            self.print_op_bundles(p, self)
-        p.op_attributes(self, _SPELLED_OUT if getattr(self, "fastmath", True) else _SPELLED_OUT | {"fastmathFlags"})
-        p.write(" : ")
-        if pointer is not None:
-            p.type(pointer.type)
-            p.write(", ")
-        p.write("(")
-        for index, attributes in enumerate(_padded(self.arg_attrs, len(arguments))):
-            p.write(", " if index else "")
-            p.type(arguments[index].type)
-            p.attribute_dict(attributes.entries)
-        p.write(")" if self.results else ") -> ()")
-        print_outputs(p, self.result_types, _padded(self.res_attrs, len(self.results)))
-
-
-def _print_arguments(p: OpPrinter, arguments: Sequence[Value]) -> None:
-    p.write("(")
-    p.operands(arguments)
-    p.write(")")
 
 
 class FunctionCall(AnyCall, CallLike):
@@ -213,36 +130,6 @@ class FunctionCall(AnyCall, CallLike):
 
     def call_arguments(self) -> Sequence[Value]:
         return self.callee_operands[1:] if self.callee is None else self.callee_operands
-
-    @staticmethod
-    def _parse_callee(p: OpParser, state: OpState) -> tuple[list[OperandName], bool]:
-        pointer = p.accept_operand()
-        if pointer is None:
-            state.attributes["callee"] = p.parse_stripped(SymbolRefAttr)
-        return [*([] if pointer is None else [pointer]), *p.parse_operands("(")], pointer is not None
-
-    @staticmethod
-    def _parse_vararg(p: OpParser, state: OpState) -> None:
-        if p.accept("vararg"):
-            p.expect("(")
-            state.attributes["var_callee_type"] = p.parse_stripped(TypeAttr)
-            p.expect(")")
-
-    def _print_callee(self, p: OpPrinter, tail: str = "") -> None:
-        print_words(p, "" if self.cconv == "ccc" else self.cconv, tail)
-        if self.callee is None:
-            p.operands(self.callee_operands[:1])
-        else:
-            p.symbol_name(self.callee)
-        _print_arguments(p, self.call_arguments())
-
-    def _print_rest(self, p: OpPrinter) -> None:
-        if self.var_callee_type is not None:
-            p.write(" vararg(")
-            p.type(self.var_callee_type)
-            p.write(")")
-        pointer = next(iter(self.callee_operands), None) if self.callee is None else None
-        self._print_tail(p, pointer, self.call_arguments())
 
     def _verify_variadic_type(self) -> None:
         type = self.var_callee_type
@@ -287,13 +174,13 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
     def parse(cls, p: OpParser, state: OpState) -> None:
         state.attributes["CConv"] = parse_case(p, CCONV_ATTR)
         state.attributes["TailCallKind"] = parse_case(p, TAIL_CALL_ATTR)
-        names, indirect = cls._parse_callee(p, state)
-        cls._parse_vararg(p, state)
-        cls._parse_tail(p, state, names, indirect)
+        names, indirect = call_syntax.parse_callee(p, state)
+        call_syntax.parse_vararg(p, state)
+        call_syntax.parse_tail(p, cls, state, names, indirect, [])
 
     def print(self, p: OpPrinter) -> None:
-        self._print_callee(p, "" if self.tail_call_kind == "none" else self.tail_call_kind)
-        self._print_rest(p)
+        call_syntax.print_callee(p, self, self.tail_call_kind)
+        call_syntax.print_rest(p, self)
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         self._verify_variadic_type()
@@ -363,23 +250,23 @@ class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", t
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         state.attributes["CConv"] = parse_case(p, CCONV_ATTR)
-        names, indirect = cls._parse_callee(p, state)
+        names, indirect = call_syntax.parse_callee(p, state)
         groups = []
         for keyword in ("to", "unwind"):
             p.expect(keyword)
             block, values = p.parse_successor_and_operands()
             state.successors.append(block)
             groups.append(values)
-        cls._parse_vararg(p, state)
-        cls._parse_tail(p, state, names, indirect, *groups)
+        call_syntax.parse_vararg(p, state)
+        call_syntax.parse_tail(p, cls, state, names, indirect, groups)
 
     def print(self, p: OpPrinter) -> None:
-        self._print_callee(p)
+        call_syntax.print_callee(p, self, "none")
         p.write(" to ")
         p.successor_and_operands(self.normal_dest, self.normal_operands)
         p.write(" unwind ")
         p.successor_and_operands(self.unwind_dest, self.unwind_operands)
-        self._print_rest(p)
+        call_syntax.print_rest(p, self)
 
     def verify(self) -> None:
         self._verify_variadic_type()
@@ -447,13 +334,13 @@ class CallIntrinsic(AnyCall, FastMathOp, name="llvm.call_intrinsic"):
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         state.attributes["intrin"] = p.parse_stripped(StringAttr)
-        cls._parse_tail(p, state, p.parse_operands("("), False)
+        call_syntax.parse_tail(p, cls, state, p.parse_operands("("), False, [])
 
     def print(self, p: OpPrinter) -> None:
         p.write(" ")
         p.string(self.intrin)
-        _print_arguments(p, self.args)
-        self._print_tail(p, None, self.args)
+        call_syntax.print_arguments(p, self.args)
+        call_syntax.print_tail(p, self, None, self.args)
 
     def verify_signature(self) -> None:
         if not self.intrin.startswith("llvm."):

@@ -13,6 +13,9 @@ class Keyword(EnumKind):
     """A case of an enum, in quotes unless it is one word."""
 
     def parse(self, p: TermParser) -> Any:
+        return self.enum.to_python(self.parse_number(p))
+
+    def parse_number(self, p: TermParser) -> int:
         start = p.start
         text = p.accept_keyword_or_string()
         if text is None:
@@ -20,7 +23,7 @@ class Keyword(EnumKind):
         number = self.enum.from_text(text)
         if number is None:
             raise p.error(f"expected one of [{', '.join(self.enum.cases)}] for {self.enum.summary}, got: {text}", start)
-        return self.enum.to_python(number)
+        return number
 
     def print(self, p: TermPrinter, value: Any) -> None:
         p.keyword_or_string(self.enum.to_text(self.enum.from_python(value)))

@@ -10,7 +10,15 @@ from brogue.dialects.llvm.parameter_attributes import PARAMETER_ATTRIBUTES
 from brogue.frontends.llvm_ir.lexer import is_number
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import Attributes, Signature
-from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
+from brogue.ir.attributes import (
+    EMPTY_DICTIONARY,
+    ArrayAttr,
+    DictionaryAttr,
+    IntegerAttr,
+    StringAttr,
+    TypeAttr,
+    UnitAttr,
+)
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
@@ -174,6 +182,8 @@ class AttributeBuilder:
         }
 
     def _of_parameter(self, attributes: Attributes, at: int) -> DictionaryAttr:
+        if not attributes:
+            return EMPTY_DICTIONARY
         entries: dict[str, Attribute] = {}
         for key, value in attributes.items():
             name = "llvm.nocapture" if key == "captures" and value == ["none"] else f"llvm.{key}"

@@ -173,8 +173,8 @@ class BodyBuilder(ValueBuilder):
 
     def _invoke(self, source: BasicBlock, instruction: Instruction) -> Operation:
         fields = self._calls.invoke_fields(instruction)
-        normal, unwind = (self._blocks[label] for label in instruction.labels)
-        returning, unwinding = (self._passed(source, label) for label in instruction.labels)
+        normal, unwind = [self._blocks[label] for label in instruction.labels]
+        returning, unwinding = [self._passed(source, label) for label in instruction.labels]
         fields |= {"unwind_dest": unwind, "unwind_operands": [self.value(operand) for operand in unwinding]}
         if not any(operand.kind == "local" and operand.value == instruction.name for operand in returning):
             return llvm.Invoke(**fields, normal_dest=normal, normal_operands=[self.value(each) for each in returning])

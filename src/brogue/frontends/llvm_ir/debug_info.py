@@ -9,9 +9,10 @@ from typing import Any, Final
 from brogue.declare.parameters import ArrayKind, EnumKind, IntegerKind, Parameter
 from brogue.dialects.llvm import debug_info as di
 from brogue.dialects.llvm import dwarf
+from brogue.frontends.llvm_ir.keywords import Word
 from brogue.frontends.llvm_ir.lexer import integer_of
 from brogue.frontends.llvm_ir.report import Report
-from brogue.frontends.llvm_ir.syntax import Node, Operand, Word
+from brogue.frontends.llvm_ir.syntax import Node, Operand
 from brogue.ir.attributes import DistinctAttr, IntegerAttr, UnitAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, Location
 from brogue.ir.term import Attribute

@@ -42,7 +42,7 @@ FUNCTION_ATTRIBUTES: Final = _words(
 )
 SANITIZER_FLAGS: Final = _words("no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit")
 
-CONVENTIONS: Final = {
+CONVENTIONS: Final[dict[str, str]] = {
     **{case: case for case in enums.CALLING_CONVENTION.cases},
     **{case[:-2]: case for case in enums.CALLING_CONVENTION.cases if case.startswith(("spir_", "ptx_", "amdgpu_"))},
     "ghccc": "cc_10",
@@ -50,3 +50,7 @@ CONVENTIONS: Final = {
     "aarch64_sve_vector_pcs": "aarch64_sve_vectorcallcc",
 }
 """From LLVM's spelling to the dialect's."""
+
+
+class Word(str):
+    """A keyword in a record of metadata, or several with `|` between them."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container
-from itertools import islice
 from typing import Final, TypeVar
 
 from brogue.support.diagnostics import Error, Position
@@ -42,7 +41,12 @@ def unescape(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return text.isdigit() and text.isascii() and len(text) < 20
+    if not 0 < len(text) < 20:
+        return False
+    for index in range(len(text)):  # compiled, this beats a call of a method
+        if not 48 <= ord(text[index]) <= 57:
+            return False
+    return True
 
 
 def name_of(text: str) -> Name:
@@ -53,6 +57,8 @@ def name_of(text: str) -> Name:
 
 
 def integer_of(token: str) -> int | None:
+    if is_number(token):
+        return int(token)
     if not _INTEGER.fullmatch(token):
         return None
     if token[0] not in "us":
@@ -66,22 +72,49 @@ class Lexer:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.tokens: list[str] = [*_TOKEN.findall(source.text), "", ""]
+        self.tokens: list[str] = _TOKEN.findall(source.text)
+        self.tokens += ["", ""]
         self.at = 0
         self.token = self.tokens[0]
         self.depth = 0
+        self._located = 0  # the token whose position was last asked for
+        self._located_end = 0  # the offset at which the one before it ends
 
     def position(self, at: int) -> Position:
-        """Offsets are not stored, so this scans the text again."""
-        match = next(islice(_TOKEN.finditer(self.source.text), at, None), None)
-        return self.source.position(match.start(1) if match else len(self.source.text))
+        """Offsets are not stored, so this goes through the text again, from the last place asked for if it can."""
+        if at < self._located:
+            self._located, self._located_end = 0, 0
+        end = self._located_end
+        for index in range(self._located, min(at, len(self.tokens))):
+            end = self._start_after(end) + len(self.tokens[index])
+        self._located, self._located_end = at, end
+        return self.source.position(self._start_after(end))
 
     def offsets(self) -> list[int]:
         """Of every token, for those who want many positions."""
-        return [match.start(1) for match in _TOKEN.finditer(self.source.text)]
+        offsets, end = [], 0
+        for token in self.tokens:
+            start = self._start_after(end)
+            offsets.append(start)
+            end = start + len(token)
+        return offsets
+
+    def _start_after(self, at: int) -> int:
+        """Of the first token from the offset `at` on."""
+        text = self.source.text
+        while at < len(text):
+            code = ord(text[at])
+            if code != 32 and code != 10:
+                if code > 32 and code != 59 and code != 47:  # no comment starts here
+                    break
+                match = _TOKEN.match(text, at)
+                assert match is not None
+                return match.start(1)
+            at += 1
+        return at
 
     def error(self, message: str, at: int | None = None) -> Error:
-        if at is None and "\udc80" <= self.token[:1] <= "\udcff":
+        if at is None and self.token and 0xDC80 <= ord(self.token[0]) <= 0xDCFF:
             message = unexpected(self.token[0])
         return Error(message, self.position(self.at if at is None else at))
 

@@ -47,10 +47,6 @@ class Node:
         self.defined = defined
 
 
-class Word(str):
-    """A keyword in a record of metadata, or several with `|` between them."""
-
-
 Attachments = list[tuple[str, Node]]
 
 

@@ -53,7 +53,9 @@ class TypeParser(Lexer):
             self.take()
         while self.token in _SUFFIXES:
             if self.accept("("):
-                inputs = self.parse_list(lambda: None if self.accept("...") else self.parse_type(), ")")
+                self.descend()
+                inputs = self.parse_list(self._parse_input, ")")
+                self.depth -= 1
                 type = self.function_type(type, inputs)
             else:
                 space = self.parse_address_space()
@@ -64,6 +66,9 @@ class TypeParser(Lexer):
                 type = PointerType(space)
         return type
 
+    def _parse_input(self) -> Type | None:
+        return None if self.accept("...") else self.parse_type()
+
     def function_type(self, result: Type, inputs: list[Type | None]) -> FunctionType:
         """None stands for `...`."""
         if None in inputs[:-1]:
@@ -71,7 +76,13 @@ class TypeParser(Lexer):
         return FunctionType(result, [type for type in inputs if type is not None], None in inputs)
 
     def parse_address_space(self) -> int:
-        return self.in_parentheses(lambda: self.parse_unsigned(24)) if self.accept("addrspace") else 0
+        return self._parse_enclosed_unsigned(24) if self.accept("addrspace") else 0
+
+    def _parse_enclosed_unsigned(self, bits: int) -> int:
+        self.expect("(")
+        number = self.parse_unsigned(bits)
+        self.expect(")")
+        return number
 
     def _parse_new_type(self) -> Type:
         token, at = self.token, self.at
@@ -177,7 +188,7 @@ class TypeParser(Lexer):
     def _parse_attribute_value(self, keyword: str) -> Any:
         if keyword in _NUMBERED_ATTRIBUTES:
             if self.token == "(":
-                return self.in_parentheses(lambda: self.parse_unsigned(64))
+                return self._parse_enclosed_unsigned(64)
             self.accept("=")
             return self.parse_unsigned(64)
         if keyword in TYPED_ATTRIBUTES:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
 from typing import Any, Final
 
 from brogue.dialects.llvm.types import TOKEN, ArrayType, MetadataType, PointerType, StructType, is_float
-from brogue.frontends.llvm_ir.keywords import CONSTANT_OPCODES
+from brogue.frontends.llvm_ir.keywords import CONSTANT_OPCODES, Word
 from brogue.frontends.llvm_ir.lexer import integer_of, is_number, unescape
-from brogue.frontends.llvm_ir.syntax import Attachments, File, Instruction, Node, Operand, Word
+from brogue.frontends.llvm_ir.syntax import Attachments, File, Instruction, Node, Operand
 from brogue.frontends.llvm_ir.type_parser import TypeParser
 from brogue.ir.term import Type
 from brogue.ir.types import F64, I1, I8, FloatType, IntegerType, VectorType
@@ -24,16 +23,16 @@ _CLOSERS: Final = {"[": "]", "{": "}", "<": ">"}
 _RECORD_WORD: Final = re.compile(r"DW_\w+|DIFlag\w+|DISPFlag\w+|[A-Z]\w*")
 
 
-class ValueParser(TypeParser, ABC):
+class ValueParser(TypeParser):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.file = File()
         self.nodes: dict[int, Node] = {}
         self._constants: dict[tuple[Any, ...], Operand] = {}
 
-    @abstractmethod
     def parse_expression(self) -> Instruction:
         """A constant that is written like an instruction."""
+        raise NotImplementedError
 
     def parse_operand(self) -> Operand:
         return self.parse_value(self.parse_type())
@@ -41,7 +40,10 @@ class ValueParser(TypeParser, ABC):
     def parse_value(self, type: Type) -> Operand:
         at = self.at
         if type is METADATA:
-            return Operand("metadata", type, self.parse_metadata(), at)
+            self.descend()
+            metadata = self.parse_metadata()
+            self.depth -= 1
+            return Operand("metadata", type, metadata, at)
         if self.token[:1] == "%":
             return Operand("local", type, self.parse_name("%", "value"), at)
         return self.parse_constant(type)

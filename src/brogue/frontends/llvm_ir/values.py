@@ -44,6 +44,8 @@ _LONGEST_SPLAT: Final = 1 << 16
 
 def flag_fields(instruction: Instruction, cls: Any, report: Report) -> dict[str, Any]:
     fields: dict[str, Any] = {}
+    if not instruction.flags:
+        return fields
     for flag in sorted(instruction.flags):
         field, is_set = (_GEP_FLAGS if cls is llvm.GEP else _FLAG_FIELDS).get(flag, ("", False))
         if not hasattr(cls, field):

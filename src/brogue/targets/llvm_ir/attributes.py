@@ -13,7 +13,8 @@ from brogue.ir.core import Operation, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error, emit
-from brogue.targets.llvm_ir.spelling import TypeNames, quote, words
+from brogue.targets.llvm_ir.spelling import quote, words
+from brogue.targets.llvm_ir.type_names import TypeNames
 
 _CONVENTIONS: Final = {
     "ccc": "",
@@ -61,13 +62,13 @@ def convention(name: str) -> str:
 
 
 def _holds_floats(type: Type) -> bool:
+    while isinstance(type, llvm.ArrayType | VectorType):
+        type = type.element_type
     if isinstance(type, llvm.StructType):
         return (
             type.name is None and len(set(type.body)) == 1 and llvm.types.is_float(llvm.types.scalar_of(type.body[0]))
         )
-    return (
-        _holds_floats(type.element_type) if isinstance(type, llvm.ArrayType | VectorType) else llvm.types.is_float(type)
-    )
+    return llvm.types.is_float(type)
 
 
 def fast_math(op: Operation, type: Type) -> str:

@@ -19,8 +19,9 @@ from brogue.targets.llvm_ir import attachments
 from brogue.targets.llvm_ir.attributes import convention, fast_math, function_attributes, parameter_attributes
 from brogue.targets.llvm_ir.constants import from_attribute
 from brogue.targets.llvm_ir.debug_info import expression
-from brogue.targets.llvm_ir.spelling import TypeNames, identifier, mangle, quote, words
+from brogue.targets.llvm_ir.spelling import identifier, quote, words
 from brogue.targets.llvm_ir.state import BodyState
+from brogue.targets.llvm_ir.type_names import TypeNames, mangle
 
 # How many fixed parameters the variadic intrinsics have; a call must spell out their types.
 _VARIADIC_INTRINSICS: Final = {

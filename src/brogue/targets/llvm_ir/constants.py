@@ -15,7 +15,8 @@ from brogue.ir.types import F64, I8, ComplexType, FloatType, IntegerType, Vector
 from brogue.support.diagnostics import Error
 from brogue.support.integers import format_decimal, to_signed, to_unsigned
 from brogue.support.output import encode
-from brogue.targets.llvm_ir.spelling import TypeNames, braced, quote_bytes
+from brogue.targets.llvm_ir.spelling import quote_bytes
+from brogue.targets.llvm_ir.type_names import TypeNames, braced
 
 # The kinds of constant, and what `data` holds for each.
 NUMBER: Final = "number"  # the bits, unsigned

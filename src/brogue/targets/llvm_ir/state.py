@@ -15,7 +15,8 @@ from brogue.targets.llvm_ir.debug_info import DebugInfo
 from brogue.targets.llvm_ir.folding import Folder
 from brogue.targets.llvm_ir.loops import Loops
 from brogue.targets.llvm_ir.metadata import Metadata
-from brogue.targets.llvm_ir.spelling import TypeNames, identifier
+from brogue.targets.llvm_ir.spelling import identifier
+from brogue.targets.llvm_ir.type_names import TypeNames
 
 
 class ModuleState:

@@ -33,7 +33,7 @@ from brogue.text.parsing.asm_parser import integer_value
 from brogue.text.parsing.dialect_parser import parse_dialect_attribute
 from brogue.text.parsing.elements_parser import parse_dense, parse_dense_array, parse_dense_resource, parse_sparse
 from brogue.text.parsing.location_parser import parse_location
-from brogue.text.parsing.term_state import TermState
+from brogue.text.parsing.term_state import LONGEST_KEY, TermState
 from brogue.text.parsing.type_parser import accept_type, parse_type
 
 _CONSTANTS: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
@@ -54,6 +54,22 @@ def parse_attribute(p: TermState, type: Type | None) -> Attribute:
 
 
 def parse_attribute_dict(p: TermState) -> dict[str, Attribute]:
+    """One that holds no other `}` is looked up by its text first."""
+    start = p.start
+    end: i64 = p.text.find("}", start, start + LONGEST_KEY) + 1
+    key = p.key_up_to(start, end)
+    entries = p.dictionaries.get(key)
+    if entries is not None:
+        p.rewind(end)
+        return entries.copy()
+    entries = _parse_entries(p)
+    if key and p.previous_end == end:
+        p.make_room(key)
+        p.dictionaries[key] = entries.copy()
+    return entries
+
+
+def _parse_entries(p: TermState) -> dict[str, Attribute]:
     p.require("{", "expected '{' in attribute dictionary")
     entries: dict[str, Attribute] = {}
     if p.accept("}"):

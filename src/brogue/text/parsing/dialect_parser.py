@@ -12,7 +12,7 @@ from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import NONE, OpaqueType
 from brogue.support.diagnostics import Error
 from brogue.text.lexer import WORD
-from brogue.text.parsing.term_state import TermState
+from brogue.text.parsing.term_state import LONGEST_KEY, TermState
 from brogue.text.quoting import quote
 
 _OPENERS: Final = {">": "<", "]": "[", ")": "(", "}": "{"}
@@ -33,30 +33,56 @@ class _Symbol:
 
 
 def parse_dialect_type(p: TermState) -> Type:
-    start = p.start
-    name = p.spelling[1:]
-    has_body = _has_body(p)
-    if has_body:
-        known = p.recall()
-        if isinstance(known, Type):
-            return known
-    else:
-        is_alias = "." not in name
-        named = p.type_aliases.get(name) if is_alias else p.bare_types.get(name)
-        if named is not None:
-            p.advance()
+    start, spelling = p.start, p.spelling
+    if not _has_body(p):
+        named = p.bare_types.get(spelling)
+        if named is None and "." in spelling:
+            named = p.bare_types[spelling] = _build_type(p, _scan_symbol(p), start)
             return named
-        if is_alias:
-            raise _undefined_alias(p)
-    symbol = _scan_symbol(p)
+        if named is None:
+            named = p.type_aliases.get(spelling[1:])
+            if named is None:
+                raise _undefined_alias(p)
+        p.advance()
+        return named
+    end = _plain_body_end(p.text, p.end, p.limit)
+    key = p.key_up_to(start, end)
+    type = p.dialect_types.get(key)
+    if type is not None:
+        p.rewind(end)
+        return type
+    type = _build_type(p, _scan_symbol(p), start)
+    if key and p.previous_end == end:
+        p.make_room(key)
+        p.dialect_types[key] = type
+    return type
+
+
+def _build_type(p: TermState, symbol: _Symbol, start: i64) -> Type:
     term = _build(p, symbol, "type", None)
     if not isinstance(term, Type):
         raise p.syntax_error(f"dialect '{symbol.dialect}' read something that is not a type", start)
-    if has_body:
-        p.remember(start, term)
-    else:
-        p.bare_types[name] = term
     return term
+
+
+def _plain_body_end(text: str, at: i64, limit: i64) -> i64:
+    """A quick guess at `_body_end`, which checks nothing; 0 if there is none nearby."""
+    limit = min(limit, at + LONGEST_KEY)
+    depth: i64 = 0
+    while at < limit:
+        code: i64 = ord(text[at])
+        at += 1
+        if code == 60:
+            depth += 1
+        elif code == 62 and ord(text[at - 2]) != 45:
+            depth -= 1
+            if depth == 0:
+                return at
+        elif code == 34:
+            at = text.find('"', at, limit) + 1
+            if at == 0:
+                break
+    return 0
 
 
 def parse_dialect_attribute(p: TermState, type: Type | None) -> Attribute:

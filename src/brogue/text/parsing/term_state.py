@@ -13,6 +13,9 @@ from brogue.support.source import Source
 from brogue.text.parsing.asm_parser import AsmParser
 
 _LONGEST_SPAN: Final = 500  # longer texts seldom repeat, and slicing them at each level of nesting is quadratic
+LONGEST_KEY: Final = 1 << 14  # of a text that is sliced only once for each level
+_MOST_KEY_TEXT: Final = 1 << 22  # characters in all such keys
+_ENTRY_SIZE: Final = 300
 _INCOMPLETE: Final = Term()
 
 
@@ -23,15 +26,30 @@ class TermState(AsmParser):
         super().__init__(context, source, begin, end)
         self.attribute_aliases: dict[str, Attribute] = {}
         self.type_aliases: dict[str, Type] = {}
-        self.bare_types: dict[str, Type] = {}  # dialects' types that were written with no `<...>`
+        self.bare_types: dict[str, Type] = {}  # by spelling, dialects' types that were written with no `<...>`
         self.distinct_attributes: dict[int, DistinctAttr] = {}
         self.cyclic: list[object] = []  # the recursive types and attributes being read, outermost first
         self.attribute_type: Type | None = None  # the `: type` of the dialect attribute being read
         # Texts that end in `>`, and their meanings. Each shorter start that ends in `>` maps to `_INCOMPLETE`.
         self._spans: dict[str, Term] = {}
+        self.dialect_types: dict[str, Type] = {}  # by their whole text
+        self.dictionaries: dict[str, dict[str, Attribute]] = {}  # likewise
+        self._key_text: i64 = 0
 
     def accept_attribute(self, type: Type | None = None) -> Attribute | None:
         raise NotImplementedError
+
+    def key_up_to(self, start: i64, end: i64) -> str:
+        """The text as a key of `dialect_types` or `dictionaries`; empty if it must not be one."""
+        return "" if self.cyclic or not 0 < end - start <= LONGEST_KEY else self.text[start:end]
+
+    def make_room(self, key: str) -> None:
+        """Call it before entering a key, so that texts that never repeat do not pile up."""
+        self._key_text += len(key) + _ENTRY_SIZE
+        if self._key_text > _MOST_KEY_TEXT:
+            self._key_text = 0
+            self.dialect_types.clear()
+            self.dictionaries.clear()
 
     def recall(self) -> Term | None:
         """Consume the term that starts at the next token, if the same text has been given to `remember`."""
