@@ -1065,6 +1065,11 @@ def location_of(op: Operation) -> Location:
     return where
 
 
+def has_unknown_location(op: Operation) -> bool:
+    """Tells without making the location, which a parsed op does not have until it is asked for."""
+    return op._where is UNKNOWN_LOCATION
+
+
 def position_of(op: Operation) -> Position | None:
     """Where to show a message. A location names only a file, whose text the ops around this one may still hold."""
     if isinstance(op._where, Source):
