@@ -8,9 +8,10 @@ import pytest
 
 import brogue
 from brogue.dialects import llvm
-from brogue.frontends.llvm_ir import from_llvm_ir
+from brogue.frontends.llvm_ir import from_llvm_ir, lexer
 from brogue.support import diagnostics
 from brogue.support.diagnostics import Error
+from brogue.support.source import Source
 
 SAMPLE = (Path(__file__).parent / "sample.ll").read_text(encoding="utf-8")
 
@@ -192,3 +193,29 @@ def test_damaged_input_gives_located_errors():
             errors.append(error)
     assert len(errors) > 100
     assert all(error.diagnostics[0].position.line >= 1 for error in errors)
+
+
+def test_tokens_and_their_places_are_those_of_the_pattern():
+    pieces = [*'%@!#^$c"\\:.-+e19_ \n\t;,(<é\0', "/*", "*/", "1.5", "add", "\r\n"]
+    rng = random.Random(0)
+    for _ in range(3000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(12)))
+        matches = [match for match in lexer._TOKEN.finditer(text) if match[1]]
+        cursor = lexer.Lexer(Source("t", text))
+        assert cursor.tokens == [*(match[1] for match in matches), "", "", ""], text
+        assert cursor.offsets()[: len(matches) + 1] == [*(match.start(1) for match in matches), len(text)], text
+        for at in rng.choices(range(len(matches)), k=len(matches)):
+            assert str(cursor.position(at)) == str(cursor.source.position(matches[at].start(1))), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "declare void @f(" + "void (" * 200_000,
+        "%m = type metadata\n!0 = !{" + "%m " * 200_000,
+    ],
+    ids=["function types", "metadata"],
+)
+def test_endless_nesting_is_an_error(text):
+    with pytest.raises(Error, match="nesting is deeper"):
+        from_llvm_ir(text)

@@ -251,6 +251,7 @@ class _FlagsSyntax:
         self.enum = enum
         self.keyword = keyword
         self.case = Keyword(enum)
+        self._texts: dict[int, str] = {}  # by the flags that the enum has
 
     def accept(self, p: TermParser) -> Attribute | None:
         is_there = p.spelling == self.keyword if self.keyword else p.spelling in self.enum.cases
@@ -268,8 +269,13 @@ class _FlagsSyntax:
         return IntegerAttr(flags, I32)
 
     def print(self, p: TermPrinter, attribute: IntegerAttr) -> None:
-        text = self.enum.to_text(attribute.unsigned)
-        p.write(f"{self.keyword}<{text}>" if self.keyword else text)
+        flags = attribute.unsigned
+        text = self._texts.get(flags)
+        if text is None:
+            text = f"{self.keyword}<{self.enum.to_text(flags)}>" if self.keyword else self.enum.to_text(flags)
+            if self.enum.is_valid(flags):
+                self._texts[flags] = text
+        p.write(text)
 
     def from_attribute(self, attribute: Attribute) -> Attribute:
         """What the op holds, when its generic form gives `attribute`."""

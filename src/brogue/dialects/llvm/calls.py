@@ -46,8 +46,7 @@ from brogue.dialects.llvm.types import ArrayType, FunctionType, PointerType
 from brogue.interfaces.branches import BranchLike, WeightedBranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.ir.attributes import UNIT, DictionaryAttr, StringAttr
-from brogue.ir.core import Block, Value, position_of
-from brogue.ir.locations import UNKNOWN_LOCATION
+from brogue.ir.core import Block, Value, has_unknown_location, position_of
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 
@@ -194,9 +193,9 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
         callee = tables.lookup(self, name)
         if callee is None:
             raise self.error(f"'{name}' does not reference a symbol in the current scope")
-        if not isinstance(callee, Func | IFunc):
+        if not isinstance(callee, (Func, IFunc)):
             raise self.error(f"'{name}' does not reference a valid LLVM function or IFunc")
-        if isinstance(callee, Func) and not callee.is_external:
+        if has_unknown_location(self) and isinstance(callee, Func) and not callee.is_external:
             self._verify_location(callee)
         type = callee.function_type if isinstance(callee, Func) else callee.i_func_type
         if not isinstance(type, FunctionType):
@@ -204,7 +203,7 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
         self._verify_against(type)
 
     def _verify_location(self, callee: Func) -> None:
-        if scope_in(callee.location, DISubprogramAttr) is not None and self.location is UNKNOWN_LOCATION:
+        if scope_in(callee.location, DISubprogramAttr) is not None:
             caller = enclosing(self, FunctionLike)
             if caller is not None and scope_in(caller.location, DISubprogramAttr) is not None:
                 message = (

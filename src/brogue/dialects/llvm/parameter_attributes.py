@@ -10,6 +10,7 @@ from brogue.ir.attributes import IntegerAttr, TypeAttr, UnitAttr
 from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import IntegerType
+from brogue.support.interning import memoized
 
 PARAMETER_ATTRIBUTES: Final[dict[str, tuple[type[Attribute], type[Type]]]] = {
     f"llvm.{name}": (value, parameter)
@@ -42,13 +43,20 @@ _NOUNS: Final[dict[type, str]] = {
 def verify_parameter_attribute(op: Operation, name: str, value: Attribute, index: int, is_result: bool) -> None:
     if not isinstance(op, FunctionLike):
         return
-    type = (op.output_types if is_result else op.input_types)[index]
+    fault = _fault(name, value, (op.output_types if is_result else op.input_types)[index], is_result)
+    if fault:
+        raise op.error(fault, named=False)
+
+
+@memoized
+def _fault(name: str, value: Attribute, type: Type, is_result: bool) -> str:
     value_class, type_class = PARAMETER_ATTRIBUTES.get(name, (Attribute, Type))
     if is_result and type is VOID:
-        raise op.error("cannot attach result attributes to functions with a void return", named=False)
+        return "cannot attach result attributes to functions with a void return"
     if is_result and name.removeprefix("llvm.") in _ARGUMENTS_ONLY:
-        raise op.error(f'"{name}" is not a valid result attribute', named=False)
+        return f'"{name}" is not a valid result attribute'
     if not isinstance(value, value_class):
-        raise op.error(f'"{name}" should be {_NOUNS[value_class]} attribute', named=False)
+        return f'"{name}" should be {_NOUNS[value_class]} attribute'
     if is_compatible(type) and not isinstance(type, type_class):  # other types are still to be lowered
-        raise op.error(f'"{name}" attribute attached to non-{_NOUNS[type_class]} LLVM type', named=False)
+        return f'"{name}" attribute attached to non-{_NOUNS[type_class]} LLVM type'
+    return ""

@@ -20,7 +20,7 @@ class Keyword(EnumKind):
         text = p.accept_keyword_or_string()
         if text is None:
             raise p.error(f"expected keyword for {self.enum.summary}")
-        number = self.enum.from_text(text)
+        number = self.enum.cases.get(text) or self.enum.from_text(text)
         if number is None:
             raise p.error(f"expected one of [{', '.join(self.enum.cases)}] for {self.enum.summary}, got: {text}", start)
         return number

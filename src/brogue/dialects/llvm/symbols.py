@@ -25,6 +25,7 @@ from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Operation, Region
 from brogue.ir.term import Attribute
+from brogue.support.interning import memoized
 
 T = TypeVar("T")
 
@@ -63,8 +64,16 @@ class Linked(Op):
 
 def parse_case(p: OpParser, constraint: Constraint) -> Any:
     """The attribute for a keyword of an enum, or for its first case if none is next."""
+    cases, absent = _cases_of(constraint)
+    keyword = p.accept_keyword(cases)
+    return absent if keyword is None else constraint.wrap(keyword)
+
+
+@memoized
+def _cases_of(constraint: Constraint) -> tuple[dict[str, int], Attribute | None]:
+    """The keywords, and the attribute for the first."""
     cases = (constraint.enum or constraint.storage.enum).cases
-    return constraint.wrap(p.accept_keyword(cases) or next(iter(cases)))
+    return cases, constraint.wrap(next(iter(cases)))
 
 
 def print_words(p: OpPrinter, *words: str | None) -> None:
@@ -83,7 +92,9 @@ def parse_comdat(p: OpParser) -> dict[str, Attribute]:
 
 def print_comdat(p: OpPrinter, comdat: SymbolRefAttr | None) -> None:
     if comdat is not None:
-        p.write(f" comdat({comdat})")
+        p.write(" comdat(")
+        p.attribute(comdat)
+        p.write(")")
 
 
 def verify_comdat(op: Operation, comdat: SymbolRefAttr | None, tables: SymbolTables) -> None:

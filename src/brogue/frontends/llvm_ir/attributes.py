@@ -119,10 +119,17 @@ def _passed_through(key: str, value: Any) -> Attribute:
     return ArrayAttr([name, StringAttr(str(value))]) if value else name
 
 
+def _only_groups(attributes: Attributes) -> str | None:
+    return "".join(attributes) if all(key.startswith("#") for key in attributes) else None
+
+
 class AttributeBuilder:
     def __init__(self, groups: dict[str, Attributes], report: Report) -> None:
         self._groups = groups
         self._report = report
+        # By the names of the groups, for what has nothing but groups. What they drop is reported once anyway.
+        self._of_functions: dict[object, dict[str, Any]] = {}
+        self._of_calls: dict[object, dict[str, Any]] = {}
 
     def _expand(self, attributes: Attributes) -> Attributes:
         expanded: Attributes = {}
@@ -132,6 +139,15 @@ class AttributeBuilder:
         return expanded
 
     def of_function(self, given: Attributes) -> dict[str, Any]:
+        """The result may be shared."""
+        groups = _only_groups(given)
+        if groups is None:
+            return self._of_function(given)
+        if groups not in self._of_functions:
+            self._of_functions[groups] = self._of_function(given)
+        return self._of_functions[groups]
+
+    def _of_function(self, given: Attributes) -> dict[str, Any]:
         attributes = self._expand(given)
         fields: dict[str, Any] = {"memory_effects": _take_memory_effects(attributes)}
         passthrough = []
@@ -154,12 +170,21 @@ class AttributeBuilder:
                 fields[key] = VScaleRangeAttr(IntegerAttr(bounds[0], I32), IntegerAttr(bounds[-1], I32))
             else:
                 passthrough.append(_passed_through(key, value))
-        return fields | {"passthrough": passthrough or None}
+        return fields | {"passthrough": ArrayAttr(passthrough) if passthrough else None}
 
     def of_global(self, given: Attributes) -> list[Attribute] | None:
         return [_passed_through(key, value) for key, value in self._expand(given).items()] or None
 
     def of_call(self, given: Attributes, at: int, is_plain_call: bool) -> dict[str, Any]:
+        """The result may be shared."""
+        groups = _only_groups(given) if is_plain_call else None
+        if groups is None:
+            return self._of_call(given, at, is_plain_call)
+        if groups not in self._of_calls:
+            self._of_calls[groups] = self._of_call(given, at, True)
+        return self._of_calls[groups]
+
+    def _of_call(self, given: Attributes, at: int, is_plain_call: bool) -> dict[str, Any]:
         """Only `llvm.call` has fields for them. Those that bind LLVM and have no field go into `llvm.passthrough`."""
         attributes = self._expand(given)
         fields: dict[str, Any] = {"memory_effects": _take_memory_effects(attributes)} if is_plain_call else {}
@@ -177,8 +202,8 @@ class AttributeBuilder:
         arguments = [self._of_parameter(each, at) for each in signature.parameters]
         result = self._of_parameter(signature.result, at)
         return {
-            "arg_attrs": arguments if any(each.entries for each in arguments) else None,
-            "res_attrs": [result] if result.entries else None,
+            "arg_attrs": ArrayAttr(arguments) if any(each.entries for each in arguments) else None,
+            "res_attrs": ArrayAttr([result]) if result.entries else None,
         }
 
     def _of_parameter(self, attributes: Attributes, at: int) -> DictionaryAttr:

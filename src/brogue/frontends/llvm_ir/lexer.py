@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Container
 from typing import Final, TypeVar
 
+from mypy_extensions import i64
+
 from brogue.support.diagnostics import Error, Position
 from brogue.support.integers import parse_decimal
 from brogue.support.limits import is_too_deep, nesting_message
@@ -31,6 +33,27 @@ _TOKEN: Final = re.compile(
 _ESCAPE: Final = re.compile(rb"\\([0-9a-fA-F]{2}|\\)")
 _INTEGER: Final = re.compile(r"-?[0-9]+|[us]0x[0-9a-fA-F]+")
 
+_SINGLE: Final = 1
+_SIGIL: Final = 2
+_WORD_START: Final = 4
+_IN_WORD: Final = 8
+_IN_NAME: Final = 16
+
+
+def _classes(character: str) -> int:
+    if character.isalnum() or character == "_":
+        return _WORD_START | _IN_WORD | _IN_NAME
+    if character in "-$.":
+        return _IN_WORD | _IN_NAME
+    if character in "%@!#^":
+        return _SIGIL
+    if character == "\\":
+        return _IN_NAME
+    return _SINGLE if character in ",=(){}[]<>" else 0
+
+
+_CLASSES: Final = bytes([_classes(chr(code)) for code in range(128)])
+
 
 def unescape(text: str) -> str:
     if "\\" not in text:
@@ -51,7 +74,7 @@ def is_number(text: str) -> bool:
 
 def name_of(text: str) -> Name:
     """The name in a token whose sigil or colon has been taken off."""
-    if text[:1] == '"':
+    if text.startswith('"'):
         return unescape(text[1:-1])
     return int(text) if is_number(text) else text
 
@@ -59,7 +82,7 @@ def name_of(text: str) -> Name:
 def integer_of(token: str) -> int | None:
     if is_number(token):
         return int(token)
-    if not _INTEGER.fullmatch(token):
+    if token.startswith("@") or not _INTEGER.fullmatch(token):
         return None
     if token[0] not in "us":
         return -parse_decimal(token[1:]) if token[0] == "-" else parse_decimal(token)
@@ -67,12 +90,57 @@ def integer_of(token: str) -> int | None:
     return number - (1 << number.bit_length()) if token[0] == "s" and number else number
 
 
+def _plain_end(text: str, at: i64) -> i64:
+    """The end of the token at `at`, if it is one of the commonest kinds; else 0. A NUL ends the text."""
+    table = _CLASSES
+    first: i64 = ord(text[at])
+    classes: i64 = table[first] if first < 128 else 0
+    if classes & _SINGLE:
+        return at + 1
+    if not classes & (_SIGIL | _WORD_START) or ord(text[at + 1]) == 34:
+        return 0
+    inside: i64 = _IN_NAME if classes & _SIGIL else _IN_WORD
+    code: i64 = first
+    while True:
+        at += 1
+        code = ord(text[at])
+        if code >= 128 or not table[code] & inside:
+            break
+        if code == 46 and 48 <= first <= 57:  # perhaps a float
+            return 0
+    return at + 1 if code == 58 and inside == _IN_WORD else at
+
+
+def tokenize(source: str) -> list[str]:
+    """The tokens as `_TOKEN` finds them, and the empty one. Equal tokens are one string, which saves much memory."""
+    text = source + "\0\0"
+    seen: dict[str, str] = {}
+    tokens: list[str] = []
+    at: i64 = 0
+    while True:
+        code: i64 = ord(text[at])
+        if code == 32 or code == 10:
+            at += 1
+            continue
+        end = _plain_end(text, at)
+        if end:
+            token = text[at:end]
+        else:
+            match = _TOKEN.match(source, at)
+            assert match is not None
+            token, end = match[1], match.end()
+        tokens.append(token if end == at + 1 else seen.setdefault(token, token))
+        if not token:
+            return tokens
+        at = end
+
+
 class Lexer:
     """A cursor over all the tokens of a file. The empty token is the end."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.tokens: list[str] = _TOKEN.findall(source.text)
+        self.tokens: list[str] = tokenize(source.text)
         self.tokens += ["", ""]
         self.at = 0
         self.token = self.tokens[0]
@@ -171,7 +239,7 @@ class Lexer:
         return number
 
     def at_string(self) -> bool:
-        return self.token[:1] == '"' and self.token[1:].endswith('"')
+        return self.token.startswith('"') and len(self.token) > 1 and self.token.endswith('"')
 
     def parse_string(self) -> str:
         if not self.at_string():
@@ -179,7 +247,7 @@ class Lexer:
         return unescape(self.take()[1:-1])
 
     def parse_name(self, sigil: str, what: str) -> Name:
-        if self.token[:1] != sigil or len(self.token) < 2 or self.token[-1] == ":":
+        if not self.token.startswith(sigil) or len(self.token) < 2 or self.token.endswith(":"):
             raise self.expected(what)
         return name_of(self.take()[1:])
 

@@ -95,10 +95,11 @@ class MetadataBuilder:
         self._report = report
         self._loops = LoopBuilder(self.debug, report, self._access_groups)
         self._made: dict[tuple[str, Node], Any] = {}
+        self._tags: dict[Node, Attribute] = {}
         self._open: set[tuple[str, Node]] = set()
         # By the name of an attachment: that of the property, and how to make its value.
         self._readers: dict[str, tuple[str, Callable[[Node], Attribute | None]]] = {
-            "tbaa": ("tbaa", lambda node: ArrayAttr([self._once(self._tbaa_tag, node)])),
+            "tbaa": ("tbaa", self._tbaa_tags),
             "llvm.access.group": ("access_groups", lambda node: ArrayAttr(self._access_groups(node))),
             "alias.scope": ("alias_scopes", self.scopes),
             "noalias": ("noalias_scopes", self.scopes),
@@ -185,6 +186,13 @@ class MetadataBuilder:
             finally:
                 self._open.remove(key)
         return self._made[key]
+
+    def _tbaa_tags(self, node: Node) -> Attribute:
+        """Most loads and stores ask."""
+        tags = self._tags.get(node)
+        if tags is None:
+            tags = self._tags[node] = ArrayAttr([self._once(self._tbaa_tag, node)])
+        return tags
 
     def _tuple(self, node: Node) -> Attribute:
         return ArrayAttr([self.plain(item) for item in node.items])

@@ -90,8 +90,9 @@ class ModuleBuilder:
             for op in self._module.body.entry
             if isinstance(op, llvm.Func) and op.body.is_empty and find_intrinsic(op.sym_name) is not None
         }
+        naming = (llvm.Invoke, llvm.AddressOf)
         for op in self._module.walk() if candidates else ():
-            if isinstance(op, llvm.Invoke | llvm.AddressOf):
+            if isinstance(op, naming):
                 candidates.pop((op.callee or "") if isinstance(op, llvm.Invoke) else op.global_name, None)
         for declaration in candidates.values():
             declaration.erase()

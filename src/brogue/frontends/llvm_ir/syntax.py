@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from brogue.dialects.llvm.types import VOID, FunctionType
 from brogue.frontends.llvm_ir.lexer import Name
@@ -10,6 +10,8 @@ from brogue.ir.term import Type
 
 Attributes = dict[str, Any]
 """Of a function, a call or a parameter. A string attribute's key starts with `"`, and a group's with `#`."""
+
+_NO_FLAGS: Final[frozenset[str]] = frozenset()
 
 
 class Operand:
@@ -78,7 +80,7 @@ class Instruction:
         self.name: Name | None = None
         self.operands: list[Operand] = []
         self.labels: list[Name] = []
-        self.flags: frozenset[str] = frozenset()
+        self.flags: frozenset[str] = _NO_FLAGS
         self.details: dict[str, Any] = {}
         self.metadata: Attachments = []
 

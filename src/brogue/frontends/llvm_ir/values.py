@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm.memory import DYNAMIC_INDEX
 from brogue.dialects.llvm.types import ArrayType, StructType
 from brogue.frontends.llvm_ir import keywords
 from brogue.frontends.llvm_ir.constants import constant_attr, symbol_name
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import File, Instruction, Operand
 from brogue.ir.attributes import SymbolRefAttr
+from brogue.ir.construction import construct_from_call
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I32, VectorType
@@ -144,13 +146,16 @@ class ValueBuilder:
     def operation(self, instruction: Instruction) -> Operation:
         """For an instruction that neither branches nor calls."""
         cls = _OPS[instruction.opcode]
-        fields = instruction.details | flag_fields(instruction, cls, self.report)
+        fields = flag_fields(instruction, cls, self.report)
+        fields.update(instruction.details)
         if cls is llvm.GEP:
             base, *indices = instruction.operands
             pointer = self.value(base)
             picked = _struct_indices(fields["elem_type"], indices)
             path = [self.value(index) if at is None else at for index, at in zip(indices, picked, strict=True)]
-            return llvm.GEP.build(pointer, fields.pop("elem_type"), path, instruction.type, **fields)
+            dynamic = [each for each in path if isinstance(each, Value)]
+            constant = tuple([DYNAMIC_INDEX if isinstance(each, Value) else each for each in path])
+            return llvm.GEP(pointer, dynamic, constant, result_types=[instruction.type], **fields)
         operands: list[Any] = [self.value(operand) for operand in instruction.operands]
         if cls is llvm.LandingPad:
             operands = [operands]
@@ -160,7 +165,7 @@ class ValueBuilder:
             fields |= {"ptr": operands.pop(0), "value": operands.pop()}
         elif instruction.opcode == "ptrtoaddr":
             self.report.drop("flags", "that a ptrtoaddr, now a ptrtoint, does not capture", instruction.at)
-        op: Operation = cls(
-            *operands, **fields, result_types=[] if instruction.type is llvm.VOID else [instruction.type]
-        )
+        fields["result_types"] = [] if instruction.type is llvm.VOID else [instruction.type]
+        op: Operation = cls.__new__(cls)
+        construct_from_call(op, tuple(operands), fields)
         return op

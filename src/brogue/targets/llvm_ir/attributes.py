@@ -13,6 +13,7 @@ from brogue.ir.core import Operation, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error, emit
+from brogue.support.interning import remember
 from brogue.targets.llvm_ir.spelling import quote, words
 from brogue.targets.llvm_ir.type_names import TypeNames
 
@@ -54,6 +55,10 @@ _KEYWORDS: Final = frozenset(
 _WITH_NUMBER: Final = ("alignstack", "allockind", "allocsize", "memory", "uwtable", "vscale_range")
 _ALLOCATION_KINDS: Final = ("alloc", "realloc", "free", "uninitialized", "zeroed", "aligned")
 _LOW_HALF: Final = (1 << 32) - 1
+_OF_FUNCTIONS: Final = frozenset(
+    [*_FLAGS, *_STRINGS, "passthrough", "memory_effects", "target_features", "uwtable_kind", "vscale_range"]
+)
+_FUNCTION_TEXTS: Final[dict[object, str]] = {}
 _FAST_MATH: Final[dict[frozenset[str], str]] = {}
 
 
@@ -147,6 +152,17 @@ def passed_through(entries: Sequence[Attribute] | None, holder: str) -> list[str
 
 def function_attributes(op: Any) -> str:
     """Of a function or a call."""
+    key: list[object] = [op.get_attribute("llvm.passthrough")]
+    properties: dict[str, Attribute] = op.properties
+    for name, value in properties.items():
+        if name in _OF_FUNCTIONS:
+            key.append(name)
+            key.append(value)
+    text = _FUNCTION_TEXTS.get(tuple(key))
+    return remember(_FUNCTION_TEXTS, tuple(key), _function_attributes(op)) if text is None else text
+
+
+def _function_attributes(op: Any) -> str:
     spelled = passed_through(getattr(op, "passthrough", None), "passthrough")
     on_call = op.get_attribute("llvm.passthrough")
     if isinstance(on_call, ArrayAttr):

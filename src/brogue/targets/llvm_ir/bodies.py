@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from brogue.dialects import llvm
@@ -50,7 +49,6 @@ class BodyWriter(BodyState):
     def __init__(self, module: ModuleState, owner: Operation, scope: llvm.DISubprogramAttr | None = None) -> None:
         super().__init__(module, owner, scope)
         self.region = owner.regions[0]
-        self._folds: dict[type, Callable[..., Constant | None] | None] = {}
         self._incoming: dict[Block, list[tuple[str, Any]]] = {block: [] for block in self.labels}
         self._detours: list[tuple[str, str, Block, Any]] = []
 
@@ -129,9 +127,9 @@ class BodyWriter(BodyState):
 
     def _fold(self, op: Operation) -> Constant | None:
         cls, known = type(op), self.constants
-        if cls not in self._folds:
-            self._folds[cls] = self.module.folder.fold_for(cls)
-        fold = self._folds[cls]
+        if cls not in self.module.folds:
+            self.module.folds[cls] = self.module.folder.fold_for(cls)
+        fold = self.module.folds[cls]
         if fold is None:
             return None
         constants = [known.get(value) for value in op.operands]

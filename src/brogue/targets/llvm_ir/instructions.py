@@ -102,27 +102,36 @@ def _scope(name: str | None) -> str:
     return f" syncscope({quote(name)})" if name else ""
 
 
-def _access(body: BodyState, op: PointerAccess, head: str, operands: str, ordering: str) -> str:
+def _access_tail(body: BodyState, op: PointerAccess, ordering: str) -> str:
     order = ordering and f"{_scope(op.syncscope)} {ordering}"
-    if op.volatile:
-        head += " volatile"
-    return f"{head} {operands}{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
+    return f"{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
+
+
+def _access(body: BodyState, op: PointerAccess, head: str, operands: str, ordering: str) -> str:
+    return f"{head}{' volatile' if op.volatile else ''} {operands}{_access_tail(body, op, ordering)}"
+
+
+def _around_operands(body: BodyState, op: LoadOrStore) -> tuple[str, str]:
+    """What a load or a store says after its opcode, and after its operands. Only its properties matter."""
+    ordering = "" if op.ordering == "not_atomic" else op.ordering
+    head = (" atomic" if ordering else "") + (" volatile" if op.volatile else "")
+    tail = _access_tail(body, op, ordering)
+    for field, kind in (("invariant", "load"), ("invariantGroup", "group")):
+        tail += f", !invariant.{kind} {body.metadata.tuple()}" if field in op.properties else ""
+    return head, tail + attachments.nontemporal(body, op) + attachments.dereferenceable(body, op)
 
 
 def _load_or_store(body: BodyState, op: LoadOrStore) -> str:
-    operands, name = body.all_typed(op.operands), op.name[5:]
+    operands, opcode = body.all_typed(op.operands), "store"
     if isinstance(op, llvm.Load):
-        operands = f"{body.types[op.result.type]}, {operands}"
-    stated = op.properties
-    if op.ordering == "not_atomic":
-        if len(stated) == (2 if "alignment" in stated else 1):
-            return f"{name} {operands}{_align(op.alignment)}"
-        text = _access(body, op, name, operands, "")
-    else:
-        text = _access(body, op, f"{name} atomic", operands, op.ordering)
-    for field, kind in (("invariant", "load"), ("invariantGroup", "group")):
-        text += f", !invariant.{kind} {body.metadata.tuple()}" if field in stated else ""
-    return text + attachments.nontemporal(body, op) + attachments.dereferenceable(body, op)
+        operands, opcode = f"{body.types[op.result.type]}, {operands}", "load"
+    key = tuple(op.properties.items())
+    around = body.module.accesses.get(key)
+    if around is None:
+        around = _around_operands(body, op)
+        if len(op.tbaa or ()) < 2:  # otherwise each op gets a warning
+            body.module.accesses[key] = around
+    return f"{opcode}{around[0]} {operands}{around[1]}"
 
 
 def _update(body: BodyState, op: llvm.AtomicRMW) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from brogue.analysis.symbols import symbol_name
@@ -31,12 +32,18 @@ class ModuleState:
         self.debug = DebugInfo(self.metadata)
         self.loops = Loops(self.debug)
         self.declarations: dict[str, str] = {}  # of the intrinsics that are called, by name
+        self.accesses: dict[object, tuple[str, str]] = {}  # around the operands of loads and stores, by properties
+        self.folds: dict[type, Callable[..., Constant | None] | None] = {}  # by the class of an op
+        self._spelled: dict[str, str] = {}
         self._labels: dict[Operation, dict[Block, str]] = {}
 
     def symbol(self, name: str) -> str:
-        if name not in self.symbols:
-            raise Error(f"'{name}' does not reference a symbol of this module")
-        return f"@{identifier(name)}" if name else "@0"
+        text = self._spelled.get(name)
+        if text is None:
+            if name not in self.symbols:
+                raise Error(f"'{name}' does not reference a symbol of this module")
+            text = self._spelled[name] = f"@{identifier(name)}" if name else "@0"
+        return text
 
     def address(self, name: str, type: Type) -> Constant:
         symbol, extent = self.symbols.get(name), 0
