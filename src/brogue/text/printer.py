@@ -8,6 +8,7 @@ from brogue.analysis.verifier import is_verifying, verify
 from brogue.ir.core import Operation, parent_of, render_html, render_op, render_op_in_message
 from brogue.ir.resources import external_resources_of
 from brogue.support.diagnostics import Error, emit
+from brogue.support.interning import remember
 from brogue.support.limits import RoomToRecurse
 from brogue.text.formats.ambiguity import A_BLOCK, A_STRING, A_VALUE
 from brogue.text.formats.op_syntax import Syntax, syntax_of
@@ -21,7 +22,6 @@ from brogue.text.printing.options import PrintOptions
 class Printer(OpPrinter):
     def __init__(self, options: PrintOptions, names: Names) -> None:
         super().__init__(options, names)
-        self._faults: dict[tuple[object, ...], str] = {}
         self._settled: dict[Operation, bool] = {}  # ops further on, of which `_reads_back` has been asked
 
     def op_syntax(self, op: Operation) -> None:
@@ -42,10 +42,8 @@ class Printer(OpPrinter):
         fault = "a type that it leaves out would be read as another" if syntax.loses_types(op) else ""
         if syntax.is_doubtful and not fault:
             key = _shape(op, following)
-            known = self._faults.get(key)
-            if known is None:
-                known = self._faults[key] = syntax.fault_with(op, following)
-            fault = known
+            known = syntax.faults.get(key)
+            fault = remember(syntax.faults, key, syntax.fault_with(op, following)) if known is None else known
         if fault:
             _warn(syntax, fault)
         return not fault
@@ -87,7 +85,7 @@ class Printer(OpPrinter):
 
 def _shape(op: Operation, following: str) -> tuple[object, ...]:
     """All that `Syntax.fault_with` depends on."""
-    shape: list[object] = [op._spec, following, op._properties, op._attributes, len(op._uses), len(op._successors)]
+    shape: list[object] = [following, op._properties, op._attributes, len(op._uses), len(op._successors)]
     for use in op._uses:
         shape.append(use.value._type)
     for result in op._results:

@@ -50,6 +50,7 @@ class Syntax:
         self.ambiguity = ""  # what goes wrong with some ops of this kind, if the format alone shows it
         self.is_doubtful = False  # whether `fault_with` must be asked of each op
         self.heeds_next = False  # whether its answer depends on what follows the op
+        self.faults: dict[tuple[object, ...], str] = {}  # its answers, by all that they depend on
         self.has_warned = False
 
     def fault_with(self, op: Operation, following: str) -> str:
