@@ -93,15 +93,19 @@ def nearest_symbol_table(start: Operation) -> Operation | None:
     return op
 
 
-def ops_in_scope(table: Operation) -> list[Operation]:
-    """The ops whose references start in `table`: all inside it, but not inside nested tables."""
+def ops_in_scope(table: Operation, only_checked: bool = False) -> list[Operation]:
+    """The ops whose references start in `table`: all inside it, but not inside nested tables.
+
+    `only_checked` keeps just those with a `verify_symbol_uses` hook, which are few.
+    """
     found = []
     pending = list(table._regions)
     while pending:
         for block in pending.pop().blocks:
             op = block._first
             while op is not None:
-                found.append(op)
+                if not only_checked or op._spec.verify_symbol_uses is not None:
+                    found.append(op)
                 if op._regions and not op._spec.is_symbol_table:
                     pending += op._regions
                 op = op._next
@@ -162,7 +166,7 @@ def _verify_table(table: Operation) -> None:
         if first is not None and first is not member:
             error = member.error(f"redefinition of symbol named '{name}'", named=False)
             raise error.note("see existing symbol definition here", position_of(first))
-    for op in ops_in_scope(table):
+    for op in ops_in_scope(table, only_checked=True):
         hook = op._spec.verify_symbol_uses
         if hook is not None:
             hook(op, tables)
