@@ -16,7 +16,7 @@ HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "re
 HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
 HOT_MODULES += ["frontends/gcc/reading"]
 HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_reader", "body_writer", "structurizer")]
-HOT_MODULES += ["declare/term_spec", "declare/term_format", "dialects/llvm/call_syntax"]
+HOT_MODULES += ["declare/term_spec", "declare/term_format", "dialects/llvm/call_syntax", "dialects/llvm/memory_syntax"]
 HOT_MODULES += [
     f"frontends/llvm_ir/{name}"
     for name in """lexer syntax type_parser value_parser instruction_parser parser

@@ -56,3 +56,18 @@ def test_a_list_that_changes_gives_another_term():
     members.append(I32)
     assert llvm.StructType(members).body == (I8, I32)
     assert llvm.StructType(members=(I8,)) is first
+
+
+def test_a_signature_may_go_on_in_the_next_line():
+    text = """llvm.func @none()
+        llvm.func @one() -> i8
+        llvm.func @f() {
+          llvm.call @none() : ()
+          %0 = llvm.call @one() : ()
+            -> i8
+          %1 = llvm.call @one() : () -> i8
+          %2 = llvm.call @one() : () -> i8
+          llvm.return
+        }"""
+    calls = list(brogue.parse(text).walk(llvm.Call))
+    assert [call.result_types for call in calls] == [(), (I8,), (I8,), (I8,)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any, Final, final
 
 from brogue.dialects.llvm.types import VOID
 from brogue.interfaces.function_syntax import (
@@ -45,14 +45,28 @@ def parse_vararg(p: OpParser, state: OpState) -> None:
         p.expect(")")
 
 
-def _parse_signature(p: OpParser, indirect: bool) -> tuple[list[Type], list[Argument], list[Argument]]:
-    start = p.start
+@final
+class _Signature:
+    def __init__(self, pointer: list[Type], inputs: list[Argument], outputs: list[Argument]) -> None:
+        self.operand_types = pointer + types_of(inputs)
+        self.result_types = types_of(outputs)
+        self.attributes = signature_attributes(inputs, outputs)
+
+
+def _parse_signature(p: OpParser, indirect: bool) -> _Signature:
+    start, end = p.start, p.line_end()
+    key = "" if indirect else p.key_up_to(start, end)
+    known = p.line_ends.get(key)
+    if isinstance(known, _Signature):
+        p.rewind(end)
+        return known
     p.expect(":")
     pointer = [p.parse_type()] if indirect else []
     if indirect and not p.accept(","):
         raise p.error("expected indirect call to have 2 trailing types", start)
     try:
         inputs = p.parse_list(lambda: parse_unnamed(p), "(")
+        has_arrow = p.spelling == "->"
         outputs = parse_outputs(p)
     except Error as error:
         wanted = "trailing function type" if indirect else "direct call to have 1 trailing types"
@@ -61,7 +75,11 @@ def _parse_signature(p: OpParser, indirect: bool) -> tuple[list[Type], list[Argu
         raise p.error("expected function with 0 or 1 result", start)
     if outputs and outputs[0].type is VOID:
         raise p.error("expected a non-void result type", start)
-    return pointer, inputs, outputs
+    signature = _Signature(pointer, inputs, outputs)
+    if key and has_arrow and p.previous_end == end:  # with no arrow, the next line could bring one
+        p.make_room(key)
+        p.line_ends[key] = signature
+    return signature
 
 
 def parse_tail(
@@ -76,8 +94,8 @@ def parse_tail(
         if tags:
             state.attributes["op_bundle_tags"] = ArrayAttr(tags)
     state.attributes.update(p.accept_attribute_dict())
-    pointer, inputs, outputs = _parse_signature(p, indirect)
-    arguments = p.resolve_all(names, pointer + types_of(inputs))
+    signature = _parse_signature(p, indirect)
+    arguments = p.resolve_all(names, signature.operand_types)
     bundled: list[Value] = []
     for index, group in enumerate(groups):
         types = group_types[index]
@@ -85,10 +103,10 @@ def parse_tail(
             message = f"expected {len(group)} types for operand bundle operands for operand bundle #{index}"
             raise p.error(f"{message}, but actually got {len(types)}", start)
         bundled += p.resolve_all(group, types)
-    state.attributes.update(signature_attributes(inputs, outputs))
+    state.attributes.update(signature.attributes)
     state.attributes["op_bundle_sizes"] = i32_array([len(group) for group in groups]) if groups else _NO_BUNDLES
     state.add_segments(arguments, *more, bundled)
-    state.result_types = types_of(outputs)
+    state.result_types = signature.result_types.copy()
 
 
 def print_callee(p: OpPrinter, op: Any, tail_call_kind: str) -> None:

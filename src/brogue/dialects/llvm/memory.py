@@ -32,12 +32,13 @@ from brogue.declare import (
     result,
     types_match_with,
 )
-from brogue.declare.parameters import IntegerKind
+from brogue.dialects.llvm import memory_syntax
 from brogue.dialects.llvm.attributes import GEP_FLAGS_PROPERTY, DereferenceableAttr
 from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY, FIXED_VECTOR, FLOAT, INTEGERS, POINTER, POINTERS, SIZED, STRUCT
 from brogue.dialects.llvm.data_layout import DataLayout
 from brogue.dialects.llvm.enums import ATOMIC_BIN_OP, NO_FLAGS, ORDERING_ATTR
+from brogue.dialects.llvm.memory_syntax import DYNAMIC_INDEX as DYNAMIC_INDEX
 from brogue.dialects.llvm.metadata import (
     ACCESS_GROUPS,
     ALIAS_SCOPES,
@@ -50,16 +51,12 @@ from brogue.dialects.llvm.slot_values import fits_in, read_part, write_part
 from brogue.dialects.llvm.types import PTR, ArrayType, PointerType, StructType, TargetType, is_float, is_vector
 from brogue.interfaces.index_lists import IndexLike, as_indices, values_of
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
-from brogue.ir.attributes import UNIT, IntegerAttr, TypeAttr
+from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value, attribute_of
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
-from brogue.ir.types import I1, I64, FunctionType, IntegerType, VectorType
+from brogue.ir.types import I1, I64, IntegerType, VectorType
 
-DYNAMIC_INDEX: Final = -(1 << 31)
-"""In the constant indices of a `GEP`, stands for the next dynamic one."""
-
-_INT32: Final = IntegerKind(32)
 _SYNC_SCOPE: Final = "(`syncscope` `(` $syncscope^ `)`)?"
 _ATOMIC: Final = f"(`atomic` {_SYNC_SCOPE} $ordering^)?"
 _WEAK_ORDERINGS: Final = ("not_atomic", "unordered")
@@ -83,35 +80,10 @@ class Alloca(Op, SlotOwner, name="llvm.alloca"):
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
-        if p.accept("inalloca"):
-            state.attributes["inalloca"] = UNIT
-        size = p.parse_operand()
-        p.expect("x")
-        element = p.parse_type()
-        state.attributes.update(p.accept_attribute_dict())
-        p.expect(":")
-        start = p.start
-        type = p.parse_type()
-        alignment = state.attributes.get("alignment")
-        if alignment is not None and not isinstance(alignment, IntegerAttr):
-            raise p.error("expected integer alignment", p.name_start)
-        if alignment is not None and alignment.value == 0:
-            del state.attributes["alignment"]
-        if not isinstance(type, FunctionType) or len(type.inputs) != 1 or len(type.results) != 1:
-            raise p.error("expected trailing function type with one argument and one result", start)
-        state.operands = [p.resolve(size, type.inputs[0])]
-        if isinstance(type.results[0], PointerType):
-            state.attributes["elem_type"] = TypeAttr(element)
-        state.result_types = list(type.results)
+        memory_syntax.parse_alloca(p, state)
 
     def print(self, p: OpPrinter) -> None:
-        p.write(" inalloca " if self.inalloca else " ")
-        p.operand(self.size)
-        p.write(" x ")
-        p.type(self.elem_type)
-        p.op_attributes(self, ("elem_type", "inalloca", "" if self.alignment else "alignment"))
-        p.write(" : ")
-        p.signature(self)
+        memory_syntax.print_alloca(p, self)
 
     def verify_signature(self) -> None:
         if isinstance(self.elem_type, TargetType) and not self.elem_type.can_be_in_memory:
@@ -165,24 +137,11 @@ class GEP(
 
     @staticmethod
     def parse_indices(p: OpParser) -> tuple[list[OperandName], list[int]]:
-        dynamic = []
-
-        def parse_one() -> int:
-            number = _INT32.accept(p)
-            if number is None:
-                dynamic.append(p.parse_operand())
-            return DYNAMIC_INDEX if number is None else number
-
-        return dynamic, p.parse_list(parse_one)
+        return memory_syntax.parse_indices(p)
 
     @staticmethod
     def print_indices(p: OpPrinter, op: GEP, *parts: object) -> None:
-        for at, index in enumerate(op.indices):
-            p.write(", " if at else "")
-            if isinstance(index, int):
-                p.write(str(index))
-            else:
-                p.operand(index)
+        memory_syntax.print_indices(p, op.constant_indices, op.dynamic_indices)
 
     def verify_signature(self) -> None:
         indices = self.constant_indices

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.dialects import llvm
-from brogue.dialects.llvm.memory import DYNAMIC_INDEX
+from brogue.dialects.llvm.memory_syntax import DYNAMIC_INDEX
 from brogue.dialects.llvm.types import ArrayType, StructType
 from brogue.frontends.llvm_ir import keywords
 from brogue.frontends.llvm_ir.constants import constant_attr, symbol_name

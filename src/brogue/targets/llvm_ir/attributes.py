@@ -190,13 +190,19 @@ def parameter_attributes(
     """Of one argument or result."""
     if not dictionaries or index >= len(dictionaries):
         return ""
+    dictionary = dictionaries[index]
+    known = types.parameter_texts.get(dictionary)
+    if known is not None:
+        return known
     spelled = []
-    for name, value in dictionaries[index].entries.items():
+    has_warned = False
+    for name, value in dictionary.entries.items():
         key = name.removeprefix("llvm.")
         if name.startswith("kernel."):  # an invocation's id, which here is an ordinary argument
             continue
         if name not in PARAMETER_ATTRIBUTES:
             emit("warning", f"Unhandled parameter attribute '{name}'", position_of(op))
+            has_warned = True
         elif isinstance(value, UnitAttr):
             spelled.append("captures(none)" if key == "nocapture" else key)
         elif isinstance(value, TypeAttr):
@@ -208,4 +214,7 @@ def parameter_attributes(
             spelled.append(f"range(i{value.width} {value.lower}, {value.upper})")
         else:
             raise Error("unsupported parameter attribute type")
-    return words(*spelled)
+    text = words(*spelled)
+    if not has_warned:
+        types.parameter_texts[dictionary] = text
+    return text

@@ -6,7 +6,7 @@ from typing import Any
 
 from brogue.dialects import llvm
 from brogue.interfaces.branches import BranchLike
-from brogue.ir.core import Block, Operation, Region, Value, position_of
+from brogue.ir.core import Block, Operation, Region, Value, attribute_of, position_of
 from brogue.support.diagnostics import Error
 from brogue.support.interning import memoized
 from brogue.targets.llvm_ir.calls import result_type
@@ -121,7 +121,11 @@ class BodyWriter(BodyState):
                 text = f"{self.name(results[0])} = {text}"
             elif results and results[0].is_used:
                 raise op.error("has no result in LLVM IR, but its result is used")
-            return text + self._attachments(op) if self.scope is not None or op.attributes else text
+            return (
+                text + self._attachments(op)
+                if self.scope is not None or attribute_of(op, "llvm.mmra") is not None
+                else text
+            )
         except Error as error:
             raise error.at(position_of(op)) from None
 

@@ -12,7 +12,7 @@ from brogue.dialects.llvm.constants import Filler
 from brogue.dialects.llvm.intrinsic_ops import IntrinsicOp
 from brogue.dialects.llvm.memory import LoadOrStore, PointerAccess
 from brogue.ir.attributes import SymbolRefAttr
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, properties_of
 from brogue.ir.term import Attribute, Type
 from brogue.support.integers import format_decimal
 from brogue.targets.llvm_ir import attachments, calls
@@ -125,7 +125,7 @@ def _load_or_store(body: BodyState, op: LoadOrStore) -> str:
     operands, opcode = body.all_typed(op.operands), "store"
     if isinstance(op, llvm.Load):
         operands, opcode = f"{body.types[op.result.type]}, {operands}", "load"
-    key = tuple(op.properties.items())
+    key = tuple(properties_of(op).items())
     around = body.module.accesses.get(key)
     if around is None:
         around = _around_operands(body, op)

@@ -7,7 +7,7 @@ from typing import Final
 
 from brogue.dialects import llvm
 from brogue.dialects.llvm.types import check_depth
-from brogue.ir.term import Type
+from brogue.ir.term import Attribute, Type
 from brogue.ir.types import IntegerType, VectorType
 from brogue.support.diagnostics import Error
 from brogue.targets.llvm_ir.spelling import address_space, identifier, quote, words
@@ -34,6 +34,7 @@ class TypeNames(dict[Type, str]):
 
     def __init__(self) -> None:
         self.definitions: list[str] = []
+        self.parameter_texts: dict[Attribute, str] = {}  # of attributes of parameters, which may name types
         self._struct_names: set[str] = set()
 
     def __missing__(self, type: Type) -> str:

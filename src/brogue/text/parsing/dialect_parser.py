@@ -47,14 +47,14 @@ def parse_dialect_type(p: TermState) -> Type:
         return named
     end = _plain_body_end(p.text, p.end, p.limit)
     key = p.key_up_to(start, end)
-    type = p.dialect_types.get(key)
+    type = p.types_by_text.get(key)
     if type is not None:
         p.rewind(end)
         return type
     type = _build_type(p, _scan_symbol(p), start)
     if key and p.previous_end == end:
         p.make_room(key)
-        p.dialect_types[key] = type
+        p.types_by_text[key] = type
     return type
 
 

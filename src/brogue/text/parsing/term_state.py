@@ -32,24 +32,30 @@ class TermState(AsmParser):
         self.attribute_type: Type | None = None  # the `: type` of the dialect attribute being read
         # Texts that end in `>`, and their meanings. Each shorter start that ends in `>` maps to `_INCOMPLETE`.
         self._spans: dict[str, Term] = {}
-        self.dialect_types: dict[str, Type] = {}  # by their whole text
+        self.types_by_text: dict[str, Type] = {}  # dialects' types, and function types that end a line
         self.dictionaries: dict[str, dict[str, Attribute]] = {}  # likewise
+        self.line_ends: dict[str, object] = {}  # for hand-written syntax: what it made of the rest of a line
         self._key_text: i64 = 0
 
     def accept_attribute(self, type: Type | None = None) -> Attribute | None:
         raise NotImplementedError
 
     def key_up_to(self, start: i64, end: i64) -> str:
-        """The text as a key of `dialect_types` or `dictionaries`; empty if it must not be one."""
+        """The text as a key of the tables above; empty if it must not be one."""
         return "" if self.cyclic or not 0 < end - start <= LONGEST_KEY else self.text[start:end]
+
+    def line_end(self) -> i64:
+        """The offset of the next line break, if that is near; else -1."""
+        return self.text.find("\n", self.start, self.start + _LONGEST_SPAN)
 
     def make_room(self, key: str) -> None:
         """Call it before entering a key, so that texts that never repeat do not pile up."""
         self._key_text += len(key) + _ENTRY_SIZE
         if self._key_text > _MOST_KEY_TEXT:
             self._key_text = 0
-            self.dialect_types.clear()
+            self.types_by_text.clear()
             self.dictionaries.clear()
+            self.line_ends.clear()
 
     def recall(self) -> Term | None:
         """Consume the term that starts at the next token, if the same text has been given to `remember`."""

@@ -74,12 +74,22 @@ def _parse_parenthesized(p: TermState) -> list[Type]:
 
 
 def _parse_function(p: TermState) -> Type:
+    end = p.line_end()
+    key = p.key_up_to(p.start, end)
+    type = p.types_by_text.get(key)
+    if type is not None:
+        p.rewind(end)
+        return type
     p.descend()
     inputs = _parse_parenthesized(p)
     p.require("->", "expected '->' in function type")
     results = parse_function_results(p)
     p.depth -= 1
-    return FunctionType(inputs, results)
+    type = FunctionType(inputs, results)
+    if key and p.previous_end == end:
+        p.make_room(key)
+        p.types_by_text[key] = type
+    return type
 
 
 def _accept_number_type(p: TermState) -> Type | None:
