@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import brogue
-from brogue.attributes import ArrayAttr, FileLoc, StringAttr
+from brogue.attributes import ArrayAttr, FileLoc, Resource, StringAttr
 from brogue.declare import Dialect, DialectType, Op, operand, parameter
 from brogue.dialects import arith, index, llvm
 from brogue.passes import run_passes
@@ -101,6 +101,13 @@ def test_memory_is_bounded_without_the_collector():
     for number in range(200):
         StringAttr(str(number) * 1_000_000)
     assert gone() is None
+
+
+def test_new_blobs_make_memos_let_go():
+    memo = {}
+    interning.remember(memo, "an old blob", True)
+    Resource("weights", bytes(1 << 28))
+    assert not memo
 
 
 def test_a_dropped_dialect_is_freed():

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 from weakref import WeakKeyDictionary
 
 from brogue.support.diagnostics import Error
+from brogue.support.interning import count_new_bytes
 
 
 @final
@@ -25,6 +26,8 @@ class Resource:
             raise Error(f"the alignment of resource '{self.name}' must be a power of 2, but it is {alignment}")
         self.data = data
         self.alignment = alignment
+        if data is not None:
+            count_new_bytes(data.nbytes if isinstance(data, memoryview) else len(data))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Resource, (self.name, None if self.data is None else bytes(self.data), self.alignment)

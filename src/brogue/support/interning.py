@@ -56,7 +56,7 @@ def intern(table: dict[K, T], key: K, term: T, size: int = 0) -> T:
             log.terms.append(term)
     finally:
         log.lock.release()
-    _spend(size)
+    count_new_bytes(size)
     return known
 
 
@@ -66,7 +66,7 @@ def remember(memo: dict[K, T], key: K, answer: T) -> T:
     memo[key] = answer
     if was_empty:  # only now, or another thread's sweep could come between, and leave the memo filled for good
         forget_later(memo)
-    _spend(0)
+    count_new_bytes(0)
     return answer
 
 
@@ -88,7 +88,8 @@ def all_interned() -> list[object]:
         return list(_log.terms)
 
 
-def _spend(size: int) -> None:
+def count_new_bytes(size: int) -> None:
+    """Bring the next sweep nearer, for something new that a table or a memo may come to hold."""
     _log.allowance -= _ENTRY_BYTES + size
     if _log.allowance < 0:
         sweep()
