@@ -1,8 +1,8 @@
 """Finds the module of a pass that comes with brogue, without importing any.
 
-A pass lies in `passes`, in `conversions`, or, if its name starts with a dialect's, in that dialect's folder. The
-modules there, and the `__init__.py` of each package there, are searched as text for lines that start with a call of
-`define_pass`, whose first argument must be a literal.
+A pass lies in `passes`, in `conversions` or in a dialect's folder. The modules there, and the `__init__.py` of each
+package there, are searched as text for lines that start with a call of `define_pass`, whose first argument must be a
+literal. If the pass's name starts with a dialect's, that dialect's folder is searched first.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ _DIALECT_PACKAGES = {name.lower(): f"dialects.{name.lower()}" for name in BUILT_
 def built_in_module(name: str) -> str | None:
     """The full name of the module that defines this pass."""
     dialect_package = _DIALECT_PACKAGES.get(name.partition("-")[0])
-    for package in (dialect_package, *_SHARED_PACKAGES):
+    for package in (dialect_package, *_SHARED_PACKAGES, *_DIALECT_PACKAGES.values()):
         if package is not None and name in _passes_in(package):
             return _passes_in(package)[name]
     return None
