@@ -28,10 +28,11 @@ from brogue.dialects.memref.constraints import ALIGNMENT, ANY_MEMREF
 from brogue.interfaces.slots import Slot, SlotAccess
 from brogue.ir.attributes import bool_attr
 from brogue.ir.core import Value
+from brogue.ir.term import Attribute
 from brogue.ir.types import I32, INDEX, BaseMemRefType, IndexType, MemRefType
 
 _element_type = attrgetter("element_type")
-_LOCALITY = I32_ATTR.where(lambda hint: 0 <= hint.value <= 3, "whose minimum value is 0 whose maximum value is 3")
+LOCALITY = I32_ATTR.where(lambda hint: 0 <= hint.value <= 3, "whose minimum value is 0 whose maximum value is 3")
 
 
 def print_place(p: OpPrinter, memref: Value, indices: Sequence[Value]) -> None:
@@ -105,42 +106,46 @@ class Copy(
     target: Operand[BaseMemRefType] = operand(ANY_MEMREF, effects=[WRITE])
 
 
+def parse_prefetch_hints(p: OpParser) -> dict[str, Attribute]:
+    """`, read, locality<3>, data {attributes}`."""
+    p.expect(",")
+    access = p.parse_keyword()
+    for spelling in (",", "locality", "<"):
+        p.expect(spelling)
+    hint = p.parse_attribute(I32)
+    p.expect(">")
+    p.expect(",")
+    cache = p.parse_keyword()
+    if access not in ("read", "write"):
+        raise p.error("rw specifier has to be 'read' or 'write'", p.name_start)
+    if cache not in ("data", "instr"):
+        raise p.error("cache type has to be 'data' or 'instr'", p.name_start)
+    hints = {"isWrite": bool_attr(access == "write"), "localityHint": hint, "isDataCache": bool_attr(cache == "data")}
+    return p.accept_attribute_dict() | hints
+
+
+def print_prefetch_hints(p: OpPrinter, is_write: bool, locality: int, is_data_cache: bool) -> None:
+    p.write(f", {'write' if is_write else 'read'}, locality<{locality}>, {'data' if is_data_cache else 'instr'}")
+
+
 class Prefetch(Op, name="memref.prefetch"):
     """Hints that an element will soon be used."""
 
     memref: Operand[MemRefType] = operand(MemRefType, effects=[WRITE])
     indices: VariadicOperand[IndexType] = operand(INDEX, variadic=True)
     is_write: bool = prop(BOOL_ATTR, name="isWrite")
-    locality_hint: int = prop(_LOCALITY, name="localityHint")
+    locality_hint: int = prop(LOCALITY, name="localityHint")
     is_data_cache: bool = prop(BOOL_ATTR, name="isDataCache")
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         memref, indices = p.parse_operand(), p.parse_operands("[")
-        p.expect(",")
-        access = p.parse_keyword()
-        for spelling in (",", "locality", "<"):
-            p.expect(spelling)
-        hint = p.parse_attribute(I32)
-        p.expect(">")
-        p.expect(",")
-        cache = p.parse_keyword()
-        state.attributes = p.accept_attribute_dict()
+        state.attributes = parse_prefetch_hints(p)
         state.operands = [p.resolve(memref, p.parse_colon_type()), *p.resolve_all(indices, INDEX)]
-        if access not in ("read", "write"):
-            raise p.error("rw specifier has to be 'read' or 'write'", p.name_start)
-        if cache not in ("data", "instr"):
-            raise p.error("cache type has to be 'data' or 'instr'", p.name_start)
-        state.attributes |= {
-            "isWrite": bool_attr(access == "write"),
-            "localityHint": hint,
-            "isDataCache": bool_attr(cache == "data"),
-        }
 
     def print(self, p: OpPrinter) -> None:
         print_place(p, self.memref, self.indices)
-        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
-        p.write(f", {access}, locality<{self.locality_hint}>, {cache}")
+        print_prefetch_hints(p, self.is_write, self.locality_hint, self.is_data_cache)
         p.op_attributes(self, ("isWrite", "localityHint", "isDataCache"))
         p.write(" : ")
         p.type(self.memref.type)
