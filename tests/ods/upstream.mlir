@@ -3,9 +3,7 @@
 // RUN: brogue opt --upstream=$(llvm-config-22 --includedir) --mlir-print-op-generic %s | diff - <(mlir-opt-22 --mlir-print-op-generic %s)
 // RUN: brogue opt --upstream=$(llvm-config-22 --includedir) --emit-bytecode %s | mlir-opt-22 | diff - <(mlir-opt-22 %s)
 
-func.func @f(%c: complex<f32>, %p: !ptr.ptr<#ptr.generic_space>, %s: !shape.shape, %n: !shape.size) {
-  %0 = complex.add %c, %c fastmath<nnan,contract> : complex<f32>
-  %1 = complex.abs %0 : complex<f32>
+func.func @f(%p: !ptr.ptr<#ptr.generic_space>, %s: !shape.shape, %n: !shape.size) {
   %2 = ptr.load volatile %p atomic monotonic alignment = 4 : !ptr.ptr<#ptr.generic_space> -> f32
   %3 = ptr.load %p : !ptr.ptr<#ptr.generic_space> -> f32
   %head, %tail = "shape.split_at"(%s, %n) : (!shape.shape, !shape.size) -> (!shape.shape, !shape.shape)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Any
 
 from brogue.ir.attributes import IntegerAttr, OpaqueAttr
@@ -10,7 +11,6 @@ from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import IntegerType, OpaqueType
 from brogue.ods.cpp.classes import CLASSES
-from brogue.ods.cpp.quantized import QUANTIZED_CLASSES
 from brogue.ods.cpp.values import CppClass, Unknown
 from brogue.ods.environment import Environment
 
@@ -165,8 +165,10 @@ def find_class(environment: Environment, path: str, namespace: str) -> CppClass 
     found = _described(environment, path, namespace, False)
     if found is not None:
         return found
-    if name in QUANTIZED_CLASSES and (owner or namespace).endswith("quant"):
-        return QUANTIZED_CLASSES[name]
+    if name.endswith("Type") and (owner or namespace).endswith("quant"):
+        quantized = getattr(import_module("brogue.dialects.quant"), name, None)
+        if quantized is not None:
+            return CppClass(lambda type: isinstance(type, quantized), Type)
     dialect = environment.dialect_at(path if owner else f"{namespace}::{path}")
     candidates = [dialect] if dialect else []
     if owner in ("", "mlir") and name.endswith("Op"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from brogue.ir.context import Context
@@ -96,6 +97,10 @@ class LoadedDialect(Dialect):
         for kind, reader in self._opaque_readers.items():
             if f"parse_{kind}" in in_cpp or kind not in described:
                 settings[f"parse_{kind}"] = reader
+        if self.name == "quant" and "type" not in described:
+            # MLIR has these types only in C++, and other dialects' constraints ask about them.
+            built_in = import_module("brogue.dialects.quant").DIALECT
+            settings |= {"parse_type": built_in.parse_type, "decode_type": built_in.decode_type}
         for hook in reversed(self.environment.hooks_for("dialect", self.name)):
             settings |= {key: getattr(hook.value, key) for key in DIALECT_HOOKS if hasattr(hook.value, key)}
         # Only what differs is set, since the program may have assigned to the others.

@@ -7,11 +7,23 @@ A tensor comes from an op of `creation`. Those of `elements` and `slices` read o
 from typing import TYPE_CHECKING
 
 from brogue.dialects.arith.constants import make_constant
+from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect, LazyOps
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import ComplexType
+
+
+def _make_constant(value: Attribute, type: Type) -> Operation | None:
+    if not isinstance(type, ComplexType):
+        return make_constant(value, type)
+    from brogue.dialects.complex import ops  # rarely needed
+
+    return ops.make_constant(value, type)
+
 
 DIALECT = Dialect(
     "tensor",
-    make_constant=make_constant,
+    make_constant=_make_constant,
     rules="brogue.dialects.tensor.rules",
     summary="Making, slicing and reshaping tensors",
 )

@@ -15,7 +15,6 @@ from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import DYNAMIC, INDEX, FloatType, IntegerType, ShapedType, VectorType, bit_width
 from brogue.ods.cpp.classes import CLASSES, DENSE_ARRAYS, FLOAT_NAMES
-from brogue.ods.cpp.quantized import QUANTIZED_METHODS
 from brogue.ods.cpp.values import BUILDER, APInt, Builder, Function, Invalid, equal, items
 from brogue.support.interning import memoized
 
@@ -275,7 +274,7 @@ _TABLES: dict[type, Table] = {
         "getNumResults": lambda type: len(type.results),
     }
     | _getters(getInputs="inputs", getResults="results"),
-    types.OpaqueType: _getters(getDialectNamespace="dialect", getTypeData="data") | QUANTIZED_METHODS,
+    types.OpaqueType: _getters(getDialectNamespace="dialect", getTypeData="data"),
     ShapedType: SHAPED | _SHAPED_BUILDER,
     VectorType: {
         "allDimsScalable": lambda vector: all(vector.scalable),
@@ -383,7 +382,12 @@ CHANGING_METHODS: Table = {
     "emplace_back": lambda range, item: _holding(range, [*range, item]),
     "assign": lambda range, given, item=None: _holding(range, items(given) if item is None else [item] * given),
 }
-METHOD_NAMES = frozenset(name for table in _TABLES.values() for name in table)
+# The built-in quantized types have these as attributes, which is where any dialect's term is searched.
+_QUANTIZED_METHODS = (
+    "getStorageType getStorageTypeIntegralWidth getStorageTypeMin getStorageTypeMax getExpressedType getScale "
+    "getScales getZeroPoint getZeroPoints getQuantizedDimension"
+).split()
+METHOD_NAMES = frozenset(name for table in (*_TABLES.values(), _QUANTIZED_METHODS) for name in table)
 
 
 @memoized

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brogue.dialects.shaped_rules import Constants, Folded, settled_sizes
-from brogue.dialects.tensor import Cast, Concat, Empty, Extract, FromElements, Generate, Splat
+from brogue.dialects.tensor import Cast, Concat, Empty, FromElements, Generate, Splat
 from brogue.dialects.tensor.rules.casts import cast_like, refines
 from brogue.interfaces.index_lists import mix, statics_of, values_of
 from brogue.interfaces.views import tells_no_less
@@ -11,7 +11,7 @@ from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
 from brogue.ir.core import Operation
 from brogue.ir.elements import DenseElementsAttr, dense_splat
 from brogue.ir.types import DYNAMIC, ComplexType, FloatType, IndexType, IntegerType
-from brogue.rewrite import Rewriter, RuleSet, fold
+from brogue.rewrite import Rewriter, RuleSet
 
 RULES = RuleSet(mirror=False)
 
@@ -39,14 +39,9 @@ def empty_for_cast(op: Cast, rewriter: Rewriter) -> Operation | None:
 @RULES.fold(FromElements)
 def fold_listed_constants(op: FromElements, constants: Constants) -> Folded:
     type = op.result.type
-    if isinstance(type.element_type, ComplexType):
-        # No op here holds one complex number, so those that are read from constants stay as they are.
-        parts = [fold(value.op) if isinstance(value.op, Extract) else None for value in op.elements]
-        numbers = [each[0] for each in parts if each and isinstance(each[0], ArrayAttr)]
-        return DenseElementsAttr(type, numbers) if len(numbers) == len(parts) else None
-    if not isinstance(type.element_type, IntegerType | IndexType | FloatType):
+    if not isinstance(type.element_type, IntegerType | IndexType | FloatType | ComplexType):
         return None
-    is_known = all(isinstance(each, IntegerAttr | FloatAttr) for each in constants)
+    is_known = all(isinstance(each, IntegerAttr | FloatAttr | ArrayAttr) for each in constants)
     return DenseElementsAttr(type, constants) if is_known else None
 
 

@@ -1,4 +1,4 @@
-// The quant dialect's name and type constraints. Its types exist only in C++, and are kept as text.
+// The quant dialect's name and type constraints. Its types are the built-in dialect's.
 
 #ifndef BROGUE_QUANT_BASE
 #define BROGUE_QUANT_BASE
