@@ -114,6 +114,8 @@ class _Driver(Rewriter):
         self.settings = settings
         self.folds = settings.folds
         self.by_spec: dict[OpSpec, list[Rule]] = {}
+        self.specs: dict[OpSpec, None] = {}  # of the ops that the scope had when a round began
+        self.guests: RuleSet | None = None
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
         self.touched: set[Operation] = set()
@@ -191,6 +193,7 @@ class _Driver(Rewriter):
         pool = ConstantPool(self)
         for top in tops:
             for op in nested_ops(top, not top_down) if top._regions else [top]:
+                self.specs[op._spec] = None
                 if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
                     if not top_down:
                         self.enqueue(op)
@@ -277,9 +280,20 @@ class _Driver(Rewriter):
         if settings.canonical:
             canonical = rules_of(spec.dialect)
             canonical.check_names({spec.dialect_name: spec.dialect}.get)
-            rules += canonical
+            rules += self.guest_rules() + canonical
         enabled = [rule for rule in rules.rules_for(spec) if not settings.enabled or rule.name in settings.enabled]
         return [rule for rule in enabled if rule.name not in settings.disabled]
+
+    def guest_rules(self) -> RuleSet:
+        """What the dialects in the scope say about ops of other dialects, such as a slice of one of their results."""
+        guests = self.guests
+        if guests is None:
+            guests = RuleSet()
+            dialects = {spec.dialect_name: spec.dialect for spec in self.specs}
+            for name in sorted(dialects):
+                guests += rules_of(dialects[name]).for_others_than(name)
+            self.guests = guests
+        return guests
 
     def record(self, name: str, op: Operation) -> None:
         self.recent[self.rewrites % _RECENT] = name

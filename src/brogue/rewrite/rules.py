@@ -142,6 +142,15 @@ class RuleSet:
         both._folds = list(dict.fromkeys(self._folds + other._folds))
         return both
 
+    def for_others_than(self, dialect_name: str) -> RuleSet:
+        """The rules that start from the class of an op of another dialect."""
+        others = RuleSet(mirror=self._mirror)
+        for rule in self._rules:
+            specs = [getattr(root, "SPEC", None) for root in rule.roots]
+            if any(isinstance(spec, OpSpec) and spec.dialect_name != dialect_name for spec in specs):
+                others._rules.append(rule)
+        return others
+
     @property
     def has_rewrites(self) -> bool:
         """Whether any rule is of `on` or `convert`."""
