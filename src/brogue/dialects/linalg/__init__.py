@@ -40,15 +40,24 @@ DIALECT = Dialect(
     [attributes],
     make_constant=make_constant,
     verify_attribute=_verify_attribute,
+    rules="brogue.dialects.linalg.rules",
     summary="Nests of loops over tensors and buffers, such as matrix products and convolutions",
 )
-_ops = LazyOps(DIALECT, globals(), "payload generic named contractions primitives")
+_HELPERS = {"Formula": "formulas", "generalize": "generalizing"}  # the module of each public name that is no op
+_ops = LazyOps(DIALECT, globals(), "payload generic named contractions primitives packing composites")
 for _mnemonic in ROWS:
     DIALECT.add_lazily("op", f"linalg.{_mnemonic}", partial(_define_row, _mnemonic))
 
 if TYPE_CHECKING:
+    from brogue.dialects.linalg.composites import (
+        Softmax,
+        WinogradFilterTransform,
+        WinogradInputTransform,
+        WinogradOutputTransform,
+    )
     from brogue.dialects.linalg.contractions import BatchMatmul, BatchReduceMatmul, Contract, Contraction, Matmul
     from brogue.dialects.linalg.formulas import Formula
+    from brogue.dialects.linalg.generalizing import generalize
     from brogue.dialects.linalg.generic import Generic
     from brogue.dialects.linalg.named import Copy, Elementwise, Fill, Named, Windowed
     from brogue.dialects.linalg.named_ops import (
@@ -132,13 +141,14 @@ if TYPE_CHECKING:
         Tanh,
         Vecmat,
     )
+    from brogue.dialects.linalg.packing import Pack, UnPack
     from brogue.dialects.linalg.payload import Index, StructuredOp, Yield
     from brogue.dialects.linalg.primitives import Broadcast, Map, Reduce, Transpose
 else:
 
     def __getattr__(name):
-        if name == "Formula":
-            return import_module("brogue.dialects.linalg.formulas").Formula
+        if name in _HELPERS:
+            return getattr(import_module(f"{__name__}.{_HELPERS[name]}"), name)
         for mnemonic in ROWS if name in __all__ else ():
             if class_name(mnemonic) == name:
                 return globals().setdefault(name, DIALECT.op(f"linalg.{mnemonic}"))
@@ -217,6 +227,7 @@ __all__ = [
     "Mul",
     "Named",
     "NegF",
+    "Pack",
     "PoolingNchwMax",
     "PoolingNchwSum",
     "PoolingNcwMax",
@@ -242,6 +253,7 @@ __all__ = [
     "Round",
     "Rsqrt",
     "Select",
+    "Softmax",
     "Sqrt",
     "Square",
     "Structured",
@@ -251,9 +263,14 @@ __all__ = [
     "TernaryFnAttr",
     "Transpose",
     "TypeFnAttr",
+    "UnPack",
     "UnaryFnAttr",
     "Vecmat",
     "Windowed",
+    "WinogradFilterTransform",
+    "WinogradInputTransform",
+    "WinogradOutputTransform",
     "Yield",
+    "generalize",
     "size_of",
 ]
