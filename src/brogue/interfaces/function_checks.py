@@ -50,6 +50,10 @@ def verify_function(op: Operation, inputs: Sequence[Type], outputs: Sequence[Typ
     _verify_signature_attributes(op, "res_attrs", len(outputs), "result")
     if len(op._regions) != 1:
         raise op.error("expects one region")
+    verify_body = op.spec.hook("verify_body")  # for a body that has more arguments than the signature
+    if verify_body is not None:
+        verify_body(op)
+        return
     if op._regions[0].is_empty:
         return
     arguments = op._regions[0].entry.argument_types

@@ -69,7 +69,8 @@ class Parser(OpParser):
 
     def parse_op(self, block: Block) -> None:
         start = self.start
-        if self.kind != VALUE_NAME:
+        self.names_results = self.kind == VALUE_NAME
+        if not self.names_results:
             self._parse_unnamed(block)
             return
         name = self.spelling

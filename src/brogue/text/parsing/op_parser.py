@@ -92,6 +92,7 @@ class OpParser(TermParser):
 
     def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
         super().__init__(context, source, begin, end)
+        self.names_results = False  # whether `%name =` stands before the op that was begun last
         self._values: dict[str, Value] = {}
         self._undefined: dict[Value, int] = {}  # stand-ins for values used before their definition
         self._scope = _Scope(None)

@@ -50,6 +50,8 @@ def _sizes_given_to(op: Operation | None) -> list[Index] | None:
     match op:
         case Alloc() | Alloca():
             return mix(op.memref.type.shape, op.dynamic_sizes)
+        case Operation(name="gpu.alloc"):
+            return mix(op.results[0].type.shape, [size for size in op.operands if size.type is INDEX])
         case View():
             return mix(op.result.type.shape, op.sizes)
         case SubView():
