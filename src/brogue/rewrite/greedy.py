@@ -54,6 +54,15 @@ def apply_rules(
         return rewrite_greedily(op, settings)
 
 
+def apply_as_pass(op: Operation, rules: RuleSet) -> bool:
+    """`apply_rules` as MLIR's passes other than the canonicalizer do it: from the last op up, merging like blocks."""
+    settings = Settings()
+    settings.rules = rules
+    settings.top_down = False
+    settings.merges_blocks = True
+    return rewrite_greedily(op, settings)
+
+
 @final
 class Settings:
     """How the driver works. A limit of -1 means none."""

@@ -11,7 +11,7 @@ from brogue.dialects.linalg.structured import Structured
 from brogue.ir.core import Operation
 from brogue.passes.registry import define_pass
 from brogue.rewrite import Rewriter, RuleSet
-from brogue.rewrite.greedy import Settings, rewrite_greedily
+from brogue.rewrite.greedy import apply_as_pass
 
 
 def generalize(op: Structured, rewriter: Rewriter | None = None) -> Generic:
@@ -39,8 +39,4 @@ def generalize_named_op(op: Structured, rewriter: Rewriter) -> bool:
 @define_pass("linalg-generalize-named-ops", title="LinalgGeneralizeNamedOpsPass")
 def generalize_named_ops(op: Operation) -> None:
     """Turn named structured ops into `linalg.generic`."""
-    settings = Settings()
-    settings.rules = _RULES
-    settings.top_down = False
-    settings.merges_blocks = True
-    rewrite_greedily(op, settings)
+    apply_as_pass(op, _RULES)
