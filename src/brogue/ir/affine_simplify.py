@@ -18,6 +18,8 @@ from brogue.ir.affine_expr import (
     AffineExpr,
     binary,
     constant,
+    dim,
+    symbol,
 )
 
 _ONE: Final = constant(1)
@@ -169,3 +171,13 @@ def simplify(expr: AffineExpr) -> AffineExpr:
         return expr
     flat = flattener.rebuild(terms)
     return flat if flat is expr or expr.is_pure_affine else _total(terms, flattener.position_rank)
+
+
+def coefficients(expr: AffineExpr, num_dims: int, num_symbols: int) -> list[int] | None:
+    """The factor of each dimension and each symbol, and then the constant term; None unless `expr` is such a sum."""
+    flattener = _Flattener()
+    terms = flattener.flatten(expr)
+    if flattener.undefined or flattener.locals:
+        return None
+    variables = [dim(at) for at in range(num_dims)] + [symbol(at) for at in range(num_symbols)] + [_ONE]
+    return [terms.get(variable, 0) for variable in variables]

@@ -7,12 +7,16 @@ that is already simplified, and `rules` simplifies the rest.
 
 from typing import TYPE_CHECKING
 
+from brogue.dialects.affine.inlining import AffineInliner
 from brogue.dialects.arith.constants import make_constant
 from brogue.ir.dialect import Dialect, LazyOps
 
 DIALECT = Dialect(
     "affine",
     make_constant=make_constant,
+    rules="brogue.dialects.affine.rules",
+    lowering="brogue.conversions.lower_affine",
+    inliner=AffineInliner,
     summary="Loops and memory accesses with affine indices",
 )
 _ops = LazyOps(DIALECT, globals(), "indexing control access parallel dma")

@@ -22,7 +22,7 @@ from brogue.declare import (
     result,
 )
 from brogue.dialects.affine.maps import AppliedMap, HasMaps, applied_to
-from brogue.dialects.affine.scopes import is_dimension, scope_of, verify_inputs
+from brogue.dialects.affine.scopes import is_dimension, scope_of
 from brogue.dialects.affine.syntax import Expressions, print_place
 from brogue.dialects.memref.access import LOCALITY, parse_prefetch_hints, print_prefetch_hints
 from brogue.interfaces.index_lists import IndexLike
@@ -72,7 +72,7 @@ class Access(Subscripted):
             raise self.error("affine map num results must equal memref rank")
         if len(self.indices) != map.num_inputs:
             raise self.error("expects as many subscripts as affine map inputs")
-        verify_inputs(self, self.indices, map.num_dims)
+        self.verify_map_operands()
         if self.is_vector and self.accessed_value.type.element_type is not self.memref.type.element_type:
             raise self.error("requires memref and vector types of the same elemental type")
 

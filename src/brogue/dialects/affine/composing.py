@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 
 from brogue.dialects.affine.indexing import Apply, DelinearizeIndex, Max, Min
 from brogue.dialects.affine.maps import SYMBOL_IDENTITY, AppliedMap, applied, concatenated, substituted, summands
-from brogue.interfaces.index_lists import Index, IndexLike, constant_index
+from brogue.interfaces.index_lists import Index, IndexLike
 from brogue.ir.affine import AffineMap
-from brogue.ir.affine_expr import ADD, CONSTANT, DIM, AffineExpr, binary, constant, dim, symbol
+from brogue.ir.affine_expr import ADD, DIM, AffineExpr, constant, dim, symbol
 from brogue.ir.core import Value
 from brogue.support.diagnostics import Error
 
@@ -117,29 +117,6 @@ def composed(start: AppliedMap) -> AppliedMap:
 def composed_if_needed(start: AppliedMap) -> AppliedMap:
     """Like `composed`, but a map with nothing to compose is left as it is written."""
     return composed(start) if any(isinstance(value.op, Apply) for value in start.operands) else start
-
-
-def with_constants(start: AppliedMap) -> AffineMap:
-    """The map with a number for each result that uses only constant operands."""
-    map = start.map
-    numbers = [constant_index(value) for value in start.operands]
-    inputs = [*(dim(at) for at in range(map.num_dims)), *(symbol(at) for at in range(map.num_symbols))]
-    known = {variable: number for variable, number in zip(inputs, numbers, strict=True) if number is not None}
-    values = [evaluated(expr, known) for expr in map.results]
-    return map.with_results(
-        [old if new is None else constant(new) for old, new in zip(map.results, values, strict=True)]
-    )
-
-
-def evaluated(expr: AffineExpr, known: dict[AffineExpr, int]) -> int | None:
-    """The value, if all inputs that it uses are `known` and it has one."""
-    if not expr.operands:
-        return expr.value if expr.kind == CONSTANT else known.get(expr)
-    lhs, rhs = evaluated(expr.lhs, known), evaluated(expr.rhs, known)
-    if lhs is None or rhs is None:
-        return None
-    folded = binary(expr.kind, constant(lhs), constant(rhs))
-    return folded.value if folded.kind == CONSTANT else None
 
 
 def composed_apply(map: AffineMap | AffineExpr, operands: Sequence[IndexLike] = ()) -> Apply:

@@ -31,7 +31,6 @@ from brogue.declare import (
     sized_region,
 )
 from brogue.dialects.affine.maps import SYMBOL_IDENTITY, AppliedMap, HasMaps, as_bound
-from brogue.dialects.affine.scopes import verify_inputs
 from brogue.dialects.affine.syntax import parse_attribute_of, parse_inputs_for, print_inputs
 from brogue.dialects.scf.terminators import new_body
 from brogue.interfaces.index_lists import Index, IndexLike
@@ -224,10 +223,8 @@ class For(
     def verify_regions(self) -> None:
         if self.body.argument_types[:1] != (INDEX,):
             raise self.error("expected body to have a single index argument for the induction variable")
-        bounds = {"lower": self.lower, "upper": self.upper}
-        for map, operands in bounds.values():
-            verify_inputs(self, operands, map.num_dims)
-        for which, (map, operands) in bounds.items():
+        self.verify_map_operands()
+        for which, (map, operands) in (("lower", self.lower), ("upper", self.upper)):
             if not map.results:
                 raise self.error(f"expected {which} bound map to have at least one result")
             if len(operands) != map.num_inputs:
@@ -351,7 +348,7 @@ class If(
     def verify(self) -> None:
         if len(self.operands) != self.condition.num_inputs:
             raise self.error("operand count and condition integer set dimension and symbol count must match")
-        verify_inputs(self, self.operands, self.condition.num_dims)
+        self.verify_map_operands()
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:

@@ -48,6 +48,9 @@ class MapOp(Op, HasMaps, traits=(PURE,)):
     def set_applied_maps(self, maps: Sequence[AppliedMap]) -> None:
         self.map, self.map_operands = maps[0]
 
+    def verify_map_operands(self) -> None:
+        """Any index will do, so that these ops are of use outside affine loops."""
+
     def verify_signature(self) -> None:
         if len(self.operands) != self.map.num_inputs:
             raise self.error("operand count and affine map dimension and symbol count must match")
@@ -84,6 +87,9 @@ class Apply(MapOp, name="affine.apply"):
             raise self.error("mapping must produce one value")
 
     def verify(self) -> None:
+        self.verify_map_operands()
+
+    def verify_map_operands(self) -> None:
         symbols = self.applied.symbols
         scope = scope_of(self) if symbols else None
         if any(not is_symbol(value, scope) and is_dimension(value, scope) for value in symbols):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from brogue.dialects.affine.scopes import is_dimension, is_symbol
+from brogue.dialects.affine.scopes import is_dimension, is_symbol, verify_inputs
 from brogue.interfaces.index_lists import Index, IndexLike, as_indices, constant_index
 from brogue.interfaces.interface import Interface
 from brogue.ir.affine import AffineMap
@@ -91,6 +91,11 @@ class HasMaps(Interface):
     def set_applied_maps(self, maps: Sequence[AppliedMap]) -> None:
         """Give it other maps, with as many results, and their operands."""
         raise NotImplementedError
+
+    def verify_map_operands(self) -> None:
+        """Check that they are dimensions and symbols where the op stands."""
+        for map, operands in self.applied_maps():
+            verify_inputs(self, operands, map.num_dims)
 
 
 def _add_input(value: Value, as_dim: bool, dims: list[Value], symbols: list[Value]) -> AffineExpr:

@@ -28,7 +28,6 @@ from brogue.declare import (
 )
 from brogue.dialects.affine.control import ENDS_IN_YIELD, Yield
 from brogue.dialects.affine.maps import AppliedMap, HasMaps, as_bound, merged
-from brogue.dialects.affine.scopes import verify_inputs
 from brogue.dialects.affine.syntax import Expressions, print_expressions
 from brogue.dialects.memref.atomics import ATOMIC_KIND
 from brogue.dialects.scf.terminators import new_body
@@ -192,8 +191,7 @@ class Parallel(
             raise self.error("a reduction must be specified for each output")
         if not all(map(_can_reduce, self.reductions, self.result_types)):
             raise self.error("result type cannot match reduction attribute")
-        for bounds in self.applied_maps():
-            verify_inputs(self, bounds.operands, bounds.map.num_dims)
+        self.verify_map_operands()
         if len(self.operands) != self.lower_map.num_inputs + self.upper_map.num_inputs:
             raise self.error("expected as many operands as the bounds maps have inputs")
 
