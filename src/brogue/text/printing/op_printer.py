@@ -108,7 +108,9 @@ class OpPrinter(TermPrinter):
             self.out.append(": ")
             self.type(value._type)
         if attributes is not None:
+            recording, self.recording = self.recording, False  # as in MLIR, these alone get no alias
             self.attribute_dict(attributes.entries)
+            self.recording = recording
         if self.options.debug_info:
             self.trailing_location(value.location, False)
 

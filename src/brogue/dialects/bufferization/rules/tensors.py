@@ -66,8 +66,12 @@ def size_from_tensor(op: memref.Dim, rewriter: Rewriter) -> Operation | None:
 
 @RULES.on(memref.Load)
 def load_from_tensor(op: memref.Load, rewriter: Rewriter) -> Operation | None:
+    """Only if nothing can have written to the buffer."""
     inner = op.memref.op
-    return tensor.Extract(inner.tensor, op.indices) if isinstance(inner, ToBuffer) and inner.read_only else None
+    if not isinstance(inner, ToBuffer):
+        return None
+    is_unchanged = inner.read_only or all(isinstance(user, memref.Load | memref.Dim) for user in op.memref.users)
+    return tensor.Extract(inner.tensor, op.indices) if is_unchanged else None
 
 
 @RULES.on(ToBuffer)

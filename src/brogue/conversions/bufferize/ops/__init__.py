@@ -1,0 +1,18 @@
+"""`Bufferizable` for the built-in dialects, attached from outside. Each module has the name of its dialect."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from brogue.ir.core import Operation
+
+_DIALECTS = frozenset(["arith", "bufferization", "cf", "func", "linalg", "scf", "tensor", "vector"])
+
+
+def attach_implementation(op: Operation) -> None:
+    """Give an op's class the interface, if brogue has an implementation for it. Only those in use are imported."""
+    dialect = op.name.partition(".")[0]
+    if dialect in _DIALECTS:
+        import_module(f"{__name__}.{dialect}")
+    if dialect == "linalg" or op.has_trait("LinalgStructuredInterface"):
+        import_module(f"{__name__}.linalg").attach(type(op))

@@ -1,0 +1,146 @@
+"""Ops that make a tensor get a new buffer, and fill it with stores, copies or a `linalg.map`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING
+
+from brogue.conversions.bufferize.ops.shared import Allocating
+from brogue.conversions.bufferize.ops.tensor_parts import part_of
+from brogue.conversions.bufferize.sizes import all_sizes, as_index_value, asked_size, dynamic_among, size_of, sizes_of
+from brogue.dialects import affine, bufferization, linalg, memref, tensor
+from brogue.dialects.affine.composing import folded_apply
+from brogue.dialects.bufferization.memory import dynamic_sizes
+from brogue.interfaces.bufferizable import Bufferizable, Buffers
+from brogue.interfaces.index_lists import Index, mix, with_constants
+from brogue.interfaces.views import Slice
+from brogue.ir.affine import AffineMap
+from brogue.ir.affine_expr import constant, symbol
+from brogue.ir.builder import building_at_start
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.types import DYNAMIC
+
+if TYPE_CHECKING:  # as base classes, these only tell the type checker what `self` is
+    from brogue.dialects.tensor import Concat, Pad
+else:
+    Concat = Pad = Operation
+
+
+def _sum_map(count: int) -> AffineMap:
+    return AffineMap(0, count, [sum(map(symbol, range(count)), constant(0))])
+
+
+def _sum(terms: Sequence[Index]) -> Index:
+    numbers = [term for term in terms if isinstance(term, int)]
+    return sum(numbers) if len(numbers) == len(terms) else folded_apply(_sum_map(len(terms)), terms)
+
+
+def _new_tensor(op: Operation) -> Value:
+    type = op.result.type
+    sizes = [] if type.has_static_shape else dynamic_among(sizes_of(op.result), type)
+    return bufferization.AllocTensor(sizes, result_types=[type]).result
+
+
+def _mapped(empty: Value, body: Block) -> Value:
+    """A `linalg.map` without inputs, whose payload is `body`."""
+    body.add_argument(empty.type.element_type)
+    return linalg.Map([], empty, result_types=[empty.type], regions=[Region([body])]).result
+
+
+def _generated(empty: Value, body: Block) -> Value:
+    """`body` takes the indices of an element, and ends in a `tensor.yield` of it."""
+    indices = body.arguments
+    with building_at_start(body):
+        for index in indices:
+            index.replace_uses_with(linalg.Index(index.index).result)
+    body.erase_arguments(indices)
+    end = body.terminator
+    with body:
+        linalg.Yield(end.operands)
+    return _mapped(empty, body)
+
+
+@Bufferizable.implement(tensor.Empty)
+class _Empty(Allocating):
+    def has_elements(self, result: Value) -> bool:
+        return False
+
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        return mix(result.type.shape, self.operands)
+
+    def bufferize(self, buffers: Buffers) -> Sequence[Value]:
+        return [_new_tensor(self)] if self.result.is_used else []
+
+
+@Bufferizable.implement(tensor.FromElements)
+class _FromElements(Allocating):
+    def bufferize(self, buffers: Buffers) -> Value:
+        buffer, shape = self.allocate_result(buffers), self.result.type.shape
+        numbers = [as_index_value(at) for at in range(max(shape, default=0))] if self.operands else []
+        for element, indices in zip(self.operands, product(*[numbers[:size] for size in shape]), strict=True):
+            memref.Store(element, buffer, indices)
+        return buffer
+
+
+@Bufferizable.implement(tensor.Splat)
+class _Splat(Allocating):
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        return mix(result.type.shape, self.operands[1:])
+
+    def bufferize(self, buffers: Buffers) -> Value:
+        empty, body = _new_tensor(self), Block()
+        with body:
+            linalg.Yield(self.operands[:1])
+        return _mapped(empty, body)
+
+
+@Bufferizable.implement(tensor.Generate)
+class _Generate(Allocating):
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        return mix(result.type.shape, self.operands)
+
+    def bufferize(self, buffers: Buffers) -> Value:
+        return _generated(_new_tensor(self), self.regions[0].entry)
+
+
+@Bufferizable.implement(tensor.Pad)
+class _Pad(Allocating, Pad):
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        sides = enumerate(zip(result.type.shape, self.low_sizes, self.high_sizes, strict=True))
+        return [
+            _sum([asked_size(self.source, axis), low, high]) if size == DYNAMIC else size
+            for axis, (size, low, high) in sides
+        ]
+
+    def bufferize(self, buffers: Buffers) -> Operation:
+        source, low, high = self.source, with_constants(self.low_sizes), with_constants(self.high_sizes)
+        for axis, size in enumerate(self.result.type.shape):
+            if size == DYNAMIC:  # unused, but the output then equals mlir-opt's, which users' tests match
+                inner = tensor.Dim(source, as_index_value(axis))
+                affine.Apply(_sum_map(3), [inner, as_index_value(low[axis]), as_index_value(high[axis])])
+        border = _generated(_new_tensor(self), self.body.entry)
+        return tensor.InsertSlice.build(source, border, low, all_sizes(source))
+
+
+@Bufferizable.implement(tensor.Concat)
+class _Concat(Allocating, Concat):
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        sizes: list[Index] = list(result.type.shape)
+        for axis, known in enumerate(self.joined_shape()):
+            if axis != self.dim and sizes[axis] == DYNAMIC:
+                sizes[axis] = asked_size(self.inputs[0], axis) if known == DYNAMIC else as_index_value(known)
+        if sizes[self.dim] == DYNAMIC:
+            sizes[self.dim] = _sum([asked_size(value, self.dim) for value in self.inputs])
+        return sizes
+
+    def bufferize(self, buffers: Buffers) -> Value:
+        whole, axis = self.allocate_result(buffers), self.dim
+        sizes = mix(whole.type.shape, dynamic_sizes(whole, whole.type))
+        offsets: list[Index] = [0] * len(sizes)
+        for value in self.inputs:
+            source = buffers.of(value)
+            sizes[axis] = size_of(source, axis)
+            memref.Copy(source, part_of(whole, Slice(offsets, sizes, [1] * len(sizes))))
+            offsets[axis] = _sum([offsets[axis], sizes[axis]])
+        return whole

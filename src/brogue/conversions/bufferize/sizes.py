@@ -1,0 +1,53 @@
+"""Makes the ops that give the sizes of tensors, and new tensors of given sizes. New ops go to the active rewriter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from brogue.dialects import arith, memref, tensor
+from brogue.interfaces.bufferizable import Bufferizable
+from brogue.interfaces.index_lists import Index
+from brogue.ir.builder import active_builder
+from brogue.ir.core import Value
+from brogue.ir.types import DYNAMIC, INDEX, ShapedType, TensorType
+from brogue.rewrite.behaviour import fold
+from brogue.rewrite.rewriter import Rewriter
+
+
+def as_index_value(index: Index) -> Value:
+    return arith.constant(index, INDEX).result if isinstance(index, int) else index
+
+
+def asked_size(array: Value, axis: int) -> Value:
+    """A `dim` op's result, or what that folds to."""
+    op = (tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, as_index_value(axis))
+    rewriter = active_builder()
+    assert isinstance(rewriter, Rewriter)
+    folded = rewriter.materialize(op, fold(op))
+    if not folded:
+        return op.result
+    rewriter.erase(op)
+    return folded[0]
+
+
+def size_of(array: Value, axis: int) -> Index:
+    size: int = array.type.shape[axis]
+    return asked_size(array, axis) if size == DYNAMIC else size
+
+
+def all_sizes(array: Value) -> list[Index]:
+    return [size_of(array, axis) for axis in range(array.type.rank)]
+
+
+def sizes_of(value: Value) -> Sequence[Index]:
+    """The sizes of a tensor: from the operands of its op, if that can tell them, so that it may become unused."""
+    sizes = value.op.result_sizes(value) if isinstance(value.op, Bufferizable) else None
+    if sizes is not None:
+        return sizes
+    shape = enumerate(value.type.shape)
+    return [tensor.Dim(value, as_index_value(axis)).result if size == DYNAMIC else size for axis, size in shape]
+
+
+def dynamic_among(sizes: Sequence[Index], type: ShapedType) -> list[Value]:
+    """A value for each of `sizes` that `type` leaves open."""
+    return [as_index_value(size) for size, static in zip(sizes, type.shape, strict=True) if static == DYNAMIC]
