@@ -39,6 +39,8 @@ class Printer(OpPrinter):
 
     def _reads_back(self, op: Operation, syntax: Syntax, following: str) -> bool:
         """Whether the custom form of `op` does, before the token `following`."""
+        if syntax.needs_generic_form is not None and syntax.needs_generic_form(op):
+            return False
         fault = "a type that it leaves out would be read as another" if syntax.loses_types(op) else ""
         if syntax.is_doubtful and not fault:
             key = _shape(op, following)

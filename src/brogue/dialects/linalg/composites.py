@@ -20,7 +20,6 @@ from brogue.declare import (
     predicate_trait,
     prop,
     result,
-    tensor_of,
 )
 from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.views import could_be_equal
@@ -77,7 +76,7 @@ def _agree(first: Sequence[int], second: Sequence[int]) -> bool:
 
 
 def _tensor(rank: int) -> Constraint:
-    return of_rank(tensor_of(), rank)
+    return of_rank(RankedTensorType, rank, summary=f"{rank}D tensor of any type values")
 
 
 def _syntax(source: str) -> str:

@@ -11,11 +11,18 @@ from brogue.dialects.linalg.attributes import ARITY, MAPS_ATTR, ElementwiseKindA
 from brogue.dialects.linalg.formulas import Formula, Payload
 from brogue.dialects.linalg.generic import InsAndOuts
 from brogue.dialects.linalg.structured import PARALLEL, element_of, shape_of
-from brogue.dialects.linalg.syntax import add_attributes, parse_ins_and_outs, print_ins_and_outs, print_results
+from brogue.dialects.linalg.syntax import (
+    add_attributes,
+    implied_region,
+    located,
+    parse_ins_and_outs,
+    print_ins_and_outs,
+    print_results,
+)
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import AffineMapAttr, ArrayAttr
 from brogue.ir.builder import Builder, active_builder
-from brogue.ir.core import Block, Region
+from brogue.ir.core import Block, Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.operands import ValueLike
 from brogue.ir.spec import OPERAND_SEGMENTS
@@ -30,6 +37,23 @@ NOTED_MAPS = "linalg.memoized_indexing_maps"
 
 def maps_attr(maps: Sequence[AffineMap]) -> ArrayAttr:
     return ArrayAttr([AffineMapAttr(map) for map in maps])
+
+
+def _tree(value: Value, block: Block) -> object:
+    """Equal for values that two blocks compute in the same way. A constant may lie outside its block."""
+    op = value.op
+    if value.parent_block is not block and not (op is not None and op.spec.is_constant):
+        return value
+    if op is None:
+        return value.index
+    return op.name, value.type, op.properties, [_tree(operand, block) for operand in op.operands]
+
+
+def _yielded_trees(block: Block) -> object:
+    return [_tree(value, block) for value in block.terminator.operands]
+
+
+_implied: dict[tuple[object, ...], tuple[int, object]] = {}  # the number of ops of a payload, and its trees
 
 
 class ImpliedPayload(InsAndOuts):
@@ -64,7 +88,8 @@ class ImpliedPayload(InsAndOuts):
         if self.body.is_empty:
             if len(types) != self.operand_count(properties):
                 raise Error(f"expects {self.operand_count(properties)} operands, but got {len(types)}")
-            self.body.append(self.make_payload([element_of(type) for type in types], properties))
+            payload = self.make_payload([element_of(type) for type in types], properties)
+            self.body.append(located(payload, self.location))
         default = None if "indexing_maps" in properties else self.default_maps(types)
         if default is not None:
             self.set_attribute("indexing_maps", maps_attr(default))
@@ -86,12 +111,32 @@ class ImpliedPayload(InsAndOuts):
             message = f"ods-gen generated region expects {count} args, got {len(types)}"
             raise p.error(f"[parseNamedStructuredOpRegion] {message}")
         try:
-            state.regions = [Region([cls.make_payload([element_of(type) for type in types], state.attributes)])]
+            payload = cls.make_payload([element_of(type) for type in types], state.attributes)
         except Error as error:
             raise p.error(error.message, start) from None
+        state.regions = [implied_region(p, payload)]
         default = cls.default_maps(types)
         if default is not None:
             state.attributes.setdefault("indexing_maps", maps_attr(default))
+
+    def needs_generic_form(self) -> bool:
+        """The generic form may give any payload, and a pass may change it. The custom form would lose that."""
+        payload, properties = self.payload, self.properties
+        key = (type(self), *payload.argument_types, *properties.items())
+        implied = _implied.get(key) or remember(_implied, key, self._implied_payload())
+        size, values = implied
+        return values is not None and (len(payload) > size or _yielded_trees(payload) != values)
+
+    def _implied_payload(self) -> tuple[int, object]:
+        types, properties = self.payload.argument_types, self.properties
+        try:
+            if len(types) != self.operand_count(properties):
+                return 0, ()
+            payload = self.make_payload(types, properties)
+        except Error:
+            return 0, ()
+        # Folding changes how a payload computes with its loops' counters, so there is nothing to compare.
+        return len(payload), None if any(op.name == "linalg.index" for op in payload) else _yielded_trees(payload)
 
     def print(self, p: OpPrinter) -> None:
         elided = [OPERAND_SEGMENTS, NOTED_MAPS]
@@ -215,7 +260,10 @@ class Windowed(Named):
     def verify_signature(self) -> None:
         if self.spec.dialect_name == "linalg" and (len(self.inputs) < 2 or len(self.outputs) != 1):
             raise self.error("expected op with 2 inputs and 1 output", named=False)
-        if 0 in (*self.strides, *self.dilations):
+        idle = [set(steps) for steps in zip(self.strides, self.dilations, strict=True) if 0 in steps]
+        if any(steps != {0, 1} for steps in idle):
+            raise self.error("unexpected input index map for convolutions", named=False)
+        if idle:
             raise self.error("unexpected loop dimension for convolution op", named=False)
 
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 
 from brogue.dialects.linalg.structured import PARALLEL, REDUCTION, loop_sources, shape_of
 from brogue.ir.affine import AffineExpr, AffineMap, constant, dim, symbol
-from brogue.ir.affine_expr import DIM
+from brogue.ir.affine_expr import CONSTANT, DIM
 from brogue.ir.term import Type
 from brogue.support.diagnostics import Error
 
@@ -54,6 +54,12 @@ def _loops_in(index: ast.expr) -> list[str]:
         return [index.id]
     parts = index.args if isinstance(index, ast.Call) else ast.iter_child_nodes(index)
     return [name for part in parts if isinstance(part, ast.expr) for name in _loops_in(part)]
+
+
+def _is_affine(op: ast.operator, lhs: AffineExpr, rhs: AffineExpr) -> bool:
+    if isinstance(op, ast.FloorDiv | ast.Mod):
+        return rhs.kind == CONSTANT and rhs.value > 0
+    return not isinstance(op, ast.Mult) or CONSTANT in (lhs.kind, rhs.kind)
 
 
 class Indexing:
@@ -101,8 +107,7 @@ class Indexing:
                 return -self._index(inner)
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 lhs, rhs = self._index(left), self._index(right)
-                by_number = rhs.is_symbolic or (isinstance(op, ast.Mult) and lhs.is_symbolic)
-                if by_number or isinstance(op, ast.Add | ast.Sub):
+                if _is_affine(op, lhs, rhs):
                     return _OPERATORS[type(op)](lhs, rhs)
             case ast.Call(ast.Name("window"), [ast.Name(outer), ast.Name(inner_loop)], []):
                 if outer not in self._windows:

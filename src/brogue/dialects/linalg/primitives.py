@@ -24,7 +24,13 @@ from brogue.declare import (
 from brogue.dialects.arith.attributes import NO_FLAGS, FastMathAttr
 from brogue.dialects.linalg.payload import StructuredOp, Yield
 from brogue.dialects.linalg.structured import PARALLEL, REDUCTION, element_of, shape_of
-from brogue.dialects.linalg.syntax import add_attributes, parse_ins_and_outs, print_ins_and_outs
+from brogue.dialects.linalg.syntax import (
+    add_attributes,
+    implied_region,
+    located,
+    parse_ins_and_outs,
+    print_ins_and_outs,
+)
 from brogue.ir.affine import AffineMap
 from brogue.ir.construction import create_op
 from brogue.ir.context import unregistered_spec
@@ -100,7 +106,7 @@ class _WithPayload(_Primitive):
             op = create_op(short[0], cls._short_operands(block.arguments), block.argument_types[-1:], short[1])
             block.append(op)
             block.append(create_op(Yield.SPEC, op.results))
-            state.regions = [Region([block])]
+            state.regions = [implied_region(p, block)]
 
     def _only_op(self) -> Operation | None:
         """The op of the payload, if the short form says all about it."""
@@ -135,11 +141,10 @@ def _parse_short_form(p: OpParser) -> tuple[OpSpec, dict[str, Attribute]]:
     start, name = p.start, p.accept_keyword()
     if name is None:
         raise p.syntax_error("expected bare identifier or keyword")
-    spec = p.context.op_spec(name)
+    spec, attributes = p.context.op_spec(name), p.accept_attribute_dict()
+    p.expect("}")
     if spec is None and not p.context.allow_unregistered:
         raise p.error(f"has the unknown op '{name}' as its payload", start)
-    attributes = p.accept_attribute_dict()
-    p.expect("}")
     return spec or unregistered_spec(name), attributes
 
 
@@ -252,12 +257,16 @@ class _Movement(_Primitive):
         def __init__(self, /, *args, **keywords):
             super().__init__(*args, **keywords)
             if self.body.is_empty:
-                self.body.append(_passing_on(self.operand_types))
+                self.body.append(located(_passing_on(self.operand_types), self.location))
+
+    def needs_generic_form(self) -> bool:
+        payload = self.payload
+        return len(payload) != 1 or payload.terminator.operands != payload.arguments[:1]
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         super().parse(p, state)
-        state.regions = [Region([_passing_on([value.type for value in state.operands])])]
+        state.regions = [implied_region(p, _passing_on([value.type for value in state.operands]))]
 
 
 class Transpose(_Movement, name="linalg.transpose"):

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from brogue.declare import OpParser, OpPrinter, OpState
 from brogue.dialects.linalg.structured import Structured
-from brogue.ir.core import Value
+from brogue.ir.core import Block, Region, Value
+from brogue.ir.locations import FileLoc, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OpSpec
 from brogue.ir.term import Attribute
 
@@ -45,6 +46,21 @@ def parse_ins_and_outs(p: OpParser, state: OpState, spec: OpSpec) -> tuple[list[
         state.operands = ins + outs
     p.check_properties(spec, state.attributes, start)
     return ins, outs
+
+
+def located(block: Block, location: Location) -> Block:
+    """Give a payload that nobody wrote the location of its op, so that errors in it have a place."""
+    for argument in block.arguments:
+        argument.set_location(location)
+    for op in block:
+        op.set_location(location)
+    return block
+
+
+def implied_region(p: OpParser, block: Block) -> Region:
+    """The region for such a payload of the op that is being read."""
+    position = p.position(p.name_start)
+    return Region([located(block, FileLoc(position.file, position.line, position.column))])
 
 
 def print_ins_and_outs(p: OpPrinter, op: Structured) -> None:

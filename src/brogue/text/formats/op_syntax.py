@@ -52,6 +52,7 @@ class Syntax:
         self.heeds_next = False  # whether its answer depends on what follows the op
         self.faults: dict[tuple[object, ...], str] = {}  # its answers, by all that they depend on
         self.has_warned = False
+        self.needs_generic_form: Callable[[Operation], bool] | None = spec.hook("needs_generic_form")
 
     def fault_with(self, op: Operation, following: str) -> str:
         """Why the custom form of `op` would not read back before the token `following`; "" if it would."""

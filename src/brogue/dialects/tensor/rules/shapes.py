@@ -33,7 +33,7 @@ from brogue.interfaces.index_lists import constant_index, mix, statics_of, value
 from brogue.interfaces.reshapes import collapsed_shape
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC, INDEX, compatible_shapes
-from brogue.rewrite import Rewriter
+from brogue.rewrite import Rewriter, constant_of
 
 RULES = reshape_rules(ExpandShape, CollapseShape, Cast)
 RULES.fold(Rank)(fold_rank)
@@ -47,7 +47,7 @@ def fold_dim(op: Dim, constants: Constants) -> Folded:
         return None
     if type.shape[at] != DYNAMIC:
         return as_folded(type.shape[at])
-    if isinstance(source, Generate | Empty):
+    if isinstance(source, Generate):
         return as_folded(mix(type.shape, source.operands)[at])
     if isinstance(source, ExtractSlice) and source.source.type.rank == type.rank:
         return as_folded(source.slice.sizes[at])
@@ -58,8 +58,12 @@ def fold_dim(op: Dim, constants: Constants) -> Folded:
 
 
 @RULES.on(Dim)
-def dim_of_source(op: Dim, rewriter: Rewriter) -> Operation | None:
+def dim_of_source(op: Dim, rewriter: Rewriter) -> Operation | Value | None:
     source = op.source.op
+    if isinstance(source, Empty):  # not a fold, so that passes which only fold leave it, as MLIR's do
+        at = dimension_asked(op.source.type, constant_of(op.index))
+        size = None if at is None else mix(op.source.type.shape, source.operands)[at]
+        return size if isinstance(size, Value) else None
     if isinstance(source, Cast) and (source.source.type.rank or not source.source.type.has_rank):
         return Dim(source.source, op.index)
     if isinstance(source, DestinationStyle):
