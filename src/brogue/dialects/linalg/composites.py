@@ -87,12 +87,13 @@ def _syntax(source: str) -> str:
 _FMR = enum_attr(Enum("mlir::linalg::WinogradConv2DFmr", ["F_2_3", "F_4_3", "F_2_5"]), 32)
 
 
+def _m_and_r(fmr: str) -> tuple[int, int]:
+    _, m, r = fmr.split("_")
+    return int(m), int(r)
+
+
 class _Winograd(IntoOutput):
     """A step of the convolution F(m, r), which makes tiles of m outputs with a filter of r elements."""
-
-    def _m_and_r(self) -> tuple[int, int]:
-        _, m, r = self.fmr.split("_")
-        return int(m), int(r)
 
     def _expect(self, shape: Sequence[int]) -> None:
         if not _agree(shape, self.operands[1].type.shape):
@@ -113,7 +114,7 @@ class WinogradFilterTransform(
     result: Value[RankedTensorType] = result(_tensor(4))
 
     def verify_signature(self) -> None:
-        (m, r), (features, height, width, channels) = self._m_and_r(), self.filter.type.shape
+        (m, r), (features, height, width, channels) = _m_and_r(self.fmr), self.filter.type.shape
         for noun, size in (("height", height), ("width", width)):
             if size not in (r, 1):
                 raise self.error(f"expect filter {noun} either equals to r or 1")
@@ -136,7 +137,7 @@ class WinogradInputTransform(
     result: Value[RankedTensorType] = result(_tensor(6))
 
     def verify_signature(self) -> None:
-        (m, r), (batch, *sizes, channels) = self._m_and_r(), self.input.type.shape
+        (m, r), (batch, *sizes, channels) = _m_and_r(self.fmr), self.input.type.shape
         tiles, counts = [], []
         for size, stated in zip(sizes, self.output.type.shape, strict=False):
             is_transformed = stated != 1 or size == DYNAMIC
@@ -159,7 +160,7 @@ class WinogradOutputTransform(
     result: Value[RankedTensorType] = result(_tensor(4))
 
     def verify_signature(self) -> None:
-        (m, r), shape = self._m_and_r(), self.value.type.shape
+        (m, r), shape = _m_and_r(self.fmr), self.value.type.shape
         sizes = []
         for noun, tile, count in zip(("height", "width"), shape[:2], shape[2:4], strict=True):
             if DYNAMIC in (tile, count):

@@ -99,10 +99,10 @@ class ImpliedPayload(InsAndOuts):
 
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
-        start = p.start
         if "indexing_maps" in cls.SPEC.property_index and p.accept("indexing_maps"):
             p.expect("=")
             state.attributes["indexing_maps"] = _parse_maps(p)
+        start = p.start
         parse_ins_and_outs(p, state, cls.SPEC)
         add_attributes(p, state, p.accept_attribute_dict())
         state.result_types = list(p.accept_arrow_types())

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from brogue.dialects import tensor
-from brogue.dialects.affine.composing import folded_apply
 from brogue.dialects.linalg import Copy, Fill, Pack, Transpose, size_of
 from brogue.dialects.linalg.rules.shapes import cast_to
 from brogue.dialects.linalg.structured import element_of
 from brogue.dialects.tensor.creation import yielded
 from brogue.interfaces.index_lists import Index
 from brogue.interfaces.views import Slice
-from brogue.ir.affine import dim, symbol
+from brogue.ir.affine import AffineExpr, dim, symbol
 from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 
 RULES = RuleSet(mirror=False)
+
+
+def _computed(expr: AffineExpr, operands: Sequence[Index]) -> Index:
+    from brogue.dialects.affine.composing import folded_apply  # slow to import, and only needed for a pad
+
+    return folded_apply(expr, operands)
 
 
 def _filler(value: Value) -> Value | None:
@@ -80,7 +87,7 @@ def fill_instead_of_padding(op: tensor.Pad, rewriter: Rewriter) -> Value | None:
         sizes: list[Index] = list(type.shape)
         for axis, (low, high) in enumerate(zip(op.low_sizes, op.high_sizes, strict=True)):
             if sizes[axis] == DYNAMIC:
-                sizes[axis] = folded_apply(dim(0) + dim(1) + dim(2), [size_of(op.source, axis), low, high])
+                sizes[axis] = _computed(dim(0) + dim(1) + dim(2), [size_of(op.source, axis), low, high])
         return cast_to(Fill([filler], [tensor.Empty.build(sizes, type.element_type)]).result, type)
 
 
@@ -110,6 +117,6 @@ def insert_without_padding(op: tensor.InsertSlice, rewriter: Rewriter) -> Operat
         return None
     with rewriter:
         shifts = zip(pad.low_sizes, strides, part.offsets, strict=True)
-        offsets = [folded_apply(symbol(0) * stride + symbol(1), [low, offset]) for low, stride, offset in shifts]
+        offsets = [_computed(symbol(0) * stride + symbol(1), [low, offset]) for low, stride, offset in shifts]
         sizes = [size_of(pad.source, axis) for axis in range(len(offsets))]
         return tensor.InsertSlice.build(pad.source, op.dest, offsets, sizes, strides)

@@ -53,13 +53,17 @@ def erase_without_trips(op: Structured, rewriter: Rewriter) -> bool:
 
 
 def _known_ranges(op: Structured, types: Sequence[Type]) -> dict[int, int] | None:
-    """The number of trips of the loops for which these types give one; None if they contradict each other."""
+    """The number of trips of the loops for which these types give one; None if the op would not verify with them.
+
+    Sizes may contradict each other in code that never runs. The verifier sees that once it knows all ranges.
+    """
     known: dict[int, int] = {}
+    agree = True
     for map, type in zip(op.maps(), types, strict=True):
         for expr, size in zip(map.results, shape_of(type), strict=True):
-            if size != DYNAMIC and expr.kind == DIM and known.setdefault(expr.value, size) != size:
-                return None
-    return known
+            if size != DYNAMIC and expr.kind == DIM:
+                agree &= known.setdefault(expr.value, size) == size
+    return known if agree or len(known) < len(op.iterators()) else None
 
 
 @RULES.on(Structured)
@@ -72,7 +76,8 @@ def share_static_sizes(op: Structured, rewriter: Rewriter) -> list[Value] | None
     types = list(op.operand_types)
     for at, (map, type) in enumerate(zip(maps, types, strict=True)):
         if isinstance(type, RankedTensorType):
-            types[at] = type.clone([known.get(expr.value, DYNAMIC) for expr in map.results])
+            sizes = zip(map.results, type.shape, strict=True)
+            types[at] = type.clone([known.get(expr.value, size) if size == DYNAMIC else size for expr, size in sizes])
     if tuple(types) == op.operand_types:
         return None
     with rewriter:
