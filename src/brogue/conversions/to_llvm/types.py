@@ -73,7 +73,9 @@ def _convert_builtin(type: Type) -> Type | None:
 
 
 def _descriptor_type(type: BaseMemRefType) -> Type | None:
-    if try_convert(type.element_type) is None or not isinstance(type.memory_space, IntegerAttr | None):
+    space = type.memory_space
+    is_reachable = isinstance(space, IntegerAttr | None) or getattr(space, "is_host_memory", False)
+    if try_convert(type.element_type) is None or not is_reachable:
         return None
     if not isinstance(type, MemRefType):
         return llvm.StructType([index_type(), llvm.PTR])

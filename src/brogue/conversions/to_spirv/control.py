@@ -141,6 +141,12 @@ def _scope(op: scf.ExecuteRegion | memref.AllocaScope, lowering: VulkanLowering)
     return tuple(inline_region(lowering, op.regions[0], (), op.result_types))
 
 
+def barrier() -> None:
+    """For the workgroup, its memory and the buffers."""
+    semantics = frozenset(("AcquireRelease", "WorkgroupMemory", "UniformMemory"))
+    spirv.ControlBarrier(execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics=semantics)
+
+
 @RULES.lower("func.call")
 def _call(op: func.Call, lowering: VulkanLowering) -> tuple[Lowered, ...]:
     """Calls are inlined, since a SPIR-V function cannot take a buffer."""
@@ -149,8 +155,7 @@ def _call(op: func.Call, lowering: VulkanLowering) -> tuple[Lowered, ...]:
     if callee.get_attribute(BARRIER) is UNIT:
         if op.operands or op.results:
             raise lowering.refuse(f"a function marked '{BARRIER}' takes and returns nothing")
-        semantics = frozenset(("AcquireRelease", "WorkgroupMemory", "UniformMemory"))
-        spirv.ControlBarrier(execution_scope="Workgroup", memory_scope="Workgroup", memory_semantics=semantics)
+        barrier()
         return ()
     if callee.body.is_empty:
         raise lowering.refuse(f"'{callee.sym_name}' has no body")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
@@ -60,6 +60,7 @@ class VulkanLowering(Lowering):
         self.index_type = index_type
         self.is_fast = is_fast
         self.capabilities: set[str] = set()  # those that the ops alone do not show
+        self.block_size: Sequence[int] | None = None  # of the workgroup, if it is known
         self.globals: dict[Operation, View] = {}
         self.callers: list[Operation] = []
         self.symbols = SymbolTables()  # of the input
@@ -132,6 +133,18 @@ class VulkanLowering(Lowering):
         if isinstance(index, int):
             return make.attribute(index_attribute(index, self.index_type), self.index_type)
         return index
+
+    def block_dim(self, axis: int) -> Index:
+        """The size of the workgroup."""
+        assert self.block_size is not None
+        return self.block_size[axis]
+
+    def check(self, holds: Callable[[], Value], fault: str) -> None:
+        """Note what the current op takes for granted. Only a kernel that can report a fault tests it."""
+
+    def bounds(self, count: int) -> Callable[[Index], Index] | None:
+        """The `locate` of a view of an array of `count` elements."""
+        return None
 
     def refuse(self, reason: str) -> Error:
         return self.op.error(f"cannot be lowered to SPIR-V: {reason}")

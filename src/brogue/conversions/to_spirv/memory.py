@@ -12,6 +12,7 @@ from brogue.conversions.to_spirv.lowering import Lanes, Lowered, VulkanLowering
 from brogue.conversions.to_spirv.rules import RULES
 from brogue.conversions.to_spirv.views import View, row_major
 from brogue.dialects import memref, spirv
+from brogue.dialects.gpu import AddressSpaceAttr
 from brogue.dialects.memref.layouts import has_identity_layout
 from brogue.dialects.spirv import make
 from brogue.interfaces.index_lists import mix
@@ -21,8 +22,9 @@ from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Type
 from brogue.ir.types import F32, I32, I64, INDEX, MemRefType, VectorType
 
-# The numbers that MLIR gives to Vulkan's storage classes.
-_SPACES: Final = {0: "StorageBuffer", 3: "Workgroup", 5: "Function", 6: "Function"}
+# The numbers that MLIR gives to Vulkan's storage classes, and 1, which is a GPU's global memory.
+_SPACES: Final = {0: "StorageBuffer", 1: "StorageBuffer", 3: "Workgroup", 5: "Function", 6: "Function"}
+_GPU_SPACES: Final = {"global": "StorageBuffer", "workgroup": "Workgroup", "private": "Function"}
 _ATOMICS: Final = {
     "addf": "EXTAtomicFAdd",
     "addi": "AtomicIAdd",
@@ -44,6 +46,8 @@ def storage_of(lowering: VulkanLowering, type: MemRefType) -> str:
     if isinstance(type.element_type, (VectorType, MemRefType)):
         raise lowering.refuse(f"the elements of '{type}' are not scalars")
     space = type.memory_space
+    if isinstance(space, AddressSpaceAttr):
+        return _GPU_SPACES[space.value]
     for number, name in _SPACES.items():
         if (space.value if isinstance(space, IntegerAttr) else space or 0) == number:
             return name
@@ -61,7 +65,7 @@ def add_global(
     return variable
 
 
-def _allocate(lowering: VulkanLowering, type: MemRefType, name: str, initial: ElementsAttr | None = None) -> View:
+def allocate(lowering: VulkanLowering, type: MemRefType, name: str, initial: ElementsAttr | None = None) -> View:
     storage, element = storage_of(lowering, type), lowering.scalar_type(type)
     if not type.has_static_shape:
         raise lowering.refuse(f"a kernel allocates only static shapes, unlike '{type}'")
@@ -75,12 +79,12 @@ def _allocate(lowering: VulkanLowering, type: MemRefType, name: str, initial: El
         if type.element_type is INDEX:
             numbers = [index_attribute(number.signed, lowering.index_type) for number in numbers]
         base, storage = make.variable(array, make.attribute(ArrayAttr(numbers), array)), "Function"
-    return View(base, storage, element, 0, type.shape, row_major(type.shape))
+    return View(base, storage, element, 0, type.shape, row_major(type.shape), lowering.bounds(type.num_elements))
 
 
 @RULES.lower("memref.alloc", "memref.alloca")
 def _alloc(op: memref.Alloc, lowering: VulkanLowering) -> View:
-    return _allocate(lowering, op.memref.type, "shared")
+    return allocate(lowering, op.memref.type, "shared")
 
 
 @RULES.lower("memref.get_global")
@@ -96,7 +100,7 @@ def _get_global(op: memref.GetGlobal, lowering: VulkanLowering) -> View:
             raise lowering.refuse(
                 "a global must be a constant with a value, or workgroup memory; pass others as arguments"
             )
-        lowering.globals[symbol] = _allocate(lowering, type, symbol.sym_name, initial)
+        lowering.globals[symbol] = allocate(lowering, type, symbol.sym_name, initial)
     return lowering.globals[symbol]
 
 
@@ -106,7 +110,7 @@ RULES.lower("llvm.intr.stacksave")(lambda op, lowering: [])
 RULES.lower("llvm.intr.stackrestore")(lambda op, lowering: None)
 
 
-@RULES.lower("memref.cast", "memref.assume_alignment", "memref.distinct_objects")
+@RULES.lower("memref.cast", "memref.memory_space_cast", "memref.assume_alignment", "memref.distinct_objects")
 def _same(op: Operation, lowering: VulkanLowering) -> tuple[View, ...]:
     return tuple(lowering.view(value) for value in op.operands)
 
@@ -133,6 +137,8 @@ def _atomic(op: memref.AtomicRMW, lowering: VulkanLowering) -> Lanes:
     if value.type is I64:
         lowering.capabilities.add("Int64Atomics")
     pointer = view.pointer(view.position(lowering.indices(op.indices)))
+    if pointer.type.pointee is not value.type:
+        raise lowering.refuse("dynamic shared memory has atomics only for 'i32'")
     scope = "Workgroup" if view.storage == "Workgroup" else "Device"
     semantics = frozenset({"AcquireRelease", "WorkgroupMemory" if scope == "Workgroup" else "UniformMemory"})
     atomic = getattr(spirv, _ATOMICS[op.kind])

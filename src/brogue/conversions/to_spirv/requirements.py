@@ -26,4 +26,5 @@ def deduce_requirements(module: spirv.Module, latest: str, capabilities: Sequenc
     found = module.vce_triple
     assert found is not None
     names = list(dict.fromkeys(["Shader", *found.capabilities, *capabilities]))
-    module.vce_triple = spirv.VerCapExtAttr(found.version, names, found.extensions)
+    version = max(found.version, "v1.3") if "GroupNonUniform" in capabilities else found.version
+    module.vce_triple = spirv.VerCapExtAttr(version, names, found.extensions)

@@ -2,7 +2,7 @@
 
 The ops of `launches` start a grid of threads, on a region or on one of the `kernels`, and those of `host` manage the
 device's memory. In a kernel, `ids` tell a thread where it is, and the ops of `groups` and `matrices` involve many
-threads. The passes of `loop_mapping` turn parallel loops into launches, and `outlining` turns their bodies into
+threads. `loop_mapping` and `distribution` turn parallel loops into launches, and `outlining` turns their bodies into
 kernels. `conversions.to_spirv` compiles those, and `targets.vulkan` runs them.
 """
 
@@ -38,6 +38,7 @@ DIALECT = Dialect(
     [attributes, objects, types],
     verify_attribute=verify_attribute,
     rules="brogue.dialects.gpu.rules",
+    lowering="brogue.conversions.gpu_to_vulkan.host",
     summary="Kernels, and the host code that launches them",
 )
 _ops = LazyOps(DIALECT, globals(), "ids kernels launches host groups matrices sparse_handles sparse_products")

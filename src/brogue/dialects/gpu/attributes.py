@@ -57,6 +57,11 @@ class AddressSpaceAttr(
 ):
     """The memory space of a memref: the whole device's, a workgroup's, or one thread's."""
 
+    @property
+    def is_host_memory(self) -> bool:
+        """Whether code for the CPU may treat it as the default space."""
+        return bool(self.value == "global")
+
 
 class DimensionAttr(EnumAttr, name="gpu.dim", enum=DIMENSION, record="GPU_DimensionAttr"):
     """An axis of the grid."""

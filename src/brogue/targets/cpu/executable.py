@@ -6,8 +6,10 @@ import ctypes
 import os
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import import_module
 from typing import Any, Final
 
+from brogue.conversions.gpu_to_vulkan.protocol import LAUNCH
 from brogue.conversions.jit_pipeline import JIT_PIPELINE
 from brogue.ir.core import Operation
 from brogue.passes import Pipeline
@@ -94,6 +96,8 @@ class Executable:
         self._described: dict[str, Any] = manifest["functions"]
         self._functions: dict[str, Callable[..., Any]] = {}
         libraries = [*map(_open, shared_libs), machine.process()]
+        if LAUNCH in manifest["imports"]:
+            symbols = {**symbols, LAUNCH: import_module("brogue.targets.vulkan.hosting").new_launcher()}
         # Callbacks must live as long as the code.
         self._symbols = {name: passing_exceptions_on(symbol) for name, symbol in symbols.items()}
         imports = {name: _resolve(name, at, libraries, self._symbols) for name, at in manifest["imports"].items()}
@@ -102,7 +106,7 @@ class Executable:
         names = [name for name, each in self._described.items() if obstacle(each) is None]
         exports = [PREFIX + name for name in (*names, *manifest["ctors"], *manifest["dtors"])]
         self._code = machine.link(code, imports, exports) if exports else None
-        self._prints = any(name in imports for name in _PRINTING)
+        self._prints = any(name in imports for name in (*_PRINTING, LAUNCH))
         _run_hooks(self._code, manifest["ctors"], self._may_fail)
         self._unload = weakref.finalize(self, _run_hooks, self._code, manifest["dtors"], self._may_fail)
 

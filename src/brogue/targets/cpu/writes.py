@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from brogue.conversions.gpu_to_vulkan.protocol import READ_ONLY
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import SymbolRefAttr
@@ -58,7 +59,7 @@ def reject_returned_stack(function: FunctionLike) -> None:
 def _passed_to(use: Use, functions: dict[str, FunctionLike]) -> list[Value] | None:
     """The block arguments that receive the operand; None if the op itself may write to it."""
     op: Operation = use.op
-    if op.name in _HARMLESS or (op.name == "memref.copy" and use.index == 0):
+    if op.name in _HARMLESS or (op.name == "memref.copy" and use.index == 0) or READ_ONLY in op.attributes:
         return []
     if isinstance(op, BranchLike):
         return [

@@ -82,7 +82,9 @@ class Device:
         specialisation constants, by name or id.
         """
         shader = Shader(module, entry, self._hardware.is_lavapipe)
-        launch = Launch(shader, buffers, groups, push_constants, constants or {}, self._hardware)
+        self._run(Launch(shader, buffers, groups, push_constants, constants or {}, self._hardware))
+
+    def _run(self, launch: Launch) -> None:
         with self._lock:
             if not self._release.alive:
                 raise Error("the device is closed")

@@ -8,9 +8,10 @@ from typing import Any, Final
 from brogue.analysis.symbols import SymbolTable
 from brogue.analysis.verifier import verify
 from brogue.conversions.to_spirv.kernels import SIGNATURES, workgroup_size
+from brogue.conversions.to_spirv.views import is_written
 from brogue.dialects import func, spirv
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, TypeAttr
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation
 from brogue.ir.types import I32, FunctionType
 from brogue.passes import run_passes
 from brogue.support.diagnostics import Error
@@ -20,8 +21,6 @@ from brogue.targets.vulkan.loop_probe import add_probe
 
 _BUFFER_CLASSES: Final = ("StorageBuffer", "Uniform")
 _NEEDS_NOTHING: Final = ("Input", "Private", "Workgroup", "PushConstant")
-_CHAINS: Final = ("spirv.AccessChain", "spirv.InBoundsAccessChain")
-_READS: Final = (("spirv.Load", 0), ("spirv.AtomicLoad", 0), ("spirv.ArrayLength", 0), ("spirv.CopyMemory", 1))
 
 
 def _own_module(source: Operation | bytes) -> spirv.Module:
@@ -39,16 +38,6 @@ def _own_module(source: Operation | bytes) -> spirv.Module:
     if len(modules) != 1:
         raise source.error(f"must hold kernels or one spirv.module to be run, but holds {len(modules)} of those")
     return modules[0]
-
-
-def _is_written(pointer: Value) -> bool:
-    for use in pointer.uses:
-        if use.op.name in _CHAINS:
-            if _is_written(use.op.result):
-                return True
-        elif (use.op.name, use.index) not in _READS:
-            return True
-    return False
 
 
 class Binding:
@@ -84,7 +73,7 @@ class Shader:
         for op in self.ops:
             if isinstance(op, spirv.AddressOf):
                 variable = self.symbols.lookup(op.variable)
-                written[variable] = written.get(variable, False) or _is_written(op.result)
+                written[variable] = written.get(variable, False) or is_written(op.result)
         for variable in written:
             if variable.type.storage_class not in _BUFFER_CLASSES + _NEEDS_NOTHING:
                 raise variable.error(
