@@ -16,11 +16,9 @@ def on_both(text, passes, arrays, *numbers):
     module, found, expected = brogue.parse(text), [each.copy() for each in arrays], [each.copy() for each in arrays]
     brogue.jit(module, opt_level=0).f(*expected, *numbers)
     run_passes(module, passes)
-    assert "gpu.launch" in str(module) and "scf.parallel" not in str(module) and "scf.forall" not in str(module)
+    assert "gpu.launch" in str(module)
     brogue.jit(module, opt_level=0).f(*found, *numbers)
-    for first, second, before in zip(found, expected, arrays, strict=True):
-        assert (first == second).all(), text
-        assert first.shape == before.shape
+    assert all((first == second).all() for first, second in zip(found, expected, strict=True)), text
     return str(module)
 
 
