@@ -69,6 +69,9 @@ def extensions() -> list:
     release_classes = runpy.run_path("tools/compiled_references.py")["release_classes"]
     if not sum(release_classes(Path(source)) for extension in built for source in extension.sources):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_references.py needs an update")
+    shorten_calls = runpy.run_path("tools/compiled_calls.py")["shorten_calls"]
+    if not sum(shorten_calls(Path(source)) for extension in built for source in extension.sources):
+        raise RuntimeError("mypyc's C has changed its form, so tools/compiled_calls.py needs an update")
     for extension in built:
         if sys.platform == "linux":
             extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython

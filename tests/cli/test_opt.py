@@ -229,4 +229,4 @@ def test_version_and_help():
     kind = "uncompiled" if brogue.ir.core.__file__.endswith(".py") else "compiled"
     assert version == f"brogue {brogue.__version__} ({kind} core)\n"
     assert "Printing:\n  --mlir-print-op-generic" in opt("", "--help")[1]
-    assert opt("", "--show-dialects")[1].startswith("Available Dialects: Plugin,arith,builtin,cf,")
+    assert opt("", "--show-dialects")[1].startswith("Available Dialects: Plugin,affine,arith,")

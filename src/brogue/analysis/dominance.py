@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.ir.core import Block, Operation, Region, Value, comes_before
+from brogue.ir.core import Block, Operation, Region, Value, comes_before, home_of
 
 
 def is_graph_region(region: Region) -> bool:
@@ -29,11 +29,11 @@ def reverse_post_order(region: Region, keep_order: bool = False) -> list[Block]:
     while path:
         block, taken = path.pop()
         last = block._last
-        if last is None or taken >= len(last._successors):
+        if last is None or taken >= len(last._parts.successors):
             order.append(block)
             continue
         path.append((block, taken + 1))
-        successor = last._successors[-1 - taken if keep_order else taken]
+        successor = last._parts.successors[-1 - taken if keep_order else taken]
         if successor not in seen and successor._parent is region:
             seen.add(successor)
             path.append((successor, 0))
@@ -140,7 +140,7 @@ class Dominance:
         """Whether `user` may use `value`."""
         if value._op is not None:
             return self._precedes(value._op, user)
-        home, block = value._block, user._parent
+        home, block = home_of(value), user._parent
         return home is block or (home is not None and block is not None and self.block_dominates(home, block))
 
     def _precedes(self, above: Operation, below: Operation) -> bool:

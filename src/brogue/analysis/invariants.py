@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
-from brogue.ir.core import Operation, Value, op_error
+from brogue.ir.core import Operation, Value, op_error, result_count, results_of
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.fields import operand_span, operands_in, result_span, results_in
+from brogue.ir.signatures import SignatureTable
 from brogue.ir.spec import (
     OPERAND_SEGMENTS,
     OPTIONAL,
@@ -22,11 +23,12 @@ from brogue.ir.spec import (
 )
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
-from brogue.support.interning import forget_later, remember
+from brogue.support.interning import count_new_bytes, forget_at_each_sweep
 
 Check = Callable[[Any], None]
 
-_COUNTS: Final = 3  # a signature starts with the numbers of operands, regions and successors
+_sound: Final = SignatureTable()  # the answer is the `Checks` that a signature has passed
+forget_at_each_sweep(_sound.clear)
 
 
 @final
@@ -37,9 +39,6 @@ class Checks:
         self.all: list[Check] = []
         self.repeated: list[Check] = []  # those of `all` that must run for every op
         self.after_regions: list[Check] = [t.verify_regions for t in spec.traits if t.verify_regions is not None]
-        self.sound: dict[tuple[object, ...], bool] = {}
-        self.latest: list[object] = []
-        self.has_parts = bool(spec.regions or spec.successors)
         self._add(_check_counts, True)
         self._add_traits(spec, STRUCTURAL)
         self._add(_check_fields, True)
@@ -66,57 +65,15 @@ class Checks:
                 self._add(trait.verify, trait.signature_only)
 
     def run(self, op: Operation) -> None:
-        known = self._is_latest(op)
-        if not known:
-            signature = self._signature(op)
-            key = tuple(signature)
-            known = key in self.sound
-            if not known:
-                for check in self.all:
-                    check(op)
-                remember(self.sound, key, True)
-            was_empty, self.latest = not self.latest, signature
-            if was_empty:
-                forget_later(self)
-        if known:
+        signature = _sound.find(op)
+        if signature.answer is self:
             for check in self.repeated:
                 check(op)
-
-    def clear(self) -> None:
-        self.latest = []
-
-    def _is_latest(self, op: Operation) -> bool:
-        """Whether `op` has the signature of the last sound one, as is usual and quick to see."""
-        latest = self.latest
-        at = _COUNTS
-        if self.has_parts or op._regions or op._successors:
-            return False
-        if len(latest) != at + len(op._uses) + len(op._results) + len(op._properties) or latest[0] != len(op._uses):
-            return False
-        for use in op._uses:
-            if use.value._type is not latest[at]:
-                return False
-            at += 1
-        for result in op._results:
-            if result._type is not latest[at]:
-                return False
-            at += 1
-        properties: tuple[object, ...] = op._properties
-        for attribute in properties:
-            if attribute is not latest[at]:
-                return False
-            at += 1
-        return True
-
-    def _signature(self, op: Operation) -> list[object]:
-        signature: list[object] = [len(op._uses), len(op._regions), len(op._successors)]
-        for use in op._uses:
-            signature.append(use.value._type)
-        for result in op._results:
-            signature.append(result._type)
-        for attribute in op._properties:
-            signature.append(attribute)
-        return signature
+            return
+        count_new_bytes(0)
+        for check in self.all:
+            check(op)
+        signature.answer = self
 
 
 def checks_of(spec: OpSpec) -> Checks:
@@ -128,10 +85,10 @@ def checks_of(spec: OpSpec) -> Checks:
 
 def _check_counts(op: Operation) -> None:
     spec = op._spec
-    _check_count(op, spec.regions, len(op._regions), "region", "one region")
-    _check_count(op, spec.results, len(op._results), "result", "one result")
+    _check_count(op, spec.regions, len(op._parts.regions), "region", "one region")
+    _check_count(op, spec.results, result_count(op), "result", "one result")
     needed = len(spec.successors) - count_variable(spec.successors)
-    found = len(op._successors)
+    found = len(op._parts.successors)
     if needed != len(spec.successors):
         if found < needed:
             raise op_error(op, f"requires at least {needed} successors but found {found}")
@@ -143,7 +100,7 @@ def _check_counts(op: Operation) -> None:
         _check_segments(op, OPERAND_SEGMENTS, sizes, "operand", len(op._uses), len(spec.operands))
     if spec.result_segments >= 0:
         sizes = op._properties[spec.result_segments]
-        _check_segments(op, RESULT_SEGMENTS, sizes, "result", len(op._results), len(spec.results))
+        _check_segments(op, RESULT_SEGMENTS, sizes, "result", result_count(op), len(spec.results))
 
 
 def _check_count(op: Operation, fields: list[Field], found: int, noun: str, one: str) -> None:
@@ -210,7 +167,7 @@ def _check_values(op: Operation, field: Field, values: list[Value], start: int, 
 
 def _check_regions(op: Operation) -> None:
     fields = op._spec.regions
-    for index, region in enumerate(op._regions):
+    for index, region in enumerate(op._parts.regions):
         field = fields[min(index, len(fields) - 1)]
         if field.constraint is not None and not field.constraint.test(region):
             name = f"('{field.name}') " if field.name else ""
@@ -224,7 +181,7 @@ def quoted_types(types: list[Type]) -> str:
 
 def _check_inferred_types(op: Operation) -> None:
     spec = op._spec
-    actual = [result._type for result in op._results]
+    actual = [result._type for result in results_of(op)]
     try:
         inferred: list[Type] = list(spec.hook("infer_types")(op))
     except Error as error:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brogue.ir.attributes import OpaqueAttr, StringAttr, SymbolRefAttr
-from brogue.ir.core import Operation, attribute_of, inner_ops, parent_of, position_of
+from brogue.ir.core import Operation, attribute_of, inner_ops, parent_of, position_of, results_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Term
 from brogue.ir.types import OpaqueType
@@ -39,7 +39,7 @@ class SymbolTable:
         while self._symbols.setdefault(name, symbol) is not symbol:
             name, suffix = f"{wanted}_{suffix}", suffix + 1
         symbol.set_attribute("sym_name", StringAttr(name))
-        block = self.op._regions[0].entry
+        block = self.op._parts.regions[0].entry
         if before is None and block._last is not None and block._last._spec.is_terminator:
             before = block._last
         if symbol._parent is not block:
@@ -80,7 +80,7 @@ class SymbolTables:
 
 
 def may_be_unknown_table(op: Operation) -> bool:
-    return len(op._regions) == 1 and not op._spec.registered
+    return len(op._parts.regions) == 1 and not op._spec.registered
 
 
 def nearest_symbol_table(start: Operation) -> Operation | None:
@@ -99,15 +99,15 @@ def ops_in_scope(table: Operation, only_checked: bool = False) -> list[Operation
     `only_checked` keeps just those with a `verify_symbol_uses` hook, which are few.
     """
     found = []
-    pending = list(table._regions)
+    pending = list(table._parts.regions)
     while pending:
         for block in pending.pop().blocks:
             op = block._first
             while op is not None:
                 if not only_checked or op._spec.verify_symbol_uses is not None:
                     found.append(op)
-                if op._regions and not op._spec.is_symbol_table:
-                    pending += op._regions
+                if op._parts.regions and not op._spec.is_symbol_table:
+                    pending += op._parts.regions
                 op = op._next
     return found
 
@@ -126,10 +126,10 @@ def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[Te
     barren = set() if barren is None else barren
     found: list[Term] = []
     pending: list[Term] = [term for term in op._properties if term is not None and term not in barren]
-    if op._attributes not in barren:
-        pending.insert(0, op._attributes)
-    pending += [result._type for result in op._results if result._type not in barren]
-    for region in op._regions:
+    if op._parts.attributes not in barren:
+        pending.insert(0, op._parts.attributes)
+    pending += [result._type for result in results_of(op) if result._type not in barren]
+    for region in op._parts.regions:
         pending += [value._type for block in region.blocks for value in block._arguments if value._type not in barren]
     opened: dict[Term, tuple[Term, ...]] = {}
     closed: set[Term] = set()
@@ -155,9 +155,9 @@ def symbol_references(op: Operation, barren: set[Term] | None = None) -> list[Te
 
 
 def _verify_table(table: Operation) -> None:
-    if len(table._regions) != 1:
+    if len(table._parts.regions) != 1:
         raise table.error("Operations with a 'SymbolTable' must have exactly one region")
-    if table._regions[0]._count != 1:
+    if table._parts.regions[0]._count != 1:
         raise table.error("Operations with a 'SymbolTable' must have exactly one block")
     tables = SymbolTables()
     for member in inner_ops(table):

@@ -40,6 +40,6 @@ def _step(pending: list[Operation], value: Value, nested: bool) -> bool:
     if op._next is not None:
         pending.append(op._next)
     if nested:
-        for region in op._regions:
+        for region in op._parts.regions:
             pending += [block._first for block in region.blocks if block._first is not None]
     return any(use.value is value for use in op._uses)

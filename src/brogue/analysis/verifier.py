@@ -8,7 +8,19 @@ from typing import Final, final
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.invariants import checks_of
 from brogue.ir.context import DEFAULT_CONTEXT, Context
-from brogue.ir.core import Block, Operation, Region, Value, op_error, parent_of, position_of, render_op_in_message
+from brogue.ir.core import (
+    ERASED,
+    Block,
+    Operation,
+    Region,
+    Value,
+    comes_before,
+    home_of,
+    op_error,
+    parent_of,
+    position_of,
+    render_op_in_message,
+)
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.scoped import Scoped
@@ -39,12 +51,12 @@ class _Verifier:
 
     def tree(self, op: Operation, depth: int) -> None:
         self.op(op, depth)
-        if op._regions:
+        if op._parts.regions:
             _check_dominance(op)
 
     def op(self, op: Operation, depth: int) -> None:
         try:
-            if op._attributes.entries:
+            if op._parts.attributes.entries:
                 self.attributes(op)
             if not op._spec.registered:
                 self.regions(op, depth)
@@ -52,7 +64,7 @@ class _Verifier:
                 return
             checks = checks_of(op._spec)
             checks.run(op)
-            if op._regions:
+            if op._parts.regions:
                 self.regions(op, depth)
             for check in checks.after_regions:
                 check(op)
@@ -64,7 +76,7 @@ class _Verifier:
             raise
 
     def attributes(self, op: Operation) -> None:
-        for name, value in op._attributes.entries.items():
+        for name, value in op._parts.attributes.entries.items():
             if "." in name:
                 dialect = self.context.dialect(name.partition(".")[0])
                 if dialect is not None and dialect.verify_attribute is not None:
@@ -79,13 +91,13 @@ class _Verifier:
     def regions(self, op: Operation, depth: int) -> None:
         if is_too_deep(depth):
             raise op_error(op, nesting_message(), False)
-        for index, region in enumerate(op._regions):
+        for index, region in enumerate(op._parts.regions):
             if region._count > 1 and "HasOnlyGraphRegion" in op._spec.trait_by_name:
                 raise op_error(op, f"expects graph region #{index} to have 0 or 1 blocks")
             if region._first is not None and region._first._edges:
                 raise op_error(op, "entry block of region may not have predecessors", False)
         isolated: list[Operation] = []
-        for region in op._regions:
+        for region in op._parts.regions:
             for block in region.blocks:
                 self.block(block, op, isolated, depth + 1)
         # Isolated ops stand alone, so each reports its own first fault.
@@ -106,20 +118,20 @@ class _Verifier:
             return
         op = block._first
         while op is not None and op is not last:
-            if op._successors:
+            if op._parts.successors:
                 raise op_error(op, "operation with block successors must terminate its parent block", False)
             op = op._next
         op = block._first
         while op is not None:
             for use in op._uses:
-                if use.value._erased:
+                if use.value.index == ERASED:
                     raise op_error(op, f"operand #{use.index} has been erased")
-            if op._spec.is_isolated and op._regions:
+            if op._spec.is_isolated and op._parts.regions:
                 isolated.append(op)
             else:
                 self.op(op, depth)
             op = op._next
-        for successor in last._successors:
+        for successor in last._parts.successors:
             if successor._parent is not block._parent:
                 if last._spec.registered:
                     raise op_error(last, "reference to block defined in another region", False)
@@ -141,16 +153,19 @@ def _check_dominance(root: Operation) -> None:
     while pending:
         owner = pending.pop()
         around.enter(owner)
-        for region in owner._regions:
+        for region in owner._parts.regions:
             for block in region.blocks:
                 reachable = dominance.is_reachable(block)
                 op = block._first
                 while op is not None:
                     if reachable:
                         for use in op._uses:
+                            source = use.value._op
+                            if source is not None and source._parent is block and comes_before(source, op, block):
+                                continue
                             if not dominance.value_dominates(use.value, around.beside(use.value, op)):
                                 raise _dominance_error(op, use.index, use.value)
-                    if op._regions and not op._spec.is_isolated:
+                    if op._parts.regions and not op._spec.is_isolated:
                         pending.append(op)
                     op = op._next
 
@@ -172,7 +187,7 @@ class _Surroundings:
 
     def beside(self, value: Value, user: Operation) -> Operation:
         """The op in the value's region that holds `user`; else `user`."""
-        home = value._block if value._op is None else value._op._parent
+        home = home_of(value)
         if home is None or home is user._parent or home._parent is None:
             return user
         return self.by_region.get(home._parent, user)

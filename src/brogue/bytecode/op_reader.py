@@ -13,7 +13,21 @@ from brogue.bytecode.use_order import UseOrder, read_use_orders
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.basic_types import NONE
 from brogue.ir.context import Context, unregistered_spec
-from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_regions, set_successors
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Value,
+    adopt_argument,
+    adopt_results,
+    give_operands,
+    link_op,
+    new_op,
+    results_of,
+    set_attributes,
+    set_regions,
+    set_successors,
+)
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
@@ -106,7 +120,8 @@ class OpReader(BuiltinReader):
         op = self._new_op(spec, self.small())
         inherent: Properties | None = None
         if mask & code.HAS_ATTRIBUTES:
-            inherent, op._attributes = self._attributes(name, spec, self.small())
+            inherent, discardable = self._attributes(name, spec, self.small())
+            set_attributes(op, discardable)
         if mask & code.HAS_PROPERTIES:
             if inherent is not None:
                 raise Error(f"'{spec.name}' op has properties both in its attributes and apart from them")
@@ -117,17 +132,14 @@ class OpReader(BuiltinReader):
             count = self.count()
             if self._depth == 0:
                 self._values.extend([None] * int(count))
-            if count == 1:
-                op._results = [self._define(self.type(), op, None, 0)]
-            else:
-                op._results = [self._define(self.type(), op, None, index) for index in range(count)]
+            adopt_results(op, [self._define(self.type()) for _ in range(count)])
         if mask & code.HAS_OPERANDS:
-            op._uses = self._read_operands(op)
+            give_operands(op, self._read_operands())
         if mask & code.HAS_SUCCESSORS:
             blocks = self._blocks
             set_successors(op, [blocks[self.index(len(blocks), "successor")] for _ in range(self.count())])
         if mask & code.HAS_USE_ORDERS and self.version >= code.USE_ORDERS:
-            read_use_orders(self, op._results, self._use_orders)
+            read_use_orders(self, list(results_of(op)), self._use_orders)
         link_op(block, op, None)
         if mask & code.HAS_REGIONS:
             self._read_regions(op)
@@ -200,7 +212,7 @@ class OpReader(BuiltinReader):
         name.properties[index] = properties
         return properties
 
-    def _define(self, type: Type, op: Operation | None, block: Block | None, index: i64) -> Value:
+    def _define(self, type: Type) -> Value:
         values = self._values
         number = self._next_value
         if number >= len(values):
@@ -208,21 +220,21 @@ class OpReader(BuiltinReader):
         self._next_value = number + 1
         value = values[number]
         if value is None:
-            value = values[number] = Value(type, op, block, index)
+            value = values[number] = Value(type, None, None, 0)
         else:  # made by an earlier use; filling it in keeps its uses in reading order
-            value._type, value._op, value._block, value.index = type, op, block, index
+            value._type = type
         return value
 
-    def _read_operands(self, op: Operation) -> list[Use]:
+    def _read_operands(self) -> list[Value]:
         values = self._values
-        uses: list[Use] = []
-        for index in range(self.count()):
+        operands: list[Value] = []
+        for _ in range(self.count()):
             number = self.index(len(values), "value")
             value = values[number]
             if value is None:
                 value = values[number] = Value(NONE, None, None, 0)
-            uses.append(Use(op, index, value))
-        return uses
+            operands.append(value)
+        return operands
 
     def _read_regions(self, op: Operation) -> None:
         header = self.small()
@@ -271,10 +283,9 @@ class OpReader(BuiltinReader):
         return region
 
     def _read_arguments(self, block: Block) -> None:
-        for index in range(self.count()):
+        for _ in range(self.count()):
             flagged = self.small() if self.version >= code.OPTIONAL_ARGUMENT_LOCATIONS else self.small() << 1 | 1
-            argument = self._define(self.type_at(flagged >> 1), None, block, index)
-            argument._location = self.location() if flagged & 1 else UNKNOWN_LOCATION
-            block._arguments.append(argument)
+            argument = self._define(self.type_at(flagged >> 1))
+            adopt_argument(block, argument, self.location() if flagged & 1 else UNKNOWN_LOCATION, 0)
         if self.version >= code.USE_ORDERS and self.boolean():
             read_use_orders(self, block._arguments, self._use_orders)

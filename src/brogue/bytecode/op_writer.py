@@ -18,7 +18,7 @@ from brogue.bytecode.properties import (
 from brogue.bytecode.term_writer import TermWriter
 from brogue.bytecode.use_order import UseOrder, unusual_use_orders, write_use_orders
 from brogue.ir.attributes import EMPTY_DICTIONARY
-from brogue.ir.core import Block, Operation, Region, Value, location_of, nested_ops, op_error
+from brogue.ir.core import Block, Operation, Region, Value, location_of, nested_ops, op_error, result_count, results_of
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.traits import CUSTOM_ENCODING, PROPERTIES_AS_ATTRIBUTES
@@ -53,7 +53,7 @@ class OpWriter(TermWriter):
     def write_top_level(self, op: Operation) -> None:
         if self.version >= code.USE_ORDERS:
             self._op_numbers = {inner: number for number, inner in enumerate(nested_ops(op, False))}
-        self._number(op._results)
+        self._number(list(results_of(op)))
         self.out.flagged(1, False)
         self._write_op(op)
 
@@ -67,7 +67,7 @@ class OpWriter(TermWriter):
         kind = self.kinds.get(spec)
         if kind is None:
             kind = self.kinds[spec] = OpKind(spec, len(self.kinds), self.version)
-        attributes = op._attributes
+        attributes = op._parts.attributes
         properties = -1
         try:
             if kind.in_dictionary:
@@ -77,34 +77,34 @@ class OpWriter(TermWriter):
                 properties = self._properties_index(kind, spec, op._properties)
         except Error as error:
             raise op_error(op, error.message) from None
-        orders = self._use_orders(op._results)
+        orders = self._use_orders(list(results_of(op)))
         out = self.out
         out.small(kind.index)
         out.byte(
             (code.HAS_ATTRIBUTES if attributes is not EMPTY_DICTIONARY else 0)
             | (code.HAS_PROPERTIES if properties >= 0 else 0)
-            | (code.HAS_RESULTS if op._results else 0)
+            | (code.HAS_RESULTS if result_count(op) else 0)
             | (code.HAS_OPERANDS if op._uses else 0)
-            | (code.HAS_SUCCESSORS if op._successors else 0)
+            | (code.HAS_SUCCESSORS if op._parts.successors else 0)
             | (code.HAS_USE_ORDERS if orders is not None else 0)
-            | (code.HAS_REGIONS if op._regions else 0)
+            | (code.HAS_REGIONS if op._parts.regions else 0)
         )
         self.attribute(location_of(op))
         if attributes is not EMPTY_DICTIONARY:
             self.attribute(attributes)
         if properties >= 0:
             out.small(properties)
-        if op._results:
-            out.small(len(op._results))
-            for result in op._results:
+        if result_count(op):
+            out.small(result_count(op))
+            for result in results_of(op):
                 self.type(result._type)
         if op._uses:
             self._write_operands(op)
-        if op._successors:
+        if op._parts.successors:
             self._write_successors(op)
         if orders is not None:
-            write_use_orders(out, orders, len(op._results) > 1)
-        if op._regions:
+            write_use_orders(out, orders, result_count(op) > 1)
+        if op._parts.regions:
             self._write_regions(op)
 
     def _properties_index(self, kind: OpKind, spec: OpSpec, properties: Properties) -> int:
@@ -132,8 +132,8 @@ class OpWriter(TermWriter):
             out.small(number)
 
     def _write_successors(self, op: Operation) -> None:
-        self.out.small(len(op._successors))
-        for block in op._successors:
+        self.out.small(len(op._parts.successors))
+        for block in op._parts.successors:
             number = self._blocks.get(block)
             if number is None:
                 raise op_error(op, "cannot be written as bytecode: a successor is in another region")
@@ -142,16 +142,16 @@ class OpWriter(TermWriter):
     def _write_regions(self, op: Operation) -> None:
         if is_too_deep(self._depth):
             raise op_error(op, nesting_message(), False)
-        is_isolated = op._spec.is_isolated or (self._depth == 0 and not op._results)
+        is_isolated = op._spec.is_isolated or (self._depth == 0 and not result_count(op))
         in_section = is_isolated and self.version >= code.REGION_SECTIONS
         out, values, blocks = self.out, self._values, self._blocks
-        out.flagged(len(op._regions), is_isolated)
+        out.flagged(len(op._parts.regions), is_isolated)
         if is_isolated:
             self._values = {}
         if in_section:
             self.out = Encoder()
         self._depth += 1
-        for region in op._regions:
+        for region in op._parts.regions:
             self._write_region(region)
         self._depth -= 1
         if in_section:
@@ -168,7 +168,7 @@ class OpWriter(TermWriter):
             self._number(block._arguments)
             op = block._first
             while op is not None:
-                self._number(op._results)
+                self._number(list(results_of(op)))
                 op = op._next
         count = len(self._values) - outer_count
         self.out.small(count)

@@ -125,10 +125,10 @@ def merged_attributes(op: Operation) -> DictionaryAttr:
     """The attribute dictionary with the properties in it."""
     spec = op._spec
     if not op._properties:
-        return op._attributes
+        return op._parts.attributes
     if not spec.registered:
         raise Error("is unregistered, so its properties need bytecode version 5 or later")
-    entries = op._attributes.entries.copy()
+    entries = op._parts.attributes.entries.copy()
     for index, entry in enumerate(spec.properties):
         value = op._properties[index]
         # MLIR would take a native property for a discardable attribute, so it is left out where it can be.

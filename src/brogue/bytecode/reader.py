@@ -34,7 +34,7 @@ def read_bytecode(data: bytes, context: Context, name: str) -> Operation:
         _read_tables(r, sections)
         _enter(r, sections[code.IR_SECTION])
         with Job():
-            r.read_top_level(module._regions[0].entry)
+            r.read_top_level(module._parts.regions[0].entry)
     except Error as error:
         raise error.note(f"at byte {r.at} of the bytecode").at(Position(name)) from None
     if r.resources.external_resources:

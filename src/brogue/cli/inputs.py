@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 
 from brogue.analysis.verifier import verify
 from brogue.bytecode.encoding import is_bytecode
@@ -14,12 +15,15 @@ from brogue.ir.core import Operation
 from brogue.loading import load, load_upstream, note_partly_verified, partly_verified_warning
 from brogue.loading.python_files import user_error
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
-from brogue.support.output import encode, write_output
+from brogue.support.output import write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.parser import Parser, top_level_op
 from brogue.text.printing.options import PrintOptions
 
 MARKER = "// -----"
+
+Output = Sequence[str | bytes]
+"""What is written for one input, in parts."""
 
 FILE_FLAGS = [
     Flag("o", "write here, not to standard output", "FILE"),
@@ -111,6 +115,11 @@ class Input:
             self._source = decode(self.name, b"" if is_bytecode(self.data) else self.data)
         return self._source
 
+    def release(self) -> None:
+        """Free the text of a file that was read whole, to make room for the output."""
+        if self.end < 0 and not self.data and os.path.isfile(self.name):
+            self.source.release(self.name)
+
     def read_mlir(self, line: CommandLine, context: Context) -> Operation:
         """The verified top-level op."""
         if is_bytecode(self.data):
@@ -118,7 +127,8 @@ class Input:
 
             module = read_bytecode(self.data, context, self.name)
         else:
-            module = Parser(context, self.source, self.begin, self.end).parse_file()
+            source, self.data = self.source, b""
+            module = Parser(context, source, self.begin, self.end).parse_file()
         verify(module, context)
         self.partly_verified = note_partly_verified(module, context, line.is_on("strict"))
         return top_level_op(module, not line.is_on("no-implicit-module"))
@@ -139,14 +149,14 @@ class Input:
         return [*parts, Input(self.name, self.data, self.source, begin, len(text))]
 
 
-def _separator(marker: str | None) -> bytes:
+def _separator(marker: str | None) -> str:
     """What stands between the outputs of two parts."""
     if marker is None:
         marker = MARKER
-    return encode(f"{marker}\n") if marker else b""
+    return f"{marker}\n" if marker else ""
 
 
-def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
+def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
     """Convert each part of the input and write the results; returns the exit status. A failure leaves `-o` alone."""
     path = line.input_file()
     whole = Input(STDIN_NAME if path == "-" else path, read_bytes(path))
@@ -162,19 +172,20 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
         else:
             report([diagnostic], show_op, whole.source)
 
-    outputs = []
+    outputs: list[str | bytes] = []
     failed = False
     with diagnostics_to(handle):
         parts = [whole] if marker is None else whole.split(marker or MARKER)
         for part in parts:
+            if part is not parts[0]:
+                outputs.append(_separator(line.value("output-split-marker")))
             try:
-                outputs.append(convert(part))
+                outputs += convert(part)
             except Exception as fault:
                 error = fault if isinstance(fault, Error) else user_error(fault)
                 if error is None:
                     raise
                 failed = True
-                outputs.append(b"")
                 for diagnostic in error.diagnostics:
                     handle(diagnostic)
     _report_partly_verified(parts)
@@ -182,7 +193,7 @@ def process(line: CommandLine, convert: Callable[[Input], bytes]) -> int:
         faults = expectations.faults()
         report(faults)
         failed = bool(faults)
-    target, joint = line.value("o") or "-", line.value("output-split-marker")
+    target = line.value("o") or "-"
     if not failed or target == "-":
-        write_output(target, _separator(joint).join(outputs))
+        write_output(target, *outputs)
     return int(failed)

@@ -9,10 +9,9 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
-from brogue.support.output import encode
 from brogue.support.source import Source
 from brogue.text.parser import Parser, top_level_op
-from brogue.text.printer import print_op
+from brogue.text.printer import print_in_chunks, print_op
 from brogue.text.printing.options import PrintOptions
 
 FLAGS = {
@@ -79,7 +78,7 @@ def main(arguments: list[str]) -> int:
     options = inputs.print_options_from(line)
     run_passes = pass_flags.pipeline_from(line, context, options)
 
-    def convert(part: inputs.Input) -> bytes:
+    def convert(part: inputs.Input) -> inputs.Output:
         op = part.read_mlir(line, context)
         if line.is_on("verify-roundtrip"):
             _verify_round_trips(op, context)
@@ -87,7 +86,9 @@ def main(arguments: list[str]) -> int:
         if line.is_on("emit-bytecode"):
             from brogue.bytecode.writer import write_bytecode
 
-            return write_bytecode(op, version, line.is_on("elide-resource-data-from-bytecode"))
-        return encode(print_op(op, options)) + b"\n"
+            return [write_bytecode(op, version, line.is_on("elide-resource-data-from-bytecode"))]
+        if not (options.debug_info or options.name_locations_as_prefix):
+            part.release()
+        return [*print_in_chunks(op, options), "\n"]
 
     return inputs.process(line, convert)

@@ -104,4 +104,4 @@ def main(arguments: list[str]) -> int:
         return run_model.run(line)
     if line.value("entry-point-result") not in (None, *_RESULTS):
         raise Error(f"'--entry-point-result' takes one of {', '.join(_RESULTS)}")
-    return inputs.process(line, lambda part: _run(part, line))
+    return inputs.process(line, lambda part: [_run(part, line)])

@@ -8,37 +8,36 @@ from typing import Any
 
 from brogue.cli import inputs
 from brogue.cli.flags import CommandLine, Flag
-from brogue.cli.inputs import Input
+from brogue.cli.inputs import Input, Output
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
-from brogue.text.printer import print_op
+from brogue.text.printer import print_in_chunks
 
-Driver = Callable[[Any, Input, CommandLine], bytes]
+Driver = Callable[[Any, Input, CommandLine], Output]
 """Runs a translation's function on one input."""
 
 
-def from_mlir(function: Callable[[Operation], str | bytes], part: Input, line: CommandLine) -> bytes:
-    output = function(part.read_mlir(line, inputs.context_from(line)))
-    return encode(output) if isinstance(output, str) else output
+def from_mlir(function: Callable[[Operation], str | bytes], part: Input, line: CommandLine) -> Output:
+    return [function(part.read_mlir(line, inputs.context_from(line)))]
 
 
-def to_machine_code(function: Callable[..., bytes], part: Input, line: CommandLine) -> bytes:
+def to_machine_code(function: Callable[..., bytes], part: Input, line: CommandLine) -> Output:
     """For `function(op, opt_level) -> bytes`."""
     module = part.read_mlir(line, inputs.context_from(line))
-    return bytes(function(module, opt_level=inputs.optimization_level(line, 3)))
+    return [function(module, opt_level=inputs.optimization_level(line, 3))]
 
 
-def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine) -> bytes:
+def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine) -> Output:
     """For `function(data, name) -> Operation`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
-    return encode(print_op(function(data, part.name), inputs.print_options_from(line)))
+    return print_in_chunks(function(data, part.name), inputs.print_options_from(line))
 
 
-def to_kernels(function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine) -> bytes:
+def to_kernels(function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine) -> Output:
     """For `function(data, name, spirv_ext) -> bytes`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
-    return bytes(function(data, part.name, ",".join(line.values("spirv-ext"))))
+    return [function(data, part.name, ",".join(line.values("spirv-ext")))]
 
 
 # The flag, to its help, its driver, and `module:function`, which is imported on use.

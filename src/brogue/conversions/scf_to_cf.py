@@ -36,7 +36,7 @@ def convert_scf_to_cf(root: Operation) -> bool:
     ops = {op for op in inside if type(op) in _LOWERED}
     if not ops:
         return False
-    if any(op._spec.name in _STACK_OPS for op in inside):
+    if any(op.spec.name in _STACK_OPS for op in inside):
         import_module("brogue.conversions.scf_stack").free_stack_explicitly(inside, ops)  # it loads `llvm`
     return convert(root, RULES, Target().illegal(*_LOWERED))
 

@@ -48,15 +48,15 @@ def _verify_signature_attributes(op: Operation, key: str, count: int, noun: str)
 def verify_function(op: Operation, inputs: Sequence[Type], outputs: Sequence[Type]) -> None:
     _verify_signature_attributes(op, "arg_attrs", len(inputs), "argument")
     _verify_signature_attributes(op, "res_attrs", len(outputs), "result")
-    if len(op._regions) != 1:
+    if len(op.regions) != 1:
         raise op.error("expects one region")
     verify_body = op.spec.hook("verify_body")  # for a body that has more arguments than the signature
     if verify_body is not None:
         verify_body(op)
         return
-    if op._regions[0].is_empty:
+    if op.regions[0].is_empty:
         return
-    arguments = op._regions[0].entry.argument_types
+    arguments = op.regions[0].entry.argument_types
     if len(arguments) != len(inputs):
         raise op.error(f"entry block must have {len(inputs)} arguments to match function signature")
     for index, found in enumerate(arguments):

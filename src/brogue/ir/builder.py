@@ -16,6 +16,7 @@ from mypy_extensions import mypyc_attr
 
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import (
+    ERASED,
     Block,
     Operation,
     Region,
@@ -124,14 +125,14 @@ class Builder:
 
     def _place(self, op: Operation) -> None:
         self._link(op)
-        for each in nested_ops(op, True) if op._regions else [op]:
+        for each in nested_ops(op, True) if op._parts.regions else [op]:
             if each._where is UNKNOWN_LOCATION:
                 each._where, each._offset = self._where, self._offset
             self.on_inserted(each)
 
     def discard(self, op: Operation) -> None:
         """Erase an op whose users, if it has any, are about to be erased too."""
-        for each in nested_ops(op, False)[::-1] if op._regions else [op]:
+        for each in nested_ops(op, False)[::-1] if op._parts.regions else [op]:
             if self._before is each:
                 self._block, self._before = each._parent, each._next
             self.on_erasing(each)
@@ -149,7 +150,7 @@ class Builder:
         if block is None:
             return self._made(make).result
         known = self._constants.get((block, key))
-        if known is None or known._erased:
+        if known is None or known.index == ERASED:
             with self.point_at_start(block):
                 known = self._constants[block, key] = self._made(make).result
         return known
@@ -279,7 +280,7 @@ def building() -> Place[Operation]:
     source, offset = calling_place()
     module = new_op(DEFAULT_CONTEXT.require_op("builtin.module"), source, offset)
     set_regions(module, [Region([Block()])])
-    return Place(builder, module._regions[0].entry, None, module)
+    return Place(builder, module._parts.regions[0].entry, None, module)
 
 
 def building_before(op: Operation) -> Place[None]:
@@ -344,7 +345,7 @@ def _enter(part: Operation | Region | Block) -> tuple[Value, ...]:
     if isinstance(part, Operation):
         if not part.regions:
             raise op_error(part, "has no region to build in")
-        part = part._regions[0]
+        part = part._parts.regions[0]
     block = _entry_of(part) if isinstance(part, Region) else part
     builder = _builder_at_hand()
     frame = _push(builder, True)
@@ -359,7 +360,7 @@ def _entry_of(region: Region) -> Block:
         return region._first
     owner = region._parent
     hook = None if owner is None else owner._spec.hook("region_argument_types")
-    return region.add_block(() if owner is None or hook is None else hook(owner, owner._regions.index(region)))
+    return region.add_block(() if owner is None or hook is None else hook(owner, owner._parts.regions.index(region)))
 
 
 def _leave(has_succeeded: bool) -> None:

@@ -16,6 +16,7 @@ from brogue.ir.core import (
     initialize,
     new_op,
     op_error,
+    set_attributes,
     set_operands,
     set_regions,
     set_results,
@@ -87,7 +88,7 @@ def assign_attributes(op: Operation, attributes: Mapping[str, Attribute]) -> Non
             properties[index] = value
     op._properties = tuple(properties)
     if discardable:
-        op._attributes = DictionaryAttr(discardable)
+        set_attributes(op, DictionaryAttr(discardable))
 
 
 def _announce(op: Operation) -> None:

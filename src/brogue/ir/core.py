@@ -1,7 +1,9 @@
 """The graph of the IR: values and their uses, ops, blocks and regions.
 
 Ops in a block, blocks in a region and uses of a value are linked lists, so that inserting, erasing and replacing
-take constant time. Fields with an underscore are for brogue's own hot loops; they skip the check for erasure.
+take constant time. The layout is kept small, since memory decides the speed: an op with one result and no regions
+is itself, its value, its uses and one tuple. Only `ir`, `analysis`, `text`, `bytecode` and `rewrite` may touch the
+fields with an underscore, which skip the check for erasure.
 """
 
 from __future__ import annotations
@@ -24,6 +26,7 @@ from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
 
 _ORDER_GAP: Final = 1 << 20
+ERASED: Final = -1  # the index of a value that has been erased
 
 apply_operator: Final[Upcall[Callable[[str, object, object], Value]]] = Upcall()  # from `operands`
 enter_part: Final[Upcall[Callable[[Operation | Region | Block], tuple[Value, ...]]]] = Upcall()  # from `builder`
@@ -34,18 +37,12 @@ render_op_in_message: Final[Upcall[Callable[[Operation], str]]] = Upcall()
 render_html: Final[Upcall[Callable[[str], str]]] = Upcall()
 
 
-@final
-class Offset(Location):
-    """Stands for the location of a block argument until that is asked for."""
-
-    def __init__(self, source: Source, offset: int) -> None:
-        self.source = source
-        self.offset = offset
-
-
-def _file_location(source: Source, offset: int) -> Location:
-    line, column = source.line_and_column(offset)
-    return FileLoc(source.name, line, column)
+def _location_at(where: object, offset: int) -> Location:
+    if isinstance(where, Source):
+        line, column = where.line_and_column(offset)
+        return FileLoc(where.name, line, column)
+    assert isinstance(where, Location)
+    return where
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -166,19 +163,27 @@ class Use:
 
 
 @final
+class Site:
+    """What a block argument has and a result has not. `where` and `offset` are as in an op."""
+
+    def __init__(self, block: Block, where: object, offset: int) -> None:
+        self.block = block
+        self.where = where
+        self.offset = offset
+
+
+@final
 class Value(Arithmetic, Generic[T_co]):
     """The result of an op, or the argument of a block. In a `match`, `Value(op)` binds the defining op."""
 
     __match_args__: Final = ("op",)
 
-    def __init__(self, type: T_co, op: Operation | None, block: Block | None, index: i64) -> None:
+    def __init__(self, type: T_co, op: Operation | None, site: Site | None, index: int) -> None:
         self._type: Type = type
         self._op = op
-        self._block = block
+        self._site = site
         self.index = index
         self._first_use: Use | None = None
-        self._location: Location | None = None
-        self._erased = False
 
     @property
     def type(self) -> T_co:
@@ -199,20 +204,19 @@ class Value(Arithmetic, Generic[T_co]):
     def parent_block(self) -> Block | None:
         """The block that has this argument, or that holds the defining op."""
         _check_value(self)
-        return self._block if self._op is None else self._op._parent
+        return home_of(self)
 
     @property
     def location(self) -> Location:
         _check_value(self)
         if self._op is not None:
             return location_of(self._op)
-        if isinstance(self._location, Offset):
-            return _file_location(self._location.source, self._location.offset)
-        return UNKNOWN_LOCATION if self._location is None else self._location
+        return UNKNOWN_LOCATION if self._site is None else _location_at(self._site.where, self._site.offset)
 
     def set_location(self, location: Location) -> None:
         """Give a block argument another location."""
-        self._location = location
+        if self._site is not None:
+            self._site.where = location
 
     @property
     def uses(self) -> list[Use]:
@@ -251,17 +255,27 @@ class Value(Arithmetic, Generic[T_co]):
         raise _only_with_op("value")
 
     def __repr__(self) -> str:
-        if self._erased:
+        if self.index == ERASED:
             return "<erased value>"
         owner = "argument" if self._op is None else f"result of '{self._op._spec.name}'"
         return f"<{owner} #{self.index} : {self._type}>"
 
 
-# Most ops have no regions or successors, and share these. They are replaced, never changed.
-NO_USES: Final[list[Use]] = []
-NO_VALUES: Final[list[Value]] = []
-NO_REGIONS: Final[list[Region]] = []
 NO_BLOCKS: Final[list[Block]] = []
+
+
+@final
+class Parts:
+    """What most ops do not have. Those share one instance, so change it only through `own_parts`."""
+
+    def __init__(self) -> None:
+        self.results: tuple[Value, ...] = ()  # if there are several
+        self.regions: tuple[Region, ...] = ()
+        self.successors = NO_BLOCKS
+        self.attributes = EMPTY_DICTIONARY
+
+
+NO_PARTS: Final = Parts()
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -269,12 +283,10 @@ class Operation(Arithmetic):
     """An op of any kind. Declared ops are subclasses, with an accessor for each field."""
 
     _spec: OpSpec
-    _uses: list[Use]
-    _results: list[Value]
-    _regions: list[Region]
-    _successors: list[Block]
+    _uses: tuple[Use, ...]
+    _result: Value | None  # if there is exactly one
+    _parts: Parts
     _properties: tuple[Attribute | None, ...]  # in the spec's order; an unregistered op has one attribute or none
-    _attributes: DictionaryAttr
     _where: object  # a Location, or the Source in which `_offset` counts: most locations are never asked for
     _offset: int
     _parent: Block | None
@@ -303,12 +315,12 @@ class Operation(Arithmetic):
         _check_op(self)
         if watchers:
             note_reading(self)
-        return tuple([use.value for use in self._uses])
+        return tuple(use.value for use in self._uses)
 
     @property
     def operand_types(self) -> tuple[Type, ...]:
         _check_op(self)
-        return tuple([use.value._type for use in self._uses])
+        return tuple(use.value._type for use in self._uses)
 
     def set_operand(self, index: int, value: Value) -> None:
         _check_op(self)
@@ -322,35 +334,37 @@ class Operation(Arithmetic):
     @property
     def results(self) -> tuple[Value, ...]:
         _check_op(self)
-        return tuple(self._results)
+        return results_of(self)
 
     @property
     def result(self) -> Value:
         """The only result."""
         _check_op(self)
-        if len(self._results) != 1:
-            raise op_error(self, f"has {len(self._results)} results, not one")
-        return self._results[0]
+        if self._result is None:
+            raise op_error(self, f"has {result_count(self)} results, not one")
+        return self._result
 
     @property
     def result_types(self) -> Sequence[Type]:
         _check_op(self)
-        return tuple([result._type for result in self._results])
+        if self._result is not None:
+            return (self._result._type,)
+        return tuple(result._type for result in self._parts.results)
 
     @property
     def regions(self) -> Sequence[Region]:
         _check_op(self)
-        return tuple(self._regions)
+        return self._parts.regions
 
     @property
     def successors(self) -> tuple[Block, ...]:
         _check_op(self)
-        return tuple(self._successors)
+        return tuple(self._parts.successors)
 
     def set_successor(self, index: int, block: Block) -> None:
         _check_op(self)
-        del self._successors[index]._edges[self, index]
-        self._successors[index] = block
+        del self._parts.successors[index]._edges[self, index]
+        self._parts.successors[index] = block
         block._edges[self, index] = None
 
     @property
@@ -363,7 +377,7 @@ class Operation(Arithmetic):
     def attributes(self) -> Mapping[str, Attribute]:
         """The discardable attributes, read-only."""
         _check_op(self)
-        return MappingProxyType(self._attributes.entries)
+        return MappingProxyType(self._parts.attributes.entries)
 
     def get_attribute(self, name: str) -> Attribute | None:
         """The property or discardable attribute of this name."""
@@ -377,10 +391,10 @@ class Operation(Arithmetic):
         if index is not None:
             self._properties = (*self._properties[:index], value, *self._properties[index + 1 :])
             return
-        entries = {key: entry for key, entry in self._attributes.entries.items() if key != name}
+        entries = {key: entry for key, entry in self._parts.attributes.entries.items() if key != name}
         if value is not None:
             entries[name] = value
-        self._attributes = DictionaryAttr(entries)
+        set_attributes(self, DictionaryAttr(entries))
 
     @property
     def location(self) -> Location:
@@ -452,15 +466,15 @@ class Operation(Arithmetic):
 
     def replace_uses_with(self, values: Sequence[Value]) -> None:
         _check_op(self)
-        if len(values) != len(self._results):
-            raise op_error(self, f"has {len(self._results)} results, but {len(values)} values were given for them")
-        for result in self._results:
+        if len(values) != result_count(self):
+            raise op_error(self, f"has {result_count(self)} results, but {len(values)} values were given for them")
+        for result in results_of(self):
             result.replace_uses_with(values[result.index])
 
     def erase(self) -> None:
         """Destroy this op and all inside it. Its results must have no uses outside it."""
         _check_op(self)
-        for result in self._results:
+        for result in results_of(self):
             for use in result.uses:
                 if not self.is_ancestor_of(use.op):
                     raise op_error(self, f"cannot be erased: result #{result.index} is used by '{use.op._spec.name}'")
@@ -551,8 +565,8 @@ class Block:
 
     def add_argument(self, type: Type, location: Location | None = None, index: int | None = None) -> Value:
         """A new argument: the last, or at `index`."""
-        argument: Value = Value(type, None, self, len(self._arguments))
-        argument._location = location
+        site = Site(self, UNKNOWN_LOCATION if location is None else location, 0)
+        argument: Value = Value(type, None, site, len(self._arguments))
         if index is None:
             self._arguments.append(argument)
         else:
@@ -566,13 +580,13 @@ class Block:
     def erase_arguments(self, arguments: Sequence[Value]) -> None:
         """Remove arguments of this block, which must be unused."""
         for argument in arguments:
-            if argument._block is not self:
+            if argument._site is None or argument._site.block is not self:
                 raise Error("only a block's own arguments can be erased from it")
             if argument._first_use is not None:
                 raise Error(f"block argument #{argument.index} cannot be erased: it is still used")
         for argument in arguments:
-            argument._erased = True
-        self._arguments = [argument for argument in self._arguments if not argument._erased]
+            argument.index = ERASED
+        self._arguments = [argument for argument in self._arguments if argument.index != ERASED]
         self._renumber_arguments()
 
     def _renumber_arguments(self) -> None:
@@ -643,7 +657,7 @@ class Block:
 
     @property
     def successors(self) -> tuple[Block, ...]:
-        return () if self._last is None else tuple(self._last._successors)
+        return () if self._last is None else tuple(self._last._parts.successors)
 
     @property
     def edges(self) -> list[tuple[Operation, int]]:
@@ -668,7 +682,7 @@ class Block:
         if before is not None and _block_of(before) is not self:
             raise op_error(before, "is not in the block that an op is being inserted into")
         owner = self.parent_op
-        if op._regions and owner is not None and op.is_ancestor_of(owner):
+        if op._parts.regions and owner is not None and op.is_ancestor_of(owner):
             raise op_error(op, "cannot be moved into itself")
         if op is not before:
             unlink_op(op)
@@ -707,7 +721,7 @@ class Block:
         for op in self.ops:
             destroy_op(op)
         for argument in self._arguments:
-            argument._erased = True
+            argument.index = ERASED
 
 
 @final
@@ -846,7 +860,7 @@ def _check_op(op: Operation) -> None:
 
 
 def _check_value(value: Value) -> None:
-    if value._erased:
+    if value.index == ERASED:
         if value._op is None:
             raise Error("this block argument has been erased")
         raise Error(f"this value has been erased, with its '{value._op._spec.name}' op", position_of(value._op))
@@ -879,12 +893,10 @@ def _block_of(op: Operation) -> Block:
 def initialize(op: Operation, spec: OpSpec, where: object, offset: int) -> Operation:
     """Make a fresh instance an op with default properties and nothing else."""
     op._spec = spec
-    op._uses = NO_USES
-    op._results = NO_VALUES
-    op._regions = NO_REGIONS
-    op._successors = NO_BLOCKS
+    op._uses = ()
+    op._result = None
+    op._parts = NO_PARTS
     op._properties = spec.initial_properties
-    op._attributes = EMPTY_DICTIONARY
     op._where = where
     op._offset = offset
     op._parent = None
@@ -907,14 +919,82 @@ def set_operands(op: Operation, values: list[Value]) -> None:
         _check_value(value)
     for use in op._uses:
         use._unlink()
-    op._uses = [Use(op, index, value) for index, value in enumerate(values)]
+    give_operands(op, values)
+
+
+def give_operands(op: Operation, values: list[Value]) -> None:
+    """For a new op, and values that are known not to be erased."""
+    count = len(values)
+    if count == 1:
+        op._uses = (Use(op, 0, values[0]),)
+    elif count == 2:
+        op._uses = (Use(op, 0, values[0]), Use(op, 1, values[1]))
+    else:
+        op._uses = tuple([Use(op, index, value) for index, value in enumerate(values)])
+
+
+def own_parts(op: Operation) -> Parts:
+    if op._parts is NO_PARTS:
+        op._parts = Parts()
+    return op._parts
+
+
+def results_of(op: Operation) -> tuple[Value, ...]:
+    if op._result is None:
+        return op._parts.results
+    return (op._result,)
+
+
+def result_count(op: Operation) -> int:
+    return len(op._parts.results) if op._result is None else 1
+
+
+def result_at(op: Operation, index: int) -> Value:
+    return op._result if op._result is not None and index == 0 else op._parts.results[index]
+
+
+def home_of(value: Value) -> Block | None:
+    """The block that has this argument, or that holds the defining op."""
+    if value._op is not None:
+        return value._op._parent
+    return None if value._site is None else value._site.block
 
 
 def set_results(op: Operation, types: list[Type]) -> None:
-    if len(types) == 1:  # a display has no room to spare, as a list that grew has
-        op._results = [Value(types[0], op, None, 0)]
-    else:
-        op._results = [Value(type, op, None, index) for index, type in enumerate(types)]
+    """For an op that has none yet."""
+    if len(types) == 1:
+        op._result = Value(types[0], op, None, 0)
+    elif types:
+        own_parts(op).results = tuple([Value(type, op, None, index) for index, type in enumerate(types)])
+
+
+def adopt_results(op: Operation, values: list[Value]) -> None:
+    """The same, with values that a reader has made in advance."""
+    for index, value in enumerate(values):
+        value._op, value.index = op, index
+    if len(values) == 1:
+        op._result = values[0]
+    elif values:
+        own_parts(op).results = tuple(values)
+
+
+def adopt_argument(block: Block, value: Value, where: object, offset: int) -> Value:
+    """Make a value that has no definition yet the last argument of a block."""
+    value._site, value.index = Site(block, where, offset), len(block._arguments)
+    block._arguments.append(value)
+    return value
+
+
+def add_argument_for(block: Block, type: Type, old: Value) -> Value:
+    """A new last argument, with the location of the argument `old`."""
+    assert old._site is not None
+    return adopt_argument(block, Value(type, None, None, 0), old._site.where, old._site.offset)
+
+
+def set_attributes(op: Operation, attributes: DictionaryAttr) -> None:
+    """Replace the discardable attributes."""
+    if attributes is not op._parts.attributes:
+        own_parts(op).attributes = attributes
 
 
 def set_regions(op: Operation, regions: list[Region]) -> None:
@@ -922,15 +1002,16 @@ def set_regions(op: Operation, regions: list[Region]) -> None:
         if region._parent is not None and region._parent is not op:
             raise op_error(op, "was given a region of another op; use `take_blocks` or `clone`")
         region._parent = op
-    op._regions = regions
+    own_parts(op).regions = tuple(regions)
 
 
 def set_successors(op: Operation, blocks: list[Block]) -> None:
-    for index, block in enumerate(op._successors):
+    for index, block in enumerate(op._parts.successors):
         del block._edges[op, index]
     for index, block in enumerate(blocks):
         block._edges[op, index] = None
-    op._successors = blocks.copy() if blocks else NO_BLOCKS
+    if blocks or op._parts.successors:
+        own_parts(op).successors = blocks.copy() if blocks else NO_BLOCKS
 
 
 def link_op(block: Block, op: Operation, before: Operation | None) -> None:
@@ -973,19 +1054,19 @@ def unlink_op(op: Operation) -> None:
 def destroy_op(root: Operation) -> None:
     """Erase an op and all inside it, whether or not their values are still used."""
     unlink_op(root)
-    for op in nested_ops(root, False) if root._regions else [root]:
+    for op in nested_ops(root, False) if root._parts.regions else [root]:
         op._erased = True
         for use in op._uses:
             use._unlink()
-        op._uses = NO_USES
-        if op._successors:
+        op._uses = ()
+        if op._parts.successors:
             set_successors(op, NO_BLOCKS)
-        for result in op._results:
-            result._erased = True
-        for region in op._regions:
+        for result in results_of(op):
+            result.index = ERASED
+        for region in op._parts.regions:
             for block in region.blocks:
                 for argument in block._arguments:
-                    argument._erased = True
+                    argument.index = ERASED
 
 
 def comes_before(op: Operation, other: Operation, block: Block) -> bool:
@@ -1004,7 +1085,7 @@ def parent_of(op: Operation) -> Operation | None:
 def inner_ops(op: Operation) -> list[Operation]:
     """The ops that stand directly in the regions of `op`."""
     found: list[Operation] = []
-    for region in op._regions:
+    for region in op._parts.regions:
         for block in region.blocks:
             found += block.ops
     return found
@@ -1022,27 +1103,41 @@ def ops_in_blocks(blocks: Iterable[Block]) -> list[Operation]:
 def nested_ops(root: Operation, post_order: bool) -> list[Operation]:
     """`root` and every op inside it."""
     # Post-order is the reverse of a pre-order that takes children last to first.
-    found = []
-    pending = [root]
+    found = [root]
+    pending: list[Operation] = []  # for each block that is under way or still to come, its next op
+    _add_blocks(root, post_order, pending)
     while pending:
-        op = pending.pop()
-        found.append(op)
-        if op._regions:
-            children: list[Operation] = []
-            for region in op._regions:
-                for block in region.blocks:
-                    children += block.ops
-            if not post_order:
-                children.reverse()
-            pending += children
+        op: Operation | None = pending.pop()
+        while op is not None:
+            found.append(op)
+            following = op._previous if post_order else op._next
+            if op._parts.regions:
+                if following is not None:
+                    pending.append(following)
+                _add_blocks(op, post_order, pending)
+                break
+            op = following
     if post_order:
         found.reverse()
     return found
 
 
+def _add_blocks(op: Operation, backward: bool, pending: list[Operation]) -> None:
+    """Push the op that each block starts with, so that they are popped in the order of the walk."""
+    regions = op._parts.regions
+    for index in range(len(regions)):
+        region = regions[index if backward else -1 - index]
+        block = region._first if backward else region._last
+        while block is not None:
+            start = block._last if backward else block._first
+            if start is not None:
+                pending.append(start)
+            block = block._next if backward else block._previous
+
+
 def attribute_of(op: Operation, name: str) -> Attribute | None:
     index = op._spec.property_index.get(name)
-    return op._attributes.entries.get(name) if index is None else op._properties[index]
+    return op._parts.attributes.entries.get(name) if index is None else op._properties[index]
 
 
 def properties_of(op: Operation) -> dict[str, Attribute]:
@@ -1058,11 +1153,7 @@ def properties_of(op: Operation) -> dict[str, Attribute]:
 
 
 def location_of(op: Operation) -> Location:
-    where = op._where
-    if isinstance(where, Source):
-        return _file_location(where, op._offset)
-    assert isinstance(where, Location)
-    return where
+    return _location_at(op._where, op._offset)
 
 
 def has_unknown_location(op: Operation) -> bool:
@@ -1093,17 +1184,17 @@ def _clone_op(op: Operation, mapping: dict[Any, Any], depth: int) -> Operation:
     """A copy that still refers to the old values and blocks: some new ones may not exist yet."""
     copy = new_op(op._spec, op._where, op._offset)
     copy._properties = op._properties
-    copy._attributes = op._attributes
-    copy._uses = [Use(copy, use.index, use.value) for use in op._uses]
-    set_results(copy, [result._type for result in op._results])
-    for result in op._results:
-        mapping[result] = copy._results[result.index]
-    if op._successors:
-        set_successors(copy, op._successors)
-    if op._regions:
+    set_attributes(copy, op._parts.attributes)
+    give_operands(copy, [use.value for use in op._uses])
+    set_results(copy, [result._type for result in results_of(op)])
+    for result in results_of(op):
+        mapping[result] = result_at(copy, result.index)
+    if op._parts.successors:
+        set_successors(copy, op._parts.successors)
+    if op._parts.regions:
         if is_too_deep(depth + 1):
             raise op_error(op, nesting_message(), False)
-        set_regions(copy, [_clone_region(region, mapping, depth + 1) for region in op._regions])
+        set_regions(copy, [_clone_region(region, mapping, depth + 1) for region in op._parts.regions])
     return copy
 
 
@@ -1112,7 +1203,7 @@ def _clone_region(region: Region, mapping: dict[Any, Any], depth: int) -> Region
     for block in region.blocks:
         twin = mapping[block] = copy.append(Block())
         for argument in block._arguments:
-            mapping[argument] = twin.add_argument(argument._type, argument._location)
+            mapping[argument] = add_argument_for(twin, argument._type, argument)
         for op in block.ops:
             link_op(twin, _clone_op(op, mapping, depth), None)
     return copy
@@ -1124,5 +1215,5 @@ def _remap(ops: list[Operation], mapping: dict[Any, Any]) -> None:
             value = mapping.get(use.value)
             if value is not None:
                 use.set(value)
-        if op._successors:
-            set_successors(op, [mapping.get(block, block) for block in op._successors])
+        if op._parts.successors:
+            set_successors(op, [mapping.get(block, block) for block in op._parts.successors])

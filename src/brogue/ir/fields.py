@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from typing import Any, final
 
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.core import Operation, Value, _check_op, note_reading, op_error, set_operands, set_successors, watchers
+from brogue.ir.core import (
+    Operation,
+    Value,
+    _check_op,
+    note_reading,
+    op_error,
+    result_at,
+    result_count,
+    set_operands,
+    set_successors,
+    watchers,
+)
 from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.numbers import check_fits
 from brogue.ir.spec import OPERAND_SEGMENTS, SINGLE, VARIADIC, Field, Property, count_variable
@@ -35,7 +46,7 @@ def operand_span(op: Operation, field: Field) -> tuple[int, int]:
 
 def result_span(op: Operation, field: Field) -> tuple[int, int]:
     at = op._spec.result_segments
-    return _span(op._spec.results, field, len(op._results), None if at < 0 else op._properties[at])
+    return _span(op._spec.results, field, result_count(op), None if at < 0 else op._properties[at])
 
 
 def operands_in(op: Operation, field: Field) -> list[Value]:
@@ -45,7 +56,7 @@ def operands_in(op: Operation, field: Field) -> list[Value]:
 
 def results_in(op: Operation, field: Field) -> list[Value]:
     start, end = result_span(op, field)
-    return op._results[start:end]
+    return [result_at(op, index) for index in range(start, min(end, result_count(op)))]
 
 
 def operand_groups(op: Operation, field: Field) -> list[list[Value]]:
@@ -162,7 +173,7 @@ class ResultAccessor:
             return self
         _check_op(op)
         if self.field.arity == SINGLE:
-            return op._results[result_span(op, self.field)[0]]
+            return result_at(op, result_span(op, self.field)[0])
         return _shaped(self.field, results_in(op, self.field))
 
     def __set__(self, op: Operation, given: Any) -> None:
@@ -179,7 +190,7 @@ class RegionAccessor:
             return self
         _check_op(op)
         index = self.field.index
-        return op._regions[index] if self.field.arity == SINGLE else tuple(op._regions[index:])
+        return op._parts.regions[index] if self.field.arity == SINGLE else tuple(op._parts.regions[index:])
 
     def __set__(self, op: Operation, given: Any) -> None:
         raise AttributeError(f"the region '{self.field.name}' cannot be assigned; use `take_blocks`")
@@ -195,14 +206,14 @@ class SuccessorAccessor:
             return self
         _check_op(op)
         index = self.field.index
-        return op._successors[index] if self.field.arity == SINGLE else tuple(op._successors[index:])
+        return op._parts.successors[index] if self.field.arity == SINGLE else tuple(op._parts.successors[index:])
 
     def __set__(self, op: Operation, given: Any) -> None:
         if self.field.arity == SINGLE:
             op.set_successor(self.field.index, given)
         else:
             _check_op(op)
-            set_successors(op, op._successors[: self.field.index] + list(given))
+            set_successors(op, op._parts.successors[: self.field.index] + list(given))
 
 
 def python_value(entry: Property, attribute: Attribute | None) -> Any:

@@ -20,6 +20,8 @@ from brogue.ir.core import (
     new_op,
     op_error,
     pickle_op,
+    results_of,
+    set_attributes,
     set_operands,
     set_regions,
     set_results,
@@ -65,9 +67,11 @@ def make_term(cls: Any, parameters: dict[str, Any]) -> Any:
 
 def _reduce(root: Operation) -> tuple[object, ...]:
     ops = nested_ops(root, False)
-    all_regions = [region for op in ops for region in op._regions]
+    all_regions = [region for op in ops for region in op._parts.regions]
     blocks = [block for region in all_regions for block in region.blocks]
-    values = [value for op in ops for value in op._results] + [value for block in blocks for value in block._arguments]
+    values = [value for op in ops for value in results_of(op)] + [
+        value for block in blocks for value in block._arguments
+    ]
     numbers: dict[object, int] = {part: at for parts in (blocks, values) for at, part in enumerate(parts)}
     kinds: dict[OpSpec, object] = {}
     terms: list[Term] = [value._type for value in values]
@@ -77,14 +81,14 @@ def _reduce(root: Operation) -> tuple[object, ...]:
         if spec not in kinds:
             kinds[spec] = (Definition(spec.cls), spec.property_index) if spec.registered else spec.name
         operands = [numbers.get(use.value, -1) for use in op._uses]
-        successors = [numbers.get(block, -1) for block in op._successors]
+        successors = [numbers.get(block, -1) for block in op._parts.successors]
         if -1 in operands or -1 in successors:
             raise op_error(op, f"uses what lies outside the '{root.name}' op, so that cannot be pickled alone")
-        regions = [region._count for region in op._regions]
+        regions = [region._count for region in op._parts.regions]
         parent = -1 if op is root else numbers[op._parent]
-        contents = (op._properties, op._attributes, location, op.result_types)
+        contents = (op._properties, op._parts.attributes, location, op.result_types)
         op_rows.append((kinds[spec], contents, regions, parent, operands, successors))
-        terms += [term for term in (*op._properties, op._attributes, location) if term is not None]
+        terms += [term for term in (*op._properties, op._parts.attributes, location) if term is not None]
     block_rows = [[(argument._type, argument.location) for argument in block._arguments] for block in blocks]
     terms += [location for row in block_rows for _, location in row]
     return _rebuild, (_parts_first(terms), block_rows, op_rows, external_resources_of.get(root))
@@ -117,13 +121,14 @@ def _rebuild(terms: list[Term], block_rows: list[Any], op_rows: list[Any], resou
     ops = []
     for kind, (properties, attributes, location, result_types), regions, parent, _, _ in op_rows:
         op = new_op(unregistered_spec(kind) if isinstance(kind, str) else _spec_of(*kind), location, 0)
-        op._properties, op._attributes = properties, attributes
+        op._properties = properties
+        set_attributes(op, attributes)
         set_results(op, list(result_types))
         set_regions(op, [Region([next(unplaced) for _ in range(count)]) for count in regions])
         if parent >= 0:
             blocks[parent].append(op)
         ops.append(op)
-    values = [value for op in ops for value in op._results]
+    values = [value for op in ops for value in results_of(op)]
     for block, arguments in zip(blocks, block_rows, strict=True):
         values += [block.add_argument(type, location) for type, location in arguments]
     for op, (*_, operands, successors) in zip(ops, op_rows, strict=True):

@@ -73,3 +73,12 @@ class TypedAttr(Attribute):
     """An attribute that has a type, and so can be the value of a constant."""
 
     type: Type
+
+
+def has_been_spelled(term: Term) -> bool:
+    return term._state != UNSEEN
+
+
+def forget_spelling(term: Term) -> None:
+    """For a term whose syntax has changed."""
+    term._state, term._text, term._stripped = UNSEEN, "", ""

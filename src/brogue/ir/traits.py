@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.ir.core import Operation, Region, op_error, parent_of, position_of
+from brogue.ir.core import Operation, Region, home_of, op_error, parent_of, position_of
 from brogue.ir.spec import STRUCTURAL, Trait
 from brogue.ir.term import Attribute
 
@@ -15,7 +15,7 @@ def _verify_terminator(op: Operation) -> None:
 
 
 def _verify_single_block(op: Operation) -> None:
-    for index, region in enumerate(op._regions):
+    for index, region in enumerate(op._parts.regions):
         if region._count > 1:
             raise op_error(op, f"expects region #{index} to have 0 or 1 blocks")
         if region._first is not None and region._first._first is None and not op.has_trait("NoTerminator"):
@@ -23,14 +23,14 @@ def _verify_single_block(op: Operation) -> None:
 
 
 def _verify_no_region_arguments(op: Operation) -> None:
-    for index, region in enumerate(op._regions):
+    for index, region in enumerate(op._parts.regions):
         if region.arguments:
-            which = f" #{index}" if len(op._regions) > 1 else ""
+            which = f" #{index}" if len(op._parts.regions) > 1 else ""
             raise op_error(op, f"region{which} should have no arguments")
 
 
 def _verify_isolated(isolated: Operation) -> None:
-    for top in isolated._regions:
+    for top in isolated._parts.regions:
         pending = [top]
         seen: set[Region] = set()
         while pending:
@@ -41,11 +41,11 @@ def _verify_isolated(isolated: Operation) -> None:
                 while op is not None:
                     for use in op._uses:
                         value = use.value
-                        home = value._block if value._op is None else value._op._parent
+                        home = home_of(value)
                         if home is not block and (home is None or home._parent not in seen):
                             _check_inside(op, None if home is None else home._parent, top, isolated)
-                    if op._regions and not op._spec.is_isolated:
-                        pending += op._regions
+                    if op._parts.regions and not op._spec.is_isolated:
+                        pending += op._parts.regions
                     op = op._next
 
 
@@ -73,6 +73,8 @@ HOLDS_CONSTANTS: Final = Trait("HoldsConstants")  # constants are not hoisted ou
 VALUE_FROM_FOLD: Final = Trait("ValueFromFold")  # a constant whose properties do not tell its value
 PROPERTIES_AS_ATTRIBUTES: Final = Trait("PropertiesAsAttributes")  # files hold them in the attribute dictionary
 CUSTOM_ENCODING: Final = Trait("CustomPropertiesEncoding")  # only C++ knows how bytecode holds the properties
+REPEATABLE_SYNTAX: Final = Trait("RepeatableSyntax")
+"""The hooks that read and print the op look only at its text, types and attributes, so equal lines are done once."""
 AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
 AFFINE_SCOPE: Final = Trait("AffineScope")
 SAME_VARIADIC_OPERAND_SIZE: Final = Trait("SameVariadicOperandSize")
@@ -105,7 +107,7 @@ def implicit_terminator(name: str) -> Trait:
     """Each region is one block that ends in the op `name`, which the custom syntax may leave out."""
 
     def verify(op: Operation) -> None:
-        for region in op._regions:
+        for region in op._parts.regions:
             last = None if region._first is None else region._first._last
             if last is not None and last._spec.name != name:
                 error = op_error(op, f"expects regions to end with '{name}', found '{last._spec.name}'")

@@ -13,7 +13,7 @@ from typing import Any
 from brogue.declare.terms import DialectTerm
 from brogue.ir.context import Context
 from brogue.ir.spec import OpSpec
-from brogue.ir.term import UNSEEN, Term, Type
+from brogue.ir.term import Term, Type, forget_spelling, has_been_spelled
 from brogue.support import interning
 from brogue.support.source import Source
 from brogue.text.parsing.term_parser import TermParser
@@ -126,11 +126,11 @@ def _forget_spellings(changed: set[Term]) -> None:
             terms += filter(lambda term: term is not None, [each() for each in cls.SPEC.instances.valuerefs()])
     holders: dict[Term, list[Term]] = {}
     for term in terms:
-        if term._state != UNSEEN:
+        if has_been_spelled(term):
             for child in term.children():
                 holders.setdefault(child, []).append(term)
     pending = list(changed)
     while pending:
         term = pending.pop()
-        term._state, term._text, term._stripped = UNSEEN, "", ""
+        forget_spelling(term)
         pending += holders.pop(term, ())

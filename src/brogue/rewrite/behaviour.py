@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from typing import Any, Final, final
 
-from brogue.ir.core import Operation, Value, inner_ops, op_error, set_operands
+from brogue.ir.core import (
+    Operation,
+    Value,
+    inner_ops,
+    op_error,
+    result_at,
+    result_count,
+    results_of,
+    set_attributes,
+    set_operands,
+)
 from brogue.ir.effects import ALLOCATE, READ, WRITE, Effect, own_effects
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute
@@ -88,7 +98,7 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
         folded = function(op, known)
         if folded is None or folded is False:
             continue
-        if folded is not True and not (len(op._results) == 1 and folded is op._results[0]):
+        if folded is not True and not (op._result is not None and folded is result_at(op, 0)):
             return _fold_results(op, folded)
         changed = True
         break
@@ -98,24 +108,25 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
 
 def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value] | None:
     """Like `fold`, for operands that are only supposed to be these constants: a change in place is undone."""
-    operands, properties, attributes = [use.value for use in op._uses], op._properties, op._attributes
+    operands, properties, attributes = [use.value for use in op._uses], op._properties, op._parts.attributes
     types = op.result_types
     folded = fold(op, constants)
     if [use.value for use in op._uses] != operands:
         set_operands(op, operands)
-    op._properties, op._attributes = properties, attributes
-    for result in op._results:
+    op._properties = properties
+    set_attributes(op, attributes)
+    for result in results_of(op):
         result._type = types[result.index]
     return folded or None
 
 
 def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value]:
     results = [folded] if isinstance(folded, (Attribute, Value)) else list(folded)
-    if len(results) != len(op._results):
-        raise op_error(op, f"folded to {len(results)} values, but has {len(op._results)} results")
+    if len(results) != result_count(op):
+        raise op_error(op, f"folded to {len(results)} values, but has {result_count(op)} results")
     for index, result in enumerate(results):
-        if isinstance(result, Value) and result._type is not op._results[index]._type:
-            raise op_error(op, f"folded result #{index} to a '{result._type}', not a '{op._results[index]._type}'")
+        if isinstance(result, Value) and result._type is not result_at(op, index)._type:
+            raise op_error(op, f"folded result #{index} to a '{result._type}', not a '{result_at(op, index)._type}'")
     return results
 
 
@@ -129,20 +140,25 @@ def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list
                 return IN_PLACE
     if behaviour.is_cast and uses and op.operand_types == op.result_types:
         return [use.value for use in uses]
-    if (behaviour.is_idempotent or behaviour.is_involution) and uses and len(op._results) == 1:
+    if (behaviour.is_idempotent or behaviour.is_involution) and uses and op._result is not None:
         first = uses[0].value
         inner = first._op
         if len(uses) == 1 and inner is not None and _is_same_function(inner, op):
             first = first if behaviour.is_idempotent else inner._uses[0].value
         elif not (behaviour.is_idempotent and len(uses) == 2 and uses[1].value is first):
             return None
-        return [first] if first._type is op._results[0]._type else None
+        return [first] if first._type is result_at(op, 0)._type else None
     return None
 
 
 def _is_same_function(inner: Operation, op: Operation) -> bool:
     """Two ops of one name may still differ, as an exclusive or with one key does from that with another."""
-    return inner._spec is op._spec and inner._properties == op._properties and len(inner._uses) == 1 and not op._regions
+    return (
+        inner._spec is op._spec
+        and inner._properties == op._properties
+        and len(inner._uses) == 1
+        and not op._parts.regions
+    )
 
 
 def _reorder(op: Operation, values: list[Value]) -> None:

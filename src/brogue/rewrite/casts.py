@@ -7,7 +7,7 @@ from typing import Final
 
 from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
-from brogue.ir.core import Operation, Value, destroy_op
+from brogue.ir.core import Operation, Value, destroy_op, results_of
 from brogue.ir.term import Type
 
 CAST_NAME: Final = "builtin.unrealized_conversion_cast"
@@ -22,7 +22,7 @@ def make_cast(values: Sequence[Value], types: Sequence[Type]) -> Operation:
 def _source_cast(cast: Operation) -> Operation | None:
     """The cast whose results are exactly the operands of this one."""
     source = cast._uses[0].value._op if cast._uses else None
-    if source is None or source._spec is not cast._spec or source._results != [use.value for use in cast._uses]:
+    if source is None or source._spec is not cast._spec or results_of(source) != tuple(use.value for use in cast._uses):
         return None
     return source
 
@@ -61,7 +61,7 @@ def reconcile(casts: list[Operation]) -> list[Operation]:
 
 
 def _is_used_outside(cast: Operation, members: set[Operation]) -> bool:
-    for result in cast._results:
+    for result in results_of(cast):
         use = result._first_use
         while use is not None:
             if use.op not in members:

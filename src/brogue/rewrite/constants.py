@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.ir.core import Block, Operation, Region, link_op, unlink_op
+from brogue.ir.core import Block, Operation, Region, link_op, result_at, unlink_op
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.rewrite.behaviour import constant_of
 from brogue.rewrite.rewriter import Rewriter
@@ -35,10 +35,10 @@ class ConstantPool:
         """Hoist a constant op, or replace it with an equal one that came earlier; returns the one that stays."""
         block = op._parent
         region = None if block is None else constants_region(block)
-        value = constant_of(op._results[0]) if len(op._results) == 1 else None
+        value = constant_of(result_at(op, 0)) if op._result is not None else None
         if region is None or value is None or op in self._kept:
             return op
-        key: tuple[object, ...] = (region, op._spec.dialect, value, op._results[0]._type)
+        key: tuple[object, ...] = (region, op._spec.dialect, value, result_at(op, 0)._type)
         earlier = self._by_value.get(key)
         if earlier is not None and not earlier._erased:
             self._rewriter.replace(op, earlier)

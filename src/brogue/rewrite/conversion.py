@@ -25,7 +25,6 @@ from brogue.analysis.dominance import reverse_post_order
 from brogue.analysis.invariants import quoted_types
 from brogue.ir.builder import Job
 from brogue.ir.core import (
-    NO_USES,
     Block,
     Operation,
     Region,
@@ -35,6 +34,9 @@ from brogue.ir.core import (
     nested_ops,
     op_error,
     position_of,
+    result_at,
+    result_count,
+    results_of,
 )
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
@@ -181,7 +183,7 @@ class Lowering:
 def _inner_ops(op: Operation) -> list[Operation]:
     """The ops directly inside, definitions before their uses."""
     ops: list[Operation] = []
-    for region in op._regions:
+    for region in op._parts.regions:
         blocks = region.blocks
         if len(blocks) > 1:
             blocks = list(dict.fromkeys(reverse_post_order(region) + blocks))
@@ -237,7 +239,7 @@ class _Driver(ConversionRewriter):
         """As `insert`, but quicker: a lowering makes several ops for each one that it reads."""
         self.built.append(op)
         block = self.block
-        if block is None or op._regions or _has_loose_operand(op):
+        if block is None or op._parts.regions or _has_loose_operand(op):
             edits = self.edits
             self.insert(op)
             self.edits = edits
@@ -248,7 +250,7 @@ class _Driver(ConversionRewriter):
         self.enqueue(op)
 
     def _place(self, op: Operation) -> None:
-        if op._regions:  # outer ops are lowered first
+        if op._parts.regions:  # outer ops are lowered first
             for each in nested_ops(op, False):
                 self.enqueue(each)
         super()._place(op)
@@ -273,7 +275,7 @@ class _Driver(ConversionRewriter):
             op = pending.pop()
             if not self.plan(op._spec).is_idle:
                 found.append(op)
-            if op._regions and not self.target._covers_inside(op):
+            if op._parts.regions and not self.target._covers_inside(op):
                 pending += _inner_ops(op)[::-1]
         return found
 
@@ -333,7 +335,7 @@ class _Driver(ConversionRewriter):
         if self.folds and not op._spec.is_constant:
             self.prepare(op)
             values = self.materialize(op, fold(op))
-            if values and values != op._results:
+            if values and values != list(results_of(op)):
                 self.replace(op, values)
                 return self.record(f"fold {op._spec.name}", op)
         for rule in self.plan(op._spec).rules:
@@ -372,31 +374,31 @@ class _Driver(ConversionRewriter):
     def apply_lower(self, rule: Rule, op: Operation) -> bool:
         if not self.call_lower(rule, op):
             return False
-        if not op._results:
+        if not result_count(op):
             self.discard(op)
             return True
         self._stand_ins[op] = None
-        for region in op._regions:
+        for region in op._parts.regions:
             for block in region.blocks:
                 block.erase()
         return True
 
     def call_lower(self, rule: Rule, op: Operation) -> bool:
-        if not self.can_convert([use.value for use in op._uses]) or not self.can_convert(op._results):
+        if not self.can_convert([use.value for use in op._uses]) or not self.can_convert(list(results_of(op))):
             return False
         outcome = rule.function(op, self.state)
         if outcome is _NO_RULE:
             return False
         if op._erased:
             raise op_error(op, f"was erased by the rule '{rule.name}', which must leave that to the driver")
-        count = len(op._results)
+        count = result_count(op)
         if count == 1 and outcome is not None and not (isinstance(outcome, tuple) and len(outcome) == 1):
-            self._lowered[op._results[0]] = outcome.result if isinstance(outcome, Operation) else outcome
+            self._lowered[result_at(op, 0)] = outcome.result if isinstance(outcome, Operation) else outcome
         elif count:
             entries = outcome.results if isinstance(outcome, Operation) else outcome
             if not isinstance(entries, tuple) or len(entries) != count:
                 raise op_error(op, f"has {count} results, but the rule '{rule.name}' returned {outcome!r}")
-            for result in op._results:
+            for result in results_of(op):
                 entry = entries[result.index]
                 self._lowered[result] = entry.result if isinstance(entry, Operation) else entry
         return True
@@ -449,12 +451,12 @@ class _Driver(ConversionRewriter):
         if self.types.keeps(value._type):
             return value
         wanted, cast = self.types.convert_all([value._type]), value._op
-        is_cast = cast is not None and cast._spec.name == CAST_NAME and len(cast._results) == 1
+        is_cast = cast is not None and cast._spec.name == CAST_NAME and cast._result is not None
         if cast is not None and is_cast and [use.value._type for use in cast._uses] == wanted:
             values = [use.value for use in cast._uses]
         else:
             cast = self._put_here(make_cast([value], wanted))
-            values = list(cast._results)
+            values = list(results_of(cast))
         self._casts[cast] = None
         return self.state.unpack(values, value._type)
 
@@ -480,7 +482,7 @@ class _Driver(ConversionRewriter):
         for op in stand_ins:
             for use in op._uses:
                 use._unlink()
-            op._uses = NO_USES
+            op._uses = ()
         self.redirect_users(stand_ins)
         for op in stand_ins:
             destroy_op(op)
@@ -492,7 +494,7 @@ class _Driver(ConversionRewriter):
         """Give the ops that stay values of the old types. Those may be made of other stand-ins, hence the rounds."""
         heirs: dict[Value, Value] = {}
         for _ in range(_LONGEST_CHAIN):
-            used = [(op, result) for op in stand_ins for result in op._results if result._first_use is not None]
+            used = [(op, result) for op in stand_ins for result in results_of(op) if result._first_use is not None]
             if not used:
                 return
             for op, result in used:
@@ -510,7 +512,7 @@ class _Driver(ConversionRewriter):
             return values[0]
         cast = self._put_here(make_cast(values, [result._type]))
         self._casts[cast] = None
-        return cast._results[0]
+        return result_at(cast, 0)
 
     def packed(self, op: Operation, lowered: Any, type: Type) -> tuple[Value, ...]:
         """The constants that this needs stay beside it, so that they go with it if a later pass undoes the cast."""
@@ -524,7 +526,7 @@ class _Driver(ConversionRewriter):
 
     def resolve_casts(self) -> None:
         for cast in reconcile([cast for cast in self._casts if not cast._erased]):
-            user = next(use.op for result in cast._results for use in result.uses)
+            user = next(use.op for result in results_of(cast) for use in result.uses)
             if cast in self._orphans:
                 error = op_error(user, f"uses a result of '{self._orphans[cast]}', which a rule erased")
                 raise error.note("the erased op was here", position_of(cast))

@@ -7,7 +7,22 @@ from typing import Any, final
 
 from mypy_extensions import mypyc_attr
 
-from brogue.ir.core import Block, Operation, Region, Use, Value, comes_before, destroy_op, link_op, op_error, unlink_op
+from brogue.ir.core import (
+    ERASED,
+    Block,
+    Operation,
+    Region,
+    Use,
+    Value,
+    add_argument_for,
+    comes_before,
+    destroy_op,
+    link_op,
+    op_error,
+    result_at,
+    results_of,
+    unlink_op,
+)
 from brogue.ir.fields import operand_span
 from brogue.ir.spec import OPTIONAL, SINGLE, Field
 from brogue.ir.term import Type
@@ -109,14 +124,14 @@ class ConversionRewriter(Rewriter):
         if cast is None or cast._erased or (source is not None and source._spec.is_terminator):
             cast = self._converted[value] = self._put_after(make_cast((value,), wanted), (value,))
             self._casts[cast] = None
-        return tuple(cast._results)
+        return tuple(results_of(cast))
 
     def _values_of(self, found: Any) -> Group:
         return tuple([self._heir(each) for each in ((found,) if isinstance(found, Value) else found)])
 
     def _heir(self, value: Value) -> Value:
         """The value itself, or the one that took its place when it was erased."""
-        while value._erased and value in self._lowered:
+        while value.index == ERASED and value in self._lowered:
             value = self._lowered[value]
         return value
 
@@ -142,8 +157,8 @@ class ConversionRewriter(Rewriter):
 
     def _stand_in(self, cast: Operation, lowered: Any) -> Value:
         self._stand_ins[cast] = None
-        self._lowered[cast._results[0]] = lowered
-        return cast._results[0]
+        self._lowered[result_at(cast, 0)] = lowered
+        return result_at(cast, 0)
 
     def stand_in(self, type: Type, lowered: Any) -> Value:
         """A value of the old `type`, defined here, for which `lowered` stands. Give it to ops that are still to be
@@ -205,16 +220,16 @@ class ConversionRewriter(Rewriter):
             entries = self._grouped(op, entries)
         self._adopt([value for entry in entries for value in ([entry] if isinstance(entry, Value) else entry)])
         with self.point_before(op):
-            for result in op._results:
+            for result in results_of(op):
                 self.replace_value(result, entries[result.index])
         self.discard(op)
 
     def _grouped(self, op: Operation, flat: list[Any]) -> list[Any]:
-        if len(op._results) == 1:
+        if op._result is not None:
             return [flat]
         groups = []
         start = 0
-        for result in op._results:
+        for result in results_of(op):
             end = start + len(self.types.convert_all([result._type]))
             groups.append(flat[start:end])
             start = end
@@ -230,7 +245,7 @@ class ConversionRewriter(Rewriter):
                     cast = self._put_here(make_cast((), [result._type]))
                     self._casts[cast] = None
                     self._orphans[cast] = op._spec.name
-                    result.replace_uses_with(cast._results[0])
+                    result.replace_uses_with(result_at(cast, 0))
         self.discard(op)
 
     def inline_block(self, source: Block, at: Operation | Block, arguments: Sequence[Value] = ()) -> None:
@@ -252,8 +267,8 @@ class ConversionRewriter(Rewriter):
                 block._arguments.append(argument)
                 continue
             with self.point_at_start(block):
-                self.replace_value(argument, [block.add_argument(type, argument._location) for type in group])
-            argument._erased = True
+                self.replace_value(argument, [add_argument_for(block, type, argument) for type in group])
+            argument.index = ERASED
 
     def convert_region(self, region: Region) -> None:
         """Convert the arguments of all its blocks."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import final
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
-from brogue.ir.core import Block, Operation, Region, destroy_op, op_error
+from brogue.ir.core import Block, Operation, Region, destroy_op, op_error, result_at, results_of
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.traits import WRAPS_AN_OP
 from brogue.rewrite.behaviour import behaviour_of
@@ -50,7 +50,7 @@ class _Scope:
         if is_too_deep(depth):
             raise op_error(op, nesting_message(), False)
         count = len(self.known)
-        for region in op._regions:
+        for region in op._parts.regions:
             if region._count > 1:
                 self.blocks(region, depth)
             elif region._first is not None:
@@ -70,7 +70,7 @@ class _Scope:
         reads: dict[object, Operation] = {}  # those since the last op that might write
         op = block._first
         while op is not None:
-            if op._regions:
+            if op._parts.regions:
                 self.scope_inside(op).regions(op, depth + 1)
             if op._spec.is_terminator:
                 pass
@@ -100,7 +100,7 @@ class _Scope:
         """The op in the table that computes the same as `op`; `op` itself, now in the table, if there is none."""
         key = key_of(op)
         first = table.setdefault(key, op)
-        if first is op or not op._regions:
+        if first is op or not op._parts.regions:
             return first
         # Describing regions costs their size, so it waits until two ops agree in all else.
         if (key, "described") not in table:
@@ -108,20 +108,20 @@ class _Scope:
         return table.setdefault((key, regions_key(op)), op)
 
     def share(self, op: Operation, table: dict[object, Operation], is_graph: bool) -> None:
-        for region in op._regions:
+        for region in op._parts.regions:
             if region._count > 1:
                 return
         earlier = self.first_like(op, table)
         if earlier is op:
             return
         unused = True
-        for result in op._results:
+        for result in results_of(op):
             for use in result.uses:
                 # In a graph, a user may be in the table already, under a key that names this result.
                 if is_graph and key_of(use.op) in self.known:
                     unused = False
                 else:
-                    use.set(earlier._results[result.index])
+                    use.set(result_at(earlier, result.index))
         if unused:
             self.doomed.append(op)
         if earlier._where is UNKNOWN_LOCATION:

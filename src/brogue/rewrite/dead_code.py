@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.ir.core import Block, Operation, parent_of
+from brogue.ir.core import Block, Operation, parent_of, result_count, results_of
 from brogue.ir.effects import ALLOCATE, READ, own_effects
 from brogue.rewrite.behaviour import behaviour_of
 
@@ -33,7 +33,7 @@ class Keepers:
         self._unkept: set[Operation] = set()
 
     def is_dead(self, op: Operation) -> bool:
-        for result in op._results:
+        for result in results_of(op):
             if result._first_use is not None:
                 return False
         return self.would_be_dead(op)
@@ -63,9 +63,9 @@ class Keepers:
                 return True
             if op is not root and op._next is not None:
                 pending.append(op._next)
-            if op._regions and behaviour_of(op._spec).is_recursive and op not in self._unkept:
+            if op._parts.regions and behaviour_of(op._spec).is_recursive and op not in self._unkept:
                 searched.append(op)
-                pending += [b._first for region in op._regions for b in region.blocks if b._first is not None]
+                pending += [b._first for region in op._parts.regions for b in region.blocks if b._first is not None]
         self._unkept.update(searched)
         return False
 
@@ -84,7 +84,7 @@ def _leaves_trace(op: Operation) -> bool:
         return not behaviour.is_recursive
     if behaviour.is_effect_free:
         return False
-    if behaviour.writes and not op._results:
+    if behaviour.writes and not result_count(op):
         return True
     effects = own_effects(op) or []
     fresh = [e.value for e in effects if e.kind == ALLOCATE and e.value is not None and e.value._op is op]

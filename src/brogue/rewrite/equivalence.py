@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from brogue.ir.core import Operation, nested_ops
+from brogue.ir.core import Operation, nested_ops, results_of
 
 
 def key_of(op: Operation) -> tuple[object, ...]:
     """Covers all but locations and regions; the operands of a commutative op count in any order."""
-    key: list[object] = [op._spec, op._properties, op._attributes]
+    key: list[object] = [op._spec, op._properties, op._parts.attributes]
     uses = op._uses
     if op._spec.is_commutative and len(uses) == 2 and id(uses[0].value) > id(uses[1].value):
         key.append(uses[1].value)
@@ -17,7 +17,7 @@ def key_of(op: Operation) -> tuple[object, ...]:
     else:
         for use in uses:
             key.append(use.value)
-    for result in op._results:
+    for result in results_of(op):
         key.append(result._type)
     return tuple(key)
 
@@ -31,7 +31,7 @@ def regions_key(root: Operation) -> tuple[object, ...]:
     numbers: dict[object, int] = {}
     ops = nested_ops(root, False)
     for op in ops:
-        for region in op._regions:
+        for region in op._parts.regions:
             key.append(region._count)
             for block in region.blocks:
                 numbers[block] = len(numbers)
@@ -39,11 +39,11 @@ def regions_key(root: Operation) -> tuple[object, ...]:
                 for argument in block._arguments:
                     numbers[argument] = len(numbers)
         if op is not root:
-            for result in op._results:
+            for result in results_of(op):
                 numbers[result] = len(numbers)
     for op in ops[1:]:
         operands = [numbers.get(use.value, use.value) for use in op._uses]
-        successors = tuple([numbers.get(block, -1) for block in op._successors])
-        shape = (op.result_types, len(op._regions), successors)
-        key.append((op._spec, op._properties, op._attributes, tuple(operands), shape))
+        successors = tuple([numbers.get(block, -1) for block in op._parts.successors])
+        shape = (op.result_types, len(op._parts.regions), successors)
+        key.append((op._spec, op._properties, op._parts.attributes, tuple(operands), shape))
     return tuple(key)

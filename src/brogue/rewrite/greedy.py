@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from brogue.ir.builder import Job
-from brogue.ir.core import Operation, Region, Value, nested_ops, op_error
+from brogue.ir.core import Operation, Region, Value, nested_ops, op_error, result_count, results_of
 from brogue.ir.spec import OpSpec
 from brogue.rewrite.behaviour import fold
 from brogue.rewrite.constants import ConstantPool
@@ -97,7 +97,7 @@ def rewrite_greedily(op: Operation, settings: Settings) -> bool:
 
 
 def _stands_alone(op: Operation) -> bool:
-    return not (op._uses or op._results) and (op._spec.is_isolated or not op._regions)
+    return not (op._uses or result_count(op)) and (op._spec.is_isolated or not op._parts.regions)
 
 
 def _has_other_users(value: Value, op: Operation) -> bool:
@@ -194,14 +194,14 @@ class _Driver(Rewriter):
         return changed
 
     def parts(self, tops: list[Operation], apart: bool) -> list[Region]:
-        return [region for op in tops if not op._erased for region in op._regions] if apart else [self.scope]
+        return [region for op in tops if not op._erased for region in op._parts.regions] if apart else [self.scope]
 
     def seed(self, tops: list[Operation]) -> None:
         top_down, touched = self.settings.top_down, self.touched.copy()
         self.worklist, self.queued = [], set()
         pool = ConstantPool(self)
         for top in tops:
-            for op in nested_ops(top, not top_down) if top._regions else [top]:
+            for op in nested_ops(top, not top_down) if top._parts.regions else [top]:
                 self.specs[op._spec] = None
                 if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
                     if not top_down:
@@ -253,7 +253,7 @@ class _Driver(Rewriter):
             self.on_modified(op)
         else:
             values = self.materialize(op, folded)
-            if values is None or values == op._results:
+            if values is None or values == list(results_of(op)):
                 return False
             self.replace(op, values)
         self.record(f"fold {op._spec.name}" if self.is_traced else op._spec.name, op)

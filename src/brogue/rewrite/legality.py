@@ -171,7 +171,7 @@ class TypeConverter:
     def is_legal(self, op: Operation) -> bool:
         """Whether the op's operands, results and block arguments, and its `function_type`, all keep their types."""
         types = [*op.operand_types, *op.result_types]
-        for region in op._regions:
+        for region in op._parts.regions:
             for block in region.blocks:
                 types += block.argument_types
         signature = getattr(op.get_attribute("function_type"), "value", None)

@@ -18,7 +18,7 @@ def _mirror(ops: list[Operation]) -> None:
         if len(op._uses) == 2:
             first, second = op._uses[0], op._uses[1]
             first.index, second.index = 1, 0
-            op._uses = [second, first]
+            op._uses = (second, first)
 
 
 def try_mirrored(rule: Rule, op: Operation, rewriter: Rewriter, has_changed: Callable[[], bool]) -> Any:

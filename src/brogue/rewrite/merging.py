@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.interfaces.branches import BranchLike, EdgeEdits
-from brogue.ir.core import Block, Operation, Region, Use, Value
+from brogue.ir.core import Block, Operation, Region, Use, Value, results_of
 from brogue.rewrite.rewriter import Rewriter
 
 
@@ -27,11 +27,13 @@ def _shape(block: Block) -> tuple[object, ...] | None:
     numbers = {argument: argument.index for argument in block._arguments}
     shape: list[object] = [block.argument_types, block.successors]
     for op in block.ops:
-        if any(region._count for region in op._regions):
+        if any(region._count for region in op._parts.regions):
             return None
         operands = tuple([numbers.get(use.value, use.value._type) for use in op._uses])
-        shape.append((op._spec, op._properties, op._attributes, operands, op.result_types, len(op._regions)))
-        for result in op._results:
+        shape.append(
+            (op._spec, op._properties, op._parts.attributes, operands, op.result_types, len(op._parts.regions))
+        )
+        for result in results_of(op):
             numbers[result] = len(numbers)
     escapes = any(use.op._parent is not block for value in numbers for use in value.uses)
     return None if escapes else tuple(shape)
@@ -42,7 +44,7 @@ def _outside_uses(block: Block) -> list[Use]:
 
 
 def _is_made_by_branch(value: Value) -> bool:
-    return value._op is not None and len(value._op._successors) > 0
+    return value._op is not None and len(value._op._parts.successors) > 0
 
 
 def _merge(rewriter: Rewriter, blocks: list[Block]) -> bool:
@@ -79,7 +81,7 @@ def _merge(rewriter: Rewriter, blocks: list[Block]) -> bool:
 def _passed(branch: Operation, index: int) -> list[Value | None]:
     """What an edge gives each argument of its successor; None where that is not known."""
     if not isinstance(branch, BranchLike):
-        return [None] * len(branch._successors[index]._arguments)
+        return [None] * len(branch._parts.successors[index]._arguments)
     produced: list[Value | None] = [None] * branch.produced_operand_count(index)
     return [*produced, *branch.successor_operands(index)]
 

@@ -22,8 +22,8 @@ def regions_within(top: Region) -> list[Region]:
         for block in regions[at].blocks:
             op = block._first
             while op is not None:
-                if op._regions:
-                    regions += op._regions
+                if op._parts.regions:
+                    regions += op._parts.regions
                 op = op._next
         at += 1
     return regions
@@ -53,10 +53,10 @@ class _Liveness:
 
     def keep(self, op: Operation) -> None:
         self.ops.add(op)
-        if op._successors and isinstance(op, BranchLike):
+        if op._parts.successors and isinstance(op, BranchLike):
             self._keep_branch(op)
         else:
-            for block in op._successors:
+            for block in op._parts.successors:
                 self._pending += block._arguments
             for use in op._uses:
                 self._pending.append(use.value)
@@ -74,12 +74,13 @@ class _Liveness:
     def spread(self) -> None:
         while self._pending:
             value = self._pending.pop()
+            site = value._site
             if value._op is not None:
                 if value._op not in self.ops:
                     self.keep(value._op)
-            elif value._block is not None and value._block._edges and value not in self.arguments:
+            elif site is not None and site.block._edges and value not in self.arguments:
                 self.arguments.add(value)
-                for branch, index in value._block._edges:
+                for branch, index in site.block._edges:
                     if isinstance(branch, BranchLike):
                         at = value.index - branch.produced_operand_count(index)
                         if at >= 0:

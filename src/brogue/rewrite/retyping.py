@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, TypeAttr
-from brogue.ir.core import Operation, Region, new_op, set_operands, set_regions, set_results, set_successors
+from brogue.ir.core import (
+    Operation,
+    Region,
+    new_op,
+    set_attributes,
+    set_operands,
+    set_regions,
+    set_results,
+    set_successors,
+)
 from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.fields import operand_span
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS
@@ -19,7 +28,8 @@ def retype(op: Operation, operands: Operands, rewriter: ConversionRewriter) -> O
     if types.is_legal(op):
         return None
     copy = new_op(op._spec, op._where, op._offset)
-    copy._properties, copy._attributes = op._properties, op._attributes
+    copy._properties = op._properties
+    set_attributes(copy, op._parts.attributes)
     set_results(copy, types.convert_all(op.result_types))
     inputs, outputs = [len(group) for group in operands.groups], _counts(tuple(op.result_types), types)
     _resize(copy, OPERAND_SEGMENTS, inputs)
@@ -36,10 +46,10 @@ def retype(op: Operation, operands: Operands, rewriter: ConversionRewriter) -> O
     _repeat(copy, "arg_attrs", inputs)
     _repeat(copy, "res_attrs", outputs)
     set_operands(copy, operands.flat)
-    set_successors(copy, op._successors)
-    for region in op._regions:
+    set_successors(copy, op._parts.successors)
+    for region in op._parts.regions:
         rewriter.convert_region(region)
-    set_regions(copy, [Region(region.blocks) for region in op._regions])
+    set_regions(copy, [Region(region.blocks) for region in op._parts.regions])
     return copy
 
 

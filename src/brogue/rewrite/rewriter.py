@@ -8,7 +8,18 @@ from typing import Any
 from mypy_extensions import mypyc_attr
 
 from brogue.ir.builder import Builder
-from brogue.ir.core import Block, Operation, Region, Use, Value, location_of, op_error
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Use,
+    Value,
+    location_of,
+    op_error,
+    result_at,
+    result_count,
+    results_of,
+)
 from brogue.ir.term import Attribute, Type
 from brogue.rewrite.behaviour import fold
 from brogue.support.diagnostics import Error
@@ -33,7 +44,7 @@ class Rewriter(Builder):
         self.insert(op)
         values = None if op._spec.is_constant else self.materialize(op, fold(op))
         if not values:
-            return list(op._results)
+            return list(results_of(op))
         self.erase(op)
         return values
 
@@ -46,10 +57,10 @@ class Rewriter(Builder):
             if isinstance(entry, Value):
                 values.append(entry)
                 continue
-            constant = make_constant(op, entry, op._results[index]._type)
+            constant = make_constant(op, entry, result_at(op, index)._type)
             if constant is None:
                 return None
-            values.append(constant._results[0])
+            values.append(result_at(constant, 0))
         with self.point_before(op):
             self._adopt(values)
         return values
@@ -79,9 +90,9 @@ class Rewriter(Builder):
         """Give the uses of `op`'s results to other values, or to another op's results, and erase it."""
         values: list[Value] = self._replacing(replacement)
         if len(values) != len(op.results):
-            raise op_error(op, f"has {len(op._results)} results, but is replaced with {len(values)} values")
+            raise op_error(op, f"has {result_count(op)} results, but is replaced with {len(values)} values")
         self._adopt(values)
-        for result in op._results:
+        for result in results_of(op):
             self.replace_uses(result, values[result.index])
         self.erase(op)
 
@@ -90,7 +101,7 @@ class Rewriter(Builder):
             return [replacement] if isinstance(replacement, Value) else list(replacement)
         if replacement._parent is None:
             self.insert(replacement)
-        return list(replacement._results)
+        return list(results_of(replacement))
 
     def erase(self, op: Operation) -> None:
         """Erase an op whose results are not used."""

@@ -29,8 +29,8 @@ def stack_allocations(op: Operation) -> list[Operation]:
             for inner in block.ops:
                 if inner._spec.name in STACK_ALLOCATIONS:
                     found.append(inner)
-                elif inner._regions and not is_scope(inner):
-                    pending += inner._regions
+                elif inner._parts.regions and not is_scope(inner):
+                    pending += inner._parts.regions
     return found
 
 

@@ -42,7 +42,7 @@ class EffectSummaries:
 
 
 def _has_inner_effects(op: Operation) -> bool:
-    return len(op._regions) > 0 and behaviour_of(op._spec).is_recursive
+    return len(op._parts.regions) > 0 and behaviour_of(op._spec).is_recursive
 
 
 def _own_summary(op: Operation) -> int:

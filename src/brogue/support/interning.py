@@ -33,7 +33,7 @@ class _Log:
         self.keys: list[object] = []
         self.terms: list[object] = []
         self.memos: list[Any] = []  # those that have been filled since the last sweep
-        self.memoized: list[Any] = []
+        self.clearers: list[Callable[[], None]] = []
         self.allowance = _LEAST_BYTES  # how much may be added before the next sweep
         self.is_busy = False
 
@@ -65,20 +65,20 @@ def remember(memo: dict[K, T], key: K, answer: T) -> T:
     was_empty = not memo
     memo[key] = answer
     if was_empty:  # only now, or another thread's sweep could come between, and leave the memo filled for good
-        forget_later(memo)
+        _log.memos.append(memo)
     count_new_bytes(0)
     return answer
 
 
-def forget_later(memo: Any) -> None:
-    """Have the next sweep call `memo.clear()`."""
-    _log.memos.append(memo)
+def forget_at_each_sweep(clear: Callable[[], None]) -> None:
+    """For a memo that lives as long as the process."""
+    _log.clearers.append(clear)
 
 
 def memoized(function: Function) -> Function:
     """Like `functools.cache`, for a function of a module that takes or gives terms. Each sweep empties it."""
     cached = cache(function)
-    _log.memoized.append(cached)
+    forget_at_each_sweep(cached.cache_clear)
     return cast(Function, cached)
 
 
@@ -112,8 +112,8 @@ def _sweep(log: _Log) -> None:
     try:
         while log.memos:
             log.memos.pop().clear()
-        for function in log.memoized:
-            function.cache_clear()
+        for clear in log.clearers:
+            clear()
         _drop_unused(log)
         log.allowance = max(_LEAST_BYTES, _ENTRY_BYTES * len(log.terms))
     finally:

@@ -8,10 +8,10 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, BinaryIO
 
 from brogue.support.diagnostics import Error
 
@@ -57,28 +57,33 @@ class Stream(io.RawIOBase):
         return len(whole)
 
 
-def write_output(path: str, data: bytes) -> None:
+def write_output(path: str, *chunks: str | bytes) -> None:
     """Write to standard output for `-`; otherwise replace the file whole, or not at all."""
     if path == "-":
         sys.stdout.flush()
-        sys.stdout.buffer.write(data)
+        _write(sys.stdout.buffer, chunks)
         sys.stdout.buffer.flush()
         return
     name = f"'{path}'"
     descriptor = _STANDARD_DEVICES.get(path) or path.removeprefix("/dev/fd/").removeprefix("/proc/self/fd/")
     try:
         if descriptor != path and os.path.exists(path):  # it may lead to a file that others append to
-            Stream(int(descriptor), name).write(data)
+            _write(Stream(int(descriptor), name), chunks)
         elif path.endswith("/") or (os.path.exists(path) and not os.path.isfile(path)):
             with open(path, "wb") as device:  # /dev/null and pipes must not be renamed over
-                Stream(device.fileno(), name).write(data)
+                _write(Stream(device.fileno(), name), chunks)
         else:
             with _uninterrupted():
-                _replace(os.path.realpath(path), name, data)
+                _replace(os.path.realpath(path), name, chunks)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise Error(f"cannot open output file {name}: {error.strerror}") from None
+
+
+def _write(stream: BinaryIO | Stream, chunks: Iterable[str | bytes]) -> None:
+    for chunk in chunks:
+        stream.write(encode(chunk) if isinstance(chunk, str) else chunk)
 
 
 @contextmanager
@@ -94,7 +99,7 @@ def _uninterrupted() -> Iterator[None]:
         _signal.pthread_sigmask(_signal.SIG_SETMASK, before)
 
 
-def _replace(path: str, name: str, data: bytes) -> None:
+def _replace(path: str, name: str, chunks: Iterable[str | bytes]) -> None:
     is_there = os.path.exists(path)
     if is_there and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
@@ -103,7 +108,7 @@ def _replace(path: str, name: str, data: bytes) -> None:
         with open(scratch, "xb") as file:
             if is_there:
                 os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
-            Stream(file.fileno(), name).write(data)
+            _write(Stream(file.fileno(), name), chunks)
         os.replace(scratch, path)
     finally:
         if os.path.exists(scratch):

@@ -11,6 +11,8 @@ from brogue.support.diagnostics import Error, Position
 
 STDIN_NAME: Final = "<stdin>"
 
+_PADDING: Final = "\0\0\0"
+
 WHOLE_FILE: Final = -1
 """The offset that stands for line 0 and column 0, where a module is that a file only implies."""
 
@@ -20,9 +22,32 @@ class Source:
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self.text = text
+        self.length = len(text)
+        self._text = text  # or the same with `_PADDING`, or nothing once it is released
+        self._path = ""
         self._line_starts: list[int] = []
         self._ascii = text.isascii()
+
+    @property
+    def text(self) -> str:
+        text = self._text
+        if self._path:
+            text = self._text = read_source(self._path).text
+            self.length, self._path = len(text), ""
+        elif len(text) != self.length:
+            text = self._text = text[: self.length]
+        return text
+
+    def padded(self, begin: int, end: int) -> str:
+        """A part of the text with three NULs after it. A copy of the whole takes the place of the text."""
+        if begin > 0 or end < self.length:
+            return self.text[begin:end] + _PADDING
+        padded = self._text = self.text + _PADDING
+        return padded
+
+    def release(self, path: str) -> None:
+        """Free the text. A message that still needs it has the file read again."""
+        self._path, self._text = path, ""
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         if offset == WHOLE_FILE:

@@ -67,6 +67,12 @@ def _skip_word(text: str, at: i64, dashes: bool) -> i64:
         at += 1
 
 
+def name_end(text: str, at: i64) -> i64:
+    """The end of the name that follows the sign, such as `%`, at `at`."""
+    first: i64 = ord(text[at + 1])
+    return _skip(text, at + 2, _DIGIT) if 48 <= first <= 57 else _skip_word(text, at + 1, True)
+
+
 def _is(code: i64, classes: i64) -> bool:
     return code < 128 and _CLASSES[code] & classes != 0
 
@@ -114,7 +120,7 @@ class Lexer:
         self.source = source
         self.base: i64 = begin
         # Three NULs end the text, so that scanning and looking ahead need no bounds checks.
-        self.text = source.text[begin:end] + "\0\0\0"
+        self.text = source.padded(begin, end)
         self.limit: i64 = len(self.text) - 3
         self.kind: i64 = END
         self.spelling = ""
@@ -238,9 +244,7 @@ class Lexer:
         raise self.syntax_error(unexpected(text[at]), at)
 
     def _name(self, at: i64) -> i64:
-        text = self.text
-        first: i64 = ord(text[at + 1])
-        end = _skip(text, at + 2, _DIGIT) if 48 <= first <= 57 else _skip_word(text, at + 1, True)
+        end = name_end(self.text, at)
         if end == at + 1:
             raise self.syntax_error(f"invalid {_NAME_KINDS[self.text[at]]}", at)
         return end

@@ -14,6 +14,8 @@ from brogue.ir.core import (
     Region,
     link_op,
     new_op,
+    result_at,
+    result_count,
     set_regions,
     set_results,
     set_successors,
@@ -31,6 +33,7 @@ from brogue.text.lexer import ATTRIBUTE_NAME, END, INTEGER, STRING, TYPE_NAME, V
 from brogue.text.parsing.asm_parser import integer_value
 from brogue.text.parsing.op_parser import OperandName, OpParser
 from brogue.text.parsing.properties import convert_properties
+from brogue.text.parsing.repeats import Repeats
 
 _UNREGISTERED_DIALECT = (
     "operation being parsed with an unregistered dialect. If this is intended, please use"
@@ -41,9 +44,10 @@ _UNREGISTERED_DIALECT = (
 @final
 class Parser(OpParser):
     def __init__(self, context: Context, source: Source, begin: int = 0, end: int = -1) -> None:
-        super().__init__(context, source, begin, len(source.text) if end < 0 else end)
+        super().__init__(context, source, begin, source.length if end < 0 else end)
         self.default_dialect = "builtin"
         self._specs: dict[str, OpSpec] = {}  # by the name as it is written: in quotes for the generic form
+        self._repeats = Repeats()
         self._converted: dict[tuple[OpSpec, Attribute], tuple[Attribute | None, ...]] = {}
 
     def parse_file(self) -> Operation:
@@ -53,7 +57,7 @@ class Parser(OpParser):
 
     def _parse_file(self) -> Operation:
         module = new_module(self.context, self.source)
-        body = module._regions[0].entry
+        body = module._parts.regions[0].entry
         self.advance()
         while self.kind != END:
             if self.kind == ATTRIBUTE_NAME or self.kind == TYPE_NAME:
@@ -68,19 +72,25 @@ class Parser(OpParser):
         return module
 
     def parse_op(self, block: Block) -> None:
-        start = self.start
-        self.names_results = self.kind == VALUE_NAME
-        if not self.names_results:
-            self._parse_unnamed(block)
-            return
-        name = self.spelling
-        self.advance()
-        if self.spelling == "=":
+        start, name = self.start, self.spelling
+        is_named = self.names_results = self.kind == VALUE_NAME
+        is_scanned = self._repeats.scan(self, self.end if is_named else start)
+        op = self._repeats.read(self, self.default_dialect) if is_scanned else None
+        if op is not None:
+            self._place(op, block)
+        elif not is_named:
+            op = self._parse_unnamed(block, is_scanned)
+        else:
             self.advance()
-            op = self._parse_unnamed(block)
+            if not self.accept("="):
+                self._parse_with_several_names(block, name, start)
+                return
+            op = self._parse_unnamed(block, is_scanned)
+        if is_named:
             self._check_binding(op, 1, start)
-            self.define(name, start, op._results[0])
-            return
+            self.define(name, start, result_at(op, 0))
+
+    def _parse_with_several_names(self, block: Block, name: str, start: int) -> None:
         names = [(OperandName(name, start), self._parse_result_count())]
         while self.accept(","):
             if self.kind != VALUE_NAME:
@@ -89,12 +99,14 @@ class Parser(OpParser):
             self.advance()
             names.append((following, self._parse_result_count()))
         self.require("=", "expected '=' after SSA name")
-        op = self._parse_unnamed(block)
+        op = self._parse_unnamed(block, False)
         self._check_binding(op, sum([count for _, count in names]), start)
         taken = 0
         for group, count in names:
             for number in range(count):
-                self.define(f"{group.key}#{number}" if number else group.key, group.start, op._results[taken + number])
+                self.define(
+                    f"{group.key}#{number}" if number else group.key, group.start, result_at(op, taken + number)
+                )
             taken += count
 
     def _parse_result_count(self) -> int:
@@ -109,21 +121,31 @@ class Parser(OpParser):
         return count
 
     def _check_binding(self, op: Operation, count: int, start: int) -> None:
-        if len(op._results) != count:
-            if not op._results:
+        if result_count(op) != count:
+            if not result_count(op):
                 raise self.syntax_error("cannot name an operation with no results", start)
-            message = f"operation defines {len(op._results)} results but was provided {count} to bind"
+            message = f"operation defines {result_count(op)} results but was provided {count} to bind"
             raise self.syntax_error(message, start)
 
-    def _parse_unnamed(self, block: Block) -> Operation:
+    def _parse_unnamed(self, block: Block, is_scanned: bool) -> Operation:
+        start, written = self.start, self.spelling
         if self.kind == WORD:
             op = self._parse_custom_op()
+            if is_scanned and syntax_of(op._spec).is_repeatable:
+                self._repeats.learn(self, op, start, None if "." in written else self.default_dialect)
         elif self.kind == STRING:
-            op = self.parse_generic_op()
+            op = self._parse_generic_op()
+            if is_scanned:
+                self._repeats.learn(self, op, start, None)
         else:
             raise self.expected("expected operation name in quotes")
-        link_op(block, op, None)
+        self._place(op, block)
         return op
+
+    def _place(self, op: Operation, block: Block) -> None:
+        if self.spelling == "loc":
+            self.accept_op_location(op)
+        link_op(block, op, None)
 
     def _parse_custom_op(self) -> Operation:
         start = self.start
@@ -140,8 +162,6 @@ class Parser(OpParser):
                 error.at(self.position(start))
             raise
         self.default_dialect, self.custom_op = outer, ""
-        if self.spelling == "loc":
-            self.accept_op_location(op)
         return op
 
     def _custom_spec(self, written: str) -> OpSpec:
@@ -178,6 +198,11 @@ class Parser(OpParser):
         return spec
 
     def parse_generic_op(self) -> Operation:
+        op = self._parse_generic_op()
+        self.accept_op_location(op)
+        return op
+
+    def _parse_generic_op(self) -> Operation:
         start = self.start
         spec = self._specs.get(self.spelling)
         if spec is None:
@@ -210,8 +235,6 @@ class Parser(OpParser):
             assign_attributes(
                 op, {k: v for k, v in attributes.items() if k not in given or k not in spec.property_index}
             )
-        if self.spelling == "loc":
-            self.accept_op_location(op)
         return op
 
     def _parse_successors(self, op: Operation) -> None:
@@ -277,7 +300,7 @@ def new_module(context: Context, source: Source) -> Operation:
 
 def top_level_op(module: Operation, implicit_module: bool = True) -> Operation:
     """The op that a file stands for: its only op, if that is a module or no module is implied; else `module`."""
-    body = module._regions[0].entry
+    body = module._parts.regions[0].entry
     only = body._first
     if only is not None and only is body._last and (only._spec is module._spec or not implicit_module):
         unlink_op(only)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from brogue.analysis.verifier import is_verifying, verify
-from brogue.ir.core import Operation, parent_of, render_html, render_op, render_op_in_message
+from brogue.ir.core import Operation, parent_of, render_html, render_op, render_op_in_message, result_count, results_of
 from brogue.ir.resources import external_resources_of
+from brogue.ir.signatures import SignatureTable
 from brogue.support.diagnostics import Error, emit
 from brogue.support.interning import remember
 from brogue.support.limits import RoomToRecurse
@@ -17,22 +18,95 @@ from brogue.text.printing.names import Names
 from brogue.text.printing.op_printer import OpPrinter
 from brogue.text.printing.options import PrintOptions
 
+_HOLE: Final = "\1"  # starts what stands for an operand's name while a form is made
+
+
+@final
+class _Form:
+    """The text of all ops of one signature: `texts`, with the names of these operands between them."""
+
+    def __init__(self, pieces: list[str], syntax: Syntax | None) -> None:
+        self.syntax = syntax  # None for the generic form
+        self.texts: list[str] = []
+        self.operands: list[int] = []
+        start = 0
+        for at, piece in enumerate(pieces):
+            if piece.startswith(_HOLE):
+                self.texts.append("".join(pieces[start:at]))
+                self.operands.append(int(piece[1:]))
+                start = at + 1
+        self.last = "".join(pieces[start:])
+
 
 @final
 class Printer(OpPrinter):
     def __init__(self, options: PrintOptions, names: Names) -> None:
         super().__init__(options, names)
         self._settled: dict[Operation, bool] = {}  # ops further on, of which `_reads_back` has been asked
+        self._forms = SignatureTable()
 
     def op_syntax(self, op: Operation) -> None:
-        spec = op._spec
-        if not self.options.generic and spec.registered:
-            syntax = syntax_of(spec)
-            if syntax.can_print and (self._settle(op) if syntax.heeds_next else self._reads_back(op, syntax, "}")):
-                self.out.append(self._name(syntax))
-                syntax.print(self, op)
-                return
-        self.generic_op(op)
+        """The second op of a signature gives a form, which the later ones fill in."""
+        if op._parts.regions or op._parts.successors:
+            self._spell_out(op)
+            return
+        signature = self._forms.find(op)
+        form = signature.answer
+        if isinstance(form, _Form):
+            self._fill_in(form, op)
+        elif form is None or not self._can_give_form(op):
+            signature.answer = True
+            self._spell_out(op)
+        else:
+            form = signature.answer = self._form_of(op)
+            self._fill_in(form, op)
+
+    def _spell_out(self, op: Operation) -> None:
+        syntax = self._custom_syntax(op)
+        if syntax is None:
+            self.generic_op(op)
+        else:
+            self.out.append(self._name(syntax))
+            syntax.print(self, op)
+
+    def _custom_syntax(self, op: Operation) -> Syntax | None:
+        """None if `op` must be printed in generic form."""
+        if self.options.generic or not op._spec.registered:
+            return None
+        syntax = syntax_of(op._spec)
+        if syntax.can_print and (self._settle(op) if syntax.heeds_next else self._reads_back(op, syntax, "}")):
+            return syntax
+        return None
+
+    def _can_give_form(self, op: Operation) -> bool:
+        if not self.options.generic and op._spec.registered:
+            syntax = syntax_of(op._spec)
+            if syntax.can_print and (syntax.heeds_next or syntax.needs_generic_form or not syntax.is_repeatable):
+                return False
+        return len({use.value for use in op._uses}) == len(op._uses)
+
+    def _form_of(self, op: Operation) -> _Form:
+        syntax = self._custom_syntax(op)
+        out, names = self.out, self._value_names
+        self.out, self._value_names = [op._spec.name], {}  # a format may look at what precedes it
+        for use in op._uses:
+            self._value_names[use.value] = f"{_HOLE}{use.index}"
+        if syntax is None:
+            self.generic_op(op)
+        else:
+            syntax.print(self, op)
+        form = _Form(self.out[1:], syntax)
+        self.out, self._value_names = out, names
+        return form
+
+    def _fill_in(self, form: _Form, op: Operation) -> None:
+        out = self.out
+        if form.syntax is not None:
+            out.append(self._name(form.syntax))
+        for at, index in enumerate(form.operands):
+            out.append(form.texts[at])
+            self.operand(op._uses[index].value)
+        out.append(form.last)
 
     def _name(self, syntax: Syntax) -> str:
         return syntax.short_name if syntax.spec.dialect_name == self.default_dialect else syntax.spec.name
@@ -60,7 +134,7 @@ class Printer(OpPrinter):
             after = op._next
             while (
                 after is not None
-                and not after._results
+                and not result_count(after)
                 and after._spec.registered
                 and syntax_of(after._spec).heeds_next
             ):
@@ -74,7 +148,7 @@ class Printer(OpPrinter):
         after = op._next
         if after is None:
             return "}" if op._parent is None or op._parent._next is None else A_BLOCK
-        if after._results:
+        if result_count(after):
             return A_VALUE
         if not after._spec.registered:
             return A_STRING
@@ -87,12 +161,12 @@ class Printer(OpPrinter):
 
 def _shape(op: Operation, following: str) -> tuple[object, ...]:
     """All that `Syntax.fault_with` depends on."""
-    shape: list[object] = [following, op._properties, op._attributes, len(op._uses), len(op._successors)]
+    shape: list[object] = [following, op._properties, op._parts.attributes, len(op._uses), len(op._parts.successors)]
     for use in op._uses:
         shape.append(use.value._type)
-    for result in op._results:
+    for result in results_of(op):
         shape.append(result._type)
-    for region in op._regions:
+    for region in op._parts.regions:
         entry = region._first
         shape.append(None if entry is None else entry._first is None and not entry._arguments)
     return tuple(shape)
@@ -119,6 +193,10 @@ def _naming_root(op: Operation, local_scope: bool) -> Operation:
 
 def print_op(op: Operation, options: PrintOptions) -> str:
     """The text of a valid op: a whole file, with aliases, if it stands in no block."""
+    return "".join(print_in_chunks(op, options))
+
+
+def print_in_chunks(op: Operation, options: PrintOptions) -> list[str]:
     with RoomToRecurse():
         root = _naming_root(op, options.local_scope)
         printer = Printer(options, Names(root, options, root is op))
@@ -127,7 +205,7 @@ def print_op(op: Operation, options: PrintOptions) -> str:
         if is_file:
             printer.write("\n")
             printer.external_resources = external_resources_of.get(op, {})
-        return printer.finish(is_file)
+        return printer.finish_in_chunks(is_file)
 
 
 def print_checked(op: Operation, options: PrintOptions) -> str:

@@ -10,6 +10,7 @@ from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.needs import Needs, capability, entry_needs, enum_needs, type_needs, with_implied
 from brogue.dialects.spirv.types import HandleType
+from brogue.ir.access import discardable_attributes, stored_properties
 from brogue.ir.core import Operation
 from brogue.ir.term import Term, Type
 from brogue.ir.types import I64
@@ -27,7 +28,7 @@ def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
     seen = set()
     for op in module.walk():
         results = op.result_types
-        key = op.spec, op._properties, op._attributes, *results
+        key = op.spec, stored_properties(op), discardable_attributes(op), *results
         if key in seen and not op.name.startswith("spirv.Atomic"):
             continue
         seen.add(key)

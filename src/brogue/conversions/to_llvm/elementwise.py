@@ -13,6 +13,7 @@ from brogue.conversions.to_llvm.make import V
 from brogue.conversions.to_llvm.types import row_type
 from brogue.dialects import llvm
 from brogue.dialects.llvm.types import is_float
+from brogue.ir.access import stored_properties
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import BaseMemRefType, FloatType, element_type_or_self
@@ -75,9 +76,9 @@ def _one_to_one(rules: RuleSet, name: str, target: str, fixed: dict[str, Any]) -
 
     @by_rows(rules, name)
     def counterpart(op: Operation, lowering: LLVMLowering, *rows: V) -> V:
-        constructor = constructors.get(op._properties)
+        constructor = constructors.get(stored_properties(op))
         if constructor is None:
-            constructor = constructors[op._properties] = partial(make.op_class(target), **flags_of(op), **fixed)
+            constructor = constructors[stored_properties(op)] = partial(make.op_class(target), **flags_of(op), **fixed)
         return constructor(*rows, result_types=[row_type(op.result_types[0])]).result
 
 

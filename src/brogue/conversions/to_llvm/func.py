@@ -15,7 +15,7 @@ from brogue.dialects import func, llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, TypeAttr
 from brogue.ir.builder import building_at_start, sharing_constants
-from brogue.ir.core import Block
+from brogue.ir.core import Block, add_argument_for
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BaseMemRefType, UnrankedMemRefType
 from brogue.rewrite import RuleSet
@@ -84,7 +84,7 @@ def _take_arguments(lowering: LLVMLowering, entry: Block) -> None:
     with building_at_start(entry):
         for argument in old:
             type = argument.type
-            parts = [entry.add_argument(each, argument._location) for each in parameter_types(type)]
+            parts = [add_argument_for(entry, each, argument) for each in parameter_types(type)]
             lowered.append(
                 from_parts(parts, type) if isinstance(type, BaseMemRefType) else lowering.split(parts[0], type)
             )

@@ -15,9 +15,10 @@ from brogue.conversions.to_llvm.library import Library
 from brogue.conversions.to_llvm.make import Index, V
 from brogue.conversions.to_llvm.types import convert, try_convert
 from brogue.dialects import llvm
+from brogue.ir.access import stored_properties
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.builder import building_at_start
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, add_argument_for
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 from brogue.rewrite import Lowering, RuleSet, Target, TypeConverter
@@ -89,9 +90,9 @@ class LLVMLowering(Lowering):
         """An index, as a number if it is a constant."""
         if isinstance(value, int):
             return value
-        source = value._op
-        if source is not None and source._spec.name in _CONSTANTS:
-            number = source._properties[0]
+        source = value.op
+        if source is not None and source.spec.name in _CONSTANTS:
+            number = stored_properties(source)[0]
             if isinstance(number, IntegerAttr):
                 return make.wrapped(number.signed)
         found: V = self.get(value)
@@ -139,7 +140,7 @@ class LLVMLowering(Lowering):
 
     def _convert_arguments(self, block: Block) -> None:
         old = block.arguments
-        lowered = [self.split(block.add_argument(convert(each.type), each._location), each.type) for each in old]
+        lowered = [self.split(add_argument_for(block, convert(each.type), each), each.type) for each in old]
         # The slot that an unranked memref came in may be filled again while the argument lives, so it gets its own.
         # Arguments may trade slots, so several are all copied aside before any of those is filled.
         for _ in range(min(sum(isinstance(each, Unranked) for each in lowered), 2)):

@@ -10,6 +10,7 @@ from brogue.declare import (
     ELEMENTWISE,
     FLOAT_LIKE,
     PURE,
+    REPEATABLE_SYNTAX,
     SAME_TYPE_OPERANDS,
     SIGNLESS_INTEGER_OR_INDEX_LIKE,
     Op,
@@ -72,6 +73,7 @@ class Select(
         all_types_match("true_value", "false_value", "result"),
         predicate_trait("condition is signless i1 or has matching shape", _condition_fits),
         ELEMENTWISE,
+        REPEATABLE_SYNTAX,
     ),
     syntax="$condition `,` $true_value `,` $false_value attr-dict `:` custom<Types>(type($condition), type($result))",
 ):

@@ -10,6 +10,7 @@ from brogue.declare import (
     DENSE_I32_ARRAY_ATTR,
     DENSE_I64_ARRAY_ATTR,
     PURE,
+    REPEATABLE_SYNTAX,
     SIGNLESS_INTEGER,
     Op,
     Operand,
@@ -108,7 +109,7 @@ def _shuffled(type: VectorType, mask: Sequence[int]) -> VectorType:
     return VectorType([len(mask)], type.element_type, type.scalable)
 
 
-class MemberOp(Op, traits=(PURE,)):
+class MemberOp(Op, traits=(PURE, REPEATABLE_SYNTAX)):
     container: Operand[Type] = operand(AGGREGATE)
 
     @staticmethod

@@ -9,6 +9,7 @@ from brogue.declare import (
     COMMUTATIVE,
     NO_MEMORY_EFFECT,
     PURE,
+    REPEATABLE_SYNTAX,
     SAME_TYPE_OPERANDS,
     UNIT_ATTR,
     Constraint,
@@ -185,6 +186,7 @@ def _predicate(enum: Enum) -> Constraint:
 class Comparison(
     Op,
     traits=(
+        REPEATABLE_SYNTAX,
         PURE,
         SAME_TYPE_OPERANDS,
         types_match_with(

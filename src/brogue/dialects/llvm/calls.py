@@ -12,6 +12,7 @@ from brogue.declare import (
     DICTIONARY_ARRAY_ATTR,
     FLAT_SYMBOL_REF_ATTR,
     READ,
+    REPEATABLE_SYNTAX,
     STRING_ATTR,
     TERMINATOR,
     UNIT_ATTR,
@@ -148,7 +149,7 @@ class FunctionCall(AnyCall, CallLike):
             raise self.error(f"var_callee_type return type mismatch: '{type.return_type}' != '{self.result.type}'")
 
 
-class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call"):
+class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call", traits=(REPEATABLE_SYNTAX,)):
     """Calls a function: `Call("name", arguments, result_types=[...])`, or `Call(None, [pointer, *arguments], ...)`."""
 
     tail_call_kind: str = prop(TAIL_CALL_ATTR, default="none", name="TailCallKind")
@@ -276,7 +277,7 @@ class Invoke(FunctionCall, BranchLike, WeightedBranchLike, name="llvm.invoke", t
             raise self.error("first operation in unwind destination should be a llvm.landingpad operation", named=False)
 
 
-class LandingPad(Op, name="llvm.landingpad"):
+class LandingPad(Op, name="llvm.landingpad", traits=(REPEATABLE_SYNTAX,)):
     """The exception that arrives from an `llvm.invoke`. A clause is a type to catch, or an array of those to let by."""
 
     clauses: VariadicOperand[Type] = operand(ANY, default=())

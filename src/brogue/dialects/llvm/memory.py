@@ -11,6 +11,7 @@ from brogue.declare import (
     I64_ATTR,
     PURE,
     READ,
+    REPEATABLE_SYNTAX,
     SIGNLESS_INTEGER,
     STRING_ATTR,
     TYPE_ATTR,
@@ -62,7 +63,7 @@ _ATOMIC: Final = f"(`atomic` {_SYNC_SCOPE} $ordering^)?"
 _WEAK_ORDERINGS: Final = ("not_atomic", "unordered")
 
 
-class Alloca(Op, SlotOwner, name="llvm.alloca"):
+class Alloca(Op, SlotOwner, name="llvm.alloca", traits=(REPEATABLE_SYNTAX,)):
     """Room on the stack for `size` values, until the function returns."""
 
     size: Operand[IntegerType] = operand(SIGNLESS_INTEGER, name="arraySize")
@@ -103,7 +104,10 @@ class GEP(
     Op,
     SlotBystander,
     name="llvm.getelementptr",
-    traits=(PURE,),
+    traits=(
+        REPEATABLE_SYNTAX,
+        PURE,
+    ),
     syntax="""($noWrapFlags^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict
         `:` functional-type(operands, results) `,` $elem_type""",
 ):

@@ -45,8 +45,8 @@ def parse_for(p: OpParser, state: OpState) -> None:
 
 
 def print_for(p: OpPrinter, op: Operation) -> None:
-    operands, body = [use.value for use in op._uses], op._regions[0]
-    arguments, inits = body.entry._arguments, operands[3:]
+    operands, body = list(op.operands), op.regions[0]
+    arguments, inits = body.entry.arguments, operands[3:]
     p.write(" unsigned " if attribute_of(op, "unsignedCmp") is not None else " ")
     p.operand(arguments[0])
     p.write(" = ")

@@ -6,6 +6,7 @@ from typing import Any
 
 from brogue.dialects.plugin import SSA, Expression, Phi
 from brogue.frontends.gcc.reading import Original
+from brogue.ir.access import operand_count, stored_properties
 from brogue.ir.core import Block, Operation, Value
 
 
@@ -39,7 +40,7 @@ class Changes:
             if before.get("id") is not None:
                 self._by_id[before.get("id").value] = before
             if isinstance(before.op, Phi):
-                self._phi_arguments[before.op._results[0]] = before.operands[0]
+                self._phi_arguments[before.op.result] = before.operands[0]
 
     def origin(self, op: Any) -> Before | None:
         """How an op was, or the one that it is a clone of."""
@@ -55,7 +56,7 @@ class Changes:
         return id if id is not None and self.original.types[id - self.original.first] is value.type else None
 
     def has_type_of(self, value: Value, before: Before) -> bool:
-        return self.original.types[self._ids[before.op._results[0]] - self.original.first] is value.type
+        return self.original.types[self._ids[before.op.result] - self.original.first] is value.type
 
     def resolved(self, value: Value) -> Value:
         """A phi only names its operand."""
@@ -68,7 +69,7 @@ class Changes:
     def is_intact(self, op: Operation) -> bool:
         """Whether an op has its properties, its results' types and its operands, and so have those expressions."""
         before = self.before.get(op)
-        if before is None or before.properties != op._properties or len(before.operands) != len(op._uses):
+        if before is None or before.properties != stored_properties(op) or len(before.operands) != operand_count(op):
             return False
         if any(self.id_of(result) is None for result in op.results):
             return False

@@ -22,6 +22,7 @@ from brogue.frontends.gcc.changes import Before, Changes
 from brogue.frontends.gcc.operands import OperandWriter, counted, halves, text
 from brogue.frontends.gcc.reading import Original
 from brogue.frontends.gcc.type_table import TypeTable
+from brogue.ir.access import stored_properties
 from brogue.ir.core import Block, Operation
 from brogue.support.diagnostics import Error
 
@@ -31,7 +32,7 @@ _UNWRITTEN = (plugin.Expression, plugin.Phi, plugin.Loop, plugin.Label, plugin.D
 def script_for(original: Original, table: TypeTable) -> str:
     """Raises an Error if the function is invalid, or has a change that GCC cannot take."""
     function = original.function
-    if function.is_erased or function._properties != original.properties or function.body.is_empty:
+    if function.is_erased or stored_properties(function) != original.properties or function.body.is_empty:
         raise Error("a plugin may change only what is inside a function's body")
     if original.is_nested:
         raise function.error("can only be read until GCC has lowered its scopes and try statements")

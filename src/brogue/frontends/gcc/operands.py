@@ -20,6 +20,7 @@ from collections.abc import Iterable
 from brogue.dialects import plugin
 from brogue.frontends.gcc.changes import Changes
 from brogue.frontends.gcc.type_table import TypeTable
+from brogue.ir.access import stored_properties
 from brogue.ir.core import Value
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
@@ -70,7 +71,7 @@ class OperandWriter:
         if changes.is_intact(op):
             return f"h {id}"
         before = changes.origin(op)
-        if before is not None and before.properties == op._properties and changes.has_type_of(value, before):
+        if before is not None and before.properties == stored_properties(op) and changes.has_type_of(value, before):
             if not op.operands and not before.operands:
                 return f"h {op.id}"
             is_rebuilt = isinstance(op, plugin.Constructor | plugin.Vector) or (

@@ -12,8 +12,21 @@ from brogue.dialects import plugin
 from brogue.dialects.plugin.codes import UI64
 from brogue.dialects.plugin.types import attribute_type
 from brogue.frontends.gcc.type_table import TypeTable
+from brogue.ir.access import store_properties, stored_properties
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, TypeAttr
-from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_regions, set_successors
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Value,
+    adopt_argument,
+    adopt_results,
+    give_operands,
+    link_op,
+    new_op,
+    set_regions,
+    set_successors,
+)
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
@@ -49,7 +62,7 @@ class Forms:
 
     def make(self, name: str, given: dict[str, Any], location: Location) -> Operation:
         op = new_op(plugin.DIALECT.op(f"Plugin.{name}").SPEC, location, 0)
-        op._properties = self._properties(op._spec, given)
+        store_properties(op, self._properties(op.spec, given))
         return op
 
     def _properties(self, spec: OpSpec, given: dict[str, Any]) -> tuple[Attribute | None, ...]:
@@ -87,18 +100,18 @@ def _survey(function: Operation) -> list[object]:
     """All that an edit can change, in one list: each block and its arguments, and each op with its properties, its
     successors and its operands."""
     found: list[object] = []
-    for block in function._regions[0].blocks:
+    for block in function.regions[0].blocks:
         found.append(block)
-        for argument in block._arguments:
+        for argument in block.arguments:
             found.append(argument)
-        op = block._first
+        op = block.first_op
         while op is not None:
             found.append(op)
-            found.append(op._properties)
-            found.append(op._successors)
-            for use in op._uses:
-                found.append(use.value)
-            op = op._next
+            found.append(stored_properties(op))
+            found.append(op.successors)
+            for value in op.operands:
+                found.append(value)
+            op = op.next_op
     return found
 
 
@@ -124,31 +137,26 @@ class Original:
             self._fill(block, message["blocks"][index], locations, forms)
         self.function: Any = forms.make("function", message["function"], locations[0])
         set_regions(self.function, [Region(self.blocks)])
-        self.properties: object = self.function._properties
+        self.properties: object = stored_properties(self.function)
         self._survey = _survey(self.function)
 
     def _fill(self, block: Block, numbers: list[int], locations: list[Location], forms: Forms) -> None:
         values, first, specs, properties = self.values, self.first, forms.specs, forms.properties
         for index in range(numbers[0]):
-            value: Value = values[numbers[1 + index] - first]
-            value._block, value.index = block, index
-            block._arguments.append(value)
+            adopt_argument(block, values[numbers[1 + index] - first], UNKNOWN_LOCATION, 0)
         at = 1 + numbers[0]
         while at < len(numbers):
             op = new_op(specs[numbers[at]], locations[numbers[at + 2]], 0)
             start: Any = _ids[numbers[at + 1]]
-            op._properties = start + properties[numbers[at]]
+            store_properties(op, start + properties[numbers[at]])
             count = numbers[at + 3]
             at += 4
             if count:
-                op._results = [values[numbers[at + index] - first] for index in range(count)]
-                for index in range(count):
-                    value = op._results[index]
-                    value._op, value.index = op, index
+                adopt_results(op, [values[numbers[at + index] - first] for index in range(count)])
             at += count + 1
             count = numbers[at - 1]
             if count:
-                op._uses = [Use(op, index, values[numbers[at + index] - first]) for index in range(count)]
+                give_operands(op, [values[numbers[at + index] - first] for index in range(count)])
             at += count + 1
             count = numbers[at - 1]
             if count:
@@ -158,12 +166,12 @@ class Original:
 
     def is_changed(self) -> bool:
         function: Operation = self.function
-        if function._erased or function._properties != self.properties or _survey(function) != self._survey:
+        if function.is_erased or stored_properties(function) != self.properties or _survey(function) != self._survey:
             return True
         for index, type in enumerate(self.types):
             if type is not None:
                 value: Value = self.values[index]
-                if value._type is not type:
+                if value.type is not type:
                     return True
         return False
 

@@ -8,6 +8,7 @@ from brogue.frontends.llvm_ir import bitcode
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
+from brogue.ir.access import locate
 from brogue.ir.builder import Job
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source, decode
@@ -30,9 +31,9 @@ def read_located(data: str | bytes, name: str) -> Module:
     # These are hints, which change no result.
     report.warn(but=("flags", "attributes of parameters", "attributes of calls", "debug information"))
     offsets = report.lexer.offsets()
-    module._where, module._offset = source, 0
+    locate(module, source, 0)
     for op, at in report.origins.items():
-        op._where, op._offset = source, offsets[at]
+        locate(op, source, offsets[at])
     return module
 
 

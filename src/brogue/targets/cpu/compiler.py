@@ -163,7 +163,7 @@ def _lower(module: Operation, pipeline: str | Pipeline, instrument: Instrument) 
     left: list[Operation] = []
     casts: list[Operation] = []
     for op in nested_ops(module, False)[1:]:
-        name = op._spec.name
+        name = op.spec.name
         if not name.startswith("llvm."):
             (casts if name == CAST_NAME else left).append(op)
     # Of a function and an op inside it, the op says more.
@@ -181,6 +181,6 @@ def _reject_scalable(module: Operation) -> None:
     """LLVM aborts on them where the CPU has none."""
     if not {"+sve", "+v"} & set(machine.host()[2].split(",")):
         for op in nested_ops(module, False):
-            for result in op._results:
-                if (isinstance(result._type, VectorType) and result._type.is_scalable) or op.name == "llvm.intr.vscale":
+            for result in op.results:
+                if (isinstance(result.type, VectorType) and result.type.is_scalable) or op.name == "llvm.intr.vscale":
                     raise op.error("cannot be compiled: this CPU has no scalable vectors", named=False)

@@ -29,7 +29,7 @@ def keep_buffers_out_of_frames(module: Operation) -> None:
             reuses_stack = False
             for block in reverse_post_order(function.body):
                 for op in block.ops:
-                    if op._spec.name in _REUSE_STACK:
+                    if op.spec.name in _REUSE_STACK:
                         reuses_stack = True
                     elif reuses_stack and isinstance(op, llvm.Alloca) and not _is_small(op):
                         _hide_size(op)

@@ -7,9 +7,21 @@ from typing import Any, Final, final
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.types import signless
+from brogue.ir.access import store_properties, stored_properties
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.construction import assign_attributes
-from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, new_op, set_successors, unlink_op
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Value,
+    give_operands,
+    link_op,
+    new_op,
+    set_results,
+    set_successors,
+    unlink_op,
+)
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, Field, OpSpec
@@ -79,7 +91,7 @@ class BodyReader:
         number = 0
         try:
             for index, id in enumerate(parameters):
-                self.bind(id, region.entry._arguments[index])
+                self.bind(id, region.entry.arguments[index])
             while at < len(words):
                 self.offset = at
                 number, end = words[at] & 0xFFFF, at + (words[at] >> 16)
@@ -116,12 +128,12 @@ class BodyReader:
             return value
         check_size(0, depth)
         if found.is_null:
-            value = self.add(kernels.ConstantNull.SPEC, [], found.type)._results[0]
+            value = self.add(kernels.ConstantNull.SPEC, [], found.type).result
         elif found.members and (found.plan is not None or (found.is_constant and found.value is None)):
             members = [self.initial_part(member, depth + 1) for member in found.members]
-            value = self.add(spirv.CompositeConstruct.SPEC, members, found.type)._results[0]
+            value = self.add(spirv.CompositeConstruct.SPEC, members, found.type).result
         elif found.plan is not None:
-            value = self.regular(found.plan, found.type, found.words, 0, len(found.words))._results[0]
+            value = self.regular(found.plan, found.type, found.words, 0, len(found.words)).result
         else:
             value = self.value(found.id)
         self.values[found.id] = value
@@ -137,7 +149,7 @@ class BodyReader:
         self.values[id] = value
 
     def define(self, id: int, op: Operation) -> None:
-        self.bind(id, op._results[0])
+        self.bind(id, op.result)
         if id in self.decorated:
             assign_attributes(op, self.directory.attributes(id))
 
@@ -148,9 +160,9 @@ class BodyReader:
             raise Error("this must stand in a block")
         op = new_op(spec, self.where, self.offset)
         if operands:
-            op._uses = [Use(op, index, value) for index, value in enumerate(operands)]
+            give_operands(op, operands)
         if type is not NONE:
-            op._results = [Value(type, op, None, 0)]
+            set_results(op, [type])
         link_op(block, op, self.before)
         if spec.is_terminator:
             self.block = None
@@ -171,8 +183,8 @@ class BodyReader:
             assert found.spec is not None
             recipe = self.recipes[id] = Recipe(found.spec, found.properties, found.type)
         op = self.add(recipe.spec, [], recipe.type)
-        op._properties = recipe.properties
-        return op._results[0]
+        store_properties(op, recipe.properties)
+        return op.result
 
     def computed(self, id: int, plan: Plan, type: Type, words: list[int]) -> Value:
         """A constant that an instruction gives. If the dialect cannot wrap its op, the function works it out."""
@@ -187,12 +199,12 @@ class BodyReader:
         self.depth -= 1
         block = self.current()
         is_usable = op.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP) and _has_constant_operands(op)
-        if is_usable and block._parent is not None:  # an initializer's block is in no region yet
+        if is_usable and block.parent_region is not None:  # an initializer's block is in no region yet
             unlink_op(op)
             op = spirv.SpecConstantOperation.wrap(op)
             link_op(block, op, self.before)
-        self.shared[id] = op._results[0]
-        return op._results[0]
+        self.shared[id] = op.result
+        return op.result
 
     def regular(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation:
         if plan.has_result and type is NONE:
@@ -211,29 +223,29 @@ class BodyReader:
         if plan.refuses_signed:
             type = _accepted(plan.spec.results, 0, type)
             for index, value in enumerate(operands):
-                operands[index] = self.with_signedness(value, _accepted(plan.spec.operands, index, value._type))
+                operands[index] = self.with_signedness(value, _accepted(plan.spec.operands, index, value.type))
         for index, leader in enumerate(plan.same_types):
-            wanted = type if leader < 0 else operands[leader]._type
-            if operands[index]._type is not wanted:
+            wanted = type if leader < 0 else operands[leader].type
+            if operands[index].type is not wanted:
                 operands[index] = self.with_signedness(operands[index], wanted)
         op = self.add(plan.spec, operands, type if plan.has_result else NONE)
-        op._properties = properties
-        return op if type is declared else self.bitcast(op._results[0], declared)
+        store_properties(op, properties)
+        return op if type is declared else self.bitcast(op.result, declared)
 
     def with_signedness(self, value: Value, type: Type) -> Value:
         """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
-        if value._type is type or signless(value._type) is not signless(type):
+        if value.type is type or signless(value.type) is not signless(type):
             return value
-        op = value._op
-        if op is not None and op._spec is spirv.Constant.SPEC and value._first_use is None:
-            held = op._properties[0]
+        op = value.op
+        if op is not None and op.spec is spirv.Constant.SPEC and not value.is_used:
+            held = stored_properties(op)[0]
             if isinstance(held, IntegerAttr):
-                op._properties = (IntegerAttr(held.unsigned, type),)
+                store_properties(op, (IntegerAttr(held.unsigned, type),))
             elif isinstance(held, DenseElementsAttr):
-                op._properties = (dense_from_bits(type, held.stored_patterns()),)
-            value._type = type
+                store_properties(op, (dense_from_bits(type, held.stored_patterns()),))
+            value.set_type(type)
             return value
-        return self.bitcast(value, type)._results[0]
+        return self.bitcast(value, type).result
 
     def bitcast(self, value: Value, type: Type) -> Operation:
         return self.add(spirv.DIALECT.op("spirv.Bitcast").SPEC, [value], type)
@@ -272,8 +284,8 @@ class BodyReader:
 
     def function_of(self, id: int) -> Value:
         op = self.add(kernels.FunctionOf.SPEC, [], spirv.PointerType(I8, "Generic"))
-        op._properties = (SymbolRefAttr(self.directory.symbol(id, "fn")),)
-        return op._results[0]
+        store_properties(op, (SymbolRefAttr(self.directory.symbol(id, "fn")),))
+        return op.result
 
     def literal(self, step: Step, word: int) -> Attribute:
         if step.kind == plans.TYPE:
@@ -304,7 +316,7 @@ class BodyReader:
             return
         name = check_count(number, len(operands)).name
         if name == "OpLabel":
-            if self.block is not None or self.block_of(operands[0])._first is not None:
+            if self.block is not None or self.block_of(operands[0]).first_op is not None:
                 raise Error("a block starts twice, or before the last one has ended")
             self.block = self.block_of(operands[0])
         elif name == "OpBranch":
@@ -326,15 +338,15 @@ class BodyReader:
         elif name == "OpFunctionCall":
             op = self.add(spirv.FunctionCall.SPEC, [self.value(id) for id in operands[3:]], self.type(operands[0]))
             op.set_attribute("callee", SymbolRefAttr(self.directory.symbol(operands[2], "fn")))
-            if op._results:
+            if op.results:
                 self.define(operands[1], op)
         elif name == "OpUndef":
             self.globals.declare(check_count(number, 2), self.type(operands[0]), operands[1], [])
         elif name == "OpFunctionParameter":
             raise Error("the function's type has no place for this parameter")
         elif name == "OpGraphInputARM":
-            index, arguments = self.globals.number_of(operands[2]), self.region.entry._arguments
-            if len(operands) > 3 or index >= len(arguments) or arguments[index]._type is not self.type(operands[0]):
+            index, arguments = self.globals.number_of(operands[2]), self.region.entry.arguments
+            if len(operands) > 3 or index >= len(arguments) or arguments[index].type is not self.type(operands[0]):
                 raise Error("the graph's type has no such input")
             self.bind(operands[1], arguments[index])
         elif name == "OpGraphSetOutputARM" and len(operands) == 2:
@@ -368,7 +380,7 @@ class BodyReader:
 
     def switch(self, operands: list[int]) -> None:
         selector = self.value(operands[0])
-        type = selector._type
+        type = selector.type
         if not isinstance(type, IntegerType):
             raise Error(f"the selector cannot be a '{type}'")
         size = (type.width + 31) // 32
@@ -413,10 +425,10 @@ class BodyReader:
             self.add(spirv.ARMGraphOutputs.SPEC, [self.outputs[index] for index in range(len(self.outputs))], NONE)
             return
         for id, block in self.blocks.items():
-            if block._last is None or not block._last._spec.is_terminator:
+            if block.last_op is None or not block.last_op.spec.is_terminator:
                 raise Error(f"the block %{id} is missing, or has no end")
         for edge, ids in self.phis.items():
-            branch: Any = edge[0]._last
+            branch: Any = edge[0].last_op
             if edge[1] not in edge[0].successors:
                 raise Error("a phi names a block that does not branch to its own")
             self.block, self.before = edge[0], branch
@@ -430,7 +442,7 @@ class BodyReader:
 
 def _has_constant_operands(op: Operation) -> bool:
     kinds = spirv.Constant, spirv.ReferenceOf, spirv.SpecConstantOperation
-    return all(isinstance(use.value._op, kinds) for use in op._uses)
+    return all(isinstance(value.op, kinds) for value in op.operands)
 
 
 def _accepted(fields: list[Field], index: int, type: Type) -> Type:

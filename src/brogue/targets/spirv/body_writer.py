@@ -7,8 +7,9 @@ from typing import Any, Final, final
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv.types import signless
+from brogue.ir.access import discardable_attributes, operand_at, operand_count, stored_properties
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
-from brogue.ir.core import Block, Operation, Value, op_error, position_of
+from brogue.ir.core import Block, Operation, Value, op_error, position_of, result_at
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute, Type
@@ -65,25 +66,25 @@ class BodyWriter:
     def initializer(self, block: Block) -> int:
         """The id of what a `spirv.mlir.initializer` gives. Its instructions become constants."""
         for op in block.ops[:-1]:
-            plan = plan_of(op._spec)
+            plan = plan_of(op.spec)
             if plan is None or plan.is_constant:
                 self.op(op)
             else:
                 is_composite = plan.name == "OpCompositeConstruct"
-                specialized = any(use.value in self.specialized_values for use in op._uses) or not is_composite
+                specialized = any(value in self.specialized_values for value in op.operands) or not is_composite
                 name = "OpSpecConstantComposite" if specialized else "OpConstantComposite"
                 words = self.words(op, plan) if is_composite else [plan.opcode, *self.words(op, plan)]
-                handle = self.types.get(op._results[0]._type)
+                handle = self.types.get(op.result.type)
                 if _changes_signedness(op):  # a shader's constants cannot be cast, but a sum may have either sign
-                    words = [opcode("OpIAdd"), words[1], self.constants.zero(op._results[0]._type)]
+                    words = [opcode("OpIAdd"), words[1], self.constants.zero(op.result.type)]
                 self.alias(op, self.types.constant(handle, name if is_composite else "OpSpecConstantOp", words))
                 if specialized:
-                    self.specialized_values.add(op._results[0])
+                    self.specialized_values.add(op.result)
             if isinstance(op, spirv.AddressOf | spirv.ReferenceOf):
-                self.specialized_values.add(op._results[0])
+                self.specialized_values.add(op.result)
         if self.out:
             raise Error("an initializer may hold only constants")
-        return self.id_of(block.terminator._uses[0].value)
+        return self.id_of(operand_at(block.terminator, 0))
 
     def define(self, value: Value) -> int:
         word = self.ids[value] = self.sections.new_id()
@@ -96,9 +97,9 @@ class BodyWriter:
         return word
 
     def type_of(self, value: Value) -> int:
-        word = self.type_words.get(value._type)
+        word = self.type_words.get(value.type)
         if word is None:
-            word = self.type_words[value._type] = type_word(self.types.get(value._type))
+            word = self.type_words[value.type] = type_word(self.types.get(value.type))
         return word
 
     def label_of(self, block: Block) -> int:
@@ -113,8 +114,8 @@ class BodyWriter:
 
     def enter(self, block: Block) -> None:
         self.start(self.label_of(block))
-        if block._arguments:
-            for argument in block._arguments:
+        if block.arguments:
+            for argument in block.arguments:
                 self.define(argument)
             chunk = self.phis[block] = []
             self.out = []
@@ -126,7 +127,7 @@ class BodyWriter:
             if edge in self.sources:
                 branch: Any = edge[0]
                 incoming[self.sources[edge]] = branch.successor_operands(edge[1])
-        for argument in block._arguments:
+        for argument in block.arguments:
             operands = [self.type_of(argument), self.ids[argument]]
             for label, values in incoming.items():
                 operands += [self.id_of(values[argument.index]), label]
@@ -146,16 +147,16 @@ class BodyWriter:
 
     def ops(self, block: Block, merge: list[int] | None) -> None:
         """`merge` is the instruction that goes before the block's terminator."""
-        op = block._first
+        op = block.first_op
         while op is not None:
-            if merge is not None and op._next is None:
+            if merge is not None and op.next_op is None:
                 self.out += merge
             self.op(op)
-            op = op._next
+            op = op.next_op
 
     def op(self, op: Operation) -> None:
         try:
-            plan = plan_of(op._spec) if op._spec is not _CONSTANT else None
+            plan = plan_of(op.spec) if op.spec is not _CONSTANT else None
             if plan is None:
                 self.irregular(op)
             else:
@@ -165,34 +166,34 @@ class BodyWriter:
 
     def regular(self, op: Operation, plan: Plan) -> None:
         if plan.is_constant:
-            self.alias(op, self.types.constant(self.types.get(op._results[0]._type), plan.name, self.words(op, plan)))
+            self.alias(op, self.types.constant(self.types.get(op.result.type), plan.name, self.words(op, plan)))
             return
         out = self.variables if plan.opcode == _VARIABLE else self.out
         start = len(out)
         out.append(0)
         if plan.has_result:
-            out.append(self.type_of(op._results[0]))
-            out.append(self.define(op._results[0]))
+            out.append(self.type_of(op.result))
+            out.append(self.define(op.result))
         if plan.extended_set:
             if not plan.has_result:
                 out += [self.types.get(NONE).word, self.sections.new_id()]
             out += [self.sections.extended_set(plan.extended_set), plan.number]
         if plan.is_plain:
-            for use in op._uses:
-                out.append(self.id_of(use.value))
+            for value in op.operands:
+                out.append(self.id_of(value))
         else:
             out += self.words(op, plan)
         if len(out) - start > MOST_WORDS:
             raise too_long(plan.opcode, len(out) - start)
         out[start] = (len(out) - start) << 16 | plan.opcode
-        if op._attributes.entries:
+        if discardable_attributes(op).entries:
             self.decorate(op)
 
     def decorate(self, op: Operation) -> None:
-        for name, value in op._attributes.entries.items():
-            if not op._results:
+        for name, value in discardable_attributes(op).entries.items():
+            if not op.results:
                 raise op_error(op, f"has no result that the attribute '{name}' could decorate")
-            self.sections.decorate(self.ids[op._results[0]], name, value)
+            self.sections.decorate(self.ids[op.result], name, value)
 
     def words(self, op: Operation, plan: Plan) -> list[int]:
         """The operands of a regular op's instruction, after its result."""
@@ -203,13 +204,13 @@ class BodyWriter:
             if step.kind == plans.VALUE:
                 end = taken + (1 if step.arity == SINGLE else _count(op, plan, step))
                 while taken < end:
-                    words.append(self.id_of(op._uses[taken].value))
+                    words.append(self.id_of(operand_at(op, taken)))
                     taken += 1
             elif step.kind == plans.STORAGE_CLASS:
-                pointer: Any = op._results[0]._type
+                pointer: Any = op.result.type
                 words.append(step.storage.enum.cases[pointer.storage_class])
             else:
-                attribute = op._properties[step.index]
+                attribute = stored_properties(op)[step.index]
                 if attribute is None:
                     skipped_masks += int(step.kind == plans.ENUM)
                     continue
@@ -235,13 +236,13 @@ class BodyWriter:
             words.append(self.types.integer(number) if step.kind == plans.CONSTANT else number)
 
     def alias(self, op: Operation, word: int) -> None:
-        self.ids[op._results[0]] = word
+        self.ids[op.result] = word
 
     def irregular(self, op: Operation) -> None:
-        name = op._spec.name
-        if op._spec is _CONSTANT:
-            self.alias(op, self.constants.get(_first_property(op), op._results[0]._type))
-        elif op._successors:
+        name = op.spec.name
+        if op.spec is _CONSTANT:
+            self.alias(op, self.constants.get(_first_property(op), op.result.type))
+        elif op.successors:
             self.branch(op)
         elif name in ("spirv.mlir.addressof", "spirv.mlir.referenceof", "spirv.mlir.function_of"):
             reference = _first_property(op)
@@ -252,61 +253,61 @@ class BodyWriter:
         elif name == "spirv.FunctionCall":
             self.call(op)
         elif name == "spirv.Undef":
-            self.alias(op, self.types.constant(self.types.get(op._results[0]._type), "OpUndef"))
+            self.alias(op, self.types.constant(self.types.get(op.result.type), "OpUndef"))
         elif name == "spirv.EXT.ConstantCompositeReplicate":
-            self.alias(op, self.constants.replicated(_first_property(op), op._results[0]._type))
+            self.alias(op, self.constants.replicated(_first_property(op), op.result.type))
         elif name == "spirv.SpecConstantOperation":
             self.specialized(op)
         elif name == "spirv.ARM.GraphConstant":
             number = _first_property(op)
             assert isinstance(number, IntegerAttr)
-            handle = self.types.get(op._results[0]._type)
+            handle = self.types.get(op.result.type)
             self.alias(op, self.types.constant(handle, "OpGraphConstantARM", [number.unsigned]))
         elif name == "spirv.ARM.GraphOutputs":
-            for use in op._uses:
-                emit(self.out, opcode("OpGraphSetOutputARM"), [self.id_of(use.value), self.types.integer(use.index)])
+            for index, value in enumerate(op.operands):
+                emit(self.out, opcode("OpGraphSetOutputARM"), [self.id_of(value), self.types.integer(index)])
         else:
             raise op_error(op, "has no form in a SPIR-V function")
 
     def call(self, op: Operation) -> None:
         callee = op.get_attribute("callee")
         assert isinstance(callee, SymbolRefAttr)
-        type: Type = op._results[0]._type if op._results else NONE
-        word = self.define(op._results[0]) if op._results else self.sections.new_id()
+        type: Type = op.result.type if op.results else NONE
+        word = self.define(op.result) if op.results else self.sections.new_id()
         operands = [self.types.get(type).word, word, self.symbol(callee.root)]
-        emit(self.out, opcode("OpFunctionCall"), operands + [self.id_of(use.value) for use in op._uses])
+        emit(self.out, opcode("OpFunctionCall"), operands + [self.id_of(value) for value in op.operands])
         self.decorate(op)
 
     def specialized(self, op: Operation) -> None:
-        wrapped = op._regions[0].entry.ops[0]
-        plan = plan_of(wrapped._spec)
+        wrapped = op.regions[0].entry.ops[0]
+        plan = plan_of(wrapped.spec)
         if plan is None:
             raise op_error(wrapped, "has no form as a specialisation constant")
         operands = [plan.opcode, *self.words(wrapped, plan)]
-        self.alias(op, self.types.constant(self.types.get(op._results[0]._type), "OpSpecConstantOp", operands))
+        self.alias(op, self.types.constant(self.types.get(op.result.type), "OpSpecConstantOp", operands))
 
     def branch(self, op: Operation) -> None:
         branch: Any = op
         labels: list[int] = []
         detours: list[list[int]] = []
         passed: dict[Block, list[int]] = {}
-        for index, block in enumerate(op._successors):
+        for index, block in enumerate(op.successors):
             label = self.label_of(block)
-            if block._arguments:
+            if block.arguments:
                 values = [self.id_of(value) for value in branch.successor_operands(index)]
                 self.sources[op, index] = self.label
                 if passed.setdefault(block, values) != values:  # a phi has one value for each block before it
                     detours.append([self.sections.new_id(), label])
                     label = self.sources[op, index] = detours[-1][0]
             labels.append(label)
-        name = op._spec.name
+        name = op.spec.name
         if name == "spirv.Branch":
             emit(self.out, _BRANCH, labels)
         elif name == "spirv.BranchConditional":
             weights = [int(weight) & WORD_MASK for weight in branch.branch_weights or ()]
-            emit(self.out, opcode("OpBranchConditional"), [self.id_of(op._uses[0].value), *labels, *weights])
+            emit(self.out, opcode("OpBranchConditional"), [self.id_of(operand_at(op, 0)), *labels, *weights])
         elif name == "spirv.Switch":
-            operands = [self.id_of(op._uses[0].value), labels[0]]
+            operands = [self.id_of(operand_at(op, 0)), labels[0]]
             type = branch.selector.type
             for index, bits in enumerate([] if branch.literals is None else branch.literals.bit_patterns()):
                 operands += [*number_words(bits, type.width, type.is_signed), labels[index + 1]]
@@ -318,7 +319,7 @@ class BodyWriter:
             emit(self.out, _BRANCH, detour[1:])
 
     def construct(self, op: Operation, is_loop: bool) -> None:
-        blocks = op._regions[0].blocks
+        blocks = op.regions[0].blocks
         if not blocks:
             return
         control: Any = _first_property(op)
@@ -335,25 +336,24 @@ class BodyWriter:
             self.ops(latch, None)
         else:
             header = blocks[0]
-            if header.successors and not isinstance(header._last, spirv.Branch):
+            if header.successors and not isinstance(header.last_op, spirv.Branch):
                 emit(merge, opcode("OpSelectionMerge"), [self.label_of(last), control.number])
             emit(self.out, _BRANCH, [self.label_of(header)])
             self.enter(header)
             self.ops(header, merge)
             self.reachable(header, [last])
         self.enter(last)
-        yielded = last.terminator._uses
-        if [use.value._type for use in yielded] != [result._type for result in op._results]:
+        yielded = last.terminator.operands
+        if last.terminator.operand_types != op.result_types:
             raise op_error(op, "has results that differ from the operands of its 'spirv.mlir.merge'")
-        for use in yielded:
-            value = use.value
+        for index, value in enumerate(yielded):
             # If nothing reaches the merge block, what it yields may come from a block that was left out.
-            word = self.ids.get(value) or self.types.constant(self.types.get(value._type), "OpUndef")
-            self.ids[op._results[use.index]] = word
+            word = self.ids.get(value) or self.types.constant(self.types.get(value.type), "OpUndef")
+            self.ids[result_at(op, index)] = word
 
     def loop_header(self, header: Block, merge: list[int]) -> None:
         """The merge instruction must stand in the block that the back edge leads to, before a plain branch."""
-        is_branch = isinstance(header._last, spirv.Branch | spirv.BranchConditional)
+        is_branch = isinstance(header.last_op, spirv.Branch | spirv.BranchConditional)
         if is_branch and not any(isinstance(op, spirv.Selection | spirv.Loop) for op in header.ops):
             self.ops(header, merge)
             return
@@ -366,14 +366,14 @@ class BodyWriter:
 
 def _changes_signedness(op: Operation) -> bool:
     return (
-        op._spec.name == "spirv.Bitcast"
-        and signless(op._uses[0].value._type) is signless(op._results[0]._type)
-        and isinstance(element_type_or_self(op._results[0]._type), IntegerType)
+        op.spec.name == "spirv.Bitcast"
+        and signless(operand_at(op, 0).type) is signless(op.result.type)
+        and isinstance(element_type_or_self(op.result.type), IntegerType)
     )
 
 
 def _first_property(op: Operation) -> Attribute:
-    attribute = op._properties[0]
+    attribute = stored_properties(op)[0]
     assert attribute is not None
     return attribute
 
@@ -381,7 +381,7 @@ def _first_property(op: Operation) -> Attribute:
 def _count(op: Operation, plan: Plan, step: Step) -> int:
     """Of the values in an optional or variadic field."""
     if plan.spec.operand_segments < 0:
-        return len(op._uses) - plan.single_operands
-    sizes = op._properties[plan.spec.operand_segments]
+        return operand_count(op) - plan.single_operands
+    sizes = stored_properties(op)[plan.spec.operand_segments]
     assert isinstance(sizes, DenseArrayAttr)
     return int(sizes.values[step.index])

@@ -9,6 +9,7 @@ from brogue.analysis.verifier import verify
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.attributes import DECORATION
+from brogue.ir.access import offset_of
 from brogue.ir.attributes import (
     UNIT,
     ArrayAttr,
@@ -56,7 +57,7 @@ def _verify(module: Operation) -> None:
         verify(module)
     except Error as error:
         op = error.diagnostics[0].subject
-        offset = op._offset if isinstance(op, Operation) else 0
+        offset = offset_of(op) if isinstance(op, Operation) else 0
         raise Error(f"at word {offset}: {error.message}" if offset else error.message) from None
 
 

@@ -11,9 +11,11 @@ from typing import Any, final
 
 from brogue.analysis.dominance import DominatorTree
 from brogue.dialects import spirv
+from brogue.ir.access import first_use, locate, next_use, operand_at, operand_count, store_properties
 from brogue.ir.attributes import bool_attr
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Use, Value, link_op, parent_of
+from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1
 from brogue.support.diagnostics import Error
@@ -44,8 +46,8 @@ def structurize(region: Region, constructs: list[Construct]) -> None:
     joins = {block for construct in constructs for block in construct.marked()[1:]}
     for construct in constructs:
         header = construct.header
-        if construct.latch is None and (len(header) > 1 or header._arguments or header.is_entry or header in joins):
-            construct.header = header.split_before(header._last)
+        if construct.latch is None and (len(header) > 1 or header.arguments or header.is_entry or header in joins):
+            construct.header = header.split_before(header.last_op)
             _jump(header, construct.header, [])
     builder = _Builder(region, constructs)
     for construct in constructs[::-1]:
@@ -121,7 +123,7 @@ class _Builder:
         values = [value for block in dead for value in _values(block)]
         for block in dead:
             block.erase()
-        if any(value._first_use is not None for value in values):
+        if any(value.is_used for value in values):
             raise Error("a value is used outside the unreachable block that defines it")
 
     def host_of(self, block: Block) -> Block:
@@ -132,7 +134,7 @@ class _Builder:
     def build(self, construct: Construct) -> None:
         for block in construct.marked():
             self.marks[self.host_of(block)] -= 1
-            if self.host_of(block)._parent is not self.region or block.is_entry:
+            if self.host_of(block).parent_region is not self.region or block.is_entry:
                 raise construct.malformed()
         header, host = construct.header, self.host_of(construct.merge)
         latch = None if construct.latch is None else self.host_of(construct.latch)
@@ -142,14 +144,14 @@ class _Builder:
         if latch is not None:
             self.put_latch_last(construct, members, latch)
         inside = set(members)
-        if any(op._parent not in inside for block in members[1:] for op, _ in block._edges):
+        if any(op.parent_block not in inside for block in members[1:] for op, _ in block.edges):
             raise construct.malformed()
-        arrivals = [edge for edge in host._edges if edge[0]._parent in inside]
-        if self.marks[host] or len(arrivals) < len(host._edges):
+        arrivals = [edge for edge in host.edges[::-1] if edge[0].parent_block in inside]
+        if self.marks[host] or len(arrivals) < host.edge_count:
             shared, host = host, self.region.insert(_detour(host, arrivals), host)
             self.rank[host] = self.rank[shared]
-        entries = [edge for edge in header._edges if edge[0]._parent not in inside]
-        if latch is None and len(entries) < len(header._edges):
+        entries = [edge for edge in header.edges[::-1] if edge[0].parent_block not in inside]
+        if latch is None and len(entries) < header.edge_count:
             raise construct.malformed()
         self.wrap(construct, members, host, arrivals)
         for op, index in entries:
@@ -171,20 +173,20 @@ class _Builder:
     def put_latch_last(self, construct: Construct, members: list[Block], latch: Block) -> None:
         """The dialect's continue block is the one that branches back; in SPIR-V that may come after the target."""
         header, inside = members[0], set(members)
-        back = [edge for edge in header._edges if edge[0]._parent in inside]
+        back = [edge for edge in header.edges[::-1] if edge[0].parent_block in inside]
         if len({op for op, _ in back}) != 1:
             raise construct.malformed()
-        last = back[0][0]._parent
+        last = back[0][0].parent_block
         assert last is not None
         if last is header:
             members.append(_detour(header, back))
             return
-        leading = [op for op, _ in latch._edges]
-        is_plain = len(leading) == 1 and (leading[0]._parent is header or isinstance(leading[0], spirv.Branch))
+        leading = [op for op, _ in latch.edges[::-1]]
+        is_plain = len(leading) == 1 and (leading[0].parent_block is header or isinstance(leading[0], spirv.Branch))
         while last is not latch and latch is not header and not is_plain:
             jump = latch.terminator
-            following = jump._successors[0] if isinstance(jump, spirv.Branch) else header
-            if following is header or following not in inside or len(following._edges) != 1:
+            following = jump.successors[0] if isinstance(jump, spirv.Branch) else header
+            if following is header or following not in inside or following.edge_count != 1:
                 raise construct.malformed()
             _join(latch, following, construct)
             members.remove(following)
@@ -209,11 +211,12 @@ class _Builder:
             yielded.append(value if tree is None else _carried(value, end, tree))
         link_op(end, create_op(spirv.Merge.SPEC, yielded), None)
         spec = spirv.Loop.SPEC if is_loop else spirv.Selection.SPEC
-        op = create_op(spec, result_types=[value._type for value in yielded], regions=[body])
-        op._properties, op._offset = (construct.control,), construct.offset
-        link_op(host, op, host._first)
+        op = create_op(spec, result_types=[value.type for value in yielded], regions=[body])
+        store_properties(op, (construct.control,))
+        locate(op, UNKNOWN_LOCATION, construct.offset)
+        link_op(host, op, host.first_op)
 
-        results = op._results
+        results = op.results
         for phi in phis[::-1]:
             phi.replace_uses_with(results[phi.index])
             host.erase_argument(phi.index)
@@ -221,21 +224,21 @@ class _Builder:
             for use in value.uses:
                 if not _is_inside(use, body):
                     use.set(results[index])
-        block, rest, at = host, op._next, len(phis)
+        block, rest, at = host, op.next_op, len(phis)
         for target in exits:
             following = block.split_before(rest)
             self.rank[following] = self.rank[host]
-            passed = results[at + 1 : at + 1 + len(target._arguments)]
+            passed = results[at + 1 : at + 1 + len(target.arguments)]
             block.append(spirv.BranchConditional(results[at], target, following, passed))
             block, at = following, at + 1 + len(passed)
 
 
 def _join(block: Block, following: Block, construct: Construct) -> None:
     jump = block.terminator
-    if len(jump._uses) != len(following._arguments):
+    if operand_count(jump) != len(following.arguments):
         raise construct.malformed()
-    for argument in following._arguments:
-        argument.replace_uses_with(jump._uses[argument.index].value)
+    for argument in following.arguments:
+        argument.replace_uses_with(operand_at(jump, argument.index))
     jump.erase()
     for op in following.ops:
         block.append(op)
@@ -273,14 +276,14 @@ def _reroute_exits(members: list[Block], end: Block) -> list[Block]:
 def _values(block: Block) -> list[Value]:
     values: list[Value] = []
     for op in block.ops:
-        values += op._results
-    return values + block._arguments
+        values += op.results
+    return [*values, *block.arguments]
 
 
 def _is_inside(use: Use, body: Region) -> bool:
     op: Operation | None = use.op
     while op is not None:
-        if op._parent is not None and op._parent._parent is body:
+        if op.parent_block is not None and op.parent_block.parent_region is body:
             return True
         op = parent_of(op)
     return False
@@ -290,9 +293,9 @@ def _escaping(members: list[Block], body: Region) -> list[Value]:
     found: list[Value] = []
     for block in members:
         for value in _values(block):
-            use = value._first_use
+            use = first_use(value)
             while use is not None and _is_inside(use, body):
-                use = use._next
+                use = next_use(use)
             if use is not None:
                 found.append(value)
     return found
@@ -304,8 +307,8 @@ def _carried(value: Value, end: Block, tree: DominatorTree) -> Value:
     assert home is not None
     if tree.dominates(home, end):
         return value
-    for edge in list(end._edges):
-        source = edge[0]._parent
+    for edge in end.edges[::-1]:
+        source = edge[0].parent_block
         is_defined = source is not None and tree.dominates(home, source)
-        _pass(edge, [*_passed(edge), value if is_defined else _undefined(value._type, edge[0])])
-    return end.add_argument(value._type)
+        _pass(edge, [*_passed(edge), value if is_defined else _undefined(value.type, edge[0])])
+    return end.add_argument(value.type)

@@ -304,7 +304,7 @@ class Walk:
             self.in_doubt = True
             return
         gets_block = "SingleBlock" in self.slots.spec.trait_by_name
-        for region in parts_in(self.op._regions, slot):
+        for region in parts_in(self.op._parts.regions, slot):
             entry = region._first
             if gets_block if entry is None else not (gets_block or entry._arguments or entry._first is not None):
                 self._fail(f"an empty block in {slot.describe()} cannot be told from none", False)

@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, cast, final
 
-from mypy_extensions import i64
-
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.core import Block, Operation, Region, Use, Value, new_op, set_regions, set_results, set_successors
+from brogue.ir.core import (
+    Block,
+    Operation,
+    Region,
+    Value,
+    give_operands,
+    new_op,
+    set_attributes,
+    set_regions,
+    set_results,
+    set_successors,
+)
 from brogue.ir.elements import i32_array
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, OpSpec, count_variable
 from brogue.ir.term import Attribute, Type, TypedAttr
@@ -53,6 +62,7 @@ class Syntax:
         self.faults: dict[tuple[object, ...], str] = {}  # its answers, by all that they depend on
         self.has_warned = False
         self.needs_generic_form: Callable[[Operation], bool] | None = spec.hook("needs_generic_form")
+        self.is_repeatable = "RepeatableSyntax" in spec.trait_by_name  # as any format without hooks is
 
     def fault_with(self, op: Operation, following: str) -> str:
         """Why the custom form of `op` would not read back before the token `following`; "" if it would."""
@@ -150,22 +160,15 @@ class _OperandPlan:
         self.is_written = is_written  # if not, one type serves any number of names
         self.is_single = names.arity == SINGLE
 
-    def use(self, p: OpParser, op: Operation, found: list[object], index: i64) -> Use:
-        """The use of a field that is one operand."""
+    def add_values(self, p: OpParser, found: list[object], values: list[Value]) -> None:
         name, type = found[self.names.place], found[self.types.place]
-        if isinstance(name, OperandName) and isinstance(type, Type):
-            return Use(op, index, p.resolve(name, type))
-        values = self._resolve(p, found)
-        if len(values) != 1:
-            raise p.error(f"expected one operand for '{self.names.name}'", p.name_start)
-        return Use(op, index, values[0])
-
-    def add_uses(self, p: OpParser, op: Operation, found: list[object], uses: list[Use]) -> None:
-        if self.is_single:
-            uses.append(self.use(p, op, found, len(uses)))
+        if self.is_single and isinstance(name, OperandName) and isinstance(type, Type):
+            values.append(p.resolve(name, type))
             return
-        for value in self._resolve(p, found):
-            uses.append(Use(op, len(uses), value))
+        resolved = self._resolve(p, found)
+        if self.is_single and len(resolved) != 1:
+            raise p.error(f"expected one operand for '{self.names.name}'", p.name_start)
+        values += resolved
 
     def _resolve(self, p: OpParser, found: list[object]) -> list[Value]:
         names = found[self.names.place]
@@ -200,7 +203,6 @@ class _Format(Syntax):
             _OperandPlan(slot, slots.operand_types[slot.index], slots.operand_types[slot.index] in slots.bound)
             for slot in slots.operands
         ]
-        self.is_binary = len(spec.operands) == 2 and count_variable(spec.operands) == 0
         self.result_slots = self._holders(slots.result_types, RESULT_TYPE)
         self.region_slots = self._holders(slots.regions, REGION)
         self.custom_slots = _bound_by_hooks(slots, elements)
@@ -208,6 +210,7 @@ class _Format(Syntax):
         self.has_segments = spec.operand_segments >= 0 or spec.result_segments >= 0
         self.has_segments |= any(slot.grouped for slot in slots.operands)
         self.elements = elements
+        self.is_repeatable |= not self.infers_results and not _depends_on_more(elements)
         # These let a type differ from the one that a reader would give it.
         self.has_loose_rules = "SameOperandsAndResultType" in spec.trait_by_name
         self.has_loose_inference = self.infers_results and spec.hook("accepts_inferred_types") is not None
@@ -289,7 +292,7 @@ class _Format(Syntax):
             derivation.apply(p, found)
         op = new_op(self.spec, p.source, p.base + start)
         if self.slots.operands:
-            op._uses = self._listed_uses(p, op, found) if self.lists_operands else self._uses(p, op, found)
+            give_operands(op, self._listed_operands(p, found) if self.lists_operands else self._operands(p, found))
         if self.has_segments:
             self._record_segments(found)
         if found[self.attributes_place] is not None:
@@ -302,19 +305,16 @@ class _Format(Syntax):
         if self.infers_results:
             set_results(op, p.infer_result_types(op))
         elif self.result_slots:
-            op._results = self._results(op, found)
+            set_results(op, [type for slot in self.result_slots for type in _flat(slot, found)])
         return op
 
-    def _uses(self, p: OpParser, op: Operation, found: list[object]) -> list[Use]:
-        plans = self.operand_plans
-        if self.is_binary:
-            return [plans[0].use(p, op, found, 0), plans[1].use(p, op, found, 1)]
-        uses: list[Use] = []
-        for plan in plans:
-            plan.add_uses(p, op, found, uses)
-        return uses
+    def _operands(self, p: OpParser, found: list[object]) -> list[Value]:
+        values: list[Value] = []
+        for plan in self.operand_plans:
+            plan.add_values(p, found, values)
+        return values
 
-    def _listed_uses(self, p: OpParser, op: Operation, found: list[object]) -> list[Use]:
+    def _listed_operands(self, p: OpParser, found: list[object]) -> list[Value]:
         """For a format that says `operands` or `type(operands)`."""
         slots = self.slots
         operands = [name for slot in self._holders(slots.operands, OPERAND) for name in _flat(slot, found)]
@@ -324,22 +324,7 @@ class _Format(Syntax):
             if slot.arity != SINGLE and slot not in slots.bound and len(listed) == 1:
                 listed = listed * (len(operands) - len(slots.operands) + 1)
             types += listed
-        values = p.resolve_all(operands, types, operands[0].start if operands else -1)
-        return [Use(op, index, value) for index, value in enumerate(values)]
-
-    def _results(self, op: Operation, found: list[object]) -> list[Value]:
-        only = found[self.result_slots[0].place]
-        if len(self.result_slots) == 1 and isinstance(only, Type):
-            return [Value(only, op, None, 0)]
-        results: list[Value] = []
-        for slot in self.result_slots:
-            type = found[slot.place]
-            if isinstance(type, Type):
-                results.append(Value(type, op, None, len(results)))
-            else:
-                for each in _flat(slot, found):
-                    results.append(Value(each, op, None, len(results)))
-        return results
+        return p.resolve_all(operands, types, operands[0].start if operands else -1)
 
     def _record_segments(self, found: list[object]) -> None:
         spec, slots = self.spec, self.slots
@@ -360,7 +345,7 @@ class _Format(Syntax):
                 discardable[name] = value
             else:
                 found[index] = value
-        op._attributes = DictionaryAttr(discardable)
+        set_attributes(op, DictionaryAttr(discardable))
 
     def _take_properties(self, op: Operation, found: list[object]) -> None:
         count = len(self.slots.properties)
@@ -384,13 +369,21 @@ class _Format(Syntax):
 
 
 def _has_one_type(op: Operation) -> bool:
-    if len(op._results) != 1:
+    if op._result is None:
         return False
-    type = op._results[0]._type
+    type = op._result._type
     for use in op._uses:
         if use.value._type is not type:
             return False
     return True
+
+
+def _depends_on_more(elements: list[Element]) -> bool:
+    """Whether a format has a hook, or a line break, after which the indentation shows."""
+    for each in elements:
+        if each.kind == CUSTOM or each.text == "\n" or _depends_on_more(each.children + each.otherwise):
+            return True
+    return False
 
 
 def _bound_by_hooks(slots: Slots, elements: list[Element]) -> list[Slot]:

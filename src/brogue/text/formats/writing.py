@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, final
 
 from brogue.ir.attributes import sorted_names
 from brogue.ir.constraints import Constraint
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Operation, Region, Value, result_at, result_count, results_of
 from brogue.ir.fields import operand_groups, operand_span, operands_in, python_value, results_in
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, SINGLE, VARIADIC, Field, Property
 from brogue.ir.term import Attribute
@@ -44,11 +45,11 @@ from brogue.text.printing.term_printer import TermPrinter
 def values_in(op: Operation, slot: Slot) -> list[Value]:
     field = slot.field
     if slot.kind == RESULT_TYPE:
-        return op._results if field is None else results_in(op, field)
+        return list(results_of(op)) if field is None else results_in(op, field)
     return [use.value for use in op._uses] if field is None else operands_in(op, field)
 
 
-def parts_in(parts: list[Any], slot: Slot) -> list[Any]:
+def parts_in(parts: Sequence[Any], slot: Slot) -> Sequence[Any]:
     """The regions or successors of a slot."""
     return parts[slot.index : slot.index + 1] if slot.arity == SINGLE else parts[slot.index :]
 
@@ -58,9 +59,13 @@ def is_present(op: Operation, slot: Slot) -> bool:
         value = op._properties[slot.index]
         return value is not None and value is not slot.entry.default
     if slot.kind == REGION:
-        return op._regions[slot.index]._first is not None if slot.arity == SINGLE else len(op._regions) > slot.index
+        return (
+            op._parts.regions[slot.index]._first is not None
+            if slot.arity == SINGLE
+            else len(op._parts.regions) > slot.index
+        )
     if slot.kind == SUCCESSOR:
-        return len(op._successors) > slot.index
+        return len(op._parts.successors) > slot.index
     if slot.grouped and slot.field is not None:
         return len(operand_groups(op, slot.field)) > 0
     return slot.kind < ATTRIBUTES and len(values_in(op, slot)) > 0
@@ -116,7 +121,7 @@ class _OneType(Writer):
         if self.field.variable_before:
             value = values_in(op, self.slot)[0]
         elif self.slot.kind == RESULT_TYPE:
-            value = op._results[self.field.index]
+            value = result_at(op, self.field.index)
         else:
             value = op._uses[self.field.index].value
         if self.stripped:
@@ -206,7 +211,7 @@ class _Regions(Writer):
         self.implicit_terminator = implicit_terminator
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        for index, region in enumerate(parts_in(op._regions, self.slot)):
+        for index, region in enumerate(parts_in(op._parts.regions, self.slot)):
             if index:
                 p.write(", ")
             p.region(region, True, not (self.implicit_terminator and has_plain_terminator(region)))
@@ -215,7 +220,7 @@ class _Regions(Writer):
 def has_plain_terminator(region: Region) -> bool:
     """Whether the entry block ends in an op with nothing to say, which may then be left out."""
     last = None if region._first is None else region._first._last
-    if last is None or last._uses or last._results or last._regions or last._successors:
+    if last is None or last._uses or result_count(last) or last._parts.regions or last._parts.successors:
         return False
     return last._properties == last._spec.initial_properties and not all_attributes(last)
 
@@ -226,7 +231,7 @@ class _Successors(Writer):
         self.slot = slot
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        for index, block in enumerate(parts_in(op._successors, self.slot)):
+        for index, block in enumerate(parts_in(op._parts.successors, self.slot)):
             if index:
                 p.write(", ")
             p.successor(block)
@@ -260,13 +265,13 @@ class DictionaryWriter(Writer):
             value = op._properties[slot.index]
             if value is not None and (is_present(op, slot) or slot.name in (OPERAND_SEGMENTS, RESULT_SEGMENTS)):
                 entries[slot.name] = value
-        if self.directive == "prop-dict" or not op._attributes.entries:
+        if self.directive == "prop-dict" or not op._parts.attributes.entries:
             return entries
-        entries.update({name: value for name, value in op._attributes.entries.items() if name not in self.shown})
+        entries.update({name: value for name, value in op._parts.attributes.entries.items() if name not in self.shown})
         return {name: entries[name] for name in sorted_names(entries)}
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        if not self.left and not op._attributes.entries:
+        if not self.left and not op._parts.attributes.entries:
             return
         entries = self.entries(op)
         if self.directive != "prop-dict":
@@ -297,13 +302,13 @@ def _argument(op: Operation, slot: Slot) -> object:
     if slot.kind >= ATTRIBUTES:
         return all_attributes(op) if slot.kind == ATTRIBUTES else op.properties
     as_types = slot.kind == OPERAND_TYPE or slot.kind == RESULT_TYPE
-    parts: list[Any]
+    parts: Sequence[Any]
     if slot.grouped and slot.field is not None:
         parts = [tuple([v._type if as_types else v for v in group]) for group in operand_groups(op, slot.field)]
     elif slot.kind == REGION:
-        parts = parts_in(op._regions, slot)
+        parts = parts_in(op._parts.regions, slot)
     elif slot.kind == SUCCESSOR:
-        parts = parts_in(op._successors, slot)
+        parts = parts_in(op._parts.successors, slot)
     else:
         parts = [value._type if as_types else value for value in values_in(op, slot)]
     if slot.arity == VARIADIC:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from brogue.ir.construction import assign_attributes, infer_result_types
 from brogue.ir.context import Context
 from brogue.ir.core import (
     Block,
-    Offset,
     Operation,
     Region,
-    Use,
     Value,
+    adopt_argument,
+    give_operands,
     link_op,
     new_op,
     set_regions,
@@ -23,18 +23,19 @@ from brogue.ir.core import (
     set_successors,
 )
 from brogue.ir.elements import i32_array
-from brogue.ir.locations import UNKNOWN_LOCATION, Location
+from brogue.ir.locations import Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error, Position
 from brogue.support.source import Source
-from brogue.text.lexer import ATTRIBUTE_NAME, BLOCK_NAME, VALUE_NAME
+from brogue.text.lexer import ATTRIBUTE_NAME, BLOCK_NAME, VALUE_NAME, name_end
 from brogue.text.parsing.asm_parser import integer_value
 from brogue.text.parsing.properties import settle_properties
 from brogue.text.parsing.term_parser import TermParser
 
 
 @final
+@mypyc_attr(acyclic=True)
 class OperandName:
     """A use of `%name` or `%name#1` whose type is not known yet; `OpParser.resolve` makes it a value."""
 
@@ -82,7 +83,6 @@ class _Scope:
     def __init__(self, outer: _Scope | None) -> None:
         self.outer = outer
         self.values: list[str] = []
-        self.starts: list[int] = []  # where each of those stands
         self.blocks: dict[str, Block] = {}
         self.undefined_blocks: dict[Block, int] = {}
 
@@ -159,17 +159,8 @@ class OpParser(TermParser):
         return [self.resolve(operand, types[index]) for index, operand in enumerate(operands)]
 
     def use_all(self, op: Operation, operands: list[OperandName], types: list[Type]) -> None:
-        """Give a new op its operands. Displays take the least memory, and most ops have few operands."""
-        count = len(operands)
-        if count == 1:
-            op._uses = [Use(op, 0, self.resolve(operands[0], types[0]))]
-        elif count == 2:
-            op._uses = [
-                Use(op, 0, self.resolve(operands[0], types[0])),
-                Use(op, 1, self.resolve(operands[1], types[1])),
-            ]
-        elif count:
-            op._uses = [Use(op, index, self.resolve(name, types[index])) for index, name in enumerate(operands)]
+        """Give a new op its operands."""
+        give_operands(op, [self.resolve(name, types[index]) for index, name in enumerate(operands)])
 
     def _use_before_definition(self, operand: OperandName, type: Type) -> Value:
         first = self._values.get(operand.key.partition("#")[0])
@@ -182,11 +173,16 @@ class OpParser(TermParser):
 
     def _first_mention(self, key: str) -> Position:
         """Where a name in scope was defined, or else first used."""
-        scope: _Scope | None = self._scope
-        while scope is not None and key not in scope.values:
-            scope = scope.outer
-        start = self._undefined.get(self._values[key], 0)
-        return self.position(start if start or scope is None else scope.starts[scope.values.index(key)])
+        value = self._values[key]
+        if value._site is not None:
+            return self.source.position(value._site.offset)
+        if value._op is None:
+            return self.position(self._undefined[value])
+        name = key.partition("#")[0]
+        at = self.text.rfind(name, 0, value._op._offset - self.base)
+        while at > 0 and name_end(self.text, at) != at + len(name):
+            at = self.text.rfind(name, 0, at)
+        return self.position(at)
 
     def define(self, key: str, start: int, value: Value) -> None:
         earlier = self._values.get(key)
@@ -203,7 +199,6 @@ class OpParser(TermParser):
             earlier.replace_uses_with(value)
             del self._undefined[earlier]
         self._values[key] = value
-        self._scope.starts.append(start)
         self._scope.values.append(key)
 
     def parse_successor(self) -> Block:
@@ -385,9 +380,8 @@ class OpParser(TermParser):
         name, location = argument.name, argument.location
         if name is None or argument.type is None:
             raise self.error("a region argument has no name or no type", self.name_start)
-        if location is None:
-            location = Offset(self.source, self.base + name.start)
-        value = block.add_argument(argument.type, UNKNOWN_LOCATION if isinstance(location, str) else location)
+        where = location if isinstance(location, Location) else self.source
+        value = adopt_argument(block, Value(argument.type, None, None, 0), where, self.base + name.start)
         if isinstance(location, str):
             self._late_locations.append((value, location, argument.location_start))
         self.define(name.key, name.start, value)
@@ -417,7 +411,7 @@ class OpParser(TermParser):
             if isinstance(holder, Operation):
                 holder._where = location
             elif isinstance(holder, Value):
-                holder._location = location
+                holder.set_location(location)
         self._leave_scope()
 
     def ensure_terminator(self, region: Region, name: str) -> None:
@@ -439,7 +433,7 @@ class OpParser(TermParser):
     def build(self, spec: OpSpec, state: OpState, start: int) -> Operation:
         op = new_op(spec, self.source, self.base + start)
         if state.operands:
-            op._uses = [Use(op, index, value) for index, value in enumerate(state.operands)]
+            give_operands(op, state.operands)
         if state.attributes:
             assign_attributes(op, state.attributes)
         if state.regions:

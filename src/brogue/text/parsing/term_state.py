@@ -14,7 +14,7 @@ from brogue.text.parsing.asm_parser import AsmParser
 
 _LONGEST_SPAN: Final = 500  # longer texts seldom repeat, and slicing them at each level of nesting is quadratic
 LONGEST_KEY: Final = 1 << 14  # of a text that is sliced only once for each level
-_MOST_KEY_TEXT: Final = 1 << 22  # characters in all such keys
+_MOST_KEY_TEXT: Final = 1 << 23  # characters in all such keys
 _ENTRY_SIZE: Final = 300
 _INCOMPLETE: Final = Term()
 
@@ -35,6 +35,7 @@ class TermState(AsmParser):
         self.types_by_text: dict[str, Type] = {}  # dialects' types, and function types that end a line
         self.dictionaries: dict[str, dict[str, Attribute]] = {}  # likewise
         self.line_ends: dict[str, object] = {}  # for hand-written syntax: what it made of the rest of a line
+        self.lines: dict[str, object] = {}  # for `repeats`
         self._key_text: i64 = 0
 
     def accept_attribute(self, type: Type | None = None) -> Attribute | None:
@@ -56,6 +57,7 @@ class TermState(AsmParser):
             self.types_by_text.clear()
             self.dictionaries.clear()
             self.line_ends.clear()
+            self.lines.clear()
 
     def recall(self) -> Term | None:
         """Consume the term that starts at the next token, if the same text has been given to `remember`."""

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, result_count, results_of
 from brogue.ir.locations import Location, NameLoc
 from brogue.support.interning import remember
 from brogue.text.printing.options import PrintOptions
 
-_numbers: Final[dict[int, str]] = {}
+_NUMBERS_KEPT: Final = 4096
+_numbers: Final = [""] * _NUMBERS_KEPT
 _sanitized: Final[dict[str, str]] = {}
 
 
 def _numbered(number: int) -> str:
-    name = _numbers.get(number)
-    return remember(_numbers, number, f"%{number}") if name is None else name
+    if number >= _NUMBERS_KEPT:
+        return f"%{number}"
+    if not _numbers[number]:
+        _numbers[number] = f"%{number}"
+    return _numbers[number]
 
 
 def _sanitize(hint: str) -> str:
@@ -82,14 +86,14 @@ class Names:
         self._taken_in_order: list[str] = []
         self._may_postpone = whole and not options.generic
         self.postponed: dict[Region, _Visit] = {}
-        if root._results:
+        if result_count(root):
             self._name_results(root)
-        self._name_all([_Visit(region, 0, 0, 0, 0) for region in root._regions])
+        self._name_all([_Visit(region, 0, 0, 0, 0) for region in root._parts.regions])
 
     def enter(self, op: Operation) -> None:
         """Start a new table with the names inside an isolated op that is about to be printed."""
-        self.values = {result: self.values[result] for result in op._results}
-        self._name_all([self.postponed.pop(region) for region in op._regions])
+        self.values = {result: self.values[result] for result in results_of(op)}
+        self._name_all([self.postponed.pop(region) for region in op._parts.regions])
 
     def _name_all(self, pending: list[_Visit]) -> None:
         while pending:
@@ -127,10 +131,10 @@ class Names:
                     self.values[argument] = self._name(self._hint_for(argument, hint))
             op = block._first
             while op is not None:
-                if op._results:
+                if op._result is not None or op._parts.results:
                     self._name_results(op)
-                if op._regions:
-                    nested += op._regions
+                if op._parts.regions:
+                    nested += op._parts.regions
                 op = op._next
         return nested
 
@@ -138,15 +142,15 @@ class Names:
         return (_location_name(value.location) or hint) if self._use_locations else hint
 
     def _name_results(self, op: Operation) -> None:
-        results = op._results
         hook = op._spec.result_names if self._use_hooks else None
         hints = None if hook is None else hook(op)
-        if len(results) == 1:
+        if op._result is not None:
             only = ""
-            if hints:
+            if hints is not None and hints:
                 only = hints if isinstance(hints, str) else hints[0] or ""
-            self.values[results[0]] = self._name(self._hint_for(results[0], only))
+            self.values[op._result] = self._name(self._hint_for(op._result, only))
             return
+        results = op._parts.results
         starts: dict[int, str] = {}  # each hint starts a group of results
         listed: list[str | None] = [hints] if isinstance(hints, str) else list(hints or ())
         for index, hint in enumerate(listed):

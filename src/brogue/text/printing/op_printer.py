@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from brogue.ir.attributes import DictionaryAttr, sorted_names
-from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error
+from brogue.ir.core import Block, Operation, Region, Value, location_of, op_error, results_of
 from brogue.ir.locations import Location
 from brogue.ir.term import Attribute, Term
 from brogue.support.limits import is_too_deep, nesting_message
@@ -34,9 +34,9 @@ def all_attributes(op: Operation, elided: Collection[str] = ()) -> dict[str, Att
         entry = spec.properties[index]
         if value is not None and not entry.constraint.native and entry.name not in elided:
             entries[entry.name] = value
-    if not op._attributes.entries:
+    if not op._parts.attributes.entries:
         return entries
-    entries.update({name: value for name, value in op._attributes.entries.items() if name not in elided})
+    entries.update({name: value for name, value in op._parts.attributes.entries.items() if name not in elided})
     return {name: entries[name] for name in sorted_names(entries)}
 
 
@@ -57,18 +57,17 @@ class OpPrinter(TermPrinter):
 
     def op(self, op: Operation) -> None:
         """A whole op: result names, syntax and location."""
-        if op._regions and op._spec.is_isolated:
+        if op._parts.regions and op._spec.is_isolated:
             self._isolated_op(op)
         else:
             self._op(op)
 
     def _op(self, op: Operation) -> None:
-        if op._results:
-            if len(op._results) == 1:
-                self.operand(op._results[0])
-            else:
-                self.out.append(self.names.definitions.get(op, "<<UNKNOWN SSA VALUE>>"))
+        if op._result is not None:
+            self.operand(op._result)
             self.out.append(" = ")
+        elif op._parts.results:
+            self.out.append(self.names.definitions.get(op, "<<UNKNOWN SSA VALUE>>") + " = ")
         if self.options.debug_info:
             self.visit(location_of(op), True)
             self.op_syntax(op)
@@ -95,7 +94,7 @@ class OpPrinter(TermPrinter):
 
     def signature(self, op: Operation) -> None:
         """`(operand types) -> result types`."""
-        self.function_type([use.value._type for use in op._uses], [result._type for result in op._results])
+        self.function_type([use.value._type for use in op._uses], [result._type for result in results_of(op)])
 
     def op_attributes(self, op: Operation, elided: Collection[str] = (), keyword: bool = False) -> None:
         """` {...}` with the op's properties and attributes but those `elided`; nothing if there are none."""
@@ -177,7 +176,7 @@ class OpPrinter(TermPrinter):
 
     def _isolated_op(self, op: Operation) -> None:
         outer, start = self._value_names, len(self.out)
-        if op._regions[0] in self.names.postponed:
+        if op._parts.regions[0] in self.names.postponed:
             self.names.enter(op)
             self._value_names = self.names.values
         self._op(op)
@@ -212,23 +211,23 @@ class OpPrinter(TermPrinter):
                 self.out.append(", ")
             self.operand(use.value)
         self.out.append(")")
-        if op._successors:
-            for index, block in enumerate(op._successors):
+        if op._parts.successors:
+            for index, block in enumerate(op._parts.successors):
                 self.out.append(", " if index else "[")
                 self.successor(block)
             self.out.append("]")
         # Aliases are numbered as if regions came first, then types, then attributes.
         placeholders = self.placeholder_count
         self.recording = False
-        attributes = op._attributes.entries
+        attributes = op._parts.attributes.entries
         if op._properties:
             if "PropertiesAsAttributes" in op._spec.trait_by_name:
                 attributes = all_attributes(op)
             else:
                 self._generic_properties(op)
-        if op._regions:
+        if op._parts.regions:
             self.recording = True
-            for index, region in enumerate(op._regions):
+            for index, region in enumerate(op._parts.regions):
                 self.out.append(", " if index else " (")
                 self._generic_op = op
                 self.region(region, True, True, True)
@@ -241,7 +240,7 @@ class OpPrinter(TermPrinter):
         if self.placeholder_count != placeholders:
             for use in op._uses:
                 self.visit(use.value._type)
-            for result in op._results:
+            for result in results_of(op):
                 self.visit(result._type)
             for attribute in all_attributes(op).values():
                 self.visit(attribute)

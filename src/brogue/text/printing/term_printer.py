@@ -33,7 +33,8 @@ _DEFER: Final = 0  # a placeholder is written
 _PROBE: Final = 1  # it is only recorded
 _RESOLVE: Final = 2  # its alias or its text is written
 
-_MARK: Final = chr(0xD800)  # encloses the number of a placeholder; decoding a file never yields it
+_MARK: Final = "\0"  # encloses the number of a placeholder; a term whose text has one counts as contextual
+_PIECES_PER_CHUNK: Final = 128
 _STYLES: Final = ARGUMENT_LOCATION + 1
 _OUTLINE_DEPTH: Final = 2
 _NO_VISITS: Final[dict[Term, int]] = {}
@@ -90,17 +91,29 @@ class TermPrinter(BuiltinPrinter):
 
     def finish(self, with_aliases: bool) -> str:
         """All that was written. `with_aliases` makes it a file, with alias definitions and resources."""
-        body = "".join(self.out)
+        return "".join(self.finish_in_chunks(with_aliases))
+
+    def finish_in_chunks(self, with_aliases: bool) -> list[str]:
+        """The same in parts, so that a large text is never held twice."""
+        pieces = self.out
         aliases = self._collect_aliases() if with_aliases else []
         self.out = []
         self._mode = _RESOLVE
         self._aliases = {alias.term: alias.name for alias in aliases if not isinstance(alias.term, Type)}
         self._define(aliases, False)
-        self.out.append(self._fill(body) if self._deferred else body)
+        chunks = ["".join(self.out)]
+        texts: dict[str, str] = {}
+        for start in range(0, len(pieces), _PIECES_PER_CHUNK):
+            end = min(start + _PIECES_PER_CHUNK, len(pieces))
+            chunk = "".join(pieces[start:end])
+            pieces[start:end] = [""] * (end - start)
+            chunks.append(self._fill(chunk, texts) if self._deferred else chunk)
+        self.out = []
         self._define(aliases, True)
         if with_aliases:
             self.out.append(self._metadata())
-        return "".join([piece for piece in self.out if piece])  # a body that stands alone is then not copied
+        chunks.append("".join(self.out))
+        return chunks
 
     def outline(self) -> str:
         """Like `finish`, for a look at how the text starts and ends. A name stands for each term that lies deep in
@@ -132,9 +145,10 @@ class TermPrinter(BuiltinPrinter):
         if not _is_contextual_itself(term):
             pieces: list[str] = []
             if not self._probe(term, True, pieces):
-                term._text = joined(pieces)
-                term._state = PLAIN
-                return
+                text = joined(pieces)
+                if _MARK not in text:
+                    term._text, term._state = text, PLAIN
+                    return
         term._state = CONTEXTUAL
 
     def _probe(self, term: Term, with_type: bool, pieces: list[str]) -> dict[Term, int]:
@@ -204,10 +218,8 @@ class TermPrinter(BuiltinPrinter):
                 self._spell(term, True)
             self.write("\n")
 
-    def _fill(self, body: str) -> str:
+    def _fill(self, body: str, texts: dict[str, str]) -> str:
         parts = body.split(_MARK)
-        texts: dict[str, str] = {}
-        out = self.out
         for i in range(1, len(parts), 2):
             text = texts.get(parts[i])
             if text is None:
@@ -216,7 +228,6 @@ class TermPrinter(BuiltinPrinter):
                 self._resolve(term, style)
                 text = texts[parts[i]] = "".join(self.out)
             parts[i] = text
-        self.out = out
         return "".join(parts)
 
     def _resolve(self, term: Term, style: int) -> None:

@@ -1,0 +1,55 @@
+"""For brogue's readers, writers and lowerings: parts of an op that its public members would copy or convert.
+
+They are functions, since each name on `Operation` is one that no field of an op can have.
+"""
+
+from __future__ import annotations
+
+from brogue.ir.attributes import DictionaryAttr
+from brogue.ir.core import Operation, Use, Value
+from brogue.ir.term import Attribute
+
+
+def operand_count(op: Operation) -> int:
+    return len(op._uses)
+
+
+def operand_at(op: Operation, index: int) -> Value:
+    return op._uses[index].value
+
+
+def stored_properties(op: Operation) -> tuple[Attribute | None, ...]:
+    """In the order of the spec's properties, with None for each absent one."""
+    return op._properties
+
+
+def store_properties(op: Operation, properties: tuple[Attribute | None, ...]) -> None:
+    op._properties = properties
+
+
+def discardable_attributes(op: Operation) -> DictionaryAttr:
+    return op._parts.attributes
+
+
+def copy_location(op: Operation, source: Operation) -> None:
+    """Give `op` the location of `source`, without making that."""
+    op._where, op._offset = source._where, source._offset
+
+
+def locate(op: Operation, where: object, offset: int) -> None:
+    """Give `op` a Location, or a place in a Source."""
+    op._where, op._offset = where, offset
+
+
+def offset_of(op: Operation) -> int:
+    """What `locate` was given."""
+    return op._offset
+
+
+def first_use(value: Value) -> Use | None:
+    """With `next_use`, goes through the uses without listing them."""
+    return value._first_use
+
+
+def next_use(use: Use) -> Use | None:
+    return use._next
