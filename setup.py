@@ -12,26 +12,24 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-HOT_PACKAGES = ["support", "ir", "analysis", "text", "tablegen", "bytecode", "rewrite"]
-HOT_MODULES = ["interfaces/function_checks", "interfaces/function_syntax", "dialects/scf/for_syntax"]
-HOT_MODULES += ["frontends/gcc/reading"]
-HOT_MODULES += [f"targets/spirv/{name}" for name in ("words", "plans", "body_reader", "body_writer", "structurizer")]
-HOT_MODULES += ["declare/term_spec", "declare/term_format", "dialects/llvm/call_syntax", "dialects/llvm/memory_syntax"]
-HOT_MODULES += [
-    f"frontends/llvm_ir/{name}"
-    for name in """lexer syntax type_parser value_parser instruction_parser parser
-    attributes values calls body_builder""".split()
-]
-HOT_MODULES += [
-    f"targets/llvm_ir/{name}" for name in "spelling state attributes attachments calls instructions bodies".split()
-]
-# These stay ordinary Python: they are cold, or users subclass and patch what they define.
-COLD_MODULES = """
-    support/cache support/version support/diagnostics support/extras support/output support/spelling support/collector
-    support/response_files support/entry_points
-    ir/types ir/arrays ir/enums ir/dialect ir/context ir/pickling
-    support/stack tablegen/json_dump
-""".split()
+TUNED = ("ir", "text", "analysis", "rewrite")  # other C mostly calls Python, and -O1 compiles it in two thirds the time
+
+
+def compiled_modules() -> list[str]:
+    """The files that `tools/compiled_modules.txt` selects."""
+    chosen: set[Path] = set()
+    for line in Path("tools/compiled_modules.txt").read_text(encoding="utf-8").splitlines():
+        if pattern := line.partition("#")[0].strip():
+            found = set(Path("src/brogue").glob(pattern.removeprefix("!") + ".py"))
+            if not found:
+                raise RuntimeError(f"'{pattern}' in tools/compiled_modules.txt names no module")
+            chosen = chosen - found if pattern.startswith("!") else chosen | found
+    return sorted(path.as_posix() for path in chosen if path.stem != "__init__")
+
+
+def flags_for(c_file: str) -> list[str]:
+    is_tuned = "__native" not in c_file or any(f"__native_brogue___{package}___" in c_file for package in TUNED)
+    return [] if is_tuned or os.name == "nt" else ["-O1"]
 
 
 def has_c_compiler() -> bool:
@@ -46,13 +44,7 @@ def extensions() -> list:
         return []
     from mypyc.build import mypycify
 
-    paths = [
-        path.as_posix()
-        for package in HOT_PACKAGES
-        for path in sorted(Path("src/brogue", package).rglob("*.py"))
-        if path.stem != "__init__" and f"{package}/{path.stem}" not in COLD_MODULES
-    ]
-    paths += [f"src/brogue/{module}.py" for module in HOT_MODULES]
+    paths = compiled_modules()
     flags = [
         "--follow-imports=silent",
         "--ignore-missing-imports",
@@ -86,10 +78,13 @@ class ParallelBuild(build_ext):
     def build_extensions(self) -> None:
         serial = self.compiler.compile
 
-        def compile_all(sources, **options):
+        def compile_all(sources, extra_postargs, **options):
+            def compile_one(source):
+                return serial([source], extra_postargs=[*extra_postargs, *flags_for(source)], **options)
+
             objects = []
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                for done, paths in enumerate(pool.map(lambda one: serial([one], **options), sources), 1):
+                for done, paths in enumerate(pool.map(compile_one, sources), 1):
                     objects += paths
                     if done % 10 == 0:
                         print(f"brogue: compiled {done} of {len(sources)} C files", flush=True)
