@@ -47,6 +47,13 @@ def lower_to_core(root: Operation, dialects: Sequence[Dialect]) -> bool:
     return _ToCore(rules, types=_type_converter()).run(root)
 
 
+def lower_with(root: Operation, rules: RuleSet, dropped: type[Type]) -> bool:
+    """Apply rules that no dialect contributes, and drop the values whose types are of the class `dropped`."""
+    types = _type_converter()
+    types.on(dropped)(lambda type: [])
+    return _ToCore(rules, types=types).run(root)
+
+
 class _ToCore(Lowering):
     def rules_for(self, spec: OpSpec) -> list[Rule]:
         rules = self.rules + lowering_of(spec.dialect).rules

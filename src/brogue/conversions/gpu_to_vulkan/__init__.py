@@ -1,9 +1,9 @@
 """`--convert-gpu-to-vulkan`: host code that launches kernels becomes core ops that call brogue's Vulkan runtime.
 
-All buffers stay in the host's memory, and each launch ends before the next op begins. So `host`, which is the dialect's
-`lowering`, drops the tokens and turns the ops on buffers into those of `memref`. The launches are then outlined, and
-`kernels` compiles each to SPIR-V. A `Kernel` of `protocol` holds that code with all else that the runtime must know;
-`launches` keeps it in a global, and calls the runtime with it and with the launch's operands.
+All buffers stay in the host's memory, and each launch ends before the next op begins. So `host` drops the tokens, and
+turns the ops on buffers into those of `memref`. The launches are then outlined, and `kernels` compiles each to SPIR-V.
+A `Kernel` of `protocol` holds that code with all else that the runtime must know. `launches` keeps it in a global, and
+calls the runtime with it and with the launch's operands.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The dialect's `lowering`. Buffers are the host's, and each op ends before the next, so tokens are dropped."""
+"""The host's ops. Buffers are the host's, and each op ends before the next, so tokens are dropped."""
 
 from __future__ import annotations
 
@@ -7,11 +7,9 @@ from typing import Any, Final
 from brogue.dialects import arith, cf, gpu, memref, scf
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC
-from brogue.rewrite import ConversionRewriter, Operands, RuleSet, TypeConverter, retype
+from brogue.rewrite import ConversionRewriter, Operands, RuleSet, retype
 
 RULES: Final = RuleSet()
-TYPES: Final = TypeConverter()
-TYPES.on(gpu.AsyncTokenType)(lambda type: [])
 RULES.convert(gpu.Launch, gpu.LaunchFunc)(retype)
 
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from itertools import product
-from typing import Any
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables, symbol_name, symbol_references
-from brogue.conversions.gpu_to_vulkan import protocol
+from brogue.conversions.gpu_to_vulkan import host, protocol
 from brogue.conversions.gpu_to_vulkan.kernels import HostedLowering
-from brogue.conversions.to_core import lower_dialects
+from brogue.conversions.to_core import lower_dialects, lower_with
 from brogue.conversions.to_spirv.gpu_kernels import stated_size
 from brogue.conversions.to_spirv.kernels import SIGNATURES, lower_kernels
-from brogue.dialects import arith, func, gpu, memref, vector
+from brogue.dialects import arith, func, gpu, memref, spirv, vector
 from brogue.dialects.gpu.checks import CONTAINER, verify_kernel
 from brogue.dialects.gpu.outlining import captured_values, known_sizes, outline_kernels, sink_into
 from brogue.interfaces.index_lists import constant_index
@@ -37,6 +36,7 @@ from brogue.ir.types import (
 
 def lower_launches(module: Operation) -> None:
     lower_dialects(module)
+    lower_with(module, host.RULES, gpu.AsyncTokenType)
     symbols = SymbolTables()
     for launch in list(module.walk(gpu.Launch)):
         _draw_boundary(launch, symbols)
@@ -133,8 +133,8 @@ class _Caller:
 def _compile(kernel: gpu.Func, size: list[int] | None, shared_bytes: int | None) -> protocol.Kernel:
     lowerings: list[HostedLowering] = []
 
-    def new_lowering(*place: Any) -> HostedLowering:
-        lowerings.append(HostedLowering(*place, shared_bytes=shared_bytes and max(shared_bytes, 0)))
+    def new_lowering(module: SymbolTable, function: spirv.Func) -> HostedLowering:
+        lowerings.append(HostedLowering(module, function, shared_bytes and max(shared_bytes, 0)))
         return lowerings[-1]
 
     shader = lower_kernels(kernel, {kernel: size}, new_lowering)

@@ -40,7 +40,7 @@ Place = list[Any] | None
 
 def place_of(op: Operation) -> Place:
     position = position_of(op)
-    return position and [position.file, position.line, position.column, position.excerpt]
+    return None if position is None else [position.file, position.line, position.column, position.excerpt]
 
 
 class Memref(NamedTuple):

@@ -38,7 +38,6 @@ DIALECT = Dialect(
     [attributes, objects, types],
     verify_attribute=verify_attribute,
     rules="brogue.dialects.gpu.rules",
-    lowering="brogue.conversions.gpu_to_vulkan.host",
     summary="Kernels, and the host code that launches them",
 )
 _ops = LazyOps(DIALECT, globals(), "ids kernels launches host groups matrices sparse_handles sparse_products")

@@ -11,14 +11,15 @@ from brogue.declare import (
     I32_ATTR,
     I64_ATTR,
     ISOLATED_FROM_ABOVE,
-    NO_MEMORY_EFFECT,
     PURE,
+    READ,
     RECURSIVE_MEMORY_EFFECTS,
     RETURN_LIKE,
     SAME_OPERANDS_AND_RESULT_TYPE,
     SIGNLESS_INTEGER,
     TERMINATOR,
     UNIT_ATTR,
+    Effect,
     Op,
     Operand,
     OpParser,
@@ -190,7 +191,7 @@ class Rotate(
 class SubgroupBroadcast(
     Op,
     name="gpu.subgroup_broadcast",
-    traits=(NO_MEMORY_EFFECT, all_types_match("result", "src"), ELEMENTWISE),
+    traits=(all_types_match("result", "src"), ELEMENTWISE),
     syntax="$src `,` $broadcast_type ($lane^)? attr-dict `:` type($result)",
 ):
     """Gives each lane of the subgroup the value of one of them."""
@@ -199,6 +200,10 @@ class SubgroupBroadcast(
     lane: OptionalOperand[IntegerType] = operand(I32, default=None, kw_only=True)
     broadcast_type: str = prop(BroadcastAttr)
     result: Value[Type] = result()
+
+    def effects(self) -> list[Effect]:
+        """Which lane is the first active one depends on where the op stands, so only a block's own may be merged."""
+        return [] if self.broadcast_type == "specific_lane" else [Effect(READ)]
 
     def is_speculatable(self) -> bool:
         return self.broadcast_type == "specific_lane"

@@ -45,10 +45,15 @@ _SIZE = any_of(INDEX, I32, I64)
 _LEVELS = {"clusters": (12, 15), "blocks": (0, 6), "threads": (3, 9)}
 
 
-def _in_three(sizes: Sequence[ValueLike]) -> list[Value]:
-    if not 1 <= len(sizes) <= 3:
-        raise TypeError(f"a launch takes one to three sizes, not {len(sizes)}")
-    return [as_value(size, INDEX) for size in [*sizes, 1, 1][:3]]
+def _size_fields(grid: Sequence[ValueLike], block: Sequence[ValueLike]) -> dict[str, Any]:
+    """The constructor's keywords for one to three sizes of each."""
+    fields = {}
+    for level, sizes in (("grid", grid), ("block", block)):
+        if not 1 <= len(sizes) <= 3:
+            raise TypeError(f"a {level} takes one to three sizes, not {len(sizes)}")
+        for axis, size in zip("xyz", [*sizes, 1, 1], strict=False):
+            fields[f"{level}_size_{axis}"] = as_value(size, INDEX)
+    return fields
 
 
 class LaunchLike(AsyncOp):
@@ -108,7 +113,7 @@ class Launch(
         body = Region()
         body.add_block([*[INDEX] * 12, *workgroup, *private])
         keywords = {"result_types": [], "attributes": {WORKGROUP_COUNT: IntegerAttr(len(workgroup), I64)}} | keywords
-        return cls(*_in_three(grid), *_in_three(block), regions=[body], **keywords)
+        return cls(regions=[body], **_size_fields(grid, block), **keywords)
 
     @property
     def block_ids(self) -> Sequence[Value]:
@@ -246,7 +251,7 @@ class LaunchFunc(
         **keywords: Any,
     ) -> Self:
         keywords.setdefault("result_types", [])
-        return cls(kernel, *_in_three(grid), *_in_three(block), kernel_operands=arguments, **keywords)
+        return cls(kernel, kernel_operands=arguments, **_size_fields(grid, block), **keywords)
 
     def verify(self) -> None:
         module = self.parent_op

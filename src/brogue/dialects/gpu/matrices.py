@@ -75,7 +75,7 @@ class SubgroupMmaStoreMatrix(
     Op,
     name="gpu.subgroup_mma_store_matrix",
     traits=(memory_effects(WRITE),),
-    syntax="$src `,` $dstMemref `[` $indices `]` attr-dict `:` type($src) `,` type($dstMemref)",
+    syntax="$src `,` $dstMemref `[` $indices `]` attr-dict `:` qualified(type($src)) `,` type($dstMemref)",
 ):
     """Stores a matrix with its rows `lead_dimension` elements apart."""
 
@@ -95,7 +95,7 @@ class SubgroupMmaCompute(
     Op,
     name="gpu.subgroup_mma_compute",
     traits=(PURE, all_types_match("opC", "res")),
-    syntax="$opA `,` $opB `,` $opC attr-dict `:` type($opA) `,` type($opB) `->` type($res)",
+    syntax="$opA `,` $opB `,` $opC attr-dict `:` qualified(type($opA)) `,` qualified(type($opB)) `->` type($res)",
 ):
     """`a * b + c`."""
 

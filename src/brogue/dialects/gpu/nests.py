@@ -136,9 +136,9 @@ def spread(loop: MappedLoop, axes: Mapping[str, Axis], is_exact: Collection[str]
             trip, last = (axes[name].id, last) if name in is_exact else _share(ranges, axes[name], last)
             builder.point_before(last)
             counters |= zip(dimensions, _counters(trip, ranges), strict=True)
-        for at, bounds in enumerate(op.loop_ranges()):
+        for at, (start, end, step) in enumerate(op.loop_ranges()):
             if at not in counters:
-                inner = scf.For.build(*[as_value(each, INDEX) for each in bounds]).body
+                inner = scf.For.build(start, end, step).body
                 counters[at], last = inner.arguments[0], inner.terminator
                 builder.point_before(last)
     for at, variable in enumerate(op.induction_variables()):

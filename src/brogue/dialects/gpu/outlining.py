@@ -83,12 +83,19 @@ def outline_kernels(op: Operation, *, data_layout_str: str = "") -> None:
         raise Error(f"'data-layout-str' must be a '#dlti.dl_spec', not '{layout}'")
     outliner = _Outliner(op, layout)
     for member in inner_ops(op):
-        name, following = symbol_name(member), member.next_op
+        following = member.next_op
         if member.name == "builtin.module":
             outline_kernels(member, data_layout_str=data_layout_str)
-        elif name is not None:
+        elif symbol_name(member) is not None:
             for launch in list(member.walk(gpu.Launch, post_order=True)):
-                outliner.outline(launch, launch.function or f"{name}_kernel", following)
+                outliner.outline(launch, launch.function or f"{_name_around(launch)}_kernel", following)
+
+
+def _name_around(op: Operation) -> str | None:
+    """That of the nearest symbol that holds an op."""
+    while op.parent_op is not None and symbol_name(op) is None:
+        op = op.parent_op
+    return symbol_name(op)
 
 
 def _inserter(table: SymbolTable, numbers: Iterator[int]) -> Callable[[Operation, Operation | None], str]:
@@ -125,13 +132,15 @@ class _Outliner:
         name = _inserter(self.inner_tables[module], count())(kernel, None)
         self._copy_symbols(kernel, self.inner_tables[module])
         with building_before(launch), located(launch.location):
-            call = gpu.LaunchFunc(
+            call = gpu.LaunchFunc.build(
                 SymbolRefAttr(module.sym_name, [name]),
-                *launch.grid_size,
-                *launch.block_size,
-                *launch.cluster_size,
+                launch.grid_size,
+                launch.block_size,
+                arguments,
+                cluster_size_x=launch.cluster_size_x,
+                cluster_size_y=launch.cluster_size_y,
+                cluster_size_z=launch.cluster_size_z,
                 dynamic_shared_memory_size=launch.dynamic_shared_memory_size,
-                kernel_operands=arguments,
                 async_dependencies=launch.async_dependencies,
                 result_types=launch.result_types,
             )
