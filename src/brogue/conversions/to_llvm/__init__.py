@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Literal
 
 from brogue.conversions.to_core import extensions_among, lower_to_core
 from brogue.conversions.to_llvm.descriptors import Descriptor
-from brogue.conversions.to_llvm.lowering import LLVMLowering
+from brogue.conversions.to_llvm.lowering import LLVMLowering, Options
 from brogue.conversions.to_llvm.types import INDEX_TYPE
 from brogue.dialects import dlti
 from brogue.ir.context import DEFAULT_CONTEXT
@@ -40,7 +41,7 @@ def convert_to_llvm(op: Operation, *, filter_dialects: Sequence[str] = ()) -> No
     dialects = [each for each in dialects_with_lowerings(op) if is_wanted(each.name)]
     extensions = extensions_among(dialects)
     if not extensions:
-        _lower(op, _rules_of(dialects), is_wanted)
+        _lower(op, _rules_of(dialects), is_wanted, Options())
         return
     # Their rules may make loops, so here scf is lowered too.
     scf_to_cf = import_module("brogue.conversions.scf_to_cf")
@@ -48,7 +49,7 @@ def convert_to_llvm(op: Operation, *, filter_dialects: Sequence[str] = ()) -> No
     scf_to_cf.convert_scf_to_cf(op)
     casts: RuleSet = import_module("brogue.conversions.to_llvm.casts").RULES
     dialects = [each for each in dialects_with_lowerings(op) if is_wanted(each.name)]
-    _lower(op, _rules_of(dialects) + scf_to_cf.RULES + casts, is_wanted)
+    _lower(op, _rules_of(dialects) + scf_to_cf.RULES + casts, is_wanted, Options())
 
 
 def _check_filter(op: Operation, names: Sequence[str]) -> None:
@@ -63,15 +64,12 @@ def _rules_of(dialects: Sequence[Dialect]) -> RuleSet:
     return sum((lowering_of(dialect).rules for dialect in dialects), RuleSet())
 
 
-def _lower(root: Operation, rules: RuleSet, is_wanted: Callable[[str], bool], index_width: int = 0) -> None:
-    """An op with a type that LLVM lacks, such as a tensor, stays.
-
-    `index` gets `index_width` bits, or by default as many as the data layout gives it.
-    """
-    width = index_width or dlti.index_width(root)
-    _check_index_width(root, width, is_derived=not index_width)
+def _lower(root: Operation, rules: RuleSet, is_wanted: Callable[[str], bool], options: Options) -> None:
+    """An op with a type that LLVM lacks, such as a tensor, stays."""
+    width = options.index_width or dlti.index_width(root)
+    _check_index_width(root, width, is_derived=not options.index_width)
     with Scoped(INDEX_TYPE, IntegerType(width)):
-        LLVMLowering(root, rules, is_wanted).run(root)
+        LLVMLowering(root, rules, is_wanted, options).run(root)
 
 
 def _check_index_width(root: Operation, width: int, is_derived: bool) -> None:
@@ -88,9 +86,14 @@ def _check_index_width(root: Operation, width: int, is_derived: bool) -> None:
             raise op.error(f"cannot be lowered: an unranked memref needs an 'index' of 64 bits, not {width}")
 
 
+def _lower_only(root: Operation, names: Sequence[str], options: Options) -> None:
+    rules = sum((lowering_of(DEFAULT_CONTEXT.dialect(name)).rules for name in names), RuleSet())
+    _lower(root, rules, names.__contains__, options)
+
+
 def _pass_for(dialect: str) -> Callable[..., None]:
     def run(op: Operation, *, index_bitwidth: int = 0) -> None:
-        _lower(op, lowering_of(DEFAULT_CONTEXT.dialect(dialect)).rules, lambda name: name == dialect, index_bitwidth)
+        _lower_only(op, [dialect], Options(index_bitwidth))
 
     run.__doc__ = f"Lower the {dialect} dialect to the llvm dialect."
     return run
@@ -98,9 +101,51 @@ def _pass_for(dialect: str) -> Callable[..., None]:
 
 define_pass("convert-arith-to-llvm", title="ArithToLLVMConversionPass")(_pass_for("arith"))
 define_pass("convert-cf-to-llvm", title="ConvertControlFlowToLLVMPass")(_pass_for("cf"))
-define_pass("convert-func-to-llvm", title="ConvertFuncToLLVMPass")(_pass_for("func"))
 define_pass("convert-index-to-llvm", title="ConvertIndexToLLVMPass")(_pass_for("index"))
-define_pass("convert-math-to-llvm", title="ConvertMathToLLVMPass")(_pass_for("math"))
 define_pass("convert-ub-to-llvm", title="UBToLLVMConversionPass")(_pass_for("ub"))
-define_pass("convert-vector-to-llvm", title="ConvertVectorToLLVMPass")(_pass_for("vector"))
-define_pass("finalize-memref-to-llvm", title="FinalizeMemRefToLLVMConversionPass")(_pass_for("memref"))
+
+
+@define_pass("convert-func-to-llvm", title="ConvertFuncToLLVMPass")
+def convert_func_to_llvm(
+    op: Operation, *, index_bitwidth: int = 0, use_bare_ptr_memref_call_conv: bool = False
+) -> None:
+    """Lower the func dialect to the llvm dialect."""
+    _lower_only(op, ["func"], Options(index_bitwidth, bare_pointers=use_bare_ptr_memref_call_conv))
+
+
+@define_pass("convert-math-to-llvm", title="ConvertMathToLLVMPass")
+def convert_math_to_llvm(op: Operation, *, index_bitwidth: int = 0, approximate_log1p: bool = False) -> None:
+    """Lower the math dialect to the llvm dialect. `log1p` is never approximated."""
+    _lower_only(op, ["math"], Options(index_bitwidth))
+
+
+@define_pass("finalize-memref-to-llvm", title="FinalizeMemRefToLLVMConversionPass")
+def finalize_memref_to_llvm(
+    op: Operation, *, index_bitwidth: int = 0, use_aligned_alloc: bool = False, use_generic_functions: bool = False
+) -> None:
+    """Lower the memref dialect to the llvm dialect."""
+    options = Options(index_bitwidth, aligned_alloc=use_aligned_alloc, generic_functions=use_generic_functions)
+    _lower_only(op, ["memref"], options)
+
+
+@define_pass("convert-vector-to-llvm", title="ConvertVectorToLLVMPass")
+def convert_vector_to_llvm(
+    op: Operation,
+    *,
+    index_bitwidth: int = 0,
+    reassociate_fp_reductions: bool = False,
+    force_32bit_vector_indices: bool = False,
+    vector_contract_lowering: Literal["dot", "llvmintr", "outerproduct", "parallelarith"] = "outerproduct",
+    vector_transpose_lowering: Literal["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"] = "eltwise",
+) -> None:
+    """Lower the vector dialect to the llvm dialect. The last three options are hints, and change nothing here."""
+    _lower_only(op, ["vector"], Options(index_bitwidth, reassociate_reductions=reassociate_fp_reductions))
+
+
+@define_pass("convert-complex-to-llvm", title="ConvertComplexToLLVMPass")
+def convert_complex_to_llvm(op: Operation, *, complex_range: Literal["improved", "basic", "none"] = "improved") -> None:
+    """Lower the complex dialect to the llvm dialect."""
+    others = {each for each in op.walk() if each.spec.dialect_name in ("arith", "math")}
+    to_standard = import_module("brogue.conversions.complex_to_standard")
+    to_standard.convert_complex_to_standard(op, complex_range=complex_range)
+    _lower_only(op, ["complex", "arith", "math"], Options(staying=others))

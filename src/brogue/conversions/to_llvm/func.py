@@ -1,4 +1,7 @@
-"""Functions and calls. A memref argument is passed member by member, and several results as one struct."""
+"""Functions and calls. A memref argument is passed member by member, and several results as one struct.
+
+With bare pointers, a memref argument or result is only the address of its data, and its type gives the rest.
+"""
 
 from __future__ import annotations
 
@@ -6,18 +9,18 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
-from brogue.conversions.to_llvm.descriptors import Lowered, Unranked, from_parts, members, pack
-from brogue.conversions.to_llvm.library import C_INTERFACE, VARARGS, has_varargs
+from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, Unranked, from_parts, members, pack
+from brogue.conversions.to_llvm.library import BARE_POINTERS, C_INTERFACE, VARARGS, has_varargs
 from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.make import V
-from brogue.conversions.to_llvm.types import convert, parameter_types, return_type, signature, try_convert
+from brogue.conversions.to_llvm.types import convert, parameter_types, pointer_type, return_type, signature, try_convert
 from brogue.dialects import func, llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, TypeAttr
 from brogue.ir.builder import building_at_start, sharing_constants
-from brogue.ir.core import Block, add_argument_for
+from brogue.ir.core import Block, Operation, add_argument_for
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import BaseMemRefType, UnrankedMemRefType
+from brogue.ir.types import DYNAMIC, BaseMemRefType, FunctionType, MemRefType, UnrankedMemRefType
 from brogue.rewrite import RuleSet
 
 RULES: Final = RuleSet()
@@ -32,11 +35,26 @@ def _parameter_attributes(given: DictionaryAttr) -> DictionaryAttr:
     return DictionaryAttr(entries)
 
 
-def _argument_attributes(op: func.Func) -> list[DictionaryAttr] | None:
+def _as_passed(op: Operation, types: Sequence[Type], is_bare: bool) -> Sequence[Type]:
+    """With bare pointers, `types` with a pointer in place of each memref."""
+    if not is_bare:
+        return types
+    for type in types:
+        layout = type.strides_and_offset() if isinstance(type, MemRefType) else None
+        if isinstance(type, BaseMemRefType) and (layout is None or DYNAMIC in (*type.shape, *layout[0], layout[1])):
+            raise op.error(f"cannot pass '{type}' as a bare pointer: its sizes, strides and offset must be static")
+    return [pointer_type(type) if isinstance(type, MemRefType) else type for type in types]
+
+
+def _from_pointer(pointer: V, type: MemRefType) -> Descriptor:
+    return Descriptor(pointer, pointer, 0, [0] * type.rank, [0] * type.rank).typed(type)
+
+
+def _argument_attributes(op: func.Func, passed: Sequence[Type]) -> list[DictionaryAttr] | None:
     if not op.arg_attrs:
         return None
     spread = []
-    for type, given in zip(op.function_type.inputs, op.arg_attrs, strict=True):
+    for type, given in zip(passed, op.arg_attrs, strict=True):
         if isinstance(type, BaseMemRefType):
             # They describe the data, so only pointers get them.
             spread += [
@@ -49,21 +67,25 @@ def _argument_attributes(op: func.Func) -> list[DictionaryAttr] | None:
 
 @RULES.lower("func.func")
 def _function(op: func.Func, lowering: LLVMLowering) -> Any:
-    type = signature(op.function_type, has_varargs(op))
+    is_bare = lowering.options.bare_pointers or BARE_POINTERS in op.attributes
+    passed = FunctionType(_as_passed(op, op.input_types, is_bare), _as_passed(op, op.output_types, is_bare))
+    type = signature(passed, has_varargs(op))
     if type is None:
         return NotImplemented
-    has_c_interface = C_INTERFACE in op.attributes
+    has_c_interface = C_INTERFACE in op.attributes and not is_bare
     if has_c_interface and type.variadic:
         raise op.error("C interface for variadic functions is not supported yet.", named=False)
     attributes: dict[str, Attribute] = {name: value for name, value in op.attributes.items() if name != VARARGS}
     if "llvm.linkage" in attributes:
         attributes["linkage"] = attributes.pop("llvm.linkage")
+    if attributes.pop("llvm.readnone", None) is not None:
+        attributes["memory_effects"] = llvm.MemoryEffectsAttr(*["none"] * 6)
     results = op.res_attrs if op.res_attrs and len(op.res_attrs) == 1 else None
     new = llvm.Func(
         op.sym_name,
         type,
         sym_visibility=op.sym_visibility,
-        arg_attrs=_argument_attributes(op),
+        arg_attrs=_argument_attributes(op, passed.inputs),
         res_attrs=results and [_parameter_attributes(results[0])],
         no_inline=op.no_inline,
         attributes=attributes,
@@ -71,7 +93,7 @@ def _function(op: func.Func, lowering: LLVMLowering) -> Any:
     new.body.take_blocks(op.body)
     if not new.body.is_empty:
         with sharing_constants(new.body.entry):
-            _take_arguments(lowering, new.body.entry)
+            _take_arguments(lowering, new.body.entry, passed.inputs)
             if lowering.is_wanted("cf"):
                 lowering.convert_blocks(new.body)
     if has_c_interface:
@@ -79,15 +101,13 @@ def _function(op: func.Func, lowering: LLVMLowering) -> Any:
     return None
 
 
-def _take_arguments(lowering: LLVMLowering, entry: Block) -> None:
+def _take_arguments(lowering: LLVMLowering, entry: Block, passed: Sequence[Type]) -> None:
     old, lowered = entry.arguments, []
     with building_at_start(entry):
-        for argument in old:
-            type = argument.type
+        for argument, type in zip(old, passed, strict=True):
             parts = [add_argument_for(entry, each, argument) for each in parameter_types(type)]
-            lowered.append(
-                from_parts(parts, type) if isinstance(type, BaseMemRefType) else lowering.split(parts[0], type)
-            )
+            is_spread = isinstance(type, BaseMemRefType)
+            lowered.append(from_parts(parts, type) if is_spread else _receive(lowering, parts[0], argument.type))
         lowering.replace_arguments(entry, old, lowered)
 
 
@@ -144,9 +164,14 @@ def _call_c(name: str, parameters: Sequence[V], inputs: Sequence[Type], returned
 def _return(op: func.Return, lowering: LLVMLowering) -> Any:
     if isinstance(op.parent_op, func.Func):
         return NotImplemented
-    values = [lowering.lasting(operand) for operand in op.operands]
+    is_bare = lowering.options.bare_pointers or BARE_POINTERS in getattr(op.parent_op, "attributes", ())
+    passed = _as_passed(op, op.operand_types, is_bare)
+    values = [
+        lowering.lasting(operand) if type is operand.type else lowering.memref(operand).aligned
+        for operand, type in zip(op.operands, passed, strict=True)
+    ]
     if len(values) > 1:
-        values = [make.aggregate(return_type(op.operand_types), values)]
+        values = [make.aggregate(return_type(passed), values)]
     llvm.Return(values[0] if values else None)
     return None
 
@@ -154,13 +179,18 @@ def _return(op: func.Return, lowering: LLVMLowering) -> Any:
 @RULES.lower("func.call", "func.call_indirect")
 def _call(op: func.Call | func.CallIndirect, lowering: LLVMLowering) -> tuple[Lowered, ...]:
     arguments: list[V] = []
+    is_bare = lowering.options.bare_pointers
+    is_bare = is_bare or (isinstance(op, func.Call) and lowering.library.has_bare_pointers(op.callee))
+    _as_passed(op, op.operand_types, is_bare)
     for operand in op.call_arguments():
-        if isinstance(operand.type, BaseMemRefType):
+        if isinstance(operand.type, MemRefType) and is_bare:
+            arguments.append(lowering.memref(operand).aligned)
+        elif isinstance(operand.type, BaseMemRefType):
             arguments += [make.value(part) for part in lowering.get(operand).parts()]
         else:
             arguments.append(lowering.whole(operand))
     options: dict[str, Any] = {"attributes": dict(op.attributes)}
-    returned = return_type(op.result_types)
+    returned = return_type(_as_passed(op, op.result_types, is_bare))
     if isinstance(op, func.Call):
         options["no_inline"] = op.no_inline
         if lowering.library.is_variadic(op.callee):
@@ -174,6 +204,8 @@ def _call(op: func.Call | func.CallIndirect, lowering: LLVMLowering) -> tuple[Lo
 
 
 def _receive(lowering: LLVMLowering, value: V, type: Type) -> Lowered:
+    if isinstance(type, MemRefType) and isinstance(value.type, llvm.PointerType):
+        return _from_pointer(value, type)
     lowered = lowering.split(value, type)
     if not isinstance(type, UnrankedMemRefType):
         return lowered

@@ -21,6 +21,7 @@ VERBATIM: Final = "\1"
 """LLVM drops this from the start of a name, so that a second symbol can stand for that name outside the module."""
 
 C_INTERFACE: Final = "llvm.emit_c_interface"
+BARE_POINTERS: Final = "llvm.bareptr"
 VARARGS: Final = "func.varargs"
 
 
@@ -36,6 +37,7 @@ class _Symbol:
         held = op.get_attribute("function_type")
         self._type = held.value if isinstance(held, TypeAttr) else None
         self.is_variadic = self._type.variadic if isinstance(self._type, llvm.FunctionType) else has_varargs(op)
+        self.has_bare_pointers = BARE_POINTERS in op.attributes
         is_llvm = isinstance(op, llvm.Func) or (op.name == "func.func" and lowers_functions)
         is_defined = C_INTERFACE in op.attributes or any(not region.is_empty for region in op.regions)
         self._is_external = is_llvm and not is_defined
@@ -69,6 +71,9 @@ class Library:
 
     def is_variadic(self, name: str) -> bool:
         return name in self._symbols and self._symbols[name].is_variadic
+
+    def has_bare_pointers(self, name: str) -> bool:
+        return name in self._symbols and self._symbols[name].has_bare_pointers
 
     def _add(self, name: str, op: Operation) -> None:
         if not self.table.spec.is_symbol_table:

@@ -6,8 +6,8 @@ one LLVM value only where a branch, a return, memory or an op that stays needs t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Final
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Final, NamedTuple
 
 from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.descriptors import Descriptor, Lowered, Unranked, from_parts, is_split, members, pack
@@ -28,13 +28,28 @@ from brogue.rewrite.rules import CONVERT, Rule
 _CONSTANTS: Final = ("arith.constant", "index.constant")
 
 
+class Options(NamedTuple):
+    """What the options of the passes choose."""
+
+    index_width: int = 0  # 0 for that of the data layout
+    bare_pointers: bool = False  # functions pass a memref as the address of its data
+    aligned_alloc: bool = False
+    generic_functions: bool = False  # allocate with `_mlir_memref_to_llvm_alloc` and its kin
+    reassociate_reductions: bool = False
+    staying: Collection[Operation] = ()  # ops that are left alone, whatever rules there are
+
+
 class LLVMLowering(Lowering):
     """What a `lower` rule of a dialect's `lowering` is given. Numbers and Python's operators make `llvm` ops here."""
 
-    def __init__(self, root: Operation, rules: RuleSet, is_wanted: Callable[[str], bool]) -> None:
+    def __init__(self, root: Operation, rules: RuleSet, is_wanted: Callable[[str], bool], options: Options) -> None:
         types = TypeConverter()
         types.on()(try_convert)
-        super().__init__(rules, Target().legal(llvm.DIALECT), types, share_constants=True)
+        target = Target().legal(llvm.DIALECT)
+        if options.staying:
+            target.legal(*{type(op) for op in options.staying}, when=options.staying.__contains__)
+        super().__init__(rules, target, types, share_constants=True)
+        self.options = options
         self.rewriter.dialect = "llvm"
         self.root = root
         self.is_wanted = is_wanted  # whether the dialect of a name is being lowered

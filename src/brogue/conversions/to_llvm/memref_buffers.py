@@ -47,6 +47,11 @@ def _in_space(pointer: V, type: Any) -> V:
     return pointer if pointer.type is type else llvm.AddrSpaceCast.build(pointer, type).result
 
 
+def _allocator(lowering: LLVMLowering, name: str) -> str:
+    """The function that does the job of the C library's `name`."""
+    return f"_mlir_memref_to_llvm_{name.replace('malloc', 'alloc')}" if lowering.options.generic_functions else name
+
+
 def _allocate(op: memref.Alloc | memref.Realloc, lowering: LLVMLowering, dynamic: Sequence[V]) -> Descriptor:
     type = op.results[0].type
     offset, sizes, strides, count = _layout(op, lowering, dynamic)
@@ -54,8 +59,13 @@ def _allocate(op: memref.Alloc | memref.Realloc, lowering: LLVMLowering, dynamic
     alignment = op.alignment or 1
     if isinstance(type.element_type, VectorType) and not type.element_type.is_scalable:
         alignment = max(alignment, DataLayout.at(lowering.library.table).alignment(row_type(type.element_type)))
-    padded = alignment > _MALLOC_ALIGNMENT
-    (allocated,) = lowering.call("malloc", [make.value(size + alignment * padded)], PTR)
+    padded = alignment > _MALLOC_ALIGNMENT and not lowering.options.aligned_alloc
+    if lowering.options.aligned_alloc:
+        alignment = max(alignment, _MALLOC_ALIGNMENT)
+        name, arguments = "aligned_alloc", [alignment, (size + (alignment - 1)) & -alignment]  # C wants a multiple
+    else:
+        name, arguments = "malloc", [size + alignment * padded]
+    (allocated,) = lowering.call(_allocator(lowering, name), [make.value(each) for each in arguments], PTR)
     aligned = allocated
     if padded:
         gap = -llvm.PtrToInt.build(allocated, index_type())
@@ -65,7 +75,7 @@ def _allocate(op: memref.Alloc | memref.Realloc, lowering: LLVMLowering, dynamic
 
 
 def _free(lowering: LLVMLowering, buffer: V) -> None:
-    lowering.call("free", [_in_space(header(lowering.get(buffer), buffer.type).allocated, PTR)])
+    lowering.call(_allocator(lowering, "free"), [_in_space(header(lowering.get(buffer), buffer.type).allocated, PTR)])
 
 
 @RULES.lower("memref.alloc")

@@ -93,7 +93,8 @@ def _accumulate(kind: str, lhs: V, rhs: V, total: V | None, mask: V | None) -> V
 def _reduction(op: vector.Reduction, lowering: LLVMLowering) -> V:
     require_llvm_floats(op)
     total, mask = op.acc and lowering.get(op.acc), lowering.mask and lowering.get(lowering.mask)
-    return _reduce(op.kind, lowering.get(op.vector), total, mask, op.fastmath)
+    flags = op.fastmath | {"reassoc"} if lowering.options.reassociate_reductions else op.fastmath
+    return _reduce(op.kind, lowering.get(op.vector), total, mask, flags)
 
 
 @RULES.lower("vector.multi_reduction")

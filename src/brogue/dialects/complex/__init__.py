@@ -45,6 +45,7 @@ DIALECT = Dialect(
     [attributes, ops],
     make_constant=make_constant,
     rules="brogue.dialects.complex.rules",
+    lowering="brogue.conversions.to_llvm.complex",
     summary="Complex numbers",
 )
 

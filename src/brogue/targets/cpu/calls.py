@@ -6,7 +6,8 @@ import ctypes
 import operator
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any, Final, NamedTuple
 
 from brogue.targets.cpu.machine import require
@@ -28,6 +29,8 @@ _FORMATS: Final = {
     "float16": "e6x",
     "float32": "f4x",
     "float64": "d",
+    "complex64": "f4xf4x",
+    "complex128": "dd",
     **{f"int{8 * size}": f"{code}{_WORD - size}x" for size, code in ((1, "b"), (2, "h"), (4, "i"), (8, "q"))},
     **{f"uint{8 * size}": f"{code}{_WORD - size}x" for size, code in ((1, "B"), (2, "H"), (4, "I"), (8, "Q"))},
 }
@@ -45,12 +48,15 @@ def _scalar_packer(label: str, described: dict[str, Any]) -> Callable[[Any], byt
 
         return pack_flag
 
+    is_complex = dtype.startswith("complex")
+
     def pack_number(value: Any) -> bytes:
         try:
-            return pack(value)
-        except (struct.error, OverflowError, TypeError):
-            is_float = dtype.startswith("float")
-            if not hasattr(value, "__float__" if is_float else "__index__") or getattr(value, "shape", ()) != ():
+            return pack(value.real, value.imag) if is_complex else pack(value)
+        except (struct.error, OverflowError, TypeError, AttributeError):
+            is_float = is_complex or dtype.startswith("float")
+            is_number = hasattr(value, "__float__" if is_float else "__index__")
+            if not (is_number or (is_complex and isinstance(value, complex))) or getattr(value, "shape", ()) != ():
                 wanted = "a number" if is_float else "an integer"
                 raise TypeError(f"{label} must be {wanted} for '{type}', not {value.__class__.__name__}") from None
             # A signless integer may be given as unsigned too.
@@ -62,7 +68,25 @@ def _scalar_packer(label: str, described: dict[str, Any]) -> Callable[[Any], byt
 
 
 def _word_count(described: dict[str, Any]) -> int:
-    return 3 + 2 * len(described["shape"]) if "shape" in described else 1
+    if "shape" in described:
+        return 3 + 2 * len(described["shape"])
+    return 2 if described["dtype"].startswith("complex") else 1
+
+
+def _unpacker(outputs: list[dict[str, Any]]) -> Callable[[Any], Sequence[Any]]:
+    """Reads a number for each scalar, and the words of each descriptor."""
+    formats = [f"{_word_count(each)}q" if "shape" in each else _FORMATS[each["dtype"]] for each in outputs]
+    unpack = struct.Struct("=" + "".join(formats)).unpack
+    ends = zip(accumulate(map(_word_count, outputs)), map(_word_count, outputs), strict=True)
+    pair_ends = [end for end, count in ends if count == 2]
+
+    def unpack_with_pairs(words: Any) -> Sequence[Any]:
+        values = list(unpack(words))
+        for end in reversed(pair_ends):
+            values[end - 2 : end] = [complex(*values[end - 2 : end])]
+        return tuple(values)
+
+    return unpack_with_pairs if pair_ends else unpack
 
 
 def entry_at(address: int, may_fail: bool) -> Entry:
@@ -79,8 +103,7 @@ def make_function(
         (buffers.array_packer if buffers and "shape" in each else _scalar_packer)(f"argument {at} of '{name}'", each)
         for at, each in enumerate(inputs, 1)
     ]
-    formats = [f"{_word_count(each)}q" if "shape" in each else _FORMATS[each["dtype"]] for each in outputs]
-    unpack = struct.Struct("=" + "".join(formats)).unpack
+    unpack = _unpacker(outputs)
     new_words = ctypes.c_int64 * sum(map(_word_count, outputs))
     to_arrays = buffers.to_results if buffers and any("shape" in each for each in outputs) else None
     enter, head = entry

@@ -1,10 +1,13 @@
 """The way in from Python: for each function, one that reads its arguments from a list of 8-byte words.
 
-It writes the results to another such list. A memref takes a word for each member of its descriptor.
+It writes the results to another such list. A memref takes a word for each member of its descriptor, and a complex
+number one for each part.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import count
 from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
@@ -49,7 +52,7 @@ def _describe_type(type: Type) -> dict[str, Any]:
             found["strides"] = None if type.layout is None else layout[0]
     elif isinstance(type, llvm.PointerType):
         found["dtype"] = "uint64"
-    elif not isinstance(type, ComplexType):
+    else:
         found["dtype"] = _dtype(type)
     return found
 
@@ -73,8 +76,14 @@ def obstacle(description: dict[str, Any]) -> str | None:
 
 def _leaves(value: V) -> list[V]:
     type = value.type
-    count = len(type.body) if isinstance(type, llvm.StructType) else getattr(type, "size", None)
-    return [value] if count is None else [leaf for at in range(count) for leaf in _leaves(make.member(value, at))]
+    size = len(type.body) if isinstance(type, llvm.StructType) else getattr(type, "size", None)
+    return [value] if size is None else [leaf for at in range(size) for leaf in _leaves(make.member(value, at))]
+
+
+def _read(words: Iterator[V], type: Type) -> V:
+    if isinstance(type, llvm.StructType):
+        return make.aggregate(type, [_read(words, member) for member in type.body])
+    return llvm.Load.build(next(words), type).result
 
 
 def entry_for(function: llvm.Func) -> llvm.Func:
@@ -83,7 +92,8 @@ def entry_for(function: llvm.Func) -> llvm.Func:
     given, returned = block.arguments
     type = function.function_type
     with Builder(block), sharing_constants(block):
-        arguments = [llvm.Load.build(make.advance(given, I64, at), each) for at, each in enumerate(type.inputs)]
+        words = (make.advance(given, I64, at) for at in count())
+        arguments = [_read(words, each) for each in type.inputs]
         call = llvm.Call.build(function, arguments, no_inline=True)  # inlined, the function would be compiled twice
         for at, leaf in enumerate(_leaves(call.result) if call.results else ()):
             llvm.Store(leaf, make.advance(returned, I64, at))
