@@ -17,7 +17,7 @@ from brogue.ir.core import Operation
 
 @final
 class Conflict:
-    """`write` would change the elements of `origin`: before `read` has seen them, or else although they are constant."""
+    """`write` would change the elements of `origin`: before `read` sees them or, without one, at all."""
 
     def __init__(self, write: Access, origin: Tensor, read: Access | None) -> None:
         self.write = write
@@ -83,13 +83,9 @@ class ConflictFinder:
                 return True
             if _is_combining(read.place.op) and _is_combining(write.place.op):
                 return True  # each adds its own part to the same result
-        if writer is not None and write.index == writer[1]:
-            source = write.place.op.operands[writer[0]]
-            # The part is put back where it is.
-            if read.tensor.value is source:
-                is_whole = read.place is write.place and source is write.tensor.value and _is_combining(read.place.op)
-                return is_whole or self._is_within_part(read.tensor, write.place)
-        return False
+        if writer is None or write.index != writer[1] or read.tensor.value is not write.place.op.operands[writer[0]]:
+            return False
+        return self._is_within_part(read.tensor, write.place)  # the part is put back where it is
 
     def _is_within_part(self, start: Tensor, insertion: Place) -> bool:
         """Whether all memory that `start` may get from other tensors is in the part that `insertion` replaces."""

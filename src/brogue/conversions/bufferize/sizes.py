@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.dialects import arith, memref, tensor
+from brogue.dialects import memref, tensor
+from brogue.dialects.bufferization.memory import as_index_value
 from brogue.interfaces.bufferizable import Bufferizable
 from brogue.interfaces.index_lists import Index
 from brogue.ir.builder import active_builder
 from brogue.ir.core import Value
-from brogue.ir.types import DYNAMIC, INDEX, ShapedType, TensorType
+from brogue.ir.types import DYNAMIC, ShapedType, TensorType
 from brogue.rewrite.behaviour import fold
 from brogue.rewrite.rewriter import Rewriter
-
-
-def as_index_value(index: Index) -> Value:
-    return arith.constant(index, INDEX).result if isinstance(index, int) else index
 
 
 def asked_size(array: Value, axis: int) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from brogue.dialects import arith, memref
+from brogue.interfaces.index_lists import Index
 from brogue.interfaces.views import tells_no_less
 from brogue.ir.core import Value
 from brogue.ir.effects import ALLOCATE, own_effects
@@ -43,11 +44,13 @@ def is_allocation(value: Value) -> bool:
     return any(effect.kind == ALLOCATE and effect.value is value for effect in effects or ())
 
 
+def as_index_value(index: Index) -> Value:
+    return arith.constant(index, INDEX).result if isinstance(index, int) else index
+
+
 def dynamic_sizes(buffer: Value, type: BaseMemRefType) -> list[Value]:
     """Asks `buffer` for each size that `type` leaves open."""
-    return [
-        memref.Dim(buffer, arith.constant(at, INDEX)).result for at, size in enumerate(type.shape) if size == DYNAMIC
-    ]
+    return [memref.Dim(buffer, as_index_value(at)).result for at, size in enumerate(type.shape) if size == DYNAMIC]
 
 
 def always_casts(source: BaseMemRefType, target: BaseMemRefType) -> bool:

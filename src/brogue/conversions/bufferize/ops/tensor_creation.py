@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.ops.shared import Allocating
 from brogue.conversions.bufferize.ops.tensor_parts import part_of
-from brogue.conversions.bufferize.sizes import all_sizes, as_index_value, asked_size, dynamic_among, size_of, sizes_of
+from brogue.conversions.bufferize.sizes import all_sizes, asked_size, dynamic_among, size_of, sizes_of
 from brogue.dialects import affine, bufferization, linalg, memref, tensor
 from brogue.dialects.affine.composing import folded_apply
-from brogue.dialects.bufferization.memory import dynamic_sizes
-from brogue.interfaces.bufferizable import Bufferizable, Buffers
+from brogue.dialects.bufferization.memory import as_index_value, dynamic_sizes
+from brogue.dialects.bufferization.tensors import plain_buffer_type
+from brogue.interfaces.bufferizable import Bufferizable, Buffers, BufferTypes
 from brogue.interfaces.index_lists import Index, mix, with_constants
 from brogue.interfaces.views import Slice
 from brogue.ir.affine import AffineMap
-from brogue.ir.affine_expr import constant, symbol
+from brogue.ir.affine_expr import constant, dim, symbol
 from brogue.ir.builder import building_at_start
 from brogue.ir.core import Block, Operation, Region, Value
-from brogue.ir.types import DYNAMIC
+from brogue.ir.term import Attribute
+from brogue.ir.types import DYNAMIC, BaseMemRefType
 
 if TYPE_CHECKING:  # as base classes, these only tell the type checker what `self` is
     from brogue.dialects.tensor import Concat, Pad
@@ -27,19 +29,20 @@ else:
     Concat = Pad = Operation
 
 
-def _sum_map(count: int) -> AffineMap:
-    return AffineMap(0, count, [sum(map(symbol, range(count)), constant(0))])
+_PADDED_SIZE = AffineMap(0, 3, [symbol(0) + symbol(1) + symbol(2)])
 
 
 def _sum(terms: Sequence[Index]) -> Index:
     numbers = [term for term in terms if isinstance(term, int)]
-    return sum(numbers) if len(numbers) == len(terms) else folded_apply(_sum_map(len(terms)), terms)
+    if len(numbers) == len(terms):
+        return sum(numbers)
+    return folded_apply(sum(map(dim, range(len(terms))), constant(0)), terms)
 
 
-def _new_tensor(op: Operation) -> Value:
+def _new_tensor(op: Operation, space: Attribute | None = None) -> Value:
     type = op.result.type
     sizes = [] if type.has_static_shape else dynamic_among(sizes_of(op.result), type)
-    return bufferization.AllocTensor(sizes, result_types=[type]).result
+    return bufferization.AllocTensor(sizes, memory_space=space, result_types=[type]).result
 
 
 def _mapped(empty: Value, body: Block) -> Value:
@@ -113,13 +116,16 @@ class _Pad(Allocating, Pad):
             for axis, (size, low, high) in sides
         ]
 
+    def buffer_type(self, value: Value, types: BufferTypes) -> BaseMemRefType:
+        return plain_buffer_type(value.type, types.type_of(self.source).memory_space)
+
     def bufferize(self, buffers: Buffers) -> Operation:
         source, low, high = self.source, with_constants(self.low_sizes), with_constants(self.high_sizes)
         for axis, size in enumerate(self.result.type.shape):
             if size == DYNAMIC:  # unused, but the output then equals mlir-opt's, which users' tests match
                 inner = tensor.Dim(source, as_index_value(axis))
-                affine.Apply(_sum_map(3), [inner, as_index_value(low[axis]), as_index_value(high[axis])])
-        border = _generated(_new_tensor(self), self.body.entry)
+                affine.Apply(_PADDED_SIZE, [inner, as_index_value(low[axis]), as_index_value(high[axis])])
+        border = _generated(_new_tensor(self, buffers.type_of(source).memory_space), self.body.entry)
         return tensor.InsertSlice.build(source, border, low, all_sizes(source))
 
 

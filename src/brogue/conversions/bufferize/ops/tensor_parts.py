@@ -17,7 +17,7 @@ from brogue.interfaces.bufferizable import (
     Copies,
     TensorFacts,
 )
-from brogue.interfaces.index_lists import Index, same_index, statics_of
+from brogue.interfaces.index_lists import Index, constant_index, same_index, statics_of
 from brogue.interfaces.views import Slice, dropped_unit_dims
 from brogue.ir.builder import building_before
 from brogue.ir.core import Operation, Value
@@ -43,8 +43,26 @@ def part_of(whole: Value, part: Slice, shape: Sequence[int] | None = None) -> Va
     return memref.SubView(whole, result_types=[_part_type(whole.type, part, shape)], **part.fields()).result
 
 
+def _without_dim(index: Index) -> Index:
+    """What a slice was given as its size, for a `tensor.dim` of that slice."""
+    op = None if isinstance(index, int) else index.op
+    if isinstance(op, tensor.Dim) and isinstance(op.source.op, tensor.ExtractSlice):
+        sizes, axis = _kept_sizes(op.source.op), constant_index(op.index)
+        if axis is not None and 0 <= axis < len(sizes):
+            return sizes[axis]
+    return index
+
+
+def _kept_sizes(op: tensor.ExtractSlice) -> list[Index]:
+    dropped = op.dropped_dims()
+    return [size for axis, size in enumerate(op.slice.sizes) if axis not in dropped]
+
+
 def _are_equal(first: Index, second: Index, depth: int = _DEEPEST_COMPARISON) -> bool:
     """Whether two indices are the same, or are computed in the same way."""
+    if same_index(first, second):
+        return True
+    first, second = _without_dim(first), _without_dim(second)
     if same_index(first, second):
         return True
     if isinstance(first, int) or isinstance(second, int) or not depth or first.index != second.index:
@@ -89,8 +107,7 @@ class _ExtractSlice(Bufferizable, ExtractSlice):
         return (Alias(self.result, PART_OF_BUFFER),)
 
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        dropped = self.dropped_dims()
-        return [size for axis, size in enumerate(self.slice.sizes) if axis not in dropped]
+        return _kept_sizes(self)
 
     def buffer_type(self, value: Value, types: BufferTypes) -> BaseMemRefType:
         return _part_type(types.type_of(self.source), self.slice, value.type.shape)
@@ -101,8 +118,11 @@ class _ExtractSlice(Bufferizable, ExtractSlice):
 
 class _Inserting(Bufferizable, InsertSliceLike):
     def reads_tensor(self, index: int, facts: TensorFacts) -> bool:
+        return index == 0 or not self._replaces_all()
+
+    def _replaces_all(self) -> bool:
         type = self.dest.type
-        return index == 0 or not (type.has_static_shape and self.slice.is_all_of(type.shape))
+        return type.has_static_shape and self.slice.is_all_of(type.shape)
 
     def writes_tensor(self, index: int, facts: TensorFacts) -> bool:
         return index == 1
@@ -134,6 +154,9 @@ class _InsertSlice(_Inserting):
 class _ParallelInsertSlice(_Inserting):
     def must_be_in_place(self, index: int) -> bool:
         return True
+
+    def is_elementwise_on(self, first: int, second: int) -> bool:
+        return self._replaces_all()
 
     def insert_copies(self, copies: Copies) -> None:
         """All threads write to the one shared buffer, even if every other write gets a copy."""

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import mul
 from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.buffer_types import dynamic_buffer_type
 from brogue.conversions.bufferize.ops.shared import Viewing
+from brogue.conversions.bufferize.sizes import asked_size
 from brogue.dialects import memref, tensor
+from brogue.dialects.affine.composing import composed_apply
 from brogue.dialects.bufferization.memory import dynamic_sizes
 from brogue.dialects.bufferization.tensors import plain_buffer_type
 from brogue.dialects.memref.layouts import collapsed_type, expanded_type, has_identity_layout, strided_layout
@@ -15,6 +19,7 @@ from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferT
 from brogue.interfaces.index_lists import Index
 from brogue.interfaces.reshapes import Reassociation
 from brogue.interfaces.views import static_product
+from brogue.ir.affine_expr import symbol
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC, BaseMemRefType, MemRefType
 
@@ -79,6 +84,14 @@ class _CollapseShape(Viewing, CollapseShape):
     def reads_tensor(self, index: int, facts: TensorFacts) -> bool:
         """It does if it must copy."""
         return True
+
+    def result_sizes(self, result: Value) -> Sequence[Index]:
+        sizes: list[Index] = list(result.type.shape)
+        for axis, group in enumerate(self.reassociation):
+            if sizes[axis] == DYNAMIC:
+                factors = [asked_size(self.src, at) for at in group]
+                sizes[axis] = composed_apply(reduce(mul, map(symbol, range(len(group)))), factors).result
+        return sizes
 
     def buffer_type(self, value: Value, types: BufferTypes) -> BaseMemRefType:
         source = _ranked(types.type_of(self.src))
