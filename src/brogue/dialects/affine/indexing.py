@@ -8,6 +8,7 @@ from typing import Any
 from brogue.declare import (
     AFFINE_MAP_ATTR,
     DENSE_I64_ARRAY_ATTR,
+    NO_MEMORY_EFFECT,
     PURE,
     Constraint,
     Op,
@@ -25,13 +26,25 @@ from brogue.dialects.affine.scopes import is_dimension, is_symbol, scope_of
 from brogue.dialects.affine.syntax import parse_attribute_of, parse_inputs, print_inputs
 from brogue.interfaces.index_lists import Index, IndexLike, as_indices, mix, statics_of, values_of
 from brogue.ir.affine import AffineMap
+from brogue.ir.affine_expr import CEILDIV, CONSTANT, FLOORDIV, MOD, AffineExpr
 from brogue.ir.attributes import FALSE, TRUE, UNIT, AffineMapAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.operands import ValueLike
 from brogue.ir.types import DYNAMIC, I1, INDEX, IndexType
 
 
-class MapOp(Op, HasMaps, traits=(PURE,)):
+def _may_divide_by_zero(expr: AffineExpr) -> bool:
+    pending, seen = [expr], {expr}
+    while pending:
+        part = pending.pop()
+        if part.kind in (MOD, FLOORDIV, CEILDIV) and (part.rhs.kind != CONSTANT or part.rhs.value <= 0):
+            return True
+        pending += [operand for operand in part.operands if operand not in seen]
+        seen.update(part.operands)
+    return False
+
+
+class MapOp(Op, HasMaps, traits=(NO_MEMORY_EFFECT,)):
     """An index that comes from the results of one map."""
 
     map: AffineMap = prop(AFFINE_MAP_ATTR)
@@ -47,6 +60,9 @@ class MapOp(Op, HasMaps, traits=(PURE,)):
 
     def set_applied_maps(self, maps: Sequence[AppliedMap]) -> None:
         self.map, self.map_operands = maps[0]
+
+    def is_speculatable(self) -> bool:
+        return not any(map(_may_divide_by_zero, self.map.results))
 
     def verify_map_operands(self) -> None:
         """Any index will do, so that these ops are of use outside affine loops."""
@@ -127,7 +143,7 @@ def _verify_markers(op: Operation, statics: Sequence[int], values: Sequence[Valu
 class DelinearizeIndex(
     Op,
     name="affine.delinearize_index",
-    traits=(PURE,),
+    traits=(NO_MEMORY_EFFECT,),
     syntax=f"$linear_index `into` {_BASIS} attr-dict `:` type($multi_index)",
 ):
     """The digits of an index in a mixed radix. The basis may leave out the size of the outermost digit."""
@@ -153,6 +169,9 @@ class DelinearizeIndex(
     @property
     def has_outer_bound(self) -> bool:
         return len(self.results) == len(self.static_basis)
+
+    def is_speculatable(self) -> bool:
+        return not self.dynamic_basis  # a size of 0 would trap
 
     def verify_signature(self) -> None:
         statics = self.static_basis

@@ -18,6 +18,7 @@ from brogue.rewrite.behaviour import is_effect_free, is_speculatable
 
 _LOOPS = ("affine.for", "affine.parallel")
 _AFFINE_FUNCTIONS = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
+_INDEX_OPS = (*_AFFINE_FUNCTIONS, "affine.min", "affine.max")
 _SIZE_QUERIES = ("memref.dim", "tensor.dim")
 _DYNAMIC_SIZES = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
@@ -93,7 +94,8 @@ def _symbol_premises(value: Value, scope: Region | None) -> _Premises:
         return None
     if op.name in _SIZE_QUERIES:
         return _size_premises(op)
-    return op.operands if is_effect_free(op) and is_speculatable(op) else None
+    is_pure = op.name in _INDEX_OPS or (is_effect_free(op) and is_speculatable(op))
+    return op.operands if is_pure else None
 
 
 def _dim_premises(value: Value, scope: Region | None) -> _Premises:
