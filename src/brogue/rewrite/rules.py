@@ -191,3 +191,14 @@ def rules_of(dialect: Dialect | None) -> RuleSet:
         return RuleSet()
     rules: RuleSet = import_module(dialect.rules).RULES if isinstance(dialect.rules, str) else dialect.rules
     return rules
+
+
+def canonical_forms(*kinds: type[Operation], without: tuple[str, ...] = ()) -> RuleSet:
+    """The canonical forms of these classes of ops alone, for a pass that tidies up. `without` has names of rules."""
+    chosen = RuleSet()
+    for kind in kinds:
+        spec: OpSpec = getattr(kind, "SPEC")  # noqa: B009
+        for rule in rules_of(spec.dialect).rules_for(spec):
+            if rule.name not in without:
+                chosen.on(kind, benefit=rule.benefit, mirror=rule.mirror)(rule.function)
+    return chosen

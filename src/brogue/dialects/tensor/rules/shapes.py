@@ -58,12 +58,19 @@ def fold_dim(op: Dim, constants: Constants) -> Folded:
 
 
 @RULES.on(Dim)
+def dim_of_empty(op: Dim, rewriter: Rewriter) -> Value | None:
+    """Not a fold, so that passes which only fold leave it, as MLIR's do."""
+    source = op.source.op
+    if not isinstance(source, Empty):
+        return None
+    at = dimension_asked(op.source.type, constant_of(op.index))
+    size = None if at is None else mix(op.source.type.shape, source.operands)[at]
+    return size if isinstance(size, Value) else None
+
+
+@RULES.on(Dim)
 def dim_of_source(op: Dim, rewriter: Rewriter) -> Operation | Value | None:
     source = op.source.op
-    if isinstance(source, Empty):  # not a fold, so that passes which only fold leave it, as MLIR's do
-        at = dimension_asked(op.source.type, constant_of(op.index))
-        size = None if at is None else mix(op.source.type.shape, source.operands)[at]
-        return size if isinstance(size, Value) else None
     if isinstance(source, Cast) and (source.source.type.rank or not source.source.type.has_rank):
         return Dim(source.source, op.index)
     if isinstance(source, DestinationStyle):
