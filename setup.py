@@ -64,6 +64,8 @@ def extensions() -> list:
     shorten_calls = runpy.run_path("tools/compiled_calls.py")["shorten_calls"]
     if not sum(shorten_calls(Path(source)) for extension in built for source in extension.sources):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_calls.py needs an update")
+    if not runpy.run_path("tools/compiled_layout.py")["shrink_objects"](Path("build"), sys.version_info < (3, 12)):
+        raise RuntimeError("mypyc's C has changed its form, so tools/compiled_layout.py needs an update")
     for extension in built:
         if sys.platform == "linux":
             extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython

@@ -78,7 +78,7 @@ def _is_in_reading_order(value: Value, op_numbers: dict[Operation, int]) -> bool
 
 def _rank(use: Use, op_numbers: dict[Operation, int]) -> int:
     """Where a use stands in the file; negative if it does not."""
-    return op_numbers.get(use.op, -1) << 32 | int(use.index)
+    return op_numbers.get(use.op, -1) << 32 | use.index
 
 
 def unusual_use_orders(values: list[Value], op_numbers: dict[Operation, int]) -> list[UseOrder] | None:

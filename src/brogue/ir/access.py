@@ -5,8 +5,10 @@ They are functions, since each name on `Operation` is one that no field of an op
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.core import Operation, Use, Value
+from brogue.ir.core import Operation, Use, Value, nested_ops
 from brogue.ir.term import Attribute
 
 
@@ -53,3 +55,8 @@ def first_use(value: Value) -> Use | None:
 
 def next_use(use: Use) -> Use | None:
     return use._next
+
+
+def nested_ops_named(root: Operation, names: Container[str]) -> list[Operation]:
+    """Those of `root` and the ops inside it that have one of these names, in post-order."""
+    return [op for op in nested_ops(root, True) if op._spec.name in names]

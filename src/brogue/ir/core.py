@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from brogue.ir import T_co
 from brogue.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
@@ -26,6 +26,8 @@ from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
 
 _ORDER_GAP: Final = 1 << 20
+_FEW_OPERANDS: Final = 32
+_STALE_USE: Final = "has been given other operands since this use was found"
 ERASED: Final = -1  # the index of a value that has been erased
 
 apply_operator: Final[Upcall[Callable[[str, object, object], Value]]] = Upcall()  # from `operands`
@@ -127,15 +129,26 @@ def _operate(operator: str, lhs: object, rhs: object) -> Value:
 class Use:
     """One operand of one op."""
 
-    def __init__(self, op: Operation, index: i64, value: Value) -> None:
+    def __init__(self, op: Operation, value: Value) -> None:
         self.op = op
-        self.index = index
         self.value = value
         self._previous: Use | None = None
         self._next: Use | None = value._first_use
         if self._next is not None:
             self._next._previous = self
         value._first_use = self
+
+    @property
+    def index(self) -> int:
+        """Which operand it is."""
+        _check_op(self.op)
+        uses = self.op._uses
+        if len(uses) > _FEW_OPERANDS:
+            return _index_among_many(self, uses)
+        for index, use in enumerate(uses):
+            if use is self:
+                return index
+        raise op_error(self.op, _STALE_USE)
 
     def set(self, value: Value) -> None:
         """Make the operand another value."""
@@ -273,6 +286,7 @@ class Parts:
         self.regions: tuple[Region, ...] = ()
         self.successors = NO_BLOCKS
         self.attributes = EMPTY_DICTIONARY
+        self.operand_indices: dict[Use, int] | None = None  # made on demand, if there are many
 
 
 NO_PARTS: Final = Parts()
@@ -926,11 +940,20 @@ def give_operands(op: Operation, values: list[Value]) -> None:
     """For a new op, and values that are known not to be erased."""
     count = len(values)
     if count == 1:
-        op._uses = (Use(op, 0, values[0]),)
+        op._uses = (Use(op, values[0]),)
     elif count == 2:
-        op._uses = (Use(op, 0, values[0]), Use(op, 1, values[1]))
+        op._uses = (Use(op, values[0]), Use(op, values[1]))
     else:
-        op._uses = tuple([Use(op, index, value) for index, value in enumerate(values)])
+        op._uses = tuple(Use(op, value) for value in values)
+
+
+def _index_among_many(use: Use, uses: tuple[Use, ...]) -> int:
+    parts = own_parts(use.op)
+    if parts.operand_indices is None or uses[0] not in parts.operand_indices:
+        parts.operand_indices = {each: index for index, each in enumerate(uses)}
+    if use not in parts.operand_indices:
+        raise op_error(use.op, _STALE_USE)
+    return parts.operand_indices[use]
 
 
 def own_parts(op: Operation) -> Parts:

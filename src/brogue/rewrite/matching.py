@@ -17,7 +17,6 @@ def _mirror(ops: list[Operation]) -> None:
     for op in ops:
         if len(op._uses) == 2:
             first, second = op._uses[0], op._uses[1]
-            first.index, second.index = 1, 0
             op._uses = (second, first)
 
 

@@ -66,6 +66,7 @@ from brogue.interfaces.function_syntax import (
     signature_attributes,
     types_of,
 )
+from brogue.ir.access import nested_ops_named
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.builder import enclosing_op
 from brogue.ir.core import Block, Operation, Region, Value, position_of
@@ -205,7 +206,7 @@ class Func(
             raise self.error("no_inline and always_inline attributes are incompatible", named=False)
         if self.optimize_none and not self.no_inline:
             raise self.error("with optimize_none must also be no_inline")
-        special = [op for op in self.walk(post_order=True) if op.name in _CHECKED_TOGETHER]
+        special = nested_ops_named(self, _CHECKED_TOGETHER)
         self._verify_exception_types(special)
         tags = set()
         for op in special:

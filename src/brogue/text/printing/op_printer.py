@@ -206,8 +206,8 @@ class OpPrinter(TermPrinter):
         if with_name:
             self.string(op._spec.name)
         self.out.append("(")
-        for use in op._uses:
-            if use.index:
+        for index, use in enumerate(op._uses):
+            if index:
                 self.out.append(", ")
             self.operand(use.value)
         self.out.append(")")
