@@ -11,6 +11,7 @@ from brogue.interfaces.function_syntax import parse_function, print_function
 from brogue.interfaces.inlining import NEVER_RETURNS, DialectInliner, InlineAware
 from brogue.interfaces.interface import Interface
 from brogue.interfaces.loops import LoopLike
+from brogue.interfaces.parts import PartsAccess, PartsOwner
 from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.interfaces.stock_syntax import ConstantSyntax, FunctionSyntax
@@ -28,6 +29,8 @@ __all__ = [
     "InlineAware",
     "Interface",
     "LoopLike",
+    "PartsAccess",
+    "PartsOwner",
     "RegionBranchLike",
     "RegionTerminatorLike",
     "Slot",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import parts as parts  # attaches what `--sroa` needs
 from brogue.dialects.llvm.constants import Filler, constant_attr
 from brogue.dialects.llvm.memory import DYNAMIC_INDEX
 from brogue.ir.attributes import ArrayAttr, IntegerAttr

@@ -176,23 +176,10 @@ def extract_from_source(op: memref.ExtractStridedMetadata, rewriter: Rewriter) -
     return None
 
 
-# A `memref.view` is missing, since it moves the aligned pointer, and so is a cast to another memory space.
-_KEEP_POINTER: Final = (
-    memref.SubView,
-    memref.ReinterpretCast,
-    memref.Cast,
-    memref.ExpandShape,
-    memref.CollapseShape,
-    memref.Reshape,
-    memref.AssumeAlignment,
-    memref.ExtractStridedMetadata,
-)
-
-
 @RULES.on(memref.ExtractAlignedPointerAsIndex)
 def take_pointer_of_source(op: memref.ExtractAlignedPointerAsIndex, rewriter: Rewriter) -> bool:
     view = op.source.op
-    if not isinstance(view, _KEEP_POINTER):
+    if not isinstance(view, memref.SubView | memref.ReinterpretCast):
         return False
     rewriter.set_operand(op, 0, view.operands[0])
     return True

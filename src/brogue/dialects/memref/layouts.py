@@ -44,7 +44,7 @@ def subview_type(source: MemRefType, part: Slice, dropped: Sequence[int] | set[i
     return with_layout(source, [sizes[at] for at in kept], StridedLayoutAttr([steps[at] for at in kept], offset))
 
 
-def _dropped_dims(full: MemRefType, reduced: MemRefType) -> set[int] | None:
+def dropped_by_strides(full: MemRefType, reduced: MemRefType) -> set[int] | None:
     """The unit dimensions of a subview that `reduced` leaves out. Where sizes allow a choice, strides settle it."""
     wanted = full.rank - reduced.rank
     units = [at for at, size in enumerate(full.shape) if size == 1]
@@ -69,7 +69,7 @@ def _dropped_dims(full: MemRefType, reduced: MemRefType) -> set[int] | None:
 def keeps_layout(full: MemRefType, reduced: MemRefType) -> bool:
     """Whether `reduced` has the offset of `full`, and its strides but for those of some unit dimensions."""
     strides, offset = strided_layout(full)
-    dropped = _dropped_dims(full, reduced)
+    dropped = dropped_by_strides(full, reduced)
     if dropped is None:
         return False
     return reduced.strides_and_offset() == (tuple(s for at, s in enumerate(strides) if at not in dropped), offset)

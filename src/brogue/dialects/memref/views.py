@@ -26,11 +26,13 @@ from brogue.declare import (
 from brogue.dialects.memref.constraints import ANY_MEMREF, STRIDED_MEMREF, verify_same_element, verify_same_space
 from brogue.dialects.memref.layouts import (
     canonical_type,
+    dropped_by_strides,
     has_identity_layout,
     keeps_layout,
     strided_layout,
     subview_type,
     transposed_type,
+    with_layout,
 )
 from brogue.interfaces.casts import CAST, CastLike
 from brogue.interfaces.index_lists import IndexLike, as_indices, statics_of, values_of
@@ -209,8 +211,14 @@ class SubView(
         return (self.source.type.rank,) * 3
 
     def dropped_dims(self) -> set[int]:
-        """The dimensions of the source that the result leaves out; where several could be, the earliest."""
+        """The dimensions of the source that the result leaves out; where several could be, those that MLIR takes."""
         full, type = subview_type(self.source.type, self.slice), self.result.type
+        if full.rank == type.rank:
+            return set()
+        unscaled = StridedLayoutAttr(strided_layout(self.source.type)[0], 0)
+        chosen = dropped_by_strides(with_layout(full, full.shape, unscaled), type)
+        if chosen is not None and subview_type(self.source.type, self.slice, chosen) is type:
+            return chosen
         kept = list(zip(type.shape, strided_layout(type)[0], strict=True))
         dropped = set()
         for at, column in reversed(list(enumerate(zip(full.shape, strided_layout(full)[0], strict=True)))):

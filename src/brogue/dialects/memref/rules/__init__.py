@@ -5,5 +5,6 @@ such as a constant size, from an operand into a type, and leave a cast for the u
 """
 
 from brogue.dialects.memref.rules import allocation, casts, metadata, reshapes, views
+from brogue.dialects.memref.rules import parts as parts  # attaches what `--sroa` needs
 
 RULES = allocation.RULES + casts.RULES + metadata.RULES + reshapes.RULES + views.RULES
