@@ -154,7 +154,8 @@ def _type_cast(op: vector.TypeCast, lowering: LLVMLowering) -> Descriptor:
     if isinstance(element, VectorType) and not isinstance(source, VectorType):
         lowering.type_casts.add(op)
         uses = [use for use in uses if _ACCESSES.get(use.op.name) != use.index]
-    if uses and element is not source and not (_has_no_padding(source) and _has_no_padding(element)):
+    has_same_rows = row_type(element) is row_type(source)
+    if uses and not has_same_rows and not (_has_no_padding(source) and _has_no_padding(element)):
         raise op.error(
             f"cannot be lowered: '{element}' is padded in memory, so the result can only be loaded and stored"
         )
