@@ -1,6 +1,7 @@
 """Mapped loops give on the device what they give on the CPU."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -115,3 +116,14 @@ def test_more_trips_than_a_block_has_threads():
       return
     }"""
     assert "scf.for " in on_both(text, "convert-forall-to-gpu", [np.zeros((50, 70), np.int64)])
+
+
+@pytest.mark.parametrize(
+    "after", ["", ",buffer-deallocation-pipeline,convert-bufferization-to-memref,expand-strided-metadata"]
+)
+def test_a_tiled_product_of_tensors(after):
+    module = brogue.read(Path(__file__).with_name("tiled_matmul.mlir"))
+    run_passes(module, "one-shot-bufferize{bufferize-function-boundaries},cse,canonicalize,convert-forall-to-gpu")
+    run_passes(module, f"convert-linalg-to-loops{after}")
+    a, b = (np.random.default_rng(0).integers(-9, 9, shape).astype(np.float32) for shape in [(37, 20), (20, 50)])
+    assert (brogue.jit(module, opt_level=0).mm(a, b, np.ones((37, 50), np.float32)) == a @ b + 1).all()

@@ -13,13 +13,11 @@ from __future__ import annotations
 from brogue.analysis.symbols import SymbolTable
 from brogue.conversions.to_core import lower_dialects
 from brogue.conversions.to_spirv import floats, functions, gpu_groups, gpu_kernels, integers, vectors  # noqa: F401 (they add rules)
-from brogue.conversions.to_spirv.kernels import SIGNATURES, WORKGROUP_SIZE, lower_kernels, workgroup_size
+from brogue.conversions.to_spirv.kernels import WORKGROUP_SIZE, lower_kernels, workgroup_size
 from brogue.conversions.to_spirv.lowering import VulkanLowering
-from brogue.conversions.to_spirv.requirements import deduce_requirements
 from brogue.conversions.to_spirv.rules import RULES
-from brogue.dialects import func, spirv
-from brogue.ir.attributes import DictionaryAttr, TypeAttr
-from brogue.ir.core import Block, Operation
+from brogue.dialects import func
+from brogue.ir.core import Operation
 from brogue.ir.types import I32, I64, IntegerType
 from brogue.passes import define_pass
 from brogue.support.diagnostics import Error
