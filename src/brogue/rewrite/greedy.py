@@ -54,11 +54,11 @@ def apply_rules(
         return rewrite_greedily(op, settings)
 
 
-def apply_as_pass(op: Operation, rules: RuleSet) -> bool:
+def apply_as_pass(op: Operation, rules: RuleSet, top_down: bool = False) -> bool:
     """`apply_rules` as MLIR's passes other than the canonicalizer do it: from the last op up, merging like blocks."""
     settings = Settings()
     settings.rules = rules
-    settings.top_down = False
+    settings.top_down = top_down
     settings.merges_blocks = True
     return rewrite_greedily(op, settings)
 

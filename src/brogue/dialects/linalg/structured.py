@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from brogue.dialects import memref, tensor
 from brogue.interfaces.destinations import DESTINATION_STYLE, DestinationStyle
@@ -17,6 +17,9 @@ from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, BaseMemRefType, MemRefType, RankedTensorType, TensorType
 from brogue.support.diagnostics import Error
 from brogue.support.interning import remember
+
+if TYPE_CHECKING:
+    from brogue.rewrite import Rewriter
 
 PARALLEL = "parallel"
 REDUCTION = "reduction"
@@ -40,6 +43,17 @@ def size_of(array: Value, axis: int) -> Index:
     if size != DYNAMIC:
         return size
     return (tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, axis).result
+
+
+def sizes_of(array: Value) -> list[Index]:
+    """`size_of` for each axis."""
+    return [size_of(array, axis) for axis in range(len(shape_of(array.type)))]
+
+
+def folded_sizes(array: Value, rewriter: Rewriter) -> list[Index]:
+    """The sizes of a tensor. The `dim` op for a dynamic one is folded as it is inserted."""
+    shape = enumerate(shape_of(array.type))
+    return [rewriter.insert_folded(tensor.Dim(array, axis))[0] if size == DYNAMIC else size for axis, size in shape]
 
 
 def loop_sources(maps: Sequence[AffineMap]) -> list[tuple[int, int]] | None:
@@ -177,6 +191,16 @@ class Structured(DestinationStyle):
     def payload_reads(self, index: int) -> bool:
         """Whether the payload uses the elements of the operand at `index`."""
         return self.payload.arguments[index].is_used
+
+    def overwrites(self, index: int) -> bool:
+        """Whether the destination at `index` is sure to be written everywhere, and read nowhere."""
+        map, shape = self.maps()[index], shape_of(self.operand_types[index])
+        loops = [expr.value for expr in map.results if expr.kind == DIM]
+        if self.payload_reads(index) or len(set(loops)) != len(loops):
+            return False
+        if any(expr.kind != DIM and size != 1 for expr, size in zip(map.results, shape, strict=True)):
+            return False
+        return all(size > 0 for loop, size in enumerate(self.static_loop_ranges()) if loop not in loops)
 
     def uses_loop_indices(self) -> bool:
         """Whether the payload has a `linalg.index`."""
