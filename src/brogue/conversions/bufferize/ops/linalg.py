@@ -53,17 +53,7 @@ class _Softmax(_InDestinations):
 
 class _Structured(_InDestinations, Structured):
     def reads_tensor(self, index: int, facts: TensorFacts) -> bool:
-        return self.payload_reads(index) or (index in self.destination_indices() and not self._fills(index))
-
-    def _fills(self, index: int) -> bool:
-        """Whether the loops reach every element of an operand."""
-        map = self.maps()[index]
-        loops = {expr.value for expr in map.results if expr.kind == DIM}
-        if len(loops) != len(map.results):
-            return False
-        if len(loops) == map.num_dims:
-            return True
-        return all(size > 0 for loop, size in enumerate(self.static_loop_ranges()) if loop not in loops)
+        return not self.overwrites(index) if index in self.destination_indices() else self.payload_reads(index)
 
     def is_elementwise_on(self, first: int, second: int) -> bool:
         maps = self.maps()
