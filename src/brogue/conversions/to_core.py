@@ -15,16 +15,21 @@ from brogue.ir.attributes import TypeAttr
 from brogue.ir.context import BUILT_IN
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
-from brogue.ir.shaped_types import is_memref_element, is_vector_element
+from brogue.ir.shaped_types import is_memref_element, is_tensor_element, is_vector_element
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
-from brogue.ir.types import BaseMemRefType, FunctionType, ShapedType, VectorType
+from brogue.ir.types import BaseMemRefType, FunctionType, ShapedType, TensorType, VectorType
 from brogue.passes import define_pass
 from brogue.rewrite import ConversionRewriter, Lowering, Operands, RuleSet, TypeConverter, retype
 from brogue.rewrite.contributions import contributed_types, dialects_with_lowerings, lowering_of
 from brogue.rewrite.rules import LOWER, Rule, dialects_for
 
 _PASS_ANY_NUMBER: Final = ("func", "cf", "scf")  # their ops take several values where they took one
+_ELEMENT_TESTS: Final = {
+    BaseMemRefType: is_memref_element,
+    TensorType: is_tensor_element,
+    VectorType: is_vector_element,
+}
 _RETYPING: Final = RuleSet()
 
 
@@ -74,10 +79,10 @@ def _type_converter() -> TypeConverter:
     def signature(type: FunctionType) -> Type:
         return FunctionType(types.convert_all(type.inputs), types.convert_all(type.results))
 
-    @types.on(BaseMemRefType, VectorType)
+    @types.on(BaseMemRefType, TensorType, VectorType)
     def container(type: ShapedType) -> Type:
         parts = types.convert_all([type.element_type])
-        can_hold = is_vector_element if isinstance(type, VectorType) else is_memref_element
+        can_hold = next(test for kind, test in _ELEMENT_TESTS.items() if isinstance(type, kind))
         return type.clone(element_type=parts[0]) if len(parts) == 1 and can_hold(parts[0]) else type
 
     return types

@@ -111,10 +111,10 @@ def fold_bitcast(op: Bitcast, constants: Constants) -> Folded:
     return op.operand if op.operand.type is op.result.type else None
 
 
-@RULES.on(Bitcast)
-def merge_bitcasts(op: Bitcast, rewriter: Rewriter) -> Operation | None:
-    inner = op.operand.op
-    if not isinstance(inner, (Bitcast, arith.Bitcast)):
+@RULES.on(Bitcast, arith.Bitcast)
+def merge_bitcasts(op: Bitcast | arith.Bitcast, rewriter: Rewriter) -> Operation | None:
+    inner = op.operands[0].op
+    if not isinstance(inner, (Bitcast, arith.Bitcast)) or Bitcast not in (type(op), type(inner)):
         return None
     source, target = inner.operands[0], op.result.type
     complex_ends = isinstance(source.type, ComplexType) + isinstance(target, ComplexType)

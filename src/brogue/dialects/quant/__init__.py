@@ -23,6 +23,7 @@ DIALECT = Dialect(
     decode_type=decode_type,
     encode_type=encode_type,
     rules="brogue.dialects.quant.rules",
+    lowering="brogue.conversions.quant_to_arith",
     summary="Quantized numbers",
 )
 # These share the mnemonic `uniform`, whose class reads all three.

@@ -33,7 +33,7 @@ from brogue.dialects.arith.integers import ShRSI, ShRUI
 from brogue.ir import float_math
 from brogue.ir.core import Operation, Value
 from brogue.ir.floats import INVALID, OK, FloatFormat
-from brogue.ir.types import ComplexType, ShapedType
+from brogue.ir.types import ShapedType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
 from brogue.support.integers import to_signed
 
@@ -167,14 +167,6 @@ def merge_casts(op: Cast, rewriter: Rewriter) -> Operation | None:
     before, merged = _CHAINS[type(op)]
     inner = op.in_.op
     return merged(inner.in_, result_types=op.result_types) if isinstance(inner, before) else None
-
-
-@RULES.on(Bitcast)
-def merge_with_complex_bitcast(op: Bitcast, rewriter: Rewriter) -> Operation | None:
-    inner = op.in_.op
-    if inner is None or inner.name != "complex.bitcast" or not isinstance(inner.operand_types[0], ComplexType):
-        return None
-    return rewriter.insert(type(inner)(inner.operands[0], result_types=op.result_types))
 
 
 @RULES.on(TruncI)
