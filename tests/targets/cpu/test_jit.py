@@ -266,3 +266,13 @@ def test_links_with_code_that_mlir_lowered(tmp_path, attributes):
     pointers = [ctypes.c_void_p(each.ctypes.data) for each in (results, descriptor)]
     ctypes.CDLL(str(tmp_path / "both.so"))._mlir_ciface_both(*pointers, ctypes.c_int64(2))
     assert (results.view("f8")[0], results[1]) == (5.0, 3)
+
+
+@pytest.mark.parametrize("signature", ["(%m: memref<2xf32>) -> memref<2xf32>", "() -> memref<2xf32>"])
+def test_python_cannot_call_a_function_that_passes_bare_pointers(signature):
+    module = brogue.parse(f"""func.func @f{signature} attributes {{llvm.bareptr}} {{
+      %new = memref.alloc() : memref<2xf32>
+      return %new : memref<2xf32>
+    }}""")
+    with pytest.raises(Exception, match="memref<2xf32> as a bare pointer"):
+        brogue.jit(module).f(np.zeros(2, np.float32))

@@ -71,6 +71,9 @@ def compile_entries(
         signatures = _Signatures(copy, wanted)
         _lower(copy, pipeline, signatures)
         described = signatures.described()
+        for name, function in defined_functions(copy).items():
+            if name in described and isinstance(function, llvm.Func):
+                entries.refuse_bare_pointers(function, described[name])
         hooks = _take_hooks(copy)
         return_on_failure(copy, supplied)
         callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
