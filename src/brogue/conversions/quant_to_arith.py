@@ -128,9 +128,11 @@ def _compute_each(op: Cast, type: UniformType, source: V) -> V:
 def spell_out(op: quant.QuantizeCast | quant.DequantizeCast, rewriter: ConversionRewriter) -> Operation | V | None:
     type = op.element_types()[0]
     if not isinstance(type, UniformType) or not type.storage_type.is_signless:
-        return rewriter.decline("only a uniform type with storage such as 'i8' or 'u8' says how to convert")
+        rewriter.decline("only a uniform type with storage such as 'i8' or 'u8' says how to convert")
+        return None
     if isinstance(op.input.type, UnrankedTensorType):
-        return rewriter.decline("the tensor must have a rank")
+        rewriter.decline("the tensor must have a rank")
+        return None
     if isinstance(op, quant.QuantizeCast):
         return quant.StorageCast(_compute_each(op, type, op.input), result_types=op.result_types)
     return _compute_each(op, type, quant.StorageCast(op.input, result_types=[_storage_of(op.input.type)]).result)

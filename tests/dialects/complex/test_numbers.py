@@ -150,3 +150,14 @@ def test_scalars_pass_to_and_from_python():
     assert code.f(1 + 1j, -2, 2j) == (pytest.approx(-0.5j), 0x4000_0000 << 32, 2j, True, 500)
     with pytest.raises(TypeError, match="argument 1 of 'f' must be a number"):
         code.f("1", 0, 0)
+
+
+@pytest.mark.parametrize("type", ["memref<complex<f32>>", "memref<2x2xcomplex<f64>>"])
+def test_globals(type):
+    module = brogue.parse(f"""
+        memref.global "private" constant @z : {type} = dense<(1.0, -2.0)>
+        func.func @f() -> {type} {{
+          %z = memref.get_global @z : {type}
+          return %z : {type}
+        }}""")
+    assert (brogue.jit(module).f() == 1 - 2j).all()

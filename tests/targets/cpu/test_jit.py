@@ -274,5 +274,5 @@ def test_python_cannot_call_a_function_that_passes_bare_pointers(signature):
       %new = memref.alloc() : memref<2xf32>
       return %new : memref<2xf32>
     }}""")
-    with pytest.raises(Exception, match="memref<2xf32> as a bare pointer"):
+    with pytest.raises(brogue.Error, match="memref<2xf32> as a bare pointer"):
         brogue.jit(module).f(np.zeros(2, np.float32))

@@ -116,8 +116,9 @@ def _scope(op: memref.AllocaScope, lowering: LLVMLowering) -> tuple[Any, ...]:
 
 def _initial_value(value: ElementsAttr, type: MemRefType) -> Attribute:
     element = convert(type.element_type)
-    if not type.rank and not isinstance(element, llvm.StructType):
-        return scalar_attribute(value.element(0), element)
+    if not type.rank:
+        only = value.element(0)  # for a complex number, an array of its parts
+        return only if isinstance(element, llvm.StructType) else scalar_attribute(only, element)
     if isinstance(value, DenseElementsAttr) and element is not type.element_type:
         if not isinstance(element, llvm.StructType):
             return dense_from_buffer(value.shaped_type.clone(element_type=element), value.data)

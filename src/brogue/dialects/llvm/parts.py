@@ -156,7 +156,8 @@ class _MemberAccess:
         if alignment > (part.alignment or DataLayout.at(self, USUAL_LAYOUT).alignment(part.elem_type)):
             part.alignment = alignment
         if not isinstance(self, GEP):
-            return Rewriter(self).insert(self.clone({owner.result: pointer})).results
+            copy: Operation = Rewriter(self).clone(self, {owner.result: pointer})
+            return copy.results
         return GEP.build(pointer, I8, [offset], no_wrap=self.no_wrap).results if offset else [pointer]
 
 

@@ -80,13 +80,13 @@ def _through_collapse(view: memref.CollapseShape, indices: Sequence[Value]) -> l
     return split
 
 
-def _extent(op: Operation) -> list[bool]:
+def _extent(op: Any) -> list[bool]:
     """For each of the buffer's last dimensions, from the last back, whether the access goes on along it."""
     if op.name in _OF_ELEMENTS:
         return []
     if op.name in _OF_MATRICES:  # the distance between its rows is an attribute
         return [True]
-    type = op.result_types[0] if op.results else getattr(op, "value_to_store").type  # noqa: B009
+    type = op.result_types[0] if op.results else op.value_to_store.type
     if type is getattr(op, _BUFFER_FIELDS[op.name]).type.element_type:
         return []
     assert isinstance(type, VectorType)
@@ -129,7 +129,7 @@ def _transfer_map(op: Transfer, view: memref.SubView | Reshape) -> AffineMap | N
 
 
 @RULES.on()
-def access_source(op: Operation, rewriter: Rewriter) -> Operation | None:
+def access_source(op: Any, rewriter: Rewriter) -> Operation | None:
     field = _BUFFER_FIELDS.get(op.name)
     view = field and getattr(op, field).op
     if not field or not isinstance(view, memref.SubView | Reshape) or 0 in view.result.type.shape:
@@ -141,7 +141,7 @@ def access_source(op: Operation, rewriter: Rewriter) -> Operation | None:
             return None
     elif not _keeps_rows(op, view) or (op.name in _OF_MATRICES and not isinstance(view, memref.SubView)):
         return None
-    indices: Sequence[Value] = getattr(op, "indices")  # noqa: B009
+    indices: Sequence[Value] = op.indices
     with rewriter, rewriter.point_before(op.parent_op if isinstance(op.parent_op, vector.Mask) else op):
         if isinstance(view, memref.SubView):
             changed["indices"] = _through_subview(view, indices)
@@ -149,7 +149,7 @@ def access_source(op: Operation, rewriter: Rewriter) -> Operation | None:
             changed["indices"] = _through_expansion(view, indices, op.name in _OF_ELEMENTS)
         else:
             changed["indices"] = _through_collapse(view, indices)
-    new = op.clone()
+    new: Operation = op.clone()
     for name, value in changed.items():
         setattr(new, name, value)
     return new

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
 from brogue.declare import ArrayKind, DialectType, TermParser, TermPrinter, parameter
 from brogue.dialects.quant.storage import Storage, full_range, parse_storage
@@ -15,6 +15,7 @@ from brogue.ir.types import FloatType, IntegerType, RankedTensorType
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed, to_unsigned
 
+T = TypeVar("T")
 Pair = tuple[float, int]
 """A scale and a zero point."""
 
@@ -122,6 +123,7 @@ class UniformType(StoredType):
         storage = parse_storage(p)
         p.expect(":")
         expressed = _parse_float_type(p)
+        make: Callable[..., UniformType]
         if not p.accept(":"):
             make, parameters = UniformQuantizedType.stored_in, _parse_per_tensor(p, expressed)
         elif p.spelling == "{":
@@ -241,7 +243,7 @@ def _verify_scale(scale: float, type: FloatType) -> None:
         raise Error(f"scale {scale:e} out of expressed type range [{least:e}, {greatest:e}]")
 
 
-def _checked(p: TermParser, start: int, make: Callable[[], Any]) -> Any:
+def _checked(p: TermParser, start: int, make: Callable[[], T]) -> T:
     try:
         return make()
     except Error as error:

@@ -77,7 +77,7 @@ def obstacle(description: dict[str, Any]) -> str | None:
 def refuse_bare_pointers(function: llvm.Func, description: dict[str, Any]) -> None:
     """Python passes descriptors. If a lowered function has only pointers for its memrefs, mark those as obstacles."""
     inputs, outputs, type = description["inputs"], description["outputs"], function.function_type
-    returned = type.return_type.body if len(outputs) > 1 else [type.return_type]
+    returned = getattr(type.return_type, "body", ()) if len(outputs) > 1 else [type.return_type]
     is_bare = len(type.inputs) == len(inputs) and any("shape" in each for each in inputs)
     if is_bare or any("shape" in each and found is PTR for each, found in zip(outputs, returned, strict=False)):
         for each in inputs + outputs:
