@@ -1,6 +1,7 @@
 """The `quant` dialect: types for integers that stand for floats, and casts to and from them.
 
-`types` declares the types and their syntax, `bytecode` their binary form, and `ops` the three casts.
+`types` declares the types and their syntax, with `storage` for the integers that hold them, and `bytecode` has their
+binary form. `ops` declares the three casts, and `rules` folds those that undo each other.
 """
 
 from brogue.dialects.quant.bytecode import decode_type, encode_type
