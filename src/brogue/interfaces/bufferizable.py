@@ -189,7 +189,7 @@ class Bufferizable(Interface):
     def bufferize(self, buffers: Buffers) -> Operation | Value | Sequence[Value] | None:
         """Make the ops that do this op's work on buffers, and return what stands for its results.
 
-        New ops go before this one, and may be on tensors themselves. The op's regions have been bufferized, and their
-        arguments are buffers. To keep the op, change it in place and return None.
+        New ops go before this one. Those on tensors are bufferized in turn, with all operands in place. The op's
+        regions have been bufferized, and their arguments are buffers. To keep the op, change it and return None.
         """
         raise NotImplementedError

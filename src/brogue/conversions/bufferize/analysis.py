@@ -16,7 +16,7 @@ from brogue.conversions.bufferize.graph import Access, Link, Place, Tensor
 from brogue.conversions.bufferize.groups import Group, Read
 from brogue.conversions.bufferize.survey import Survey
 from brogue.interfaces.bufferizable import SAME_BUFFER
-from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.calls import FunctionLike
 from brogue.ir.core import Value
 from brogue.ir.traits import RETURN_LIKE
 
@@ -79,9 +79,9 @@ class Analysis:
         for link in access.links:
             if self.groups[link.target] not in groups:
                 groups.append(self.groups[link.target])
-        if len(groups) > 1 or access.writes:
+        if len(groups) > 1 or access.writes or access.held_until:
             is_racing = access.writes and self.survey.options.checks_parallel_regions and _is_racing(access)
-            exclusive = Read(access, True) if access.writes and _works_out_of_sight(access.place) else None
+            exclusive = Read(access, True) if access.held_until else None
             conflict = _forbidden_write(groups, access, is_racing) or self._spoilt_read(groups, access, exclusive)
             if conflict is not None:
                 return conflict
@@ -186,11 +186,6 @@ def _check_supported(place: Place) -> None:
     if place.is_known and op.name == "bufferization.to_tensor":
         if op.get_attribute("restrict") is None and op.result.is_used:
             raise op.error("to_tensor ops without `restrict` are not supported by One-Shot Analysis")
-
-
-def _works_out_of_sight(place: Place) -> bool:
-    """Whether the op hands its buffers to code that takes each of them to be its own: a callee, or a loop's body."""
-    return place.is_known and (bool(place.arguments) or isinstance(place.op, CallLike))
 
 
 def _is_racing(write: Access) -> bool:

@@ -33,7 +33,8 @@ class ConflictFinder:
 
     def between(self, read: Read, write: Access) -> Conflict | None:
         if read.is_exclusive:
-            return None if write is read.access else Conflict(write, read.access.tensor, read.access)
+            is_apart = write is read.access or self._ordering.exclude_each_other(read.access.place, write.place)
+            return None if is_apart else Conflict(write, read.access.tensor, read.access)
         is_ordered = self._runs_once(read, write.place)
         if is_ordered and self._is_in_time(read.access, write):
             return None

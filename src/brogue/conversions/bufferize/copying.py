@@ -46,9 +46,8 @@ class Copier:
         assert place is not None and place.op is op
         views: list[Access] = []
         for access in place.accesses:
-            if access.is_in_place if self._analysis is not None else not access.writes:
-                continue
-            if self._survey.options.analysis_only:
+            is_in_place = not access.writes if self._analysis is None else access.is_in_place
+            if is_in_place or self._survey.options.analysis_only:
                 continue
             if _is_only_viewed(access):
                 views.append(access)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.analysis.symbols import SymbolTables
+from brogue.analysis.symbols import SYMBOL_TABLE, SymbolTables
 from brogue.conversions.bufferize import summaries
 from brogue.conversions.bufferize.analysis import Analysis
 from brogue.conversions.bufferize.buffer_types import TypePredictor
@@ -47,9 +47,7 @@ class Driver:
         for function in self._callees_first([op for op in ops if isinstance(op, func.Func)]):
             self._process_function(function)
         for op in others:
-            if op.name == "builtin.module":
-                self.run(op)
-            elif not op.is_erased:
+            if not op.is_erased and not op.has_trait(SYMBOL_TABLE):
                 self._process_loose(op)
 
     def _callees_first(self, functions: list[func.Func]) -> list[func.Func]:

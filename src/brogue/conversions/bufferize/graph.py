@@ -13,6 +13,15 @@ from brogue.ir.core import Block, Operation, Region, Value
 
 
 @final
+class Tangle:
+    """A run of blocks that branches skip or repeat, so that the numbers in it do not tell what runs first."""
+
+    def __init__(self) -> None:
+        self.start = 0
+        self.end = 0
+
+
+@final
 class Scope:
     """A block."""
 
@@ -23,8 +32,7 @@ class Scope:
         self.end = start
         self.loop: Place | None = None  # the innermost op that may run this block many times
         self.parallel_region: Region | None = None  # the innermost one around it
-        # The outermost op in which branches lead here. Within that, the numbers do not tell what runs first.
-        self.tangle: Place | None = None
+        self.tangle: Tangle | None = None  # the outermost one around it
 
 
 @final
@@ -88,6 +96,7 @@ class Access:
         self.writes = True
         self.is_forced = False  # to be in place
         self.is_in_place = False
+        self.held_until = 0  # if the op keeps working in the buffer out of sight, the last position of that
         self.links: list[Link] = []
 
     def passes_on_reads(self) -> bool:

@@ -19,7 +19,7 @@ _LEVELS: Final = 64
 class Read:
     """A use that needs its tensor's elements to last from where they were written: from `start` to `end`.
 
-    An exclusive one stands for an op that works in a buffer out of sight, and so cannot let others write to it.
+    An exclusive one stands for an op that holds on to a buffer, and so cannot let others write to it.
     """
 
     def __init__(self, access: Access, is_exclusive: bool) -> None:
@@ -27,7 +27,7 @@ class Read:
         self.access = access
         self.is_exclusive = is_exclusive
         self.start = place.start
-        self.end = place.end
+        self.end = access.held_until if is_exclusive else place.end
         self.origins = [] if is_exclusive else [each for each in access.tensor.origins if each.has_elements]
         self.loop: Place | None = None  # the outermost one that repeats the read, but not what wrote the elements
         if is_exclusive:

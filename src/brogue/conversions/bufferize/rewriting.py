@@ -18,7 +18,7 @@ from brogue.dialects import memref
 from brogue.dialects.bufferization import ToBuffer, ToTensor
 from brogue.dialects.bufferization.memory import cast_or_copy
 from brogue.ir.construction import create_op
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation, Value, has_unknown_location
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BaseMemRefType, MemRefType, TensorType
 from brogue.rewrite.behaviour import is_effect_free
@@ -221,6 +221,9 @@ class Bufferizer:
         for op in self._to_tensors:
             if not op.is_erased and not op.result.is_used:
                 op.erase()
+        for op in self._to_buffers + self._to_tensors:  # few are left, and making a location takes time
+            if not op.is_erased and has_unknown_location(op):
+                op.set_location(op.operands[0].location)
         self._to_buffers, self._to_tensors = [], []
 
 
@@ -228,7 +231,7 @@ def _cross(kind: Any, value: Value, type: Type) -> Operation:
     """A `to_tensor` or a `to_buffer` of a value, right after its definition."""
     block, maker = value.parent_block, value.op
     assert block is not None
-    op = create_op(kind.SPEC, [value], [type], location=value.location)
+    op = create_op(kind.SPEC, [value], [type])
     return block.insert(op, block.first_op if maker is None else maker.next_op)
 
 

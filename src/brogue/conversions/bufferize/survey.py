@@ -5,20 +5,23 @@ An op that is not bufferized is taken to read and write all its tensors, and to 
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from brogue.analysis.dominance import reverse_post_order
 from brogue.analysis.symbols import SymbolTables
-from brogue.conversions.bufferize.graph import Access, Link, Place, Scope, Tensor
+from brogue.conversions.bufferize.graph import Access, Link, Place, Scope, Tangle, Tensor
 from brogue.conversions.bufferize.options import Options, has_tensor_operand_or_result
 from brogue.interfaces.bufferizable import MAYBE_BUFFER, Alias, CallSummary
 from brogue.interfaces.calls import CallLike, FunctionLike
+from brogue.interfaces.index_lists import Index, constant_index
 from brogue.interfaces.loops import PARALLEL_REGION, LoopLike
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.core import Block, Operation, Region, Value
-from brogue.ir.types import TensorType
+from brogue.ir.types import BaseMemRefType, TensorType
 from brogue.support.limits import is_too_deep, nesting_message
+
+_FOREVER: Final = 1 << 40
 
 
 def blocks_in_order(region: Region) -> list[Block]:
@@ -33,13 +36,14 @@ def callee_of(call: Operation, symbols: SymbolTables) -> Operation | None:
     return symbols.lookup(call, target) if isinstance(target, SymbolRefAttr) else None
 
 
+def _has_one_trip(lower: Index, upper: Index, step: Index) -> bool:
+    low, high, stride = constant_index(lower), constant_index(upper), constant_index(step)
+    return low is not None and high is not None and stride is not None and low + stride >= high
+
+
 def _may_repeat(op: Operation, region: Region) -> bool:
-    if op.name == "scf.forall":
-        loop: Any = op
-        return any(
-            not all(isinstance(each, int) for each in (low, high, step)) or low + step < high
-            for low, high, step in loop.loop_ranges()
-        )
+    if op.name == "scf.forall" and isinstance(op, LoopLike):
+        return not all(_has_one_trip(low, high, step) for low, high, step in op.loop_ranges())
     if isinstance(op, LoopLike):
         return True
     if isinstance(op, RegionBranchLike):
@@ -77,7 +81,7 @@ class Survey:
     def run(self) -> None:
         self._visit(self.root, Scope(Block(), None, 0))
 
-    def _visit(self, op: Operation, scope: Scope) -> None:
+    def _visit(self, op: Operation, scope: Scope) -> Place:
         self._count += 1
         place = Place(op, scope, self._count, self.options.handles(op))
         for result in op.results:
@@ -97,6 +101,7 @@ class Survey:
         if place.accesses or place.results or place.arguments:
             self._describe_values(place)
             self.places.append(place)
+        return place
 
     def _visit_region(self, region: Region, place: Place) -> None:
         scopes: list[Scope] = []
@@ -106,26 +111,35 @@ class Survey:
             for argument in block.arguments:
                 if isinstance(argument.type, TensorType):
                     place.arguments.append(self._define(argument, scope, None, 0))
+        if len(scopes) > 1:
+            _find_tangles(scopes)
         for scope in scopes:
             self._count += 1
             scope.start = self._count
             for argument in scope.block.arguments:
                 if isinstance(argument.type, TensorType):
                     self.tensors[argument].position = scope.start
+            tangle = scope.tangle
+            if tangle is not None and not tangle.start:
+                tangle.start = scope.start
             ops = [op for op in scope.block.ops if op.regions or has_tensor_operand_or_result(op)]
             if ops:  # most regions are payloads on scalars
-                self._situate(scope, region, place, scope is scopes[0])
-            for op in ops:
-                self._visit(op, scope)
+                self._situate(scope, region, place)
+            places = [self._visit(op, scope) for op in ops]
             scope.end = self._count
+            if tangle is not None:
+                tangle.end = scope.end
+            for at in range(len(places)):
+                if places[at].is_known and places[at].op.name == "bufferization.to_buffer":
+                    places[at].accesses[0].held_until = _end_of_uses(places, at)
 
-    def _situate(self, scope: Scope, region: Region, place: Place, is_entry: bool) -> None:
+    def _situate(self, scope: Scope, region: Region, place: Place) -> None:
         outer = place.scope
         repeats = _may_repeat(place.op, region)
         scope.loop = place if repeats else outer.loop
         is_parallel = repeats and (place.op.has_trait(PARALLEL_REGION) or place.op.name == "gpu.launch")
         scope.parallel_region = region if is_parallel else outer.parallel_region
-        scope.tangle = outer.tangle if is_entry or outer.tangle is not None else place
+        scope.tangle = outer.tangle or scope.tangle
 
     def _define(self, value: Value, scope: Scope, maker: Place | None, position: int) -> Tensor:
         tensor = self.tensors.get(value)
@@ -154,6 +168,9 @@ class Survey:
             access.writes = bool(op.writes_tensor(index, self))
             access.is_forced = bool(op.must_be_in_place(index))
             aliases = op.tensor_aliases(index, self)
+            # A callee, or a loop's body, takes each buffer that it may write to for its own.
+            if access.writes and (place.arguments or isinstance(op, CallLike)):
+                access.held_until = place.end
         else:
             entering = [tensor for tensor in place.arguments if tensor.scope.block.is_entry]
             aliases = [Alias(tensor.value, MAYBE_BUFFER) for tensor in place.results + entering]
@@ -179,6 +196,40 @@ class Survey:
         if len(place.results) > 1:
             for results in op.sharing_results(self):
                 self.sharing.append([self.tensors[result] for result in results])
+
+
+def _find_tangles(scopes: list[Scope]) -> None:
+    numbers = {scope.block: at for at, scope in enumerate(scopes)}
+    reach = [-1] * len(scopes)  # for each block, the last one of the longest run that starts there
+    for at, scope in enumerate(scopes):
+        for successor in scope.block.successors:
+            target = numbers[successor]
+            if target != at + 1:
+                first = min(at + 1, target)
+                reach[first] = max(reach[first], at, target)
+    last = -1
+    for at, scope in enumerate(scopes):
+        if at <= last:
+            scope.tangle = scopes[at - 1].tangle
+        elif reach[at] >= 0:
+            scope.tangle = Tangle()
+        last = max(last, reach[at])
+
+
+def _end_of_uses(places: list[Place], at: int) -> int:
+    """A position after which the buffer that `places[at]` gives is no longer used. `places` are those of one block."""
+    maker = last = places[at].op
+    for user in maker.result.users:
+        is_passed_on = user.spec.is_terminator or any(isinstance(type, BaseMemRefType) for type in user.result_types)
+        outer: Operation | None = user
+        while outer is not None and outer.parent_block is not maker.parent_block:
+            outer = outer.parent_op
+        if outer is None or is_passed_on:
+            return _FOREVER
+        last = outer if last.is_before(outer) else last
+    while at + 1 < len(places) and not last.is_before(places[at + 1].op):
+        at += 1
+    return places[at].end
 
 
 def _mark_read(start: Tensor) -> None:

@@ -2,12 +2,13 @@
 
 `ownership` has each block free what it owns, with `bufferization.dealloc`. `simplifying` takes out the comparisons of
 addresses whose outcome `aliases` can tell, and `lowering` spells out the rest, and clones, with `memref` and `scf` ops.
-`realloc` first turns each `memref.realloc` into ops that do not free.
+`realloc` first turns each `memref.realloc` into ops that do not free, and `early` moves frees up afterwards.
 """
 
 from __future__ import annotations
 
 from brogue.conversions.deallocate.aliases import Aliases
+from brogue.conversions.deallocate.early import free_early
 from brogue.conversions.deallocate.lowering import lower_clone, lower_dealloc
 from brogue.conversions.deallocate.ownership import insert_deallocations
 from brogue.conversions.deallocate.realloc import expand
@@ -54,6 +55,12 @@ def buffer_deallocation_simplification(op: Operation) -> bool:
         for dealloc in deallocs:
             simplify(dealloc, aliases, Rewriter(dealloc))
     return bool(deallocs)
+
+
+@define_pass("optimize-allocation-liveness", anchor="func.func")
+def optimize_allocation_liveness(function: Operation) -> None:
+    """Move each `memref.dealloc` up to the last use of its buffer, if that is allocated in the same block."""
+    free_early(function)
 
 
 @define_pass("bufferization-lower-deallocations")

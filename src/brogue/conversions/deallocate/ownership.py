@@ -97,8 +97,9 @@ class _Deallocator:
         for block in blocks:
             received = _buffers(block.arguments) + live[block]
             if block.is_entry:
-                is_carried = isinstance(owner, RegionBranchLike) and passes_buffers_on(owner)
-                received = _buffers(owner.target_inputs(region)) if is_carried else []
+                received = []
+                if isinstance(owner, RegionBranchLike) and passes_buffers_on(owner):
+                    received = _buffers(owner.target_inputs(region))
             incoming[block] = [(buffer, block.add_argument(I1)) for buffer in received]
         for block in blocks:
             received_batch = [(self._current(buffer), flag) for buffer, flag in incoming[block]]

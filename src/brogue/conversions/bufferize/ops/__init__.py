@@ -15,4 +15,4 @@ def attach_implementation(op: Operation) -> None:
     if dialect in _DIALECTS:
         import_module(f"{__name__}.{dialect}")
     if dialect == "linalg" or op.has_trait("LinalgStructuredInterface"):
-        import_module(f"{__name__}.linalg").attach(type(op))
+        import_module(f"{__name__}.linalg").attach(op)

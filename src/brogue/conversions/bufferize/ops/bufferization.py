@@ -9,7 +9,7 @@ from brogue.conversions.bufferize.sizes import all_sizes
 from brogue.dialects import bufferization, memref
 from brogue.dialects.bufferization.memory import dynamic_sizes
 from brogue.dialects.bufferization.tensors import plain_buffer_type
-from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, Copies, TensorFacts
+from brogue.interfaces.bufferizable import Bufferizable, Buffers, BufferTypes, Copies, TensorFacts
 from brogue.interfaces.index_lists import Index, mix
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import BaseMemRefType, TensorType
@@ -97,9 +97,6 @@ class _ToTensor(Bufferizable):
 class _ToBuffer(Bufferizable):
     def writes_tensor(self, index: int, facts: TensorFacts) -> bool:
         return self.get_attribute("read_only") is None
-
-    def tensor_aliases(self, index: int, facts: TensorFacts) -> Sequence[Alias]:
-        return ()
 
     def insert_copies(self, copies: Copies) -> None:
         # Without an analysis, these are the seams that an earlier run left, and they stay as they are.

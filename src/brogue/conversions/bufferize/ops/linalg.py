@@ -25,14 +25,15 @@ else:
 _attaching = Lock()
 
 
-def attach(kind: type[Operation]) -> None:
+def attach(op: Operation) -> None:
     """There are many such ops, and each is defined only when it is used, so each gets the interface only then too."""
+    kind = type(op)
     with _attaching:
         if issubclass(kind, Bufferizable):
             return
         if issubclass(kind, linalg.Structured):
-            Bufferizable.implement(kind)(_Copy if kind.SPEC.name == "linalg.copy" else _Structured)
-        elif kind.SPEC.name == "linalg.softmax":
+            Bufferizable.implement(kind)(_Copy if op.name == "linalg.copy" else _Structured)
+        elif op.name == "linalg.softmax":
             Bufferizable.implement(kind)(_Softmax)
 
 

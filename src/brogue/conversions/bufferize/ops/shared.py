@@ -8,6 +8,7 @@ from brogue.conversions.bufferize.sizes import dynamic_among, sizes_of
 from brogue.dialects.bufferization.tensors import plain_buffer_type
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, TensorFacts
+from brogue.ir.builder import Builder
 from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.types import BaseMemRefType, TensorType
@@ -40,10 +41,7 @@ def remake_on_buffers(op: Operation, buffers: Buffers) -> Operation:
     operands = [buffers.of(value) for value in op.operands]
     regions = [Region(region.blocks) for region in op.regions]
     types = [type for type in op.result_types if not isinstance(type, TensorType)]
-    new = create_op(op.spec, operands, types, {**op.properties, **op.attributes}, regions, location=op.location)
-    block = op.parent_block
-    assert block is not None
-    return block.insert(new, op)
+    return Builder(op).insert(create_op(op.spec, operands, types, {**op.properties, **op.attributes}, regions))
 
 
 def branch_operands(argument: Value) -> list[Value]:

@@ -108,7 +108,7 @@ class _CollapseShape(Viewing, CollapseShape):
 @Bufferizable.implement(tensor.ExpandShape)
 class _ExpandShape(Viewing, ExpandShape):
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        return self.output_sizes()
+        return self.output_sizes
 
     def buffer_type(self, value: Value, types: BufferTypes) -> BaseMemRefType:
         return expanded_type(_ranked(types.type_of(self.src)), value.type.shape, self.reassociation)

@@ -10,6 +10,7 @@ from brogue.dialects import vector
 from brogue.dialects.vector.masks import masking_op
 from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, Copies, TensorFacts
 from brogue.interfaces.index_lists import constant_index
+from brogue.ir.builder import Builder
 from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.types import BaseMemRefType, TensorType
@@ -83,11 +84,10 @@ class _Mask(Bufferizable):
 
     def bufferize(self, buffers: Buffers) -> Sequence[Value]:
         """The masked op now writes to a buffer from outside, so the mask has no result for that."""
-        end, block = self._end(), self.parent_block
-        assert block is not None
+        end = self._end()
         yielded = end.operands
         end.set_operands([value for value in yielded if not isinstance(value.type, TensorType)])
         body = Region(self.regions[0].blocks)
-        new = create_op(self.spec, self.operands, end.operand_types, self.attributes, [body], location=self.location)
-        kept = iter(block.insert(new, self).results)
+        new = create_op(self.spec, self.operands, end.operand_types, self.attributes, [body])
+        kept = iter(Builder(self).insert(new).results)
         return [buffers.of(value) if isinstance(value.type, TensorType) else next(kept) for value in yielded]
