@@ -32,6 +32,7 @@ MODULES = {
     "brogue.arrays": "../guides/bytecode.md",
     "brogue.declare": "../guides/defining.md",
     "brogue.interfaces": "../guides/defining.md",
+    "brogue.interfaces.bufferizable": "../guides/bufferization.md",
     "brogue.ods": "../guides/loading.md",
     "brogue.rewrite": "../guides/rewriting.md",
     "brogue.passes": "../guides/rewriting.md",

@@ -1,6 +1,8 @@
 """Passes that make functions return fewer buffers, and change their calls to match.
 
-Both change only functions that have a body and whose address is not taken.
+A result is dropped if each return gives the same argument for it, and callers then use their own operand. Or it becomes
+a new last parameter, which each caller allocates and each return copies into. Both passes change only functions that
+have a body and whose address is not taken.
 """
 
 from __future__ import annotations

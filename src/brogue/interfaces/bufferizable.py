@@ -16,6 +16,19 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import BaseMemRefType, TensorType
 
+__all__ = [
+    "MAYBE_BUFFER",
+    "PART_OF_BUFFER",
+    "SAME_BUFFER",
+    "Alias",
+    "BufferTypes",
+    "Bufferizable",
+    "Buffers",
+    "CallSummary",
+    "Copies",
+    "TensorFacts",
+]
+
 SAME_BUFFER: Final = "same"
 PART_OF_BUFFER: Final = "part"
 MAYBE_BUFFER: Final = "maybe"

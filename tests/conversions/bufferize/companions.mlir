@@ -1,8 +1,8 @@
-// RUN: brogue opt %s --eliminate-empty-tensors --one-shot-bufferize=bufferize-function-boundaries | FileCheck %s --check-prefix=ELIMINATED
-// RUN: brogue opt %s --empty-tensor-to-alloc-tensor | FileCheck %s --check-prefix=ALLOCATED
-// RUN: brogue opt %s --drop-equivalent-buffer-results | FileCheck %s --check-prefix=DROPPED
-// RUN: brogue opt %s --buffer-results-to-out-params=hoist-static-allocs | FileCheck %s --check-prefix=OUT
-// RUN: brogue opt %s --buffer-deallocation-simplification | FileCheck %s --check-prefix=SPLIT
+// RUN: brogue opt %s --eliminate-empty-tensors --one-shot-bufferize=bufferize-function-boundaries | filecheck %s --check-prefix=ELIMINATED
+// RUN: brogue opt %s --empty-tensor-to-alloc-tensor | filecheck %s --check-prefix=ALLOCATED
+// RUN: brogue opt %s --drop-equivalent-buffer-results | filecheck %s --check-prefix=DROPPED
+// RUN: brogue opt %s --buffer-results-to-out-params=hoist-static-allocs | filecheck %s --check-prefix=OUT
+// RUN: brogue opt %s --buffer-deallocation-simplification | filecheck %s --check-prefix=SPLIT
 
 // ELIMINATED-LABEL: func @computed_in_place
 // ELIMINATED-NOT: memref.alloc

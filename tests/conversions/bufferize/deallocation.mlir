@@ -1,5 +1,5 @@
-// RUN: brogue opt %s --buffer-deallocation-pipeline | FileCheck %s
-// RUN: brogue opt %s --buffer-deallocation-pipeline --optimize-allocation-liveness | FileCheck %s --check-prefix=EARLY
+// RUN: brogue opt %s --buffer-deallocation-pipeline | filecheck %s
+// RUN: brogue opt %s --buffer-deallocation-pipeline --optimize-allocation-liveness | filecheck %s --check-prefix=EARLY
 
 func.func private @use(memref<4xf32>)
 

@@ -1,4 +1,4 @@
-// RUN: brogue opt %s --split-input-file --one-shot-bufferize='bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map' | FileCheck %s
+// RUN: brogue opt %s --split-input-file --one-shot-bufferize='bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map' | filecheck %s
 
 // CHECK-LABEL: func @chain
 // CHECK-NOT: memref.alloc
@@ -150,4 +150,82 @@ func.func @buffer_ends_before_a_write(%t: tensor<2xf32>, %x: f32, %i: index) -> 
   %y = memref.load %m[%i] : memref<2xf32>
   %a = tensor.insert %x into %t[%i] : tensor<2xf32>
   return %a, %y : tensor<2xf32>, f32
+}
+
+// -----
+
+// CHECK-LABEL: func @next_trip_needs_the_slice
+// CHECK: %[[COPY:.*]] = memref.alloc() {{.*}} memref<1xf32>
+// CHECK: linalg.fill {{.*}} outs(%[[COPY]]
+func.func @next_trip_needs_the_slice(%t: tensor<2xf32>, %x: f32, %n: index) {
+  scf.for %i = %n to %n step %n {
+    %part = tensor.extract_slice %t[%i] [1] [1] : tensor<2xf32> to tensor<1xf32>
+    %filled = linalg.fill ins(%x : f32) outs(%part : tensor<1xf32>) -> tensor<1xf32>
+    %whole = tensor.insert_slice %filled into %t[%i] [1] [1] : tensor<1xf32> into tensor<2xf32>
+    %y = tensor.extract %whole[%n] : tensor<2xf32>
+    vector.print %y : f32
+  }
+  return
+}
+
+// -----
+
+// CHECK-LABEL: func @slice_goes_elsewhere
+// CHECK: %[[COPY:.*]] = memref.alloc
+// CHECK: linalg.fill {{.*}} outs(%[[COPY]]
+func.func @slice_goes_elsewhere(%t: tensor<2x2xf32>, %x: f32) -> tensor<2x2xf32> {
+  %r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2x2xf32> {
+    %part = tensor.extract_slice %o[%i, 0] [1, 1] [1, 1] : tensor<2x2xf32> to tensor<1xf32>
+    %filled = linalg.fill ins(%x : f32) outs(%part : tensor<1xf32>) -> tensor<1xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %filled into %o[%i, 1] [1, 1] [1, 1] : tensor<1xf32> into tensor<2x2xf32>
+    }
+  }
+  return %r : tensor<2x2xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @through_a_switch
+// CHECK: %[[COPY:.*]] = memref.alloc
+// CHECK: memref.store %arg1, %[[COPY]]
+func.func @through_a_switch(%t: tensor<2xf32>, %x: f32, %i: index) -> (tensor<2xf32>, tensor<2xf32>) {
+  %same = scf.index_switch %i -> tensor<2xf32>
+  default {
+    scf.yield %t : tensor<2xf32>
+  }
+  %a = tensor.insert %x into %same[%i] : tensor<2xf32>
+  return %a, %t : tensor<2xf32>, tensor<2xf32>
+}
+
+// -----
+
+func.func private @scratch(%a: tensor<2xf32>, %b: tensor<2xf32>, %x: f32, %y: f32, %i: index) -> f32 {
+  %xs = linalg.fill ins(%x : f32) outs(%a : tensor<2xf32>) -> tensor<2xf32>
+  %ys = linalg.fill ins(%y : f32) outs(%b : tensor<2xf32>) -> tensor<2xf32>
+  %r = tensor.extract %xs[%i] : tensor<2xf32>
+  return %r : f32
+}
+
+// CHECK-LABEL: func @one_tensor_for_two_arguments
+// CHECK: call @scratch(%arg0, %alloc,
+func.func @one_tensor_for_two_arguments(%t: tensor<2xf32>, %x: f32, %y: f32, %i: index) -> f32 {
+  %r = call @scratch(%t, %t, %x, %y, %i) : (tensor<2xf32>, tensor<2xf32>, f32, f32, index) -> f32
+  return %r : f32
+}
+
+// -----
+
+// CHECK-LABEL: func @while_yields_an_outer_tensor
+// CHECK: } do {
+// CHECK: memref.copy %arg1, %[[COPY:.*]] :
+// CHECK: scf.yield %[[COPY]]
+func.func @while_yields_an_outer_tensor(%t: tensor<2xf32>, %u: tensor<2xf32>, %x: f32, %i: index, %c: i1) -> tensor<2xf32> {
+  scf.while (%a = %t) : (tensor<2xf32>) -> () {
+    %b = tensor.insert %x into %a[%i] : tensor<2xf32>
+    scf.condition(%c)
+  } do {
+    scf.yield %u : tensor<2xf32>
+  }
+  return %u : tensor<2xf32>
 }

@@ -1,4 +1,4 @@
-// RUN: brogue opt %s --buffer-deallocation-pipeline --convert-bufferization-to-memref | brogue run | FileCheck %s
+// RUN: brogue opt %s --buffer-deallocation-pipeline --convert-bufferization-to-memref | brogue run | filecheck %s
 
 func.func private @tail(%m: memref<?xi32>) -> memref<2xi32, strided<[2], offset: 1>> {
   %view = memref.subview %m[1] [2] [2] : memref<?xi32> to memref<2xi32, strided<[2], offset: 1>>

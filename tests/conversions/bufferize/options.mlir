@@ -1,12 +1,12 @@
-// RUN: brogue opt %s --one-shot-bufferize | FileCheck %s --check-prefix=INSIDE
-// RUN: brogue opt %s --one-shot-bufferize='unknown-type-conversion=identity-layout-map buffer-alignment=16' | FileCheck %s --check-prefix=PLAIN
-// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries' | FileCheck %s --check-prefix=BOUNDARIES
-// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries copy-before-write' | FileCheck %s --check-prefix=COPIES
-// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries no-analysis-func-filter=update' | FileCheck %s --check-prefix=COPIES
-// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries test-analysis-only print-conflicts' | FileCheck %s --check-prefix=ANALYSIS
-// RUN: brogue opt %s --one-shot-bufferize='dialect-filter=linalg' | FileCheck %s --check-prefix=FILTER
-// RUN: not brogue opt %s --one-shot-bufferize='must-infer-memory-space' 2>&1 | FileCheck %s --check-prefix=SPACE
-// RUN: not brogue opt %s --one-shot-bufferize='buffer-alignment=3' 2>&1 | FileCheck %s --check-prefix=ALIGNMENT
+// RUN: brogue opt %s --one-shot-bufferize | filecheck %s --check-prefix=INSIDE
+// RUN: brogue opt %s --one-shot-bufferize='unknown-type-conversion=identity-layout-map buffer-alignment=16' | filecheck %s --check-prefix=PLAIN
+// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries' | filecheck %s --check-prefix=BOUNDARIES
+// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries copy-before-write' | filecheck %s --check-prefix=COPIES
+// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries no-analysis-func-filter=update' | filecheck %s --check-prefix=COPIES
+// RUN: brogue opt %s --one-shot-bufferize='bufferize-function-boundaries test-analysis-only print-conflicts' | filecheck %s --check-prefix=ANALYSIS
+// RUN: brogue opt %s --one-shot-bufferize='dialect-filter=linalg' | filecheck %s --check-prefix=FILTER
+// RUN: not brogue opt %s --one-shot-bufferize='must-infer-memory-space' 2>&1 | filecheck %s --check-prefix=SPACE
+// RUN: not brogue opt %s --one-shot-bufferize='buffer-alignment=3' 2>&1 | filecheck %s --check-prefix=ALIGNMENT
 
 // INSIDE: bufferization.to_buffer %arg0 : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
 // INSIDE: memref.alloc() {alignment = 64 : i64}

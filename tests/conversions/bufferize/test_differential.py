@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from buffer_machine import Machine, new_buffer
-from tensor_programs import generate
 
 import brogue
 from brogue.passes import run_passes
+from conversions.bufferize.buffer_machine import Machine, new_buffer
+from conversions.bufferize.tensor_programs import generate
 
 OPTIONS = [
     "",

@@ -1,4 +1,4 @@
-// RUN: brogue opt %s --emit-bytecode | brogue opt --canonicalize | FileCheck %s
+// RUN: brogue opt %s --emit-bytecode | brogue opt --canonicalize | filecheck %s
 
 // CHECK-LABEL: func @constant_size
 // CHECK: bufferization.alloc_tensor() size_hint=%arg0 {memory_space = 1 : i64} : tensor<3xf32>

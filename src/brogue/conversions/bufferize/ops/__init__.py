@@ -1,4 +1,8 @@
-"""`Bufferizable` for the built-in dialects, attached from outside. Each module has the name of its dialect."""
+"""`Bufferizable` for the built-in dialects, attached from outside.
+
+Each dialect has a module of its name, which is imported when the pass first meets one of that dialect's ops. Importing
+it attaches the interface. `shared` has the base classes for kinds of op that several dialects have.
+"""
 
 from __future__ import annotations
 
