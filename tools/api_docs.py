@@ -37,6 +37,11 @@ MODULES = {
     "brogue.rewrite": "../guides/rewriting.md",
     "brogue.passes": "../guides/rewriting.md",
     "brogue.dataflow": "../guides/analysis.md",
+    "brogue.analysis.integer_sets": "../guides/affine.md",
+    **dict.fromkeys(
+        [f"brogue.dialects.affine.{name}" for name in ("composing", "dependences", "bands", "unrolling")],
+        "../guides/affine.md",
+    ),
     "brogue.conversions.to_llvm": "../guides/lowering.md",
     "brogue.targets.cpu": "../guides/compiling.md",
     "brogue.targets.llvm_ir": "../guides/llvm-ir.md",

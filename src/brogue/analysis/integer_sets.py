@@ -9,9 +9,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from brogue.analysis.omega import Row, Solver, TooHard
+from brogue.analysis.omega import Row, TooHard, has_solution, minimum
 from brogue.ir.affine import IntegerSet
 from brogue.ir.affine_expr import ADD, CEILDIV, CONSTANT, MOD, MUL, AffineExpr
+
+__all__ = ["PointSet"]
 
 _Sum = dict[int, int]  # factors by the number of their unknown
 _CONSTANT_TERM: Final = 0
@@ -59,7 +61,7 @@ class PointSet:
     def is_empty(self) -> bool:
         """Whether it is certain to have no points."""
         try:
-            return not Solver().has_solution(self._rows(self._equalities), self._rows(self._inequalities))
+            return not has_solution(self._rows(self._equalities), self._rows(self._inequalities))
         except TooHard:
             self.is_exact = False
             return False
@@ -75,7 +77,7 @@ class PointSet:
     def _minimum(self, objective: _Sum) -> int | None:
         equalities, inequalities = self._rows(self._equalities), self._rows(self._inequalities)
         try:
-            return Solver().minimum(equalities, inequalities, self._rows([objective])[0])
+            return minimum(equalities, inequalities, self._rows([objective])[0])
         except TooHard:
             self.is_exact = False
             return None

@@ -7,7 +7,8 @@ inequality that it is at least 0.
    does.
 2. A variable is taken out of the inequalities by pairing each of its lower bounds with each of its upper bounds. That
    gives the *real shadow*, which is exact if all bounds on one side have a factor of 1.
-3. Otherwise there is no solution if the real shadow has none, and there is one if the narrower *dark shadow* has one.
+3. Otherwise, if two opposite rows leave only a few planes between them, as a remainder does, each plane is tried.
+4. Otherwise there is no solution if the real shadow has none, and there is one if the narrower *dark shadow* has one.
    Any other solution lies close to a lower bound, and each of those few planes is tried.
 
 The problem is NP-complete, so the work is limited. A `TooHard` says that the limit was reached.
@@ -22,6 +23,7 @@ Row = list[int]
 
 _MOST_ROWS: Final = 50_000  # that one question may make
 _DEEPEST: Final = 100
+_NARROW: Final = 8
 
 
 class TooHard(Exception):
@@ -87,10 +89,10 @@ def _tightened(inequalities: list[Row], equalities: list[Row]) -> list[Row] | No
     return rows
 
 
-def _easiest_variable(rows: list[Row], end: int) -> tuple[int, bool]:
-    """The variable before `end` to take out next, or 0 if there is none; and whether its real shadow is exact."""
+def _easiest_variable(rows: list[Row]) -> tuple[int, bool]:
+    """The variable to take out next, and whether its real shadow is exact."""
     best, best_cost, best_is_exact = 0, 0, False
-    for at in range(1, end):
+    for at in range(1, len(rows[0])):
         lowers = [row[at] for row in rows if row[at] > 0]
         uppers = [-row[at] for row in rows if row[at] < 0]
         if lowers or uppers:
@@ -101,10 +103,19 @@ def _easiest_variable(rows: list[Row], end: int) -> tuple[int, bool]:
     return best, best_is_exact
 
 
-@final
-class Solver:
-    """Answers one question, or a few that share a limit on their work."""
+def _narrowest_slab(rows: list[Row]) -> tuple[Row, int]:
+    """Of the rows that have an opposite, the one whose sum can take the fewest values, and how many those are."""
+    constants = {tuple(row[1:]): row[0] for row in rows}
+    best, best_width = rows[0], _NARROW + 1
+    for row in rows:
+        opposite = constants.get(tuple([-entry for entry in row[1:]]))
+        if opposite is not None and row[0] + opposite + 1 < best_width:
+            best, best_width = row, row[0] + opposite + 1
+    return best, best_width
 
+
+@final
+class _Solver:
     def __init__(self) -> None:
         self._rows_left = _MOST_ROWS
 
@@ -125,7 +136,7 @@ class Solver:
                 shadow.append(row)
         return shadow
 
-    def has_solution(self, equalities: list[Row], inequalities: list[Row], depth: int = 0) -> bool:
+    def has_solution(self, equalities: list[Row], inequalities: list[Row], depth: int) -> bool:
         if depth > _DEEPEST:
             raise TooHard
         self._spend(len(inequalities))
@@ -136,50 +147,52 @@ class Solver:
                 return tight is not None
             rows = tight
             if not pending:
-                at, is_exact = _easiest_variable(rows, len(rows[0]))
+                at, is_exact = _easiest_variable(rows)
                 if not is_exact:
                     return self._has_solution_between_shadows(rows, at, depth + 1)
                 rows = self._shadow(rows, at, False)
 
     def _has_solution_between_shadows(self, rows: list[Row], at: int, depth: int) -> bool:
+        side, width = _narrowest_slab(rows)
+        if width <= _NARROW:
+            return self._has_solution_near(rows, side, width, depth)
         if self.has_solution([], self._shadow(rows, at, True), depth):
             return True
         if not self.has_solution([], self._shadow(rows, at, False), depth):
             return False
         widest = max([-row[at] for row in rows])
         for row in rows:
-            for gap in range(row[at] + (-row[at]) // widest if row[at] > 0 else 0):
-                if self.has_solution([[row[0] - gap, *row[1:]]], rows, depth):
-                    return True
+            if row[at] > 0 and self._has_solution_near(rows, row, row[at] + (-row[at]) // widest, depth):
+                return True
         return False
 
-    def _floor(self, equalities: list[Row], inequalities: list[Row], objective: Row) -> int | None:
-        """A number that the objective is never below, from the real shadow on one more variable that is above it."""
-        rows = [[*row, 0] for row in inequalities]
-        rows.append([*[-entry for entry in objective], 1])
-        _solve_equalities([[*row, 0] for row in equalities], rows)
-        while True:
-            rows = _tightened(rows, []) or []
-            at = _easiest_variable(rows, len(objective))[0]
-            if not at:
-                return -rows[0][0] if rows else None
-            rows = self._shadow(rows, at, False)
+    def _has_solution_near(self, rows: list[Row], side: Row, width: int, depth: int) -> bool:
+        """Whether there is one for which the sum of `side` is less than `width`."""
+        gap = 0
+        while gap < width and not self.has_solution([[side[0] - gap, *side[1:]]], rows, depth):
+            gap += 1
+        return gap < width
 
-    def minimum(self, equalities: list[Row], inequalities: list[Row], objective: Row) -> int | None:
-        """The least value of a sum under constraints that have a solution; None if there is no least."""
-        floor = self._floor(equalities, inequalities, objective)
-        if floor is None:
-            return None
-        low, width = floor, 1  # no value is below `low`
-        while not self._reaches(equalities, inequalities, objective, low + width - 1):
-            low, width = low + width, width * 2
-        while width > 1:
-            width //= 2
-            if not self._reaches(equalities, inequalities, objective, low + width - 1):
-                low += width
-        return low
 
-    def _reaches(self, equalities: list[Row], inequalities: list[Row], objective: Row, most: int) -> bool:
-        row = [-entry for entry in objective]
-        row[0] += most
-        return self.has_solution(equalities, [*inequalities, row])
+def has_solution(equalities: list[Row], inequalities: list[Row]) -> bool:
+    return _Solver().has_solution(equalities, inequalities, 0)
+
+
+def minimum(equalities: list[Row], inequalities: list[Row], objective: Row) -> int | None:
+    """The least value of a sum under constraints that have a solution; None if there is no least."""
+    negated = [-entry for entry in objective[1:]]
+    # There is no least value if the sum falls along a direction that no constraint ends.
+    if has_solution([[0, *row[1:]] for row in equalities], [[0, *row[1:]] for row in inequalities] + [[-1, *negated]]):
+        return None
+    low, high = -1, 0  # some value is at most `high`, and none is at most `low`
+    while not has_solution(equalities, [*inequalities, [high - objective[0], *negated]]):
+        low, high = high, 2 * high + 1
+    while low < 0 and has_solution(equalities, [*inequalities, [low - objective[0], *negated]]):
+        low, high = 2 * low, low
+    while high - low > 1:
+        middle = (low + high) // 2
+        if has_solution(equalities, [*inequalities, [middle - objective[0], *negated]]):
+            high = middle
+        else:
+            low = middle
+    return high

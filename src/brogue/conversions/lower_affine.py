@@ -8,7 +8,7 @@ before the other ops, so that their maps can still be composed with the `affine.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf, nan
+from math import inf
 from typing import Final
 
 from brogue.conversions.affine_indices import (
@@ -39,8 +39,6 @@ _FLOAT_REDUCTIONS: Final = {
     "mulf": (arith.MulF, 1.0),
     "maximumf": (arith.MaximumF, -inf),
     "minimumf": (arith.MinimumF, inf),
-    "maxnumf": (arith.MaxNumF, -nan),
-    "minnumf": (arith.MinNumF, nan),
 }
 # The op, and its identity given the value of the sign bit.
 _INTEGER_REDUCTIONS: Final = {
@@ -48,7 +46,6 @@ _INTEGER_REDUCTIONS: Final = {
     "muli": (arith.MulI, lambda sign: 1),
     "andi": (arith.AndI, lambda sign: -1),
     "ori": (arith.OrI, lambda sign: 0),
-    "xori": (arith.XOrI, lambda sign: 0),
     "maxs": (arith.MaxSI, lambda sign: -sign),
     "mins": (arith.MinSI, lambda sign: sign - 1),
     "maxu": (arith.MaxUI, lambda sign: 0),

@@ -81,7 +81,8 @@ def _parse_type_of(p: OpParser, kind: type[Any]) -> Any:
     start = p.start
     type = p.parse_type()
     if not isinstance(type, kind):
-        raise p.error("invalid kind of type specified", start)
+        wanted = "builtin.memref" if kind is MemRefType else "builtin.vector"
+        raise p.error(f"invalid kind of type specified: expected {wanted}, but found '{type}'", start)
     return type
 
 

@@ -24,6 +24,8 @@ from brogue.ir.core import Operation, Value, position_of
 from brogue.rewrite.behaviour import is_effect_free
 from brogue.support.diagnostics import Error
 
+__all__ = ["band_from", "interchange", "tile"]
+
 _LARGEST_STEP = (1 << 63) - 1
 
 

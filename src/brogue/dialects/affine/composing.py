@@ -17,6 +17,18 @@ from brogue.ir.affine_expr import ADD, DIM, AffineExpr, constant, dim, symbol
 from brogue.ir.core import Value
 from brogue.support.diagnostics import Error
 
+__all__ = [
+    "AppliedMap",
+    "applied",
+    "composed_apply",
+    "dim",
+    "folded_applies",
+    "folded_apply",
+    "folded_max",
+    "folded_min",
+    "symbol",
+]
+
 
 class _Composer:
     """A map whose inputs are replaced one at a time. New inputs go last, and those that are replaced stay, as None."""

@@ -15,7 +15,7 @@ from brogue.dialects.affine.control import For, If
 from brogue.dialects.affine.indexing import Apply, DelinearizeIndex, LinearizeIndex, Max, Min
 from brogue.dialects.affine.maps import AppliedMap
 from brogue.dialects.affine.parallel import Parallel
-from brogue.dialects.affine.scopes import is_symbol, loop_of
+from brogue.dialects.affine.scopes import SIZE_QUERIES, is_symbol, loop_of
 from brogue.interfaces.index_lists import constant_index
 from brogue.ir.affine import AffineExpr, constant, symbol
 from brogue.ir.core import Operation, Value
@@ -91,6 +91,10 @@ class Run:
             return self._counter(loop.lowers[value.index], loop.uppers[value.index], loop.steps[value.index])
         if isinstance(op, Apply):
             return self.results(op.applied)[0]
+        if op is not None and op.name in SIZE_QUERIES and is_symbol(value):
+            size = self._space.unknown()
+            self._space.points.require(size)
+            return size
         if isinstance(op, Min | Max):
             extreme = self._space.unknown()
             for expr in self.results(op.applied):

@@ -53,8 +53,8 @@ _PROPERTIES = ("reductions", "lowerBoundsMap", "lowerBoundsGroups", "upperBounds
 
 
 def _can_reduce(kind: str, type: Type) -> bool:
-    if kind == "assign":
-        return True
+    if kind in ("assign", "maxnumf", "minnumf", "xori"):
+        return kind == "assign"
     if kind.endswith("f"):
         return isinstance(type, FloatType)
     if not isinstance(type, IntegerType):

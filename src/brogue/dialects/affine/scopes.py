@@ -19,7 +19,7 @@ from brogue.rewrite.behaviour import is_effect_free, is_speculatable
 _LOOPS = ("affine.for", "affine.parallel")
 _AFFINE_FUNCTIONS = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
 _INDEX_OPS = (*_AFFINE_FUNCTIONS, "affine.min", "affine.max")
-_SIZE_QUERIES = ("memref.dim", "tensor.dim")
+SIZE_QUERIES = ("memref.dim", "tensor.dim")
 _DYNAMIC_SIZES = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
 # What a value's validity rests on: nothing if it is valid outright, and None if it is not valid.
@@ -92,7 +92,7 @@ def _symbol_premises(value: Value, scope: Region | None) -> _Premises:
         return ()
     if op is None:
         return None
-    if op.name in _SIZE_QUERIES:
+    if op.name in SIZE_QUERIES:
         return _size_premises(op)
     is_pure = op.name in _INDEX_OPS or (is_effect_free(op) and is_speculatable(op))
     return op.operands if is_pure else None

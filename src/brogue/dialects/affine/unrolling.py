@@ -27,6 +27,8 @@ from brogue.passes import define_pass
 from brogue.rewrite import Rewriter
 from brogue.support.diagnostics import Error
 
+__all__ = ["unroll", "unroll_fully"]
+
 _FULLY = -1
 _MOST_OPS = 10_000_000  # in an unrolled body
 

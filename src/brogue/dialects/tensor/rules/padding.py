@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import add
 
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.dialects.tensor import Cast, ExtractSlice, Pad
@@ -11,6 +10,7 @@ from brogue.dialects.tensor.creation import padded_shape, yielded
 from brogue.dialects.tensor.rules.casts import cast_like, precise_source, refines
 from brogue.interfaces.index_lists import Index, constant_index, statics_of, values_of, with_constants
 from brogue.interfaces.views import could_be_equal, static_sum
+from brogue.ir.affine import dim
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, RankedTensorType
@@ -136,6 +136,12 @@ def pad_with_constants(op: Pad, rewriter: Rewriter) -> Operation | None:
     return cast_like(op, _pad_like(op, op.source, low, high, type))
 
 
+def _sum(first: Index, second: Index) -> Index:
+    from brogue.dialects.affine.composing import folded_apply  # another dialect, which is rarely needed
+
+    return folded_apply(dim(0) + dim(1), [first, second])
+
+
 @RULES.on(Pad)
 def merge_pads(op: Pad, rewriter: Rewriter) -> Operation | None:
     inner = op.source.op
@@ -149,6 +155,6 @@ def merge_pads(op: Pad, rewriter: Rewriter) -> Operation | None:
     type = _refined_type(op, source.type.shape, numbers[:rank], numbers[rank:])
     if type is None:
         return None
-    sums = list(map(add, *sizes))
-    new = _pad_like(op, source, sums[:rank], sums[rank:], type)
+    high, low = (list(map(_sum, sizes[0][part], sizes[1][part])) for part in (slice(rank, None), slice(rank)))
+    new = _pad_like(op, source, low, high, type)
     return new if type is op.result.type else cast_like(op, new)
