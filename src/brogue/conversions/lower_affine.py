@@ -7,7 +7,7 @@ before the other ops, so that their maps can still be composed with the `affine.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Final
 
@@ -41,7 +41,7 @@ _FLOAT_REDUCTIONS: Final = {
     "minimumf": (arith.MinimumF, inf),
 }
 # The op, and its identity given the value of the sign bit.
-_INTEGER_REDUCTIONS: Final = {
+_INTEGER_REDUCTIONS: Final[dict[str, tuple[Callable[..., Operation], Callable[[int], int]]]] = {
     "addi": (arith.AddI, lambda sign: 0),
     "muli": (arith.MulI, lambda sign: 1),
     "andi": (arith.AndI, lambda sign: -1),

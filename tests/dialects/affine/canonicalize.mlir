@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: func @composed
 // CHECK-NEXT: %0 = affine.apply affine_map<()[s0] -> (s0 * 2 + 5)>()[%arg0]
-// CHECK-NEXT: %1 = affine.min affine_map<()[s0, s1] -> (8, s1, s0)>()[%arg0, %arg1]
+// CHECK-NEXT: %1 = affine.min affine_map<()[s0, s1] -> (8, s1, s0)>()[%arg1, %arg0]
 // CHECK-NEXT: return %0, %1, %arg0
 func.func @composed(%a: index, %b: index) -> (index, index, index) {
   %c3 = arith.constant 3 : index

@@ -172,7 +172,8 @@ def _reversed_by_tiling(band: Sequence[For], sizes: Sequence[int]) -> list[dict[
     for at, (loop, size) in enumerate(zip(band, sizes, strict=True)):
         trips = constant_trip_count(loop)
         if any(outer > 1 for outer in sizes[:at]) and (trips is None or trips > size):
-            forbidden.append({outer: 0 for outer in range(at) if sizes[outer] == 1} | {at: -1})
+            untiled = [outer for outer in range(at) if sizes[outer] == 1]
+            forbidden.append({**dict.fromkeys(untiled, 0), at: -1})
     return forbidden
 
 

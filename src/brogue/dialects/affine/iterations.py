@@ -92,9 +92,9 @@ class Run:
         if isinstance(op, Apply):
             return self.results(op.applied)[0]
         if op is not None and op.name in SIZE_QUERIES and is_symbol(value):
-            size = self._space.unknown()
-            self._space.points.require(size)
-            return size
+            extent = self._space.unknown()
+            self._space.points.require(extent)
+            return extent
         if isinstance(op, Min | Max):
             extreme = self._space.unknown()
             for expr in self.results(op.applied):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from brogue.analysis.symbols import SymbolTables
+from brogue.analysis.symbols import nearest_symbol_table, symbol_name
 from brogue.dialects import memref
 from brogue.dialects.affine.access import Load, Prefetch, Store, Subscripted, VectorLoad, VectorStore
 from brogue.dialects.affine.dma import DmaStart, DmaWait
@@ -11,7 +11,7 @@ from brogue.dialects.memref.rules.casts import access_before_cast, skip_casts
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.construction import create_op
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.rewrite import Rewriter, RuleSet
 
@@ -21,11 +21,21 @@ RULES.fold(Load, Store)(access_before_cast)
 RULES.fold(Prefetch, DmaStart, DmaWait)(skip_casts)
 
 
+def _global_under(buffer: Value) -> Operation | None:
+    address = buffer.op
+    table = nearest_symbol_table(address) if isinstance(address, memref.GetGlobal) else None
+    name = None if address is None else address.get_attribute("name")
+    if table is None or not isinstance(name, SymbolRefAttr):
+        return None
+    op = table.regions[0].entry.first_op  # globals usually come first, so this is quicker than making a table
+    while op is not None and symbol_name(op) != name.root:
+        op = op.next_op
+    return op
+
+
 @RULES.fold(Load)
 def load_constant_global(op: Load, constants: Constants) -> Folded:
-    address = op.memref.op
-    name = address.get_attribute("name") if isinstance(address, memref.GetGlobal) else None
-    definition = SymbolTables().lookup(op, name) if isinstance(name, SymbolRefAttr) else None
+    definition = _global_under(op.memref)
     if not isinstance(definition, memref.Global) or definition.get_attribute("constant") is None:
         return None
     elements = definition.get_attribute("initial_value")
