@@ -9,17 +9,13 @@ attribute. Variables, such as `$_self` or a field, are not counted; what cannot 
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from brogue.ir.context import Context
 from brogue.ods.coverage import Predicate
 from brogue.ods.cpp.parser import parse_expression
-from brogue.ods.description import Request
 from brogue.ods.library import Library
-from brogue.ods.reading import read_description
-from brogue.ods.upstream import Upstream, scan
-from brogue.support.diagnostics import Error
+from brogue.ods.projects import Projects
 
 
 def mentions(node: Any, variables: set[str]) -> Iterator[str]:
@@ -55,17 +51,14 @@ def unknown_uses(predicate: Predicate, uses: list[str]) -> list[str]:
 
 
 def main(root: str) -> None:
-    roots = scan(root, sorted(map(str, Path(root, "mlir", "Dialect").rglob("*.td"))))
+    projects = Projects.of(Context())
+    projects.add(root)
     total, unknown, measured = 0, Counter[str](), 0
-    for name, paths in sorted(roots.items()):
+    for name in projects.dialect_names:
         context = Context()
-        context.finders.insert(0, Upstream(context, root))
         library = Library.of(context)
-        for path in paths:
-            try:
-                library.add_found(name, [read_description(Request(path, [root]))])
-            except Error as error:
-                print(f"skipped {path}: {error.message}")
+        Projects.of(context).add(root)
+        Projects.of(context).load(name)
         dialect = library.dialect(name) or sys.exit(f"cannot load '{name}'")
         context.add(dialect)
         keys = library.catalog.definitions(name)
@@ -78,7 +71,9 @@ def main(root: str) -> None:
     for name, count in unknown.most_common(20):
         print(f"{count:6} {name}")
     known = total - unknown.total()
-    print(f"{len(roots)} dialects, {measured} definitions: {known} of {total} uses are known ({known / total:.2%})")
+    print(
+        f"{len(projects.dialect_names)} dialects, {measured} definitions: {known} of {total} uses are known ({known / total:.2%})"
+    )
 
 
 if __name__ == "__main__":

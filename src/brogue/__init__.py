@@ -24,7 +24,7 @@ from brogue.ir.construction import create
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.ir.operands import ValueLike, as_value
-from brogue.loading import load, load_upstream, loaded_rules, partly_verified, unload
+from brogue.loading import load, load_project, load_upstream, loaded_rules, partly_verified, unload
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.version import VERSION as __version__
 
@@ -64,6 +64,7 @@ __all__ = [
     "diagnostics_to",
     "jit",
     "load",
+    "load_project",
     "load_upstream",
     "loaded_rules",
     "located",

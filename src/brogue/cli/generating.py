@@ -7,7 +7,7 @@ import os
 from brogue.cli.flags import CommandLine
 from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
-from brogue.loading import load, load_upstream
+from brogue.loading import load, load_project
 from brogue.ods.describing import evaluate_ods
 from brogue.ods.generators.documentation import dialect_doc
 from brogue.ods.generators.report import report
@@ -30,8 +30,8 @@ def _named(name: str, context: Context) -> Dialect:
 def generate(action: str, line: CommandLine) -> str:
     subject, context = line.input_file(), Context()
     folders, defines = [*line.values("I"), *line.values("upstream")], line.values("D")
-    for folder in line.values("upstream"):
-        load_upstream(folder, context)
+    for folder in [*line.values("project"), *line.values("upstream")]:
+        load_project(folder, context)
     is_file = subject.lower().endswith((".td", ".py"))
     paths = [subject, *line.values("load")] if is_file else line.values("load")
     loaded = [load(path, context, include_dirs=folders, defines=defines) for path in paths]

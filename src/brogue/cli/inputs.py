@@ -12,7 +12,7 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
-from brogue.loading import load, load_upstream, note_partly_verified, partly_verified_warning
+from brogue.loading import load, load_project, note_partly_verified, partly_verified_warning
 from brogue.loading.python_files import user_error
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import write_output
@@ -35,7 +35,8 @@ DIALECT_FLAGS = [
     Flag("load", "load a dialect, hooks or passes from a .td or .py file; repeatable", "FILE"),
     Flag("I", "look for included .td files here; repeatable", "FOLDER"),
     Flag("D", "define a macro for the .td files; repeatable", "NAME"),
-    Flag("upstream", "load any other dialect from LLVM's .td files in this include folder", "FOLDER"),
+    Flag("project", "load dialects on first use from this checkout; repeatable, and the earlier wins", "FOLDER"),
+    Flag("upstream", "the same, for LLVM's include folder, which then serves as `-I` too", "FOLDER"),
     Flag("strict", "fail if an op could be only partly verified"),
     Flag("allow-unregistered-dialect", "accept ops, types and attributes of unknown dialects"),
 ]
@@ -63,8 +64,8 @@ DIAGNOSTIC_FLAGS = [
 
 def context_from(line: CommandLine) -> Context:
     context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
-    for folder in line.values("upstream"):
-        load_upstream(folder, context)
+    for folder in [*line.values("project"), *line.values("upstream")]:
+        load_project(folder, context)
     with diagnostics_to(_refuse if line.is_on("strict") else lambda diagnostic: report([diagnostic])):
         for path in line.values("load"):
             load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))

@@ -75,6 +75,7 @@ class Context:
     def __init__(self, *, allow_unregistered: bool = False) -> None:
         self.allow_unregistered = allow_unregistered
         self.finders: list[Callable[[str], Dialect | None]] = []  # asked in turn for a dialect that is not known
+        self.first_finders: list[Callable[[str], Dialect | None]] = []  # these may displace a built-in one
         self.loaders: dict[type[Loader], Loader] = {}
         self._dialects: dict[str, Dialect] = {}
         self._missing: set[str] = set()  # the names that were looked for in vain
@@ -149,7 +150,9 @@ class Context:
         missing = self._missing  # if another thread forgets them meanwhile, this answer is forgotten too
         if found is not None or name in missing:
             return found
-        found = self._provided(name)
+        for find in self.first_finders:
+            found = found or find(name)
+        found = found or self._provided(name)
         for find in self.finders:
             found = found or find(name)
         if found is None:

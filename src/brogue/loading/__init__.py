@@ -50,13 +50,20 @@ def unload(dialect: Dialect | str, context: Context | None = None) -> None:
     (context or DEFAULT_CONTEXT).remove(dialect if isinstance(dialect, str) else dialect.name)
 
 
-def load_upstream(include_dir: Path, context: Context | None = None) -> None:
-    """Let `context` load any dialect that it lacks from LLVM's .td files under `include_dir`, on first use."""
-    from brogue.ods.upstream import Upstream
+def load_project(folder: Path, context: Context | None = None) -> None:
+    """Let `context` load the dialects of the checkout or include folder at `folder`, each on first use.
 
-    context = context or DEFAULT_CONTEXT
-    context.finders.insert(0, Upstream(context, os.fspath(include_dir)))
-    context.forget_missing()
+    Call it again for each project that this one builds on; the earlier one wins. A project's dialect displaces a
+    built-in one of its name that the context has not used yet, unless it is LLVM's own.
+    """
+    from brogue.ods.projects import Projects
+
+    Projects.of(context or DEFAULT_CONTEXT).add(os.fspath(folder))
+
+
+def load_upstream(include_dir: Path, context: Context | None = None) -> None:
+    """`load_project`, for LLVM's include folder: `context` gains the dialects of LLVM that brogue lacks."""
+    load_project(include_dir, context)
 
 
 def partly_verified(op: Operation, context: Context | None = None) -> list[tuple[Operation, list[str]]]:

@@ -12,6 +12,7 @@ from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds th
 from collections.abc import Iterable, Mapping
 
 from brogue.support import cache
+from brogue.support.source import read_bytes
 from brogue.support.version import VERSION
 
 
@@ -51,3 +52,7 @@ class Cache:
         if all(map(os.path.isfile, files)):  # a pipe cannot be read again
             first = json.dumps([{path: digest(data) for path, data in files.items()}, list(absent)])
             cache.write(_full_key(key), "\n".join([first, *lines]).encode("ascii"))
+
+    def write_own(self, key: object, lines: list[str], *modules: str) -> None:
+        """Keep lines that depend only on the code that made them, which is in the files `modules`."""
+        self.write(key, lines, {path: read_bytes(path) for path in modules})
