@@ -2,6 +2,7 @@ import pytest
 
 import brogue
 from brogue import Value
+from brogue.declare import CONSTANT_LIKE
 from brogue.dialects.arith import AddI, MulI, SubI
 from brogue.rewrite import Rewriter, RuleSet, apply_rules
 
@@ -44,6 +45,26 @@ def test_new_ops_are_inserted_with_the_location_of_the_old():
     apply_rules(module, rules, fold=False)
     brogue.verify(module)
     assert [(op.name, op.location.line) for op in module.walk()][2:4] == [("arith.addi", 2), ("arith.subi", 2)]
+
+
+@pytest.mark.parametrize(("feeders", "lines"), [([AddI], [5]), ([CONSTANT_LIKE], [6]), ([MulI, AddI], [5]), ((), [])])
+def test_a_rule_is_called_only_for_ops_that_are_fed_as_it_asks(feeders, lines):
+    rules, seen = RuleSet(mirror=False), []
+    rules.on(SubI, fed_by=feeders)(lambda op, rewriter: seen.append(op.location.line))
+    module = function(
+        """%c = arith.constant 3 : i32
+        %a = arith.subi %x, %y : i32
+        %s = arith.addi %a, %y : i32
+        %t = arith.subi %x, %s : i32
+        %r = arith.subi %c, %t : i32"""
+    )
+    apply_rules(module, rules, fold=False)
+    assert seen == lines
+
+
+def test_fed_by_refuses_what_could_never_match():
+    with pytest.raises(brogue.Error, match="`fed_by` takes traits, and classes of ops that have a name"):
+        RuleSet().on(SubI, fed_by=[brogue.Operation])
 
 
 def test_sets_add_up_and_benefit_orders_them():

@@ -35,6 +35,14 @@ class SlotAccess(Interface):
         """False if the pointer escapes through this op, or if the access cannot be expressed with values."""
         raise NotImplementedError
 
+    def is_plain_access(self) -> bool:
+        """Whether it only loads its result through its one operand, or stores its first operand through its second.
+
+        Where that value has the slot's type, the other methods are then not called. The answer is remembered for all
+        ops of the same kind and properties.
+        """
+        return False
+
     def reads_slot(self, slot: Slot) -> bool:
         """Whether what it loads or stores depends on what the slot held."""
         return bool(self.results)

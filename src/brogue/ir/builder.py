@@ -7,7 +7,7 @@ running a pass, push a frame that takes no ops, so that what they make does not 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Final, Generic, TypeVar, final
@@ -99,12 +99,16 @@ class Builder:
 
     def insert(self, op: OpT) -> OpT:
         """Insert an op, after any ops that define its operands and are in no block yet."""
-        self._adopt([use.value for use in op._uses])
+        if has_loose_operand(op):
+            self._adopt([use.value for use in op._uses])
         self._place(op)
         return op
 
-    def _adopt(self, values: Sequence[Value]) -> None:
-        pending = [value._op for value in values if value._op is not None and value._op._parent is None][::-1]
+    def _adopt(self, values: list[Value]) -> None:
+        pending = [value._op for value in values if value._op is not None and value._op._parent is None]
+        if not pending:
+            return
+        pending.reverse()
         opened: set[Operation] = set()
         while pending:
             op = pending[-1]
@@ -125,18 +129,30 @@ class Builder:
 
     def _place(self, op: Operation) -> None:
         self._link(op)
-        for each in nested_ops(op, True) if op._parts.regions else [op]:
-            if each._where is UNKNOWN_LOCATION:
-                each._where, each._offset = self._where, self._offset
-            self.on_inserted(each)
+        if op._parts.regions:
+            for each in nested_ops(op, True):
+                self._welcome(each)
+        else:
+            self._welcome(op)
+
+    def _welcome(self, op: Operation) -> None:
+        if op._where is UNKNOWN_LOCATION:
+            op._where, op._offset = self._where, self._offset
+        self.on_inserted(op)
 
     def discard(self, op: Operation) -> None:
         """Erase an op whose users, if it has any, are about to be erased too."""
-        for each in nested_ops(op, False)[::-1] if op._parts.regions else [op]:
-            if self._before is each:
-                self._block, self._before = each._parent, each._next
-            self.on_erasing(each)
-            destroy_op(each)
+        if op._parts.regions:
+            for each in reversed(nested_ops(op, False)):
+                self._discard_one(each)
+        else:
+            self._discard_one(op)
+
+    def _discard_one(self, op: Operation) -> None:
+        if self._before is op:
+            self._block, self._before = op._parent, op._next
+        self.on_erasing(op)
+        destroy_op(op)
 
     def add(self, op: Operation) -> None:
         """Insert an op that a constructor has just made."""
@@ -164,6 +180,15 @@ class Builder:
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         _pop()
+
+
+def has_loose_operand(op: Operation) -> bool:
+    """Whether an op that is in no block defines one."""
+    for use in op._uses:
+        source = use.value._op
+        if source is not None and source._parent is None:
+            return True
+    return False
 
 
 @final

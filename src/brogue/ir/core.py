@@ -259,10 +259,16 @@ class Value(Arithmetic, Generic[T_co]):
 
     def replace_uses_with(self, value: Value, only: Callable[[Use], bool] | None = None) -> None:
         """Make every use, or those that `only` accepts, a use of `value`."""
-        if value is not self:
-            for use in self.uses:
-                if only is None or only(use):
-                    use.set(value)
+        if value is self:
+            return
+        if only is None:
+            _check_value(self)
+            while self._first_use is not None:
+                self._first_use.set(value)
+            return
+        for use in self.uses:
+            if only(use):
+                use.set(value)
 
     def __reduce__(self) -> tuple[object, ...]:
         raise _only_with_op("value")
@@ -1077,19 +1083,28 @@ def unlink_op(op: Operation) -> None:
 def destroy_op(root: Operation) -> None:
     """Erase an op and all inside it, whether or not their values are still used."""
     unlink_op(root)
-    for op in nested_ops(root, False) if root._parts.regions else [root]:
-        op._erased = True
-        for use in op._uses:
-            use._unlink()
-        op._uses = ()
-        if op._parts.successors:
-            set_successors(op, NO_BLOCKS)
-        for result in results_of(op):
-            result.index = ERASED
+    if not root._parts.regions:
+        _mark_erased(root)
+        return
+    for op in nested_ops(root, False):
+        _mark_erased(op)
         for region in op._parts.regions:
             for block in region.blocks:
                 for argument in block._arguments:
                     argument.index = ERASED
+
+
+def _mark_erased(op: Operation) -> None:
+    op._erased = True
+    for use in op._uses:
+        use._unlink()
+    op._uses = ()
+    if op._parts.successors:
+        set_successors(op, NO_BLOCKS)
+    if op._result is not None:
+        op._result.index = ERASED
+    for result in op._parts.results:
+        result.index = ERASED
 
 
 def comes_before(op: Operation, other: Operation, block: Block) -> bool:

@@ -23,6 +23,8 @@ NO_MEMORY_EFFECT: Final = memory_effects()
 RECURSIVE_MEMORY_EFFECTS: Final = Trait("HasRecursiveMemoryEffects")
 ALWAYS_SPECULATABLE: Final = Trait("AlwaysSpeculatable")
 RECURSIVELY_SPECULATABLE: Final = Trait("RecursivelySpeculatable")
+# The kinds that the op's `effects` hook lists depend on its properties alone, so passes may remember them.
+EFFECTS_FOLLOW_PROPERTIES: Final = Trait("EffectsFollowProperties")
 PURE: Final = Trait("Pure", implies=(ALWAYS_SPECULATABLE, NO_MEMORY_EFFECT))
 
 

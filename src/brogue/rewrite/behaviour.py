@@ -16,10 +16,10 @@ from brogue.ir.core import (
     set_attributes,
     set_operands,
 )
-from brogue.ir.effects import ALLOCATE, READ, WRITE, Effect, own_effects
+from brogue.ir.effects import ALLOCATE, EFFECTS_FOLLOW_PROPERTIES, READ, WRITE, Effect, own_effects
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ir.term import Attribute
-from brogue.rewrite.rules import rules_of
+from brogue.rewrite.rules import ON, Rule, rules_of
 
 IN_PLACE: Final[list[Attribute | Value]] = []
 
@@ -53,7 +53,10 @@ class Behaviour:
         self.is_cast = "CastOpInterface" in traits
         self.is_idempotent = "IsIdempotent" in traits
         self.is_involution = "IsInvolution" in traits
-        self.folds: list[Any] | None = None  # importing a dialect's rules can wait until something is folded
+        self.folds_by_traits = spec.is_commutative or self.is_cast or self.is_idempotent or self.is_involution
+        self.holds_its_value = len(spec.properties) == 1 and spec.hook("fold") is None and "ValueFromFold" not in traits
+        self.folds: list[Rule] | None = None  # importing a dialect's rules can wait until something is folded
+        self.summaries: dict[object, int] | None = {} if EFFECTS_FOLLOW_PROPERTIES.name in traits else None
 
 
 def behaviour_of(spec: OpSpec) -> Behaviour:
@@ -63,11 +66,10 @@ def behaviour_of(spec: OpSpec) -> Behaviour:
     return behaviour
 
 
-def _folds_of(spec: OpSpec) -> list[Any]:
-    behaviour = behaviour_of(spec)
+def _folds_of(spec: OpSpec, behaviour: Behaviour) -> list[Rule]:
     if behaviour.folds is None:
-        own = [] if spec.hook("fold") is None else [spec.hook("fold")]
-        behaviour.folds = own + [fold.function for fold in rules_of(spec.dialect).folds_for(spec)]
+        own = [] if spec.hook("fold") is None else [Rule(spec.hook("fold"), (), 1, False, ON, "", None)]
+        behaviour.folds = own + rules_of(spec.dialect).folds_for(spec)
     return behaviour.folds
 
 
@@ -76,13 +78,12 @@ def constant_of(value: Value) -> Attribute | None:
     op = value._op
     if op is None or not op._spec.is_constant:
         return None
-    for fold in _folds_of(op._spec):
-        folded = fold(op, [])
+    behaviour = behaviour_of(op._spec)
+    for fold in _folds_of(op._spec, behaviour):
+        folded = fold.function(op, [])
         if isinstance(folded, Attribute):
             return folded
-    if len(op._properties) != 1 or op._spec.hook("fold") is not None or "ValueFromFold" in op._spec.trait_by_name:
-        return None
-    return op._properties[0]
+    return op._properties[0] if behaviour.holds_its_value else None
 
 
 def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> list[Attribute | Value] | None:
@@ -90,20 +91,41 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
 
     `constants` says what to take the operands for, in place of what they are.
     """
-    spec = op._spec
-    folds = _folds_of(spec)
-    known = [constant_of(use.value) for use in op._uses] if constants is None else list(constants)
+    behaviour = behaviour_of(op._spec)
+    folds = _folds_of(op._spec, behaviour)
+    if not folds and not behaviour.folds_by_traits:
+        return None
+    is_promising = constants is not None or _has_special_operand(op)
+    known = None if constants is None else list(constants)
+    if known is None and is_promising:
+        known = [constant_of(use.value) for use in op._uses]
     changed = False
-    for function in folds:
-        folded = function(op, known)
+    for rule in folds:
+        if not is_promising and rule.feeders is not None and not rule.feeders.feed(op):
+            continue
+        if known is None:
+            known = [None for _ in op._uses]
+        folded = rule.function(op, known)
         if folded is None or folded is False:
             continue
-        if folded is not True and not (op._result is not None and folded is result_at(op, 0)):
+        if folded is not True and folded is not op._result:
             return _fold_results(op, folded)
         changed = True
         break
-    by_trait = _fold_by_traits(op, None if changed else known)
+    by_trait = _fold_by_traits(op, behaviour, None if changed else known) if behaviour.folds_by_traits else None
     return IN_PLACE if by_trait is None and changed else by_trait
+
+
+def _has_special_operand(op: Operation) -> bool:
+    """Whether one may be constant, or may be given twice."""
+    uses = op._uses
+    for use in uses:
+        source = use.value._op
+        if source is not None and source._spec.is_constant:
+            return True
+    if len(uses) == 3:
+        return uses[0].value is uses[1].value or uses[0].value is uses[2].value or uses[1].value is uses[2].value
+    return len(uses) > 3 or (len(uses) == 2 and uses[0].value is uses[1].value)
 
 
 def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value] | None:
@@ -130,13 +152,15 @@ def _fold_results(op: Operation, folded: Any) -> list[Attribute | Value]:
     return results
 
 
-def _fold_by_traits(op: Operation, known: list[Attribute | None] | None) -> list[Attribute | Value] | None:
-    behaviour, uses = behaviour_of(op._spec), op._uses
+def _fold_by_traits(
+    op: Operation, behaviour: Behaviour, known: list[Attribute | None] | None
+) -> list[Attribute | Value] | None:
+    uses = op._uses
     if op._spec.is_commutative and known is not None:
         for index in range(1, len(known)):
             if known[index] is None and known[index - 1] is not None:
-                variables = [use.value for use in uses if known[use.index] is None]
-                _reorder(op, variables + [use.value for use in uses if known[use.index] is not None])
+                variables = [use.value for at, use in enumerate(uses) if known[at] is None]
+                _reorder(op, variables + [use.value for at, use in enumerate(uses) if known[at] is not None])
                 return IN_PLACE
     if behaviour.is_cast and uses and op.operand_types == op.result_types:
         return [use.value for use in uses]

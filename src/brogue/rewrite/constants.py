@@ -35,13 +35,14 @@ class ConstantPool:
         """Hoist a constant op, or replace it with an equal one that came earlier; returns the one that stays."""
         block = op._parent
         region = None if block is None else constants_region(block)
-        value = constant_of(result_at(op, 0)) if op._result is not None else None
-        if region is None or value is None or op in self._kept:
+        result = op._result
+        value = None if result is None else constant_of(result)
+        if region is None or result is None or value is None or op in self._kept:
             return op
-        key: tuple[object, ...] = (region, op._spec.dialect, value, result_at(op, 0)._type)
+        key: tuple[object, ...] = (region, op._spec.dialect, value, result._type)
         earlier = self._by_value.get(key)
         if earlier is not None and not earlier._erased:
-            self._rewriter.replace(op, earlier)
+            self._rewriter.replace(op, result_at(earlier, 0))
             earlier._where = UNKNOWN_LOCATION  # it stands for several places now
             return earlier
         entry = region.entry

@@ -23,7 +23,7 @@ from mypy_extensions import mypyc_attr
 
 from brogue.analysis.dominance import reverse_post_order
 from brogue.analysis.invariants import quoted_types
-from brogue.ir.builder import Job
+from brogue.ir.builder import Job, has_loose_operand
 from brogue.ir.core import (
     Block,
     Operation,
@@ -239,7 +239,7 @@ class _Driver(ConversionRewriter):
         """As `insert`, but quicker: a lowering makes several ops for each one that it reads."""
         self.built.append(op)
         block = self.block
-        if block is None or op._parts.regions or _has_loose_operand(op):
+        if block is None or op._parts.regions or has_loose_operand(op):
             edits = self.edits
             self.insert(op)
             self.edits = edits
@@ -357,6 +357,8 @@ class _Driver(ConversionRewriter):
                 self.discard(op)
 
     def apply_rewrite(self, rule: Rule, op: Operation) -> bool:
+        if rule.feeders is not None and not rule.feeders.feed(op):
+            return False
         if rule.kind == ON:
             outcome = try_mirrored(rule, op, self, self.has_changed) if rule.mirror else rule.function(op, self)
         elif self.can_convert([use.value for use in op._uses]):
@@ -552,11 +554,3 @@ class _Driver(ConversionRewriter):
             destroy_op(cast)
             return True
         return False
-
-
-def _has_loose_operand(op: Operation) -> bool:
-    for use in op._uses:
-        source = use.value._op
-        if source is not None and source._parent is None:
-            return True
-    return False

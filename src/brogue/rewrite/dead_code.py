@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import final
 
-from brogue.ir.core import Block, Operation, parent_of, result_count, results_of
+from brogue.ir.core import Block, Operation, parent_of, result_count
 from brogue.ir.effects import ALLOCATE, READ, own_effects
 from brogue.rewrite.behaviour import behaviour_of
+from brogue.rewrite.summaries import OTHER_EFFECTS, READS, own_summary
 
 
 def would_be_dead(op: Operation) -> bool:
@@ -33,7 +34,9 @@ class Keepers:
         self._unkept: set[Operation] = set()
 
     def is_dead(self, op: Operation) -> bool:
-        for result in results_of(op):
+        if op._result is not None and op._result._first_use is not None:
+            return False
+        for result in op._parts.results:
             if result._first_use is not None:
                 return False
         return self.would_be_dead(op)
@@ -86,6 +89,12 @@ def _leaves_trace(op: Operation) -> bool:
         return False
     if behaviour.writes and not result_count(op):
         return True
+    if behaviour.only_reads:
+        return False
+    if behaviour.summaries is not None:
+        summary = own_summary(op)
+        if not summary & OTHER_EFFECTS:
+            return summary > READS
     effects = own_effects(op) or []
     fresh = [e.value for e in effects if e.kind == ALLOCATE and e.value is not None and e.value._op is op]
     return not all(effect.kind == READ or effect.value in fresh for effect in effects)

@@ -7,19 +7,23 @@ from brogue.ir.core import Operation, nested_ops, results_of
 
 def key_of(op: Operation) -> tuple[object, ...]:
     """Covers all but locations and regions; the operands of a commutative op count in any order."""
-    key: list[object] = [op._spec, op._properties, op._parts.attributes]
-    uses = op._uses
-    if op._spec.is_commutative and len(uses) == 2 and id(uses[0].value) > id(uses[1].value):
-        key.append(uses[1].value)
-        key.append(uses[0].value)
-    elif op._spec.is_commutative and len(uses) > 2:
-        key += sorted([use.value for use in uses], key=id)
+    uses, result = op._uses, op._result
+    key: tuple[object, ...]
+    if len(uses) == 2:
+        first, second = uses[0].value, uses[1].value
+        if op._spec.is_commutative and id(first) > id(second):
+            first, second = second, first
+        types: object = op.result_types if result is None else result._type
+        key = (op._spec, op._properties, op._parts.attributes, types, first, second)
+        return key
+    parts: list[object] = [op._spec, op._properties, op._parts.attributes]
+    parts.append(op.result_types if result is None else result._type)
+    if op._spec.is_commutative:
+        parts += sorted([use.value for use in uses], key=id)
     else:
         for use in uses:
-            key.append(use.value)
-    for result in results_of(op):
-        key.append(result._type)
-    return tuple(key)
+            parts.append(use.value)
+    return tuple(parts)
 
 
 def regions_key(root: Operation) -> tuple[object, ...]:

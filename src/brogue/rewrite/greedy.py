@@ -123,11 +123,13 @@ class _Driver(Rewriter):
         self.settings = settings
         self.folds = settings.folds
         self.by_spec: dict[OpSpec, list[Rule]] = {}
-        self.specs: dict[OpSpec, None] = {}  # of the ops that the scope had when a round began
+        self.specs: dict[OpSpec, None] = {}  # of the ops that the scope had at first
         self.guests: RuleSet | None = None
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
         self.touched: set[Operation] = set()
+        self.last_touched: Operation | None = None
+        self.is_seeding = False  # gathering constants calls for no other round
         self.changes = 0
         self.changes_before_rule = 0
         self.recent: list[str] = [""] * _RECENT
@@ -156,7 +158,9 @@ class _Driver(Rewriter):
         op: Operation | None = start
         while op is not None and op._parent is not None and op._parent._parent is not None:
             if op._parent._parent is self.scope:
-                self.touched.add(op)
+                if op is not self.last_touched and not self.is_seeding:
+                    self.last_touched = op
+                    self.touched.add(op)
                 return op
             op = op._parent._parent._parent
         return None
@@ -173,36 +177,55 @@ class _Driver(Rewriter):
             op = None if region is None else region._parent
 
     def round(self, is_first: bool) -> bool:
-        settings = self.settings
         tops = [op for block in self.scope.blocks for op in block.ops]
         # Functions share no values, so one that a round left alone needs no other round.
         apart = self.scope._count == 1 and all(_stands_alone(op) for op in tops)
         if apart and not is_first:
             tops = [op for op in tops if op in self.touched]
-        self.touched = set()
+        if is_first and self.settings.canonical:
+            self.note_specs(tops)
+        self.touched, self.last_touched = set(), None
+        if not apart:
+            return self.work_on(tops, [self.scope])
+        if self.settings.most_rewrites >= 0:
+            return self.work_on(tops, [region for op in tops for region in op._parts.regions])
+        # Taking each function through all steps at once keeps it in the processor's cache.
         changed = False
-        # Unreachable code need not obey dominance, and rules could go round in it for ever.
-        for region in self.parts(tops, apart) if settings.simplifies else []:
-            changed |= erase_unreachable_blocks(self, regions_within(region))
-        self.seed([op for op in tops if not op._erased])
-        changed |= self.drain()
-        for region in self.parts(tops, apart) if settings.simplifies else []:
-            if simplify_regions(self, region, settings.merges_blocks):
-                changed = True
-                if region._parent is not None:
-                    self.touch(region._parent)
+        for op in tops if self.settings.top_down else tops[::-1]:
+            if op._parent is not None:
+                changed |= self.work_on([op], list(op._parts.regions))
         return changed
 
-    def parts(self, tops: list[Operation], apart: bool) -> list[Region]:
-        return [region for op in tops if not op._erased for region in op._parts.regions] if apart else [self.scope]
+    def note_specs(self, tops: list[Operation]) -> None:
+        for top in tops:
+            for op in nested_ops(top, False):
+                self.specs[op._spec] = None
+
+    def work_on(self, tops: list[Operation], regions: list[Region]) -> bool:
+        settings = self.settings
+        changed = False
+        # Unreachable code need not obey dominance, and rules could go round in it for ever.
+        if settings.simplifies:
+            for region in regions:
+                changed |= erase_unreachable_blocks(self, regions_within(region))
+        self.seed(tops)
+        changed |= self.drain()
+        if settings.simplifies:
+            for region in regions:
+                owner = region._parent
+                if owner is not None and not owner._erased and simplify_regions(self, region, settings.merges_blocks):
+                    changed = True
+                    self.touch(owner)
+        return changed
 
     def seed(self, tops: list[Operation]) -> None:
-        top_down, touched = self.settings.top_down, self.touched.copy()
-        self.worklist, self.queued = [], set()
+        top_down = self.settings.top_down
+        self.worklist, self.queued, self.is_seeding = [], set(), True
         pool = ConstantPool(self)
         for top in tops:
-            for op in nested_ops(top, not top_down) if top._parts.regions else [top]:
-                self.specs[op._spec] = None
+            if top._erased:
+                continue
+            for op in nested_ops(top, not top_down):
                 if not (self.folds and op._spec.is_constant) or pool.add(op) is op:
                     if not top_down:
                         self.enqueue(op)
@@ -211,7 +234,7 @@ class _Driver(Rewriter):
                         self.worklist.append(op)
         if top_down:
             self.worklist.reverse()
-        self.touched = touched
+        self.is_seeding = False
 
     def drain(self) -> bool:
         worklist = self.worklist
@@ -253,9 +276,9 @@ class _Driver(Rewriter):
             self.on_modified(op)
         else:
             values = self.materialize(op, folded)
-            if values is None or values == list(results_of(op)):
+            if values is None or (op._result is None and values == list(results_of(op))):
                 return False
-            self.replace(op, values)
+            self.replace(op, values if op._result is None else values[0])
         self.record(f"fold {op._spec.name}" if self.is_traced else op._spec.name, op)
         return True
 
@@ -264,6 +287,8 @@ class _Driver(Rewriter):
         if rules is None:
             rules = self.by_spec[op._spec] = self.rules_for(op._spec)
         for rule in rules:
+            if rule.feeders is not None and not rule.feeders.feed(op):
+                continue
             self.focus(op)
             self.changes_before_rule = self.changes
             try:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, final
 
-from brogue.analysis.dominance import reverse_post_order
+from brogue.analysis.dominance import is_graph_region
 from brogue.interfaces.branches import BranchLike, EdgeEdits
-from brogue.ir.core import Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.merging import drop_redundant_arguments, merge_identical_blocks
 from brogue.rewrite.rewriter import Rewriter
@@ -19,12 +18,14 @@ def regions_within(top: Region) -> list[Region]:
     regions = [top]
     at = 0
     while at < len(regions):
-        for block in regions[at].blocks:
+        block = regions[at]._first
+        while block is not None:
             op = block._first
             while op is not None:
                 if op._parts.regions:
                     regions += op._parts.regions
                 op = op._next
+            block = block._next
         at += 1
     return regions
 
@@ -33,7 +34,9 @@ def erase_unreachable_blocks(rewriter: Rewriter, regions: list[Region]) -> bool:
     changed = False
     for region in regions:
         if region._count > 1:
-            reachable = set(reverse_post_order(region))
+            reachable = _reachable(region)
+            if len(reachable) == region._count:
+                continue
             for block in region.blocks:
                 if block not in reachable:
                     rewriter.erase_block(block)
@@ -41,19 +44,37 @@ def erase_unreachable_blocks(rewriter: Rewriter, regions: list[Region]) -> bool:
     return changed
 
 
+def _reachable(region: Region) -> set[Block]:
+    reached = {region.entry}
+    pending = [region.entry]
+    while pending:
+        last = pending.pop()._last
+        if last is not None:
+            for successor in last._parts.successors:
+                if successor not in reached and successor._parent is region:
+                    reached.add(successor)
+                    pending.append(successor)
+    return reached
+
+
 @final
 class _Liveness:
     """Marks from the ops that must stay, so that cycles of dead values are found dead."""
 
-    def __init__(self) -> None:
-        self.ops: set[Operation] = set()
-        self.arguments: set[Value] = set()
+    def __init__(self, ops: list[Operation], keepers: Keepers) -> None:
+        self.dead: set[Operation] = set()
+        self.arguments: set[Value] = set()  # the live ones
         self._pending: list[Value] = []
         self._passed: dict[tuple[Operation, int], Sequence[Value]] = {}
+        for op in ops:
+            if keepers.would_be_dead(op):
+                self.dead.add(op)
+            else:
+                self._keep(op)
+        self._spread()
 
-    def keep(self, op: Operation) -> None:
-        self.ops.add(op)
-        if op._parts.successors and isinstance(op, BranchLike):
+    def _keep(self, op: Operation) -> None:
+        if _leads_to_arguments(op) and isinstance(op, BranchLike):
             self._keep_branch(op)
         else:
             for block in op._parts.successors:
@@ -61,23 +82,32 @@ class _Liveness:
             for use in op._uses:
                 self._pending.append(use.value)
 
-    def _keep_branch(self, op: Any) -> None:
+    def _keep_branch(self, op: Operation) -> None:
         """What it passes on is live only if the argument that receives it is."""
-        own = Counter(op.operands)
-        for index, block in enumerate(op.successors):
-            self._pending += block._arguments[: op.produced_operand_count(index)]
-            passed = op.successor_operands(index)
-            self._passed[op, index] = passed
-            own.subtract(passed)
-        self._pending += [value for value, count in own.items() if count > 0]
+        branch: Any = op
+        passes: dict[Value, int] = {}
+        for index, block in enumerate(op._parts.successors):
+            if block._arguments:
+                self._pending += block._arguments[: branch.produced_operand_count(index)]
+                passed: Sequence[Value] = branch.successor_operands(index)
+                self._passed[op, index] = passed
+                for value in passed:
+                    passes[value] = passes.get(value, 0) + 1
+        for use in op._uses:
+            count = passes.get(use.value, 0)
+            if count:
+                passes[use.value] = count - 1
+            else:
+                self._pending.append(use.value)
 
-    def spread(self) -> None:
+    def _spread(self) -> None:
         while self._pending:
             value = self._pending.pop()
-            site = value._site
-            if value._op is not None:
-                if value._op not in self.ops:
-                    self.keep(value._op)
+            source, site = value._op, value._site
+            if source is not None:
+                if source in self.dead:
+                    self.dead.remove(source)
+                    self._keep(source)
             elif site is not None and site.block._edges and value not in self.arguments:
                 self.arguments.add(value)
                 for branch, index in site.block._edges:
@@ -87,27 +117,53 @@ class _Liveness:
                             self._pending.append(self._passed[branch, index][at])
 
 
+def _leads_to_arguments(op: Operation) -> bool:
+    for block in op._parts.successors:
+        if block._arguments:
+            return True
+    return False
+
+
+def _may_have_dead_code(regions: list[Region], keepers: Keepers) -> bool:
+    """Values form cycles only in graphs and through branches. Without those, dead code ends in an unused op."""
+    for region in regions:
+        if is_graph_region(region):
+            return True
+        block = region._first
+        while block is not None:
+            if block._arguments and block._edges:
+                return True
+            op = block._first
+            while op is not None:
+                if keepers.is_dead(op):
+                    return True
+                op = op._next
+            block = block._next
+    return False
+
+
 def erase_dead_code(rewriter: Rewriter, regions: list[Region]) -> bool:
-    live = _Liveness()
-    blocks = [block for region in regions for block in region.blocks]
-    ops = [op for block in blocks for op in block.ops]
+    """The regions must have no unreachable blocks."""
     keepers = Keepers()
-    for op in ops:
-        if op not in live.ops and not keepers.would_be_dead(op):
-            live.keep(op)
-    live.spread()
+    if not _may_have_dead_code(regions, keepers):
+        return False
+    ops = [op for region in regions for block in region.blocks for op in block.ops]
+    live = _Liveness(ops, keepers)
     changed = False
     for region in regions:
         if region._count > 1:
             changed |= _drop_dead_arguments(region, live)
-    for op in ops[::-1]:
-        if op not in live.ops and not op._erased:
-            rewriter.discard(op)
-            changed = True
+    if live.dead:
+        for op in reversed(ops):
+            if op in live.dead and not op._erased:
+                rewriter.discard(op)
+                changed = True
     for region in regions:
-        for block in region.blocks[1:] if region._count > 1 else []:
-            if block._edges and block._arguments:
-                block.erase_arguments([argument for argument in block._arguments if argument not in live.arguments])
+        for block in region.blocks:
+            if block._arguments and block._edges and block is not region._first:
+                unused = [argument for argument in block._arguments if argument not in live.arguments]
+                if unused:
+                    block.erase_arguments(unused)
     return changed
 
 
@@ -132,7 +188,9 @@ def simplify_regions(rewriter: Rewriter, top: Region, merge_blocks: bool) -> boo
     regions = regions_within(top)
     changed = erase_unreachable_blocks(rewriter, regions)
     changed |= erase_dead_code(rewriter, regions_within(top) if changed else regions)
-    for region in regions_within(top) if merge_blocks else []:
+    if not merge_blocks:
+        return changed
+    for region in regions_within(top):
         if region._count > 1:
             changed |= merge_identical_blocks(rewriter, region)
             changed |= drop_redundant_arguments(region)

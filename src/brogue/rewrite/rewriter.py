@@ -7,13 +7,14 @@ from typing import Any
 
 from mypy_extensions import mypyc_attr
 
-from brogue.ir.builder import Builder
+from brogue.ir.builder import Builder, has_loose_operand
 from brogue.ir.core import (
     Block,
     Operation,
     Region,
     Use,
     Value,
+    _check_op,
     location_of,
     op_error,
     result_at,
@@ -53,21 +54,26 @@ class Rewriter(Builder):
         if folded is None:
             return None
         values: list[Value] = []
+        is_placed = True
         for index, entry in enumerate(folded):
             if isinstance(entry, Value):
+                is_placed = is_placed and (entry._op is None or entry._op._parent is not None)
                 values.append(entry)
                 continue
             constant = make_constant(op, entry, result_at(op, index)._type)
             if constant is None:
                 return None
+            is_placed = False
             values.append(result_at(constant, 0))
-        with self.point_before(op):
-            self._adopt(values)
+        if not is_placed:
+            with self.point_before(op):
+                self._adopt(values)
         return values
 
     def modified(self, op: Operation) -> None:
         """Say that `op` was changed directly, through its fields or attributes."""
-        self._adopt([use.value for use in op._uses])
+        if has_loose_operand(op):
+            self._adopt([use.value for use in op._uses])
         self.on_modified(op)
 
     def set_operand(self, op: Operation, index: int, value: Value) -> None:
@@ -88,8 +94,15 @@ class Rewriter(Builder):
 
     def replace(self, op: Operation, replacement: Operation | Value | Sequence[Value]) -> None:
         """Give the uses of `op`'s results to other values, or to another op's results, and erase it."""
+        _check_op(op)
+        if isinstance(replacement, Value) and op._result is not None:
+            if replacement._op is not None and replacement._op._parent is None:
+                self._adopt([replacement])
+            self.replace_uses(op._result, replacement)
+            self.erase(op)
+            return
         values: list[Value] = self._replacing(replacement)
-        if len(values) != len(op.results):
+        if len(values) != result_count(op):
             raise op_error(op, f"has {result_count(op)} results, but is replaced with {len(values)} values")
         self._adopt(values)
         for result in results_of(op):
@@ -105,11 +118,13 @@ class Rewriter(Builder):
 
     def erase(self, op: Operation) -> None:
         """Erase an op whose results are not used."""
-        for result in op.results:
-            for use in result.uses:
-                if not op.is_ancestor_of(use.op):
-                    message = f"cannot be erased: result #{result.index} is used by '{use.op._spec.name}'"
-                    raise op_error(op, message)
+        _check_op(op)
+        if op._result is None or op._result._first_use is not None:
+            for result in results_of(op):
+                for use in result.uses:
+                    if not op.is_ancestor_of(use.op):
+                        message = f"cannot be erased: result #{result.index} is used by '{use.op._spec.name}'"
+                        raise op_error(op, message)
         self.discard(op)
 
     def move_before(self, op: Operation, anchor: Operation) -> None:

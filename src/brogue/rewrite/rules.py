@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, Final, TypeVar, final
 
@@ -15,6 +15,7 @@ from brogue.support.spelling import suggestion
 
 F = TypeVar("F", bound=Callable[..., object])
 Root = type[Operation] | Trait | str
+FedBy = Sequence[type[Operation] | Trait] | None
 
 # The kinds of rule, by the method of `RuleSet` that adds them.
 ON: Final = 0
@@ -53,9 +54,44 @@ def check_op_name(name: str, dialect_named: Callable[[str], Dialect | None], use
 
 
 @final
+class Feeders:
+    """The ops of which one must define an operand, for a rule to be worth calling."""
+
+    def __init__(self, given: Sequence[type[Operation] | Trait]) -> None:
+        self._specs: list[OpSpec] = []
+        self._traits: list[str] = []
+        for each in given:
+            if isinstance(each, Trait):
+                self._traits.append(each.name)
+            elif isinstance(each, type) and isinstance(vars(each).get("SPEC"), OpSpec):
+                self._specs.append(vars(each)["SPEC"])
+            else:
+                raise Error(f"`fed_by` takes traits, and classes of ops that have a name, but got {each!r}")
+
+    def feed(self, op: Operation) -> bool:
+        for use in op._uses:
+            source = use.value._op
+            if source is not None:
+                for spec in self._specs:
+                    if source._spec is spec:
+                        return True
+                for trait in self._traits:
+                    if trait in source._spec.trait_by_name:
+                        return True
+        return False
+
+
+@final
 class Rule:
     def __init__(
-        self, function: Callable[..., Any], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int, to: str
+        self,
+        function: Callable[..., Any],
+        roots: tuple[Any, ...],
+        benefit: int,
+        mirror: bool,
+        kind: int,
+        to: str,
+        feeders: Feeders | None,
     ) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "rule")
@@ -65,6 +101,7 @@ class Rule:
         self.mirror = mirror
         self.kind = kind
         self.to = to  # the one target that it is for, if any
+        self.feeders = feeders
 
     def starts_from(self, spec: OpSpec) -> bool:
         for root in self.roots:
@@ -76,13 +113,14 @@ class Rule:
 
 
 def _adder(
-    rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int, to: str = ""
+    rules: list[Rule], roots: tuple[Any, ...], benefit: int, mirror: bool, kind: int, to: str = "", fed_by: FedBy = None
 ) -> Callable[[F], F]:
+    feeders = None if fed_by is None else Feeders(fed_by)
     for root in roots:
         check_root(root)
 
     def add(function: F) -> F:
-        rules.append(Rule(function, roots, benefit, mirror, kind, to))
+        rules.append(Rule(function, roots, benefit, mirror, kind, to, feeders))
         return function
 
     return add
@@ -101,14 +139,15 @@ class RuleSet:
         self._rules: list[Rule] = []
         self._folds: list[Rule] = []
 
-    def on(self, *roots: Root, benefit: int = 1, mirror: bool | None = None) -> Callable[[F], F]:
+    def on(self, *roots: Root, benefit: int = 1, mirror: bool | None = None, fed_by: FedBy = None) -> Callable[[F], F]:
         """Add `rule(op, rewriter)`, for ops of these classes, traits or names; for all ops if none is given.
 
         It returns None if it does not apply. Otherwise it returns what replaces the op (a value, a sequence of
         values, or a new op), or True after making its own changes through the rewriter.
         Rules of greater `benefit` are tried first, and the others in the order that they were added.
+        With `fed_by`, the rule is called only if an op of one of those classes or traits defines an operand.
         """
-        return _adder(self._rules, roots, benefit, self._mirror if mirror is None else mirror, ON)
+        return _adder(self._rules, roots, benefit, self._mirror if mirror is None else mirror, ON, fed_by=fed_by)
 
     def convert(self, *roots: Root, benefit: int = 1) -> Callable[[F], F]:
         """Add `rule(op, operands, rewriter)`, which only `convert` applies; `operands` are the op's, converted.
@@ -128,13 +167,14 @@ class RuleSet:
             raise Error(f"`to` must be 'spirv' or be left out, but is {to!r}")
         return _adder(self._rules, roots, benefit, False, LOWER, to)
 
-    def fold(self, *roots: Root) -> Callable[[F], F]:
+    def fold(self, *roots: Root, fed_by: FedBy = None) -> Callable[[F], F]:
         """Add `fold(op, constants)`, where `constants` has an attribute or None for each operand.
 
         It makes no ops. It returns None, an attribute or an existing value for each result (alone, or in a
         sequence), or True after changing the op in place. Folds count in the `rules` of the op's dialect.
+        With `fed_by`, it is called only if an operand is constant, is given twice, or is defined by such an op.
         """
-        return _adder(self._folds, roots, 1, False, ON)
+        return _adder(self._folds, roots, 1, False, ON, fed_by=fed_by)
 
     def __add__(self, other: RuleSet) -> RuleSet:
         both = RuleSet(mirror=self._mirror)

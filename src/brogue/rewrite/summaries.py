@@ -7,6 +7,7 @@ from typing import Final, final
 from brogue.ir.core import Operation, inner_ops
 from brogue.ir.effects import READ, WRITE, own_effects
 from brogue.rewrite.behaviour import behaviour_of
+from brogue.support.interning import remember
 
 # A summary is a sum of these; 0 means no effect.
 READS: Final = 1
@@ -23,15 +24,15 @@ class EffectSummaries:
 
     def of(self, root: Operation) -> int:
         if not _has_inner_effects(root):
-            return _own_summary(root)
+            return own_summary(root)
         known = self._known
         pending = [root]
         while root not in known:
             op = pending[-1]
-            summary = _own_summary(op)
+            summary = own_summary(op)
             for inner in inner_ops(op):
                 if not _has_inner_effects(inner):
-                    summary |= _own_summary(inner)
+                    summary |= own_summary(inner)
                 elif inner in known:
                     summary |= known[inner]
                 else:
@@ -45,7 +46,8 @@ def _has_inner_effects(op: Operation) -> bool:
     return len(op._parts.regions) > 0 and behaviour_of(op._spec).is_recursive
 
 
-def _own_summary(op: Operation) -> int:
+def own_summary(op: Operation) -> int:
+    """Leaves the op's regions aside."""
     behaviour = behaviour_of(op._spec)
     if behaviour.is_effect_free:
         return 0
@@ -55,6 +57,13 @@ def _own_summary(op: Operation) -> int:
         return 0 if behaviour.is_recursive else MAY_WRITE
     if behaviour.writes:
         return MAY_WRITE
+    if behaviour.summaries is None:
+        return _listed_summary(op)
+    known = behaviour.summaries.get(op._properties)
+    return remember(behaviour.summaries, op._properties, _listed_summary(op)) if known is None else known
+
+
+def _listed_summary(op: Operation) -> int:
     effects = own_effects(op)
     if effects is None:
         return MAY_WRITE

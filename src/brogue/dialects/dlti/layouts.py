@@ -54,10 +54,19 @@ def _scopes(start: Operation | None) -> list[Operation]:
     return scopes
 
 
+def specs_around(op: Operation | None) -> tuple[LayoutSpecAttr, ...]:
+    """Those of `op` and the ops that hold it, outermost first."""
+    specs = [scope.get_attribute(LAYOUT) for scope in reversed(_scopes(op))]
+    return tuple([spec for spec in specs if isinstance(spec, LayoutSpecAttr)])
+
+
+def combined(specs: tuple[LayoutSpecAttr, ...]) -> dict[Key, Attribute]:
+    return {key: value for spec in specs for key, value in spec.items()}
+
+
 def layout_at(op: Operation | None) -> dict[Key, Attribute]:
     """The entries that hold in `op`. Those of an inner module take the place of those around it."""
-    specs = [scope.get_attribute(LAYOUT) for scope in reversed(_scopes(op))]
-    return {key: value for spec in specs if isinstance(spec, LayoutSpecAttr) for key, value in spec.items()}
+    return combined(specs_around(op))
 
 
 def index_width(op: Operation) -> int:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from brogue.dialects.dlti import FunctionPointerAlignmentAttr, LayoutSpecAttr, layout_at
+from brogue.dialects.dlti import FunctionPointerAlignmentAttr, LayoutSpecAttr
 from brogue.dialects.dlti.attributes import Key
-from brogue.dialects.dlti.layouts import numbers_in
+from brogue.dialects.dlti.layouts import combined, numbers_in, specs_around
 from brogue.dialects.llvm.types import PointerType, StructType
 from brogue.ir.attributes import IntegerAttr, StringAttr
 from brogue.ir.core import Operation
@@ -14,6 +14,7 @@ from brogue.ir.elements import DenseArrayAttr, dense_from_bits, i32_array
 from brogue.ir.term import Attribute
 from brogue.ir.types import I64, INDEX, FloatType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 _DEFAULTS: Final = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:32:64-f16:16:16-f64:64:64-f128:128:128"
 _FLOATS: Final = {width: FloatType(f"f{width}") for width in (16, 32, 64, 80, 128)}
@@ -98,8 +99,13 @@ def layout_text_at(op: Operation, *, strict: bool = False) -> str:
         if scope.get_attribute("dlti.dl_spec") is not None:
             break
         scope = scope.parent_op
+    return _layout_text(specs_around(scope), strict)
+
+
+@memoized
+def _layout_text(specs: tuple[LayoutSpecAttr, ...], strict: bool) -> str:
     specifications = []
-    for key, value in layout_at(scope).items():
+    for key, value in combined(specs).items():
         specification = _specification(key, value)
         if specification is None and strict and isinstance(key, str):
             raise Error(f"unsupported data layout key {StringAttr(key)}")

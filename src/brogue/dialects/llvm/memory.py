@@ -54,6 +54,7 @@ from brogue.interfaces.index_lists import IndexLike, as_indices, values_of
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value, attribute_of
+from brogue.ir.effects import EFFECTS_FOLLOW_PROPERTIES
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I64, IntegerType, VectorType
@@ -90,11 +91,9 @@ class Alloca(Op, SlotOwner, name="llvm.alloca", traits=(REPEATABLE_SYNTAX,)):
         if isinstance(self.elem_type, TargetType) and not self.elem_type.can_be_in_memory:
             raise self.error("this target extension type cannot be used in alloca")
 
-    def _is_in_entry(self) -> bool:
-        return self.parent_block is not None and self.parent_block.is_entry
-
     def promotable_slots(self) -> list[Slot]:
-        return [Slot(self.result, self.elem_type)] if self._is_in_entry() else []
+        block = self.parent_block
+        return [Slot(self.result, self.elem_type)] if block is not None and block.is_entry else []
 
     def initial_value(self, slot: Slot) -> Operation:
         return Undef(result_types=[slot.type])
@@ -204,10 +203,13 @@ def _is_odd_pointer(type: Type, op: Operation) -> bool:
 _NOT_ATOMIC: Final = IntegerAttr(0)
 
 
-class LoadOrStore(PointerAccess, SlotAccess):
+class LoadOrStore(PointerAccess, SlotAccess, traits=(EFFECTS_FOLLOW_PROPERTIES,)):
     nontemporal: bool = prop(UNIT_ATTR, default=False, kw_only=True)
     invariant_group: bool = prop(UNIT_ATTR, default=False, name="invariantGroup", kw_only=True)
     ordering: str = prop(ORDERING_ATTR, default="not_atomic", kw_only=True)
+
+    def is_plain_access(self) -> bool:
+        return not self.volatile
 
     def _effects(self, own: Effect) -> list[Effect]:
         """A volatile or ordered access also orders all others."""

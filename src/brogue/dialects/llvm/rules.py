@@ -10,7 +10,7 @@ from brogue.dialects.llvm.constants import Filler, constant_attr
 from brogue.dialects.llvm.memory import DYNAMIC_INDEX
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
 from brogue.ir.core import Value
-from brogue.ir.elements import ElementsAttr
+from brogue.ir.elements import ElementsAttr, i32_array
 from brogue.ir.term import Attribute
 from brogue.rewrite import RuleSet
 
@@ -31,7 +31,7 @@ def _constant(op: Filler | llvm.DSOLocalEquivalent, constants: Constants) -> Fol
     return op.constant_value
 
 
-@RULES.fold(llvm.Or)
+@RULES.fold(llvm.Or, fed_by=())
 def _or(op: llvm.Or, constants: Constants) -> Folded:
     match constants:
         case IntegerAttr(lhs), IntegerAttr(rhs):
@@ -39,7 +39,7 @@ def _or(op: llvm.Or, constants: Constants) -> Folded:
     return None
 
 
-@RULES.fold(llvm.Shl)
+@RULES.fold(llvm.Shl, fed_by=())
 def _shl(op: llvm.Shl, constants: Constants) -> Folded:
     match constants:
         case IntegerAttr(lhs), IntegerAttr() as rhs if rhs.unsigned < getattr(op.result.type, "width", 0):
@@ -47,12 +47,12 @@ def _shl(op: llvm.Shl, constants: Constants) -> Folded:
     return None
 
 
-@RULES.fold(llvm.ZExt)
+@RULES.fold(llvm.ZExt, fed_by=())
 def _zext(op: llvm.ZExt, constants: Constants) -> Folded:
     return IntegerAttr(constants[0].unsigned, op.result.type) if isinstance(constants[0], IntegerAttr) else None
 
 
-@RULES.fold(llvm.ICmp)
+@RULES.fold(llvm.ICmp, fed_by=())
 def _icmp(op: llvm.ICmp, constants: Constants) -> Folded:
     if op.predicate not in ("eq", "ne"):
         return None
@@ -81,20 +81,35 @@ def _chained_cast(op: llvm.Bitcast | llvm.AddrSpaceCast, constants: Constants) -
 
 @RULES.fold(llvm.GEP)
 def _gep(op: llvm.GEP, constants: Constants) -> Folded:
-    known = dict(zip(op.operands, constants, strict=True))
-    indices = op.indices
-    for at, index in enumerate(indices):
-        value = None if isinstance(index, int) else known[index]
-        if isinstance(value, IntegerAttr) and -_INDEX_LIMIT <= value.signed < _INDEX_LIMIT:
-            indices[at] = value.signed
-    if indices == [0] and op.base.type is op.result.type:
-        return op.base
-    dynamic = [index for index in indices if isinstance(index, Value)]
-    if len(dynamic) == len(op.dynamic_indices):
+    indices, operands = op.constant_indices, op.operands
+    if len(operands) > 1 and any(constants):
+        indices, kept = _settled_indices(indices, operands, constants)
+    else:
+        kept = operands
+    if indices == (0,) and operands[0].type is op.result.type:
+        return operands[0]
+    if len(kept) == len(operands):
         return None
-    op.dynamic_indices = dynamic
-    op.constant_indices = [index if isinstance(index, int) else DYNAMIC_INDEX for index in indices]
+    op.set_operands(kept)
+    op.set_attribute("rawConstantIndices", i32_array(indices))
     return op.result
+
+
+def _settled_indices(
+    given: Sequence[int], operands: Sequence[Value], constants: Constants
+) -> tuple[tuple[int, ...], tuple[Value, ...]]:
+    """The indices of a GEP with the constant ones as numbers, and the operands that it then has."""
+    indices, kept, at = [], [operands[0]], 0
+    for index in given:
+        if index == DYNAMIC_INDEX:
+            at += 1
+            known = constants[at]
+            if isinstance(known, IntegerAttr) and -_INDEX_LIMIT <= known.signed < _INDEX_LIMIT:
+                index = known.signed
+            else:
+                kept.append(operands[at])
+        indices.append(index)
+    return tuple(indices), tuple(kept)
 
 
 @RULES.fold(llvm.ShuffleVector)

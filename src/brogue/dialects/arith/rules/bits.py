@@ -37,7 +37,7 @@ def _ones_if_complementary(a: Value, b: Value) -> Value | None:
     return None
 
 
-@RULES.fold(AndI)
+@RULES.fold(AndI, fed_by=[AndI, XOrI])
 def fold_and(op: AndI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     mask = uniform_bits(constants[1])
@@ -53,7 +53,7 @@ def fold_and(op: AndI, constants: Constants) -> Folded:
     return compute(op, constants, integer_math.bit_and)
 
 
-@RULES.fold(OrI)
+@RULES.fold(OrI, fed_by=[XOrI])
 def fold_or(op: OrI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     mask = uniform_bits(constants[1])
@@ -64,7 +64,7 @@ def fold_or(op: OrI, constants: Constants) -> Folded:
     return _ones_if_complementary(lhs, rhs) or compute(op, constants, integer_math.bit_or)
 
 
-@RULES.fold(XOrI)
+@RULES.fold(XOrI, fed_by=[XOrI])
 def fold_xor(op: XOrI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     if constants[1] is not None and uniform_bits(constants[1]) == 0:
@@ -79,7 +79,7 @@ def fold_xor(op: XOrI, constants: Constants) -> Folded:
     return compute(op, constants, integer_math.bit_xor)
 
 
-@RULES.on(XOrI)
+@RULES.on(XOrI, fed_by=[CmpI])
 def negate_comparison(op: XOrI, rewriter: Rewriter) -> Operation | None:
     comparison = op.lhs.op
     if type(comparison) is CmpI and constant_of(op.rhs) is TRUE:
@@ -97,7 +97,7 @@ def narrow_operands(op: IntegerBinary | CmpI) -> tuple[type[ExtSI | ExtUI], Valu
     return None
 
 
-@RULES.on(AndI, OrI, XOrI)
+@RULES.on(AndI, OrI, XOrI, fed_by=[ExtSI, ExtUI])
 def extend_after_logic(op: AndI | OrI | XOrI, rewriter: Rewriter) -> Operation | None:
     """`ext(x) & ext(y)` is `ext(x & y)`."""
     narrow = narrow_operands(op)
@@ -114,7 +114,7 @@ _SHIFTS: Final[dict[type, integer_math.Function]] = {
 }
 
 
-@RULES.fold(*_SHIFTS)
+@RULES.fold(*_SHIFTS, fed_by=())
 def fold_shift(op: IntegerBinary, constants: Constants) -> Folded:
     if uniform_bits(constants[1]) == 0:
         return op.lhs
@@ -130,7 +130,7 @@ _EXTREMES: Final[dict[type, tuple[integer_math.Function, bool, bool]]] = {
 }
 
 
-@RULES.fold(*_EXTREMES)
+@RULES.fold(*_EXTREMES, fed_by=())
 def fold_extreme(op: IntegerBinary, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     if lhs is rhs:

@@ -21,7 +21,7 @@ from brogue.rewrite import Rewriter, RuleSet, constant_of
 RULES = RuleSet(mirror=False)
 
 
-@RULES.fold(CmpI)
+@RULES.fold(CmpI, fed_by=())
 def fold_integer_comparison(op: CmpI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     if lhs is rhs:
@@ -41,7 +41,7 @@ def fold_integer_comparison(op: CmpI, constants: Constants) -> Folded:
     return evaluate(op.result.type, constants, lambda a, b: COMPARISONS[predicate](a, b, width))
 
 
-@RULES.on(CmpI)
+@RULES.on(CmpI, fed_by=[ExtSI, ExtUI])
 def compare_before_extension(op: CmpI, rewriter: Rewriter) -> Operation | None:
     narrow = narrow_operands(op)
     return CmpI(op.predicate, *narrow[1:]) if narrow is not None and op.predicate in ("eq", "ne") else None
@@ -66,7 +66,7 @@ _ACCEPTED: Final[dict[str, set[int]]] = {
 }
 
 
-@RULES.fold(CmpF)
+@RULES.fold(CmpF, fed_by=())
 def fold_float_comparison(op: CmpF, constants: Constants) -> Folded:
     if constants[0] is None and constants[1] is None:
         return None
@@ -94,7 +94,7 @@ def _rounding_can_matter(format: FloatFormat, bound: int, width: int, is_signed:
     return format.precision < _magnitude_bits(format, bound) <= value_bits + 1
 
 
-@RULES.on(CmpF)
+@RULES.on(CmpF, fed_by=[SIToFP, UIToFP])
 def compare_as_integers(op: CmpF, rewriter: Rewriter) -> Operation | None:
     """`float(x) < 4.4` is `x <= 4`."""
     source = op.lhs.op

@@ -54,12 +54,12 @@ _BINARY: Final[dict[type, tuple[Callable[[FloatFormat, int, int], int], Callable
 }
 
 
-@RULES.fold(MaximumF, MinimumF, MaxNumF, MinNumF)
+@RULES.fold(MaximumF, MinimumF, MaxNumF, MinNumF, fed_by=())
 def fold_extreme_of_itself(op: FloatBinary, constants: Constants) -> Folded:
     return op.lhs if op.lhs is op.rhs else None
 
 
-@RULES.fold(*_BINARY)
+@RULES.fold(*_BINARY, fed_by=())
 def fold_binary(op: FloatBinary, constants: Constants) -> Folded:
     if constants[0] is None and constants[1] is None:
         return None
@@ -84,7 +84,7 @@ def fold_negate(op: NegF, constants: Constants) -> Folded:
     return evaluate_or_poison(op.result.type, constants, partial(float_math.negate, format_of(op.result)))
 
 
-@RULES.on(MulF, DivF)
+@RULES.on(MulF, DivF, fed_by=[NegF])
 def cancel_negations(op: MulF | DivF, rewriter: Rewriter) -> Operation | None:
     """`-x * -y` is `x * y`."""
     left = op.lhs.op

@@ -33,7 +33,7 @@ from brogue.support.integers import to_signed
 RULES = RuleSet(mirror=False)
 
 
-@RULES.fold(MulI)
+@RULES.fold(MulI, fed_by=())
 def fold_multiply(op: MulI, constants: Constants) -> Folded:
     if constants[1] is not None:
         factor = uniform_bits(constants[1])
@@ -44,7 +44,7 @@ def fold_multiply(op: MulI, constants: Constants) -> Folded:
     return compute(op, constants, integer_math.multiply)
 
 
-@RULES.on(MulI)
+@RULES.on(MulI, fed_by=[MulI])
 def merge_factors(op: MulI, rewriter: Rewriter) -> Operation | None:
     """`(x * 2) * 3` is `x * 6`."""
     left = op.lhs.op
@@ -104,7 +104,7 @@ _QUOTIENTS: Final[dict[type, integer_math.Function]] = {
 _FLAG_TO_CANCEL: Final[dict[type, str]] = {DivUI: "nuw", DivSI: "nsw"}
 
 
-@RULES.fold(*_QUOTIENTS)
+@RULES.fold(*_QUOTIENTS, fed_by=[MulI])
 def fold_quotient(op: IntegerBinary, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     divisor = uniform_bits(constants[1])
@@ -119,7 +119,7 @@ def fold_quotient(op: IntegerBinary, constants: Constants) -> Folded:
     return compute(op, constants, _QUOTIENTS[type(op)])
 
 
-@RULES.fold(RemUI, RemSI)
+@RULES.fold(RemUI, RemSI, fed_by=())
 def fold_remainder(op: IntegerBinary, constants: Constants) -> Folded:
     divisor = uniform_bits(constants[1])
     if divisor == 0:

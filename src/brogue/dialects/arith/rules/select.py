@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from brogue.declare import CONSTANT_LIKE
 from brogue.dialects.arith.casts import ExtUI
 from brogue.dialects.arith.comparisons import CmpI, Select
 from brogue.dialects.arith.constants import constant
@@ -17,7 +18,7 @@ from brogue.rewrite import Rewriter, RuleSet, constant_of
 RULES = RuleSet(mirror=False)
 
 
-@RULES.fold(Select)
+@RULES.fold(Select, fed_by=[CmpI])
 def fold_select(op: Select, constants: Constants) -> Folded:
     condition, if_true, if_false = op.operands
     if if_true is if_false:
@@ -45,7 +46,7 @@ def fold_select(op: Select, constants: Constants) -> Folded:
     return None
 
 
-@RULES.on(Select)
+@RULES.on(Select, fed_by=[XOrI, Select])
 def simplify_condition(op: Select, rewriter: Rewriter) -> Operation | None:
     """Take a negation off the condition, or pass over a choice that was made on the same one."""
     condition, if_true, if_false = op.operands
@@ -61,7 +62,7 @@ def simplify_condition(op: Select, rewriter: Rewriter) -> Operation | None:
     return None
 
 
-@RULES.on(Select)
+@RULES.on(Select, fed_by=[CONSTANT_LIKE])
 def use_condition_as_number(op: Select, rewriter: Rewriter) -> Operation | None:
     """A choice between 1 and 0 is the condition, extended."""
     if_true = constant_of(op.true_value)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from brogue.declare import CONSTANT_LIKE
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.attributes import NO_FLAGS
 from brogue.dialects.arith.constants import Constant
@@ -27,7 +28,7 @@ RULES = RuleSet(mirror=False)
 _SUMS: Final = (AddI, SubI)
 
 
-@RULES.fold(AddI)
+@RULES.fold(AddI, fed_by=[SubI])
 def fold_add(op: AddI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     if constants[1] is not None and uniform_bits(constants[1]) == 0:
@@ -40,7 +41,7 @@ def fold_add(op: AddI, constants: Constants) -> Folded:
     return compute(op, constants, integer_math.add)
 
 
-@RULES.fold(SubI)
+@RULES.fold(SubI, fed_by=[AddI])
 def fold_subtract(op: SubI, constants: Constants) -> Folded:
     lhs, rhs = op.operands
     if lhs is rhs:
@@ -63,7 +64,7 @@ def _offset_form(op: AddI | SubI) -> tuple[int, Value, int, IntegerAttr] | None:
     return None
 
 
-@RULES.on(AddI, SubI)
+@RULES.on(AddI, SubI, fed_by=[CONSTANT_LIKE])
 def merge_offsets(op: AddI | SubI, rewriter: Rewriter) -> Operation | None:
     """`(x + 1) + 2` is `x + 3`, `5 - (x - 1)` is `6 - x`, and so on."""
     lhs, rhs = op.operands
@@ -85,7 +86,7 @@ def merge_offsets(op: AddI | SubI, rewriter: Rewriter) -> Operation | None:
     return AddI(x, offset, flags) if inner_sign == outer_sign else SubI(offset, x, flags)
 
 
-@RULES.on(AddI)
+@RULES.on(AddI, fed_by=[MulI])
 def subtract_negated(op: AddI, rewriter: Rewriter) -> Operation | None:
     """`x + y * -1` is `x - y`."""
     lhs, rhs = op.operands
@@ -97,7 +98,7 @@ def subtract_negated(op: AddI, rewriter: Rewriter) -> Operation | None:
     return None
 
 
-@RULES.on(SubI)
+@RULES.on(SubI, fed_by=[SubI])
 def cancel_minuend(op: SubI, rewriter: Rewriter) -> Operation | None:
     """`(x - y) - x` is `0 - y`."""
     left = op.lhs.op

@@ -56,7 +56,7 @@ def skip_casts(op: Operation, constants: Constants) -> bool:
     return any(source is not None for _, source in sources)
 
 
-@RULES.fold(Load, Store, AtomicRMW)
+@RULES.fold(Load, Store, AtomicRMW, fed_by=[Cast])
 def access_before_cast(op: Load | Store | AtomicRMW, constants: Constants) -> bool:
     cast = op.memref.op
     if type(cast) is not Cast or not cast.source.type.has_rank:  # the common case, which must be quick
