@@ -202,10 +202,9 @@ def test_tokens_and_their_places_are_those_of_the_pattern():
         text = "".join(rng.choices(pieces, k=rng.randrange(12)))
         matches = [match for match in lexer._TOKEN.finditer(text) if match[1]]
         cursor = lexer.Lexer(Source("t", text))
-        assert cursor.tokens == [*(match[1] for match in matches), "", "", ""], text
-        assert cursor.offsets()[: len(matches) + 1] == [*(match.start(1) for match in matches), len(text)], text
-        for at in rng.choices(range(len(matches)), k=len(matches)):
-            assert str(cursor.position(at)) == str(cursor.source.position(matches[at].start(1))), text
+        for match in matches:
+            assert (cursor.at, cursor.take()) == (match.start(1), match[1]), text
+        assert (cursor.at, cursor.token, cursor.peek()) == (len(text), "", ""), text
 
 
 @pytest.mark.parametrize(

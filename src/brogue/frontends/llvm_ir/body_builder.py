@@ -8,13 +8,17 @@ from brogue.analysis.dominance import Dominance
 from brogue.dialects import llvm
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.calls import CallBuilder
+from brogue.frontends.llvm_ir.constants import symbol_name
 from brogue.frontends.llvm_ir.lexer import Name
 from brogue.frontends.llvm_ir.metadata import MetadataBuilder
+from brogue.frontends.llvm_ir.models import Model, Models
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import BasicBlock, File, GlobalValue, Instruction, Node, Operand
 from brogue.frontends.llvm_ir.values import ValueBuilder
+from brogue.ir.access import locate
+from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.construction import create_op
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, link_op, set_successors
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.types import I1
 from brogue.support.diagnostics import Error
@@ -32,10 +36,16 @@ _RECORD_CALLS: Final = {f"llvm.{record[1:].replace('_', '.')}": record for recor
 
 class BodyBuilder(ValueBuilder):
     def __init__(
-        self, file: File, report: Report, attributes: AttributeBuilder, metadata: MetadataBuilder, function: GlobalValue
+        self,
+        file: File,
+        report: Report,
+        models: Models,
+        attributes: AttributeBuilder,
+        metadata: MetadataBuilder,
+        function: GlobalValue,
     ) -> None:
         assert function.signature is not None
-        super().__init__(file, report, Block(function.signature.type.inputs))
+        super().__init__(file, report, models, Block(function.signature.type.inputs))
         self._function = function
         self._metadata = metadata
         self._calls = CallBuilder(self, attributes, metadata)
@@ -51,12 +61,16 @@ class BodyBuilder(ValueBuilder):
             if block in order:
                 self._add_block(region, block, number)
         for block in order:
+            target = self._blocks[block.name]
             for instruction in block.instructions:
                 try:
-                    self._add_instruction(block, instruction)
+                    self._add_instruction(block, instruction, target)
                 except Error as error:
                     raise error.at(self.report.lexer.position(instruction.at)) from None
-        self._bind_records()
+        if self._described:
+            self._bind_records()
+        for block in blocks.values():  # their memory serves the next function's ops
+            block.phis, block.instructions = [], []
 
     def _reachable(self) -> dict[BasicBlock, None]:
         """The blocks that control may reach, each after those that dominate it."""
@@ -65,25 +79,34 @@ class BodyBuilder(ValueBuilder):
             for label in block.instructions[-1].labels:
                 if label not in blocks:
                     raise self.report.error(f"use of undefined value '%{label}'", block.instructions[-1].at)
-        roots = [block for at, block in enumerate(blocks.values()) if at == 0 or self._is_addressed(block)]
         order: dict[BasicBlock, None] = {}
-        seen = set()
-        for root in roots:
-            finished = []
-            path = [] if root in seen else [(root, iter(root.instructions[-1].labels))]
-            seen.add(root)
-            while path:
-                following = next((blocks[label] for label in path[-1][1] if blocks[label] not in seen), None)
-                if following is None:
-                    finished.append(path.pop()[0])
-                else:
-                    seen.add(following)
-                    path.append((following, iter(following.instructions[-1].labels)))
-            order |= dict.fromkeys(reversed(finished))
+        seen: set[BasicBlock] = set()
+        for root in blocks.values():
+            if root not in seen and (not seen or self._is_addressed(root)):
+                for block in reversed(self._post_order(root, seen)):
+                    order[block] = None
         return order
 
+    def _post_order(self, root: BasicBlock, seen: set[BasicBlock]) -> list[BasicBlock]:
+        seen.add(root)
+        finished = []
+        path = [(root, 0)]  # each with the number of its successors that have been looked at
+        while path:
+            block, index = path.pop()
+            labels = block.instructions[-1].labels
+            if index == len(labels):
+                finished.append(block)
+                continue
+            path.append((block, index + 1))
+            following = self._function.blocks[labels[index]]
+            if following not in seen:
+                seen.add(following)
+                path.append((following, 0))
+        return finished
+
     def _is_addressed(self, block: BasicBlock) -> bool:
-        return (self._function.name, block.name) in self.file.addressed_blocks
+        addressed = self.file.addressed_blocks
+        return bool(addressed) and (self._function.name, block.name) in addressed
 
     def _add_block(self, region: Region, source: BasicBlock, number: int) -> None:
         if number == 0 and source.phis:
@@ -122,29 +145,71 @@ class BodyBuilder(ValueBuilder):
             raise self.report.error(message, operand.at)
         return value
 
-    def _add_instruction(self, source: BasicBlock, instruction: Instruction) -> None:
-        opcode, block = instruction.opcode, self._blocks[source.name]
-        if opcode[0] == "#":
+    def _add_instruction(self, source: BasicBlock, instruction: Instruction, block: Block) -> None:
+        opcode, callee = instruction.opcode, instruction.callee
+        if opcode.startswith("#"):
             *arguments, place = instruction.details["arguments"] or [None]
             self._add_record(block, opcode, arguments, self._metadata.debug.location(place), instruction.at)
             return
-        if opcode == "call":
-            callee = instruction.details.get("callee")
-            if callee is not None and callee.kind == "global" and callee.value in _RECORD_CALLS:
-                arguments = [operand.value for operand in instruction.operands]
-                record = _RECORD_CALLS[callee.value]
-                self._add_record(block, record, arguments, self._location(instruction), instruction.at)
-                return
-            op = self._calls.call(instruction)
+        if callee is not None and opcode == "call" and callee.kind == "global" and callee.value in _RECORD_CALLS:
+            arguments = [operand.value for operand in instruction.operands]
+            self._add_record(block, _RECORD_CALLS[callee.value], arguments, self._location(instruction), instruction.at)
+            return
+        function = None if callee is None else self._calls.function_of(instruction)
+        key = self._model_key(instruction, function)
+        model = None if key is None else self.models.get(key)
+        if model is not None:
+            op = self._op_like(model, instruction, function)
         else:
-            op = self._branch(source, instruction) if opcode in _BRANCHES else self.operation(instruction)
-        block.append(op)
-        self.report.origins[op] = instruction.at
+            op = self._new_op(source, instruction)
+            if key is not None:
+                self._learn(key, op, instruction)
+        link_op(block, op, None)
+        locate(op, self._location(instruction), instruction.at)
         if instruction.name is not None:
             self._locals[instruction.name] = op.result
+
+    def _new_op(self, source: BasicBlock, instruction: Instruction) -> Operation:
+        if instruction.opcode == "call":
+            op = self._calls.call(instruction)
+        else:
+            op = self._branch(source, instruction) if instruction.opcode in _BRANCHES else self.operation(instruction)
         if instruction.metadata:
-            op.set_location(self._location(instruction))
             self._metadata.attach(op, instruction.metadata, instruction.at)
+        return op
+
+    def _model_key(self, instruction: Instruction, function: GlobalValue | None) -> object:
+        """What the instructions share whose ops differ only in operands, successors and callee; or None."""
+        for label in instruction.labels:
+            if self._function.blocks[label].phis:
+                return None
+        first = instruction.model or instruction
+        if function is None:
+            return first if instruction.callee is None else None
+        return (first, function) if symbol_name(function.name).startswith("llvm.") else first
+
+    def _learn(self, key: object, op: Operation, instruction: Instruction) -> None:
+        """An op takes the operands of its instruction in order, but may hold numbers as properties."""
+        operands = op.operands
+        taken: list[int] = []
+        for index, operand in enumerate(instruction.operands):
+            value = self._locals.get(operand.value) if operand.kind == "local" else self.constants.get(operand)
+            if len(taken) < len(operands) and operands[len(taken)] is value:
+                taken.append(index)
+            elif operand.kind != "number":
+                return
+        if len(taken) == len(operands):
+            self.models[key] = Model(op, taken)
+
+    def _op_like(self, model: Model, instruction: Instruction, function: GlobalValue | None) -> Operation:
+        operands = [self.value(instruction.operands[index]) for index in model.taken]
+        if function is not None and "callee" in model.spec.property_index:
+            op = model.make_with(operands, "callee", SymbolRefAttr(symbol_name(function.name)))
+        else:
+            op = model.make(operands)
+        if instruction.labels:
+            set_successors(op, [self._blocks[label] for label in instruction.labels])
+        return op
 
     def _passed(self, source: BasicBlock, label: Name) -> list[Operand]:
         """What the phis of a block take from `source`."""
@@ -208,7 +273,7 @@ class BodyBuilder(ValueBuilder):
             subject = Operand("poison", I1, None, at)
             expression = llvm.DIExpressionAttr([op for op in expression.operations if op.opcode.endswith("fragment")])
         op = create_op(spec, attributes={"varInfo": variable, "locationExpr": expression}, location=location)
-        self.report.origins[op] = at
+        locate(op, location, at)
         self._described.append((block.append(op), subject))
 
     def _bind_records(self) -> None:

@@ -51,7 +51,7 @@ class CallBuilder:
         details = instruction.details
         if "asm" in details:
             return self._inline_asm(instruction)
-        callee = self._callee(instruction)
+        callee = self.function_of(instruction)
         if callee is not None and symbol_name(callee.name).startswith("llvm."):
             return self._intrinsic(instruction, symbol_name(callee.name))
         tail = details.get("tail_call_kind", "none")
@@ -62,18 +62,20 @@ class CallBuilder:
             raise Error("the llvm dialect cannot invoke inline assembly")
         return self._call_fields(instruction, llvm.Invoke)
 
-    def _callee(self, instruction: Instruction) -> GlobalValue | None:
+    def function_of(self, instruction: Instruction) -> GlobalValue | None:
         """The function, if the call may name it: a call of another type, or of an alias, goes through the address."""
-        pointer: Operand = instruction.details["callee"]
-        symbol = self._values.file.symbols.get(pointer.value) if pointer.kind == "global" else None
+        pointer = instruction.callee
+        if pointer is None or pointer.kind != "global":
+            return None
+        symbol = self._values.file.symbols.get(pointer.value)
         if symbol is None or symbol.kind not in ("function", "ifunc"):
             return None
         return symbol if symbol.type is instruction.details["signature"].type else None
 
     def _call_fields(self, instruction: Instruction, cls: Any) -> dict[str, Any]:
         signature: Signature = instruction.details["signature"]
-        callee = self._callee(instruction)
-        pointer = [instruction.details["callee"]] if callee is None else []
+        callee = self.function_of(instruction)
+        pointer = [instruction.callee] if callee is None and instruction.callee is not None else []
         return {
             "callee": None if callee is None else symbol_name(callee.name),
             "callee_operands": [self._values.value(operand) for operand in pointer + instruction.operands],

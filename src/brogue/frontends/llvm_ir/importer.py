@@ -8,7 +8,7 @@ from brogue.frontends.llvm_ir import bitcode
 from brogue.frontends.llvm_ir.module_builder import ModuleBuilder
 from brogue.frontends.llvm_ir.parser import Parser
 from brogue.frontends.llvm_ir.report import Report
-from brogue.ir.access import locate
+from brogue.ir.access import locate, offset_of
 from brogue.ir.builder import Job
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source, decode
@@ -30,10 +30,9 @@ def read_located(data: str | bytes, name: str) -> Module:
     module, report, source = _read(data, name, True)
     # These are hints, which change no result.
     report.warn(but=("flags", "attributes of parameters", "attributes of calls", "debug information"))
-    offsets = report.lexer.offsets()
-    locate(module, source, 0)
-    for op, at in report.origins.items():
-        locate(op, source, offsets[at])
+    for op in module.walk():
+        if offset_of(op) or op is module or op.parent_op is module:
+            locate(op, source, offset_of(op))
     return module
 
 

@@ -68,7 +68,7 @@ class InstructionParser(ValueParser):
     def parse_alignment(self) -> int:
         alignment = self.parse_unsigned(33)
         if alignment.bit_count() != 1:
-            raise self.error("alignment is not a power of two", self.at - 1)
+            raise self.error("alignment is not a power of two", self.previous)
         return alignment
 
     def parse_convention(self) -> str:
@@ -93,6 +93,8 @@ class InstructionParser(ValueParser):
 
     def _more(self) -> bool:
         """Take a comma, unless what all instructions may end in follows it."""
+        if self.token != ",":
+            return False
         following = self.peek()
         return following[:1] != "!" and following not in ("align", "addrspace") and self.accept(",")
 
@@ -105,6 +107,10 @@ class InstructionParser(ValueParser):
 
     def _parse_label(self) -> Name:
         self.expect("label")
+        return self._parse_block_name()
+
+    def _parse_block_name(self) -> Name:
+        self.named_at.append(self.at)
         return self.parse_name("%", "a basic block")
 
     def _unary(self, instruction: Instruction) -> None:
@@ -131,7 +137,7 @@ class InstructionParser(ValueParser):
 
     def _vector(self, operand: Operand) -> VectorType:
         if not isinstance(operand.type, VectorType):
-            raise self.error(f"expected a vector, but got '{operand.type}'", self.at - 1)
+            raise self.error(f"expected a vector, but got '{operand.type}'", self.previous)
         return operand.type
 
     def _extract_element(self, instruction: Instruction) -> None:
@@ -145,12 +151,12 @@ class InstructionParser(ValueParser):
         lanes = self._vector(mask)
         instruction.type = lanes.clone(element_type=self._vector(instruction.operands[0]).element_type)
         if lanes.element_type is not I32 or lanes.shape[0] > 1 << 20:
-            raise self.error("invalid shufflevector mask", self.at - 1)
+            raise self.error("invalid shufflevector mask", self.previous)
         parts = (
             mask.value if mask.kind == "aggregate" else [mask.value if mask.kind == "splat" else mask] * lanes.shape[0]
         )
         if any(part.kind not in ("number", "zero", "undef", "poison") for part in parts):
-            raise self.error("invalid shufflevector mask", self.at - 1)
+            raise self.error("invalid shufflevector mask", self.previous)
         instruction.details["mask"] = [-1 if part.kind in ("undef", "poison") else part.value or 0 for part in parts]
 
     def _member(self, instruction: Instruction) -> None:
@@ -213,7 +219,7 @@ class InstructionParser(ValueParser):
             self.expect("[")
             instruction.operands.append(self.parse_value(instruction.type))
             self.expect(",")
-            instruction.labels.append(self.parse_name("%", "a basic block"))
+            instruction.labels.append(self._parse_block_name())
             self.expect("]")
             more = self._more()
 
@@ -238,7 +244,9 @@ class InstructionParser(ValueParser):
         while not self.accept("]"):
             case = self.parse_typed_constant()
             if case.kind != "number" or case.type is not type or case.value in cases:
-                raise self.error(f"a case must be a constant of type '{type}', and differ from the others", self.at - 1)
+                raise self.error(
+                    f"a case must be a constant of type '{type}', and differ from the others", self.previous
+                )
             cases[case.value] = None
             self.expect(",")
             instruction.labels.append(self._parse_label())
@@ -269,7 +277,7 @@ class InstructionParser(ValueParser):
             self.expect(",")
             details["asm"] = text, self.parse_string()
         else:
-            details["callee"] = self.parse_value(pointer)
+            instruction.callee = self.parse_value(pointer)
         self.expect("(")
         parameters: list[Attributes] = []
         self.parse_list(lambda: self._argument(instruction, parameters), ")")
@@ -326,3 +334,5 @@ _FORMS: Final[dict[str, Callable[[InstructionParser, Instruction], object]]] = {
     "resume": lambda parser, instruction: parser._operands(instruction, 1),
     "unreachable": lambda parser, instruction: None,
 }
+OPENERS: Final = frozenset([*_FORMS, *_TAIL_KINDS])
+"""The words that an instruction can start with."""

@@ -1,4 +1,4 @@
-"""The tokens of LLVM's assembly language. A token is its spelling, and a place is the index of a token."""
+"""The tokens of LLVM's assembly language. A token is its spelling, and a place is its offset in the text."""
 
 from __future__ import annotations
 
@@ -90,96 +90,57 @@ def integer_of(token: str) -> int | None:
     return number - (1 << number.bit_length()) if token[0] == "s" and number else number
 
 
+def _class_at(text: str, at: i64) -> i64:
+    code: i64 = ord(text[at]) if at < len(text) else 0
+    return _CLASSES[code] if code < 128 else 0
+
+
+def _is_at(text: str, at: i64, code: i64) -> bool:
+    return at < len(text) and ord(text[at]) == code
+
+
+def name_end(text: str, at: i64) -> i64:
+    """Of the name, quoted or not, whose sigil is at `at`."""
+    at += 1
+    if _is_at(text, at, 34):
+        return max(text.find('"', at + 1) + 1, at)
+    while _class_at(text, at) & _IN_NAME:
+        at += 1
+    return at
+
+
 def _plain_end(text: str, at: i64) -> i64:
-    """The end of the token at `at`, if it is one of the commonest kinds; else 0. A NUL ends the text."""
-    table = _CLASSES
-    first: i64 = ord(text[at])
-    classes: i64 = table[first] if first < 128 else 0
+    """The end of the token at `at`, if it is one of the commonest kinds; else 0."""
+    classes = _class_at(text, at)
     if classes & _SINGLE:
         return at + 1
-    if not classes & (_SIGIL | _WORD_START) or ord(text[at + 1]) == 34:
+    if not classes & (_SIGIL | _WORD_START) or _is_at(text, at + 1, 34):
         return 0
-    inside: i64 = _IN_NAME if classes & _SIGIL else _IN_WORD
-    code: i64 = first
-    while True:
-        at += 1
-        code = ord(text[at])
-        if code >= 128 or not table[code] & inside:
-            break
-        if code == 46 and 48 <= first <= 57:  # perhaps a float
+    if classes & _SIGIL:
+        return name_end(text, at)
+    is_digit = 48 <= ord(text[at]) <= 57
+    while _class_at(text, at) & _IN_WORD:
+        if is_digit and ord(text[at]) == 46:  # perhaps a float
             return 0
-    return at + 1 if code == 58 and inside == _IN_WORD else at
-
-
-def tokenize(source: str) -> list[str]:
-    """The tokens as `_TOKEN` finds them, and the empty one. Equal tokens are one string, which saves much memory."""
-    text = source + "\0\0"
-    seen: dict[str, str] = {}
-    tokens: list[str] = []
-    at: i64 = 0
-    while True:
-        code: i64 = ord(text[at])
-        if code == 32 or code == 10:
-            at += 1
-            continue
-        end = _plain_end(text, at)
-        if end:
-            token = text[at:end]
-        else:
-            match = _TOKEN.match(source, at)
-            assert match is not None
-            token, end = match[1], match.end()
-        tokens.append(token if end == at + 1 else seen.setdefault(token, token))
-        if not token:
-            return tokens
-        at = end
+        at += 1
+    return at + 1 if _is_at(text, at, 58) else at
 
 
 class Lexer:
-    """A cursor over all the tokens of a file. The empty token is the end."""
+    """A cursor in a file: `token` starts at `at`, and the one before it at `previous`. The empty token is the end."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.tokens: list[str] = tokenize(source.text)
-        self.tokens += ["", ""]
+        self.text = source.text
+        self.token = ""
         self.at = 0
-        self.token = self.tokens[0]
+        self.previous = 0
         self.depth = 0
-        self._located = 0  # the token whose position was last asked for
-        self._located_end = 0  # the offset at which the one before it ends
+        self._end: i64 = 0
+        self.seek(0)
 
     def position(self, at: int) -> Position:
-        """Offsets are not stored, so this goes through the text again, from the last place asked for if it can."""
-        if at < self._located:
-            self._located, self._located_end = 0, 0
-        end = self._located_end
-        for index in range(self._located, min(at, len(self.tokens))):
-            end = self._start_after(end) + len(self.tokens[index])
-        self._located, self._located_end = at, end
-        return self.source.position(self._start_after(end))
-
-    def offsets(self) -> list[int]:
-        """Of every token, for those who want many positions."""
-        offsets, end = [], 0
-        for token in self.tokens:
-            start = self._start_after(end)
-            offsets.append(start)
-            end = start + len(token)
-        return offsets
-
-    def _start_after(self, at: int) -> int:
-        """Of the first token from the offset `at` on."""
-        text = self.source.text
-        while at < len(text):
-            code = ord(text[at])
-            if code != 32 and code != 10:
-                if code > 32 and code != 59 and code != 47:  # no comment starts here
-                    break
-                match = _TOKEN.match(text, at)
-                assert match is not None
-                return match.start(1)
-            at += 1
-        return at
+        return self.source.position(at)
 
     def error(self, message: str, at: int | None = None) -> Error:
         if at is None and self.token and 0xDC80 <= ord(self.token[0]) <= 0xDCFF:
@@ -191,26 +152,38 @@ class Lexer:
             return self.error("end of file in string constant")
         return self.error(f"expected {what}" + ("" if self.token else ", but the file ends"))
 
-    def seek(self, at: int) -> None:
-        self.at = at
-        self.token = self.tokens[at]
+    def seek(self, at: i64) -> None:
+        """Go to the first token from `at` on, as `_TOKEN` finds it."""
+        text = self.text
+        while _is_at(text, at, 32) or _is_at(text, at, 10):
+            at += 1
+        end = _plain_end(text, at)
+        if not end:
+            match = _TOKEN.match(text, at)
+            assert match is not None
+            at, end = match.start(1), match.end()
+        self.token, self.at, self._end = text[at:end], at, end
 
     def peek(self) -> str:
-        return self.tokens[self.at + 1]
+        token, at, end = self.token, self.at, self._end
+        self.seek(end)
+        following = self.token
+        self.token, self.at, self._end = token, at, end
+        return following
 
     def take(self) -> str:
         token = self.token
         if not token:
             raise self.error("unexpected end of file")
-        self.at += 1
-        self.token = self.tokens[self.at]
+        self.previous = self.at
+        self.seek(self._end)
         return token
 
     def accept(self, token: str) -> bool:
         if self.token != token:
             return False
-        self.at += 1
-        self.token = self.tokens[self.at]
+        self.previous = self.at
+        self.seek(self._end)
         return True
 
     def accept_any(self, tokens: Container[str]) -> str | None:
@@ -235,7 +208,7 @@ class Lexer:
     def parse_unsigned(self, bits: int = 32) -> int:
         number = self.parse_integer()
         if not 0 <= number < 1 << bits:
-            raise self.error(f"expected {bits}-bit unsigned integer", self.at - 1)
+            raise self.error(f"expected {bits}-bit unsigned integer", self.previous)
         return number
 
     def at_string(self) -> bool:

@@ -12,12 +12,14 @@ from brogue.frontends.llvm_ir.body_builder import BodyBuilder
 from brogue.frontends.llvm_ir.calls import find_intrinsic
 from brogue.frontends.llvm_ir.constants import constant_attr, symbol_name
 from brogue.frontends.llvm_ir.metadata import MetadataBuilder
+from brogue.frontends.llvm_ir.models import Model, Models
 from brogue.frontends.llvm_ir.named_metadata import add_named_metadata
 from brogue.frontends.llvm_ir.report import Report
-from brogue.frontends.llvm_ir.syntax import File, GlobalValue, Operand
+from brogue.frontends.llvm_ir.syntax import File, GlobalValue, Operand, Signature
 from brogue.frontends.llvm_ir.values import ValueBuilder
+from brogue.ir.access import locate
 from brogue.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr
-from brogue.ir.core import Block, Operation, Region
+from brogue.ir.core import Block, Operation, Region, nested_ops, set_regions
 from brogue.ir.locations import FileLoc
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
@@ -33,6 +35,7 @@ class ModuleBuilder:
         self._report = report
         self._attributes = AttributeBuilder(file.groups, report)
         self._metadata = MetadataBuilder(report, keep_metadata)
+        self._models: Models = {}
         self._module = Module(regions=[Region([Block()])])
 
     def build(self) -> Module:
@@ -71,6 +74,7 @@ class ModuleBuilder:
 
     def _add_symbols(self, kinds: tuple[str, ...]) -> None:
         build = {"function": self._function, "alias": self._alias, "ifunc": self._ifunc}.get(kinds[0], self._global)
+        body = self._module.body.entry
         for symbol in self._file.symbols.values():
             if symbol.kind not in kinds:
                 continue
@@ -79,7 +83,7 @@ class ModuleBuilder:
                 self._metadata.attach(op, symbol.metadata, symbol.at)
             except Error as error:
                 raise error.at(self._report.lexer.position(symbol.at)) from None
-            self._report.origins[self._module.body.entry.append(op)] = symbol.at
+            locate(body.append(op), op.location, symbol.at)
             for word in symbol.unsupported:
                 self._report.drop("properties of symbols", word, symbol.at)
 
@@ -90,10 +94,11 @@ class ModuleBuilder:
             for op in self._module.body.entry
             if isinstance(op, llvm.Func) and op.body.is_empty and find_intrinsic(op.sym_name) is not None
         }
-        naming = (llvm.Invoke, llvm.AddressOf)
-        for op in self._module.walk() if candidates else ():
-            if isinstance(op, naming):
-                candidates.pop((op.callee or "") if isinstance(op, llvm.Invoke) else op.global_name, None)
+        invoke, address = llvm.Invoke.SPEC, llvm.AddressOf.SPEC
+        for op in nested_ops(self._module, False) if candidates else ():
+            if op.spec is invoke or op.spec is address:
+                target = op.get_attribute("callee" if op.spec is invoke else "global_name")
+                candidates.pop(target.root if isinstance(target, SymbolRefAttr) else "", None)
         for declaration in candidates.values():
             declaration.erase()
 
@@ -115,7 +120,7 @@ class ModuleBuilder:
         if constant is None:
             return Region()
         block = Block()
-        block.append(llvm.Return(ValueBuilder(self._file, self._report, block).value(constant)))
+        block.append(llvm.Return(ValueBuilder(self._file, self._report, self._models, block).value(constant)))
         return Region([block])
 
     def _global(self, symbol: GlobalValue) -> Operation:
@@ -170,17 +175,28 @@ class ModuleBuilder:
     def _function(self, symbol: GlobalValue) -> Operation:
         signature = symbol.signature
         assert signature is not None
-        fields = symbol.details | self._attributes.of_function(signature.function)
-        if fields.pop("addr_space", None) not in (None, llvm.DataLayout.at(self._module).program_address_space):
-            raise Error("the llvm dialect cannot express a function outside the program's address space")
-        fields |= self._attributes.of_signature(signature, symbol.at)
+        model = self._models.get(signature)
+        if model is None:
+            model = self._models[signature] = Model(self._unnamed_function(symbol, signature), [])
+        op = model.make_with([], "sym_name", StringAttr(symbol_name(symbol.name)))
         if symbol.personality is not None:
-            fields["personality"] = self._name_of(symbol.personality, "a personality")
-        name = symbol_name(symbol.name)
-        op = llvm.Func(name, signature.type, cconv=signature.convention, comdat=self._comdat(symbol), **fields)
+            op.set_attribute("personality", SymbolRefAttr(self._name_of(symbol.personality, "a personality")))
+        if symbol.comdat is not None:
+            op.set_attribute("comdat", self._comdat(symbol))
         for key, node in symbol.metadata:
             if key == "dbg":
                 op.set_location(self._metadata.debug.function_location(node))
+        body = Region()
+        set_regions(op, [body])
         if symbol.blocks:
-            BodyBuilder(self._file, self._report, self._attributes, self._metadata, symbol).build(op.body)
+            BodyBuilder(self._file, self._report, self._models, self._attributes, self._metadata, symbol).build(body)
         return op
+
+    def _unnamed_function(self, symbol: GlobalValue, signature: Signature) -> Operation:
+        """What all functions have whose headers are of one shape; those share their `signature`."""
+        fields = symbol.details | self._attributes.of_function(signature.function)
+        space = fields.pop("addr_space", None)
+        if space is not None and space != llvm.DataLayout.at(self._module).program_address_space:
+            raise Error("the llvm dialect cannot express a function outside the program's address space")
+        fields |= self._attributes.of_signature(signature, symbol.at)
+        return llvm.Func("", signature.type, cconv=signature.convention, **fields)

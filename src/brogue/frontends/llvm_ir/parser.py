@@ -7,8 +7,8 @@ from typing import Final
 from brogue.dialects.llvm import enums
 from brogue.dialects.llvm.types import VOID
 from brogue.frontends.llvm_ir import keywords
-from brogue.frontends.llvm_ir.instruction_parser import InstructionParser
 from brogue.frontends.llvm_ir.lexer import Name, is_number, name_of, unescape
+from brogue.frontends.llvm_ir.repeats import RepeatParser
 from brogue.frontends.llvm_ir.syntax import Attributes, BasicBlock, File, GlobalValue, Node, Signature
 from brogue.ir.term import Type
 from brogue.support.diagnostics import Error
@@ -35,13 +35,13 @@ class _Locals:
         return name
 
 
-class Parser(InstructionParser):
+class Parser(RepeatParser):
     def parse_module(self) -> File:
         try:
             while self.token:
                 self._parse_entity()
         except Error as error:  # the constructors of types give no place
-            raise error.at(self.position(max(self.at - 1, 0))) from None
+            raise error.at(self.position(self.previous)) from None
         for number, node in self.nodes.items():
             if not node.defined:
                 raise self.error(f"use of undefined metadata '!{number}'", node.at)
@@ -51,14 +51,16 @@ class Parser(InstructionParser):
         file, sigil = self.file, self.token[0]
         if sigil == "!":
             self._parse_metadata_definition()
-        elif self.token in ("define", "declare"):
-            self._parse_function()
+        elif self.token == "define":
+            self._parse_definition()
+        elif self.token == "declare":
+            self._parse_header(_Locals(self))
         elif sigil == "@":
             self._parse_global()
         elif sigil == "%":
             self.parse_type_definition()
         elif sigil == "$":
-            name = self.parse_name("$", "comdat")
+            name = self._parse_comdat_name()
             self.expect("=")
             self.expect("comdat")
             file.comdats[str(name)] = self.expect_any(enums.COMDAT.cases, "selection kind")
@@ -74,7 +76,7 @@ class Parser(InstructionParser):
         elif self.token == "source_filename" or self.accept("target"):
             key = self.expect_any(("source_filename", "triple", "datalayout"), "'triple' or 'datalayout'")
             self.expect("=")
-            file.settings[key] = self.parse_string(), self.at - 1
+            file.settings[key] = self.parse_string(), self.previous
         elif sigil == "^":  # the summary for ThinLTO, which LLVM computes from the rest
             self.take()
             self.expect("=")
@@ -82,6 +84,9 @@ class Parser(InstructionParser):
             self.parse_group() if self.token == "(" else self.take()
         elif not self._skip_use_order():
             raise self.expected("top-level entity")
+
+    def _parse_comdat_name(self) -> Name:
+        return self.parse_name("$", "comdat")
 
     def _skip_use_order(self) -> bool:
         if not self.accept_any(("uselistorder", "uselistorder_bb")):
@@ -131,10 +136,8 @@ class Parser(InstructionParser):
         elif has_storage and self.accept("align"):
             symbol.details["alignment"] = self.parse_alignment()
         elif has_storage and self.accept("comdat"):
-            is_named = self.token == "("
-            symbol.comdat = str(
-                self.in_parentheses(lambda: self.parse_name("$", "comdat")) if is_named else symbol.name
-            )
+            symbol.has_own_comdat = self.token != "("
+            symbol.comdat = str(symbol.name if symbol.has_own_comdat else self.in_parentheses(self._parse_comdat_name))
         elif self.token in ("partition", "code_model"):
             symbol.unsupported.append(self.take())
             self.parse_string()
@@ -176,9 +179,26 @@ class Parser(InstructionParser):
                 raise self.expected("a property of a global")
         symbol.attributes = self.parse_attributes(())
 
-    def _parse_function(self) -> None:
+    def _parse_definition(self) -> None:
+        names = _Locals(self)
+        function = self.accept_known_header()
+        if function is None:
+            function = self._parse_header(names)
+            self.expect("{")
+            self.learn_header(function)
+        else:
+            self._declare(function)
+            assert function.signature is not None
+            for hole in self.shapes.names[1 : 1 + len(function.signature.parameters)]:
+                function.arguments.append(names.define(hole.name, hole.at))
+        while not function.blocks or not self.accept("}"):
+            if not self._skip_use_order():
+                block = self._parse_block(names)
+                function.blocks[block.name] = block
+
+    def _parse_header(self, names: _Locals) -> GlobalValue:
         function = GlobalValue("function", "", self.at)
-        is_definition = self.take() == "define"
+        self.take()
         while self.at_attachment():
             self.parse_attachment(function.metadata)
         self._parse_linkage(function)
@@ -186,9 +206,9 @@ class Parser(InstructionParser):
         result = self.parse_attributes(keywords.PARAMETER_ATTRIBUTES)
         return_type = self.parse_type()
         function.at = self.at
+        self.named_at.append(self.at)
         function.name = self.parse_name("@", "function name")
         self._declare(function)
-        names = _Locals(self)
         parameters: list[Attributes] = []
 
         def parse_parameter() -> Type | None:
@@ -196,8 +216,11 @@ class Parser(InstructionParser):
                 return None
             type = self.parse_type()
             parameters.append(self.parse_attributes(keywords.PARAMETER_ATTRIBUTES))
-            name = self.parse_name("%", "name") if self.token[:1] == "%" else None
-            function.arguments.append(names.define(name, self.at - 1))
+            name = None
+            if self.token[:1] == "%":
+                self.named_at.append(self.at)
+                name = self.parse_name("%", "name")
+            function.arguments.append(names.define(name, self.previous))
             return type
 
         self.expect("(")
@@ -209,19 +232,16 @@ class Parser(InstructionParser):
             type, convention, self.parse_attributes(keywords.FUNCTION_ATTRIBUTES), result, parameters
         )
         self._parse_function_properties(function)
-        if is_definition:
-            self.expect("{")
-            while not function.blocks or not self.accept("}"):
-                if not self._skip_use_order():
-                    block = self._parse_block(names)
-                    function.blocks[block.name] = block
+        return function
 
     def _parse_function_properties(self, function: GlobalValue) -> None:
         while True:
             if self.accept("gc"):
                 function.details["garbage_collector"] = self.parse_string()
             elif self.accept("personality"):
-                function.personality = self.parse_typed_constant()
+                type = self.parse_type()
+                self.named_at.append(self.at)
+                function.personality = self.parse_constant(type)
             elif self.token in ("prefix", "prologue"):
                 raise self.error(f"the llvm dialect cannot express the {self.token} data of a function", self.at)
             elif not self._accept_property(function):
@@ -232,10 +252,10 @@ class Parser(InstructionParser):
         block = BasicBlock(names.define(name_of(self.take()[:-1]) if self.token[-1:] == ":" else None, at), at)
         while True:
             at, name = self.at, None
-            if self.token[:1] == "%":
+            if self.token.startswith("%"):
                 name = self.parse_name("%", "name")
                 self.expect("=")
-            instruction = self.parse_instruction()
+            instruction = self.read_instruction()
             if instruction.type is not VOID:
                 instruction.name = names.define(name, at)
             elif name is not None:

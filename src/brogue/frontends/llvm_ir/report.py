@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from brogue.frontends.llvm_ir.lexer import Lexer
+from brogue.ir.access import offset_of
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error, emit
 
@@ -14,7 +15,6 @@ _MOST_NAMES: Final = 20
 class Report:
     def __init__(self, lexer: Lexer) -> None:
         self.lexer = lexer
-        self.origins: dict[Operation, int] = {}
         self._dropped: dict[str, dict[str, int]] = {}
 
     def error(self, message: str, at: int) -> Error:
@@ -34,8 +34,8 @@ class Report:
             emit("warning", message, self.lexer.position(places[names[0]]))
 
     def relocate(self, error: Error) -> Error:
-        """The verifier's error, at the text that its op came from: ops have the locations of the debug info."""
+        """The verifier's error, at the text that its op came from: an op has that offset beside its debug location."""
         op = error.diagnostics[0].subject
-        while isinstance(op, Operation) and op not in self.origins:
+        while isinstance(op, Operation) and not offset_of(op):
             op = op.parent_op
-        return self.error(error.message, self.origins[op] if isinstance(op, Operation) else 0)
+        return self.error(error.message, offset_of(op) if isinstance(op, Operation) else 0)

@@ -1,8 +1,8 @@
-"""A .ll file as the parser leaves it. Types are already the dialect's; `at` is the index of a token."""
+"""A .ll file as the parser leaves it. Types are already the dialect's; `at` is an offset in the text."""
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, final
 
 from brogue.dialects.llvm.types import VOID, FunctionType
 from brogue.frontends.llvm_ir.lexer import Name
@@ -11,9 +11,8 @@ from brogue.ir.term import Type
 Attributes = dict[str, Any]
 """Of a function, a call or a parameter. A string attribute's key starts with `"`, and a group's with `#`."""
 
-_NO_FLAGS: Final[frozenset[str]] = frozenset()
 
-
+@final
 class Operand:
     """A local value, or a constant; equal constants are one object. By `kind`, `value` is:
 
@@ -70,21 +69,28 @@ class Signature:
         self.parameters = parameters
 
 
+@final
 class Instruction:
-    """`details` holds what is neither an operand nor a flag, under the name of the op's field if it has one."""
+    """`details` holds what is neither an operand nor a flag, under the name of the op's field if it has one.
 
-    def __init__(self, opcode: str, at: int) -> None:
+    One that has the shape of an earlier instruction, its `model`, shares what it can with that.
+    """
+
+    def __init__(self, opcode: str, at: int, model: Instruction | None = None) -> None:
         self.opcode = opcode
         self.at = at
-        self.type: Type = VOID
+        self.model = model
         self.name: Name | None = None
+        self.callee: Operand | None = None
         self.operands: list[Operand] = []
-        self.labels: list[Name] = []
-        self.flags: frozenset[str] = _NO_FLAGS
-        self.details: dict[str, Any] = {}
-        self.metadata: Attachments = []
+        self.type: Type = VOID if model is None else model.type
+        self.labels: list[Name] = [] if model is None else model.labels
+        self.flags: frozenset[str] = frozenset() if model is None else model.flags
+        self.details: dict[str, Any] = {} if model is None else model.details
+        self.metadata: Attachments = [] if model is None else model.metadata
 
 
+@final
 class BasicBlock:
     def __init__(self, name: Name, at: int) -> None:
         self.name = name
@@ -106,6 +112,7 @@ class GlobalValue:
         self.attributes: Attributes = {}
         self.metadata: Attachments = []
         self.comdat: Name | None = None
+        self.has_own_comdat = False  # written without a name
         self.initializer: Operand | None = None
         self.personality: Operand | None = None
         self.signature: Signature | None = None

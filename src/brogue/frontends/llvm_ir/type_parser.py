@@ -36,15 +36,13 @@ _NUMBERED_ATTRIBUTES: Final = frozenset(["align", "alignstack", "dereferenceable
 class TypeParser(Lexer):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._known = dict(_KEYWORD_TYPES)  # by token
+        self.known_types = dict(_KEYWORD_TYPES)  # by token
         self._named: dict[Name, tuple[Type, int] | None] = {}  # with the end of the definition; None while it is read
         self._definitions: dict[Name, int] = {}
-        for at, token in enumerate(self.tokens):
-            if token == "type" and at >= 2 and self.tokens[at - 1] == "=":
-                self._definitions.setdefault(name_of(self.tokens[at - 2][1:]), at + 1)
+        self._scout = Lexer(source)  # goes ahead as far as the definitions that are needed
 
     def parse_type(self) -> Type:
-        type = self._known.get(self.token)
+        type = self.known_types.get(self.token)
         if type is None:
             self.descend()
             type = self._parse_new_type()
@@ -72,7 +70,7 @@ class TypeParser(Lexer):
     def function_type(self, result: Type, inputs: list[Type | None]) -> FunctionType:
         """None stands for `...`."""
         if None in inputs[:-1]:
-            raise self.error("'...' must come last", self.at - 1)
+            raise self.error("'...' must come last", self.previous)
         return FunctionType(result, [type for type in inputs if type is not None], None in inputs)
 
     def parse_address_space(self) -> int:
@@ -89,9 +87,9 @@ class TypeParser(Lexer):
         if token[:1] == "i" and is_number(token[1:]):
             if not 0 < int(token[1:]) <= 1 << 23:
                 raise self.error("bitwidth for integer type out of range")
-            return self._known.setdefault(self.take(), IntegerType(int(token[1:])))
+            return self.known_types.setdefault(self.take(), IntegerType(int(token[1:])))
         if token[:1] == "%":
-            return self._known.setdefault(token, self._named_type(self.parse_name("%", "type"), at)[0])
+            return self.known_types.setdefault(token, self._named_type(self.parse_name("%", "type"), at)[0])
         if self._at_struct():
             return self._parse_struct(None)
         if self.accept("["):
@@ -139,7 +137,7 @@ class TypeParser(Lexer):
 
     def _named_type(self, name: Name, at: int) -> tuple[Type, int]:
         """A type may be used above its definition, which is then read out of turn."""
-        if name not in self._definitions:
+        if not self._find_definition(name):
             raise self.error(f"use of undefined type named '{name}'", at)
         if name in self._named:
             known = self._named[name]
@@ -149,7 +147,7 @@ class TypeParser(Lexer):
                 raise self.error(f"identified structure type '{name}' is recursive", at)
             return known
         self._named[name] = None
-        resume = self.at
+        resume, previous = self.at, self.previous
         self.seek(self._definitions[name])
         type: Type
         if self.accept("opaque"):
@@ -160,14 +158,23 @@ class TypeParser(Lexer):
             )
         known = self._named[name] = type, self.at
         self.seek(resume)
+        self.previous = previous
         return known
+
+    def _find_definition(self, name: Name) -> bool:
+        scout = self._scout
+        while name not in self._definitions and scout.token:
+            token = scout.take()
+            if token[0] == "%" and scout.accept("=") and scout.accept("type"):
+                self._definitions.setdefault(name_of(token[1:]), scout.at)
+        return name in self._definitions
 
     def parse_type_definition(self) -> None:
         at = self.at
         name = self.parse_name("%", "type")
         self.expect("=")
         self.expect("type")
-        if self._definitions[name] != self.at:
+        if self._definitions.setdefault(name, self.at) != self.at:
             raise self.error(f"redefinition of type '{name}'", at)
         self.seek(self._named_type(name, at)[1])
 
@@ -198,6 +205,6 @@ class TypeParser(Lexer):
             type = self.parse_type()
             bounds = self.parse_list(self.parse_integer, ")")
             if not isinstance(type, IntegerType) or len(bounds) != 2:
-                raise self.error("a range has an integer type and two bounds", self.at - 1)
+                raise self.error("a range has an integer type and two bounds", self.previous)
             return type.width, *bounds
         return self.parse_group() if self.token == "(" else []

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from brogue.dialects.llvm.types import TOKEN, ArrayType, MetadataType, PointerType, StructType, is_float
 from brogue.frontends.llvm_ir.keywords import CONSTANT_OPCODES, Word
-from brogue.frontends.llvm_ir.lexer import integer_of, is_number, unescape
+from brogue.frontends.llvm_ir.lexer import Name, integer_of, is_number, unescape
 from brogue.frontends.llvm_ir.syntax import Attachments, File, Instruction, Node, Operand
 from brogue.frontends.llvm_ir.type_parser import TypeParser
 from brogue.ir.term import Type
@@ -27,7 +27,8 @@ class ValueParser(TypeParser):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.file = File()
-        self.nodes: dict[int, Node] = {}
+        self.nodes: dict[Name, Node] = {}
+        self.named_at: list[int] = []  # where the line in hand names a value, a block or its debug location
         self._constants: dict[tuple[Any, ...], Operand] = {}
 
     def parse_expression(self) -> Instruction:
@@ -44,6 +45,8 @@ class ValueParser(TypeParser):
             metadata = self.parse_metadata()
             self.depth -= 1
             return Operand("metadata", type, metadata, at)
+        if self.depth == 0 and self.token[:1] in ("%", "@"):
+            self.named_at.append(at)
         if self.token[:1] == "%":
             return Operand("local", type, self.parse_name("%", "value"), at)
         return self.parse_constant(type)
@@ -190,7 +193,10 @@ class ValueParser(TypeParser):
     def parse_node(self) -> Node:
         if self.token[:1] != "!" or not is_number(self.token[1:]):
             return self.parse_node_body(Node(self.at))
-        at, number = self.at, int(self.take()[1:])
+        at = self.at
+        return self.numbered_node(int(self.take()[1:]), at)
+
+    def numbered_node(self, number: Name, at: int) -> Node:
         node = self.nodes.get(number)
         if node is None:
             node = self.nodes[number] = Node(at)
@@ -243,4 +249,6 @@ class ValueParser(TypeParser):
 
     def parse_attachment(self, attachments: Attachments) -> None:
         name = unescape(self.take()[1:])
+        if name == "dbg":
+            self.named_at.append(self.at)
         attachments.append((name, self.parse_node()))

@@ -10,11 +10,12 @@ from brogue.dialects.llvm.memory_syntax import DYNAMIC_INDEX
 from brogue.dialects.llvm.types import ArrayType, StructType
 from brogue.frontends.llvm_ir import keywords
 from brogue.frontends.llvm_ir.constants import constant_attr, symbol_name
+from brogue.frontends.llvm_ir.models import Model, Models
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import File, Instruction, Operand
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.construction import construct_from_call
-from brogue.ir.core import Block, Operation, Value
+from brogue.ir.core import Block, Operation, Value, link_op
 from brogue.ir.term import Type
 from brogue.ir.types import I32, VectorType
 from brogue.support.diagnostics import Error
@@ -78,31 +79,38 @@ def _struct_indices(type: Type, indices: Sequence[Operand]) -> list[int | None]:
 class ValueBuilder:
     """Makes each constant once, at the top of `entry`."""
 
-    def __init__(self, file: File, report: Report, entry: Block) -> None:
+    def __init__(self, file: File, report: Report, models: Models, entry: Block) -> None:
         self.file = file
         self.report = report
+        self.models = models
         self.entry = entry
-        self._constants: dict[Operand, Value] = {}
+        self.constants: dict[Operand, Value] = {}
         self._last_constant: Operation | None = None
 
     def value(self, operand: Operand) -> Value:
-        value = self._constants.get(operand)
+        value = self.constants.get(operand)
         if value is None:
-            value = self._constants[operand] = self._constant(operand)
+            model = self.models.get(operand)
+            value = self.constants[operand] = self._constant(operand) if model is None else self.hoist(model.make([]))
         return value
 
     def hoist(self, op: Operation) -> Value:
-        self.entry.insert(op, self.entry.first_op if self._last_constant is None else self._last_constant.next_op)
+        link_op(self.entry, op, self.entry.first_op if self._last_constant is None else self._last_constant.next_op)
         self._last_constant = op
         return op.result
+
+    def _hoist_model(self, constant: Operand, op: Operation) -> Value:
+        """For a constant that is a single op."""
+        self.models[constant] = Model(op, [])
+        return self.hoist(op)
 
     def _constant(self, constant: Operand) -> Value:
         kind, type = constant.kind, constant.type
         attribute = constant_attr(constant)
         if attribute is not None:
-            return self.hoist(llvm.Constant(attribute, result_types=[type]))
+            return self._hoist_model(constant, llvm.Constant(attribute, result_types=[type]))
         if kind in _FILLERS:
-            return self.hoist(_FILLERS[kind](result_types=[type]))
+            return self._hoist_model(constant, _FILLERS[kind](result_types=[type]))
         if kind == "expression":
             for operand in reversed(constant.value.operands):  # MLIR's order
                 self.value(operand)
@@ -118,7 +126,7 @@ class ValueBuilder:
             self.report.drop("flags", kind, constant.at)
         if kind != "blockaddress":
             address = llvm.DSOLocalEquivalent if kind == "dso_local_equivalent" else llvm.AddressOf
-            return self.hoist(address(symbol_name(name), result_types=[type]))
+            return self._hoist_model(constant, address(symbol_name(name), result_types=[type]))
         labels = list(self.file.symbols[name].blocks)
         if constant.value[1] not in labels:
             raise self.report.error("referenced value is not a basic block", constant.at)

@@ -8,12 +8,14 @@ from typing import Any, Final
 from brogue.dialects import llvm
 from brogue.dialects.llvm import enums
 from brogue.dialects.llvm.parameter_attributes import PARAMETER_ATTRIBUTES
+from brogue.ir.access import stored_properties
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
 from brogue.ir.core import Operation, position_of
+from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error, emit
-from brogue.support.interning import remember
+from brogue.support.interning import memoized, remember
 from brogue.targets.llvm_ir.spelling import quote, words
 from brogue.targets.llvm_ir.type_names import TypeNames
 
@@ -150,14 +152,18 @@ def passed_through(entries: Sequence[Attribute] | None, holder: str) -> list[str
     return spelled
 
 
-def function_attributes(op: Any) -> str:
+@memoized
+def _places_of_attributes(spec: OpSpec) -> list[int]:
+    return [index for name, index in spec.property_index.items() if name in _OF_FUNCTIONS]
+
+
+def function_attributes(op: Operation) -> str:
     """Of a function or a call."""
     key: list[object] = [op.get_attribute("llvm.passthrough")]
-    properties: dict[str, Attribute] = op.properties
-    for name, value in properties.items():
-        if name in _OF_FUNCTIONS:
-            key.append(name)
-            key.append(value)
+    properties = stored_properties(op)
+    key.append(op.spec)
+    for index in _places_of_attributes(op.spec):
+        key.append(properties[index])
     text = _FUNCTION_TEXTS.get(tuple(key))
     return remember(_FUNCTION_TEXTS, tuple(key), _function_attributes(op)) if text is None else text
 

@@ -130,6 +130,7 @@ class Folder:
         self.writer = writer
         self.layout = writer.layout
         self.guessed = guessed
+        self._by_class: dict[type, Callable[..., Folded] | None] = {}
         self._folds: dict[type, Callable[..., Folded]] = {
             IntegerBinary: self._integer_op,
             FloatBinary: self._float_op,
@@ -147,7 +148,9 @@ class Folder:
 
     def fold_for(self, cls: type[Operation]) -> Callable[..., Folded] | None:
         """What takes an op of this class and the constant of each operand."""
-        return next((self._folds[base] for base in cls.__mro__ if base in self._folds), None)
+        if cls not in self._by_class:
+            self._by_class[cls] = next((self._folds[base] for base in cls.__mro__ if base in self._folds), None)
+        return self._by_class[cls]
 
     def _expression(self, type: Type, head: str, *parts: Constant | str) -> Constant:
         inside = ", ".join([part if isinstance(part, str) else self.writer.typed(part) for part in parts])

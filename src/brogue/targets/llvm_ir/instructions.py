@@ -12,7 +12,7 @@ from brogue.dialects.llvm.constants import Filler
 from brogue.dialects.llvm.intrinsic_ops import IntrinsicOp
 from brogue.dialects.llvm.memory import LoadOrStore, PointerAccess
 from brogue.ir.attributes import SymbolRefAttr
-from brogue.ir.core import Operation, properties_of
+from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.support.integers import format_decimal
 from brogue.targets.llvm_ir import attachments, calls
@@ -102,36 +102,21 @@ def _scope(name: str | None) -> str:
     return f" syncscope({quote(name)})" if name else ""
 
 
-def _access_tail(body: BodyState, op: PointerAccess, ordering: str) -> str:
-    order = ordering and f"{_scope(op.syncscope)} {ordering}"
-    return f"{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
-
-
 def _access(body: BodyState, op: PointerAccess, head: str, operands: str, ordering: str) -> str:
-    return f"{head}{' volatile' if op.volatile else ''} {operands}{_access_tail(body, op, ordering)}"
-
-
-def _around_operands(body: BodyState, op: LoadOrStore) -> tuple[str, str]:
-    """What a load or a store says after its opcode, and after its operands. Only its properties matter."""
-    ordering = "" if op.ordering == "not_atomic" else op.ordering
-    head = (" atomic" if ordering else "") + (" volatile" if op.volatile else "")
-    tail = _access_tail(body, op, ordering)
-    for field, kind in (("invariant", "load"), ("invariantGroup", "group")):
-        tail += f", !invariant.{kind} {body.metadata.tuple()}" if field in op.properties else ""
-    return head, tail + attachments.nontemporal(body, op) + attachments.dereferenceable(body, op)
+    order = ordering and f"{_scope(op.syncscope)} {ordering}"
+    tail = f"{order}{_align(op.alignment)}{attachments.aliasing(body, op)}"
+    return f"{head}{' volatile' if op.volatile else ''} {operands}{tail}"
 
 
 def _load_or_store(body: BodyState, op: LoadOrStore) -> str:
     operands, opcode = body.all_typed(op.operands), "store"
     if isinstance(op, llvm.Load):
         operands, opcode = f"{body.types[op.result.type]}, {operands}", "load"
-    key = tuple(properties_of(op).items())
-    around = body.module.accesses.get(key)
-    if around is None:
-        around = _around_operands(body, op)
-        if len(op.tbaa or ()) < 2:  # otherwise each op gets a warning
-            body.module.accesses[key] = around
-    return f"{opcode}{around[0]} {operands}{around[1]}"
+    ordering = "" if op.ordering == "not_atomic" else op.ordering
+    text = _access(body, op, f"{opcode} atomic" if ordering else opcode, operands, ordering)
+    for field, kind in (("invariant", "load"), ("invariantGroup", "group")):
+        text += "" if op.get_attribute(field) is None else f", !invariant.{kind} {body.metadata.tuple()}"
+    return text + attachments.nontemporal(body, op) + attachments.dereferenceable(body, op)
 
 
 def _update(body: BodyState, op: llvm.AtomicRMW) -> str:

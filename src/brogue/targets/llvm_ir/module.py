@@ -8,9 +8,10 @@ from brogue.dialects import llvm
 from brogue.dialects.llvm.debug_info import scope_in
 from brogue.dialects.llvm.layout_specs import layout_text_at
 from brogue.dialects.llvm.module_ops import Structors, TopLevel
+from brogue.ir.access import discardable_attributes, stored_properties
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.builder import Job
-from brogue.ir.core import Operation, position_of
+from brogue.ir.core import Operation, has_unknown_location, position_of
 from brogue.support.diagnostics import Error
 from brogue.support.limits import nesting_message
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
@@ -18,7 +19,7 @@ from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
 from brogue.targets.llvm_ir.instructions import constant
 from brogue.targets.llvm_ir.metadata import string
 from brogue.targets.llvm_ir.module_flags import strings_in, write_named_metadata
-from brogue.targets.llvm_ir.spelling import address_space, identifier, quote, words
+from brogue.targets.llvm_ir.spelling import address_space, quote, words
 from brogue.targets.llvm_ir.state import ModuleState
 
 
@@ -46,6 +47,31 @@ def _linkage(op: Any, shown: bool = False) -> str:
     return linkage if is_local else words(linkage, "dso_local" if op.dso_local else "", op.linker_visibility)
 
 
+def _section(op: llvm.Global | llvm.Func) -> str:
+    return "" if op.section is None else f"section {quote(op.section)}"
+
+
+def _alignment(op: llvm.Global | llvm.Func) -> str:
+    return f"align {op.alignment}" if op.alignment else ""
+
+
+class _Header:
+    """The first line of a function but for its names and its comdat, which many functions share."""
+
+    def __init__(self, op: llvm.Func, state: ModuleState) -> None:
+        types, signature, attributes = state.types, op.function_type, op.arg_attrs
+        self.dictionaries = [*(attributes or ()), *(op.res_attrs or ())]
+        self.parameters = [
+            words(types[type], parameter_attributes(op, attributes, index, types))
+            for index, type in enumerate(signature.inputs)
+        ] + ["..."] * signature.variadic
+        result = parameter_attributes(op, op.res_attrs, 0, types)
+        self.before = words(_linkage(op), convention(op.cconv), result, types[signature.return_type])
+        self.after = words(op.unnamed_addr, function_attributes(op), _section(op))
+        self.last = words(_alignment(op), op.garbage_collector and f"gc {quote(op.garbage_collector)}")
+        self.metadata: list[str] | None = None
+
+
 class _ModuleWriter:
     def __init__(self, module: Operation, data_layout: str, triple: str) -> None:
         self.module = module
@@ -54,6 +80,7 @@ class _ModuleWriter:
         self.state = ModuleState(module, data_layout)
         self.types = self.state.types
         self.comdats: dict[str, str] = {}
+        self.headers: dict[object, _Header] = {}
         self.globals: list[str] = []
         self.functions: list[str] = []
         self.structors: dict[str, list[str]] = {}
@@ -77,7 +104,9 @@ class _ModuleWriter:
         sections = [header, self.types.definitions, self.comdats.values(), self.globals]
         sections += [[function] for function in self.functions]
         sections += [state.declarations.values(), state.metadata.lines()]
-        return "\n\n".join(["\n".join(section) for section in sections if section]) + "\n"
+        texts = ["\n".join(section) for section in sections if section]
+        texts[-1] += "\n"
+        return "\n\n".join(texts)
 
     def _write(self, op: Operation) -> None:
         if isinstance(op, llvm.Func):
@@ -88,10 +117,11 @@ class _ModuleWriter:
             self.globals.append(self._indirect(op))
         elif isinstance(op, llvm.Comdat):
             for selector in op.walk(llvm.ComdatSelector):
-                if selector.sym_name in self.comdats:
+                name = selector.sym_name
+                if name in self.comdats:
                     message = "comdat selection symbols must be unique even in different comdat regions"
                     raise selector.error(message, named=False)
-                self.comdats[selector.sym_name] = f"${identifier(selector.sym_name)} = comdat {selector.comdat}"
+                self.comdats[name] = f"${self.state.identifier(name)} = comdat {selector.comdat}"
         elif isinstance(op, Structors):
             self._structors(op)
         elif op.name == "builtin.module":
@@ -106,11 +136,9 @@ class _ModuleWriter:
             kept = symbol(datum.root) if isinstance(datum, SymbolRefAttr) else "null"
             entries.append(f"{{ i32, ptr, ptr }} {{ i32 {priority}, ptr {symbol(function)}, ptr {kept} }}")
 
-    def _placement(self, op: llvm.Global | llvm.Func) -> list[str]:
-        parts = [] if op.section is None else [f"section {quote(op.section)}"]
-        if op.comdat is not None:
-            parts.append(f"comdat(${identifier(op.comdat.leaf)})")
-        return [*parts, f"align {op.alignment}"] if op.alignment else parts
+    def _comdat(self, op: llvm.Global | llvm.Func) -> str:
+        comdat = op.comdat
+        return "" if comdat is None else f"comdat(${self.state.identifier(comdat.leaf)})"
 
     def _global(self, op: llvm.Global) -> str:
         state, value = self.state, ""
@@ -135,7 +163,8 @@ class _ModuleWriter:
         )
         debug = [f"!dbg {state.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
         attributes = passed_through(op.target_specific_attrs, "target_specific_attrs")
-        return words(", ".join([head, *self._placement(op), *debug]), *attributes)
+        parts = [head, _section(op), self._comdat(op), _alignment(op), *debug]
+        return words(", ".join([part for part in parts if part]), *attributes)
 
     def _indirect(self, op: llvm.Alias | llvm.IFunc) -> str:
         state = self.state
@@ -149,36 +178,43 @@ class _ModuleWriter:
         local = "thread_local" if getattr(op, "thread_local", False) else ""
         return words(f"{state.symbol(op.sym_name)} =", _linkage(op), local, op.unnamed_addr, tail)
 
-    def _function(self, op: llvm.Func) -> str:
-        state, types, signature = self.state, self.types, op.function_type
-        scope = scope_in(op.location, llvm.DISubprogramAttr)
-        body = BodyWriter(state, op, scope)
-        names = [body.name(argument) for argument in op.body.arguments] or [""] * len(signature.inputs)
-        attributes = op.arg_attrs
-        parameters = [
-            words(types[type], parameter_attributes(op, attributes, index, types), names[index])
-            for index, type in enumerate(signature.inputs)
-        ]
-        head = words(
-            _linkage(op),
-            convention(op.cconv),
-            parameter_attributes(op, op.res_attrs, 0, types),
-            types[signature.return_type],
-            f"{state.symbol(op.sym_name)}({', '.join(parameters + ['...'] * signature.variadic)})",
-            op.unnamed_addr,
-            function_attributes(op),
-            *self._placement(op),
-            op.garbage_collector and f"gc {quote(op.garbage_collector)}",
-        )
-        attached = self._function_metadata(op, scope)
-        if op.is_external:
-            return words("declare", *attached, head)
-        personality = op.personality and f"personality ptr {state.symbol(op.personality)}"
-        return "\n".join([words("define", head, personality, *attached, "{"), *body.lines(), "}"])
+    def _header(self, op: llvm.Func) -> _Header:
+        properties = list(stored_properties(op))
+        for name in ("sym_name", "comdat"):
+            properties[op.spec.property_index[name]] = None
+        key = (discardable_attributes(op), *properties)
+        header = self.headers.get(key)
+        if header is None:
+            header = _Header(op, self.state)
+            if all(each in self.types.parameter_texts for each in header.dictionaries):  # or each gets a warning
+                self.headers[key] = header
+        return header
 
-    def _function_metadata(self, op: llvm.Func, scope: llvm.DISubprogramAttr | None) -> list[str]:
+    def _function(self, op: llvm.Func) -> str:
+        state, region = self.state, op.regions[0]
+        scope = None if has_unknown_location(op) else scope_in(op.location, llvm.DISubprogramAttr)
+        body, header = BodyWriter(state, op, scope), self._header(op)
+        parameters = list(header.parameters)
+        for index, argument in enumerate(region.arguments):
+            parameters[index] += f" {body.name(argument)}"
+        head = words(
+            header.before,
+            f"{state.symbol(op.sym_name)}({', '.join(parameters)})",
+            header.after,
+            self._comdat(op),
+            header.last,
+        )
+        attached = [] if scope is None else [f"!dbg {state.debug.node(scope)}"]
+        if header.metadata is None:
+            header.metadata = self._function_metadata(op)
+        if region.is_empty:
+            return words("declare", *attached, *header.metadata, head)
+        personality = op.personality and f"personality ptr {state.symbol(op.personality)}"
+        return f"{words('define', head, personality, *attached, *header.metadata)} {{\n{body.text()}}}"
+
+    def _function_metadata(self, op: llvm.Func) -> list[str]:
         node = self.state.metadata.tuple
-        attached = [] if scope is None else [f"!dbg {self.state.debug.node(scope)}"]
+        attached = []
         if op.function_entry_count is not None:
             attached.append(f"!prof {node(string('function_entry_count'), f'i64 {op.function_entry_count}')}")
         hint = op.vec_type_hint

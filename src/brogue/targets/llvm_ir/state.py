@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from brogue.analysis.symbols import symbol_name
 from brogue.dialects import llvm
 from brogue.dialects.llvm.data_layout import USUAL_LAYOUT
 from brogue.ir.core import Block, Operation, Value
+from brogue.ir.signatures import SignatureTable
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
 from brogue.targets.llvm_ir.constants import ADDRESS, Address, Constant, ConstantWriter
@@ -32,18 +32,28 @@ class ModuleState:
         self.debug = DebugInfo(self.metadata)
         self.loops = Loops(self.debug)
         self.declarations: dict[str, str] = {}  # of the intrinsics that are called, by name
-        self.accesses: dict[object, tuple[str, str]] = {}  # around the operands of loads and stores, by properties
-        self.folds: dict[type, Callable[..., Constant | None] | None] = {}  # by the class of an op
+        self.signatures = SignatureTable()
+        self._numbered: list[str] = []
         self._spelled: dict[str, str] = {}
         self._labels: dict[Operation, dict[Block, str]] = {}
 
-    def symbol(self, name: str) -> str:
+    def identifier(self, name: str) -> str:
         text = self._spelled.get(name)
         if text is None:
-            if name not in self.symbols:
-                raise Error(f"'{name}' does not reference a symbol of this module")
-            text = self._spelled[name] = f"@{identifier(name)}" if name else "@0"
+            text = self._spelled[name] = identifier(name)
         return text
+
+    def symbol(self, name: str) -> str:
+        if name not in self.symbols:
+            raise Error(f"'{name}' does not reference a symbol of this module")
+        return f"@{self.identifier(name)}" if name else "@0"
+
+    def numbered(self, number: int) -> str:
+        """The name of a value. All functions share these strings."""
+        names = self._numbered
+        while len(names) <= number:
+            names.append(f"%v{len(names)}")
+        return names[number]
 
     def address(self, name: str, type: Type) -> Constant:
         symbol, extent = self.symbols.get(name), 0
@@ -57,19 +67,19 @@ class ModuleState:
 
     def labels(self, function: Operation) -> dict[Block, str]:
         if function not in self._labels:
-            self._labels[function] = {block: f"%bb{index}" for index, block in enumerate(function.regions[0])}
+            self._labels[function] = {block: f"%bb{index}" for index, block in enumerate(function.regions[0].blocks)}
         return self._labels[function]
 
 
 class BodyState:
     """The values and blocks of one function, or of one initializer."""
 
-    def __init__(self, module: ModuleState, owner: Operation, scope: Attribute | None = None) -> None:
+    def __init__(self, module: ModuleState, labels: dict[Block, str], scope: Attribute | None = None) -> None:
         self.module = module
         self.types = module.types
         self.metadata = module.metadata
         self.scope = scope
-        self.labels = module.labels(owner)
+        self.labels = labels
         self.names: dict[Value, str] = {}
         self.constants: dict[Value, Constant] = {}
         self.targets: dict[tuple[Operation, int], str] = {}  # the edges that lead to another label than their block's
@@ -79,7 +89,7 @@ class BodyState:
         name = self.names.get(value)
         if name is None:
             constant = self.constants.get(value)
-            name = f"%v{len(self.names)}" if constant is None else self.module.constants.text(constant)
+            name = self.module.numbered(len(self.names)) if constant is None else self.module.constants.text(constant)
             self.names[value] = name
         return name
 
@@ -89,5 +99,9 @@ class BodyState:
     def all_typed(self, values: Any) -> str:
         return ", ".join([self.typed(value) for value in values])
 
+    def target(self, op: Operation, index: int) -> str:
+        detour = self.targets.get((op, index)) if self.targets else None
+        return detour or self.labels[op.successors[index]]
+
     def label(self, op: Operation, index: int) -> str:
-        return f"label {self.targets.get((op, index)) or self.labels[op.successors[index]]}"
+        return f"label {self.target(op, index)}"
