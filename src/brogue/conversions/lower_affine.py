@@ -177,7 +177,7 @@ def _combiner(kind: str, type: Type, rewriter: Rewriter) -> Region:
     block = Block([type, type])
     combine = (_FLOAT_REDUCTIONS.get(kind) or _INTEGER_REDUCTIONS[kind])[0]
     with rewriter.point_at_end(block):
-        scf.ReduceReturn(combine(*block.arguments))
+        scf.ReduceReturn(combine(block.arguments[0], block.arguments[1]))
     return Region([block])
 
 
