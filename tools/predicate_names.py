@@ -71,9 +71,8 @@ def main(root: str) -> None:
     for name, count in unknown.most_common(20):
         print(f"{count:6} {name}")
     known = total - unknown.total()
-    print(
-        f"{len(projects.dialect_names)} dialects, {measured} definitions: {known} of {total} uses are known ({known / total:.2%})"
-    )
+    count = len(projects.dialect_names)
+    print(f"{count} dialects, {measured} definitions: {known} of {total} uses are known ({known / total:.2%})")
 
 
 if __name__ == "__main__":

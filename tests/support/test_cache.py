@@ -39,7 +39,7 @@ def test_what_is_written_is_read(data):
 def test_an_empty_folder_name_turns_it_off(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BROGUE_CACHE_DIR", "")
-    with cache.taking_turns():
+    with cache.taking_turns("key"):
         cache.write("key", b"data")
     assert (cache.read("key"), list(tmp_path.iterdir())) == (None, [])
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from brogue.cli.flags import CommandLine
+from brogue.cli.inputs import add_projects
 from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
-from brogue.loading import load, load_project
+from brogue.loading import load, project_include_dirs
 from brogue.ods.describing import evaluate_ods
 from brogue.ods.generators.documentation import dialect_doc
 from brogue.ods.generators.report import report
@@ -27,11 +28,16 @@ def _named(name: str, context: Context) -> Dialect:
     return dialect
 
 
+def include_dirs_from(line: CommandLine, context: Context | None = None) -> list[str]:
+    """Gives the context its projects, whose folders come after those of `-I`."""
+    context = context or Context()
+    add_projects(line, context)
+    return [*line.values("I"), *project_include_dirs(context)]
+
+
 def generate(action: str, line: CommandLine) -> str:
     subject, context = line.input_file(), Context()
-    folders, defines = [*line.values("I"), *line.values("upstream")], line.values("D")
-    for folder in [*line.values("project"), *line.values("upstream")]:
-        load_project(folder, context)
+    folders, defines = include_dirs_from(line, context), line.values("D")
     is_file = subject.lower().endswith((".td", ".py"))
     paths = [subject, *line.values("load")] if is_file else line.values("load")
     loaded = [load(path, context, include_dirs=folders, defines=defines) for path in paths]

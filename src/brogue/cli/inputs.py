@@ -36,7 +36,7 @@ DIALECT_FLAGS = [
     Flag("I", "look for included .td files here; repeatable", "FOLDER"),
     Flag("D", "define a macro for the .td files; repeatable", "NAME"),
     Flag("project", "load dialects on first use from this checkout; repeatable, and the earlier wins", "FOLDER"),
-    Flag("upstream", "the same, for LLVM's include folder, which then serves as `-I` too", "FOLDER"),
+    Flag("upstream", "the same as `--project`, for LLVM's include folder", "FOLDER"),
     Flag("strict", "fail if an op could be only partly verified"),
     Flag("allow-unregistered-dialect", "accept ops, types and attributes of unknown dialects"),
 ]
@@ -64,12 +64,16 @@ DIAGNOSTIC_FLAGS = [
 
 def context_from(line: CommandLine) -> Context:
     context = Context(allow_unregistered=line.is_on("allow-unregistered-dialect"))
-    for folder in [*line.values("project"), *line.values("upstream")]:
-        load_project(folder, context)
+    add_projects(line, context)
     with diagnostics_to(_refuse if line.is_on("strict") else lambda diagnostic: report([diagnostic])):
         for path in line.values("load"):
-            load(path, context, include_dirs=[*line.values("I"), *line.values("upstream")], defines=line.values("D"))
+            load(path, context, include_dirs=line.values("I"), defines=line.values("D"))
     return context
+
+
+def add_projects(line: CommandLine, context: Context) -> None:
+    for folder in [*line.values("project"), *line.values("upstream")]:
+        load_project(folder, context)
 
 
 def _refuse(warning: Diagnostic) -> None:
@@ -168,7 +172,7 @@ def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
     show_op = line.is_on("mlir-print-op-on-diagnostic", True)
 
     def handle(diagnostic: Diagnostic) -> None:
-        if expectations is not None:
+        if expectations is not None and not diagnostic.is_hint:
             expectations.take(diagnostic)
         else:
             report([diagnostic], show_op, whole.source)

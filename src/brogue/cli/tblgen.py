@@ -27,7 +27,7 @@ FLAGS = {
         Flag("D", "define a macro for the .td files; repeatable", "NAME"),
         Flag("load", "take hooks or more definitions from a .py or .td file; repeatable", "FILE"),
         Flag("project", "load dialects on first use from this checkout; repeatable, and the earlier wins", "FOLDER"),
-        Flag("upstream", "the same, for LLVM's include folder, which then serves as `-I` too", "FOLDER"),
+        Flag("upstream", "the same as `--project`, for LLVM's include folder", "FOLDER"),
         Flag("help"),
         Flag("h"),
     ],
@@ -45,9 +45,10 @@ def main(arguments: list[str]) -> int:
     if len(actions) != 1:
         raise Error(f"say what to write, with one of {', '.join(flag.usage() for flag in _ACTIONS)}")
     if actions == ["dump-json"]:
-        records = evaluate(
-            line.input_file(), [*line.values("I"), *line.values("upstream")], line.values("D"), [_PRELUDE]
-        )
+        folders = line.values("I")
+        if line.values("project") or line.values("upstream"):
+            folders = import_module("brogue.cli.generating").include_dirs_from(line)
+        records = evaluate(line.input_file(), folders, line.values("D"), [_PRELUDE])
         report(records.dumps)
         text = dump_json(records)
     else:  # only these need the IR

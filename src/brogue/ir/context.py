@@ -59,6 +59,11 @@ class Loader:
                 context.loaders[cls] = cls(context)
             return cast(Self, context.loaders[cls])
 
+    @property
+    def dialect_names(self) -> list[str]:
+        """The dialects that it would load on first use."""
+        return []
+
     def on_removal(self, dialect: Dialect) -> None:
         """A dialect has been removed from the context."""
 
@@ -182,7 +187,8 @@ class Context:
 
     @property
     def dialect_names(self) -> list[str]:
-        return sorted({*BUILT_IN, *self._dialects})
+        offered = [name for loader in list(self.loaders.values()) for name in loader.dialect_names]
+        return sorted({*BUILT_IN, *self._dialects, *offered})
 
     def op_spec(self, name: str) -> OpSpec | None:
         """The spec of a registered op."""

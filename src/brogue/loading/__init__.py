@@ -29,8 +29,9 @@ def load(
 ) -> list[Dialect]:
     """Add what a file defines to `context`, by default the one that `parse` uses, and return its dialects.
 
-    A .td file is only read; its includes are looked for in `include_dirs`, then in brogue's prelude. A .py file is
-    run, and each `Dialect` and `Hooks` object in it is taken. A loaded dialect replaces a built-in one of its name.
+    A .td file is only read; its includes are looked for in `include_dirs`, then in the context's projects, then in
+    brogue's prelude. A .py file is run, and each `Dialect` and `Hooks` object in it is taken. A loaded dialect replaces
+    a built-in one of its name.
     Loading a file again takes in what has changed in it, and otherwise leaves its dialects and classes as they are.
     """
     context, name = context or DEFAULT_CONTEXT, os.fspath(path)
@@ -42,7 +43,8 @@ def load(
         raise Error(f"cannot load '{name}': it must be a .td or a .py file")
     from brogue.ods.library import Library
 
-    return Library.of(context).load(name, [os.fspath(each) for each in include_dirs], list(defines))
+    folders = dict.fromkeys([*map(os.fspath, include_dirs), *project_include_dirs(context)])
+    return Library.of(context).load(name, list(folders), list(defines))
 
 
 def unload(dialect: Dialect | str, context: Context | None = None) -> None:
@@ -59,6 +61,13 @@ def load_project(folder: Path, context: Context | None = None) -> None:
     from brogue.ods.projects import Projects
 
     Projects.of(context or DEFAULT_CONTEXT).add(os.fspath(folder))
+
+
+def project_include_dirs(context: Context) -> list[str]:
+    """The include folders of the projects that `context` was given."""
+    from brogue.ods.projects import Projects
+
+    return Projects.of(context).include_dirs if Projects in context.loaders else []
 
 
 def load_upstream(include_dir: Path, context: Context | None = None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from brogue.ods.cpp.parser import function_names
-from brogue.ods.description import KINDS, Description, MistakeEntry
+from brogue.ods.description import KINDS, Description, MistakeEntry, ProjectRequest
 from brogue.ods.hooks import Hook
 
 # What an entry says about its own text, and not about what it defines.
@@ -61,7 +61,12 @@ class Catalog:
     def descriptions_of(self, dialect: str) -> list[Description]:
         """Those that mention a dialect, the weakest first. A file that is about it outranks one that includes it."""
         mentions = [each for each in self.descriptions if dialect in each.tables["dialects"]]
-        return sorted(mentions, key=lambda each: each in self.loaded and dialect in each.own_dialects)
+
+        def rank(each: Description) -> tuple[bool, bool]:
+            was_found_for_it = isinstance(each.request, ProjectRequest) and each.request.dialect == dialect
+            return each in self.loaded and dialect in each.own_dialects, was_found_for_it
+
+        return sorted(mentions, key=rank)
 
     def definitions(self, dialect: str) -> dict[tuple[str, str], Description]:
         """From the kind and full name of each op, type and attribute to the description that has its entry."""

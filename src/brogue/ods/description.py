@@ -201,6 +201,19 @@ class Request:
             self.absolute = Request(os.path.abspath(path), folders, defines, is_checked=is_checked)
 
 
+class ProjectRequest(Request):
+    """Files that a project's `dialect` has, by absolute paths. Errors in them only cost the definitions that have them.
+
+    `searches` are lists of include folders to try, the best first.
+    """
+
+    def __init__(self, dialect: str, paths: list[str], searches: list[list[str]]) -> None:
+        super().__init__(paths[0], searches[0])
+        self.dialect = dialect
+        self.paths = paths
+        self.searches = searches
+
+
 class Description:
     """Tables, each from a key to an entry or its JSON text.
 

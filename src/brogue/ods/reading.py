@@ -8,15 +8,19 @@ from brogue.ir.context import Context
 from brogue.ir.dialect import live_dialects
 from brogue.ods.cache import Cache, digest
 from brogue.ods.catalog import Catalog
-from brogue.ods.description import Description, Request
+from brogue.ods.description import Description, ProjectRequest, Request
 from brogue.ods.dialect import LoadedDialect
 from brogue.ods.mistakes import set_mistakes_aside
+from brogue.support.cache import taking_turns
 from brogue.support.collector import PausedCollector
+from brogue.support.progress import progress
 
 
 def read_description(request: Request, cache: Cache | None = None) -> Description:
     """Files that are read together may share a `cache`."""
     cache = cache or Cache()
+    if isinstance(request, ProjectRequest):
+        return _read_for_project(request, cache)
     key = ["tables", request.absolute.path, request.path, request.include_dirs, request.defines, request.is_checked]
     lines = cache.read(key)
     if lines is not None:
@@ -37,6 +41,26 @@ def _describe(request: Request, cache: Cache, key: object) -> Description:
         _check(description)
     cache.write(key, description.to_lines(), records.files | describing.own_sources(), records.absent_files)
     return description
+
+
+def _read_for_project(request: ProjectRequest, cache: Cache) -> Description:
+    key = ["project tables", request.paths, request.searches]
+    lines = cache.read(key)
+    if lines is None:
+        with progress(f"reading the dialect '{request.dialect}'"), taking_turns(str(key)), PausedCollector():
+            lines = cache.read(key) or _describe_for_project(request, cache, key)
+    return Description.from_lines(request, lines)
+
+
+def _describe_for_project(request: ProjectRequest, cache: Cache, key: object) -> list[str]:
+    from brogue.ods import describing
+    from brogue.ods.describing.attempts import Attempts
+
+    attempts = Attempts(request)
+    files = {path: digest(content) for path, content in attempts.best.files.items()}
+    lines = Description(request, attempts.tables(), files).to_lines()
+    cache.write(key, lines, attempts.files | describing.own_sources(), sorted(attempts.absent))
+    return lines
 
 
 def _check(description: Description) -> None:

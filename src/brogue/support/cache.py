@@ -89,17 +89,17 @@ def library_path(key: str) -> str | None:
 
 
 @contextmanager
-def taking_turns() -> Iterator[None]:
-    """One process at a time is inside, so that a slow entry is built once. Read the entry again first."""
+def taking_turns(key: str) -> Iterator[None]:
+    """One process at a time is inside for each key, so that a slow entry is built once. Read the entry again first."""
     folder = _folder()
     with ExitStack() as held:
         if folder is not None and _HAS_OWNERS:
             fcntl = import_module("fcntl")
             with suppress(OSError):
                 _make_private(folder)
-                descriptor = os.open(folder, os.O_RDONLY)
+                descriptor = os.open(f"{folder}/turns", os.O_RDWR | os.O_CREAT | _READ_FLAGS, 0o600)
                 held.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                fcntl.lockf(descriptor, fcntl.LOCK_EX, 1, int.from_bytes(_digest(key, b"")[:3]))  # a byte for each key
         yield
 
 

@@ -38,7 +38,7 @@ class Diagnostic:
         self.message = message
         self.position = position
         self.notes: list[Diagnostic] = []
-        self.is_hint = False  # a note that MLIR does not give, and that tests need not expect
+        self.is_hint = False  # a message that MLIR does not give, and that tests need not expect
         self.subject: object = None  # the op that the message is about, if any
 
     def render(self, colour: bool = False) -> str:
@@ -143,4 +143,8 @@ def diagnostics_to(handler: Handler) -> Scoped[Handler]:
 
 def emit(severity: str, message: str, position: Position | None = None) -> None:
     """Give a "warning" or a "remark", and go on."""
-    _handler.get()(Diagnostic(severity, message, position))
+    emit_diagnostic(Diagnostic(severity, message, position))
+
+
+def emit_diagnostic(diagnostic: Diagnostic) -> None:
+    _handler.get()(diagnostic)

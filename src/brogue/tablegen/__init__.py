@@ -3,11 +3,12 @@
 `inputs` finds the files and `lexer` cuts them into tokens. `statement_parser` and `value_parser` evaluate as they read:
 a value that mentions no variable is folded at once (`operators`, `folds`), and any other waits until a resolver gives
 its variables their values (`core`). `expansion` keeps the statements of loops and multiclasses until they can run, and
-`classes` turns a def, with what it inherits, into a record.
+`classes` turns a def, with what it inherits, into a record. `tolerant_parser` goes on after an error.
 """
 
 from brogue.tablegen.core import Dag, Record
-from brogue.tablegen.evaluator import evaluate
+from brogue.tablegen.evaluator import evaluate, evaluate_tolerantly
+from brogue.tablegen.inputs import Fault
 from brogue.tablegen.records import Records
 
-__all__ = ["Dag", "Record", "Records", "evaluate"]
+__all__ = ["Dag", "Fault", "Record", "Records", "evaluate", "evaluate_tolerantly"]

@@ -9,9 +9,10 @@ from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse
 from brogue.tablegen.core import State
 from brogue.tablegen.inputs import Inputs
-from brogue.tablegen.lexer import Lexer
+from brogue.tablegen.lexer import Lexer, TolerantLexer
 from brogue.tablegen.records import Records
 from brogue.tablegen.statement_parser import StatementParser
+from brogue.tablegen.tolerant_parser import TolerantParser
 
 
 def evaluate(
@@ -31,4 +32,28 @@ def evaluate(
             parser.parse_file()
     except Error as error:
         raise state.locate(error) from None
+    return Records(state.records, list(parser.classes), inputs, state.dumps)
+
+
+def evaluate_tolerantly(
+    paths: Sequence[str],
+    include_dirs: Sequence[str],
+    defines: Sequence[str],
+    fallback_dirs: Sequence[str],
+    stand_ins: Sequence[str],
+) -> Records:
+    """Like `evaluate`, for several files in a row. An error becomes one of the `faults`; see `TolerantParser`.
+
+    The working folder is not searched.
+    """
+    inputs = Inputs([*include_dirs, *fallback_dirs], list(fallback_dirs))
+    inputs.is_tolerant = True
+    state = State(inputs)
+    tokens = TolerantLexer(inputs, inputs.open_main(paths[0]), defines)
+    parser = TolerantParser(tokens, state, list(stand_ins))
+    with PausedCollector(), RoomToRecurse():
+        parser.parse_file()
+        for path in paths[1:]:
+            tokens.go_on_with(path)
+            parser.parse_file()
     return Records(state.records, list(parser.classes), inputs, state.dumps)

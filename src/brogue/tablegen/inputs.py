@@ -6,6 +6,7 @@ A location is an integer: each inclusion of a file gets its own span of numbers.
 from __future__ import annotations
 
 import os
+import re
 from bisect import bisect_right
 from typing import Final
 
@@ -27,8 +28,23 @@ class Inclusion:
         self.depth = depth
 
 
+class Fault:
+    """An error that a tolerant evaluation went past. With `is_loss`, it cost a file or a statement.
+
+    `name` is that of the def or class, if it is known.
+    """
+
+    def __init__(self, error: Error, name: str, is_loss: bool) -> None:
+        self.error = error
+        self.name = name
+        self.is_loss = is_loss
+
+
 class Inputs:
     def __init__(self, folders: list[str], fallbacks: list[str]) -> None:
+        self.is_tolerant = False
+        self.faults: list[Fault] = []
+        self.new_fields: set[str] = set()  # those that a `let` declared, in a tolerant evaluation
         self._fallbacks = tuple([os.path.join(folder, "") for folder in fallbacks])
         self.contents: dict[str, bytes] = {}
         self.absent: dict[str, None] = {}
@@ -66,6 +82,10 @@ class Inputs:
     def position(self, location: int) -> Position:
         inclusion = self._inclusion(location)
         return inclusion.source.position(location - inclusion.start)
+
+    def words_between(self, start: int, end: int) -> list[str]:
+        inclusion = self._inclusion(start)
+        return re.findall(r"\w+", inclusion.source.text[start - inclusion.start : end - inclusion.start])
 
     def error(self, location: int, message: str) -> Error:
         return self.place(Error(message), location)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from typing import Final
 
 from brogue.support.diagnostics import Error
 from brogue.support.source import unexpected
-from brogue.tablegen.inputs import Inclusion, Inputs
+from brogue.tablegen.inputs import Fault, Inclusion, Inputs
 
 # The kinds up to END are the groups of _TOKEN.
 SYMBOL: Final = 1  # punctuation or a keyword
@@ -67,6 +68,8 @@ class Lexer:
         self.text = ""
         self.symbol = ""
         self.location = 0
+        self.braces = 0  # how many are open before the current token; only a `TolerantLexer` counts
+        self.brackets = 0  # the same for (, [ and <
         self._inputs = inputs
         self._reader = _Reader(main)
         self._suspended: list[_Reader] = []
@@ -82,9 +85,12 @@ class Lexer:
             self._next()
             if self.kind != STRING:
                 raise self.error("expected filename after include")
-            self._suspended.append(self._reader)
-            self._reader = _Reader(self._inputs.open_include(self.text, self.location))
+            self._enter(self._inputs.open_include(self.text, self.location))
             self._next()
+
+    def _enter(self, inclusion: Inclusion) -> None:
+        self._suspended.append(self._reader)
+        self._reader = _Reader(inclusion)
 
     def error(self, message: str) -> Error:
         return self._inputs.error(self.location, message)
@@ -234,3 +240,48 @@ class Lexer:
                 self._read_directive(directive[1], start)
                 if directive[1] == "else" and len(reader.open_conditions) == depth:
                     return
+
+
+class TolerantLexer(Lexer):
+    """It passes over an include that is missing, and over the rest of a file that it cannot cut into tokens."""
+
+    def __init__(self, inputs: Inputs, main: Inclusion, defines: Sequence[str]) -> None:
+        super().__init__(inputs, main, defines)
+        self._finished: set[str] = set()
+        self._outer_braces: list[int] = []  # at the start of each included file that is open
+
+    def go_on_with(self, path: str) -> None:
+        """Read another main file, if that is not done already. It skips the includes that earlier ones have read."""
+        self._finished = {os.path.normpath(each) for each in self._inputs.contents}
+        self.braces = 0
+        if path not in self._finished:
+            self._reader = _Reader(self._inputs.open_main(path))
+
+    def advance(self) -> None:
+        symbol = self.symbol
+        if symbol == "{" or symbol == "}":
+            self.braces = max(0, self.braces + (1 if symbol == "{" else -1))
+        elif symbol in ("(", "[", "<"):
+            self.brackets += 1
+        elif symbol in (")", "]", ">"):
+            self.brackets -= 1
+        while True:
+            try:
+                super().advance()
+                return
+            except Error as error:
+                self._inputs.faults.append(Fault(error, "", True))
+                if self.kind != STRING or not error.message.startswith("could not find include"):
+                    self._reader.offset = len(self._reader.text)
+                    self._reader.open_conditions.clear()
+
+    def _enter(self, inclusion: Inclusion) -> None:
+        if os.path.normpath(inclusion.source.name) not in self._finished:
+            self._outer_braces.append(self.braces)
+            super()._enter(inclusion)
+
+    def _leave_file(self) -> bool:
+        has_left = super()._leave_file()
+        if has_left:
+            self.braces = self._outer_braces.pop()
+        return has_left

@@ -22,6 +22,8 @@ class Records:
         self.files = inputs.contents
         self.absent_files = list(inputs.absent)
         self.dumps = dumps
+        self.is_tolerant = inputs.is_tolerant
+        self.faults = inputs.faults  # of a tolerant evaluation
         self.inputs = inputs
         self._records = records
 

@@ -208,7 +208,7 @@ class StatementParser(ValueParser):
             type = UNTYPED
             if field is not None:
                 type = field.type if indices is None else bits_type(len(indices))
-            value = UNSET if field is None else self.parse_value(type)
+            value = self._unknown_field(prototype, name, location) if field is None else self.parse_value(type)
             self.state.location = location
             prototype.let(name, indices, value, location)
             self.expect(";", "after let expression")
@@ -218,6 +218,10 @@ class StatementParser(ValueParser):
             prototype.checks.append(self._check())
         else:
             self._field(prototype)
+
+    def _unknown_field(self, prototype: Prototype, name: str, location: int) -> Value:
+        """The value for a `let` that is about to fail."""
+        return UNSET
 
     def _field(self, prototype: Prototype) -> None:
         may_stay_open = self.accept("field")

@@ -266,11 +266,14 @@ class ValueParser:
     def _values_until(self, closer: str, expected: Type, where: str) -> list[Value]:
         values: list[Value] = []
         while self.tokens.symbol != closer:
-            values.append(self.parse_value(expected))
+            values.append(self._list_item(expected))
             if not self.accept(","):
                 break
         self.expect(closer, where)
         return values
+
+    def _list_item(self, expected: Type) -> Value:
+        return self.parse_value(expected)
 
     def _list(self, expected: Type) -> Value:
         location = self.state.location

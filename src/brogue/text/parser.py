@@ -176,7 +176,8 @@ class Parser(OpParser):
         if dialect is None:
             error = self.syntax_error(f"Dialect `{dialect_name}' not found for custom op '{written}' {tried}")
             known = ", ".join(self.context.dialect_names)
-            raise error.note(f"Available dialects: {known} ; load another with `--load FILE.td` or `--load FILE.py`")
+            advice = "load another with `--load FILE.td` or `--load FILE.py`, or give its checkout with `--project DIR`"
+            raise error.note(f"Available dialects: {known} ; {advice}")
         error = self.syntax_error(f"custom op '{written}' is unknown{tried}")
         near = suggestion(name, dialect.op_names)
         raise error.hint(near.removeprefix("; ")) if near else error

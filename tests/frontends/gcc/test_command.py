@@ -64,7 +64,7 @@ def test_a_parallel_make_builds_the_bridge_once(tmp_path):
     compiler = f"brogue cc --plugin {EXAMPLES / 'licm.py'} --"
     run("make", "-j4", f"CC={compiler}", f"CXX={compiler}", folder=tmp_path, BROGUE_CACHE_DIR=str(tmp_path / "cache"))
     assert "square" in run("./program", folder=tmp_path).stdout
-    assert [path.suffix for path in tmp_path.glob("cache/*/*")] == [".bin"]
+    assert [path.suffix for path in tmp_path.glob("cache/*/brogue_*")] == [".bin"]
 
 
 @pytest.mark.parametrize(

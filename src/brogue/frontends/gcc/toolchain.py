@@ -79,7 +79,7 @@ def bridge_for(compiler: str, cleanup: ExitStack) -> str:
     key = f"gcc bridge {digest.hexdigest()}"
     library = cache.read(key)
     if library is None:
-        with cache.taking_turns():
+        with cache.taking_turns(key):
             library = cache.read(key)  # under `make -j`, another process may have built it meanwhile
             if library is None:
                 built = _scratch_library(cleanup)

@@ -28,14 +28,19 @@ def evaluate_ods(path: str, include_dirs: Sequence[str] = (), defines: Sequence[
             return evaluate(path, include_dirs, macros, [PRELUDE]), macros
         except Error as error:
             errors.append(error)
-            wanted = [
-                macro for macro, marks in _OTHER_SPELLINGS.items() if any(mark in error.message for mark in marks)
-            ]
-            if wanted and wanted[0] in macros:
+            wanted = other_spelling(error)
+            if wanted in macros:
                 raise errors[max(len(errors) - 2, 0)] from None  # neither spelling fits: blame today's
-            if not wanted:
+            if wanted is None:
+                if error.message.startswith("could not find include file"):
+                    error.hint("give its folder with `-I`, or the checkout that has it with `--project`")
                 raise
-            macros.append(wanted[0])
+            macros.append(wanted)
+
+
+def other_spelling(error: Error) -> str | None:
+    """The macro that may mend an error."""
+    return next((macro for macro, marks in _OTHER_SPELLINGS.items() if any(m in error.message for m in marks)), None)
 
 
 def own_sources() -> dict[str, bytes]:

@@ -64,7 +64,11 @@ def describe(records: Records, path: str) -> dict[str, dict[str, Any]]:
                 continue
             first = tables[kind].setdefault(entry["name"], entry)
             if first is not entry and (is_here or kind == "op"):
-                raise record.error(f"the {kind} '{entry['name']}' is already defined, by '{first['record']}'")
+                twice = record.error(f"the {kind} '{entry['name']}' is already defined, by '{first['record']}'")
+                if not records.is_tolerant:
+                    raise twice
+                tables["mistakes"][record.name] = mistake_entry("definition", record.name, twice, record.position, True)
+                continue
             add_name(entry["cpp"], kind, entry["name"])
         elif is_enum(record):
             key = enum_key(record)

@@ -24,6 +24,7 @@ from brogue.ods.coverage import (
 )
 from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.constraints import ConstraintDescriber
+from brogue.ods.description import position_at
 from brogue.ods.dialect import LoadedDialect
 from brogue.ods.environment import Environment
 from brogue.ods.generators.satisfiability import is_impossible
@@ -156,7 +157,10 @@ class _Report:
         for kind, name, cls in definitions(dialect):
             verdicts.setdefault(kind, []).append(self.add_definition(kind, name, cls))
         for each in (each for found in getattr(dialect, "descriptions", ()) for each in mistakes_of(found)):
-            if each["is_left_out"] and each["name"].startswith(dialect.name + "."):
+            if each["kind"] == "definition":
+                self.lines += [f"{position_at(each['place'])}: {each['name'] or 'a part'} is left out"]
+                self.lines += [f"  mistake: {each['message']}"]
+            elif each["is_left_out"] and each["name"].startswith(dialect.name + "."):
                 self.lines += [f"{each['kind']} {each['name']}: left out", f"  mistake: {each['message']}"]
                 verdicts.setdefault(each["kind"], []).append(False)
         counts = ", ".join(f"{sum(each)} of {len(each)} {kind}s" for kind, each in verdicts.items())

@@ -21,8 +21,8 @@ from brogue.ods.projects.trees import Tree
 _CONSTRAINTS = ("DialectType", "DialectAttr")  # they name a dialect, but add nothing to it
 
 
-def discover(trees: Sequence[Tree], stamps: Sequence[dict[str, str]]) -> dict[str, Plan]:
-    """`stamps` has those of each tree's .td files."""
+def discover(trees: Sequence[Tree], stamps: Sequence[dict[str, str]]) -> tuple[dict[str, Plan], list[str]]:
+    """The plan of each dialect, and all include folders. `stamps` has those of each tree's .td files."""
     outlines: dict[str, Outline] = {}
     for tree, stamped in zip(trees, stamps, strict=True):
         outlines |= outlines_under(tree.root, stamped)
@@ -46,7 +46,7 @@ def discover(trees: Sequence[Tree], stamps: Sequence[dict[str, str]]) -> dict[st
                     "is_llvms": "/mlir/Dialect/" in home,
                     "batches": _batches(graph, _outermost(graph, home, record, usable)),
                 }
-    return plans
+    return plans, graph.all_folders()
 
 
 def _files_about(graph: IncludeGraph, record: str, paths: set[str]) -> set[str]:
@@ -93,9 +93,15 @@ def _outermost(graph: IncludeGraph, home: str, record: str, users: list[str]) ->
         is_near = os.path.dirname(user) == os.path.dirname(home) and not graph.outlines[user]["dialects"]
         if (is_near or not graph.outlines[user]["statements"]) and len(graph.included(user) & files) > 1:
             able.add(user)
+
+    def preference(path: str) -> tuple[bool, int, bool, int, str]:
+        is_about_more = path not in files and bool(graph.outlines[path]["statements"])
+        is_stray = path in graph.samples and home not in graph.samples
+        return is_stray, -len(closure(path) & files), is_about_more, -len(closure(path)), path
+
     chosen: list[str] = []
     covered: set[str] = set()
-    for path in sorted(able, key=lambda path: (-len(closure(path) & files), -len(closure(path)), path)):
+    for path in sorted(able, key=preference):
         if not closure(path) & files <= covered:
             chosen.append(path)
             covered |= closure(path)
@@ -103,8 +109,13 @@ def _outermost(graph: IncludeGraph, home: str, record: str, users: list[str]) ->
 
 
 def _batches(graph: IncludeGraph, paths: list[str]) -> list[Batch]:
+    """The strongest comes first."""
+
+    def origin(path: str) -> tuple[bool, int]:
+        return path in graph.samples, graph.checkout[path]
+
     groups: list[tuple[list[str], dict[tuple[bool, str], str]]] = []  # files, and where each name is defined
-    for path in sorted(paths, key=lambda path: graph.checkout[path]):
+    for path in sorted(paths, key=origin):
         defined = {
             (keyword == "def", name): file
             for file in sorted(graph.closure(path))
@@ -112,8 +123,9 @@ def _batches(graph: IncludeGraph, paths: list[str]) -> list[Batch]:
             if name and (bases or keyword == "def")
         }
         for members, known in groups:
-            is_alike = graph.checkout[members[0]] == graph.checkout[path]
-            if is_alike and all(known.get(name, file) == file for name, file in defined.items()):
+            if origin(members[0]) == origin(path) and all(
+                known.get(name, file) == file for name, file in defined.items()
+            ):
                 members.append(path)
                 known.update(defined)
                 break

@@ -8,13 +8,17 @@ import os
 from brogue.ir.context import BUILT_IN, Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache, digest
-from brogue.ods.description import Description, Request
+from brogue.ods.description import Description, MistakeEntry, ProjectRequest, position_at
 from brogue.ods.library import Library
-from brogue.ods.mistakes import warn_of_mistakes
+from brogue.ods.mistakes import mistakes_of
 from brogue.ods.projects.plans import Plan
 from brogue.ods.projects.trees import Tree, stamp
 from brogue.ods.reading import read_description
-from brogue.support.diagnostics import Error, emit
+from brogue.support.cache import taking_turns
+from brogue.support.diagnostics import Diagnostic, Error, emit_diagnostic
+from brogue.support.progress import progress
+
+_MOST_WARNINGS = 3
 
 
 class Projects(Loader):
@@ -25,7 +29,7 @@ class Projects(Loader):
         self.roots: list[str] = []
         self._library = Library.of(context)
         self._trees: list[Tree] | None = None
-        self._plans: dict[str, str] | None = None  # as JSON
+        self._plans: dict[str, str] | None = None  # as JSON; under "" are the include folders
         context.first_finders.append(self._displacing)
         context.finders.insert(0, self.load)
 
@@ -53,29 +57,42 @@ class Projects(Loader):
 
     @property
     def dialect_names(self) -> list[str]:
-        return sorted(self._all_plans())
+        return sorted(filter(None, self._index()))
 
     def plan(self, name: str) -> Plan | None:
-        text = self._all_plans().get(name)
+        text = self._index().get(name) if name else None
         return None if text is None else json.loads(text)
 
-    def _all_plans(self) -> dict[str, str]:
+    @property
+    def include_dirs(self) -> list[str]:
+        """The folders in which a file of the user's own finds what the projects' files can include."""
+        return [*json.loads(self._index()[""]), *self.roots]
+
+    def _index(self) -> dict[str, str]:
         with self._library.lock:
             if self._plans is None:
-                self._plans = self._discover() if self.roots else {}
+                self._plans = self._read_index() if self.roots else {"": "[]"}
             return self._plans
 
-    def _discover(self) -> dict[str, str]:
+    def _read_index(self) -> dict[str, str]:
         stamps = [{path: stamp(path) for path in tree.td_files} for tree in self.trees]
-        key, state = ["dialects", self.roots], digest(json.dumps(stamps).encode())
+        layout = [tree.checkouts for tree in self.trees]
+        key, state = ["dialects", self.roots], digest(json.dumps([stamps, layout]).encode())
         lines = Cache().read(key)
         if lines is None or lines[0] != state:
-            from brogue.ods.projects import discovery, includes, outlines
-
-            plans = discovery.discover(self.trees, stamps)
-            lines = [state, json.dumps(list(plans)), *map(json.dumps, plans.values())]
-            Cache().write_own(key, lines, discovery.__file__, includes.__file__, outlines.__file__)
+            with progress("looking for dialects"), taking_turns(str(key)):
+                lines = Cache().read(key)
+                if lines is None or lines[0] != state:
+                    lines = self._discover(key, state, stamps)
         return dict(zip(json.loads(lines[1]), lines[2:], strict=True))
+
+    def _discover(self, key: object, state: str, stamps: list[dict[str, str]]) -> list[str]:
+        from brogue.ods.projects import discovery, includes, outlines
+
+        plans, folders = discovery.discover(self.trees, stamps)
+        lines = [state, *map(json.dumps, [["", *plans], folders, *plans.values()])]
+        Cache().write_own(key, lines, discovery.__file__, includes.__file__, outlines.__file__)
+        return lines
 
     def _displacing(self, name: str) -> Dialect | None:
         plan = self.plan(name) if name in BUILT_IN and name != "builtin" else None
@@ -88,26 +105,32 @@ class Projects(Loader):
         if plan is None or (plan["is_sample"] and plan["is_foreign"] and self.context.allow_unregistered):
             return None
         with library.lock:
-            known = {description.home for description in library.catalog.descriptions}
-            requests = [
-                Request(path, batch["searches"][0])
-                for batch in plan["batches"]
-                for path in batch["paths"]
-                if path not in known
-            ]
-            library.add_found(name, self._read(name, requests))
+            requests = [each.request for each in library.catalog.found]
+            is_read = any(isinstance(each, ProjectRequest) and each.dialect == name for each in requests)
+            library.add_found(name, [] if is_read else _read(name, plan))
         return library.dialect(name)
 
-    def _read(self, name: str, requests: list[Request]) -> list[Description]:
-        descriptions, cache = [], Cache()
-        for request in requests:
-            try:
-                descriptions.append(read_description(request, cache))
-            except Error as error:
-                if len(requests) == 1:
-                    raise
-                place = error.diagnostics[0].position
-                emit("warning", f"the dialect '{name}' lacks what '{request.path}' defines: {error.message}", place)
-        for description in descriptions:
-            warn_of_mistakes(description)
-        return descriptions
+
+def _read(name: str, plan: Plan) -> list[Description]:
+    cache = Cache()
+    requests = [ProjectRequest(name, batch["paths"], batch["searches"]) for batch in plan["batches"]]
+    descriptions = [read_description(request, cache) for request in requests]
+    mistakes = [each for description in descriptions for each in mistakes_of(description)]
+    if mistakes and not any(name in each.tables["dialects"] for each in descriptions):
+        raise Error(f"cannot load the dialect '{name}': {mistakes[0]['message']}", position_at(mistakes[0]["place"]))
+    _warn(name, mistakes)
+    return descriptions[::-1]
+
+
+def _warn(name: str, mistakes: list[MistakeEntry]) -> None:
+    """One missing include can cost hundreds of definitions, so only the first few causes are shown."""
+    causes = list({each["message"]: each for each in reversed(mistakes)}.values())
+    causes.sort(key=mistakes.index)
+    for each in causes[:_MOST_WARNINGS]:
+        outcome = f"'{each['name']}' is left out" if each["name"] else "what needs it is left out"
+        message = f"in the dialect '{name}': {each['message']}; {outcome}"
+        if each is causes[:_MOST_WARNINGS][-1] and len(mistakes) > len(causes[:_MOST_WARNINGS]):
+            message += f"; `brogue tblgen {name} --report` lists all {len(mistakes)} faults"
+        warning = Diagnostic("warning", message, position_at(each["place"]))
+        warning.is_hint = True  # it is not about the input, so a test cannot expect it
+        emit_diagnostic(warning)

@@ -85,3 +85,9 @@ class IncludeGraph:
                     seen.add(other)
                     pending.append(other)
         return sorted(ranks, key=lambda folder: ranks[folder])
+
+    def all_folders(self) -> list[str]:
+        """The include folders of all real files, the strongest checkout's first."""
+        edges = [edge for found in self._edges.values() for edge in found.items()]
+        edges.sort(key=lambda edge: self.checkout[edge[0]])
+        return list(dict.fromkeys(folder for path, folder in edges if folder and path not in self.samples))

@@ -127,6 +127,11 @@ class Tree:
     def cpp_files(self) -> list[str]:
         return self._files(4)
 
+    @property
+    def checkouts(self) -> list[str]:
+        """The folders that show themselves to be the top of a project or of a build."""
+        return [folder for folder, listing in self._listings.items() if listing[5]]
+
     def checkout_of(self, path: str) -> str:
         """The innermost checkout that holds a file: the root, or the folder of another project inside it."""
         folder = os.path.dirname(path)
