@@ -85,3 +85,32 @@ func.func @refused(%a: memref<9x9xf32>, %rows: memref<8x8xf32, strided<[1, 1]>>)
   }
   return
 }
+
+// All iterations are alike, so their order cannot matter, whatever the call does.
+// CHECK-LABEL: func @alike
+// CHECK: step
+// CHECK-NEXT: step
+func.func private @unknown()
+func.func @alike() {
+  affine.for %i = 0 to 100 {
+    affine.for %j = 0 to 100 {
+      func.call @unknown() : () -> ()
+    }
+  }
+  return
+}
+
+// Only the number of calls can be seen, and that stays.
+// CHECK-LABEL: func @same_call
+// CHECK-NEXT: step 4
+// CHECK-NEXT: step 4
+func.func @same_call() {
+  affine.for %i = 0 to 100 {
+    affine.for %j = 0 to 100 {
+      affine.if affine_set<(i, j) : (i - j >= 0)>(%i, %j) {
+        func.call @unknown() : () -> ()
+      }
+    }
+  }
+  return
+}

@@ -22,6 +22,7 @@ from brogue.ir.affine import AffineMap, IntegerSet, dim
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, Value, position_of
 from brogue.rewrite.behaviour import is_effect_free
+from brogue.rewrite.equivalence import key_of
 from brogue.support.diagnostics import Error
 
 __all__ = ["band_from", "interchange", "tile"]
@@ -81,15 +82,32 @@ def _store_the_same(first: Operation, second: Operation, loop: For) -> bool:
     return is_same and _is_invariant(first.value, loop) and loop.is_defined_outside(first.memref)
 
 
+def _repeat_each_other(first: Operation, second: Operation, loop: For) -> bool:
+    """Whether each run of either does the very same, as two calls of one function with the same arguments do."""
+    if first.regions or first.results or key_of(first) != key_of(second):
+        return False
+    return all(_is_invariant(operand, loop) for operand in first.operands)
+
+
+def _counts(loop: For) -> bool:
+    """Whether anything depends on the loop's counter. A condition may name it and not use it."""
+    counter = loop.induction_variable
+    return any(
+        not isinstance(user, If) or counter in user.applied_maps()[0].canonical().operands for user in counter.users
+    )
+
+
 def _check_dependences(
     band: Sequence[For], change: str, forbidden: Sequence[dict[int, Sign]], assume_independent: bool
 ) -> None:
     """No dependence that the band carries may have the signs of an entry of `forbidden`, by position in the band."""
+    if not any(map(_counts, band)):
+        return  # all iterations do the same, so that no order differs from another
     uses = [use for use in uses_in(band[0]) if not is_inert(use.op)] if forbidden else []
     if assume_independent:
         uses = [use for use in uses if subscripts_of(use.op) is not None]
     for source, target in conflicting_pairs(uses, Aliases(assume_independent)):
-        if _store_the_same(source.op, target.op, band[0]):
+        if _store_the_same(source.op, target.op, band[0]) or _repeat_each_other(source.op, target.op, band[0]):
             continue
         for dependence in dependences_between(source, target, band[:-1].__contains__, in_one_iteration=False):
             first = [level.loop for level in dependence.levels].index(band[0])
