@@ -42,6 +42,7 @@ MODULES = {
         [f"brogue.dialects.affine.{name}" for name in ("composing", "dependences", "bands", "unrolling")],
         "../guides/affine.md",
     ),
+    "brogue.schedule": "../guides/schedules.md",
     "brogue.conversions.to_llvm": "../guides/lowering.md",
     "brogue.targets.cpu": "../guides/compiling.md",
     "brogue.targets.llvm_ir": "../guides/llvm-ir.md",

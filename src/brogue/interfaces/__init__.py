@@ -16,6 +16,7 @@ from brogue.interfaces.regions import RegionBranchLike, RegionTerminatorLike
 from brogue.interfaces.slots import Slot, SlotAccess, SlotBystander, SlotOwner
 from brogue.interfaces.stock_syntax import ConstantSyntax, FunctionSyntax
 from brogue.interfaces.symbols import Symbol
+from brogue.interfaces.tiling import Tileable
 
 __all__ = [
     "NEVER_RETURNS",
@@ -38,6 +39,7 @@ __all__ = [
     "SlotBystander",
     "SlotOwner",
     "Symbol",
+    "Tileable",
     "parse_function",
     "print_function",
 ]

@@ -124,7 +124,7 @@ class _Driver(Rewriter):
         self.folds = settings.folds
         self.by_spec: dict[OpSpec, list[Rule]] = {}
         self.specs: dict[OpSpec, None] = {}  # of the ops that the scope had at first
-        self.guests: RuleSet | None = None
+        self.guests: dict[str, RuleSet] = {}  # by the dialect whose ops they are tried on
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
         self.touched: set[Operation] = set()
@@ -314,19 +314,20 @@ class _Driver(Rewriter):
         if settings.canonical:
             canonical = rules_of(spec.dialect)
             canonical.check_names({spec.dialect_name: spec.dialect}.get)
-            rules += self.guest_rules() + canonical
+            rules += self.guest_rules(spec.dialect_name) + canonical
         enabled = [rule for rule in rules.rules_for(spec) if not settings.enabled or rule.name in settings.enabled]
         return [rule for rule in enabled if rule.name not in settings.disabled]
 
-    def guest_rules(self) -> RuleSet:
+    def guest_rules(self, host: str) -> RuleSet:
         """What the dialects in the scope say about ops of other dialects, such as a slice of one of their results."""
-        guests = self.guests
+        guests = self.guests.get(host)
         if guests is None:
             guests = RuleSet()
             dialects = {spec.dialect_name: spec.dialect for spec in self.specs}
             for name in sorted(dialects):
-                guests += rules_of(dialects[name]).for_others_than(name)
-            self.guests = guests
+                if name != host:
+                    guests += rules_of(dialects[name]).for_others_than(name)
+            self.guests[host] = guests
         return guests
 
     def record(self, name: str, op: Operation) -> None:

@@ -183,11 +183,11 @@ class RuleSet:
         return both
 
     def for_others_than(self, dialect_name: str) -> RuleSet:
-        """The rules that start from the class of an op of another dialect."""
+        """The rules that start from the class of an op of another dialect, or from a base that such an op may have."""
         others = RuleSet(mirror=self._mirror)
         for rule in self._rules:
-            specs = [getattr(root, "SPEC", None) for root in rule.roots]
-            if any(isinstance(spec, OpSpec) and spec.dialect_name != dialect_name for spec in specs):
+            specs = [getattr(root, "SPEC", None) for root in rule.roots if isinstance(root, type)]
+            if any(not isinstance(spec, OpSpec) or spec.dialect_name != dialect_name for spec in specs):
                 others._rules.append(rule)
         return others
 

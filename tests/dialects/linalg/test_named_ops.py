@@ -58,6 +58,7 @@ def test_a_row_becomes_a_class_only_when_it_is_used():
     program = """
 import brogue
 from brogue.dialects import linalg
+from brogue.passes import run_passes
 brogue.parse("func.func @f(%m: memref<f32>) { linalg.exp ins(%m : memref<f32>) outs(%m : memref<f32>) return }")
 print(*sorted(cls.__name__ for cls in linalg.Named.__subclasses__() + linalg.Windowed.__subclasses__()))
 """
@@ -142,3 +143,36 @@ def test_an_op_without_a_formula():
     brogue.verify(module)
     (generic,) = module.walk(linalg.Generic)
     assert generic.static_loop_ranges() == [4] and generic.payload.first_op.name == "arith.mulf"
+
+
+def test_users_op_has_the_canonical_forms():
+    class Double(linalg.Named, name="twice.double"):
+        FORMULA = linalg.Formula("A[i] -> O[i]", "A + A")
+
+    context = brogue.Context()
+    context.add(Dialect("twice", [Double]))
+    text = """
+    func.func @f(%a: tensor<4xf32>, %b: tensor<?xf32>, %m: memref<4xf32>) -> tensor<?xf32> {
+      %vague = memref.cast %m : memref<4xf32> to memref<?xf32>
+      twice.double ins(%vague : memref<?xf32>) outs(%vague : memref<?xf32>)
+      %0 = twice.double ins(%a : tensor<4xf32>) outs(%b : tensor<?xf32>) -> tensor<?xf32>
+      return %0 : tensor<?xf32>
+    }"""
+    module = brogue.parse(text, context)
+    run_passes(module, "canonicalize,convert-linalg-to-loops", context)
+    (left,) = module.walk(Double)
+    assert left.result.type.shape == (4,) and "memref.load %arg2[" in str(module) and "memref.cast" not in str(module)
+
+
+@pytest.mark.parametrize("passes", ["cse", "convert-linalg-to-loops", "canonicalize"])
+def test_altered_payload_that_counts_is_printed(passes):
+    module = brogue.parse("""
+    func.func @f(%x: f64, %seed: i32, %out: tensor<1x3xf32>) -> tensor<1x3xf32> {
+      %0 = linalg.fill_rng_2d ins(%x, %x, %seed : f64, f64, i32) outs(%out : tensor<1x3xf32>) -> tensor<1x3xf32>
+      return %0 : tensor<1x3xf32>
+    }""")
+    run_passes(module, passes)
+    assert "linalg.fill_rng_2d ins" in str(module)
+    (counter,) = [each for each in module.walk(linalg.Index) if each.dim == 1]
+    counter.dim = 0
+    assert '"linalg.fill_rng_2d"' in str(module)

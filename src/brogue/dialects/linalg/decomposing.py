@@ -15,6 +15,7 @@ from brogue.dialects.affine.composing import folded_apply
 from brogue.dialects.linalg import (
     PARALLEL,
     REDUCTION,
+    Copy,
     Fill,
     Generic,
     Pack,
@@ -75,6 +76,11 @@ def decompose_softmax(op: Softmax, rewriter: Rewriter) -> list[Value]:
     return list(shares.results)
 
 
+def in_destination(value: Value, dest: Value) -> Value:
+    """`value`, copied into `dest` unless that is new, so that a loop which carries `dest` keeps one buffer for it."""
+    return cast_to(value, dest.type) if isinstance(dest.op, tensor.Empty) else Copy.build(value, dest).result
+
+
 def _split_axes(op: Relayout) -> list[list[int]]:
     """For each axis of the plain tensor, the axes of the packed one that it is split into."""
     rank = op.plain_and_packed()[0].rank
@@ -116,7 +122,7 @@ def decompose_unpack(op: UnPack, rewriter: Rewriter) -> Value:
             whole = tensor.CollapseShape.build(whole, groups).result
         if whole.type is not op.dest.type or not whole.type.has_static_shape:
             whole = tensor.ExtractSlice.build(whole, [0] * len(split), sizes_of(op.dest)).result
-        return cast_to(whole, op.dest.type)
+        return in_destination(whole, op.dest)
 
 
 def _transform(

@@ -1,7 +1,7 @@
 """`--convert-elementwise-to-linalg`: an elementwise op on ranked tensors becomes a `linalg.generic`.
 
 The payload is the same op on single elements. An operand of a result's type serves as its destination; if there is
-none, an empty tensor does.
+none, an empty tensor does. An op that folds needs no loops, so folding comes first.
 """
 
 from __future__ import annotations
@@ -14,13 +14,14 @@ from brogue.dialects.linalg.generic import Generic
 from brogue.dialects.linalg.payload import Yield
 from brogue.dialects.linalg.structured import PARALLEL, element_of, shape_of
 from brogue.ir.affine import AffineMap
+from brogue.ir.builder import Job
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.type_traits import ELEMENTWISE
 from brogue.ir.types import DYNAMIC, RankedTensorType, ShapedType
 from brogue.passes.registry import define_pass
-from brogue.rewrite import Rewriter, RuleSet, Target, convert
+from brogue.rewrite import Rewriter, RuleSet, Target, convert, fold
 from brogue.support.diagnostics import Error
 from brogue.support.interning import remember
 
@@ -81,7 +82,21 @@ def map_over_elements(op: Operation, rewriter: Rewriter) -> Operation:
     return Generic(inputs, outputs, maps, [PARALLEL] * rank, regions=[Region([payload])])
 
 
+def _fold_all(root: Operation) -> bool:
+    """Each fold sees the ops as they were given, before any of them has been replaced."""
+    rewriter, folded = Rewriter(), []
+    with Job(rewriter):
+        for op in filter(_is_mappable, list(root.walk())):
+            values = rewriter.materialize(op, fold(op))
+            if values and op is not root:
+                folded.append((op, values))
+        for op, values in reversed(folded):
+            rewriter.replace(op, values)
+    return bool(folded)
+
+
 @define_pass("convert-elementwise-to-linalg", title="ConvertElementwiseToLinalgPass")
 def convert_elementwise_to_linalg(op: Operation) -> bool:
     """Turn elementwise ops on ranked tensors into `linalg.generic`."""
-    return convert(op, _RULES, Target().legal(when=lambda each: not _is_mappable(each)), fold=True)
+    has_folded = _fold_all(op)
+    return convert(op, _RULES, Target().legal(when=lambda each: not _is_mappable(each))) or has_folded

@@ -22,12 +22,14 @@ from brogue.dialects.linalg.syntax import (
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import AffineMapAttr, ArrayAttr
 from brogue.ir.builder import Builder, active_builder
-from brogue.ir.core import Block, Value
+from brogue.ir.construction import create_op
+from brogue.ir.context import DEFAULT_CONTEXT
+from brogue.ir.core import Block, Region, Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.operands import ValueLike
 from brogue.ir.spec import OPERAND_SEGMENTS
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I64, BaseMemRefType, RankedTensorType, ShapedType, TensorType
+from brogue.ir.types import I64, BaseMemRefType, MemRefType, RankedTensorType, ShapedType, TensorType
 from brogue.support.diagnostics import Error, Position
 from brogue.support.interning import remember
 
@@ -125,7 +127,30 @@ class ImpliedPayload(InsAndOuts):
         key = (type(self), *payload.argument_types, *properties.items())
         implied = _implied.get(key) or remember(_implied, key, self._implied_payload())
         size, values = implied
-        return values is not None and (len(payload) > size or _yielded_trees(payload) != values)
+        if len(payload) > size:
+            return True
+        own = _yielded_trees(payload)
+        return own != values and not (size and self._folds_to(own))
+
+    def _folds_to(self, trees: object) -> bool:
+        """Whether folding makes this of the implied payload, which it changes if that uses the loops' counters."""
+        payload = self.make_payload(self.payload.argument_types, self.properties)
+        if not any(op.name == "linalg.index" for op in payload):
+            return False
+        from brogue.rewrite import apply_rules  # slow to import, and rarely needed
+
+        # On memrefs, the copy is not dead.
+        types = [
+            MemRefType(shape_of(each), element_of(each)) if shape_of(each) else each for each in self.operand_types
+        ]
+        block = Block(types)
+        copy = block.append(create_op(self.spec, block.arguments, (), self.properties, [Region([payload])]))
+        holder = create_op(DEFAULT_CONTEXT.require_op("builtin.module"), regions=[Region([block])])
+        for canonicalize in (False, True):
+            apply_rules(holder, canonicalize=canonicalize)
+            if not copy.is_erased and _yielded_trees(payload) == trees:
+                return True
+        return False
 
     def _implied_payload(self) -> tuple[int, object]:
         types, properties = self.payload.argument_types, self.properties
@@ -135,8 +160,7 @@ class ImpliedPayload(InsAndOuts):
             payload = self.make_payload(types, properties)
         except Error:
             return 0, ()
-        # Folding changes how a payload computes with its loops' counters, so there is nothing to compare.
-        return len(payload), None if any(op.name == "linalg.index" for op in payload) else _yielded_trees(payload)
+        return len(payload), _yielded_trees(payload)
 
     def print(self, p: OpPrinter) -> None:
         elided = [OPERAND_SEGMENTS, NOTED_MAPS]

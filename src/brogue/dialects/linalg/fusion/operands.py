@@ -29,8 +29,8 @@ def without_operands(op: Generic, dropped: Collection[int], rewriter: Rewriter, 
     new = Generic(inputs, outputs, [maps[at] for at in kept], op.iterators())
     if keeps_attributes:
         new.doc, new.library_call = op.doc, op.library_call
-        for name, value in op.attributes.items():
-            new.set_attribute(name, value)
+        for name, attribute in op.attributes.items():
+            new.set_attribute(name, attribute)
     for value in end.operands:
         if value.op is not None:
             rewriter.modified(value.op)  # it may be about to lose its last use

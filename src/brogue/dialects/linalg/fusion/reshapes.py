@@ -15,6 +15,7 @@ from brogue.dialects.linalg import Copy, Fill, Generic, Structured, Transpose
 from brogue.dialects.linalg import Index as Counter
 from brogue.dialects.linalg.fusion.producers import has_one_use
 from brogue.dialects.linalg.structured import folded_sizes, shape_of
+from brogue.dialects.shaped_rules import output_fields
 from brogue.dialects.tensor.creation import yielded
 from brogue.interfaces.index_lists import Index, statics_of, values_of
 from brogue.interfaces.reshapes import Reassociation, collapsed_shape, groups_of_lengths
@@ -29,8 +30,7 @@ RULES = RuleSet(mirror=False)
 
 def _expanded(value: Value, groups: Reassociation, sizes: Sequence[Index], rewriter: Rewriter) -> Value:
     type = value.type.clone(statics_of(sizes))
-    fields = {"output_shape": values_of(sizes), "static_output_shape": statics_of(sizes)}
-    return rewriter.insert(tensor.ExpandShape(value, groups, **fields, result_types=[type])).result  # type: ignore[arg-type]
+    return rewriter.insert(tensor.ExpandShape(value, groups, **output_fields(sizes), result_types=[type])).result
 
 
 class _Expansion:
@@ -90,7 +90,7 @@ class _Expansion:
         kinds = [kind for kind, loops in zip(op.iterators(), self.loops, strict=True) for _ in loops]
         orders = [[loop for expr in map.results for loop in self.loops[expr.value]] for map in op.maps()]
         if isinstance(op, Transpose):
-            return Transpose(*operands, [orders[0].index(loop) for loop in orders[1]], regions=regions)  # type: ignore[call-arg,arg-type]
+            return Transpose(operands[0], operands[1], [orders[0].index(loop) for loop in orders[1]], regions=regions)
         maps = [AffineMap.of_dims(len(kinds), order) for order in orders]
         return Generic(operands[:count], operands[count:], maps, kinds, regions=regions)
 
@@ -116,7 +116,8 @@ def _expansion(op: Structured, at: int, groups: Reassociation, shape: Sequence[i
 
 def _ops_to_hoist(values: Sequence[Value], anchor: Operation) -> list[Operation] | None:
     """What must move before `anchor`, in order, for these values to exist there; None if that cannot be done."""
-    dominance, ordered = Dominance(), {}
+    dominance = Dominance()
+    ordered: dict[Operation, None] = {}
 
     def visit(value: Value) -> bool:
         op = value.op

@@ -24,6 +24,12 @@ RULES = RuleSet(mirror=False)
 RULES.fold(InsAndOuts, Softmax)(skip_casts)
 
 
+@RULES.on(InsAndOuts)
+def skip_memref_casts(op: InsAndOuts, rewriter: Rewriter) -> bool:
+    """For users' ops, since a fold applies only to the ops of its own dialect."""
+    return op.spec.dialect_name != "linalg" and skip_casts(op, ())
+
+
 def cast_to(value: Value, type: Type) -> Value:
     """The value itself if it has that type, and else the result of a new `tensor.cast`."""
     return value if value.type is type else tensor.Cast(value, result_types=[type]).dest
