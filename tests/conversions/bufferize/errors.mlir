@@ -51,3 +51,12 @@ func.func @two_memory_spaces(%c: i1) -> tensor<4xf32> {
   %r = arith.select %c, %a, %b : tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+func.func @no_buffer_holds_it(%p: !llvm.ptr) -> !llvm.ptr {
+  // expected-error @below {{element type '!llvm.ptr' is not a valid memref element type}}
+  %t = tensor.from_elements %p : tensor<!llvm.ptr>
+  %q = tensor.extract %t[] : tensor<!llvm.ptr>
+  return %q : !llvm.ptr
+}

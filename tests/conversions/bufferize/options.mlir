@@ -10,7 +10,8 @@
 
 // INSIDE: bufferization.to_buffer %arg0 : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
 // INSIDE: memref.alloc() {alignment = 64 : i64}
-// INSIDE: bufferization.to_tensor
+// INSIDE: linalg.fill
+// INSIDE-NEXT: bufferization.to_tensor
 // PLAIN: bufferization.to_buffer %arg0 : tensor<4xf32> to memref<4xf32>
 // PLAIN: memref.alloc() {alignment = 16 : i64}
 // BOUNDARIES: -> (memref<4xf32, strided<[?], offset: ?>>, memref<4xf32>)

@@ -16,6 +16,7 @@ from brogue.dialects.bufferization import ToTensor
 from brogue.dialects.bufferization.tensors import plain_buffer_type
 from brogue.ir.attributes import StridedLayoutAttr
 from brogue.ir.core import Operation, Value
+from brogue.ir.shaped_types import is_memref_element
 from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, BaseMemRefType, MemRefType, RankedTensorType, ShapedType, TensorType
 
@@ -25,6 +26,12 @@ def dynamic_buffer_type(type: ShapedType, space: Attribute | None) -> BaseMemRef
     if not type.has_rank:
         return plain_buffer_type(type, space)
     return MemRefType(type.shape, type.element_type, StridedLayoutAttr([DYNAMIC] * type.rank, DYNAMIC), space)
+
+
+def _check_elements(type: TensorType, user: Operation) -> None:
+    if not is_memref_element(type.element_type):
+        fault = f"element type '{type.element_type}' is not a valid memref element type"
+        raise user.error(f"cannot bufferize value of type '{type}': {fault}", named=False)
 
 
 def _owner_of(value: Value) -> Operation:
@@ -53,6 +60,7 @@ class TypePredictor:
         return self._space(value.type, _owner_of(value))
 
     def boundary_type(self, type: TensorType, user: Operation) -> BaseMemRefType:
+        _check_elements(type, user)
         space = None if self._options.must_infer_space else self._space(type, user)
         make = plain_buffer_type if self._options.boundary_layout == IDENTITY else dynamic_buffer_type
         return make(type, space)
@@ -122,6 +130,7 @@ class TypePredictor:
 
     def _predict(self, value: Value) -> BaseMemRefType:
         owner: Any = _owner_of(value)
+        _check_elements(value.type, owner)
         if not self._options.handles(owner):
             return self._unknown_type(value)
         incoming = owner.incoming_tensors(value)

@@ -110,7 +110,7 @@ class Bufferizer:
         op = value.op
         if isinstance(op, ToTensor):
             return op.operands[0]
-        crossing = _cross(ToBuffer, value, self.type_of(value))
+        crossing = _cross(ToBuffer, value, self.type_of(value), op)
         self._to_buffers.append(crossing)
         return crossing.result
 
@@ -130,7 +130,7 @@ class Bufferizer:
         uses, tensor_type = value.uses, value.type
         value.set_type(type)
         if uses:
-            tensor = self._as_tensor(value, tensor_type)
+            tensor = self._as_tensor(value, tensor_type, value.op)
             for use in uses:
                 use.set(tensor)
 
@@ -143,8 +143,9 @@ class Bufferizer:
         name = self._constants[table].name_for(elements, type, self._alignment, user)
         return memref.GetGlobal(name, result_types=[type]).result
 
-    def _as_tensor(self, buffer: Value, type: Type) -> Value:
-        crossing = _cross(ToTensor, buffer, type)
+    def _as_tensor(self, buffer: Value, type: Type, after: Operation | None) -> Value:
+        """`after` is the op that completes the buffer's elements."""
+        crossing = _cross(ToTensor, buffer, type, after)
         self._to_tensors.append(crossing)
         return crossing.result
 
@@ -206,7 +207,7 @@ class Bufferizer:
         for result, value in zip(results, values, strict=False):
             if result.is_used:
                 is_crossing = isinstance(result.type, TensorType) and not isinstance(value.type, TensorType)
-                result.replace_uses_with(self._as_tensor(value, result.type) if is_crossing else value)
+                result.replace_uses_with(self._as_tensor(value, result.type, op) if is_crossing else value)
         op.erase()
 
     def _join_crossings(self) -> None:
@@ -227,12 +228,12 @@ class Bufferizer:
         self._to_buffers, self._to_tensors = [], []
 
 
-def _cross(kind: Any, value: Value, type: Type) -> Operation:
-    """A `to_tensor` or a `to_buffer` of a value, right after its definition."""
-    block, maker = value.parent_block, value.op
+def _cross(kind: Any, value: Value, type: Type, after: Operation | None) -> Operation:
+    """A `to_tensor` or a `to_buffer` of a value, right after an op, or else at the start of the value's block."""
+    block = value.parent_block if after is None else after.parent_block
     assert block is not None
     op = create_op(kind.SPEC, [value], [type])
-    return block.insert(op, block.first_op if maker is None else maker.next_op)
+    return block.insert(op, block.first_op if after is None else after.next_op)
 
 
 def _is_unused(op: Operation) -> bool:

@@ -172,6 +172,7 @@ class Survey:
             if access.writes and (place.arguments or isinstance(op, CallLike)):
                 access.held_until = place.end
         else:
+            access.writes = bool(value.type.has_rank)  # it only sees a tensor, and one without a rank cannot be copied
             entering = [tensor for tensor in place.arguments if tensor.scope.block.is_entry]
             aliases = [Alias(tensor.value, MAYBE_BUFFER) for tensor in place.results + entering]
         for alias in aliases:
