@@ -66,11 +66,13 @@ def extensions() -> list:
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_calls.py needs an update")
     if not runpy.run_path("tools/compiled_layout.py")["shrink_objects"](Path("build"), sys.version_info < (3, 12)):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_layout.py needs an update")
+    if not runpy.run_path("tools/compiled_imports.py")["skip_typing"](Path("build")):
+        raise RuntimeError("mypyc's C has changed its form, so tools/compiled_imports.py needs an update")
     for extension in built:
         if sys.platform == "linux":
             extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython
     if sys.platform == "linux":
-        built.append(Extension("brogue.cli.huge_pages", ["src/brogue/cli/huge_pages.c"], optional=True))
+        built.append(Extension("brogue_huge_pages", ["src/brogue/cli/huge_pages.c"], optional=True))
     return built
 
 

@@ -53,6 +53,37 @@ def fresh(program):
     return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
 
 
+def test_an_op_is_found_without_the_modules_before_its_own():
+    program = """
+import sys, brogue
+from brogue.dialects import vector
+print(vector.DIALECT.op("vector.contract").__name__, vector.Reduction.SPEC.name)
+print("brogue.dialects.vector.transfers" in sys.modules, vector.DIALECT.op_names[0] in ("vector.contract", "vector.fma"))
+"""
+    assert fresh(program) == "Contract vector.reduction False False".split()
+
+
+def test_the_compiled_command_does_without_slow_standard_modules(tmp_path):
+    path = tmp_path / "small.mlir"
+    path.write_text("""
+func.func @f(%m: memref<?xf32>, %i: index, %x: f32) {
+  scf.for %j = %i to %i step %i {
+    %y = arith.addf %x, %x : f32
+    memref.store %y, %m[%j] : memref<?xf32>
+  }
+  return
+}""")
+    program = f"""
+import sys
+before = set(sys.modules)
+from brogue.cli import main
+assert main.main(["opt", {str(path)!r}, "-o", {str(path)!r}]) == 0
+print("uncompiled" in main.version(), *{{"typing", "re", "functools", "contextlib"}} & (set(sys.modules) - before))
+"""
+    is_uncompiled, *slow = fresh(program)
+    assert is_uncompiled == "True" or not slow
+
+
 def test_only_the_modules_of_ops_in_use_are_imported():
     program = """
 import sys, brogue

@@ -6,7 +6,6 @@ rules and drivers of `rewrite`. `frontends` makes ops from other formats, and `t
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
@@ -26,6 +25,7 @@ from brogue.ir.core import Block, Operation, Region, Use, Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.loading import load, load_project, load_upstream, loaded_rules, partly_verified, unload
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
+from brogue.support.hints import TYPE_CHECKING
 from brogue.support.version import VERSION as __version__
 
 if TYPE_CHECKING:

@@ -1,5 +1,5 @@
 """`python -m brogue`."""
 
-from brogue.cli.main import run
+from brogue_command import run
 
 run()

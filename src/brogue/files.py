@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from os import PathLike, fspath
-from typing import TypeVar
 
 from brogue.analysis import verifier
 from brogue.bytecode.encoding import LATEST_VERSION, is_bytecode
@@ -17,6 +16,7 @@ from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.loading import note_partly_verified, partly_verified_warning
 from brogue.support.diagnostics import emit
+from brogue.support.hints import TypeVar
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.lexer import END
 from brogue.text.parser import Parser, top_level_op

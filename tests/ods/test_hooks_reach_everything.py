@@ -13,7 +13,7 @@ import brogue
 from brogue import interfaces
 from brogue.attributes import StringAttr
 from brogue.declare import COMMUTATIVE, STRING_ATTR, Dialect, DialectType, Op, operand, parameter, prop
-from brogue.declare.ops import HOOKS
+from brogue.declare.op_spec import HOOKS
 from brogue.declare.terms import DialectTerm
 from brogue.interfaces import ConstantSyntax, FunctionSyntax, Interface
 from brogue.ods import Hooks, assembly_format, gaps_of

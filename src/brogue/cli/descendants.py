@@ -12,7 +12,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Final
+
+from brogue.support.hints import Final
 
 _ENDING: Final = (_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP)
 _GRACE: Final = 1.0  # seconds in which gcc may delete its temporary files

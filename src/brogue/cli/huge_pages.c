@@ -32,9 +32,9 @@ static void *allocate(void *context, size_t size) {
     return unused - size;
 }
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "huge_pages", "Importing it turns it on.", -1};
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "brogue_huge_pages", "Importing it turns it on.", -1};
 
-PyMODINIT_FUNC PyInit_huge_pages(void) {
+PyMODINIT_FUNC PyInit_brogue_huge_pages(void) {
     if (usual.alloc == NULL) {
         PyObject_GetArenaAllocator(&usual);
         PyObjectArenaAllocator ours = {usual.ctx, allocate, usual.free};

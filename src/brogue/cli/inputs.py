@@ -7,13 +7,11 @@ from collections.abc import Callable, Sequence
 
 from brogue.analysis.verifier import verify
 from brogue.bytecode.encoding import is_bytecode
-from brogue.cli.expectations import Expectations
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.loading import load, load_project, note_partly_verified, partly_verified_warning
-from brogue.loading.python_files import user_error
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
@@ -161,6 +159,15 @@ def _separator(marker: str | None) -> str:
     return f"{marker}\n" if marker else ""
 
 
+def _as_error(fault: Exception) -> Error | None:
+    """None if the fault is brogue's own."""
+    if isinstance(fault, Error):
+        return fault
+    from brogue.loading.python_files import user_error
+
+    return user_error(fault)
+
+
 def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
     """Convert each part of the input and write the results; returns the exit status. A failure leaves `-o` alone."""
     path = line.input_file()
@@ -168,7 +175,11 @@ def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
     marker, level = line.value("split-input-file"), line.value("verify-diagnostics")
     if level not in (None, "", "all", "only-expected"):
         raise Error(f"'--verify-diagnostics' takes 'all' or 'only-expected', not '{level}'")
-    expectations = None if level is None else Expectations(whole.source, level == "only-expected")
+    expectations = None
+    if level is not None:
+        from brogue.cli.expectations import Expectations
+
+        expectations = Expectations(whole.source, level == "only-expected")
     show_op = line.is_on("mlir-print-op-on-diagnostic", True)
 
     def handle(diagnostic: Diagnostic) -> None:
@@ -187,7 +198,7 @@ def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
             try:
                 outputs += convert(part)
             except Exception as fault:
-                error = fault if isinstance(fault, Error) else user_error(fault)
+                error = _as_error(fault)
                 if error is None:
                     raise
                 failed = True

@@ -6,14 +6,13 @@ import _signal  # type: ignore[import-not-found]  # `signal` takes long to impor
 import gc
 import os
 import sys
-from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
 
 from brogue.cli.streams import check_standard_streams
 from brogue.cli.terminal import report
 from brogue.ir import core
 from brogue.support.diagnostics import Error
+from brogue.support.hints import NoReturn
 from brogue.support.response_files import expand
 from brogue.support.spelling import suggestion
 from brogue.support.version import VERSION
@@ -72,8 +71,6 @@ def run() -> NoReturn:
     if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # Python's handler would wait for LLVM and for compiled code
     streams = check_standard_streams()
-    with suppress(ImportError):  # it is built with the compiled core, on Linux
-        import_module("brogue.cli.huge_pages")
     try:
         status = main(sys.argv[1:])
         _flush()

@@ -9,32 +9,35 @@ from typing import Any
 from brogue.cli import inputs
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input, Output
+from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode
 from brogue.text.printer import print_in_chunks
 
-Driver = Callable[[Any, Input, CommandLine], Output]
+Driver = Callable[[Any, Input, CommandLine, Context], Output]
 """Runs a translation's function on one input."""
 
 
-def from_mlir(function: Callable[[Operation], str | bytes], part: Input, line: CommandLine) -> Output:
-    return [function(part.read_mlir(line, inputs.context_from(line)))]
+def from_mlir(function: Callable[[Operation], str | bytes], part: Input, line: CommandLine, context: Context) -> Output:
+    return [function(part.read_mlir(line, context))]
 
 
-def to_machine_code(function: Callable[..., bytes], part: Input, line: CommandLine) -> Output:
+def to_machine_code(function: Callable[..., bytes], part: Input, line: CommandLine, context: Context) -> Output:
     """For `function(op, opt_level) -> bytes`."""
-    module = part.read_mlir(line, inputs.context_from(line))
+    module = part.read_mlir(line, context)
     return [function(module, opt_level=inputs.optimization_level(line, 3))]
 
 
-def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine) -> Output:
+def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine, context: Context) -> Output:
     """For `function(data, name) -> Operation`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
     return print_in_chunks(function(data, part.name), inputs.print_options_from(line))
 
 
-def to_kernels(function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine) -> Output:
+def to_kernels(
+    function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine, context: Context
+) -> Output:
     """For `function(data, name, spirv_ext) -> bytes`."""
     data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
     return [function(data, part.name, ",".join(line.values("spirv-ext")))]
@@ -74,4 +77,5 @@ def main(arguments: list[str]) -> int:
     _, driver, target = TRANSLATIONS[chosen[0]]
     module, _, name = target.partition(":")
     function = getattr(import_module(module), name)
-    return inputs.process(line, lambda part: driver(function, part, line))
+    context = inputs.context_from(line)
+    return inputs.process(line, lambda part: driver(function, part, line, context))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import Any
 
 from brogue.declare.type_constraints import ConstraintLike, as_constraint, exactly, instance_of
 from brogue.ir.attributes import (
@@ -24,6 +23,7 @@ from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import F32, F64, I1, I32, I64, INDEX, NONE, FloatType, IntegerType
+from brogue.support.hints import Any
 from brogue.text.parsing.elements_parser import parse_stripped_array
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter

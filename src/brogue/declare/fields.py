@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import Any, Literal
 
 from brogue.declare.type_constraints import ConstraintLike, as_constraint
 from brogue.ir.constraints import Constraint
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import Any, Literal
 from brogue.support.python_source import python_position
 
 REQUIRED: Any = object()

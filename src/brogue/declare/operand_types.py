@@ -7,11 +7,11 @@ field is what counts when the program runs.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
 
 from brogue.ir.core import Operation, Value
 from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
+from brogue.support.hints import TYPE_CHECKING, Generic, TypeVar
 
 T_co = TypeVar("T_co", bound=Type, covariant=True)
 

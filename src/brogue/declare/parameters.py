@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, Final
 
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import FloatAttr
@@ -12,6 +11,7 @@ from brogue.ir.enums import BitEnum, Enum
 from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import F64, NONE, FloatType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Final
 from brogue.support.integers import format_decimal, to_unsigned
 from brogue.text.lexer import STRING as STRING_TOKEN
 from brogue.text.parsing.affine_parser import parse_map_or_set

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from brogue.declare.annotations import own_annotations
+from brogue.support.hints import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from inspect import Signature

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, dataclass_transform
 
 from brogue.declare.parameters import parameter, self_type
 from brogue.declare.signatures import Argument, LazySignature
@@ -14,6 +13,7 @@ from brogue.ir.enums import Enum
 from brogue.ir.pickling import Definition, make_term
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import Any, ClassVar, Self, dataclass_transform
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
 

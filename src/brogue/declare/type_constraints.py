@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from brogue.ir import types
 from brogue.ir.constraints import Constraint
@@ -22,6 +21,7 @@ from brogue.ir.types import (
     VectorType,
 )
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 
 ConstraintLike = Constraint | Type | type[Type] | type[Attribute]
 """A constraint, a type that stands for itself, or a class that stands for its instances."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Block, Value
@@ -11,6 +10,7 @@ from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.fields import assign_operands, operand_group, operand_groups, operands_in
 from brogue.ir.spec import Field, Trait
 from brogue.ir.term import Attribute, Type
+from brogue.support.hints import ClassVar
 
 
 def _verify_branch(op: BranchLike) -> None:

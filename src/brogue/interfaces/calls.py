@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from brogue.interfaces.function_checks import dictionary_at, signature_of, verify_function
+from brogue.interfaces.function_checks import (
+    body_of,
+    dictionary_at,
+    has_no_body,
+    input_types_of,
+    output_types_of,
+    verify_function,
+)
 from brogue.interfaces.interface import Interface
 from brogue.interfaces.symbols import SYMBOL, Symbol
 from brogue.ir.attributes import DictionaryAttr, SymbolRefAttr
 from brogue.ir.core import Region, Value
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
+from brogue.support.hints import TYPE_CHECKING, ClassVar
 
 
 class CallLike(Interface):
@@ -25,9 +32,7 @@ class CallLike(Interface):
         return self.operands if isinstance(self.call_target(), SymbolRefAttr) else self.operands[1:]
 
 
-FUNCTION = Trait(
-    "FunctionOpInterface", verify=lambda op: verify_function(op, op.input_types, op.output_types), implies=(SYMBOL,)
-)
+FUNCTION = Trait("FunctionOpInterface", verify=verify_function, implies=(SYMBOL,))
 
 
 class FunctionLike(Symbol):
@@ -35,21 +40,22 @@ class FunctionLike(Symbol):
 
     TRAITS: ClassVar[tuple[Trait, ...]] = (FUNCTION,)
 
-    @property
-    def input_types(self) -> Sequence[Type]:
-        return tuple(signature_of(self).inputs)
+    if TYPE_CHECKING:
 
-    @property
-    def output_types(self) -> Sequence[Type]:
-        return tuple(signature_of(self).results)
+        @property
+        def input_types(self) -> Sequence[Type]: ...
+        @property
+        def output_types(self) -> Sequence[Type]: ...
+        @property
+        def function_body(self) -> Region: ...
+        @property
+        def is_external(self) -> bool: ...
 
-    @property
-    def function_body(self) -> Region:
-        return self.regions[0]
-
-    @property
-    def is_external(self) -> bool:
-        return self.function_body.is_empty
+    else:  # compiled getters, since these are read several times for each function
+        input_types = property(input_types_of)
+        output_types = property(output_types_of)
+        function_body = property(body_of)
+        is_external = property(has_no_body)
 
     @property
     def is_declaration(self) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from brogue.analysis.invariants import quoted_types
 from brogue.interfaces.interface import Interface
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
+from brogue.support.hints import ClassVar
 
 
 def _listed(types: list[Type]) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Value
 from brogue.ir.spec import Trait
 from brogue.ir.types import BaseMemRefType, TensorType
+from brogue.support.hints import ClassVar
 
 
 def _verify_destinations(op: DestinationStyle) -> None:

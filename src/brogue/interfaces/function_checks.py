@@ -1,23 +1,67 @@
-"""What every function-like op must satisfy. It is compiled with the core."""
+"""What every symbol and every function-like op must satisfy. It is compiled with the core."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
+from brogue.analysis.symbols import symbol_name
 from brogue.analysis.verifier import current_context
-from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, TypeAttr
-from brogue.ir.core import Operation, _check_op, attribute_of
+from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
+from brogue.ir.core import Operation, Region, _check_op, attribute_of
 from brogue.ir.term import Type
+from brogue.ir.types import FunctionType
+
+VISIBILITIES: Final = ("public", "private", "nested")
+
+
+def verify_symbol(op: Operation) -> None:
+    symbol: Any = op
+    if op.get_attribute("sym_name") is None and symbol.is_optional_symbol:
+        return
+    if symbol_name(op) is None:
+        raise op.error("requires string attribute 'sym_name'")
+    stated = op.get_attribute("sym_visibility")
+    if stated is not None:
+        if not isinstance(stated, StringAttr):
+            raise op.error(f"requires visibility attribute 'sym_visibility' to be a string attribute, but got {stated}")
+        if stated.value not in VISIBILITIES:
+            raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {stated}')
+    if symbol.is_declaration and symbol.visibility == "public":
+        raise op.error("symbol declaration cannot have public visibility")
+    parent = op.parent_op
+    if parent is not None and parent.spec.registered and not parent.spec.is_symbol_table:
+        raise op.error("symbol's parent must have the SymbolTable trait")
 
 
 def signature_of(op: Operation) -> Any:
     """The type of a function, which may be a dialect's own."""
     _check_op(op)
     held = attribute_of(op, "function_type")
-    if not isinstance(held, TypeAttr) or not hasattr(held.value, "inputs"):
+    if not isinstance(held, TypeAttr) or not (isinstance(held.value, FunctionType) or hasattr(held.value, "inputs")):
         raise op.error("requires a function type in its 'function_type' attribute")
     return held.value
+
+
+def input_types_of(op: Operation) -> tuple[Type, ...]:
+    """The types of the function's arguments."""
+    return tuple(signature_of(op).inputs)
+
+
+def output_types_of(op: Operation) -> tuple[Type, ...]:
+    """The types of the function's results."""
+    return tuple(signature_of(op).results)
+
+
+def body_of(op: Operation) -> Region:
+    """The region that holds the function's code."""
+    return op.regions[0]
+
+
+def has_no_body(function: Any) -> bool:
+    """Whether the function is only declared here."""
+    body: Region = function.function_body
+    return body.is_empty
 
 
 def dictionary_at(op: Operation, key: str, index: int) -> DictionaryAttr:
@@ -45,14 +89,16 @@ def _verify_signature_attributes(op: Operation, key: str, count: int, noun: str)
                 dialect.verify_signature_attribute(op, name, value, index, noun == "result")
 
 
-def verify_function(op: Operation, inputs: Sequence[Type], outputs: Sequence[Type]) -> None:
+def verify_function(op: Operation) -> None:
+    function: Any = op
+    inputs: Sequence[Type] = function.input_types
+    outputs: Sequence[Type] = function.output_types
     _verify_signature_attributes(op, "arg_attrs", len(inputs), "argument")
     _verify_signature_attributes(op, "res_attrs", len(outputs), "result")
     if len(op.regions) != 1:
         raise op.error("expects one region")
-    verify_body = op.spec.hook("verify_body")  # for a body that has more arguments than the signature
-    if verify_body is not None:
-        verify_body(op)
+    if hasattr(op, "verify_body"):  # for a body that has more arguments than the signature
+        function.verify_body()
         return
     if op.regions[0].is_empty:
         return

@@ -3,45 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from brogue.interfaces.calls import FunctionLike
-from brogue.interfaces.function_checks import dictionary_at
-from brogue.interfaces.symbols import VISIBILITIES
+from brogue.interfaces.function_checks import VISIBILITIES, dictionary_at
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
-from brogue.ir.core import Region
+from brogue.ir.core import Operation, Region
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FunctionType
 from brogue.text.parsing.op_parser import Argument, OpParser, OpState
 from brogue.text.printing.op_printer import OpPrinter
 
 SIGNATURE_PROPERTIES = ("sym_name", "function_type", "arg_attrs", "res_attrs")
+_WRITTEN_APART: Final = frozenset([*SIGNATURE_PROPERTIES, "sym_visibility"])
 
 
 def parse_inputs(p: OpParser, allow_variadic: bool = False) -> tuple[list[Argument], bool]:
     """`(%a: i32 {attrs}, ...)` or `(i32 {attrs}, ...)`; also whether it ends in an ellipsis."""
     arguments: list[Argument] = []
     variadic = False
-
-    def parse_one() -> None:
-        nonlocal variadic
+    p.expect("(")
+    if p.accept(")"):
+        return arguments, variadic
+    while True:
         if variadic:
             raise p.error("variadic arguments must be in the end of the argument list")
         if allow_variadic and p.accept("..."):
             variadic = True
-            return
-        start = p.start
-        argument = p.accept_argument(True, True)
-        if arguments and (argument is None) != (arguments[-1].name is None):
-            raise p.error(
-                "expected SSA identifier" if argument is None else "expected type instead of SSA identifier", start
-            )
-        if argument is None:
-            argument = parse_unnamed(p)
-            p.accept_argument_location(argument)
-        arguments.append(argument)
+        else:
+            arguments.append(_parse_input(p, arguments))
+        if not p.accept(","):
+            p.expect(")")
+            return arguments, variadic
 
-    p.parse_list(parse_one, "(")
-    return arguments, variadic
+
+def _parse_input(p: OpParser, earlier: list[Argument]) -> Argument:
+    start = p.start
+    argument = p.accept_argument(True, True)
+    if earlier and (argument is None) != (earlier[-1].name is None):
+        raise p.error(
+            "expected SSA identifier" if argument is None else "expected type instead of SSA identifier", start
+        )
+    if argument is None:
+        argument = parse_unnamed(p)
+        p.accept_argument_location(argument)
+    return argument
 
 
 def parse_unnamed(p: OpParser) -> Argument:
@@ -55,7 +61,11 @@ def parse_outputs(p: OpParser) -> list[Argument]:
     """`-> i32`, `-> (i32 {attrs}, f32)`, or nothing."""
     if not p.accept("->"):
         return []
-    return p.parse_list(lambda: parse_unnamed(p), "(") if p.spelling == "(" else [Argument(None, p.parse_type())]
+    return _parse_output_list(p) if p.spelling == "(" else [Argument(None, p.parse_type())]
+
+
+def _parse_output_list(p: OpParser) -> list[Argument]:
+    return p.parse_list(lambda: parse_unnamed(p), "(")
 
 
 def types_of(arguments: Sequence[Argument]) -> list[Type]:
@@ -71,6 +81,20 @@ def signature_attributes(inputs: Sequence[Argument], outputs: Sequence[Argument]
     }
 
 
+def _has_attributes(arguments: list[Argument]) -> bool:
+    return any(len(argument.attributes) > 0 for argument in arguments)
+
+
+def _parse_other_attributes(p: OpParser) -> dict[str, Attribute]:
+    start = p.start
+    written = p.accept_attribute_dict_with_keyword()
+    for name in ("sym_visibility", "sym_name", "function_type"):
+        if name in written:
+            message = "is an inferred attribute and should not be specified in the explicit attribute dictionary"
+            raise p.error(f"'{name}' {message}", start)
+    return written
+
+
 def parse_function(p: OpParser, state: OpState) -> None:
     """All that follows the name of an op whose type is a `FunctionType`."""
     visibility = p.accept_keyword(VISIBILITIES)
@@ -80,13 +104,10 @@ def parse_function(p: OpParser, state: OpState) -> None:
     inputs, _ = parse_inputs(p)
     outputs = parse_outputs(p)
     state.attributes["function_type"] = TypeAttr(FunctionType(types_of(inputs), types_of(outputs)))
-    start = p.start
-    written = p.accept_attribute_dict_with_keyword()
-    for name in ("sym_visibility", "sym_name", "function_type"):
-        if name in written:
-            message = "is an inferred attribute and should not be specified in the explicit attribute dictionary"
-            raise p.error(f"'{name}' {message}", start)
-    state.attributes.update(written | signature_attributes(inputs, outputs))
+    if p.spelling == "attributes":
+        state.attributes.update(_parse_other_attributes(p))
+    if _has_attributes(inputs) or _has_attributes(outputs):
+        state.attributes.update(signature_attributes(inputs, outputs))
     start = p.start
     body = p.accept_region(inputs)
     if body is not None and body.is_empty:
@@ -96,21 +117,28 @@ def parse_function(p: OpParser, state: OpState) -> None:
 
 def print_signature(p: OpPrinter, op: FunctionLike, variadic: bool = False) -> None:
     """`(inputs) -> outputs`, with the names of the body's arguments if there is a body."""
+    function: Operation = op  # compiled code calls its methods directly
     arguments = op.function_body.arguments
-    inputs, outputs = op.input_types, op.output_types
+    inputs, outputs = tuple(op.input_types), tuple(op.output_types)
+    has_attributes = function.get_attribute("arg_attrs") is not None
     p.write("(")
     for index, type in enumerate(inputs):
         if index:
             p.write(", ")
+        attributes = dictionary_at(op, "arg_attrs", index) if has_attributes else None
         if arguments:
-            p.argument(arguments[index], dictionary_at(op, "arg_attrs", index))
+            p.argument(arguments[index], attributes)
         else:
             p.type(type)
-            p.attribute_dict(dictionary_at(op, "arg_attrs", index).entries)
+            if attributes is not None:
+                p.attribute_dict(attributes.entries)
     if variadic:
         p.write(", ..." if inputs else "...")
     p.write(")")
-    print_outputs(p, outputs, [dictionary_at(op, "res_attrs", index) for index in range(len(outputs))])
+    if function.get_attribute("res_attrs") is not None:
+        print_outputs(p, outputs, [dictionary_at(op, "res_attrs", index) for index in range(len(outputs))])
+    elif outputs:
+        p.arrow_types(outputs)
 
 
 def print_outputs(p: OpPrinter, types: Sequence[Type], attributes: Sequence[DictionaryAttr]) -> None:
@@ -127,11 +155,12 @@ def print_outputs(p: OpPrinter, types: Sequence[Type], attributes: Sequence[Dict
 
 def print_function(p: OpPrinter, op: FunctionLike) -> None:
     """Write what follows the op's name in the syntax of `func.func`; `parse_function` reads it."""
-    p.write(" " if op.get_attribute("sym_visibility") is None else f" {op.visibility} ")
-    name = op.get_attribute("sym_name")
+    function: Operation = op  # compiled code calls its methods directly
+    p.write(" " if function.get_attribute("sym_visibility") is None else f" {op.visibility} ")
+    name = function.get_attribute("sym_name")
     p.symbol_name(name.value if isinstance(name, StringAttr) else "")
     print_signature(p, op)
-    p.op_attributes(op, (*SIGNATURE_PROPERTIES, "sym_visibility"), keyword=True)
+    p.op_attributes(op, _WRITTEN_APART, keyword=True)
     if not op.is_external:
         p.write(" ")
         p.region(op.function_body, entry_arguments=False)

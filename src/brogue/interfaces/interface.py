@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from brogue.ir.core import Operation
 from brogue.ir.spec import Trait
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, TypeVar
 
 Implementation = TypeVar("Implementation", bound=type)
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from brogue.interfaces.index_lists import Index
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Region, Value
 from brogue.ir.spec import Trait
+from brogue.support.hints import ClassVar
 
 LOOP = Trait("LoopLikeOpInterface", verify_regions=lambda op: op.verify_loop())
 PARALLEL_REGION = Trait("HasParallelRegion")

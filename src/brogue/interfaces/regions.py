@@ -8,13 +8,13 @@ Control leaves from a *source*: the op itself (None), or a terminator in one of 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Region, Value, position_of
 from brogue.ir.spec import Trait
 from brogue.ir.term import Attribute, Type
 from brogue.ir.traits import RETURN_LIKE
+from brogue.support.hints import ClassVar
 
 REGION_BRANCH = Trait("RegionBranchOpInterface", verify_regions=lambda op: op.verify_edges())
 REGION_TERMINATOR = Trait("RegionBranchTerminatorOpInterface")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.interfaces.calls import FunctionLike
 from brogue.interfaces.function_syntax import parse_function, print_function
 from brogue.interfaces.interface import Interface
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import TypedAttr
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 from brogue.text.parsing.op_parser import OpParser, OpState
 from brogue.text.printing.op_printer import OpPrinter
 

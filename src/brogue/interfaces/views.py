@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
 
 from brogue.interfaces.index_lists import (
     Index,
@@ -21,6 +20,7 @@ from brogue.interfaces.interface import Interface
 from brogue.ir.core import Operation, Value
 from brogue.ir.spec import Trait
 from brogue.ir.types import DYNAMIC, IndexType, ShapedType
+from brogue.support.hints import Any, ClassVar
 from brogue.support.integers import to_signed
 
 

@@ -5,7 +5,7 @@ holds the interned types and attributes of `term`. A `dialect` is a named set of
 name. The parser makes ops directly; a constructor goes through `construction`, and `builder` inserts the new op.
 """
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from brogue.support.hints import TYPE_CHECKING, Any, TypeVar
 
 # The type of a `Value`. Its default lets an annotation say just `Value`, but Python has defaults only from 3.13. It
 # stands here because mypyc cannot compile the `else` of `TYPE_CHECKING`.

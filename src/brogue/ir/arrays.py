@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -20,6 +18,7 @@ from brogue.ir.resources import Resource
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I1, ComplexType, IntegerType, RankedTensorType, ShapedType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 
 _FLOATS: dict[Type, str] = {F16: "<f2", F32: "<f4", F64: "<f8", ComplexType(F32): "<c8", ComplexType(F64): "<c16"}
 _INTEGER_SIZES = (1, 2, 4, 8)

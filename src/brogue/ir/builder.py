@@ -7,8 +7,7 @@ running a pass, push a frame that takes no ops, so that what they make does not 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Final, Generic, TypeVar, final
 
@@ -353,17 +352,27 @@ def located(location: Location) -> Located:
     return Located(location)
 
 
-@contextmanager
-def sharing_constants(block: Block) -> Iterator[None]:
-    """Within `with`, a number becomes a constant only once, at the start of `block`, which must dominate all uses."""
-    builder = _builder_at_hand()
-    outer, builder.constants_block = builder.constants_block, block
-    _push(builder, active_builder() is builder)
-    try:
-        yield
-    finally:
+@final
+class SharedConstants:
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self._builder: Builder | None = None
+        self._outer: Block | None = None
+
+    def __enter__(self) -> None:
+        builder = self._builder = _builder_at_hand()
+        self._outer, builder.constants_block = builder.constants_block, self._block
+        _push(builder, active_builder() is builder)
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        assert self._builder is not None
         _pop()
-        builder.constants_block = outer
+        self._builder.constants_block = self._outer
+
+
+def sharing_constants(block: Block) -> SharedConstants:
+    """Within `with`, a number becomes a constant only once, at the start of `block`, which must dominate all uses."""
+    return SharedConstants(block)
 
 
 def _enter(part: Operation | Region | Block) -> tuple[Value, ...]:

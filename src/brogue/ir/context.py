@@ -6,13 +6,13 @@ import os
 from _thread import RLock
 from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import Self, cast
 
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect, NamedPass
 from brogue.ir.spec import OpSpec
 from brogue.support.diagnostics import Error
 from brogue.support.entry_points import Offers
+from brogue.support.hints import Self, cast
 from brogue.support.interning import intern
 from brogue.support.spelling import suggestion
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 from _thread import get_ident
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
+from typing import Any, Final, SupportsFloat, TypeVar, final, overload
 
 from mypy_extensions import mypyc_attr
 
@@ -22,6 +22,7 @@ from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec, Trait
 from brogue.ir.term import Attribute, Type, Upcall
 from brogue.support.diagnostics import Error, Position, emit
+from brogue.support.hints import Generic
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.source import Source
 

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 from brogue.ir.core import Operation
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Protocol
 
 # A pickle names a dialect by its token, which a forked process knows too.
 live_dialects: WeakValueDictionary[bytes, Dialect] = WeakValueDictionary()
@@ -40,8 +40,8 @@ class Dialect:
     - `decode_type(r)` and `decode_attribute(r)` read what MLIR's bytecode holds in this dialect's own encoding;
       `encode_type(w, type)` and `encode_attribute(w, attribute)` write it, or return False to have text stored.
     - `inliner` is a subclass of `DialectInliner`, which has a say when ops of this dialect are inlined.
-    - `operators` maps a pair such as `("+", "float")` or `("negate", "integer")` to what makes the op, for a
-      builder whose `dialect` is this one.
+    - `operators` maps a pair such as `("+", "float")` or `("negate", "integer")` to what makes the op, or to
+      its name, for a builder whose `dialect` is this one.
     - `rules` holds the folds and canonical forms, or names the module whose `RULES` does; it is imported when a
       pass first needs it.
     - `lowering` says how the dialect is compiled: a `RuleSet`, a pair of one and a `TypeConverter`, or the name of a
@@ -67,7 +67,7 @@ class Dialect:
         encode_type: Callable[[Any, Type], bool] | None = None,
         encode_attribute: Callable[[Any, Attribute], bool] | None = None,
         inliner: Any = None,
-        operators: Mapping[tuple[str, str], Callable[..., Any]] | None = None,
+        operators: Mapping[tuple[str, str], Callable[..., Any] | str] | None = None,
         rules: Any = None,
         lowering: Any = None,
         passes: Iterable[NamedPass] = (),
@@ -98,6 +98,8 @@ class Dialect:
         self._types: dict[str, Any] = {}
         self._attributes: dict[str, Any] = {}
         self._unread: list[str] = []  # the modules whose ops are not in the table yet
+        self._lazy_ops: LazyOps | None = None
+        self._read_ahead: dict[str, Any] = {}  # ops of those modules, by name
         self._made: dict[Callable[[], type], Any] = {}
         for definition in definitions:
             if isinstance(definition, ModuleType):
@@ -136,6 +138,16 @@ class Dialect:
             self._add_module(import_module(module))
             self._unread = [each for each in self._unread if each != module]  # a new list, for threads that race here
 
+    def _unread_op(self, name: str) -> Any:
+        """The class of an op from a module that spells out its name. The table keeps its order, so it is left alone."""
+        found = self._read_ahead.get(name)
+        if found is None and self._lazy_ops is not None:
+            for module in self._lazy_ops.modules_with(f'name="{name}"'):
+                for member in vars(import_module(module)).values():
+                    if isinstance(member, type) and issubclass(member, Operation) and "SPEC" in vars(member):
+                        self._read_ahead[vars(member)["SPEC"].name] = member
+        return self._read_ahead.get(name)
+
     def table(self, kind: str) -> dict[str, Any]:
         """The classes of one kind, or what will define them."""
         if kind == "op":
@@ -159,6 +171,8 @@ class Dialect:
     def op(self, name: str) -> Any:
         """The class of the op with this full name, or None."""
         if self._unread and name not in self._ops:
+            if name.startswith(f"{self.name}.") and (found := self._unread_op(name)):
+                return found
             self._add_unread(name)
         return self._find(self._ops, name)
 
@@ -187,23 +201,36 @@ class Dialect:
 class LazyOps:
     """Modules of ops in a dialect's package, each imported only when it is needed: defining ops is most of start-up.
 
-    An op is looked for in one module after another, so `modules` lists the most used first. The package takes `find`
-    and `names` as its `__getattr__` and `__dir__`, and imports the same classes under `TYPE_CHECKING`, for editors.
+    An op is looked for in the module whose text has its name, and then in one module after another. The package takes
+    `find` and `names` as its `__getattr__` and `__dir__`, and imports the same classes under `TYPE_CHECKING`, for
+    editors.
     """
 
     def __init__(self, dialect: Dialect, package: dict[str, Any], modules: str) -> None:
         self._package = package
         self._modules = {name: f"{package['__name__']}.{name}" for name in modules.split()}
+        self._texts: dict[str, bytes] = {}
+        dialect._lazy_ops = self
         dialect._unread = list(self._modules.values())
         dialect_of_module.update(dict.fromkeys(self._modules.values(), dialect))
         for module in self._modules.values():
             if module in sys.modules:  # another thread did not wait for the package, as Python allows
                 dialect._add_module(import_module(module))
 
+    def modules_with(self, text: str) -> list[str]:
+        """The first module whose source holds `text`, if there is one."""
+        for name, module in self._modules.items():
+            if name not in self._texts:
+                self._texts[name] = _source_at(os.path.join(self._package["__path__"][0], f"{name}.py"))
+            if text.encode() in self._texts[name]:
+                return [module]
+        return []
+
     def find(self, name: str) -> Any:
         if name in self._modules:
             return import_module(self._modules[name])
-        for module in self._modules.values() if name in self._package["__all__"] else ():
+        is_public = name in self._package["__all__"]
+        for module in [*self.modules_with(f"class {name}("), *self._modules.values()] if is_public else ():
             member = getattr(import_module(module), name, None)
             if member is not None and member.__module__ == module:
                 self._package[name] = member
@@ -214,9 +241,17 @@ class LazyOps:
         return sorted({*self._package, *self._package["__all__"]})
 
 
+def _source_at(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:  # an installation may have only .pyc files
+        return b""
+
+
 def dialect_name_of(definition: Any) -> str | None:
     """The dialect that a class belongs to; None for a base class that has no name."""
     if issubclass(definition, Operation):
         spec = vars(definition).get("SPEC")
         return None if spec is None else str(spec.dialect_name)
-    return vars(definition).get("dialect_name") if issubclass(definition, Type | Attribute) else None
+    return vars(definition).get("dialect_name") if issubclass(definition, (Type, Attribute)) else None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 
 
 class Enum:

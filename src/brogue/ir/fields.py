@@ -145,9 +145,7 @@ class OperandAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: object = None) -> Any:
-        if op is None:
-            return self
+    def get(self, op: Operation) -> Any:
         _check_op(op)
         if watchers:
             note_reading(op)
@@ -158,7 +156,7 @@ class OperandAccessor:
             return tuple([tuple(group) for group in operand_groups(op, field)])
         return _shaped(field, operands_in(op, field))
 
-    def __set__(self, op: Operation, given: Any) -> None:
+    def set(self, op: Operation, given: Any) -> None:
         _check_op(op)
         assign_operands(op, self.field, given)
 
@@ -168,15 +166,13 @@ class ResultAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: object = None) -> Any:
-        if op is None:
-            return self
+    def get(self, op: Operation) -> Any:
         _check_op(op)
         if self.field.arity == SINGLE:
             return result_at(op, result_span(op, self.field)[0])
         return _shaped(self.field, results_in(op, self.field))
 
-    def __set__(self, op: Operation, given: Any) -> None:
+    def set(self, op: Operation, given: Any) -> None:
         raise AttributeError(f"the result '{self.field.name}' cannot be assigned; use `replace_uses_with`")
 
 
@@ -185,14 +181,12 @@ class RegionAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: object = None) -> Any:
-        if op is None:
-            return self
+    def get(self, op: Operation) -> Any:
         _check_op(op)
         index = self.field.index
         return op._parts.regions[index] if self.field.arity == SINGLE else tuple(op._parts.regions[index:])
 
-    def __set__(self, op: Operation, given: Any) -> None:
+    def set(self, op: Operation, given: Any) -> None:
         raise AttributeError(f"the region '{self.field.name}' cannot be assigned; use `take_blocks`")
 
 
@@ -201,14 +195,12 @@ class SuccessorAccessor:
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def __get__(self, op: Operation | None, owner: object = None) -> Any:
-        if op is None:
-            return self
+    def get(self, op: Operation) -> Any:
         _check_op(op)
         index = self.field.index
         return op._parts.successors[index] if self.field.arity == SINGLE else tuple(op._parts.successors[index:])
 
-    def __set__(self, op: Operation, given: Any) -> None:
+    def set(self, op: Operation, given: Any) -> None:
         if self.field.arity == SINGLE:
             op.set_successor(self.field.index, given)
         else:
@@ -241,11 +233,9 @@ class PropertyAccessor:
         self.entry = entry
         self.index = index
 
-    def __get__(self, op: Operation | None, owner: object = None) -> Any:
-        if op is None:
-            return self
+    def get(self, op: Operation) -> Any:
         _check_op(op)
         return python_value(self.entry, op._properties[self.index])
 
-    def __set__(self, op: Operation, given: Any) -> None:
+    def set(self, op: Operation, given: Any) -> None:
         op.set_attribute(self.entry.name, stored_value(self.entry, given))

@@ -85,9 +85,10 @@ def _operate(operator: str, lhs: Any, rhs: Any) -> Value:
         return values[0]
     dialect = _arithmetic_dialect()
     make = None if dialect is None else dialect.operators.get((operator, "float" if is_float else "integer"))
-    if make is None:
+    if dialect is None or make is None:
         raise TypeError(f"'{operator}' is not defined for '{type}'")
-    return as_value(make(*[as_value(each, type) for each in given]))
+    maker: Any = dialect.op(make) if isinstance(make, str) else make
+    return as_value(maker(*[as_value(each, type) for each in given]))
 
 
 def _is_identity(operator: str, lhs: object, rhs: object) -> bool:

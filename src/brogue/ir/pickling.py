@@ -8,7 +8,6 @@ same brogue. Text and bytecode are the formats to store.
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 from brogue.ir.context import DEFAULT_CONTEXT, unregistered_spec
 from brogue.ir.core import (
@@ -32,6 +31,7 @@ from brogue.ir.resources import external_resources_of
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 
 
 class Definition:

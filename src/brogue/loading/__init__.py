@@ -1,8 +1,8 @@
 """Adds dialects, hooks and passes to a context from files, and takes dialects out again.
 
 A .td file goes to the context's `Library`, in `brogue.ods`. A .py file is run by `python_files`, which gives its
-dialects and passes to the context and its hooks to that library. `brogue.ods` is slow to import, and most programs
-never load a .td file, so each function here imports it only when it is called.
+dialects and passes to the context and its hooks to that library. Most programs load no file, so each
+function here imports what it needs only when it is called.
 """
 
 from __future__ import annotations
@@ -10,13 +10,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
-from brogue.loading.python_files import PythonFiles
 from brogue.support.diagnostics import Error
+from brogue.support.hints import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from brogue.rewrite.rules import RuleSet
@@ -38,6 +37,8 @@ def load(
     if isinstance(include_dirs, str) or isinstance(defines, str):
         raise TypeError("`include_dirs` and `defines` are lists, not strings")
     if name.lower().endswith(".py"):
+        from brogue.loading.python_files import PythonFiles
+
         return PythonFiles.of(context).load(name)
     if not name.lower().endswith(".td"):
         raise Error(f"cannot load '{name}': it must be a .td or a .py file")

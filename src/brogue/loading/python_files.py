@@ -12,11 +12,11 @@ import weakref
 from collections.abc import Sequence
 from itertools import count
 from types import ModuleType
-from typing import TYPE_CHECKING, cast
 
 from brogue.ir.context import LOADED_PASSES, Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import TYPE_CHECKING, cast
 from brogue.support.interning import sweep
 from brogue.support.python_source import python_position
 from brogue.support.source import read_source

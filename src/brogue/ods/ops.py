@@ -8,7 +8,8 @@ from keyword import iskeyword
 from typing import Any
 
 from brogue.declare.fields import REQUIRED, FieldDeclaration
-from brogue.declare.ops import RESERVED_NAMES, Op
+from brogue.declare.op_spec import RESERVED_NAMES
+from brogue.declare.ops import Op
 from brogue.ir.constraints import Constraint
 from brogue.ir.core import Operation
 from brogue.ir.effects import memory_effects

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 from types import ModuleType
-from typing import TYPE_CHECKING, TypeVar
 
 from brogue.support.diagnostics import Error
+from brogue.support.hints import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -12,7 +12,6 @@ import gc
 import os
 from _thread import RLock
 from collections.abc import Callable
-from functools import cache
 from sys import getrefcount
 from typing import Any, Final, TypeVar, cast, final
 
@@ -77,6 +76,8 @@ def forget_at_each_sweep(clear: Callable[[], None]) -> None:
 
 def memoized(function: Function) -> Function:
     """Like `functools.cache`, for a function of a module that takes or gives terms. Each sweep empties it."""
+    from functools import cache  # slow to import, and the core has no use for it
+
     cached = cache(function)
     forget_at_each_sweep(cached.cache_clear)
     return cast(Function, cached)

@@ -8,12 +8,11 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, BinaryIO
 
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, BinaryIO
 
 _STANDARD_DEVICES = {"/dev/stdout": "1", "/dev/stderr": "2"}
 
@@ -73,8 +72,7 @@ def write_output(path: str, *chunks: str | bytes) -> None:
             with open(path, "wb") as device:  # /dev/null and pipes must not be renamed over
                 _write(Stream(device.fileno(), name), chunks)
         else:
-            with _uninterrupted():
-                _replace(os.path.realpath(path), name, chunks)
+            _replace_uninterrupted(os.path.realpath(path), name, chunks)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -86,15 +84,14 @@ def _write(stream: BinaryIO | Stream, chunks: Iterable[str | bytes]) -> None:
         stream.write(encode(chunk) if isinstance(chunk, str) else chunk)
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
+def _replace_uninterrupted(path: str, name: str, chunks: Iterable[str | bytes]) -> None:
     """Holds back the signals that end a command, so that none leaves a scratch file."""
     if sys.platform == "win32":
-        yield
+        _replace(path, name, chunks)
         return
     before = _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP])
     try:
-        yield
+        _replace(path, name, chunks)
     finally:
         _signal.pthread_sigmask(_signal.SIG_SETMASK, before)
 

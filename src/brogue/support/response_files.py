@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 
 from brogue.support.diagnostics import Error
@@ -16,6 +15,8 @@ _MOST_FILES = 2000
 
 
 def _words(text: str) -> Iterator[str]:
+    import re  # slow to import, and few commands have a response file
+
     for word in re.findall(_WORD, text):
         escaped = re.sub(_QUOTED, lambda found: found[found.lastindex or 0], word)
         yield re.sub(r"(?s)\\(.)", r"\1", escaped)

@@ -117,7 +117,7 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(name: str, data: bytes) -> Source:
-    return Source(name, data.decode("utf-8-sig", "surrogateescape"))
+    return Source(name, data.removeprefix(b"\xef\xbb\xbf").decode("utf-8", "surrogateescape"))
 
 
 def unexpected(character: str) -> str:

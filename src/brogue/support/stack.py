@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from _thread import get_native_id
-from typing import Final
+
+from brogue.support.hints import Final
 
 _USUAL: Final = 8 << 20
 

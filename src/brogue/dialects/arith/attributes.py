@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.declare import BitEnum, Enum, EnumAttr, enum_attr
+from brogue.support.hints import Final
 
 CMPI_PREDICATE: Final = Enum("CmpIPredicate", "eq ne slt sle sgt sge ult ule ugt uge".split())
 CMPF_PREDICATE: Final = Enum(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -40,6 +39,7 @@ from brogue.ir.types import (
     compatible_shapes,
     element_type_or_self,
 )
+from brogue.support.hints import Any, Self
 
 _FIXED_WIDTH = like(SIGNLESS_INTEGER, "signless-fixed-width-integer-like")
 _INDEX_CASTABLE = any_of(

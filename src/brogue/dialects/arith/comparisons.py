@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from brogue.declare import (
     BOOL_LIKE,
@@ -29,6 +28,7 @@ from brogue.dialects.arith.typing_rules import bool_like, bool_result_for
 from brogue.ir.core import Value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, ShapedType, TensorType, VectorType
+from brogue.support.hints import Any
 
 _COMPARISON = (PURE, SAME_TYPE_OPERANDS, bool_result_for("lhs"), ELEMENTWISE)
 

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.declare import CONSTANT_LIKE, PURE, TYPED_ATTR, Op, all_types_match, prop, result
-from brogue.dialects.ub import Poison, PoisonAttr
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr, ElementsAttr
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import IntegerType, VectorType
+from brogue.support.hints import Any
 from brogue.support.integers import format_decimal
 from brogue.support.interning import remember
 
@@ -68,6 +66,7 @@ def make_constant(value: Attribute, type: Type) -> Operation | None:
     if isinstance(value, (IntegerAttr, FloatAttr, ElementsAttr)):
         if value.type is type and (not isinstance(type, IntegerType) or type.is_signless):
             return Constant(value, result_types=[type])
-    elif isinstance(value, PoisonAttr):
-        return Poison(value, result_types=[type])
-    return None
+        return None
+    from brogue.dialects.ub import Poison, PoisonAttr  # most programs have no poison
+
+    return Poison(value, result_types=[type]) if isinstance(value, PoisonAttr) else None

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.declare import ELEMENTWISE, SAME_OPERANDS_AND_RESULT_TYPE, Trait, types_match_with
 from brogue.ir.term import Type
 from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE
 from brogue.ir.types import I1, ShapedType
+from brogue.support.hints import Final
 
 ONE_TYPE: Final = (SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE, RESULT_HAS_FIRST_TYPE)
 """The traits of an elementwise op whose operands and result have one type."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from brogue.declare import (
     AFFINE_SCOPE,
@@ -27,6 +26,7 @@ from brogue.declare import (
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.core import Region, Value
 from brogue.ir.term import Type
+from brogue.support.hints import ClassVar
 
 
 class Module(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from brogue.declare import (
     ANY_INTEGER,
@@ -30,6 +29,7 @@ from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IntegerType, VectorType
+from brogue.support.hints import Any
 from brogue.text.parsing.op_parser import OperandName
 
 Case = tuple[int, Block, Sequence[Value]]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, Self
 
 from brogue.declare import DialectAttr, TermParser, TermPrinter, parameter
 from brogue.declare.parameters import ArrayKind, IntegerKind, TermKind
 from brogue.ir.attributes import StringAttr
 from brogue.ir.term import Attribute, Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import ClassVar, Self
 
 Key = Type | str
 

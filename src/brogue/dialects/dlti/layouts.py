@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.dialects.dlti.attributes import EntryAttr, Key, LayoutSpecAttr, MapAttr, SystemSpecAttr
 from brogue.ir.attributes import IntegerAttr, StringAttr
 from brogue.ir.context import BUILT_IN
@@ -12,6 +10,7 @@ from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I64, INDEX, FloatType, IntegerType, OpaqueType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Final
 
 LAYOUT: Final = "dlti.dl_spec"
 

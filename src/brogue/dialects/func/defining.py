@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from brogue.dialects.func.ops import Func, Return
 from brogue.ir.core import Operation, Value
 from brogue.ir.operands import as_value
 from brogue.ir.term import Type
 from brogue.ir.types import FunctionType
+from brogue.support.hints import Any
 
 
 def define(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.analysis.invariants import quoted_types
 from brogue.analysis.symbols import SymbolTables
@@ -42,6 +41,7 @@ from brogue.ir.core import Region, Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import FunctionType
+from brogue.support.hints import Any, Self
 
 
 class Func(

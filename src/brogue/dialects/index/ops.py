@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ANY_INTEGER,
@@ -27,6 +26,7 @@ from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
+from brogue.support.hints import Any, Self
 
 CMP_PREDICATE = Enum(
     "::mlir::index::IndexCmpPredicate",

@@ -5,10 +5,9 @@ way, and `layouts` works out the types of their results. Those of `access`, `ato
 those of `metadata` tell its sizes and strides. `rules` simplifies them all.
 """
 
-from typing import TYPE_CHECKING
-
 from brogue.dialects.arith.constants import make_constant
 from brogue.ir.dialect import Dialect, LazyOps
+from brogue.support.hints import TYPE_CHECKING
 
 DIALECT = Dialect(
     "memref",

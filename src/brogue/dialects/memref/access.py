@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any
 
 from brogue.declare import (
     BOOL_ATTR,
@@ -30,6 +29,7 @@ from brogue.ir.attributes import bool_attr
 from brogue.ir.core import Value
 from brogue.ir.term import Attribute
 from brogue.ir.types import I32, INDEX, BaseMemRefType, IndexType, MemRefType
+from brogue.support.hints import Any
 
 _element_type = attrgetter("element_type")
 LOCALITY = I32_ATTR.where(lambda hint: 0 <= hint.value <= 3, "whose minimum value is 0 whose maximum value is 3")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ALLOCATE,
@@ -42,6 +41,7 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, BaseMemRefType, IndexType, MemRefType
+from brogue.support.hints import Any, Self
 
 
 def allocation_scope(op: Operation) -> Operation | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
-from typing import Any
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -38,7 +37,7 @@ from brogue.ir.builder import enclosing_op
 from brogue.ir.core import Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import INDEX, FloatType, IndexType, MemRefType, element_type_or_self
-from brogue.rewrite.behaviour import is_effect_free
+from brogue.support.hints import Any
 
 ATOMIC_KIND = Enum(
     "AtomicRMWKind",
@@ -117,6 +116,8 @@ class GenericAtomicRMW(
             raise self.error("expected single number of entry block arguments")
         if arguments[0].type is not self.result.type:
             raise self.error("expected block argument of the same type result type")
+        from brogue.rewrite.behaviour import is_effect_free  # slow to import, and this op is rare
+
         for op in self.walk(post_order=True):
             if op is not self and not is_effect_free(op):
                 message = "body of 'memref.generic_atomic_rmw' should contain only operations with no side effects"

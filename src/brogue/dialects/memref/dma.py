@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.declare import (
     Op,
     Operand,
@@ -16,6 +14,7 @@ from brogue.declare import (
 )
 from brogue.dialects.memref.access import print_place
 from brogue.ir.types import INDEX, IndexType, MemRefType
+from brogue.support.hints import Any
 
 
 def _parse_place(p: OpParser) -> tuple[OperandName, list[OperandName]]:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
-from typing import Final
 
 from brogue.dialects import arith, memref
 from brogue.dialects.affine.composing import folded_apply
@@ -24,6 +23,7 @@ from brogue.ir.types import DYNAMIC, INDEX, MemRefType
 from brogue.passes.registry import define_pass
 from brogue.rewrite import Rewriter, RuleSet
 from brogue.rewrite.greedy import apply_as_pass
+from brogue.support.hints import Final
 
 RULES: Final = RuleSet(mirror=False)
 RULES.on(memref.ExtractStridedMetadata, benefit=2)(use_known_metadata)

@@ -8,7 +8,6 @@ its indices, so it is changed only where its other elements stay the same too.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
 
 from brogue.dialects import affine, memref, vector
 from brogue.dialects.affine.composing import folded_apply
@@ -25,6 +24,7 @@ from brogue.ir.types import INDEX, VectorType
 from brogue.passes.registry import define_pass
 from brogue.rewrite import Rewriter, RuleSet
 from brogue.rewrite.greedy import apply_as_pass
+from brogue.support.hints import Any, Final
 
 RULES: Final = RuleSet(mirror=False)
 RULES.on(memref.ExtractStridedMetadata)(use_known_metadata)

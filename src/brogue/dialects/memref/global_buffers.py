@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
-
 from brogue.analysis.symbols import SymbolTables
 from brogue.declare import (
     ANY_ATTR,
@@ -27,6 +25,7 @@ from brogue.ir.core import Value
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute
 from brogue.ir.types import MemRefType, RankedTensorType, ShapedType
+from brogue.support.hints import Any, Self
 
 
 class Global(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -30,6 +29,7 @@ from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, INDEX, BaseMemRefType, IndexType, MemRefType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Self
 
 
 class Reshape(

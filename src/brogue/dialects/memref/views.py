@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     AFFINE_MAP_ATTR,
@@ -58,6 +57,7 @@ from brogue.ir.types import (
     MemRefType,
     compatible_shapes,
 )
+from brogue.support.hints import Any, Self
 from brogue.text.parsing.affine_parser import parse_map_or_set
 
 

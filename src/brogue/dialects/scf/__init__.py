@@ -4,11 +4,10 @@
 one of the `terminators`. `rules` simplifies the ops, and `conversions.scf_to_cf` turns them into blocks and branches.
 """
 
-from typing import TYPE_CHECKING
-
 from brogue.dialects.scf import terminators
 from brogue.dialects.scf.terminators import Condition, Yield
 from brogue.ir.dialect import Dialect, LazyOps
+from brogue.support.hints import TYPE_CHECKING
 
 DIALECT = Dialect(
     "scf",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -30,6 +29,7 @@ from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.ir.operands import ValueLike
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, INDEX, IndexType, IntegerType
+from brogue.support.hints import Any
 
 
 def _add_branch(op: Operation, index: int) -> None:

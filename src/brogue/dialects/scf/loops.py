@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.declare import (
     AUTOMATIC_ALLOCATION_SCOPE,
@@ -34,6 +33,7 @@ from brogue.ir.core import Block, Region, Value
 from brogue.ir.operands import ValueLike, as_values, as_values_of_one_type
 from brogue.ir.term import Type
 from brogue.ir.types import INDEX, FunctionType
+from brogue.support.hints import Any
 
 _COUNTER = Same(SIGNLESS_INTEGER_OR_INDEX)
 

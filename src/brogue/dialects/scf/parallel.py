@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.declare import (
     AUTOMATIC_ALLOCATION_SCOPE,
@@ -48,6 +47,7 @@ from brogue.ir.elements import i64_array
 from brogue.ir.operands import ValueLike, as_value, as_values
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
+from brogue.support.hints import Any
 from brogue.text.formats.directives import parse_index_list, print_index_list
 from brogue.text.parsing.op_parser import Argument
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from brogue.declare import (
     PURE,
@@ -23,6 +22,7 @@ from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, position_of
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType
+from brogue.support.hints import Any
 
 ENDS_IN_YIELD = implicit_terminator("scf.yield")
 

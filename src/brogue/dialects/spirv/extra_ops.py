@@ -13,7 +13,7 @@ from typing import Any
 
 from brogue.declare import I32_ATTR, PURE, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
-from brogue.declare.ops import RESERVED_NAMES
+from brogue.declare.op_spec import RESERVED_NAMES
 from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.base import TABLE, SpirvOp, define, find_instruction
 from brogue.dialects.spirv.constraints import I32_ARRAY_ATTR

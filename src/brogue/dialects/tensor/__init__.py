@@ -4,13 +4,12 @@ A tensor comes from an op of `creation`. Those of `elements` and `slices` read o
 `shapes` ask for its shape or give it another. `rules` simplifies them.
 """
 
-from typing import TYPE_CHECKING
-
 from brogue.dialects.arith.constants import make_constant
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect, LazyOps
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import ComplexType
+from brogue.support.hints import TYPE_CHECKING
 
 
 def _make_constant(value: Attribute, type: Type) -> Operation | None:

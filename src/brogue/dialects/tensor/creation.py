@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import attrgetter
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -40,6 +39,7 @@ from brogue.ir.core import Region, Value
 from brogue.ir.operands import ValueLike, as_value, as_values, as_values_of_one_type
 from brogue.ir.term import Type
 from brogue.ir.types import DYNAMIC, INDEX, IndexType, RankedTensorType, element_type_or_self
+from brogue.support.hints import Any, Self
 
 
 class Empty(Op, name="tensor.empty", traits=(PURE,), syntax="`(` $dynamic_sizes `)` attr-dict `:` type($result)"):

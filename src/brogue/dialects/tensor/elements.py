@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -25,6 +24,7 @@ from brogue.interfaces.destinations import DestinationStyle
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
+from brogue.support.hints import Any, Self
 
 _element_type = attrgetter("element_type")
 _COORDINATES = ranked_tensor_of(SIGNLESS_INTEGER_OR_INDEX)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -41,6 +40,7 @@ from brogue.ir.types import (
     compatible_shapes,
     element_type_or_self,
 )
+from brogue.support.hints import Any, Self
 
 _WITH_DIMENSIONS = Constraint(
     "non-0-ranked or unranked tensor", lambda type: isinstance(type, TensorType) and (type.rank or not type.has_rank)

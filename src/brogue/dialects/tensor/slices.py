@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -23,6 +22,7 @@ from brogue.interfaces.views import SliceLike, reduction_mismatch, slice_of
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import INDEX, IndexType, RankedTensorType
+from brogue.support.hints import Any, Self
 
 _LISTS = (
     "`` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes)"

@@ -5,12 +5,11 @@ and `shapes` rearrange lanes, and those of `products` and `reductions` combine t
 `conversions.to_llvm` lowers them to vectors of one dimension.
 """
 
-from typing import TYPE_CHECKING
-
 from brogue.dialects.arith.constants import make_constant
 from brogue.dialects.vector import attributes
 from brogue.dialects.vector.attributes import IteratorTypeAttr, KindAttr, PunctuationAttr
 from brogue.ir.dialect import Dialect, LazyOps
+from brogue.support.hints import TYPE_CHECKING
 
 DIALECT = Dialect(
     "vector",

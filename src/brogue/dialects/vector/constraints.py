@@ -12,8 +12,6 @@ from brogue.declare import (
     predicate_trait,
     vector_of,
 )
-from brogue.dialects import dlti
-from brogue.dialects.dlti.layouts import numbers_in
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, VectorType, element_type_or_self
@@ -77,6 +75,11 @@ def depends_on_layout(*types: Type) -> bool:
 
 def bit_size(type: Type, op: Operation) -> int:
     """In the data layout that holds at `op`."""
+    if isinstance(type, IntegerType | FloatType):
+        return type.width
+    from brogue.dialects import dlti  # most vectors hold plain numbers
+    from brogue.dialects.dlti.layouts import numbers_in
+
     if type is INDEX:
         return dlti.index_width(op)
     if isinstance(type, dlti.HasLayout):
@@ -84,7 +87,7 @@ def bit_size(type: Type, op: Operation) -> int:
     if isinstance(type, ComplexType):
         part = bit_size(type.element_type, op)
         return part + max(8, 1 << (part - 1).bit_length())
-    return type.width if isinstance(type, IntegerType | FloatType) else 64
+    return 64
 
 
 def row_bits(type: VectorType, op: Operation) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -40,6 +39,7 @@ from brogue.ir.term import Type
 from brogue.ir.type_traits import type_of_field
 from brogue.ir.types import DYNAMIC, INDEX, IndexType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Self
 
 _MAX_SCALARS = 1 << 24
 _MARKER_MISMATCH = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -27,6 +26,7 @@ from brogue.dialects.vector.constraints import VECTOR, vector_of_shape
 from brogue.ir.core import Value
 from brogue.ir.term import Type
 from brogue.ir.types import INDEX, IndexType, VectorType
+from brogue.support.hints import Any, Self
 
 _PRINTABLE = any_of(VECTOR, ANY_INTEGER, INDEX, ANY_FLOAT).named("")  # as MLIR's message has it
 _LITERAL = STRING_ATTR.replace(summary="An Attribute containing a string", value_type=None)

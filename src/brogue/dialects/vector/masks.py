@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -32,6 +31,7 @@ from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, INDEX, IndexType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, ClassVar, Self
 
 
 class Maskable:

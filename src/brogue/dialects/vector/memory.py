@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     BOOL_ATTR,
@@ -46,6 +45,7 @@ from brogue.ir.types import (
     VectorType,
     element_type_or_self,
 )
+from brogue.support.hints import Any, Self
 
 _FIXED_MASK: Constraint = fixed_vector_of(I1).where(lambda type: type.rank > 0, "").named(fixed_vector_of(I1).summary)
 _TENSOR_OR_MEMREF = any_of(TensorType, MemRefType, summary="Tensor or MemRef of any type values")

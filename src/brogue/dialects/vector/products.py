@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     ANY_FLOAT,
@@ -41,6 +40,7 @@ from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I1, IntegerType, VectorType
+from brogue.support.hints import Any, Self
 
 _FLOATS = Same(vector_of(ANY_FLOAT))
 _LEADING_ATTRIBUTES = ("indexing_maps", "iterator_types", "kind")

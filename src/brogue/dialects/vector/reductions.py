@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     BOOL_ATTR,
@@ -36,6 +35,7 @@ from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType
+from brogue.support.hints import Any, Self
 
 
 class Reduction(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     DENSE_I64_ARRAY_ATTR,
@@ -35,6 +34,7 @@ from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.term import Type
 from brogue.ir.types import VectorType, element_type_or_self
+from brogue.support.hints import Any, Self
 
 _CONVERSION = "$source attr-dict `:` type($source) `to` type($result)"
 

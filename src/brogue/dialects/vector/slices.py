@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
 
 from brogue.declare import (
     I64_ARRAY_ATTR,
@@ -19,6 +18,7 @@ from brogue.dialects.vector.constraints import RANKED_VECTOR, keeps_element_type
 from brogue.ir.core import Operation, Value
 from brogue.ir.operands import ValueLike, as_value
 from brogue.ir.types import VectorType
+from brogue.support.hints import Any, Self
 
 
 def _confine(op: Operation, what: str, numbers: Sequence[int], shape: Sequence[int], low: int, floor: int) -> None:

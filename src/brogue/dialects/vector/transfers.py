@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from brogue.declare import (
     AFFINE_MAP_ATTR,
@@ -54,6 +53,7 @@ from brogue.ir.types import (
     VectorType,
     element_type_or_self,
 )
+from brogue.support.hints import TYPE_CHECKING, Any, ClassVar, Self
 
 _BOOL_ARRAY = array_attr(BOOL_ATTR, "1-bit boolean array attribute")
 _NO_VECTOR_MASKS = "does not support masks with vector element type"

@@ -11,7 +11,6 @@ looked at.
 
 from __future__ import annotations
 
-import re
 from typing import Any, Final, final
 
 from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -51,7 +50,6 @@ _AN_ALIASED_TYPE: Final = "!a"
 _ANY_TERM: Final = "any type or attribute"
 _ANY_WORD: Final = "any word"
 
-_FIRST_TOKEN: Final = r'\s*(?:(["#!@])|([\w$.]+|\S))'
 _STARTS_OF_TERMS: Final = (_AN_ATTRIBUTE, "(", "[", "<", "-")
 _NEVER_TYPED: Final = (ArrayAttr, DictionaryAttr, SymbolRefAttr, TypeAttr)
 
@@ -83,12 +81,19 @@ class _Claim:
             return True
 
 
+def _first_token(text: str) -> str:
+    if text[0] in '"#!@':
+        return A_STRING if text[0] == '"' else text[0] + "a"
+    end = 0
+    while end < len(text) and (text[end].isalnum() or text[end] in "_$."):
+        end += 1
+    return text[: max(end, 1)]
+
+
 def _first_tokens(text: str, term: Term) -> list[str]:
     """Of a term that was printed as `text`; in a file, an alias may stand for it."""
-    match = re.match(_FIRST_TOKEN, text)
-    tokens = []
-    if match is not None:
-        tokens.append(match[2] or (A_STRING if match[1] == '"' else match[1] + "a"))
+    text = text.lstrip()
+    tokens = [_first_token(text)] if text else []
     if alias_stem(term):
         tokens.append(_AN_ALIASED_TYPE if isinstance(term, Type) else _AN_ATTRIBUTE)
     return tokens

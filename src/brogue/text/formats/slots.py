@@ -54,6 +54,8 @@ class Slot:
 
 def snake_case(name: str) -> str:
     """`DynamicIndexList` to `dynamic_index_list`, and `LLVMLinkage` to `llvm_linkage`."""
+    if name.islower():
+        return name
     pieces = []
     for at, letter in enumerate(name):
         starts_word = letter.isupper() and at > 0 and name[at - 1] != "_"
