@@ -63,8 +63,13 @@ def mistakes_of(description: Description) -> list[MistakeEntry]:
     return description.entries("mistakes")
 
 
+def outcome_of(mistake: MistakeEntry) -> str:
+    kind, name = mistake["kind"], mistake["name"]
+    if not mistake["is_left_out"]:
+        return "that is not checked" if kind == "definition" else f"the {kind} '{name}' is loaded without its format"
+    return f"the {kind} '{name}' is left out" if name else "what needs that is left out, or not checked"
+
+
 def warn_of_mistakes(description: Description) -> None:
     for each in mistakes_of(description):
-        outcome = "left out" if each["is_left_out"] else "loaded without its format"
-        message = f"{each['message']}; the {each['kind']} '{each['name']}' is {outcome}"
-        emit("warning", message, position_at(each["place"]))
+        emit("warning", f"{each['message']}; {outcome_of(each)}", position_at(each["place"]))

@@ -10,5 +10,6 @@ from brogue.tablegen.core import Dag, Record
 from brogue.tablegen.evaluator import evaluate, evaluate_tolerantly
 from brogue.tablegen.inputs import Fault
 from brogue.tablegen.records import Records
+from brogue.tablegen.tolerant_parser import StandIns
 
-__all__ = ["Dag", "Fault", "Record", "Records", "evaluate", "evaluate_tolerantly"]
+__all__ = ["Dag", "Fault", "Record", "Records", "StandIns", "evaluate", "evaluate_tolerantly"]

@@ -12,7 +12,7 @@ from brogue.tablegen.inputs import Inputs
 from brogue.tablegen.lexer import Lexer, TolerantLexer
 from brogue.tablegen.records import Records
 from brogue.tablegen.statement_parser import StatementParser
-from brogue.tablegen.tolerant_parser import TolerantParser
+from brogue.tablegen.tolerant_parser import StandIns, TolerantParser
 
 
 def evaluate(
@@ -40,7 +40,7 @@ def evaluate_tolerantly(
     include_dirs: Sequence[str],
     defines: Sequence[str],
     fallback_dirs: Sequence[str],
-    stand_ins: Sequence[str],
+    stand_ins: StandIns,
 ) -> Records:
     """Like `evaluate`, for several files in a row. An error becomes one of the `faults`; see `TolerantParser`.
 
@@ -50,7 +50,7 @@ def evaluate_tolerantly(
     inputs.is_tolerant = True
     state = State(inputs)
     tokens = TolerantLexer(inputs, inputs.open_main(paths[0]), defines)
-    parser = TolerantParser(tokens, state, list(stand_ins))
+    parser = TolerantParser(tokens, state, stand_ins)
     with PausedCollector(), RoomToRecurse():
         parser.parse_file()
         for path in paths[1:]:

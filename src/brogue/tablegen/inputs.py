@@ -57,6 +57,9 @@ class Inputs:
     def open_main(self, path: str) -> Inclusion:
         return self._open(path, NOWHERE, 0)
 
+    def open_text(self, name: str, text: str) -> Inclusion:
+        return self._include(Source(name, text), NOWHERE, 0)
+
     def open_include(self, name: str, location: int) -> Inclusion:
         includer = self._inclusion(location)
         if includer.depth >= _MAX_INCLUDE_DEPTH:
@@ -113,6 +116,9 @@ class Inputs:
             # Line ends reach values through [{ code }], so they must not depend on who saved the file.
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             source = self._sources[path] = decode(STDIN_NAME if path == "-" else path, data)
+        return self._include(source, included_at, depth)
+
+    def _include(self, source: Source, included_at: int, depth: int) -> Inclusion:
         inclusion = Inclusion(source, self._next_start, included_at, depth)
         self._inclusions.append(inclusion)
         self._starts.append(inclusion.start)

@@ -20,13 +20,16 @@ from brogue.tablegen.value_parser import ValueParser
 from brogue.tablegen.values import UNSET, List, String, element_type
 
 _NOT_IN_MULTICLASS: Final = ("class", "multiclass", "defset", "deftype")
+_LET_MODES: Final = ("append", "prepend")
+_JOINERS: Final = {"string": "!strconcat", "dag": "!con"}
 _NOT_IN_LOOP: Final = ("class", "multiclass")
 
 
 class Let:
     """One assignment of a `let ... in`."""
 
-    def __init__(self, name: str, bit_indices: list[int] | None, value: Value, location: int) -> None:
+    def __init__(self, name: str, bit_indices: list[int] | None, value: Value, location: int, mode: str) -> None:
+        self.mode = mode
         self.name = name
         self.bit_indices = bit_indices
         self.value = value
@@ -195,13 +198,14 @@ class StatementParser(ValueParser):
     def _apply_lets(self, prototype: Prototype) -> None:
         for let in self.lets:
             self.state.location = let.location
-            prototype.let(let.name, let.bit_indices, let.value, let.location)
+            value = self._joined(let.mode, prototype.fields.get(let.name), let.value)
+            prototype.let(let.name, let.bit_indices, value, let.location)
 
     def _body_item(self, prototype: Prototype) -> None:
         tokens = self.tokens
         if self.accept("let"):
             location = tokens.location
-            name = self.identifier("expected field identifier after let")
+            mode, name = self._let_target("expected field identifier after let")
             indices = self.parse_bit_indices("}") if self.accept("{") else None
             self.expect("=", "in let expression")
             field = prototype.fields.get(name)
@@ -210,7 +214,7 @@ class StatementParser(ValueParser):
                 type = field.type if indices is None else bits_type(len(indices))
             value = self._unknown_field(prototype, name, location) if field is None else self.parse_value(type)
             self.state.location = location
-            prototype.let(name, indices, value, location)
+            prototype.let(name, indices, self._joined(mode, field, value), location)
             self.expect(";", "after let expression")
         elif self.accept("defvar"):
             self._defvar()
@@ -218,6 +222,23 @@ class StatementParser(ValueParser):
             prototype.checks.append(self._check())
         else:
             self._field(prototype)
+
+    def _let_target(self, message: str) -> tuple[str, str]:
+        """`append`, `prepend` or "", and the field's name."""
+        first = self.identifier(message)
+        if first in _LET_MODES and self.tokens.kind == lexer.NAME:
+            return first, self.identifier(message)
+        return "", first
+
+    def _joined(self, mode: str, field: Field | None, value: Value) -> Value:
+        """What a `let` assigns, given its `append` or `prepend`."""
+        if not mode or field is None or field.value is UNSET:
+            return value
+        operands = [field.value, value] if mode == "append" else [value, field.value]
+        operator = "!listconcat" if isinstance(field.type, ListType) else _JOINERS.get(field.type.name)
+        if operator is None:
+            raise Error(f"cannot {mode} to the field '{field.name}' of type '{field.type.name}'")
+        return apply_operator(operator, operands, UNTYPED, self.folder)
 
     def _unknown_field(self, prototype: Prototype, name: str, location: int) -> Value:
         """The value for a `let` that is about to fail."""
@@ -254,10 +275,10 @@ class StatementParser(ValueParser):
         outer = len(self.lets)
         while True:
             location = self.tokens.location
-            name = self.identifier("expected identifier in let definition")
+            mode, name = self._let_target("expected identifier in let definition")
             indices = self.parse_bit_indices(">") if self.accept("<") else None
             self.expect("=", "in let expression")
-            self.lets.append(Let(name, indices, self.parse_value(), location))
+            self.lets.append(Let(name, indices, self.parse_value(), location, mode))
             if not self.accept(","):
                 break
         self.expect("in", "at end of top-level 'let'")

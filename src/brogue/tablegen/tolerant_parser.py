@@ -1,17 +1,18 @@
 """A parser that goes on after an error, for files that were written against other versions of their includes.
 
 A statement with an error is skipped, and the statements that need it then fail in their turn. Two kinds of error cost
-less: a `let` of an unknown field declares the field, and an item of a list may be replaced with a stand-in.
+less: a `let` of an unknown field declares the field, and some values may be replaced with a stand-in.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable, Container
 from typing import Final
 
 from brogue.support.diagnostics import Error
 from brogue.tablegen import lexer
-from brogue.tablegen.classes import Arguments, Class, Instance, Prototype
-from brogue.tablegen.core import Field, State, Value
+from brogue.tablegen.classes import Class, Prototype
+from brogue.tablegen.core import Field, Record, State, Value
 from brogue.tablegen.inputs import Fault
 from brogue.tablegen.lexer import Lexer
 from brogue.tablegen.statement_parser import StatementParser
@@ -19,15 +20,29 @@ from brogue.tablegen.types import UNTYPED, RecordType, Type
 from brogue.tablegen.values import String
 
 _STARTS: Final = frozenset("assert class def defm defset deftype defvar dump foreach if let multiclass".split())
+_ENDS_OF_VALUES: Final = (",", ":", ";", ")", "]", ">")
 _CONTINUATIONS: Final = ("in", "then", "else")
 
 
-class TolerantParser(StatementParser):
-    """`stand_ins` are classes that take a string. A failed item of a list of one's base class becomes an instance."""
+class StandIns:
+    """Says what may take the place of a value that fails: one of a class in `classes`, or an argument of some dags."""
 
-    def __init__(self, tokens: Lexer, state: State, stand_ins: list[str]) -> None:
+    def __init__(
+        self,
+        classes: Container[str],
+        may_be_in: Callable[[str, Container[str]], bool],
+        text: Callable[[str, list[str]], str],
+    ) -> None:
+        self.classes = classes
+        self.may_be_in = may_be_in  # given a dag's operator, and the fields of the record that has the dag
+        self.text = text  # of the stand-in, given the class or the operator, and the words of what failed
+
+
+class TolerantParser(StatementParser):
+    def __init__(self, tokens: Lexer, state: State, stand_ins: StandIns) -> None:
         super().__init__(tokens, state)
         self._stand_ins = stand_ins
+        self._is_in_stand_in = False
         self._name = ""  # of the def that is being read
 
     def _record_name(self) -> Value | None:
@@ -78,26 +93,46 @@ class TolerantParser(StatementParser):
             self.state.inputs.new_fields.add(name)
         return value
 
-    def _list_item(self, expected: Type) -> Value:
-        if not isinstance(expected, RecordType):
-            return self.parse_value(expected)
+    def parse_value(self, expected: Type = UNTYPED, naming: bool = False) -> Value:
+        if isinstance(expected, RecordType) and expected.name in self._stand_ins.classes:
+            return self._value_or_stand_in(expected, expected.name)
+        return super().parse_value(expected, naming)
+
+    def _dag_argument(self, operator: Value) -> Value:
+        current = self.current
+        if isinstance(operator, Record) and self._stand_ins.may_be_in(operator.name, current.fields if current else {}):
+            return self._value_or_stand_in(UNTYPED, operator.name)
+        return self.parse_value()
+
+    def _value_or_stand_in(self, expected: Type, role: str) -> Value:
         tokens, state = self.tokens, self.state
         start, brackets, scope, depth = tokens.location, tokens.brackets, self.scope, state.depth
         instantiating = len(state.instantiating)
         try:
-            return self.parse_value(expected)
+            return super().parse_value(expected, False)
         except Error as error:
-            known = [self.classes[name] for name in self._stand_ins if name in self.classes]
-            fitting = [each for each in known if each.type.is_a(expected)]
-            if not fitting:
+            if self._is_in_stand_in or tokens.location == start:
                 raise
             state.locate(error)
             self.scope, state.depth = scope, depth
             del state.instantiating[instantiating:]
-            while tokens.brackets > brackets or tokens.symbol not in (",", "]"):
+            while tokens.brackets > brackets or tokens.symbol not in _ENDS_OF_VALUES:
                 if tokens.kind == lexer.END or tokens.symbol == ";" or tokens.symbol in _STARTS:
                     raise
                 tokens.advance()
+            value = self._evaluate(self._stand_ins.text(role, state.inputs.words_between(start, tokens.location)))
+            if value is None:
+                raise
             state.inputs.faults.append(Fault(error, "", False))
-            words = state.inputs.words_between(start, tokens.location)
-            return Instance(fitting[0], Arguments([String("_".join(words))], [1], 1), start).fold(state)
+            return value
+
+    def _evaluate(self, text: str) -> Value | None:
+        tokens, inputs, depth = self.tokens, self.state.inputs, self.state.depth
+        self.tokens, self._is_in_stand_in = Lexer(inputs, inputs.open_text("<stand-in>", text), ()), True
+        try:
+            self.tokens.advance()
+            return self.parse_value()
+        except Error:
+            return None
+        finally:
+            self.tokens, self._is_in_stand_in, self.state.depth = tokens, False, depth

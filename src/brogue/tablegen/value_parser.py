@@ -266,14 +266,11 @@ class ValueParser:
     def _values_until(self, closer: str, expected: Type, where: str) -> list[Value]:
         values: list[Value] = []
         while self.tokens.symbol != closer:
-            values.append(self._list_item(expected))
+            values.append(self.parse_value(expected))
             if not self.accept(","):
                 break
         self.expect(closer, where)
         return values
-
-    def _list_item(self, expected: Type) -> Value:
-        return self.parse_value(expected)
 
     def _list(self, expected: Type) -> Value:
         location = self.state.location
@@ -325,12 +322,15 @@ class ValueParser:
                 arguments.append(UNSET)
                 names.append(self._dag_name("literal"))
             else:
-                arguments.append(self.parse_value())
+                arguments.append(self._dag_argument(operator))
                 names.append(self._dag_name("literal") if self.accept(":") else None)
             if not self.accept(","):
                 break
         self.expect(")", "in dag init")
         return DagValue(operator, name, arguments, names)
+
+    def _dag_argument(self, operator: Value) -> Value:
+        return self.parse_value()
 
     def _dag_name(self, where: str) -> str:
         tokens = self.tokens

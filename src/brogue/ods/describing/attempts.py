@@ -10,12 +10,11 @@ from typing import Any
 
 from brogue.ods.describing.evaluation import PRELUDE, other_spelling
 from brogue.ods.describing.files import describe
+from brogue.ods.describing.stand_ins import STAND_INS
 from brogue.ods.description import TABLES, ProjectRequest, mistake_entry
 from brogue.support.diagnostics import Error, Position
 from brogue.tablegen import Fault, Records, evaluate_tolerantly
 
-# A trait that is not known becomes one that only C++ defines, so its op is kept, and counts as partly verified.
-_STAND_INS = ["NativeOpTrait"]
 _MISSING_INCLUDE = "could not find include file '"
 
 
@@ -37,7 +36,7 @@ class Attempts:
                 self.best = min(self.best, self._evaluate(folders, []), key=_loss)
 
     def _evaluate(self, folders: list[str], macros: list[str]) -> Records:
-        records = evaluate_tolerantly(self._paths, folders, macros, [PRELUDE], _STAND_INS)
+        records = evaluate_tolerantly(self._paths, folders, macros, [PRELUDE], STAND_INS)
         self.files |= records.files
         self.absent.update(records.absent_files)
         macro = next(filter(None, (other_spelling(fault.error) for fault in records.faults)), None)
@@ -46,7 +45,7 @@ class Attempts:
         return min(records, self._evaluate(folders, [*macros, macro]), key=_loss)
 
     def tables(self) -> dict[str, dict[str, Any]]:
-        faults = [fault for fault in self.best.faults if fault.is_loss]
+        faults = list(self.best.faults)
         try:
             tables = describe(self.best, self._paths[0])
         except Error as error:
@@ -59,7 +58,7 @@ class Attempts:
             own |= {"unhonoured": [*own.get("unhonoured", ()), *sentences]} if sentences else {}
         mistakes = {}
         for number, fault in enumerate(faults):
-            entry = mistake_entry("definition", fault.name, fault.error, Position(self._paths[0]), True)
+            entry = mistake_entry("definition", fault.name, fault.error, Position(self._paths[0]), fault.is_loss)
             if entry["message"].startswith(_MISSING_INCLUDE):
                 entry["message"] += f"; add `--project DIR` for {_supplier(entry['message'])}"
             mistakes[f"#{number}"] = entry

@@ -28,7 +28,7 @@ from brogue.ods.description import position_at
 from brogue.ods.dialect import LoadedDialect
 from brogue.ods.environment import Environment
 from brogue.ods.generators.satisfiability import is_impossible
-from brogue.ods.mistakes import mistakes_of
+from brogue.ods.mistakes import mistakes_of, outcome_of
 from brogue.ods.patterns import Pattern
 from brogue.ods.patterns.natives import NATIVE
 from brogue.ods.scope import DefinitionScope
@@ -158,8 +158,7 @@ class _Report:
             verdicts.setdefault(kind, []).append(self.add_definition(kind, name, cls))
         for each in (each for found in getattr(dialect, "descriptions", ()) for each in mistakes_of(found)):
             if each["kind"] == "definition":
-                self.lines += [f"{position_at(each['place'])}: {each['name'] or 'a part'} is left out"]
-                self.lines += [f"  mistake: {each['message']}"]
+                self.lines.append(f"  mistake: {position_at(each['place'])}: {each['message']}; {outcome_of(each)}")
             elif each["is_left_out"] and each["name"].startswith(dialect.name + "."):
                 self.lines += [f"{each['kind']} {each['name']}: left out", f"  mistake: {each['message']}"]
                 verdicts.setdefault(each["kind"], []).append(False)

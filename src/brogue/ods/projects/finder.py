@@ -10,7 +10,7 @@ from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache, digest
 from brogue.ods.description import Description, MistakeEntry, ProjectRequest, position_at
 from brogue.ods.library import Library
-from brogue.ods.mistakes import mistakes_of
+from brogue.ods.mistakes import mistakes_of, outcome_of
 from brogue.ods.projects.plans import Plan
 from brogue.ods.projects.trees import Tree, stamp
 from brogue.ods.reading import read_description
@@ -124,12 +124,13 @@ def _read(name: str, plan: Plan) -> list[Description]:
 
 def _warn(name: str, mistakes: list[MistakeEntry]) -> None:
     """One missing include can cost hundreds of definitions, so only the first few causes are shown."""
-    causes = list({each["message"]: each for each in reversed(mistakes)}.values())
-    causes.sort(key=mistakes.index)
-    for each in causes[:_MOST_WARNINGS]:
-        outcome = f"'{each['name']}' is left out" if each["name"] else "what needs it is left out"
-        message = f"in the dialect '{name}': {each['message']}; {outcome}"
-        if each is causes[:_MOST_WARNINGS][-1] and len(mistakes) > len(causes[:_MOST_WARNINGS]):
+    firsts: dict[str, MistakeEntry] = {}
+    for each in sorted(mistakes, key=lambda each: not each["is_left_out"]):
+        firsts.setdefault(each["message"], each)
+    causes = list(firsts.values())[:_MOST_WARNINGS]
+    for each in causes:
+        message = f"in the dialect '{name}': {each['message']}; {outcome_of(each)}"
+        if each is causes[-1] and len(mistakes) > len(causes):
             message += f"; `brogue tblgen {name} --report` lists all {len(mistakes)} faults"
         warning = Diagnostic("warning", message, position_at(each["place"]))
         warning.is_hint = True  # it is not about the input, so a test cannot expect it
