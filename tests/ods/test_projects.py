@@ -1,157 +1,256 @@
-"""What whole projects need: one definition's mistake spares the rest, loops, quantized types, and odd files."""
+"""`--project` on small checkouts: what is found, what wins, what is lost, and what is read again."""
 
-import re
+import os
 import subprocess
 
 import pytest
 
 import brogue
-from brogue.cli.main import main
+from brogue.ods.describing import attempts
+from brogue.ods.projects import Projects
 
-GOOD = 'def GoodOp : D_Op<"good"> { let assemblyFormat = "attr-dict"; }\n'
-
-
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("let results = (outs I32Attr:$a);", "must be a type constraint"),
-        ("let regions = (region VariadicRegion<AnyRegion>:$a, AnyRegion:$b);", "only the last"),
-    ],
-)
-def test_an_op_that_cannot_be_built_is_left_out(bench, capsys, body, message):
-    for _ in ("cold", "cached"):
-        assert bench.td(GOOD + f'def BadOp : D_Op<"bad"> {{ {body} }}').op_names == ["d.good"]
-        warning = capsys.readouterr().err
-        assert f"d.td:{bench.first_line + 1}:" in warning and message in warning
-        assert "the op 'd.bad' is left out" in warning
-    assert bench.lines("d.good") == ["d.good"]
-    assert "d.bad" in bench.error('"d.bad"() : () -> ()')
-    assert main(["tblgen", str(bench.folder / "d.td"), "--report", "-o", str(bench.folder / "report")]) == 0
-    report = (bench.folder / "report").read_text()
-    assert "fully checked are 1 of 2 ops" in report and "op d.bad: left out\n  mistake: " in report
+CORE = 'include "mlir/IR/OpBase.td"\n'
 
 
-def test_a_mistake_in_a_format_costs_only_the_format(bench, capsys):
-    bench.td(
-        GOOD
-        + """
-        def T : TypeDef<D, "T"> { let mnemonic = "t"; let parameters = (ins "int":$a); let assemblyFormat = "$b"; }
-        def BadOp : D_Op<"bad"> { let results = (outs T:$r); let assemblyFormat = "$nothing attr-dict"; }
-        """
-    )
-    warnings = capsys.readouterr().err
-    assert "the type 'd.t' is loaded without its format" in warnings
-    assert "the op 'd.bad' is loaded without its format" in warnings
-    assert bench.lines('%0 = "d.bad"() : () -> !d.t<3>') == ['%0 = "d.bad"() : () -> !d.t<3>']
-    assert "result #0 must be" in bench.error('%0 = "d.bad"() : () -> i32')
+def dialect(name, record="D"):
+    return f"""#ifndef {record}_TD
+#define {record}_TD
+{CORE}def {record} : Dialect {{ let name = "{name}"; let useDefaultTypePrinterParser = 1; }}
+class {record}_Op<string name, list<Trait> traits = []> : Op<{record}, name, traits>;
+#endif
+"""
 
 
-def test_terms_with_syntax_in_cpp_get_through_generic_form(bench):
-    bench.td("""
-        class Written<string name, string keyword> : TypeDef<D, name> {
-          let mnemonic = keyword;
-          let parameters = (ins "::std::optional<::llvm::ArrayRef<int64_t>>":$sizes, "::mlir::Type":$element);
-          let hasCustomAssemblyFormat = 1;
-        }
-        def Grid : Written<"Grid", "grid">;
-        def Row : Written<"Row", "row">;
-        def Side : I32EnumAttr<"Side", "", [I32EnumAttrCase<"UP", 0>]> { let genSpecializedAttr = 0; }
-        def SideAttr : EnumAttr<D, Side, "which_side">;
-        def MakeOp : D_Op<"make"> { let arguments = (ins SideAttr:$side); let results = (outs Grid, Row); }
-    """)
-    text = '%0:2 = "d.make"() <{side = #d<which_side UP>}> : () -> (!d.grid<[2,?],f32>, !d.row<4xi8>)'
-    assert bench.lines(text) == [text]
+def op(name, record="D", body="", traits=""):
+    return f'def {record}_{name}Op : {record}_Op<"{name}", [{traits}]> {{ {body} }}\n'
 
 
-@pytest.mark.parametrize(
-    ("methods", "regions", "is_hoisted"),
-    [
-        ("", "AnyRegion:$body", True),
-        ('"getInitsMutable"', "AnyRegion:$body", True),
-        ('"isDefinedOutsideOfLoop"', "AnyRegion:$body", False),
-        ('"moveOutOfLoop"', "AnyRegion:$body", False),
-        ("", "AnyRegion:$body, AnyRegion:$otherwise", False),
-    ],
-)
-def test_invariant_code_leaves_a_loop(bench, methods, regions, is_hoisted):
-    bench.td(f"""
-        include "mlir/Interfaces/LoopLikeInterface.td"
-        def LoopOp : D_Op<"loop", [NoTerminator, DeclareOpInterfaceMethods<LoopLikeOpInterface, [{methods}]>]> {{
-          let regions = (region {regions});
-        }}
-    """)
-    body = "{ ^bb0(%i: i32): %c = arith.constant 1 : i32 %s = arith.addi %i, %c : i32 }"
-    source = bench.write("loop.mlir", f'"d.loop"() ({body}{", {}" * regions.count(",")}) : () -> ()')
-    output = bench.folder / "out.mlir"
-    flags = ["--load", str(bench.folder / "d.td"), "--loop-invariant-code-motion", "-o", str(output)]
-    assert main(["opt", str(source), *flags]) == 0
-    text = output.read_text()
-    assert (text.index("arith.constant") < text.index("d.loop")) == is_hoisted
-    assert text.index("d.loop") < text.index("arith.addi")
+class Disk:
+    def __init__(self, bench):
+        self.bench = bench
+        self.warnings = []
+
+    def write(self, files):
+        for name, text in files.items():
+            self.bench.write(name, text)
+
+    def context(self, *roots, **options):
+        context = brogue.Context(**options)
+        for root in roots or ["p"]:
+            brogue.load_project(self.bench.folder / root, context)
+        return context
+
+    def ops(self, name, *roots, **options):
+        with brogue.diagnostics_to(self.warnings.append):
+            found = self.context(*roots, **options).dialect(name)
+        return found and sorted(each.partition(".")[2] for each in found.op_names)
+
+    def run(self, *arguments, text=""):
+        command = ["brogue", *arguments]
+        return subprocess.run(command, input=text, capture_output=True, text=True, cwd=self.bench.folder)
 
 
-@pytest.mark.parametrize(
-    ("test", "accepted", "refused"),
-    [
-        ("isa<quant::QuantizedType>($_self)", "!quant.any<i8:f32>", "i8"),
-        ("isa<quant::UniformQuantizedType>($_self)", "!quant.uniform<i8<-7:7>:f32, 0.5>", "AXIS"),
-        ("isa<quant::UniformQuantizedPerAxisType>($_self)", "AXIS", "!quant.uniform<i8:f32:{0:1}, {0.5}>"),
-        ("cast<quant::QuantizedType>($_self).getStorageTypeIntegralWidth() == 4", "AXIS", "!quant.any<i8>"),
-        ("cast<quant::QuantizedType>($_self).isSigned()", "!quant.any<i8>", "AXIS"),
-        ("cast<quant::QuantizedType>($_self).getStorageType().isSignlessInteger(4)", "AXIS", "!quant.any<ui4>"),
-    ],
-)
-def test_quantized_types(bench, test, accepted, refused):
-    bench.td(f"""
-        include "mlir/Dialect/Quant/QuantOpsBase.td"
-        def UseOp : D_Op<"use"> {{ let arguments = (ins Type<CPred<"{test}">, "fitting">, quant_ScalarType); }}
-    """)
-    accepted, refused = (
-        bench.use("d.use", each.replace("AXIS", "!quant.uniform<u4:f32:1, {0.5:3, 2.0}>") + ", f32")
-        for each in (accepted, refused)
-    )
-    assert "d.use" not in bench.unchecked(accepted)
-    assert "operand #0 must be fitting" in bench.error(refused)
+@pytest.fixture
+def disk(bench):
+    return Disk(bench)
 
 
-def test_a_class_left_to_cpp_is_known_through_the_dialect_that_was_displaced(bench):
-    text = """
-        include "mlir/IR/OpBase.td"
-        def S : Dialect { let name = "spirv"; let cppNamespace = "::mlir::spirv"; }
-        def UseOp : Op<S, "use"> { let arguments = (ins Type<CPred<"isa<spirv::PointerType>($_self)">, "a pointer">); }
-    """
-    brogue.load(bench.write("s.td", text), bench.context)
-    assert "spirv.use" not in bench.unchecked(bench.use("spirv.use", "!spirv.ptr<f32, Function>"))
-    assert "must be a pointer" in bench.error(bench.use("spirv.use", "!spirv.array<2 x f32>"))
+class TestDiscovery:
+    def test_files_fragments_and_include_folders(self, disk):
+        disk.write(
+            {
+                "p/include/p/Base.td": dialect("p"),
+                "p/include/p/Ops.td": 'include "p/Base.td"\ninclude "Fragment.td"\ninclude "gen/Made.td"\n' + op("a"),
+                "p/include/p/Fragment.td": op("b"),
+                "p/src/gen/Made.td": op("c"),
+                "p/far/Types.td": 'include "p/Base.td"\ndef T : TypeDef<D, "T"> { let mnemonic = "t"; }',
+                "p/far/Many.td": 'include "p/Base.td"\nmulticlass M<string n> { def Op : D_Op<n>; }',
+                "p/far/Used.td": 'include "Many.td"\ndefm X : M<"d">;',
+            }
+        )
+        assert (disk.ops("p"), disk.warnings) == (["a", "b", "c", "d"], [])
+        assert "!p.t" in str(brogue.parse("func.func private @f(!p.t)", disk.context()))
+
+    def test_fragments_that_lean_on_each_other(self, disk):
+        disk.write(
+            {
+                "p/Base.td": dialect("p"),
+                "p/A.td": 'include "Base.td"\n' + op("a", body="let results = (outs Word);"),
+                "p/Z.td": 'include "Base.td"\ndefvar Word = I32;\n' + op("z"),
+                "p/All.td": 'include "Z.td"\ninclude "A.td"\n',
+            }
+        )
+        assert (disk.ops("p"), disk.warnings) == (["a", "z"], [])
+
+    def test_files_that_reuse_a_record_name(self, disk):
+        files = {f"p/{name}.td": f'include "Base.td"\ndef TheOp : D_Op<"{name}">;' for name in "ab"}
+        disk.write({"p/Base.td": dialect("p")} | files)
+        assert (disk.ops("p"), disk.warnings) == (["a", "b"], [])
+
+    def test_an_include_means_the_nearest_file(self, disk):
+        for name in "ab":
+            disk.write(
+                {f"p/{name}/inc/x/Base.td": dialect(name), f"p/{name}/Ops.td": 'include "x/Base.td"\n' + op(name)}
+            )
+        assert (disk.ops("a"), disk.ops("b")) == (["a"], ["b"])
+
+    def test_another_project_supplies_includes_and_gains_ops(self, disk):
+        disk.write(
+            {"lib/include/lib/L.td": dialect("lib") + op("own"), "p/More.td": 'include "lib/L.td"\n' + op("more")}
+        )
+        assert disk.ops("lib", "p", "lib") == ["more", "own"]
+
+    def test_the_earlier_root_wins_and_then_what_is_nested_in_it(self, disk):
+        disk.write({"p/third_party/x/X.td": dialect("x") + op("nested"), "q/X.td": dialect("x") + op("q")})
+        assert (disk.ops("x", "p", "q"), disk.ops("x", "q", "p")) == (["nested"], ["q"])
+        disk.write({"p/z/X.td": dialect("x") + op("own")})
+        assert disk.ops("x", "p", "q") == ["own"]
+
+    def test_samples_displace_nothing(self, disk):
+        disk.write(
+            {
+                "p/examples/X.td": dialect("x") + op("example"),
+                "p/test/Math.td": dialect("math") + op("mine"),
+                "p/test/Lit.td": "// RUN: tblgen %s\n" + dialect("lit"),
+                "q/X.td": dialect("x") + op("real"),
+            }
+        )
+        assert (disk.ops("x", "p", "q"), disk.ops("x"), disk.ops("lit")) == (["real"], ["example"], None)
+        assert "sqrt" in disk.ops("math")
+
+    def test_another_projects_test_dialect_yields_to_unregistered_ops(self, disk):
+        disk.write({"p/P.td": dialect("p"), "q/test/T.td": dialect("test") + op("a")})
+        assert (disk.ops("test", "p", "q"), disk.ops("test", "p", "q", allow_unregistered=True)) == (["a"], None)
+
+    def test_only_llvms_own_dialects_stay_built_in(self, disk):
+        disk.write({"p/M.td": dialect("math") + op("mine"), "q/include/mlir/Dialect/M.td": dialect("math") + op("x")})
+        assert disk.ops("math") == ["mine"]
+        assert "sqrt" in disk.ops("math", "q")
+
+    def test_what_is_not_walked(self, disk, bench):
+        llvm = "p/third_party/llvm-project"
+        skipped = ["p/build/a.h", "p/.git/a.h", f"{llvm}/llvm/lib/a.h", f"{llvm}/mlir/test/a.h", "p/notes.txt"]
+        kept = ["p/a.cc", "p/b/a.def", f"{llvm}/mlir/lib/a.cpp"]
+        disk.write(dict.fromkeys([*skipped, *kept, "p/build/CMakeCache.txt", "out/a.h"], ""))
+        disk.write({f"{llvm}/mlir/include/mlir/IR/OpBase.td": ""})
+        for link, target in {
+            "p/b/loop": "p",
+            "p/up": ".",
+            "p/bazel-out": "out",
+            "p/linked": "out",
+            "p/gone": "no",
+        }.items():
+            os.symlink(bench.folder / target, bench.folder / link)
+        found = Projects.of(disk.context("p", "p/build")).cpp_files
+        assert [os.path.relpath(path, bench.folder) for path in found] == [*kept, "p/linked/a.h", "p/build/a.h"]
 
 
-def test_capitals_in_the_extension_and_bare_carriage_returns(bench):
-    path = bench.folder / "toy.TD"
-    lines = ["// A toy.", "#ifndef TOY", 'include "mlir/IR/OpBase.td"', 'def T : Dialect { let name = "t"; } // t']
-    path.write_bytes("\r".join([*lines, 'def AOp : Op<T, "a">;', "#endif"]).encode())
-    assert brogue.load(path, bench.context)[0].op_names == ["t.a"]
-    assert main(["tblgen", str(path), "--report", "-o", str(bench.folder / "report")]) == 0
-    assert "op t.a: fully checked" in (bench.folder / "report").read_text()
+class TestFaults:
+    def test_a_bad_definition_costs_only_itself(self, disk):
+        bad = (
+            'def Bad : Nothing<"x"> { let a = 1; }\nlet summary = "s" in {\ndef Worse : D_Op<1, 2, 3>;\n'
+            + op("b")
+            + "}\n"
+        )
+        disk.write({"p/P.td": dialect("p") + op("a") + bad + 'def Cut : D_Op<"cut" { let x = (; }\n' + op("c")})
+        assert disk.ops("p") == ["a", "b", "c"]
+        assert [each.position.line for each in disk.warnings] == [8, 10, 13]
+        assert "the definition 'Bad' is left out" in disk.warnings[0].message
+
+    def test_a_file_that_cannot_be_cut_into_tokens(self, disk):
+        disk.write(
+            {"p/P.td": dialect("p") + 'include "Q.td"\n' + op("c"), "p/Q.td": op("a") + 'def X { string s = "\n'}
+        )
+        assert disk.ops("p") == ["a", "c"]
+
+    def test_a_failed_assertion_and_a_repeated_name(self, disk):
+        disk.write({"p/P.td": dialect("p") + op("a") + op("b", body='assert 0, "no";') + 'def Again : D_Op<"a">;'})
+        assert (disk.ops("p"), len(disk.warnings)) == (["a"], 2)
+
+    def test_unknown_traits_constraints_and_fields_leave_an_op_partly_verified(self, disk):
+        body = "let arguments = (ins Odd:$x, NewAttr<1>:$n); let results = (outs Variadic<Odd>); let isNew = 1;"
+        disk.write({"p/P.td": dialect("p") + op("a", body=body) + op("b", traits='New<["x"]>, Terminator')})
+        context = disk.context()
+        text = 'func.func @f(%x: i1) { "p.a"(%x) <{n = 1}> : (i1) -> i8\n"p.b"() : () -> () }'
+        with brogue.diagnostics_to(disk.warnings.append):
+            module = brogue.parse(text, context)
+        assert [each.name for each, _ in brogue.partly_verified(module, context)] == ["p.a", "p.b"]
+        report = disk.run("tblgen", "p", "--project=p", "--report").stdout
+        assert "'isNew'" in report and "Variable not defined: 'Odd'" in report
+
+    def test_a_missing_include_names_the_flag_and_fails_no_test(self, disk):
+        disk.write({"p/P.td": dialect("p") + 'include "lib/L.td"\n' + op("a")})
+        done = disk.run("opt", "--project=p", "--verify-diagnostics", text='"p.a"() : () -> ()')
+        assert done.returncode == 0
+        assert "P.td:7:9: warning" in done.stderr and "'lib/L.td'; add `--project DIR`" in done.stderr
+
+    def test_a_dialect_that_is_lost_is_an_error(self, disk):
+        disk.write({"p/P.td": 'def D : Dialect { let name = "p"; }'})
+        with pytest.raises(brogue.Error, match="P.td:1:9: error: cannot load the dialect 'p'"):
+            disk.ops("p")
+
+    def test_a_later_copy_of_mlir_or_the_prelude_serves(self, disk):
+        core = "class Trait; class Dialect { string name; }\n"
+        core += "class Op<Dialect d, string n, list<Trait> t> { Dialect opDialect = d; string opName = n; }\n"
+        disk.write({"old/mlir/IR/OpBase.td": core, "new/mlir/IR/OpBase.td": core + "def Fresh : Trait;"})
+        for trait in ("Fresh", "Terminator"):
+            disk.write({"p/P.td": dialect("p") + op("a", traits=trait)})
+            assert (disk.ops("p", "p", "old", "new"), disk.warnings) == (["a"], [])
 
 
-def test_a_dialect_that_is_later_than_mlir_22(bench):
-    bench.td("""
-        def Late : Dialect { let name = "late"; let useStrictPropertiesInAssemblyFormat = 0; }
-        def TagOp : Op<Late, "tag", [Symbol, SymbolName, SymbolVisibility]> {
-          let arguments = (ins SymbolNameAttr:$sym_name, I32Attr:$n);
-          let assemblyFormat = "$sym_name attr-dict";
-        }
-    """)
-    assert bench.lines("late.tag @a {n = 1 : i32}") == ["late.tag @a {n = 1 : i32}"]
+def test_changes_show_and_cost_only_their_dialect(disk, bench, monkeypatch):
+    evaluated, evaluate = [], attempts.evaluate_tolerantly
+
+    def counted(paths, *rest):
+        evaluated.append(os.path.basename(paths[0]))
+        return evaluate(paths, *rest)
+
+    def state():
+        evaluated.clear()
+        return disk.ops("p"), disk.ops("q"), evaluated
+
+    monkeypatch.setattr(attempts, "evaluate_tolerantly", counted)
+    disk.write({"p/P.td": dialect("p") + op("a"), "p/q/Q.td": dialect("q") + op("a")})
+    assert state() == (["a"], ["a"], ["P.td", "Q.td"])
+    assert state() == (["a"], ["a"], [])
+    disk.write({"p/P.td": dialect("p") + op("b")})
+    assert state() == (["b"], ["a"], ["P.td"])
+    disk.write({"p/new/er/More.td": 'include "q/Q.td"\n' + op("c")})
+    assert state() == (["b"], ["a", "c"], ["More.td"])
+    (bench.folder / "p/new/er/More.td").unlink()
+    assert state() == (["b"], ["a"], [])
 
 
-def test_strict_makes_a_mistake_an_error(tmp_path):
-    path = tmp_path / "d.td"
-    path.write_text(
-        'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "d"; }\ndef Good : Op<D, "good">;\n'
-        'def Bad : Op<D, "bad"> { let assemblyFormat = "$nothing attr-dict"; }\n'
-    )
-    for flags, severity, status in (([], "warning", 0), (["--strict"], "error", 1)):
-        done = subprocess.run(["brogue", "opt", "--load", path, *flags], input="", capture_output=True, text=True)
-        assert done.returncode == status
-        assert re.match(rf"{re.escape(str(path))}:4:\d+: {severity}: .*\$nothing", done.stderr)
+def test_a_loaded_file_includes_from_the_projects(disk):
+    disk.write({"p/inc/p/P.td": dialect("p"), "p/O.td": 'include "p/P.td"', "own.td": 'include "p/P.td"\n' + op("own")})
+    assert disk.run("opt", "--project=p", "--load=own.td", text='"p.own"() : () -> ()').returncode == 0
+    assert "`--project`" in disk.run("opt", "--load=own.td").stderr
+    assert '"D_ownOp"' in disk.run("tblgen", "--project=p", "own.td", "--dump-json").stdout
+    assert ",p," in disk.run("opt", "--project=p", "--show-dialects").stdout
+
+
+def test_let_append_and_prepend(disk):
+    base = 'class Base<string n> : D_Op<n> { let summary = "b"; let arguments = (ins I1:$x); }\n'
+    body = 'let append summary = "c"; let prepend arguments = (ins I8:$w); let append traits = [Terminator];'
+    disk.write({"p/P.td": dialect("p") + base + f'let prepend summary = "a" in def A : Base<"a"> {{ {body} }}'})
+    cls = disk.context().dialect("p").op("p.a")
+    assert (cls.ENTRY["summary"], [each.name for each in cls.SPEC.operands]) == ("abc", ["w", "x"])
+    assert [each["name"] for each in cls.ENTRY["traits"]] == ["IsTerminator"]
+
+
+def test_a_format_may_show_an_attributes_own_type(disk):
+    body = 'let mnemonic = "s"; let parameters = (ins AttributeSelfTypeParameter<"">:$type);'
+    disk.write({"p/P.td": dialect("p") + f'def S : AttrDef<D, "S"> {{ {body} let assemblyFormat = "`<` $type `>`"; }}'})
+    assert "#p.s<i8> : i8" in str(brogue.parse("module attributes {p.x = #p.s<i8>} {}", disk.context()))
+
+
+def test_an_op_may_combine_the_parts_of_a_parallel_loop(disk):
+    combining = op("put", body="let arguments = (ins AnyType:$to);", traits="ParallelCombiningOpInterface")
+    disk.write({"p/P.td": dialect("p") + 'include "mlir/Interfaces/ParallelCombiningOpInterface.td"\n' + combining})
+    text = """func.func @f(%t: tensor<4xf32>) -> tensor<4xf32> {
+      %r = scf.forall (%i) in (4) shared_outs(%o = %t) -> tensor<4xf32> {
+        scf.forall.in_parallel { "p.put"(%o) : (tensor<4xf32>) -> () }
+      }
+      return %r : tensor<4xf32>
+    }"""
+    assert '"p.put"(%arg2)' in disk.run("opt", "--project=p", "--canonicalize", text=text).stdout

@@ -319,8 +319,6 @@ class _Compiler:
 
     def bind(self, name: str) -> Parameter:
         parameter = self.find(name)
-        if parameter.is_self_type:
-            raise Error("unexpected self type parameter in assembly format")
         if name in self.bound:
             raise Error(f"duplicate parameter '{name}'")
         self.bound.add(name)

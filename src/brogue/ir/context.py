@@ -79,6 +79,7 @@ class Context:
 
     def __init__(self, *, allow_unregistered: bool = False) -> None:
         self.allow_unregistered = allow_unregistered
+        self.reads_later_syntax = False  # built-in ops may be written as in MLIR after 22, as projects do
         self.finders: list[Callable[[str], Dialect | None]] = []  # asked in turn for a dialect that is not known
         self.first_finders: list[Callable[[str], Dialect | None]] = []  # these may displace a built-in one
         self.loaders: dict[type[Loader], Loader] = {}

@@ -12,11 +12,11 @@ from typing import Any
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.destinations import DestinationStyle
-from brogue.interfaces.loops import LoopLike
+from brogue.interfaces.loops import LoopLike, ParallelCombiningLike
 from brogue.interfaces.symbols import Symbol
 from brogue.interfaces.views import SliceLike
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, Value
 from brogue.ir.fields import operand_indices
 from brogue.ir.spec import Trait
 from brogue.ir.term import Type
@@ -235,6 +235,20 @@ def _loop(parts: OpParts, trait: TraitEntry) -> bool:
     return "Inits" not in written and "IterArgs" not in written
 
 
+def _combining(parts: OpParts, trait: TraitEntry) -> bool:
+    """It may update any shared output that it is given. Up to MLIR 21, this name meant the op around such ops."""
+    if not parts.trait("IsTerminator") and not parts.has_hook("updated_destinations"):
+        parts.members["updated_destinations"] = _shared_outputs
+        _implement(parts, ParallelCombiningLike)
+    return False
+
+
+def _shared_outputs(op: Operation) -> list[Value]:
+    loop = op.parent_op and op.parent_op.parent_op
+    shared = loop.carried_arguments() if isinstance(loop, LoopLike) else ()
+    return [each for each in op.operands if each in shared]
+
+
 def _checks_only_the_class(parts: OpParts, trait: TraitEntry) -> bool:
     """Its verifier asks what the op's class is, and nothing of one op."""
     return True
@@ -250,6 +264,7 @@ _INTERFACES: dict[str, Callable[[OpParts, TraitEntry], bool]] = {
     "LoopLikeOpInterface": _loop,
     "OffsetSizeAndStrideOpInterface": _slice,
     "OpAsmOpInterface": _assembly,
+    "ParallelCombiningOpInterface": _combining,
     "RegionBranchTerminatorOpInterface": _checks_only_the_class,
     "RegionKindInterface": _region_kind,
     "ShapedDimOpInterface": _checked_by(_dimension),

@@ -53,8 +53,8 @@ def _files_about(graph: IncludeGraph, record: str, paths: set[str]) -> set[str]:
     classes: set[str] = set()
     files: set[str] = set()
     count = -1
-    while count != len(classes):
-        count = len(classes)
+    while count != len(classes) + len(files):
+        count = len(classes) + len(files)
         for path in paths:
             for keyword, name, bases, arguments in graph.outlines[path]["statements"]:
                 if not classes.isdisjoint(bases) or (record in arguments and bases[0] not in _CONSTRAINTS):

@@ -30,6 +30,7 @@ class Projects(Loader):
         self._library = Library.of(context)
         self._trees: list[Tree] | None = None
         self._plans: dict[str, str] | None = None  # as JSON; under "" are the include folders
+        context.reads_later_syntax = True
         context.first_finders.append(self._displacing)
         context.finders.insert(0, self.load)
 

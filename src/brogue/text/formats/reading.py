@@ -23,12 +23,19 @@ from brogue.text.formats.slots import (
     Slot,
     Slots,
 )
-from brogue.text.lexer import BLOCK_NAME, VALUE_NAME
+from brogue.text.lexer import BLOCK_NAME, VALUE_NAME, WORD
 from brogue.text.parsing.op_parser import OpParser
 from brogue.text.parsing.properties import convert_properties
 
 # An optional attribute of these classes is there only if its first token is; another attribute may follow instead.
 _OPENERS: Final[dict[object, str]] = {StringAttr: '"', ArrayAttr: "[", SymbolRefAttr: "@"}
+# The keywords of properties that came after MLIR 22. Each is kept as an attribute, and an op may safely ignore it.
+_LATER_PROPERTIES: Final = {
+    ("arith.extui", "nneg"): "nonNeg",
+    ("arith.index_castui", "nneg"): "nonNeg",
+    ("arith.uitofp", "nneg"): "nonNeg",
+    ("gpu.barrier", "memfence"): "address_spaces",
+}
 
 
 class Reader:
@@ -245,17 +252,41 @@ class _Successors(Reader):
 
 @final
 class _Attributes(Reader):
-    def __init__(self, spec: OpSpec, place: int, keyword: bool) -> None:
-        self.spec = spec
+    def __init__(self, slots: Slots, place: int, keyword: bool) -> None:
+        self.slots = slots
+        self.spec = slots.spec
         self.place = place
         self.keyword = keyword
 
     def read(self, p: OpParser, found: list[object]) -> None:
+        if p.kind == WORD and p.context.reads_later_syntax and self.spec.cls.__module__.startswith("brogue.dialects."):
+            self._read_clauses(p, found)
         start = p.start
         if p.accept("attributes") if self.keyword else p.spelling == "{":
             entries = p.parse_attribute_dict()
             p.check_properties(self.spec, entries, start)
-            found[self.place] = entries
+            earlier = found[self.place]
+            found[self.place] = earlier | entries if isinstance(earlier, dict) else entries
+
+    def _read_clauses(self, p: OpParser, found: list[object]) -> None:
+        """After MLIR 22, its dialects have moved properties out of the dictionary, to `name = value` before it."""
+        slots = self.slots
+        unbound = {slot.name: slot for slot in slots.properties if slot not in slots.bound}
+        while p.spelling in unbound:
+            slot = unbound.pop(p.spelling)
+            assert slot.entry is not None
+            p.advance()
+            p.accept("=")
+            if slot.entry.constraint.test(UNIT):
+                found[slot.place] = UNIT
+            else:
+                PropertyReader(slot.place, slot.entry, False, False).read(p, found)
+            if p.spelling == "," and any(entry.entry and not entry.entry.optional for entry in unbound.values()):
+                p.advance()
+        name = _LATER_PROPERTIES.get((self.spec.name, p.spelling))
+        if name is not None:
+            p.advance()
+            found[self.place] = {name: p.parse_attribute() if p.spelling == "[" else UNIT}
 
 
 @final
@@ -399,7 +430,7 @@ def _reader(slots: Slots, element: Element, in_group: bool) -> Reader:
     if slot.kind == SUCCESSOR:
         return _Successors(slot)
     if slot.kind == ATTRIBUTES:
-        return _Attributes(slots.spec, slot.place, element.text != "attr-dict")
+        return _Attributes(slots, slot.place, element.text != "attr-dict")
     if slot.kind == PROPERTIES:
         return _Properties(slots.spec)
     if slot.kind == CONSTANT or not slots.inside(element):

@@ -61,6 +61,7 @@ class _Dense<string what, dag held> : _Contains<"a dense multi-dimensional array
 def Builtin_DenseIntOrFPElementsAttr
     : Builtin_Attr<"DenseIntOrFPElements", "dense_int_or_fp_elements", [ElementsAttrInterface], "DenseElementsAttr">,
       _Dense<"of integer or floating-point values", (ins "ArrayRef<char>":$rawData)>;
+defvar Builtin_DenseTypedElementsAttr = Builtin_DenseIntOrFPElementsAttr;  // Its name after MLIR 22.
 def Builtin_DenseStringElementsAttr
     : Builtin_Attr<"DenseStringElements", "dense_string_elements", [ElementsAttrInterface], "DenseElementsAttr">,
       _Dense<"of strings", (ins "ArrayRef<StringRef>":$value)>;
