@@ -1,5 +1,5 @@
 // With a project, built-in ops may be written as MLIR writes them after 22.
-// RUN: brogue opt --project=$(llvm-config-22 --includedir) %s | FileCheck %s
+// RUN: brogue opt --project=$(llvm-config-22 --includedir) %s | filecheck %s
 // RUN: not brogue opt %s
 
 // CHECK: memref.global @g : memref<2xf32> = uninitialized {alignment = 64 : i64}
