@@ -178,6 +178,12 @@ class TestFaults:
         report = disk.run("tblgen", "p", "--project=p", "--report").stdout
         assert "'isNew'" in report and "Variable not defined: 'Odd'" in report
 
+    def test_a_bad_format_leaves_the_generic_form(self, disk):
+        disk.write({"p/P.td": dialect("p") + op("a", body='let assemblyFormat = "new-thing attr-dict";')})
+        done = disk.run("opt", "--project=p", text='"p.a"() : () -> ()')
+        assert (done.returncode, '"p.a"()' in done.stdout) == (0, True)
+        assert "P.td:7" in done.stderr and "only its generic form" in done.stderr
+
     def test_a_missing_include_names_the_flag_and_fails_no_test(self, disk):
         disk.write({"p/P.td": dialect("p") + 'include "lib/L.td"\n' + op("a")})
         done = disk.run("opt", "--project=p", "--verify-diagnostics", text='"p.a"() : () -> ()')

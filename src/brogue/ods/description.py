@@ -181,6 +181,12 @@ def mistake_entry(kind: str, name: str, error: Error, fallback: Position, is_lef
     return {"kind": kind, "name": name, "message": error.message, "place": place, "is_left_out": is_left_out}
 
 
+def drop_format(entry: Definition) -> None:
+    """Leave a definition with a mistake in its format with only the generic form."""
+    entry.pop("syntax", None)
+    entry.update({"in_cpp": [*entry.get("in_cpp", ()), "parse"], "has_bad_format": True})
+
+
 KINDS = ("op", "type", "attribute")
 TABLES = ("dialects", *KINDS, "enums", "names", "patterns", "mistakes")
 

@@ -13,14 +13,14 @@ from brogue.ir.dialect import Dialect, dialect_name_of, live_dialects
 from brogue.ir.term import Term
 from brogue.ods.catalog import Catalog, same_meaning
 from brogue.ods.coverage import VERIFIER, Gap, partly_verified
-from brogue.ods.description import Description, DialectEntry, position_at
+from brogue.ods.description import Description, DialectEntry, ProjectRequest, drop_format, position_at
 from brogue.ods.environment import Environment
 from brogue.ods.hooks import DIALECT_HOOKS
 from brogue.ods.ops import check_format, define_op
 from brogue.ods.revising import LoadedClass
 from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
-from brogue.support.diagnostics import Error
+from brogue.support.diagnostics import Error, warn_aside
 from brogue.text.parsing.term_parser import TermParser
 
 _VERIFIERS = {
@@ -135,9 +135,24 @@ class LoadedDialect(Dialect):
         with self._lock:
             if (kind, key) not in self.classes:
                 cls = self.draft(kind, key)
+                if kind == "op" and self._has_lost_format(cls, key):
+                    cls = self.draft(kind, key)
                 cls.SPEC.dialect = self
                 self.classes[kind, key] = LoadedClass(cls)
             return self.classes[kind, key].cls
+
+    def _has_lost_format(self, cls: Any, key: str) -> bool:
+        """A project's ops are not tried out when they are read, so a mistake in a format is set aside on first use."""
+        request = self.environment.catalog.definitions(self.name)["op", key].request
+        if not isinstance(request, ProjectRequest) or "syntax" not in cls.ENTRY:
+            return False
+        try:
+            check_format(cls)
+        except Error as error:
+            warn_aside(f"{error.message}; the op has only its generic form", error.diagnostics[0].position)
+            drop_format(self.environment.entry("op", key))
+            return True
+        return False
 
     def check_format(self, kind: str, key: str) -> None:
         """Raise any mistake in a definition's format, at its line."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from brogue.ods.description import Description, MistakeEntry, mistake_entry, position_at
+from brogue.ods.description import Description, MistakeEntry, drop_format, mistake_entry, position_at
 from brogue.ods.dialect import LoadedDialect
 from brogue.ods.ops import check_predicates
 from brogue.support.diagnostics import Error, emit
@@ -51,8 +51,7 @@ def set_mistakes_aside(description: Description, dialects: list[LoadedDialect]) 
         if is_left_out:
             del description.tables[kind][key]
         else:
-            entry.pop("syntax", None)
-            entry |= {"in_cpp": [*entry.get("in_cpp", ()), "parse"], "has_bad_format": True}
+            drop_format(entry)
     if mistakes and len(failures) == len(keys):
         first = next(iter(mistakes.values()))
         error = next(iter(failures.values()))[0] if failures else Error(first["message"])

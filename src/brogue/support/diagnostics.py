@@ -143,8 +143,11 @@ def diagnostics_to(handler: Handler) -> Scoped[Handler]:
 
 def emit(severity: str, message: str, position: Position | None = None) -> None:
     """Give a "warning" or a "remark", and go on."""
-    emit_diagnostic(Diagnostic(severity, message, position))
+    _handler.get()(Diagnostic(severity, message, position))
 
 
-def emit_diagnostic(diagnostic: Diagnostic) -> None:
-    _handler.get()(diagnostic)
+def warn_aside(message: str, position: Position | None) -> None:
+    """Give a warning that is not about the input, and that `--verify-diagnostics` therefore passes over."""
+    warning = Diagnostic("warning", message, position)
+    warning.is_hint = True
+    _handler.get()(warning)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from brogue.ir.context import BUILT_IN, Context, Loader
+from brogue.ir.context import Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache, digest
 from brogue.ods.description import Description, MistakeEntry, ProjectRequest, position_at
@@ -15,7 +15,7 @@ from brogue.ods.projects.plans import Plan
 from brogue.ods.projects.trees import Tree, stamp
 from brogue.ods.reading import read_description
 from brogue.support.cache import taking_turns
-from brogue.support.diagnostics import Diagnostic, Error, emit_diagnostic
+from brogue.support.diagnostics import Error, warn_aside
 from brogue.support.progress import progress
 
 _MOST_WARNINGS = 3
@@ -96,7 +96,7 @@ class Projects(Loader):
         return lines
 
     def _displacing(self, name: str) -> Dialect | None:
-        plan = self.plan(name) if name in BUILT_IN and name != "builtin" else None
+        plan = self.plan(name) if name != "builtin" else None
         return None if plan is None or plan["is_llvms"] or plan["is_sample"] else self.load(name)
 
     def load(self, name: str) -> Dialect | None:
@@ -133,6 +133,4 @@ def _warn(name: str, mistakes: list[MistakeEntry]) -> None:
         message = f"in the dialect '{name}': {each['message']}; {outcome_of(each)}"
         if each is causes[-1] and len(mistakes) > len(causes):
             message += f"; `brogue tblgen {name} --report` lists all {len(mistakes)} faults"
-        warning = Diagnostic("warning", message, position_at(each["place"]))
-        warning.is_hint = True  # it is not about the input, so a test cannot expect it
-        emit_diagnostic(warning)
+        warn_aside(message, position_at(each["place"]))
