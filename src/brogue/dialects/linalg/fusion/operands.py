@@ -10,7 +10,7 @@ from brogue.dialects.linalg.structured import folded_sizes, loop_sources
 from brogue.ir.affine import AffineMap
 from brogue.ir.core import Value
 from brogue.ir.types import RankedTensorType
-from brogue.rewrite import Rewriter, RuleSet, is_effect_free
+from brogue.rewrite import Rewriter, RuleSet, is_dead, is_effect_free
 
 RULES = RuleSet(mirror=False)
 
@@ -31,13 +31,12 @@ def without_operands(op: Generic, dropped: Collection[int], rewriter: Rewriter, 
         new.doc, new.library_call = op.doc, op.library_call
         for name, attribute in op.attributes.items():
             new.set_attribute(name, attribute)
-    for value in end.operands:
-        if value.op is not None:
-            rewriter.modified(value.op)  # it may be about to lose its last use
     end.set_operands([end.operands[at - count] for at in kept if at >= count])
     payload.erase_arguments([payload.arguments[at] for at in sorted(dropped)])
-    new.body.take_blocks(op.body)
-    return rewriter.insert(new)
+    rewriter.insert(new).body.take_blocks(op.body)  # in this order, the driver need not visit the payload again
+    for inner in filter(is_dead, payload):
+        rewriter.modified(inner)  # so that it is erased before the new op is looked at
+    return new
 
 
 @RULES.on(Generic)
@@ -53,8 +52,8 @@ def forget_unread_destinations(op: Generic, rewriter: Rewriter) -> bool:
     return changed
 
 
-def _is_needless(op: Generic, at: int) -> bool:
-    argument, result = op.payload.arguments[at], at - len(op.inputs)
+def _is_needless(op: Generic, argument: Value, result: int) -> bool:
+    """`result` is negative for an input."""
     if result < 0:
         return not argument.is_used
     is_passed_on = argument.has_one_use and op.payload.terminator.operands[result] is argument
@@ -69,8 +68,8 @@ def drop_needless_operands(op: Generic, rewriter: Rewriter) -> bool:
     first: dict[tuple[Value, AffineMap, Value | None], int] = {}
     for at in range(len(operands) if op.is_on_tensors else count):
         key = (operands[at], maps[at], None if at < count else yielded[at - count])
-        rest = [map for other, map in enumerate(maps) if other != at and other not in stand_ins]
-        if _is_needless(op, at) and give_ranges(rest, len(op.iterators())):
+        rest = (map for other, map in enumerate(maps) if other != at and other not in stand_ins)
+        if _is_needless(op, arguments[at], at - count) and give_ranges(list(rest), len(op.iterators())):
             stand_ins[at] = None
         elif key in first and (at < count or not arguments[at].is_used):
             stand_ins[at] = first[key]

@@ -8,12 +8,12 @@ from math import prod
 from typing import Any
 
 from brogue.dialects import affine, arith
-from brogue.dialects.linalg import PARALLEL, REDUCTION, Fill, Generic, Index, Structured, Yield
+from brogue.dialects.linalg import PARALLEL, REDUCTION, Fill, Generic, Index, Structured
 from brogue.dialects.linalg.fusion.operands import give_ranges, without_operands
 from brogue.dialects.linalg.structured import element_of
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import FloatAttr, IntegerAttr
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.term import TypedAttr
 from brogue.ir.types import FloatType, IntegerType, RankedTensorType
@@ -70,39 +70,45 @@ class _Fusion:
                 return False
         return give_ranges(self.merged(self.maps, consumer.maps()), loops)
 
-    def payload(self) -> Block:
-        first, second = self.producer.payload, self.consumer.payload
-        old = self.merged(first.arguments, second.arguments)
-        block = Block()
-        mapping: dict[Any, Any] = {value: block.add_argument(value.type, value.location) for value in old}
-        indices = [op for op in first if isinstance(op, Index)]
-        counters = [block.append(Index(loop)).result for loop in range(self.loops.num_dims if indices else 0)]
-        for index in indices:
-            map = self.loops.with_results([self.loops.results[index.dim]])
-            mapping[index.result] = block.append(affine.Apply(map, counters)).result
-        for op in first.ops[:-1]:
-            if not isinstance(op, Index):
-                block.append(op.clone(mapping))
-        made = [mapping.get(value, value) for value in first.terminator.operands]
-        mapping[second.arguments[self.at]] = made[self.consumer.operands[self.at].index]
-        for op in second.ops[:-1]:
-            block.append(op.clone(mapping))
-        yielded = [mapping.get(value, value) for value in second.terminator.operands]
-        block.append(Yield([made[at - self.count] for at in self.kept] + yielded))
-        return block
+    def _recount(self, block: Block, rewriter: Rewriter) -> None:
+        """The producer's counters become functions of the consumer's."""
+        indices = [op for op in block if isinstance(op, Index)]
+        with rewriter.point_at_start(block), rewriter:
+            counters = [Index(loop).result for loop in range(self.loops.num_dims if indices else 0)]
+            values = [affine.Apply(self.loops.with_results([self.loops.results[op.dim]]), counters) for op in indices]
+        for op, value in zip(indices, values, strict=True):
+            rewriter.replace(op, value)
 
-    def apply(self, rewriter: Rewriter) -> Sequence[Value]:
-        consumer = self.consumer
-        operands, maps = self.merged(self.producer.operands, consumer.operands), self.merged(self.maps, consumer.maps())
+    def _extend(self, block: Block, rewriter: Rewriter) -> None:
+        """The producer's payload takes in the consumer's. In a chain it is the long one, so its ops are left alone."""
+        first, second, end = block.arguments, self.consumer.payload, block.terminator
+        own, made = set(first), end.operands
+        block.erase_arguments([first[at] for at in range(self.count, len(first)) if at not in self.kept])
+        given = list(second.arguments)
+        for at, old in enumerate(self.merged(first, second.arguments)):
+            if old not in own:
+                given[old.index] = block.add_argument(old.type, old.location, at)
+        given[self.at] = made[self.consumer.operands[self.at].index]
+        rewriter.inline_block(second, end, given)
+        last = end.previous_op
+        assert last is not None
+        last.set_operands([*(made[at - self.count] for at in self.kept), *last.operands])
+        rewriter.erase(end)
+
+    def apply(self, rewriter: Rewriter) -> None:
+        producer, consumer = self.producer, self.consumer
+        operands, maps = self.merged(producer.operands, consumer.operands), self.merged(self.maps, consumer.maps())
         count = len(consumer.inputs) - 1 + self.count
-        fused = Generic(
-            operands[:count], operands[count:], maps, consumer.iterators(), regions=[Region([self.payload()])]
-        )
-        return rewriter.insert(fused).results[len(self.kept) :]
+        fused = rewriter.insert(Generic(operands[:count], operands[count:], maps, consumer.iterators()))
+        fused.body.take_blocks(producer.body)
+        self._recount(fused.payload, rewriter)
+        self._extend(fused.payload, rewriter)
+        rewriter.replace(consumer, fused.results[len(self.kept) :])
+        rewriter.erase(producer)
 
 
 @RULES.on(Generic)
-def fuse_generic(op: Generic, rewriter: Rewriter) -> Sequence[Value] | None:
+def fuse_generic(op: Generic, rewriter: Rewriter) -> bool:
     for at, value in enumerate(op.inputs):
         producer = value.op
         if not isinstance(producer, Generic) or not has_one_use(producer) or not is_effect_free(producer):
@@ -112,8 +118,9 @@ def fuse_generic(op: Generic, rewriter: Rewriter) -> Sequence[Value] | None:
         if inverse is not None and all(kind == PARALLEL for kind in producer.iterators()):
             fusion = _Fusion(producer, op, at, inverse.compose(op.maps()[at]))
             if fusion.is_possible():
-                return fusion.apply(rewriter)
-    return None
+                fusion.apply(rewriter)
+                return True
+    return False
 
 
 @RULES.on(Generic)
