@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from tensor_running import compiled
 
 import brogue
 from brogue import schedule
 from brogue.dialects import arith, func, linalg
 from brogue.types import F32, F64, I32, RankedTensorType
+from tensor_running import compiled
 
 
 def with_payload(op, function):
