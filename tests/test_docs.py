@@ -58,6 +58,7 @@ def test_examples(page, tmp_path):
     program = ""
     for file, language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file:
+            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / file).write_text(body, encoding="utf-8")
         elif language == "console":
             run_console(body, tmp_path)

@@ -127,6 +127,12 @@ class TestDiscovery:
         assert disk.ops("math") == ["mine"]
         assert "sqrt" in disk.ops("math", "q")
 
+    def test_macros(self, disk):
+        optional = f"#ifdef WITH_TESTS\n{op('t')}#endif\n#ifdef LATEST\n{op('l')}#endif\n"
+        disk.write({"p/P.td": dialect("p") + optional})
+        assert disk.ops("p") == ["t"]
+        assert disk.run("opt", "--project=p", "-DLATEST", text='"p.l"() : () -> ()').returncode == 0
+
     def test_what_is_not_walked(self, disk, bench):
         llvm = "p/third_party/llvm-project"
         skipped = ["p/build/a.h", "p/.git/a.h", f"{llvm}/llvm/lib/a.h", f"{llvm}/mlir/test/a.h", "p/notes.txt"]

@@ -71,7 +71,7 @@ def context_from(line: CommandLine) -> Context:
 
 def add_projects(line: CommandLine, context: Context) -> None:
     for folder in [*line.values("project"), *line.values("upstream")]:
-        load_project(folder, context)
+        load_project(folder, context, defines=line.values("D"))
 
 
 def _refuse(warning: Diagnostic) -> None:

@@ -53,15 +53,18 @@ def unload(dialect: Dialect | str, context: Context | None = None) -> None:
     (context or DEFAULT_CONTEXT).remove(dialect if isinstance(dialect, str) else dialect.name)
 
 
-def load_project(folder: Path, context: Context | None = None) -> None:
+def load_project(folder: Path, context: Context | None = None, *, defines: Iterable[str] = ()) -> None:
     """Let `context` load the dialects of the checkout or include folder at `folder`, each on first use.
 
     Call it again for each project that this one builds on; the earlier one wins. A project's dialect displaces a
-    built-in one of its name that the context has not used yet, unless it is LLVM's own.
+    built-in one of its name that the context has not used yet, unless it is LLVM's own. `defines` are macros for
+    the .td files of all its projects.
     """
     from brogue.ods.projects import Projects
 
-    Projects.of(context or DEFAULT_CONTEXT).add(os.fspath(folder))
+    if isinstance(defines, str):
+        raise TypeError("`defines` is a list, not a string")
+    Projects.of(context or DEFAULT_CONTEXT).add(os.fspath(folder), list(defines))
 
 
 def project_include_dirs(context: Context) -> list[str]:

@@ -213,8 +213,8 @@ class ProjectRequest(Request):
     `searches` are lists of include folders to try, the best first.
     """
 
-    def __init__(self, dialect: str, paths: list[str], searches: list[list[str]]) -> None:
-        super().__init__(paths[0], searches[0])
+    def __init__(self, dialect: str, paths: list[str], searches: list[list[str]], defines: Sequence[str] = ()) -> None:
+        super().__init__(paths[0], searches[0], defines)
         self.dialect = dialect
         self.paths = paths
         self.searches = searches

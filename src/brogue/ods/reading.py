@@ -44,7 +44,7 @@ def _describe(request: Request, cache: Cache, key: object) -> Description:
 
 
 def _read_for_project(request: ProjectRequest, cache: Cache) -> Description:
-    key = ["project tables", request.paths, request.searches]
+    key = ["project tables", request.paths, request.searches, request.defines]
     lines = cache.read(key)
     if lines is None:
         with progress(f"reading the dialect '{request.dialect}'"), taking_turns(str(key)), PausedCollector():

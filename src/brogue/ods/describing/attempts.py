@@ -30,10 +30,10 @@ class Attempts:
         self._dialect = request.dialect
         self.files: dict[str, bytes] = {}
         self.absent: set[str] = set()
-        self.best = self._evaluate(request.include_dirs, [])
+        self.best = self._evaluate(request.include_dirs, request.defines)
         for folders in request.searches[1:]:
             if self.best.faults:
-                self.best = min(self.best, self._evaluate(folders, []), key=_loss)
+                self.best = min(self.best, self._evaluate(folders, request.defines), key=_loss)
 
     def _evaluate(self, folders: list[str], macros: list[str]) -> Records:
         records = evaluate_tolerantly(self._paths, folders, macros, [PRELUDE], STAND_INS)

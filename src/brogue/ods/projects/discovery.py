@@ -131,7 +131,12 @@ def _batches(graph: IncludeGraph, paths: list[str]) -> list[Batch]:
                 break
         else:
             groups.append(([path], defined))
-    return [{"paths": members, "searches": _searches(graph, members)} for members, _ in groups]
+    return [_batch(graph, members) for members, _ in groups]
+
+
+def _batch(graph: IncludeGraph, paths: list[str]) -> Batch:
+    macros = {macro for path in paths for file in graph.closure(path) for macro in graph.outlines[file]["test_macros"]}
+    return {"paths": paths, "searches": _searches(graph, paths), "defines": sorted(macros)}
 
 
 def _searches(graph: IncludeGraph, paths: list[str]) -> list[list[str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
 
 from brogue.ir.context import Context, Loader
 from brogue.ir.dialect import Dialect
@@ -27,6 +28,7 @@ class Projects(Loader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.roots: list[str] = []
+        self.defines: list[str] = []  # macros for all .td files
         self._library = Library.of(context)
         self._trees: list[Tree] | None = None
         self._plans: dict[str, str] | None = None  # as JSON; under "" are the include folders
@@ -34,12 +36,13 @@ class Projects(Loader):
         context.first_finders.append(self._displacing)
         context.finders.insert(0, self.load)
 
-    def add(self, folder: str) -> None:
+    def add(self, folder: str, defines: Sequence[str] = ()) -> None:
         """Take a root. All roots are then looked at afresh, for the dialects that are not loaded yet."""
         if not os.path.isdir(folder):
             raise Error(f"cannot open the folder '{folder}'; it should be a project's checkout, or an include folder")
         with self._library.lock:
             self.roots = list(dict.fromkeys([*self.roots, os.path.abspath(folder)]))
+            self.defines = sorted({*self.defines, *defines})
             self._trees = self._plans = None
         self.context.forget_missing()
 
@@ -108,13 +111,15 @@ class Projects(Loader):
         with library.lock:
             requests = [each.request for each in library.catalog.found]
             is_read = any(isinstance(each, ProjectRequest) and each.dialect == name for each in requests)
-            library.add_found(name, [] if is_read else _read(name, plan))
+            library.add_found(name, [] if is_read else _read(name, plan, self.defines))
         return library.dialect(name)
 
 
-def _read(name: str, plan: Plan) -> list[Description]:
+def _read(name: str, plan: Plan, defines: list[str]) -> list[Description]:
     cache = Cache()
-    requests = [ProjectRequest(name, batch["paths"], batch["searches"]) for batch in plan["batches"]]
+    requests = [
+        ProjectRequest(name, batch["paths"], batch["searches"], batch["defines"] + defines) for batch in plan["batches"]
+    ]
     descriptions = [read_description(request, cache) for request in requests]
     mistakes = [each for description in descriptions for each in mistakes_of(description)]
     if mistakes and not any(name in each.tables["dialects"] for each in descriptions):

@@ -14,6 +14,7 @@ _NOISE = re.compile(r'//[^\r\n]*|/\*.*?\*/|\[\{.*?\}\]|("[\w./+ :-]*")|"(?:[^"\\
 _INCLUDE = re.compile(r'\binclude\s*"([^"]+)"')
 _HEADER = re.compile(r'"[^"]*"|\b(class|multiclass|defm?)\b\s*(\w*)([^;{]*)')
 _PARTS = re.compile(r'"[^"]*"|\w+|[<>\[\]():]')
+_TEST_MACRO = re.compile(r"#ifdef\s+((?:\w+_)?TEST(?:S|ING)?(?:_\w+)?)\b")
 _FIELD = r'\b(?:let|string)\s+{}\s*=\s*"([^"]*)"'
 
 
@@ -21,6 +22,7 @@ class Outline(TypedDict):
     includes: list[str]
     statements: list[tuple[str, str, list[str], list[str]]]  # keyword, name, bases, and the bases' plain arguments
     dialects: list[tuple[str, str, str]]  # record, name, and C++ namespace
+    test_macros: list[str]  # those that it tests for but does not define, and that have TEST in their name
     is_test: bool  # it has a RUN line
 
 
@@ -59,8 +61,13 @@ def outline(whole: str) -> Outline:
             body = text[match.end() : text.find("}", match.end())] if text.startswith("{", match.end()) else ""
             if dialect := _field("name", body) or "".join(strings[:1]):
                 dialects.append((name, dialect, _field("cppNamespace", body).strip(":")))
-    is_test = re.search(r"// *RUN:", whole) is not None
-    return {"includes": _INCLUDE.findall(text), "statements": statements, "dialects": dialects, "is_test": is_test}
+    return {
+        "includes": _INCLUDE.findall(text),
+        "statements": statements,
+        "dialects": dialects,
+        "test_macros": sorted({*_TEST_MACRO.findall(text)} - {*re.findall(r"#define\s+(\w+)", text)}),
+        "is_test": re.search(r"// *RUN:", whole) is not None,
+    }
 
 
 def _skim(path: str) -> Outline:

@@ -10,6 +10,7 @@ class Batch(TypedDict):
 
     paths: list[str]
     searches: list[list[str]]  # lists of include folders to try, the best first
+    defines: list[str]  # the macros with which a build would add ops for its tests
 
 
 class Plan(TypedDict):
