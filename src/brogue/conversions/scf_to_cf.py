@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any, Final
 
 from brogue.dialects import arith, cf, scf
+from brogue.ir.access import nested_ops_named
 from brogue.ir.builder import building_before
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.operands import as_value
@@ -26,17 +27,19 @@ Values = Sequence[Value]
 RULES: Final = RuleSet(mirror=False)
 
 _LOWERED: Final = (scf.For, scf.While, scf.If, scf.ExecuteRegion, scf.IndexSwitch, scf.Parallel, scf.Forall)
-_STACK_OPS: Final = (*STACK_ALLOCATIONS, "memref.alloca_scope")
+_LOWERED_NAMES: Final = frozenset(each.SPEC.name for each in _LOWERED)
+_STACK_OPS: Final = frozenset([*STACK_ALLOCATIONS, "memref.alloca_scope"])
 
 
 @define_pass("convert-scf-to-cf", title="SCFToControlFlowPass")
 def convert_scf_to_cf(root: Operation) -> bool:
     """Replace the ops of scf with branches of cf."""
-    inside = list(root.walk(post_order=True))[:-1]
-    ops = {op for op in inside if type(op) in _LOWERED}
+    found = [op for op in nested_ops_named(root, _LOWERED_NAMES | _STACK_OPS) if op is not root]
+    ops = {op for op in found if type(op) in _LOWERED}
     if not ops:
         return False
-    if any(op.spec.name in _STACK_OPS for op in inside):
+    if any(op.name in _STACK_OPS for op in found):
+        inside = list(root.walk(post_order=True))[:-1]
         import_module("brogue.conversions.scf_stack").free_stack_explicitly(inside, ops)  # it loads `llvm`
     return convert(root, RULES, Target().illegal(*_LOWERED))
 

@@ -23,7 +23,7 @@ from brogue.ir.core import (
     set_successors,
 )
 from brogue.ir.elements import i32_array
-from brogue.ir.fields import flatten, operands_in, stored_value
+from brogue.ir.fields import flatten, operands_in, segment_sizes, stored_value
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
 from brogue.ir.operands import as_value, as_values, is_number
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC, Field, OpSpec, count_variable
@@ -98,6 +98,7 @@ def _announce(op: Operation) -> None:
 
 
 _ABSENT: Final = object()
+_NO_GROUPS: Final[list[list[Any]]] = []
 _OPTIONS: Final = ("result_types", "regions", "attributes", "location")
 
 
@@ -123,9 +124,7 @@ class _Plan:
         self.can_remember_types = not self.has_segments and spec.hook("infer_types") is None
         self.properties: dict[object, Any] = {}  # by the Python values that were given
         self.result_types: dict[object, list[Type]] = {}  # by the types of the operands and properties
-
-    def empty_slots(self) -> list[Any]:
-        return [_ABSENT] * self.first_option + [None] * len(_OPTIONS)
+        self.empty_slots: list[Any] = [_ABSENT] * self.first_option + [None] * len(_OPTIONS)
 
 
 def _plan_of(spec: OpSpec) -> _Plan:
@@ -144,9 +143,16 @@ def construct_from_call(op: Operation, args: tuple[Any, ...], keywords: dict[str
     plan = _plan_of(spec)
     if len(args) > len(plan.positional):
         raise TypeError(f"{cls.__name__} takes {len(plan.positional)} positional arguments, not {len(args)}")
-    slots = plan.empty_slots()
+    slots = plan.empty_slots[:]
     for at in range(len(args)):
         slots[plan.positional[at]] = args[at]
+    if keywords:
+        _fill_by_name(plan, slots, keywords)
+    _construct(op, plan, slots)
+
+
+def _fill_by_name(plan: _Plan, slots: list[Any], keywords: dict[str, Any]) -> None:
+    cls = plan.spec.cls
     for keyword, value in keywords.items():
         slot = plan.keywords.get(keyword)
         if slot is None:
@@ -154,13 +160,40 @@ def construct_from_call(op: Operation, args: tuple[Any, ...], keywords: dict[str
         if slot < plan.first_option and slots[slot] is not _ABSENT:
             raise TypeError(f"{cls.__name__} got two values for '{keyword}'")
         slots[slot] = value
-    _construct(op, plan, slots)
+
+
+@final
+class Template:
+    """Makes many ops of one class and the same properties, for a fraction of what its constructor costs.
+
+    It infers and converts nothing, and is only for ops without segments, regions and successors.
+    """
+
+    def __init__(self, cls: Any, properties: dict[str, Any]) -> None:
+        self._spec: OpSpec = cls.SPEC
+        plan = _plan_of(self._spec)
+        assert not (plan.has_segments or self._spec.regions or self._spec.successors)
+        slots = plan.empty_slots[:]
+        _fill_by_name(plan, slots, properties)
+        self._properties: Any = _properties(plan, slots)
+
+    def op(self, operands: list[Value], result_type: Type | None) -> Operation:
+        op = new_op(self._spec, UNKNOWN_LOCATION, 0)
+        op._properties = self._properties
+        set_operands(op, operands)
+        if result_type is not None:
+            op._result = Value(result_type, op, None, 0)
+        _announce(op)
+        return op
+
+    def value(self, operands: list[Value], type: Type) -> Value:
+        return self.op(operands, type).result
 
 
 def construct(op: Operation, spec: OpSpec, given: dict[str, Any], options: dict[str, Any]) -> None:
     """The same, where `given` is keyed by the fields' names in the IR, and `options` holds the common keywords."""
     plan = _plan_of(spec)
-    slots = plan.empty_slots()
+    slots = plan.empty_slots[:]
     for name, value in given.items():
         if name in plan.slots:
             slots[plan.slots[name]] = value
@@ -176,7 +209,9 @@ def _construct(op: Operation, plan: _Plan, slots: list[Any]) -> None:
     initialize(op, spec, UNKNOWN_LOCATION if location is None else location, 0)
     op._properties = _properties(plan, slots)
     operands = None if plan.has_segments else _plain_operands(spec, slots)
-    groups = [] if operands is not None else [_operand_group(spec, each, slots[each.index]) for each in spec.operands]
+    groups = _NO_GROUPS
+    if operands is None:
+        groups = [_operand_group(spec, each, slots[each.index]) for each in spec.operands]
     if plan.has_segments:
         _set_segments(op, slots, groups)
     if attributes:
@@ -202,15 +237,17 @@ def _construct(op: Operation, plan: _Plan, slots: list[Any]) -> None:
 
 def _properties(plan: _Plan, slots: list[Any]) -> Any:
     """Ops that were given the same plain values share one tuple."""
-    key: list[Any] = []
+    key: list[Any] | None = None
     is_plain = True
     for at in range(plan.first_property, plan.first_successor):
         value = slots[at]
         if value is not _ABSENT:
             is_plain = is_plain and _is_plain(value)
+            if key is None:
+                key = []
             key.append(-1 - at if isinstance(value, bool) else at)  # True is equal to 1
             key.append(value)
-    if not key:
+    if key is None:
         return plan.spec.initial_properties
     known = plan.properties.get(tuple(key)) if is_plain else None
     if known is not None:
@@ -230,13 +267,19 @@ def _is_plain(value: object) -> bool:
 
 
 def _plain_operands(spec: OpSpec, slots: list[Any]) -> list[Value] | None:
-    """The usual case, in which each field was given one value; otherwise None."""
+    """The usual case, in which each field was given a value, or a list or tuple of them; otherwise None."""
     values: list[Value] = []
     for field in spec.operands:
         given = slots[field.index]
-        if not isinstance(given, Value):
+        if isinstance(given, Value):
+            values.append(given)
+        elif field.arity == VARIADIC and isinstance(given, (list, tuple)):
+            for item in given:
+                if not isinstance(item, Value):
+                    return None
+                values.append(item)
+        elif field.arity == SINGLE or given is not _ABSENT:
             return None
-        values.append(given)
     return values
 
 
@@ -247,7 +290,7 @@ def _set_segments(op: Operation, slots: list[Any], groups: list[list[Any]]) -> N
             given = () if slots[field.index] is _ABSENT else slots[field.index]
             properties[spec.property_index[field.segments]] = i32_array([len(group) for group in given])
     if spec.operand_segments >= 0:
-        properties[spec.operand_segments] = i32_array([len(group) for group in groups])
+        properties[spec.operand_segments] = segment_sizes([len(group) for group in groups])
     op._properties = tuple(properties)
 
 
@@ -271,7 +314,7 @@ def _operand_group(spec: OpSpec, field: Field, given: object) -> list[Any]:
         raise TypeError(f"'{spec.name}' needs a value for '{field.name}'")
     if given is None:
         return []
-    items = flatten(field, given) if isinstance(given, (list, Operation)) or not is_number(given) else [given]
+    items = flatten(field, given) if isinstance(given, (list, tuple, Operation)) or not is_number(given) else [given]
     for at, item in enumerate(items):
         if isinstance(item, Operation):
             items[at] = item.result
@@ -316,6 +359,8 @@ def _hinted_types(op: Operation, known: dict[str, Any], groups: list[list[Any]])
 
 
 def _successors(spec: OpSpec, field: Field, given: Any) -> list[Any]:
+    if isinstance(given, Block) and field.arity == SINGLE:
+        return [given]
     blocks = [] if given is _ABSENT else flatten(field, given)
     if field.arity == SINGLE and not blocks:
         raise TypeError(f"'{spec.name}' needs a value for '{field.name}'")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, final
+from typing import Any, Final, final
 
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import (
@@ -22,6 +22,16 @@ from brogue.ir.elements import DenseArrayAttr, i32_array
 from brogue.ir.numbers import check_fits
 from brogue.ir.spec import OPERAND_SEGMENTS, SINGLE, VARIADIC, Field, Property, count_variable
 from brogue.ir.term import Attribute
+from brogue.support.interning import remember
+
+_segment_sizes: Final[dict[object, DenseArrayAttr]] = {}
+
+
+def segment_sizes(sizes: list[int]) -> DenseArrayAttr:
+    """As `i32_array`, but quicker for the few lists that ops repeat."""
+    key = tuple(sizes)
+    known = _segment_sizes.get(key)
+    return remember(_segment_sizes, key, i32_array(sizes)) if known is None else known
 
 
 def _span(fields: list[Field], field: Field, total: int, sizes: Attribute | None) -> tuple[int, int]:
@@ -41,6 +51,8 @@ def _span(fields: list[Field], field: Field, total: int, sizes: Attribute | None
 
 def operand_span(op: Operation, field: Field) -> tuple[int, int]:
     at = op._spec.operand_segments
+    if at < 0 and field.arity == SINGLE and field.variable_before == 0:
+        return field.index, field.index + 1
     return _span(op._spec.operands, field, len(op._uses), None if at < 0 else op._properties[at])
 
 
@@ -129,7 +141,7 @@ def assign_operands(op: Operation, field: Field, given: Any) -> None:
         if isinstance(sizes, DenseArrayAttr):
             resized = list(sizes.values)
             resized[field.index] = len(values)
-            op.set_attribute(OPERAND_SEGMENTS, i32_array(resized))
+            op.set_attribute(OPERAND_SEGMENTS, segment_sizes(resized))
     if field.segments:
         op.set_attribute(field.segments, i32_array([len(group) for group in given]))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import index
-from typing import Any, SupportsFloat
+from typing import Any, Final, SupportsFloat
 
 from brogue.ir.basic_types import I1, FloatType, IndexType, IntegerType
 from brogue.ir.builder import active_builder
@@ -13,10 +13,13 @@ from brogue.ir.core import Operation, Value, apply_operator
 from brogue.ir.dialect import Dialect
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
-from brogue.ir.term import Attribute, Type
+from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.support.diagnostics import Error
+from brogue.support.interning import remember
 
 ValueLike = Value | Operation | SupportsFloat  # not `float`, for which compiled code would round an int
+
+_integers: Final[dict[object, TypedAttr]] = {}
 
 
 def is_number(given: object) -> bool:
@@ -36,13 +39,32 @@ def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None
         type = I1
     if type is None:
         raise TypeError(f"the type of {given!r} is not known here; give a constant, as `arith.constant` makes")
+    return _number_value(given, type, dialect)
+
+
+def _number_attribute(number: Any, type: Type) -> TypedAttr:
     held = getattr(type, "number_type", None) or type  # a dialect's type may name the built-in one of its constants
-    number: Any = given
-    attribute = exact_number_attr(index(number) if hasattr(number, "__index__") else float(number), held)
+    return exact_number_attr(index(number) if hasattr(number, "__index__") else float(number), held)
+
+
+def _number_value(number: object, type: Type, dialect: Dialect | None) -> Value:
+    if isinstance(number, int):
+        key: object = (number, type)
+        attribute = _integers.get(key)
+        if attribute is None:
+            attribute = remember(_integers, key, _number_attribute(number, type))
+    else:
+        attribute = _number_attribute(number, type)
+    return _shared_constant(attribute, type, dialect)
+
+
+def _shared_constant(attribute: TypedAttr, type: Type, dialect: Dialect | None) -> Value:
     builder = active_builder()
     if builder is None:
         return _constant(attribute, type, dialect).result
-    return builder.shared(attribute if held is type else (attribute, type), lambda: _constant(attribute, type, dialect))
+    return builder.shared(
+        attribute if attribute.type is type else (attribute, type), lambda: _constant(attribute, type, dialect)
+    )
 
 
 def as_values(given: Sequence[ValueLike] | Operation) -> list[Value]:

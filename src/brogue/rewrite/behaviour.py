@@ -193,6 +193,11 @@ def _reorder(op: Operation, values: list[Value]) -> None:
         set_operands(op, values)
 
 
+def stands_alone(op: Operation) -> bool:
+    """Whether it shares no value with the ops beside it, as a function does not."""
+    return not (op._uses or result_count(op)) and (op._spec.is_isolated or not op._parts.regions)
+
+
 def effects_of(root: Operation) -> list[Effect] | None:
     """All that an op does to memory, with what its regions do if it says so; None if that is not known."""
     effects: list[Effect] = []

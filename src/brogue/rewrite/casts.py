@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Final
 
 from brogue.ir.construction import create_op
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value, destroy_op, results_of
+from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 
 CAST_NAME: Final = "builtin.unrealized_conversion_cast"
 
 
+@cache
+def _cast_spec() -> OpSpec:
+    return DEFAULT_CONTEXT.require_op(CAST_NAME)
+
+
 def make_cast(values: Sequence[Value], types: Sequence[Type]) -> Operation:
-    spec = DEFAULT_CONTEXT.op_spec(CAST_NAME)
-    assert spec is not None
-    return create_op(spec, values, types)
+    return create_op(_cast_spec(), values, types)
 
 
 def _source_cast(cast: Operation) -> Operation | None:

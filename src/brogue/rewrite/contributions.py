@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, final
 
 from brogue.ir.attributes import TypeAttr
-from brogue.ir.core import Operation, nested_ops, results_of
+from brogue.ir.core import Operation, nested_ops
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Term, Type
 from brogue.rewrite.legality import TypeConverter
@@ -55,10 +55,12 @@ def dialects_with_lowerings(root: Operation) -> list[Any]:
     terms: dict[Term, None] = {}
     for op in nested_ops(root, False):
         specs[op._spec] = None
-        for result in results_of(op):
+        if op._result is not None:
+            terms[op._result._type] = None
+        for result in op._parts.results:
             terms[result._type] = None
         for attribute in op._properties:
-            if isinstance(attribute, TypeAttr):
+            if attribute is not None and isinstance(attribute, TypeAttr):
                 terms[attribute.value] = None
         for region in op._parts.regions:
             for block in region.blocks:

@@ -8,7 +8,7 @@
    and their rules look that up.
 4. At the end the stand-ins are erased. Where an op that stayed still uses one, a cast leads back to the old type, just
    as one leads from the result of such an op to the rules that use it. So casts are left only where converted and
-   unconverted IR meet.
+   unconverted IR meet. In a module of functions this is done after each one, so the map stays small.
 
 There is no rollback. A `Lowering` is one run of the driver, and the state that its rules share; `convert` is a run
 that needs no state. A lowering may also leave its input alone and build elsewhere, with `lower_op` and `lower_block`.
@@ -41,7 +41,7 @@ from brogue.ir.core import (
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
-from brogue.rewrite.behaviour import fold
+from brogue.rewrite.behaviour import fold, stands_alone
 from brogue.rewrite.casts import CAST_NAME, make_cast, reconcile
 from brogue.rewrite.converting import ConversionRewriter, Operands
 from brogue.rewrite.faults import blamed
@@ -105,8 +105,7 @@ class Lowering:
     def run(self, op: Operation) -> bool:
         """Lower what is inside `op`; returns whether any rule applied."""
         with self:
-            self._driver.root = op
-            self._driver.walk(self._driver.collect(op))
+            self._driver.lower_inside(op)
         return self._driver.applied > 0
 
     def __enter__(self) -> None:
@@ -268,9 +267,22 @@ class _Driver(ConversionRewriter):
     def has_changed(self) -> bool:
         return self.edits > 0 or len(self.built) > 0
 
-    def collect(self, root: Operation) -> list[Operation]:
+    def lower_inside(self, root: Operation) -> None:
+        self.root = root
+        tops = _inner_ops(root)
+        if not all(stands_alone(op) for op in tops):
+            self.walk(self.collect(tops))
+            return
+        groups = [self.collect([op]) for op in reversed(tops)]
+        while groups:
+            self.walk(groups.pop())
+            if self._stand_ins or self._labels:
+                self.erase_stand_ins()
+                self.made.clear()  # as at the end of a run, what the casts need is not lowered
+
+    def collect(self, tops: list[Operation]) -> list[Operation]:
         found = []
-        pending = _inner_ops(root)[::-1]
+        pending = tops[::-1]
         while pending:
             op = pending.pop()
             if not self.plan(op._spec).is_idle:
@@ -361,7 +373,7 @@ class _Driver(ConversionRewriter):
             return False
         if rule.kind == ON:
             outcome = try_mirrored(rule, op, self, self.has_changed) if rule.mirror else rule.function(op, self)
-        elif self.can_convert([use.value for use in op._uses]):
+        elif self.can_convert_operands(op):
             outcome = rule.function(op, Operands(op, [self.converted(use.value) for use in op._uses]), self)
         else:
             return False
@@ -386,7 +398,7 @@ class _Driver(ConversionRewriter):
         return True
 
     def call_lower(self, rule: Rule, op: Operation) -> bool:
-        if not self.can_convert([use.value for use in op._uses]) or not self.can_convert(list(results_of(op))):
+        if not (self.can_convert_operands(op) and self.can_convert_results(op)):
             return False
         outcome = rule.function(op, self.state)
         if outcome is _NO_RULE:
@@ -405,11 +417,18 @@ class _Driver(ConversionRewriter):
                 self._lowered[result] = entry.result if isinstance(entry, Operation) else entry
         return True
 
-    def can_convert(self, values: list[Value]) -> bool:
-        for value in values:
-            if self.types.try_convert(value._type) is None:
+    def can_convert_operands(self, op: Operation) -> bool:
+        last: Type | None = None
+        for use in op._uses:
+            if use.value._type is not last and self.types.try_convert(use.value._type) is None:
                 return False
+            last = use.value._type
         return True
+
+    def can_convert_results(self, op: Operation) -> bool:
+        if op._result is not None:
+            return self.types.try_convert(op._result._type) is not None
+        return all(self.types.try_convert(result._type) is not None for result in op._parts.results)
 
     def lower_here(self, op: Operation) -> None:
         outer, where, offset, built = self.current, self._where, self._offset, len(self.built)
@@ -479,6 +498,12 @@ class _Driver(ConversionRewriter):
     def finish(self) -> None:
         made, self.made = self.made, []
         self.walk(made)  # those of `lower_here`, outside a walk
+        self.erase_stand_ins()
+        self.state.finish()
+        self.resolve_casts()
+        self.state = self.current = None
+
+    def erase_stand_ins(self) -> None:
         self._split_at_labels()
         stand_ins = [op for op in self._stand_ins if not op._erased]
         for op in stand_ins:
@@ -488,15 +513,16 @@ class _Driver(ConversionRewriter):
         self.redirect_users(stand_ins)
         for op in stand_ins:
             destroy_op(op)
-        self.state.finish()
-        self.resolve_casts()
-        self.state = self.current = None
+            if op._result is not None:
+                self._lowered.pop(op._result, None)
+        self._stand_ins = {}
 
     def redirect_users(self, stand_ins: list[Operation]) -> None:
         """Give the ops that stay values of the old types. Those may be made of other stand-ins, hence the rounds."""
         heirs: dict[Value, Value] = {}
         for _ in range(_LONGEST_CHAIN):
-            used = [(op, result) for op in stand_ins for result in results_of(op) if result._first_use is not None]
+            users = [op for op in stand_ins if op._result is None or op._result._first_use is not None]
+            used = [(op, result) for op in users for result in results_of(op) if result._first_use is not None]
             if not used:
                 return
             for op, result in used:

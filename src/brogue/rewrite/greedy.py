@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final, final
 
 from brogue.ir.builder import Job
-from brogue.ir.core import Operation, Region, Value, nested_ops, op_error, result_count, results_of
+from brogue.ir.core import Operation, Region, Value, nested_ops, op_error, results_of
 from brogue.ir.spec import OpSpec
-from brogue.rewrite.behaviour import fold
+from brogue.rewrite.behaviour import fold, stands_alone
 from brogue.rewrite.constants import ConstantPool
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.faults import blamed
@@ -96,10 +96,6 @@ def rewrite_greedily(op: Operation, settings: Settings) -> bool:
     return changed
 
 
-def _stands_alone(op: Operation) -> bool:
-    return not (op._uses or result_count(op)) and (op._spec.is_isolated or not op._parts.regions)
-
-
 def _has_other_users(value: Value, op: Operation) -> bool:
     """Whether two ops or more besides `op` use the value. One with very many uses is taken to have them."""
     other: Operation | None = None
@@ -179,7 +175,7 @@ class _Driver(Rewriter):
     def round(self, is_first: bool) -> bool:
         tops = [op for block in self.scope.blocks for op in block.ops]
         # Functions share no values, so one that a round left alone needs no other round.
-        apart = self.scope._count == 1 and all(_stands_alone(op) for op in tops)
+        apart = self.scope._count == 1 and all(stands_alone(op) for op in tops)
         if apart and not is_first:
             tops = [op for op in tops if op in self.touched]
         if is_first and self.settings.canonical:
@@ -203,19 +199,24 @@ class _Driver(Rewriter):
 
     def work_on(self, tops: list[Operation], regions: list[Region]) -> bool:
         settings = self.settings
-        changed = False
+        if not settings.simplifies:
+            self.seed(tops)
+            return self.drain()
         # Unreachable code need not obey dominance, and rules could go round in it for ever.
-        if settings.simplifies:
-            for region in regions:
-                changed |= erase_unreachable_blocks(self, regions_within(region))
+        nests = [regions_within(region) for region in regions]
+        changed = False
+        for nest in nests:
+            changed |= erase_unreachable_blocks(self, nest)
         self.seed(tops)
         changed |= self.drain()
-        if settings.simplifies:
-            for region in regions:
-                owner = region._parent
-                if owner is not None and not owner._erased and simplify_regions(self, region, settings.merges_blocks):
-                    changed = True
-                    self.touch(owner)
+        is_as_it_was = not changed
+        for nest in nests:
+            owner = nest[0]._parent
+            if owner is None or owner._erased:
+                continue
+            if simplify_regions(self, nest[0], nest if is_as_it_was else None, settings.merges_blocks):
+                changed = True
+                self.touch(owner)
         return changed
 
     def seed(self, tops: list[Operation]) -> None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, final
+from typing import Any, Final, final
 
 from brogue.analysis.dominance import is_graph_region
 from brogue.interfaces.branches import BranchLike, EdgeEdits
-from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.core import Block, Operation, Region, Value, results_of
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.merging import drop_redundant_arguments, merge_identical_blocks
 from brogue.rewrite.rewriter import Rewriter
+
+_LONGEST_SEARCH: Final = 32
 
 
 def regions_within(top: Region) -> list[Region]:
@@ -124,15 +126,53 @@ def _leads_to_arguments(op: Operation) -> bool:
     return False
 
 
+def _is_clearly_live(start: Value, keepers: Keepers) -> bool:
+    """Whether a short search along its uses finds an op that must stay and needs it."""
+    values = [start]
+    steps = 0
+    for value in values:
+        use = value._first_use
+        while use is not None:
+            steps += 1
+            if steps > _LONGEST_SEARCH:
+                return False
+            op = use.op
+            if keepers.would_be_dead(op):
+                values += results_of(op)
+            elif not (_leads_to_arguments(op) and isinstance(op, BranchLike)):
+                return True
+            elif len(op._uses) + len(op._parts.successors) <= _LONGEST_SEARCH:
+                receivers = _receivers(op, value)
+                if not receivers:
+                    return True
+                values += receivers
+            use = use._next
+    return False
+
+
+def _receivers(op: Operation, value: Value) -> list[Value]:
+    """The block arguments to which a branch passes a value."""
+    branch: Any = op
+    found: list[Value] = []
+    for index, block in enumerate(op._parts.successors):
+        if block._arguments:
+            passed: Sequence[Value] = branch.successor_operands(index)
+            first = len(block._arguments) - len(passed)
+            found += [block._arguments[first + at] for at, each in enumerate(passed) if each is value]
+    return found
+
+
 def _may_have_dead_code(regions: list[Region], keepers: Keepers) -> bool:
-    """Values form cycles only in graphs and through branches. Without those, dead code ends in an unused op."""
+    """Outside graphs, each chain of dead values leads to an unused op or to a dead argument of a block."""
     for region in regions:
         if is_graph_region(region):
             return True
         block = region._first
         while block is not None:
             if block._arguments and block._edges:
-                return True
+                for argument in block._arguments:
+                    if not _is_clearly_live(argument, keepers):
+                        return True
             op = block._first
             while op is not None:
                 if keepers.is_dead(op):
@@ -183,10 +223,12 @@ def _drop_dead_arguments(region: Region, live: _Liveness) -> bool:
     return changed
 
 
-def simplify_regions(rewriter: Rewriter, top: Region, merge_blocks: bool) -> bool:
-    """Returns whether anything changed."""
-    regions = regions_within(top)
-    changed = erase_unreachable_blocks(rewriter, regions)
+def simplify_regions(rewriter: Rewriter, top: Region, regions: list[Region] | None, merge_blocks: bool) -> bool:
+    """Returns whether anything changed. `regions` are those within `top`, if all their blocks are known reachable."""
+    changed = False
+    if regions is None:
+        regions = regions_within(top)
+        changed = erase_unreachable_blocks(rewriter, regions)
     changed |= erase_dead_code(rewriter, regions_within(top) if changed else regions)
     if not merge_blocks:
         return changed

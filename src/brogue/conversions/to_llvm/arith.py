@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from brogue.conversions.to_llvm import elementwise, make
 from brogue.conversions.to_llvm.descriptors import Lowered, from_rows, is_split
-from brogue.conversions.to_llvm.elementwise import by_rows, flags_of, one_to_one
+from brogue.conversions.to_llvm.elementwise import by_rows, counterpart, flags_of, one_to_one
 from brogue.conversions.to_llvm.lanes import gives_rows
 from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.make import V
@@ -53,7 +53,7 @@ def _constant(op: arith.Constant, lowering: LLVMLowering) -> Lowered:
     if isinstance(value, ElementsAttr):
         return from_rows(_constant_rows(value, type), op.result.type)
     number = value if value.type is INDEX and type is I64 else scalar_attribute(value, type)
-    return llvm.Constant(number, result_types=[type]).result
+    return make.own_constant(number, type)
 
 
 def _constant_rows(value: ElementsAttr, type: VectorType) -> list[V]:
@@ -70,21 +70,18 @@ def _constant_rows(value: ElementsAttr, type: VectorType) -> list[V]:
     return [llvm.Constant(row, result_types=[type]).result for row in rows]
 
 
-@by_rows(RULES, "arith.cmpi")
-def _compare_integers(op: arith.CmpI, lowering: LLVMLowering, lhs: V, rhs: V) -> V:
-    return make.compare(op.predicate, lhs, rhs)
+def _float_comparison(op: arith.CmpF) -> dict[str, Any]:
+    return {"predicate": f"_{op.predicate}" if op.predicate in ("true", "false") else op.predicate, **flags_of(op)}
 
 
-@by_rows(RULES, "arith.cmpf")
-def _compare_floats(op: arith.CmpF, lowering: LLVMLowering, lhs: V, rhs: V) -> V:
-    predicate = f"_{op.predicate}" if op.predicate in ("true", "false") else op.predicate
-    return llvm.FCmp(predicate, lhs, rhs, **flags_of(op)).result
+counterpart(RULES, "arith.cmpi", "icmp", lambda op: {"predicate": op.predicate})
+counterpart(RULES, "arith.cmpf", "fcmp", _float_comparison)
 
 
 @RULES.lower("arith.select")
 def _select(op: arith.Select, lowering: LLVMLowering) -> Lowered:
     if not is_split(op.result.type):
-        return make.select(*map(lowering.get, op.operands))
+        return make.select(*lowering.get_all(op.operands))
     if not has_rows(op.result.type):
         return lowering.split(make.select(*map(lowering.whole, op.operands)), op.result.type)
     conditions, first, second = map(lowering.rows, op.operands)

@@ -21,7 +21,7 @@ def _passed(op: Operation, lowering: LLVMLowering, *groups: Sequence[V]) -> list
     """What a branch passes to each successor, whose arguments get LLVM types."""
     assert op.parent_region is not None
     lowering.convert_blocks(op.parent_region, op.successors)
-    return [[lowering.whole(operand) for operand in group] for group in groups]
+    return list(map(lowering.all_whole, groups))
 
 
 @RULES.lower("cf.br")

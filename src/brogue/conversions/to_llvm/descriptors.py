@@ -30,7 +30,9 @@ _IN_BOUNDS_FORWARD: Final = frozenset(["inbounds", "nuw"])
 class Descriptor:
     """A ranked memref. `allocated` is what `free` takes; the offset and strides count elements from `aligned`."""
 
-    def __init__(self, allocated: V, aligned: V, offset: Index, sizes: Sequence[Index], strides: Sequence[Index]):
+    def __init__(
+        self, allocated: V, aligned: V, offset: Index, sizes: Sequence[Index], strides: Sequence[Index]
+    ) -> None:
         self.allocated = allocated
         self.aligned = aligned
         self.offset = offset
@@ -126,7 +128,7 @@ def pack(lowered: Lowered, type: Type) -> V:
     """As one value of the converted type."""
     if isinstance(lowered, list):
         return make.aggregate(convert(type), lowered, _member_positions(type))
-    if isinstance(lowered, Descriptor | Unranked):
+    if isinstance(lowered, (Descriptor, Unranked)):
         return make.aggregate(convert(type), [make.value(part) for part in lowered.parts()], _member_positions(type))
     return lowered
 
@@ -150,12 +152,14 @@ def address(memref: Descriptor, type: MemRefType, indices: Sequence[Index], insi
     """Of an element. Unless it is `inside` the buffer, nothing is promised about the arithmetic."""
     element = convert(type.element_type)
     forward = type.layout is None or all(isinstance(stride, int) and stride >= 0 for stride in memref.strides)
-    flags = NONE if not inside else _FORWARD if forward else _SIGNED
+    flags, step_flags = (_FORWARD, _IN_BOUNDS_FORWARD) if forward else (_SIGNED, _IN_BOUNDS)
+    if not inside:
+        flags = step_flags = NONE
     distance: Index = 0
-    for index, stride in zip(indices, memref.strides, strict=False):
-        distance = make.add(distance, make.multiply(index, stride, flags), flags)
-    start = make.advance(memref.aligned, element, memref.offset)
-    return make.advance(start, element, distance, NONE if not inside else _IN_BOUNDS_FORWARD if forward else _IN_BOUNDS)
+    for at, index in enumerate(indices):
+        if at < len(memref.strides):
+            distance = make.add(distance, make.multiply(index, memref.strides[at], flags), flags)
+    return make.advance(make.advance(memref.aligned, element, memref.offset), element, distance, step_flags)
 
 
 def header(memref: Descriptor | Unranked, type: BaseMemRefType) -> Descriptor:

@@ -78,6 +78,12 @@ class LLVMLowering(Lowering):
         """Call a C function, and declare it if the module does not. A variadic one has `fixed` parameters."""
         return self.library.call(name, arguments, returned, fixed)
 
+    def get_all(self, values: Sequence[V]) -> list[Any]:
+        return [self.get(value) for value in values]
+
+    def all_whole(self, values: Sequence[V]) -> list[V]:
+        return [self.whole(value) for value in values]
+
     def whole(self, value: V) -> V:
         """What stands for a value, as one value of its LLVM type."""
         return pack(self.get(value), value.type)
@@ -145,11 +151,11 @@ class LLVMLowering(Lowering):
 
     def convert_blocks(self, region: Region, targets: Sequence[Block] = ()) -> None:
         """Give LLVM types to the arguments of the blocks that branches can reach. `targets` may be newer ones."""
-        blocks = targets if region in self._converted else region.blocks[1:]
+        blocks = list(targets) if region in self._converted else region.blocks[1:]
         self._converted.add(region)
         for block in blocks:
             types = block.argument_types
-            if not all(map(self.types.keeps, types)) and None not in map(try_convert, types):
+            if not all(self.types.keeps(each) for each in types) and None not in map(try_convert, types):
                 with building_at_start(block):
                     self._convert_arguments(block)
 

@@ -10,18 +10,39 @@ from brogue.dialects import llvm
 from brogue.dialects.llvm.constants import Filler
 from brogue.dialects.llvm.memory import DYNAMIC_INDEX
 from brogue.dialects.llvm.types import VOID, shaped_like
+from brogue.ir.access import store_properties
 from brogue.ir.builder import active_builder, building_at_start
+from brogue.ir.construction import Template
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.operands import as_value
-from brogue.ir.term import Type
+from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32, I64, IntegerType, VectorType, element_type_or_self
 from brogue.rewrite.stack import is_scope
+from brogue.support.interning import memoized
 
 V = Value
 Index = int | V
 """An index that may be known."""
 
 NONE: Final[frozenset[str]] = frozenset()
+
+_CONSTANT: Final = Template(llvm.Constant, {})
+_SELECT: Final = Template(llvm.Select, {})
+
+
+@memoized
+def _overflowing(kind: Any, flags: frozenset[str]) -> Template:
+    return Template(kind, {"overflow": flags})
+
+
+@memoized
+def _stepping(element: Type, flags: frozenset[str]) -> Template:
+    return Template(llvm.GEP, {"constant_indices": (DYNAMIC_INDEX,), "elem_type": element, "no_wrap": flags})
+
+
+@memoized
+def _accessing(kind: Any, alignment: int | None, nontemporal: bool) -> Template:
+    return Template(kind, {"alignment": alignment, "nontemporal": nontemporal})
 
 
 def op_class(name: str) -> Any:
@@ -38,6 +59,13 @@ def intrinsic(name: str, *operands: V, type: Type | None = None, **properties: A
 def constant(number: int | float, type: Type | None = None) -> V:
     """By default, an index."""
     return as_value(number, type or index_type(), llvm.DIALECT)
+
+
+def own_constant(number: Attribute, type: Type) -> V:
+    """Made here, and not shared."""
+    op = _CONSTANT.op([], type)
+    store_properties(op, (number,))
+    return op.result
 
 
 def wrapped(number: int) -> int:
@@ -64,24 +92,35 @@ def zero(type: Type) -> V:
     return _filler(llvm.Zero, type)
 
 
+def _is(index: Index, number: int) -> bool:
+    return isinstance(index, int) and index == number
+
+
+def _arithmetic(kind: Any, first: Index, second: Index, flags: frozenset[str]) -> V:
+    lhs = value(first)
+    return _overflowing(kind, flags).value([lhs, value(second)], lhs.type)
+
+
 def add(first: Index, second: Index, flags: frozenset[str]) -> Index:
     """As `+`, with promises about overflow."""
-    if first == 0 or second == 0:
-        return first or second
+    if _is(first, 0):
+        return second
+    if _is(second, 0):
+        return first
     if isinstance(first, int) and isinstance(second, int):
         return first + second
-    return llvm.Add(value(first), value(second), flags).result
+    return _arithmetic(llvm.Add, first, second, flags)
 
 
 def multiply(first: Index, second: Index, flags: frozenset[str] = NONE) -> Index:
     """Unlike `*`, it knows that a product with zero is a number."""
     if isinstance(first, int) and isinstance(second, int):
         return wrapped(first * second)
-    if first == 0 or second == 1:
+    if _is(first, 0) or _is(second, 1):
         return first
-    if second == 0 or first == 1:
+    if _is(second, 0) or _is(first, 1):
         return second
-    return llvm.Mul(value(first), value(second), flags).result
+    return _arithmetic(llvm.Mul, first, second, flags)
 
 
 def product(factors: Sequence[Index]) -> Index:
@@ -96,7 +135,7 @@ def compare(predicate: str, first: Index, second: Index) -> V:
 
 
 def select(condition: V, first: V, second: V) -> V:
-    return llvm.Select(condition, first, second).result
+    return _SELECT.value([condition, first, second], first.type)
 
 
 def resize(integer: V, type: Type, signed: bool) -> V:
@@ -147,11 +186,19 @@ def splat(element: V, like: VectorType) -> V:
 
 
 def advance(pointer: V, element: Type, by: Index, flags: frozenset[str] = NONE) -> V:
-    if by == 0:
+    if _is(by, 0):
         return pointer
     step = value(by)
-    type = shaped_like(step.type, pointer.type)
-    return llvm.GEP(pointer, step, (DYNAMIC_INDEX,), element, flags, result_types=[type]).result
+    type = shaped_like(step.type, pointer.type) if isinstance(step.type, VectorType) else pointer.type
+    return _stepping(element, flags).value([pointer, step], type)
+
+
+def load(pointer: V, type: Type, alignment: int | None, nontemporal: bool) -> V:
+    return _accessing(llvm.Load, alignment, nontemporal).value([pointer], type)
+
+
+def store(stored: V, pointer: V, alignment: int | None, nontemporal: bool) -> None:
+    _accessing(llvm.Store, alignment, nontemporal).op([stored, pointer], None)
 
 
 def stack_slot(element: Type) -> V:

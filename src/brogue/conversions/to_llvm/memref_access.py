@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
+from brogue.conversions.to_llvm.by_row import require_llvm_floats
 from brogue.conversions.to_llvm.descriptors import HEADER_WORDS, Descriptor, Lowered, address, header, size_of, unrank
-from brogue.conversions.to_llvm.elementwise import require_llvm_floats
 from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.make import V
 from brogue.conversions.to_llvm.types import convert
@@ -78,15 +78,13 @@ def _place(op: Any, lowering: LLVMLowering) -> V:
 @RULES.lower("memref.load")
 def _load(op: memref.Load, lowering: LLVMLowering) -> Lowered:
     type = op.result.type
-    loaded = llvm.Load.build(
-        _place(op, lowering), convert(type), alignment=op.alignment, nontemporal=op.nontemporal
-    ).result
+    loaded = make.load(_place(op, lowering), convert(type), op.alignment, op.nontemporal)
     return lowering.split(loaded, type)
 
 
 @RULES.lower("memref.store")
 def _store(op: memref.Store, lowering: LLVMLowering) -> None:
-    llvm.Store(lowering.lasting(op.value), _place(op, lowering), alignment=op.alignment, nontemporal=op.nontemporal)
+    make.store(lowering.lasting(op.value), _place(op, lowering), op.alignment, op.nontemporal)
 
 
 @RULES.lower("memref.prefetch")

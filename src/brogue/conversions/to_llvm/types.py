@@ -4,27 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from functools import wraps
-from typing import Any, Final, TypeVar
+from typing import Any, Final, final
 
 from brogue.dialects.llvm import types as llvm
 from brogue.ir.attributes import IntegerAttr
+from brogue.ir.basic_types import I64, INDEX, ComplexType, FloatType, FunctionType, IntegerType
+from brogue.ir.shaped_types import BaseMemRefType, MemRefType, VectorType
 from brogue.ir.term import Type
-from brogue.ir.types import (
-    I64,
-    INDEX,
-    BaseMemRefType,
-    ComplexType,
-    FloatType,
-    FunctionType,
-    IntegerType,
-    MemRefType,
-    VectorType,
-)
 from brogue.rewrite.contributions import contributed_types
-from brogue.support.interning import memoized
-
-T = TypeVar("T")
+from brogue.support.interning import remember
 
 INDEX_TYPE: Final = ContextVar("index_type", default=I64)
 """What `index` becomes. It is set while a module is lowered."""
@@ -32,14 +20,28 @@ INDEX_TYPE: Final = ContextVar("index_type", default=I64)
 index_type: Final = INDEX_TYPE.get
 
 
-def _cached(function: Callable[[Type], T]) -> Callable[[Type], T]:
-    for_each_width: Callable[[Type, Type], T] = memoized(lambda type, index: function(type))
-    return wraps(function)(lambda type: for_each_width(type, index_type()))
+@final
+class _Memo:
+    """The answers of a function of a type, for each width of `index`."""
+
+    def __init__(self, function: Callable[[Type], Any]) -> None:
+        self._function = function
+        self._answers: dict[object, Any] = {}
+
+    def of(self, type: Type) -> Any:
+        index = index_type()
+        key: object = type if index is I64 else (type, index)
+        answer = self._answers.get(key)
+        return remember(self._answers, key, self._function(type)) if answer is None else answer
 
 
-@_cached
 def try_convert(type: Type) -> Type | None:
     """None if LLVM has nothing for it."""
+    converted: Type | None = _CONVERTED.of(type)
+    return converted
+
+
+def _try_convert(type: Type) -> Type | None:
     parts = contributed_types(type)
     if parts is None:
         return _convert_builtin(type)
@@ -106,16 +108,18 @@ def has_rows(type: Type) -> bool:
     return isinstance(type, VectorType) and len(type.shape) > 1
 
 
-@_cached
 def row_type(type: Type) -> Any:
     """The LLVM type of the last dimension of a vector, or that of a scalar."""
+    return _ROWS.of(type)
+
+
+def _row_type(type: Type) -> Type:
     converted = convert(type)
     while isinstance(type, VectorType) and isinstance(converted, llvm.ArrayType):
         converted = converted.element_type
     return converted
 
 
-@_cached
 def parameter_types(type: Type) -> tuple[Type, ...]:
     """The parameters that an argument of this type takes up: a descriptor is passed member by member."""
     if isinstance(type, MemRefType):
@@ -134,3 +138,7 @@ def signature(type: FunctionType, variadic: bool = False) -> llvm.FunctionType |
         return None
     inputs = [part for each in type.inputs for part in parameter_types(each)]
     return llvm.FunctionType(return_type(type.results), inputs, variadic)
+
+
+_CONVERTED: Final = _Memo(_try_convert)
+_ROWS: Final = _Memo(_row_type)

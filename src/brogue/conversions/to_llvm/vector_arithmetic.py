@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
+from brogue.conversions.to_llvm.by_row import require_llvm_floats
 from brogue.conversions.to_llvm.descriptors import Lowered, positions
-from brogue.conversions.to_llvm.elementwise import one_to_one, require_llvm_floats
+from brogue.conversions.to_llvm.elementwise import one_to_one
 from brogue.conversions.to_llvm.lanes import (
     Gatherer,
     Lane,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
-from brogue.conversions.to_llvm.elementwise import require_llvm_floats
+from brogue.conversions.to_llvm.by_row import require_llvm_floats
 from brogue.conversions.to_llvm.lanes import lanes_of, require_fixed
 from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.make import V
