@@ -127,6 +127,12 @@ class TestDiscovery:
         assert disk.ops("math") == ["mine"]
         assert "sqrt" in disk.ops("math", "q")
 
+    def test_hooks_reach_a_dialect_that_displaces_a_built_in_one(self, disk):
+        hooks = "from brogue.ods import Hooks, assembly_format\nhooks = Hooks()\n"
+        hooks += "hooks.op('math.mine')(assembly_format('attr-dict'))"
+        disk.write({"p/M.td": dialect("math") + op("mine"), "hooks.py": hooks})
+        assert "  math.mine" in disk.run("opt", "--project=p", "--load=hooks.py", text="math.mine").stdout
+
     def test_macros(self, disk):
         optional = f"#ifdef WITH_TESTS\n{op('t')}#endif\n#ifdef LATEST\n{op('l')}#endif\n"
         disk.write({"p/P.td": dialect("p") + optional})

@@ -122,8 +122,8 @@ class Context:
         return self._dialects.get(dialect.name) is dialect and dialect is not self._provided(dialect.name)
 
     def dialect_at_hand(self, name: str) -> Dialect | None:
-        """Like `dialect`, but no finder is asked."""
-        return self._dialects.get(name) or self._provided(name)
+        """Like `dialect`, but a finder is asked only if it may displace the answer."""
+        return self.dialect(name) if name in self._dialects or self._provided(name) else None
 
     def set_passes(self, source: str, passes: Iterable[NamedPass]) -> None:
         """Take the passes of a file, in place of those that it gave before."""

@@ -44,7 +44,7 @@ def load(
         raise Error(f"cannot load '{name}': it must be a .td or a .py file")
     from brogue.ods.library import Library
 
-    folders = dict.fromkeys([*map(os.fspath, include_dirs), *project_include_dirs(context)])
+    folders = dict.fromkeys([*(os.fspath(each) for each in include_dirs), *project_include_dirs(context)])
     return Library.of(context).load(name, list(folders), list(defines))
 
 
