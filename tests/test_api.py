@@ -58,7 +58,8 @@ def test_an_op_is_found_without_the_modules_before_its_own():
 import sys, brogue
 from brogue.dialects import vector
 print(vector.DIALECT.op("vector.contract").__name__, vector.Reduction.SPEC.name)
-print("brogue.dialects.vector.transfers" in sys.modules, vector.DIALECT.op_names[0] in ("vector.contract", "vector.fma"))
+print("brogue.dialects.vector.transfers" in sys.modules)
+print(vector.DIALECT.op_names[0] in ("vector.contract", "vector.fma"))
 """
     assert fresh(program) == "Contract vector.reduction False False".split()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from operator import attrgetter
 
+from brogue.declare.constraint_tests import Arrays, Numbers
 from brogue.declare.type_constraints import ConstraintLike, as_constraint, exactly, instance_of
 from brogue.ir.attributes import (
     UNIT,
@@ -23,7 +24,6 @@ from brogue.ir.elements import DenseArrayAttr, ElementsAttr
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import F32, F64, I1, I32, I64, INDEX, NONE, FloatType, IntegerType
-from brogue.support.hints import Any
 from brogue.text.parsing.elements_parser import parse_stripped_array
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
@@ -65,7 +65,7 @@ def integer_attr(type: Type) -> Constraint:
     """An `int`."""
     return Constraint(
         f"{exactly(type).summary} attribute",
-        lambda attribute: isinstance(attribute, IntegerAttr) and attribute.type is type,
+        Numbers(type).has_integer,
         storage=IntegerAttr,
         value_type=type,
         to_python=_value,
@@ -100,10 +100,7 @@ def enum_attr(enum: Enum, width: int = 64, summary: str = "") -> Constraint:
 
 def dense_array_attr(element_type: Type) -> Constraint:
     """A tuple of numbers."""
-
-    def test(attribute: Attribute) -> bool:
-        return isinstance(attribute, DenseArrayAttr) and attribute.element_type is element_type
-
+    test = Numbers(element_type).has_array
     name = element_type.name if isinstance(element_type, FloatType) else f"i{getattr(element_type, 'width', '')}"
     return Constraint(
         f"{name} dense array attribute",
@@ -118,19 +115,14 @@ def dense_array_attr(element_type: Type) -> Constraint:
 
 def array_attr(element: ConstraintLike, summary: str) -> Constraint:
     """A tuple of what `element` gives."""
-    each = as_constraint(element)
-
-    def from_python(values: Any) -> Attribute:
-        elements: list[Any] = [each.wrap(value) for value in values]
-        return ArrayAttr(elements)
-
+    arrays = Arrays(as_constraint(element))
     return Constraint(
         summary,
-        lambda attribute: isinstance(attribute, ArrayAttr) and all(map(each.accepts, attribute.elements)),
+        arrays.has,
         storage=ArrayAttr,
         value_type=NONE,
-        to_python=lambda attribute: tuple(map(each.unwrap, attribute.elements)),
-        from_python=from_python,
+        to_python=arrays.to_python,
+        from_python=arrays.from_python,
     )
 
 

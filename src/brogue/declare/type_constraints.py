@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from brogue.declare.constraint_tests import Choices, Containers, Instances
 from brogue.ir import types
 from brogue.ir.constraints import Constraint
 from brogue.ir.term import Attribute, Type
@@ -45,7 +46,7 @@ _TYPE_SUMMARIES = {"index": "index", "none": "none type", "bf16": "bfloat16 type
 def instance_of(cls: type, summary: str = "") -> Constraint:
     """Any type or attribute of this class."""
     summary = summary or _CLASS_SUMMARIES.get(cls) or getattr(cls, "summary", "") or cls.__name__
-    return Constraint(summary, lambda term: isinstance(term, cls), storage=None if cls in (Type, Attribute) else cls)
+    return Constraint(summary, Instances(cls).has, storage=None if cls in (Type, Attribute) else cls)
 
 
 def exactly(type: Type, summary: str = "") -> Constraint:
@@ -68,7 +69,7 @@ def as_constraint(given: ConstraintLike) -> Constraint:
         return given
     if isinstance(given, Type):
         return exactly(given)
-    if isinstance(given, type) and issubclass(given, Type | Attribute):
+    if isinstance(given, type) and issubclass(given, (Type, Attribute)):
         made: Callable[[], Constraint] | None = getattr(given, "constraint", None)
         return instance_of(given) if made is None else made()
     raise Error(f"expected a constraint, a type, or a class of types or attributes, but got {given!r}")
@@ -78,7 +79,7 @@ def any_of(*choices: ConstraintLike, summary: str = "") -> Constraint:
     """Whatever meets at least one of the choices."""
     allowed = [as_constraint(choice) for choice in choices]
     summary = summary or " or ".join(choice.summary for choice in allowed)
-    return Constraint(summary, lambda term: any(choice.accepts(term) for choice in allowed))
+    return Constraint(summary, Choices(allowed).has)
 
 
 def all_of(*parts: ConstraintLike, summary: str = "") -> Constraint:
@@ -94,12 +95,12 @@ def with_part(whole: ConstraintLike, part: Callable[[Any], Any], required: Const
     return as_constraint(whole).where(lambda term: inner.accepts(part(term)), "").named(summary)
 
 
-def _container(cls: type, noun: str, test: Callable[[Any], object] = bool) -> Callable[..., Constraint]:
+def _container(cls: type, noun: str, test: Callable[[Any], object] | None = None) -> Callable[..., Constraint]:
     def container_of(*elements: ConstraintLike, summary: str = "") -> Constraint:
         element = any_of(*elements) if elements else ANY_TYPE
         return Constraint(
             summary or f"{noun} of {element.summary} values",
-            lambda term: isinstance(term, cls) and test(term) and element.accepts(term.element_type),  # type: ignore[attr-defined]
+            Containers(cls, test, element).has,
             storage=cls,
         )
 

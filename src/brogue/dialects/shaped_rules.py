@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import reduce
 from math import prod
-from typing import Any
 
 from brogue.interfaces.index_lists import Index, mix, statics_of, values_of, with_constants
 from brogue.interfaces.reshapes import (
@@ -22,6 +21,7 @@ from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr
 from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, INDEX, MemRefType, ShapedType
 from brogue.rewrite import Rewriter, RuleSet
+from brogue.support.hints import Any
 from brogue.support.integers import to_signed
 
 Constants = Sequence[Attribute | None]

@@ -6,7 +6,8 @@ Each package turns its format into ops of one dialect: `llvm_ir` into `llvm`, `p
 
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+
+from brogue.support.hints import TYPE_CHECKING
 
 if not TYPE_CHECKING:
 

@@ -9,6 +9,7 @@ from brogue.interfaces.function_checks import (
     dictionary_at,
     has_no_body,
     input_types_of,
+    is_only_declared,
     output_types_of,
     verify_function,
 )
@@ -50,16 +51,15 @@ class FunctionLike(Symbol):
         def function_body(self) -> Region: ...
         @property
         def is_external(self) -> bool: ...
+        @property
+        def is_declaration(self) -> bool: ...
 
     else:  # compiled getters, since these are read several times for each function
         input_types = property(input_types_of)
         output_types = property(output_types_of)
         function_body = property(body_of)
         is_external = property(has_no_body)
-
-    @property
-    def is_declaration(self) -> bool:
-        return self.is_external
+        is_declaration = property(is_only_declared)
 
     def region_argument_types(self, index: int) -> Sequence[Type]:
         return self.input_types

@@ -59,9 +59,14 @@ def body_of(op: Operation) -> Region:
 
 
 def has_no_body(function: Any) -> bool:
-    """Whether the function is only declared here."""
+    """Whether the function's region is empty."""
     body: Region = function.function_body
     return body.is_empty
+
+
+def is_only_declared(function: Any) -> bool:
+    """Whether the function is defined outside this IR."""
+    return bool(function.is_external)
 
 
 def dictionary_at(op: Operation, key: str, index: int) -> DictionaryAttr:

@@ -119,6 +119,12 @@ def _at_least_one(op: Operation, results: bool) -> list[Type]:
     return [*op.operand_types, *(op.result_types if results else ())]
 
 
+def _has_one_type(op: Operation) -> bool:
+    """Whether the op has operands and one result, all of one type. That settles most elementwise ops."""
+    result = op._result
+    return result is not None and len(op._uses) > 0 and all(use.value._type is result._type for use in op._uses)
+
+
 def all_shapes_compatible(types: Sequence[Type]) -> bool:
     """Whether no type has a shape, or all have shapes that could be equal at run time."""
     shaped = [type for type in types if isinstance(type, ShapedType)]
@@ -126,6 +132,8 @@ def all_shapes_compatible(types: Sequence[Type]) -> bool:
         return not shaped
     if len({isinstance(type, VectorType) and type.is_scalable for type in shaped}) > 1:
         return False
+    if all(type.has_rank and type.shape == shaped[0].shape for type in shaped):
+        return True
     shapes = [type.shape for type in shaped if type.has_rank]
     if len({len(shape) for shape in shapes}) > 1:
         return False
@@ -133,6 +141,8 @@ def all_shapes_compatible(types: Sequence[Type]) -> bool:
 
 
 def _same_type(op: Operation) -> None:
+    if _has_one_type(op):
+        return
     types = _at_least_one(op, True)
     first = op.result_types[0]
     for type in [*op.result_types, *types]:
@@ -172,6 +182,8 @@ def _same_element_type(name: str, results: bool) -> Trait:
 
 
 def _elementwise(op: Operation) -> None:
+    if _has_one_type(op):
+        return
     operands = [type for type in op.operand_types if isinstance(type, (VectorType, TensorType))]
     results = [type for type in op.result_types if isinstance(type, (VectorType, TensorType))]
     if not operands and not results:

@@ -9,11 +9,11 @@ Each step keeps the program's meaning, so stopping early is safe.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
 
 from brogue.ir.core import Operation
 from brogue.passes.registry import define_pass
 from brogue.rewrite.greedy import Settings, rewrite_greedily
+from brogue.support.hints import Literal
 
 
 @define_pass("canonicalize", title="Canonicalizer")

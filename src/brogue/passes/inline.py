@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.interfaces.calls import CallLike, FunctionLike
@@ -19,6 +18,7 @@ from brogue.ir.core import Operation, inner_ops
 from brogue.passes.inline_call import CallInliner, calls_in
 from brogue.passes.manager import Pipeline, anchored_pipeline
 from brogue.passes.registry import define_pass
+from brogue.support.hints import Final
 
 History = frozenset[Operation]
 """The functions whose inlining gave rise to a call."""

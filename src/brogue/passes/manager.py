@@ -7,7 +7,6 @@ verified after each pass that may have changed it.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
@@ -25,7 +24,6 @@ from brogue.support.scoped import Scoped
 from brogue.support.spelling import suggestion
 
 ANY = "any"
-_ELEMENT = re.compile(r"([^\s(){}]+)\s*(?:\((.*)\)|\{(.*)\})?", re.DOTALL)
 _DEEPEST = 100
 
 _running: ContextVar[Context | None] = ContextVar("running", default=None)
@@ -72,10 +70,10 @@ class Pipeline:
         if depth > _DEEPEST:
             raise Error(f"the pipeline is nested deeper than the limit of {_DEEPEST} levels")
         for element in split_outside_brackets(text, ",") if text.strip() else []:
-            found = _ELEMENT.fullmatch(element)
+            found = _match_element(element)
             if found is None:
                 raise Error(f"expected 'pass', 'pass{{options}}' or 'op(passes)' in the pipeline, but got '{element}'")
-            name, nested, options = found.groups()
+            name, nested, options = found
             if nested is None:
                 self.add(name, options or "")
             else:
@@ -124,12 +122,22 @@ class Pipeline:
         return op.name == self.anchor or (self.anchor == ANY and op.spec.is_isolated)
 
 
+def _match_element(text: str) -> tuple[str, str | None, str | None] | None:
+    """The name, the nested passes and the options of `name`, `name(nested)` or `name{options}`."""
+    end = next((at for at, each in enumerate(text) if each.isspace() or each in "(){}"), len(text))
+    name, rest = text[:end], text[end:].lstrip()
+    brackets = rest[:1] + rest[-1:]
+    if not name or brackets not in ("", "()", "{}"):
+        return None
+    return name, rest[1:-1] if brackets == "()" else None, rest[1:-1] if brackets == "{}" else None
+
+
 def anchored_pipeline(text: str, context: Context) -> Pipeline:
     """What `--pass-pipeline` takes: `builtin.module(...)`."""
-    found = _ELEMENT.fullmatch(text.strip())
-    if len(split_outside_brackets(text, ",")) != 1 or found is None or found[2] is None:
+    found = _match_element(text.strip())
+    if len(split_outside_brackets(text, ",")) != 1 or found is None or found[1] is None:
         raise Error("expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'")
-    return Pipeline(found[2], anchor=found[1], context=context)
+    return Pipeline(found[1], anchor=found[0], context=context)
 
 
 def run_passes(op: Operation, pipeline: str, context: Context | None = None) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from types import FunctionType
 
@@ -54,10 +53,11 @@ class Option:
         self.name = keyword.rstrip("_").replace("_", "-")
         self.default = default
         stated = str(type(default) if annotation is None else annotation)
-        self.choices = re.findall(r"['\"]([^'\"]*)['\"]", stated) if "Literal[" in stated else []
-        self.is_list = re.search(r"\b(list|tuple|Sequence)\b", stated) is not None
-        kind = re.search(r"\b(bool|int|float)\b", stated)
-        self.kind = kind[0] if kind and not self.choices else "str"
+        words = "".join(each if each.isalnum() or each == "_" else " " for each in stated).split()
+        self.choices = stated.replace('"', "'").split("'")[1::2] if "Literal[" in stated else []
+        self.is_list = not {"list", "tuple", "Sequence"}.isdisjoint(words)
+        kinds = [word for word in words if word in ("bool", "int", "float")]
+        self.kind = kinds[0] if kinds and not self.choices else "str"
 
     @property
     def is_required(self) -> bool:

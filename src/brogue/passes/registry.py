@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from types import FrameType, FunctionType
-from typing import TypeVar
 
 from brogue.ir.context import DEFAULT_CONTEXT, LOADED_PASSES, Context
 from brogue.passes.built_in import built_in_module, built_in_names
 from brogue.passes.options import options_of
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import TypeVar
 from brogue.support.python_source import python_position
 from brogue.support.spelling import suggestion
 

@@ -14,9 +14,9 @@ from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds th
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from typing import Final
 
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Final
 
 _DEFAULT_SIZE: Final = "512M"
 _UNITS: Final = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}

@@ -37,6 +37,12 @@ else:
     class Any(Generic):
         """Stands for any annotation that only a type checker reads."""
 
+    class ClassVar(Generic):
+        """brogue looks for this name in annotations, as it does for the next."""
+
+    class Literal(Generic):
+        pass
+
     class SupportsFloat(ABC):  # noqa: B024  # `isinstance` takes the public `ValueLike`
         @classmethod
         def __subclasshook__(cls, other):
@@ -64,7 +70,7 @@ else:
 
         return getattr(mypy_extensions, name, None) or getattr(typing, name)
 
-    BinaryIO = ClassVar = Final = Literal = NoReturn = Self = SupportsIndex = Any
+    BinaryIO = Final = NoReturn = Self = SupportsIndex = Any
     Protocol, overload, mypyc_attr, i64 = Generic, final, dataclass_transform, int
 
 __all__ = [

@@ -15,6 +15,8 @@ def to_unsigned(value: int, width: int) -> int:
 def to_signed(value: int, width: int) -> int:
     if width == 0:
         return 0
+    if width >= 32 and -0x80000000 <= value <= 0x7FFFFFFF:  # spares compiled code a big integer
+        return value
     half = 1 << (width - 1)
     return value if -half <= value < half else ((value + half) & (half + half - 1)) - half
 

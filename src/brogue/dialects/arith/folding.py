@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Final
 
 from brogue.dialects.ub import PoisonAttr
 from brogue.ir.attributes import FloatAttr, IntegerAttr, float_from_bits
@@ -14,6 +13,7 @@ from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import FloatType, ShapedType, bit_width, element_type_or_self
 from brogue.rewrite import constant_of
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Final
 
 Constants = Sequence[Attribute | None]
 Folded = Attribute | Value | bool | None

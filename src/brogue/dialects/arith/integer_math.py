@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Final
 
+from brogue.support.hints import Final
 from brogue.support.integers import to_signed
 
 Function = Callable[[int, int, int], int | None]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.folding import Constants, Folded, uniform_bits
 from brogue.dialects.index import ops
@@ -11,6 +9,7 @@ from brogue.ir.attributes import IntegerAttr, bool_attr
 from brogue.ir.core import Operation
 from brogue.ir.types import INDEX, bit_width
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 from brogue.support.integers import to_signed, to_unsigned
 
 RULES = RuleSet(mirror=False)

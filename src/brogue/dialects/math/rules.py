@@ -6,7 +6,6 @@ import ctypes
 import sys
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, Final
 
 from brogue.dialects.arith.folding import (
     Constants,
@@ -22,6 +21,7 @@ from brogue.ir import float_math
 from brogue.ir.core import Operation
 from brogue.ir.floats import DOUBLE, DOWNWARD, NEAREST_EVEN, SINGLE, UPWARD, FloatFormat
 from brogue.rewrite import RuleSet
+from brogue.support.hints import Any, Final
 from brogue.support.integers import to_signed
 
 RULES = RuleSet(mirror=False)

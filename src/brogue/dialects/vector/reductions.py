@@ -67,7 +67,8 @@ class Reduction(
     def verify_signature(self) -> None:
         rank, type = self.vector.type.rank, self.dest.type
         require(self, rank < 2, f"unsupported reduction rank: {rank}")
-        require(self, can_combine(self.kind, type), f"unsupported reduction type ''{type}'' for kind '{self.kind}'")
+        if not can_combine(self.kind, type):
+            raise self.error(f"unsupported reduction type ''{type}'' for kind '{self.kind}'")
 
 
 class MultiReduction(

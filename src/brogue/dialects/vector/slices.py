@@ -72,7 +72,8 @@ class ExtractStridedSlice(
         _confine(self, "sizes", sizes, type.shape, 1, 1)
         _check_fit(self, offsets, sizes, self.strides, type.shape, "sizes")
         expected = type.clone([*sizes, *type.shape[len(sizes) :]])
-        require(self, self.result.type is expected, f"expected result type to be '{expected}'")
+        if self.result.type is not expected:
+            raise self.error(f"expected result type to be '{expected}'")
         for index, size in enumerate(sizes):
             if type.scalable[index]:
                 _check_whole(self, index, size, type.shape[index])

@@ -15,11 +15,11 @@ from _signal import SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
-from typing import Final, NoReturn
 
 from brogue.frontends.gcc.hooks import Job, StartAgain
 from brogue.frontends.gcc.toolchain import bridge_for, spawn
 from brogue.support.diagnostics import Diagnostic, Error
+from brogue.support.hints import Final, NoReturn
 
 # How the child exits. A plugin that calls `os._exit` is unlikely to choose these.
 _SERVED: Final = 113

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from brogue.ir.core import Operation, Value
 from brogue.support.diagnostics import Error
+from brogue.support.hints import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from brogue.dialects.plugin import CallGraphNode, Function, StructType

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Final
 
+from brogue.support.hints import Final
 from brogue.support.response_files import expand
 
 _CXX_SUFFIXES: Final = tuple(".cc .cp .cxx .cpp .CPP .c++ .C .ii .hh .hpp .hxx".split())

@@ -8,10 +8,10 @@ from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds th
 from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import import_module
-from typing import Final
 
 from brogue.support import cache
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Final
 from brogue.support.output import write_output
 
 _SOURCES: Final = os.path.join(os.path.dirname(__file__), "bridge")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.casts import ExtSI, ExtUI
 from brogue.dialects.arith.comparisons import CmpI
@@ -25,6 +23,7 @@ from brogue.dialects.arith.rules.shared import compute, other_operand
 from brogue.ir.attributes import TRUE
 from brogue.ir.core import Operation, Value
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 
 RULES = RuleSet(mirror=False)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.dialects.arith.attributes import NO_FLAGS
 from brogue.dialects.arith.casts import (
     Bitcast,
@@ -35,6 +33,7 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.floats import INVALID, OK, FloatFormat
 from brogue.ir.types import ShapedType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 from brogue.support.integers import to_signed
 
 RULES = RuleSet(mirror=False)

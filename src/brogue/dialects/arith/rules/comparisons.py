@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.dialects.arith.casts import ExtSI, ExtUI, SIToFP, UIToFP
 from brogue.dialects.arith.comparisons import CmpF, CmpI
 from brogue.dialects.arith.constants import constant
@@ -17,6 +15,7 @@ from brogue.ir.float_math import EQUAL, GREATER, LESS, UNORDERED
 from brogue.ir.floats import FloatFormat
 from brogue.ir.types import I1, TensorType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 
 RULES = RuleSet(mirror=False)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final
 
 from brogue.dialects.arith.floats import (
     AddF,
@@ -32,6 +31,7 @@ from brogue.ir import float_math
 from brogue.ir.core import Operation
 from brogue.ir.floats import FloatFormat
 from brogue.rewrite import Rewriter, RuleSet
+from brogue.support.hints import Final
 
 RULES = RuleSet(mirror=False)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final
 
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.casts import ExtSI
@@ -28,6 +27,7 @@ from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import INDEX, element_type_or_self
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 from brogue.support.integers import to_signed
 
 RULES = RuleSet(mirror=False)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.declare import CONSTANT_LIKE
 from brogue.dialects.arith import integer_math
 from brogue.dialects.arith.attributes import NO_FLAGS
@@ -22,6 +20,7 @@ from brogue.dialects.arith.rules.shared import combine, compute, other_operand
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Operation, Value
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Final
 
 RULES = RuleSet(mirror=False)
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
 
 from brogue.dialects.memref import Alloca, Load, Store
 from brogue.interfaces.index_lists import constant_index
 from brogue.interfaces.parts import PartsAccess, PartsOwner
 from brogue.ir.core import Operation, Value
+from brogue.support.hints import Any, Final
 
 _MOST_ELEMENTS: Final = 16
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.dialects import arith
 from brogue.dialects.shaped_rules import Constants, Folded
 from brogue.dialects.tensor import Cast, Extract, FromElements, Gather, Generate, Insert
@@ -21,6 +19,7 @@ from brogue.ir.elements import (
 from brogue.ir.term import Attribute
 from brogue.ir.types import ShapedType
 from brogue.rewrite import Rewriter, RuleSet, is_effect_free
+from brogue.support.hints import Any
 
 RULES = RuleSet(mirror=False)
 

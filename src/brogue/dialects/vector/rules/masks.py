@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects import arith
 from brogue.dialects.vector.constraints import dimensions, mask_for
@@ -21,6 +20,7 @@ from brogue.ir.elements import dense_splat
 from brogue.ir.term import Attribute
 from brogue.ir.types import DYNAMIC, VectorType
 from brogue.rewrite import Rewriter, RuleSet, constant_of
+from brogue.support.hints import Any
 
 RULES = RuleSet(mirror=False)
 
