@@ -111,6 +111,8 @@ class Dialect:
         for member in vars(module).values():
             if isinstance(member, type) and dialect_name_of(member) == self.name:
                 self.add(member)
+        for name, define in getattr(module, "LAZY_OPS", {}).items():  # as `add_lazily` takes them
+            self._ops.setdefault(name, define)
 
     def add(self, definition: Any) -> None:
         """Take in the class of an op, a type or an attribute."""
@@ -230,7 +232,8 @@ class LazyOps:
         if name in self._modules:
             return import_module(self._modules[name])
         is_public = name in self._package["__all__"]
-        for module in [*self.modules_with(f"class {name}("), *self._modules.values()] if is_public else ():
+        definition = f"def {name}(" if name.islower() else f"class {name}("
+        for module in [*self.modules_with(definition), *self._modules.values()] if is_public else ():
             member = getattr(import_module(module), name, None)
             if member is not None and member.__module__ == module:
                 self._package[name] = member

@@ -5,51 +5,12 @@ modules declare one family of ops, types or attributes. An intrinsic is a row of
 makes a class on first use. `inlining` and `slot_values` are the dialect's part in `--inline` and `--mem2reg`.
 """
 
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from brogue.dialects.llvm import (
-    aggregates,
-    arithmetic,
-    attributes,
-    branches,
-    calls,
-    casts,
-    constants,
-    debug_info,
-    functions,
-    global_values,
-    memory,
-    metadata,
-    module_ops,
-    symbols,
-    types,
-)
-from brogue.dialects.llvm.aggregates import ExtractElement, ExtractValue, InsertElement, InsertValue, ShuffleVector
-from brogue.dialects.llvm.arithmetic import (
-    Add,
-    And,
-    AShr,
-    FAdd,
-    FCmp,
-    FDiv,
-    FMul,
-    FNeg,
-    Freeze,
-    FRem,
-    FSub,
-    ICmp,
-    LShr,
-    Mul,
-    Or,
-    SDiv,
-    Select,
-    Shl,
-    SRem,
-    Sub,
-    UDiv,
-    URem,
-    XOr,
-)
+from brogue.dialects.llvm import attributes, debug_info, metadata, types
 from brogue.dialects.llvm.attributes import (
     AddressSpaceAttr,
     BlockAddressAttr,
@@ -80,25 +41,6 @@ from brogue.dialects.llvm.attributes import (
     WorkgroupAttributionAttr,
     ZeroAttr,
 )
-from brogue.dialects.llvm.branches import Br, CondBr, IndirectBr, Resume, Switch, Unreachable
-from brogue.dialects.llvm.bytecode import decode_attribute, encode_attribute
-from brogue.dialects.llvm.calls import Call, CallIntrinsic, InlineAsm, Invoke, LandingPad
-from brogue.dialects.llvm.casts import (
-    AddrSpaceCast,
-    Bitcast,
-    FPExt,
-    FPToSI,
-    FPToUI,
-    FPTrunc,
-    IntToPtr,
-    PtrToInt,
-    SExt,
-    SIToFP,
-    Trunc,
-    UIToFP,
-    ZExt,
-)
-from brogue.dialects.llvm.constants import Constant, NoneToken, Poison, Undef, Zero, constant
 from brogue.dialects.llvm.data_layout import DataLayout, verify_data_layout
 from brogue.dialects.llvm.debug_info import (
     DIAnnotationAttr,
@@ -131,11 +73,6 @@ from brogue.dialects.llvm.debug_info import (
     DIType,
     DIVariable,
 )
-from brogue.dialects.llvm.functions import BlockTag, Func, Return
-from brogue.dialects.llvm.global_values import AddressOf, Alias, BlockAddress, DSOLocalEquivalent, Global, IFunc
-from brogue.dialects.llvm.inlining import Inliner
-from brogue.dialects.llvm.intrinsics import INTRINSICS, intrinsic
-from brogue.dialects.llvm.memory import GEP, Alloca, AtomicRMW, CmpXchg, Fence, Load, Store, VaArg
 from brogue.dialects.llvm.metadata import (
     AccessGroupAttr,
     AliasScopeAttr,
@@ -157,9 +94,7 @@ from brogue.dialects.llvm.metadata import (
     TBAATagAttr,
     TBAATypeAttr,
 )
-from brogue.dialects.llvm.module_ops import GlobalCtors, GlobalDtors, LinkerOptions, ModuleFlags
 from brogue.dialects.llvm.parameter_attributes import verify_parameter_attribute
-from brogue.dialects.llvm.symbols import Comdat, ComdatSelector
 from brogue.dialects.llvm.types import (
     PTR,
     TOKEN,
@@ -179,12 +114,15 @@ from brogue.dialects.llvm.types import (
 )
 from brogue.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
 from brogue.ir.core import Operation
-from brogue.ir.dialect import Dialect
+from brogue.ir.dialect import Dialect, LazyOps
 from brogue.ir.elements import ElementsAttr
 from brogue.ir.term import Attribute, Type
 
 
 def _make_constant(value: Attribute, type: Type) -> Operation | None:
+    from brogue.dialects.llvm.constants import Constant, Poison, Undef, Zero
+    from brogue.dialects.llvm.global_values import AddressOf
+
     for filler in (Undef, Poison, Zero):
         if value is filler.constant_value:
             return filler.build(type)
@@ -195,39 +133,103 @@ def _make_constant(value: Attribute, type: Type) -> Operation | None:
     return None
 
 
+def _on_first_call(module: str, name: str) -> Callable[..., Any]:
+    """Stands for a function or a class in a module that few programs need."""
+    return lambda *arguments: getattr(import_module(f"{__name__}.{module}"), name)(*arguments)
+
+
+# What Python's operators make where a builder's `dialect` is this one. LLVM has no op that divides as `//` does.
+_OPERATORS: dict[tuple[str, str], Any] = {
+    ("+", "integer"): "llvm.add",
+    ("-", "integer"): "llvm.sub",
+    ("*", "integer"): "llvm.mul",
+    ("&", "integer"): "llvm.and",
+    ("|", "integer"): "llvm.or",
+    ("^", "integer"): "llvm.xor",
+    ("<<", "integer"): "llvm.shl",
+    (">>", "integer"): "llvm.ashr",
+    ("negate", "integer"): lambda value: 0 - value,
+    ("+", "float"): "llvm.fadd",
+    ("-", "float"): "llvm.fsub",
+    ("*", "float"): "llvm.fmul",
+    ("/", "float"): "llvm.fdiv",
+    ("negate", "float"): "llvm.fneg",
+}
+
 DIALECT = Dialect(
     "llvm",
-    [
-        aggregates,
-        arithmetic,
-        attributes,
-        branches,
-        calls,
-        casts,
-        constants,
-        debug_info,
-        functions,
-        global_values,
-        memory,
-        metadata,
-        module_ops,
-        symbols,
-        types,
-    ],
+    [attributes, debug_info, metadata, types],
     allow_unknown_ops=True,
     make_constant=_make_constant,
     verify_attribute=verify_data_layout,
     verify_signature_attribute=verify_parameter_attribute,
     parse_type=partial(types.parse_nested, allow_any=False),
-    decode_attribute=decode_attribute,
-    encode_attribute=encode_attribute,
-    inliner=Inliner,
-    operators=arithmetic.OPERATORS,
+    decode_attribute=_on_first_call("bytecode", "decode_attribute"),
+    encode_attribute=_on_first_call("bytecode", "encode_attribute"),
+    inliner=_on_first_call("inlining", "Inliner"),
+    operators=_OPERATORS,
     rules="brogue.dialects.llvm.rules",
     summary="LLVM IR",
 )
-for _name in INTRINSICS:
-    DIALECT.add_lazily("op", f"llvm.intr.{_name}", partial(intrinsic, _name))
+_ops = LazyOps(
+    DIALECT,
+    globals(),
+    "aggregates arithmetic branches calls casts constants functions global_values memory module_ops symbols intrinsics",
+)
+
+if TYPE_CHECKING:
+    from brogue.dialects.llvm.aggregates import ExtractElement, ExtractValue, InsertElement, InsertValue, ShuffleVector
+    from brogue.dialects.llvm.arithmetic import (
+        Add,
+        And,
+        AShr,
+        FAdd,
+        FCmp,
+        FDiv,
+        FMul,
+        FNeg,
+        Freeze,
+        FRem,
+        FSub,
+        ICmp,
+        LShr,
+        Mul,
+        Or,
+        SDiv,
+        Select,
+        Shl,
+        SRem,
+        Sub,
+        UDiv,
+        URem,
+        XOr,
+    )
+    from brogue.dialects.llvm.branches import Br, CondBr, IndirectBr, Resume, Switch, Unreachable
+    from brogue.dialects.llvm.calls import Call, CallIntrinsic, InlineAsm, Invoke, LandingPad
+    from brogue.dialects.llvm.casts import (
+        AddrSpaceCast,
+        Bitcast,
+        FPExt,
+        FPToSI,
+        FPToUI,
+        FPTrunc,
+        IntToPtr,
+        PtrToInt,
+        SExt,
+        SIToFP,
+        Trunc,
+        UIToFP,
+        ZExt,
+    )
+    from brogue.dialects.llvm.constants import Constant, NoneToken, Poison, Undef, Zero, constant
+    from brogue.dialects.llvm.functions import BlockTag, Func, Return
+    from brogue.dialects.llvm.global_values import AddressOf, Alias, BlockAddress, DSOLocalEquivalent, Global, IFunc
+    from brogue.dialects.llvm.intrinsics import intrinsic
+    from brogue.dialects.llvm.memory import GEP, Alloca, AtomicRMW, CmpXchg, Fence, Load, Store, VaArg
+    from brogue.dialects.llvm.module_ops import GlobalCtors, GlobalDtors, LinkerOptions, ModuleFlags
+    from brogue.dialects.llvm.symbols import Comdat, ComdatSelector
+else:
+    __getattr__, __dir__ = _ops.find, _ops.names
 
 __all__ = [
     "DIALECT",

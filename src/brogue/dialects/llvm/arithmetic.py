@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any, Final
+from collections.abc import Mapping
+from typing import Any
 
 from brogue.declare import (
     COMMUTATIVE,
@@ -248,22 +248,3 @@ class Freeze(Op, name="llvm.freeze", traits=(PURE, *ONE_TYPE), syntax="$val attr
 
     value: Operand[Type] = operand(ANY, name="val")
     result: Value[Type] = result(ANY, name="res")
-
-
-# What Python's operators make where a builder's `dialect` is this one. LLVM has no op that divides as `//` does.
-OPERATORS: Final[dict[tuple[str, str], Callable[..., Any]]] = {
-    ("+", "integer"): Add,
-    ("-", "integer"): Sub,
-    ("*", "integer"): Mul,
-    ("&", "integer"): And,
-    ("|", "integer"): Or,
-    ("^", "integer"): XOr,
-    ("<<", "integer"): Shl,
-    (">>", "integer"): AShr,
-    ("negate", "integer"): lambda value: Sub(0, value),
-    ("+", "float"): FAdd,
-    ("-", "float"): FSub,
-    ("*", "float"): FMul,
-    ("/", "float"): FDiv,
-    ("negate", "float"): FNeg,
-}

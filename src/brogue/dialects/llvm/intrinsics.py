@@ -448,3 +448,5 @@ _add("vp.load", {"ptr": POINTER, **_LANES}, "r 0")
 _void("vp.store", {"val": VECTOR, "ptr": POINTER, **_LANES}, "0 1")
 _add("experimental.vp.strided.load", {"ptr": POINTER, "stride": SIGNLESS_INTEGER, **_LANES}, "r 0 1")
 _void("experimental.vp.strided.store", {"val": VECTOR, "ptr": POINTER, "stride": SIGNLESS_INTEGER, **_LANES}, "0 1 2")
+
+LAZY_OPS: Final = {f"llvm.intr.{name}": partial(intrinsic, name) for name in INTRINSICS}
