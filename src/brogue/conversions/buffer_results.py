@@ -11,8 +11,9 @@ from collections.abc import Sequence
 
 from brogue.analysis.symbols import SymbolTables
 from brogue.dialects import func, memref
-from brogue.dialects.bufferization.memory import always_casts, is_buffer
 from brogue.dialects.bufferization.tensors import plain_buffer_type
+from brogue.dialects.memref.buffers import is_buffer
+from brogue.dialects.memref.copies import always_casts
 from brogue.ir.attributes import UNIT, DictionaryAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.dialects.affine.memory import Aliases, has_distinct_elements, uses_in
 from brogue.dialects.linalg import PARALLEL
+from brogue.dialects.memref.aliases import Aliases, uses_in
+from brogue.dialects.memref.buffers import has_distinct_elements
 from brogue.interfaces.tiling import Tileable
 from brogue.ir.types import MemRefType
 from brogue.schedule.editing import Edit

@@ -240,6 +240,9 @@ class Machine:
         self.heap.append(buffer.memory)
         return [buffer]
 
+    def memref_alloca(self, op, operands, values):
+        return [new_buffer(filled(mix(op.result.type.shape, operands)))]
+
     def memref_dealloc(self, op, operands, values):
         self.free(operands[0])
 

@@ -50,6 +50,8 @@ def check(seed):
     run_passes(module, f"one-shot-bufferize{{bufferize-function-boundaries allow-return-allocs-from-loops {options}}}")
     for scalars, seen in zip(SCALARS, wanted, strict=True):
         assert_refines(observe(module, scalars, True), seen)
+    if seed % 2:
+        run_passes(module, "buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack")
     run_passes(module, f"{FREEING[seed % len(FREEING)]},convert-bufferization-to-memref")
     for scalars, seen in zip(SCALARS, wanted, strict=True):
         assert_refines(observe(module, scalars, True, frees=True), seen)

@@ -26,14 +26,30 @@ func.func @marked(%a: memref<64x64xf32>, %b: memref<64x64xf32> {llvm.noalias}, %
 }
 
 // CHECK-LABEL: func @arguments
+// CHECK: scf.if
+// CHECK-NEXT: step 4
+// CHECK: } else {
 // CHECK-NOT: step
 // TRUST-LABEL: func @arguments
-// TRUST: step 4
+// TRUST-NEXT: step 4
 func.func @arguments(%a: memref<8x8xf32>, %b: memref<8x8xf32>) {
-  // expected-remark @below {{cannot be tiled: two memrefs may overlap}}
   affine.for %i = 0 to 8 {
     affine.for %j = 0 to 8 {
       %0 = affine.load %a[%j, %i] : memref<8x8xf32>
+      affine.store %0, %b[%i, %j] : memref<8x8xf32>
+    }
+  }
+  return
+}
+
+// Addresses in different memory spaces cannot be compared.
+// CHECK-LABEL: func @spaces
+// CHECK-NOT: step
+func.func @spaces(%a: memref<8x8xf32, 1>, %b: memref<8x8xf32>) {
+  // expected-remark @below {{cannot be tiled: two memrefs may overlap}}
+  affine.for %i = 0 to 8 {
+    affine.for %j = 0 to 8 {
+      %0 = affine.load %a[%j, %i] : memref<8x8xf32, 1>
       affine.store %0, %b[%i, %j] : memref<8x8xf32>
     }
   }

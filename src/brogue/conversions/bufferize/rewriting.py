@@ -16,7 +16,7 @@ from brogue.conversions.bufferize.options import Options, has_tensor_argument, h
 from brogue.conversions.bufferize.survey import blocks_in_order
 from brogue.dialects import memref
 from brogue.dialects.bufferization import ToBuffer, ToTensor
-from brogue.dialects.bufferization.memory import cast_or_copy
+from brogue.dialects.memref.copies import cast_or_copy
 from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value, has_unknown_location
 from brogue.ir.term import Attribute, Type

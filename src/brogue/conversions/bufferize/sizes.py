@@ -5,26 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from brogue.dialects import memref, tensor
-from brogue.dialects.bufferization.memory import as_index_value
+from brogue.dialects.arith.constants import as_index_value
 from brogue.interfaces.bufferizable import Bufferizable
 from brogue.interfaces.index_lists import Index
 from brogue.ir.builder import active_builder
 from brogue.ir.core import Value
 from brogue.ir.types import DYNAMIC, ShapedType, TensorType
-from brogue.rewrite.behaviour import fold
 from brogue.rewrite.rewriter import Rewriter
 
 
 def asked_size(array: Value, axis: int) -> Value:
     """A `dim` op's result, or what that folds to."""
-    op = (tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, as_index_value(axis))
     rewriter = active_builder()
     assert isinstance(rewriter, Rewriter)
-    folded = rewriter.materialize(op, fold(op))
-    if not folded:
-        return op.result
-    rewriter.erase(op)
-    return folded[0]
+    return rewriter.insert_folded((tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, axis))[0]
 
 
 def size_of(array: Value, axis: int) -> Index:
@@ -42,7 +36,7 @@ def sizes_of(value: Value) -> Sequence[Index]:
     if sizes is not None:
         return sizes
     shape = enumerate(value.type.shape)
-    return [tensor.Dim(value, as_index_value(axis)).result if size == DYNAMIC else size for axis, size in shape]
+    return [tensor.Dim(value, axis).result if size == DYNAMIC else size for axis, size in shape]
 
 
 def dynamic_among(sizes: Sequence[Index], type: ShapedType) -> list[Value]:

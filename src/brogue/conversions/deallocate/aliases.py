@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from brogue.dialects.bufferization.memory import is_allocation, is_buffer, viewed_buffer
+from brogue.dialects.memref.buffers import is_allocation, is_buffer, viewed_buffer
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.regions import RegionBranchLike

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from brogue.conversions.deallocate.aliases import Aliases
 from brogue.dialects import memref
-from brogue.dialects.bufferization.memory import is_buffer
+from brogue.dialects.memref.buffers import is_buffer
 from brogue.ir.core import Block, Operation, Value
 
 # After one of these, the memory may be used through something that is not a buffer.

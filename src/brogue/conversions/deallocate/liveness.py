@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from brogue.dialects.bufferization.memory import is_buffer
+from brogue.dialects.memref.buffers import is_buffer
 from brogue.ir.core import Block, Operation, Region, Value
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from brogue.conversions.deallocate.flags import Flag, address_of, both, either, flag_of, negated, value_of
 from brogue.dialects import arith, bufferization, memref, scf
-from brogue.dialects.bufferization.memory import always_casts, as_index_value, dynamic_sizes
+from brogue.dialects.arith.constants import as_index_value
+from brogue.dialects.memref.copies import always_casts, dynamic_sizes
 from brogue.interfaces.index_lists import Index, mix
 from brogue.interfaces.views import Slice
 from brogue.ir.core import Operation, Value

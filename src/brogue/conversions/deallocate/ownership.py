@@ -21,7 +21,7 @@ from brogue.conversions.deallocate.liveness import live_buffers
 from brogue.conversions.deallocate.simplifying import Entry, Retained
 from brogue.dialects import arith, bufferization, cf, func, memref, scf
 from brogue.dialects.bufferization.attributes import MANUAL_DEALLOCATION
-from brogue.dialects.bufferization.memory import is_buffer
+from brogue.dialects.memref.buffers import is_buffer
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.regions import RegionBranchLike, is_region_terminator

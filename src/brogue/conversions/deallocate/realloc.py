@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brogue.dialects import arith, memref, scf
-from brogue.dialects.bufferization.memory import as_index_value
+from brogue.dialects.arith.constants import as_index_value
 from brogue.interfaces.index_lists import Index
 from brogue.interfaces.views import Slice
 from brogue.rewrite import Rewriter

@@ -4,8 +4,8 @@
 `maps` pairs up as an `AppliedMap`; `scopes` says which values may be those operands. `composing` makes index arithmetic
 that is already simplified, and `rules` simplifies the rest.
 
-`dependences` asks `memory` which ops may touch the same buffer, and `iterations` for the integer points at which they
-run. `bands`, `hoisting` and `scalar_replacement` change loops as far as that allows.
+`dependences` asks `memref.aliases` which ops may touch the same buffer, and `iterations` for the integer points at
+which they run. `bands`, `hoisting` and `scalar_replacement` change loops as far as that allows.
 """
 
 from typing import TYPE_CHECKING

@@ -4,7 +4,8 @@ Both change the order of the iterations. They first look for a dependence whose 
 and raise an Error that names it. A function that refuses has changed nothing.
 
 With `assume_independent`, the caller vouches for what cannot be known: that different buffers do not overlap, and that
-the order of ops other than loads and stores does not matter.
+the order of ops other than loads and stores does not matter. With `test_overlap`, two memrefs that may overlap are
+compared when the program runs, and a copy of the original loops runs if they do.
 """
 
 from __future__ import annotations
@@ -12,15 +13,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from brogue.dialects import scf
 from brogue.dialects.affine.access import Store
 from brogue.dialects.affine.control import For, If
-from brogue.dialects.affine.dependences import Dependence, Sign, conflicting_pairs, dependences_between
+from brogue.dialects.affine.dependences import (
+    Dependence,
+    Sign,
+    conflicting_pairs,
+    dependences_between,
+    is_inert,
+    subscripts_of,
+)
 from brogue.dialects.affine.maps import AppliedMap, concatenated
-from brogue.dialects.affine.memory import Aliases, is_inert, subscripts_of, uses_in
 from brogue.dialects.affine.trip_counts import constant_trip_count, is_trip_count_multiple
+from brogue.dialects.memref.aliases import Aliases, uses_in
+from brogue.dialects.memref.buffers import without_casts
+from brogue.dialects.memref.spans import are_apart, has_span
 from brogue.ir.affine import AffineMap, IntegerSet, dim
 from brogue.ir.builder import Job
-from brogue.ir.core import Operation, Value, position_of
+from brogue.ir.core import Block, Operation, Value, position_of
+from brogue.rewrite import Rewriter
 from brogue.rewrite.behaviour import is_effect_free
 from brogue.rewrite.equivalence import key_of
 from brogue.support.diagnostics import Error
@@ -98,21 +110,50 @@ def _counts(loop: For) -> bool:
 
 
 def _check_dependences(
-    band: Sequence[For], change: str, forbidden: Sequence[dict[int, Sign]], assume_independent: bool
-) -> None:
-    """No dependence that the band carries may have the signs of an entry of `forbidden`, by position in the band."""
+    band: Sequence[For], change: str, forbidden: Sequence[dict[int, Sign]], assume_independent: bool, test_overlap: bool
+) -> list[tuple[Value, Value]]:
+    """No dependence that the band carries may have the signs of an entry of `forbidden`, by position in the band.
+
+    With `test_overlap`, returns the pairs of memrefs that must be apart for that to hold.
+    """
     if not any(map(_counts, band)):
-        return  # all iterations do the same, so that no order differs from another
+        return []  # all iterations do the same, so that no order differs from another
     uses = [use for use in uses_in(band[0]) if not is_inert(use.op)] if forbidden else []
     if assume_independent:
         uses = [use for use in uses if subscripts_of(use.op) is not None]
+    pairs: dict[frozenset[Value | None], tuple[Value, Value]] = {}
     for source, target in conflicting_pairs(uses, Aliases(assume_independent)):
+        one, other = source.memref, target.memref
+        if frozenset((one, other)) in pairs:
+            continue
         if _store_the_same(source.op, target.op, band[0]) or _repeat_each_other(source.op, target.op, band[0]):
             continue
         for dependence in dependences_between(source, target, band[:-1].__contains__, in_one_iteration=False):
             first = [level.loop for level in dependence.levels].index(band[0])
             if any(dependence.may_have({first + at: sign for at, sign in signs.items()}) for signs in forbidden):
-                raise _violation(band, change, dependence, source.memref, target.memref)
+                if not (test_overlap and one and other and _can_compare(one, other, band[0])):
+                    raise _violation(band, change, dependence, one, other)
+                pairs[frozenset((one, other))] = one, other
+    return list(pairs.values())
+
+
+def _can_compare(first: Value, second: Value, loop: For) -> bool:
+    """Whether a test before the loop can find the memrefs apart."""
+    is_one = without_casts(first) is without_casts(second)
+    return not is_one and all(loop.is_defined_outside(each) and has_span(each) for each in (first, second))
+
+
+def _guard(root: For, pairs: Sequence[tuple[Value, Value]]) -> None:
+    """Run the loop only if each pair is apart, and otherwise a copy of it."""
+    if pairs:
+        with Rewriter(root):
+            choice = scf.If.build(are_apart(pairs), with_else=True)
+        _split(root, choice.then_block, choice.else_block)
+
+
+def _split(root: For, for_original: Block, for_copy: Block) -> None:
+    for_copy.insert(root.clone(), for_copy.terminator)
+    root.move_before(for_original.terminator)
 
 
 def _violation(
@@ -144,7 +185,9 @@ def _replace_band(band: Sequence[For], loops: Sequence[For], counters: Iterable[
     root.erase()
 
 
-def interchange(band: Sequence[For], order: Sequence[int], *, assume_independent: bool = False) -> list[For]:
+def interchange(
+    band: Sequence[For], order: Sequence[int], *, assume_independent: bool = False, test_overlap: bool = False
+) -> list[For]:
     """Reorder a band, so that `band[order[0]]` is the outermost loop. Returns the new loops, the outermost first."""
     _check_shape(band, "interchanged")
     if sorted(order) != list(range(len(band))):
@@ -157,7 +200,8 @@ def interchange(band: Sequence[For], order: Sequence[int], *, assume_independent
     for place, level in enumerate(order):
         if any(later < level for later in order[place:]):
             forbidden.append({**dict.fromkeys(order[:place], 0), level: -1})
-    _check_dependences(band, "interchanged", forbidden, assume_independent)
+    pairs = _check_dependences(band, "interchanged", forbidden, assume_independent, test_overlap)
+    _guard(band[0], pairs)
     with Job():
         loops = [
             For.build(lower, upper, loop.step, location=loop.location, attributes=loop.attributes)
@@ -196,7 +240,12 @@ def _reversed_by_tiling(band: Sequence[For], sizes: Sequence[int]) -> list[dict[
 
 
 def tile(
-    band: Sequence[For], sizes: Sequence[int], *, separate: bool = False, assume_independent: bool = False
+    band: Sequence[For],
+    sizes: Sequence[int],
+    *,
+    separate: bool = False,
+    assume_independent: bool = False,
+    test_overlap: bool = False,
 ) -> list[For]:
     """Cut a band into tiles that have `sizes` iterations in each loop.
 
@@ -211,7 +260,8 @@ def tile(
     bounds = [pair for loop in band if (pair := _bounds_within(loop, band))]
     if len(bounds) < len(band):
         raise _refusal(band, "tiled", "a bound depends on the counter of another of the loops")
-    _check_dependences(band, "tiled", _reversed_by_tiling(band, sizes), assume_independent)
+    pairs = _check_dependences(band, "tiled", _reversed_by_tiling(band, sizes), assume_independent, test_overlap)
+    _guard(band[0], pairs)
     with Job():
         tiles = [
             For.build(lower, upper, size * loop.step, location=loop.location)
@@ -237,7 +287,6 @@ def _separate_full_tiles(points: Sequence[For]) -> None:
     root = points[0]
     assert root.parent_block is not None
     choice = root.parent_block.insert(If.build(is_full, operands, with_else=True, location=root.location), root)
-    choice.else_block.insert(root.clone(), choice.else_block.terminator)
-    root.move_before(choice.then_block.terminator)
+    _split(root, choice.then_block, choice.else_block)
     for loop in partial:
         loop.upper = loop.upper.with_results(loop.upper_map.results[:1]).canonical()

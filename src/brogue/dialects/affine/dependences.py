@@ -16,20 +16,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from brogue.analysis.integer_sets import PointSet
-from brogue.dialects.affine.access import Access
+from brogue.dialects.affine.access import Access, Prefetch
 from brogue.dialects.affine.control import For
 from brogue.dialects.affine.iterations import Run, Space
-from brogue.dialects.affine.memory import (
-    Aliases,
-    MemoryUse,
-    has_distinct_elements,
-    subscripts_of,
-    uses_in,
-    without_casts,
-)
+from brogue.dialects.affine.maps import AppliedMap, applied_to
 from brogue.dialects.affine.parallel import Parallel
 from brogue.dialects.affine.scopes import is_symbol, scope_of
-from brogue.dialects.bufferization.memory import base_buffer, is_allocation
+from brogue.dialects.memref.access import Load, Store
+from brogue.dialects.memref.aliases import Aliases, MemoryUse, uses_in
+from brogue.dialects.memref.buffers import base_buffer, has_distinct_elements, is_allocation, without_casts
 from brogue.interfaces.calls import FunctionLike
 from brogue.interfaces.regions import RegionBranchLike
 from brogue.ir.affine import AffineExpr, constant
@@ -105,6 +100,18 @@ class Dependence:
 
     def __repr__(self) -> str:
         return f"<{self.kind} dependence from {self.source.name} to {self.target.name}: ({', '.join(self.directions)})>"
+
+
+def is_inert(op: Operation) -> bool:
+    """Whether it is a prefetch or a load whose value is not used, so that no result depends on when it runs."""
+    return isinstance(op, Prefetch) or (isinstance(op, Access) and bool(op.results) and not op.result.is_used)
+
+
+def subscripts_of(op: Operation) -> AppliedMap | None:
+    """Those of a load or a store, of `affine` or of `memref`."""
+    if isinstance(op, Access):
+        return op.subscripts
+    return applied_to(op.indices) if isinstance(op, Load | Store) else None
 
 
 def _path_to(op: Operation) -> list[Operation]:

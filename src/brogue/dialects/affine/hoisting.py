@@ -15,10 +15,11 @@ from functools import cache
 
 from brogue.dialects.affine.access import Access
 from brogue.dialects.affine.control import For, If
+from brogue.dialects.affine.dependences import is_inert
 from brogue.dialects.affine.iterations import Run, Space, may_fall_short
-from brogue.dialects.affine.memory import Aliases, MemoryUse, is_inert, uses_in
 from brogue.dialects.affine.parallel import Parallel
-from brogue.dialects.bufferization.memory import base_buffer
+from brogue.dialects.memref.aliases import Aliases, MemoryUse, uses_in
+from brogue.dialects.memref.buffers import base_buffer
 from brogue.ir.core import Operation, Value
 from brogue.ir.types import DYNAMIC
 from brogue.passes import define_pass

@@ -25,7 +25,8 @@ from brogue.dialects.affine.access import Access
 from brogue.dialects.affine.composing import composed
 from brogue.dialects.affine.dependences import dependences_between
 from brogue.dialects.affine.iterations import may_run
-from brogue.dialects.affine.memory import Aliases, MemoryUse, has_distinct_elements, uses_by
+from brogue.dialects.memref.aliases import Aliases, MemoryUse, uses_by
+from brogue.dialects.memref.buffers import has_distinct_elements
 from brogue.ir.affine_expr import ADD, CONSTANT, AffineExpr, constant, symbol
 from brogue.ir.affine_simplify import simplify
 from brogue.ir.core import Block, Operation, Value

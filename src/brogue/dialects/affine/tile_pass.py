@@ -1,6 +1,8 @@
 """`--affine-loop-tile`.
 
 Each outermost loop of a function starts a band, which is tiled if that is legal; a remark says why if it is not.
+Where it is legal only for memrefs that do not overlap, the program tests that, and has the original loops too.
+
 Without given sizes, the band's footprint is measured: the box around the elements that it touches in each memref. If
 that is k times the cache, the sizes multiply to about k. Each is then lowered to a divisor of its loop's trip count.
 """
@@ -15,9 +17,9 @@ from brogue.dialects.affine.bands import band_from, tile
 from brogue.dialects.affine.control import For
 from brogue.dialects.affine.iterations import Run, Space, may_run
 from brogue.dialects.affine.trip_counts import constant_trip_count
+from brogue.dialects.memref.buffers import element_bytes
 from brogue.ir.core import Operation, Value
-from brogue.ir.term import Type
-from brogue.ir.types import DYNAMIC, FloatType, IntegerType, VectorType, element_type_or_self
+from brogue.ir.types import DYNAMIC
 from brogue.passes import define_pass
 from brogue.support.diagnostics import Error
 
@@ -48,7 +50,7 @@ def affine_loop_tile(
         else:
             sizes = _sizes_for_cache(band, cache_size * 1024)
         try:
-            tile(band, sizes, separate=separate, assume_independent=assume_independent)
+            tile(band, sizes, separate=separate, assume_independent=assume_independent, test_overlap=True)
         except Error as refusal:
             root.remark(refusal.message)
 
@@ -83,7 +85,7 @@ def _footprint(loop: For) -> int | None:
         boxes[access.memref] = [(min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(box, known, strict=True)]
     total = 0
     for memref, box in boxes.items():
-        size = _bytes_of(memref.type.element_type)
+        size = element_bytes(memref.type.element_type)
         if size is None:
             return None
         total += size * prod(max(0, last - first + 1) for first, last in box)
@@ -101,10 +103,3 @@ def _box_of(access: Access) -> _Box | None:
             return None
         box.append((max(first or 0, 0), last))
     return box
-
-
-def _bytes_of(type: Type) -> int | None:
-    element = element_type_or_self(type)
-    if not isinstance(element, IntegerType | FloatType):
-        return None
-    return -(-element.width * (prod(type.shape) if isinstance(type, VectorType) else 1) // 8)

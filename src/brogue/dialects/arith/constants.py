@@ -8,7 +8,7 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.elements import DenseElementsAttr, DenseStringElementsAttr, ElementsAttr
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
-from brogue.ir.types import IntegerType, VectorType
+from brogue.ir.types import INDEX, IntegerType, VectorType
 from brogue.support.hints import Any
 from brogue.support.integers import format_decimal
 from brogue.support.interning import remember
@@ -59,6 +59,11 @@ class Constant(
 def constant(value: int | float, type: Type, **keywords: Any) -> Constant:
     """A constant op. For a shaped type, every element is `value`. A number that the type cannot hold is an error."""
     return Constant(exact_number_attr(value, type), result_types=[type], **keywords)
+
+
+def as_index_value(index: int | Value) -> Value:
+    """The value itself, or a new constant for a number."""
+    return constant(index, INDEX).result if isinstance(index, int) else index
 
 
 def make_constant(value: Attribute, type: Type) -> Operation | None:

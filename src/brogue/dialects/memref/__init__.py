@@ -3,6 +3,9 @@
 A buffer comes from `allocation` or `global_buffers`. The ops of `views` and `reshapes` show the same memory in another
 way, and `layouts` works out the types of their results. Those of `access`, `atomics` and `dma` read and write it, and
 those of `metadata` tell its sizes and strides. `rules` simplifies them all.
+
+For the passes of all dialects, `buffers` looks through views, `aliases` tells which memrefs may overlap, `spans` tests
+that at run time, and `copies` changes the type of a buffer.
 """
 
 from brogue.dialects.arith.constants import make_constant

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.sizes import all_sizes
 from brogue.dialects import bufferization, memref
-from brogue.dialects.bufferization.memory import dynamic_sizes
 from brogue.dialects.bufferization.tensors import plain_buffer_type
+from brogue.dialects.memref.copies import dynamic_sizes
 from brogue.interfaces.bufferizable import Bufferizable, Buffers, BufferTypes, Copies, TensorFacts
 from brogue.interfaces.index_lists import Index, mix
 from brogue.ir.core import Operation, Value

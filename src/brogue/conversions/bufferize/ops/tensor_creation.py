@@ -11,8 +11,9 @@ from brogue.conversions.bufferize.ops.tensor_parts import part_of
 from brogue.conversions.bufferize.sizes import all_sizes, asked_size, dynamic_among, size_of, sizes_of
 from brogue.dialects import affine, bufferization, linalg, memref, tensor
 from brogue.dialects.affine.composing import folded_apply
-from brogue.dialects.bufferization.memory import as_index_value, dynamic_sizes
+from brogue.dialects.arith.constants import as_index_value
 from brogue.dialects.bufferization.tensors import plain_buffer_type
+from brogue.dialects.memref.copies import dynamic_sizes
 from brogue.interfaces.bufferizable import Bufferizable, Buffers, BufferTypes
 from brogue.interfaces.index_lists import Index, mix, with_constants
 from brogue.interfaces.views import Slice

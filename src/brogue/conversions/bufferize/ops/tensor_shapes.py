@@ -12,8 +12,8 @@ from brogue.conversions.bufferize.ops.shared import Viewing
 from brogue.conversions.bufferize.sizes import asked_size
 from brogue.dialects import memref, tensor
 from brogue.dialects.affine.composing import composed_apply
-from brogue.dialects.bufferization.memory import dynamic_sizes
 from brogue.dialects.bufferization.tensors import plain_buffer_type
+from brogue.dialects.memref.copies import dynamic_sizes
 from brogue.dialects.memref.layouts import collapsed_type, expanded_type, has_identity_layout, strided_layout
 from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, TensorFacts
 from brogue.interfaces.index_lists import Index

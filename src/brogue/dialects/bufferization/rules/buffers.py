@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from brogue.dialects import arith, memref
 from brogue.dialects.bufferization import Clone, Dealloc
-from brogue.dialects.bufferization.memory import base_buffer, is_allocation
+from brogue.dialects.memref.buffers import base_buffer, is_allocation
 from brogue.dialects.memref.rules.casts import skip_casts
 from brogue.interfaces.index_lists import constant_index
 from brogue.ir.core import Operation, Value

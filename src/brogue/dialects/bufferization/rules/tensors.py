@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from brogue.dialects import arith, memref, tensor
 from brogue.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
-from brogue.dialects.bufferization.memory import cast_or_copy
+from brogue.dialects.memref.copies import cast_or_copy
 from brogue.dialects.shaped_rules import Constants, Folded, settled_sizes
 from brogue.interfaces.index_lists import constant_index, statics_of, values_of
 from brogue.ir.core import Operation, Value

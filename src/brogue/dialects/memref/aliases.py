@@ -9,17 +9,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from brogue.dialects.affine.access import Access, Prefetch
-from brogue.dialects.affine.maps import AppliedMap, applied_to
-from brogue.dialects.bufferization.memory import base_buffer, is_allocation, viewed_buffer
-from brogue.dialects.memref.access import Load, Store
+from brogue.dialects.memref.buffers import base_buffer, is_allocation, is_buffer, viewed_buffer
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.core import Operation, Value
 from brogue.ir.effects import ALLOCATE, READ, RECURSIVE_MEMORY_EFFECTS, own_effects
-from brogue.ir.types import DYNAMIC, BaseMemRefType, MemRefType
+from brogue.ir.types import ComplexType, FloatType, IndexType, IntegerType, VectorType
 
-_SAME_INDICES = ("memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
-_KEEP_NO_ADDRESS = ("memref.dim", "memref.rank", "memref.dealloc", "memref.copy", Prefetch.SPEC.name)
+_NUMBERS = (IntegerType, IndexType, FloatType, ComplexType, VectorType)
+_QUERIES = ("memref.dim", "memref.rank", "memref.prefetch", "affine.prefetch")
 
 
 class MemoryUse(NamedTuple):
@@ -41,44 +38,12 @@ def uses_by(op: Operation) -> list[MemoryUse]:
 
 
 def _as_memref(value: Value | None) -> Value | None:
-    return value if value is not None and isinstance(value.type, BaseMemRefType) else None
+    return value if value is not None and is_buffer(value) else None
 
 
 def uses_in(root: Operation) -> list[MemoryUse]:
     """Those of an op and of all inside it, in order."""
     return [use for op in root.walk() for use in uses_by(op)]
-
-
-def is_inert(op: Operation) -> bool:
-    """Whether it is a prefetch or a load whose value is not used, so that no result depends on when it runs."""
-    return isinstance(op, Prefetch) or (isinstance(op, Access) and bool(op.results) and not op.result.is_used)
-
-
-def subscripts_of(op: Operation) -> AppliedMap | None:
-    """Those of a load or a store, of `affine` or of `memref`."""
-    if isinstance(op, Access):
-        return op.subscripts
-    return applied_to(op.indices) if isinstance(op, Load | Store) else None
-
-
-def without_casts(memref: Value) -> Value:
-    """The first memref that has the same elements at the same indices."""
-    while memref.op is not None and memref.op.name in _SAME_INDICES:
-        memref = memref.op.operands[0]
-    return memref
-
-
-def has_distinct_elements(type: MemRefType) -> bool:
-    """Whether different indices name different elements. MLIR requires that of strides that are not known."""
-    layout = None if type.layout is None else type.strides_and_offset()
-    if layout is None:
-        return type.layout is None
-    reach = 0
-    for stride, size in sorted((abs(stride), size) for stride, size in zip(layout[0], type.shape, strict=True)):
-        if size != 1 and stride <= reach:
-            return False
-        reach += stride * (1 if size == DYNAMIC else size - 1) if stride != -DYNAMIC else 0
-    return True
 
 
 def _function_of(value: Value) -> FunctionLike | None:
@@ -88,10 +53,14 @@ def _function_of(value: Value) -> FunctionLike | None:
     return owner if isinstance(owner, FunctionLike) else None
 
 
-def _keeps_no_address(user: Operation, memref: Value) -> bool:
-    if isinstance(user, Access | Load | Store):
-        return bool(user.results) or user.operands[0] is not memref
-    return user.name in _KEEP_NO_ADDRESS
+def keeps_no_address(user: Operation, memref: Value) -> bool:
+    """Whether the op only reads, writes, measures or frees the memref, and is done with it when it ends."""
+    if user.name in _QUERIES:
+        return True
+    made = [*user.results, *(argument for region in user.regions for argument in region.arguments)]
+    if user.name.endswith(".dma_start") or user.successors or not all(isinstance(each.type, _NUMBERS) for each in made):
+        return False
+    return any(effect.value is memref for effect in own_effects(user) or ())
 
 
 class _Origin:
@@ -160,7 +129,7 @@ def _escapes(buffer: Value) -> bool:
         memref = pending.pop()
         for user in memref.users:
             views = [result for result in user.results if viewed_buffer(result) is memref]
-            if not views and not _keeps_no_address(user, memref):
+            if not views and not keeps_no_address(user, memref):
                 return True
             pending += views
     return False
