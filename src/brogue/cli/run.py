@@ -14,11 +14,14 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input
 from brogue.conversions.jit_pipeline import JIT_PIPELINE
 from brogue.ir.core import Operation
+from brogue.ir.types import TensorType
 from brogue.passes.manager import anchored_pipeline
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
-from brogue.targets.cpu.compiler import compile_entries, defined_functions
+from brogue.targets.cpu.compiler import compile_entries
 from brogue.targets.cpu.executable import Executable, flush_c_output
+from brogue.targets.cpu.machine import require
+from brogue.targets.cpu.stages import defined_functions
 
 _RESULTS = ("f32", "f64", "i32", "i64", "void")
 
@@ -28,6 +31,7 @@ FLAGS = {
         Flag("entry-point-result", f"what it returns: {', '.join(_RESULTS)} (what its type says)", "TYPE"),
         Flag("shared-libs", "look for undefined symbols here; repeatable, or with commas", "FILES"),
         *inputs.OPTIMIZATION_FLAGS,
+        Flag("check", "test bounds, shapes and divisors as the program runs, and fail at the op"),
         Flag("pass-pipeline", "lower with these passes, such as 'builtin.module(inline,jit-pipeline)'", "PIPELINE"),
         Flag("dump-pass-pipeline", "print the passes that lower the module, on standard error"),
     ],
@@ -45,13 +49,24 @@ def _check_entry(module: Operation, name: str, result: str | None) -> None:
     function = functions[name]
     if function.input_types:
         raise function.error("cannot be an entry point: it takes arguments")
+    if result is None and any(isinstance(type, TensorType) for type in function.output_types):
+        return
     returned = ", ".join(str(type) for type in function.output_types).replace("index", "i64") or "void"
     if returned not in ([result] if result else _RESULTS):
-        wanted = f"'--entry-point-result' says '{result}'" if result else f"one of {', '.join(_RESULTS)} is needed"
+        wanted = (
+            f"'--entry-point-result' says '{result}'"
+            if result
+            else f"a tensor or one of {', '.join(_RESULTS)} is needed"
+        )
         raise function.error(f"cannot be the entry point: it returns '{returned}', but {wanted}")
 
 
-def _format(value: float | int | None) -> str:
+def _format(value: object) -> str:
+    if isinstance(value, tuple):
+        return "".join(map(_format, value))
+    if getattr(value, "shape", None) is not None:
+        options = {"threshold": sys.maxsize, "max_line_width": sys.maxsize, "floatmode": "unique", "separator": ", "}
+        return f"{require('numpy').array2string(value, **options)}\n"
     if not isinstance(value, float):
         return "" if value is None else f"{value}\n"
     return f"{value:e}\n".replace("inf", "INF") if not math.isnan(value) else "nan\n"
@@ -81,9 +96,11 @@ def _run(part: Input, line: CommandLine) -> bytes:
     name = line.value("e") or "main"
     _check_entry(module, name, line.value("entry-point-result"))
     libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
-    compiled = compile_entries(module, inputs.optimization_level(line, 0), [name], pipeline=pipeline)
+    code, manifest = compile_entries(
+        module, inputs.optimization_level(line, 0), [name], pipeline=pipeline, check=line.is_on("check")
+    )
     with _as_c_program():
-        executable = Executable(*compiled, libraries, {})
+        executable = Executable(code, manifest, libraries, {})
         result = executable[name]()
         flush_c_output()
         print(_format(result), end="", flush=True)

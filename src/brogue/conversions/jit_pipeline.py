@@ -1,8 +1,8 @@
 """The passes that `brogue.jit` and `brogue run` apply before LLVM gets a module.
 
-The pass runs `JIT_PIPELINE`. Dialects first lower themselves to the core ones, kernels become SPIR-V, and loops become
-branches. The core dialects then become `llvm`, and the casts that the steps left between each other cancel. The IR is
-verified at the end, not between the steps.
+The pass runs `JIT_PIPELINE`. Dialects first lower themselves to the core ones, tensors become buffers, kernels become
+SPIR-V, and loops become branches. The core dialects then become `llvm`, and the casts that the steps left between each
+other cancel. The IR is verified at the end, not between the steps.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from brogue.ir.core import Operation
 from brogue.passes import Pipeline, define_pass
 
 JIT_PIPELINE: Final = (
-    "lower-dialects,convert-gpu-to-vulkan,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts"
+    "lower-dialects,lower-tensors,convert-gpu-to-vulkan,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts"
 )
 
 

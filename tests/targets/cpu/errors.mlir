@@ -10,8 +10,8 @@ func.func @main() {
 // -----
 
 func.func @main() {
-  // expected-error @+1 {{'tensor.empty' op cannot be lowered to the llvm dialect: LLVM has no type for 'tensor<2xf32>'}}
-  %0 = tensor.empty() : tensor<2xf32>
+  // expected-error @+1 {{'ub.poison' op cannot be lowered to the llvm dialect: LLVM has no type for 'tuple<f32>'}}
+  %0 = ub.poison : tuple<f32>
   return
 }
 

@@ -247,17 +247,13 @@ def test_a_failed_call_frees_what_nothing_else_holds(level):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="asks glibc")
-def test_dropped_executables_give_their_memory_back():
-    class Usage(ctypes.Structure):
-        _fields_ = [("before", ctypes.c_size_t * 7), ("allocated", ctypes.c_size_t), ("after", ctypes.c_size_t * 2)]
-
-    usage, module = ctypes.CFUNCTYPE(Usage)(("mallinfo2", ctypes.CDLL(None))), brogue.parse(CHECKED)
+def test_dropped_executables_give_their_memory_back(allocated_bytes):
+    module = brogue.parse(CHECKED)
 
     def allocated_after(count):
         for _ in range(count):
             assert brogue.jit(module).positive(1) == 1
-        gc.collect()
-        return usage().allocated
+        return allocated_bytes()
 
     before = allocated_after(5)
     assert allocated_after(30) - before < 30 * 6000

@@ -36,6 +36,9 @@ from brogue.rewrite import Rewriter
 
 Batch = list[Entry]
 
+MANUAL_BUFFERS = "brogue.manual_buffers"
+"""Lists the results of a call, or the operands of a return or a free, that are buffers which the program manages."""
+
 
 def _buffers(values: Sequence[Value]) -> list[Value]:
     return [value for value in values if is_buffer(value)]
@@ -58,17 +61,27 @@ def _extended(op: Operation, operands: Sequence[Value], flag_count: int, rewrite
     return rewriter.insert(create_op(op.spec, [*op.operands, *operands], types, attributes, regions))
 
 
+def _manual_places(op: Operation) -> Sequence[int]:
+    places = op.get_attribute(MANUAL_BUFFERS)
+    return [int(at) for at in places.values] if isinstance(places, DenseArrayAttr) else ()
+
+
+def _owned_results(op: Operation) -> list[Value]:
+    manual = _manual_places(op)
+    return [buffer for buffer in _buffers(op.results) if buffer.index not in manual]
+
+
 class _Deallocator:
     def __init__(self, root: Operation, flagged: set[Operation]) -> None:
         self._flagged = flagged  # the functions that return a flag for each buffer, and so never clone
         self._symbols = SymbolTables()
-        self._aliases = Aliases(root, lambda call: not self._returns_flags(call))
+        self._aliases = Aliases(root, self._allocates)
         self._rewriter = Rewriter()
         self._replaced: dict[Value, Value] = {}  # the results of ops that were remade with flags
         self._managed: dict[Value, list[tuple[Value, Operation]]] = {}  # the buffers to be freed, by their classes
         for op in root.walk():
             if _is_managed_allocation(op) or isinstance(op, CallLike):
-                for buffer in _buffers(op.results):
+                for buffer in _owned_results(op):
                     self._managed.setdefault(self._aliases.class_of(buffer), []).append((buffer, op))
 
     def run(self, function: FunctionLike) -> None:
@@ -77,6 +90,9 @@ class _Deallocator:
 
     def _current(self, buffer: Value) -> Value:
         return self._replaced.get(buffer, buffer)
+
+    def _allocates(self, call: Operation) -> bool:
+        return not self._returns_flags(call) and not _manual_places(call)
 
     def _returns_flags(self, call: Operation) -> bool:
         return (
@@ -120,7 +136,7 @@ class _Deallocator:
         if self._returns_flags(op):
             return self._with_flags(op, 0)
         if results and (isinstance(op, CallLike) or _is_managed_allocation(op)):
-            return [(buffer, True) for buffer in results]
+            return [(buffer, True) for buffer in _owned_results(op)]
         return []
 
     def _check(self, op: Operation) -> None:
@@ -134,6 +150,8 @@ class _Deallocator:
             if effect.kind == FREE and effect.value is not None and is_buffer(effect.value):
                 if MANUAL_DEALLOCATION not in op.attributes:
                     raise op.error("memory free side-effect on MemRef value not supported!", named=False)
+                if _manual_places(op):
+                    continue
                 self._refuse_managed(op, effect.value, "may free a buffer that is also freed automatically")
 
     def _refuse_managed(self, op: Operation, buffer: Value, message: str) -> None:
@@ -239,11 +257,13 @@ class _Deallocator:
             _append_operands(end, [value_of(owned[buffer]) for buffer in returned])
             return
         earlier: dict[Value, list[Entry]] = {}
-        for at, buffer in enumerate(operands):
+        manual = _manual_places(end)
+        for at, buffer in sorted(enumerate(operands), key=lambda pair: pair[0] not in manual):
             if is_buffer(buffer):
                 others = earlier.setdefault(self._aliases.class_of(buffer), [])
                 flag = self._is_first(buffer, others, owned[buffer])
-                end.set_operand(at, _owned_version(buffer, flag))
+                if at not in manual:
+                    end.set_operand(at, _owned_version(buffer, flag))
                 if flag is not False:
                     others.append((buffer, flag))
 

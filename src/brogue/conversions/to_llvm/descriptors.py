@@ -17,6 +17,9 @@ from brogue.ir.types import DYNAMIC, BaseMemRefType, FloatType, IntegerType, Mem
 NOT_ALLOCATED: Final = 0xDEADBEEF
 """The allocated pointer of a global, as in MLIR."""
 
+TEMPORARY: Final = "brogue.temporary"
+"""On a `memref.alloc` and its `malloc`: only a result can keep the buffer, even if its address is stored or passed."""
+
 POINTER_SIZE: Final = 8
 HEADER_WORDS: Final = 3  # the two pointers and the offset
 _USUAL_RANK: Final = 32  # a descriptor of unknown rank has a slot for this many dimensions

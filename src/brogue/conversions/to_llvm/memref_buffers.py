@@ -8,7 +8,15 @@ from typing import Any, Final
 
 from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.arith import scalar_attribute
-from brogue.conversions.to_llvm.descriptors import NOT_ALLOCATED, Descriptor, address, header, row_major, size_of
+from brogue.conversions.to_llvm.descriptors import (
+    NOT_ALLOCATED,
+    TEMPORARY,
+    Descriptor,
+    address,
+    header,
+    row_major,
+    size_of,
+)
 from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.make import Index, V
 from brogue.conversions.to_llvm.types import convert, index_type, nested_arrays, pointer_type, row_type, try_convert
@@ -66,6 +74,8 @@ def _allocate(op: memref.Alloc | memref.Realloc, lowering: LLVMLowering, dynamic
     else:
         name, arguments = "malloc", [size + alignment * padded]
     (allocated,) = lowering.call(_allocator(lowering, name), [make.value(each) for each in arguments], PTR)
+    if TEMPORARY in op.attributes and allocated.op is not None:
+        allocated.op.set_attribute(TEMPORARY, op.attributes[TEMPORARY])
     aligned = allocated
     if padded:
         gap = -llvm.PtrToInt.build(allocated, index_type())

@@ -1,4 +1,4 @@
-"""NumPy arrays as memrefs, and back. Importing this module imports NumPy."""
+"""NumPy arrays as memrefs and tensors, and back. Importing this module imports NumPy."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _read_word: Final = ctypes.c_size_t.from_address
 # The allocated pointer of an argument is null, so that `memref.dealloc` cannot free what NumPy owns.
 _pack_pointers: Final = struct.Struct("=8xQ").pack
 _REMEMBERED_LAYOUTS: Final = 64
-_WRITEABLE, _ALIGNED = 0x400, 0x100
+_WRITEABLE, _ALIGNED, _CONTIGUOUS = 0x400, 0x100, 0x1
 
 _free: Final = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
@@ -74,6 +74,27 @@ def array_packer(label: str, described: dict[str, Any]) -> Callable[[Any], bytes
         return _pack_pointers(_read_word(id(array) + _DATA_FIELD).value - before) + words
 
     return pack
+
+
+def tensor_preparer(inputs: list[dict[str, Any]]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """Copies each tensor argument that is not one aligned run of memory, or that a written memref may overlap."""
+    tensors = [at for at, each in enumerate(inputs) if each.get("tensor")]
+    written = [at for at, each in enumerate(inputs) if each.get("written")]
+    usable = _ALIGNED | _CONTIGUOUS
+
+    def prepare(arguments: Sequence[Any]) -> Sequence[Any]:
+        prepared = list(arguments)
+        for at in tensors:
+            array = arguments[at]
+            if isinstance(array, np.ndarray):
+                may_change = written and any(np.may_share_memory(array, arguments[other]) for other in written)
+                if may_change or array.flags.num & usable != usable:
+                    prepared[at] = np.array(array, order="C")
+            elif isinstance(array, np.generic):
+                prepared[at] = np.array(array)
+        return prepared
+
+    return prepare
 
 
 class _Memory:

@@ -106,23 +106,25 @@ def make_function(
     unpack = _unpacker(outputs)
     new_words = ctypes.c_int64 * sum(map(_word_count, outputs))
     to_arrays = buffers.to_results if buffers and any("shape" in each for each in outputs) else None
+    prepare = buffers.tensor_preparer(inputs) if buffers and any("tensor" in each for each in inputs) else None
     enter, head = entry
     count, is_single, call, join = len(inputs), len(outputs) == 1, operator.call, b"".join
 
     def function(*arguments: Any) -> Any:
         if len(arguments) != count:
             raise TypeError(f"'{name}' takes {count} argument{'s' * (count != 1)}, but got {len(arguments)}")
+        given = arguments if prepare is None else prepare(arguments)
         words = new_words() if outputs else None
         if after is not None:
             sys.stdout.flush()
-        cause = enter(head + join(map(call, packers, arguments)), words)
+        cause = enter(head + join(map(call, packers, given)), words)
         if after is not None:
             after()
         if cause:
             raise runtime().exception_for(cause)
         if words is None:
             return None
-        results = unpack(words) if to_arrays is None else to_arrays(outputs, unpack(words), arguments)
+        results = unpack(words) if to_arrays is None else to_arrays(outputs, unpack(words), given)
         return results[0] if is_single else results
 
     listed = [", ".join(each["type"] for each in side) for side in (inputs, outputs)]

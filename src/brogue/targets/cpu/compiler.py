@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Final
+from typing import Any
 
+from brogue.analysis.symbols import symbol_name
 from brogue.analysis.verifier import verify
 from brogue.conversions.jit_pipeline import JIT_PIPELINE
-from brogue.conversions.to_core import extensions_among, lower_dialects
+from brogue.conversions.to_core import extensions_among
 from brogue.conversions.to_llvm.types import try_convert
 from brogue.dialects import dlti, llvm
 from brogue.interfaces.calls import FunctionLike
@@ -16,27 +16,26 @@ from brogue.ir.attributes import StringAttr
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, nested_ops, position_of
 from brogue.ir.types import VectorType
-from brogue.passes import Pass, Pipeline
-from brogue.passes.instruments import Instrument
+from brogue.passes import Pipeline
 from brogue.rewrite.casts import CAST_NAME
 from brogue.rewrite.contributions import dialects_with_lowerings
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, stored
 from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
-from brogue.targets.cpu.writes import reject_returned_stack
+from brogue.targets.cpu.stages import Stages, defined_functions
 from brogue.targets.llvm_ir import to_llvm_ir
 
-_DO_IT_ALL: Final = ("convert-to-llvm", "jit-pipeline")
 
-
-def emit_object(module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE) -> bytes:
+def emit_object(
+    module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE, check: bool = False
+) -> bytes:
     """An object file for this CPU, for a linker. The module is not changed."""
     with Job():
         copy = _checked_copy(module, opt_level)
-        _lower(copy, pipeline, Instrument())
+        _lower(copy, pipeline, Stages(copy, (), check))
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
-    own = {_name(op): op for op in module.regions[0].entry.ops}
+    own = {symbol_name(op): op for op in module.regions[0].entry.ops}
     contested = [name for name in names.exported(optimized) if name in own and machine.is_in_process(name)]
     private = [name for name in contested if own[name].get_attribute("sym_visibility") is StringAttr("private")]
     public = [name for name in contested if name not in private]
@@ -49,9 +48,11 @@ def emit_object(module: Operation, *, opt_level: int = 3, pipeline: str | Pipeli
     return machine.to_object(optimized, opt_level)
 
 
-def compile_object(module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE) -> bytes:
+def compile_object(
+    module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE, check: bool = False
+) -> bytes:
     """What `load_object` takes: an object file for this CPU, with the signatures of the public functions."""
-    return stored.join(*compile_entries(module, opt_level, pipeline=pipeline))
+    return stored.join(*compile_entries(module, opt_level, pipeline=pipeline, check=check))
 
 
 def compile_entries(
@@ -60,6 +61,7 @@ def compile_entries(
     wanted: Collection[str] | None = None,
     supplied: Collection[str] = (),
     pipeline: str | Pipeline = JIT_PIPELINE,
+    check: bool = False,
 ) -> tuple[bytes, dict[str, Any]]:
     """The code and its manifest. Python can call the functions in `wanted`, or else the public ones.
 
@@ -67,10 +69,10 @@ def compile_entries(
     """
     with Job():
         copy = _checked_copy(module, level)
-        supplied = {_name(op) for op in copy.regions[0].entry.ops}.intersection(supplied)
-        signatures = _Signatures(copy, wanted)
-        _lower(copy, pipeline, signatures)
-        described = signatures.described()
+        supplied = {symbol_name(op) or "" for op in copy.regions[0].entry.ops}.intersection(supplied)
+        stages = Stages(copy, wanted, check)
+        _lower(copy, pipeline, stages)
+        described = stages.described()
         for name, function in defined_functions(copy).items():
             if name in described and isinstance(function, llvm.Func):
                 entries.refuse_bare_pointers(function, described[name])
@@ -92,46 +94,6 @@ def compile_entries(
         imports[name] = place and [place.file, place.line, place.column, place.excerpt]
     manifest = {"host": machine.host(), "functions": described, "imports": imports, **hooks}
     return machine.to_object(optimized, level), manifest
-
-
-class _Signatures(Instrument):
-    """Describes the functions just before they become `llvm`'s, while their memrefs can still be told apart."""
-
-    def __init__(self, module: Operation, wanted: Collection[str] | None) -> None:
-        self._module = module
-        self._wanted = wanted
-        self._has_core_types = False
-        self._described: dict[str, Any] | None = None
-
-    def around_pass(self, chosen: Pass, op: Operation) -> AbstractContextManager[None]:
-        self._has_core_types |= chosen.name == "lower-dialects"
-        if chosen.name in _DO_IT_ALL and not self._has_core_types and op is self._module:
-            lower_dialects(op)  # as these passes would, so that the signatures have the types that Python can pass
-        if chosen.name.endswith("-to-llvm") or chosen.name in _DO_IT_ALL:
-            self.described()
-        return nullcontext()
-
-    def described(self) -> dict[str, Any]:
-        if self._described is None:
-            functions = defined_functions(self._module)
-            public = [name for name, function in functions.items() if function.visibility == "public"]
-            self._described = {}
-            for name in public if self._wanted is None else self._wanted:
-                if name not in functions:
-                    raise Error(f"the pipeline has erased the function '{name}'")
-                reject_returned_stack(functions[name])
-                self._described[name] = entries.describe(functions[name], functions)
-        return self._described
-
-
-def _name(op: Operation) -> str:
-    name = op.get_attribute("sym_name")
-    return name.value if isinstance(name, StringAttr) else ""
-
-
-def defined_functions(module: Operation) -> dict[str, FunctionLike]:
-    ops = module.regions[0].entry.ops
-    return {_name(op): op for op in ops if isinstance(op, FunctionLike) and not op.is_external}
 
 
 def _take_hooks(module: Operation) -> dict[str, list[str]]:
@@ -157,12 +119,13 @@ def _checked_copy(module: Operation, level: int) -> Operation:
     return copy
 
 
-def _lower(module: Operation, pipeline: str | Pipeline, instrument: Instrument) -> None:
+def _lower(module: Operation, pipeline: str | Pipeline, stages: Stages) -> None:
     if dlti.index_width(module) != 64:
         raise module.error(f"gives 'index' {dlti.index_width(module)} bits, but code for this machine needs 64")
     is_all_ours = pipeline == JIT_PIPELINE and not extensions_among(dialects_with_lowerings(module))
     passes = Pipeline(pipeline) if isinstance(pipeline, str) else pipeline
-    passes.run(module, verify_each=not is_all_ours, instruments=[instrument])
+    stages.insert_checks()
+    passes.run(module, verify_each=not is_all_ours, instruments=[stages])
     left: list[Operation] = []
     casts: list[Operation] = []
     for op in nested_ops(module, False)[1:]:

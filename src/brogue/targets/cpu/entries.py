@@ -6,7 +6,7 @@ number one for each part.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, Final
 
@@ -19,7 +19,7 @@ from brogue.interfaces.calls import FunctionLike
 from brogue.ir.builder import Builder, sharing_constants
 from brogue.ir.core import Block
 from brogue.ir.term import Type
-from brogue.ir.types import F16, F32, F64, I64, INDEX, ComplexType, IntegerType, MemRefType
+from brogue.ir.types import F16, F32, F64, I64, INDEX, ComplexType, IntegerType, MemRefType, TensorType
 from brogue.targets.cpu.writes import may_write
 
 PREFIX: Final = "_brogue_entry_"
@@ -57,13 +57,19 @@ def _describe_type(type: Type) -> dict[str, Any]:
     return found
 
 
-def describe(function: FunctionLike, functions: dict[str, FunctionLike]) -> dict[str, Any]:
-    """What a caller must know of a function that is not yet lowered, as JSON."""
+def describe(function: FunctionLike, functions: dict[str, FunctionLike], before: Sequence[Type]) -> dict[str, Any]:
+    """What a caller must know of a function that is not yet lowered, as JSON.
+
+    `before` has its input and output types from before bufferization, which tell the buffers of tensors from memrefs.
+    """
     inputs = [_describe_type(type) for type in function.input_types]
     for entry, argument in zip(inputs, function.function_body.arguments, strict=True):
         if "shape" in entry:
             entry["written"] = may_write(argument, functions)
     outputs = [_describe_type(type) for type in function.output_types]
+    for entry, type in zip(inputs + outputs, before, strict=True) if len(before) == len(inputs + outputs) else ():
+        if isinstance(type, TensorType):
+            entry.update(type=str(type), tensor=True, written=False)
     return {"inputs": inputs, "outputs": outputs}
 
 

@@ -35,13 +35,16 @@ def jit(
     shared_libs: Paths = (),
     symbols: Mapping[str, Any] | None = None,
     pipeline: str | Pipeline = JIT_PIPELINE,
+    check: bool = False,
 ) -> Executable:
     """Compile a module for this CPU; it is not changed. Its public functions are attributes of the result.
 
     What it only declares is looked for in `symbols` (addresses or ctypes functions), `shared_libs` and this process.
-    `pipeline` has the passes that lower it to the `llvm` dialect.
+    `pipeline` has the passes that lower it to the `llvm` dialect. With `check`, an access out of bounds or a
+    division by zero raises an Error at its op.
     """
-    return Executable(*compile_entries(module, opt_level, None, symbols or (), pipeline), shared_libs, symbols or {})
+    compiled = compile_entries(module, opt_level, None, symbols or (), pipeline, check)
+    return Executable(*compiled, shared_libs, symbols or {})
 
 
 def load_object(data: bytes, *, shared_libs: Paths = (), symbols: Mapping[str, Any] | None = None) -> Executable:
@@ -66,16 +69,29 @@ def _open(path: str | os.PathLike[str]) -> ctypes.CDLL:
         raise Error(f"cannot load the shared library '{path}': {fault}") from None
 
 
-def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mapping[str, Any]) -> int:
-    if name in NAMES:
-        return int(runtime().addresses[name])
-    if original(name) in symbols:
-        return ctypes.cast(symbols[original(name)], ctypes.c_void_p).value or 0
+def _address_in(libraries: list[ctypes.CDLL], name: str) -> int | None:
     for library in libraries:
         try:
             return ctypes.cast(library[name], ctypes.c_void_p).value or 0
         except AttributeError:
             continue
+    return None
+
+
+def _stand_ins(names: list[str], libraries: list[ctypes.CDLL]) -> dict[str, Any]:
+    """For the functions of MLIR's runner libraries that none of `libraries` has."""
+    missing = [name for name in names if name not in (*NAMES, LAUNCH) and _address_in(libraries, name) is None]
+    found = {name: import_module("brogue.targets.cpu.runner_utils").find(name) for name in missing}
+    return {name: function for name, function in found.items() if function is not None}
+
+
+def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mapping[str, Any]) -> int:
+    if name in NAMES:
+        return int(runtime().addresses[name])
+    if original(name) in symbols:
+        return ctypes.cast(symbols[original(name)], ctypes.c_void_p).value or 0
+    if (address := _address_in(libraries, name)) is not None:
+        return address
     message = f"undefined symbol '{name}': it is not in the module, in a shared library or in this process"
     raise Error(message, place and Position(*place))
 
@@ -98,6 +114,8 @@ class Executable:
         libraries = [*map(_open, shared_libs), machine.process()]
         if LAUNCH in manifest["imports"]:
             symbols = {**symbols, LAUNCH: import_module("brogue.targets.vulkan.hosting").new_launcher()}
+        stand_ins = _stand_ins([name for name in manifest["imports"] if original(name) not in symbols], libraries)
+        symbols = {**symbols, **stand_ins}
         # Callbacks must live as long as the code.
         self._symbols = {name: passing_exceptions_on(symbol) for name, symbol in symbols.items()}
         imports = {name: _resolve(name, at, libraries, self._symbols) for name, at in manifest["imports"].items()}
@@ -106,7 +124,7 @@ class Executable:
         names = [name for name, each in self._described.items() if obstacle(each) is None]
         exports = [PREFIX + name for name in (*names, *manifest["ctors"], *manifest["dtors"])]
         self._code = machine.link(code, imports, exports) if exports else None
-        self._prints = any(name in imports for name in (*_PRINTING, LAUNCH))
+        self._prints = bool(stand_ins) or any(name in imports for name in (*_PRINTING, LAUNCH))
         _run_hooks(self._code, manifest["ctors"], self._may_fail)
         self._unload = weakref.finalize(self, _run_hooks, self._code, manifest["dtors"], self._may_fail)
 

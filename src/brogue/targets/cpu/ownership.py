@@ -2,6 +2,7 @@
 
 The result of each `malloc` is followed through offsets, descriptors, branches, calls and returns. If it may be stored
 in memory, or given to code outside the module, it *escapes*: a global or the caller may hold it, so it must stay.
+The buffer of a tensor is known not to be kept in that way.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Final
 
+from brogue.conversions.to_llvm.descriptors import TEMPORARY
 from brogue.dialects import llvm
 from brogue.dialects.llvm.calls import FunctionCall
 from brogue.interfaces.branches import BranchLike
@@ -55,10 +57,14 @@ def buffers_at_risk(graph: CallGraph, failing: Collection[llvm.Func]) -> tuple[l
     exposed_to_failure = [
         value for value in receivers if value.parent_block and value.parent_block.parent_op in failing
     ]
-    at_risk = _closure(exposed_to_failure, sources) - _closure(escaping, sources)
+    escaped = _closure(escaping, sources)
+    lent = {value for value, call in allocations.items() if value in escaped and TEMPORARY in call.attributes}
+    if any(graph.defined[name].output_types for name in graph.exposed if name in graph.defined):
+        lent.clear()  # foreign code may get one as a result
+    at_risk = (_closure(exposed_to_failure, sources) - escaped) | lent
     held = [value for value in allocations if value in at_risk]
     holders = _closure(held, receivers)
-    frees = [call for call in graph.library_calls("free") if not holders.isdisjoint(call.call_arguments())]
+    frees = [call for call in graph.library_calls("free") if lent or not holders.isdisjoint(call.call_arguments())]
     return [allocations[value] for value in held], frees
 
 

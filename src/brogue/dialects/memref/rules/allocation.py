@@ -13,6 +13,8 @@ from brogue.rewrite.stack import is_scope
 
 RULES = RuleSet(mirror=False)
 
+_MANUAL = "bufferization.manual_deallocation"
+
 
 @RULES.on(Alloc, Alloca)
 def allocate_constant_sizes(op: Alloc | Alloca, rewriter: Rewriter) -> Operation | None:
@@ -20,7 +22,9 @@ def allocate_constant_sizes(op: Alloc | Alloca, rewriter: Rewriter) -> Operation
     if sizes is None:
         return None
     settled = op.memref.type.clone(statics_of(sizes))
-    return cast_like(op, type(op)(values_of(sizes), op.symbol_operands, op.alignment, result_types=[settled]))
+    new = type(op)(values_of(sizes), op.symbol_operands, op.alignment, result_types=[settled])
+    new.set_attribute(_MANUAL, op.get_attribute(_MANUAL))  # without it, the buffer would be freed twice
+    return cast_like(op, new)
 
 
 @RULES.on(Alloc, Alloca, Realloc)

@@ -47,7 +47,17 @@ def precise_source(value: Value) -> Value[MemRefType] | None:
     return source if known else None
 
 
-@RULES.fold(Cast, Dealloc, DmaStart, DmaWait, Prefetch)
+@RULES.fold(Cast)
+def join_casts(op: Cast, constants: Constants) -> bool:
+    """Two casts that contradict each other fail only if they run, so they stay."""
+    source = ranked_source(op.source)
+    if source is None or (op.dest.type.has_rank and not op.can_cast([source.type], op.result_types)):
+        return False
+    op.source = source
+    return True
+
+
+@RULES.fold(Dealloc, DmaStart, DmaWait, Prefetch)
 def skip_casts(op: Operation, constants: Constants) -> bool:
     sources = [(at, ranked_source(value)) for at, value in enumerate(op.operands)]
     for at, source in sources:

@@ -1,0 +1,45 @@
+"""`--lower-tensors`: the step of the JIT's pipeline that turns tensors and structured ops into buffers and loops.
+
+One walk finds out whether there is anything to do, so that other modules import none of it. `steps` then runs the usual
+passes in order. `boundaries` first says what they must leave alone: the arguments of public functions, and the buffers
+that the program manages itself.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from brogue.interfaces.calls import FunctionLike
+from brogue.ir.context import Context
+from brogue.ir.core import Operation, nested_ops
+from brogue.ir.spec import OpSpec
+from brogue.ir.term import Type
+from brogue.ir.types import TensorType
+from brogue.passes import define_pass
+
+
+@define_pass("lower-tensors", anchor="builtin.module")
+def lower_tensors(op: Operation, context: Context) -> bool:
+    """Bufferize, free the new buffers, and turn structured ops into loops, as `brogue.jit` does."""
+    specs, has_tensors = contents_of(op)
+    if not has_tensors and not any(map(_is_on_arrays, specs)):
+        return False
+    import_module("brogue.conversions.lower_tensors.steps").lower(op, context)  # slow to import
+    return True
+
+
+def contents_of(root: Operation) -> tuple[set[OpSpec], bool]:
+    """The kinds of op in `root`, and whether a value or a signature there has a tensor."""
+    specs: set[OpSpec] = set()
+    types: set[Type] = set()
+    for op in nested_ops(root, False):
+        specs.add(op.spec)
+        types.update(op.result_types)
+        if op.regions and isinstance(op, FunctionLike):
+            types.update(op.input_types, op.output_types)
+    return specs, any(isinstance(type, TensorType) for type in types)
+
+
+def _is_on_arrays(spec: OpSpec) -> bool:
+    """Any structured op, a user's too, ends in a `linalg.yield`."""
+    return spec.dialect_name in ("linalg", "bufferization")
