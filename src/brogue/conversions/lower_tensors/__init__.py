@@ -9,12 +9,10 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from brogue.interfaces.calls import FunctionLike
+from brogue.conversions.lower_tensors.contents import contents_of
 from brogue.ir.context import Context
-from brogue.ir.core import Operation, nested_ops
+from brogue.ir.core import Operation
 from brogue.ir.spec import OpSpec
-from brogue.ir.term import Type
-from brogue.ir.types import TensorType
 from brogue.passes import define_pass
 
 
@@ -26,18 +24,6 @@ def lower_tensors(op: Operation, context: Context) -> bool:
         return False
     import_module("brogue.conversions.lower_tensors.steps").lower(op, context)  # slow to import
     return True
-
-
-def contents_of(root: Operation) -> tuple[set[OpSpec], bool]:
-    """The kinds of op in `root`, and whether a value or a signature there has a tensor."""
-    specs: set[OpSpec] = set()
-    types: set[Type] = set()
-    for op in nested_ops(root, False):
-        specs.add(op.spec)
-        types.update(op.result_types)
-        if op.regions and isinstance(op, FunctionLike):
-            types.update(op.input_types, op.output_types)
-    return specs, any(isinstance(type, TensorType) for type in types)
 
 
 def _is_on_arrays(spec: OpSpec) -> bool:

@@ -6,7 +6,12 @@ from typing import Final
 
 from brogue.analysis.verifier import verify
 from brogue.conversions.checks import check_tensor_shapes
-from brogue.conversions.lower_tensors import boundaries, contents_of
+from brogue.conversions.lower_tensors.boundaries import (
+    may_return_tensor_as_memref,
+    protect_arguments,
+    set_memrefs_apart,
+)
+from brogue.conversions.lower_tensors.contents import contents_of
 from brogue.conversions.to_llvm.descriptors import TEMPORARY
 from brogue.dialects import memref, scf
 from brogue.dialects.bufferization.attributes import MANUAL_DEALLOCATION
@@ -42,12 +47,12 @@ def _run(passes: str, op: Operation, context: Context) -> None:
 
 def _bufferize(module: Operation, functions: list[FunctionLike], context: Context) -> None:
     bodies = [function for function in functions if not function.is_external]
-    may_keep_buffers = any(map(boundaries.may_return_tensor_as_memref, bodies))
+    may_keep_buffers = any(map(may_return_tensor_as_memref, bodies))
     for function in bodies:
         expand_tensor_ops(function)
         check_tensor_shapes(function)
-        boundaries.protect_arguments(function)
-        boundaries.set_memrefs_apart(function)
+        protect_arguments(function)
+        set_memrefs_apart(function)
     has_foreign_ops = any(spec.dialect_name not in BUILT_IN for spec in contents_of(module)[0])
     _run(_BUFFERIZE, module, context)
     if has_foreign_ops:
