@@ -193,7 +193,8 @@ class Context:
 
     def op_spec(self, name: str) -> OpSpec | None:
         """The spec of a registered op."""
-        dialect = self.dialect(name.partition(".")[0])
+        dialect_name = name.partition(".")[0]
+        dialect = self._dialects.get(dialect_name) or self.dialect(dialect_name)
         cls = None if dialect is None else dialect.op(name)
         return None if cls is None else cls.SPEC
 

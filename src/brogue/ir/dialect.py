@@ -142,12 +142,10 @@ class Dialect:
 
     def _unread_op(self, name: str) -> Any:
         """The class of an op from a module that spells out its name. The table keeps its order, so it is left alone."""
-        found = self._read_ahead.get(name)
-        if found is None and self._lazy_ops is not None:
-            for module in self._lazy_ops.modules_with(f'name="{name}"'):
-                for member in vars(import_module(module)).values():
-                    if isinstance(member, type) and issubclass(member, Operation) and "SPEC" in vars(member):
-                        self._read_ahead[vars(member)["SPEC"].name] = member
+        for module in [] if self._lazy_ops is None else self._lazy_ops.modules_with(f'name="{name}"'):
+            for member in vars(import_module(module)).values():
+                if isinstance(member, type) and issubclass(member, Operation) and dialect_name_of(member) == self.name:
+                    self._read_ahead[vars(member)["SPEC"].name] = member
         return self._read_ahead.get(name)
 
     def table(self, kind: str) -> dict[str, Any]:
@@ -173,7 +171,7 @@ class Dialect:
     def op(self, name: str) -> Any:
         """The class of the op with this full name, or None."""
         if self._unread and name not in self._ops:
-            if name.startswith(f"{self.name}.") and (found := self._unread_op(name)):
+            if found := self._read_ahead.get(name) or self._unread_op(name):
                 return found
             self._add_unread(name)
         return self._find(self._ops, name)
