@@ -7,7 +7,6 @@ import brogue
 from brogue import schedule
 from brogue.dialects import arith, func, linalg
 from brogue.types import F32, F64, I32, RankedTensorType
-from tensor_running import compiled
 
 
 def with_payload(op, function):
@@ -46,7 +45,7 @@ def test_steps_keep_the_result(name):
     for step, function in zip(steps[1:], functions[1:], strict=True):
         getattr(schedule, step)(next(function.walk(linalg.Structured)), sizes)
     brogue.verify(module)
-    code, numbers = compiled(module), np.random.default_rng(0)
+    code, numbers = brogue.jit(module), np.random.default_rng(0)
     arrays = [np.array(numbers.integers(-9, 9, shape), np.float32) for shape in shapes]
-    expected, *results = [getattr(code, step)(*map(np.copy, arrays)) for step in steps]
+    expected, *results = [getattr(code, step)(*arrays) for step in steps]
     assert all(np.array_equal(result, expected) for result in results)

@@ -11,7 +11,6 @@ from brogue import schedule
 from brogue.dialects import arith, func, linalg, memref, scf, tensor
 from brogue.passes import run_passes
 from brogue.types import DYNAMIC, F32, I32, MemRefType, RankedTensorType
-from tensor_running import compiled
 
 # The indexing of an op, and its loops in order.
 SHAPES = [
@@ -168,7 +167,7 @@ def test_results_stay(seed):
     texts = [str(function) for function, _, _ in defined]
     if seed % 2:
         run_passes(module, "canonicalize,cse,linalg-fuse-elementwise-ops")
-    code = compiled(module)
+    code = brogue.jit(module)
     for at, case in enumerate(cases):
         arrays = [array.copy() for array in case.arrays]
         result = getattr(code, f"f{at}")(*arrays)

@@ -7,7 +7,6 @@ import brogue
 from brogue import schedule
 from brogue.dialects import affine, arith, func, linalg, scf, tensor, vector
 from brogue.types import DYNAMIC, F32, I32, INDEX, MemRefType, RankedTensorType
-from tensor_running import compiled
 
 
 def defined(body, *shapes, kind=RankedTensorType, element=F32):
@@ -39,7 +38,7 @@ def numbers(*shape):
 
 def run(module, *arrays):
     brogue.verify(module)
-    return compiled(module).f(*arrays)
+    return brogue.jit(module).f(*arrays)
 
 
 def layer(a, b, out):

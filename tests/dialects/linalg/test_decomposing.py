@@ -6,7 +6,6 @@ import pytest
 import brogue
 from brogue.dialects import func, linalg, tensor
 from brogue.types import DYNAMIC, F64, MemRefType, RankedTensorType
-from tensor_running import compiled
 
 
 def numbers(*shape):
@@ -17,14 +16,14 @@ def run(body, *arrays, kind=RankedTensorType, is_dynamic=False):
     with brogue.building() as module:
         types = [kind([DYNAMIC] * each.ndim if is_dynamic else each.shape, F64) for each in arrays]
         func.define(*types, name="f")(body)
-    return compiled(module).f(*arrays)
+    return brogue.jit(module).f(*arrays)
 
 
 @pytest.mark.parametrize("is_dynamic", [False, True])
 def test_softmax(is_dynamic):
     given = numbers(3, 4) + 1000  # whose exponentials overflow
     expected = np.exp(given - 1000) / np.exp(given - 1000).sum(0)
-    assert np.allclose(run(lambda a: linalg.Softmax(a, a, 0), given.copy(), is_dynamic=is_dynamic), expected)
+    assert np.allclose(run(lambda a: linalg.Softmax(a, a, 0), given, is_dynamic=is_dynamic), expected)
     run(lambda a: list(linalg.Softmax(a, a, 0).results), given, kind=MemRefType, is_dynamic=is_dynamic)
     assert np.allclose(given, expected)
 
@@ -37,7 +36,7 @@ def test_pack_and_unpack(is_dynamic):
         return [packed, linalg.UnPack.build(packed, a, [1, 0], [3, 2], [1, 0])]
 
     given = numbers(5, 7)
-    packed, unpacked = run(body, given.copy(), is_dynamic=is_dynamic)
+    packed, unpacked = run(body, given, is_dynamic=is_dynamic)
     expected = np.pad(given, [(0, 1), (0, 2)], constant_values=7).reshape(3, 2, 3, 3).transpose(2, 0, 3, 1)
     assert np.array_equal(packed, expected) and np.array_equal(unpacked, given)
 
@@ -59,4 +58,4 @@ def test_winograd_convolves(m, r, width):
     image, filter = numbers(1, 2 * m + r - 1, across + width - 1, 2), numbers(3, r, width, 2)
     out = numbers(1, 2 * m, across, 3)
     windows = np.lib.stride_tricks.sliding_window_view(image, (r, width), (1, 2))
-    assert np.allclose(run(body, image, filter, out.copy()), out + np.einsum("nyxcij,fijc->nyxf", windows, filter))
+    assert np.allclose(run(body, image, filter, out), out + np.einsum("nyxcij,fijc->nyxf", windows, filter))
