@@ -25,18 +25,20 @@ def reverse_post_order(region: Region, keep_order: bool = False) -> list[Block]:
         return []
     order = []
     seen = {region._first}
-    path = [(region._first, 0)]
+    path = [region._first]
+    taken = [0]  # of the successors of each block on the path
     while path:
-        block, taken = path.pop()
-        last = block._last
-        if last is None or taken >= len(last._parts.successors):
-            order.append(block)
+        last, count = path[-1]._last, taken[-1]
+        if last is None or count >= len(last._parts.successors):
+            order.append(path.pop())
+            taken.pop()
             continue
-        path.append((block, taken + 1))
-        successor = last._parts.successors[-1 - taken if keep_order else taken]
+        taken[-1] = count + 1
+        successor = last._parts.successors[-1 - count if keep_order else count]
         if successor not in seen and successor._parent is region:
             seen.add(successor)
-            path.append((successor, 0))
+            path.append(successor)
+            taken.append(0)
     order.reverse()
     return order
 
@@ -54,26 +56,37 @@ class DominatorTree:
         for number in range(len(self.blocks) - 1, 0, -1):
             self._size[self._parent[number]] += self._size[number]
         self._start = [0] * len(self.blocks)
-        self._children: list[list[Block]] = [[] for _ in self.blocks]
+        self._children: dict[Block, list[Block]] | None = None
         free = [1] * len(self.blocks)
         for number in range(1, len(self.blocks)):
             parent = self._parent[number]
             self._start[number] = free[parent]
             free[parent] += self._size[number]
             free[number] = self._start[number] + 1
-            self._children[parent].append(self.blocks[number])
 
     def _immediate_dominators(self) -> list[int]:
-        known = self._number
-        # Latest first: meeting then climbs each stretch of the tree once.
-        sources = [sorted([known[b] for b in block.predecessors if b in known], reverse=True) for block in self.blocks]
+        # Each block has a chain of its edges, latest source first: meeting then climbs each stretch of the tree once.
+        first_edge = [-1] * len(self.blocks)
+        next_edge: list[int] = []
+        sources: list[int] = []
+        has_cycle = False
+        for number, block in enumerate(self.blocks):
+            if block._last is not None:
+                for successor in block._last._parts.successors:
+                    target = self._number.get(successor)
+                    if target is not None:
+                        has_cycle = has_cycle or target <= number
+                        next_edge.append(first_edge[target])
+                        first_edge[target] = len(sources)
+                        sources.append(number)
         parent = [0] + [-1] * (len(self.blocks) - 1)
         changed = True
         while changed:
             changed = False
             for number in range(1, len(self.blocks)):
-                best = -1
-                for other in sources[number]:
+                best, edge = -1, first_edge[number]
+                while edge >= 0:
+                    other, edge = sources[edge], next_edge[edge]
                     if parent[other] < 0:
                         continue
                     while best >= 0 and other != best:
@@ -84,7 +97,7 @@ class DominatorTree:
                     best = other
                 if parent[number] != best:
                     parent[number] = best
-                    changed = True
+                    changed = has_cycle
         return parent
 
     def is_reachable(self, block: Block) -> bool:
@@ -95,7 +108,12 @@ class DominatorTree:
         return self.blocks[self._parent[number]] if number else None
 
     def children(self, block: Block) -> list[Block]:
-        return self._children[self._number[block]]
+        if self._children is None:
+            children: dict[Block, list[Block]] = {each: [] for each in self.blocks}
+            for number in range(1, len(self.blocks)):
+                children[self.blocks[self._parent[number]]].append(self.blocks[number])
+            self._children = children
+        return self._children[block]
 
     def dominates(self, above: Block, below: Block) -> bool:
         """As in LLVM, every block dominates one that cannot be reached."""

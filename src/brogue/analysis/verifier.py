@@ -32,7 +32,16 @@ def verify(op: Operation, context: Context | None = None) -> None:
     """Raise an Error if `op` or anything inside it is invalid. `context` judges attributes of other dialects."""
     context = current_context() if context is None else context
     with Scoped(_verifying, context), RoomToRecurse():
-        _Verifier(context).tree(op, 0)
+        _Verifier(context, None).tree(op, 0)
+
+
+def verify_changes(op: Operation, context: Context, changed: set[Operation]) -> None:
+    """`verify`, for an `op` that was valid. Of the isolated ops directly in it, only those given have changed since.
+
+    The others are passed over, since a check may not look into another isolated op. All uses of symbols are checked.
+    """
+    with Scoped(_verifying, context), RoomToRecurse():
+        _Verifier(context, changed).tree(op, 0)
 
 
 def is_verifying() -> bool:
@@ -46,8 +55,9 @@ def current_context() -> Context:
 
 @final
 class _Verifier:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, changed: set[Operation] | None) -> None:
         self.context = context
+        self.changed = changed
 
     def tree(self, op: Operation, depth: int) -> None:
         self.op(op, depth)
@@ -103,6 +113,8 @@ class _Verifier:
         # Isolated ops stand alone, so each reports its own first fault.
         failure: Error | None = None
         for inner in isolated:
+            if depth == 0 and self.changed is not None and inner not in self.changed:
+                continue
             try:
                 self.tree(inner, depth + 1)
             except Error as error:

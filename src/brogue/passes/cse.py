@@ -8,11 +8,13 @@ merged only within its block, and never across an op that may write.
 from __future__ import annotations
 
 from brogue.ir.core import Operation
+from brogue.passes.manager import ChangedInside
 from brogue.passes.registry import define_pass
-from brogue.rewrite.cse import eliminate_common_subexpressions
+from brogue.rewrite.cse import eliminate_and_report
 
 
 @define_pass("cse", title="CSE")
-def cse(op: Operation) -> bool:
+def cse(op: Operation) -> bool | ChangedInside:
     """Erase ops that repeat an earlier one, or that nothing uses."""
-    return eliminate_common_subexpressions(op)
+    changed = eliminate_and_report(op)
+    return bool(changed) if not changed or op in changed else ChangedInside(changed)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
 
-from brogue.analysis.verifier import current_context, verify
+from brogue.analysis.verifier import current_context, verify, verify_changes
 from brogue.ir.builder import Job
 from brogue.ir.context import Context
 from brogue.ir.core import Operation, inner_ops
@@ -32,6 +32,13 @@ _running: ContextVar[Context | None] = ContextVar("running", default=None)
 def _implied_context() -> Context:
     """A pass that runs other passes, and names no context, means the one that it runs in."""
     return _running.get() or current_context()
+
+
+class ChangedInside:
+    """What a pass returns if it changed nothing but the insides of these ops, which stand directly in its own."""
+
+    def __init__(self, ops: set[Operation]) -> None:
+        self.ops = ops
 
 
 class _Step:
@@ -152,6 +159,7 @@ class _Run:
         self.context = context
         self.verify_each = verify_each
         self.instruments = instruments
+        self.valid: Operation | None = None  # the op that was verified last
 
     def pipeline(self, pipeline: Pipeline, op: Operation) -> None:
         for step in pipeline._steps:
@@ -192,12 +200,16 @@ class _Run:
             if op.is_erased:
                 raise op.error(f"was erased by the pass '{chosen.name}', which may change only what is inside it")
             if changed is not False:
-                self.check(op, [chosen.name])
+                self.check(op, [chosen.name], changed.ops if isinstance(changed, ChangedInside) else None)
 
-    def check(self, op: Operation, names: list[str]) -> None:
+    def check(self, op: Operation, names: list[str], changed: set[Operation] | None = None) -> None:
         if self.verify_each and names:
             try:
-                verify(op, self.context)
+                if changed is not None and self.valid is op:
+                    verify_changes(op, self.context, changed)
+                else:
+                    verify(op, self.context)
+                self.valid = op
             except Error as error:
                 culprit = f"the pass '{names[0]}'" if len(names) == 1 else f"one of the passes {', '.join(names)}"
                 raise error.note(f"{culprit} left the IR invalid") from None

@@ -43,12 +43,14 @@ class Behaviour:
         certain += [kind for field in fields if field.arity == SINGLE for kind in field.effects]
         possible = certain + [kind for field in fields for kind in field.effects]
         self.only_reads = is_static and READ in certain and possible.count(READ) == len(possible)
+        allocated = [kind for field in spec.results for kind in field.effects if kind == ALLOCATE]
+        self.only_allocates = is_static and possible == allocated
         self.writes = is_static and WRITE in certain
         self.is_never_dead = (
             spec.is_terminator
             or "Symbol" in traits
             or not (self.states_effects or self.is_recursive)
-            or (self.writes and ALLOCATE not in possible)
+            or (is_static and ALLOCATE not in possible and any(kind != READ for kind in certain))
         )
         self.is_cast = "CastOpInterface" in traits
         self.is_idempotent = "IsIdempotent" in traits
@@ -195,7 +197,11 @@ def _reorder(op: Operation, values: list[Value]) -> None:
 
 def stands_alone(op: Operation) -> bool:
     """Whether it shares no value with the ops beside it, as a function does not."""
-    return not (op._uses or result_count(op)) and (op._spec.is_isolated or not op._parts.regions)
+    if op._uses or result_count(op):
+        return False
+    if op._spec.is_isolated or not op._parts.regions:
+        return True
+    return not any(inner._uses or result_count(inner) or inner._parts.regions for inner in inner_ops(op))
 
 
 def effects_of(root: Operation) -> list[Effect] | None:

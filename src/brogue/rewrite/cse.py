@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import final
 
 from brogue.analysis.dominance import DominatorTree, is_graph_region
-from brogue.ir.core import Block, Operation, Region, destroy_op, op_error, result_at, results_of
+from brogue.ir.core import Block, Operation, Region, destroy_op, op_error, parent_of, result_at, results_of
 from brogue.ir.locations import UNKNOWN_LOCATION
 from brogue.ir.traits import WRAPS_AN_OP
 from brogue.rewrite.behaviour import behaviour_of
@@ -22,21 +22,39 @@ from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 def eliminate_common_subexpressions(op: Operation) -> bool:
     """Inside `op`, erase unused ops and those that repeat an earlier one; returns whether there were any."""
+    return len(eliminate_and_report(op)) > 0
+
+
+def eliminate_and_report(root: Operation) -> set[Operation]:
+    """The same. Returns the isolated ops directly in `root` that it changed, and `root` for other places."""
     doomed: list[Operation] = []
+    relieved: list[Operation] = []
     with RoomToRecurse():
-        _Scope(doomed, Keepers(), EffectSummaries()).regions(op, 0)
-    for each in doomed:
-        if not each._erased:
-            destroy_op(each)
-    return len(doomed) > 0
+        _Scope(doomed, relieved, Keepers(), EffectSummaries()).regions(root, 0)
+    changed: set[Operation] = set()
+    passed: set[Operation] = set()
+    for op in doomed + relieved if doomed else doomed:
+        inner, outer = op, parent_of(op)
+        while outer is not None and outer is not root and outer not in passed:
+            passed.add(outer)
+            inner, outer = outer, parent_of(outer)
+        if outer is root:
+            changed.add(inner if inner is not op and inner._spec.is_isolated else root)
+    for op in doomed:
+        if not op._erased:
+            destroy_op(op)
+    return changed
 
 
 @final
 class _Scope:
     """The effect-free ops that dominate the op being visited, within one isolated op."""
 
-    def __init__(self, doomed: list[Operation], keepers: Keepers, summaries: EffectSummaries) -> None:
+    def __init__(
+        self, doomed: list[Operation], relieved: list[Operation], keepers: Keepers, summaries: EffectSummaries
+    ) -> None:
         self.doomed = doomed
+        self.relieved = relieved  # these stay, but may have lost uses
         self.keepers = keepers
         self.summaries = summaries
         # In order of insertion, so that leaving a block pops its own.
@@ -84,7 +102,7 @@ class _Scope:
 
     def scope_inside(self, op: Operation) -> _Scope:
         if op._spec.is_isolated or not op._spec.registered or op.has_trait(WRAPS_AN_OP):
-            return _Scope(self.doomed, self.keepers, self.summaries)
+            return _Scope(self.doomed, self.relieved, self.keepers, self.summaries)
         return self
 
     def effectful(self, op: Operation, reads: dict[object, Operation], is_graph: bool) -> None:
@@ -124,5 +142,7 @@ class _Scope:
                     use.set(result_at(earlier, result.index))
         if unused:
             self.doomed.append(op)
+        else:
+            self.relieved.append(op)
         if earlier._where is UNKNOWN_LOCATION:
             earlier._where, earlier._offset = op._where, op._offset

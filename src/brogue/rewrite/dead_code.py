@@ -89,7 +89,7 @@ def _leaves_trace(op: Operation) -> bool:
         return False
     if behaviour.writes and not result_count(op):
         return True
-    if behaviour.only_reads:
+    if behaviour.only_reads or behaviour.only_allocates:
         return False
     if behaviour.summaries is not None:
         summary = own_summary(op)

@@ -21,6 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 _ENTRY_BYTES: Final = 256  # about what a small term takes, with its key
 _LEAST_BYTES: Final = 1 << 22  # below this, a sweep is not worth its time
+_PATIENCE: Final = 4  # after a sweep that freed little: the memos of one large module would never stay filled
 _FULL_COLLECTION: Final = 2
 
 
@@ -110,13 +111,17 @@ def sweep() -> None:
 
 def _sweep(log: _Log) -> None:
     log.is_busy = True
+    is_due = log.allowance < 0
     try:
         while log.memos:
             log.memos.pop().clear()
         for clear in log.clearers:
             clear()
+        count = len(log.terms)
         _drop_unused(log)
         log.allowance = max(_LEAST_BYTES, _ENTRY_BYTES * len(log.terms))
+        if is_due and 8 * len(log.terms) > 7 * count:
+            log.allowance *= _PATIENCE
     finally:
         log.is_busy = False
 

@@ -11,7 +11,7 @@ from brogue.ir.elements import DenseElementsAttr, SparseElementsAttr, dense_from
 from brogue.ir.floats import FloatFormat
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import FloatType, ShapedType, bit_width, element_type_or_self
-from brogue.rewrite import constant_of
+from brogue.rewrite.behaviour import constant_of
 from brogue.support.diagnostics import Error
 from brogue.support.hints import Final
 
@@ -82,17 +82,20 @@ def evaluate(type: Type, constants: Constants, compute: Callable[..., int | None
     None if an operand is not known, or if an element has no value: `compute` returns None for it, or finds that its
     float format cannot hold it.
     """
-    if None in constants:
-        return None
-    columns = []
+    columns: list[list[int]] = []
     for constant in constants:
         column = _all_bits(constant)
         if column is None:
             return None
         columns.append(column)
-    count = next((len(column) for column in columns if len(column) != 1), 1)
+    count = 1
+    for column in columns:
+        count = len(column) if count == 1 else count
     try:
-        results = list(map(compute, *[column * count if len(column) == 1 else column for column in columns]))
+        if count == 1:
+            results = [compute(*[column[0] for column in columns])]
+        else:
+            results = list(map(compute, *[column * count if len(column) == 1 else column for column in columns]))
     except Error:
         return None
     known = [bits for bits in results if bits is not None]

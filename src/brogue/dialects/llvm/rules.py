@@ -13,6 +13,7 @@ from brogue.ir.core import Value
 from brogue.ir.elements import ElementsAttr, i32_array
 from brogue.ir.term import Attribute
 from brogue.rewrite import RuleSet
+from brogue.support.interning import memoized
 
 Constants = Sequence[Attribute | None]
 Folded = Attribute | Value | None
@@ -91,8 +92,11 @@ def _gep(op: llvm.GEP, constants: Constants) -> Folded:
     if len(kept) == len(operands):
         return None
     op.set_operands(kept)
-    op.set_attribute("rawConstantIndices", i32_array(indices))
+    op.set_attribute("rawConstantIndices", _index_list(indices))
     return op.result
+
+
+_index_list = memoized(i32_array)
 
 
 def _settled_indices(

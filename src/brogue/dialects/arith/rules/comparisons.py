@@ -28,7 +28,9 @@ def fold_integer_comparison(op: CmpI, constants: Constants) -> Folded:
     if constants[1] is None:
         if constants[0] is None:
             return None
-        op.predicate, op.lhs, op.rhs = MIRRORED[op.predicate], rhs, lhs
+        op.predicate = MIRRORED[op.predicate]
+        op.set_operand(0, rhs)
+        op.set_operand(1, lhs)
         return True
     predicate, width, right = op.predicate, width_of(lhs), uniform_bits(constants[1])
     if (predicate, right) == ("ne", 0):

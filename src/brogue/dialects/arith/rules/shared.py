@@ -23,7 +23,13 @@ def compute(op: IntegerBinary, constants: Constants, function: integer_math.Func
     left, right = constants
     if left is None or right is None:
         return None if left is right else poison_among(constants)
-    result = op.result
+    if isinstance(left, IntegerAttr) and isinstance(right, IntegerAttr):
+        bits = function(left.unsigned, right.unsigned, width_of(op.result))
+        return None if bits is None else IntegerAttr(bits, op.result.type)
+    return _compute_elements(op.result, constants, function)
+
+
+def _compute_elements(result: Value, constants: Constants, function: integer_math.Function) -> Folded:
     width = width_of(result)
     return evaluate_or_poison(result.type, constants, lambda a, b: function(a, b, width))
 
