@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from functools import cache
 
 from brogue.analysis.dominance import is_graph_region
 from brogue.analysis.symbols import SymbolTables
@@ -231,17 +230,24 @@ def _abandon(values: list[Value]) -> None:
             value.op.erase()
 
 
+def _called_from(caller: Location, location: Location) -> Location:
+    frames = []
+    while isinstance(location, CallSiteLoc):
+        frames.append(location.callee)
+        location = location.caller
+    stack = CallSiteLoc(location, caller)
+    for frame in reversed(frames):
+        stack = CallSiteLoc(frame, stack)
+    return stack
+
+
 def _relocate(body: Region, caller: Location) -> None:
-    @cache
+    known: dict[Location, Location] = {}
+
     def called(location: Location) -> Location:
-        frames = []
-        while isinstance(location, CallSiteLoc):
-            frames.append(location.callee)
-            location = location.caller
-        stack = caller
-        for frame in [location, *reversed(frames)]:
-            stack = CallSiteLoc(frame, stack)
-        return stack
+        if location not in known:
+            known[location] = _called_from(caller, location)
+        return known[location]
 
     if caller is not UNKNOWN_LOCATION:
         for block in body:
