@@ -116,3 +116,21 @@ def test_users_can_derive_their_own_errors():
 
     with pytest.raises(brogue.Error, match="error: mine"):
         raise Mine("mine")
+
+
+def test_the_llvm_dialect_defines_its_ops_on_first_use():
+    program = """
+import sys, brogue
+print(brogue.parse_type("!llvm.ptr<3>"), "brogue.dialects.llvm.calls" in sys.modules)
+print(brogue.Context().require_op("llvm.intr.fabs").dialect.name, "brogue.dialects.llvm.inlining" in sys.modules)
+"""
+    assert fresh(program) == "!llvm.ptr<3> False llvm False".split()
+
+
+def test_translate_loads_a_file_once_for_all_parts(tmp_path):
+    loaded, split = tmp_path / "loaded.py", tmp_path / "split.mlir"
+    loaded.write_text("print('loaded')")
+    split.write_text("llvm.func @f()\n// -----\nllvm.func @g()\n")
+    arguments = ["translate", "--mlir-to-llvmir", "--split-input-file", f"--load={loaded}", str(split)]
+    words = fresh(f"from brogue.cli.main import main; main({arguments!r})")
+    assert [word for word in words if word in ("loaded", "@f()", "@g()")] == ["loaded", "@f()", "@g()"]

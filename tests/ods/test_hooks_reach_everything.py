@@ -103,7 +103,8 @@ def test_every_keyword_of_an_op(hook):
 
 
 def test_every_interface(hook):
-    stock = [each for each in vars(interfaces).values() if isinstance(each, type) and issubclass(each, Interface)]
+    members = [getattr(interfaces, name) for name in interfaces.__all__]
+    stock = [each for each in members if isinstance(each, type) and issubclass(each, Interface)]
     assert len(stock) > 10
     for interface in stock:
         cls = hook("op", "d.plain", interface).op("d.plain")
