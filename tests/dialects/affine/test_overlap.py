@@ -39,7 +39,7 @@ def swap(module):
     interchange(band_from(next(module.walk(affine.For))), [1, 0], test_overlap=True)
 
 
-@pytest.mark.parametrize(("change", "type"), [(tile, "memref<4x4xi32>"), (tile, STRIDED), (swap, STRIDED)])
+@pytest.mark.parametrize(("change", "type"), [(tile, "memref<?x4xi32>"), (tile, STRIDED), (swap, STRIDED)])
 def test_the_result_is_the_same_however_they_overlap(change, type):
     module = transposing(type)
     change(module)

@@ -15,6 +15,7 @@ from brogue.conversions.complex_to_standard.reals import Parts, V
 from brogue.dialects import arith, complex
 from brogue.ir.core import Operation
 from brogue.ir.operands import as_value
+from brogue.ir.spec import Trait
 from brogue.ir.term import Type
 from brogue.ir.types import F32, ComplexType, bit_width
 from brogue.passes import define_pass
@@ -51,6 +52,17 @@ def convert_complex_to_standard(
     """Rewrite arithmetic on complex numbers with arith and math ops on their parts."""
     # The other ranges ask for the textbook division, which overflows where the divisor's square does.
     convert(op, RULES if complex_range == "improved" else _NAIVE + RULES, Target())
+
+
+@RULES.on(Trait("LinalgStructuredInterface"))
+def generalize_named_op(op: Operation, rewriter: Rewriter) -> bool:
+    """The payload of a named op is fixed, so it cannot be rewritten where it is."""
+    from brogue.dialects import linalg  # most programs do not need it
+
+    if not isinstance(op, linalg.Named) or not any(inner.spec.dialect_name == "complex" for inner in op.payload):
+        return False
+    linalg.generalize(op, rewriter)
+    return True
 
 
 def _parts(number: V) -> Parts:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from brogue.conversions.deallocate.flags import Flag, address_of, both, either, flag_of, negated, value_of
 from brogue.dialects import arith, bufferization, memref, scf
 from brogue.dialects.arith.constants import as_index_value
-from brogue.dialects.memref.copies import always_casts, dynamic_sizes
+from brogue.dialects.memref.copies import allocate_without_rank, always_casts, dynamic_sizes
 from brogue.interfaces.index_lists import Index, mix
 from brogue.interfaces.views import Slice
 from brogue.ir.core import Operation, Value
-from brogue.ir.types import DYNAMIC, INDEX, MemRefType, UnrankedMemRefType
+from brogue.ir.types import DYNAMIC, MemRefType, UnrankedMemRefType
 from brogue.rewrite import Rewriter
 
 
@@ -50,7 +50,7 @@ def lower_clone(op: bufferization.Clone, rewriter: Rewriter) -> None:
             copy = _allocate_like(op, type)
         else:
             assert isinstance(type, UnrankedMemRefType)
-            copy = _allocate_without_rank(op.input, type)
+            copy = allocate_without_rank(op.input, type)
         memref.Copy(op.input, copy)
     rewriter.replace(op, copy)
 
@@ -78,15 +78,3 @@ def _allocate_strided(op: Operation, type: MemRefType, sizes: list[Index]) -> Va
     offset: Index = as_index_value(0) if layout[1] == DYNAMIC else layout[1]
     flat = memref.Alloc.build([extent + as_index_value(offset)], type.element_type, type.memory_space)
     return memref.ReinterpretCast(flat, result_types=[type], **Slice([offset], sizes, strides).fields()).result
-
-
-def _allocate_without_rank(source: Value, type: UnrankedMemRefType) -> Value:
-    rank = memref.Rank(source)
-    shape = memref.Alloca.build([rank], INDEX)
-    loop = scf.For.build(0, rank, 1, [as_index_value(1)])
-    with loop as (axis, count):
-        size = memref.Dim(source, axis)
-        memref.Store(size, shape, [axis])
-        scf.Yield([count * size])
-    flat = memref.Alloc.build([loop], type.element_type, type.memory_space)
-    return memref.Reshape(flat, shape, result_types=[type]).result

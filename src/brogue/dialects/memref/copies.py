@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-from brogue.dialects import memref
+from brogue.dialects import memref, scf
+from brogue.dialects.arith.constants import as_index_value
 from brogue.interfaces.views import tells_no_less
 from brogue.ir.core import Value
-from brogue.ir.types import DYNAMIC, BaseMemRefType, MemRefType
+from brogue.ir.types import DYNAMIC, INDEX, BaseMemRefType, MemRefType, UnrankedMemRefType
 
 
 def dynamic_sizes(buffer: Value, type: BaseMemRefType) -> list[Value]:
     """Asks `buffer` for each size that `type` leaves open."""
     return [memref.Dim(buffer, at).result for at, size in enumerate(type.shape) if size == DYNAMIC]
+
+
+def allocate_without_rank(source: Value, type: UnrankedMemRefType) -> Value:
+    """A new buffer with the shape of `source`, in row-major order."""
+    rank = memref.Rank(source)
+    shape = memref.Alloca.build([rank], INDEX)
+    loop = scf.For.build(0, rank, 1, [as_index_value(1)])
+    with loop as (axis, count):
+        size = memref.Dim(source, axis)
+        memref.Store(size, shape, [axis])
+        scf.Yield([count * size])
+    flat = memref.Alloc.build([loop], type.element_type, type.memory_space)
+    return memref.Reshape(flat, shape, result_types=[type]).result
 
 
 def always_casts(source: BaseMemRefType, target: BaseMemRefType) -> bool:

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from operator import mul
 
 from brogue.dialects import arith, memref
 from brogue.dialects.arith.constants import as_index_value
 from brogue.dialects.memref.buffers import element_bytes
-from brogue.interfaces.index_lists import Index
+from brogue.dialects.memref.copies import dynamic_sizes
+from brogue.interfaces.index_lists import Index, mix
 from brogue.ir.core import Value
 from brogue.ir.types import DYNAMIC, ComplexType, FloatType, IntegerType, MemRefType
 
@@ -36,18 +38,26 @@ def _layout_of(buffer: Value) -> tuple[Index, Sequence[Index], Sequence[Index]]:
     return parts.offset, parts.sizes, parts.strides
 
 
-def _span_of(buffer: Value) -> tuple[Value, Value]:
-    """The address of the first byte, and that after the last."""
+def _reach_of(buffer: Value) -> tuple[Index, Index]:
+    """The position of the lowest element, and that after the highest."""
+    if buffer.type.layout is None:
+        return 0, reduce(mul, mix(buffer.type.shape, dynamic_sizes(buffer, buffer.type)) or [1])
     first, sizes, strides = _layout_of(buffer)
-    last = first
+    end = first + 1
     for size, stride in zip(sizes, strides, strict=True):
         reach = (size - 1) * stride  # a stride may be negative
         first = first + (min(reach, 0) if isinstance(reach, int) else arith.MinSI(reach, 0).result)
-        last = last + (max(reach, 0) if isinstance(reach, int) else arith.MaxSI(reach, 0).result)
+        end = end + (max(reach, 0) if isinstance(reach, int) else arith.MaxSI(reach, 0).result)
+    return first, end
+
+
+def _span_of(buffer: Value) -> tuple[Value, Value]:
+    """The address of the first byte, and that after the last."""
+    first, end = _reach_of(buffer)
     width = element_bytes(buffer.type.element_type)
     assert width is not None
     address = memref.ExtractAlignedPointerAsIndex(buffer).result
-    return address + as_index_value(first * width), address + as_index_value((last + 1) * width)
+    return address + as_index_value(first * width), address + as_index_value(end * width)
 
 
 def are_apart(pairs: Sequence[tuple[Value, Value]]) -> Value:

@@ -15,7 +15,7 @@ _DIALECTS = frozenset(["arith", "bufferization", "cf", "func", "linalg", "scf", 
 
 def attach_implementation(op: Operation) -> None:
     """Give an op's class the interface, if brogue has an implementation for it. Only those in use are imported."""
-    dialect = op.name.partition(".")[0]
+    dialect = "scf" if op.name.startswith("memref.alloca_scope") else op.name.partition(".")[0]  # it is control flow
     if dialect in _DIALECTS:
         import_module(f"{__name__}.{dialect}")
     if dialect == "linalg" or op.has_trait("LinalgStructuredInterface"):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.ops.shared import branch_operands
-from brogue.dialects import scf
+from brogue.dialects import memref, scf
 from brogue.interfaces.bufferizable import MAYBE_BUFFER, Alias, Bufferizable, Buffers, BufferTypes, Copies, TensorFacts
 from brogue.interfaces.index_lists import constant_index
 from brogue.ir.builder import building_before
@@ -58,18 +58,18 @@ class _Ending(Bufferizable):
 Bufferizable.implement(scf.Condition)(_Ending)
 
 
-@Bufferizable.implement(scf.Yield)
+@Bufferizable.implement(scf.Yield, memref.AllocaScopeReturn)
 class _Yield(_Ending):
     def tensor_aliases(self, index: int, facts: TensorFacts) -> Sequence[Alias]:
         parent = self.parent_op
         return () if parent is None or isinstance(parent, scf.For | scf.While) else (Alias(parent.results[index]),)
 
 
-@Bufferizable.implement(scf.If, scf.IndexSwitch, scf.ExecuteRegion)
+@Bufferizable.implement(scf.If, scf.IndexSwitch, scf.ExecuteRegion, memref.AllocaScope)
 class _Choice(Bufferizable):
     def _yields(self) -> list[Operation]:
         ends = [block.terminator for region in self.regions for block in region.blocks]
-        return [end for end in ends if isinstance(end, scf.Yield)]
+        return [end for end in ends if isinstance(end, scf.Yield | memref.AllocaScopeReturn)]
 
     def incoming_tensors(self, value: Value) -> Sequence[Value]:
         return branch_operands(value) if value.op is None else [end.operands[value.index] for end in self._yields()]

@@ -13,7 +13,7 @@ from brogue.conversions.bufferize.sizes import asked_size
 from brogue.dialects import memref, tensor
 from brogue.dialects.affine.composing import composed_apply
 from brogue.dialects.bufferization.tensors import plain_buffer_type
-from brogue.dialects.memref.copies import dynamic_sizes
+from brogue.dialects.memref.copies import allocate_without_rank, dynamic_sizes
 from brogue.dialects.memref.layouts import collapsed_type, expanded_type, has_identity_layout, strided_layout
 from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, TensorFacts
 from brogue.interfaces.index_lists import Index
@@ -35,8 +35,11 @@ def _ranked(type: BaseMemRefType) -> MemRefType:
 
 
 def _row_major_copy(buffer: Value, buffers: Buffers) -> Value:
-    type = plain_buffer_type(buffer.type, buffer.type.memory_space)
-    copy = buffers.allocate(type, dynamic_sizes(buffer, type))
+    if buffer.type.has_rank:
+        type = plain_buffer_type(buffer.type, buffer.type.memory_space)
+        copy = buffers.allocate(type, dynamic_sizes(buffer, type))
+    else:
+        copy = allocate_without_rank(buffer, buffer.type)
     memref.Copy(buffer, copy)
     return copy
 
@@ -133,6 +136,6 @@ class _Reshape(Bufferizable):
 
     def bufferize(self, buffers: Buffers) -> Operation:
         source, shape = [buffers.of(value) for value in self.operands]
-        if source.type.has_rank and not has_identity_layout(source.type):
+        if not source.type.has_rank or not has_identity_layout(source.type):  # without a rank, it may have any layout
             source = _row_major_copy(source, buffers)
         return memref.Reshape(source, shape, result_types=[buffers.type_of(self.result)])

@@ -163,7 +163,7 @@ def skip_overwritten_write(op: TransferWrite, rewriter: Rewriter) -> bool:
 
 
 def _only_user(op: Operation) -> Operation | None:
-    return op.result.users[0] if op.results and op.result.has_one_use else None
+    return op.result.users[0] if len(op.results) == 1 and op.result.has_one_use else None
 
 
 @RULES.on(TransferWrite)
