@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import brogue
-from brogue.ods.cpp.compiler import Code
-from brogue.ods.cpp.values import Unknown
+from brogue.cpp.errors import Unknown
+from brogue.ir.term import Type
 from brogue.ods.library import Library
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.scope import DefinitionScope, Predicate
 
 SCOPE = DefinitionScope(Library(brogue.Context()).environment(), "ns")
 
@@ -20,7 +20,7 @@ def term(text):
 
 def verdict(text, subject="i32"):
     try:
-        return Code(text, SCOPE).holds({"$_self": term(subject)})
+        return Predicate(text, SCOPE, "Type" if isinstance(term(subject), Type) else "Attribute").holds(term(subject))
     except Unknown:
         return None
 
@@ -62,7 +62,7 @@ def test_unknown_decides_nothing_that_is_decided(unknown):
     assert verdict(f"({unknown}) || $_self.isIndex()") is None
     assert verdict(f"({unknown}) && $_self.isIndex()") is False
     assert verdict(f"$_self.isInteger() && ({unknown})") is None
-    assert Code(f"true || ({unknown})", SCOPE).unknown_names
+    assert Predicate(f"true || ({unknown})", SCOPE, "Type").unknowns()
 
 
 @pytest.mark.parametrize("text", ['__import__("os")', "$_self.__class__()", "$_self.children()", "eval(1)"])

@@ -178,7 +178,7 @@ def PairOp : D_Op<"pair", [InferTypeOpInterface]> {
     assert bench.lines(text, generic=True)[1] == '%1 = "d.pair"(%0) : (i8) -> tuple<i8, i8>'
     assert list(bench.unchecked(text)) == []
     assert "are incompatible" in bench.error(bench.use("d.pair", "i8", "i8"))
-    assert "cannot be inferred" in bench.error(text.replace("i8", "index"))
+    assert "failed to infer returned types" in bench.error(text.replace("i8", "index"))
 
 
 def test_loaded_terms_implement_builtin_interfaces(bench):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` takes long to import
+import atexit
 import gc
 import os
 import sys
@@ -80,4 +81,5 @@ def run() -> NoReturn:
         status = _INTERRUPTED
     except BrokenPipeError:
         status = _BROKEN_PIPE
+    atexit._run_exitfuncs()  # such as writing what was read of some C++ to the cache
     os._exit(status or int(any(stream.has_failed for stream in streams)))

@@ -348,7 +348,10 @@ class _Compiler:
         if reader is None or writer is None:
             hook = f"parse_{suffix}" if reader is None else f"print_{suffix}"
             raise Error(f"custom<{element.text}> needs a static method named '{hook}'")
-        return _Custom(reader, writer, [self.argument(argument) for argument in element.children])
+        arguments = [self.argument(argument) for argument in element.children]
+        if hasattr(reader, "for_arguments"):  # an overloaded directive
+            reader, writer = reader.for_arguments(arguments)
+        return _Custom(reader, writer, arguments)
 
     def argument(self, element: Element) -> tuple[Parameter | str, bool]:
         """An argument of a custom directive, and whether the directive reads it."""

@@ -10,7 +10,8 @@ first use, and sees the catalog only through an `Environment`, which records wha
 library tells, after each load, which dialects to leave alone, which to revise in place (`revising`), and which to
 replace.
 
-`cpp` interprets the C++ in predicates, with the names that `scope` and `cpp_classes` find. `hooks` stands in for the
+`brogue.cpp` interprets the C++: `headers` is MLIR's library, `binding` has the classes that mlir-tblgen would generate,
+`scope` runs predicates, and `running` calls parsers, printers and verifiers. `hooks` stands in for the
 rest of the C++, `unknowns` assumes the worst where nothing does, and `coverage` says what is still unchecked.
 `patterns` turns `Pat` records into rules, and `generators` writes reports, docs and stubs.
 """

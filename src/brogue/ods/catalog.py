@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from brogue.ods.cpp.parser import function_names
 from brogue.ods.description import KINDS, Description, MistakeEntry, ProjectRequest
 from brogue.ods.hooks import Hook
 
@@ -83,6 +83,8 @@ class Catalog:
 
     def entry(self, table: str, key: str) -> Any:
         """See `Description` for the tables and their entries. None if no description has the key."""
+        if table in KINDS and ".(" in key:
+            return self.entry("unnamed", key)
         if table in KINDS:
             description = self.definitions(key.partition(".")[0]).get((table, key))
         else:
@@ -100,6 +102,9 @@ class Catalog:
                     found[whole, kind, key] = None
         return sorted(found, key=lambda each: -_shared_length(each[0], namespace + "::"))
 
+    def dialect_entries(self) -> list[Any]:
+        return list({entry["name"]: entry for each in self.descriptions for entry in each.entries("dialects")}.values())
+
     def dialect_in(self, namespace: str) -> str:
         """The described dialect that has this C++ namespace, give or take outer ones; "" if there is none."""
         for description in self.descriptions:
@@ -116,7 +121,7 @@ class Catalog:
             for description in self.descriptions:
                 for entry in description.entries("type") + description.entries("attribute"):
                     methods.update(f"get{camel_case(each['name'])}" for each in entry.get("parameters", ()))
-                    methods.update(function_names(entry.get("code", "")))
+                    methods.update(re.findall(r"(\w+)\(", entry.get("code", "")))
             self._term_methods = methods
         return name in self._term_methods
 

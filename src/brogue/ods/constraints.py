@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from brogue.cpp.errors import Unknown
 from brogue.declare import attribute_constraints as stock
 from brogue.declare.type_constraints import as_constraint, instance_of
 from brogue.ir.attributes import FloatAttr, IntegerAttr, StringAttr
@@ -11,11 +12,9 @@ from brogue.ir.constraints import Constraint
 from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import NONE, FloatType
-from brogue.ods.coverage import Predicate
-from brogue.ods.cpp.classes import CLASSES, DENSE_ARRAYS
-from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import ConstraintEntry
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.headers.attributes import DENSE_ARRAYS
+from brogue.ods.scope import DefinitionScope, Predicate
 from brogue.support.diagnostics import Error
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
@@ -36,25 +35,34 @@ _STOCK = {
 }
 
 
-def predicate_of(text: str, scope: DefinitionScope) -> Predicate:
-    """Ops share it, unless it reads the op."""
-    shared, key = scope.environment.predicates, (text, scope.namespace)
-    if text not in scope.predicates:
+SUBJECTS = {
+    "operands": "::mlir::Type",
+    "results": "::mlir::Type",
+    "properties": "::mlir::Attribute",
+    "regions": "::mlir::Region",
+    "successors": "::mlir::Block *",
+}
+
+
+def predicate_of(text: str, scope: DefinitionScope, subject: str) -> Predicate:
+    """Ops share it, unless it reads the op. `subject` is the C++ type of `$_self`."""
+    shared, key = scope.environment.predicates, (text, subject, scope.namespace)
+    if (text, subject) not in scope.predicates:
         if reads_op(text):
-            scope.predicates[text] = Predicate(text, scope)
+            scope.predicates[text, subject] = Predicate(text, scope, subject)
         else:
-            shared[key] = shared.get(key) or Predicate(text, DefinitionScope(scope.environment, scope.namespace))
-            scope.predicates[text] = shared[key]
-    return scope.predicates[text]
+            scope.predicates[text, subject] = shared[key] = shared.get(key) or Predicate(text, scope.shared(), subject)
+    found: Predicate = scope.predicates[text, subject]
+    return found
 
 
 def reads_op(text: str) -> bool:
     return "$_op" in text
 
 
-def _test(entry: ConstraintEntry, scope: DefinitionScope) -> Callable[[object], bool]:
+def _test(entry: ConstraintEntry, scope: DefinitionScope, kind: str) -> Callable[[object], bool]:
     text = entry.get("predicate", "")
-    return predicate_of(text, scope).accepts if text and not reads_op(text) else lambda subject: True
+    return predicate_of(text, scope, SUBJECTS[kind]).accepts if text and not reads_op(text) else lambda subject: True
 
 
 def built_type(call: str, scope: DefinitionScope) -> Type | None:
@@ -70,13 +78,13 @@ def built_type(call: str, scope: DefinitionScope) -> Type | None:
 
 def type_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Constraint:
     cls = scope.find_class(entry.get("cpp", "Type"))
-    storage = None if cls is None or cls.storage is Type else cls.storage
+    storage = None if cls is None or ".(" in cls.name or cls.storage is Type else cls.storage
     buildable = built_type(entry.get("builder", ""), scope)
-    return Constraint(entry.get("summary", ""), _test(entry, scope), storage=storage, buildable=buildable)
+    return Constraint(entry.get("summary", ""), _test(entry, scope, "operands"), storage=storage, buildable=buildable)
 
 
 def region_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Constraint | None:
-    return Constraint(entry.get("summary", ""), _test(entry, scope)) if "predicate" in entry else None
+    return Constraint(entry.get("summary", ""), _test(entry, scope, "regions")) if "predicate" in entry else None
 
 
 class _StringEnumSyntax:
@@ -100,10 +108,12 @@ def stored_as(cpp: str, scope: DefinitionScope) -> Constraint:
     """The constraint that a C++ class of attributes is."""
     owner, _, name = cpp.strip(":").rpartition("::")
     cls = scope.find_class(cpp)
-    if name in _STOCK and (owner == "mlir" or (not owner and cls is scope.find_class(f"mlir::{name}"))):
+    if name in _STOCK and (owner == "mlir" or (not owner and cls is not None and cls.is_builtin)):
         return _STOCK[name]
     if cls is None or cls.storage in (None, Attribute):
-        return stock.ANY_ATTR.replace(kind=cls.test) if cls is not None and cls is CLASSES.get(name) else stock.ANY_ATTR
+        return stock.ANY_ATTR.replace(kind=cls.test) if cls is not None and cls.is_builtin else stock.ANY_ATTR
+    if getattr(cls.storage, "mnemonic", "") == "" and cls.name:
+        return stock.ANY_ATTR.replace(kind=cls.test)
     if hasattr(cls.storage, "mnemonic"):
         return as_constraint(cls.storage)
     return instance_of(cls.storage).replace(test=cls.test, kind=cls.test)
@@ -127,7 +137,9 @@ def attribute_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Cons
         base = stock.SYMBOL_NAME_ATTR
     elif base.storage is StringAttr and value_type not in (None, NONE):
         base = base.replace(from_python=lambda text: StringAttr(text, value_type or NONE))
-    return base.replace(summary=entry.get("summary", ""), test=_test(entry, scope), kind=kind, value_type=value_type)
+    return base.replace(
+        summary=entry.get("summary", ""), test=_test(entry, scope, "properties"), kind=kind, value_type=value_type
+    )
 
 
 def _bare_string(entry: ConstraintEntry, scope: DefinitionScope) -> Attribute:

@@ -6,15 +6,17 @@ did go unchecked in some IR: there a predicate counts only if it came out unknow
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.core import Operation
 from brogue.ir.term import Term
 from brogue.ir.types import OpaqueType
-from brogue.ods.cpp.compiler import Code, Scope
-from brogue.ods.cpp.values import Unknown
+from brogue.support.diagnostics import Error
+from brogue.text.formats.op_syntax import syntax_of
 
 # The kinds of gap. The first three leave something unverified.
 VERIFIER = "verifier"  # `hook` is a method
@@ -30,7 +32,8 @@ IGNORED = "ignored"  # a field of ODS that brogue does not honour; no hook helps
 class Gap:
     """`reason` is a sentence without its full stop; `hook` names what would close the gap."""
 
-    def __init__(self, kind: str, reason: str, hook: str) -> None:
+    def __init__(self, kind: str, reason: str, hook: str, unknown: Unknown | None = None) -> None:
+        self.unknown = unknown  # the C++ name that is missing, and where it was met; a report ranks by it
         self.kind = kind
         self.reason = reason
         self.hook = hook
@@ -43,43 +46,18 @@ class Gap:
         return f"Gap({self.kind!r}, {self.reason!r})"
 
 
-class Predicate:
-    """A C++ test on `$_self`, or on the op or term `this`. It accepts what it cannot decide."""
-
-    def __init__(self, text: str, scope: Scope) -> None:
-        self.text = text
-        self.was_in_doubt = False
-        self._scope = scope
-        self._code: Code | None = None
-
-    @property
-    def code(self) -> Code:
-        if self._code is None:
-            self._code = Code(self.text, self._scope)
-        return self._code
-
-    def accepts(self, subject: object, this: object = None) -> bool:
-        try:
-            return self.code.holds({"$_self": subject, "this": this})
-        except Unknown:
-            self.was_in_doubt = True
-            return True
-
-    def doubt(self, subject: object, this: object = None) -> str:
-        """The name that keeps the verdict unknown, or "" if there is a verdict."""
-        try:
-            self.code.holds({"$_self": subject, "this": this})
-        except Unknown as unknown:
-            return str(unknown)
-        return ""
-
-
 def why_no_format(entry: Mapping[str, object]) -> str:
     return "its format has a mistake" if "has_bad_format" in entry else "its syntax is written in C++"
 
 
-def _predicate_gap(what: str, name: str) -> Gap:
-    return Gap(PREDICATE, f"{what} depends on '{name}', which is not known", name)
+def _gap(kind: str, what: str, hook: str, unknown: Unknown) -> Gap:
+    """A predicate's gap is closed by a hook for the name that is unknown."""
+    if unknown.reason == Unknown(unknown.name).reason:
+        reason = f"{what} depends on '{unknown.name}', which is not known"
+    else:
+        reason = f"{what} cannot run, since {unknown.reason}"
+    has_place = unknown.place and (kind != PREDICATE or ".td:" not in unknown.place)
+    return Gap(kind, f"{reason} ({unknown.place})" if has_place else reason, hook or unknown.name, unknown)
 
 
 class Coverage:
@@ -88,36 +66,54 @@ class Coverage:
     def __init__(self) -> None:
         self.certain: list[Gap] = []
         self.unknowns: list[Gap] = []
-        self.predicates: list[tuple[str, Predicate, Callable[[Any], list[Any]]]] = []
+        self.predicates: list[tuple[str, Any, Callable[[Any], list[Any]]]] = []
+        self.tasks: list[tuple[str, str, str, Any]] = []
 
     def add(self, kind: str, reason: str, hook: str) -> None:
         (self.unknowns if kind in (BEHAVIOUR, INTERFACE, IGNORED) else self.certain).append(Gap(kind, reason, hook))
 
-    def watch(
-        self, what: str, predicate: Predicate, subjects: Callable[[Any], list[Any]] = lambda this: [this]
-    ) -> None:
+    def watch(self, what: str, predicate: Any, subjects: Callable[[Any], list[Any]] = lambda this: [this]) -> None:
         """`subjects` gives each `$_self` of an op or a term."""
         self.predicates.append((what, predicate, subjects))
+
+    def watch_task(self, kind: str, what: str, hook: str, task: Any) -> None:
+        """`task` is a `running.calls.Task`, and `hook` the method that would take its place."""
+        self.tasks.append((kind, what, hook, task))
 
     @property
     def is_partial(self) -> bool:
         """Whether anything has gone unchecked so far."""
-        return any(gap.is_check for gap in self.certain) or any(each.was_in_doubt for _, each, _ in self.predicates)
+        return (
+            any(gap.is_check for gap in self.certain)
+            or any(each[1].was_in_doubt for each in self.predicates)
+            or any(each[3].was_in_doubt for each in self.tasks)
+        )
 
     def of(self, this: object) -> list[Gap]:
         gaps = [gap for gap in self.certain if gap.is_check]
         for what, predicate, subjects in self.predicates:
             if predicate.was_in_doubt:
-                names = {predicate.doubt(subject, this) for subject in subjects(this)}
-                gaps += [_predicate_gap(what, name) for name in sorted(names) if name]
+                doubts = {
+                    each.name: each for each in (predicate.doubt(subject, this) for subject in subjects(this)) if each
+                }
+                gaps += [_gap(PREDICATE, what, "", doubts[name]) for name in sorted(doubts)]
+        for kind, what, hook, task in self.tasks:
+            if task.was_in_doubt and (kind != SYNTAX or isinstance(this, Term)) and (unknown := task.doubt(this)):
+                gaps.append(_gap(VERIFIER, what, hook, unknown))
         return gaps
 
 
 def gaps_of(cls: type) -> list[Gap]:
     """What brogue cannot check for the class of a loaded op, type or attribute."""
     coverage: Coverage = getattr(cls, "COVERAGE", None) or Coverage()
-    doubts = [(what, name) for what, predicate, _ in coverage.predicates for name in predicate.code.unknown_names]
-    return coverage.certain + [_predicate_gap(what, name) for what, name in dict.fromkeys(doubts)]
+    if coverage.tasks and issubclass(cls, Operation):
+        with suppress(Error):
+            syntax_of(getattr(cls, "SPEC"))  # noqa: B009  # its directives are made with its format
+    gaps = [
+        _gap(PREDICATE, what, "", each) for what, predicate, _ in coverage.predicates for each in predicate.unknowns()
+    ]
+    gaps += [_gap(kind, what, hook, each) for kind, what, hook, task in coverage.tasks for each in task.unknowns()]
+    return coverage.certain + list({gap.reason: gap for gap in gaps}.values())
 
 
 def unknowns_of(cls: type) -> list[Gap]:
@@ -150,7 +146,7 @@ def _attribute_gaps(op: Operation, dialect_gaps: dict[str, list[Gap]]) -> list[G
 
 
 def partly_verified(
-    root: Operation, dialect_gaps: dict[str, list[Gap]], in_terms: bool = True
+    root: Operation, dialect_gaps: dict[str, list[Gap]], in_terms: bool = True, of_dialects: Sequence[Coverage] = ()
 ) -> list[tuple[Operation, list[Gap]]]:
     """Each op in a verified tree of which something went unchecked, in itself or, with `in_terms`, in a type or an
     attribute that it brings in. `dialect_gaps` has an entry for each loaded dialect."""
@@ -158,6 +154,7 @@ def partly_verified(
     found = []
     for op in root.walk():
         gaps = op.COVERAGE.of(op) if hasattr(op, "COVERAGE") else []
+        gaps += [gap for coverage in of_dialects for gap in coverage.of(op)]
         if not op.spec.registered and op.spec.dialect_name in dialect_gaps:
             gaps.append(Gap(VERIFIER, "no loaded file defines it", ""))
         if op.attributes or op.regions:

@@ -35,6 +35,7 @@ class ConstraintEntry(TypedDict, total=False):
     optional: bool
     default: str
     value_type: str  # makes the attribute's type, which a format leaves out
+    returns: str  # the type that its C++ accessor gives
     convert: str  # from the attribute `$_self` to what its C++ accessor gives
     enum: str  # a key of "enums": it is stored as a number, or a string, and written as a keyword
     is_symbol_name: bool
@@ -68,10 +69,23 @@ class TraitEntry(TypedDict, total=False):
     namespace: str
     parameters: list[str]  # template arguments; or the kinds of effect
     is_checked: bool  # the interface has a verifier
+    needs_regions: bool  # which runs after those of the regions
     methods: list[str]  # the interface's methods that the op's C++ overrides; "" marks that it declares any
     summary: str
     predicate: str
     rules: list[list[str]]  # source field, target field, and the C++ from `$_self` to the target's type
+
+
+class MethodEntry(TypedDict, total=False):
+    """A builder, or a method of an interface."""
+
+    name: str
+    result: str
+    parameters: list[list[str]]  # type, name and default
+    is_static: bool
+    body: str
+    default: str  # the body for a class that has none
+    infers_context: bool
 
 
 class Definition(TypedDict, total=False):
@@ -88,7 +102,8 @@ class Definition(TypedDict, total=False):
     syntax: str  # the assembly format; present even if empty
     syntax_place: Place
     has_bad_format: bool  # its format was taken away; see "mistakes"
-    code: str  # extra C++ members, whose simple bodies predicates can call
+    code: str  # extra C++ members
+    builders: list[MethodEntry]
     in_cpp: list[str]  # the hooks that it leaves to C++: "parse", "verify", "verify_regions", "fold", "canonicalize"...
     unhonoured: list[str]  # a sentence for each field that brogue does not honour
 
@@ -106,6 +121,10 @@ class ParameterEntry(TypedDict, total=False):
     predicate: str
     is_self_type: bool
     is_custom: bool  # it has a parser of its own, in C++
+    parser: str
+    printer: str
+    storage: str  # the C++ types that a parser and an accessor give, if they are not `cpp`
+    accessor: str
 
 
 class TermEntry(Definition, total=False):
@@ -113,6 +132,7 @@ class TermEntry(Definition, total=False):
     enum: str  # of an `EnumAttr`
     has_alias: bool
     base: str  # its C++ base class
+    storage: str  # its storage class, if that is hand-written
 
 
 class EnumEntry(TypedDict, total=False):
@@ -129,6 +149,7 @@ class EnumEntry(TypedDict, total=False):
 class DialectEntry(TypedDict, total=False):
     name: str
     namespace: str
+    cpp: str  # its class, without the namespace
     place: Place
     summary: str
     description: str
@@ -188,7 +209,7 @@ def drop_format(entry: Definition) -> None:
 
 
 KINDS = ("op", "type", "attribute")
-TABLES = ("dialects", *KINDS, "enums", "names", "patterns", "mistakes")
+TABLES = ("dialects", *KINDS, "unnamed", "enums", "interfaces", "names", "patterns", "mistakes")
 
 
 class Request:
@@ -225,6 +246,8 @@ class Description:
 
     - "dialects": by name, a `DialectEntry`.
     - "op": by full name, an `OpEntry`. "type" and "attribute": by "dialect.mnemonic", a `TermEntry`.
+    - "unnamed": by "dialect.(Class)", the `TermEntry` of a definition that has no mnemonic.
+    - "interfaces": by C++ name, what `describing.interfaces` gives.
     - "enums": by C++ name, an `EnumEntry`. "patterns": by name, a `PatternEntry`.
     - "names": by the last part of a C++ name, a list of `[whole name, kind, key]`. The kind is one of the tables, or
       "enum_attr" (the integer attribute of an enum), "type_interface" or "attribute_interface" (whose key is

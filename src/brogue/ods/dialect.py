@@ -11,6 +11,7 @@ from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect, dialect_name_of, live_dialects
 from brogue.ir.term import Term
+from brogue.ods.binding.program import program_of
 from brogue.ods.catalog import Catalog, same_meaning
 from brogue.ods.coverage import VERIFIER, Gap, partly_verified
 from brogue.ods.description import Description, DialectEntry, ProjectRequest, drop_format, position_at
@@ -18,6 +19,7 @@ from brogue.ods.environment import Environment
 from brogue.ods.hooks import DIALECT_HOOKS
 from brogue.ods.ops import check_format, define_op
 from brogue.ods.revising import LoadedClass
+from brogue.ods.running.terms import DialectHooks
 from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
 from brogue.support.diagnostics import Error, warn_aside
@@ -35,8 +37,17 @@ class LoadedDialect(Dialect):
     `gaps` lists the dialect's own checks that are left to C++. `lock` is held while a class is made.
     """
 
-    def __init__(self, name: str, catalog: Catalog, context: Context, lock: AbstractContextManager[object]) -> None:
+    def __init__(
+        self,
+        name: str,
+        catalog: Catalog,
+        context: Context,
+        lock: AbstractContextManager[object],
+        shared: Environment | None = None,
+    ) -> None:
         self.environment = Environment(catalog, context, self)
+        self.environment.lock, self.environment.shared = lock, shared
+        self._cpp: DialectHooks | None = None
         self.gaps: list[Gap] = []
         self.is_replaced = False
         self.has_read_opaque = False
@@ -97,6 +108,8 @@ class LoadedDialect(Dialect):
         for kind, reader in self._opaque_readers.items():
             if f"parse_{kind}" in in_cpp or kind not in described:
                 settings[f"parse_{kind}"] = reader
+        if self.environment.shared is not None:
+            settings |= {hook: self._verify_in_cpp for hook in _VERIFIERS if hook in in_cpp}
         if self.name == "quant" and "type" not in described:
             # MLIR has these types only in C++, and other dialects' constraints ask about them.
             built_in = import_module("brogue.dialects.quant").DIALECT
@@ -115,7 +128,33 @@ class LoadedDialect(Dialect):
             if hook in in_cpp and hook not in settings
         ]
 
+    @property
+    def cpp(self) -> DialectHooks | None:
+        """The hooks that a project's C++ gives."""
+        if self.environment.shared is not None and (
+            self._cpp is None or self._cpp.program is not program_of(self.environment)
+        ):
+            self._cpp = DialectHooks(program_of(self.environment), self.name)
+        return self._cpp
+
+    def define_written(self, cls: Any) -> Any:
+        assert self.cpp is not None
+        made = self.cpp.define_written(cls)
+        made.SPEC.dialect = self
+        return made
+
+    def _verify_in_cpp(self, op: Operation, name: str, value: Any, index: int = -1, is_result: bool = False) -> None:
+        which = "result" if is_result else "argument"
+        if self.cpp is not None and (index < 0 or f"verify_{which}" in self.entry["in_cpp"]):
+            self.cpp.verify("op" if index < 0 else which, op, name, value, max(index, 0))
+
     def _read_opaque(self, kind: str, p: TermParser) -> Term:
+        if self.cpp is not None and f"parse_{kind}" in self.entry.get("in_cpp", ()):
+            term: Term = self.cpp.read(kind, p, partial(self._keep_as_text, kind, p))
+            return term
+        return self._keep_as_text(kind, p)
+
+    def _keep_as_text(self, kind: str, p: TermParser) -> Term:
         self.has_read_opaque = True
         return read_opaque(p, self.name, kind)
 
@@ -124,7 +163,7 @@ class LoadedDialect(Dialect):
         entry = self.environment.entry(kind, key)
         try:
             if kind != "op":
-                return define_loaded_term(self.environment, kind, entry)
+                return define_loaded_term(self.environment, kind, entry, self.cpp)
             earlier = self.classes.get((kind, key))
             return define_op(self.environment, entry, [] if earlier is None else earlier.attached_interfaces)
         except Error as error:
@@ -181,7 +220,7 @@ class LoadedDialect(Dialect):
         kinds = {kind for (kind, _), each in self.classes.copy().items() if each.cls.COVERAGE.is_partial}
         if self.has_read_opaque:
             kinds |= {"type", "attribute"}
-        if self.gaps or self.allow_unknown_ops:
+        if self.gaps or self.allow_unknown_ops or (self.cpp is not None and self.cpp.coverage.is_partial):
             kinds.add("dialect")
         return kinds
 
@@ -204,4 +243,6 @@ def find_partly_verified(root: Operation, context: Context | None) -> list[tuple
     if context is None:
         by_name |= {op.spec.dialect_name: op.spec.dialect for op in root.walk() if op.spec.registered}
     gaps = {name: dialect.gaps for name, dialect in by_name.items() if isinstance(dialect, LoadedDialect)}
-    return partly_verified(root, gaps, bool(kinds & {"type", "attribute"}))
+    return partly_verified(
+        root, gaps, bool(kinds & {"type", "attribute"}), [each.cpp.coverage for each in loaded if each.cpp is not None]
+    )

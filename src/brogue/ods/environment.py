@@ -6,15 +6,16 @@ questions are asked again, and a dialect that gets the same answers is left alon
 
 from __future__ import annotations
 
+from _thread import RLock
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
+from brogue.cpp.reading.sources import Sources
 from brogue.ir.context import Context
 from brogue.ir.dialect import Dialect
 from brogue.ir.enums import BitEnum, Enum
 from brogue.ods.catalog import Catalog, same_meaning
-from brogue.ods.coverage import Predicate
-from brogue.ods.cpp.values import CppClass
 from brogue.ods.description import EnumEntry
 from brogue.ods.hooks import Hook
 from brogue.text.formats.slots import snake_case
@@ -29,12 +30,17 @@ class Environment:
         self.catalog = catalog
         self.context = context
         self._own = own
+        self.lock: AbstractContextManager[object] = RLock()  # held while C++ is compiled
+        self.sources = Sources()
+        self.shared: Environment | None = None  # that of the context's projects, whose C++ all dialects share
+        self.program: Any = None  # for `binding.program`
+        self.namespaces: Callable[[], dict[str, list[str]]] = dict  # gives the projects' dialects by C++ namespace
         self._answers: dict[tuple[Callable[..., object], tuple[str, ...]], Any] = {}
         self._dialects: dict[str, Dialect | None] = {}
         # The definitions of one dialect share these. The last two are by text and namespace.
         self._enums: dict[str, Enum] = {}
-        self.cpp_classes: dict[tuple[str, str], CppClass | None] = {}
-        self.predicates: dict[tuple[str, str], Predicate] = {}
+        self.cpp_classes: dict[tuple[str, str], Any] = {}
+        self.predicates: dict[tuple[str, ...], Any] = {}
 
     def _ask(self, question: Callable[..., T], *arguments: str) -> T:
         answer = question(self.catalog, *arguments)
@@ -64,16 +70,20 @@ class Environment:
             self._dialects[name] = found
         return found
 
-    def dialect_at(self, path: str) -> str:
-        """The dialect in whose C++ namespace a name lies; "" if there seems to be none."""
-        namespace = "::" + path.strip(":").rpartition("::")[0]
-        if namespace in ("::", "::mlir"):
-            return ""
-        described = self._ask(Catalog.dialect_in, namespace)
-        if described:
-            return described
+    def dialects_at(self, namespace: str) -> list[str]:
+        """The dialects that seem to have a C++ namespace, which may lack its outer parts."""
+        if namespace in ("", "mlir"):
+            return []
+        listed = [
+            name
+            for whole, names in self.namespaces().items()
+            if f"::{whole}".endswith(f"::{namespace}")
+            for name in names
+        ]
+        described = self._ask(Catalog.dialect_in, f"::{namespace}")
         last = namespace.rpartition("::")[2]
-        return next((name for name in (last.lower(), snake_case(last)) if self.dialect(name)), "")
+        guessed = (name for name in (last.lower(), snake_case(last)) if self.dialect(name))
+        return listed or list(filter(None, [described or next(guessed, "")]))
 
     def enum(self, key: str) -> Enum:
         return self._enums.get(key) or self._enums.setdefault(key, _enum(key, self.entry("enums", key)))
@@ -107,6 +117,7 @@ class Environment:
         """For when all definitions are about to ask again."""
         self._answers = {}
         self._enums = {}
+        self.program = None
         self._dialects = {each.name: each for each in self.dialects_used}
 
     def detach(self) -> None:

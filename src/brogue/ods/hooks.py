@@ -30,7 +30,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from brogue.ir.dialect import Dialect
-from brogue.ods.cpp.compiler import hook_failure
 from brogue.ods.description import KINDS, Definition, place_of
 from brogue.support.diagnostics import Error, Position
 from brogue.support.python_source import python_position
@@ -53,6 +52,13 @@ def _check_dialect_hooks(members: type, position: Position) -> None:
         meant = get_close_matches(name, DIALECT_HOOKS, n=1, cutoff=0.9) if is_unknown else []
         if meant:
             raise Error(f"a dialect has no hook '{name}'; did you mean '{meant[0]}'?", position)
+
+
+def hook_failure(message: str, position: Position) -> Error:
+    """A fault in a user's Python function, which no C++ may swallow. A compiled `Error` has no subclasses."""
+    error = Error(message, position)
+    vars(error).update(is_hook_failure=True, is_final=True)
+    return error
 
 
 class _Todo:

@@ -6,6 +6,7 @@ come from a body in the .td file if it can be interpreted, or from a hook class 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -15,18 +16,18 @@ from brogue.interfaces.destinations import DestinationStyle
 from brogue.interfaces.loops import LoopLike, ParallelCombiningLike
 from brogue.interfaces.symbols import Symbol
 from brogue.interfaces.views import SliceLike
-from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.fields import operand_indices
 from brogue.ir.spec import Trait
-from brogue.ir.term import Type
 from brogue.ir.traits import GRAPH_REGIONS, UNKNOWN_REGION_KIND
 from brogue.ir.types import INDEX
-from brogue.ods.coverage import BEHAVIOUR, IGNORED, TRAIT, VERIFIER, Predicate
-from brogue.ods.cpp.parser import find_function
-from brogue.ods.cpp.values import BUILDER
+from brogue.ods.catalog import camel_case
+from brogue.ods.coverage import BEHAVIOUR, IGNORED, TRAIT, VERIFIER
 from brogue.ods.description import TraitEntry
 from brogue.ods.op_parts import OpParts, is_from_mlir
+from brogue.ods.running.calls import Task
+from brogue.ods.running.ops import cpp_trait
+from brogue.ods.scope import Predicate
 
 
 def _implement(parts: OpParts, interface: Any) -> bool:
@@ -40,18 +41,31 @@ def _traits_from_hooks(parts: OpParts) -> set[str]:
     return {each.name for hook in parts.hooks for cls in hook.value.__mro__ for each in vars(cls).get("TRAITS", ())}
 
 
+def _question(parts: OpParts, method: str, result: str = "bool") -> Callable[..., Any]:
+    """A method without arguments, as a function of the op and of the answer for when it is absent or cannot run."""
+    if not parts.scope.has_method(method):
+        return lambda op, otherwise: otherwise
+    return Task(lambda: parts.scope.inner, f"{result} f(Self op)", f"return op.{method}();").ask
+
+
+def _returned(parts: OpParts, method: str) -> str:
+    """What a method of the .td file returns, if its body is nothing else."""
+    found = re.search(
+        rf"\b{method}\s*\([^()]*\)\s*\{{\s*return\s+([\w:]+)(\(\))?\s*;\s*\}}", parts.entry.get("code", "")
+    )
+    return "" if found is None else found[1]
+
+
 def _symbol(parts: OpParts, trait: TraitEntry) -> bool:
-    scope = parts.scope
+    is_declaration = _question(parts, "isDeclaration")
     if not parts.has_hook("is_optional_symbol"):
         field = parts.field("sym_name")
         is_optional = field is not None and field["constraint"].get("optional", False)
-        parts.members["is_optional_symbol"] = scope.ask("isOptionalSymbol", None, is_optional)
+        parts.members["is_optional_symbol"] = _question(parts, "isOptionalSymbol")(None, is_optional)
     hides_visibility = parts.overrides("getVisibility", "isPublic", "isPrivate", "isNested")
     hides_visibility &= not parts.has_hook("visibility")
     if not parts.has_hook("is_declaration"):  # it decides only whether the symbol may be public
-        parts.members["is_declaration"] = property(
-            lambda op: not hides_visibility and bool(scope.ask("isDeclaration", op, False))
-        )
+        parts.members["is_declaration"] = property(lambda op: not hides_visibility and bool(is_declaration(op, False)))
     if (hides_visibility or parts.overrides("canDiscardOnUseEmpty")) and not parts.has_hook("can_be_discarded"):
         parts.members["can_be_discarded"] = False
         parts.coverage.add(BEHAVIOUR, "C++ says who may use it, so it is never discarded", "can_be_discarded")
@@ -83,27 +97,26 @@ def _cast(parts: OpParts, trait: TraitEntry) -> bool:
 
 
 def _destination_style(parts: OpParts, trait: TraitEntry) -> bool:
-    match find_function(parts.entry.get("code", ""), "getDpsInitsMutable"):
-        case ("lambda", [], ("block", [("return", ("call", ("name", getter, _), []))])):
-            name = next(
-                (name for name, read in parts.scope.fields.items() if read is parts.scope.accessors.get(getter)), ""
-            )
-            if name:
-                if not any("destination_indices" in vars(hook.value) for hook in parts.hooks):
-                    parts.members["destination_indices"] = lambda op: operand_indices(op, name)
-                return _implement(parts, DestinationStyle)
-    return False
+    getter = _returned(parts, "getDpsInitsMutable").removesuffix("Mutable")
+    name = next(
+        (each["name"] for each in parts.entry["fields"] if getter in (each["name"], f"get{camel_case(each['name'])}")),
+        "",
+    )
+    if name and not any("destination_indices" in vars(hook.value) for hook in parts.hooks):
+        parts.members["destination_indices"] = lambda op: operand_indices(op, name)
+    return bool(name) and _implement(parts, DestinationStyle)
 
 
 def _slice(parts: OpParts, trait: TraitEntry) -> bool:
     nouns = ("offsets", "sizes", "strides")
     if not all(parts.field(noun) and "DenseI64" in str(parts.field(f"static_{noun}")) for noun in nouns):
         return False
-    ranks = Predicate("getArrayAttrMaxRanks()", parts.scope)
+    ranks = Predicate("getArrayAttrMaxRanks().size()", parts.scope, "Self")
+    lengths = _question(parts, "getArrayAttrMaxRanks", "std::array<unsigned, 3>")
 
     def list_lengths(op: Any) -> Any:
         ranks.accepts(op, op)
-        return parts.scope.ask("getArrayAttrMaxRanks", op, [len(getattr(op, f"static_{noun}")) for noun in nouns])
+        return lengths(op, [len(getattr(op, f"static_{noun}")) for noun in nouns])
 
     if not parts.has_hook("list_lengths"):
         parts.members["list_lengths"] = list_lengths
@@ -149,62 +162,37 @@ def _checked_by(verify: Callable[[Operation], None]) -> Callable[[OpParts, Trait
 
 
 def _region_kind(parts: OpParts, trait: TraitEntry) -> bool:
-    match find_function(parts.entry.get("code", ""), "getRegionKind"):
-        case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("Graph"):
-            parts.traits.append(GRAPH_REGIONS)
-        case ("lambda", _, ("block", [("return", ("name", kind, _))])) if kind.endswith("SSACFG"):
-            pass
-        case _ if not parts.trait("HasOnlyGraphRegion") and GRAPH_REGIONS.name not in _traits_from_hooks(parts):
-            parts.traits.append(UNKNOWN_REGION_KIND)
-            parts.coverage.add(TRAIT, "C++ says which of its regions are graphs, so each may be one", trait["name"])
+    kinds = {_returned(parts, "getRegionKind").rpartition("::")[2]}
+    if kinds == {""} and parts.scope.has_sources and parts.scope.has_method("getRegionKind"):
+        task = Task(
+            lambda: parts.scope.inner,
+            "bool f(Self op, unsigned index)",
+            "return Self::getRegionKind(index) == ::mlir::RegionKind::Graph;",
+        )
+        count = sum(field["kind"] == "regions" for field in parts.entry["fields"])
+        kinds = {{True: "Graph", False: "SSACFG", None: ""}[task.ask(None, None, index)] for index in range(count)}
+    if kinds == {"Graph"}:
+        parts.traits.append(GRAPH_REGIONS)
+    elif (
+        kinds != {"SSACFG"}
+        and not parts.trait("HasOnlyGraphRegion")
+        and GRAPH_REGIONS.name not in _traits_from_hooks(parts)
+    ):
+        parts.traits.append(UNKNOWN_REGION_KIND)
+        parts.coverage.add(TRAIT, "C++ says which of its regions are graphs, so each may be one", trait["name"])
     return True
 
 
 def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
-    name_results = parts.scope.written_method("getAsmResultNames")
-
-    def result_names(op: Operation) -> list[str | None]:
-        names: dict[object, Any] = {}
-        parts.scope.ask("getAsmResultNames", op, None, names.__setitem__)
-        found = [getattr(names.get(result), "value", names.get(result)) for result in op.results]
-        return [name if isinstance(name, str) else None for name in found]
-
-    if name_results is not None and not parts.has_hook("result_names"):
-        parts.members["result_names"] = result_names
-    elif parts.overrides("getAsmResultNames") and not parts.has_hook("result_names"):
+    if parts.overrides("getAsmResultNames") and not parts.has_hook("result_names"):
         parts.coverage.add(IGNORED, "its results are named in C++", "")
     if parts.overrides("getAsmBlockArgumentNames", "getAsmBlockNames") and not parts.has_hook("argument_names"):
         parts.coverage.add(IGNORED, "its blocks or their arguments are named in C++", "")
     return True
 
 
-def _written_inference(parts: OpParts) -> Callable[[Operation], list[Type]] | None:
-    """From the body of `inferReturnTypes`, if the file has one that can be interpreted."""
-    code, scope = parts.entry.get("code", ""), parts.scope
-    node = find_function(code, "inferReturnTypes")
-    if node is None or len(node[1]) not in (6, 7) or "isCompatibleReturnTypes" in code:
-        return None
-    if scope.unknown_in_method("inferReturnTypes"):
-        return None
-
-    def infer_types(op: Operation) -> list[Type]:
-        inferred: list[Type] = []
-        attributes = DictionaryAttr({**op.attributes, **op.properties})
-        middle = [None] * (len(node[1]) - 6)  # MLIR 17 added the properties
-        given = [BUILDER, op.location, op.operands, attributes, *middle, tuple(op.regions), inferred]
-        if not scope.ask("inferReturnTypes", None, False, *given):
-            raise op.error("has result types that cannot be inferred from its operands")
-        return inferred
-
-    return infer_types
-
-
 def _inference(parts: OpParts, trait: TraitEntry) -> bool:
     if parts.has_hook("infer_types") or parts.entry.get("infers_same_type"):
-        return True
-    written = _written_inference(parts)
-    if written is not None:
-        parts.members["infer_types"] = written
         return True
     parts.uninferred["its result types are inferred in C++"] = "infer_types"
     # Where nothing declares the method, mlir-tblgen writes it from the constraints, which are checked anyway.
@@ -282,4 +270,12 @@ def add_interface(parts: OpParts, trait: TraitEntry) -> None:
     add = _INTERFACES.get(name) if is_from_mlir(trait) else None
     is_covered = add is not None and add(parts, trait)
     if trait.get("is_checked") and not is_covered and name not in _traits_from_hooks(parts):
-        parts.coverage.add(TRAIT, f"the interface '{name}' is checked in C++", name)
+        described = parts.environment.entry("interfaces", f"{trait.get('namespace', '')}::{name}".strip(":")) or {}
+        if (
+            parts.scope.has_sources
+            and "return" in described.get("verify", "")
+            and not (add and parts.scope.program.in_library(name))
+        ):
+            parts.traits.append(cpp_trait(parts.scope, parts.coverage, trait, name))
+        else:
+            parts.coverage.add(TRAIT, f"the interface '{name}' is checked in C++", name)

@@ -14,8 +14,9 @@ revises nothing, since other threads may be using the classes.
 from __future__ import annotations
 
 from _thread import RLock
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from brogue.cpp.reading.sources import Sources
 from brogue.ir.context import Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.ods.catalog import Catalog
@@ -43,18 +44,26 @@ class Library(Loader):
         self._dialects: dict[str, LoadedDialect] = {}
         self._installed_hooks = Offers("brogue.hooks")
         self._is_settling = False
+        self.shared: Environment | None = None  # for the C++ of the context's projects, if it has any
         context.finders.append(self.dialect)
 
     def environment(self) -> Environment:
         """For C++ that belongs to no dialect, such as that of a pattern."""
-        return Environment(self.catalog, self.context)
+        environment = Environment(self.catalog, self.context)
+        environment.lock, environment.shared = self.lock, self.shared
+        return environment
+
+    def use_sources(self, sources: Sources, namespaces: Callable[[], dict[str, list[str]]]) -> None:
+        """The dialects that are loaded from now on run this C++."""
+        shared = self.shared = Environment(self.catalog, self.context)
+        shared.lock, shared.sources, shared.namespaces = self.lock, sources, namespaces
 
     def dialect(self, name: str) -> LoadedDialect | None:
         if name not in self._dialects and self.catalog.has_dialect(name):
             self._take_installed_hooks(name)
         with self.lock:
             if name not in self._dialects and self.catalog.has_dialect(name):
-                self._dialects[name] = LoadedDialect(name, self.catalog, self.context, self.lock)
+                self._dialects[name] = LoadedDialect(name, self.catalog, self.context, self.lock, self.shared)
             return self._dialects.get(name)
 
     def _take_installed_hooks(self, name: str) -> None:
@@ -147,6 +156,8 @@ class Library(Loader):
 
     def _extend(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        if self.shared is not None:
+            self.shared.move_to(catalog)
         self.context.forget_missing()
         if not self._is_settling:
             for dialect in list(self._dialects.values()):
@@ -171,6 +182,11 @@ class Library(Loader):
         while contradicted := [each for each in list(self._dialects.values()) if each.is_contradicted_by(self.catalog)]:
             for dialect in contradicted:
                 self._replace(dialect)
+        if self.shared is not None and self.shared.catalog is not self.catalog:
+            revise_all |= self.shared.would_learn_from(self.catalog)
+            self.shared.move_to(self.catalog)
+            if revise_all:
+                self.shared.forget_answers()
         outdated = list(self._dialects.values()) if revise_all else self._outdated()
         for dialect in outdated:
             dialect.environment.forget_answers()

@@ -9,9 +9,10 @@ from brogue.declare.fields import FieldDeclaration
 from brogue.ir.constraints import Constraint
 from brogue.ir.spec import Trait
 from brogue.ods.coverage import Coverage
-from brogue.ods.description import FieldEntry, OpEntry, TraitEntry
+from brogue.ods.description import FieldEntry, OpEntry, TraitEntry, position_at
 from brogue.ods.environment import Environment
-from brogue.ods.hooks import choose_syntax
+from brogue.ods.hooks import Hook, choose_syntax
+from brogue.ods.running.ops import OpHooks
 from brogue.ods.scope import DefinitionScope
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
@@ -32,13 +33,18 @@ class OpParts:
         self.environment = environment
         self.hooks = environment.hooks_for("op", entry["name"])
         self.entry, self.has_parse_hook = choose_syntax(entry, self.hooks)
-        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], entry.get("code", ""), is_op=True)
+        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], "op", entry)
         self.coverage = Coverage()
         self.members: dict[str, Any] = {"ENTRY": self.entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
         self.interfaces: list[type] = []
         self.traits: list[Trait] = []
         self.uninferred: dict[str, str] = {}  # from what keeps a type from being inferred, to the hook for it
         self.redeclared = self._redeclared_fields()
+        if from_cpp := OpHooks(self.scope, self.coverage, self.has_hook).gather():
+            self.hooks = [
+                *self.hooks,
+                Hook("op", entry["name"], type("FromCpp", (), from_cpp), position_at(entry["place"])),
+            ]
 
     def _redeclared_fields(self) -> dict[str, FieldDeclaration]:
         """The fields that hooks declare again, by their names in the .td file."""

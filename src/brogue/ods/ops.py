@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from keyword import iskeyword
 from typing import Any
 
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.declare.fields import REQUIRED, FieldDeclaration
 from brogue.declare.op_spec import RESERVED_NAMES
 from brogue.declare.ops import Op
@@ -15,11 +17,12 @@ from brogue.ir.core import Operation
 from brogue.ir.effects import memory_effects
 from brogue.ir.fields import values_named
 from brogue.ir.spec import OPTIONAL, PREDICATE, SINGLE, VARIADIC, Trait
-from brogue.ir.term import Attribute
 from brogue.ir.traits import CUSTOM_ENCODING, PROPERTIES_AS_ATTRIBUTES
 from brogue.ir.type_traits import RESULT_HAS_FIRST_TYPE
 from brogue.ods import directives
+from brogue.ods.binding.op_classes import stored
 from brogue.ods.constraints import (
+    SUBJECTS,
     attribute_constraint,
     attribute_default,
     predicate_of,
@@ -28,13 +31,12 @@ from brogue.ods.constraints import (
     type_constraint,
 )
 from brogue.ods.coverage import BEHAVIOUR, DEFAULT, IGNORED, SYNTAX, VERIFIER, why_no_format
-from brogue.ods.cpp.compiler import Code
-from brogue.ods.cpp.values import Unknown
 from brogue.ods.description import FieldEntry, OpEntry, position_at
 from brogue.ods.environment import Environment
 from brogue.ods.hooks import bases_with
 from brogue.ods.op_parts import OpParts
 from brogue.ods.properties import NativeProperty
+from brogue.ods.scope import Code
 from brogue.ods.traits import add_trait
 from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
 from brogue.support.diagnostics import Error, Position
@@ -100,7 +102,7 @@ def _watch(parts: OpParts, field: FieldEntry) -> None:
     entry, members = field["constraint"], _members(field)
     if "predicate" not in entry or parts.hooked_constraint(field) is not None:
         return
-    predicate = predicate_of(entry["predicate"], parts.scope)
+    predicate = predicate_of(entry["predicate"], parts.scope, SUBJECTS[field["kind"]])
     what = f"{_NOUNS[field['kind']]} '{field['name']}'"
 
     def subjects(op: Operation) -> list[Any]:
@@ -134,22 +136,11 @@ def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclar
         _watch(parts, field)
     elif not native.is_known:
         parts.coverage.add(VERIFIER, f"the property '{name}' is converted in C++", "verify")
-    codes: list[Code] = []
-
-    def stored(op: Operation) -> Attribute | None:
-        attribute = op.get_attribute(name)
-        return default if attribute is None else attribute
-
-    def value(op: Operation) -> Any:
-        if native is not None:
-            return native.cpp_value(stored(op))
-        codes[:] = codes or [Code(entry.get("convert", "$_self"), scope)]
-        return codes[0].evaluate({"$_self": stored(op)})
-
     if native is not None and native.predicate is not None:
-        parts.coverage.watch(f"the constraint on attribute '{name}'", native.predicate, lambda op: [value(op)])
-    scope.add_field(name, value)
-    scope.add_field(name, stored, "Attr")
+        value = native.cpp_value
+        parts.coverage.watch(
+            f"the constraint on attribute '{name}'", native.predicate, lambda op: [value(stored(op, name))]
+        )
     is_optional = entry.get("optional") or ("default" in entry and default is None)
     arity = OPTIONAL if is_optional else SINGLE
     return _LoadedField(place, field, constraint, arity=arity, default=REQUIRED if default is None else default)
@@ -158,13 +149,7 @@ def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclar
 def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclaration:
     if field["kind"] == "properties":
         return _property(parts, field, place)
-    members, entry = _members(field), field["constraint"]
-
-    def read(op: Operation) -> Any:
-        return tuple(members(op)) if field.get("arity") == VARIADIC else next(iter(members(op)), None)
-
-    parts.scope.add_field(field["name"], read)
-    parts.scope.add_field(field["name"], read, "Mutable")
+    entry = field["constraint"]
     _watch(parts, field)
     if field["kind"] == "successors":
         return _LoadedField(place, field, None)
@@ -172,7 +157,7 @@ def _field(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclarati
         return _LoadedField(place, field, parts.hooked_constraint(field) or region_constraint(entry, parts.scope))
     constraint = parts.hooked_constraint(field) or type_constraint(entry, parts.scope)
     if "builder" in entry and constraint.buildable is None:
-        name = (Code(entry["builder"], parts.scope).unknown_names or [entry["builder"]])[0]
+        name = (Code(entry["builder"], parts.scope.shared(), {}).unknown_names or [entry["builder"]])[0]
         parts.uninferred[f"the type of '{field['name']}' is built by '{name}', which is not known"] = name
     effects = field.get("effects", ())
     if effects and effects_are_unknown(parts):
@@ -203,7 +188,14 @@ def _choose_storage(parts: OpParts) -> None:
 
 def _default_dialect(parts: OpParts) -> str:
     stated = [hook.value.default_dialect for hook in parts.hooks if hasattr(hook.value, "default_dialect")]
-    name = stated[0] if stated else parts.scope.ask("getDefaultDialect", None, None)
+    name = stated[0] if stated else None
+    if (
+        name is None
+        and (parts.trait("OpAsmOpInterface") or not parts.scope.has_sources)
+        and parts.scope.has_method("getDefaultDialect")
+    ):
+        with suppress(Unknown, Invalid):
+            name = Code("getDefaultDialect()", parts.scope, {}).evaluate({})
     if name is None and parts.overrides("getDefaultDialect"):
         reason = "its default dialect is named in C++, so the ops inside it need their prefix"
         parts.coverage.add(BEHAVIOUR, reason, "default_dialect")

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.declare import parameters as stock
 from brogue.declare.parameters import ArrayKind, EnumKind, FloatKind, IntegerKind, ParameterKind, TermKind, as_kind
 from brogue.ir.affine import AffineMap
 from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import F32
 from brogue.ods.constraints import stored_as
-from brogue.ods.cpp.classes import CLASSES
-from brogue.ods.cpp.values import CppClass, Unknown, integer_layout
-from brogue.ods.cpp_classes import DefinedClass, plain_path
-from brogue.ods.properties import split_template
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.properties import integer_layout, split_template
+from brogue.ods.scope import CppClass, DefinitionScope, plain_path
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
 
@@ -49,6 +47,10 @@ class _LazyTermKind(ParameterKind):
     def _find(self) -> ParameterKind:
         cpp, cls, scope = self._arguments
         storage = None if cls is None else cls.storage
+        if getattr(storage, "mnemonic", None) == "":
+            storage = None
+        if cls is not None and storage is None and (family := cls.cls.option("family")) is not None:
+            storage = {"type": Type, "attribute": Attribute}.get(family[0])
         if storage is not None and cpp.endswith("ArrayAttr") and "Dense" in cpp:
             return TermKind(storage, stored_as(cpp, scope))
         return TermKind(storage or (Attribute if "Attr" in cpp else Type), strip=self._strip)
@@ -95,7 +97,9 @@ def kind_of(cpp: str, scope: DefinitionScope) -> ParameterKind | None:
     if (key := scope.find_enum(cpp)) is not None:
         return EnumKind(scope.environment.enum(key))
     cls = scope.find_class(cpp)
-    is_term = name.endswith(("Type", "Attr", "Interface")) or name in CLASSES or isinstance(cls, DefinedClass)
+    is_term = (name.endswith(("Type", "Attr", "Interface")) and scope.find_type(cpp) is None) or (
+        cls is not None and cls.cls.layout.is_handle
+    )
     return _LazyTermKind(cpp, cls, scope) if is_term else None
 
 

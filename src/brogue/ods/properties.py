@@ -6,6 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from brogue.bytecode.codecs import codec_of
+from brogue.cpp.errors import Unknown
+from brogue.cpp.reading.spelling import read_type
+from brogue.cpp.types import PRIMITIVES, Integer
 from brogue.declare import attribute_constraints as stock
 from brogue.declare.parameters import BOOL, STRING, EnumKind, IntegerKind, ParameterKind
 from brogue.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr
@@ -14,12 +17,20 @@ from brogue.ir.enums import Enum
 from brogue.ir.term import Attribute
 from brogue.ir.types import IntegerType
 from brogue.ods.constraints import predicate_of, stored_as
-from brogue.ods.cpp.values import Unknown, integer_layout
 from brogue.ods.description import ConstraintEntry
-from brogue.ods.scope import DefinitionScope, cpp_parameter
+from brogue.ods.scope import DefinitionScope
 from brogue.support.diagnostics import Error
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
+
+
+def integer_layout(cpp: str) -> tuple[int, bool] | None:
+    """The width of a C++ integer type, and whether it is signed."""
+    try:
+        type = PRIMITIVES.get(str(read_type(cpp)[-1]))
+    except Unknown:
+        return None
+    return (type.width, type.is_signed) if isinstance(type, Integer) and type.width > 1 else None
 
 
 def split_template(cpp: str) -> tuple[str, str]:
@@ -209,11 +220,13 @@ class NativeProperty:
         if stored is None and not entry.get("is_custom"):
             stored = _of_storage(entry.get("cpp", ""), entry, scope)
         key = entry.get("enum")
-        kind = ParameterKind() if key is None else EnumKind(scope.environment.enum(key))
+        plain = (lambda value: value) if key is None else scope.environment.enum(key).from_python
         self.is_known = stored is not None
         self._entry, self._scope, self._stored = entry, scope, stored or stock.ANY_ATTR
-        self.cpp_value: Callable[[Any], Any] = lambda attribute: cpp_parameter(kind, self._stored.unwrap(attribute))
-        self.predicate = predicate_of(entry["predicate"], scope) if stored and "predicate" in entry else None
+        self.cpp_value: Callable[[Any], Any] = lambda attribute: (
+            None if attribute is None else plain(self._stored.unwrap(attribute))
+        )
+        self.predicate = predicate_of(entry["predicate"], scope, "") if stored and "predicate" in entry else None
         self.constraint = self._stored.replace(
             summary=entry.get("summary", ""), test=self._accepts, kind=self._stored.accepts, native=True
         )

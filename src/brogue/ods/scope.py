@@ -1,219 +1,321 @@
-"""The names that C++ sees inside a definition: its own accessors and methods, the loaded files' names, and MLIR's."""
+"""Where a definition's C++ stands, and the two ways to run some: `Code` for an expression, `Routine` for a function."""
 
 from __future__ import annotations
 
-from _thread import _local
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from brogue.declare.parameters import ArrayKind, EnumKind, ParameterKind
+from brogue.cpp.calls import Binding
+from brogue.cpp.errors import Exhausted, Invalid, Unknown
+from brogue.cpp.functions import Function, Instance, given
+from brogue.cpp.lookup import named
+from brogue.cpp.overloads import converted, truth
+from brogue.cpp.program import run_limited
+from brogue.cpp.reading.spelling import read_type
+from brogue.cpp.scopes import Class, Scope, Unit, Variable
+from brogue.cpp.tables import declaration_of, test_of
+from brogue.cpp.types import DYNAMIC, VOID, Closure, Enum, Expr, Type, constant
 from brogue.ir.core import Operation
-from brogue.ir.enums import Enum
-from brogue.ir.term import Term
+from brogue.ods.binding.program import DialectProgram, program_of
 from brogue.ods.catalog import camel_case
-from brogue.ods.coverage import Predicate
-from brogue.ods.cpp.compiler import Code
-from brogue.ods.cpp.functions import CONSTANTS, FUNCTIONS
-from brogue.ods.cpp.methods import METHOD_NAMES, SHAPED, builtin_method
-from brogue.ods.cpp.parser import find_function
-from brogue.ods.cpp.values import BUILDER, CppClass, Function, Invalid, Unknown
-from brogue.ods.cpp_classes import DefinedClass, find_class
 from brogue.ods.environment import Environment
-from brogue.support.source import Source
-from brogue.text.formats.slots import snake_case
-from brogue.text.parsing.term_parser import TermParser
+from brogue.ods.headers.builders import Builder
+from brogue.ods.headers.diagnostics import CONTEXT
+from brogue.support.diagnostics import Error
 
-_DEEPEST_CALLS = 16
-
-
-class _Calls(_local):
-    """How deep this thread is in written methods."""
-
-    depth = 0
+_IR_READERS = frozenset(
+    "this getDefiningOp use_empty hasOneUse getUsers getUses getParentBlock getParentRegion getLoc".split()
+)
 
 
-_calls = _Calls()
+def plain_path(path: str) -> str:
+    return path.replace("const ", "").strip(" :&*")
 
 
-def cpp_parameter(kind: ParameterKind, value: Any) -> Any:
-    if value is not None and isinstance(kind, ArrayKind):
-        return tuple(cpp_parameter(kind.element, each) for each in value)
-    return kind.enum.from_python(value) if value is not None and isinstance(kind, EnumKind) else value
+def past_limit(exhausted: Exhausted) -> Error:
+    """An error that no `attempt` of the C++ may take for a mistake in the input."""
+    error = Error(f"the C++ function {exhausted.function or 'of a predicate'} went past {exhausted}")
+    vars(error).update(is_final=True, is_hook_failure=True)
+    return error
 
 
-def _term_accessor(term: Term, name: str) -> Function | None:
-    """`getAddressSpace()` is the parameter `address_space` of a dialect's term, however that was declared."""
-    if not hasattr(term, "mnemonic") or getattr(term, "is_verbatim", False):
-        return None
-    field = snake_case(name.removeprefix("get"))
-    for each in getattr(getattr(term, "SPEC", None), "parameters", {}).values():
-        if field in (each.field, snake_case(each.name)):
-            return lambda term: cpp_parameter(each.kind, getattr(term, each.field))
-    if name in SHAPED and hasattr(term, "shape"):
-        shaped: Function = SHAPED[name]
-        return shaped
-    if field.startswith("_") or callable(getattr(term, field, len)):
-        return None
-    return lambda term: getattr(term, field)
+class CppClass:
+    """What a constraint needs of a C++ class. `name` is that of the op, type or attribute that it is, or ""."""
 
+    def __init__(self, cls: Class, scope: Scope) -> None:
+        self.cls = cls
+        self.kind: str = cls.options.get("kind", "")
+        self.name: str = cls.options.get("ir_name", "")
+        self.is_builtin = cls.scope.store is None
+        self._scope = scope
 
-def _enum_function(enum: Enum, verb: str) -> Function:
-    def symbolize(given: Any) -> tuple[int] | None:  # in a tuple, so that the case 0 is not taken for no case
-        number = enum.from_text(given) if isinstance(given, str) else given
-        return (number,) if number is not None and enum.is_valid(number) else None
+    @property
+    def storage(self) -> Any:
+        """The Python class of all instances, if there is one."""
+        world: Any = self._scope.world
+        return world.storage_of(self.cls)
 
-    def cast(number: int = 0) -> int:
-        return number
+    @cached_property
+    def _test(self) -> Callable[[Any], Any]:
+        with self._scope.world.lock:
+            return test_of(self._scope.nested(unit=Unit()), self.cls)
 
-    functions: dict[str, Function] = {"stringify": enum.to_text, "symbolize": symbolize, "": cast}
-    return functions[verb]
-
-
-def _without_context(function: Function) -> Function:
-    return lambda *arguments: function(*[each for each in arguments if each is not BUILDER])
+    def test(self, subject: object) -> bool:
+        """Raises `Unknown`."""
+        return bool(self._test(subject) if self.is_builtin or self.name else run_limited(self._test, [subject]))
 
 
 class DefinitionScope:
-    """`code` holds C++ members. `fields` reads `$name`, and `accessors` are the generated methods."""
+    """`entry` is that of an op, a type or an attribute of the `kind`, whose members are then in scope."""
 
-    def __init__(self, environment: Environment, namespace: str, code: str = "", is_op: bool = False) -> None:
+    def __init__(self, environment: Environment, namespace: str, kind: str = "", entry: Any = None) -> None:
         self.environment = environment
         self.namespace = namespace
-        self.fields: dict[str, Function] = {}
-        self.accessors: dict[str, Function] = {}
-        self.predicates: dict[str, Predicate] = {}
-        self._code = code
-        self._is_op = is_op
-        self._methods: dict[str, Function | None] = {}
-        self._unknown: dict[str, list[str]] = {}
+        self.kind = kind
+        self.entry = entry
+        self.predicates: dict[tuple[str, str], Any] = {}
 
-    def add_field(self, name: str, read: Function, suffix: str = "") -> None:
-        """`getName()` today, and `name()` up to MLIR 15."""
-        self.accessors[f"get{camel_case(name)}{suffix}"] = self.accessors[name + suffix] = read
-        self.fields.setdefault(name, read)
+    @cached_property
+    def program(self) -> DialectProgram:
+        return program_of(self.environment)
 
-    def value_of(self, text: str, variables: dict[str, Any] | None = None) -> Any:
-        """The value of a constant expression. Raises `Unknown`."""
+    @cached_property
+    def cls(self) -> Class:
+        with self.program.lock:
+            return self.program.class_named(self.kind, self.entry["name"])
+
+    @cached_property
+    def outer(self) -> Scope:
+        """Outside the class."""
+        entry = self.entry or {}
+        return self.program.scope_of(self.namespace, entry.get("place"), self.kind, entry.get("dialect", ""))
+
+    def shared(self) -> DefinitionScope:
+        """The same place without the definition's members, for code that several definitions have."""
+        outside = DefinitionScope(self.environment, self.namespace)
+        vars(outside)["outer"] = self.outer
+        return outside
+
+    @property
+    def inner(self) -> Scope:
+        return self.outer if self.entry is None else self.cls.scope
+
+    @property
+    def has_sources(self) -> bool:
+        return bool(self.program.sources)
+
+    def value_of(self, text: str) -> Any:
+        """The value of a constant expression, as Python holds it. Raises `Unknown`."""
         try:
-            return Code(text, self, variables or ()).evaluate(variables or {})
+            return Code(text, self.shared() if "::" in text or self.entry is None else self, {}).evaluate({})
         except Invalid:
             raise Unknown(text) from None
 
-    def written_method(self, name: str) -> Function | None:
-        """A member whose body is in the .td file. It takes `this` first."""
-        if name not in self._methods:
-            node = find_function(self._code, name)
-            self._methods[name] = None if node is None else self._method(name, lambda: Code(node, self, ()))
-        return self._methods[name]
-
-    def _method(self, name: str, compile: Callable[[], Code]) -> Function:
-        compiled: list[Code] = []
-
-        def call(this: Any, *arguments: Any) -> Any:
-            if _calls.depth > _DEEPEST_CALLS:
-                raise RecursionError(name)
-            compiled[:] = compiled or [compile()]
-            _calls.depth += 1
-            try:
-                return compiled[0].evaluate({"this": this})(*arguments)
-            finally:
-                _calls.depth -= 1
-
-        return call
-
-    def ask(self, name: str, this: Any, otherwise: Any, *arguments: Any) -> Any:
-        """What a written method gives, if there is one that can be interpreted."""
-        method = self.written_method(name)
-        try:
-            return otherwise if method is None else method(this, *arguments)
-        except (Unknown, Invalid, TypeError, RecursionError):
-            return otherwise
+    def find_type(self, text: str) -> Type | None:
+        known, key = self.environment.cpp_classes, (text, self.namespace)
+        if key not in known:
+            with self.program.lock:
+                try:
+                    found = named(self.outer, read_type(plain_path(text) if "<" not in text else text)[1:])
+                except (Unknown, TypeError, IndexError):
+                    found = None
+            known[key] = found if isinstance(found, Type) else None
+        type: Type | None = known[key]
+        return type
 
     def find_class(self, path: str) -> CppClass | None:
-        known, key = self.environment.cpp_classes, (path, self.namespace)
-        if key not in known:
-            known[key] = find_class(self.environment, path, self.namespace)
-        return known[key]
+        cls = self.find_type(path)
+        return CppClass(cls, self.outer) if isinstance(cls, Class) else None
 
     def find_enum(self, path: str) -> str | None:
         """Its key among the descriptions' enums."""
-        return next((key for _, kind, key in self.environment.names(path, self.namespace) if kind == "enums"), None)
+        found = (
+            self.find_type(path)
+            if any(kind == "enums" for _, kind, _ in self.environment.names(path, self.namespace))
+            else None
+        )
+        return found.name if isinstance(found, Enum) and hasattr(found, "described") else None
 
-    def find_function(self, path: str) -> Function | None:
-        owner, _, name = path.rpartition("::")
-        if (hook := self.environment.cpp_hook("function", path)) is not None:
-            return _without_context(hook.call)
-        if name in ("get", "getChecked", "getLiteral") and owner:
-            cls = self.find_class(owner)
-            if name == "getLiteral" and isinstance(cls, DefinedClass) and cls.name == "llvm.struct":
-                return _without_context(self._llvm_struct)
-            return None if cls is None or cls.get is None or name != "get" else _without_context(cls.get)
-        if name == "classof" and (cls := self.find_class(owner)) is not None:
-            return cls.test
-        if name in FUNCTIONS:
-            return FUNCTIONS[name]
-        verb = next((verb for verb in ("stringify", "symbolize") if name.startswith(verb)), "")
-        if (key := self.find_enum(name.removeprefix(verb))) is not None:
-            return _enum_function(self.environment.enum(key), verb)
-        if name[:1].isupper() and self.find_class(path) is not None:
-            return lambda term=None: term  # a copy, or null
-        return self._static_method(owner, name)
+    def mentions(self, name: str) -> bool:
+        """Whether the .td file may have a body for a member. Asking costs no C++."""
+        return re.search(rf"\b{name}\s*\([^;{{}}]*\)\s*(const\s*)?\{{", self.entry.get("code", "")) is not None
 
-    def _llvm_struct(self, members: tuple[Term, ...], packed: bool = False) -> Term:
-        text = f"!llvm.struct<{'packed ' * packed}({', '.join(map(str, members))})>"
-        p = TermParser(self.environment.context, Source("<builder>", text), 0, len(text))
-        p.advance()
-        return p.parse_type()
+    def has_method(self, name: str) -> bool:
+        """Whether the class, or a trait of it, has a method that is written in C++."""
+        if not self.has_sources:
+            return self.mentions(name)
+        try:
+            with self.program.lock:
+                return any(isinstance(each, Function) and each.native is None for each in self.cls.find(name))
+        except Unknown:
+            return False
 
-    def _static_method(self, owner: str, name: str) -> Function | None:
-        cls = self.find_class(owner) if owner else None
-        entry = self.environment.entry(cls.kind, cls.name) if isinstance(cls, DefinedClass) else None
-        if entry is None and owner.endswith("Dialect"):
-            entry = self.environment.entry("dialects", self.environment.dialect_at(f"{self.namespace}::{owner}"))
-        method = DefinitionScope(self.environment, self.namespace, (entry or {}).get("code", "")).written_method(name)
-        return None if method is None else lambda *arguments: method(None, *arguments)
 
-    def find_constant(self, path: str) -> tuple[Any] | None:
-        owner, _, name = path.rpartition("::")
-        key = self.find_enum(owner) if owner else None
-        if key is not None:
-            cases = self.environment.entry("enums", key).get("cases", ())
-            return next(((number,) for symbol, _, number in cases if symbol == name), None)
-        return (CONSTANTS[name],) if name in CONSTANTS else None
+class Routine:
+    """A C++ function in a scope, compiled when it is first called. In its text `Self` is the definition's class."""
 
-    def find_field(self, name: str) -> Function | None:
-        return self.fields.get(name)
+    def __init__(self, scope: Callable[[], Scope], signature: str, *bodies: str) -> None:
+        """Of several bodies, the first that compiles is taken."""
+        self._scope = scope
+        self._signature = signature
+        self._bodies = bodies
 
-    def own_method(self, name: str) -> Function | None:
-        accessor, inherited = self.accessors.get(name), builtin_method(Operation, name)
-        if accessor is not None and inherited is not None:  # `getResult()` is a field, `getResult(1)` is not
-            return lambda this, *arguments: (inherited if arguments else accessor)(this, *arguments)
-        return accessor or self.written_method(name)
+    @cached_property
+    def instance(self) -> Instance:
+        """Raises `Unknown`."""
+        scope = self._scope()
+        scope = scope.with_names({"Self": scope.owner}) if scope.owner is not None else scope
+        with scope.world.lock:
+            made = [
+                Function(scope, declaration_of(f"static {self._signature}", "generated code", body)).instance({})
+                for body in self._bodies
+            ]
+            return next((each for each in made if not each.compiled().refusals), made[0])
 
-    def find_method(self, receiver: Any, name: str) -> Function | None:
-        method = None
-        if isinstance(receiver, Term | Operation):
-            if (hook := self.environment.cpp_hook("function", name)) is not None:
-                return hook.call
-            method = receiver.SCOPE.own_method(name) if hasattr(receiver, "SCOPE") else None
-        if method is None and isinstance(receiver, Term):
-            method = _term_accessor(receiver, name)
-        return method or builtin_method(receiver.__class__, name)
+    def unknowns(self) -> list[Unknown]:
+        """All that it could meet and not run."""
+        try:
+            with self.instance.scope.world.lock:
+                return self.instance.compiled().unknowns()
+        except Unknown as unknown:
+            return [unknown]
 
-    def is_own_method(self, name: str) -> bool:
-        if name == "getContext" or (self._is_op and builtin_method(Operation, name) is not None):
+    def __call__(self, *arguments: Any, measure: Callable[[], int] | None = None) -> Any:
+        """Raises `Unknown` or `Invalid` if there is no value."""
+        try:
+            return run_limited(self.instance.run, [dict(enumerate(arguments, 1))], measure)
+        except Exhausted as exhausted:
+            raise past_limit(exhausted) from None
+
+
+class Code:
+    """An expression of a .td file. `variables` has the C++ type of each, or "" if only its value will tell."""
+
+    def __init__(self, text: str, scope: DefinitionScope, variables: Mapping[str, str], is_test: bool = False) -> None:
+        self.text = text
+        self._scope = scope
+        self._variables = variables
+        self._is_test = is_test
+        self._unit = Unit(is_predicate=True)
+        self._unit.result = VOID
+        self._slots: dict[str, int] = {}
+
+    def _field(self, this: Variable, field: Any) -> Binding:
+        """`$name` is an operand, a result or a parameter itself, and the attribute of a property."""
+        is_attribute = field.get("kind") == "properties" and "native" not in field["constraint"]
+        getter = ["name", f"get{camel_case(field['name'])}{'Attr' * is_attribute}"]
+        return Binding(
+            lambda scope: scope.expression(["call", ["member", given(this.seen_from(scope.unit)), getter, False], []])
+        )
+
+    def _compile(self, scope: Scope) -> Closure:
+        world, entry = scope.world, self._scope.entry
+        context = constant(world.library("mlir::MLIRContext").pointer, CONTEXT)
+        scope.names |= dict.fromkeys(("$_ctxt", "$_ctx", "context"), context)
+        scope.names["$_builder"] = Expr(world.library("mlir::OpBuilder"), lambda f: Builder())
+        if entry is not None:
+            this = scope.names["this"] = Variable(self._scope.cls, 0, 0)
+            scope.names["$_op"] = Variable(world.library("mlir::Operation").borrowed, 0, 0)
+            scope.names |= {
+                f"${each['name']}": self._field(this, each)
+                for each in entry.get("fields") or entry.get("parameters", ())
+            }
+        for name, type in self._variables.items():
+            is_own = type == "Self" and entry is not None
+            held = (
+                self._scope.cls
+                if is_own
+                else scope.type(read_type(type)).plain.borrowed
+                if type and type != "Self"
+                else DYNAMIC
+            )
+            self._slots[name] = scope.declare(name, held).slot
+        made = scope.expression(["text", self.text])
+        return (
+            truth(scope, made)
+            if self._is_test
+            else world.to_python(converted(scope, made, made.type))
+            if made.type.name != "a braced list"
+            else constant(DYNAMIC, ())
+            if not made.parts
+            else world.to_python(converted(scope, made, world.library("llvm::ArrayRef", made.parts[0][1].type)))
+        ).run
+
+    @cached_property
+    def _run(self) -> Closure:
+        with self._scope.program.lock:
+            try:
+                scope = self._scope.inner.nested(unit=self._unit)
+            except Unknown as unknown:
+                return self._scope.outer.nested(unit=self._unit).refusal(unknown)
+            return scope.guarded(self._compile)
+
+    def unknowns(self) -> list[Unknown]:
+        """What it mentions that brogue does not know."""
+        assert self._run is not None
+        with self._scope.program.lock:
+            return self._unit.unknowns()
+
+    @property
+    def unknown_names(self) -> list[str]:
+        return [each.name for each in self.unknowns()]
+
+    @property
+    def reads_only_fields(self) -> bool:
+        """Whether it reaches the op only through `$name`, and follows no value to its op or its uses."""
+        words = set(re.findall(r"\$_op|(?<![\w.>:$])get\w+(?=\(\))|\w+", self.text))
+        is_free_call = re.search(r"(?<![\w.>:$])(?!getElementTypeOrSelf|getI1SameShape|return|if)[a-z]\w*\(", self.text)
+        return (
+            "$_op" not in words
+            and words.isdisjoint(_IR_READERS)
+            and not is_free_call
+            and not (self._scope.has_sources and re.search(r"\$[a-zA-Z]\w*\s*[,)]", self.text))
+        )
+
+    def evaluate(self, values: Mapping[str, Any], this: Operation | Any = None) -> Any:
+        """Raises `Unknown` or `Invalid` if there is no value."""
+        run = self._run
+        frame = {0: this} | {slot: values[name] for name, slot in self._slots.items()}
+        try:
+            return run_limited(run, [frame])
+        except Exhausted as exhausted:
+            raise past_limit(exhausted) from None
+        except Error as error:
+            if hasattr(error, "is_hook_failure"):
+                raise
+            raise Invalid from None
+
+
+class Predicate:
+    """A C++ test on `$_self`, whose type is `subject`, or on the op or term `this`. It accepts what it cannot decide."""
+
+    def __init__(self, text: str, scope: DefinitionScope, subject: str) -> None:
+        self.text = text
+        self.was_in_doubt = False
+        self.code = Code(text, scope, {"$_self": subject}, is_test=True)
+
+    def holds(self, subject: object, this: object = None) -> bool:
+        """Raises `Unknown`."""
+        try:
+            return bool(self.code.evaluate({"$_self": subject}, this))
+        except Invalid:
+            return False
+
+    def accepts(self, subject: object, this: object = None) -> bool:
+        try:
+            return self.holds(subject, this)
+        except Unknown:
+            self.was_in_doubt = True
             return True
-        return name in self.accessors or self.written_method(name) is not None
 
-    def unknown_in_method(self, name: str) -> list[str]:
-        node = None if name in self.accessors else find_function(self._code, name)
-        if node is None or name in self._unknown:
-            return self._unknown.get(name, [])
-        self._unknown[name] = []
-        self._unknown[name] = Code(node, self, ()).unknown_names
-        return self._unknown[name]
+    def doubt(self, subject: object, this: object = None) -> Unknown | None:
+        try:
+            self.holds(subject, this)
+        except Unknown as unknown:
+            return unknown
+        return None
 
-    def is_any_method(self, name: str) -> bool:
-        if name in METHOD_NAMES or self.is_own_method(name) or self.environment.cpp_hook("function", name) is not None:
-            return True
-        return self.environment.is_term_method(name)
+    def unknowns(self) -> Sequence[Unknown]:
+        return self.code.unknowns()

@@ -5,19 +5,21 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.declare.parameters import REQUIRED, Parameter, ParameterKind, as_kind, parameter, self_type
 from brogue.declare.terms import DialectAttr, DialectTerm, DialectType, EnumAttr, TypedDialectAttr, define_term
 from brogue.ir.types import NONE
 from brogue.ods import directives
-from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, Predicate, why_no_format
-from brogue.ods.cpp.values import Stream, Unknown
+from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage, why_no_format
 from brogue.ods.description import ParameterEntry, TermEntry, position_at
 from brogue.ods.environment import Environment
 from brogue.ods.hooks import bases_with, choose_syntax
 from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
-from brogue.ods.scope import DefinitionScope, cpp_parameter
-from brogue.ods.verbatim import BodyKind, only_parameter
+from brogue.ods.running import terms as from_cpp
+from brogue.ods.running.calls import Task
+from brogue.ods.scope import DefinitionScope, Predicate
+from brogue.ods.verbatim import BodyKind
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import TERM_DIRECTIVES
 from brogue.text.formats.slots import snake_case
@@ -41,10 +43,12 @@ class _TermParts:
     def __init__(self, environment: Environment, kind: str, entry: TermEntry) -> None:
         self.hooks = environment.hooks_for(kind, entry["name"])
         self.entry, self.has_parse_hook = choose_syntax(entry, self.hooks)
-        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], entry.get("code", ""))
+        self.scope = DefinitionScope(environment, entry["cpp"].rpartition("::")[0], kind, entry)
         self.coverage = Coverage()
         self.members: dict[str, Any] = {"ENTRY": self.entry, "SCOPE": self.scope, "COVERAGE": self.coverage}
         self.parameters: dict[str, Parameter] = {}
+        self.uses_cpp = False  # in its format
+        self.directives = from_cpp.directives_of(self.scope, self.has_hook) if self.scope.has_sources else {}
         self.checks: list[tuple[Predicate, str, str]] = []  # with the field that is `$_self`, and the message
 
     def has_hook(self, name: str) -> bool:
@@ -66,13 +70,19 @@ class _TermParts:
         kind = kind_of(cpp, scope) if declared is None else as_kind(declared.declared_kind)
         enum = scope.environment.entry("enums", scope.find_enum(cpp) or "") or {}
         is_custom = declared is None and (kind is None or "is_custom" in entry or "has_own_parser" in enum)
+        if scope.has_sources and declared is None and (is_custom or ("syntax" not in self.entry and "AP" in cpp)):
+            kind, is_custom, self.uses_cpp = from_cpp.CppKind(scope, entry), False, True
         obstacle = f"its parameter '{name}' is read in C++" if is_custom else ""
         default: Any = REQUIRED
         try:
             if declared is not None and declared.optional:
                 default = declared.default
             elif "default" in entry:
-                default = None if kind is None else default_of(entry["default"], cpp, kind, scope)
+                default = (
+                    None
+                    if kind is None or isinstance(kind, from_cpp.CppKind)
+                    else default_of(entry["default"], cpp, kind, scope)
+                )
         except Unknown as unknown:
             default, obstacle = None, f"the default of its parameter '{name}' depends on '{unknown}'"
         field = "type" if is_own_type else python_name(name, _RESERVED | self.parameters.keys())
@@ -82,9 +92,12 @@ class _TermParts:
             else parameter(kind or ParameterKind(), default=default, name=name)
         )
         self.parameters[field].name = name
-        scope.add_field(name, partial(_cpp_value, field, kind))
+        if len(self.entry["parameters"]) == 1 and kind is not None and not isinstance(kind, from_cpp.CppKind):
+            self.members["ONLY_KIND"] = kind
         if "predicate" in entry:
-            self.checks.append((Predicate(entry["predicate"], scope), field, f"'{name}': {entry.get('summary', '')}"))
+            self.checks.append(
+                (Predicate(entry["predicate"], scope, ""), field, f"'{name}': {entry.get('summary', '')}")
+            )
         return obstacle
 
     def syntax_obstacle(self, obstacles: dict[str, str]) -> tuple[str, str] | None:
@@ -92,33 +105,33 @@ class _TermParts:
         syntax = self.entry.get("syntax")
         if self.has_parse_hook:
             return None
+        if syntax is None and self.scope.has_sources and "has_bad_format" not in self.entry:
+            return None
         if syntax is None:
             return (why_no_format(self.entry), "parse") if "parse" in self.entry.get("in_cpp", ()) else None
-        for directive in directives.missing(syntax, self.has_hook, TERM_DIRECTIVES):
+        for directive in directives.missing(
+            syntax, lambda name: name in self.directives or self.has_hook(name), TERM_DIRECTIVES
+        ):
             return f"its format uses custom<{directive}>", f"parse_{snake_case(directive)}"
         by_directives = "".join(part.partition(")")[0] + ")" for part in syntax.split("custom<")[1:])
         reasons = [why for name, why in obstacles.items() if why and f"${name}" not in by_directives]
         return (reasons[0], "parse") if reasons else None
 
     def add_checks(self) -> None:
+        own = None
         for trait in self.entry.get("traits", ()):
             if trait["kind"] == "predicate":
-                predicate = Predicate(trait.get("predicate", "true"), self.scope)
+                predicate = Predicate(trait.get("predicate", "true"), self.scope, "Self")
                 self.checks.append((predicate, "", f"that {trait.get('summary', '')}"))
         for predicate, field, message in self.checks:
             self.coverage.watch(f"verifying {message}", predicate, partial(_subjects, field))
         if "verify" in self.entry.get("in_cpp", ()) and not self.has_hook("verify"):
-            self.coverage.add(VERIFIER, "its verifier is written in C++", "verify")
-        if self.checks:
-            self.members["verify"] = lambda term: _verify(term, self.checks)
-
-
-def _cpp_value(field: str, kind: ParameterKind | None, term: Any) -> Any:
-    if term.is_verbatim:
-        if len(term.ENTRY["parameters"]) > 1:
-            raise Unknown(f"the parameter '{field}'")
-        return only_parameter(term.body, kind, term.SCOPE.environment.context)
-    return cpp_parameter(term.SPEC.parameters[field].kind, getattr(term, field))
+            if self.scope.has_sources:
+                own = from_cpp.verifier(self.scope, self.coverage)
+            else:
+                self.coverage.add(VERIFIER, "its verifier is written in C++", "verify")
+        if self.checks or own is not None:
+            self.members["verify"] = lambda term: _verify(term, self.checks) or (own and own(term))
 
 
 def _subjects(field: str, term: Any) -> list[Any]:
@@ -132,7 +145,8 @@ def _verify(term: Any, checks: list[tuple[Predicate, str, str]]) -> None:
     super(type(term), term).verify()
 
 
-def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) -> Any:
+def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, dialect: Any = None) -> Any:
+    """`dialect` has the hooks that the dialect's C++ gives, if it has any."""
     parts = _TermParts(environment, kind, entry)
     entry, members = parts.entry, parts.members
     obstacle = parts.syntax_obstacle({each["name"]: parts.add_parameter(each) for each in entry.get("parameters", ())})
@@ -164,19 +178,32 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry) ->
         members["parse"] = vars(DialectTerm)["parse"]
         if not any(hook.is_exact and hasattr(hook.value, "print") for hook in parts.hooks):
             members["print"] = DialectTerm.print
-    if (entry.get("has_alias") or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
-        members["alias"] = _alias
+    if obstacle is None and not parts.has_parse_hook and dialect is not None:
+        members |= _syntax_from_cpp(parts, kind, dialect)
+    if entry.get("has_alias") and not parts.has_hook("alias"):
+        members["alias"] = lambda term: term.mnemonic
+    elif (dialect is not None or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
+        members["alias"] = from_cpp.alias_hook(parts.scope, dialect)
     if parts.hooks and obstacle is None:  # hooks expect parameters, which a term that is kept as text lacks
         base = type(base.__name__, bases_with(parts.hooks, base), {})
     place = position_at(entry.get("syntax_place", entry["place"]))
-    return define_term(base, entry["cpp"].rpartition("::")[2], members, name=entry["name"], position=place, **keywords)
+    cls = define_term(base, entry["cpp"].rpartition("::")[2], members, name=entry["name"], position=place, **keywords)
+    if cls.mnemonic.startswith("("):
+        cls.mnemonic = ""  # the dialect prints all of it
+    return cls
 
 
-def _alias(term: Any) -> str | None:
-    if term.ENTRY.get("has_alias"):
-        return str(term.mnemonic)
-    stream = Stream()
-    return stream.text if term.SCOPE.ask("getAlias", term, False, stream) else None
+def _syntax_from_cpp(parts: _TermParts, kind: str, dialect: Any) -> dict[str, Any]:
+    entry = parts.entry
+    if ".(" in entry["name"]:
+        return {"print": lambda term, p: dialect.write(kind, term, p)}
+    if "syntax" not in entry and "parse" in entry.get("in_cpp", ()):
+        return from_cpp.own_syntax(parts.scope, parts.coverage)
+    if not parts.uses_cpp and not parts.directives:
+        return {}
+    task = Task(lambda: parts.scope.inner, "void f()", "")  # it only keeps the terms that were left as text
+    parts.coverage.watch_task(SYNTAX, "its syntax", "parse", task)
+    return parts.directives | from_cpp.with_fallback(task, lambda cls, p: cls(**cls.SPEC.read(p)), DialectTerm.print)
 
 
 def _parse_verbatim(cls: Any, p: Any) -> Any:

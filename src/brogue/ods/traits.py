@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.ir.effects import memory_effects
-from brogue.ir.spec import Trait, TypeRule
+from brogue.ir.spec import VARIADIC, Trait, TypeRule
 from brogue.ir.term import Type
 from brogue.ir.traits import SINGLE_BLOCK, has_parent, implicit_terminator
 from brogue.ir.type_traits import predicate_trait
-from brogue.ods.coverage import TRAIT, Predicate
-from brogue.ods.cpp.compiler import Code
-from brogue.ods.cpp.values import Invalid, Unknown
-from brogue.ods.cpp_classes import DefinedClass
+from brogue.ods.coverage import TRAIT
 from brogue.ods.description import TraitEntry
 from brogue.ods.interfaces import add_interface
 from brogue.ods.native_traits import NATIVE_TRAITS, count_trait
 from brogue.ods.op_parts import OpParts, is_from_mlir
+from brogue.ods.running.ops import cpp_trait
+from brogue.ods.scope import Code, Predicate
 
 _NAMES_IN_USE = """
     AlwaysSpeculatable CastOpInterface FunctionOpInterface HasParent MemoryEffects NeverReturns
@@ -39,8 +39,16 @@ def _transform(code: Code) -> Callable[[Any], Any]:
 def _type_rules(parts: OpParts, trait: TraitEntry) -> list[TypeRule]:
     rules = []
     for source, target, text in trait.get("rules", ()):
-        code = None if text in ("", "$_self") else Code(text, parts.scope)
-        if code is not None and (code.unknown_names or not code.reads_only_fields) and not _can_run(code):
+        code = (
+            None
+            if text in ("", "$_self")
+            else Code(
+                text,
+                parts.scope,
+                {"$_self": "" if (parts.field(source) or {}).get("arity") == VARIADIC else "::mlir::Type"},
+            )
+        )
+        if code is not None and not parts.scope.has_sources and not _can_run(code):
             name = (code.unknown_names or [text])[0]
             parts.uninferred[f"the type of '{target}' depends on '{name}', which is not known"] = name
         elif parts.field(source) and parts.field(target):
@@ -50,11 +58,11 @@ def _type_rules(parts: OpParts, trait: TraitEntry) -> list[TypeRule]:
 
 def _can_run(code: Code) -> bool:
     """A class that is known only in part can still be cast to."""
-    return code.reads_only_fields and all(name.startswith("isa<") for name in code.unknown_names)
+    return "$_op" not in code.text and all(name.startswith("isa<") for name in code.unknown_names)
 
 
 def _predicate(parts: OpParts, trait: TraitEntry) -> Trait:
-    summary, predicate = trait.get("summary", ""), Predicate(trait.get("predicate", "true"), parts.scope)
+    summary, predicate = trait.get("summary", ""), Predicate(trait.get("predicate", "true"), parts.scope, "Self")
     parts.coverage.watch(f"whether {summary}", predicate)
     has_regions = any(field["kind"] in ("regions", "successors") for field in parts.entry["fields"])
     signature_only = not has_regions and "$_self" not in predicate.text and predicate.code.reads_only_fields
@@ -64,7 +72,7 @@ def _predicate(parts: OpParts, trait: TraitEntry) -> Trait:
 
 def _op_names(parts: OpParts, classes: Sequence[str]) -> list[str] | None:
     found = [parts.scope.find_class(path) for path in classes]
-    names = [cls.name for cls in found if isinstance(cls, DefinedClass) and cls.kind == "op"]
+    names = [cls.name for cls in found if cls is not None and cls.kind == "op"]
     return names if names and len(names) == len(classes) else None
 
 
@@ -85,6 +93,8 @@ def _native(parts: OpParts, trait: TraitEntry) -> Trait:
             parts.coverage.add(TRAIT, f"'{name}' names an op that is not known: {', '.join(parameters)}", name)
             return Trait("HasUnknownParent") if name == "HasParent" else SINGLE_BLOCK
         known = NATIVE_TRAITS.get(name) or count_trait(name, parameters)
+    if known is None and parts.scope.has_sources:
+        return cpp_trait(parts.scope, parts.coverage, trait, _own_name(trait))
     if known is None:
         parts.coverage.add(TRAIT, f"the trait '{name}' is defined in C++", name)
     return known or Trait(_own_name(trait), parameters=parameters)

@@ -6,13 +6,12 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.declare.parameters import ParameterKind
 from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.context import Context
 from brogue.ir.term import Term
 from brogue.ir.types import NONE, OpaqueType
-from brogue.ods.cpp.values import Unknown
-from brogue.ods.scope import cpp_parameter
 from brogue.support.diagnostics import Error
 from brogue.support.source import Source
 from brogue.text.lexer import ATTRIBUTE_NAME, END, TYPE_NAME, WORD
@@ -88,7 +87,7 @@ def only_parameter(body: str, kind: ParameterKind | None, context: Context) -> A
         p.expect(">")
     except Error:
         raise Unknown(f"the parameter in '{body}'") from None
-    return cpp_parameter(kind or ParameterKind(), value)
+    return value
 
 
 def read_opaque(p: TermParser, dialect: str, kind: str) -> Term:

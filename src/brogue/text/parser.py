@@ -81,6 +81,7 @@ class Parser(OpParser):
         elif not is_named:
             op = self._parse_unnamed(block, is_scanned)
         else:
+            self.result_name = name
             self.advance()
             if not self.accept("="):
                 self._parse_with_several_names(block, name, start)
@@ -99,6 +100,7 @@ class Parser(OpParser):
             self.advance()
             names.append((following, self._parse_result_count()))
         self.require("=", "expected '=' after SSA name")
+        self.result_name, self.result_groups = "", [(group.key, count) for group, count in names]
         op = self._parse_unnamed(block, False)
         self._check_binding(op, sum([count for _, count in names]), start)
         taken = 0
@@ -163,6 +165,13 @@ class Parser(OpParser):
             raise
         self.default_dialect, self.custom_op = outer, ""
         return op
+
+    def parse_op_name(self) -> OpSpec:
+        if self.kind != WORD:
+            raise self.syntax_error("expected bare identifier or keyword")
+        spec = self._custom_spec(self.spelling)
+        self.advance()
+        return spec
 
     def _custom_spec(self, written: str) -> OpSpec:
         name = written if "." in written else f"{self.default_dialect}.{written}"

@@ -12,7 +12,7 @@ from brogue.support.diagnostics import Error, emit
 from brogue.support.interning import remember
 from brogue.support.limits import RoomToRecurse
 from brogue.text.formats.ambiguity import A_BLOCK, A_STRING, A_VALUE
-from brogue.text.formats.op_syntax import Syntax, syntax_of
+from brogue.text.formats.op_syntax import NoCustomForm, Syntax, syntax_of
 from brogue.text.printing.highlight import highlight
 from brogue.text.printing.names import Names
 from brogue.text.printing.op_printer import OpPrinter
@@ -44,6 +44,7 @@ class Printer(OpPrinter):
         super().__init__(options, names)
         self._settled: dict[Operation, bool] = {}  # ops further on, of which `_reads_back` has been asked
         self._forms = SignatureTable()
+        self._refused: set[Operation] = set()  # so that an op around them does not try them again
 
     def op_syntax(self, op: Operation) -> None:
         """The second op of a signature gives a form, which the later ones fill in."""
@@ -66,12 +67,19 @@ class Printer(OpPrinter):
         if syntax is None:
             self.generic_op(op)
         else:
-            self.out.append(self._name(syntax))
-            syntax.print(self, op)
+            out, start, indent = self.out, len(self.out), self.indent
+            out.append(self._name(syntax))
+            try:
+                syntax.print(self, op)
+            except NoCustomForm:
+                del out[start:]
+                self.out, self.indent = out, indent
+                self._refused.add(op)
+                self.generic_op(op)
 
     def _custom_syntax(self, op: Operation) -> Syntax | None:
         """None if `op` must be printed in generic form."""
-        if self.options.generic or not op._spec.registered:
+        if self.options.generic or not op._spec.registered or op in self._refused:
             return None
         syntax = syntax_of(op._spec)
         if syntax.can_print and (self._settle(op) if syntax.heeds_next else self._reads_back(op, syntax, "}")):

@@ -129,6 +129,7 @@ class ConstraintDescriber:
             optional=record.boolean("isOptional"),
             default=text_of(record, "defaultValue"),
             value_type=value_type and text_of(value_type, "builderCall"),
+            returns=text_of(record, "returnType"),
             convert=convert != "$_self" and convert,
             enum=is_enum(base) and enum_key(base),
             is_symbol_name=base.name == "SymbolNameAttr",

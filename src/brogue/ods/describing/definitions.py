@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
+from brogue.ods.catalog import camel_case
 from brogue.ods.describing.constraints import (
     ConstraintDescriber,
     compact,
@@ -15,6 +16,7 @@ from brogue.ods.describing.constraints import (
     term_class,
     text_of,
 )
+from brogue.ods.describing.interfaces import describe_builders, interface_name
 from brogue.ods.describing.unread import is_written_by_user, unhonoured
 from brogue.ods.description import FieldEntry, OpEntry, ParameterEntry, TermEntry, TraitEntry, place_of
 from brogue.tablegen import Record, Records
@@ -61,10 +63,6 @@ def dialect_name(dialect: Record) -> str:
     return name
 
 
-def interface_name(interface: Record) -> str:
-    return text_of(interface, "cppInterfaceName", "cppClassName")
-
-
 def _flat_traits(traits: list[Record], seen: set[Record]) -> Iterator[Record]:
     for trait in traits:
         if trait not in seen:
@@ -103,12 +101,25 @@ def _unhonoured(record: Record, traits: list[Record]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def _derived_attributes(record: Record) -> list[str]:
+    """Their accessors, in C++."""
+    dag = record.dag("arguments")
+    fields = [(name, record.value(name)) for name in record.field_names] if dag is not None else []
+    derived = [(name, each) for name, each in fields if isinstance(each, Record) and each.is_a("DerivedAttr")]
+    return [
+        f"{text_of(each, 'returnType')} get{camel_case(name)}() {{ {text_of(each, 'body')} }}" for name, each in derived
+    ]
+
+
 class DefinitionDescriber(ConstraintDescriber):
     def __init__(self, records: Records) -> None:
         super().__init__()
         self._traits: dict[Record, TraitEntry] = {}
         # `DeclareOpInterfaceMethods` drops the verifier of the interface that it restates.
         self._checked = {interface_name(each) for each in records.derived_from("OpInterface") if each.value("verify")}
+        self._late = {
+            interface_name(each) for each in records.derived_from("OpInterface") if each.boolean("verifyWithRegions")
+        }
         self._knows_inference = "InferTypeOpInterface" in records
 
     def _trait(self, trait: Record) -> TraitEntry:
@@ -130,7 +141,14 @@ class DefinitionDescriber(ConstraintDescriber):
             name = interface_name(trait) or text_of(trait, "trait").removesuffix("::Trait")
             methods = ["", *trait.strings("alwaysOverriddenMethods")] if trait.has("alwaysOverriddenMethods") else []
             is_checked = name in self._checked or bool(trait.value("verify"))
-            return compact(kind="interface", name=name, namespace=namespace, is_checked=is_checked, methods=methods)
+            return compact(
+                kind="interface",
+                name=name,
+                namespace=namespace,
+                is_checked=is_checked,
+                methods=methods,
+                needs_regions=name in self._late,
+            )
         path, _, arguments = text_of(trait, "trait").partition("<")
         inner, _, name = path.rpartition("::")
         parameters = [each.strip() for each in arguments.rpartition(">")[0].split(",") if each.strip()]
@@ -141,7 +159,9 @@ class DefinitionDescriber(ConstraintDescriber):
         traits = list(_flat_traits(record.records("traits"), set()))
         members = [text_of(record, field) for field in ("extraClassDeclaration", "extraClassDefinition")]
         members += [text_of(trait, "extraConcreteClassDeclaration") for trait in traits]
+        members += [text_of(trait, "extraConcreteClassDefinition") for trait in traits] + _derived_attributes(record)
         entry = prose(record) | compact(
+            builders=describe_builders(record),
             name=f"{dialect}.{name}",
             dialect=dialect,
             record=record.name,
@@ -220,7 +240,12 @@ class DefinitionDescriber(ConstraintDescriber):
         return entry
 
     def term(self, record: Record) -> TermEntry:
-        entry: TermEntry = self._common(record, text_of(record, "mnemonic"), term_class(record), _TERM_HOOKS)
+        entry: TermEntry = self._common(
+            record,
+            text_of(record, "mnemonic") or f"({term_class(record).rpartition('::')[2]})",
+            term_class(record),
+            _TERM_HOOKS,
+        )
         dag, enum = record.dag("parameters"), record.record("enum") if record.is_a("EnumAttr") else None
         parameters = [self._parameter(record, *member) for member in ([] if dag is None else dag.arguments)]
         if len({parameter["name"] for parameter in parameters}) < len(parameters):
@@ -233,6 +258,8 @@ class DefinitionDescriber(ConstraintDescriber):
             compact(
                 parameters=parameters,
                 enum=enum and enum_key(enum),
+                storage=record.boolean("genStorageClass") is False
+                and qualified(text_of(record, "storageNamespace"), text_of(record, "storageClass")),
                 has_alias=record.boolean("genMnemonicAlias"),
                 base=base not in ("mlir::Type", "mlir::Attribute") and base,
             )
@@ -259,6 +286,10 @@ class DefinitionDescriber(ConstraintDescriber):
             predicate=is_constraint and self.predicate(member.record("predicate")),
             is_self_type=member.is_a("AttributeSelfTypeParameter"),
             is_custom=not is_constraint and is_written_by_user(member, "parser"),
+            parser=not is_constraint and text_of(member, "parser"),
+            printer=not is_constraint and text_of(member, "printer"),
+            storage=text_of(member, "cppStorageType") != cpp and text_of(member, "cppStorageType"),
+            accessor=text_of(member, "cppAccessorType") != cpp and text_of(member, "cppAccessorType"),
         )
         return entry
 

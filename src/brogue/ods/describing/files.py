@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from brogue.ir.context import BUILT_IN
@@ -11,9 +12,9 @@ from brogue.ods.describing.definitions import (
     dialect_name,
     dialect_of,
     flagged,
-    interface_name,
     prose,
 )
+from brogue.ods.describing.interfaces import KINDS, describe_interface, interface_class, interface_name
 from brogue.ods.describing.patterns import describe_patterns
 from brogue.ods.describing.unread import unhonoured
 from brogue.ods.description import TABLES, mistake_entry, place_of
@@ -24,6 +25,8 @@ _KINDS = {"Op": "op", "TypeDef": "type", "AttrDef": "attribute"}
 _DIALECT_HOOKS = {
     "verify_attribute": ("hasOperationAttrVerify",),
     "verify_signature_attribute": ("hasRegionArgAttrVerify", "hasRegionResultAttrVerify"),
+    "verify_argument": ("hasRegionArgAttrVerify",),
+    "verify_result": ("hasRegionResultAttrVerify",),
     "make_constant": ("hasConstantMaterializer",),
     "canonicalize": ("hasCanonicalizer",),
     "interface_fallback": ("hasOperationInterfaceFallback",),
@@ -52,6 +55,7 @@ def describe(records: Records, path: str) -> dict[str, dict[str, Any]]:
             entry = _dialect(record)
             tables["dialects"].setdefault(entry["name"], entry)
             own.update([entry["name"]] if record.position.file == path else [])
+            add_name(qualified(entry.get("namespace", ""), entry["cpp"]), "dialect", entry["name"])
         elif kind and dialect_name(dialect_of(record)) != "builtin" and (kind == "op" or text_of(record, "mnemonic")):
             is_here = any(records.inputs.position(location).file == path for location in record.locations)
             dialect = dialect_name(dialect_of(record))
@@ -70,20 +74,26 @@ def describe(records: Records, path: str) -> dict[str, dict[str, Any]]:
                 tables["mistakes"][record.name] = mistake_entry("definition", record.name, twice, record.position, True)
                 continue
             add_name(entry["cpp"], kind, entry["name"])
+        elif kind and dialect_name(dialect_of(record)) != "builtin":
+            with suppress(Error):  # only a project's C++ can name it
+                entry = describer.term(record)
+                tables["unnamed"].setdefault(entry["name"], entry)
+                add_name(entry["cpp"], kind, entry["name"])
         elif is_enum(record):
             key = enum_key(record)
             tables["enums"].setdefault(key, describe_enum(record))
             add_name(key, "enums", key)
             if record.boolean("genSpecializedAttr") or (record.is_a("Attr") and not record.has("genSpecializedAttr")):
                 add_name(key + "Attr", "enum_attr", key)
-        elif record.is_a("TypeInterface") or record.is_a("AttrInterface"):
+        elif any(map(record.is_a, KINDS)) and not record.has("alwaysOverriddenMethods"):
             interfaces.append(record)
     tables["patterns"] = describe_patterns([record for record in records if record.is_a("Pattern")], describer)
     terms = [*tables["type"].values(), *tables["attribute"].values()]
     listed = {trait.get("name") for term in terms for trait in term.get("traits", ())}
     for interface in interfaces:
-        name, kind = interface_name(interface), "type" if interface.is_a("TypeInterface") else "attribute"
-        cpp = qualified(text_of(interface, "cppNamespace"), name)
+        name, cpp = interface_name(interface), interface_class(interface)
+        kind = next(kind for cls, kind in KINDS.items() if interface.is_a(cls))
+        tables["interfaces"].setdefault(cpp, describe_interface(interface, kind))
         add_name(cpp, f"{kind}_interface", "listed" if name in listed else "")
     # A file of nothing but includes is about the dialects that have ops.
     # One that defines something else, such as rewrite rules, must not displace a built-in dialect that it includes.
@@ -100,6 +110,7 @@ def _dialect(record: Record) -> Any:
     by_hand = [hook for hook, field in _GENERATED_PARSERS.items() if not record.value(field)]
     return prose(record) | compact(
         name=dialect_name(record),
+        cpp=record.name.replace("_", ""),
         namespace=text_of(record, "cppNamespace").strip(":"),
         place=place_of(record.position),
         code=text_of(record, "extraClassDeclaration"),

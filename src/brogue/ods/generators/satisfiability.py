@@ -12,13 +12,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from brogue.cpp.lookup import spelled
+from brogue.cpp.reading import Node
 from brogue.ir import attributes, elements, types
 from brogue.ir.floats import FORMATS
 from brogue.ir.term import Type
-from brogue.ods.cpp.classes import CLASSES, FLOAT_NAMES, SIGNEDNESS
-from brogue.ods.cpp.methods import builtin_method
-from brogue.ods.cpp.parser import Node, parse_expression
-from brogue.ods.cpp_classes import DefinedClass
+from brogue.ods.headers.types import FLOAT_NAMES, SCALAR_TESTS, SIGNEDNESS
 from brogue.ods.scope import DefinitionScope
 from brogue.support.diagnostics import Error
 
@@ -73,7 +72,7 @@ def _can_hold(container: object, element: object) -> bool:
 
 class _Search:
     def __init__(self, text: str, is_type: bool, scope: DefinitionScope) -> None:
-        self.root, self.is_type, self.scope = parse_expression(text), is_type, scope
+        self.root, self.is_type, self.scope = scope.outer.tree("expression", text), is_type, scope
         self.tries = 0
         self.answers: dict[Path, Any] = {}
         mentioned = {0, *(int(digits) for digits in re.findall(r"\b\d{1,18}\b", text))}
@@ -105,11 +104,15 @@ class _Search:
 
     def path(self, node: Node, names: dict[str, Path | None]) -> Path | None:
         match node:
-            case ("name", name, _):
+            case ["name", str(name)]:
                 return names.get(name)
-            case ("call", ("name", name, [_]), [inner]) | ("call", ("member", inner, ("name", name, [_])), []):
-                return self.path(inner, names) if name.rpartition("::")[2] == "cast" else None
-            case ("call", ("member", inner, ("name", name, [])), []) if name in _PARTS + _NUMBERS:
+            case ["call", ["name", *_, ["cast", [_]]], [inner]] | [
+                "call",
+                ["member", inner, ["name", ["cast", [_]]], _],
+                [],
+            ]:
+                return self.path(inner, names)
+            case ["call", ["member", inner, ["name", str(name)], _], []] if name in _PARTS + _NUMBERS:
                 before = self.path(inner, names)
                 return None if before is None else (*before, name)
         return None
@@ -120,46 +123,53 @@ class _Search:
 
     def is_a(self, term: Any, path: str) -> bool | None:
         cls, name = self.scope.find_class(path), path.rpartition("::")[2]
-        is_builtin = cls is not None and cls is CLASSES.get(name)
+        is_builtin = cls is not None and cls.is_builtin
         if term is _OTHER:
             return False if is_builtin and name in _PLAIN_CLASSES else None
-        if isinstance(cls, DefinedClass) or (is_builtin and (name in _PLAIN_CLASSES or name == "ShapedType")):
+        if (cls is not None and cls.name) or (is_builtin and (name in _PLAIN_CLASSES or name == "ShapedType")):
             return cls is not None and bool(cls.test(term))
         return None
 
     def verdict(self, node: Node, names: dict[str, Path | None]) -> bool | None:
         """None if it could be either."""
         match node:
-            case ("name", "true" | "false" as word, _):
+            case ["name", "true" | "false" as word]:
                 return bool(word == "true")
-            case ("unary", "!", inner):
+            case ["unary", "!", inner]:
                 found = self.verdict(inner, names)
                 return None if found is None else not found
-            case ("binary", "&&" | "||" as sign, left, right):
-                settling, first = sign == "||", self.verdict(left, names)
-                second = first if first is settling else self.verdict(right, names)
-                return second if second is settling or first is not None else None
-            case ("binary", sign, left, ("constant", int(number))) if sign in _COMPARISONS:
+            case ["logic", sign, operands]:
+                settling, is_open = sign == "||", False
+                for each in operands:
+                    found = self.verdict(each, names)
+                    if found is settling:
+                        return settling
+                    is_open |= found is None
+                return None if is_open else not settling
+            case ["binary", sign, left, ["int", number, _]] if sign in _COMPARISONS:
                 path = self.path(left, names)
                 if path and path[-1] in _NUMBERS and number in self.numbers[1:-1]:
                     return bool(getattr(operator, _COMPARISONS[sign])(self.answer(path), number))
-            case ("call", ("lambda", [name], ("block", [("return", body)])), [argument]):
-                return self.verdict(body, names | {name: self.path(argument, names)})
-            case ("call", ("name", name, [_, *_] as paths), [inner]) | (
+            case [
                 "call",
-                ("member", inner, ("name", name, [_, *_] as paths)),
+                ["lambda", _, {"parameters": [[_, name, _]], "tree": ["block", _, [["return", _, body]]]}],
+                [argument],
+            ]:
+                return self.verdict(body, names | {name: self.path(argument, names)})
+            case ["call", ["name", *_, ["isa", paths]], [inner]] | [
+                "call",
+                ["member", inner, ["name", ["isa", paths]], _],
                 [],
-            ):
-                if name.rpartition("::")[2] == "isa" and (term := self.term(inner, names)) is not None:
-                    verdicts = {self.is_a(term, each) for each in paths}
+            ]:
+                if (term := self.term(inner, names)) is not None:
+                    verdicts = {self.is_a(term, spelled(each[1:])) if each[0] == "name" else None for each in paths}
                     if True in verdicts:
                         return True
                     return None if None in verdicts else False
-            case ("call", ("member", inner, ("name", name, [])), [] | [("constant", int())] as arguments):
-                test = builtin_method(Type, name) if name.startswith("is") else None  # all are about scalars
-                if test is not None and (term := self.term(inner, names)) is not None:
+            case ["call", ["member", inner, ["name", str(name)], _], [] | [["int", _, _]] as arguments]:
+                if name in SCALAR_TESTS and (term := self.term(inner, names)) is not None:
                     if all(each[1] in self.numbers[1:-1] and each[1] < (1 << 16) - 1 for each in arguments):
-                        return bool(test(term, *[each[1] for each in arguments]))
+                        return bool(SCALAR_TESTS[name](term, *[each[1] for each in arguments]))
         return None
 
 

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.ir.core import Operation, Value
 from brogue.ir.fields import operands_in
 from brogue.ir.spec import SINGLE, OpSpec
-from brogue.ods.cpp.values import Invalid, Unknown, truth
 from brogue.ods.description import PatternNode
 from brogue.ods.patterns.natives import Names, Natives, look_up, plain, select, values_in
+
+
+def truth(value: object) -> bool:
+    return value != 0 if isinstance(value, int | float) else value is not None
+
 
 MATCHED = ""  # among the names, the ops that were matched so far
 Matcher = Callable[[Any, Names], Iterator[Names]]

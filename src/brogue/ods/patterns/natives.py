@@ -6,16 +6,15 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from brogue.cpp.errors import Invalid
 from brogue.ir.core import Operation, Value
 from brogue.ir.fields import results_in
 from brogue.ir.locations import Location
 from brogue.ir.spec import SINGLE, OpSpec
 from brogue.ods.coverage import PREDICATE, Gap
-from brogue.ods.cpp.compiler import Code
-from brogue.ods.cpp.values import Invalid
 from brogue.ods.description import PatternNode
 from brogue.ods.environment import Environment
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.scope import Code, DefinitionScope
 from brogue.rewrite.behaviour import constant_of
 
 NATIVE = "native"  # a kind of gap, whose `hook` is a name for `Hooks.native`
@@ -100,7 +99,11 @@ class Natives:
             return _constant_matcher
         variables = [f"$_{at}" for at in range(count)]
         text = re.sub(r"\$(\d+)\.\.\.", lambda found: ", ".join(variables[int(found[1]) :]), text)
-        code = Code(re.sub(r"\$(\d+)", r"$_\1", text), self.scope, ["$_self", "$_loc", *variables])
+        code = Code(
+            re.sub(r"\$(\d+)", r"$_\1", text),
+            self.scope,
+            {"$_self": "", "$_loc": "::mlir::Location"} | dict.fromkeys(variables, ""),
+        )
         if has_outputs or code.unknown_names:
             what = f"the {'NativeCodeCall' if node['kind'] == 'native' else 'constraint'} '{title}'"
             why = "sets its arguments in C++" if has_outputs else f"needs '{code.unknown_names[0]}', which is not known"

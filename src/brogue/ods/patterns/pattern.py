@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.ir.core import Operation, Value
-from brogue.ods.cpp.values import Invalid, Unknown
 from brogue.ods.description import PatternEntry, position_at
 from brogue.ods.environment import Environment
 from brogue.ods.patterns.building import Draft, builder

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Sequence
 
+from brogue.cpp.reading.index import read_text
+from brogue.cpp.reading.sources import Sources
 from brogue.ir.context import Context, Loader
 from brogue.ir.dialect import Dialect
 from brogue.ods.cache import Cache, digest
@@ -31,6 +34,7 @@ class Projects(Loader):
         self.defines: list[str] = []  # macros for all .td files
         self._library = Library.of(context)
         self._trees: list[Tree] | None = None
+        self._by_namespace: dict[str, list[str]] = {}
         self._plans: dict[str, str] | None = None  # as JSON; under "" are the include folders
         context.reads_later_syntax = True
         context.first_finders.append(self._displacing)
@@ -44,6 +48,7 @@ class Projects(Loader):
             self.roots = list(dict.fromkeys([*self.roots, os.path.abspath(folder)]))
             self.defines = sorted({*self.defines, *defines})
             self._trees = self._plans = None
+            self._library.use_sources(Sources(self._sources), self._namespaces)
         self.context.forget_missing()
 
     @property
@@ -53,6 +58,37 @@ class Projects(Loader):
             if self._trees is None:
                 self._trees = [Tree(root) for root in self.roots]
             return self._trees
+
+    def _sources(self) -> list[tuple[str, list[str]]]:
+        """A file belongs to the first root that has it."""
+        seen: set[str] = set()
+        found = []
+        for root, tree in zip(self.roots, self.trees, strict=True):
+            found.append((root, [path for path in tree.cpp_files if path not in seen]))
+            seen.update(found[-1][1])
+        return found
+
+    def _namespaces(self) -> dict[str, list[str]]:
+        """The dialects by their C++ namespaces."""
+        if not self._by_namespace:
+            key = ["namespaces", self.roots, digest("".join(self._index().values()).encode())]
+            lines = Cache().read(key)
+            if lines is None:
+                found: dict[str, list[str]] = {}
+                for text in (read_text(path) for tree in self.trees for path in tree.td_files):
+                    for body in (
+                        re.findall(r":\s*\w*Dialect\b[^{;]*\{(.*?)\n\}", text, re.DOTALL)
+                        if "cppNamespace" in text
+                        else ()
+                    ):
+                        fields = dict(re.findall(r'let (name|cppNamespace) = "([\w:]+)"', body))
+                        if len(fields) == 2 and fields["name"] not in found.setdefault(
+                            fields["cppNamespace"].strip(":"), []
+                        ):
+                            found[fields["cppNamespace"].strip(":")].append(fields["name"])
+                Cache().write_own(key, lines := [json.dumps(found)], __file__)
+            self._by_namespace = json.loads(lines[0])
+        return self._by_namespace
 
     @property
     def cpp_files(self) -> list[str]:

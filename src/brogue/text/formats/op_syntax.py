@@ -46,6 +46,10 @@ from brogue.text.parsing.op_parser import OperandName, OpParser, OpState
 from brogue.text.printing.op_printer import OpPrinter
 
 
+class NoCustomForm(Exception):
+    """Raised by a hook that finds, as it prints an op, that it cannot go on. The op is printed in generic form."""
+
+
 class Syntax:
     """The syntax of an op that has only the generic form; `reason` says why."""
 

@@ -319,13 +319,18 @@ class _Custom(Reader):
             slot = slots.of(child)
             is_input = slot.kind in (CONSTANT, ATTRIBUTES, PROPERTIES) or not slots.inside(child)
             (self.inputs if is_input else self.outputs).append(slot)
-        if hasattr(self.function, "for_outputs"):  # an overloaded directive: what it returns depends on what it binds
+        self.whole: Any = None  # a directive that fills the slots itself
+        if hasattr(self.function, "reader"):
+            self.whole = self.function.reader([slots.of(child) for child in element.children], self.outputs)
+        elif hasattr(self.function, "for_outputs"):  # an overloaded directive: what it returns depends on what it binds
             self.function = self.function.for_outputs(self.outputs)
 
     def read(self, p: OpParser, found: list[object]) -> None:
         self.accept(p, found)
 
     def accept(self, p: OpParser, found: list[object]) -> bool:
+        if self.whole is not None:
+            return bool(self.whole(p, found))
         parsed = self.function(p, *[_input(slot, found) for slot in self.inputs]) if self.inputs else self.function(p)
         if parsed is None or not self.outputs:
             return parsed is not None

@@ -289,9 +289,13 @@ class _Custom(Writer):
     def __init__(self, slots: Slots, element: Element) -> None:
         self.function = directive_of(slots.spec, element.text)[1]
         self.arguments = [slots.of(child) for child in element.children]
+        self.whole: Any = self.function.writer(self.arguments) if hasattr(self.function, "writer") else None
 
     def write(self, p: OpPrinter, op: Operation) -> None:
-        self.function(p, op, *[_argument(op, slot) for slot in self.arguments])
+        if self.whole is not None:
+            self.whole(op, p)
+        else:
+            self.function(p, op, *[_argument(op, slot) for slot in self.arguments])
 
 
 def _argument(op: Operation, slot: Slot) -> object:

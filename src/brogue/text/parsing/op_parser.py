@@ -93,6 +93,8 @@ class OpParser(TermParser):
     def __init__(self, context: Context, source: Source, begin: int, end: int) -> None:
         super().__init__(context, source, begin, end)
         self.names_results = False  # whether `%name =` stands before the op that was begun last
+        self.result_name = ""  # that name, if there is just one
+        self.result_groups: list[tuple[str, int]] = []  # otherwise each name, and how many results it has
         self._values: dict[str, Value] = {}
         self._undefined: dict[Value, int] = {}  # stand-ins for values used before their definition
         self._scope = _Scope(None)
@@ -100,6 +102,17 @@ class OpParser(TermParser):
 
     def parse_op(self, block: Block) -> None:
         """Read one op, with its result names, into `block`."""
+        raise NotImplementedError
+
+    @property
+    def result_names(self) -> list[tuple[str, int]]:
+        """The names that stand before the op that was begun last, each with its number of results."""
+        if not self.names_results:
+            return []
+        return [(self.result_name, 1)] if self.result_name else self.result_groups
+
+    def parse_op_name(self) -> OpSpec:
+        """Read the name of an op, as the custom form has it."""
         raise NotImplementedError
 
     def parse_generic_op(self) -> Operation:

@@ -1,0 +1,321 @@
+"""Makes entities of declarations: classes and their templates, enums, aliases and global variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from brogue.cpp.deduction import Deduction
+from brogue.cpp.errors import Mismatch, Unknown
+from brogue.cpp.functions import Function, belongs_to, function_of, method_call
+from brogue.cpp.lookup import (
+    NamespaceAlias,
+    bare,
+    bound,
+    evaluated,
+    expanded,
+    find,
+    joined,
+    spelled,
+    template_arguments,
+)
+from brogue.cpp.overloads import construct
+from brogue.cpp.reading import CONSTRUCTOR, DESTRUCTOR, Declaration
+from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Field, Scope, Template, Unit, handles
+from brogue.cpp.types import INT, Constant, Enum, Expr, Integer, Layout, Native, constant, freeze, owned
+
+
+def struct_layout(cls: Class) -> Layout:
+    """A struct is a dictionary of its fields and those of its bases, with its own class under the key ""."""
+    steps: dict[str, Any] = {}
+
+    def all_fields() -> list[tuple[Class, Field, Declaration]]:
+        owners = [each for each in reversed(cls.ancestors) if isinstance(each, Class)]
+        return [(owner, field, declaration) for owner in owners for _, field, declaration in owner.fields]
+
+    def blank() -> dict[Any, Any]:
+        if "blank" not in steps:
+            steps["blank"] = [(field.key, _initializer(owner, field, each)) for owner, field, each in all_fields()]
+        return {"": cls} | {key: make() for key, make in steps["blank"]}
+
+    def zero() -> Any:
+        if "zero" not in steps:
+            has_own = any(isinstance(each, Function) and each.least == 0 for each in cls.own(CONSTRUCTOR))
+            steps["zero"] = (
+                function_of(cls.scope, [], lambda inner, _: construct(inner, cls, []))[0] if has_own else blank
+            )
+        return steps["zero"]()
+
+    def copy(value: dict[Any, Any]) -> dict[Any, Any]:
+        if "copy" not in steps:
+            steps["keys"] = [field.key for _, field, _ in all_fields()]
+            steps["copy"] = [
+                (field.key, field.type.layout.copy) for _, field, _ in all_fields() if field.type.layout.copy
+            ]
+        made = value.copy() if value[""] is cls else {"": cls} | {key: value[key] for key in steps["keys"]}
+        for key, copy_field in steps["copy"]:
+            made[key] = copy_field(made[key])
+        return made
+
+    def assign(target: dict[Any, Any], value: dict[Any, Any]) -> None:
+        target.update(value, **{"": target[""]})
+
+    destroy = None
+    if cls.is_written and any("body" in each.declaration for each in cls.own(DESTRUCTOR)):
+        destroy = function_of(cls.scope, [cls.borrowed], lambda inner, given: method_call(inner, given[0], DESTRUCTOR))[
+            0
+        ]
+    cls.options["(blank)"] = blank
+    return Layout(zero, is_object=True, copy=copy, assign=assign, key=freeze, destroy=destroy)
+
+
+def _initializer(owner: Class, field: Field, declaration: Declaration) -> Native:
+    if declaration.get("style"):
+        node = ["initial", ["given", field.type], declaration["style"], declaration["arguments"]]
+        return function_of(owner.scope, [], lambda inner, _: inner.expression(node))[0]
+    is_made_later = any(
+        isinstance(each, Function) and each.least for each in getattr(field.type, "own", lambda _: [])(CONSTRUCTOR)
+    )
+    return (
+        field.type.layout.zero
+        if not (is_made_later and getattr(field.type, "is_written", False))
+        else _lazy_zero(field.type)
+    )
+
+
+def _lazy_zero(type: Any) -> Native:
+    return lambda: type.layout.zero()
+
+
+class DeclaredClass(Class):
+    """A declaration may have "table", from a name to the declarations that the library or a .td file adds."""
+
+    def __init__(self, scope: Scope, declaration: Declaration) -> None:
+        name = joined(scope.namespace if scope.owner is None else scope.owner.name, declaration["name"])
+        super().__init__(name, scope, dict(declaration.get("options", ())))
+        self.declaration = declaration
+        self.is_written = "table" not in declaration
+        self._own: dict[str, list[Entity]] = {}
+        self._bases: list[Class] | None = None
+        self._lazy: dict[str, Callable[[], Entity]] = {}
+
+    @property
+    def bases(self) -> list[Class]:
+        if self._bases is None:
+            self._bases = []
+            scope = self.scope.nested(owner=self.outer)
+            try:
+                more = self.options.get("more_bases", lambda _: [])
+                found = [inner.type(node) for inner, node in expanded(scope, self.declaration["bases"])] + more(self)
+            except Unknown:
+                self._bases = None
+                raise
+            self._bases = [each for each in found if isinstance(each, Class)]
+        return self._bases
+
+    @cached_property
+    def fields(self) -> list[tuple[str, Field, Declaration]]:  # type: ignore[override]
+        names = self.declaration.get("fields", ())
+        return [(name, self.own(name)[0], self._declared(name)[0]) for name in names]
+
+    @cached_property
+    def layout(self) -> Layout:  # type: ignore[override]
+        layout = self.options.get("layout")
+        if layout is not None:
+            made: Layout = layout if isinstance(layout, Layout) else layout(self)
+            return made
+        for base in self.bases:
+            if base.option("layout") is not None:
+                if self.declaration.get("fields") and self.is_written:
+                    raise Unknown(self.name, f"'{self.name}' adds fields to a class of the library")
+                return base.layout
+        return struct_layout(self)
+
+    def add_member(self, name: str, entity: Entity) -> None:
+        self._own[name] = [entity]
+
+    def add_lazily(self, name: str, make: Callable[[], Entity]) -> None:
+        self._lazy[name] = make
+
+    def _declared(self, name: str) -> list[Declaration]:
+        table = self.declaration.get("table")
+        return [*(() if table is None else table(name)), *self.declaration.get("members", {}).get(name, ())]
+
+    def own(self, name: str) -> list[Entity]:
+        if name in self._lazy:
+            self.add_member(name, self._lazy.pop(name)())
+        if name not in self._own:
+            self._own[name] = []
+            try:
+                found = [entity for each in self._declared(name) for entity in self._entities(each)]
+                if not self.is_written and not found and name[0].isalpha():
+                    found = self.scope.world.nested(self.name, name)
+                if name == self.declaration["name"]:
+                    found = [self]
+                self._own[name] = found + self._defined_outside(name, found)
+            except Unknown:
+                del self._own[name]
+                raise
+        return self._own[name]
+
+    def _entities(self, declaration: Declaration) -> list[Entity]:
+        if declaration["kind"] == "using" and declaration["name"] == CONSTRUCTOR:
+            return [declaration["name"]]
+        if declaration["kind"] == "variable" and not declaration.get("static"):
+            return [
+                Field(
+                    self.scope.type(declaration["type"]),
+                    declaration.get("native") if isinstance(declaration.get("native"), int) else declaration["name"],
+                )
+            ]
+        return self.scope.entities(declaration)
+
+    def _defined_outside(self, name: str, found: list[Entity]) -> list[Entity]:
+        """Generated code declares members that brogue does not list, so their definitions stand in for that."""
+        is_generated = "is_generated" in self.options
+        if not is_generated and (found or not self.is_written or not name[0].isupper()):
+            return []
+        entities = []
+        for each, home in self.scope.world.definitions(f"{self.declaration['name']}::{name}", self.namespace):
+            if (is_generated or each["kind"] != "function") and belongs_to(each, home, self.namespace, self):
+                is_declared = any(
+                    isinstance(other, Function)
+                    and other.native is None
+                    and other.most == len(each.get("parameters", ()))
+                    for other in found
+                )
+                if not is_declared or name in ("get", "build", "verify"):
+                    entities += home.nested(namespace=self.namespace, owner=self).entities(each)
+        return entities
+
+
+def _specialized(template: Template, arguments: tuple[Any, ...], name: str) -> tuple[Scope, Declaration] | None:
+    """The specialization that fits, the one with the fewest parameters first."""
+    scope = template.scope
+    if scope.store is None and "is_open" not in template.options:
+        return None
+    if scope.owner is not None:
+        listed = [(each, scope) for each in getattr(scope.owner, "declaration", {}).get("members", {}).get(name, ())]
+    else:
+        keys = (name, f"{scope.namespace.rpartition('::')[2]}::{name}")
+        listed = [each for key in keys for each in scope.world.definitions(key, scope.namespace)]
+    for each, home in sorted(listed, key=lambda pair: len(pair[0].get("template") or ())):
+        if "special" not in each or (scope.store is None and home.files[0].path.count("/mlir/IR/")):
+            continue
+        deduction = Deduction(home, each["template"], False)
+        try:
+            if deduction.match_all(each["special"], arguments):
+                inner = home.with_names(deduction.result())
+                spelled_out = template_arguments(inner, each["special"])
+                if spelled_out == list(arguments[: len(spelled_out)]):
+                    return inner.nested(namespace=scope.namespace), each
+        except Unknown as unknown:
+            if not isinstance(unknown, Mismatch) and scope.store is not None:
+                raise
+    return None
+
+
+def _template(scope: Scope, declaration: Declaration, make: Any) -> list[Entity]:
+    if "special" in declaration:
+        return []
+    if declaration.get("template") is None:
+        return [make(scope, declaration)]
+
+    def instantiate(template: Template, arguments: tuple[Any, ...]) -> Entity:
+        primary = scope.with_names(bound(scope, template.parameters, arguments)), declaration
+        made = make(*(_specialized(template, arguments, declaration["name"]) or primary))
+        if declaration["kind"] == "class":
+            made.template, made.arguments = template, arguments
+            made.name += (
+                f"<{', '.join(str(getattr(each, 'value', getattr(each, 'name', each))) for each in arguments)}>"
+            )
+        return made
+
+    template = Template(
+        joined(scope.owner.name if scope.owner else scope.namespace, declaration["name"]),
+        scope,
+        declaration["template"],
+        instantiate,
+    )
+    template.options = declaration.get("options", {}) | ({"is_alias": True} if declaration["kind"] == "alias" else {})
+    return [template]
+
+
+@handles(DECLARATIONS, "class")
+def _class(scope: Scope, declaration: Declaration) -> list[Entity]:
+    return _template(scope, declaration, DeclaredClass)
+
+
+@handles(DECLARATIONS, "alias")
+def _alias(scope: Scope, declaration: Declaration) -> list[Entity]:
+    def make(inner: Scope, each: Declaration) -> Entity:
+        return each["native"](*inner.names.values()) if "native" in each else inner.type(each["type"])
+
+    return _template(scope, declaration, make)
+
+
+@handles(DECLARATIONS, "using")
+def _using(scope: Scope, declaration: Declaration) -> list[Entity]:
+    if declaration.get("(busy)"):  # `using std::swap` must not find itself
+        return []
+    declaration["(busy)"] = True
+    try:
+        return find(scope, declaration["target"][1:])[1]
+    finally:
+        del declaration["(busy)"]
+
+
+@handles(DECLARATIONS, "namespace")
+def _namespace(scope: Scope, declaration: Declaration) -> list[Entity]:
+    return [NamespaceAlias(spelled(declaration["target"][1:]))]
+
+
+@handles(DECLARATIONS, "enum")
+def _enum(scope: Scope, declaration: Declaration) -> list[Entity]:
+    base = INT if declaration.get("base") is None else scope.type(declaration["base"])
+    name = joined(scope.owner.name if scope.owner else scope.namespace, bare(declaration["name"]))
+    enum = Enum(name, scope.namespace, base if isinstance(base, Integer) else INT, declaration["scoped"])
+    inner, number = scope.nested(unit=Unit()), -1
+    for case, node in declaration["cases"]:
+        number = enum.cases[case] = number + 1 if node is None else int(evaluated(inner, node).value)
+        inner.names[case] = Constant(enum.base, number)
+    return [enum]
+
+
+class Global:
+    """A variable outside any function. It is initialized when its name is first compiled."""
+
+    def __init__(self, scope: Scope, declaration: Declaration) -> None:
+        self.scope = scope
+        self.declaration = declaration
+
+    @cached_property
+    def value(self) -> Expr:
+        scope, declaration = self.scope.nested(unit=Unit()), self.declaration
+        if "native" in declaration:
+            value = declaration["native"]
+            return constant(scope.type(declaration["type"]), value(scope) if callable(value) else value)
+        if not declaration["style"]:
+            key = (
+                declaration["name"]
+                if scope.owner is None
+                else f"{scope.owner.name.rpartition('::')[2]}::{declaration['name']}"
+            )
+            defined = [pair for pair in scope.world.definitions(key, scope.namespace) if pair[0].get("style")]
+            fitting = [pair for pair in defined if belongs_to(*pair, scope.namespace, scope.owner)]
+            if not fitting:
+                raise Unknown(declaration["name"], f"the value of '{declaration['name']}' was not found")
+            declaration, scope = (
+                fitting[0][0],
+                fitting[0][1].nested(namespace=scope.namespace, owner=scope.owner, unit=Unit()),
+            )
+        made = owned(scope.expression(["initial", declaration["type"], declaration["style"], declaration["arguments"]]))
+        return constant(made.type.plain, made.run({0: None}))
+
+
+@handles(DECLARATIONS, "variable")
+def _variable(scope: Scope, declaration: Declaration) -> list[Entity]:
+    if declaration.get("template") is None:
+        return [Global(scope, declaration)]
+    return _template(scope, declaration, lambda inner, each: Global(inner, each).value.constant)

@@ -1,0 +1,137 @@
+"""DenseMap.h, DenseSet.h, SetVector.h, StringMap.h, <map> and <set>.
+
+A set or a map is a dictionary from what tells keys apart to the element or the pair. It iterates in the order of
+insertion, which LLVM's leave open; those of `std` iterate in the order of their keys.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from brogue.cpp.library.vectors import between, first_argument
+from brogue.cpp.scopes import Class
+from brogue.cpp.tables import Header
+from brogue.cpp.types import Layout, freeze, nothing
+
+HEADER = Header()
+
+
+def _layout(cls: Class) -> Layout:
+    def copy(table: dict[Any, Any]) -> dict[Any, Any]:
+        copy_entry = (
+            cls.scope.world.library("std::pair", *cls.arguments).layout.copy if len(cls.arguments) == 2 else None
+        )
+        return table.copy() if copy_entry is None else {key: copy_entry(entry) for key, entry in table.items()}
+
+    return Layout(
+        dict, is_object=True, copy=copy, assign=lambda table, new: (table.clear(), table.update(new)), key=freeze
+    )
+
+
+def _listed(table: dict[Any, Any]) -> list[Any]:
+    return list(table.values())
+
+
+def _found(table: dict[Any, Any], key: Any) -> tuple[Any, int]:
+    return ({-1: table[key]}, -1) if key in table else ((), len(table))
+
+
+def _insert(table: dict[Any, Any], key: Any, entry: Any) -> list[Any]:
+    is_new = key not in table
+    table.setdefault(key, entry)
+    return [_found(table, key), is_new]
+
+
+def _add_all(table: dict[Any, Any], items: Any, key: Any) -> dict[Any, Any]:
+    for each in items:
+        table.setdefault(key(each), each)
+    return table
+
+
+def _shared(element: str) -> dict[str, Any]:
+    return {
+        "size_t count(const K &, @key<K>)": lambda table, value, key: int(key(value) in table),
+        "bool contains(const K &, @key<K>)": lambda table, value, key: key(value) in table,
+        "bool erase|remove(const K &, @key<K>)": lambda table, value, key: (
+            key(value) in table and (table.pop(key(value)), True)[1]
+        ),
+        f"Iterator<{element}> find(const K &, @key<K>)": lambda table, value, key: _found(table, key(value)),
+        f"Iterator<{element}> end()": lambda table: ((), len(table)),
+        "size_t size()": len,
+        "bool empty()": lambda table: not table,
+        "void clear()": dict.clear,
+        "void reserve(size_t)": nothing,
+        "explicit new(size_t)": lambda count: {},
+        "using iterator|const_iterator": f"Iterator<{element}>",
+    }
+
+
+_SET = _shared("K") | {
+    "explicit new(Range<K>, @key<K>)": lambda items, key: _add_all({}, items, key),
+    "<U> explicit new(Iterator<U>, Iterator<U>, @convert<U, K>, @key<K>)": lambda a, b, convert, key: _add_all(
+        {}, map(convert, between(a, b)), key
+    ),
+    "std::pair<Iterator<K>, bool> insert|emplace(K, @key<K>)": lambda table, value, key: _insert(
+        table, key(value), value
+    ),
+    "<U> void insert(Iterator<U>, Iterator<U>, @convert<U, K>, @key<K>)": lambda table, a, b, convert, key: _add_all(
+        table, map(convert, between(a, b)), key
+    ),
+    "void insert_range(Range<K>, @key<K>)": _add_all,
+    "bool operator==(const DenseSet<K> &)": lambda table, other: table.keys() == other.keys(),
+}
+_PAIR = "std::pair<K, V>"
+_MAP = _shared(_PAIR) | {
+    "Place<V> operator[](K, @key<K>, @zero<V>)": lambda table, value, key, zero: (
+        table.get(key(value)) or table.setdefault(key(value), [value, zero()]),
+        1,
+    ),
+    "Place<V> at(const K &, @key<K>)": lambda table, value, key: (table[key(value)], 1),
+    "V lookup(const K &, @key<K>, @zero<V>, @copy<V>)": lambda table, value, key, zero, copy: (
+        copy(table[key(value)][1]) if key(value) in table else zero()
+    ),
+    f"std::pair<Iterator<{_PAIR}>, bool> insert({_PAIR}, @key<K>)": lambda table, pair, key: _insert(
+        table, key(pair[0]), pair
+    ),
+    f"std::pair<Iterator<{_PAIR}>, bool> try_emplace|emplace(K, V = {{}}, @key<K>)": lambda table, first, second, key: (
+        _insert(table, key(first), [first, second])
+    ),
+    "void insert_or_assign(K, V, @key<K>)": lambda table, first, second, key: table.update(
+        {key(first): [first, second]}
+    ),
+    "Range<K> keys()": lambda table: [pair[0] for pair in table.values()],
+    "Range<V> values()": lambda table: [pair[1] for pair in table.values()],
+}
+
+
+def _set_of(cls: Class) -> Any:
+    return lambda items: _add_all({}, items, cls.arguments[0].layout.key)
+
+
+def _map_of(cls: Class) -> Any:
+    return lambda pairs: _add_all({}, pairs, lambda pair: cls.arguments[0].layout.key(pair[0]))
+
+
+def _sorted(table: dict[Any, Any]) -> list[Any]:
+    return [table[key] for key in sorted(table)]
+
+
+HEADER.cls(
+    "<K> llvm::DenseSet", members=_SET, layout=_layout, element=first_argument, items=_listed, from_items=_set_of
+)
+HEADER.cls("<K> std::set", members=_SET, layout=_layout, element=first_argument, items=_sorted, from_items=_set_of)
+HEADER.alias(
+    "llvm::SmallDenseSet llvm::SmallSet llvm::SmallPtrSet llvm::SmallPtrSetImpl std::unordered_set", "llvm::DenseSet"
+)
+HEADER.alias("<A = void> llvm::StringSet", "llvm::DenseSet<StringRef>")
+HEADER.cls("<K> llvm::SetVector", layout=_layout, element=first_argument, items=_listed, from_items=_set_of, members={
+    **{signature: meaning for signature, meaning in _SET.items() if "insert|" not in signature},
+    "bool insert(K, @key<K>)": lambda table, value, key: _insert(table, key(value), value)[1],
+    "K pop_back_val()": lambda table: table.popitem()[1],
+    "SmallVector<K> takeVector()": _listed,
+})  # fmt: skip
+HEADER.alias("llvm::SmallSetVector", "llvm::SetVector")
+HEADER.cls("<K, V> llvm::DenseMap", members=_MAP, layout=_layout, element=_PAIR, items=_listed, from_items=_map_of)
+HEADER.cls("<K, V> std::map", members=_MAP, layout=_layout, element=_PAIR, items=_sorted, from_items=_map_of)
+HEADER.alias("llvm::SmallDenseMap llvm::MapVector llvm::SmallMapVector std::unordered_map", "llvm::DenseMap")
+HEADER.alias("<V> llvm::StringMap", "llvm::DenseMap<StringRef, V>")

@@ -1,0 +1,358 @@
+"""StringRef.h, Twine.h, StringExtras.h, StringSwitch.h, raw_ostream.h, FormatVariadic.h and <string>.
+
+All strings are `str`, so a method that changes one gets its place. A stream is any object with `write(text)`.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from brogue.cpp.conversions import USER, Ranked, as_number
+from brogue.cpp.deduction import range_of
+from brogue.cpp.functions import Call, Special, function_of, operation
+from brogue.cpp.limits import allocate, paid
+from brogue.cpp.overloads import converted, implicit
+from brogue.cpp.scopes import Class, Scope
+from brogue.cpp.tables import OPAQUE, Header, Table
+from brogue.cpp.types import (
+    CHAR,
+    LONG,
+    TEXT,
+    VOID,
+    Enum,
+    Expr,
+    Layout,
+    Native,
+    apply,
+    load,
+    nothing,
+    place_of,
+    same,
+    store,
+)
+
+HEADER = Header()
+NPOS = (1 << 64) - 1
+
+
+class Slice(str):
+    """A string that knows where in a longer text it lies, for code that counts with `const char *`."""
+
+    whole: str
+    start: int
+
+
+def slice_of(whole: str, start: int, end: int | None = None) -> Slice:
+    made = Slice(whole[start : start + 256 if end is None else end])
+    made.whole, made.start = whole, start
+    return made
+
+
+def _moved(text: Any, count: int) -> Slice:
+    return slice_of(getattr(text, "whole", text), getattr(text, "start", 0) + count)
+
+
+def _counted(text: Any, count: int) -> str:
+    start = getattr(text, "start", 0)
+    return slice_of(getattr(text, "whole", text), start, start + count)
+
+
+def character(code: int) -> str:
+    return bytes([code & 255]).decode("ascii", "surrogateescape")
+
+
+def _codes(text: str) -> Any:
+    return memoryview(text.encode("utf-8", "surrogateescape")).cast("b")
+
+
+def _text(codes: Any) -> str:
+    return bytes([each & 255 for each in codes]).decode("utf-8", "surrogateescape")
+
+
+def _consume(place: Any, rest: str) -> bool:
+    return rest != load(place) and store(place, rest)
+
+
+def _integer(text: str, radix: int, place: Any, type: Any, is_whole: bool) -> str | None:
+    """Stores the number at the start of a text, and gives the rest; None if there is no number that fits."""
+    found = re.match(
+        {0: r"-?(0x[0-9a-fA-F]+|0b[01]+|\d+)", 2: "-?[01]+", 16: "-?[0-9a-fA-F]+"}.get(radix, r"-?\d+"), text[:4000]
+    )
+    if found is None or (is_whole and found.end() != len(text)):
+        return None
+    value = int(found[0], radix or (0 if found[0].lstrip("-")[1:2] in ("x", "b") else 10))
+    return text[found.end() :] if type.low <= value <= type.high and store(place, value) else None
+
+
+def _split_into(text: str, parts: list[str], separator: str, most: int, keeps_empty: bool) -> None:
+    parts += [each for each in text.split(separator, most) if each or keeps_empty]
+
+
+def _position(text: str, test: Native, start: int = 0) -> int:
+    return next((at for at in range(start, len(text)) if test(text[at])), NPOS)
+
+
+def _append(place: Any, text: str) -> Any:
+    allocate(len(text))
+    store(place, load(place) + text)
+    return place
+
+
+_BLANKS = " \t\n\v\f\r"
+HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, members={
+    "new(const char *)": lambda text: text or "",
+    "new(const char *, size_t)": _counted,
+    "static size_t npos": NPOS,
+    "size_t size|length()": lambda text: len(text) if text.isascii() else len(_codes(text)),
+    "bool empty()": lambda text: not text,
+    "std::string str()": str,
+    "const char *data|c_str()": same,
+    "<A> StringRef copy(A &)": same,
+    "bool equals(StringRef)": str.__eq__,
+    "bool equals_insensitive(StringRef)": lambda text, other: text.lower() == other.lower(),
+    "int compare(StringRef)": lambda text, other: (text > other) - (text < other),
+    "bool starts_with|startswith(Twine)": str.startswith,
+    "bool ends_with|endswith(Twine)": str.endswith,
+    "bool contains(Twine)": str.__contains__,
+    "size_t count(Twine)": str.count,
+    "size_t find(Twine, size_t = 0)": lambda text, part, start: text.find(part, start) & NPOS,
+    "size_t rfind(Twine)": lambda text, part: text.rfind(part) & NPOS,
+    "size_t find_first_of(Twine, size_t = 0)": lambda text, some, start: _position(text, some.__contains__, start),
+    "size_t find_first_not_of(Twine, size_t = 0)": lambda text, some, start: _position(text, lambda each: each not in some, start),
+    "size_t find_last_of(Twine)": lambda text, some: max(map(text.rfind, some)) & NPOS,
+    "StringRef substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
+    "StringRef slice(size_t, size_t)": lambda text, start, end: text[start:end],
+    "StringRef drop_front(size_t = 1)": lambda text, count: text[count:],
+    "StringRef drop_back(size_t = 1)": lambda text, count: text[: len(text) - count],
+    "StringRef take_front(size_t = 1)": lambda text, count: text[:count],
+    "StringRef take_back(size_t = 1)": lambda text, count: text[max(len(text) - count, 0) :],
+    "StringRef take_while(function_ref<bool(char)>)": lambda text, test: text[: _position(text, lambda each: not test(ord(each)))],
+    "StringRef drop_while(function_ref<bool(char)>)": lambda text, test: text[_position(text, lambda each: not test(ord(each))) :],
+    **{f"StringRef {name}()": lambda text, strip=strip: strip(text, _BLANKS) for name, strip in (("trim", str.strip), ("ltrim", str.lstrip), ("rtrim", str.rstrip))},
+    "StringRef trim(Twine)": str.strip,
+    "StringRef ltrim(Twine)": str.lstrip,
+    "StringRef rtrim(Twine)": str.rstrip,
+    "std::string lower()": str.lower,
+    "std::string upper()": str.upper,
+    "std::pair<StringRef, StringRef> split(Twine)": lambda text, separator: list(text.partition(separator)[::2]),
+    "std::pair<StringRef, StringRef> rsplit(Twine)": lambda text, separator: list(text.rpartition(separator)[::2]) if separator in text else [text, ""],
+    "void split(SmallVector<StringRef> &, Twine, int = -1, bool = true)": _split_into,
+    "bool consume_front(StringRef) &": lambda place, part: not part or _consume(place, load(place).removeprefix(part)),
+    "bool consume_back(StringRef) &": lambda place, part: not part or _consume(place, load(place).removesuffix(part)),
+    "<T> bool getAsInteger(unsigned, T &, @type<T>)": lambda *given: _integer(*given, True) is None,  # type: ignore[call-arg]
+    "<T> bool consumeInteger(unsigned, T &, @type<T>) &": lambda place, *given: (rest := _integer(load(place), *given, False)) is None or not store(place, rest),  # type: ignore[call-arg]
+})  # fmt: skip
+HEADER.alias("llvm::StringLiteral std::string_view", "llvm::StringRef")
+HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
+    "new(const char *)": lambda text: text or "",
+    "new(StringRef)": same,
+    "explicit new(const char *, size_t)": _counted,
+    "explicit new(size_t, char)": lambda count, code: character(code) * allocate(count),
+    "explicit new(Iterator<char>, Iterator<char>)": lambda first, last: _text(first[0][first[1] : last[1]]),
+    "explicit new(Range<StringRef>)": "".join,
+    "std::string substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
+    "Place<std::string> operator+=(Twine) &": _append,
+    "Place<std::string> append|push_back(Twine) &": _append,
+    "void assign(Twine) &": store,
+    "void clear() &": lambda place: store(place, ""),
+    "void pop_back() &": lambda place: store(place, load(place)[:-1]),
+    "void resize|truncate(size_t) &": lambda place, count: store(place, load(place)[:count].ljust(allocate(count), "\0")),
+    "void reserve(size_t)": nothing,
+})  # fmt: skip
+HEADER.alias("<N = int> llvm::SmallString", "std::string")
+
+
+def _accept_twine(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
+    if operand.type is CHAR:
+        return USER, apply(cls, character, operand)
+    if operand.type is TEXT:
+        return USER, operand
+    found = implicit(scope, operand, scope.world.library("llvm::StringRef"), 1)
+    if found is None and (elements := range_of(operand.type)) is not None and elements[0] is CHAR:
+        return USER, apply(cls, _text, operand)
+    return found and (USER + found[0] // 10, found[1])
+
+
+HEADER.cls("llvm::Twine", layout=Layout(str), accepts=_accept_twine, members={
+    "explicit new(int64_t)": str,
+    "explicit new(uint64_t)": str,
+    "explicit new(int)": str,
+    "explicit new(unsigned)": str,
+    "explicit new(char)": character,
+    "explicit new(Twine, Twine)": str.__add__,
+    "std::string str()": same,
+    "Twine concat(Twine)": lambda text, other: paid(text + other),
+    "bool isTriviallyEmpty()": lambda text: not text,
+    "<B> StringRef toStringRef(B &)": same,
+    "static Twine utohexstr(uint64_t)": lambda number: f"{number:x}",
+})  # fmt: skip
+
+
+class StringStream:
+    """Writes to the string or the vector of characters at a place."""
+
+    def __init__(self, place: Any) -> None:
+        self.place = place
+
+    def write(self, text: str) -> None:
+        if isinstance(load(self.place), list):
+            load(self.place).extend(_codes(paid(text)))
+        else:
+            _append(self.place, text)
+
+    @property
+    def text(self) -> str:
+        held = load(self.place)
+        return held if isinstance(held, str) else _text(held)
+
+
+def writer(spell: Native = same) -> Native:
+    def write(stream: Any, value: Any) -> Any:
+        stream.write(spell(value))
+        return stream
+
+    return write
+
+
+def _write_enum(call: Call) -> Expr | None:
+    operand = call.arguments[0]
+    if not isinstance(operand.type, Enum) or call.this is None:
+        return None
+    return apply(call.this.type.borrowed, writer(operand.type.text or str), call.this, as_number(operand, LONG))
+
+
+def stream_members(stream: str) -> Table:
+    """What any stream can write. `stream` is the class that `<<` gives back."""
+    writers = {
+        "const char *": writer(),
+        "StringRef": writer(),
+        "Twine": writer(),
+        "char": writer(character),
+        "double": writer("{:e}".format),
+    }
+    writers |= dict.fromkeys(("int", "unsigned", "int64_t", "uint64_t"), writer(str))
+    return {f"{stream} &operator<<({type})": write for type, write in writers.items()} | {
+        "void operator<<()": Special(_write_enum)
+    }
+
+
+def escaped(text: str) -> str:
+    return "".join(
+        chr(code) if 32 <= code < 127 and code not in b'"\\' else "\\\\" if code == 92 else f"\\{code:02X}"
+        for code in text.encode("utf-8", "surrogateescape")
+    )
+
+
+HEADER.cls("llvm::raw_ostream", layout=OPAQUE, members={
+    **stream_members("raw_ostream"),
+    "raw_ostream &indent(unsigned)": writer(lambda count: " " * allocate(count)),
+    "raw_ostream &write_hex(uint64_t)": writer("{:x}".format),
+    "raw_ostream &write_escaped(StringRef)": writer(lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")),
+    "void flush()": nothing,
+})  # fmt: skip
+HEADER.cls("llvm::raw_string_ostream", "raw_ostream", members={
+    "explicit new()": Special(lambda call: apply(call.explicit[0], StringStream, Expr(VOID, place_of(call.arguments[0])))),
+    "std::string str()": lambda stream: stream.text,
+})  # fmt: skip
+HEADER.alias("llvm::raw_svector_ostream", "llvm::raw_string_ostream")
+HEADER.cls(
+    "std::ostringstream", "llvm::raw_string_ostream", layout=Layout(lambda: StringStream(([""], 0)), is_object=True)
+)
+HEADER.alias("std::stringstream", "std::ostringstream")
+HEADER.cls("llvm::ListSeparator", layout=Layout(lambda: ["", ", "], is_object=True), members={
+    "explicit new(StringRef)": lambda text: ["", text],
+    "operator StringRef()": lambda state: (state[0], store((state, 0), state[1]))[0],
+})  # fmt: skip
+
+
+def spelled_by(scope: Scope, operand: Expr) -> Expr:
+    """What `<<` writes for a value."""
+    stream = scope.world.library("llvm::raw_ostream")
+    write, _ = function_of(
+        scope, [stream.borrowed, operand.type.borrowed], lambda inner, both: operation(inner, "<<", *both)
+    )
+
+    def spell(value: Any) -> str:
+        write(out := StringStream(([""], 0)), value)
+        return out.text
+
+    return apply(scope.world.library("std::string"), spell, operand)
+
+
+def _formatv(call: Call) -> Expr:
+    def fill(pattern: str, *texts: str) -> str:
+        if re.search(r"\{\d*[,:]", pattern):
+            raise NotImplementedError("formatv with options")
+        return re.sub(r"\{\{|\{(\d+)\}", lambda found: texts[int(found[1])] if found[1] else "{", pattern)
+
+    string = call.scope.world.library("std::string")
+    return apply(
+        string,
+        fill,
+        converted(call.scope, call.arguments[0], string),
+        *[spelled_by(call.scope, each) for each in call.arguments[1:]],
+    )
+
+
+def _case(state: list[Any], matches: bool, value: Any) -> list[Any]:
+    state += [value] if matches and len(state) == 1 else []
+    return state
+
+
+HEADER.cls("<T, R = T> llvm::StringSwitch", layout=OPAQUE, members={
+    "explicit new(StringRef)": lambda text: [text],
+    "StringSwitch &Case(StringRef, T)": lambda state, text, value: _case(state, state[0] == text, value),
+    "StringSwitch &Cases(Range<StringRef>, T)": lambda state, texts, value: _case(state, state[0] in texts, value),
+    **{f"StringSwitch &Cases({'StringRef, ' * count}T)": lambda state, *rest: _case(state, state[0] in rest[:-1], rest[-1]) for count in range(2, 7)},
+    "StringSwitch &StartsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].startswith(text), value),
+    "StringSwitch &EndsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].endswith(text), value),
+    "T Default(T)": lambda state, value: _case(state, True, value)[1],
+    "operator T()": lambda state: state[1],
+})  # fmt: skip
+
+_CLASSES = {
+    "isDigit|isdigit": str.isdigit,
+    "isAlpha|isalpha": str.isalpha,
+    "isAlnum|isalnum": str.isalnum,
+    "isSpace|isspace": str.isspace,
+    "isUpper|isupper": str.isupper,
+    "isLower|islower": str.islower,
+    "isPrint|isprint": str.isprintable,
+}
+for _namespace in ("llvm", "std", ""):
+    HEADER.functions(
+        _namespace,
+        {
+            f"bool {names}(int)": lambda code, test=test: 0 <= code < 128 and test(chr(code))
+            for names, test in _CLASSES.items()
+        },
+    )
+HEADER.functions("llvm", {
+    "bool operator==(StringRef, StringRef)": lambda a, b: a == b,
+    "bool operator<(StringRef, StringRef)": lambda a, b: a < b,
+    "Twine operator+(Twine, Twine)": lambda a, b: paid(a + b),
+    **{f"std::string operator+({a}, {b})": lambda a, b: paid(a + b) for a, b in (("std::string", "Twine"), ("const char *", "std::string"))},
+    "const char *operator+(const char *, int64_t)": _moved,
+    "int64_t operator-(const char *, const char *)": lambda a, b: getattr(a, "start", 0) - getattr(b, "start", 0),
+    "std::string utostr(uint64_t)": str,
+    "std::string itostr(int64_t)": str,
+    "std::string utohexstr(uint64_t)": "{:X}".format,
+    "std::string join(Range<StringRef>, StringRef)": lambda texts, gap: paid(gap.join(texts)),
+    "Range<StringRef> split(StringRef, Twine)": str.split,
+    "void printEscapedString(StringRef, raw_ostream &)": lambda text, out: out.write(escaped(text)),
+    "void formatv()": Special(_formatv),
+    "void to_string()": Special(lambda call: spelled_by(call.scope, call.arguments[0])),
+    "raw_ostream &nulls|dbgs|errs|outs()": lambda: StringStream(([""], 0)),
+})  # fmt: skip
+HEADER.functions(
+    "std",
+    {
+        "std::string to_string(int64_t)": str,
+        "std::string to_string(uint64_t)": str,
+        "std::string to_string(int)": str,
+        "std::string to_string(unsigned)": str,
+        "std::string to_string(double)": "{:f}".format,
+    },
+)
+HEADER.functions("", {"size_t strlen(const char *)": len})

@@ -1,0 +1,177 @@
+"""A program: some projects' files and a library, in which names are looked up and functions are run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
+from brogue.cpp import statements
+from brogue.cpp.errors import FAULTS, Exhausted, Unknown, from_fault
+from brogue.cpp.limits import MAX_STEPS, thread
+from brogue.cpp.lookup import bound, flattened, only
+from brogue.cpp.reading import Declaration
+from brogue.cpp.reading.sources import SourceFile, Sources
+from brogue.cpp.reading.spelling import names_in
+from brogue.cpp.reading.store import Store
+from brogue.cpp.scopes import Entity, Found, Scope, World
+from brogue.cpp.tables import Header
+from brogue.cpp.types import Native
+from brogue.support.limits import RoomToRecurse
+
+assert statements  # importing it fills the tables of handlers
+
+_LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "OpTrait", "function_interface_impl"])
+
+
+def _is_replaced(path: str, is_in_library: bool) -> bool:
+    """Whether the library stands for a header of LLVM's. Its iterators are not those that these templates expect."""
+    if "/llvm/ADT/" not in path and "/llvm/Support/" not in path:
+        return False
+    return is_in_library or path.endswith(("/ADL.h", "/STLExtras.h", "/iterator.h", "/iterator_range.h"))
+
+
+class Program(World):
+    """The library wins over a file that declares the same name in the same namespace."""
+
+    def __init__(self, sources: Sources, lock: AbstractContextManager[object], headers: Sequence[Header]) -> None:
+        super().__init__(sources, lock)
+        self.headers = list(headers)
+        self._entities: dict[object, list[Entity]] = {}
+        self._scopes: dict[tuple[SourceFile | None, str], Scope] = {}
+        self._stores: dict[str, Store] = {}
+        self._library: dict[str, list[Found]] = {}
+        self._member_names: set[str] = set()
+
+    def add_headers(self, headers: Sequence[Header]) -> None:
+        self.headers += [each for each in headers if each not in self.headers]
+        self._library, self._member_names = {}, set()
+
+    def store(self, owner: str) -> Store:
+        """For the trees of code that stands in no C++ file."""
+        return self._stores.get(owner) or self._stores.setdefault(owner, Store(owner))
+
+    def scope_in(self, file: SourceFile | None, namespace: str) -> Scope:
+        """Without a file, the library's."""
+        if (file, namespace) not in self._scopes:
+            scope = Scope(self, (), namespace, None) if file is None else Scope(self, (file,), namespace, file.store)
+            scope.directives = ("std", "llvm", "mlir") if file is None else ()
+            self._scopes[file, namespace] = scope
+        return self._scopes[file, namespace]
+
+    def once(self, key: object, make: Callable[[], list[Entity]]) -> list[Entity]:
+        """Entities are compared by identity, so each is made once."""
+        if key not in self._entities:
+            made = make()
+            if not made:
+                return made
+            self._entities.setdefault(key, made)
+        return self._entities[key]
+
+    def _from_table(self, namespace: str, make: Callable[[], Declaration]) -> list[Entity]:
+        def entities() -> list[Entity]:
+            declaration = make()
+            outer, _, last = namespace.rpartition("::")
+            found = self.scope_in(
+                None, outer if last[:1].isupper() and outer and self.in_library(last) else namespace
+            ).entities(declaration)
+            for each in found:
+                if hasattr(each, "declaration") and declaration["kind"] == "class":
+                    each.name = f"{namespace}::{declaration['name']}"
+            return found
+
+        return self.once(make, entities)
+
+    def in_library(self, name: str) -> list[Found]:
+        if name not in self._library:
+            entries = [entry for header in self.headers for entry in header.entries.get(name, ())]
+            self._library[name] = [
+                Found(namespace, partial(self._from_table, namespace, make)) for namespace, make in entries
+            ]
+        return self._library[name]
+
+    def nested(self, owner: str, name: str) -> list[Entity]:
+        return [entity for each in self.in_library(name) if each.namespace == owner for entity in each.entities()]
+
+    def library(self, name: str, *arguments: Any) -> Any:
+        entity = only(self.nested(*name.rsplit("::", 1)), name)
+        return entity.instance(*flattened(bound(entity.scope, entity.parameters, arguments))) if arguments else entity
+
+    def generated(self, name: str, scope: Scope, is_wide: bool, path: str) -> list[Found]:
+        """What code that a build would generate declares."""
+        return []
+
+    def _from_file(self, file: SourceFile, declaration: Declaration) -> list[Entity]:
+        scope = self.scope_in(file, declaration["namespace"])
+        return self.once(id(declaration), lambda: scope.nested(line=declaration["line"]).entities(declaration))
+
+    def declarations(self, name: str, scope: Scope, is_wide: bool, path: str = "") -> list[Found]:
+        found = list(self.in_library(name))
+        if scope.store is None:
+            return found
+        is_in_library = any(each.namespace in ("mlir", "llvm") for each in found)
+        found += self.generated(name, scope, is_wide, path)
+        taken = {each.namespace for each in found}
+        files = [
+            each
+            for each in self.sources.find(name)
+            if each.is_header
+            and not _is_replaced(each.path, is_in_library)
+            and (is_wide or any(each in file.visible for file in scope.files))
+            and not (is_in_library and _LIBRARY_WORDS.issuperset(each.namespaces) and "/mlir/" in each.path)
+        ]
+        if is_wide:  # most namespaces cannot be meant, so their files need not be read
+            words = {"mlir", "llvm", *path.split("::"), *scope.namespace.split("::")}
+            words.update(word for file in scope.files for word in file.namespaces)
+            files = [
+                each
+                for each in files
+                if not each.namespaces or words.issuperset(each.namespaces[-1:]) or len(files) < 4
+            ]
+        for file in dict.fromkeys([*scope.files, *files]):
+            for each in file.declarations(name):
+                is_overload = each["kind"] == "function" and (
+                    file in scope.files or not _LIBRARY_WORDS.issuperset(file.namespaces)
+                )
+                if each["namespace"] not in taken or is_overload:
+                    found.append(Found(each["namespace"], partial(self._from_file, file, each)))
+        return found
+
+    def definitions(self, key: str, namespace: str) -> list[tuple[Declaration, Scope]]:
+        word = namespace.rpartition("::")[2]
+        files = [*self.sources.find(key), *self.sources.find(key.partition("::")[0] + "::")]
+        files = [each for each in dict.fromkeys(files) if not word or word in each.namespaces]
+        return [(each, self.scope_in(file, each["namespace"])) for file in files for each in file.declarations(key)]
+
+    def may_have_member(self, name: str) -> bool:
+        if not self._member_names:
+            tables = [table for header in self.headers for table in header.tables]
+            self._member_names = {each for table in tables for signature in table for each in names_in(signature)}
+        return name in self._member_names
+
+
+def run_limited(function: Native, arguments: Sequence[Any], measure: Callable[[], int] | None = None) -> Any:
+    """Call compiled C++ from Python. It raises `Unknown`, `Invalid` or `Exhausted` if there is no value.
+
+    Given a `measure` of its input, or outside all other C++, the call has limits of its own.
+    """
+    budget = thread.budget
+    is_own = measure is not None or budget.depth == 0
+    outer = budget.steps, budget.measure
+    if is_own:
+        budget.steps, budget.measure = MAX_STEPS, measure
+    try:
+        if budget.depth:
+            return function(*arguments)
+        with RoomToRecurse():
+            return function(*arguments)
+    except FAULTS as fault:
+        raise from_fault(fault) from fault
+    except RecursionError:
+        raise Unknown("code that nests too deeply") from None
+    except MemoryError:
+        raise Exhausted("the memory") from None
+    finally:
+        if is_own:
+            budget.steps, budget.measure = outer

@@ -1,0 +1,174 @@
+"""A small preprocessor. It drops comments and directives, and expands macros, with every line kept in its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+_STRING = r"""R"(?P<mark>\w*)\(.*?\)(?P=mark)"|"(?:[^"\\\n]|\\.)*"|(?<![0-9a-fA-F])'(?:[^'\\\n]|\\.)+'"""
+_NOISE = re.compile(rf"(?P<string>{_STRING})|//[^\n]*|/\*.*?\*/|\[\[[a-z_:]+(?:\([^\]]*\))?\]\]", re.DOTALL)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:[^\n\\]|\\.)*)", re.MULTILINE | re.DOTALL)
+_WORD = re.compile(rf"{_STRING}|(?P<word>[A-Za-z_$][\w$]*)", re.DOTALL)
+_PIECE = re.compile(rf"{_STRING}|##|[\w$]+|\s+|.", re.DOTALL)
+_BRACKET = re.compile(rf"{_STRING}|[(),]", re.DOTALL)
+_DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
+_OPENER = re.compile(r"\s*\(")
+_DEEPEST = 40
+_MOST_TEXT = 1 << 23  # that the macros of one file may expand to
+
+_EMPTY = """LLVM_ATTRIBUTE_UNUSED LLVM_ATTRIBUTE_ALWAYS_INLINE LLVM_ATTRIBUTE_NOINLINE LLVM_ATTRIBUTE_USED LLVM_NODISCARD
+    LLVM_FALLTHROUGH LLVM_ABI LLVM_READONLY LLVM_READNONE LLVM_GSL_POINTER LLVM_GSL_OWNER LLVM_LIFETIME_BOUND NDEBUG
+    LLVM_LIBRARY_VISIBILITY LLVM_DUMP_METHOD LLVM_DEPRECATED(...) __attribute__(...) LLVM_MARK_AS_BITMASK_ENUM(...)
+    LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE(...) MLIR_DECLARE_EXPLICIT_TYPE_ID(...) MLIR_DEFINE_EXPLICIT_TYPE_ID(...)
+    MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(...) MLIR_DECLARE_EXPLICIT_SELF_OWNING_TYPE_ID(...) static_assert(...)
+    MLIR_DEFINE_EXPLICIT_SELF_OWNING_TYPE_ID(...) LLVM_DEBUG(...) DEBUG_WITH_TYPE(...)"""
+# The code is read as a release build would compile it.
+_PREDEFINED = [
+    *_EMPTY.split(),
+    "assert(...) ((void)0)",
+    "LDBG(...) if (true) {} else llvm::nulls()",
+    "LLVM_LIKELY(x) (x)",
+    "LLVM_UNLIKELY(x) (x)",
+    "__cplusplus 201703L",
+]
+
+
+class Macro:
+    """`text` is what follows `#define`."""
+
+    def __init__(self, text: str) -> None:
+        found = _DEFINITION.match(text.replace("\\\n", " "))
+        self.name, listed, body = ("", None, "") if found is None else found.groups()
+        self.parameters = None if listed is None else [each.strip() for each in listed.split(",") if each.strip()]
+        self.body = body.strip()
+
+
+_PREDEFINED_MACROS = {macro.name: macro for macro in map(Macro, _PREDEFINED)}
+
+
+def _without_noise(found: re.Match[str]) -> str:
+    return found["string"] or " " + "\n" * found[0].count("\n")
+
+
+def _arguments(text: str, start: int) -> tuple[list[str], int]:
+    """Those in the parentheses that have opened before `start`, and the offset after them; -1 if they never close."""
+    arguments, depth = [], 1
+    for found in _BRACKET.finditer(text, start):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if depth == 0 or (depth == 1 and found[0] == ","):
+            arguments.append(text[start : found.start()].strip())
+            start = found.end()
+        if depth == 0:
+            return arguments, start
+    return [], -1
+
+
+class Preprocessor:
+    """`find_macro` gives the definition of a name in capitals that the file itself does not define, or ""."""
+
+    def __init__(self, find_macro: Callable[[str], str] | None = None) -> None:
+        self.macros: dict[str, Macro | None] = dict(_PREDEFINED_MACROS)
+        self.borrowed: dict[str, str] = {}  # what `find_macro` gave
+        self._find_macro = find_macro
+        self._room = _MOST_TEXT
+
+    def run(self, text: str) -> str:
+        text = _NOISE.sub(_without_noise, text.replace("\r\n", "\n"))
+        pieces: list[str] = []
+        branches: list[str] = []  # for each open `#if`: "taken", "waiting" for a branch that holds, or "done"
+        done = 0
+        for found in [*_DIRECTIVE.finditer(text), None]:
+            chunk = text[done : len(text) if found is None else found.start()]
+            is_active = all(each == "taken" for each in branches)
+            pieces.append(self.expand(chunk, ()) if is_active else "\n" * chunk.count("\n"))
+            if found is not None:
+                pieces.append(self._directive(found[1], found[2], branches, is_active) + "\n" * found[0].count("\n"))
+                done = found.end()
+        return "".join(pieces)
+
+    def _directive(self, word: str, rest: str, branches: list[str], is_active: bool) -> str:
+        if word in ("if", "ifdef", "ifndef"):
+            condition = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}[word] + rest
+            branches.append("taken" if self._holds(condition) else "waiting")
+        elif word in ("elif", "else") and branches:
+            if branches[-1] != "waiting":
+                branches[-1] = "done"
+            elif word == "else" or self._holds(rest):
+                branches[-1] = "taken"
+        elif word == "endif" and branches:
+            branches.pop()
+        elif word == "define" and is_active:
+            macro = Macro(rest)
+            self.macros[macro.name] = _PREDEFINED_MACROS.get(macro.name, macro)
+        elif word == "undef" and is_active:
+            self.macros[rest.strip()] = None
+        elif word == "include" and is_active and rest.strip().endswith('.def"'):
+            return "@"  # what it would list is not known, so the declaration around it must not be read
+        return ""
+
+    def _holds(self, condition: str) -> bool:
+        """A condition that is not made of `defined`, names, numbers, `!`, `&&` and `||` is false."""
+
+        def test(term: str) -> bool:
+            words = re.findall(r"[^\s()!]+", term) or ["0"]
+            macro = self.macros.get(words[-1])
+            value = words[-1] if macro is None else macro.body
+            is_true = (
+                macro is not None if words[0] == "defined" else len(words) == 1 and value.isdigit() and value != "0"
+            )
+            return is_true != term.lstrip("( ").startswith("!")
+
+        return any(all(map(test, option.split("&&"))) for option in condition.split("||"))
+
+    def _macro(self, name: str) -> Macro | None:
+        if name not in self.macros and self._find_macro is not None and len(name) > 3 and name.isupper():
+            text = self._find_macro(name)
+            self.macros[name] = Macro(_NOISE.sub(_without_noise, text)) if text else None
+            self.borrowed.update({name: text} if text else {})
+        return self.macros.get(name)
+
+    def expand(self, text: str, active: tuple[str, ...]) -> str:
+        """`active` are the macros that are being expanded, which do not expand again."""
+        pieces, done = [], 0
+        for found in _WORD.finditer(text):
+            name = found["word"]
+            macro = None if name is None or found.start() < done else self._macro(name)
+            if macro is None or name in active:
+                continue
+            arguments: list[str] = []
+            end = found.end()
+            if macro.parameters is not None:
+                opener = _OPENER.match(text, end)
+                arguments, end = ([], -1) if opener is None else _arguments(text, opener.end())
+                if end < 0:
+                    continue
+            self._room -= len(macro.body) + end - found.start()
+            expanded = "@"
+            if self._room > 0 and len(active) < _DEEPEST:
+                expanded = self.expand(self._substitute(macro, arguments, active), (*active, name))
+                self._room -= len(expanded)
+            pieces += [
+                text[done : found.start()],
+                expanded.replace("\n", " "),
+                "\n" * text.count("\n", found.start(), end),
+            ]
+            done = end
+        return "".join(pieces) + text[done:]
+
+    def _substitute(self, macro: Macro, arguments: list[str], active: tuple[str, ...]) -> str:
+        names = macro.parameters or []
+        given = dict(zip(names, arguments, strict=False))
+        if names[-1:] == ["..."]:
+            given["__VA_ARGS__"] = ", ".join(arguments[len(names) - 1 :])
+        pieces = [found[0] for found in _PIECE.finditer(re.sub(r"\s*##\s*", "##", macro.body))]
+        out: list[str] = []
+        for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False):
+            if piece not in given:
+                out.append("" if piece == "##" else piece)
+            elif before == "#":
+                out[-1] = '"' + given[piece].replace("\\", "\\\\").replace('"', '\\"') + '"'
+            elif before == "##" and not given[piece] and out[-2:-1] == [","]:
+                out[-2] = ""
+            else:
+                out.append(given[piece] if "##" in (before, after) else self.expand(given[piece], (*active, "")))
+        return "".join(out)

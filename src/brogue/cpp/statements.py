@@ -1,0 +1,460 @@
+"""Compiles statements, declarations, and the expressions that only make a value.
+
+A statement's closure gives None to go on, `BREAK` or `CONTINUE`, or else the returned value in a tuple.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any, Final
+
+from brogue.cpp.calls import arguments_of, field_of, this_of
+from brogue.cpp.conversions import as_number, distance_to
+from brogue.cpp.deduction import range_of
+from brogue.cpp.errors import FAULTS, Unknown
+from brogue.cpp.functions import AUTO, given, has_auto
+from brogue.cpp.limits import thread
+from brogue.cpp.lookup import bare, evaluated, expanded, find, named, spelled
+from brogue.cpp.overloads import cast, construct, converted, guided, truth
+from brogue.cpp.reading import Declaration, Node
+from brogue.cpp.scopes import EXPRESSIONS, STATEMENTS, Class, Field, Scope, Template, Variable, handles
+from brogue.cpp.types import (
+    BRACES,
+    LONG,
+    PRIMITIVES,
+    SIZE,
+    TEXT,
+    VOID,
+    Closure,
+    Enum,
+    Expr,
+    Frame,
+    Integer,
+    Type,
+    apply,
+    constant,
+    held_as,
+    is_number,
+    nothing,
+    place_of,
+)
+
+BREAK: Final = (None, "break")
+CONTINUE: Final = (None, "continue")
+
+
+@handles(EXPRESSIONS, "int", "float")
+def _number(scope: Scope, value: float, type: str) -> Expr:
+    return constant(PRIMITIVES[type], value)
+
+
+@handles(EXPRESSIONS, "str")
+def _string(scope: Scope, text: str) -> Expr:
+    return constant(TEXT, text)
+
+
+@handles(EXPRESSIONS, "given")
+def _given(scope: Scope, operand: Expr) -> Expr:
+    return operand
+
+
+@handles(EXPRESSIONS, "text")
+def _text(scope: Scope, text: str) -> Expr:
+    return scope.expression(["braces", None, []] if text == "{}" else scope.tree("expression", text))
+
+
+@handles(EXPRESSIONS, "unread")
+def _unread(scope: Scope, text: str) -> Expr:
+    raise Unknown(text, f"the C++ '{text}' cannot be read")
+
+
+@handles(EXPRESSIONS, "cast")
+def _cast(scope: Scope, type: Node, node: Node) -> Expr:
+    if type[0] == "name" and not any(isinstance(each, Type | Template) for each in find(scope, type[1:])[1]):
+        if node[0] == "unary" and node[1] in "+-*&":  # `(a) - b` looks like a cast
+            return scope.expression(["binary", node[1], type, node[2]])
+        return scope.expression(["call", type, [node]])
+    return cast(scope, scope.expression(node), scope.type(type))
+
+
+@handles(EXPRESSIONS, "sizeof")
+def _sizeof(scope: Scope, node: Node) -> Expr:
+    type = scope.type(node)
+    if not is_number(type):
+        raise Unknown(f"sizeof({type})")
+    return constant(
+        SIZE, max(type.width // 8, 1) if isinstance(type, Integer) else {"float": 4, "double": 8}[type.name]
+    )
+
+
+@handles(EXPRESSIONS, "count")
+def _count(scope: Scope, node: Node) -> Expr:
+    return constant(SIZE, len(scope.names[node[1]].members))
+
+
+@handles(EXPRESSIONS, "new")
+def _new(scope: Scope, type: Node, nodes: list[Node]) -> Expr:
+    made = _initial(scope, type, "(" if not nodes or scope.type(type).find("(constructor)") else "{", nodes)  # type: ignore[attr-defined]
+    return Expr(made.type.pointer, made.run if made.type.layout.is_object else place_of(made))
+
+
+@handles(EXPRESSIONS, "braces")
+def _braces(scope: Scope, type: Node | None, nodes: list[Node]) -> Expr:
+    if type is not None:
+        return _initial(scope, type, "{", nodes)
+    made = Expr(BRACES, nothing)
+    made.parts = [
+        (node[1], inner.expression(node[2])) if node[0] == "designated" else ("", inner.expression(node))
+        for inner, node in expanded(scope, nodes)
+    ]
+    return made
+
+
+def deduced(scope: Scope, node: Node, value: Expr) -> Type:
+    """The type of a variable that is declared with `auto`."""
+    if value.type is BRACES and value.parts:
+        listed: Type = scope.world.library("llvm::SmallVector", value.parts[0][1].type)
+        return listed
+    if node[0] not in ("ref", "rref"):
+        return value.type
+    return value.type.reference if node[1][0] != "const" and value.place is not None else value.type.borrowed
+
+
+def _declared(scope: Scope, node: Node, style: str, nodes: list[Node]) -> tuple[Type, Expr]:
+    """The type of a variable, and what it holds at first."""
+    if style == "{" and not (has_auto(node) and len(nodes) == 1):
+        arguments = [_braces(scope, None, nodes)]
+    else:
+        arguments = arguments_of(scope, nodes)
+    core = node[1] if node[0] == "const" else node
+    entity = named(scope, core[1:]) if core[0] == "name" and not has_auto(node) else None
+    if has_auto(node):
+        type = deduced(scope, node, arguments[0])
+    else:
+        type = guided(scope, entity, arguments) if isinstance(entity, Template) else scope.type(node)
+    if node[0] == "array" and arguments and arguments[0].type is TEXT:
+        type = TEXT
+    if isinstance(type, Class) and "is_view" in type.options and len(arguments) == 1 and arguments[0].place is not None:
+        if (
+            distance_to(arguments[0].type, type.arguments[0]) is not None
+        ):  # it sees what is assigned to the element later
+            return type, Expr(type, _viewing(arguments[0].place))
+    if style in ("=", "{") or type.plain is not type:
+        return type, converted(scope, arguments[0], type)
+    return type, construct(scope, type, arguments)
+
+
+class _OneElement(Sequence[Any]):
+    def __init__(self, place: Any) -> None:
+        self.place = place
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, index: Any) -> Any:
+        return [self.place[0][self.place[1]]][index]
+
+
+def _viewing(place: Closure) -> Closure:
+    return lambda f: _OneElement(place(f))
+
+
+@handles(EXPRESSIONS, "initial")
+def _initial(scope: Scope, node: Node, style: str, nodes: list[Node]) -> Expr:
+    type, value = _declared(scope, node, style, nodes)
+    return value if type.plain is not type else Expr(type, value.run)
+
+
+def _in_order(steps: list[Closure]) -> Closure:
+    if len(steps) < 2:
+        return steps[0] if steps else nothing
+    if len(steps) == 2:
+        first, second = steps
+        return lambda f: first(f) or second(f)
+
+    def run(f: Frame) -> Any:
+        for step in steps:
+            outcome = step(f)
+            if outcome is not None:
+                return outcome
+        return None
+
+    return run
+
+
+def _setting(slot: int, read: Closure) -> Closure:
+    def run(f: Frame) -> None:
+        f[slot] = read(f)
+
+    return run
+
+
+def parts_of(value: Expr) -> list[Expr]:
+    """What a structured binding names."""
+    type = value.type
+    assert isinstance(type, Class)
+    if (option := type.option("parts")) is not None:
+        return [field_of(value, Field(each, at)) for at, each in enumerate(option[0](option[1]))]
+    return [field_of(value, field) for _, field, _ in type.fields]
+
+
+def _bind(scope: Scope, name: str | list[str], type: Type, value: Expr) -> Closure:
+    variable = scope.declare(name if isinstance(name, str) else "", type)
+    steps = [_setting(variable.slot, value.run)]
+    if not isinstance(name, str):
+        parts = parts_of(variable.seen_from(scope.unit))
+        option = type.plain.option("parts") if isinstance(type.plain, Class) else None
+        kinds = [type] * len(parts) if option is None else option[0](option[1])
+        for each, part, kind in zip(name, parts, kinds, strict=True):
+            is_shared = (
+                part.place is not None
+                and (kind.is_place or type is type.plain.reference)
+                and not part.type.layout.is_object
+            )
+            held = scope.declare(each, part.type.place if is_shared else part.type.borrowed)
+            steps.append(_setting(held.slot, place_of(part) if is_shared else part.run))
+    return _in_order(steps)
+
+
+@handles(STATEMENTS, "declare")
+def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
+    steps = []
+    for node, name, style, nodes in variables:
+        type, value = _declared(scope, node, style, nodes)
+        if (is_static or (node[0] == "const" and value.constant)) and node[0] == "const" and isinstance(name, str):
+            try:
+                scope.names[name] = constant(type.plain, value.run({0: None}))
+                continue
+            except FAULTS:
+                pass  # it depends on a variable, so it is worked out each time
+        steps.append(_bind(scope, name, type, value))
+    return _in_order(steps)
+
+
+def _with_cleanup(body: Closure, variable: Variable) -> Closure:
+    destroy = variable.type.layout.destroy or nothing
+
+    def run(f: Frame) -> Any:
+        outcome = body(f)
+        destroy(f[variable.slot])
+        return outcome
+
+    return run
+
+
+def _sequence(scope: Scope, nodes: list[Node]) -> Closure:
+    steps = []
+    for at, node in enumerate(nodes):
+        try:
+            steps.append(scope.statement(node))
+            variable = (
+                scope.names.get(node[2][-1][1]) if node[0] == "declare" and isinstance(node[2][-1][1], str) else None
+            )
+            if isinstance(variable, Variable) and variable.type.layout.destroy is not None:
+                return _in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable)])
+        except (Unknown, RecursionError, *FAULTS) as fault:
+            return _in_order([*steps, scope.refusal(fault)])
+    return _in_order(steps)
+
+
+@handles(STATEMENTS, "block")
+def _block(scope: Scope, nodes: list[Node]) -> Closure:
+    return _sequence(scope.nested(), nodes)
+
+
+@handles(STATEMENTS, "expr")
+def _expression(scope: Scope, node: Node) -> Closure:
+    run = scope.expression(node).run
+
+    def discard(f: Frame) -> None:
+        run(f)
+
+    return discard
+
+
+@handles(STATEMENTS, "local")
+def _local(scope: Scope, table: dict[str, list[Declaration]]) -> Closure:
+    for name, declarations in sorted(table.items(), key=lambda item: item[1][0]["kind"] == "using"):
+        for each in declarations:
+            if each["kind"] == "directive":
+                scope.directives += (spelled(each["target"][1:]),)
+            else:
+                scope.names[name] = scope.nested().entities(each)
+    return nothing
+
+
+@handles(STATEMENTS, "return")
+def _return(scope: Scope, node: Node | None) -> Closure:
+    unit = scope.unit
+    value = constant(VOID, None) if node is None else scope.expression(node)
+    if unit.result is None:
+        unit.result = deduced(scope, unit.result_node, value)
+    variable = scope.names.get(node[1]) if node is not None and node[0] == "name" and isinstance(node[1], str) else None
+    if isinstance(variable, Variable) and variable.type is unit.result and variable.depth == unit.depth:
+        run = itemgetter(variable.slot)  # a local variable is moved
+    else:
+        run = value.run if unit.result is VOID else converted(scope, value, unit.result).run  # type: ignore[assignment]
+    return lambda f: (run(f),)
+
+
+@handles(STATEMENTS, "break")
+def _break(scope: Scope) -> Closure:
+    return lambda f: BREAK
+
+
+@handles(STATEMENTS, "continue")
+def _continue(scope: Scope) -> Closure:
+    return lambda f: CONTINUE
+
+
+def _subject(scope: Scope, node: Node) -> Expr:
+    """The value of a condition, which may declare a variable."""
+    if node[0] != "declare":
+        return scope.expression(node)
+    declare = scope.statement(node)
+    value = scope.expression(["name", node[2][0][1]])
+    read = value.run
+    return Expr(value.type, lambda f: declare(f) or read(f), None, False)
+
+
+def _branch(scope: Scope, node: Node | None) -> Closure:
+    return nothing if node is None else scope.later(lambda inner: inner.statement(node))
+
+
+@handles(STATEMENTS, "if")
+def _if(
+    scope: Scope, start: Node | None, condition: Node, then: Node, otherwise: Node | None, is_constant: bool
+) -> Closure:
+    scope = scope.nested()
+    steps = [] if start is None else [scope.statement(start)]
+    subject = truth(scope, _subject(scope, condition))
+    if is_constant:
+        return _in_order([*steps, _branch(scope, then if evaluated(scope, given(subject)).value else otherwise)])
+    test, yes, no = subject.run, _branch(scope, then), _branch(scope, otherwise)
+    run: Closure = (
+        (lambda f: yes(f) if test(f) else None) if otherwise is None else lambda f: yes(f) if test(f) else no(f)
+    )
+    return _in_order([*steps, run])
+
+
+@handles(STATEMENTS, "loop")
+def _loop(
+    scope: Scope, start: Node | None, condition: Node | None, update: Node | None, node: Node, tests_first: bool
+) -> Closure:
+    scope = scope.nested()
+    begin = nothing if start is None else scope.statement(start)
+    test: Closure = bool if condition is None else truth(scope, _subject(scope, condition)).run
+    step, body = nothing if update is None else scope.expression(update).run, _branch(scope, node)
+
+    def run(f: Frame) -> Any:
+        budget = thread.budget
+        begin(f)
+        goes_on = not tests_first or test(f)
+        while goes_on:
+            budget.steps -= 1
+            if budget.steps < 0:
+                budget.check()
+            outcome = body(f)
+            if outcome is not None and outcome is not CONTINUE:
+                return None if outcome is BREAK else outcome
+            step(f)
+            goes_on = test(f)
+        return None
+
+    return run
+
+
+@handles(STATEMENTS, "each")
+def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
+    scope = scope.nested()
+    subject = scope.expression(source)
+    if subject.type is BRACES:
+        subject = converted(scope, subject, deduced(scope, AUTO, subject))
+    found = range_of(subject.type)
+    if found is None:
+        raise Unknown(f"the elements of '{subject.type}'")
+    items, sequence, index = apply(VOID, found[1], subject).run, scope.unit.new_slot(), scope.unit.new_slot()
+    element = Expr(found[0], lambda f: f[sequence][f[index]], lambda f: (f[sequence], f[index]))
+    if found[0].plain is not found[0]:
+        element = held_as(found[0], element.run)
+    bind = _bind(scope, variable[1], *_declared(scope, variable[0], "=", [given(element)]))
+    body = _branch(scope, node)
+
+    def run(f: Frame) -> Any:
+        budget = thread.budget
+        values = f[sequence] = items(f)
+        for at in range(len(values)):
+            budget.steps -= 1
+            if budget.steps < 0:
+                budget.check()
+            f[index] = at
+            bind(f)
+            outcome = body(f)
+            if outcome is not None and outcome is not CONTINUE:
+                return None if outcome is BREAK else outcome
+        return None
+
+    return run
+
+
+@handles(STATEMENTS, "switch")
+def _switch(scope: Scope, start: Node | None, condition: Node, nodes: list[Node]) -> Closure:
+    scope = scope.nested()
+    before = [] if start is None else [scope.statement(start)]
+    subject = _subject(scope, condition)
+    subject = subject if isinstance(subject.type, Enum | Integer) else cast(scope, subject, LONG)
+    labels: dict[object, int] = {}
+    steps: list[Closure] = []
+    for node in nodes:
+        if node[0] == "case":
+            labels[node[2] and as_number(constant(*evaluated(scope, node[2])), subject.type).run({})] = len(steps)
+        else:
+            steps.append(
+                scope.guarded(lambda inner, node=node: inner.statement(node))
+                if node[0] in ("declare", "local")
+                else _branch(scope, node)
+            )  # type: ignore[misc]
+    read, default = subject.run, labels.pop(None, len(steps))
+
+    def run(f: Frame) -> Any:
+        for at in range(labels.get(read(f), default), len(steps)):
+            outcome = steps[at](f)
+            if outcome is not None:
+                return None if outcome is BREAK else outcome
+        return None
+
+    return _in_order([*before, run])
+
+
+def _initializer(scope: Scope, cls: Class, name: Node, style: str, nodes: list[Node]) -> Closure:
+    this = this_of(scope)
+    assert this is not None
+    member = cls.own(bare(name[-1]))
+    if member and isinstance(member[0], Field):
+        key, read = member[0].key, _declared(scope, given(member[0].type), style, nodes)[1].run
+        return lambda f: f[0].__setitem__(key, read(f))
+    base = next((each for each in cls.ancestors if each.name.partition("<")[0].endswith(bare(name[-1]))), None)
+    read = _declared(scope, name if base is None else given(base), style, nodes)[1].run
+    if "(blank)" in cls.options:
+        return lambda f: f[0].update(read(f), **{"": cls})
+    return _setting(0, read)
+
+
+@handles(STATEMENTS, "construct")
+def _construct(scope: Scope, initializers: list[Node], node: Node) -> Closure:
+    """The body of a constructor, which makes its object and returns it."""
+    cls = scope.owner
+    assert cls is not None
+    zero = cls.layout.zero
+    order = [name for name, _, _ in cls.fields]
+    listed = sorted(initializers, key=lambda each: order.index(each[0][-1]) if each[0][-1] in order else -1)
+    steps = [_initializer(scope, cls, *each) for each in listed]
+    blank, body = cls.options.get("(blank)", zero), _in_order([*steps, scope.statement(node)])
+
+    def run(f: Frame) -> Any:
+        f[0] = blank()
+        body(f)
+        return (f[0],)
+
+    return run

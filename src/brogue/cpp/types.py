@@ -1,0 +1,259 @@
+"""Static types, how their values are held, and compiled expressions.
+
+Numbers and enums are Python's numbers, and strings are `str`. A *handle*, such as an IR type, is the object itself or
+None. An *object* has an identity: a vector is a list, a struct is a dictionary, and a reference or a pointer to one is
+that same list or dictionary. Any other value is referred to by its *place*, a pair of a container and a key.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+Frame = dict[int, Any]  # by slot; 0 is `this`, or in a lambda the frame around it
+Closure = Callable[[Frame], Any]
+Native = Callable[..., Any]
+
+
+def nothing(*ignored: object) -> None:
+    return None
+
+
+def same(value: Any, *ignored: object) -> Any:
+    return value
+
+
+def load(place: Any) -> Any:
+    return place[0][place[1]]
+
+
+def store(place: Any, value: object) -> bool:
+    """Returns True, which is also `success()`."""
+    place[0][place[1]] = value
+    return True
+
+
+def freeze(value: Any) -> Any:
+    """A hashable stand-in for a value, equal for equal values."""
+    if isinstance(value, dict):
+        return tuple([freeze(value[key]) for key in sorted(value, key=str)])
+    return tuple([freeze(each) for each in value]) if isinstance(value, (list, tuple, range)) else value
+
+
+class Layout(NamedTuple):
+    zero: Native = nothing  # makes what a variable without an initializer holds
+    is_handle: bool = False
+    is_object: bool = False
+    copy: Native | None = None  # None if values can be shared
+    assign: Native | None = None  # overwrites an object in place
+    key: Native = same  # what a set or a map tells values apart by
+    destroy: Native | None = None
+
+
+class Type:
+    namespace = ""
+
+    def __init__(self, name: str, layout: Layout | None = None) -> None:
+        self.name = name
+        self._layout = layout or Layout()
+
+    @property
+    def layout(self) -> Layout:
+        return self._layout
+
+    @cached_property
+    def pointer(self) -> Pointer:
+        return Pointer(self)
+
+    @cached_property
+    def reference(self) -> Reference:
+        return Reference(self, "&")
+
+    @cached_property
+    def borrowed(self) -> Reference:
+        return Reference(self, "const &")
+
+    @cached_property
+    def place(self) -> Reference:
+        return Reference(self, "place")
+
+    @property
+    def plain(self) -> Type:
+        """The type without a reference."""
+        return self
+
+    @property
+    def is_place(self) -> bool:
+        """Whether a variable of this type holds a place."""
+        return False
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Integer(Type):
+    def __init__(self, name: str, width: int, is_signed: bool) -> None:
+        super().__init__(name, Layout(bool if width == 1 else int))
+        self.width = width
+        self.is_signed = is_signed
+        self.low = -(1 << width - 1) if is_signed else 0
+        self.high = self.low + (1 << width) - 1
+
+    def wrap(self, number: int) -> int:
+        return (number - self.low & (1 << self.width) - 1) + self.low
+
+
+class Enum(Type):
+    """`text` gives what `<<` writes, for an enum that a .td file defines."""
+
+    def __init__(self, name: str, namespace: str, base: Integer, is_scoped: bool) -> None:
+        super().__init__(name, Layout(int))
+        self.namespace = namespace
+        self.base = base
+        self.is_scoped = is_scoped
+        self.cases: dict[str, int] = {}
+        self.text: Callable[[int], str] | None = None
+
+
+class Pointer(Type):
+    def __init__(self, target: Type) -> None:
+        super().__init__(
+            f"{target.name} *", Layout(key=lambda value: value and (id(value) if target.layout.is_object else 0))
+        )
+        self.target = target
+        self.namespace = target.namespace
+
+
+class Reference(Type):
+    """A constant reference holds the value, uncopied. The library's `Place<T>` holds a place even for an object."""
+
+    def __init__(self, target: Type, kind: str) -> None:
+        super().__init__(f"{target.name} {kind}")
+        self.target = target
+        self.kind = kind
+
+    @property
+    def plain(self) -> Type:
+        return self.target
+
+    @property
+    def is_place(self) -> bool:
+        return self.kind == "place" or (self.kind == "&" and not self.target.layout.is_object)
+
+
+class Signature(Type):
+    """The type of a function. A value of it, or a pointer to one, is a Python function."""
+
+    def __init__(self, result: Type, parameters: tuple[Type, ...]) -> None:
+        super().__init__(f"{result}({', '.join(map(repr, parameters))})", Layout(is_handle=True))
+        self.result = result
+        self.parameters = parameters
+
+    @cached_property
+    def pointer(self) -> Any:
+        return self
+
+
+class Constant(NamedTuple):
+    """A value that is known before anything runs, such as an enum's case or a template's argument."""
+
+    type: Type
+    value: Any
+
+
+class Pack(NamedTuple):
+    members: tuple[Any, ...]
+
+
+VOID: Final = Type("void")
+NULL: Final = Type("nullptr_t")
+BRACES: Final = Type("a braced list")
+DYNAMIC: Final = Type("a value from Python")  # its type is found when it is there
+FLOAT: Final = Type("float", Layout(float))
+DOUBLE: Final = Type("double", Layout(float))
+BOOL: Final = Integer("bool", 1, False)
+CHAR: Final = Integer("char", 8, True)
+TEXT: Final = Type("const char *", Layout(is_handle=True))  # type: ignore[assignment]
+vars(CHAR)["pointer"] = TEXT
+INTEGERS: Final = {
+    f"{prefix}int{width}_t": Integer(f"{prefix}int{width}_t", width, not prefix)
+    for prefix in ("", "u")
+    for width in (8, 16, 32, 64)
+}
+INT, UNSIGNED, LONG, SIZE = (INTEGERS[f"{name}_t"] for name in ("int32", "uint32", "int64", "uint64"))
+PRIMITIVES: Final[dict[str, Type]] = {
+    **INTEGERS,
+    **{each.name: each for each in (VOID, NULL, FLOAT, DOUBLE, BOOL, CHAR)},
+    **dict.fromkeys(("size_t", "uintptr_t", "uintmax_t"), SIZE),
+    **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "intmax_t"), LONG),
+    "int": INT,
+    "uint": UNSIGNED,
+}
+
+
+def is_number(type: Type) -> bool:
+    return isinstance(type, Integer) or type is DOUBLE or type is FLOAT
+
+
+class Expr:
+    """`run` gives the value, and `place` where it is, if it is anywhere. A fresh value need not be copied."""
+
+    __slots__ = ("constant", "is_fresh", "parts", "place", "run", "type")
+
+    def __init__(self, type: Type, run: Closure, place: Closure | None = None, is_fresh: bool = True) -> None:
+        self.type = type
+        self.run = run
+        self.place = place
+        self.is_fresh = is_fresh and place is None
+        self.constant: Constant | None = None
+        self.parts: Sequence[tuple[str, Expr]] = ()  # of a braced list, each with its designator or ""
+
+    def retyped(self, type: Type) -> Expr:
+        return Expr(type, self.run, self.place, self.is_fresh)
+
+
+def constant(type: Type, value: object) -> Expr:
+    made = Expr(type, lambda f: value, None, False)
+    made.constant = Constant(type, value)
+    return made
+
+
+def calling(function: Native, runs: Sequence[Closure]) -> Closure:
+    match runs:
+        case []:
+            return lambda f: function()
+        case [a]:
+            return a if function is same else lambda f: function(a(f))
+        case [a, b]:
+            return lambda f: function(a(f), b(f))
+        case [a, b, c]:
+            return lambda f: function(a(f), b(f), c(f))
+        case [a, b, c, d]:
+            return lambda f: function(a(f), b(f), c(f), d(f))
+    return lambda f: function(*[run(f) for run in runs])
+
+
+def held_as(type: Type, run: Closure) -> Expr:
+    """The expression for what `run` gives, which is held as a variable of `type` would hold it."""
+    if not type.is_place:
+        return Expr(type.plain, run, None, type.plain is type)
+    return Expr(type.plain, lambda f: (place := run(f))[0][place[1]], run)
+
+
+def apply(type: Type, function: Native, *operands: Expr) -> Expr:
+    return held_as(type, calling(function, [each.run for each in operands]))
+
+
+def place_of(operand: Expr) -> Closure:
+    """A value that is nowhere gets a temporary place."""
+    run = operand.run
+    return operand.place or (lambda f: ([run(f)], 0))
+
+
+def owned(operand: Expr, type: Type | None = None) -> Expr:
+    """A value that nothing else refers to. Given the `type` of a base, only that part of it."""
+    copy = (type or operand.type).layout.copy
+    if copy is None or (operand.is_fresh and type in (None, operand.type)):
+        return operand if type in (None, operand.type) else Expr(type or operand.type, operand.run)
+    return apply(type or operand.type, copy, operand)

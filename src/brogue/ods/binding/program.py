@@ -1,0 +1,624 @@
+"""The C++ program that a dialect sees: its projects' files, MLIR's names, and what its descriptions would generate."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from brogue.cpp.classes import DeclaredClass
+from brogue.cpp.errors import Unknown
+from brogue.cpp.functions import Call, Function
+from brogue.cpp.library.numbers import APInt
+from brogue.cpp.lookup import bare, joined, named, prefix_of, template_arguments
+from brogue.cpp.program import Program
+from brogue.cpp.reading import CONSTRUCTOR
+from brogue.cpp.reading.index import read_text
+from brogue.cpp.reading.sources import SourceFile
+from brogue.cpp.reading.spelling import names_in, read_type
+from brogue.cpp.scopes import Class, Entity, Found, Scope, Template
+from brogue.cpp.tables import class_declaration, declaration_of
+from brogue.cpp.types import BOOL, DOUBLE, DYNAMIC, LONG, NULL, Expr, Native, Type, apply
+from brogue.ir.affine import AffineMap
+from brogue.ir.attributes import OpaqueAttr
+from brogue.ir.context import BUILT_IN, Context
+from brogue.ir.core import Block, Operation, Region, Value
+from brogue.ir.spec import OpSpec
+from brogue.ir.term import Attribute, Term
+from brogue.ir.term import Type as IRType
+from brogue.ir.types import OpaqueType, TensorType, VectorType
+from brogue.ods import headers
+from brogue.ods.binding import other_classes, values
+from brogue.ods.binding.op_classes import op_class
+from brogue.ods.binding.python_classes import entry_of, find_in_dialect
+from brogue.ods.binding.term_classes import WrittenTerm, is_named, term_class
+from brogue.ods.environment import Environment
+
+_MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
+_DECLARED = ("op", "type", "attribute")
+# The classes of the library that a value from Python may be of, the most derived first.
+_DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr FlatSymbolRefAttr SymbolRefAttr
+    AffineMapAttr DenseI64ArrayAttr DenseI32ArrayAttr DenseBoolArrayAttr DenseIntElementsAttr DenseElementsAttr Location
+    TypedAttr Attribute IntegerType FloatType ComplexType TupleType FunctionType RankedTensorType VectorType MemRefType
+    ShapedType Type Value""".split()
+
+
+class DialectProgram(Program):
+    def __init__(self, environment: Environment) -> None:
+        super().__init__(
+            environment.sources, environment.lock, headers.all_headers() if environment.sources else headers.CORE
+        )
+        self.environment = environment
+        self.term_definer: Callable[..., Any] | None = (
+            None  # from `running`: makes the class of a term with no mnemonic
+        )
+        self._by_value: dict[object, Class] = {}
+        self._homes: dict[tuple[str, str], tuple[SourceFile, ...]] = {}
+        self._written: dict[Class, WrittenTerm] = {}
+        self._unnamed: dict[str, Any] = {}
+        self._models: dict[tuple[Class, Class], Class | None] = {}
+        self._dialect_interfaces: dict[tuple[str, Class], Any] = {}
+
+    # Where generated code stands
+
+    def _home(self, path: str, kind: str) -> tuple[SourceFile, ...]:
+        """The files that include what is generated from a .td file: they name a `.cpp.inc` file in its folder."""
+        if (path, kind) not in self._homes:
+            folder, stem = os.path.dirname(path), os.path.basename(path).removesuffix(".td")
+            beside: dict[SourceFile, list[str]] = {}
+            for file in self.sources.find(">" + os.path.basename(folder)) + self.sources.find(">"):
+                for name in file.includes:
+                    inside = os.path.dirname(name)
+                    if name.endswith(".cpp.inc") and (
+                        folder.endswith("/" + inside) if inside else os.path.dirname(file.path) == folder
+                    ):
+                        beside.setdefault(file, []).append(os.path.basename(name))
+            with_macro = [each for each in beside if each in self.sources.find(_MACROS.get(kind, ""))] or list(beside)
+            exact = [each for each in with_macro if f"{stem}.cpp.inc" in beside[each]]
+            self._homes[path, kind] = tuple(exact or with_macro)
+        return self._homes[path, kind]
+
+    def scope_of(self, namespace: str, place: Any = None, kind: str = "", dialect: str = "") -> Scope:
+        """Where the code of a .td file stands."""
+        files = self._home(os.path.abspath(place[0]), kind) if place and self.sources else ()
+        if not files and dialect and self.sources and (entry := self.environment.entry("dialects", dialect)):
+            files = self._home(os.path.abspath(entry["place"][0]), kind)
+        scope = Scope(self, files, namespace, self.store(f".td {namespace}"))
+        scope.path, scope.line = (place[0], place[1]) if place else ("", 0)
+        scope.first_line = scope.line
+        return scope
+
+    def _scope_for(self, entry: Any, kind: str) -> Scope:
+        return self.scope_of(entry["cpp"].rpartition("::")[0], entry.get("place"), kind, entry.get("dialect", ""))
+
+    # Generated names
+
+    def class_named(self, kind: str, key: str) -> Class:
+        """The class of an op, a type or an attribute."""
+
+        def make() -> list[Entity]:
+            entry = self.environment.entry("unnamed" if ".(" in key else kind, key)
+            dialect = (
+                self.environment.dialect(key.partition(".")[0])
+                if entry is None or key.partition(".")[0] in BUILT_IN
+                else None
+            )
+            if dialect is not None and dialect.home is None:
+                entry = entry_of(dialect, kind, key, entry)
+            if entry is None:
+                raise Unknown(key)
+            scope, has_old_names = self._scope_for(entry, kind), not self.sources
+            return [
+                op_class(scope, entry, has_old_names) if kind == "op" else term_class(scope, kind, entry, has_old_names)
+            ]
+
+        cls: Class = self.once((kind, key), make)[0]
+        return cls
+
+    def enum_named(self, key: str) -> Any:
+        scope, environment = self.scope_of(key.rpartition("::")[0]), self.environment
+        return self.once(
+            ("enums", key),
+            lambda: [other_classes.enum_type(scope, key, environment.entry("enums", key), environment.enum(key))],
+        )[0]
+
+    def _described(self, whole: str, kind: str, key: str) -> list[Entity]:
+        environment, namespace = self.environment, whole.rpartition("::")[0]
+        if kind in _DECLARED:
+            return [self.class_named(kind, key)]
+        if kind == "enums":
+            return [self.enum_named(key)]
+        if kind == "enum_attr":
+            return self.once(
+                (kind, key),
+                lambda: [
+                    other_classes.enum_attribute(
+                        self.scope_of(namespace), key, environment.entry("enums", key)["width"], environment.enum(key)
+                    )
+                ],
+            )
+        if kind == "dialect":
+            entry = environment.entry("dialects", key)
+            return self.once(
+                (kind, key),
+                lambda: [other_classes.dialect_class(self.scope_of(namespace, entry["place"], kind, key), entry)],
+            )
+        entry = environment.entry("interfaces", whole)
+        return self.once(
+            ("interface", whole), lambda: [other_classes.interface_class(self._scope_for(entry, kind), entry)]
+        )
+
+    def _named_in_descriptions(self, name: str) -> list[Found]:
+        rows = self.environment.names(name, "")
+        classes = {whole for whole, kind, _ in rows if kind != "enum_attr"}
+        in_library = {joined(each.namespace, name) for each in self.in_library(name)}
+        rows = [row for row in rows if row[0] not in in_library and (row[1] != "enum_attr" or row[0] not in classes)]
+        return [Found(row[0].rpartition("::")[0], partial(self._described, *row)) for row in rows]
+
+    def _derived(self, name: str, scope: Scope) -> list[Found]:
+        """The names that are made of a definition's: adaptors, and the functions of enums and dialects."""
+        if name.endswith("Adaptor"):
+            return [
+                Found(each.namespace, lambda each=each: each.entities()[0].find("Adaptor"))
+                for each in self._named_in_descriptions(name[:-7])
+            ]  # type: ignore[misc]
+        table = {
+            key: value for key, value in other_classes.ENUM_FUNCTIONS.items() if name in key and name in names_in(key)
+        }
+        if name.startswith("generated"):
+            table = {key: value for key, value in self.generated_functions(scope).items() if name in names_in(key)}
+        if table:
+            home = self.scope_in(None, "mlir")
+            return [
+                Found(
+                    "",
+                    lambda: self.once(
+                        (name, scope.files),
+                        lambda: [Function(home, declaration_of(key, name, value)) for key, value in table.items()],
+                    ),
+                )
+            ]
+        stem = re.sub(r"^(stringify|symbolize|getMaxEnumValFor)", "", name)
+        rows = [row for row in self.environment.names(stem, "") if row[1] == "enums"] if stem and stem != name else []
+
+        def functions(key: str) -> list[Entity]:
+            return self.once(
+                (name, key),
+                lambda: [
+                    *other_classes.enum_functions(self.scope_of(key.rpartition("::")[0]), name, self.enum_named(key))
+                ],
+            )
+
+        return [Found(whole.rpartition("::")[0], partial(functions, key)) for whole, _, key in rows]
+
+    def generated_functions(self, scope: Scope) -> dict[str, Any]:
+        """`generatedTypeParser` and its kin, for the dialect whose generated code a file includes."""
+        from brogue.ods.headers.asm_parser import generated_functions  # slow to import, and only for projects
+
+        words = {word for file in scope.files for word in file.namespaces}
+        near = [self.dialect_around(scope.namespace)] + [
+            each["name"]
+            for each in self.environment.catalog.dialect_entries()
+            if each.get("namespace", "").rpartition("::")[2] in words
+            and set(scope.files)
+            & {file for kind in ("type", "attribute") for file in self._home(os.path.abspath(each["place"][0]), kind)}
+        ]
+        name = next(filter(None, near), "")
+        return generated_functions(self.environment.dialect(name)) if name else {}
+
+    def dialect_around(self, namespace: str) -> str:
+        """The dialect in whose namespace, or further in, something is declared."""
+        entries = [
+            each
+            for each in self.environment.catalog.dialect_entries()
+            if f"{namespace}::".startswith(each.get("namespace", "") + "::")
+        ]
+        return str(max(entries, key=lambda each: len(each.get("namespace", "")))["name"]) if entries else ""
+
+    def _hooked_class(self, name: str, path: str, scope: Scope) -> list[Found]:
+        namespace = path.rpartition("::")[0] or scope.namespace
+        if (hook := self.environment.cpp_hook("define", path)) is not None:
+            defined = hook.value
+            kind = "op" if issubclass(defined, Operation) else "type" if issubclass(defined, IRType) else "attribute"
+            entry = entry_of(None, kind, defined, None) | {"cpp": joined(namespace, name)}
+            make = lambda: [
+                op_class(self.scope_of(namespace), entry, True)
+                if kind == "op"
+                else term_class(self.scope_of(namespace), kind, entry, True)
+            ]
+            return [Found(namespace, lambda: self.once(defined, make))]
+        if (hook := self.environment.cpp_hook("function", path, "isa<{}>")) is not None:
+            test = hook.call
+            declaration = class_declaration(
+                name,
+                "::mlir::Attribute" if "Attr" in name else "::mlir::Type",
+                {},
+                {"test": lambda value: bool(test(value))},
+            )
+            return [
+                Found(
+                    namespace, lambda: self.once(hook, lambda: [DeclaredClass(self.scope_of(namespace), declaration)])
+                )
+            ]
+        return []
+
+    def _elsewhere(self, name: str, path: str, scope: Scope) -> list[Found]:
+        """A class of a dialect that is not loaded yet, or that is written in Python."""
+        qualifier, environment = path.rpartition("::")[0], self.environment
+        namespaces = (
+            [qualifier]
+            if qualifier
+            else [
+                scope.namespace,
+                "mlir",
+                *(f"mlir::{word}" for file in scope.files for word in file.namespaces if word in BUILT_IN),
+            ]
+        )
+        found: list[Found] = []
+        for namespace in namespaces:
+            for dialect in environment.dialects_at(namespace) or ["builtin", "func"] * (
+                namespace == "mlir" and name.endswith("Op")
+            ):
+                loaded = environment.dialect(dialect)
+                whole = namespace if namespace.startswith("mlir") or dialect not in BUILT_IN else f"mlir::{namespace}"
+                if (
+                    loaded is not None
+                    and (key := find_in_dialect(loaded, name)) is not None
+                    and not environment.names(name, "")
+                ):
+                    found.append(Found(whole, lambda key=key: [self.class_named(*key)]))  # type: ignore[misc]
+                elif (
+                    loaded is not None
+                    and dialect in BUILT_IN
+                    and loaded.home is not None
+                    and not environment.names(name, "")
+                ):
+                    # LLVM's files leave some classes to C++. The built-in dialect that they displaced knows their mnemonics.
+                    if (key := find_in_dialect(Context().dialect(dialect), name)) is not None and key[0] != "op":
+                        found.append(Found(whole, partial(self._by_name_only, whole, name, *key)))
+            if found:
+                break
+        return found or self._named_in_descriptions(name) or self._derived(name, scope)
+
+    def _by_name_only(self, namespace: str, name: str, kind: str, key: str) -> list[Entity]:
+        declaration = class_declaration(name, f"::mlir::{kind.title()}", {}, {"test": is_named(kind, key)})
+        return self.once((kind, key, name), lambda: [DeclaredClass(self.scope_of(namespace), declaration)])
+
+    def _only_in_cpp(self, name: str, path: str) -> list[Found]:
+        """Without its C++, a class of types in a dialect's namespace is known to hold only types of that dialect."""
+        namespace = path.rpartition("::")[0]
+        if not name.endswith("Type") or "Like" in name or namespace in ("", "mlir"):
+            return []
+        dialects = self.environment.dialects_at(namespace)
+
+        def test(type: Any) -> bool:
+            if getattr(type, "ENTRY", {}).get("base", "").rpartition("::")[2] == name:
+                return True
+            owner = type.dialect if isinstance(type, OpaqueType) else getattr(type, "dialect_name", None)
+            if owner is None or (dialects and owner not in dialects):
+                return False
+            raise Unknown(f"isa<{path}>")
+
+        declaration = class_declaration(
+            name, "::mlir::Type", {}, {"test": test, "doubt": f"isa<{path}>", "storage": IRType}
+        )
+        return [
+            Found(namespace, lambda: self.once(path, lambda: [DeclaredClass(self.scope_of(namespace), declaration)]))
+        ]
+
+    def generated(self, name: str, scope: Scope, is_wide: bool, path: str) -> list[Found]:
+        is_class = name[:1].isupper()
+        found = (
+            (self._hooked_class(name, path, scope) if is_class and path else [])
+            or (self._named_in_descriptions(name) if is_class else [])
+            or self._derived(name, scope)
+        )
+        qualifier = path.rpartition("::")[0]
+        if not is_wide or any(
+            prefix_of(each.namespace, qualifier) is not None and (qualifier or not scope.files) for each in found
+        ):
+            return found
+        if len(self.headers) == len(headers.CORE):
+            self.add_headers(headers.all_headers())
+        if (
+            qualifier.endswith(("OpTrait", "TypeTrait", "AttributeTrait", "NOperands", "mlir"))
+            and is_class
+            and (name == "ValueSemantics" or not qualifier.endswith("mlir"))
+        ):
+            if not any(
+                "/mlir/" not in each.path
+                for each in self.sources.find(name)
+                if each.is_header and "OpTrait" in each.namespaces
+            ) or qualifier.startswith("mlir::OpTrait"):
+                return found + [
+                    Found(
+                        qualifier if qualifier.startswith("mlir") else f"mlir::{qualifier}", partial(self._marker, name)
+                    )
+                ]
+        if not self.in_library(name) and (is_class or name.startswith(("stringify", "symbolize"))):
+            found += [
+                each
+                for each in self._elsewhere(name, path, scope)
+                if each.namespace not in [other.namespace for other in found]
+            ]
+        return found or ([] if self.sources or self.in_library(name) else self._only_in_cpp(name, path))
+
+    def _marker(self, name: str) -> list[Entity]:
+        """One of MLIR's traits, which is only asked for by name."""
+        scope = self.scope_in(None, "mlir::OpTrait")
+
+        def make(template: Template, arguments: tuple[Any, ...]) -> Entity:
+            cls = DeclaredClass(scope, class_declaration(name, "TraitBase<int, int>", {}, {}))
+            counted = Template(f"mlir::OpTrait::{name}", scope, [["C", True, None, None]], make)
+            counted.options = {"arguments": arguments}
+            cls.add_member("Impl", counted)
+            return cls
+
+        return self.once(
+            ("trait", name), lambda: [Template(f"mlir::OpTrait::{name}", scope, [["Ts", True, None, None]], make)]
+        )
+
+    def hook(self, path: str, is_method: bool = False) -> Native | None:
+        hook = self.environment.cpp_hook("function", path)
+        return None if hook is None else hook.call
+
+    def may_have_member(self, name: str) -> bool:
+        return super().may_have_member(name) or self.environment.is_term_method(name)
+
+    # The classes of values
+
+    def class_of(self, value: Any) -> Class:
+        """The most derived class of an op, a type or an attribute."""
+        key = type(value)
+        if key not in self._by_value:
+            kind = "op" if isinstance(value, Operation) else "type" if isinstance(value, IRType) else "attribute"
+            if hasattr(value, "CPP_CLASS"):
+                self._by_value[key] = value.CPP_CLASS
+            elif hasattr(value, "SPEC") and getattr(value, "dialect_name", "") != "quant":
+                name = (
+                    value.name
+                    if kind == "op"
+                    else getattr(value, "ENTRY", {}).get("name") or f"{value.dialect_name}.{value.mnemonic}"
+                )
+                self._by_value[key] = self.class_named(kind, name)
+            elif kind == "op":
+                return self.library("mlir::OpState")  # type: ignore[no-any-return]
+            else:
+                quantized = [f"quant::{key.__name__}"] * (getattr(value, "dialect_name", "") == "quant")
+                classes = (self.library(f"mlir::{name}") for name in quantized + _DYNAMIC_CLASSES)
+                return next(each for each in classes if each.options["test"](value))  # type: ignore[no-any-return]
+        return self._by_value[key]
+
+    def type_of(self, value: Any) -> Type:
+        if isinstance(value, Term | Operation):
+            return self.class_of(value)
+        if isinstance(value, tuple | list) and not isinstance(value, APInt):
+            first = value[0] if value else None
+            roots = [name for cls, name in ((IRType, "Type"), (Attribute, "Attribute")) if isinstance(first, cls)]
+            if isinstance(first, Value) or first is None:
+                return self.library("mlir::ValueRange")  # type: ignore[no-any-return]
+            return self.library("llvm::ArrayRef", self.library(f"mlir::{roots[0]}") if roots else self.type_of(first))  # type: ignore[no-any-return]
+        names = {
+            str: "llvm::StringRef",
+            APInt: "llvm::APInt",
+            Value: "mlir::Value",
+            Region: "mlir::Region",
+            Block: "mlir::Block",
+            AffineMap: "mlir::AffineMap",
+        }
+        if type(value) in names:
+            return self.library(names[type(value)])  # type: ignore[no-any-return]
+        if type(value) not in (bool, int, float, type(None)):
+            raise Unknown(f"a Python {type(value).__name__}")
+        return {bool: BOOL, int: LONG, float: DOUBLE}.get(type(value), NULL)
+
+    def to_python(self, operand: Expr) -> Expr:
+        return operand if operand.type is DYNAMIC else apply(DYNAMIC, values.to_python(operand.type), operand)
+
+    def storage_of(self, cls: Class) -> Any:
+        """The Python class of all instances, if there is one."""
+        if "ir_name" not in cls.options or cls.options["kind"] == "op":
+            return cls.options.get("storage")
+        kind, key = cls.options["kind"], cls.options["ir_name"]
+        dialect: Any = self.environment.dialect(key.partition(".")[0])
+        if ".(" in key:
+            return None if dialect is None else dialect.make(kind, key)
+        return None if dialect is None else getattr(dialect, kind)(key.partition(".")[2])
+
+    def written_term(self, cls: Class) -> WrittenTerm:
+        if cls not in self._written:
+            dialect: Any = self.environment.dialect(
+                self.dialect_around(cls.namespace) or next(iter(self.environment.dialects_at(cls.namespace)), "")
+            )
+            if not hasattr(dialect, "define_written"):
+                raise Unknown(f"the dialect of '{cls.name}'")
+            self._written[cls] = WrittenTerm(cls, dialect.define_written(cls))
+        return self._written[cls]
+
+    def make_term(self, call: Call) -> Expr:
+        owner = call.scope.owner
+        if owner is None or owner.option("is_term_base") is None:
+            raise Unknown("Base::get")
+        return self.written_term(owner.option("is_term_base")[1].arguments[0]).get(call)  # type: ignore[index]
+
+    def term_parser(self, cls: Class) -> Native:
+        from brogue.ods.headers.asm_parser import into  # slow to import, and only for projects
+
+        def parse(p: Any, type: Any = None) -> Any:
+            into(lambda p: p.parse_stripped(self.storage_of(cls), type))(p, (found := [None], 0))
+            return found[0]
+
+        return parse
+
+    def field_reader(self, type: Type) -> Native:
+        from brogue.ods.headers.asm_parser import field_reader  # slow to import, and only for projects
+
+        return field_reader(self.scope_of("mlir"), type)
+
+    # Traits and interfaces
+
+    def trait_test(self, trait: Any) -> Native:
+        path = trait.name.partition("<")[0].removesuffix("::Trait").removesuffix("::Impl")
+        name, count = (
+            path.rpartition("::")[2],
+            [getattr(each, "value", 0) for each in getattr(trait, "options", {}).get("arguments", ())],
+        )
+        counts = {"Zero": 0, "One": 1, "N": next(iter(count), 0)}
+        counted = re.fullmatch(r"(Zero|One|N)(Operand|Result|Region|Successor)s?", name)
+
+        def test(subject: Any) -> bool:
+            spec = subject if isinstance(subject, OpSpec) else getattr(subject, "spec", None)
+            if spec is not None and counted:
+                fields = getattr(spec, counted[2].lower() + "s")
+                return len(fields) == counts[counted[1]] and not any(each.arity for each in fields)
+            if name == "ValueSemantics":
+                return isinstance(subject, TensorType | VectorType) or getattr(subject, "has_value_semantics", False)
+            if spec is not None and path == f"mlir::OpTrait::{name}" and name in spec.trait_by_name:
+                return True
+            if hasattr(subject, "CPP_CLASS"):
+                return isinstance(trait, Template) and subject.CPP_CLASS.instance_of(trait) is not None
+            listed = getattr(subject if spec is None else spec.cls, "ENTRY", {}).get("traits", ())
+            return any(
+                each.get("name") == name and prefix_of(path, joined(each.get("namespace", ""), name)) is not None
+                for each in listed
+            )
+
+        return test
+
+    def trait_of(self, interface: Class, cls: Class) -> Class:
+        trait: Class = interface.find("Trait")[0].instance(cls)
+        return trait
+
+    def interface_test(self, interface: Class) -> Native:
+        name, known = interface.name.rpartition("::")[2], {}
+        root = {"op": Operation, "type": IRType, "attribute": Attribute}[interface.option("family")[0]]  # type: ignore[index]
+
+        def decide(value: Any) -> bool:
+            if not isinstance(value, root) or (isinstance(value, Operation) and not value.spec.registered):
+                return False
+            if isinstance(value, OpaqueType | OpaqueAttr):
+                raise Unknown(f"isa<{name}>")
+            entry = (
+                getattr(value, "ENTRY", None)
+                or (self.class_of(value).options.get("entry") if hasattr(value, "SPEC") else None)
+                or {}
+            )
+            if any(
+                each.get("name") == name
+                and prefix_of(interface.name, joined(each.get("namespace", ""), name)) is not None
+                for each in entry.get("traits", ())
+            ):
+                return True
+            if name == "MemoryEffectOpInterface" and "MemoryEffects" in value.spec.trait_by_name:
+                return True
+            if hasattr(value, "CPP_CLASS") and value.CPP_CLASS.instance_of(interface.find("Trait")[0]):
+                return True
+            if self.model_of(value, interface) is not None:
+                return True
+            # Without the C++, an interface is taken not to be attached to its own dialect's classes, nor to builtin ones if any class lists it.
+            is_own = entry.get("dialect") in self.environment.dialects_at(interface.namespace)
+            is_listed = any(key for _, _, key in self.environment.names(interface.name, ""))
+            is_described = "entry" in interface.options
+            if (
+                not is_described
+                or (self.sources and "is_python" not in entry)
+                or is_own
+                or (not entry and not hasattr(value, "dialect_name") and is_listed)
+            ):
+                return False
+            if (
+                self.sources
+                and not interface.namespace.startswith("mlir")
+                or (self.sources and not str(interface.scope.path).count("/mlir/"))
+            ):
+                return False
+            raise Unknown(f"isa<{name}>")
+
+        def test(value: Any) -> bool:
+            if type(value) not in known or not hasattr(value, "SPEC"):
+                known[type(value)] = decide(value)
+            return known[type(value)]
+
+        return test
+
+    def model_of(self, value: Any, interface: Class) -> Class | None:
+        """The external model that some file attaches to the class of a value."""
+        name = interface.name.rpartition("::")[2]
+        files = self.sources.find(f"{name}::ExternalModel") if "entry" in interface.options else []
+        if not files:
+            return None
+        cls = self.class_of(value)
+        if (cls, interface) not in self._models:
+            word = cls.name.rpartition("::")[2]
+            lists_it = any(each.name.startswith(f"{interface.name}::Trait<") for each in cls.ancestors)
+            models = (
+                [] if lists_it else [model for file in files for model in self._attached(file, word, cls, interface)]
+            )
+            self._models[cls, interface] = next(iter(models), None)
+        return self._models[cls, interface]
+
+    def _attached(self, file: SourceFile, word: str, cls: Class, interface: Class) -> list[Class]:
+        text = read_text(file.path)
+        if not re.search(rf"\b{word}\b", text):
+            return []
+        namespaces = sorted(
+            {
+                each["namespace"]
+                for key in list(file.store.lines)
+                if key[0] not in "#("
+                for each in file.declarations(key)
+            },
+            key=len,
+        )
+        scope = self.scope_in(file, namespaces[-1] if namespaces else "")
+        for owner, listed in re.findall(r"([\w:]+)::\s*(?:template\s+)?attachInterface<([^;]*)>\s*\(", text):
+            if bare(read_type(owner)[-1]) == word and named(scope, read_type(owner)[1:]) is cls:
+                models = template_arguments(scope, read_type(f"T<{listed}>")[1][1])
+                return [each for each in models if (found := each.option("model_of")) and found[0] is interface]
+        if "template attachInterface" in text:
+            raise Unknown(
+                f"isa<{interface.name.rpartition('::')[2]}>", f"a template may attach '{interface.name}' to '{word}'"
+            )
+        return []
+
+    def dialect_class(self, name: str) -> Class | None:
+        entry = self.environment.entry("dialects", name)
+        if entry is None or "cpp" not in entry:
+            return None
+        # A dialect whose class is written by hand need not give it the name that its record implies.
+        words = (entry["cpp"], f"{name.title().replace('_', '')}Dialect")
+        word = next((each for each in words if self.sources.find(f"{each}::")), words[0])
+        return self._described(joined(entry.get("namespace", ""), word), "dialect", name)[0]
+
+    def dialect_interface(self, name: str, wanted: Class) -> Any:
+        """An object of the class that a dialect's `initialize` adds, and that derives from `wanted`; or None."""
+        if (name, wanted) not in self._dialect_interfaces:
+            cls, found = self.dialect_class(name), None
+            functions = (
+                []
+                if cls is None
+                else [
+                    each for word in ("initialize", CONSTRUCTOR) for each in cls.own(word) if "body" in each.declaration
+                ]
+            )
+            for function in functions:
+                for listed in re.findall(r"\baddInterfaces?<([^;]*)>\s*\(", function.declaration["body"]):
+                    for node in read_type(f"T<{listed}>")[1][1]:
+                        try:
+                            added = function.scope.type(node)
+                            found = added.layout.zero() | {"dialect": name} if wanted in added.ancestors else found
+                        except Unknown:
+                            continue  # it derives from an interface that brogue lacks, and so not from this one
+            self._dialect_interfaces[name, wanted] = found
+        return self._dialect_interfaces[name, wanted]
+
+
+def program_of(environment: Environment) -> DialectProgram:
+    """The dialects of a context's projects share one program. Any other has its own."""
+    holder = environment.shared or environment
+    with holder.lock:
+        holder.program = holder.program or DialectProgram(holder)
+    program: DialectProgram = holder.program
+    return program

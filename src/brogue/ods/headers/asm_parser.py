@@ -1,0 +1,543 @@
+"""The parsers of OpImplementation.h and DialectImplementation.h. Each is brogue's own parser.
+
+That raises an `Error` where MLIR's emits one and returns failure, so `attempt` stands between the two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from brogue.cpp.deduction import range_of
+from brogue.cpp.errors import Unknown
+from brogue.cpp.functions import Call, Made, Special, function_of, given
+from brogue.cpp.library.numbers import ap_int
+from brogue.cpp.library.strings import slice_of
+from brogue.cpp.tables import OPAQUE, Header, Table, test_of
+from brogue.cpp.types import BOOL, Enum, Expr, Integer, Layout, Native, apply, same, store
+from brogue.declare.parameters import EnumKind
+from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
+from brogue.ir.core import Region
+from brogue.ir.elements import DenseArrayAttr, i64_array
+from brogue.ir.locations import FileLoc
+from brogue.ir.term import Type
+from brogue.ir.types import F64
+from brogue.ods.headers.attributes import named
+from brogue.ods.headers.builders import Builder, get_of
+from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current
+from brogue.support.diagnostics import Error
+from brogue.text.formats.directives import parse_index_list
+from brogue.text.lexer import ATTRIBUTE_NAME, VALUE_NAME, WORD
+from brogue.text.parsing.dialect_parser import parse_parameters
+from brogue.text.parsing.op_parser import Argument, OperandName
+from brogue.text.parsing.term_parser import TermParser
+
+HEADER = Header()
+DELIMITERS = ("", "(", "[", "<", "{")  # and then each but the first again, as an optional one
+
+
+def _as_string(name: str | None) -> StringAttr | None:
+    return None if name is None else StringAttr(name)
+
+
+def attempt(read: Native) -> Native:
+    """`read` may give False for failure. Anything else, None too, is success."""
+
+    def run(*arguments: Any) -> bool:
+        try:
+            return read(*arguments) is not False
+        except Error as error:
+            if hasattr(error, "is_final"):
+                raise
+            current.session.emitted += error.diagnostics
+            return False
+
+    return run
+
+
+def into(read: Native) -> Native:
+    """Stores what `read(p, *rest)` gives in the place that follows the parser."""
+    return attempt(lambda p, place, *rest: store(place, read(p, *rest)))
+
+
+def onto(read: Native) -> Native:
+    return attempt(lambda p, out, *rest: out.extend(read(p, *rest)))
+
+
+def optional(read: Native) -> Native:
+    """For an `OptionalParseResult`, where `read(p, *rest)` gives None if the thing is absent."""
+
+    def run(p: Any, place: Any, *rest: Any) -> bool | None:
+        found: list[Any] = [None]
+        if not attempt(lambda: store((found, 0), read(p, *rest)))():
+            return False
+        return None if found[0] is None else store(place, found[0])
+
+    return run
+
+
+def if_present(read: Native) -> Native:
+    return lambda p, place, *rest: bool(optional(read)(p, place, *rest))
+
+
+def emit_error(p: Any, at: int | None, text: str = "") -> InFlight:
+    current.session.has_own_error = True
+    diagnostic = p.error(text, -1 if at is None else at).diagnostics[0]
+    return begin("error", diagnostic.message, diagnostic.position)
+
+
+def location_at(p: Any, at: int) -> FileLoc:
+    return FileLoc(p.source.name, *p.source.line_and_column(p.base + at))
+
+
+def _of_kind(p: Any, term: Any, cls: Any, test: Native, start: int) -> Any:
+    if term is not None and not test(term):
+        is_type, name = (
+            isinstance(term, Type),
+            cls.options.get("ir_name") or _BUILTIN_NAMES.get(cls.name.removeprefix("mlir::")),
+        )
+        detail = f": expected {name}, but found '{term}'" if is_type and name else ""
+        raise p.error(f"invalid kind of {'type' if is_type else 'attribute'} specified{detail}", start)
+    return term
+
+
+_BUILTIN_NAMES = {
+    f"{name}Type": f"builtin.{name.lower()}"
+    for name in ("Function", "Integer", "MemRef", "Vector", "Tuple", "Index", "Complex")
+} | {"RankedTensorType": "builtin.tensor"}
+
+
+def typed(read: Native) -> Native:
+    """Reads with `read(p, *rest)`, and checks the class, which comes last with its test."""
+    return lambda p, *rest: _of_kind(p, *(lambda start: (read(p, *rest[:-2]), *rest[-2:], start))(p.start))
+
+
+def stripped(p: Any, type: Any, cls: Any, test: Native) -> Any:
+    start, storage = p.start, cls.scope.world.storage_of(cls)
+    if "dense_element" in cls.options and p.kind != ATTRIBUTE_NAME:
+        element = cls.options["dense_element"]
+        read = (lambda: p.parse_float(element).value) if hasattr(element, "format") else p.parse_integer
+        return DenseArrayAttr(element, p.parse_list(read, "["))
+    if hasattr(storage, "mnemonic"):
+        return p.parse_stripped(storage, type)
+    return _of_kind(
+        p, p.parse_type() if cls.option("family")[0] == "type" else p.parse_attribute(type), cls, test, start
+    )
+
+
+def _optional_attribute(p: Any, type: Any, cls: Any, test: Native) -> Any:
+    opener = {"mlir::ArrayAttr": "[", "mlir::StringAttr": '"', "mlir::SymbolRefAttr": "@"}.get(cls.name, "")
+    return typed(TermParser.accept_attribute)(p, type, cls, test) if p.spelling.startswith(opener) else None
+
+
+def _listing(read: Native) -> Native:
+    """For the overloads that also add the attribute to a list, under a name."""
+
+    def run(p: Any, place: Any, type: Any, name: str, pairs: list[Any], *rest: Any) -> Any:
+        result = read(p, place, type, *rest)
+        pairs += [(StringAttr(str(name)), place[0][place[1]])] if result else []
+        return result
+
+    return run
+
+
+def _attribute_readers(result: str, name: str, read: Native) -> Table:
+    listing = _listing(read)
+    return {
+        f"<T> {result} {name}(T &, Type = {{}}, @type<T>, @test<T>)": read,
+        f"<T> {result} {name}(T &, Type, StringRef, NamedAttrList &, @type<T>, @test<T>)": listing,
+        f"<T> {result} {name}(T &, StringRef, NamedAttrList &, @type<T>, @test<T>)": lambda p, place, *rest: listing(
+            p, place, None, *rest
+        ),
+    }
+
+
+def _integer(p: Any, type: Any) -> Any:
+    start, value = p.start, p.accept_integer(0)
+    if value is None or not isinstance(type, Integer | Enum):
+        return None if value is None else ap_int(_width_as_written(p, start, value), value)
+    type = type.base if isinstance(type, Enum) else type
+    if type is not BOOL and not -(1 << type.width - 1) <= value <= type.high or (type is BOOL and not 0 <= value < 256):
+        raise p.error("integer value too large", start)
+    return bool(value) if type is BOOL else type.wrap(value)
+
+
+def _width_as_written(p: Any, start: int, value: int) -> int:
+    """MLIR gives a literal four bits for each digit, and one more if it would then seem negative."""
+    digits = p.text[start : p.previous_end].lstrip("- ").removeprefix("0x").lstrip("0")
+    width = 1 if digits in ("true", "false") else 4 * len(digits) or 64
+    return width + (abs(value).bit_length() == width)
+
+
+def _required(read: Native, message: str) -> Native:
+    def run(p: Any, *rest: Any) -> Any:
+        found = read(p, *rest)
+        if found is None:
+            raise p.error(message)
+        return found
+
+    return run
+
+
+def _keyword(p: Any, keyword: str, suffix: str) -> None:
+    if not p.accept(keyword):
+        raise p.error(f"expected '{keyword}'{suffix}")
+
+
+def separated(p: Any, delimiter: int, element: Callable[[], bool], suffix: str = "") -> bool:
+    opener = DELIMITERS[delimiter if delimiter < 5 else delimiter - 4]
+    closer = {"(": ")", "[": "]", "<": ">", "{": "}", "": ""}[opener]
+    if opener:
+        if delimiter >= 5 and p.spelling != opener:
+            return True
+        p.require(opener, f"expected '{opener}'{suffix}")
+        if p.accept(closer):
+            return True
+    while element():
+        if not p.accept(","):
+            return not opener or p.require(closer, f"expected '{closer}'{suffix}") is None
+    return False
+
+
+def _full_spec(p: Any) -> str:
+    """From the mnemonic to the end of the line, which is at least all of the type or attribute."""
+    end = p.text.find("\n", p.start)
+    return slice_of(p.text, p.name_start, p.limit if end < 0 else end)
+
+
+def _get_checked(call: Call) -> Expr:
+    assert call.this is not None
+    world, arguments = call.scope.world, call.arguments
+    has_place = bool(arguments) and arguments[0].type.name == "llvm::SMLoc"
+    at = arguments[0] if has_place else apply(world.library("llvm::SMLoc"), lambda p: p.name_start, call.this)
+    start = apply(world.library("mlir::EmitErrorFunction"), lambda p, at: lambda: emit_error(p, at), call.this, at)
+    return get_of(call._replace(arguments=arguments[has_place:]), "getChecked", [start])
+
+
+def _float(p: Any, type: Any = F64) -> Any:
+    return p.parse_float(type)
+
+
+_PUNCTUATION = {
+    "Arrow": "->",
+    "LBrace": "{",
+    "RBrace": "}",
+    "Colon": ":",
+    "Comma": ",",
+    "Equal": "=",
+    "Less": "<",
+    "Greater": ">",
+    "Question": "?",
+    "Plus": "+",
+    "Minus": "-",
+    "Slash": "/",
+    "Star": "*",
+    "VerticalBar": "|",
+    "LParen": "(",
+    "RParen": ")",
+    "LSquare": "[",
+    "RSquare": "]",
+    "Ellipsis": "...",
+}
+_TYPE = typed(TermParser.parse_type)
+HEADER.enum(
+    "mlir::AsmParser::Delimiter",
+    "None Paren Square LessGreater Braces OptionalParen OptionalSquare OptionalLessGreater OptionalBraces",
+)
+HEADER.cls("mlir::OptionalParseResult", layout=Layout(), members={
+    "new(LogicalResult)": same,
+    "new(const InFlightDiagnostic &)": lambda _: False,
+    "new(std::nullopt_t)": same,
+    "bool has_value|hasValue()": lambda result: result is not None,
+    "ParseResult value|getValue()": same,
+    "ParseResult operator*()": same,
+    "const ParseResult &operator->()": same,
+})  # fmt: skip
+HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
+    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "Builder &getBuilder()": lambda _: Builder(),
+    "SMLoc getNameLoc()": lambda p: p.name_start,
+    "SMLoc getCurrentLocation()": lambda p: p.start,
+    "ParseResult getCurrentLocation(SMLoc *)": lambda p, place: store(place, p.start),
+    "Location getEncodedSourceLoc(SMLoc)": location_at,
+    "StringRef getFullSymbolSpec()": _full_spec,
+    "InFlightDiagnostic emitError(SMLoc, Twine = {})": emit_error,
+    "void getChecked()": Special(_get_checked),
+    **{f"ParseResult parse{name}()": attempt(lambda p, sign=sign: p.expect(sign)) for name, sign in _PUNCTUATION.items()},
+    **{f"ParseResult parseOptional{name}()": lambda p, sign=sign: p.accept(sign) for name, sign in _PUNCTUATION.items()},
+    "ParseResult parseKeyword(StringRef, Twine = {})": attempt(_keyword),
+    "ParseResult parseKeyword|parseKeywordOrCompletion(StringRef *)": into(TermParser.parse_keyword),
+    "ParseResult parseOptionalKeyword(StringRef)": lambda p, keyword: p.accept_keyword((keyword,)) is not None,
+    "ParseResult parseOptionalKeyword(StringRef *)": if_present(TermParser.accept_keyword),
+    "ParseResult parseOptionalKeyword(StringRef *, ArrayRef<StringRef>)": if_present(TermParser.accept_keyword),
+    "ParseResult parseKeywordOrString(std::string *)": into(TermParser.parse_keyword_or_string),
+    "ParseResult parseOptionalKeywordOrString(std::string *)": if_present(TermParser.accept_keyword_or_string),
+    "ParseResult parseString(std::string *)": into(TermParser.parse_string),
+    "ParseResult parseOptionalString(std::string *)": lambda p, place: if_present(TermParser.accept_string)(p, place or ([0], 0)),
+    "<T> ParseResult parseInteger|parseDecimalInteger(T &, @type<T>)": into(_required(_integer, "expected integer value")),
+    "<T> OptionalParseResult parseOptionalInteger|parseOptionalDecimalInteger(T &, @type<T>)": optional(_integer),
+    "ParseResult parseFloat(double &)": into(lambda p: _float(p).value),
+    "ParseResult parseFloat(const fltSemantics &, APFloat &)": lambda p, type, place: into(_float)(p, place, type),
+    "ParseResult parseCommaSeparatedList(Delimiter, function_ref<ParseResult()>, StringRef = {})": attempt(separated),
+    "ParseResult parseCommaSeparatedList(function_ref<ParseResult()>)": attempt(lambda p, element: separated(p, 0, element)),
+    "<T> ParseResult parseType(T &, @type<T>, @test<T>)": into(_TYPE),
+    "<T> ParseResult parseColonType(T &, @type<T>, @test<T>)": into(lambda p, *cls: p.expect(":") or _TYPE(p, *cls)),
+    "<T> ParseResult parseCustomTypeWithFallback(T &, @type<T>, @test<T>)": into(lambda p, *cls: stripped(p, None, *cls)),
+    "OptionalParseResult parseOptionalType(Type &)": optional(TermParser.accept_type),
+    "ParseResult parseKeywordType(StringRef, Type &)": attempt(lambda p, keyword, place: _keyword(p, keyword, "") or store(place, p.parse_type())),
+    "ParseResult parseTypeList(SmallVector<Type> &)": onto(TermParser.parse_type_list),
+    "ParseResult parseColonTypeList(SmallVector<Type> &)": onto(lambda p: p.expect(":") or p.parse_type_list()),
+    "ParseResult parseOptionalColonTypeList(SmallVector<Type> &)": onto(lambda p: p.parse_type_list() if p.accept(":") else []),
+    "ParseResult parseArrowTypeList(SmallVector<Type> &)": onto(lambda p: p.expect("->") or p.parse_function_results()),
+    "ParseResult parseOptionalArrowTypeList(SmallVector<Type> &)": onto(TermParser.accept_arrow_types),
+    "ParseResult addTypeToList|addTypesToList(TypeRange, SmallVector<Type> &)": attempt(lambda p, types, out: out.extend(types)),
+    "ParseResult parseDimensionList(SmallVector<int64_t> &, bool = true, bool = true)": onto(TermParser.parse_dimensions),
+    "ParseResult parseXInDimensionList()": attempt(TermParser.parse_x),
+    **_attribute_readers("ParseResult", "parseAttribute", into(typed(TermParser.parse_attribute))),
+    **_attribute_readers("ParseResult", "parseCustomAttributeWithFallback", into(stripped)),
+    **_attribute_readers("OptionalParseResult", "parseOptionalAttribute", optional(_optional_attribute)),
+    "ParseResult parseOptionalAttrDict(NamedAttrList &)": onto(lambda p: named(p.accept_attribute_dict())),
+    "ParseResult parseOptionalAttrDictWithKeyword(NamedAttrList &)": onto(lambda p: named(p.accept_attribute_dict_with_keyword())),
+    **{
+        signature: meaning
+        for name, read in (("parseSymbolName", into(lambda p, _=None: StringAttr(p.parse_symbol_name()))), ("parseOptionalSymbolName", if_present(lambda p, _=None: _as_string(p.accept_symbol_name()))))
+        for signature, meaning in ((f"ParseResult {name}(StringAttr &)", read), (f"ParseResult {name}(StringAttr &, StringRef, NamedAttrList &)", lambda p, place, *rest, read=read: _listing(read)(p, place, None, *rest)))
+    },
+})  # fmt: skip
+HEADER.cls("mlir::DialectAsmParser", "AsmParser")
+
+
+def operand_name(operand: dict[str, Any]) -> OperandName:
+    return OperandName(
+        f"{operand['name']}#{operand['number']}" if operand["number"] else operand["name"], operand["location"] or 0
+    )
+
+
+def as_argument(argument: dict[str, Any]) -> Argument:
+    made = Argument(operand_name(argument["ssaName"]) if argument["ssaName"]["name"] else None, argument["type"])
+    made.location = argument["sourceLoc"] and argument["sourceLoc"][0]
+    return made
+
+
+def fill_operand(operand: dict[str, Any], name: OperandName) -> dict[str, Any]:
+    text, _, number = name.key.partition("#")
+    operand.update(name=text, number=int(number or 0), location=name.start)
+    return operand
+
+
+def trailing_location(p: Any) -> Any:
+    """An alias that is defined further on is not known yet, so the location of this place stands for it."""
+    holder, start = Argument(None), p.start
+    p.accept_argument_location(holder)
+    return holder.location and [location_at(p, start) if isinstance(holder.location, str) else holder.location]
+
+
+def _operand(p: Any, operand: dict[str, Any], allows_number: bool = True) -> None:
+    name = p.parse_operand()
+    if not allows_number and "#" in name.key:
+        raise p.error("result number not allowed in argument list", name.start)
+    fill_operand(operand, name)
+
+
+def read_argument(p: Any, argument: dict[str, Any], has_type: bool, has_attributes: bool) -> None:
+    _operand(p, argument["ssaName"], False)
+    if has_type:
+        argument["type"] = p.parse_colon_type()
+    argument["attrs"] = p.parse_attribute() if has_attributes and p.spelling == "{" else EMPTY_DICTIONARY
+    argument["sourceLoc"] = trailing_location(p)
+
+
+def _list_of(read: Native, suffix: str) -> Native:
+    def run(p: Any, out: list[Any], delimiter: int, *rest: Any) -> bool:
+        *flags, zero = rest
+        return (delimiter == 0 and p.kind != VALUE_NAME) or separated(
+            p, delimiter, lambda: out.append(zero()) or read(p, out[-1], *flags) or True, suffix
+        )
+
+    return run
+
+
+def _operands(p: Any, out: list[Any], delimiter: int, allows_number: bool, count: int, zero: Native) -> bool:
+    start, before = p.start, len(out)
+    if delimiter == 0 and p.kind != VALUE_NAME and count > 0:
+        raise p.error("unexpected delimiter" if p.spelling in ("(", "[") else "expected operand")
+    _list_of(_operand, " in operand list")(p, out, delimiter, allows_number, zero)
+    if count != -1 and len(out) - before != count:
+        raise p.error(f"expected {count} operands", start)
+    return True
+
+
+def _resolve_all(p: Any, operands: Any, types: Any, at: int | None, out: list[Any]) -> None:
+    out += p.resolve_all(
+        [*map(operand_name, operands)], types if isinstance(types, Type) else list(types), -1 if at is None else at
+    )
+
+
+def _region(p: Any, region: Region, arguments: Any, is_isolated: bool) -> None:
+    region.take_blocks(p.parse_region([*map(as_argument, arguments)], is_isolated))
+
+
+def _assignments(p: Any, arguments: list[Any], operands: list[Any], new_argument: Native, new_operand: Native) -> bool:
+    def one() -> bool:
+        arguments.append(new_argument())
+        operands.append(new_operand())
+        read_argument(p, arguments[-1], False, False)
+        p.expect("=")
+        _operand(p, operands[-1])
+        return True
+
+    if p.spelling != "(":
+        raise p.error("expected '('")
+    return separated(p, 1, one)
+
+
+def when(is_there: Callable[[Any], bool], read: Native) -> Native:
+    return lambda p, *rest: attempt(read)(p, *rest) if is_there(p) else None
+
+
+def _successor_and_operands(p: Any, place: Any, out: list[Any]) -> None:
+    block, values = p.parse_successor_and_operands()
+    store(place, block)
+    out += values
+
+
+HEADER.cls(
+    "mlir::OpAsmParser::UnresolvedOperand",
+    members={"SMLoc location": None, "StringRef name": None, "unsigned number": None},
+)
+HEADER.alias("mlir::OpAsmParser::OperandType", "mlir::OpAsmParser::UnresolvedOperand")
+HEADER.cls(
+    "mlir::OpAsmParser::Argument",
+    members={
+        "OpAsmParser::UnresolvedOperand ssaName": None,
+        "Type type": None,
+        "DictionaryAttr attrs": None,
+        "std::optional<Location> sourceLoc": None,
+    },
+)
+_OPERANDS, _NEW = "SmallVector<UnresolvedOperand> &", "@zero<UnresolvedOperand>"
+_IS_VALUE: Callable[[Any], bool] = lambda p: p.kind == VALUE_NAME  # noqa: E731
+HEADER.cls("mlir::OpAsmParser", "AsmParser", members={
+    "ParseResult parseOperand(UnresolvedOperand &, bool = true)": attempt(_operand),
+    "OptionalParseResult parseOptionalOperand(UnresolvedOperand &, bool = true)": when(_IS_VALUE, _operand),
+    f"ParseResult parseOperandList({_OPERANDS}, Delimiter = {{}}, bool = true, int = -1, {_NEW})": attempt(_operands),
+    f"ParseResult parseOperandList({_OPERANDS}, int, Delimiter = {{}}, {_NEW})": attempt(lambda p, out, count, delimiter, zero: _operands(p, out, delimiter, True, count, zero)),
+    f"ParseResult parseTrailingOperandList({_OPERANDS}, Delimiter = {{}}, {_NEW})": attempt(lambda p, out, delimiter, zero: not p.accept(",") or _operands(p, out, delimiter, True, -1, zero)),
+    "ParseResult resolveOperand(const UnresolvedOperand &, Type, SmallVector<Value> &)": attempt(lambda p, operand, type, out: out.append(p.resolve(operand_name(operand), type))),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SmallVector<Value> &)": attempt(lambda p, operands, type, out: _resolve_all(p, operands, type, None, out)),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SMLoc, SmallVector<Value> &)": attempt(_resolve_all),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, TypeRange, SMLoc, SmallVector<Value> &)": attempt(_resolve_all),
+    "ParseResult parseArgument(Argument &, bool = false, bool = false)": attempt(read_argument),
+    "OptionalParseResult parseOptionalArgument(Argument &, bool = false, bool = false)": when(_IS_VALUE, read_argument),
+    "ParseResult parseArgumentList(SmallVector<Argument> &, Delimiter = {}, bool = false, bool = false, @zero<Argument>)": attempt(_list_of(read_argument, " in argument list")),
+    f"ParseResult parseAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})": attempt(_assignments),
+    f"OptionalParseResult parseOptionalAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})": when(lambda p: p.spelling == "(", _assignments),
+    "ParseResult parseRegion(Region &, ArrayRef<Argument> = {}, bool = false)": attempt(_region),
+    "OptionalParseResult parseOptionalRegion(Region &, ArrayRef<Argument> = {}, bool = false)": when(lambda p: p.spelling == "{", _region),
+    "OptionalParseResult parseOptionalRegion(std::unique_ptr<Region> &, ArrayRef<Argument> = {}, bool = false)": optional(lambda p, arguments, is_isolated: p.accept_region([*map(as_argument, arguments)], is_isolated)),
+    "ParseResult parseSuccessor(Block *&)": into(lambda p: p.parse_successor()),
+    "OptionalParseResult parseOptionalSuccessor(Block *&)": optional(lambda p: p.accept_successor()),
+    "ParseResult parseSuccessorAndUseList(Block *&, SmallVector<Value> &)": attempt(_successor_and_operands),
+    "ParseResult parseOptionalLocationSpecifier(std::optional<Location> &)": attempt(lambda p, place: p.spelling != "loc" or store(place, trailing_location(p))),
+    "FailureOr<OperationName> parseCustomOperationName()": lambda p: [found[0]] if into(lambda p: p.parse_op_name())(p, (found := [None], 0)) else None,
+    "size_t getNumResults()": lambda p: sum(count for _, count in p.result_names),
+    "std::pair<StringRef, unsigned> getResultName(unsigned)": lambda p, at: [*([name[1:], number] for name, count in p.result_names for number in range(count)), *[["", 0xFFFFFFFF]] * (at + 1)][at],
+})  # fmt: skip
+
+
+def _read_field(instance: Any) -> Native:
+    """`FieldParser<T>::parse`, for the types that MLIR and generated code have one for."""
+    type = instance.scope.names["T"]
+    world: Any = instance.scope.world
+    read: Native = world.field_reader(type)
+    return lambda p: [found[0]] if into(read)(p, (found := [None], 0)) else None
+
+
+HEADER.cls(
+    "<T, U = void> mlir::FieldParser",
+    layout=Layout(),
+    is_open=True,
+    members={"static FailureOr<T> parse(AsmParser &)": Made(_read_field)},
+)
+
+
+def _index_list(p: Any, operands: list[Any], place: Any, types: Any, delimiter: int, zero: Native) -> None:
+    found = parse_index_list(p, DELIMITERS[delimiter], types is not None)
+    operands += [fill_operand(zero(), each) for each in found.operands]
+    (types if types is not None else []).extend(found.types)
+    store(place, i64_array(found.statics))
+
+
+HEADER.functions("mlir", {
+    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, DenseI64ArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = AsmParser::Delimiter::Square, @zero<OpAsmParser::UnresolvedOperand>)": attempt(_index_list),
+})  # fmt: skip
+HEADER.functions("mlir::impl", {
+    "ParseResult parseOptionalVisibilityKeyword(OpAsmParser &, NamedAttrList &)": lambda p, pairs: (word := p.accept_keyword(("public", "private", "nested"))) is not None and not pairs.append((StringAttr("sym_visibility"), StringAttr(word))),
+})  # fmt: skip
+
+
+def field_reader(scope: Any, type: Any) -> Native:
+    """How MLIR and generated code read a parameter of a C++ type that has no parser of its own."""
+    if isinstance(type, Integer):
+        return lambda p: _required(_integer, "expected integer value")(p, type)
+    if hasattr(type, "described"):
+        kind = EnumKind(type.described)
+        return lambda p: type.described.from_python(kind.parse(p))
+    if type.layout.is_handle:
+        test = test_of(scope, type)
+        return lambda p: stripped(p, None, type, test)
+    if type.name in ("std::string", "llvm::StringRef"):
+        return TermParser.parse_string
+    is_optional, elements = type.name.startswith("std::optional<"), range_of(type)
+    if not is_optional and elements is None:
+        raise Unknown(f"FieldParser<{type.name}>")
+    inner = type.arguments[0] if elements is None else elements[0]
+    parser = scope.world.library("mlir::FieldParser", inner)
+    node = ["name", ["(resolved)", parser], "parse"]
+    read, _ = function_of(
+        scope,
+        [scope.world.library("mlir::AsmParser").reference],
+        lambda inner, p: inner.expression(["call", node, [given(p[0])]]),
+    )
+
+    def one(p: Any) -> Any:
+        found = read(p)
+        if found is None:
+            raise current.session.take_error() or p.error(f"expected a '{inner.name}'")
+        return found[0]
+
+    if is_optional:
+        return lambda p: None if p.spelling in ("", ",", ">", ")", "]", "}") else [one(p)]
+    return lambda p: p.parse_list(lambda: one(p))
+
+
+def generated_functions(dialect: Any) -> Table:
+    """What mlir-tblgen writes for a dialect's own `parseType` and `printType` to call."""
+
+    def parse(kind: str, p: Any, mnemonic: Any, type: Any, place: Any) -> bool | None:
+        word = p.spelling if p.kind == WORD else ""
+        cls = getattr(dialect, kind)(word) if word else None
+        store(mnemonic, p.accept_keyword() or "")
+        return (
+            None
+            if cls is None
+            else into(lambda p: parse_parameters(p, cls.parse, type, p.previous_end - len(word), p.custom_op))(p, place)
+        )
+
+    def write(term: Any, p: Any) -> bool:
+        is_own = getattr(term, "dialect_name", "") == dialect.name and term.mnemonic != ""
+        if is_own:
+            p.write(term.mnemonic)
+            term.print(p)
+        return is_own
+
+    return {
+        "OptionalParseResult generatedTypeParser(AsmParser &, StringRef *, Type &)": lambda p, mnemonic, place: parse(
+            "type", p, mnemonic, None, place
+        ),
+        "OptionalParseResult generatedAttributeParser(AsmParser &, StringRef *, Type, Attribute &)": lambda *given: (
+            parse("attribute", *given)
+        ),
+        "LogicalResult generatedTypePrinter(Type, AsmPrinter &)": write,
+        "LogicalResult generatedAttributePrinter(Attribute, AsmPrinter &)": write,
+    }

@@ -1,0 +1,113 @@
+"""What a project's own classes derive from: OpDefinition.h's traits, StorageUniquerSupport.h, SideEffectInterfaces.h."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+from typing import Any
+
+from brogue.analysis.symbols import SymbolTable
+from brogue.cpp.functions import Call, Made, Special
+from brogue.cpp.scopes import Class, Template
+from brogue.cpp.tables import HANDLE, OPAQUE, Header
+from brogue.cpp.types import Expr, Layout, nothing, same
+from brogue.ir.core import Operation, Value, position_of
+from brogue.ir.effects import ALLOCATE, FREE, READ, WRITE, Effect
+from brogue.ods.headers.attributes import only_if
+from brogue.ods.headers.diagnostics import begin
+
+HEADER = Header()
+
+HEADER.cls("<C, T> mlir::OpTrait::TraitBase", layout=HANDLE, members={"Operation *getOperation()": same})
+for _namespace, _root in (("TypeTrait", "Type"), ("AttributeTrait", "Attribute")):
+    HEADER.cls(f"<C, T> mlir::{_namespace}::TraitBase", layout=HANDLE, members={"C getInstance()": same})
+HEADER.cls("<C> mlir::OpTrait::SymbolTable", layout=HANDLE, members={
+    "Operation *lookupSymbol(StringRef)": lambda op, name: SymbolTable(op).lookup(name),
+    "<T> T lookupSymbol(StringRef, @test<T>)": lambda op, name, test: only_if(test, SymbolTable(op).lookup(name)),
+})  # fmt: skip
+HEADER.cls("<C> mlir::OpTrait::SingleBlock", layout=HANDLE, members={
+    "<T> Range<T> getOps(@test<T>)": lambda op, test: [*filter(test, op.regions[0].entry.ops)],
+    "Operation &front()": lambda op: op.regions[0].entry.first_op,
+    "Iterator<Operation> begin()": lambda op: (op.regions[0].entry.ops, 0),
+    "Iterator<Operation> end()": lambda op: ((), len(op.regions[0].entry)),
+})  # fmt: skip
+
+
+def _expect(holds: Any, message: str) -> Any:
+    return lambda op, *given: (
+        holds(op, *given)
+        or not begin("error", f"'{op.name}' op " + message.format(*given, found=len(op.operands)), position_of(op), op)
+    )
+
+
+HEADER.functions("mlir::OpTrait::impl", {
+    "LogicalResult verifyAtLeastNOperands(Operation *, unsigned)": _expect(lambda op, count: len(op.operands) >= count, "expected {} or more operands, but found {found}"),
+    "LogicalResult verifyOneResult(Operation *)": _expect(lambda op: len(op.results) == 1, "requires one result"),
+    "LogicalResult verifyOneOperand(Operation *)": _expect(lambda op: len(op.operands) == 1, "requires a single operand"),
+    "LogicalResult verifyOneRegion(Operation *)": _expect(lambda op: len(op.regions) == 1, "requires one region"),
+})  # fmt: skip
+
+
+def _term_bases(cls: Class) -> list[Any]:
+    concrete, base, _, *traits = cls.arguments
+    return [base, *(each.instance(concrete) for each in traits if isinstance(each, Template))]
+
+
+def _make_term(call: Call) -> Expr:
+    world: Any = call.scope.world
+    made: Expr = world.make_term(call)
+    return made
+
+
+# A class that derives from this is a type or an attribute that only C++ defines.
+HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_term_base=True, make_test=lambda scope, cls: scope.world.written_term(cls.arguments[0]).test, members={
+    "using Base": "TermBase<C, B, S, Traits...>",
+    "using ImplType": "S",
+    "static void get|getChecked()": Special(_make_term),
+    "S *getImpl()": Made(lambda instance: instance.scope.world.written_term(instance.scope.names["C"]).storage_of),
+})  # fmt: skip
+HEADER.alias("mlir::Type::TypeBase mlir::Attribute::AttrBase", "mlir::TermBase")
+HEADER.cls("mlir::TypeStorage")
+HEADER.alias("mlir::AttributeStorage", "mlir::TypeStorage")
+HEADER.cls("mlir::TypeStorageAllocator", layout=OPAQUE, members={
+    "<T> void *allocate()": nothing,
+    "StringRef copyInto(StringRef)": lambda _, text: text,
+    "<T> ArrayRef<T> copyInto(Range<T>, @copy<T>)": lambda _, items, copy: [*map(copy, items)],
+})  # fmt: skip
+HEADER.alias("mlir::AttributeStorageAllocator", "mlir::TypeStorageAllocator")
+
+for _name, _kind in (("Read", READ), ("Write", WRITE), ("Allocate", ALLOCATE), ("Free", FREE)):
+    HEADER.cls(
+        f"mlir::MemoryEffects::{_name}",
+        "Effect",
+        test=lambda effect, kind=_kind: effect == kind,
+        members={f"static {_name} *get()": lambda kind=_kind: kind},
+    )
+HEADER.cls("mlir::MemoryEffects::Effect", layout=OPAQUE)
+HEADER.cls("mlir::SideEffects::Resource", layout=OPAQUE)
+HEADER.cls(
+    "<C, B = void> mlir::SideEffects::Resource::Base",
+    "SideEffects::Resource",
+    members={"static SideEffects::Resource *get()": nothing},
+)
+for _name in ("DefaultResource", "AutomaticAllocationScopeResource"):
+    HEADER.cls(f"mlir::SideEffects::{_name}", "Resource", members={"static Resource *get()": nothing})
+
+
+def _effect(call: Call) -> Expr:
+    def make(kind: str, *rest: Any) -> Effect:
+        values = [
+            each[0].operands[each[1]] if isinstance(each, tuple) and isinstance(each[0], Operation) else each
+            for each in rest
+        ]
+        return Effect(kind, next((each for each in values if isinstance(each, Value)), None))
+
+    runs = [each.run for each in call.arguments]
+    return Expr(call.explicit[0], lambda f: make(*[run(f) for run in runs]))
+
+
+HEADER.cls(
+    "<E> mlir::SideEffects::EffectInstance",
+    layout=Layout(is_object=True, copy=same),
+    members={"new()": Special(_effect), "E *getEffect()": attrgetter("kind"), "Value getValue()": attrgetter("value")},
+)
+HEADER.alias("mlir::MemoryEffects::EffectInstance", "SideEffects::EffectInstance<MemoryEffects::Effect>")

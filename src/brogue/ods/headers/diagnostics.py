@@ -1,0 +1,227 @@
+"""Diagnostics.h and Location.h, and the `Session` that gathers what one call of C++ has emitted."""
+
+from __future__ import annotations
+
+from _thread import _local
+from typing import Any
+
+from brogue.cpp.deduction import range_of
+from brogue.cpp.functions import Call, Special, function_of, operation
+from brogue.cpp.library.strings import slice_of, stream_members, writer
+from brogue.cpp.overloads import converted
+from brogue.cpp.tables import Header
+from brogue.cpp.types import Expr, Layout, apply, nothing, same
+from brogue.ir import locations
+from brogue.ir.attributes import StringAttr
+from brogue.ir.core import Operation, position_of, render_op_in_message
+from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
+from brogue.support.diagnostics import Diagnostic, Error, Position
+
+HEADER = Header()
+CONTEXT = object()  # stands for any `MLIRContext`, which brogue's constructors do not need
+
+
+class Session:
+    """`op` is what the C++ was called for, and `parser` what it reads from."""
+
+    def __init__(self, op: Operation | None = None, parser: Any = None, printer: Any = None) -> None:
+        self.op = op
+        self.printer = printer
+        self.has_own_error = False  # after that, a parser has failed whatever it returns
+        self.parser = parser
+        self.emitted: list[Diagnostic] = []
+        self.scratch: list[Operation] = []  # ops that stand for adaptors, and must not stay among a value's users
+
+    def position(self, location: Location | None) -> Position | None:
+        if self.op is not None and location is self.op.location:
+            return position_of(self.op)
+        position = None if location is None else location.position()
+        if position is not None and self.parser is not None:
+            self.parser.source.quote(position)
+        return position
+
+    def take_error(self) -> Error | None:
+        errors = [each for each in self.emitted if each.severity == "error"]
+        if not errors:
+            return None
+        self.emitted = [each for each in self.emitted if each not in errors]
+        error = Error(errors[0].message)
+        error.diagnostics = errors
+        return error
+
+
+class _Current(_local):
+    def __init__(self) -> None:
+        self.session = Session()
+
+
+current = _Current()
+
+
+class InFlight:
+    """A diagnostic that is being written. It counts as emitted from the start."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
+
+    def write(self, text: str) -> None:
+        self.diagnostic.message += text
+
+    def note(self, location: list[Location] | None) -> InFlight:
+        position = current.session.position(location[0]) if location else self.diagnostic.position
+        self.diagnostic.notes.append(Diagnostic("note", "", position))
+        return InFlight(self.diagnostic.notes[-1])
+
+    def abandon(self) -> None:
+        self.diagnostic.severity = "abandoned"
+
+
+def begin(severity: str, message: str, position: Position | None, subject: object = None) -> InFlight:
+    diagnostic = Diagnostic(severity, message, position)
+    diagnostic.subject = subject
+    current.session.emitted.append(diagnostic)
+    return InFlight(diagnostic)
+
+
+def _at(severity: str) -> Any:
+    return lambda location, message: begin(severity, message, current.session.position(location))
+
+
+def _write_range(call: Call) -> Expr | None:
+    found = range_of(call.arguments[0].type)
+    if (
+        found is None
+        or call.this is None
+        or call.arguments[0].type.layout.is_handle
+        or "String" in call.arguments[0].type.name
+        or "string" in call.arguments[0].type.name
+    ):
+        return None
+    element = found[0] if found[0].plain is not found[0] else found[0].borrowed
+    write, _ = function_of(
+        call.scope, [call.this.type.borrowed, element], lambda inner, both: operation(inner, "<<", *both)
+    )
+
+    def write_all(out: Any, value: Any) -> Any:
+        for at, each in enumerate(found[1](value)):
+            out.write(", " if at else "")
+            write(out, each)
+        return out
+
+    return apply(call.this.type.borrowed, write_all, call.this, call.arguments[0])
+
+
+WRITE_RANGE = Special(_write_range)
+
+
+def _append(call: Call) -> Expr:
+    made = call.this
+    assert made is not None
+    for each in call.arguments:
+        made = operation(call.scope, "<<", made, each)
+    return made
+
+
+def _emit_optional(call: Call) -> Expr:
+    world, severity = call.scope.world, call.name.removeprefix("emitOptional").lower()
+    location = converted(call.scope, call.arguments[0], world.library("std::optional", world.library("mlir::Location")))
+
+    def start(where: Any) -> InFlight:
+        return _at(severity)(where[0], "") if where else InFlight(Diagnostic(severity, ""))
+
+    written = _append(
+        call._replace(
+            this=apply(world.library("mlir::InFlightDiagnostic"), start, location), arguments=call.arguments[1:]
+        )
+    )
+    return apply(world.library("llvm::LogicalResult"), lambda _: False, written)
+
+
+def spelled(term: object) -> str:
+    return "<<NULL>>" if term is None else str(term)
+
+
+def _members(name: str) -> dict[str, Any]:
+    return {
+        **stream_members(name),
+        f"{name} &operator<<(Type)": writer(lambda type: f"'{spelled(type)}'"),
+        f"{name} &operator<<(Attribute)": writer(spelled),
+        f"{name} &operator<<(Location)": writer(spelled),
+        f"{name} &operator<<(AffineMap)": writer(spelled),
+        f"{name} &operator<<(OperationName)": writer(lambda spec: f"'{spec.name}'"),
+        f"{name} &operator<<(Operation &)": writer(lambda op: render_op_in_message.call(op)),
+        f"{name} &operator<<(Operation *)": writer(lambda op: render_op_in_message.call(op)),
+        f"{name} &operator<<(Value)": writer(value_text),
+        f"{name} &operator<<(int8_t)": writer(str),
+        "void operator<<(void *range)": WRITE_RANGE,
+        "void append()": Special(_append),
+        "Diagnostic &attachNote(std::optional<Location> = {})": InFlight.note,
+        "operator LogicalResult()": lambda _: False,
+    }
+
+
+def value_text(value: Any) -> str:
+    return (
+        f"<block argument> of type '{value.type}' at index: {value.index}"
+        if value.op is None
+        else render_op_in_message.call(value.op)
+    )
+
+
+HEADER.cls("mlir::Diagnostic", "raw_ostream", members=_members("Diagnostic"))
+HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic", layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True, assign=lambda old, new: vars(old).update(vars(new))), members={
+    **_members("InFlightDiagnostic"),
+    "operator ParseResult()": lambda _: False,
+    "void report()": nothing,
+    "void abandon()": InFlight.abandon,
+})  # fmt: skip
+HEADER.functions("mlir", {
+    **{f"InFlightDiagnostic emit{each.title()}(Location, Twine = {{}})": _at(each) for each in ("error", "warning", "remark")},
+    "void emitOptionalError|emitOptionalWarning|emitOptionalRemark()": Special(_emit_optional),
+})  # fmt: skip
+
+
+def of_class(cls: Any, where: Any = None) -> dict[str, Any]:
+    """The options of a class whose instances are those of a Python class, or some of them."""
+    return {
+        "storage": cls,
+        "test": (lambda value: isinstance(value, cls))
+        if where is None
+        else lambda value: isinstance(value, cls) and bool(where(value)),
+    }
+
+
+HEADER.cls("mlir::LocationAttr", "Attribute", **of_class(Location))
+HEADER.cls(
+    "mlir::Location",
+    "LocationAttr",
+    **of_class(Location),
+    members={"new(LocationAttr)": same, "Location &operator->()": lambda location: ([location], 0)},
+)
+HEADER.cls(
+    "mlir::UnknownLoc",
+    "LocationAttr",
+    **of_class(locations.UnknownLoc),
+    members={"static UnknownLoc get(MLIRContext *)": lambda _: UNKNOWN_LOCATION},
+)
+HEADER.cls("mlir::FileLineColLoc", "LocationAttr", **of_class(FileLoc), members={
+    "static FileLineColLoc get(MLIRContext *, StringRef, unsigned, unsigned)": lambda _, *given: FileLoc(*given),
+    "static FileLineColLoc get(StringAttr, unsigned, unsigned)": lambda name, *given: FileLoc(name.value, *given),
+    "StringAttr getFilename()": lambda location: StringAttr(location.file),
+    "unsigned getLine()": lambda location: location.line,
+    "unsigned getColumn()": lambda location: location.column,
+})  # fmt: skip
+HEADER.alias("mlir::FileLineColRange", "mlir::FileLineColLoc")
+HEADER.cls("mlir::NameLoc", "LocationAttr", **of_class(locations.NameLoc), members={
+    "static NameLoc get(StringAttr, Location = {})": lambda name, child: locations.NameLoc(name.value, child or UNKNOWN_LOCATION),
+    "StringAttr getName()": lambda location: StringAttr(location.name),
+    "Location getChildLoc()": lambda location: location.child,
+})  # fmt: skip
+HEADER.cls("mlir::CallSiteLoc", "LocationAttr", **of_class(locations.CallSiteLoc))
+HEADER.cls("mlir::FusedLoc", "LocationAttr", **of_class(locations.FusedLoc))
+HEADER.cls("llvm::SMLoc", layout=Layout(), members={
+    "bool isValid()": lambda at: at is not None,
+    "bool operator==(SMLoc)": lambda a, b: a == b,
+    "const char *getPointer()": lambda at: slice_of(current.session.parser.text, at),
+    "static SMLoc getFromPointer(const char *)": lambda text: text.start,
+})  # fmt: skip

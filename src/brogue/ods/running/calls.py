@@ -1,0 +1,114 @@
+"""Calls C++ for brogue, turns what it emits into errors, and settles what happens where it cannot run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from brogue.cpp.errors import Invalid, Unknown
+from brogue.cpp.scopes import Scope
+from brogue.ir.core import Operation
+from brogue.ods.headers.diagnostics import Session, current
+from brogue.ods.scope import Routine
+from brogue.support.diagnostics import Error, emit
+
+
+def _size(session: Session) -> int:
+    root = session.op
+    while root is not None and root.parent_op is not None:
+        root = root.parent_op
+    return (0 if root is None else sum(1 for _ in root.walk())) + (
+        0 if session.parser is None else session.parser.limit // 20
+    )
+
+
+class Task(Routine):
+    """A routine that remembers what it could not do, and for which op or term. Coverage watches it like a predicate."""
+
+    def __init__(self, scope: Callable[[], Scope], signature: str, *bodies: str) -> None:
+        super().__init__(scope, signature, *bodies)
+        self.was_in_doubt = False
+        self.has_run = False
+        self.refusals: WeakKeyDictionary[Any, Unknown] = WeakKeyDictionary()
+
+    def doubt(self, subject: object, this: object = None) -> Unknown | None:
+        return self.refusals.get(subject)
+
+    def note(self, subject: object, unknown: Unknown) -> None:
+        self.was_in_doubt = True
+        self.refusals[subject] = unknown.again()
+
+    def call(self, session: Session, *arguments: Any) -> Any:
+        """Raises `Unknown`. What the C++ emits is left in the session."""
+        outer, current.session = current.session, session
+        session.parser, session.printer = session.parser or outer.parser, session.printer or outer.printer
+        try:
+            result = self(*arguments, measure=lambda: _size(session))
+        except Invalid as invalid:
+            raise Unknown("(assertion)", "the C++ would fail an assertion").at(invalid.place) from None
+        finally:
+            current.session = outer
+            for each in session.scratch:
+                each.set_operands([])
+        self.has_run = True
+        return result
+
+    def check(self, session: Session, *arguments: Any, silence: str = "failed to verify") -> None:
+        """For a function that gives a `LogicalResult`. Raises what it emitted if it fails, or `Unknown`."""
+        try:
+            holds = self.call(session, *arguments)
+        except Error as error:
+            if hasattr(error, "is_hook_failure"):
+                raise
+            raise Unknown("(invalid argument)", f"the C++ built something invalid: {error.message}") from None
+        finish(session, bool(holds), silence)
+
+    def verify(self, op: Operation, *arguments: Any) -> None:
+        try:
+            self.check(Session(op), op, *arguments)
+        except Unknown as unknown:
+            self.note(op, unknown)
+
+    def ask(self, op: Any, otherwise: Any, *arguments: Any) -> Any:
+        """For a question that has a safe answer."""
+        try:
+            return self.call(Session(op if isinstance(op, Operation) else None), op, *arguments)
+        except Unknown as unknown:
+            self.was_in_doubt = True
+            self.last_doubt = unknown.again()
+            return otherwise
+
+
+def finish(session: Session, has_succeeded: bool, silence: str) -> None:
+    """`silence` is the message for a failure that came with none."""
+    others: Sequence[Any] = [
+        each
+        for each in session.emitted
+        if each.severity in ("warning", "remark") or (has_succeeded and each.severity == "error")
+    ]
+    for each in others:
+        emit(each.severity, each.message, each.position)
+    if not has_succeeded:
+        raise session.take_error() or (Error(silence) if session.op is None else session.op.error(silence))
+
+
+def refusal(p: Any, unknown: Unknown, at: int) -> Error:
+    """The error for text that only C++ which brogue cannot run could read."""
+    error: Error = p.error(
+        f"cannot be read, since {unknown.sentence}; this is a gap in brogue, and not a mistake in the input", at
+    )
+    vars(error).update(is_final=True, unknown=unknown)
+    return error
+
+
+def read_with(task: Task, p: Any, *arguments: Any) -> Any:
+    """Run a parser. Raises what it emitted, or `Unknown`. Its result is None or False only if it emitted nothing."""
+    session = Session(None, p)
+    result = task.call(session, p, *arguments)
+    has_failed = result is None or result is False
+    if any(each.severity == "error" for each in session.emitted) and (has_failed or session.has_own_error):
+        finish(session, False, "")
+    session.emitted = [each for each in session.emitted if each.severity != "error"]
+    finish(session, True, "")
+    return result

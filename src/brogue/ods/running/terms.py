@@ -1,0 +1,292 @@
+"""The hooks of a type or an attribute, and of a dialect, from their C++. What cannot be read is kept as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from brogue.cpp.errors import Unknown
+from brogue.cpp.scopes import Class, Scope
+from brogue.declare.parameters import parameter
+from brogue.declare.terms import DialectAttr, DialectType, define_term
+from brogue.ir.attributes import StringAttr
+from brogue.ir.types import NONE
+from brogue.ods.binding.program import DialectProgram
+from brogue.ods.binding.term_classes import HeldAsInCpp, accessor
+from brogue.ods.binding.values import snapshot
+from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
+from brogue.ods.headers.diagnostics import Session, begin
+from brogue.ods.running.calls import Task, read_with
+from brogue.ods.running.directives import TermDirective, storage_type
+from brogue.ods.scope import DefinitionScope
+from brogue.ods.verbatim import BodyKind
+from brogue.support.diagnostics import Error
+from brogue.text.formats.directives import TERM_DIRECTIVES
+from brogue.text.formats.slots import snake_case
+
+_ROOTS = {"type": "::mlir::Type", "attribute": "::mlir::Attribute"}
+
+
+class CppKind(HeldAsInCpp):
+    """A parameter that is read by its own C++ or by a `FieldParser`, and written by its own C++ or by `<<`."""
+
+    def __init__(self, scope: DefinitionScope, entry: Any) -> None:
+        self.summary, held = entry["cpp"], storage_type(entry)
+
+        def spelled(code: str) -> str:
+            code = code.replace("$_parser", "parser").replace("$_printer", "p").replace("$_self", "value")
+            return code.replace("$_ctxt", "parser.getContext()").replace("$_type", "::mlir::Type()")
+
+        parser = spelled(entry.get("parser", f"::mlir::FieldParser<{held}>::parse(parser)"))
+        self._reader = Task(
+            lambda: scope.inner, f"::mlir::FailureOr<{held}> f(::mlir::AsmParser &parser)", f"return {parser};"
+        )
+        printer = spelled(entry.get("printer", "p.printStrippedAttrOrType(value)"))
+        self._writer = Task(
+            lambda: scope.inner, f"void f(const {entry['cpp']} &value, ::mlir::AsmPrinter &p)", f"{printer};"
+        )
+
+    def parse(self, p: Any) -> Any:
+        found = read_with(self._reader, p)
+        if found is None:
+            raise p.error(f"expected a '{self.summary}'")
+        return snapshot(found[0])
+
+    def print(self, p: Any, value: Any) -> None:
+        self._writer.call(Session(None, None, p), value, p)
+
+
+def _as_text(cls: Any, p: Any, task: Task, unknown: Unknown) -> Any:
+    """A term of the class that has no parameters but its text."""
+    kind = BodyKind(cls.ENTRY["name"])
+    body = kind.parse(p)
+    term = cls._allocate()
+    vars(term).update(dict.fromkeys(cls.SPEC.parameters), body=body, is_verbatim=True)
+    if "type" in cls.SPEC.parameters and cls.SPEC.parameters["type"].is_self_type:
+        term.type = p.attribute_type or NONE
+    term = cls.SPEC.instances.setdefault(("text", kind.key(body), p.attribute_type), term)
+    task.note(term, unknown)
+    return term
+
+
+def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[[Any, Any], None]) -> dict[str, Any]:
+    """`parse` and `print`, for a syntax in which some C++ has a part."""
+
+    def parse_or_keep(cls: Any, p: Any) -> Any:
+        resume = p.previous_end
+        try:
+            term = parse(cls, p)
+            if not getattr(term, "_is_printable", False) and hasattr(term, "mnemonic"):
+                str(term)
+                vars(term)["_is_printable"] = True
+            return term
+        except Unknown as unknown:
+            doubt = unknown
+        except Error as error:
+            if not hasattr(error, "unknown"):
+                raise
+            doubt = error.unknown
+        p.rewind(resume)
+        return _as_text(cls, p, task, doubt)
+
+    def print_or_text(term: Any, p: Any) -> None:
+        try:
+            p.write(term.body) if term.is_verbatim else write(term, p)
+        except Unknown as unknown:
+            raise unprintable(term, unknown) from None
+
+    return {"parse": classmethod(parse_or_keep), "print": print_or_text}
+
+
+def unprintable(term: Any, unknown: Unknown) -> Error:
+    error = Error(f"cannot print a '{type(term).__name__}', since {unknown.sentence}; this is a gap in brogue")
+    vars(error).update(is_final=True, unknown=unknown)
+    return error
+
+
+def own_syntax(scope: DefinitionScope, coverage: Coverage) -> dict[str, Any]:
+    """For `hasCustomAssemblyFormat`."""
+    is_type = scope.kind == "type"
+    parser = Task(
+        lambda: scope.inner,
+        f"{_ROOTS[scope.kind]} f(::mlir::DialectAsmParser &parser, ::mlir::Type type)",
+        f"return Self::parse(parser{'' if is_type else ', type'});",
+    )
+    printer = Task(lambda: scope.inner, "void f(Self term, ::mlir::DialectAsmPrinter &p)", "term.print(p);")
+    coverage.watch_task(SYNTAX, "its parser", "parse", parser)
+    coverage.watch_task(SYNTAX, "its printer", "parse", printer)
+
+    def parse(cls: Any, p: Any) -> Any:
+        term = read_with(parser, p, p.attribute_type)
+        if term is None:
+            raise p.error(f"failed to parse '{scope.entry['name']}'")
+        return term
+
+    return with_fallback(parser, parse, lambda term, p: printer.call(Session(None, None, p), term, p))
+
+
+def directives_of(scope: DefinitionScope, is_hooked: Callable[[str], bool]) -> dict[str, Any]:
+    names = [
+        name
+        for name in re.findall(r"custom\s*<\s*(\w+)\s*>", scope.entry.get("syntax", ""))
+        if name not in TERM_DIRECTIVES
+    ]
+    return {
+        f"{verb}_{snake_case(name)}": TermDirective(scope, name)
+        for name in names
+        if not is_hooked(f"parse_{snake_case(name)}")
+        for verb in ("parse", "print")
+    }
+
+
+def verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any], None]:
+    entries = scope.entry.get("parameters", ())
+    declared = "".join(f", const {each['cpp']} &a{at}" for at, each in enumerate(entries))
+    listed = "".join(f", a{at}" for at in range(len(entries)))
+    task = Task(
+        lambda: scope.inner,
+        f"::llvm::LogicalResult f(::mlir::EmitErrorFunction emit{declared})",
+        f"return Self::verify(emit{listed});",
+    )
+    coverage.watch_task(VERIFIER, "its verifier", "verify", task)
+    readers: list[Any] = []
+
+    def verify(term: Any) -> None:
+        try:
+            types = task.instance.parameters[1:]
+            readers[:] = readers or [
+                accessor(each["name"], type.plain, None) for each, type in zip(entries, types, strict=True)
+            ]
+            task.check(Session(), lambda: begin("error", "", None), *[read(term) for read in readers])
+        except Unknown as unknown:
+            task.note(term, unknown)
+
+    return verify
+
+
+def alias_hook(scope: DefinitionScope, dialect: Any) -> Callable[[Any], str | None]:
+    own = Task(
+        lambda: scope.inner,
+        "bool f(Self term, ::llvm::raw_ostream &out)",
+        "return term.getAlias(out) != ::mlir::OpAsmAliasResult::NoAlias;",
+    )
+    has_own = any(
+        each.get("name", "").startswith("OpAsm") for each in scope.entry.get("traits", ())
+    ) or "getAlias" in scope.entry.get("code", "")
+    return lambda term: (
+        (_alias(own, term) if has_own else None) or (dialect.alias(term) if dialect is not None else None)
+    )
+
+
+class _Text(list[str]):
+    write = list.append
+
+
+def _alias(task: Task, term: Any, *more: Any) -> str | None:
+    out = _Text()
+    return "".join(out) if task.ask(term, False, out, *more) else None
+
+
+class DialectHooks:
+    """What a dialect's class does in C++: the syntax of terms without a mnemonic, aliases, and its own attributes."""
+
+    def __init__(self, program: DialectProgram, name: str) -> None:
+        self.program = program
+        self.name = name
+        self.coverage = Coverage()
+        self.tasks: dict[str, Task] = {}
+        for kind, root in _ROOTS.items():
+            noun, extra = kind.title(), "" if kind == "type" else ", type"
+            self._add(
+                f"parse_{kind}",
+                f"{root} f(::mlir::DialectAsmParser &parser, ::mlir::Type type, Self &dialect)",
+                f"return dialect.parse{noun}(parser{extra});",
+            )
+            self._add(
+                f"print_{kind}",
+                f"void f({root} term, ::mlir::DialectAsmPrinter &p, Self &dialect)",
+                f"dialect.print{noun}(term, p);",
+            )
+        check = "::llvm::LogicalResult f(::mlir::Operation *op, ::mlir::NamedAttribute named, unsigned index, Self &dialect)"
+        self._add("op", check, "return dialect.verifyOperationAttribute(op, named);")
+        self._add("argument", check, "return dialect.verifyRegionArgAttribute(op, 0, index, named);")
+        self._add("result", check, "return dialect.verifyRegionResultAttribute(op, 0, index, named);")
+        for which in ("op", "argument", "result"):
+            self.coverage.watch_task(
+                VERIFIER, f"the check of an attribute of '{name}'", "verify_attribute", self.tasks[which]
+            )
+
+    def _scope(self) -> Scope:
+        with self.program.lock:
+            cls = self.program.dialect_class(self.name)
+        if cls is None:
+            raise Unknown(f"the class of the dialect '{self.name}'")
+        return cls.scope
+
+    def _add(self, key: str, signature: str, body: str) -> None:
+        self.tasks[key] = Task(self._scope, signature, body)
+
+    def read(self, kind: str, p: Any, keep_as_text: Callable[[], Any]) -> Any:
+        start = p.start
+        try:
+            term = read_with(self.tasks[f"parse_{kind}"], p, p.attribute_type, self.name)
+            if term is None:
+                raise p.error(
+                    f"failed to parse {'a type' if kind == 'type' else 'an attribute'} of the dialect '{self.name}'",
+                    start,
+                )
+            str(term)
+            return term
+        except Unknown as unknown:
+            self.last_doubt = unknown.again()
+        except Error as error:
+            if not hasattr(error, "unknown"):
+                raise
+            self.last_doubt = error.unknown.again()
+        p.rewind(start)
+        return keep_as_text()
+
+    def write(self, kind: str, term: Any, p: Any) -> None:
+        try:
+            self.tasks[f"print_{kind}"].call(Session(None, None, p), term, p, self.name)
+        except Unknown as unknown:
+            raise unprintable(term, unknown) from None
+
+    def alias(self, term: Any) -> str | None:
+        with self.program.lock:
+            own = self.program.dialect_interface(self.name, self.program.library("mlir::OpAsmDialectInterface"))
+        if own is None:
+            return None
+        kind = "type" if isinstance(term, DialectType) else "attribute"
+        key = f"alias_{kind}_{own[''].name}"
+        if key not in self.tasks:
+            signature = f"bool f({_ROOTS[kind]} term, ::llvm::raw_ostream &out, Own &own)"
+            self.tasks[key] = Task(
+                lambda: self._scope().with_names({"Own": own[""]}),
+                signature,
+                "return own.getAlias(term, out) != ::mlir::OpAsmAliasResult::NoAlias;",
+            )
+        return _alias(self.tasks[key], term, own)
+
+    def verify(self, which: str, op: Any, name: str, value: Any, index: int = 0) -> None:
+        self.tasks[which].verify(op, (StringAttr(name), value), index, self.name)
+
+    def define_written(self, cls: Class) -> Any:
+        """The class in Python of a type or an attribute that only C++ defines."""
+        kind = cls.option("family")[0]  # type: ignore[index]
+        members = {
+            "key": parameter(HeldAsInCpp()),
+            "CPP_CLASS": cls,
+            "is_verbatim": False,
+            "alias": lambda term: self.alias(term),
+            "print": lambda term, p: self.write(kind, term, p),
+        }
+        made = define_term(
+            DialectType if kind == "type" else DialectAttr,
+            cls.name.rpartition("::")[2],
+            members,
+            name=f"{self.name}.unnamed",
+        )
+        made.mnemonic = ""
+        return made
