@@ -319,7 +319,7 @@ def _explicit(scope: Scope, name: str, nodes: list[Node]) -> list[Any]:
         return template_arguments(scope, nodes)
     except Unknown as unknown:
         if name.startswith(("isa", "dyn_cast", "cast")) and scope.unit.is_predicate:
-            raise Unknown(f"isa<{unknown.name}>", unknown.reason) from None
+            raise Unknown(f"isa<{unknown.name.removeprefix('::')}>", unknown.reason) from None
         raise
 
 

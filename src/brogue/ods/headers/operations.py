@@ -124,6 +124,7 @@ _SHARED = {
 }
 HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation), members={
     **_SHARED,
+    "operator Operation *()": lambda op: op,  # lets a predicate pass `$_op` for `&$_op`
     "OperationName getName()": attrgetter("spec"),
     "std::optional<OperationName> getRegisteredInfo()": lambda op: [op.spec] if op.spec.registered else None,
     "bool isRegistered()": lambda op: op.spec.registered,
