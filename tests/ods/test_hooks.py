@@ -126,7 +126,7 @@ def test_without_hooks_the_generic_form_works_and_is_reported(bench):
         "d.even": [("trait", "AtMost"), ("verifier", "verify"), ("syntax", "parse_hex")],
         "d.first": [("verifier", "infer_types"), ("syntax", "infer_types")],
         "d.jump": [("trait", "BranchOpInterface")],
-        "d.close": [("predicate", "isa<::ns::FileType>")],
+        "d.close": [("predicate", "isa<ns::FileType>")],
     }
     assert bench.lines(bench.use("d.unary.neg", "i32", "i32"))[1] == '%1 = "d.unary.neg"(%0) : (i32) -> i32'
     assert "'parse_hex', 'print_hex'" in bench.error("d.even 2")
