@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import brogue
@@ -176,3 +177,15 @@ def test_altered_payload_that_counts_is_printed(passes):
     (counter,) = [each for each in module.walk(linalg.Index) if each.dim == 1]
     counter.dim = 0
     assert '"linalg.fill_rng_2d"' in str(module)
+
+
+def test_a_counter_can_become_a_float():
+    class Ramp(linalg.Named, name="ramps.ramp"):
+        FORMULA = linalg.Formula("A[i, j] -> O[i, j]", "A * f32(i) + cast(j)")
+
+    Dialect("ramps", [Ramp])
+    with brogue.building() as module:
+        func.define(MemRefType([2, 3], F32), name="ramp")(lambda data: Ramp.build(data, data) and None)
+    data = np.full((2, 3), 0.5, np.float32)
+    brogue.jit(module).ramp(data)
+    assert data.tolist() == [[0, 1, 2], [0.5, 1.5, 2.5]]

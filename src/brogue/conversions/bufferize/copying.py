@@ -12,7 +12,7 @@ from brogue.conversions.bufferize.analysis import Analysis
 from brogue.conversions.bufferize.buffer_types import TypePredictor
 from brogue.conversions.bufferize.graph import Access, Place, Tensor
 from brogue.conversions.bufferize.groups import Group
-from brogue.conversions.bufferize.sizes import dynamic_among, sizes_of
+from brogue.conversions.bufferize.sizes import dynamic_among, stated_sizes
 from brogue.conversions.bufferize.survey import Survey
 from brogue.dialects.bufferization import AllocTensor
 from brogue.ir.core import Operation, Value
@@ -113,7 +113,7 @@ class Copier:
         with self._rewriter:
             if access is None or self._needs_elements(access):
                 return AllocTensor((), value, result_types=[type]).result
-            sizes = [] if type.has_static_shape else dynamic_among(sizes_of(value), type)
+            sizes = [] if type.has_static_shape else dynamic_among(stated_sizes(value), type)
             return AllocTensor(sizes, memory_space=self._space_of(access.tensor.value), result_types=[type]).result
 
     def _needs_elements(self, access: Access) -> bool:

@@ -14,23 +14,23 @@ from brogue.ir.types import DYNAMIC, ShapedType, TensorType
 from brogue.rewrite.rewriter import Rewriter
 
 
-def asked_size(array: Value, axis: int) -> Value:
+def folded_dim(array: Value, axis: int) -> Value:
     """A `dim` op's result, or what that folds to."""
     rewriter = active_builder()
     assert isinstance(rewriter, Rewriter)
     return rewriter.insert_folded((tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, axis))[0]
 
 
-def size_of(array: Value, axis: int) -> Index:
+def folded_size(array: Value, axis: int) -> Index:
     size: int = array.type.shape[axis]
-    return asked_size(array, axis) if size == DYNAMIC else size
+    return folded_dim(array, axis) if size == DYNAMIC else size
 
 
-def all_sizes(array: Value) -> list[Index]:
-    return [size_of(array, axis) for axis in range(array.type.rank)]
+def folded_sizes(array: Value) -> list[Index]:
+    return [folded_size(array, axis) for axis in range(array.type.rank)]
 
 
-def sizes_of(value: Value) -> Sequence[Index]:
+def stated_sizes(value: Value) -> Sequence[Index]:
     """The sizes of a tensor: from the operands of its op, if that can tell them, so that it may become unused."""
     sizes = value.op.result_sizes(value) if isinstance(value.op, Bufferizable) else None
     if sizes is not None:

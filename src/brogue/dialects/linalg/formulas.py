@@ -198,11 +198,18 @@ class _Evaluation:
         number = ast.literal_eval(node)
         return self.payload.number(number, number_type or (F64 if isinstance(number, float) else I64))
 
+    def cast(self, node: ast.expr, type: Type, unsigned: bool) -> Value:
+        """A counter becomes a float by way of an integer. MLIR refuses that for an operand's element."""
+        value = self.value(node)
+        if value.type is INDEX and value.op is not None and isinstance(type, FloatType | ComplexType):
+            value = self.payload.cast(value, I64)
+        return self.payload.cast(value, type, unsigned)
+
     def call(self, function: str, nodes: Sequence[ast.expr]) -> Value:
         if function in _TYPES:
-            return self.payload.cast(self.value(nodes[0]), _TYPES[function])
+            return self.cast(nodes[0], _TYPES[function], False)
         if function in ("cast", "cast_unsigned"):
-            return self.payload.cast(self.value(nodes[0]), self.target, self.unsigned or function == "cast_unsigned")
+            return self.cast(nodes[0], self.target, self.unsigned or function == "cast_unsigned")
         # A number takes the type of the argument beside it, so the others come first.
         known = {node: self.value(node) for node in nodes if not isinstance(node, ast.Constant | ast.UnaryOp)}
         beside = [known[node].type for node in nodes[-2:] if node in known] or [self.target]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from brogue.conversions.bufferize.sizes import all_sizes
+from brogue.conversions.bufferize.sizes import folded_sizes
 from brogue.dialects import bufferization, memref
 from brogue.dialects.bufferization.tensors import plain_buffer_type
 from brogue.dialects.memref.copies import dynamic_sizes
@@ -26,7 +26,7 @@ class _AllocTensor(Bufferizable, AllocTensor):
         return self.copy is not None
 
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        return mix(result.type.shape, self.dynamic_sizes) if self.copy is None else all_sizes(self.copy)
+        return mix(result.type.shape, self.dynamic_sizes) if self.copy is None else folded_sizes(self.copy)
 
     def buffer_type(self, value: Value, types: BufferTypes) -> BaseMemRefType:
         space = self.memory_space
@@ -75,7 +75,7 @@ class _Materialize(Bufferizable):
         return value is self.operands[1]
 
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        return all_sizes(self.operands[1])
+        return folded_sizes(self.operands[1])
 
     def bufferize(self, buffers: Buffers) -> Sequence[Value]:
         source, dest = self.operands

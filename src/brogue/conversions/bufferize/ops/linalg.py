@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.ops.shared import remake_on_buffers
-from brogue.conversions.bufferize.sizes import all_sizes, size_of
+from brogue.conversions.bufferize.sizes import folded_size, folded_sizes
 from brogue.dialects import linalg
 from brogue.dialects.linalg.structured import PARALLEL, shape_of
 from brogue.interfaces.bufferizable import Bufferizable, Buffers, TensorFacts
@@ -49,7 +49,7 @@ class _Softmax(_InDestinations):
         return index == 0
 
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        return all_sizes(self.operands[0])
+        return folded_sizes(self.operands[0])
 
 
 class _Structured(_InDestinations, Structured):
@@ -62,13 +62,13 @@ class _Structured(_InDestinations, Structured):
 
     def result_sizes(self, result: Value) -> Sequence[Index]:
         """From the first operand that each loop runs over, which is seldom the destination."""
-        sizes = [all_sizes(value) if shape_of(value.type) else [] for value in self.operands]
+        sizes = [folded_sizes(value) if shape_of(value.type) else [] for value in self.operands]
         sources, index = self.loop_sources(), self.destination_indices()[result.index]
         found: list[Index] = []
         for axis, expr in enumerate(self.maps()[index].results):
             at, source_axis = sources[expr.value] if expr.kind == DIM else (index, axis)
             if result.type.shape[axis] != DYNAMIC or at == index:
-                found.append(size_of(self.operands[index], axis))
+                found.append(folded_size(self.operands[index], axis))
             else:
                 found.append(sizes[at][source_axis])
         return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from brogue.conversions.bufferize.sizes import dynamic_among, sizes_of
+from brogue.conversions.bufferize.sizes import dynamic_among, stated_sizes
 from brogue.dialects.bufferization.tensors import plain_buffer_type
 from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.bufferizable import Alias, Bufferizable, Buffers, BufferTypes, TensorFacts
@@ -32,7 +32,7 @@ class Allocating(Bufferizable):
 
     def allocate_result(self, buffers: Buffers) -> Value:
         type = self.result.type
-        sizes = [] if type.has_static_shape else dynamic_among(sizes_of(self.result), type)
+        sizes = [] if type.has_static_shape else dynamic_among(stated_sizes(self.result), type)
         return buffers.allocate(buffers.type_of(self.result), sizes)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.ops.shared import Allocating
 from brogue.conversions.bufferize.ops.tensor_parts import part_of
-from brogue.conversions.bufferize.sizes import all_sizes, asked_size, dynamic_among, size_of, sizes_of
+from brogue.conversions.bufferize.sizes import dynamic_among, folded_dim, folded_size, folded_sizes, stated_sizes
 from brogue.dialects import affine, bufferization, linalg, memref, tensor
 from brogue.dialects.affine.composing import folded_apply
 from brogue.dialects.arith.constants import as_index_value
@@ -42,7 +42,7 @@ def _sum(terms: Sequence[Index]) -> Index:
 
 def _new_tensor(op: Operation, space: Attribute | None = None) -> Value:
     type = op.result.type
-    sizes = [] if type.has_static_shape else dynamic_among(sizes_of(op.result), type)
+    sizes = [] if type.has_static_shape else dynamic_among(stated_sizes(op.result), type)
     return bufferization.AllocTensor(sizes, memory_space=space, result_types=[type]).result
 
 
@@ -113,7 +113,7 @@ class _Pad(Allocating, Pad):
     def result_sizes(self, result: Value) -> Sequence[Index]:
         sides = enumerate(zip(result.type.shape, self.low_sizes, self.high_sizes, strict=True))
         return [
-            _sum([asked_size(self.source, axis), low, high]) if size == DYNAMIC else size
+            _sum([folded_dim(self.source, axis), low, high]) if size == DYNAMIC else size
             for axis, (size, low, high) in sides
         ]
 
@@ -127,7 +127,7 @@ class _Pad(Allocating, Pad):
                 inner = tensor.Dim(source, as_index_value(axis))
                 affine.Apply(_PADDED_SIZE, [inner, as_index_value(low[axis]), as_index_value(high[axis])])
         border = _generated(_new_tensor(self, buffers.type_of(source).memory_space), self.body.entry)
-        return tensor.InsertSlice.build(source, border, low, all_sizes(source))
+        return tensor.InsertSlice.build(source, border, low, folded_sizes(source))
 
 
 @Bufferizable.implement(tensor.Concat)
@@ -136,9 +136,9 @@ class _Concat(Allocating, Concat):
         sizes: list[Index] = list(result.type.shape)
         for axis, known in enumerate(self.joined_shape()):
             if axis != self.dim and sizes[axis] == DYNAMIC:
-                sizes[axis] = asked_size(self.inputs[0], axis) if known == DYNAMIC else as_index_value(known)
+                sizes[axis] = folded_dim(self.inputs[0], axis) if known == DYNAMIC else as_index_value(known)
         if sizes[self.dim] == DYNAMIC:
-            sizes[self.dim] = _sum([asked_size(value, self.dim) for value in self.inputs])
+            sizes[self.dim] = _sum([folded_dim(value, self.dim) for value in self.inputs])
         return sizes
 
     def bufferize(self, buffers: Buffers) -> Value:
@@ -147,7 +147,7 @@ class _Concat(Allocating, Concat):
         offsets: list[Index] = [0] * len(sizes)
         for value in self.inputs:
             source = buffers.of(value)
-            sizes[axis] = size_of(source, axis)
+            sizes[axis] = folded_size(source, axis)
             memref.Copy(source, part_of(whole, Slice(offsets, sizes, [1] * len(sizes))))
             offsets[axis] = _sum([offsets[axis], sizes[axis]])
         return whole

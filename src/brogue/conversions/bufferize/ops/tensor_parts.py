@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from brogue.conversions.bufferize.sizes import all_sizes
+from brogue.conversions.bufferize.sizes import folded_sizes
 from brogue.dialects import memref, tensor
 from brogue.dialects.memref.layouts import subview_type
 from brogue.interfaces.bufferizable import (
@@ -144,7 +144,7 @@ class _Inserting(Bufferizable, InsertSliceLike):
 @Bufferizable.implement(tensor.InsertSlice)
 class _InsertSlice(_Inserting):
     def result_sizes(self, result: Value) -> Sequence[Index]:
-        return all_sizes(self.dest)
+        return folded_sizes(self.dest)
 
     def bufferize(self, buffers: Buffers) -> Value:
         return self._copy_into_dest(buffers)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from brogue.conversions.bufferize.buffer_types import dynamic_buffer_type
 from brogue.conversions.bufferize.ops.shared import Viewing
-from brogue.conversions.bufferize.sizes import asked_size
+from brogue.conversions.bufferize.sizes import folded_dim
 from brogue.dialects import memref, tensor
 from brogue.dialects.affine.composing import composed_apply
 from brogue.dialects.bufferization.tensors import plain_buffer_type
@@ -92,7 +92,7 @@ class _CollapseShape(Viewing, CollapseShape):
         sizes: list[Index] = list(result.type.shape)
         for axis, group in enumerate(self.reassociation):
             if sizes[axis] == DYNAMIC:
-                factors = [asked_size(self.src, at) for at in group]
+                factors = [folded_dim(self.src, at) for at in group]
                 sizes[axis] = composed_apply(reduce(mul, map(symbol, range(len(group)))), factors).result
         return sizes
 
