@@ -48,7 +48,7 @@ class Checks:
         self._add_traits(spec, ORDINARY)
         self._add(spec.hook("verify_signature"), True)
         self._add(spec.hook("verify"), False)
-        if spec.hook("infer_types") is not None:
+        if spec.hook("infer_types") is not None and "InfersOmittedTypes" not in spec.trait_by_name:
             self.after_regions.append(_check_inferred_types)
         if spec.hook("verify_regions") is not None:
             self.after_regions.append(spec.hook("verify_regions"))

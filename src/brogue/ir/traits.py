@@ -75,6 +75,7 @@ PROPERTIES_AS_ATTRIBUTES: Final = Trait("PropertiesAsAttributes")  # files hold 
 CUSTOM_ENCODING: Final = Trait("CustomPropertiesEncoding")  # only C++ knows how bytecode holds the properties
 REPEATABLE_SYNTAX: Final = Trait("RepeatableSyntax")
 """The hooks that read and print the op look only at its text, types and attributes, so equal lines are done once."""
+INFERS_OMITTED_TYPES: Final = Trait("InfersOmittedTypes")  # `infer_types` only stands in for absent `result_types`
 AUTOMATIC_ALLOCATION_SCOPE: Final = Trait("AutomaticAllocationScope")
 AFFINE_SCOPE: Final = Trait("AffineScope")
 SAME_VARIADIC_OPERAND_SIZE: Final = Trait("SameVariadicOperandSize")

@@ -18,7 +18,7 @@ from brogue.ir.types import VectorType
 from brogue.support.interning import memoized
 
 _OF_ANY_TYPE: Final = (
-    *ON_DEMAND,
+    *[spec.cls for spec in ON_DEMAND],
     *(llvm.Call, llvm.Load, llvm.Store, llvm.Bitcast, llvm.Freeze, llvm.ExtractValue, llvm.InsertValue),
     *(llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector),
 )
@@ -31,9 +31,9 @@ def _is_array(type: Type) -> bool:
 
 @RULES.lower(benefit=2)
 def _on_arrays(op: Operation, lowering: OpenCLLowering) -> object:
-    if isinstance(op, _OF_ANY_TYPE) or op.spec.is_terminator:
-        return NotImplemented
     types = list(filter(_is_array, (*op.operand_types, *op.result_types)))
+    if not types or isinstance(op, _OF_ANY_TYPE) or op.spec.is_terminator:
+        return NotImplemented
     if any(map(is_split, types)) and op.results and isinstance(op.results[0].type, VectorType):
         return _by_element(op, lowering)
     if any(map(is_wide, types)) and not isinstance(op, llvm.Select | llvm.GEP) and not is_saturating(op):

@@ -63,7 +63,10 @@ def _last_built(lowering: OpenCLLowering) -> Operation | None:
 
 def _lower_with_decorations(lowering: OpenCLLowering, op: Operation) -> None:
     """An op's decorations go to the instruction that gives its result, if its rule made that last."""
-    if isinstance(op, ON_DEMAND) or intrinsics.is_dropped(op):
+    if op.spec in ON_DEMAND or intrinsics.is_dropped(op):
+        return
+    if not op.attributes:
+        lowering.lower_op(op)
         return
     before = _last_built(lowering)
     lowering.lower_op(op)
@@ -92,7 +95,7 @@ def _call(op: llvm.Call, lowering: OpenCLLowering) -> Value | None:
     if source is None:
         raise Error("SPIR-V for OpenCL has no indirect calls")
     arguments = [lowering.get(each) for each in (op.callee_operands if op.callee else op.callee_operands[1:])]
-    if is_builtin(source):
+    if lowering.once(source, lambda: is_builtin(source)):
         return call_builtin(lowering, op, name, arguments)
     assert isinstance(function, spirv.Func)
     result = make.call(function, arguments)

@@ -11,6 +11,7 @@ from brogue.ir.core import Operation
 from brogue.ir.term import Attribute
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 Decoration = tuple[str | int, ...]
 """A name, then the operands."""
@@ -18,6 +19,11 @@ Decoration = tuple[str | int, ...]
 
 def decorations(listed: Sequence[Decoration], prefix: str = "") -> dict[str, Attribute]:
     """The attributes that carry these decorations."""
+    return dict(_attributes(tuple(listed), prefix))
+
+
+@memoized
+def _attributes(listed: tuple[Decoration, ...], prefix: str) -> dict[str, Attribute]:
     found: dict[str, Attribute] = {}
     for keyword, *words in dict.fromkeys(listed):
         if len(words) != len(grammar.enumerants("Decoration").by_number[enums.DecorationAttr(keyword).number].operands):

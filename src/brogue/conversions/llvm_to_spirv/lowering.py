@@ -16,7 +16,7 @@ from brogue.support.diagnostics import Error
 
 T = TypeVar("T")
 
-ON_DEMAND: Final = (llvm.Constant, llvm.Zero, llvm.Undef, llvm.Poison, llvm.AddressOf)
+ON_DEMAND: Final = frozenset(cls.SPEC for cls in (llvm.Constant, llvm.Zero, llvm.Undef, llvm.Poison, llvm.AddressOf))
 """These are lowered at each use: one that only a dropped hint uses may have no counterpart in SPIR-V."""
 
 _HINTS: Final[dict[str | int, str]] = dict.fromkeys(
@@ -50,9 +50,10 @@ class OpenCLLowering(Lowering):
         self._made: dict[Hashable, Any] = {}
 
     def get(self, value: Value) -> Value:
-        if isinstance(value.op, ON_DEMAND):
-            self.lower_op(value.op)
-        lowered: Value = super().get(value)
+        source = value.op
+        if source is not None and source.spec in ON_DEMAND:
+            self.lower_op(source)
+        lowered: Value = Lowering.get(self, value)
         return lowered
 
     def unsupported(self, op: Operation) -> Error:

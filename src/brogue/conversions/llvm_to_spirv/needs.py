@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.needs import Needs, capability, entry_needs, enum_needs, type_needs, with_implied
 from brogue.dialects.spirv.types import HandleType
-from brogue.ir.access import discardable_attributes, stored_properties
 from brogue.ir.core import Operation
+from brogue.ir.signatures import SignatureTable
 from brogue.ir.term import Term, Type
 from brogue.ir.types import I64
 
@@ -25,15 +24,14 @@ _FLOAT_ATOMICS: Final = {
 def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
     found: list[Needs] = []
     types: dict[Type, None] = {}
-    seen = set()
+    seen = SignatureTable()
     for op in module.walk():
-        results = op.result_types
-        key = op.spec, stored_properties(op), discardable_attributes(op), *results
-        if key in seen and not op.name.startswith("spirv.Atomic"):
+        signature = seen.find(op)
+        if signature.answer:
             continue
-        seen.add(key)
+        signature.answer = True
         found += _of_op(op)
-        types |= dict.fromkeys(results)
+        types |= dict.fromkeys(op.result_types)
         if isinstance(op, spirv.Func):
             types |= dict.fromkeys([*op.input_types, *op.output_types])
         elif isinstance(op, spirv.GlobalVariable):
@@ -76,16 +74,11 @@ def _of_op(op: Any) -> Iterator[Needs]:
     yield from _of_decorations(op)
 
 
-@cache
-def _decorations() -> dict[str, str]:
-    return {enums.attribute_name(keyword): keyword for keyword in enums.DecorationAttr.enum.cases}
-
-
 def _of_decorations(op: Operation) -> Iterator[Needs]:
     names = list(op.attributes)
     if isinstance(op, spirv.Func):
         names += [name.removeprefix("spv.") for each in op.arg_attrs or () for name in each.entries]
-    yield from (enum_needs(enums.DecorationAttr(_decorations()[name])) for name in names if name in _decorations())
+    yield from (enum_needs(enums.DecorationAttr(keyword)) for name in names if (keyword := enums.decoration_of(name)))
 
 
 def _of_handles(term: Term) -> Iterator[Needs]:

@@ -41,10 +41,12 @@ _IMAGE_FIELDS: Final = {
 }
 
 
+@memoized
 def is_wide(type: Type) -> bool:
     return isinstance(type, IntegerType) and type.width > 64
 
 
+@memoized
 def is_split(type: Type) -> bool:
     """Whether it is a vector that SPIR-V lacks. The array that stands for it lies differently in memory."""
     if not isinstance(type, VectorType):
@@ -115,6 +117,7 @@ def stored_type(type: Type) -> Type:
     return convert_type(type)
 
 
+@memoized
 def has_counterpart(type: Type) -> bool:
     """Whether SPIR-V has a type that lies in memory as this does."""
     try:
@@ -124,6 +127,7 @@ def has_counterpart(type: Type) -> bool:
     return not is_split(type)
 
 
+@memoized
 def lanes(type: Type) -> int:
     return type.num_elements if isinstance(type, VectorType) else 1
 
@@ -132,6 +136,7 @@ def vector_of(count: int, element: Type) -> Type:
     return element if count == 1 else VectorType([count], element)
 
 
+@memoized
 def shaped_like(type: Type, element: Type) -> Type:
     return vector_of(lanes(type), element)
 
@@ -140,14 +145,17 @@ def scalar(type: Type) -> Any:
     return element_type_or_self(type)
 
 
+@memoized
 def width(type: Type) -> int:
     """Of a number, or of a vector's element."""
     return int(scalar(type).width)
 
 
+@memoized
 def is_integer(type: Type) -> bool:
     return isinstance(scalar(type), IntegerType)
 
 
+@memoized
 def is_bool(type: Type) -> bool:
     return scalar(type) is I1

@@ -7,6 +7,7 @@ instruction, and `needs` the version and capabilities that it takes. The dialect
 The lowerings to this dialect build its ops with the help of `make` and `structured`.
 """
 
+from functools import cache
 from typing import cast
 
 from brogue.dialects.spirv import (
@@ -138,8 +139,16 @@ for _name, _define in TABLE.items():
     DIALECT.add_lazily("op", f"spirv.{_name}", _define)
 
 
-def __getattr__(name: str) -> type[TableOp]:
+@cache
+def _rows_by_letters() -> dict[str, list[str]]:
+    rows: dict[str, list[str]] = {}
     for row in TABLE:
+        rows.setdefault(row.replace(".", "").replace("_", "").lower(), []).append(row)
+    return rows
+
+
+def __getattr__(name: str) -> type[TableOp]:
+    for row in _rows_by_letters().get(name.lower(), ()):
         if class_name(row) == name:
             cls = globals()[name] = _table_op(row)
             return cls

@@ -32,6 +32,7 @@ from brogue.dialects.spirv.types import (
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
 from brogue.ir.core import Value
 from brogue.ir.term import Attribute, Type
+from brogue.ir.traits import INFERS_OMITTED_TYPES, REPEATABLE_SYNTAX
 from brogue.ir.types import VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
 
@@ -97,7 +98,11 @@ class CompositeConstruct(
         return None
 
 
-class CompositeExtract(SpirvOp, name="spirv.CompositeExtract", traits=(PURE, c.USABLE_IN_SPEC_CONSTANT_OP)):
+class CompositeExtract(
+    SpirvOp,
+    name="spirv.CompositeExtract",
+    traits=(INFERS_OMITTED_TYPES, PURE, REPEATABLE_SYNTAX, c.USABLE_IN_SPEC_CONSTANT_OP),
+):
     """The member that a path of indices leads to."""
 
     composite: Operand[Type] = operand(c.COMPOSITE)
@@ -132,7 +137,9 @@ class CompositeExtract(SpirvOp, name="spirv.CompositeExtract", traits=(PURE, c.U
             raise self.error(f"invalid result type: expected '{wanted}' but provided '{self.result.type}'")
 
 
-class CompositeInsert(SpirvOp, name="spirv.CompositeInsert", traits=(PURE, c.USABLE_IN_SPEC_CONSTANT_OP)):
+class CompositeInsert(
+    SpirvOp, name="spirv.CompositeInsert", traits=(PURE, REPEATABLE_SYNTAX, c.USABLE_IN_SPEC_CONSTANT_OP)
+):
     """A composite with one member replaced."""
 
     object: Operand[Type] = operand(c.ANY)

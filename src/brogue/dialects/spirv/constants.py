@@ -49,11 +49,23 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, SparseElementsAttr
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type, TypedAttr
-from brogue.ir.traits import WRAPS_AN_OP
+from brogue.ir.traits import INFERS_OMITTED_TYPES, REPEATABLE_SYNTAX, WRAPS_AN_OP
 from brogue.ir.types import I1, I32, NONE, FloatType, IntegerType, TensorType, VectorType
+from brogue.support.interning import memoized
 
 
-class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, PURE)):
+@memoized
+def _name_of_constant(value: Attribute, type: Type) -> str:
+    if isinstance(value, IntegerAttr):
+        if type is I1:
+            return "true" if value.value else "false"
+        return f"cst{value.value}_{type}"
+    if isinstance(type, VectorType):
+        return f"cst_vec_{type.shape[0]}x{type.element_type}"
+    return f"cst_{type}" if isinstance(type, IntegerType | FloatType) else "cst"
+
+
+class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, INFERS_OMITTED_TYPES, PURE, REPEATABLE_SYNTAX)):
     """A scalar, a vector, or an array, whose value is a tensor or a list."""
 
     IS_REGULAR = False
@@ -81,14 +93,7 @@ class Constant(SpirvOp, name="spirv.Constant", traits=(CONSTANT_LIKE, PURE)):
             p.type(self.result.type)
 
     def result_names(self) -> str:
-        value, type = self.value, self.result.type
-        if isinstance(value, IntegerAttr):
-            if type is I1:
-                return "true" if value.value else "false"
-            return f"cst{value.value}_{type}"
-        if isinstance(type, VectorType):
-            return f"cst_vec_{type.shape[0]}x{type.element_type}"
-        return f"cst_{type}" if isinstance(type, IntegerType | FloatType) else "cst"
+        return _name_of_constant(self.value, self.result.type)
 
     def verify_signature(self) -> None:
         self._verify_value(self.value, self.result.type)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Final
@@ -42,8 +41,8 @@ _SPELLINGS: Final = {
 
 
 def _spelling(entry: grammar.Entry) -> str:
-    former = entry.name.endswith("ALTERA") and entry.aliases
-    return _SPELLINGS.get(entry.name) or (entry.aliases[0] if former else entry.name)
+    name = entry.name
+    return _SPELLINGS.get(name) or (entry.aliases[0] if name.endswith("ALTERA") and entry.aliases else name)
 
 
 class SpirvEnumAttr(EnumAttr, syntax="`<` $value `>`"):
@@ -161,9 +160,26 @@ def spelled(cls: Any, grammar_name: str) -> str:
     return str(cls.enum.to_text(grammar.enumerants(cls.KIND).by_name[grammar_name].number))
 
 
+@cache
 def attribute_name(keyword: str) -> str:
-    """That of the attribute for a decoration: `no_contraction` for `NoContraction`."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", keyword).lower()
+    """That of the attribute for a decoration: `no_contraction` for `NoContraction`, `fp_mode` for `FPMode`."""
+    name = keyword[:1]
+    for at in range(1, len(keyword)):
+        before, letter, after = keyword[at - 1], keyword[at], keyword[at + 1 : at + 2]
+        starts_word = before.islower() or before.isdigit() or (before.isupper() and after.islower())
+        name += f"_{letter}" if letter.isupper() and starts_word else letter
+    return name.lower()
+
+
+@cache
+def _decorations_by_letters() -> dict[str, str]:
+    return {keyword.replace("_", "").lower(): keyword for keyword in DecorationAttr.enum.cases}
+
+
+def decoration_of(name: str) -> str | None:
+    """The keyword of the decoration that an attribute of this name stands for."""
+    keyword = _decorations_by_letters().get(name.replace("_", ""))
+    return keyword if keyword is not None and attribute_name(keyword) == name else None
 
 
 def text_of(attribute: Any) -> str:

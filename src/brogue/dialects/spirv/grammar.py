@@ -28,16 +28,34 @@ class Entry:
     """
 
     def __init__(self, line: str) -> None:
-        names, number, versions, capabilities, extensions, self._operands = line.split(";")
-        self.name, *self.aliases = names.split()
-        self.number = int(number)
-        self.version, _, self.last_version = versions.partition("-")
-        self.capabilities = tuple(capabilities.split())
-        self.extensions = tuple(extensions.split())
+        self._columns = line.split(";")  # names, number, versions, capabilities, extensions and operands
+        self.names = self._columns[0].split()
+        self.name = self.names[0]
+        self.number = int(self._columns[1])
+
+    @property
+    def aliases(self) -> list[str]:
+        return self.names[1:]
+
+    @property
+    def version(self) -> str:
+        return self._columns[2].partition("-")[0]
+
+    @property
+    def last_version(self) -> str:
+        return self._columns[2].partition("-")[2]
+
+    @property
+    def capabilities(self) -> tuple[str, ...]:
+        return tuple(self._columns[3].split())
+
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        return tuple(self._columns[4].split())
 
     @property
     def operands(self) -> list[Operand]:
-        return [Operand(text) for text in self._operands.split()]
+        return [Operand(text) for text in self._columns[5].split()]
 
     def __repr__(self) -> str:
         return f"Entry({self.name!r}, {self.number})"
@@ -49,7 +67,7 @@ class Table:
     def __init__(self, text: str) -> None:
         entries = [Entry(line) for line in text.splitlines()]
         self.by_number = {entry.number: entry for entry in entries}
-        self.by_name = {name: entry for entry in entries for name in (entry.name, *entry.aliases)}
+        self.by_name = {name: entry for entry in entries for name in entry.names}
 
 
 @cache

@@ -28,11 +28,13 @@ from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.constants import Constant, ReferenceOf, SpecConstant, SpecConstantComposite, integer_constant
 from brogue.dialects.spirv.enums import MemoryAccessAttr, StorageClassAttr, parse_quoted, text_of
 from brogue.dialects.spirv.kernels import Initializer
+from brogue.dialects.spirv.quick_checks import check_once
 from brogue.dialects.spirv.types import ArrayType, PointerType, StructType, is_composite, member_type
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.attributes import IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
+from brogue.ir.traits import INFERS_OMITTED_TYPES, REPEATABLE_SYNTAX
 from brogue.ir.types import I32
 
 
@@ -137,7 +139,7 @@ class AddressOf(
             raise self.error("result type mismatch with the referenced global variable's type")
 
 
-class Variable(SpirvOp, name="spirv.Variable"):
+class Variable(SpirvOp, name="spirv.Variable", traits=(REPEATABLE_SYNTAX,)):
     """A variable of a function."""
 
     storage_class: str = prop(StorageClassAttr)
@@ -183,7 +185,7 @@ class Variable(SpirvOp, name="spirv.Variable"):
                 raise self.error(f"{start} have exactly one aliasing decoration")
 
 
-class _Chain(SpirvOp, traits=(PURE,)):
+class _Chain(SpirvOp, traits=(INFERS_OMITTED_TYPES, PURE)):
     base_ptr: Operand[PointerType] = operand(c.POINTER)
 
     def _pointer_to_member(self: Any) -> PointerType:
@@ -213,6 +215,9 @@ class _Chain(SpirvOp, traits=(PURE,)):
         return self.result_types or [self._pointer_to_member()]
 
     def verify(self) -> None:
+        check_once(self, _Chain._check_result)
+
+    def _check_result(self) -> None:
         wanted = self._pointer_to_member()
         if wanted is not self.result.type:
             raise self.error(f"invalid result type: expected '{wanted}', but provided '{self.result.type}'")
@@ -267,7 +272,7 @@ def _verify_access(op: Operation, access: frozenset[str] | None, alignment: int 
 _ACCESS_NAMES = ("storage_class", "memory_access", "alignment", "source_memory_access", "source_alignment")
 
 
-class Load(SpirvOp, name="spirv.Load"):
+class Load(SpirvOp, name="spirv.Load", traits=(INFERS_OMITTED_TYPES, REPEATABLE_SYNTAX)):
     """Reads through a pointer."""
 
     ptr: Operand[PointerType] = operand(c.POINTER)
@@ -301,7 +306,7 @@ class Load(SpirvOp, name="spirv.Load"):
         _verify_access(self, self.memory_access, self.alignment)
 
 
-class Store(SpirvOp, name="spirv.Store"):
+class Store(SpirvOp, name="spirv.Store", traits=(REPEATABLE_SYNTAX,)):
     """Writes through a pointer."""
 
     ptr: Operand[PointerType] = operand(c.POINTER)

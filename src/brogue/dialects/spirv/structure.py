@@ -37,6 +37,7 @@ from brogue.dialects.spirv.base import SpirvOp
 from brogue.dialects.spirv.control_flow import Branch
 from brogue.dialects.spirv.enums import parse_case, parse_quoted, text_of
 from brogue.dialects.spirv.memory import GlobalVariable, is_physical_pointer
+from brogue.dialects.spirv.quick_checks import foreign_op_in
 from brogue.dialects.spirv.types import ArrayType, PointerType
 from brogue.interfaces import function_syntax as signatures
 from brogue.interfaces.calls import CallLike, FunctionLike
@@ -297,7 +298,6 @@ def _verify_member(function: Func) -> None:
     if function.is_external and (linkage is None or linkage.linkage_type.value != "Import"):
         message = "'spirv.module' cannot contain external functions without 'Import' linkage_attributes"
         raise function.error(f"{message} (LinkageAttributes)", named=False)
-    for block in function.body:
-        for op in block.ops:
-            if not isinstance(op, SpirvOp) and op.spec.dialect_name != "spirv":
-                raise op.error("functions in 'spirv.module' can only contain spirv.* ops", named=False)
+    foreign = foreign_op_in(function)
+    if foreign is not None:
+        raise foreign.error("functions in 'spirv.module' can only contain spirv.* ops", named=False)

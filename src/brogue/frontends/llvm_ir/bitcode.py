@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 from typing import Final
 
@@ -15,6 +14,8 @@ _SCRIPT: Final = os.path.join(os.path.dirname(__file__), "disassembler.py")
 
 
 def disassemble(data: bytes, name: str) -> str:
+    import subprocess  # slow to import
+
     llvmlite = import_extra("llvmlite", "jit", "reading bitcode needs")
     folder = os.path.dirname(llvmlite.__path__[0])
     command = [sys.executable, "-I", _SCRIPT, folder, str(os.getpid())]

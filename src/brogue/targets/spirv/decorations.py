@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, Final
 
 from brogue.dialects.spirv import CacheControlLoadINTELAttr, CacheControlStoreINTELAttr, LinkageAttributesAttr, enums
@@ -28,12 +27,6 @@ _REPEATABLE: Final = frozenset({*_CACHE_CONTROLS, "FuncParamAttr", "UserSemantic
 
 
 attribute_name: Final = enums.attribute_name
-
-
-@cache
-def keywords() -> dict[str, str]:
-    """Of the decorations, by their attributes' names."""
-    return {attribute_name(keyword): keyword for keyword in NUMBERS}
 
 
 def keyword_of(cls: Any, number: int) -> str:

@@ -45,7 +45,9 @@ def deserialize(data: bytes, name: str = "<bytes>") -> spirv.Module:
     """The verified module that a binary of either byte order holds. `name` stands in messages."""
     try:
         with Job():
-            module = _Deserializer(read_words(bytes(data)), name).module()
+            words = read_words(bytes(data))
+            module = _Deserializer(words, name).module()
+            words.clear()  # the readers refer to each other, and would hold this memory until a collection
             _verify(module)
     except Error as error:
         raise error.at(Position(name)) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from brogue.dialects.spirv.enums import decoration_of
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv import decorations
@@ -44,7 +45,7 @@ class Sections:
 
     def decorate(self, target: int, name: str, value: Attribute) -> None:
         """With the decoration that an attribute stands for."""
-        keyword = decorations.keywords().get(name)
+        keyword = decoration_of(name)
         if keyword is None:
             raise Error(
                 "non-argument attributes expected to have snake-case-ified decoration name, "

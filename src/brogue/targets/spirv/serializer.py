@@ -157,7 +157,7 @@ class _Serializer:
     def decorate(self, word: int, op: Operation) -> None:
         for name, value in {**op.properties, **op.attributes}.items():
             is_foreign = name in op.attributes and name != "sym_visibility" and not isinstance(op, spirv.Func)
-            if is_foreign or name in decorations.keywords():
+            if is_foreign or enums.decoration_of(name):
                 self.sections.decorate(word, name, value)
 
     def body_writer(self) -> BodyWriter:

@@ -15,7 +15,7 @@ Row = Callable[..., Any]
 """Takes the `OpenCLLowering`, the `Call` and its converted arguments. Gives the result, or the op that has it."""
 
 R = TypeVar("R", bound=Row)
-_START: Final = re.compile(r"([\w|]+)(?=[(\[]|$)|\(([\w|]+)\)(?![?*])")
+_START: Final = re.compile(r"([\w|]+)(?=[(\[]|$)|\((?:\?:)?([\w|]+)\)(?:(\?)|(?!\*))")
 _ROWS: Final[list[tuple[str, Row]]] = []
 _FALLBACKS: Final[list[tuple[str, Row]]] = []
 
@@ -52,12 +52,24 @@ def one_of(names: Iterable[str]) -> str:
 def _starts(pattern: str) -> tuple[str, ...]:
     """Each name that matches starts with one of these. Compiling all the patterns would take longer than a kernel."""
     start = _START.match(pattern)
-    return tuple((start[1] or start[2]).split("|")) if start else ("",)
+    if start is None:
+        return ("",)
+    words = tuple((start[1] or start[2]).split("|"))
+    return words + _starts(pattern[start.end() :]) if start[3] else words
+
+
+def _groups(pattern: str, name: str) -> Sequence[str] | None:
+    """None if the name does not match. A pattern that only lists names is not compiled either."""
+    listed = _START.fullmatch(pattern)
+    if listed and "?" not in pattern:
+        return (name,) * pattern.count("(") if name in _starts(pattern) else None
+    match = re.fullmatch(pattern, name)
+    return None if match is None else match.groups("")
 
 
 @memoized
 def find(name: str) -> tuple[Row, Sequence[str]] | None:
     for pattern, row in (*_ROWS, *_FALLBACKS):
-        if name.startswith(_starts(pattern)) and (match := re.fullmatch(pattern, name)):
-            return row, match.groups("")
+        if name.startswith(_starts(pattern)) and (groups := _groups(pattern, name)) is not None:
+            return row, groups
     return None
