@@ -105,7 +105,7 @@ def standard(operand: Expr, target: Type) -> Ranked | None:
 
 
 def late(scope: Scope, operands: list[Expr], build: Callable[[Scope, list[Expr]], Expr], type: Type = DYNAMIC) -> Expr:
-    """An expression whose operands may come from Python. It is compiled for each set of types that they turn out to have."""
+    """An expression whose operands may come from Python. It is compiled for each set of types that they have."""
     world, inner = scope.world, scope.nested()
     slots = {at: (scope.unit.new_slot(), each.run) for at, each in enumerate(operands) if each.type is DYNAMIC}
     compiled: dict[tuple[Type, ...], Closure] = {}

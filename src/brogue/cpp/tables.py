@@ -10,7 +10,7 @@
 - `Special(build)`, which compiles each call itself, or `Made(make)`, which makes a function for each instance;
 - for a constant, its value; for a field, None.
 
-An argument such as `@equal<T, U>` is not passed by the caller. It is a function that the compiler makes; see `IMPLICIT`.
+An argument such as `@equal<T, U>` is a function that the compiler makes, and no caller passes; see `IMPLICIT`.
 """
 
 from __future__ import annotations

@@ -289,7 +289,7 @@ class Code:
 
 
 class Predicate:
-    """A C++ test on `$_self`, whose type is `subject`, or on the op or term `this`. It accepts what it cannot decide."""
+    """A C++ test on `$_self`, whose type is `subject`, or on the op or term `this`. In doubt, it accepts."""
 
     def __init__(self, text: str, scope: DefinitionScope, subject: str) -> None:
         self.text = text

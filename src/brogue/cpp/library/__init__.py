@@ -1,4 +1,4 @@
-"""The tables of `std` and of LLVM's ADT and Support. Each module has one `HEADER`; `tables` says how they are written."""
+"""The tables of `std` and of LLVM's ADT and Support. Each module has one `HEADER`, as `tables` describes."""
 
 from brogue.cpp.library import algorithms, casting, maps, numbers, strings, utility, vectors
 

@@ -180,41 +180,63 @@ HEADER.functions("llvm", {
     f"<T> Iterator<T> find_if_not(Range<T>, {_TEST})": lambda items, test: _find(items, lambda each: not test(each)),
     f"<T> Range<T> make_filter_range(Range<T>, {_TEST})": lambda items, test: [*filter(test, items)],
     f"<T> SmallVector<T> filter_to_vector(Range<T>, {_TEST})": lambda items, test: [*filter(test, items)],
-    f"<T> void erase_if(Range<T>, {_TEST})": lambda items, test: items.__setitem__(slice(None), [*itertools.filterfalse(test, items)]),
-    f"<T> Iterator<T> remove_if(Range<T>, {_TEST})": lambda items, test: _replace(items, itertools.filterfalse(test, items)),
-    f"<T> void copy_if(Range<T>, BackInserter<T>, {_TEST})": lambda items, out, test: out.extend([*filter(test, items)]),
+    f"<T> void erase_if(Range<T>, {_TEST})":
+        lambda items, test: items.__setitem__(slice(None), [*itertools.filterfalse(test, items)]),
+    f"<T> Iterator<T> remove_if(Range<T>, {_TEST})":
+        lambda items, test: _replace(items, itertools.filterfalse(test, items)),
+    f"<T> void copy_if(Range<T>, BackInserter<T>, {_TEST})":
+        lambda items, out, test: out.extend([*filter(test, items)]),
     "<T> void for_each(Range<T>, function_ref<void(const T &)>)": lambda items, each: _interleave(items, each, nothing),
-    "<T, U> bool is_contained(Range<T>, const U &, @equal<T, U>)": lambda items, value, equal: any(equal(each, value) for each in items),
-    "<T, U> int64_t count(Range<T>, const U &, @equal<T, U>)": lambda items, value, equal: sum(equal(each, value) for each in items),
-    "<T, U> Iterator<T> find(Range<T>, const U &, @equal<T, U>)": lambda items, value, equal: _find(items, lambda each: equal(each, value)),
-    "<T, U> bool equal(Range<T>, Range<U>, @equal<T, U>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
-    "<T, U> bool equal(Range<T>, Range<U>, function_ref<bool(const T &, const U &)>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
-    "<T> bool all_equal|is_splat(Range<T>, @equal<T>)": lambda items, equal: all(equal(each, items[0]) for each in items[1:]),
+    "<T, U> bool is_contained(Range<T>, const U &, @equal<T, U>)":
+        lambda items, value, equal: any(equal(each, value) for each in items),
+    "<T, U> int64_t count(Range<T>, const U &, @equal<T, U>)":
+        lambda items, value, equal: sum(equal(each, value) for each in items),
+    "<T, U> Iterator<T> find(Range<T>, const U &, @equal<T, U>)":
+        lambda items, value, equal: _find(items, lambda each: equal(each, value)),
+    "<T, U> bool equal(Range<T>, Range<U>, @equal<T, U>)":
+        lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
+    "<T, U> bool equal(Range<T>, Range<U>, function_ref<bool(const T &, const U &)>)":
+        lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
+    "<T> bool all_equal|is_splat(Range<T>, @equal<T>)":
+        lambda items, equal: all(equal(each, items[0]) for each in items[1:]),
     "<T> bool is_permutation(Range<T>, Range<T>)": lambda a, b: sorted(a) == sorted(b),
-    "<T> bool is_sorted(Range<T>, @less<T>)": lambda items, less: not any(less(b, a) for a, b in itertools.pairwise(items)),
-    f"<T> bool is_sorted(Range<T>, {_ORDER})": lambda items, less: not any(less(b, a) for a, b in itertools.pairwise(items)),
+    "<T> bool is_sorted(Range<T>, @less<T>)":
+        lambda items, less: not any(less(b, a) for a, b in itertools.pairwise(items)),
+    f"<T> bool is_sorted(Range<T>, {_ORDER})":
+        lambda items, less: not any(less(b, a) for a, b in itertools.pairwise(items)),
     "<T> void sort|stable_sort(Range<T>, @less<T>)": _sort,
     f"<T> void sort|stable_sort(Range<T>, {_ORDER})": _sort,
     "<T> Iterator<T> adjacent_find(Range<T>, @equal<T>)": _adjacent,
     f"<T> Iterator<T> adjacent_find(Range<T>, {_ORDER})": _adjacent,
-    "<T> Iterator<T> unique(Range<T>, @equal<T>)": lambda items, equal: _replace(items, (each for at, each in enumerate(items) if not at or not equal(items[at - 1], each))),
+    "<T> Iterator<T> unique(Range<T>, @equal<T>)": lambda items, equal: _replace(
+        items, (each for at, each in enumerate(items) if not at or not equal(items[at - 1], each))
+    ),
     "<T> Iterator<T> min_element(Range<T>, @less<T>)": _best,
     "<T> Iterator<T> max_element(Range<T>, @less<T>)": lambda items, less: _best(items, lambda a, b: less(b, a)),
-    "<T, U> Iterator<T> lower_bound(Range<T>, const U &, @less<T, U>)": lambda items, value, less: _find(items, lambda each: not less(each, value)),
-    "<T, U> Iterator<T> upper_bound(Range<T>, const U &, @less<U, T>)": lambda items, value, less: _find(items, lambda each: less(value, each)),
+    "<T, U> Iterator<T> lower_bound(Range<T>, const U &, @less<T, U>)":
+        lambda items, value, less: _find(items, lambda each: not less(each, value)),
+    "<T, U> Iterator<T> upper_bound(Range<T>, const U &, @less<U, T>)":
+        lambda items, value, less: _find(items, lambda each: less(value, each)),
     "<T> void fill(Range<T>, T)": lambda items, value: _replace(items, [value] * len(items)),
     "<T> void iota(Range<T>, int64_t)": lambda items, start: _replace(items, range(start, start + len(items))),
     "<T> void reverse_in_place(Range<T>)": lambda items: _replace(items, items[::-1]),
-    "<T, U> void copy(Range<T>, BackInserter<U>, @convert<T, U>)": lambda items, out, convert: out.extend(paid([*map(convert, items)])),
+    "<T, U> void copy(Range<T>, BackInserter<U>, @convert<T, U>)":
+        lambda items, out, convert: out.extend(paid([*map(convert, items)])),
     "<T, U> Iterator<U> copy(Range<T>, Iterator<U>, @convert<T, U>)": _copy,
-    "<T, U> void transform(Range<T>, BackInserter<U>, function_ref<U(const T &)>)": lambda items, out, change: out.extend([*map(change, items)]),
+    "<T, U> void transform(Range<T>, BackInserter<U>, function_ref<U(const T &)>)":
+        lambda items, out, change: out.extend([*map(change, items)]),
     "<T, U> Iterator<U> transform(Range<T>, Iterator<U>, function_ref<U(const T &)>)": _copy,
-    "<T, U> void append_range(SmallVector<T> &, Range<U>, @convert<U, T>)": lambda out, items, convert: out.extend(paid([*map(convert, items)])),
+    "<T, U> void append_range(SmallVector<T> &, Range<U>, @convert<U, T>)":
+        lambda out, items, convert: out.extend(paid([*map(convert, items)])),
     "<T, R> Range<R> map_range(Range<T>, function_ref<R(const T &)>)": lambda items, change: [*map(change, items)],
-    "<T, R> SmallVector<R> map_to_vector(Range<T>, function_ref<R(const T &)>)": lambda items, change: [*map(change, items)],
-    "<N, T, R> SmallVector<R> map_to_vector(Range<T>, function_ref<R(const T &)>)": lambda items, change: [*map(change, items)],
-    "<N = int, T> SmallVector<T> to_vector(Range<T>, @copy<T>)": lambda items, copy: [copy(items[at]) for at in range(allocate(len(items)))],
-    "<T, N = int, U> SmallVector<T> to_vector_of(Range<U>, @convert<U, T>)": lambda items, convert: paid([*map(convert, items)]),
+    "<T, R> SmallVector<R> map_to_vector(Range<T>, function_ref<R(const T &)>)":
+        lambda items, change: [*map(change, items)],
+    "<N, T, R> SmallVector<R> map_to_vector(Range<T>, function_ref<R(const T &)>)":
+        lambda items, change: [*map(change, items)],
+    "<N = int, T> SmallVector<T> to_vector(Range<T>, @copy<T>)":
+        lambda items, copy: [copy(items[at]) for at in range(allocate(len(items)))],
+    "<T, N = int, U> SmallVector<T> to_vector_of(Range<U>, @convert<U, T>)":
+        lambda items, convert: paid([*map(convert, items)]),
     "<T> Range<T> reverse(Range<T>)": lambda items: items[::-1],
     "<T> Range<T> make_early_inc_range(Range<T>)": list,
     "<T> Range<T *> make_pointer_range(Range<T>)": same,
@@ -235,14 +257,19 @@ HEADER.functions("llvm", {
     "<T> Range<T> seq(T, T)": range,
     "<T> Range<T> seq_inclusive(T, T)": lambda first, last: range(first, last + 1),
     "<T> void interleave(Range<T>, function_ref<void(const T &)>, function_ref<void()>)": _interleave,
-    "<T, S> void interleave(Range<T>, S &, StringRef, @write<S, T>)": lambda items, out, gap, write: _interleave(items, lambda each: write(out, each), lambda: out.write(gap)),
-    "<T, S> void interleave(Range<T>, S &, function_ref<void(const T &)>, StringRef)": lambda items, out, each, gap: _interleave(items, each, lambda: out.write(gap)),
-    "<T, S> void interleaveComma(Range<T>, S &, @write<S, T>)": lambda items, out, write: _interleave(items, lambda each: write(out, each), lambda: out.write(", ")),
-    "<T, S> void interleaveComma(Range<T>, S &, function_ref<void(const T &)>)": lambda items, out, each: _interleave(items, each, lambda: out.write(", ")),
+    "<T, S> void interleave(Range<T>, S &, StringRef, @write<S, T>)":
+        lambda items, out, gap, write: _interleave(items, lambda each: write(out, each), lambda: out.write(gap)),
+    "<T, S> void interleave(Range<T>, S &, function_ref<void(const T &)>, StringRef)":
+        lambda items, out, each, gap: _interleave(items, each, lambda: out.write(gap)),
+    "<T, S> void interleaveComma(Range<T>, S &, @write<S, T>)":
+        lambda items, out, write: _interleave(items, lambda each: write(out, each), lambda: out.write(", ")),
+    "<T, S> void interleaveComma(Range<T>, S &, function_ref<void(const T &)>)":
+        lambda items, out, each: _interleave(items, each, lambda: out.write(", ")),
 })  # fmt: skip
 HEADER.functions("std", {
-    "void all_of|any_of|none_of|count|count_if|find|find_if|find_if_not|for_each|equal|is_sorted|sort|stable_sort|accumulate()": Special(_on_iterators),
-    "void adjacent_find|unique|min_element|max_element|lower_bound|upper_bound|fill|iota|reverse|copy|copy_if|transform|remove_if()": Special(_on_iterators),
+    "void all_of|any_of|none_of|count|count_if|find|find_if|find_if_not|for_each|equal()": Special(_on_iterators),
+    "void is_sorted|sort|stable_sort|accumulate|fill|iota|reverse|copy|copy_if|transform()": Special(_on_iterators),
+    "void adjacent_find|unique|min_element|max_element|lower_bound|upper_bound|remove_if()": Special(_on_iterators),
     "<T> T min(const T &, const T &, @less<T>)": lambda a, b, less: b if less(b, a) else a,
     "<T> T max(const T &, const T &, @less<T>)": lambda a, b, less: b if less(a, b) else a,
     "<T> T min(Range<T>)": min,

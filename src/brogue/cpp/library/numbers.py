@@ -75,7 +75,8 @@ _SIGNS = {
     "^": operator.xor,
 }
 HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
-    "new(unsigned, uint64_t, bool = false, bool = false)": lambda width, value, is_signed, _: ap_int(width, to_signed(value, 64) if is_signed else value),
+    "new(unsigned, uint64_t, bool = false, bool = false)":
+        lambda width, value, is_signed, _: ap_int(width, to_signed(value, 64) if is_signed else value),
     "new(unsigned, StringRef, uint8_t)": lambda width, text, radix: ap_int(width, int(text, radix)),
     "static APInt getZero|getMinValue|getNullValue(unsigned)": lambda width: ap_int(width, 0),
     "static APInt getAllOnes|getMaxValue(unsigned)": lambda width: ap_int(width, -1),
@@ -120,7 +121,8 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
     "APInt operator-()": lambda a: ap_int(a.width, -a.bits),
     "APInt operator~()": lambda a: ap_int(a.width, ~a.bits),
     "void negate() &": lambda place: store(place, ap_int(load(place).width, -load(place).bits)),
-    "void setBit(unsigned) &": lambda place, at: store(place, ap_int(load(place).width, load(place).bits | 1 << allocate(at))),
+    "void setBit(unsigned) &":
+        lambda place, at: store(place, ap_int(load(place).width, load(place).bits | 1 << allocate(at))),
     "std::string toString(unsigned, bool)": lambda a, radix, is_signed: _digits(a, radix, is_signed),
     "void print(raw_ostream &, bool)": lambda a, out, is_signed: out.write(_digits(a, 10, is_signed)),
     **{
@@ -153,7 +155,17 @@ HEADER.cls("llvm::APSInt", "APInt", members={
     "bool isNegative()": lambda a: a.value < 0,
     "int64_t getExtValue()": operator.attrgetter("value"),
     "APSInt extend|extOrTrunc|trunc(unsigned)": lambda a, width: ap_int(width, a.value, a.is_unsigned),
-    **{f"bool operator{sign}({other})": _comparing(function, "value") for other in ("APSInt", "int64_t") for sign, function in {"==": operator.eq, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}.items()},
+    **{
+        f"bool operator{sign}({other})": _comparing(function, "value")
+        for other in ("APSInt", "int64_t")
+        for sign, function in {
+            "==": operator.eq,
+            "<": operator.lt,
+            ">": operator.gt,
+            "<=": operator.le,
+            ">=": operator.ge,
+        }.items()
+    },
 })  # fmt: skip
 
 
@@ -214,8 +226,17 @@ for _namespace in ("std", ""):
         "<T> T lcm(T, T)": math.lcm,
     })  # fmt: skip
 HEADER.functions("", {
-    **{f"static int{width}_t {name}_MAX": (1 << width - 1) - 1 for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))},
-    **{f"static int{width}_t {name}_MIN": -(1 << width - 1) for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))},
-    **{f"static uint{width}_t {name}_MAX": (1 << width) - 1 for name, width in (("UINT", 32), ("UINT32", 32), ("UINT64", 64), ("SIZE", 64))},
+    **{
+        f"static int{width}_t {name}_MAX": (1 << width - 1) - 1
+        for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))
+    },
+    **{
+        f"static int{width}_t {name}_MIN": -(1 << width - 1)
+        for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))
+    },
+    **{
+        f"static uint{width}_t {name}_MAX": (1 << width) - 1
+        for name, width in (("UINT", 32), ("UINT32", 32), ("UINT64", 64), ("SIZE", 64))
+    },
     "static int CHAR_BIT": 8,
 })  # fmt: skip

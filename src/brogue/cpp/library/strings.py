@@ -119,7 +119,8 @@ HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, 
     "size_t find(Twine, size_t = 0)": lambda text, part, start: text.find(part, start) & NPOS,
     "size_t rfind(Twine)": lambda text, part: text.rfind(part) & NPOS,
     "size_t find_first_of(Twine, size_t = 0)": lambda text, some, start: _position(text, some.__contains__, start),
-    "size_t find_first_not_of(Twine, size_t = 0)": lambda text, some, start: _position(text, lambda each: each not in some, start),
+    "size_t find_first_not_of(Twine, size_t = 0)":
+        lambda text, some, start: _position(text, lambda each: each not in some, start),
     "size_t find_last_of(Twine)": lambda text, some: max(map(text.rfind, some)) & NPOS,
     "StringRef substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
     "StringRef slice(size_t, size_t)": lambda text, start, end: text[start:end],
@@ -127,21 +128,30 @@ HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, 
     "StringRef drop_back(size_t = 1)": lambda text, count: text[: len(text) - count],
     "StringRef take_front(size_t = 1)": lambda text, count: text[:count],
     "StringRef take_back(size_t = 1)": lambda text, count: text[max(len(text) - count, 0) :],
-    "StringRef take_while(function_ref<bool(char)>)": lambda text, test: text[: _position(text, lambda each: not test(ord(each)))],
-    "StringRef drop_while(function_ref<bool(char)>)": lambda text, test: text[_position(text, lambda each: not test(ord(each))) :],
-    **{f"StringRef {name}()": lambda text, strip=strip: strip(text, _BLANKS) for name, strip in (("trim", str.strip), ("ltrim", str.lstrip), ("rtrim", str.rstrip))},
+    "StringRef take_while(function_ref<bool(char)>)":
+        lambda text, test: text[: _position(text, lambda each: not test(ord(each)))],
+    "StringRef drop_while(function_ref<bool(char)>)":
+        lambda text, test: text[_position(text, lambda each: not test(ord(each))) :],
+    **{
+        f"StringRef {name}()": lambda text, strip=strip: strip(text, _BLANKS)
+        for name, strip in (("trim", str.strip), ("ltrim", str.lstrip), ("rtrim", str.rstrip))
+    },
     "StringRef trim(Twine)": str.strip,
     "StringRef ltrim(Twine)": str.lstrip,
     "StringRef rtrim(Twine)": str.rstrip,
     "std::string lower()": str.lower,
     "std::string upper()": str.upper,
     "std::pair<StringRef, StringRef> split(Twine)": lambda text, separator: list(text.partition(separator)[::2]),
-    "std::pair<StringRef, StringRef> rsplit(Twine)": lambda text, separator: list(text.rpartition(separator)[::2]) if separator in text else [text, ""],
+    "std::pair<StringRef, StringRef> rsplit(Twine)":
+        lambda text, separator: list(text.rpartition(separator)[::2]) if separator in text else [text, ""],
     "void split(SmallVector<StringRef> &, Twine, int = -1, bool = true)": _split_into,
     "bool consume_front(StringRef) &": lambda place, part: not part or _consume(place, load(place).removeprefix(part)),
     "bool consume_back(StringRef) &": lambda place, part: not part or _consume(place, load(place).removesuffix(part)),
-    "<T> bool getAsInteger(unsigned, T &, @type<T>)": lambda *given: _integer(*given, True) is None,  # type: ignore[call-arg]
-    "<T> bool consumeInteger(unsigned, T &, @type<T>) &": lambda place, *given: (rest := _integer(load(place), *given, False)) is None or not store(place, rest),  # type: ignore[call-arg]
+    "<T> bool getAsInteger(unsigned, T &, "
+    "@type<T>)": lambda *given: _integer(*given, True) is None,  # type: ignore[call-arg]
+    "<T> bool consumeInteger(unsigned, T &, @type<T>) &": lambda place, radix, out, type: (
+        (rest := _integer(load(place), radix, out, type, False)) is None or not store(place, rest)
+    ),
 })  # fmt: skip
 HEADER.alias("llvm::StringLiteral std::string_view", "llvm::StringRef")
 HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
@@ -157,7 +167,8 @@ HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
     "void assign(Twine) &": store,
     "void clear() &": lambda place: store(place, ""),
     "void pop_back() &": lambda place: store(place, load(place)[:-1]),
-    "void resize|truncate(size_t) &": lambda place, count: store(place, load(place)[:count].ljust(allocate(count), "\0")),
+    "void resize|truncate(size_t) &":
+        lambda place, count: store(place, load(place)[:count].ljust(allocate(count), "\0")),
     "void reserve(size_t)": nothing,
 })  # fmt: skip
 HEADER.alias("<N = int> llvm::SmallString", "std::string")
@@ -248,11 +259,13 @@ HEADER.cls("llvm::raw_ostream", layout=OPAQUE, members={
     **stream_members("raw_ostream"),
     "raw_ostream &indent(unsigned)": writer(lambda count: " " * allocate(count)),
     "raw_ostream &write_hex(uint64_t)": writer("{:x}".format),
-    "raw_ostream &write_escaped(StringRef)": writer(lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")),
+    "raw_ostream &write_escaped(StringRef)":
+        writer(lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")),
     "void flush()": nothing,
 })  # fmt: skip
 HEADER.cls("llvm::raw_string_ostream", "raw_ostream", members={
-    "explicit new()": Special(lambda call: apply(call.explicit[0], StringStream, Expr(VOID, place_of(call.arguments[0])))),
+    "explicit new()":
+        Special(lambda call: apply(call.explicit[0], StringStream, Expr(VOID, place_of(call.arguments[0])))),
     "std::string str()": lambda stream: stream.text,
 })  # fmt: skip
 HEADER.alias("llvm::raw_svector_ostream", "llvm::raw_string_ostream")
@@ -304,7 +317,12 @@ HEADER.cls("<T, R = T> llvm::StringSwitch", layout=OPAQUE, members={
     "explicit new(StringRef)": lambda text: [text],
     "StringSwitch &Case(StringRef, T)": lambda state, text, value: _case(state, state[0] == text, value),
     "StringSwitch &Cases(Range<StringRef>, T)": lambda state, texts, value: _case(state, state[0] in texts, value),
-    **{f"StringSwitch &Cases({'StringRef, ' * count}T)": lambda state, *rest: _case(state, state[0] in rest[:-1], rest[-1]) for count in range(2, 7)},
+    **{
+        f"StringSwitch &Cases({'StringRef, ' * count}T)": lambda state, *rest: _case(
+            state, state[0] in rest[:-1], rest[-1]
+        )
+        for count in range(2, 7)
+    },
     "StringSwitch &StartsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].startswith(text), value),
     "StringSwitch &EndsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].endswith(text), value),
     "T Default(T)": lambda state, value: _case(state, True, value)[1],
@@ -332,7 +350,10 @@ HEADER.functions("llvm", {
     "bool operator==(StringRef, StringRef)": lambda a, b: a == b,
     "bool operator<(StringRef, StringRef)": lambda a, b: a < b,
     "Twine operator+(Twine, Twine)": lambda a, b: paid(a + b),
-    **{f"std::string operator+({a}, {b})": lambda a, b: paid(a + b) for a, b in (("std::string", "Twine"), ("const char *", "std::string"))},
+    **{
+        f"std::string operator+({a}, {b})": lambda a, b: paid(a + b)
+        for a, b in (("std::string", "Twine"), ("const char *", "std::string"))
+    },
     "const char *operator+(const char *, int64_t)": _moved,
     "int64_t operator-(const char *, const char *)": lambda a, b: getattr(a, "start", 0) - getattr(b, "start", 0),
     "std::string utostr(uint64_t)": str,

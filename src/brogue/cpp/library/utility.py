@@ -90,7 +90,8 @@ def _emplace(call: Call) -> Expr:
     return apply(held.place, lambda place, made: store(place, box := [made]) and (box, 0), where, value)
 
 
-HEADER.cls("<T> std::optional", layout=_optional_layout, accepts=_accept_optional, guide=lambda arguments: [arguments[0].type], members={
+HEADER.cls("<T> std::optional", layout=_optional_layout, accepts=_accept_optional,
+           guide=lambda arguments: [arguments[0].type], members={
     "explicit new(T)": lambda value: [value],
     "bool has_value|hasValue()": bool,
     "explicit operator bool()": bool,
@@ -101,7 +102,8 @@ HEADER.cls("<T> std::optional", layout=_optional_layout, accepts=_accept_optiona
     "void reset() &": lambda place: store(place, None),
     "void emplace()": Special(_emplace),
     "bool operator==(std::nullopt_t)": lambda box, _: box is None,
-    "<U> bool operator==(const std::optional<U> &, @equal<T, U>)": lambda a, b, equal: equal(a[0], b[0]) if a and b else a is b,
+    "<U> bool operator==(const std::optional<U> &, @equal<T, U>)":
+        lambda a, b, equal: equal(a[0], b[0]) if a and b else a is b,
     "<U> bool operator==(const U &, @equal<T, U>)": lambda box, value, equal: box is not None and equal(box[0], value),
     "using value_type": "T",
 })  # fmt: skip
@@ -282,7 +284,8 @@ HEADER.functions("llvm", {
     "ScopeExit make_scope_exit(function_ref<void()>)": lambda action: [action],
     "void report_fatal_error(Twine, bool = true)": _unreachable,
     "void to_underlying()": Special(lambda call: cast(call.scope, call.arguments[0], call.arguments[0].type.base)),  # type: ignore[attr-defined]
-    "<T, U> bool operator==(const U &, const std::optional<T> &, @equal<U, T>)": lambda value, box, equal: box is not None and equal(value, box[0]),
+    "<T, U> bool operator==(const U &, const std::optional<T> &, @equal<U, T>)":
+        lambda value, box, equal: box is not None and equal(value, box[0]),
 })  # fmt: skip
 HEADER.functions("", {"void llvm_unreachable(const char * = nullptr)": _unreachable, "void abort()": _unreachable})
 HEADER.functions("std", {
@@ -291,7 +294,8 @@ HEADER.functions("std", {
     "<T> std::optional<T> make_optional(T)": lambda value: [value],
     "void make_pair|make_tuple|tie()": Special(_make_tuple),
     "void get()": Special(_get),
-    "void move|forward|as_const|ref|cref()": Special(lambda call: call.arguments[0] if len(call.arguments) == 1 else None),
+    "void move|forward|as_const|ref|cref()":
+        Special(lambda call: call.arguments[0] if len(call.arguments) == 1 else None),
     "void declval()": Special(lambda call: Expr(call.explicit[0].plain, nothing)),
     "void make_unique|make_shared()": Special(_make_unique),
     "void swap()": Special(_swap),
@@ -309,7 +313,18 @@ def _test(name: str, parameters: str, holds: Any) -> None:
     HEADER.alias(f"<{parameters}> {name}_v", lambda *types: Constant(BOOL, bool(holds(*types))))
     names = parameters.replace(" = void", "")
     HEADER.cls(f"<{parameters}> {name}", layout=Layout(), members={
-        "static bool value": lambda scope: scope.expression(["name", [name.rpartition("::")[2] + "_v", [["pack", ["name", each[:-3]]] if each.endswith("...") else ["name", each] for each in names.split(", ")]]]).run({}),
+        "static bool value": lambda scope: scope.expression(
+            [
+                "name",
+                [
+                    name.rpartition("::")[2] + "_v",
+                    [
+                        ["pack", ["name", each[:-3]]] if each.endswith("...") else ["name", each]
+                        for each in names.split(", ")
+                    ],
+                ],
+            ]
+        ).run({}),
         "operator bool()": "return value;",
     })  # fmt: skip
 

@@ -82,7 +82,8 @@ def _last(items: Any) -> tuple[Any, int]:
     return items, len(items) - 1 if items else 0
 
 
-HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=accept_range, is_view=True, from_items=lambda cls: same, members={
+HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=accept_range, is_view=True,
+           from_items=lambda cls: same, members={
     "size_t size()": len,
     "bool empty()": lambda items: not items,
     "Place<T> front()": lambda items: (items, 0),
@@ -104,7 +105,8 @@ HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=a
     "SmallVector<T> vec()": list,
     "bool equals(ArrayRef<T>, @equal<T>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
 })  # fmt: skip
-HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accepts=accept_elements, is_view=True, guide=element_guide, from_items=lambda cls: same, members={
+HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accepts=accept_elements, is_view=True,
+           guide=element_guide, from_items=lambda cls: same, members={
     "explicit new(Iterator<T>, Iterator<T>)": between,
     "explicit new(Iterator<T>, size_t)": lambda first, count: first[0][first[1] : first[1] + count],
     "using iterator|const_iterator": "Iterator<T>",
@@ -188,12 +190,13 @@ def _emplace(call: Call) -> Expr:
 
 
 def _accept_vector(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
-    """The library has one class for all vectors, so it converts any range, as an `ArrayRef` or an iterator range does."""
+    """The library has one class for all vectors, so it converts any range, as an `ArrayRef` does."""
     found = None if operand.type.layout.is_handle else as_range(scope, operand, cls.arguments[0], 1)
     return found and (USER + 30, apply(cls, _copier(cls), found[1]))
 
 
-HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument, accepts=_accept_vector, guide=element_guide, from_items=lambda cls: same, members={
+HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument, accepts=_accept_vector,
+           guide=element_guide, from_items=lambda cls: same, members={
     "explicit new(size_t, @zero<T>)": lambda count, zero: [zero() for _ in range(allocate(count))],
     "explicit new(size_t, const T &, @copy<T>)": _filled,
     "explicit new(Range<T>, @copy<T>)": lambda items, copy: paid([copy(each) for each in items]),
@@ -218,11 +221,14 @@ HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument
     "<U> void assign(Iterator<U>, Iterator<U>, @convert<U, T>)": lambda items, *more: _overwrite(items, _taken(*more)),
     "Iterator<T> insert(Iterator<T>, T)": lambda items, at, value: _splice(items, at[1], at[1], [value]),
     "Iterator<T> insert(Iterator<T>, Range<T>)": lambda items, at, more: _splice(items, at[1], at[1], more),
-    "Iterator<T> insert(Iterator<T>, size_t, const T &, @copy<T>)": lambda items, at, *filling: _splice(items, at[1], at[1], _filled(*filling)),
-    "<U> Iterator<T> insert(Iterator<T>, Iterator<U>, Iterator<U>, @convert<U, T>)": lambda items, at, *more: _splice(items, at[1], at[1], _taken(*more)),
+    "Iterator<T> insert(Iterator<T>, size_t, const T &, @copy<T>)":
+        lambda items, at, *filling: _splice(items, at[1], at[1], _filled(*filling)),
+    "<U> Iterator<T> insert(Iterator<T>, Iterator<U>, Iterator<U>, @convert<U, T>)":
+        lambda items, at, *more: _splice(items, at[1], at[1], _taken(*more)),
     "Iterator<T> erase(Iterator<T>)": lambda items, at: _splice(items, at[1], at[1] + 1),
     "Iterator<T> erase(Iterator<T>, Iterator<T>)": lambda items, first, last: _splice(items, first[1], last[1]),
-    "void swap(SmallVector<T> &)": lambda items, other: (kept := items[:], _overwrite(items, other), _overwrite(other, kept)),
+    "void swap(SmallVector<T> &)":
+        lambda items, other: (kept := items[:], _overwrite(items, other), _overwrite(other, kept)),
     "using iterator|const_iterator": "Iterator<T>",
     "using value_type": "T",
     "using size_type": "size_t",
@@ -243,7 +249,8 @@ def _array_guide(arguments: list[Expr]) -> list[Any]:
     return [arguments[0].parts[0][1].type, Constant(SIZE, len(arguments[0].parts))]
 
 
-HEADER.cls("<T, N> std::array", layout=_array_layout, element=first_argument, from_items=_padded, guide=_array_guide, parts=lambda cls: [cls.arguments[0]] * cls.arguments[1].value, members={
+HEADER.cls("<T, N> std::array", layout=_array_layout, element=first_argument, from_items=_padded, guide=_array_guide,
+           parts=lambda cls: [cls.arguments[0]] * cls.arguments[1].value, members={
     "void fill(const T &, @copy<T>)": lambda items, value, copy: _overwrite(items, _filled(len(items), value, copy)),
 })  # fmt: skip
 
@@ -283,8 +290,10 @@ def _member(name: str) -> Special:
 HEADER.functions("llvm", {
     "<T> Range<T> make_range(Iterator<T>, Iterator<T>)": between,
     "<T> ArrayRef<T> makeArrayRef(Range<T>)": same,
-    "<T, U> bool operator==(Range<T>, Range<U>, @equal<T, U>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
-    "<T> bool operator==(ArrayRef<T>, ArrayRef<T>, @equal<T>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
+    "<T, U> bool operator==(Range<T>, Range<U>, @equal<T, U>)":
+        lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
+    "<T> bool operator==(ArrayRef<T>, ArrayRef<T>, @equal<T>)":
+        lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
     "<T> bool operator<(Range<T>, Range<T>)": lambda a, b: list(a) < list(b),
     "void adl_begin()": _member("begin"),
     "void adl_end()": _member("end"),
@@ -294,7 +303,8 @@ HEADER.functions("std", {
     "void end|cend()": _member("end"),
     "<T> Iterator<T> next(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] + count),
     "<T> Iterator<T> prev(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] - count),
-    "<T> void advance(Iterator<T> &, int64_t)": lambda place, count: store(place, (load(place)[0], load(place)[1] + count)),
+    "<T> void advance(Iterator<T> &, int64_t)":
+        lambda place, count: store(place, (load(place)[0], load(place)[1] + count)),
     "<T> int64_t distance(Iterator<T>, Iterator<T>)": lambda first, last: last[1] - first[1],
     "<T> BackInserter<T> back_inserter(SmallVector<T> &)": same,
 })  # fmt: skip

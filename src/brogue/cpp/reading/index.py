@@ -52,7 +52,10 @@ def scan(path: str) -> Scan:
 
         text = Preprocessor().run(text)
     lines = re.sub(r"\n(?:class|struct) \w+;", "", _outer_lines(text))
-    pattern = r"\b(?:(\w++)(?:<[^<>()]*>)?::\s*)?(operator ?(?:\(\)|[^\w\s(]+)|operator(?= )|~?\w++)(?=\s*[(=;{\[]| \w+ ?\(\) )"
+    pattern = (
+        r"\b(?:(\w++)(?:<[^<>()]*>)?::\s*)?"
+        r"(operator ?(?:\(\)|[^\w\s(]+)|operator(?= )|~?\w++)(?=\s*[(=;{\[]| \w+ ?\(\) )"
+    )
     for owner, name in re.findall(pattern, lines):
         name = {owner: CONSTRUCTOR, f"~{owner}": DESTRUCTOR, "operator": CONVERSION}.get(name, name.replace(" ", ""))
         keys.update([name, f"{owner}::{name}"] if owner else [name])

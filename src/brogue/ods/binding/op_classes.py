@@ -275,9 +275,8 @@ def _properties(scope: Scope, entry: OpEntry) -> DeclaredClass:
     fields = {each["name"]: each["constraint"] for each in entry["fields"] if each["kind"] == "properties"}
     members: Table = {f"{each.get('cpp', '::mlir::Attribute')} {name}": None for name, each in fields.items()}
     for name, each in fields.items():
-        members[f"void set{camel_case(name)}({each.get('cpp', '::mlir::Attribute')})"] = lambda held, value, name=name: (
-            held.update({name: value})
-        )
+        setter = f"void set{camel_case(name)}({each.get('cpp', '::mlir::Attribute')})"
+        members[setter] = lambda held, value, name=name: held.update({name: value})
         members[f"{each.get('cpp', '::mlir::Attribute')} get{camel_case(name)}()"] = lambda held, name=name: held[name]
     members |= {
         f"std::array<int32_t, {sum(each['kind'] == kind for each in entry['fields'])}> {name}": None
@@ -344,9 +343,8 @@ def op_class(scope: Scope, entry: OpEntry, has_old_names: bool) -> DeclaredClass
         "static ::llvm::StringRef getOperandSegmentSizeAttr()": lambda: _SIZES["operands"],
         "static ::llvm::StringRef getResultSegmentSizeAttr()": lambda: _SIZES["results"],
         **{
-            f"static ::mlir::StringAttr get{camel_case(each)}AttrName(::mlir::OperationName = {{}})": lambda _, each=each: (
-                StringAttr(each)
-            )
+            f"static ::mlir::StringAttr get{camel_case(each)}AttrName"
+            "(::mlir::OperationName = {})": lambda _, each=each: StringAttr(each)
             for each in _SIZES.values()
         },
         "static void ensureTerminator(::mlir::Region &, ::mlir::Builder &, ::mlir::Location)": _ensure_terminator(
@@ -421,9 +419,8 @@ def op_class(scope: Scope, entry: OpEntry, has_old_names: bool) -> DeclaredClass
 
 def _adaptor(cls: Class, entry: OpEntry, has_old_names: bool) -> DeclaredClass:
     members = _accessors(entry, has_old_names, True) | {
-        "new(::mlir::ValueRange, ::mlir::DictionaryAttr = {}, ::mlir::OpaqueProperties = {}, ::mlir::RegionRange = {})": _adapt(
-            entry["name"]
-        ),
+        "new(::mlir::ValueRange, ::mlir::DictionaryAttr = {}, "
+        "::mlir::OpaqueProperties = {}, ::mlir::RegionRange = {})": _adapt(entry["name"]),
         f"new(::{cls.name})": same,
         "::mlir::ValueRange getOperands()": lambda op: op.operands,
         "::mlir::RegionRange getRegions()": lambda op: op.regions,

@@ -39,7 +39,8 @@ from brogue.ods.environment import Environment
 _MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
 _DECLARED = ("op", "type", "attribute")
 # The classes of the library that a value from Python may be of, the most derived first.
-_DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr FlatSymbolRefAttr SymbolRefAttr
+_DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr
+    FlatSymbolRefAttr SymbolRefAttr
     AffineMapAttr DenseI64ArrayAttr DenseI32ArrayAttr DenseBoolArrayAttr DenseIntElementsAttr DenseElementsAttr Location
     TypedAttr Attribute IntegerType FloatType ComplexType TupleType FunctionType RankedTensorType VectorType MemRefType
     ShapedType Type Value""".split()
@@ -223,11 +224,11 @@ class DialectProgram(Program):
             defined = hook.value
             kind = "op" if issubclass(defined, Operation) else "type" if issubclass(defined, IRType) else "attribute"
             entry = entry_of(None, kind, defined, None) | {"cpp": joined(namespace, name)}
-            make = lambda: [
-                op_class(self.scope_of(namespace), entry, True)
-                if kind == "op"
-                else term_class(self.scope_of(namespace), kind, entry, True)
-            ]
+
+            def make() -> list[Entity]:
+                home = self.scope_of(namespace)
+                return [op_class(home, entry, True) if kind == "op" else term_class(home, kind, entry, True)]
+
             return [Found(namespace, lambda: self.once(defined, make))]
         if (hook := self.environment.cpp_hook("function", path, "isa<{}>")) is not None:
             test = hook.call
@@ -275,7 +276,7 @@ class DialectProgram(Program):
                     and loaded.home is not None
                     and not environment.names(name, "")
                 ):
-                    # LLVM's files leave some classes to C++. The built-in dialect that they displaced knows their mnemonics.
+                    # LLVM's files leave some classes to C++. The built-in dialect knows their mnemonics.
                     if (key := find_in_dialect(Context().dialect(dialect), name)) is not None and key[0] != "op":
                         found.append(Found(whole, partial(self._by_name_only, whole, name, *key)))
             if found:
@@ -517,7 +518,8 @@ class DialectProgram(Program):
                 return True
             if self.model_of(value, interface) is not None:
                 return True
-            # Without the C++, an interface is taken not to be attached to its own dialect's classes, nor to builtin ones if any class lists it.
+            # Without the C++, an interface is taken not to be attached to its own dialect's classes,
+            # nor to builtin ones if any class lists it.
             is_own = entry.get("dialect") in self.environment.dialects_at(interface.namespace)
             is_listed = any(key for _, _, key in self.environment.names(interface.name, ""))
             is_described = "entry" in interface.options

@@ -1,4 +1,4 @@
-"""Lets C++ see the ops, types and attributes of a dialect that is written in Python, as if a .td file described them."""
+"""Lets C++ see the definitions of a dialect that is written in Python, as if a .td file described them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ _INTERFACES = {
     CallLike: ["CallOpInterface"],
 }
 _PLAIN = {"StringAttr": "::llvm::StringRef", "TypeAttr": "::mlir::Type"}
-_STORED = "StringAttr TypeAttr IntegerAttr FloatAttr ArrayAttr DictionaryAttr SymbolRefAttr UnitAttr TypedAttr AffineMapAttr".split()
+_STORED = """StringAttr TypeAttr IntegerAttr FloatAttr ArrayAttr DictionaryAttr SymbolRefAttr UnitAttr TypedAttr
+    AffineMapAttr""".split()
 
 
 def _squeezed(name: str) -> str:

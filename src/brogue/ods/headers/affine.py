@@ -16,7 +16,16 @@ HEADER = Header()
 
 HEADER.cls("mlir::AffineExpr", layout=HANDLE, family="affine", **of_class(AffineExpr), members={
     **CASTS,
-    **{f"AffineExpr operator{sign}({other})": function for other in ("AffineExpr", "int64_t") for sign, function in (("+", lambda a, b: a + b), ("-", lambda a, b: a - b), ("*", lambda a, b: a * b), ("%", lambda a, b: a % b))},
+    **{
+        f"AffineExpr operator{sign}({other})": function
+        for other in ("AffineExpr", "int64_t")
+        for sign, function in (
+            ("+", lambda a, b: a + b),
+            ("-", lambda a, b: a - b),
+            ("*", lambda a, b: a * b),
+            ("%", lambda a, b: a % b),
+        )
+    },
 })  # fmt: skip
 for _name, _make, _getter in (
     ("Dim", affine_expr.dim, "unsigned getPosition()"),
@@ -33,7 +42,8 @@ for _name, _make, _getter in (
         "mlir", {f"AffineExpr getAffine{_name}Expr(int64_t, MLIRContext *)": lambda value, _, make=_make: make(value)}
     )
 HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
-    "static AffineMap get(unsigned, unsigned, ArrayRef<AffineExpr>, MLIRContext * = nullptr)": lambda dims, symbols, results, _: AffineMap(dims, symbols, results),
+    "static AffineMap get(unsigned, unsigned, ArrayRef<AffineExpr>, MLIRContext * = nullptr)":
+        lambda dims, symbols, results, _: AffineMap(dims, symbols, results),
     "static AffineMap getMultiDimIdentityMap(unsigned, MLIRContext *)": lambda rank, _: AffineMap.identity(rank),
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "unsigned getNumDims()": attrgetter("num_dims"),

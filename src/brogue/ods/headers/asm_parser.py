@@ -263,8 +263,13 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "StringRef getFullSymbolSpec()": _full_spec,
     "InFlightDiagnostic emitError(SMLoc, Twine = {})": emit_error,
     "void getChecked()": Special(_get_checked),
-    **{f"ParseResult parse{name}()": attempt(lambda p, sign=sign: p.expect(sign)) for name, sign in _PUNCTUATION.items()},
-    **{f"ParseResult parseOptional{name}()": lambda p, sign=sign: p.accept(sign) for name, sign in _PUNCTUATION.items()},
+    **{
+        f"ParseResult parse{name}()": attempt(lambda p, sign=sign: p.expect(sign))
+        for name, sign in _PUNCTUATION.items()
+    },
+    **{
+        f"ParseResult parseOptional{name}()": lambda p, sign=sign: p.accept(sign) for name, sign in _PUNCTUATION.items()
+    },
     "ParseResult parseKeyword(StringRef, Twine = {})": attempt(_keyword),
     "ParseResult parseKeyword|parseKeywordOrCompletion(StringRef *)": into(TermParser.parse_keyword),
     "ParseResult parseOptionalKeyword(StringRef)": lambda p, keyword: p.accept_keyword((keyword,)) is not None,
@@ -273,35 +278,51 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "ParseResult parseKeywordOrString(std::string *)": into(TermParser.parse_keyword_or_string),
     "ParseResult parseOptionalKeywordOrString(std::string *)": if_present(TermParser.accept_keyword_or_string),
     "ParseResult parseString(std::string *)": into(TermParser.parse_string),
-    "ParseResult parseOptionalString(std::string *)": lambda p, place: if_present(TermParser.accept_string)(p, place or ([0], 0)),
-    "<T> ParseResult parseInteger|parseDecimalInteger(T &, @type<T>)": into(_required(_integer, "expected integer value")),
+    "ParseResult parseOptionalString(std::string *)":
+        lambda p, place: if_present(TermParser.accept_string)(p, place or ([0], 0)),
+    "<T> ParseResult parseInteger|parseDecimalInteger(T &, @type<T>)":
+        into(_required(_integer, "expected integer value")),
     "<T> OptionalParseResult parseOptionalInteger|parseOptionalDecimalInteger(T &, @type<T>)": optional(_integer),
     "ParseResult parseFloat(double &)": into(lambda p: _float(p).value),
     "ParseResult parseFloat(const fltSemantics &, APFloat &)": lambda p, type, place: into(_float)(p, place, type),
     "ParseResult parseCommaSeparatedList(Delimiter, function_ref<ParseResult()>, StringRef = {})": attempt(separated),
-    "ParseResult parseCommaSeparatedList(function_ref<ParseResult()>)": attempt(lambda p, element: separated(p, 0, element)),
+    "ParseResult parseCommaSeparatedList(function_ref<ParseResult()>)":
+        attempt(lambda p, element: separated(p, 0, element)),
     "<T> ParseResult parseType(T &, @type<T>, @test<T>)": into(_TYPE),
     "<T> ParseResult parseColonType(T &, @type<T>, @test<T>)": into(lambda p, *cls: p.expect(":") or _TYPE(p, *cls)),
-    "<T> ParseResult parseCustomTypeWithFallback(T &, @type<T>, @test<T>)": into(lambda p, *cls: stripped(p, None, *cls)),
+    "<T> ParseResult parseCustomTypeWithFallback(T &, @type<T>, @test<T>)":
+        into(lambda p, *cls: stripped(p, None, *cls)),
     "OptionalParseResult parseOptionalType(Type &)": optional(TermParser.accept_type),
-    "ParseResult parseKeywordType(StringRef, Type &)": attempt(lambda p, keyword, place: _keyword(p, keyword, "") or store(place, p.parse_type())),
+    "ParseResult parseKeywordType(StringRef, Type &)":
+        attempt(lambda p, keyword, place: _keyword(p, keyword, "") or store(place, p.parse_type())),
     "ParseResult parseTypeList(SmallVector<Type> &)": onto(TermParser.parse_type_list),
     "ParseResult parseColonTypeList(SmallVector<Type> &)": onto(lambda p: p.expect(":") or p.parse_type_list()),
-    "ParseResult parseOptionalColonTypeList(SmallVector<Type> &)": onto(lambda p: p.parse_type_list() if p.accept(":") else []),
+    "ParseResult parseOptionalColonTypeList(SmallVector<Type> &)":
+        onto(lambda p: p.parse_type_list() if p.accept(":") else []),
     "ParseResult parseArrowTypeList(SmallVector<Type> &)": onto(lambda p: p.expect("->") or p.parse_function_results()),
     "ParseResult parseOptionalArrowTypeList(SmallVector<Type> &)": onto(TermParser.accept_arrow_types),
-    "ParseResult addTypeToList|addTypesToList(TypeRange, SmallVector<Type> &)": attempt(lambda p, types, out: out.extend(types)),
-    "ParseResult parseDimensionList(SmallVector<int64_t> &, bool = true, bool = true)": onto(TermParser.parse_dimensions),
+    "ParseResult addTypeToList|addTypesToList(TypeRange, SmallVector<Type> &)":
+        attempt(lambda p, types, out: out.extend(types)),
+    "ParseResult parseDimensionList(SmallVector<int64_t> &, bool = true, bool = true)":
+        onto(TermParser.parse_dimensions),
     "ParseResult parseXInDimensionList()": attempt(TermParser.parse_x),
     **_attribute_readers("ParseResult", "parseAttribute", into(typed(TermParser.parse_attribute))),
     **_attribute_readers("ParseResult", "parseCustomAttributeWithFallback", into(stripped)),
     **_attribute_readers("OptionalParseResult", "parseOptionalAttribute", optional(_optional_attribute)),
     "ParseResult parseOptionalAttrDict(NamedAttrList &)": onto(lambda p: named(p.accept_attribute_dict())),
-    "ParseResult parseOptionalAttrDictWithKeyword(NamedAttrList &)": onto(lambda p: named(p.accept_attribute_dict_with_keyword())),
+    "ParseResult parseOptionalAttrDictWithKeyword(NamedAttrList &)":
+        onto(lambda p: named(p.accept_attribute_dict_with_keyword())),
     **{
         signature: meaning
-        for name, read in (("parseSymbolName", into(lambda p, _=None: StringAttr(p.parse_symbol_name()))), ("parseOptionalSymbolName", if_present(lambda p, _=None: _as_string(p.accept_symbol_name()))))
-        for signature, meaning in ((f"ParseResult {name}(StringAttr &)", read), (f"ParseResult {name}(StringAttr &, StringRef, NamedAttrList &)", lambda p, place, *rest, read=read: _listing(read)(p, place, None, *rest)))
+        for name, read in (
+            ("parseSymbolName", into(lambda p, _=None: StringAttr(p.parse_symbol_name()))),
+            ("parseOptionalSymbolName", if_present(lambda p, _=None: _as_string(p.accept_symbol_name()))),
+        )
+        for signature, meaning in (
+            (f"ParseResult {name}(StringAttr &)", read),
+            (f"ParseResult {name}(StringAttr &, StringRef, NamedAttrList &)",
+                lambda p, place, *rest, read=read: _listing(read)(p, place, None, *rest)),
+        )
     },
 })  # fmt: skip
 HEADER.cls("mlir::DialectAsmParser", "AsmParser")
@@ -421,27 +442,44 @@ HEADER.cls("mlir::OpAsmParser", "AsmParser", members={
     "ParseResult parseOperand(UnresolvedOperand &, bool = true)": attempt(_operand),
     "OptionalParseResult parseOptionalOperand(UnresolvedOperand &, bool = true)": when(_IS_VALUE, _operand),
     f"ParseResult parseOperandList({_OPERANDS}, Delimiter = {{}}, bool = true, int = -1, {_NEW})": attempt(_operands),
-    f"ParseResult parseOperandList({_OPERANDS}, int, Delimiter = {{}}, {_NEW})": attempt(lambda p, out, count, delimiter, zero: _operands(p, out, delimiter, True, count, zero)),
-    f"ParseResult parseTrailingOperandList({_OPERANDS}, Delimiter = {{}}, {_NEW})": attempt(lambda p, out, delimiter, zero: not p.accept(",") or _operands(p, out, delimiter, True, -1, zero)),
-    "ParseResult resolveOperand(const UnresolvedOperand &, Type, SmallVector<Value> &)": attempt(lambda p, operand, type, out: out.append(p.resolve(operand_name(operand), type))),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SmallVector<Value> &)": attempt(lambda p, operands, type, out: _resolve_all(p, operands, type, None, out)),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SMLoc, SmallVector<Value> &)": attempt(_resolve_all),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, TypeRange, SMLoc, SmallVector<Value> &)": attempt(_resolve_all),
+    f"ParseResult parseOperandList({_OPERANDS}, int, Delimiter = {{}}, {_NEW})":
+        attempt(lambda p, out, count, delimiter, zero: _operands(p, out, delimiter, True, count, zero)),
+    f"ParseResult parseTrailingOperandList({_OPERANDS}, Delimiter = {{}}, {_NEW})":
+        attempt(lambda p, out, delimiter, zero: not p.accept(",") or _operands(p, out, delimiter, True, -1, zero)),
+    "ParseResult resolveOperand(const UnresolvedOperand &, Type, SmallVector<Value> &)":
+        attempt(lambda p, operand, type, out: out.append(p.resolve(operand_name(operand), type))),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SmallVector<Value> &)":
+        attempt(lambda p, operands, type, out: _resolve_all(p, operands, type, None, out)),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SMLoc, SmallVector<Value> &)":
+        attempt(_resolve_all),
+    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, TypeRange, SMLoc, SmallVector<Value> &)":
+        attempt(_resolve_all),
     "ParseResult parseArgument(Argument &, bool = false, bool = false)": attempt(read_argument),
     "OptionalParseResult parseOptionalArgument(Argument &, bool = false, bool = false)": when(_IS_VALUE, read_argument),
-    "ParseResult parseArgumentList(SmallVector<Argument> &, Delimiter = {}, bool = false, bool = false, @zero<Argument>)": attempt(_list_of(read_argument, " in argument list")),
-    f"ParseResult parseAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})": attempt(_assignments),
-    f"OptionalParseResult parseOptionalAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})": when(lambda p: p.spelling == "(", _assignments),
+    "ParseResult parseArgumentList(SmallVector<Argument> &, Delimiter = {}, bool = false, bool = false, "
+    "@zero<Argument>)":
+        attempt(_list_of(read_argument, " in argument list")),
+    f"ParseResult parseAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})":
+        attempt(_assignments),
+    f"OptionalParseResult parseOptionalAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})":
+        when(lambda p: p.spelling == "(", _assignments),
     "ParseResult parseRegion(Region &, ArrayRef<Argument> = {}, bool = false)": attempt(_region),
-    "OptionalParseResult parseOptionalRegion(Region &, ArrayRef<Argument> = {}, bool = false)": when(lambda p: p.spelling == "{", _region),
-    "OptionalParseResult parseOptionalRegion(std::unique_ptr<Region> &, ArrayRef<Argument> = {}, bool = false)": optional(lambda p, arguments, is_isolated: p.accept_region([*map(as_argument, arguments)], is_isolated)),
+    "OptionalParseResult parseOptionalRegion(Region &, ArrayRef<Argument> = {}, bool = false)":
+        when(lambda p: p.spelling == "{", _region),
+    "OptionalParseResult parseOptionalRegion(std::unique_ptr<Region> &, ArrayRef<Argument> = {}, bool = false)":
+        optional(lambda p, arguments, is_isolated: p.accept_region([*map(as_argument, arguments)], is_isolated)),
     "ParseResult parseSuccessor(Block *&)": into(lambda p: p.parse_successor()),
     "OptionalParseResult parseOptionalSuccessor(Block *&)": optional(lambda p: p.accept_successor()),
     "ParseResult parseSuccessorAndUseList(Block *&, SmallVector<Value> &)": attempt(_successor_and_operands),
-    "ParseResult parseOptionalLocationSpecifier(std::optional<Location> &)": attempt(lambda p, place: p.spelling != "loc" or store(place, trailing_location(p))),
-    "FailureOr<OperationName> parseCustomOperationName()": lambda p: [found[0]] if into(lambda p: p.parse_op_name())(p, (found := [None], 0)) else None,
+    "ParseResult parseOptionalLocationSpecifier(std::optional<Location> &)":
+        attempt(lambda p, place: p.spelling != "loc" or store(place, trailing_location(p))),
+    "FailureOr<OperationName> parseCustomOperationName()":
+        lambda p: [found[0]] if into(lambda p: p.parse_op_name())(p, (found := [None], 0)) else None,
     "size_t getNumResults()": lambda p: sum(count for _, count in p.result_names),
-    "std::pair<StringRef, unsigned> getResultName(unsigned)": lambda p, at: [*([name[1:], number] for name, count in p.result_names for number in range(count)), *[["", 0xFFFFFFFF]] * (at + 1)][at],
+    "std::pair<StringRef, unsigned> getResultName(unsigned)": lambda p, at: [
+        *([name[1:], number] for name, count in p.result_names for number in range(count)),
+        *[["", 0xFFFFFFFF]] * (at + 1),
+    ][at],
 })  # fmt: skip
 
 
@@ -469,10 +507,16 @@ def _index_list(p: Any, operands: list[Any], place: Any, types: Any, delimiter: 
 
 
 HEADER.functions("mlir", {
-    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, DenseI64ArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = AsmParser::Delimiter::Square, @zero<OpAsmParser::UnresolvedOperand>)": attempt(_index_list),
+    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, "
+    "DenseI64ArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = AsmParser::Delimiter::Square, "
+    "@zero<OpAsmParser::UnresolvedOperand>)":
+        attempt(_index_list),
 })  # fmt: skip
 HEADER.functions("mlir::impl", {
-    "ParseResult parseOptionalVisibilityKeyword(OpAsmParser &, NamedAttrList &)": lambda p, pairs: (word := p.accept_keyword(("public", "private", "nested"))) is not None and not pairs.append((StringAttr("sym_visibility"), StringAttr(word))),
+    "ParseResult parseOptionalVisibilityKeyword(OpAsmParser &, NamedAttrList &)": lambda p, pairs: (
+        (word := p.accept_keyword(("public", "private", "nested"))) is not None
+        and not pairs.append((StringAttr("sym_visibility"), StringAttr(word)))
+    ),
 })  # fmt: skip
 
 

@@ -63,7 +63,9 @@ HEADER.cls("mlir::AsmPrinter", "raw_ostream", members={
     "void printAttribute(Attribute)": _by("attribute"),
     "void printAttributeWithoutType(Attribute)": _by("attribute_without_type"),
     "void printNamedAttribute(NamedAttribute)": lambda p, pair: p.attribute_entries(by_name([pair])),
-    "<T> void printStrippedAttrOrType(const T &value)": "if constexpr (std::is_base_of_v<Type, T> || std::is_base_of_v<Attribute, T>) printStripped(value); else if constexpr (isRange<T>) printAllStripped(value); else *this << value;",
+    "<T> void printStrippedAttrOrType(const T &value)":
+        "if constexpr (std::is_base_of_v<Type, T> || std::is_base_of_v<Attribute, T>) printStripped(value); "
+        "else if constexpr (isRange<T>) printAllStripped(value); else *this << value;",
     "<T> void printStripped(T, @type<T>)": _stripped_as,
     "<T> void printAllStripped(Range<T>, @type<T>, @write<AsmPrinter, T>)": _all_stripped,
     "void printFloat(APFloat)": _by("float"),
@@ -111,10 +113,13 @@ HEADER.cls("mlir::OpAsmPrinter", "AsmPrinter", members={
     "void printOperand(Value, raw_ostream &)": _operand_to,
     "void printOperands(ValueRange)": _by("operands"),
     "void printSuccessor(Block *)": _by("successor"),
-    "void printSuccessorAndUseList(Block *, ValueRange)": lambda p, block, values: p.successor_and_operands(block, values),
-    "void printRegionArgument(BlockArgument, ArrayRef<NamedAttribute> = {}, bool = false)": lambda p, value, pairs, omits_type: p.argument(value, DictionaryAttr(by_name(pairs)), not omits_type),
+    "void printSuccessorAndUseList(Block *, ValueRange)":
+        lambda p, block, values: p.successor_and_operands(block, values),
+    "void printRegionArgument(BlockArgument, ArrayRef<NamedAttribute> = {}, bool = false)":
+        lambda p, value, pairs, omits_type: p.argument(value, DictionaryAttr(by_name(pairs)), not omits_type),
     "void printOptionalAttrDict(ArrayRef<NamedAttribute>, ArrayRef<StringRef> = {})": dictionary,
-    "void printOptionalAttrDictWithKeyword(ArrayRef<NamedAttribute>, ArrayRef<StringRef> = {})": lambda p, pairs, elided: dictionary(p, pairs, elided, True),
+    "void printOptionalAttrDictWithKeyword(ArrayRef<NamedAttribute>, ArrayRef<StringRef> = {})":
+        lambda p, pairs, elided: dictionary(p, pairs, elided, True),
     "void printRegion(Region &, bool = true, bool = true, bool = false)": lambda p, *given: p.region(*given),
     "void printFunctionalType(Operation *)": _by("signature"),
     "void printGenericOp(Operation *, bool = true)": lambda p, op, has_name: p.generic_op(op, has_name),
@@ -126,5 +131,8 @@ HEADER.cls("mlir::OpPrintingFlags", layout=Layout(), members={
     "bool shouldPrintGenericOpForm()": lambda _: False,
 })  # fmt: skip
 HEADER.functions("mlir", {
-    "void printDynamicIndexList(OpAsmPrinter &, Operation *, ValueRange, ArrayRef<int64_t>, TypeRange = {}, AsmParser::Delimiter = AsmParser::Delimiter::Square)": lambda p, op, values, statics, types, delimiter: print_index_list(p, values, statics, (), ("", "()", "[]", "<>", "{}")[delimiter], bool(types)),
+    "void printDynamicIndexList(OpAsmPrinter &, Operation *, ValueRange, ArrayRef<int64_t>, TypeRange = {}, "
+    "AsmParser::Delimiter = AsmParser::Delimiter::Square)": lambda p, op, values, statics, types, delimiter: (
+        print_index_list(p, values, statics, (), ("", "()", "[]", "<>", "{}")[delimiter], bool(types))
+    ),
 })  # fmt: skip

@@ -1,6 +1,7 @@
 """Attributes.h, BuiltinAttributes.h, BuiltinAttributeInterfaces.h and APFloat.h.
 
-A `NamedAttribute` is a pair of a `StringAttr` and an attribute. An `APFloat` is a `FloatAttr`, and its semantics a type.
+A `NamedAttribute` is a pair of a `StringAttr` and an attribute.
+An `APFloat` is a `FloatAttr`, and its semantics a type.
 """
 
 from __future__ import annotations
@@ -70,19 +71,24 @@ def value_of(attribute: IntegerAttr) -> APInt:
 HEADER.cls("mlir::IntegerAttr", "TypedAttr", **of_class(IntegerAttr), members={
     **getters("IntegerAttr", "Type, int64_t", lambda type, value: IntegerAttr(value, type)),
     **getters("IntegerAttr", "Type, APInt", lambda type, value: IntegerAttr(value.bits, type)),
-    "static IntegerAttr get(MLIRContext *, APSInt)": lambda _, value: IntegerAttr(value.bits, IntegerType(value.width, "unsigned" if value.is_unsigned else "signed")),
+    "static IntegerAttr get(MLIRContext *, APSInt)": lambda _, value: IntegerAttr(
+        value.bits, IntegerType(value.width, "unsigned" if value.is_unsigned else "signed")
+    ),
     "APInt getValue()": lambda attribute: APInt(attribute.width, attribute.unsigned),
     "APSInt getAPSInt()": value_of,
     "int64_t getInt|getSInt()": attrgetter("signed"),
     "uint64_t getUInt()": attrgetter("unsigned"),
 })  # fmt: skip
-HEADER.cls("mlir::BoolAttr", "IntegerAttr", **of_class(IntegerAttr, lambda attribute: attribute.type is types.I1), members={
+HEADER.cls("mlir::BoolAttr", "IntegerAttr", **of_class(IntegerAttr, lambda attribute: attribute.type is types.I1),
+           members={
     "static BoolAttr get(MLIRContext *, bool)": lambda _, value: attributes.bool_attr(value),
     "bool getValue()": lambda attribute: attribute.value != 0,
 })  # fmt: skip
 HEADER.cls("mlir::FloatAttr", "TypedAttr", **of_class(FloatAttr), members={
     **getters("FloatAttr", "Type, double", lambda type, value: FloatAttr(value, type)),
-    **getters("FloatAttr", "Type, APFloat", lambda type, value: value if value.type is type else FloatAttr(value.value, type)),
+    **getters(
+        "FloatAttr", "Type, APFloat", lambda type, value: value if value.type is type else FloatAttr(value.value, type)
+    ),
     "APFloat getValue()": same,
     "double getValueAsDouble()": attrgetter("value"),
     "static double getValueAsDouble(APFloat)": attrgetter("value"),
@@ -94,13 +100,20 @@ HEADER.cls("llvm::APFloat", layout=Layout(), members={
     "explicit new(float)": lambda value: FloatAttr(value, types.F32),
     "explicit new(const fltSemantics &, uint64_t = 0)": lambda type, value: FloatAttr(float(value), type),
     "explicit new(const fltSemantics &, APInt)": lambda type, value: attributes.float_from_bits(value.bits, type),
-    **{f"static const fltSemantics &{name}()": lambda type=FloatType(type): type for name, type in (("IEEEhalf", "f16"), ("BFloat", "bf16"), ("IEEEsingle", "f32"), ("IEEEdouble", "f64"))},
-    "static APFloat getZero(const fltSemantics &, bool = false)": lambda type, is_negative: FloatAttr(-0.0 if is_negative else 0.0, type),
+    **{
+        f"static const fltSemantics &{name}()": lambda type=type: FloatType(type)
+        for name, type in (("IEEEhalf", "f16"), ("BFloat", "bf16"), ("IEEEsingle", "f32"), ("IEEEdouble", "f64"))
+    },
+    "static APFloat getZero(const fltSemantics &, bool = false)":
+        lambda type, is_negative: FloatAttr(-0.0 if is_negative else 0.0, type),
     "const fltSemantics &getSemantics()": attrgetter("type"),
     "double convertToDouble()": attrgetter("value"),
     "float convertToFloat()": attrgetter("value"),
     "APInt bitcastToAPInt()": lambda number: APInt(number.type.width, number.bits),
-    "int convert(const fltSemantics &, roundingMode, bool *) &": lambda place, type, _, lost: int(store(lost, FloatAttr(load(place).value, type).value != load(place).value) and not store(place, FloatAttr(load(place).value, type))),
+    "int convert(const fltSemantics &, roundingMode, bool *) &": lambda place, type, _, lost: int(
+        store(lost, FloatAttr(load(place).value, type).value != load(place).value)
+        and not store(place, FloatAttr(load(place).value, type))
+    ),
     "bool isZero()": lambda number: number.value == 0,
     "bool isNegative()": lambda number: math.copysign(1, number.value) < 0,
     "bool isNaN()": lambda number: math.isnan(number.value),
@@ -132,21 +145,26 @@ HEADER.cls("mlir::SymbolRefAttr", "Attribute", **of_class(SymbolRefAttr), member
     "static FlatSymbolRefAttr get(MLIRContext *, StringRef)": lambda _, name: SymbolRefAttr(str(name)),
     "static FlatSymbolRefAttr get(StringAttr)": lambda name: SymbolRefAttr(name.value),
     "static FlatSymbolRefAttr get(Operation *)": lambda op: SymbolRefAttr(op.get_attribute("sym_name").value),
-    "static SymbolRefAttr get(MLIRContext *, StringRef, ArrayRef<FlatSymbolRefAttr>)": lambda _, name, nested: SymbolRefAttr(str(name), [each.root for each in nested]),
-    "static SymbolRefAttr get(StringAttr, ArrayRef<FlatSymbolRefAttr>)": lambda name, nested: SymbolRefAttr(name.value, [each.root for each in nested]),
+    "static SymbolRefAttr get(MLIRContext *, StringRef, ArrayRef<FlatSymbolRefAttr>)":
+        lambda _, name, nested: SymbolRefAttr(str(name), [each.root for each in nested]),
+    "static SymbolRefAttr get(StringAttr, ArrayRef<FlatSymbolRefAttr>)":
+        lambda name, nested: SymbolRefAttr(name.value, [each.root for each in nested]),
     "StringAttr getRootReference()": lambda symbol: StringAttr(symbol.root),
     "StringAttr getLeafReference()": lambda symbol: StringAttr(symbol.leaf),
     "ArrayRef<FlatSymbolRefAttr> getNestedReferences()": lambda symbol: [*map(SymbolRefAttr, symbol.nested)],
 })  # fmt: skip
-HEADER.cls("mlir::FlatSymbolRefAttr", "SymbolRefAttr", **of_class(SymbolRefAttr, lambda symbol: not symbol.nested), members={
+HEADER.cls("mlir::FlatSymbolRefAttr", "SymbolRefAttr", **of_class(SymbolRefAttr, lambda symbol: not symbol.nested),
+           members={
     "StringAttr getAttr()": lambda symbol: StringAttr(symbol.root),
     "StringRef getValue()": attrgetter("root"),
 })  # fmt: skip
-HEADER.cls("mlir::ArrayAttr", "Attribute", **of_class(ArrayAttr), element="Attribute", items=attrgetter("elements"), members={
+HEADER.cls("mlir::ArrayAttr", "Attribute", **of_class(ArrayAttr), element="Attribute", items=attrgetter("elements"),
+           members={
     "static ArrayAttr get(MLIRContext *, ArrayRef<Attribute>)": lambda _, members: ArrayAttr(members),
     "ArrayRef<Attribute> getValue()": attrgetter("elements"),
     "<T> Range<T> getAsRange()": attrgetter("elements"),
-    "<T, U = int> auto getAsValueRange()": "return llvm::map_range(this->getAsRange<T>(), [](T each) { return each.getValue(); });",
+    "<T, U = int> auto getAsValueRange()":
+        "return llvm::map_range(this->getAsRange<T>(), [](T each) { return each.getValue(); });",
 })  # fmt: skip
 
 
@@ -184,19 +202,24 @@ HEADER.cls("mlir::NamedAttrList", "SmallVector<NamedAttribute>", members={
     "void append(StringRef, Attribute)": lambda pairs, name, value: pairs.append((StringAttr(str(name)), value)),
     "void append(NamedAttribute)": list.append,
     "Attribute get(StringRef)": _listed_value,
-    "std::optional<NamedAttribute> getNamed(StringRef)": lambda pairs, name: [pair for pair in pairs if pair[0].value == name][:1] or None,
+    "std::optional<NamedAttribute> getNamed(StringRef)":
+        lambda pairs, name: [pair for pair in pairs if pair[0].value == name][:1] or None,
     "Attribute set(StringRef, Attribute)": set_listed,
     "Attribute erase(StringRef)": lambda pairs, name: set_listed(pairs, name, None),
     "DictionaryAttr getDictionary(MLIRContext *)": lambda pairs, _: DictionaryAttr(by_name(pairs)),
     "ArrayRef<NamedAttribute> getAttrs()": same,
-    "std::optional<NamedAttribute> findDuplicate()": lambda pairs: [pair for at, pair in enumerate(pairs) if _listed_value(pairs[:at], pair[0].value)][:1] or None,
+    "std::optional<NamedAttribute> findDuplicate()":
+        lambda pairs: [pair for at, pair in enumerate(pairs) if _listed_value(pairs[:at], pair[0].value)][:1] or None,
 })  # fmt: skip
-HEADER.cls("mlir::DictionaryAttr", "Attribute", **of_class(DictionaryAttr), element="NamedAttribute", items=lambda dictionary: named(dictionary.entries), members={
-    "static DictionaryAttr get|getWithSorted(MLIRContext *, ArrayRef<NamedAttribute> = {})": lambda _, pairs: DictionaryAttr(by_name(pairs)),
+HEADER.cls("mlir::DictionaryAttr", "Attribute", **of_class(DictionaryAttr), element="NamedAttribute",
+           items=lambda dictionary: named(dictionary.entries), members={
+    "static DictionaryAttr get|getWithSorted(MLIRContext *, ArrayRef<NamedAttribute> = {})":
+        lambda _, pairs: DictionaryAttr(by_name(pairs)),
     "ArrayRef<NamedAttribute> getValue()": lambda dictionary: named(dictionary.entries),
     "Attribute get(StringRef)": lambda dictionary, name: dictionary.get(name),
     "<T> T getAs(StringRef, @test<T>)": lambda dictionary, name, test: only_if(test, dictionary.get(name)),
-    "std::optional<NamedAttribute> getNamed(StringRef)": lambda dictionary, name: [(StringAttr(name), dictionary.entries[name])] if name in dictionary.entries else None,
+    "std::optional<NamedAttribute> getNamed(StringRef)":
+        lambda dictionary, name: [(StringAttr(name), dictionary.entries[name])] if name in dictionary.entries else None,
     "bool contains(StringRef)": lambda dictionary, name: name in dictionary.entries,
     "bool empty()": lambda dictionary: not dictionary.entries,
 })  # fmt: skip
@@ -208,7 +231,9 @@ def only_if(test: Any, value: Any) -> Any:
 
 HEADER.cls("mlir::MemRefLayoutAttrInterface", "Attribute", test=is_memref_layout, storage=None, members={
     "bool isIdentity()": lambda layout: isinstance(layout, attributes.AffineMapAttr) and layout.map.is_identity,
-    "AffineMap getAffineMap()": lambda layout: layout.map if isinstance(layout, attributes.AffineMapAttr) else strided_map(layout.strides, layout.offset),
+    "AffineMap getAffineMap()": lambda layout: (
+        layout.map if isinstance(layout, attributes.AffineMapAttr) else strided_map(layout.strides, layout.offset)
+    ),
 })  # fmt: skip
 HEADER.cls(
     "mlir::AffineMapAttr",
@@ -229,7 +254,8 @@ HEADER.cls(
     },
 )
 HEADER.cls("mlir::StridedLayoutAttr", "MemRefLayoutAttrInterface", **of_class(attributes.StridedLayoutAttr), members={
-    "static StridedLayoutAttr get(MLIRContext *, int64_t, ArrayRef<int64_t>)": lambda _, offset, strides: attributes.StridedLayoutAttr(strides, offset),
+    "static StridedLayoutAttr get(MLIRContext *, int64_t, ArrayRef<int64_t>)":
+        lambda _, offset, strides: attributes.StridedLayoutAttr(strides, offset),
     "int64_t getOffset()": attrgetter("offset"),
     "ArrayRef<int64_t> getStrides()": attrgetter("strides"),
 })  # fmt: skip
@@ -255,9 +281,13 @@ HEADER.cls(
     },
 )
 for _name, _element in DENSE_ARRAYS.items():
-    HEADER.cls(f"mlir::Dense{_name}ArrayAttr", "DenseArrayAttr", **of_class(DenseArrayAttr, lambda array, element=_element: array.element_type is element), element=ELEMENT_TYPES[_name], items=attrgetter("values"), dense_element=_element, members={
-        f"static Dense{_name}ArrayAttr get(MLIRContext *, ArrayRef<{ELEMENT_TYPES[_name]}>)": lambda _, values, element=_element: DenseArrayAttr(element, list(values)),
-        "static Attribute parse(AsmParser &p, Type)": f"Dense{_name}ArrayAttr found; if (p.parseCustomAttributeWithFallback(found)) return {{}}; return found;",
+    HEADER.cls(f"mlir::Dense{_name}ArrayAttr", "DenseArrayAttr",
+               **of_class(DenseArrayAttr, lambda array, element=_element: array.element_type is element),
+               element=ELEMENT_TYPES[_name], items=attrgetter("values"), dense_element=_element, members={
+        f"static Dense{_name}ArrayAttr get(MLIRContext *, ArrayRef<{ELEMENT_TYPES[_name]}>)":
+            lambda _, values, element=_element: DenseArrayAttr(element, list(values)),
+        "static Attribute parse(AsmParser &p, Type)":
+            f"Dense{_name}ArrayAttr found; if (p.parseCustomAttributeWithFallback(found)) return {{}}; return found;",
         "void print(AsmPrinter &)": lambda array, p: p.stripped(array),
     })  # fmt: skip
 
@@ -294,7 +324,9 @@ def make_dense(type: Any, values: Any) -> Attribute:
     return elements.dense_splat(type, plain[0]) if len(plain) == 1 else DenseElementsAttr(type, plain)
 
 
-HEADER.cls("mlir::ElementsAttr", "TypedAttr", test=lambda term: isinstance(term, ElementsAttr) or getattr(term, "is_elements", False), storage=None, members={
+HEADER.cls("mlir::ElementsAttr", "TypedAttr",
+           test=lambda term: isinstance(term, ElementsAttr) or getattr(term, "is_elements", False), storage=None,
+           members={
     "ShapedType getShapedType()": attrgetter("type"),
     "Type getElementType()": attrgetter("element_type"),
     "int64_t getNumElements|size()": attrgetter("num_elements"),
@@ -321,7 +353,9 @@ def _dense(*element_classes: type) -> dict[str, Any]:
     return of_class(DenseElementsAttr, lambda dense: isinstance(dense.element_type, element_classes))
 
 
-HEADER.cls("mlir::DenseElementsAttr", "ElementsAttr", test=lambda term: isinstance(term, DenseElementsAttr | DenseStringElementsAttr), storage=ElementsAttr, members={
+HEADER.cls("mlir::DenseElementsAttr", "ElementsAttr",
+           test=lambda term: isinstance(term, DenseElementsAttr | DenseStringElementsAttr), storage=ElementsAttr,
+           members={
     **_dense_members("DenseElementsAttr"),
     "ShapedType getType()": attrgetter("type"),
     "DenseElementsAttr reshape(ShapedType)": lambda dense, type: dense.reshape(type),

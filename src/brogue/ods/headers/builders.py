@@ -82,25 +82,36 @@ HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
     "Location getUnknownLoc()": lambda _: UNKNOWN_LOCATION,
     "IndexType getIndexType()": lambda _: INDEX,
     "NoneType getNoneType()": lambda _: types.NONE,
-    **{f"IntegerType getI{width}Type()": lambda _, width=width: IntegerType(width) for width in (1, 2, 4, 8, 16, 32, 64)},
-    **{f"FloatType get{spelling.upper()}Type|get{name}Type()": lambda _, spelling=spelling: FloatType(spelling) for name, spelling in FLOAT_NAMES.items()},
+    **{
+        f"IntegerType getI{width}Type()": lambda _, width=width: IntegerType(width)
+        for width in (1, 2, 4, 8, 16, 32, 64)
+    },
+    **{
+        f"FloatType get{spelling.upper()}Type|get{name}Type()": lambda _, spelling=spelling: FloatType(spelling)
+        for name, spelling in FLOAT_NAMES.items()
+    },
     "IntegerType getIntegerType(unsigned)": lambda _, width: IntegerType(width),
-    "IntegerType getIntegerType(unsigned, bool)": lambda _, width, is_signed: IntegerType(width, "signed" if is_signed else "unsigned"),
-    "FunctionType getFunctionType(TypeRange, TypeRange)": lambda _, inputs, results: types.FunctionType(inputs, results),
+    "IntegerType getIntegerType(unsigned, bool)":
+        lambda _, width, is_signed: IntegerType(width, "signed" if is_signed else "unsigned"),
+    "FunctionType getFunctionType(TypeRange, TypeRange)":
+        lambda _, inputs, results: types.FunctionType(inputs, results),
     "TupleType getTupleType(TypeRange)": lambda _, members: types.TupleType(members),
     **_numbers(),
     "IntegerAttr getIntegerAttr(Type, int64_t)": lambda _, type, value: IntegerAttr(value, type),
     "IntegerAttr getIntegerAttr(Type, APInt)": lambda _, type, value: IntegerAttr(value.bits, type),
     "FloatAttr getFloatAttr(Type, double)": lambda _, type, value: FloatAttr(value, type),
     "FloatAttr getFloatAttr(Type, APFloat)": lambda _, type, value: FloatAttr(value.value, type),
-    "TypedAttr getZeroAttr(Type)": lambda _, type: make_dense(type, [0]) if isinstance(type, types.ShapedType) else _number(type)(0),
+    "TypedAttr getZeroAttr(Type)":
+        lambda _, type: make_dense(type, [0]) if isinstance(type, types.ShapedType) else _number(type)(0),
     "UnitAttr getUnitAttr()": lambda _: attributes.UNIT,
     "StringAttr getStringAttr|getIdentifier(Twine)": lambda _, text: StringAttr(str(text)),
     "FlatSymbolRefAttr getSymbolRefAttr(StringRef)": lambda _, name: attributes.SymbolRefAttr(name),
     "ArrayAttr getArrayAttr(ArrayRef<Attribute>)": lambda _, members: ArrayAttr(members),
-    "ArrayAttr getStrArrayAttr(ArrayRef<StringRef>)": lambda _, texts: ArrayAttr([StringAttr(str(each)) for each in texts]),
+    "ArrayAttr getStrArrayAttr(ArrayRef<StringRef>)":
+        lambda _, texts: ArrayAttr([StringAttr(str(each)) for each in texts]),
     "ArrayAttr getTypeArrayAttr(TypeRange)": lambda _, listed: ArrayAttr([*map(attributes.TypeAttr, listed)]),
-    "ArrayAttr getAffineMapArrayAttr(ArrayRef<AffineMap>)": lambda _, maps: ArrayAttr([*map(attributes.AffineMapAttr, maps)]),
+    "ArrayAttr getAffineMapArrayAttr(ArrayRef<AffineMap>)":
+        lambda _, maps: ArrayAttr([*map(attributes.AffineMapAttr, maps)]),
     "DictionaryAttr getDictionaryAttr(ArrayRef<NamedAttribute>)": lambda _, pairs: DictionaryAttr(by_name(pairs)),
     "NamedAttribute getNamedAttr(StringRef, Attribute)": lambda _, name, value: (StringAttr(str(name)), value),
     "AffineMap getMultiDimIdentityMap(unsigned)": lambda _, rank: AffineMap.identity(rank),
@@ -149,7 +160,8 @@ def _create(call: Call) -> Expr | None:
 HEADER.cls("mlir::OpBuilder", "Builder", members={
     "explicit new(MLIRContext *)": lambda _: Builder(),
     "explicit new(Operation *)": lambda op: Builder(op.parent_block, op),
-    "explicit new(Region &)": lambda region: Builder() if region.is_empty else Builder(region.entry, region.entry.first_op),
+    "explicit new(Region &)":
+        lambda region: Builder() if region.is_empty else Builder(region.entry, region.entry.first_op),
     "static OpBuilder atBlockEnd(Block *)": Builder,
     "static OpBuilder atBlockBegin(Block *)": lambda block: Builder(block, block.first_op),
     "void setInsertionPointToStart(Block *)": lambda builder, block: builder.point(block, block.first_op),
@@ -201,7 +213,8 @@ HEADER.cls("mlir::OperationState", members={
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "void addOperands(ValueRange)": lambda state, values: state["operands"].extend(values),
     "void addTypes(TypeRange)": lambda state, listed: state["types"].extend(listed),
-    "void addAttribute(StringRef, Attribute)": lambda state, name, value: state["attributes"].append((StringAttr(str(name)), value)),
+    "void addAttribute(StringRef, Attribute)":
+        lambda state, name, value: state["attributes"].append((StringAttr(str(name)), value)),
     "void addAttributes(ArrayRef<NamedAttribute>)": lambda state, pairs: state["attributes"].extend(pairs),
     "void addSuccessors(ArrayRef<Block *>)": lambda state, blocks: state["successors"].extend(blocks),
     "Region *addRegion()": _add_region,

@@ -1,4 +1,4 @@
-"""What a project's own classes derive from: OpDefinition.h's traits, StorageUniquerSupport.h, SideEffectInterfaces.h."""
+"""What a project's own classes derive from: OpDefinition.h, StorageUniquerSupport.h, SideEffectInterfaces.h."""
 
 from __future__ import annotations
 
@@ -40,9 +40,11 @@ def _expect(holds: Any, message: str) -> Any:
 
 
 HEADER.functions("mlir::OpTrait::impl", {
-    "LogicalResult verifyAtLeastNOperands(Operation *, unsigned)": _expect(lambda op, count: len(op.operands) >= count, "expected {} or more operands, but found {found}"),
+    "LogicalResult verifyAtLeastNOperands(Operation *, unsigned)":
+        _expect(lambda op, count: len(op.operands) >= count, "expected {} or more operands, but found {found}"),
     "LogicalResult verifyOneResult(Operation *)": _expect(lambda op: len(op.results) == 1, "requires one result"),
-    "LogicalResult verifyOneOperand(Operation *)": _expect(lambda op: len(op.operands) == 1, "requires a single operand"),
+    "LogicalResult verifyOneOperand(Operation *)":
+        _expect(lambda op: len(op.operands) == 1, "requires a single operand"),
     "LogicalResult verifyOneRegion(Operation *)": _expect(lambda op: len(op.regions) == 1, "requires one region"),
 })  # fmt: skip
 
@@ -59,7 +61,8 @@ def _make_term(call: Call) -> Expr:
 
 
 # A class that derives from this is a type or an attribute that only C++ defines.
-HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_term_base=True, make_test=lambda scope, cls: scope.world.written_term(cls.arguments[0]).test, members={
+HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_term_base=True, make_test=lambda scope,
+           cls: scope.world.written_term(cls.arguments[0]).test, members={
     "using Base": "TermBase<C, B, S, Traits...>",
     "using ImplType": "S",
     "static void get|getChecked()": Special(_make_term),

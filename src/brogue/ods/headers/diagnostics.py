@@ -169,14 +169,20 @@ def value_text(value: Any) -> str:
 
 
 HEADER.cls("mlir::Diagnostic", "raw_ostream", members=_members("Diagnostic"))
-HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic", layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True, assign=lambda old, new: vars(old).update(vars(new))), members={
+HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic",
+           layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True,
+                         assign=lambda old, new: vars(old).update(vars(new))),
+           members={
     **_members("InFlightDiagnostic"),
     "operator ParseResult()": lambda _: False,
     "void report()": nothing,
     "void abandon()": InFlight.abandon,
 })  # fmt: skip
 HEADER.functions("mlir", {
-    **{f"InFlightDiagnostic emit{each.title()}(Location, Twine = {{}})": _at(each) for each in ("error", "warning", "remark")},
+    **{
+        f"InFlightDiagnostic emit{each.title()}(Location, Twine = {{}})": _at(each)
+        for each in ("error", "warning", "remark")
+    },
     "void emitOptionalError|emitOptionalWarning|emitOptionalRemark()": Special(_emit_optional),
 })  # fmt: skip
 
@@ -213,7 +219,8 @@ HEADER.cls("mlir::FileLineColLoc", "LocationAttr", **of_class(FileLoc), members=
 })  # fmt: skip
 HEADER.alias("mlir::FileLineColRange", "mlir::FileLineColLoc")
 HEADER.cls("mlir::NameLoc", "LocationAttr", **of_class(locations.NameLoc), members={
-    "static NameLoc get(StringAttr, Location = {})": lambda name, child: locations.NameLoc(name.value, child or UNKNOWN_LOCATION),
+    "static NameLoc get(StringAttr, Location = {})":
+        lambda name, child: locations.NameLoc(name.value, child or UNKNOWN_LOCATION),
     "StringAttr getName()": lambda location: StringAttr(location.name),
     "Location getChildLoc()": lambda location: location.child,
 })  # fmt: skip

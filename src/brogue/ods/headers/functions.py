@@ -118,20 +118,30 @@ for _namespace in ("mlir::function_interface_impl", "mlir::call_interface_impl")
     HEADER.functions(
         _namespace,
         {
-            f"void addArgAndResultAttrs(Builder &, OperationState &, ArrayRef<{each}>, ArrayRef<DictionaryAttr>, StringAttr, StringAttr)": _add_attributes
+            f"void addArgAndResultAttrs(Builder &, OperationState &, ArrayRef<{each}>, ArrayRef<DictionaryAttr>, "
+            "StringAttr, StringAttr)": _add_attributes
             for each in ("DictionaryAttr", "OpAsmParser::Argument")
         },
     )
 HEADER.functions("mlir::call_interface_impl", {
-    "void printFunctionSignature(OpAsmPrinter &, TypeRange, ArrayAttr, bool, TypeRange, ArrayAttr, Region * = nullptr, bool = true)": _print_signature,
+    "void printFunctionSignature(OpAsmPrinter &, TypeRange, ArrayAttr, bool, TypeRange, ArrayAttr, "
+    "Region * = nullptr, bool = true)":
+        _print_signature,
 })  # fmt: skip
 HEADER.functions("mlir::function_interface_impl", {
-    f"ParseResult parseFunctionSignature|parseFunctionSignatureWithArguments(OpAsmParser &, bool, {_ARGUMENTS}, bool &, SmallVector<Type> &, SmallVector<DictionaryAttr> &, @zero<OpAsmParser::Argument>)": attempt(_signature),
-    "ParseResult parseFunctionOp(OpAsmParser &, OperationState &, bool, StringAttr, FuncTypeBuilder, StringAttr, StringAttr, @zero<OpAsmParser::Argument>)": attempt(_parse),
+    f"ParseResult parseFunctionSignature|parseFunctionSignatureWithArguments(OpAsmParser &, bool, {_ARGUMENTS}, "
+    "bool &, SmallVector<Type> &, SmallVector<DictionaryAttr> &, @zero<OpAsmParser::Argument>)":
+        attempt(_signature),
+    "ParseResult parseFunctionOp(OpAsmParser &, OperationState &, bool, StringAttr, FuncTypeBuilder, StringAttr, "
+    "StringAttr, @zero<OpAsmParser::Argument>)":
+        attempt(_parse),
     "void printFunctionAttributes(OpAsmPrinter &, Operation *, ArrayRef<StringRef> = {})": _print_attributes,
-    "void printFunctionSignature(OpAsmPrinter &p, FunctionOpInterface op, ArrayRef<Type> inputs, bool variadic, ArrayRef<Type> results)": """
-        call_interface_impl::printFunctionSignature(p, inputs, op.getArgAttrsAttr(), variadic, results, op.getResAttrsAttr(), &op->getRegion(0), false);""",
-    "void printFunctionOp(OpAsmPrinter &p, FunctionOpInterface op, bool variadic, StringRef type, StringAttr inputs, StringAttr results)": """
+    "void printFunctionSignature(OpAsmPrinter &p, FunctionOpInterface op, ArrayRef<Type> inputs, bool variadic, "
+    "ArrayRef<Type> results)": """
+        call_interface_impl::printFunctionSignature(p, inputs, op.getArgAttrsAttr(), variadic, results,
+            op.getResAttrsAttr(), &op->getRegion(0), false);""",
+    "void printFunctionOp(OpAsmPrinter &p, FunctionOpInterface op, bool variadic, StringRef type, StringAttr inputs, "
+    "StringAttr results)": """
         p << ' ';
         if (auto stated = op->getAttrOfType<StringAttr>("sym_visibility")) p << stated.getValue() << ' ';
         p.printSymbolName(SymbolTable::getSymbolName(op).getValue());

@@ -143,7 +143,8 @@ _FUNCTION = {
     **_signature_attributes("Arg", "arg_attrs"),
     **_signature_attributes("Result", "res_attrs"),
 }
-interface("FunctionOpInterface", "CallableOpInterface, SymbolOpInterface", {"Type getFunctionType()": None}, _FUNCTION | {
+interface("FunctionOpInterface", "CallableOpInterface, SymbolOpInterface",
+          {"Type getFunctionType()": None}, _FUNCTION | {
     "unsigned getNumArguments()": "return CallableOpInterface(*this).getArgumentTypes().size();",
     "unsigned getNumResults()": "return CallableOpInterface(*this).getResultTypes().size();",
 })  # fmt: skip

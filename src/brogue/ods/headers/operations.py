@@ -5,6 +5,7 @@ An `OperationName` is an op's spec, and a `Dialect` its name.
 
 from __future__ import annotations
 
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -132,7 +133,12 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "Block *getBlock()": attrgetter("parent_block"),
     "Region *getParentRegion()": attrgetter("parent_region"),
     "<T> T getParentOfType(@test<T>)": lambda op, test: _parent(op.parent_op, test),
-    "<T> Operation *getParentWithTrait()": Made(lambda instance: lambda op, test=instance.scope.world.trait_test(instance.arguments["T"]): _parent(op.parent_op, test)),
+    "<T> Operation *getParentWithTrait()": Made(
+        lambda instance: (
+            partial(lambda test, op: _parent(op.parent_op, test),
+                    instance.scope.world.trait_test(instance.arguments["T"]))
+        )
+    ),
     "Operation *getNextNode()": attrgetter("next_op"),
     "Operation *getPrevNode()": attrgetter("previous_op"),
     "bool isAncestor(Operation *)": lambda op, other: op.is_ancestor_of(other),
@@ -141,12 +147,15 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "Attribute getAttr(StringRef)": lambda op, name: op.get_attribute(name),
     "<T> T getAttrOfType(StringRef, @test<T>)": lambda op, name, test: only_if(test, op.get_attribute(name)),
     "bool hasAttr(StringRef)": lambda op, name: op.get_attribute(name) is not None,
-    "<T> bool hasAttrOfType(StringRef, @test<T>)": lambda op, name, test: only_if(test, op.get_attribute(name)) is not None,
+    "<T> bool hasAttrOfType(StringRef, @test<T>)":
+        lambda op, name, test: only_if(test, op.get_attribute(name)) is not None,
     "Attribute getDiscardableAttr(StringRef)": lambda op, name: op.attributes.get(name),
-    "std::optional<Attribute> getInherentAttr(StringRef)": lambda op, name: [op.get_attribute(name)] if name in op.spec.property_index else None,
+    "std::optional<Attribute> getInherentAttr(StringRef)":
+        lambda op, name: [op.get_attribute(name)] if name in op.spec.property_index else None,
     "ArrayRef<NamedAttribute> getAttrs()": lambda op: named(all_attributes(op)),
     "ArrayRef<NamedAttribute> getDiscardableAttrs()": lambda op: named(op.attributes),
-    "ArrayRef<NamedAttribute> getDialectAttrs()": lambda op: [pair for pair in named(op.attributes) if "." in pair[0].value],
+    "ArrayRef<NamedAttribute> getDialectAttrs()":
+        lambda op: [pair for pair in named(op.attributes) if "." in pair[0].value],
     "DictionaryAttr getAttrDictionary()": lambda op: DictionaryAttr(all_attributes(op)),
     "DictionaryAttr getDiscardableAttrDictionary|getRawDictionaryAttrs()": lambda op: DictionaryAttr(op.attributes),
     "OpaqueProperties getPropertiesStorage()": same,
@@ -182,7 +191,8 @@ def spec_of(name: str) -> Any:
 
 HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "new(StringRef, MLIRContext *)": lambda name, _: spec_of(name),
-    "static std::optional<OperationName> lookup(StringRef, MLIRContext *)": lambda name, _: [spec] if (spec := spec_of(name)).registered else None,
+    "static std::optional<OperationName> lookup(StringRef, MLIRContext *)":
+        lambda name, _: [spec] if (spec := spec_of(name)).registered else None,
     "StringRef getStringRef()": attrgetter("name"),
     "StringAttr getIdentifier()": lambda spec: StringAttr(spec.name),
     "StringRef getDialectNamespace()": attrgetter("dialect_name"),
@@ -196,7 +206,8 @@ HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
 HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", test=lambda value: isinstance(value, str), members={
     "StringRef getNamespace()": same,
     "MLIRContext *getContext()": lambda _: CONTEXT,
-    "<T> T *getRegisteredInterface()": Made(lambda instance: lambda name: instance.scope.world.dialect_interface(name, instance.arguments["T"])),
+    "<T> T *getRegisteredInterface()":
+        Made(lambda instance: lambda name: instance.scope.world.dialect_interface(name, instance.arguments["T"])),
 })  # fmt: skip
 HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
     "<T> T *getLoadedDialect|getOrLoadDialect|loadDialect(@type<T>)": lambda _, cls: cls.options["dialect"],
@@ -237,8 +248,8 @@ HEADER.cls(
     "<T> mlir::TypedValue",
     "Value",
     members={"T getType()": attrgetter("type")},
-    make_test=lambda scope, cls: (
-        lambda value, test=any_test(scope, cls.arguments): isinstance(value, Value) and test(value.type)
+    make_test=lambda scope, cls: partial(
+        lambda test, value: isinstance(value, Value) and test(value.type), any_test(scope, cls.arguments)
     ),
 )
 HEADER.cls("mlir::OpOperand", layout=OPAQUE, members={
@@ -293,7 +304,8 @@ def _ops_in(region: Region) -> list[Operation]:
     return [op for block in region.blocks for op in block.ops]
 
 
-HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", **of_class(Block), element="Operation", items=attrgetter("ops"), members={
+HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", **of_class(Block), element="Operation",
+           items=attrgetter("ops"), members={
     "Operation &front()": attrgetter("first_op"),
     "Operation &back()": attrgetter("last_op"),
     "bool empty()": lambda block: block.first_op is None,
@@ -301,14 +313,17 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "<T> Range<T> getOps(@test<T>)": lambda block, test: [*filter(test, block.ops)],
     "Range<Operation> without_terminator()": lambda block: block.ops[:-1],
     "Operation *getTerminator()": attrgetter("last_op"),
-    "bool mightHaveTerminator()": lambda block: block.last_op is not None and (block.last_op.spec.is_terminator or not block.last_op.spec.registered),
+    "bool mightHaveTerminator()": lambda block: (
+        block.last_op is not None and (block.last_op.spec.is_terminator or not block.last_op.spec.registered)
+    ),
     "ArrayRef<BlockArgument> getArguments()": attrgetter("arguments"),
     "BlockArgument getArgument(unsigned)": lambda block, at: block.arguments[at],
     "unsigned getNumArguments()": lambda block: len(block.arguments),
     "bool args_empty()": lambda block: not block.arguments,
     "TypeRange getArgumentTypes()": attrgetter("argument_types"),
     "BlockArgument addArgument(Type, Location)": lambda block, type, location: block.add_argument(type, location),
-    "void addArguments(TypeRange, ArrayRef<Location>)": lambda block, types, locations: [*map(block.add_argument, types, locations)],
+    "void addArguments(TypeRange, ArrayRef<Location>)":
+        lambda block, types, locations: [*map(block.add_argument, types, locations)],
     "void push_back(Operation *)": lambda block, op: block.append(op),
     "Region *getParent()": attrgetter("parent_region"),
     "Operation *getParentOp()": attrgetter("parent_op"),
@@ -319,7 +334,8 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "void walk()": Special(_walk),
     "using BlockArgListType": "ArrayRef<BlockArgument>",
 })  # fmt: skip
-HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region", **of_class(Region), element="Block", items=attrgetter("blocks"), members={
+HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region", **of_class(Region), element="Block",
+           items=attrgetter("blocks"), members={
     "explicit new(Operation *)": lambda _: Region(),
     "Block &front()": lambda region: region.blocks[0] if region.is_empty else region.entry,
     "bool empty()": attrgetter("is_empty"),
@@ -332,7 +348,8 @@ HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region
     "unsigned getNumArguments()": lambda region: len(region.arguments),
     "bool args_empty()": lambda region: not region.arguments,
     "TypeRange getArgumentTypes()": lambda region: types_of(region.arguments),
-    "BlockArgument addArgument(Type, Location)": lambda region, type, location: region.entry.add_argument(type, location),
+    "BlockArgument addArgument(Type, Location)":
+        lambda region, type, location: region.entry.add_argument(type, location),
     "Block &emplaceBlock()": lambda region: region.append(Block()),
     "void push_back(Block *)": lambda region, block: region.append(block),
     "void takeBody(Region &)": lambda region, other: region.take_blocks(other),
@@ -419,8 +436,11 @@ HEADER.cls("mlir::Matcher", layout=HANDLE, members={"bool match(Operation *)": l
 HEADER.functions("mlir", {
     "raw_ostream &operator<<(raw_ostream &, OperationName)": writer(attrgetter("name")),
     "raw_ostream &operator<<(raw_ostream &, Value)": writer(value_text),
-    "Matcher m_Constant()": lambda: lambda subject: getattr(getattr(getattr(subject, "op", subject), "spec", None), "is_constant", False),
-    "<T> Matcher m_Constant(T *, @test<T>)": lambda place, test: lambda subject: (found := only_if(test, constant_of(subject))) is not None and store(place, found),
+    "Matcher m_Constant()":
+        lambda: lambda subject: getattr(getattr(getattr(subject, "op", subject), "spec", None), "is_constant", False),
+    "<T> Matcher m_Constant(T *, @test<T>)": lambda place, test: (
+        lambda subject: (found := only_if(test, constant_of(subject))) is not None and store(place, found)
+    ),
     "Matcher m_ConstantInt(APInt *)": _match_integer,
     "<T> bool matchPattern(T, Matcher)": lambda subject, match: match(subject),
     "std::optional<int64_t> getConstantIntValue(OpFoldResult)": _integer_of,

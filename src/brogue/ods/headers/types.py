@@ -144,13 +144,17 @@ HEADER.cls("mlir::TypeID", layout=HANDLE, family="id")
 HEADER.cls("mlir::Type", layout=HANDLE, family="type", **of_class(Type), members={
     **TERM,
     **{f"bool {name}()": test for name, test in SCALAR_TESTS.items()},
-    **{f"bool {name}(unsigned)": test for name, test in SCALAR_TESTS.items() if name.endswith("Integer") or name == "isFloat"},
+    **{
+        f"bool {name}(unsigned)": test
+        for name, test in SCALAR_TESTS.items()
+        if name.endswith("Integer") or name == "isFloat"
+    },
     "unsigned getIntOrFloatBitWidth()": _width,
 })  # fmt: skip
 
 
 def checked(make: Native) -> Native:
-    """`getChecked`, which takes a location or a function that starts an error, and gives null if the arguments are wrong."""
+    """`getChecked`, which takes a location or a function that starts an error, and gives null if it fails."""
 
     def get(start: Any, *arguments: Any) -> Any:
         try:
@@ -180,7 +184,11 @@ def getters(result: str, parameters: str, make: Native) -> dict[str, Any]:
 HEADER.alias("mlir::EmitErrorFunction", "function_ref<InFlightDiagnostic()>")
 HEADER.enum("mlir::IntegerType::SignednessSemantics", "Signless Signed Unsigned", is_scoped=False)
 HEADER.cls("mlir::IntegerType", "Type", **of_class(IntegerType), members={
-    **getters("IntegerType", "MLIRContext *, unsigned, SignednessSemantics = Signless", lambda _, width, sign: IntegerType(width, SIGNEDNESS[sign])),
+    **getters(
+        "IntegerType",
+        "MLIRContext *, unsigned, SignednessSemantics = Signless",
+        lambda _, width, sign: IntegerType(width, SIGNEDNESS[sign]),
+    ),
     "static unsigned kMaxWidth": (1 << 24) - 1,
     "unsigned getWidth()": attrgetter("width"),
     "bool isSignless()": attrgetter("is_signless"),
@@ -205,7 +213,10 @@ HEADER.cls("mlir::FloatType", "Type", **of_class(FloatType), members={
     "unsigned getWidth()": attrgetter("width"),
     "const fltSemantics &getFloatSemantics()": same,
     "FloatType scaleElementBitwidth(unsigned)": lambda type, scale: _scaled(type, scale),
-    **{f"static FloatType get{name.upper()}(MLIRContext *)": lambda _, name=name: FloatType(name) for name in FLOAT_NAMES.values()},
+    **{
+        f"static FloatType get{name.upper()}(MLIRContext *)": lambda _, name=name: FloatType(name)
+        for name in FLOAT_NAMES.values()
+    },
 })  # fmt: skip
 for _class, _name in FLOAT_NAMES.items():
     HEADER.cls(
@@ -237,7 +248,11 @@ HEADER.cls("mlir::TupleType", "Type", **of_class(types.TupleType), element="Type
     "void getFlattenedTypes(SmallVector<Type> &)": lambda type, out: out.extend(flattened_types(type)),
 })  # fmt: skip
 HEADER.cls("mlir::FunctionType", "Type", **of_class(types.FunctionType), members={
-    **getters("FunctionType", "MLIRContext *, TypeRange, TypeRange", lambda _, inputs, results: types.FunctionType(inputs, results)),
+    **getters(
+        "FunctionType",
+        "MLIRContext *, TypeRange, TypeRange",
+        lambda _, inputs, results: types.FunctionType(inputs, results),
+    ),
     "FunctionType clone(TypeRange, TypeRange)": lambda _, inputs, results: types.FunctionType(inputs, results),
     "ArrayRef<Type> getInputs()": attrgetter("inputs"),
     "ArrayRef<Type> getResults()": attrgetter("results"),
@@ -334,7 +349,8 @@ HEADER.cls("mlir::RankedTensorType", "TensorType", **of_class(RankedTensorType),
     **_cloning("RankedTensorType", "RankedTensorType"),
     "Attribute getEncoding()": attrgetter("encoding"),
     "RankedTensorType dropEncoding()": lambda type: RankedTensorType(type.shape, type.element_type),
-    "RankedTensorType cloneWithEncoding(Attribute)": lambda type, encoding: RankedTensorType(type.shape, type.element_type, encoding),
+    "RankedTensorType cloneWithEncoding(Attribute)":
+        lambda type, encoding: RankedTensorType(type.shape, type.element_type, encoding),
 })  # fmt: skip
 HEADER.cls(
     "mlir::UnrankedTensorType",
@@ -357,9 +373,21 @@ def _strides(type: Any, strides: list[int], offset: Any) -> bool:
 
 
 HEADER.cls("mlir::MemRefType", "BaseMemRefType", **of_class(types.MemRefType), members={
-    **getters("MemRefType", "ArrayRef<int64_t>, Type, MemRefLayoutAttrInterface = {}, Attribute = {}", types.MemRefType),
-    **getters("MemRefType", "ArrayRef<int64_t>, Type, AffineMap, Attribute = {}", lambda shape, element, map, space: types.MemRefType(shape, element, map and AffineMapAttr(map), space)),
-    **getters("MemRefType", "ArrayRef<int64_t>, Type, AffineMap, unsigned", lambda shape, element, map, space: types.MemRefType(shape, element, map and AffineMapAttr(map), IntegerAttr(space))),
+    **getters(
+        "MemRefType", "ArrayRef<int64_t>, Type, MemRefLayoutAttrInterface = {}, Attribute = {}", types.MemRefType
+    ),
+    **getters(
+        "MemRefType",
+        "ArrayRef<int64_t>, Type, AffineMap, Attribute = {}",
+        lambda shape, element, map, space: types.MemRefType(shape, element, map and AffineMapAttr(map), space),
+    ),
+    **getters(
+        "MemRefType",
+        "ArrayRef<int64_t>, Type, AffineMap, unsigned",
+        lambda shape, element, map, space: types.MemRefType(
+            shape, element, map and AffineMapAttr(map), IntegerAttr(space)
+        ),
+    ),
     "MemRefLayoutAttrInterface getLayout()": lambda type: type.layout or AffineMapAttr(type.layout_map()),
     "bool isStrided()": lambda type: type.strides_and_offset() is not None,
     "bool isLastDimUnitStride()": lambda type: (type.strides_and_offset() or [(0,)])[0][-1:] in ((), (1,)),
@@ -416,8 +444,14 @@ for _name in ("VectorType", "RankedTensorType", "MemRefType"):
         f"explicit new({_name})": lambda type: [type],
         f"operator {_name}()": lambda box: box[0],
         "Builder &setElementType(Type)": _changing(lambda type, element: type.clone(None, element)),
-        "Builder &setShape(ArrayRef<int64_t>, ArrayRef<bool> = {})": _changing(lambda type, shape, scalable: VectorType(shape, type.element_type, scalable) if isinstance(type, VectorType) else type.clone(shape)),
-        "Builder &setDim(unsigned, int64_t)": _changing(lambda type, at, size: _reshaped(type, lambda old: [*old[:at], (size, old[at][1]), *old[at + 1 :]])),
+        "Builder &setShape(ArrayRef<int64_t>, ArrayRef<bool> = {})": _changing(
+            lambda type, shape, scalable: (
+                VectorType(shape, type.element_type, scalable) if isinstance(type, VectorType) else type.clone(shape)
+            )
+        ),
+        "Builder &setDim(unsigned, int64_t)": _changing(
+            lambda type, at, size: _reshaped(type, lambda old: [*old[:at], (size, old[at][1]), *old[at + 1 :]])
+        ),
         "Builder &dropDim(unsigned)": _changing(lambda type, at: _reshaped(type, lambda old: old[:at] + old[at + 1 :])),
     })  # fmt: skip
 
@@ -488,12 +522,15 @@ HEADER.functions("mlir", {
     "Type getElementTypeOrSelf(Value)": lambda value: element_type(value.type),
     "Type getElementTypeOrSelf(Attribute)": lambda attribute: element_type(getattr(attribute, "type", None)),
     "SmallVector<Type> getFlattenedTypes(TupleType)": flattened_types,
-    "bool isOpaqueTypeWithName(Type, StringRef, StringRef)": lambda type, dialect, data: type is types.OpaqueType(dialect, data),
+    "bool isOpaqueTypeWithName(Type, StringRef, StringRef)":
+        lambda type, dialect, data: type is types.OpaqueType(dialect, data),
     "bool isStrided(MemRefType)": lambda type: type.strides_and_offset() is not None,
     "LogicalResult verifyCompatibleShape(Type, Type)": types.compatible_shapes,
-    "LogicalResult verifyCompatibleShape(ArrayRef<int64_t>, ArrayRef<int64_t>)": lambda a, b: len(a) == len(b) and all(map(_are_compatible, zip(a, b, strict=True))),
+    "LogicalResult verifyCompatibleShape(ArrayRef<int64_t>, ArrayRef<int64_t>)":
+        lambda a, b: len(a) == len(b) and all(map(_are_compatible, zip(a, b, strict=True))),
     "LogicalResult verifyCompatibleShapes(TypeRange)": all_shapes_compatible,
-    "LogicalResult verifyCompatibleShapes(TypeRange, TypeRange)": lambda a, b: len(a) == len(b) and all(map(types.compatible_shapes, a, b)),
+    "LogicalResult verifyCompatibleShapes(TypeRange, TypeRange)":
+        lambda a, b: len(a) == len(b) and all(map(types.compatible_shapes, a, b)),
     "LogicalResult verifyCompatibleDims(ArrayRef<int64_t>)": _are_compatible,
     "Type getI1SameShape(Type)": lambda type: type.clone(None, types.I1) if isinstance(type, ShapedType) else types.I1,
 })  # fmt: skip
@@ -529,15 +566,20 @@ HEADER.cls("mlir::quant::QuantizedType", "Type", **_quantized("QuantizedType"), 
     "int64_t getStorageTypeMax()": attrgetter("storage_type_max"),
     "unsigned getStorageTypeIntegralWidth()": lambda type: type.storage_type.width,
     "static int64_t getDefaultMinimumForInteger(bool, unsigned)": lambda is_signed, width: -(is_signed << width - 1),
-    "static int64_t getDefaultMaximumForInteger(bool, unsigned)": lambda is_signed, width: (1 << allocate(width) - is_signed) - 1,
+    "static int64_t getDefaultMaximumForInteger(bool, unsigned)":
+        lambda is_signed, width: (1 << allocate(width) - is_signed) - 1,
 })  # fmt: skip
 HEADER.cls("mlir::quant::UniformQuantizedType", "QuantizedType", **_quantized("UniformQuantizedType"), members={
-    "static UniformQuantizedType get(unsigned, Type, Type, double, int64_t, int64_t, int64_t)": lambda flags, *given: _quant("UniformQuantizedType")(*given[:4], **_stored(flags, *given[4:])),
+    "static UniformQuantizedType get(unsigned, Type, Type, double, int64_t, int64_t, int64_t)":
+        lambda flags, *given: _quant("UniformQuantizedType")(*given[:4], **_stored(flags, *given[4:])),
     "double getScale()": attrgetter("scale"),
     "int64_t getZeroPoint()": attrgetter("zero_point"),
 })  # fmt: skip
-HEADER.cls("mlir::quant::UniformQuantizedPerAxisType", "QuantizedType", **_quantized("UniformQuantizedPerAxisType"), members={
-    "static UniformQuantizedPerAxisType get(unsigned, Type, Type, ArrayRef<double>, ArrayRef<int64_t>, int32_t, int64_t, int64_t)": lambda flags, *given: _quant("UniformQuantizedPerAxisType")(*given[:5], **_stored(flags, *given[5:])),
+HEADER.cls("mlir::quant::UniformQuantizedPerAxisType", "QuantizedType", **_quantized("UniformQuantizedPerAxisType"),
+           members={
+    "static UniformQuantizedPerAxisType get(unsigned, Type, Type, ArrayRef<double>, ArrayRef<int64_t>, int32_t, "
+    "int64_t, int64_t)":
+        lambda flags, *given: _quant("UniformQuantizedPerAxisType")(*given[:5], **_stored(flags, *given[5:])),
     "ArrayRef<double> getScales()": attrgetter("scales"),
     "ArrayRef<int64_t> getZeroPoints()": attrgetter("zero_points"),
     "int32_t getQuantizedDimension()": attrgetter("quantized_dimension"),
@@ -586,7 +628,12 @@ HEADER.functions("mlir::LLVM", {
     "bool isCompatibleType(Type)": _is_llvm_type,
     "bool isCompatibleOuterType(Type)": _is_llvm_outer,
     "bool isCompatibleFloatingPointType(Type)": _is_llvm_float,
-    "bool isCompatibleVectorType(Type)": lambda type: isinstance(type, VectorType) and type.rank == 1 and _is_llvm_outer(type.element_type) and _llvm_mnemonic(type.element_type) in ("", "ptr"),
+    "bool isCompatibleVectorType(Type)": lambda type: (
+        isinstance(type, VectorType)
+        and type.rank == 1
+        and _is_llvm_outer(type.element_type)
+        and _llvm_mnemonic(type.element_type) in ("", "ptr")
+    ),
     "bool isLoadableType(Type)": _is_llvm_loadable,
     "bool isScalableVectorType(Type)": attrgetter("is_scalable"),
     "Type getVectorElementType(Type)": attrgetter("element_type"),

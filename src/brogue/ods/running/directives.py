@@ -187,7 +187,8 @@ class TermDirective:
         wrapped = "".join(
             f"::mlir::FailureOr<{storage_type(entries[each.name])}> {each.name}_f; " for each, _ in parameters
         )
-        wrapped += f"auto result = parse{self.name}({', '.join(['parser', *(each + 'f' * each.endswith('_') for each in read_as)])}); "
+        boxes = [each + "f" * each.endswith("_") for each in read_as]
+        wrapped += f"auto result = parse{self.name}({', '.join(['parser', *boxes])}); "
         wrapped += (
             "".join(f"if (succeeded({each.name}_f)) {each.name}_ = *{each.name}_f; " for each, _ in parameters)
             + "return result;"

@@ -26,7 +26,10 @@ from brogue.text.formats.directives import OP_DIRECTIVES
 from brogue.text.formats.slots import snake_case
 
 _RESULT = "::llvm::LogicalResult"
-_INFERENCE = "::mlir::MLIRContext *context, ::mlir::Location location, ::mlir::DictionaryAttr attributes, ::mlir::RegionRange regions"
+_INFERENCE = (
+    "::mlir::MLIRContext *context, ::mlir::Location location, "
+    "::mlir::DictionaryAttr attributes, ::mlir::RegionRange regions"
+)
 _INFERENCE_CALLS = (
     "context, location, op->getOperands(), attributes, op->getPropertiesStorage(), regions, found",
     "context, location, typename Self::Adaptor(op), found",
@@ -264,8 +267,9 @@ def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:
         raise refusal(p, unknown, start) from None
     names = [name.value for name, _ in built["attributes"]]
     if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
         raise p.error(
-            f"attribute '{next(name for name in names if names.count(name) > 1)}' occurs more than once in the attribute list",
+            f"attribute '{repeated}' occurs more than once in the attribute list",
             start,
         )
     if None in built["types"] or None in built["operands"]:

@@ -208,7 +208,10 @@ class DialectHooks:
                 f"void f({root} term, ::mlir::DialectAsmPrinter &p, Self &dialect)",
                 f"dialect.print{noun}(term, p);",
             )
-        check = "::llvm::LogicalResult f(::mlir::Operation *op, ::mlir::NamedAttribute named, unsigned index, Self &dialect)"
+        check = (
+            "::llvm::LogicalResult f(::mlir::Operation *op, ::mlir::NamedAttribute named, "
+            "unsigned index, Self &dialect)"
+        )
         self._add("op", check, "return dialect.verifyOperationAttribute(op, named);")
         self._add("argument", check, "return dialect.verifyRegionArgAttribute(op, 0, index, named);")
         self._add("result", check, "return dialect.verifyRegionResultAttribute(op, 0, index, named);")
