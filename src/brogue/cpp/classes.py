@@ -93,7 +93,7 @@ class DeclaredClass(Class):
 
     def __init__(self, scope: Scope, declaration: Declaration) -> None:
         name = joined(scope.namespace if scope.owner is None else scope.owner.name, declaration["name"])
-        super().__init__(name, scope, dict(declaration.get("options", ())))
+        super().__init__(declaration.get("path", name), scope, dict(declaration.get("options", ())))
         self.declaration = declaration
         self.is_written = "table" not in declaration
         self._own: dict[str, list[Entity]] = {}
@@ -208,7 +208,8 @@ def _specialized(template: Template, arguments: tuple[Any, ...], name: str) -> t
             if deduction.match_all(each["special"], arguments):
                 inner = home.with_names(deduction.result())
                 spelled_out = template_arguments(inner, each["special"])
-                if spelled_out == list(arguments[: len(spelled_out)]):
+                has_pack = any(parameter[1] for parameter in template.parameters)
+                if spelled_out == list(arguments if has_pack else arguments[: len(spelled_out)]):
                     return inner.nested(namespace=scope.namespace), each
         except Unknown as unknown:
             if not isinstance(unknown, Mismatch) and scope.store is not None:
@@ -233,7 +234,7 @@ def _template(scope: Scope, declaration: Declaration, make: Any) -> list[Entity]
         return made
 
     template = Template(
-        joined(scope.owner.name if scope.owner else scope.namespace, declaration["name"]),
+        declaration.get("path") or joined(scope.owner.name if scope.owner else scope.namespace, declaration["name"]),
         scope,
         declaration["template"],
         instantiate,

@@ -239,6 +239,11 @@ class Field(NamedTuple):
     key: str | int
 
 
+def _is_last_resort(member: Entity) -> bool:
+    owner = getattr(getattr(member, "scope", None), "owner", None)
+    return owner is not None and "is_last_resort" in owner.options
+
+
 class Class(Type):
     """What lookup and conversions need of a class. `classes` makes them from declarations and tables.
 
@@ -277,7 +282,9 @@ class Class(Type):
         if name not in self._members:
             found = self.own(name)
             for base in [] if found else self.bases:
-                found = found or base.find(name)
+                if not found or _is_last_resort(found[0]):
+                    inherited = base.find(name)
+                    found = inherited if inherited and not (found and _is_last_resort(inherited[0])) else found
             self._members[name] = found
         return self._members[name]
 

@@ -103,13 +103,17 @@ class Header:
         - `element`, `items`: it is a range of this type, and `items(value)` gives a Python sequence.
         - `from_items(cls)`: gives the function that makes one of a braced list. `parts(cls)`: it is like a tuple.
         - `accepts(scope, operand, cls)`: an implicit conversion to it, as a rank and an expression, or None.
+        - `is_last_resort`: it has more members than the real class, so they hide none of another base's.
         - `guide(arguments)`: its template arguments, where they are left out. `more_bases(cls)`: further bases.
         """
         template, name = split_template(path) if path.startswith("<") else (None, path)
         self.tables.append(members or {})
         self._add(
             name,
-            lambda: class_declaration(name.rpartition("::")[2], bases, members or {}, options) | {"template": template},
+            lambda: (
+                class_declaration(name.rpartition("::")[2], bases, members or {}, options)
+                | {"template": template, "path": name}
+            ),
         )
 
     def alias(self, paths: str, meaning: str | Callable[..., Any]) -> None:

@@ -25,6 +25,8 @@ def generated_class(scope: Scope, name: str, bases: str, members: Table, code: s
     """`code` has further members, in C++. It is read only when one of its words is looked up."""
     declaration = class_declaration(name, bases, members, {"is_generated": True, **options})
     table = declaration["table"]
+    # A definition such as `int $cppClass::f() {...}` is read as part of the class.
+    code = re.sub(r"\$cppClass\s*::\s*", "", code).replace("$cppClass", name)
 
     def members_named(word: str) -> list[Declaration]:
         is_mentioned = code and (word in code or (word == "(conversion)" and "operator " in code))

@@ -171,7 +171,7 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "using operand_range": "OperandRange",
     "using result_range": "ResultRange",
 })  # fmt: skip
-HEADER.cls("mlir::OpState", layout=HANDLE, family="op", **of_class(Operation), members={
+HEADER.cls("mlir::OpState", is_last_resort=True, layout=HANDLE, family="op", **of_class(Operation), members={
     **_SHARED,
     "Operation *getOperation()": same,
     "Operation *operator->()": same,
