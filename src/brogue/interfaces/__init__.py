@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from brogue.interfaces.branches import BranchLike
     from brogue.interfaces.calls import CallLike, FunctionLike
     from brogue.interfaces.casts import CastLike
+    from brogue.interfaces.destinations import DestinationStyle
     from brogue.interfaces.function_syntax import parse_function, print_function
     from brogue.interfaces.inlining import NEVER_RETURNS, DialectInliner, InlineAware
     from brogue.interfaces.interface import Interface
@@ -27,6 +28,7 @@ else:
         "branches": "BranchLike",
         "calls": "CallLike FunctionLike",
         "casts": "CastLike",
+        "destinations": "DestinationStyle",
         "function_syntax": "parse_function print_function",
         "inlining": "NEVER_RETURNS DialectInliner InlineAware",
         "interface": "Interface",
@@ -56,6 +58,7 @@ __all__ = [
     "CallLike",
     "CastLike",
     "ConstantSyntax",
+    "DestinationStyle",
     "DialectInliner",
     "FunctionLike",
     "FunctionSyntax",

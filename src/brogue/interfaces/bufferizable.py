@@ -205,4 +205,4 @@ class Bufferizable(Interface):
         New ops go before this one. Those on tensors are bufferized in turn, with all operands in place. The op's
         regions have been bufferized, and their arguments are buffers. To keep the op, change it and return None.
         """
-        raise NotImplementedError
+        raise self.error("has the interface Bufferizable, but no method `bufferize`")

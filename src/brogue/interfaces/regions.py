@@ -100,14 +100,18 @@ class RegionBranchLike(Interface):
 
     def is_repetitive(self, region: Region) -> bool:
         """Whether control may come back to `region` after leaving it."""
+        return self.leads_to(region, region)
+
+    def leads_to(self, start: Region | None, goal: Region | None) -> bool:
+        """Whether control may come to the region `goal` after leaving `start`."""
         reached: set[Region] = set()
-        pending = [region]
+        pending = [start]
         while pending:
             for target in self.region_targets(pending.pop()):
                 if target is not None and target not in reached:
                     reached.add(target)
                     pending.append(target)
-        return region in reached
+        return goal in reached
 
     def verify_edges(self) -> None:
         for source, target in self.region_edges():

@@ -36,17 +36,6 @@ def _block_in(scope: Scope, region: Region | None) -> Block | None:
     return scope.block
 
 
-def _leads_to(op: RegionBranchLike, start: Region | None, goal: Region | None) -> bool:
-    seen: set[Region] = set()
-    pending = [start]
-    while pending:
-        for target in op.region_targets(pending.pop()):
-            if target is not None and target not in seen:
-                seen.add(target)
-                pending.append(target)
-    return goal in seen
-
-
 @final
 class Ordering:
     def __init__(self) -> None:
@@ -68,7 +57,7 @@ class Ordering:
         if one is other:
             return False
         op = _outer(first).op
-        return isinstance(op, RegionBranchLike) and not _leads_to(op, one, other) and not _leads_to(op, other, one)
+        return isinstance(op, RegionBranchLike) and not op.leads_to(one, other) and not op.leads_to(other, one)
 
     def share_a_cycle(self, first: Place, second: Place, origin: Tensor) -> bool:
         """Whether branches lead from each op to the other, without making `origin` anew."""

@@ -207,6 +207,8 @@ class Bufferizer:
         for result, value in zip(results, values, strict=False):
             if result.is_used:
                 is_crossing = isinstance(result.type, TensorType) and not isinstance(value.type, TensorType)
+                if is_crossing and not isinstance(value.type, BaseMemRefType):
+                    raise op.error(f"has a tensor as result #{result.index}, but its `bufferize` gave '{value.type}'")
                 result.replace_uses_with(self._as_tensor(value, result.type, op) if is_crossing else value)
         op.erase()
 
