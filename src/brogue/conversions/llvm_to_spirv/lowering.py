@@ -47,13 +47,21 @@ class OpenCLLowering(Lowering):
         self.blocks: dict[Block, Block] = {}  # likewise
         self.built_ins: dict[str, spirv.GlobalVariable] = {}
         self._taken = taken
+        self._numbers: dict[tuple[Value, Block | None], Value] = {}
         self._made: dict[Hashable, Any] = {}
 
     def get(self, value: Value) -> Value:
-        source = value.op
-        if source is not None and source.spec in ON_DEMAND:
+        source, entry = value.op, self.rewriter.constants_block
+        lowered: Value
+        if source is None or source.spec not in ON_DEMAND:
+            lowered = Lowering.get(self, value)
+        elif (value, entry) in self._numbers:
+            lowered = self._numbers[value, entry]
+        else:
             self.lower_op(source)
-        lowered: Value = Lowering.get(self, value)
+            lowered = Lowering.get(self, value)
+            if entry is not None and isinstance(lowered.op, spirv.Constant):  # one such op serves its whole function
+                self._numbers[value, entry] = lowered
         return lowered
 
     def unsupported(self, op: Operation) -> Error:

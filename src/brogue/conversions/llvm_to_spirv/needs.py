@@ -71,7 +71,8 @@ def _of_op(op: Any) -> Iterator[Needs]:
     if isinstance(op, spirv.GlobalVariable) and op.built_in is not None:
         is_mask = op.built_in.endswith("Mask")
         yield capability("GroupNonUniformBallot") if is_mask else enum_needs(enums.BuiltInAttr(op.built_in))
-    yield from _of_decorations(op)
+    if op.attributes or isinstance(op, spirv.Func):
+        yield from _of_decorations(op)
 
 
 def _of_decorations(op: Operation) -> Iterator[Needs]:

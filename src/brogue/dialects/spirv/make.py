@@ -25,6 +25,7 @@ from brogue.ir.spec import SINGLE, VARIADIC
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import I1, I32, IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 
 VOLATILE: Final = 1
 NONTEMPORAL: Final = 4
@@ -118,6 +119,11 @@ def _class_of(name: str) -> tuple[Any, Sequence[Slot], dict[str, str]]:
     return cls, cls.slots(), {field: keyword for keyword, field in cls._keywords.items()}
 
 
+@memoized
+def _case(kind: Callable[[int], Attribute], number: int) -> Attribute:
+    return kind(number)
+
+
 def instruction(name: str, type: Type | None, *arguments: Value | int) -> Operation:
     """`spirv.NAME`, with its operands in the grammar's order, and a result if there is a `type`.
 
@@ -138,7 +144,7 @@ def instruction(name: str, type: Type | None, *arguments: Value | int) -> Operat
             fields[keyword] = as_value(rest.pop(0), I32)
         elif rest:
             literal = known(rest.pop(0), f"operand '{slot.name}' of '{name}'")
-            fields[keyword] = literal if slot.kind == "integer" else slot.storage(literal)
+            fields[keyword] = literal if slot.kind == "integer" else _case(slot.storage, literal)
     if rest:
         raise Error(f"'{name}' has too many operands")
     op: Operation = cls(**fields, result_types=[] if type is None else [type])
