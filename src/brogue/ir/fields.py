@@ -244,10 +244,15 @@ class PropertyAccessor:
     def __init__(self, entry: Property, index: int) -> None:
         self.entry = entry
         self.index = index
+        self._cases: dict[Attribute | None, Any] | None = None if entry.constraint.enum is None else {}
 
     def get(self, op: Operation) -> Any:
         _check_op(op)
-        return python_value(self.entry, op._properties[self.index])
+        attribute = op._properties[self.index]
+        if self._cases is None:
+            return python_value(self.entry, attribute)
+        known = self._cases.get(attribute)  # finding an enum's keyword is slow
+        return remember(self._cases, attribute, python_value(self.entry, attribute)) if known is None else known
 
     def set(self, op: Operation, given: Any) -> None:
         op.set_attribute(self.entry.name, stored_value(self.entry, given))

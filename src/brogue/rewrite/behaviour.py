@@ -120,14 +120,14 @@ def fold(op: Operation, constants: Sequence[Attribute | None] | None = None) -> 
 
 def _has_special_operand(op: Operation) -> bool:
     """Whether one may be constant, or may be given twice."""
-    uses = op._uses
-    for use in uses:
-        source = use.value._op
-        if source is not None and source._spec.is_constant:
+    last: Value | None = None
+    before_last: Value | None = None
+    for use in op._uses:
+        value = use.value
+        if value is last or value is before_last or (value._op is not None and value._op._spec.is_constant):
             return True
-    if len(uses) == 3:
-        return uses[0].value is uses[1].value or uses[0].value is uses[2].value or uses[1].value is uses[2].value
-    return len(uses) > 3 or (len(uses) == 2 and uses[0].value is uses[1].value)
+        before_last, last = last, value
+    return len(op._uses) > 3
 
 
 def fold_without_changing(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute | Value] | None:

@@ -111,6 +111,7 @@ class Lowering:
     def __enter__(self) -> None:
         self._job.__enter__()
         self._driver.__enter__()
+        self._driver.is_traced = is_tracing()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         try:
@@ -185,7 +186,8 @@ def _inner_ops(op: Operation) -> list[Operation]:
     for region in op._parts.regions:
         blocks = region.blocks
         if len(blocks) > 1:
-            blocks = list(dict.fromkeys(reverse_post_order(region) + blocks))
+            reachable = reverse_post_order(region)
+            blocks = reachable if len(reachable) == len(blocks) else list(dict.fromkeys(reachable + blocks))
         for block in blocks:
             ops += block.ops
     return ops
@@ -215,10 +217,12 @@ class _Driver(ConversionRewriter):
         self.waiting: set[Operation] = set()
         self.made: list[Operation] = []  # by the last rule, and not idle
         self.built: list[Operation] = []  # by constructors in the last rule, which are undone if it declines
-        self.chain: list[str] = []
+        self.chain: list[str] = []  # the first `chain_length` are the rules that led to the current op
+        self.chain_length = 0
         self.edits = 0  # by the last rule, through the rewriter's methods
         self.applied = 0
         self.nesting = 0
+        self.is_traced = False
 
     def plan(self, spec: OpSpec) -> _Plan:
         plan = self.plans.get(spec)
@@ -282,37 +286,47 @@ class _Driver(ConversionRewriter):
 
     def collect(self, tops: list[Operation]) -> list[Operation]:
         found = []
-        pending = tops[::-1]
+        pending = [(tops, 0)]  # lists of ops, each with the place at which to go on
         while pending:
-            op = pending.pop()
-            if not self.plan(op._spec).is_idle:
-                found.append(op)
-            if op._parts.regions and not self.target._covers_inside(op):
-                pending += _inner_ops(op)[::-1]
+            ops, start = pending.pop()
+            for at in range(start, len(ops)):
+                op = ops[at]
+                if not self.plan(op._spec).is_idle:
+                    found.append(op)
+                if op._parts.regions and not self.target._covers_inside(op):
+                    pending.append((ops, at + 1))
+                    pending.append((_inner_ops(op), 0))
+                    break
         return found
 
     def walk(self, ops: list[Operation]) -> None:
         self.waiting.update(ops)
-        pending = ops[::-1]
-        depths = [0] * len(pending)  # how many rules led to each
-        while pending:
-            op, depth = pending.pop(), depths.pop()
-            self.waiting.discard(op)
-            if op._erased or op._parent is None or op in self._stand_ins or op in self._casts or op in self._labels:
-                continue
-            legal = self.target.is_legal(op)
-            if legal or (depth > 0 and self.is_covered(op)):
-                continue
-            while len(self.chain) > depth:
-                self.chain.pop()
-            if depth > _LONGEST_CHAIN:
-                listed = ", ".join([f"'{name}'" for name in sorted(set(self.chain[depth // 2 :]))])
-                raise op_error(op, f"conversion does not settle; these rules keep applying: {listed}", False)
-            if not self.legalize(op) and (legal is not None or self.full):
-                raise self.state.unsupported(op)
-            while self.made:
-                pending.append(self.made.pop())
-                depths.append(depth + 1)
+        pending: list[Operation] = []
+        depths: list[int] = []  # how many rules led to each
+        for op in ops:
+            depth = 0
+            while True:
+                self.visit(op, depth)
+                while self.made:
+                    pending.append(self.made.pop())
+                    depths.append(depth + 1)
+                if not pending:
+                    break
+                op, depth = pending.pop(), depths.pop()
+
+    def visit(self, op: Operation, depth: int) -> None:
+        self.waiting.discard(op)
+        if op._erased or op._parent is None or op in self._stand_ins or op in self._casts or op in self._labels:
+            return
+        legal = self.target.is_legal(op)
+        if legal or (depth > 0 and self.is_covered(op)):
+            return
+        self.chain_length = min(self.chain_length, depth)
+        if depth > _LONGEST_CHAIN:
+            listed = ", ".join([f"'{name}'" for name in sorted(set(self.chain[depth // 2 : self.chain_length]))])
+            raise op_error(op, f"conversion does not settle; these rules keep applying: {listed}", False)
+        if not self.legalize(op) and (legal is not None or self.full):
+            raise self.state.unsupported(op)
 
     def is_covered(self, op: Operation) -> bool:
         parent = op.parent_op if self.target._has_recursive else None
@@ -329,6 +343,8 @@ class _Driver(ConversionRewriter):
 
     def home_of(self, region: Region) -> Block:
         home = self.homes.get(region)
+        if home is not None:
+            return home
         passed: list[Region] = []
         while home is None:
             passed.append(region)
@@ -442,7 +458,7 @@ class _Driver(ConversionRewriter):
                 try:
                     if rule.kind == LOWER and self.call_lower(rule, op):
                         self.applied += 1
-                        if is_tracing():
+                        if self.is_traced:
                             trace(rule.name, op)
                         return
                 except Exception as fault:
@@ -455,8 +471,12 @@ class _Driver(ConversionRewriter):
 
     def record(self, name: str, op: Operation) -> bool:
         self.applied += 1
-        self.chain.append(name)
-        if is_tracing():
+        if self.chain_length < len(self.chain):
+            self.chain[self.chain_length] = name
+        else:
+            self.chain.append(name)
+        self.chain_length += 1
+        if self.is_traced:
             trace(name, op)
         return True
 
@@ -485,8 +505,8 @@ class _Driver(ConversionRewriter):
         is_explicit = not self.full and self.target.is_legal(op) is not None
         how = " that was explicitly marked illegal" if is_explicit else ""
         error = op_error(op, f"failed to legalize operation '{op._spec.name}'{how}", False)
-        if self.chain and self.nesting == 0:
-            error.note(f"it was left by the rule '{self.chain[-1]}'")
+        if self.chain_length and self.nesting == 0:
+            error.note(f"it was left by the rule '{self.chain[self.chain_length - 1]}'")
         for type in dict.fromkeys([*op.operand_types, *op.result_types]):
             if self.types.try_convert(type) is None:
                 error.note(f"the type '{type}' cannot be converted")
@@ -513,8 +533,8 @@ class _Driver(ConversionRewriter):
         self.redirect_users(stand_ins)
         for op in stand_ins:
             destroy_op(op)
-            if op._result is not None:
-                self._lowered.pop(op._result, None)
+            if op._result is not None and op._result in self._lowered:
+                del self._lowered[op._result]
         self._stand_ins = {}
 
     def redirect_users(self, stand_ins: list[Operation]) -> None:

@@ -123,6 +123,7 @@ class _Driver(Rewriter):
         self.guests: dict[str, RuleSet] = {}  # by the dialect whose ops they are tried on
         self.worklist: list[Operation] = []
         self.queued: set[Operation] = set()
+        self.queued_top: Operation | None = None  # one of `queued`: most changes ask about the same function
         self.touched: set[Operation] = set()
         self.last_touched: Operation | None = None
         self.is_seeding = False  # gathering constants calls for no other round
@@ -166,9 +167,11 @@ class _Driver(Rewriter):
         top = self.touch(start)
         op = None if top is None else start
         while op is not None:
-            if op not in self.queued:
+            if op is not self.queued_top and op not in self.queued:
                 self.queued.add(op)
                 self.worklist.append(op)
+            if op is top:
+                self.queued_top = top
             region = None if op is top or op._parent is None else op._parent._parent
             op = None if region is None else region._parent
 
@@ -195,7 +198,8 @@ class _Driver(Rewriter):
     def note_specs(self, tops: list[Operation]) -> None:
         for top in tops:
             for op in nested_ops(top, False):
-                self.specs[op._spec] = None
+                if op._spec not in self.specs:
+                    self.specs[op._spec] = None
 
     def work_on(self, tops: list[Operation], regions: list[Region]) -> bool:
         settings = self.settings
@@ -222,6 +226,7 @@ class _Driver(Rewriter):
     def seed(self, tops: list[Operation]) -> None:
         top_down = self.settings.top_down
         self.worklist, self.queued, self.is_seeding = [], set(), True
+        self.queued_top = None
         pool = ConstantPool(self)
         for top in tops:
             if top._erased:
@@ -248,6 +253,8 @@ class _Driver(Rewriter):
         while worklist and self.rewrites != last:
             op = worklist.pop()
             self.queued.discard(op)
+            if op is self.queued_top:
+                self.queued_top = None
             if len(worklist) < lowest:
                 lowest, deadline = len(worklist), self.rewrites + allowed
             if op._erased or op._parent is None:

@@ -60,8 +60,11 @@ class Feeders:
     def __init__(self, given: Sequence[type[Operation] | Trait]) -> None:
         self._specs: list[OpSpec] = []
         self._traits: list[str] = []
+        self._takes_constants = False  # the commonest trait needs no lookup
         for each in given:
-            if isinstance(each, Trait):
+            if isinstance(each, Trait) and each.name == "ConstantLike":
+                self._takes_constants = True
+            elif isinstance(each, Trait):
                 self._traits.append(each.name)
             elif isinstance(each, type) and isinstance(vars(each).get("SPEC"), OpSpec):
                 self._specs.append(vars(each)["SPEC"])
@@ -72,6 +75,8 @@ class Feeders:
         for use in op._uses:
             source = use.value._op
             if source is not None:
+                if self._takes_constants and source._spec.is_constant:
+                    return True
                 for spec in self._specs:
                     if source._spec is spec:
                         return True

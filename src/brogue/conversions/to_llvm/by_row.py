@@ -11,7 +11,7 @@ from brogue.conversions.to_llvm.lowering import LLVMLowering
 from brogue.conversions.to_llvm.types import row_type
 from brogue.dialects.llvm.types import is_float
 from brogue.ir.access import operand_at, operand_count, stored_properties
-from brogue.ir.basic_types import FloatType, IndexType, IntegerType
+from brogue.ir.basic_types import F32, F64, FloatType, IndexType, IntegerType
 from brogue.ir.construction import Template
 from brogue.ir.core import Operation, Value, result_at, result_count
 from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
@@ -26,7 +26,8 @@ def _is_small_float(type: Type) -> bool:
 
 
 def _require_llvm_float(op: Operation, type: Type) -> None:
-    if not isinstance(type, (IntegerType, IndexType)) and _is_small_float(type):
+    is_usual = isinstance(type, (IntegerType, IndexType)) or type is F32 or type is F64
+    if not is_usual and _is_small_float(type):
         raise op.error(f"cannot be lowered: LLVM has no arithmetic on '{element_type_or_self(type)}'")
 
 

@@ -70,7 +70,10 @@ def own_constant(number: Attribute, type: Type) -> V:
 
 def wrapped(number: int) -> int:
     """As an index holds it. Arithmetic on known indices is done here, and overflows as it would in the program."""
-    half = 1 << index_type().width - 1
+    width = index_type().width
+    if number.bit_length() < width:
+        return number
+    half = 1 << width - 1
     return (number + half) % (2 * half) - half
 
 

@@ -104,6 +104,8 @@ def evaluate(type: Type, constants: Constants, compute: Callable[..., int | None
 
 def poison_among(constants: Constants) -> Attribute | None:
     for constant in constants:
+        if constant is None or isinstance(constant, (IntegerAttr, FloatAttr)):  # these tests are far quicker
+            continue
         if isinstance(constant, PoisonAttr):
             return constant
     return None

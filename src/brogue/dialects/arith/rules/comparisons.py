@@ -32,7 +32,10 @@ def fold_integer_comparison(op: CmpI, constants: Constants) -> Folded:
         op.set_operand(0, rhs)
         op.set_operand(1, lhs)
         return True
-    predicate, width, right = op.predicate, width_of(lhs), uniform_bits(constants[1])
+    predicate = op.predicate
+    if constants[0] is None and predicate not in ("eq", "ne"):
+        return None
+    width, right = width_of(lhs), uniform_bits(constants[1])
     if (predicate, right) == ("ne", 0):
         source = lhs.op
         if isinstance(source, (ExtSI, ExtUI)) and width_of(source.in_) == 1 and not isinstance(lhs.type, TensorType):

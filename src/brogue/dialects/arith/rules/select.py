@@ -34,8 +34,8 @@ def fold_select(op: Select, constants: Constants) -> Folded:
         if true_constant is TRUE and false_constant is FALSE:
             return condition
     test = condition.op
-    if type(test) is CmpI and test.operands in ((if_true, if_false), (if_false, if_true)):
-        if (predicate := test.predicate) in ("eq", "ne"):
+    if type(test) is CmpI and (predicate := test.predicate) in ("eq", "ne"):
+        if test.operands in ((if_true, if_false), (if_false, if_true)):
             return if_false if predicate == "eq" else if_true
     if isinstance(choice, DenseElementsAttr):
         if isinstance(true_constant, DenseElementsAttr) and isinstance(false_constant, DenseElementsAttr):
