@@ -9,6 +9,7 @@ from typing import Any
 from brogue.cpp.deduction import Deduction
 from brogue.cpp.errors import Mismatch, Unknown
 from brogue.cpp.functions import Function, belongs_to, function_of, method_call
+from brogue.cpp.limits import step
 from brogue.cpp.lookup import (
     NamespaceAlias,
     bare,
@@ -23,7 +24,7 @@ from brogue.cpp.lookup import (
 from brogue.cpp.overloads import construct
 from brogue.cpp.reading import CONSTRUCTOR, DESTRUCTOR, Declaration
 from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Field, Scope, Template, Unit, handles
-from brogue.cpp.types import INT, Constant, Enum, Expr, Integer, Layout, Native, constant, freeze, owned
+from brogue.cpp.types import INT, LONGEST_NAME, Constant, Enum, Expr, Integer, Layout, Native, constant, freeze, owned
 
 
 def struct_layout(cls: Class) -> Layout:
@@ -35,6 +36,7 @@ def struct_layout(cls: Class) -> Layout:
         return [(owner, field, declaration) for owner in owners for _, field, declaration in owner.fields]
 
     def blank() -> dict[Any, Any]:
+        step()
         if "blank" not in steps:
             steps["blank"] = [(field.key, _initializer(owner, field, each)) for owner, field, each in all_fields()]
         return {"": cls} | {key: make() for key, make in steps["blank"]}
@@ -48,6 +50,7 @@ def struct_layout(cls: Class) -> Layout:
         return steps["zero"]()
 
     def copy(value: dict[Any, Any]) -> dict[Any, Any]:
+        step()
         if "copy" not in steps:
             steps["keys"] = [field.key for _, field, _ in all_fields()]
             steps["copy"] = [
@@ -228,9 +231,8 @@ def _template(scope: Scope, declaration: Declaration, make: Any) -> list[Entity]
         made = make(*(_specialized(template, arguments, declaration["name"]) or primary))
         if declaration["kind"] == "class":
             made.template, made.arguments = template, arguments
-            made.name += (
-                f"<{', '.join(str(getattr(each, 'value', getattr(each, 'name', each))) for each in arguments)}>"
-            )
+            listed = ", ".join(str(getattr(each, "value", getattr(each, "name", each))) for each in arguments)
+            made.name += f"<{listed[:LONGEST_NAME]}>"
         return made
 
     template = Template(

@@ -7,7 +7,7 @@ from typing import Any
 
 from brogue.cpp.errors import Mismatch, Unknown
 from brogue.cpp.functions import Call, Callee, Function, Instance, called, function_of, method_call, operation
-from brogue.cpp.limits import allocate
+from brogue.cpp.limits import step
 from brogue.cpp.lookup import bare, find, template_argument
 from brogue.cpp.reading import Node
 from brogue.cpp.reading.spelling import read_type
@@ -48,7 +48,7 @@ def _written_range(cls: Class) -> tuple[Type, Native]:
         while differ(cursor[0], last):
             found.append(read(cursor[0]))
             advance((cursor, 0))
-            allocate(32)
+            step()
         return found
 
     return element, items

@@ -41,14 +41,34 @@ class Invalid(Exception):
 class Exhausted(Exception):
     """The C++ has gone past a limit. The argument names the limit."""
 
-    function = ""
+    function = ""  # the outermost function of the project's that was running, with its place
+    innermost = ""
+
+    def leave(self, function: str) -> None:
+        self.function, self.innermost = function, self.innermost or function
+
+    @property
+    def sentence(self) -> str:
+        subject = f"the C++ function {self.function}" if self.function else "the C++ of a .td file"
+        return f"{subject} went past {self}" + (f", in {self.innermost}" if self.innermost != self.function else "")
 
 
 # What Python raises where C++ would follow a null pointer or index past the end, or where the library has a fault.
-FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, StopIteration, NotImplementedError)
+FAULTS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    StopIteration,
+    RuntimeError,
+    AssertionError,
+)
 
 
 def from_fault(fault: BaseException) -> Unknown:
+    if isinstance(fault, RecursionError):
+        return Unknown("code that nests too deeply", "the C++ nests too deeply")
     unknown = Unknown(f"({type(fault).__name__})", f"an operation has no defined result ({fault})")
     unknown.__cause__ = fault
     return unknown

@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from brogue.cpp.errors import FAULTS, Exhausted, Invalid, Unknown, from_fault
-from brogue.cpp.limits import SHALLOW, thread
+from brogue.cpp.limits import SHALLOW, instantiate, thread, too_deep
 from brogue.cpp.lookup import bare, expanded, find, joined, prefix_of, site_of, spelled, template_arguments
 from brogue.cpp.reading import CONSTRUCTOR, Declaration, Node
 from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Scope, Unit, handles
 from brogue.cpp.types import VOID, Closure, Expr, Frame, Layout, Native, Pack, Type
 
 AUTO = ["name", "auto"]
+GENERATED = "generated code"  # the name of a function that stands in no file
 
 
 class Call(NamedTuple):
@@ -79,7 +80,11 @@ class Function:
 
     def instance(self, arguments: dict[str, Entity]) -> Instance:
         key = tuple(arguments.values())
-        return self._instances.get(key) or self._instances.setdefault(key, Instance(self, arguments))
+        if key not in self._instances:
+            if key and not self.is_library:
+                instantiate(self, sum(len(each.members) if isinstance(each, Pack) else 1 for each in key))
+            self._instances.setdefault(key, Instance(self, arguments))
+        return self._instances[key]
 
 
 @handles(DECLARATIONS, "function")
@@ -241,8 +246,20 @@ class Instance:
             if self._unit is None:
                 is_lambda, around = "tree" in self.function.declaration, self.scope.unit
                 unit = self._unit = Unit(around.depth + 1, around.is_predicate) if is_lambda else Unit()
-                self._body = self.scope.nested(unit=unit).guarded(lambda scope: self._compile(unit, scope))
+                try:
+                    self._body = self.scope.nested(unit=unit).guarded(lambda scope: self._compile(unit, scope))
+                except BaseException as fault:
+                    self._unit = None  # so that it is compiled again
+                    if isinstance(fault, Exhausted):
+                        self._name_in(fault)
+                    raise
             return self._unit
+
+    def _name_in(self, exhausted: Exhausted) -> Exhausted:
+        function = self.function
+        if not function.is_library and function.name != GENERATED and "tree" not in function.declaration:
+            exhausted.leave(f"'{function.title}' ({self.place})")
+        return exhausted
 
     def _first_run(self, frame: Frame) -> Any:
         self.compiled()
@@ -265,9 +282,11 @@ class Instance:
             invalid.place = invalid.place or self.place
             raise
         except Exhausted as exhausted:
-            exhausted.function = exhausted.function or f"'{self.function.title}' ({self.place})"
+            self._name_in(exhausted)
             raise
         except FAULTS as fault:
+            if isinstance(fault, RecursionError) and budget.depth > SHALLOW:
+                raise self._name_in(too_deep()) from None
             raise from_fault(fault).at(self.place) from fault
         finally:
             budget.depth -= 1

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from brogue.cpp import statements
-from brogue.cpp.errors import FAULTS, Exhausted, Unknown, from_fault
-from brogue.cpp.limits import MAX_STEPS, thread
+from brogue.cpp.errors import FAULTS, Exhausted, from_fault
+from brogue.cpp.limits import RATION, check_template_depth, thread
 from brogue.cpp.lookup import bound, flattened, only
 from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.sources import SourceFile, Sources
@@ -157,21 +157,28 @@ def run_limited(function: Native, arguments: Sequence[Any], measure: Callable[[]
     Given a `measure` of its input, or outside all other C++, the call has limits of its own.
     """
     budget = thread.budget
-    is_own = measure is not None or budget.depth == 0
-    outer = budget.steps, budget.measure
+    is_outermost = budget.instances is None
+    is_own = is_outermost or measure is not None
+    steps, outer_measure, account = budget.steps, budget.measure, budget.account
     if is_own:
-        budget.steps, budget.measure = MAX_STEPS, measure
+        budget.steps, budget.measure, budget.account = RATION, measure, None
     try:
-        if budget.depth:
+        if not is_outermost:
             return function(*arguments)
+        budget.instances = {}
         with RoomToRecurse():
             return function(*arguments)
     except FAULTS as fault:
+        if isinstance(fault, RecursionError):
+            check_template_depth()
         raise from_fault(fault) from fault
-    except RecursionError:
-        raise Unknown("code that nests too deeply") from None
     except MemoryError:
-        raise Exhausted("the memory") from None
+        raise Exhausted("the memory of the process") from None
     finally:
-        if is_own:
-            budget.steps, budget.measure = outer
+        if is_outermost:
+            budget.steps, budget.measure, budget.account, budget.instances = RATION, None, None, None
+        elif is_own:
+            was_long = budget.account is not None
+            budget.steps, budget.measure, budget.account = steps, outer_measure, account
+            if was_long:
+                budget.drain()  # or else a loop could make a thousand such calls before it is timed

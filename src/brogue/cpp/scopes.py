@@ -14,6 +14,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from brogue.cpp.errors import FAULTS, Unknown, from_fault
+from brogue.cpp.limits import check_template_depth, instantiate, thread
 from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.reading.sources import SourceFile, Sources
 from brogue.cpp.reading.store import Store
@@ -189,6 +190,7 @@ class Scope:
 
     def statement(self, node: Node) -> Closure:
         self.line = self.first_line + node[1]
+        thread.budget.has_compiled = True
         return STATEMENTS[node[0]](self, *node[2:])
 
     def entities(self, declaration: Declaration) -> list[Entity]:
@@ -200,6 +202,8 @@ class Scope:
 
     def refusal(self, fault: Exception) -> Closure:
         """What stands for code that could not be compiled. It raises only if it is reached."""
+        if isinstance(fault, RecursionError):
+            check_template_depth()
         unknown = (fault if isinstance(fault, Unknown) else from_fault(fault)).at(self.place)
         self.unit.refusals.append(unknown)
 
@@ -211,7 +215,7 @@ class Scope:
     def guarded(self, build: Callable[[Scope], Closure]) -> Closure:
         try:
             return build(self)
-        except (Unknown, RecursionError, *FAULTS) as fault:
+        except (Unknown, *FAULTS) as fault:
             return self.refusal(fault)
 
     def later(self, build: Callable[[Scope], Closure]) -> Closure:
@@ -323,5 +327,7 @@ class Template:
 
     def instance(self, *arguments: Any) -> Entity:
         if arguments not in self._instances:
+            if self.scope.files and "is_generated" not in self.options:
+                instantiate(self, len(arguments))
             self._instances[arguments] = self._make(self, arguments)
         return self._instances[arguments]

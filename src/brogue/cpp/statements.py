@@ -12,7 +12,7 @@ from typing import Any, Final
 from brogue.cpp.calls import arguments_of, field_of, this_of
 from brogue.cpp.conversions import as_number, distance_to
 from brogue.cpp.deduction import range_of
-from brogue.cpp.errors import FAULTS, Unknown
+from brogue.cpp.errors import FAULTS, Exhausted, Unknown
 from brogue.cpp.functions import AUTO, given, has_auto
 from brogue.cpp.limits import thread
 from brogue.cpp.lookup import bare, evaluated, expanded, find, named, spelled
@@ -67,6 +67,11 @@ def _text(scope: Scope, text: str) -> Expr:
 @handles(EXPRESSIONS, "unread")
 def _unread(scope: Scope, text: str) -> Expr:
     raise Unknown(text, f"the C++ '{text}' cannot be read")
+
+
+@handles(EXPRESSIONS, "endless")
+def _endless(scope: Scope) -> Expr:
+    raise Exhausted("the limit on the text that macros expand to")
 
 
 @handles(EXPRESSIONS, "cast")
@@ -253,7 +258,7 @@ def _sequence(scope: Scope, nodes: list[Node]) -> Closure:
             )
             if isinstance(variable, Variable) and variable.type.layout.destroy is not None:
                 return _in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable)])
-        except (Unknown, RecursionError, *FAULTS) as fault:
+        except (Unknown, *FAULTS) as fault:
             return _in_order([*steps, scope.refusal(fault)])
     return _in_order(steps)
 

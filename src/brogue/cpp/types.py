@@ -15,6 +15,8 @@ Frame = dict[int, Any]  # by slot; 0 is `this`, or in a lambda the frame around 
 Closure = Callable[[Frame], Any]
 Native = Callable[..., Any]
 
+LONGEST_NAME: Final = 1000  # of a list of types in a name, which a template could double at each level
+
 
 def nothing(*ignored: object) -> None:
     return None
@@ -146,7 +148,7 @@ class Signature(Type):
     """The type of a function. A value of it, or a pointer to one, is a Python function."""
 
     def __init__(self, result: Type, parameters: tuple[Type, ...]) -> None:
-        super().__init__(f"{result}({', '.join(map(repr, parameters))})", Layout(is_handle=True))
+        super().__init__(f"{result}({', '.join(map(repr, parameters))[:LONGEST_NAME]})", Layout(is_handle=True))
         self.result = result
         self.parameters = parameters
 

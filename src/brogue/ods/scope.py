@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from brogue.cpp.calls import Binding
 from brogue.cpp.errors import Exhausted, Invalid, Unknown
-from brogue.cpp.functions import Function, Instance, given
+from brogue.cpp.functions import GENERATED, Function, Instance, given
 from brogue.cpp.lookup import named
 from brogue.cpp.overloads import converted, truth
 from brogue.cpp.program import run_limited
 from brogue.cpp.reading.spelling import read_type
 from brogue.cpp.scopes import Class, Scope, Unit, Variable
 from brogue.cpp.tables import declaration_of, test_of
-from brogue.cpp.types import DYNAMIC, VOID, Closure, Enum, Expr, Type, constant
+from brogue.cpp.types import BRACES, DYNAMIC, VOID, Closure, Enum, Expr, Type, constant
 from brogue.ir.core import Operation
 from brogue.ods.binding.program import DialectProgram, program_of
 from brogue.ods.catalog import camel_case
@@ -24,6 +25,8 @@ from brogue.ods.environment import Environment
 from brogue.ods.headers.builders import Builder
 from brogue.ods.headers.diagnostics import CONTEXT
 from brogue.support.diagnostics import Error
+
+T = TypeVar("T")
 
 _IR_READERS = frozenset(
     "this getDefiningOp use_empty hasOneUse getUsers getUses getParentBlock getParentRegion getLoc".split()
@@ -36,9 +39,34 @@ def plain_path(path: str) -> str:
 
 def past_limit(exhausted: Exhausted) -> Error:
     """An error that no `attempt` of the C++ may take for a mistake in the input."""
-    error = Error(f"the C++ function {exhausted.function or 'of a predicate'} went past {exhausted}")
+    error = Error(exhausted.sentence)
     vars(error).update(is_final=True, is_hook_failure=True)
     return error
+
+
+def compiling(lock: AbstractContextManager[object], work: Callable[[], T]) -> T:
+    """Look up or compile C++, which may run some too. Raises `Unknown`, or an `Error` if it goes past a limit."""
+    try:
+        with lock:
+            result: T = run_limited(work, ())
+    except Invalid as invalid:
+        raise failed_assertion(invalid) from None
+    except Exhausted as exhausted:
+        raise past_limit(exhausted) from None
+    return result
+
+
+def failed_assertion(invalid: Invalid) -> Unknown:
+    return Unknown("(assertion)", "the C++ would fail an assertion").at(invalid.place)
+
+
+def _unknowns(lock: AbstractContextManager[object], unit: Callable[[], Unit]) -> list[Unknown]:
+    try:
+        return compiling(lock, lambda: unit().unknowns())
+    except Unknown as unknown:
+        return [unknown]
+    except Error as error:
+        return [Unknown("(limit)", error.message)]
 
 
 class CppClass:
@@ -59,12 +87,14 @@ class CppClass:
 
     @cached_property
     def _test(self) -> Callable[[Any], Any]:
-        with self._scope.world.lock:
-            return test_of(self._scope.nested(unit=Unit()), self.cls)
+        return compiling(self._scope.world.lock, lambda: test_of(self._scope.nested(unit=Unit()), self.cls))
 
     def test(self, subject: object) -> bool:
         """Raises `Unknown`."""
-        return bool(self._test(subject) if self.is_builtin or self.name else run_limited(self._test, [subject]))
+        test = self._test
+        if self.is_builtin or self.name:
+            return bool(test(subject))
+        return bool(compiling(self._scope.world.lock, lambda: test(subject)))
 
 
 class DefinitionScope:
@@ -116,11 +146,11 @@ class DefinitionScope:
     def find_type(self, text: str) -> Type | None:
         known, key = self.environment.cpp_classes, (text, self.namespace)
         if key not in known:
-            with self.program.lock:
-                try:
-                    found = named(self.outer, read_type(plain_path(text) if "<" not in text else text)[1:])
-                except (Unknown, TypeError, IndexError):
-                    found = None
+            spelling = text if "<" in text else plain_path(text)
+            try:
+                found = compiling(self.program.lock, lambda: named(self.outer, read_type(spelling)[1:]))
+            except Unknown:
+                found = None
             known[key] = found if isinstance(found, Type) else None
         type: Type | None = known[key]
         return type
@@ -147,10 +177,10 @@ class DefinitionScope:
         if not self.has_sources:
             return self.mentions(name)
         try:
-            with self.program.lock:
-                return any(isinstance(each, Function) and each.native is None for each in self.cls.find(name))
+            found = compiling(self.program.lock, lambda: self.cls.find(name))
         except Unknown:
             return False
+        return any(isinstance(each, Function) and each.native is None for each in found)
 
 
 class Routine:
@@ -165,11 +195,14 @@ class Routine:
     @cached_property
     def instance(self) -> Instance:
         """Raises `Unknown`."""
+        return compiling(nullcontext(), self._compile)
+
+    def _compile(self) -> Instance:
         scope = self._scope()
         scope = scope.with_names({"Self": scope.owner}) if scope.owner is not None else scope
         with scope.world.lock:
             made = [
-                Function(scope, declaration_of(f"static {self._signature}", "generated code", body)).instance({})
+                Function(scope, declaration_of(f"static {self._signature}", GENERATED, body)).instance({})
                 for body in self._bodies
             ]
             return next((each for each in made if not each.compiled().refusals), made[0])
@@ -177,10 +210,12 @@ class Routine:
     def unknowns(self) -> list[Unknown]:
         """All that it could meet and not run."""
         try:
-            with self.instance.scope.world.lock:
-                return self.instance.compiled().unknowns()
+            instance = self.instance
         except Unknown as unknown:
             return [unknown]
+        except Error as error:
+            return [Unknown("(limit)", error.message)]
+        return _unknowns(instance.scope.world.lock, instance.compiled)
 
     def __call__(self, *arguments: Any, measure: Callable[[], int] | None = None) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""
@@ -223,40 +258,33 @@ class Code:
                 for each in entry.get("fields") or entry.get("parameters", ())
             }
         for name, type in self._variables.items():
-            is_own = type == "Self" and entry is not None
-            held = (
-                self._scope.cls
-                if is_own
-                else scope.type(read_type(type)).plain.borrowed
-                if type and type != "Self"
-                else DYNAMIC
-            )
-            self._slots[name] = scope.declare(name, held).slot
+            self._slots[name] = scope.declare(name, self._variable_type(scope, type)).slot
         made = scope.expression(["text", self.text])
-        return (
-            truth(scope, made)
-            if self._is_test
-            else world.to_python(converted(scope, made, made.type))
-            if made.type.name != "a braced list"
-            else constant(DYNAMIC, ())
-            if not made.parts
-            else world.to_python(converted(scope, made, world.library("llvm::ArrayRef", made.parts[0][1].type)))
-        ).run
+        if self._is_test:
+            return truth(scope, made).run
+        if made.type is not BRACES:
+            return world.to_python(converted(scope, made, made.type)).run
+        if not made.parts:
+            return constant(DYNAMIC, ()).run
+        return world.to_python(converted(scope, made, world.library("llvm::ArrayRef", made.parts[0][1].type))).run
+
+    def _variable_type(self, scope: Scope, type: str) -> Type:
+        if type == "Self":
+            return DYNAMIC if self._scope.entry is None else self._scope.cls
+        return scope.type(read_type(type)).plain.borrowed if type else DYNAMIC
 
     @cached_property
     def _run(self) -> Closure:
-        with self._scope.program.lock:
-            try:
-                scope = self._scope.inner.nested(unit=self._unit)
-            except Unknown as unknown:
-                return self._scope.outer.nested(unit=self._unit).refusal(unknown)
-            return scope.guarded(self._compile)
+        lock = self._scope.program.lock
+        try:
+            return compiling(lock, lambda: self._scope.inner.nested(unit=self._unit).guarded(self._compile))
+        except Unknown as unknown:
+            return self._scope.outer.nested(unit=self._unit).refusal(unknown)
 
     def unknowns(self) -> list[Unknown]:
         """What it mentions that brogue does not know."""
         assert self._run is not None
-        with self._scope.program.lock:
-            return self._unit.unknowns()
+        return _unknowns(self._scope.program.lock, lambda: self._unit)
 
     @property
     def unknown_names(self) -> list[str]:

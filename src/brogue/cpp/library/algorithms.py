@@ -14,7 +14,7 @@ from brogue.cpp.limits import allocate, paid
 from brogue.cpp.overloads import as_range, converted
 from brogue.cpp.scopes import Class
 from brogue.cpp.tables import Header
-from brogue.cpp.types import BRACES, VOID, Expr, Type, apply, nothing, same
+from brogue.cpp.types import BRACES, VOID, Expr, Integer, Type, apply, nothing, same
 
 HEADER = Header()
 
@@ -109,6 +109,7 @@ def _find(items: Any, test: Any) -> tuple[Any, int]:
 
 
 def _sort(items: Any, less: Any) -> None:
+    allocate(len(items) * len(items).bit_length())
     items[:] = sorted(items, key=functools.cmp_to_key(lambda a, b: -1 if less(a, b) else 1))
 
 
@@ -164,6 +165,17 @@ def _accumulate(call: Call) -> Expr:
 def _concat(call: Call) -> Expr:
     columns = [as_range(call.scope, each, call.explicit[0].plain, 1)[1] for each in call.arguments]  # type: ignore[index]
     return apply(columns[0].type, lambda *ranges: paid([*itertools.chain(*ranges)]), *columns)
+
+
+def _sequence(start: int, end: int) -> range:
+    allocate(end - start)  # for whatever goes through it
+    return range(start, end)
+
+
+def _product(items: Any, type: Type) -> Any:
+    if not isinstance(type, Integer):
+        return math.prod(items)
+    return functools.reduce(lambda product, each: type.wrap(product * each), items, 1)
 
 
 _TEST = "function_ref<bool(const T &)>"
@@ -252,10 +264,10 @@ HEADER.functions("llvm", {
     "<T> bool hasNItemsOrMore(Range<T>, unsigned)": lambda items, count: len(items) >= count,
     "<T> bool hasNItemsOrLess(Range<T>, unsigned)": lambda items, count: len(items) <= count,
     "<T> T sum_of(Range<T>)": sum,
-    "<T> T product_of(Range<T>)": math.prod,
-    "<T> Range<T> seq(T)": range,
-    "<T> Range<T> seq(T, T)": range,
-    "<T> Range<T> seq_inclusive(T, T)": lambda first, last: range(first, last + 1),
+    "<T> T product_of(Range<T>, @type<T>)": _product,
+    "<T> Range<T> seq(T)": lambda end: _sequence(0, end),
+    "<T> Range<T> seq(T, T)": _sequence,
+    "<T> Range<T> seq_inclusive(T, T)": lambda first, last: _sequence(first, last + 1),
     "<T> void interleave(Range<T>, function_ref<void(const T &)>, function_ref<void()>)": _interleave,
     "<T, S> void interleave(Range<T>, S &, StringRef, @write<S, T>)":
         lambda items, out, gap, write: _interleave(items, lambda each: write(out, each), lambda: out.write(gap)),

@@ -6,9 +6,11 @@ insertion, which LLVM's leave open; those of `std` iterate in the order of their
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from typing import Any
 
 from brogue.cpp.library.vectors import between, first_argument
+from brogue.cpp.limits import allocate
 from brogue.cpp.scopes import Class
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Layout, freeze, nothing
@@ -21,6 +23,7 @@ def _layout(cls: Class) -> Layout:
         copy_entry = (
             cls.scope.world.library("std::pair", *cls.arguments).layout.copy if len(cls.arguments) == 2 else None
         )
+        allocate(len(table))
         return table.copy() if copy_entry is None else {key: copy_entry(entry) for key, entry in table.items()}
 
     return Layout(
@@ -43,6 +46,7 @@ def _insert(table: dict[Any, Any], key: Any, entry: Any) -> list[Any]:
 
 
 def _add_all(table: dict[Any, Any], items: Any, key: Any) -> dict[Any, Any]:
+    allocate(len(items) * 8 if isinstance(items, Sized) else 0)
     for each in items:
         table.setdefault(key(each), each)
     return table

@@ -38,7 +38,12 @@ def ap_int(width: int, value: int, is_unsigned: bool = False) -> APInt:
 
 
 def _wrapping(function: Native, reading: str = "bits") -> Native:
-    return lambda a, b: ap_int(a.width, function(getattr(a, reading), getattr(b, reading, b)), a.is_unsigned)
+    def compute(a: APInt, b: Any) -> APInt:
+        left, right = getattr(a, reading), getattr(b, reading, b)
+        allocate((left.bit_length() >> 8) * (right.bit_length() >> 8))  # a product or a quotient takes that long
+        return ap_int(a.width, function(left, right), a.is_unsigned)
+
+    return compute
 
 
 def _comparing(function: Native, reading: str) -> Native:
@@ -80,10 +85,11 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
     "new(unsigned, StringRef, uint8_t)": lambda width, text, radix: ap_int(width, int(text, radix)),
     "static APInt getZero|getMinValue|getNullValue(unsigned)": lambda width: ap_int(width, 0),
     "static APInt getAllOnes|getMaxValue(unsigned)": lambda width: ap_int(width, -1),
-    "static APInt getSignedMaxValue(unsigned)": lambda width: ap_int(width, (1 << width - 1) - 1),
-    "static APInt getSignedMinValue(unsigned)": lambda width: ap_int(width, 1 << width - 1),
-    "static APInt getOneBitSet(unsigned, unsigned)": lambda width, at: ap_int(width, 1 << min(at, width)),
-    "static APInt getLowBitsSet(unsigned, unsigned)": lambda width, count: ap_int(width, (1 << min(count, width)) - 1),
+    "static APInt getSignedMaxValue(unsigned)": lambda width: ap_int(width, (1 << allocate(width) - 1) - 1),
+    "static APInt getSignedMinValue(unsigned)": lambda width: ap_int(width, 1 << allocate(width) - 1),
+    "static APInt getOneBitSet(unsigned, unsigned)": lambda width, at: ap_int(width, 1 << allocate(min(at, width))),
+    "static APInt getLowBitsSet(unsigned, unsigned)":
+        lambda width, count: ap_int(width, (1 << allocate(min(count, width))) - 1),
     "static APInt getZeroWidth()": lambda: APInt(0, 0),
     "static bool isSameValue(APInt, APInt)": lambda a, b: a.bits == b.bits,
     "unsigned getBitWidth()": operator.attrgetter("width"),
@@ -171,6 +177,7 @@ HEADER.cls("llvm::APSInt", "APInt", members={
 
 def _digits(number: APInt, radix: int, is_signed: bool) -> str:
     value = number.signed if is_signed else number.bits
+    allocate(value.bit_length())
     return format_decimal(value) if radix == 10 else format(value, {2: "b", 8: "o", 16: "X"}[radix])
 
 

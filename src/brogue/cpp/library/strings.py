@@ -99,6 +99,11 @@ def _append(place: Any, text: str) -> Any:
     return place
 
 
+def _joined(texts: Any, gap: str) -> str:
+    allocate(sum(map(len, texts)) + len(gap) * len(texts))
+    return gap.join(texts)
+
+
 _BLANKS = " \t\n\v\f\r"
 HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, members={
     "new(const char *)": lambda text: text or "",
@@ -160,7 +165,7 @@ HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
     "explicit new(const char *, size_t)": _counted,
     "explicit new(size_t, char)": lambda count, code: character(code) * allocate(count),
     "explicit new(Iterator<char>, Iterator<char>)": lambda first, last: _text(first[0][first[1] : last[1]]),
-    "explicit new(Range<StringRef>)": "".join,
+    "explicit new(Range<StringRef>)": lambda texts: _joined(texts, ""),
     "std::string substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
     "Place<std::string> operator+=(Twine) &": _append,
     "Place<std::string> append|push_back(Twine) &": _append,
@@ -191,7 +196,7 @@ HEADER.cls("llvm::Twine", layout=Layout(str), accepts=_accept_twine, members={
     "explicit new(int)": str,
     "explicit new(unsigned)": str,
     "explicit new(char)": character,
-    "explicit new(Twine, Twine)": str.__add__,
+    "explicit new(Twine, Twine)": lambda text, other: paid(text + other),
     "std::string str()": same,
     "Twine concat(Twine)": lambda text, other: paid(text + other),
     "bool isTriviallyEmpty()": lambda text: not text,
@@ -220,7 +225,7 @@ class StringStream:
 
 def writer(spell: Native = same) -> Native:
     def write(stream: Any, value: Any) -> Any:
-        stream.write(spell(value))
+        stream.write(paid(spell(value)))
         return stream
 
     return write
@@ -297,7 +302,7 @@ def _formatv(call: Call) -> Expr:
     def fill(pattern: str, *texts: str) -> str:
         if re.search(r"\{\d*[,:]", pattern):
             raise NotImplementedError("formatv with options")
-        return re.sub(r"\{\{|\{(\d+)\}", lambda found: texts[int(found[1])] if found[1] else "{", pattern)
+        return re.sub(r"\{\{|\{(\d+)\}", lambda found: paid(texts[int(found[1])]) if found[1] else "{", pattern)
 
     string = call.scope.world.library("std::string")
     return apply(
@@ -359,7 +364,7 @@ HEADER.functions("llvm", {
     "std::string utostr(uint64_t)": str,
     "std::string itostr(int64_t)": str,
     "std::string utohexstr(uint64_t)": "{:X}".format,
-    "std::string join(Range<StringRef>, StringRef)": lambda texts, gap: paid(gap.join(texts)),
+    "std::string join(Range<StringRef>, StringRef)": _joined,
     "Range<StringRef> split(StringRef, Twine)": str.split,
     "void printEscapedString(StringRef, raw_ostream &)": lambda text, out: out.write(escaped(text)),
     "void formatv()": Special(_formatv),

@@ -11,6 +11,7 @@ from typing import Any
 from brogue.cpp.conversions import USER, Ranked, distance_to
 from brogue.cpp.errors import Invalid, Mismatch
 from brogue.cpp.functions import Call, Special, operation
+from brogue.cpp.limits import step
 from brogue.cpp.operators import assignment
 from brogue.cpp.overloads import bind, cast, construct, converted, implicit
 from brogue.cpp.scopes import Class, Scope
@@ -118,9 +119,14 @@ HEADER.cls(
 
 def _tuple_layout(cls: Class) -> Layout:
     def copy(row: Any) -> list[Any]:
+        step()
         return [(type.layout.copy or same)(each) for type, each in zip(cls.arguments, row, strict=True)]
 
-    return Layout(lambda: [each.layout.zero() for each in cls.arguments], copy=copy, key=freeze)
+    def zero() -> list[Any]:
+        step()
+        return [each.layout.zero() for each in cls.arguments]
+
+    return Layout(zero, copy=copy, key=freeze)
 
 
 def _made_of(scope: Scope, cls: Any, operands: list[Expr]) -> Expr | None:

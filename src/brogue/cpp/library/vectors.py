@@ -38,7 +38,7 @@ SEQUENCE = Layout(tuple, key=freeze)
 
 
 def between(first: Any, last: Any) -> Any:
-    return first[0][first[1] : last[1]]
+    return paid(first[0][first[1] : last[1]])
 
 
 def first_argument(cls: Class) -> Type:
@@ -102,7 +102,7 @@ HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=a
     "ArrayRef<T> slice(size_t, size_t)": lambda items, start, count: items[start : start + count],
     "ArrayRef<T> asArrayRef|getArrayRef()": same,
     "<A> ArrayRef<T> copy(A &)": lambda items, allocator: list(items),
-    "SmallVector<T> vec()": list,
+    "SmallVector<T> vec()": lambda items: paid(list(items)),
     "bool equals(ArrayRef<T>, @equal<T>)": lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
 })  # fmt: skip
 HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accepts=accept_elements, is_view=True,
@@ -256,7 +256,7 @@ HEADER.cls("<T, N> std::array", layout=_array_layout, element=first_argument, fr
 
 
 def _set_bits(bits: list[bool], start: int, end: int, value: bool) -> None:
-    bits[start:end] = [value] * (end - start)
+    bits[start:end] = [value] * allocate(end - start)
 
 
 HEADER.cls("llvm::BitVector", "SmallVector<bool>", members={

@@ -12,7 +12,7 @@ the first part of `::name` is "".
                  index e i | unary sign e | postfix sign e | binary sign a b | logic sign operands | assign sign a b
                  choice test a b | comma a b | cast T e | braces T items | designated field e | new T arguments
                  lambda captures function | sizeof T | count pack | fold sign pack start
-    Either       pack pattern | unread text | text source | resolved entity
+    Either       pack pattern | unread text | endless | text source | resolved entity
     Statements   Each has its line second: block statements | expr e | declare variables is_static | return e
                  if init test then else is_constexpr | loop init test step body tests_first | each variable range body
                  switch init subject statements | case e | break | continue | local declarations

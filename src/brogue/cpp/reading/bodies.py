@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from brogue.cpp.reading import Node
-from brogue.cpp.reading.macros import Preprocessor
+from brogue.cpp.reading.macros import ENDLESS, Preprocessor
 from brogue.cpp.reading.outline import OutlineReader, Table
 from brogue.cpp.reading.syntax import LESS, Misread, Tree, child_of_type, has_word, is_broken, parse, text_of, unread
 from brogue.support.output import encode
@@ -193,6 +193,8 @@ def _expression(text: str, depth: int) -> Node:
 def read(kind: str, text: str) -> Any:
     """`kind` is "expression", "body" for statements in braces, or "members" for the inside of a class."""
     text = Preprocessor().run(text)
+    if kind != "members" and ENDLESS in text:
+        return ["endless"] if kind == "expression" else ["expr", 0, ["endless"]]
     if kind == "expression":
         return _expression(text, 0)
     if kind == "body":

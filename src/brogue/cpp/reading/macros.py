@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-_STRING = r"""R"(?P<mark>\w*)\(.*?\)(?P=mark)"|"(?:[^"\\\n]|\\.)*"|(?<![0-9a-fA-F])'(?:[^'\\\n]|\\.)+'"""
-_NOISE = re.compile(rf"(?P<string>{_STRING})|//[^\n]*|/\*.*?\*/|\[\[[a-z_:]+(?:\([^\]]*\))?\]\]", re.DOTALL)
+_STRING = r"""R"(?P<mark>\w*)\(.*?(?:\)(?P=mark)"|\Z)|"(?:[^"\\\n]|\\.)*"|(?<![0-9a-fA-F])'(?:[^'\\\n]|\\.)+'"""
+_NOISE = re.compile(rf"(?P<string>{_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\[[a-z_:]+(?:\([^\]]*\))?\]\]", re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:[^\n\\]|\\.)*)", re.MULTILINE | re.DOTALL)
 _WORD = re.compile(rf"{_STRING}|(?P<word>[A-Za-z_$][\w$]*)", re.DOTALL)
 _PIECE = re.compile(rf"{_STRING}|##|[\w$]+|\s+|.", re.DOTALL)
 _BRACKET = re.compile(rf"{_STRING}|[(),]", re.DOTALL)
 _DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _OPENER = re.compile(r"\s*\(")
-_DEEPEST = 40
-_MOST_TEXT = 1 << 23  # that the macros of one file may expand to
+_DEEPEST = 100
+_MOST_TEXT = 1 << 19  # that one use of a macro may expand to, counting all that is made on the way
+_MOST_IN_FILE = 1 << 21
+_COST = 48  # of an expansion besides its text, in characters
+
+ENDLESS = "brogue_endless_macro"  # stands for a use of a macro that has gone past those limits
 
 _EMPTY = """LLVM_ATTRIBUTE_UNUSED LLVM_ATTRIBUTE_ALWAYS_INLINE LLVM_ATTRIBUTE_NOINLINE LLVM_ATTRIBUTE_USED
     LLVM_NODISCARD
@@ -32,6 +36,10 @@ _PREDEFINED = [
     "LLVM_UNLIKELY(x) (x)",
     "__cplusplus 201703L",
 ]
+
+
+class _TooLong(Exception):
+    pass
 
 
 class Macro:
@@ -71,10 +79,12 @@ class Preprocessor:
         self.macros: dict[str, Macro | None] = dict(_PREDEFINED_MACROS)
         self.borrowed: dict[str, str] = {}  # what `find_macro` gave
         self._find_macro = find_macro
-        self._room = _MOST_TEXT
+        self._room = _MOST_IN_FILE
+        self._floor = 0  # what the present use must leave of the room
 
     def run(self, text: str) -> str:
         text = _NOISE.sub(_without_noise, text.replace("\r\n", "\n"))
+        self._room += 4 * len(text)
         pieces: list[str] = []
         branches: list[str] = []  # for each open `#if`: "taken", "waiting" for a branch that holds, or "done"
         done = 0
@@ -141,13 +151,11 @@ class Preprocessor:
             if macro.parameters is not None:
                 opener = _OPENER.match(text, end)
                 arguments, end = ([], -1) if opener is None else _arguments(text, opener.end())
-                if end < 0:
+                if opener is None:
                     continue
-            self._room -= len(macro.body) + end - found.start()
-            expanded = "@"
-            if self._room > 0 and len(active) < _DEEPEST:
-                expanded = self.expand(self._substitute(macro, arguments, active), (*active, name))
-                self._room -= len(expanded)
+                if end < 0:
+                    break  # the parenthesis never closes, so all the rest is inside it
+            expanded = self._use(macro, arguments, active)
             pieces += [
                 text[done : found.start()],
                 expanded.replace("\n", " "),
@@ -155,6 +163,26 @@ class Preprocessor:
             ]
             done = end
         return "".join(pieces) + text[done:]
+
+    def _spend(self, text: str) -> str:
+        self._room -= len(text)
+        if self._room < self._floor:
+            raise _TooLong
+        return text
+
+    def _use(self, macro: Macro, arguments: list[str], active: tuple[str, ...]) -> str:
+        if not active:
+            self._floor = max(0, self._room - _MOST_TEXT)
+        if len(active) > _DEEPEST:
+            raise _TooLong
+        try:
+            self._room -= _COST
+            self._spend(macro.body)
+            return self._spend(self.expand(self._substitute(macro, arguments, active), (*active, macro.name)))
+        except _TooLong:
+            if active:
+                raise
+            return ENDLESS
 
     def _substitute(self, macro: Macro, arguments: list[str], active: tuple[str, ...]) -> str:
         names = macro.parameters or []
@@ -167,9 +195,10 @@ class Preprocessor:
             if piece not in given:
                 out.append("" if piece == "##" else piece)
             elif before == "#":
-                out[-1] = '"' + given[piece].replace("\\", "\\\\").replace('"', '\\"') + '"'
+                out[-1] = '"' + self._spend(given[piece]).replace("\\", "\\\\").replace('"', '\\"') + '"'
             elif before == "##" and not given[piece] and out[-2:-1] == [","]:
                 out[-2] = ""
             else:
-                out.append(given[piece] if "##" in (before, after) else self.expand(given[piece], (*active, "")))
+                text = self._spend(given[piece])
+                out.append(text if "##" in (before, after) else self.expand(text, (*active, "")))
         return "".join(out)

@@ -64,7 +64,7 @@ class Store:
 
     def put(self, key: str, value: Any) -> None:
         self._decoded[key] = value
-        if key.isascii():
+        if key.isascii() and key.isprintable():
             self.lines[key] = json.dumps(value, separators=(",", ":"))
         if not self._is_changed:
             self._is_changed = True

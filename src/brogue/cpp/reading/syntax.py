@@ -157,7 +157,10 @@ class ExpressionReader:
 
     def declarator(self, type: Any, tree: Tree) -> tuple[Node, Tree]:
         """The type that a declarator makes of `type`, and the name inside it."""
+        depth = 0
         while tree is not None:
+            if (depth := depth + 1) > _DEEPEST:
+                raise ValueError("a declarator nests too deeply")
             kind = tree.type.removeprefix("abstract_")
             inner = tree.child_by_field_name("declarator")
             if kind == "pointer_declarator":

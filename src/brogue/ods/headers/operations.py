@@ -17,7 +17,7 @@ from brogue.cpp.library.casting import CASTS, any_test
 from brogue.cpp.library.numbers import APInt
 from brogue.cpp.library.strings import writer
 from brogue.cpp.library.vectors import SEQUENCE, accept_elements
-from brogue.cpp.limits import allocate
+from brogue.cpp.limits import step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same, store
 from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
@@ -56,7 +56,7 @@ def _walk(call: Call) -> Expr:
     test, is_pre = test_of(call.scope, wanted), any(getattr(each, "value", 1) == 0 for each in call.explicit)
 
     def walk(holder: Any, callback: Any) -> int:
-        allocate(32)
+        step()
         if is_pre and test(holder) and (outcome := visit(callback, holder)) and has_result:
             return INTERRUPT if outcome == INTERRUPT else ADVANCE
         if any(walk(each, callback) == INTERRUPT for each in _parts(holder)):

@@ -8,19 +8,45 @@ from weakref import WeakKeyDictionary
 
 from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.scopes import Scope
-from brogue.ir.core import Operation
+from brogue.ir.core import Operation, position_of
+from brogue.ir.elements import DenseArrayAttr, DenseElementsAttr
+from brogue.ir.term import Term
 from brogue.ods.headers.diagnostics import Session, current
-from brogue.ods.scope import Routine
+from brogue.ods.scope import Routine, failed_assertion
 from brogue.support.diagnostics import Error, emit
 
 
+def _term_size(terms: list[Term]) -> int:
+    """A term that occurs several times counts once."""
+    seen, size = set(terms), 0
+    while terms:
+        term = terms.pop()
+        children = list(term.children())
+        size += 1 + len(children)
+        size += len(term.data) // 8 if isinstance(term, DenseElementsAttr) else 0
+        size += len(term.values) if isinstance(term, DenseArrayAttr) else 0
+        terms += [each for each in children if each not in seen]
+        seen.update(children)
+    return size
+
+
 def _size(session: Session) -> int:
+    """The size of all that the C++ could look at: the IR around its op, and the text of its parser."""
+    size = 0 if session.parser is None else session.parser.limit // 20
     root = session.op
-    while root is not None and root.parent_op is not None:
+    if root is None:
+        return size
+    size += _term_size([*root.properties.values(), *root.attributes.values()])
+    while root.parent_op is not None:
         root = root.parent_op
-    return (0 if root is None else sum(1 for _ in root.walk())) + (
-        0 if session.parser is None else session.parser.limit // 20
-    )
+    return size + sum(1 + len(op.operands) + len(op.results) for op in root.walk())
+
+
+def _locate(error: Error, session: Session) -> None:
+    if session.op is not None:
+        error.at(position_of(session.op))
+    elif session.parser is not None:
+        error.at(session.parser.error("").diagnostics[0].position)
 
 
 class Task(Routine):
@@ -46,7 +72,11 @@ class Task(Routine):
         try:
             result = self(*arguments, measure=lambda: _size(session))
         except Invalid as invalid:
-            raise Unknown("(assertion)", "the C++ would fail an assertion").at(invalid.place) from None
+            raise failed_assertion(invalid) from None
+        except Error as error:
+            if hasattr(error, "is_hook_failure"):
+                _locate(error, session)
+            raise
         finally:
             current.session = outer
             for each in session.scratch:
