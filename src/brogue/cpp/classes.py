@@ -118,12 +118,12 @@ class DeclaredClass(Class):
         return self._bases
 
     @cached_property
-    def fields(self) -> list[tuple[str, Field, Declaration]]:  # type: ignore[override]
+    def fields(self) -> list[tuple[str, Field, Declaration]]:
         names = self.declaration.get("fields", ())
         return [(name, self.own(name)[0], self._declared(name)[0]) for name in names]
 
     @cached_property
-    def layout(self) -> Layout:  # type: ignore[override]
+    def layout(self) -> Layout:
         layout = self.options.get("layout")
         if layout is not None:
             made: Layout = layout if isinstance(layout, Layout) else layout(self)
@@ -169,7 +169,7 @@ class DeclaredClass(Class):
             return [
                 Field(
                     self.scope.type(declaration["type"]),
-                    declaration.get("native") if isinstance(declaration.get("native"), int) else declaration["name"],
+                    declaration["native"] if isinstance(declaration.get("native"), int) else declaration["name"],
                 )
             ]
         return self.scope.entities(declaration)

@@ -59,6 +59,7 @@ _COMPARISONS: dict[str, Native] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_UNARY: dict[str, Native] = {"-": operator.neg, "+": operator.pos, "~": operator.invert}
 _ARITHMETIC: dict[str, Native] = {
     "+": operator.add,
     "-": operator.sub,
@@ -334,7 +335,7 @@ def unary(scope: Scope, sign: str, operand: Expr) -> Expr:
     if sign == "*" or not _is_numeric(type):
         raise no_match(Call(scope, "operator" + sign, [operand]))
     number = as_number(operand, promoted(type))
-    function, result = {"-": operator.neg, "+": operator.pos, "~": operator.invert}[sign], number.type
+    function, result = _UNARY[sign], number.type
     compute: Native = (lambda value: result.wrap(function(value))) if isinstance(result, Integer) else function
     kept = type if isinstance(type, Enum) and sign == "~" else result
     return apply(kept, compute, number) if number.constant is None else constant(kept, compute(number.constant.value))
@@ -389,7 +390,8 @@ def _common(scope: Scope, first: Expr, second: Expr) -> Type:
     shared = [each for each in getattr(a, "ancestors", ()) if each in getattr(b, "ancestors", ())]
     if not shared and TEXT not in (a, b) and BOOL not in (a, b):
         raise Unknown(f"a choice between '{a}' and '{b}'")
-    return shared[0] if shared else TEXT if TEXT in (a, b) else BOOL  # type: ignore[no-any-return]
+    fallback = TEXT if TEXT in (a, b) else BOOL
+    return shared[0] if shared else fallback
 
 
 @handles(EXPRESSIONS, "choice")

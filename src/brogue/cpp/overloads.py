@@ -115,7 +115,7 @@ def _by_user(scope: Scope, operand: Expr, target: Type, users: int, is_explicit:
                 call = Call(scope, CONVERSION, [], [target] if function.template else [], operand)
                 instance = deduce(function, call)
                 if instance is not None and standard(Expr(instance.result.plain, nothing), target) is not None:
-                    if instance.result is not BOOL or target is BOOL or holder.is_written:
+                    if instance.result is not BOOL or target is BOOL or getattr(holder, "is_written", False):
                         rank, made = standard(emit(scope, Candidate(instance, [], [], operand)), target) or (0, operand)
                         options.append((USER + rank // 10, made))
     if isinstance(target, Class) and not any(rank == USER for rank, _ in options):
@@ -252,12 +252,12 @@ def _from_braces(scope: Scope, operand: Expr, target: Type) -> Ranked | None:
 def guided(scope: Scope, template: Template, arguments: list[Expr]) -> Type:
     """The instance of a class template that is named without its arguments."""
     guide = template.options.get("guide")
-    found: Type
+    found: Type | None = None
     if guide is not None:
         found = template.instance(*guide(arguments))
     elif all(default is not None for _, _, _, default in template.parameters):
         found = template.instance(*template_arguments(template.scope, [each[3] for each in template.parameters]))
-    else:
+    if found is None:
         raise Unknown(f"the template arguments of '{template.name}'")
     return found
 
@@ -338,7 +338,8 @@ def _beats(one: Candidate, other: Candidate) -> bool:
 
 
 def _best(call: Call, functions: Sequence[Entity], users: int = 2, is_strict: bool = True) -> Candidate | None:
-    viable, doubt = [], None
+    viable: list[Candidate] = []
+    doubt = None
     for function in functions:
         if isinstance(function, Function) and not isinstance(function.native, Special):
             try:

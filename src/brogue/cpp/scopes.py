@@ -162,6 +162,11 @@ class Scope:
         inner.__dict__ = {**self.__dict__, "names": self.names.copy(), **changes}
         return inner
 
+    @property
+    def host(self) -> Any:
+        """The world, with all that the program that embeds the interpreter has added to it."""
+        return self.world
+
     def with_names(self, names: dict[str, Entity]) -> Scope:
         return self.nested(names=self.names | names)
 

@@ -6,6 +6,7 @@ A statement's closure gives None to go on, `BREAK` or `CONTINUE`, or else the re
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Any, Final
 
@@ -416,10 +417,10 @@ def _switch(scope: Scope, start: Node | None, condition: Node, nodes: list[Node]
             labels[node[2] and as_number(constant(*evaluated(scope, node[2])), subject.type).run({})] = len(steps)
         else:
             steps.append(
-                scope.guarded(lambda inner, node=node: inner.statement(node))
+                scope.guarded(partial(Scope.statement, node=node))
                 if node[0] in ("declare", "local")
                 else _branch(scope, node)
-            )  # type: ignore[misc]
+            )
     read, default = subject.run, labels.pop(None, len(steps))
 
     def run(f: Frame) -> Any:

@@ -176,7 +176,7 @@ FLOAT: Final = Type("float", Layout(float))
 DOUBLE: Final = Type("double", Layout(float))
 BOOL: Final = Integer("bool", 1, False)
 CHAR: Final = Integer("char", 8, True)
-TEXT: Final = Type("const char *", Layout(is_handle=True))  # type: ignore[assignment]
+TEXT: Final = Type("const char *", Layout(is_handle=True))
 vars(CHAR)["pointer"] = TEXT
 INTEGERS: Final = {
     f"{prefix}int{width}_t": Integer(f"{prefix}int{width}_t", width, not prefix)

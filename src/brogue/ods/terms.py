@@ -130,8 +130,14 @@ class _TermParts:
                 own = from_cpp.verifier(self.scope, self.coverage)
             else:
                 self.coverage.add(VERIFIER, "its verifier is written in C++", "verify")
+
+        def verify(term: Any) -> None:
+            _verify(term, self.checks)
+            if own is not None:
+                own(term)
+
         if self.checks or own is not None:
-            self.members["verify"] = lambda term: _verify(term, self.checks) or (own and own(term))
+            self.members["verify"] = verify
 
 
 def _subjects(field: str, term: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked, distance_to
@@ -92,9 +93,9 @@ HEADER.functions("llvm", {
 
 
 def accept_member(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
-    found = [
-        each for each in (implicit(scope, operand, type, 1) for type in cls.option("has_members")[1].arguments) if each
-    ]  # type: ignore[index]
+    option = cls.option("has_members")
+    assert option is not None
+    found = filter(None, (implicit(scope, operand, type, 1) for type in option[1].arguments))
     return min(((USER + rank // 10, made) for rank, made in found), key=lambda each: each[0], default=None)
 
 
@@ -114,17 +115,18 @@ HEADER.cls(
 
 def _handler(call: Call, type: Type, result: Type) -> Native:
     """A case's function for one class, compiled when a value of that class first comes."""
-    callee, made = call.arguments[0].type, []
+    callee = call.arguments[0].type
 
     def build(inner: Scope, given: list[Expr]) -> Expr:
         value = called(inner, *given)
         return value if result is VOID else converted(inner, value, result)
 
-    def compile() -> None:
-        made[:] = made or [function_of(call.scope, [callee.borrowed, type.borrowed], build)[0]]
+    @cache
+    def compile() -> Native:
+        return function_of(call.scope, [callee.borrowed, type.borrowed], build)[0]
 
-    call.scope.unit.pending.append(lambda: call.scope.guarded(lambda _: compile()))  # type: ignore[arg-type, return-value, func-returns-value]
-    return lambda function, value: (made or compile() or made)[0](function, value)  # type: ignore[func-returns-value]
+    call.scope.unit.pending.append(lambda: call.scope.guarded(lambda _: compile()))
+    return lambda function, value: compile()(function, value)
 
 
 def _case(call: Call) -> Expr:

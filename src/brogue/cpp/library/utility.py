@@ -6,6 +6,7 @@ A `LogicalResult` is True for success. An optional is None, or a list of its one
 from __future__ import annotations
 
 import operator
+from functools import partial
 from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked, distance_to
@@ -141,7 +142,9 @@ def _accept_tuple(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
         return None
     slot, read = scope.unit.new_slot(), operand.run
     made = _made_of(scope, cls, parts_of(Expr(operand.type, lambda f: f[slot], None, False)))
-    return made and (USER, Expr(cls, lambda f: f.__setitem__(slot, read(f)) or made.run(f)))  # type: ignore[func-returns-value]
+    if made is None:
+        return None
+    return (USER, Expr(cls, lambda f: f.__setitem__(slot, read(f)) or made.run(f)))  # type: ignore[func-returns-value]
 
 
 def _new_tuple(call: Call) -> Expr | None:
@@ -164,8 +167,8 @@ def _on_parts(call: Call) -> Expr | None:
     if (
         not isinstance(operands[1].type, Class)
         or operands[1].type.option("parts") is None
-        or (sign == "=" and not operands[0].type.arguments[0].is_place)
-    ):  # type: ignore[attr-defined]
+        or (sign == "=" and not operands[0].type.arguments[0].is_place)  # type: ignore[attr-defined]
+    ):
         return None
     slots = [scope.unit.new_slot() for _ in operands]
     pairs = list(
@@ -239,8 +242,12 @@ for _name, _sign in {
     HEADER.cls(
         f"<T = void> std::{_name}",
         layout=Layout(),
-        members={"void operator()()": Special(lambda call, sign=_sign: operation(call.scope, sign, *call.arguments))},
-    )  # type: ignore[misc]
+        members={
+            "void operator()()": Special(
+                partial(lambda sign, call: operation(call.scope, sign, *call.arguments), _sign)
+            )
+        },
+    )
 
 HEADER.cls("<T> std::unique_ptr", layout=HANDLE, members={
     "explicit new(T *)": same,

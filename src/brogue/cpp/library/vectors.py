@@ -133,8 +133,9 @@ HEADER.cls("<T> llvm::Iterator", layout=Layout(), accepts=_accept_pointer, membe
 })  # fmt: skip
 
 
-def _overwrite(target: list[Any], items: Any) -> None:
+def _overwrite(target: list[Any], items: Any) -> list[Any]:
     target[:] = items
+    return target
 
 
 def _copier(cls: Class) -> Native:
@@ -267,7 +268,7 @@ HEADER.cls("llvm::BitVector", "SmallVector<bool>", members={
     "void set(size_t)": lambda bits, at: store((bits, at), True),
     "void reset(size_t)": lambda bits, at: store((bits, at), False),
     "void set(size_t, size_t)": lambda bits, start, end: _set_bits(bits, start, end, True),
-    "BitVector &flip()": lambda bits: _overwrite(bits, [not each for each in bits]) or bits,
+    "BitVector &flip()": lambda bits: _overwrite(bits, [not each for each in bits]),
     "size_t count()": sum,
     "bool any()": any,
     "bool all()": all,

@@ -47,9 +47,10 @@ class Macro:
 
     def __init__(self, text: str) -> None:
         found = _DEFINITION.match(text.replace("\\\n", " "))
-        self.name, listed, body = ("", None, "") if found is None else found.groups()
+        name, listed, body = ("", None, "") if found is None else found.groups()
+        self.name: str = name
         self.parameters = None if listed is None else [each.strip() for each in listed.split(",") if each.strip()]
-        self.body = body.strip()
+        self.body: str = body.strip()
 
 
 _PREDEFINED_MACROS = {macro.name: macro for macro in map(Macro, _PREDEFINED)}

@@ -52,7 +52,7 @@ class OutlineReader(ExpressionReader):
         if kind == "namespace_definition":
             name = tree.child_by_field_name("name")
             words = [] if name is None or has_word(tree, "inline") else self.parts(name)
-            inner = {"namespace": "::".join(filter(None, [common["namespace"], *words]))}
+            inner: Declaration = {"namespace": "::".join(filter(None, [common["namespace"], *words]))}
             inner |= {"local": True} if name is None else {}
             self.declarations(tree.child_by_field_name("body").named_children, table, common | inner)
         elif kind in ("linkage_specification", "declaration_list", "ERROR"):
@@ -112,7 +112,7 @@ class OutlineReader(ExpressionReader):
                 [text_of(each.child_by_field_name("name")), self.field(each, "value")] for each in body.named_children
             ]
             is_scoped = has_word(tree, "class", "struct")
-            declaration = common | {"kind": "enum", "name": "", "scoped": is_scoped, "cases": cases}
+            declaration: Declaration = common | {"kind": "enum", "name": "", "scoped": is_scoped, "cases": cases}
             declaration["base"] = self.field(tree, "base")
             enum = "(enum)" + cases[0][0] if name is None else text_of(name)
             if name is None:

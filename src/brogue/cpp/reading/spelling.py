@@ -40,7 +40,7 @@ class _Reader:
         self.at = 0
 
     def accept(self, token: str) -> bool:
-        found = self.tokens[self.at] == token
+        found: bool = self.tokens[self.at] == token
         self.at += found
         return found
 

@@ -41,7 +41,7 @@ def _reader(field: FieldEntry, index: int) -> Native:
         return lambda op: getattr(op, kind)[index:] if arity == VARIADIC else getattr(op, kind)[index]
     if "segments" in field:
         return lambda op: operand_groups(op, op.spec.operands[index])
-    read = (
+    read: Native = (
         (lambda op: operands_in(op, op.spec.operands[index]))
         if kind == "operands"
         else lambda op: results_in(op, op.spec.results[index])
@@ -192,7 +192,7 @@ def _default_builder(entry: OpEntry) -> Callable[[Call], Expr | None]:
                 names = {"$_builder": call.arguments[0], "$0": operand}
                 found = (
                     0,
-                    world.class_named("op", entry["name"])
+                    scope.host.class_named("op", entry["name"])
                     .scope.nested(unit=scope.unit)
                     .with_names(names)
                     .expression(["text", field["constraint"]["builder"]]),

@@ -162,9 +162,9 @@ class DialectProgram(Program):
         """The names that are made of a definition's: adaptors, and the functions of enums and dialects."""
         if name.endswith("Adaptor"):
             return [
-                Found(each.namespace, lambda each=each: each.entities()[0].find("Adaptor"))
+                Found(each.namespace, partial(lambda op: op.entities()[0].find("Adaptor"), each))
                 for each in self._named_in_descriptions(name[:-7])
-            ]  # type: ignore[misc]
+            ]
         table = {
             key: value for key, value in other_classes.ENUM_FUNCTIONS.items() if name in key and name in names_in(key)
         }
@@ -512,7 +512,7 @@ class DialectProgram(Program):
                 for each in entry.get("traits", ())
             ):
                 return True
-            if name == "MemoryEffectOpInterface" and "MemoryEffects" in value.spec.trait_by_name:
+            if name == "MemoryEffectOpInterface" and isinstance(value, Operation) and value.has_trait("MemoryEffects"):
                 return True
             if hasattr(value, "CPP_CLASS") and value.CPP_CLASS.instance_of(interface.find("Trait")[0]):
                 return True
@@ -592,7 +592,8 @@ class DialectProgram(Program):
         # A dialect whose class is written by hand need not give it the name that its record implies.
         words = (entry["cpp"], f"{name.title().replace('_', '')}Dialect")
         word = next((each for each in words if self.sources.find(f"{each}::")), words[0])
-        return self._described(joined(entry.get("namespace", ""), word), "dialect", name)[0]
+        cls: Class = self._described(joined(entry.get("namespace", ""), word), "dialect", name)[0]
+        return cls
 
     def dialect_interface(self, name: str, wanted: Class) -> Any:
         """An object of the class that a dialect's `initialize` adds, and that derives from `wanted`; or None."""

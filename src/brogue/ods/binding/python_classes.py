@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from brogue.declare.parameters import ArrayKind, IntegerKind, TermKind
+from brogue.declare.parameters import ArrayKind, EnumKind, IntegerKind, TermKind
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.dialect import Dialect
@@ -78,10 +78,14 @@ def entry_of(dialect: Dialect | None, kind: str, key: Any, described: Any) -> An
     namespace = "mlir" if name.startswith("builtin.") else f"mlir::{name.partition('.')[0]}"
     entry = {"name": name, "cpp": f"{namespace}::{cls.__name__.removesuffix(suffix)}{suffix}", "is_python": True}
     if kind != "op":
+        parameters = list(cls.SPEC.parameters.values())
+        types = [_parameter_type(each.kind) for each in parameters]
+        listed = (described or {}).get("parameters", ())
+        if len(listed) == len(parameters):  # only the .td file has an enum's name in C++
+            for at, each in enumerate(parameters):
+                types[at] = listed[at]["cpp"] if isinstance(each.kind, EnumKind) else types[at]
         return entry | {
-            "parameters": [
-                {"name": each.name, "cpp": _parameter_type(each.kind)} for each in cls.SPEC.parameters.values()
-            ]
+            "parameters": [{"name": each.name, "cpp": cpp} for each, cpp in zip(parameters, types, strict=True)]
         }
     fields = [
         {"kind": group, "name": field.name, "constraint": {}} | ({"arity": field.arity} if field.arity else {})

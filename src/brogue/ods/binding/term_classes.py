@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from functools import partial
 from typing import Any
 
 from brogue.cpp.classes import DeclaredClass
@@ -210,8 +211,8 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
         f"{entry.get('storage', 'ImplType')} *getImpl()": _impl(entry, context),
         "static ::mlir::%s parse(::mlir::AsmParser &%s)"
         % (("Type", "") if kind == "type" else ("Attribute", ", ::mlir::Type")): Made(
-            lambda _: scope.world.term_parser(cls)
-        ),  # type: ignore[attr-defined]
+            lambda _: scope.host.term_parser(cls)
+        ),
         "void print(::mlir::AsmPrinter &)": lambda term, p: term.print(p),
     }
     if "syntax" not in entry:
@@ -219,8 +220,8 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
     for each in entry.get("parameters", ()):
         names = "|".join([f"get{camel_case(each['name'])}", *[each["name"]] * has_old_names])
         members[f"{each.get('accessor', each['cpp'])} {names}()"] = Made(
-            lambda instance, name=each["name"]: accessor(name, instance.result.plain, context)
-        )  # type: ignore[misc]
+            partial(lambda name, instance: accessor(name, instance.result.plain, context), each["name"])
+        )
 
     def builders(word: str) -> list[Any]:
         found = []

@@ -179,6 +179,11 @@ def _required(read: Native, message: str) -> Native:
     return run
 
 
+def _keyword_type(p: Any, keyword: str, place: Any) -> bool:
+    _keyword(p, keyword, "")
+    return store(place, p.parse_type())
+
+
 def _keyword(p: Any, keyword: str, suffix: str) -> None:
     if not p.accept(keyword):
         raise p.error(f"expected '{keyword}'{suffix}")
@@ -294,7 +299,7 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
         into(lambda p, *cls: stripped(p, None, *cls)),
     "OptionalParseResult parseOptionalType(Type &)": optional(TermParser.accept_type),
     "ParseResult parseKeywordType(StringRef, Type &)":
-        attempt(lambda p, keyword, place: _keyword(p, keyword, "") or store(place, p.parse_type())),
+        attempt(_keyword_type),
     "ParseResult parseTypeList(SmallVector<Type> &)": onto(TermParser.parse_type_list),
     "ParseResult parseColonTypeList(SmallVector<Type> &)": onto(lambda p: p.expect(":") or p.parse_type_list()),
     "ParseResult parseOptionalColonTypeList(SmallVector<Type> &)":
@@ -371,9 +376,13 @@ def read_argument(p: Any, argument: dict[str, Any], has_type: bool, has_attribut
 def _list_of(read: Native, suffix: str) -> Native:
     def run(p: Any, out: list[Any], delimiter: int, *rest: Any) -> bool:
         *flags, zero = rest
-        return (delimiter == 0 and p.kind != VALUE_NAME) or separated(
-            p, delimiter, lambda: out.append(zero()) or read(p, out[-1], *flags) or True, suffix
-        )
+
+        def read_one() -> bool:
+            out.append(zero())
+            read(p, out[-1], *flags)
+            return True
+
+        return (delimiter == 0 and p.kind != VALUE_NAME) or separated(p, delimiter, read_one, suffix)
 
     return run
 
@@ -569,7 +578,7 @@ def generated_functions(dialect: Any) -> Table:
         )
 
     def write(term: Any, p: Any) -> bool:
-        is_own = getattr(term, "dialect_name", "") == dialect.name and term.mnemonic != ""
+        is_own: bool = getattr(term, "dialect_name", "") == dialect.name and term.mnemonic != ""
         if is_own:
             p.write(term.mnemonic)
             term.print(p)

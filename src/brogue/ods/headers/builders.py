@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from brogue.cpp.functions import Call, Made, Special, given
@@ -56,8 +57,8 @@ def _numbers() -> dict[str, Any]:
             [*map(make, values)]
         )
         for noun, container in (("Tensor", types.RankedTensorType), ("Vector", types.VectorType)):
-            table[f"DenseIntElementsAttr get{name}{noun}Attr(ArrayRef<{cpp}>)"] = (
-                lambda _, values, type=type, container=container: make_dense(container([len(values)], type), values)
+            table[f"DenseIntElementsAttr get{name}{noun}Attr(ArrayRef<{cpp}>)"] = partial(
+                lambda type, shaped, _, values: make_dense(shaped([len(values)], type), values), type, container
             )
         if name in DENSE_ARRAYS:
             table[f"Dense{name}ArrayAttr getDense{name}ArrayAttr(ArrayRef<{cpp}>)"] = lambda _, values, type=type: (

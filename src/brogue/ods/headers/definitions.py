@@ -62,11 +62,11 @@ def _make_term(call: Call) -> Expr:
 
 # A class that derives from this is a type or an attribute that only C++ defines.
 HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_term_base=True, make_test=lambda scope,
-           cls: scope.world.written_term(cls.arguments[0]).test, members={
+           cls: scope.host.written_term(cls.arguments[0]).test, members={
     "using Base": "TermBase<C, B, S, Traits...>",
     "using ImplType": "S",
     "static void get|getChecked()": Special(_make_term),
-    "S *getImpl()": Made(lambda instance: instance.scope.world.written_term(instance.scope.names["C"]).storage_of),
+    "S *getImpl()": Made(lambda instance: instance.scope.host.written_term(instance.scope.names["C"]).storage_of),
 })  # fmt: skip
 HEADER.alias("mlir::Type::TypeBase mlir::Attribute::AttrBase", "mlir::TermBase")
 HEADER.cls("mlir::TypeStorage")

@@ -171,7 +171,7 @@ def value_text(value: Any) -> str:
 HEADER.cls("mlir::Diagnostic", "raw_ostream", members=_members("Diagnostic"))
 HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic",
            layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True,
-                         assign=lambda old, new: vars(old).update(vars(new))),
+                         assign=lambda old, new: setattr(old, "diagnostic", new.diagnostic)),
            members={
     **_members("InFlightDiagnostic"),
     "operator ParseResult()": lambda _: False,

@@ -8,6 +8,7 @@ from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked
 from brogue.cpp.functions import Instance, Made, function_of, method_call
+from brogue.cpp.lookup import member_of
 from brogue.cpp.overloads import converted
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import Header, Table
@@ -25,7 +26,8 @@ HEADER = Header()
 def _dispatch(instance: Instance) -> Native:
     """A method of an interface, which is compiled for each class that it meets."""
     world: Any = instance.scope.world
-    interface, name, known = instance.scope.owner, instance.function.name, {}
+    interface, name = instance.scope.owner, instance.function.name
+    known: dict[object, Native] = {}
 
     def compile(value: Any) -> Native:
         cls, model = world.class_of(value), world.model_of(value, interface)
@@ -36,8 +38,8 @@ def _dispatch(instance: Instance) -> Native:
             else:
                 this = given[0] if model is None else given[0].retyped(world.trait_of(interface, cls))
                 made = method_call(
-                    inner, this, f"model_{name}" if this.type.find(f"model_{name}") else name, *given[1:]
-                )  # type: ignore[attr-defined]
+                    inner, this, f"model_{name}" if member_of(this.type, f"model_{name}") else name, *given[1:]
+                )
             return made if instance.result is VOID else converted(inner, made, instance.result)
 
         return function_of(cls.scope, [cls, *instance.parameters], build)[0]

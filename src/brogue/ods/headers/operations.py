@@ -136,7 +136,7 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "<T> Operation *getParentWithTrait()": Made(
         lambda instance: (
             partial(lambda test, op: _parent(op.parent_op, test),
-                    instance.scope.world.trait_test(instance.arguments["T"]))
+                    instance.scope.host.trait_test(instance.arguments["T"]))
         )
     ),
     "Operation *getNextNode()": attrgetter("next_op"),
@@ -207,7 +207,7 @@ HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", test=lambda value: 
     "StringRef getNamespace()": same,
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "<T> T *getRegisteredInterface()":
-        Made(lambda instance: lambda name: instance.scope.world.dialect_interface(name, instance.arguments["T"])),
+        Made(lambda instance: lambda name: instance.scope.host.dialect_interface(name, instance.arguments["T"])),
 })  # fmt: skip
 HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
     "<T> T *getLoadedDialect|getOrLoadDialect|loadDialect(@type<T>)": lambda _, cls: cls.options["dialect"],

@@ -123,10 +123,14 @@ def _width(type: Any) -> int:
     return type.width
 
 
+def _is_float(type: Any, width: int | None = None) -> bool:
+    return isinstance(type, FloatType) and width in (None, type.width)
+
+
 _SIGNLESS = _is_integer("signless")
 SCALAR_TESTS: dict[str, Native] = {
     **{f"is{name}Integer": _is_integer(name.lower() or None) for name in ("", "Signless", "Signed", "Unsigned")},
-    "isFloat": lambda type, width=None: isinstance(type, FloatType) and width in (None, type.width),
+    "isFloat": _is_float,
     "isIndex": lambda type: type is INDEX,
     "isIntOrIndex": lambda type: type is INDEX or isinstance(type, IntegerType),
     "isIntOrFloat": lambda type: isinstance(type, IntegerType | FloatType),

@@ -215,7 +215,12 @@ class OpHooks:
                 "bool f(Self op, ::llvm::SmallVector<::mlir::MemoryEffects::EffectInstance> &found)",
                 "op.getEffects(found); return true;",
             )
-            self.members["effects"] = lambda op: found if effects.ask(op, False, found := []) else _EVERY_EFFECT
+
+            def effects_of(op: Operation) -> list[Effect]:
+                found: list[Effect] = []
+                return found if effects.ask(op, False, found) else _EVERY_EFFECT
+
+            self.members["effects"] = effects_of
         interface = self.listed.get("ConditionallySpeculatable")
         if interface is not None and not any(
             "SpeculatableImplTrait" in name and each["namespace"] == "mlir::OpTrait"
