@@ -4,6 +4,6 @@ Each module has one `HEADER`, and `brogue.cpp.tables` says how it is written. A 
 given, such as `resize`, pays with `limits.allocate` before it does so.
 """
 
-from brogue.cpp.library import algorithms, casting, maps, numbers, strings, utility, vectors
+from brogue.cpp.library import algorithms, casting, formatting, maps, numbers, regex, strings, utility, vectors
 
-HEADERS = [each.HEADER for each in (algorithms, casting, maps, numbers, strings, utility, vectors)]
+HEADERS = [each.HEADER for each in (algorithms, casting, formatting, maps, numbers, regex, strings, utility, vectors)]

@@ -5,16 +5,18 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections import Counter
 from typing import Any
 
 from brogue.cpp.deduction import range_of
 from brogue.cpp.functions import Call, Special, called, function_of, given
+from brogue.cpp.library.strings import StringStream
 from brogue.cpp.library.vectors import between
 from brogue.cpp.limits import allocate, paid
 from brogue.cpp.overloads import as_range, converted
 from brogue.cpp.scopes import Class
 from brogue.cpp.tables import Header
-from brogue.cpp.types import BRACES, VOID, Expr, Integer, Type, apply, nothing, same
+from brogue.cpp.types import BRACES, VOID, Expr, Integer, Type, apply, freeze, nothing, same
 
 HEADER = Header()
 
@@ -67,6 +69,16 @@ HEADER.cls(
 )
 
 
+_ON_TWO_RANGES = (
+    "equal",
+    "is_permutation",
+    "includes",
+    "lexicographical_compare",
+    "set_difference",
+    "set_intersection",
+)
+
+
 def _on_iterators(call: Call) -> Expr | None:
     """`std::f(first, last, ...)` is `llvm::f(range, ...)`, whose iterators are then moved back into the whole range."""
     first = call.arguments[0].type if len(call.arguments) > 1 else None
@@ -76,18 +88,18 @@ def _on_iterators(call: Call) -> Expr | None:
     slot, read = scope.unit.new_slot(), begin.run
     start = Expr(first, lambda f: f.__setitem__(slot, at := read(f)) or at)  # type: ignore[func-returns-value]
     view = apply(scope.world.library("llvm::Range", first.arguments[0]), _Window, start, end)
-    if call.name == "equal" and rest:
+    if call.name in _ON_TWO_RANGES and rest:
         other = scope.world.library("llvm::Range", rest[0].type.arguments[0])  # type: ignore[attr-defined]
         if len(rest) > 1 and rest[1].type is rest[0].type:
             rest[:2] = [apply(other, between, *rest[:2])]
         else:
             rest[0] = apply(other, lambda at, a, b: at[0][at[1] : at[1] + b[1] - a[1]], rest[0], begin, end)
-    name = {"reverse": "reverse_in_place"}.get(call.name, call.name)
+    name = {"reverse": "reverse_in_place", "reduce": "accumulate"}.get(call.name, call.name)
     made = scope.expression(["call", ["name", "", "llvm", name], [*map(given, [view, *rest])]])
     run = made.run
     return (
         Expr(first, lambda f: (at := run(f)) and (f[slot][0], f[slot][1] + at[1]))
-        if made.type is first and name != "copy"
+        if made.type is first and name not in ("copy", "transform")
         else made
     )
 
@@ -162,6 +174,31 @@ def _accumulate(call: Call) -> Expr:
     )
 
 
+def _interleaved(items: Any, gap: str, start: str, end: str, write: Any) -> str:
+    out = StringStream(([start], 0))
+    _interleave(items, lambda each: write(out, each), lambda: out.write(gap))
+    return out.text + end
+
+
+def _keep(items: Any, test: Any) -> None:
+    items[:] = filter(test, items)
+
+
+def _matched(first: Any, second: Any, is_kept: bool) -> list[Any]:
+    """The elements of a range that have, or lack, a partner of their own in another."""
+    partners, found = Counter(map(freeze, second)), []
+    for each in first:
+        partners[freeze(each)] -= 1
+        found += [each] * ((partners[freeze(each)] >= 0) is is_kept)
+    return found
+
+
+def _partition(items: Any, test: Any) -> tuple[Any, int]:
+    marks = [*map(test, items)]
+    items[:] = [each for wanted in (True, False) for each, mark in zip(items, marks, strict=True) if mark == wanted]
+    return items, sum(marks)
+
+
 def _concat(call: Call) -> Expr:
     columns = [as_range(call.scope, each, call.explicit[0].plain, 1)[1] for each in call.arguments]  # type: ignore[index]
     return apply(columns[0].type, lambda *ranges: paid([*itertools.chain(*ranges)]), *columns)
@@ -193,7 +230,7 @@ HEADER.functions("llvm", {
     f"<T> Range<T> make_filter_range(Range<T>, {_TEST})": lambda items, test: [*filter(test, items)],
     f"<T> SmallVector<T> filter_to_vector(Range<T>, {_TEST})": lambda items, test: [*filter(test, items)],
     f"<T> void erase_if(Range<T>, {_TEST})":
-        lambda items, test: items.__setitem__(slice(None), [*itertools.filterfalse(test, items)]),
+        lambda items, test: _keep(items, lambda each: not test(each)),
     f"<T> Iterator<T> remove_if(Range<T>, {_TEST})":
         lambda items, test: _replace(items, itertools.filterfalse(test, items)),
     f"<T> void copy_if(Range<T>, BackInserter<T>, {_TEST})":
@@ -211,7 +248,40 @@ HEADER.functions("llvm", {
         lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
     "<T> bool all_equal|is_splat(Range<T>, @equal<T>)":
         lambda items, equal: all(equal(each, items[0]) for each in items[1:]),
-    "<T> bool is_permutation(Range<T>, Range<T>)": lambda a, b: sorted(a) == sorted(b),
+    "<T, U> bool is_permutation(Range<T>, Range<U>)": lambda a, b: len(a) == len(b) and not _matched(a, b, False),
+    "<T> bool includes(Range<T>, Range<T>)": lambda whole, part: not _matched(part, whole, False),
+    "<T> void set_difference(Range<T>, Range<T>, BackInserter<T>)": lambda a, b, out: out.extend(_matched(a, b, False)),
+    "<T> void set_intersection(Range<T>, Range<T>, BackInserter<T>)":
+        lambda a, b, out: out.extend(_matched(a, b, True)),
+    "<T> bool lexicographical_compare(Range<T>, Range<T>, @less<T>)":
+        lambda a, b, less: next(
+            (less(x, y) for x, y in zip(a, b, strict=False) if less(x, y) or less(y, x)), len(a) < len(b)
+        ),
+    "<T, U> bool binary_search(Range<T>, const U &, @less<T, U>, @less<U, T>)":
+        lambda items, value, less, more: any(not less(each, value) and not more(value, each) for each in items),
+    "<T, U> void erase|erase_value(Range<T>, const U &, @equal<T, U>)":
+        lambda items, value, equal: _keep(items, lambda each: not equal(each, value)),
+    "<T, U> Iterator<T> remove(Range<T>, const U &, @equal<T, U>)":
+        lambda items, value, equal: _replace(items, [each for each in items if not equal(each, value)]),
+    "<T> void replace(Range<T>, T, T, @equal<T>)":
+        lambda items, old, new, equal: _replace(items, [new if equal(each, old) else each for each in items]),
+    f"<T> Iterator<T> partition|stable_partition(Range<T>, {_TEST})": _partition,
+    f"<T> Iterator<T> partition_point(Range<T>, {_TEST})":
+        lambda items, test: _find(items, lambda each: not test(each)),
+    f"<T> Iterator<T> min_element(Range<T>, {_ORDER})": _best,
+    f"<T> Iterator<T> max_element(Range<T>, {_ORDER})": lambda items, less: _best(items, lambda a, b: less(b, a)),
+    "<T, U> Iterator<T> lower_bound(Range<T>, const U &, function_ref<bool(const T &, const U &)>)":
+        lambda items, value, less: _find(items, lambda each: not less(each, value)),
+    "<T, U> Iterator<T> upper_bound(Range<T>, const U &, function_ref<bool(const U &, const T &)>)":
+        lambda items, value, less: _find(items, lambda each: less(value, each)),
+    '<T> std::string interleaved(Range<T>, StringRef = ", ", StringRef = "", StringRef = "", @write<raw_ostream, T>)':
+        _interleaved,
+    '<T> std::string interleaved_array(Range<T>, StringRef = ", ", @write<raw_ostream, T>)':
+        lambda items, gap, write: _interleaved(items, gap, "[", "]", write),
+    "<T> Range<T> make_pointee_range(Range<T *>)": same,
+    "<T> T sum_of(Range<T>, T)": sum,
+    "<T> T product_of(Range<T>, T)": lambda items, start: math.prod(items, start=start),
+    "Range<size_t> index_range(size_t, size_t)": range,
     "<T> bool is_sorted(Range<T>, @less<T>)":
         lambda items, less: not any(less(b, a) for a, b in itertools.pairwise(items)),
     f"<T> bool is_sorted(Range<T>, {_ORDER})":
@@ -282,6 +352,20 @@ HEADER.functions("std", {
     "void all_of|any_of|none_of|count|count_if|find|find_if|find_if_not|for_each|equal()": Special(_on_iterators),
     "void is_sorted|sort|stable_sort|accumulate|fill|iota|reverse|copy|copy_if|transform()": Special(_on_iterators),
     "void adjacent_find|unique|min_element|max_element|lower_bound|upper_bound|remove_if()": Special(_on_iterators),
+    "void is_permutation|includes|lexicographical_compare|set_difference|set_intersection|binary_search()":
+        Special(_on_iterators),
+    "void remove|replace|partition|stable_partition|partition_point|reduce()": Special(_on_iterators),
+    "<T> void fill_n(BackInserter<T>, size_t, T)": lambda out, count, value: out.extend([value] * allocate(count)),
+    "<T> Iterator<T> fill_n(Iterator<T>, size_t, T)":
+        lambda at, count, value: _copy([value] * allocate(count), at, same),
+    "<T, U> void copy_n(Iterator<T>, size_t, BackInserter<U>, @convert<T, U>)":
+        lambda at, count, out, convert: out.extend(paid([*map(convert, at[0][at[1] :][:count])])),
+    "<T, U> Iterator<U> copy_n(Iterator<T>, size_t, Iterator<U>, @convert<T, U>)":
+        lambda at, count, *rest: _copy(at[0][at[1] :][:count], *rest),
+    "<T> void rotate(Iterator<T>, Iterator<T>, Iterator<T>)":
+        lambda first, middle, last: _copy([*between(middle, last), *between(first, middle)], first, same),
+    "<T> T clamp(const T &, const T &, const T &)": lambda value, low, high: min(max(value, low), high),
+    "<T> std::pair<T, T> minmax(const T &, const T &, @less<T>)": lambda a, b, less: [b, a] if less(b, a) else [a, b],
     "<T> T min(const T &, const T &, @less<T>)": lambda a, b, less: b if less(b, a) else a,
     "<T> T max(const T &, const T &, @less<T>)": lambda a, b, less: b if less(a, b) else a,
     "<T> T min(Range<T>)": min,

@@ -52,6 +52,10 @@ def _add_all(table: dict[Any, Any], items: Any, key: Any) -> dict[Any, Any]:
     return table
 
 
+def _erase_at(table: dict[Any, Any], at: Any) -> None:
+    del table[next(key for key, entry in table.items() if entry is at[0][at[1]])]
+
+
 def _shared(element: str) -> dict[str, Any]:
     return {
         "size_t count(const K &, @key<K>)": lambda table, value, key: int(key(value) in table),
@@ -61,6 +65,7 @@ def _shared(element: str) -> dict[str, Any]:
         ),
         f"Iterator<{element}> find(const K &, @key<K>)": lambda table, value, key: _found(table, key(value)),
         f"Iterator<{element}> end()": lambda table: ((), len(table)),
+        f"void erase(Iterator<{element}>)": _erase_at,
         "size_t size()": len,
         "bool empty()": lambda table: not table,
         "void clear()": dict.clear,
@@ -103,6 +108,9 @@ _MAP = _shared(_PAIR) | {
     "void insert_or_assign(K, V, @key<K>)": lambda table, first, second, key: table.update(
         {key(first): [first, second]}
     ),
+    "V lookup_or(const K &, V, @key<K>, @copy<V>)": lambda table, value, other, key, copy: (
+        copy(table[key(value)][1]) if key(value) in table else other
+    ),
     "Range<K> keys()": lambda table: [pair[0] for pair in table.values()],
     "Range<V> values()": lambda table: [pair[1] for pair in table.values()],
 }
@@ -131,6 +139,7 @@ HEADER.alias("<A = void> llvm::StringSet", "llvm::DenseSet<StringRef>")
 HEADER.cls("<K> llvm::SetVector", layout=_layout, element=first_argument, items=_listed, from_items=_set_of, members={
     **{signature: meaning for signature, meaning in _SET.items() if "insert|" not in signature},
     "bool insert(K, @key<K>)": lambda table, value, key: _insert(table, key(value), value)[1],
+    "void pop_back()": dict.popitem,
     "K pop_back_val()": lambda table: table.popitem()[1],
     "SmallVector<K> takeVector()": _listed,
 })  # fmt: skip
@@ -139,3 +148,15 @@ HEADER.cls("<K, V> llvm::DenseMap", members=_MAP, layout=_layout, element=_PAIR,
 HEADER.cls("<K, V> std::map", members=_MAP, layout=_layout, element=_PAIR, items=_sorted, from_items=_map_of)
 HEADER.alias("llvm::SmallDenseMap llvm::MapVector llvm::SmallMapVector std::unordered_map", "llvm::DenseMap")
 HEADER.alias("<V> llvm::StringMap", "llvm::DenseMap<StringRef, V>")
+HEADER.functions("llvm", {
+    "<K> bool set_is_subset(const DenseSet<K> &, const DenseSet<K> &)": lambda a, b: a.keys() <= b.keys(),
+    "<K> bool set_intersects(const DenseSet<K> &, const DenseSet<K> &)": lambda a, b: not a.keys().isdisjoint(b),
+    "<K> bool set_union(DenseSet<K> &, Range<K>, @key<K>)": lambda a, b, key: len(a) < len(_add_all(a, b, key)),
+    "<K> void set_subtract(DenseSet<K> &, Range<K>, @key<K>)": lambda a, b, key: [a.pop(key(each), None) for each in b],
+    "<K> void set_intersect(DenseSet<K> &, const DenseSet<K> &)":
+        lambda a, b: [a.pop(key) for key in a.keys() - b.keys()],
+    "<K> DenseSet<K> set_difference(const DenseSet<K> &, const DenseSet<K> &)":
+        lambda a, b: {key: a[key] for key in a if key not in b},
+    "<K> DenseSet<K> set_intersection(const DenseSet<K> &, const DenseSet<K> &)":
+        lambda a, b: {key: a[key] for key in a if key in b},
+})  # fmt: skip

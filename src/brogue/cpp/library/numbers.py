@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
+import struct
 from typing import Any, NamedTuple
 
-from brogue.cpp.library.strings import writer
+from brogue.cpp.library.strings import StringStream, writer
 from brogue.cpp.limits import allocate
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Layout, Native, load, store
@@ -70,6 +71,56 @@ def _is_power(number: int) -> bool:
     return number.bit_count() == 1
 
 
+def _changing(change: Native) -> Native:
+    """For a method that gives its object new bits."""
+    return lambda place, *given: store(place, ap_int((a := load(place)).width, change(a, *given), a.is_unsigned))
+
+
+def _ones(start: int, end: int) -> int:
+    return (1 << allocate(end)) - (1 << min(start, end))
+
+
+def _bounds(width: int, reading: str) -> tuple[int, int]:
+    return (0, (1 << width) - 1) if reading == "bits" else (-(1 << width - 1), (1 << width - 1) - 1)
+
+
+def _overflowing(function: Native, reading: str) -> Native:
+    def compute(a: APInt, b: APInt, place: Any) -> APInt:
+        exact = function(getattr(a, reading), getattr(b, reading))
+        made = ap_int(a.width, exact)
+        store(place, getattr(made, reading) != exact)
+        return made
+
+    return compute
+
+
+def _saturated(width: int, value: int, reading: str) -> APInt:
+    low, high = _bounds(allocate(width), reading)
+    return ap_int(width, min(max(value, low), high))
+
+
+def _rotated(a: APInt, count: int) -> APInt:
+    count %= a.width or 1
+    return ap_int(a.width, a.bits << count | a.bits >> a.width - count)
+
+
+def _spell_into(a: APInt, place: Any, radix: int, is_signed: bool) -> None:
+    StringStream(place).write(_digits(a, radix, is_signed))
+
+
+def _rounded(number: float) -> int:
+    """Halves go away from zero."""
+    whole = math.trunc(number)
+    return whole + int(math.copysign(abs(number - whole) >= 0.5, number))
+
+
+def _exact(function: Native) -> Native:
+    """For `AddOverflow` and its kin, which store the wrapped result."""
+    return lambda a, b, place, type: store(place, type.wrap(function(a, b))) and load(place) != function(a, b)
+
+
+_READINGS = {"u": "bits", "s": "signed"}
+_EXACT = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _ORDER = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
 _SIGNS = {
     "+": operator.add,
@@ -126,9 +177,76 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
     "APInt abs()": lambda a: ap_int(a.width, abs(a.signed)),
     "APInt operator-()": lambda a: ap_int(a.width, -a.bits),
     "APInt operator~()": lambda a: ap_int(a.width, ~a.bits),
-    "void negate() &": lambda place: store(place, ap_int(load(place).width, -load(place).bits)),
-    "void setBit(unsigned) &":
-        lambda place, at: store(place, ap_int(load(place).width, load(place).bits | 1 << allocate(at))),
+    "static APInt getSignMask(unsigned)": lambda width: ap_int(width, 1 << width - 1),
+    "static APInt getHighBitsSet(unsigned, unsigned)": lambda width, count: ap_int(width, _ones(width - count, width)),
+    "static APInt getBitsSet(unsigned, unsigned, unsigned)": lambda width, start, end: ap_int(width, _ones(start, end)),
+    "static APInt getBitsSetFrom(unsigned, unsigned)": lambda width, start: ap_int(width, _ones(start, width)),
+    "static void udivrem(APInt, APInt, APInt &, APInt &)":
+        lambda a, b, *places: [
+            store(place, ap_int(a.width, each)) for place, each in zip(places, divmod(a.bits, b.bits), strict=True)
+        ],
+    "bool isSingleWord()": lambda a: a.width <= 64,
+    "unsigned getNumWords()": lambda a: (a.width + 63) // 64,
+    "bool isMinSignedValue|isSignMask()": lambda a: a.bits * 2 == 1 << a.width,
+    "bool isMaxSignedValue()": lambda a: a.bits * 2 + 2 == 1 << a.width,
+    "bool isMask()": lambda a: a.bits != 0 and _is_power(a.bits + 1),
+    "bool isMask(unsigned)": lambda a, count: a.bits == _ones(0, count),
+    "bool isNegatedPowerOf2()": lambda a: a.signed < 0 and _is_power(-a.signed),
+    "bool intersects(APInt)": lambda a, b: a.bits & b.bits != 0,
+    "bool isSubsetOf(APInt)": lambda a, b: a.bits & ~b.bits == 0,
+    "unsigned countl_one|countLeadingOnes()": lambda a: a.width - ap_int(a.width, ~a.bits).bits.bit_length(),
+    "unsigned countr_one|countTrailingOnes()": lambda a: _trailing_zeros(a.bits + 1, a.width),
+    "int exactLogBase2()": lambda a: a.bits.bit_length() - 1 if _is_power(a.bits) else -1,
+    "unsigned nearestLogBase2()": lambda a: (a.bits.bit_length() - 1 + (f"{a.bits:b}"[1:2] == "1")) & 0xFFFFFFFF,
+    "uint64_t extractBitsAsZExtValue(unsigned, unsigned)": lambda a, width, at: ap_int(width, a.bits >> at).bits,
+    "APInt getLoBits(unsigned)": lambda a, count: ap_int(a.width, a.bits & _ones(0, count)),
+    "APInt getHiBits(unsigned)": lambda a, count: ap_int(a.width, a.bits >> a.width - count),
+    "APInt reverseBits()": lambda a: ap_int(a.width, int(f"{a.bits:0{a.width}b}"[::-1], 2)),
+    "APInt rotl(unsigned)": _rotated,
+    "APInt rotr(unsigned)": lambda a, count: _rotated(a, -count),
+    "double roundToDouble(bool = false)": lambda a, is_signed: float(a.signed if is_signed else a.bits),
+    "double signedRoundToDouble()": lambda a: float(a.signed),
+    "double bitsToDouble()": lambda a: struct.unpack("<d", a.bits.to_bytes(8, "little"))[0],
+    "float bitsToFloat()": lambda a: struct.unpack("<f", a.bits.to_bytes(4, "little"))[0],
+    "void negate() &": _changing(lambda a: -a.bits),
+    "void flipAllBits() &": _changing(lambda a: ~a.bits),
+    "void setAllBits() &": _changing(lambda a: -1),
+    "void clearAllBits() &": _changing(lambda a: 0),
+    "void setBit(unsigned) &": _changing(lambda a, at: a.bits | 1 << allocate(at)),
+    "void clearBit(unsigned) &": _changing(lambda a, at: a.bits & ~(1 << allocate(at))),
+    "void flipBit(unsigned) &": _changing(lambda a, at: a.bits ^ 1 << allocate(at)),
+    "void setBitVal(unsigned, bool) &": _changing(lambda a, at, bit: a.bits & ~(1 << allocate(at)) | bit << at),
+    "void setBits(unsigned, unsigned) &": _changing(lambda a, start, end: a.bits | _ones(start, end)),
+    "void setLowBits(unsigned) &": _changing(lambda a, count: a.bits | _ones(0, count)),
+    "void setHighBits(unsigned) &": _changing(lambda a, count: a.bits | _ones(a.width - count, a.width)),
+    "void insertBits(APInt, unsigned) &": _changing(lambda a, b, at: a.bits & ~_ones(at, at + b.width) | b.bits << at),
+    "void lshrInPlace(unsigned) &": _changing(lambda a, count: a.bits >> count),
+    "void ashrInPlace(unsigned) &": _changing(lambda a, count: a.signed >> count),
+    "uint64_t urem(uint64_t)": lambda a, b: a.bits % b,
+    "int64_t srem(int64_t)": lambda a, b: a.signed - _quotient(a.signed, b) * b,
+    "APInt urem(APInt)": _wrapping(operator.mod),
+    "APInt srem(APInt)": _wrapping(lambda a, b: a - _quotient(a, b) * b, "signed"),
+    **{
+        f"APInt {sign}{name}_ov(APInt, bool &)": _overflowing(function, reading)
+        for sign, reading in _READINGS.items()
+        for name, function in _EXACT.items()
+    },
+    **{
+        f"APInt {sign}{name}_sat(APInt)": lambda a, b, f=function, r=reading: _saturated(
+            a.width, f(getattr(a, r), getattr(b, r)), r
+        )
+        for sign, reading in _READINGS.items()
+        for name, function in _EXACT.items()
+    },
+    **{
+        f"APInt trunc{sign.upper()}Sat(unsigned)": lambda a, width, r=reading: _saturated(width, getattr(a, r), r)
+        for sign, reading in _READINGS.items()
+    },
+    "<S> void toString(Place<S>, unsigned, bool)": _spell_into,
+    "<S> void toStringSigned(Place<S>, unsigned = 10)":
+        lambda *given: _spell_into(*given, True),  # type: ignore[call-arg]
+    "<S> void toStringUnsigned(Place<S>, unsigned = 10)":
+        lambda *given: _spell_into(*given, False),  # type: ignore[call-arg]
     "std::string toString(unsigned, bool)": lambda a, radix, is_signed: _digits(a, radix, is_signed),
     "void print(raw_ostream &, bool)": lambda a, out, is_signed: out.write(_digits(a, 10, is_signed)),
     **{
@@ -142,9 +260,7 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
             f"bool eq({other})": _comparing(operator.eq, "bits"),
             f"bool ne({other})": _comparing(operator.ne, "bits"),
             f"APInt udiv({other})": _wrapping(operator.floordiv),
-            f"APInt urem({other})": _wrapping(operator.mod),
             f"APInt sdiv({signed})": _wrapping(_quotient, "signed"),
-            f"APInt srem({signed})": _wrapping(lambda a, b: a - _quotient(a, b) * b, "signed"),
             f"APInt shl({other})": _wrapping(lambda a, b: a << allocate(b)),
             f"APInt operator<<({other})": _wrapping(lambda a, b: a << allocate(b)),
             f"APInt lshr({other})": _wrapping(operator.rshift),
@@ -156,6 +272,24 @@ HEADER.cls("llvm::APSInt", "APInt", members={
     "explicit new(APInt, bool = true)": lambda a, is_unsigned: a._replace(is_unsigned=is_unsigned),
     "explicit new(unsigned, bool = true)": lambda width, is_unsigned: APInt(width, 0, is_unsigned),
     "static APSInt get(int64_t)": lambda value: ap_int(64, value),
+    "static APSInt getUnsigned(uint64_t)": lambda value: ap_int(64, value, True),
+    "static APSInt getMaxValue(unsigned, bool)":
+        lambda width, is_unsigned: ap_int(width, (1 << allocate(width) - (not is_unsigned)) - 1, is_unsigned),
+    "static APSInt getMinValue(unsigned, bool)":
+        lambda width, is_unsigned: ap_int(width, (not is_unsigned) << allocate(width) - 1, is_unsigned),
+    "static bool isSameValue(APSInt, APSInt)": lambda a, b: a.value == b.value,
+    "static int compareValues(APSInt, APSInt)": lambda a, b: (a.value > b.value) - (a.value < b.value),
+    "void setIsUnsigned(bool) &": lambda place, flag: store(place, load(place)._replace(is_unsigned=flag)),
+    "void setIsSigned(bool) &": lambda place, flag: store(place, load(place)._replace(is_unsigned=not flag)),
+    "bool isNonNegative()": lambda a: a.value >= 0,
+    "bool isStrictlyPositive()": lambda a: a.value > 0,
+    "std::optional<int64_t> tryExtValue()": lambda a: [a.value] if _significant(a.value) <= 64 else None,
+    "<S> void toString(Place<S>, unsigned = 10)":
+        lambda a, place, radix: _spell_into(a, place, radix, not a.is_unsigned),
+    **{
+        f"APSInt operator{sign}(APSInt)": _wrapping(function, "value")
+        for sign, function in {**_SIGNS, "/": _quotient}.items()
+    },
     "bool isUnsigned()": operator.attrgetter("is_unsigned"),
     "bool isSigned()": lambda a: not a.is_unsigned,
     "bool isNegative()": lambda a: a.value < 0,
@@ -193,7 +327,8 @@ def _limit(name: str) -> Any:
 HEADER.cls("<T> std::numeric_limits", layout=Layout(), members={
     "static T max(@type<T>)": _limit("high"),
     "static T lowest(@type<T>)": _limit("low"),
-    "static T min(@type<T>)": lambda type: type.low,
+    "static T min(@type<T>)": lambda type: {"float": 2.0**-126, "double": 2.0**-1022}.get(type.name) or type.low,
+    "static T epsilon(@type<T>)": lambda type: {"float": 2.0**-23, "double": 2.0**-52}.get(type.name, 0),
     "static T infinity()": lambda: math.inf,
     "static T quiet_NaN()": lambda: math.nan,
 })  # fmt: skip
@@ -212,38 +347,83 @@ HEADER.functions("llvm", {
     "uint64_t divideCeil(uint64_t, uint64_t)": lambda a, b: -(-a // b),
     "int64_t divideCeilSigned(int64_t, int64_t)": lambda a, b: -(-a // b),
     "int64_t divideFloorSigned(int64_t, int64_t)": operator.floordiv,
+    "APInt operator+(uint64_t, APInt)": lambda a, b: ap_int(b.width, a + b.bits),
+    "APInt operator-(uint64_t, APInt)": lambda a, b: ap_int(b.width, a - b.bits),
+    "APInt operator*(uint64_t, APInt)": lambda a, b: ap_int(b.width, a * b.bits),
+    "bool operator==(uint64_t, APInt)": lambda a, b: a == b.bits,
+    "uint64_t alignDown(uint64_t, uint64_t)": lambda number, step: number // step * step,
+    "uint64_t alignToPowerOf2(uint64_t, uint64_t)": lambda number, step: -(-number // step) * step,
+    "uint64_t maxUIntN(uint64_t)": lambda width: _bounds(min(width, 64), "bits")[1],
+    "int64_t maxIntN(int64_t)": lambda width: _bounds(min(width, 64), "signed")[1],
+    "int64_t minIntN(int64_t)": lambda width: _bounds(min(width, 64), "signed")[0],
+    "int64_t SignExtend64(uint64_t, unsigned)": lambda number, width: ap_int(width, number).signed,
+    "int64_t mod(int64_t, int64_t)": operator.mod,
+    "<T> int bit_width(T)": int.bit_length,
+    "<T> T bit_floor(T)": lambda number: number and 1 << number.bit_length() - 1,
+    "<T> T bit_ceil(T)": lambda number: 1 << _ceil_log(number or 1, 64),
+    "<T> int countr_zero|countTrailingZeros(T, @type<T>)": lambda number, type: _trailing_zeros(number, type.width),
+    "<T> int countl_zero|countLeadingZeros(T, @type<T>)": lambda number, type: type.width - number.bit_length(),
+    "<T> T maskTrailingOnes(unsigned)": lambda count: _ones(0, count),
+    **{
+        f"<T> bool {name.title()}Overflow(T, T, Place<T>, @type<T>)": _exact(function)
+        for name, function in _EXACT.items()
+    },
+    **{
+        f"<T> std::optional<T> checked{name.title()}|checked{name.title()}Unsigned(T, T, @type<T>)":
+            lambda a, b, type, f=function: [f(a, b)] if type.low <= f(a, b) <= type.high else None
+        for name, function in _EXACT.items()
+    },
     "int popcount(uint64_t)": int.bit_count,
     "bool isIntN(unsigned, int64_t)": lambda width, number: _significant(number) <= width,
     "bool isUIntN(unsigned, uint64_t)": lambda width, number: number.bit_length() <= width,
     "<N> bool isInt(int64_t, @type<N>)": lambda number, width: _significant(number) <= width.value,
     "<N> bool isUInt(uint64_t, @type<N>)": lambda number, width: number.bit_length() <= width.value,
 })  # fmt: skip
+HEADER.functions("llvm::APIntOps", {
+    **{
+        f"APInt {sign}{choose.__name__}(APInt, APInt)": _wrapping(choose, reading)
+        for sign, reading in _READINGS.items()
+        for choose in (min, max)
+    },
+    "APInt GreatestCommonDivisor(APInt, APInt)": _wrapping(math.gcd),
+})  # fmt: skip
 for _namespace in ("std", ""):
     HEADER.functions(_namespace, {
-        "<T> T abs|fabs(T)": abs,
+        "<T> T abs|fabs|labs|llabs(T)": abs,
         "double pow(double, double)": math.pow,
         "double sqrt(double)": math.sqrt,
         "double log2(double)": math.log2,
         "double ceil(double)": lambda number: float(math.ceil(number)),
         "double floor(double)": lambda number: float(math.floor(number)),
+        **{
+            f"double {name}(double)": getattr(math, name)
+            for name in ("log", "log10", "exp", "exp2", "sin", "cos", "tanh")
+        },
+        **{f"double {name}(double, double)": getattr(math, name) for name in ("fmod", "nextafter", "copysign")},
+        "double ldexp(double, int)": math.ldexp,
+        "double trunc(double)": lambda number: float(math.trunc(number)),
+        "double round(double)": lambda number: float(_rounded(number)),
+        "int64_t lround|llround(double)": _rounded,
+        "bool signbit(double)": lambda number: math.copysign(1, number) < 0,
         "bool isnan(double)": math.isnan,
         "bool isinf(double)": math.isinf,
         "bool isfinite(double)": math.isfinite,
         "<T> T gcd(T, T)": math.gcd,
         "<T> T lcm(T, T)": math.lcm,
     })  # fmt: skip
+_SIGNED_LIMITS = (("INT", 32), ("LONG", 64), ("LLONG", 64), *((f"INT{width}", width) for width in (8, 16, 32, 64)))
 HEADER.functions("", {
     **{
-        f"static int{width}_t {name}_MAX": (1 << width - 1) - 1
-        for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))
+        f"static int{max(width, 32)}_t {name}_MAX": (1 << width - 1) - 1
+        for name, width in _SIGNED_LIMITS
     },
     **{
-        f"static int{width}_t {name}_MIN": -(1 << width - 1)
-        for name, width in (("INT", 32), ("INT32", 32), ("INT64", 64))
+        f"static int{max(width, 32)}_t {name}_MIN": -(1 << width - 1)
+        for name, width in _SIGNED_LIMITS
     },
     **{
         f"static uint{width}_t {name}_MAX": (1 << width) - 1
-        for name, width in (("UINT", 32), ("UINT32", 32), ("UINT64", 64), ("SIZE", 64))
+        for name, width in (("UINT", 32), ("UINT8", 8), ("UINT16", 16), ("UINT32", 32), ("UINT64", 64), ("SIZE", 64))
     },
     "static int CHAR_BIT": 8,
 })  # fmt: skip

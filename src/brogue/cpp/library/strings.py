@@ -6,13 +6,14 @@ All strings are `str`, so a method that changes one gets its place. A stream is 
 from __future__ import annotations
 
 import re
+import string
 from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked, as_number
 from brogue.cpp.deduction import range_of
 from brogue.cpp.functions import Call, Special, function_of, operation
 from brogue.cpp.limits import allocate, paid
-from brogue.cpp.overloads import converted, implicit
+from brogue.cpp.overloads import implicit
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import OPAQUE, Header, Table
 from brogue.cpp.types import (
@@ -104,6 +105,21 @@ def _joined(texts: Any, gap: str) -> str:
     return gap.join(texts)
 
 
+def _camel_case(text: str, is_capital: bool) -> str:
+    first = text[:1].upper() if is_capital else text[:1]
+    return first + re.sub(r"_([a-z])", lambda found: found[1].upper(), text[1:])
+
+
+def _is_not_double(text: str, place: Any, _: bool) -> bool:
+    is_number = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[-+]?(inf|INFINITY|nan|NaN)", text)
+    return not (is_number and store(place, float(text)))
+
+
+def _spliced(place: Any, start: int, count: int, text: str = "") -> Any:
+    store(place, paid(load(place)[:start] + text + load(place)[start:][count:]))
+    return place
+
+
 _BLANKS = " \t\n\v\f\r"
 HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, members={
     "new(const char *)": lambda text: text or "",
@@ -127,6 +143,21 @@ HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, 
     "size_t find_first_not_of(Twine, size_t = 0)":
         lambda text, some, start: _position(text, lambda each: each not in some, start),
     "size_t find_last_of(Twine)": lambda text, some: max(map(text.rfind, some)) & NPOS,
+    "size_t find_last_not_of(Twine)": lambda text, some: len(text.rstrip(some)) - 1 & NPOS,
+    "size_t find_if(function_ref<bool(char)>, size_t = 0)":
+        lambda text, test, start: _position(text, lambda each: test(ord(each)), start),
+    "size_t find_if_not(function_ref<bool(char)>, size_t = 0)":
+        lambda text, test, start: _position(text, lambda each: not test(ord(each)), start),
+    "StringRef take_until(function_ref<bool(char)>)":
+        lambda text, test: text[: _position(text, lambda each: test(ord(each)))],
+    "StringRef drop_until(function_ref<bool(char)>)":
+        lambda text, test: text[_position(text, lambda each: test(ord(each))) :],
+    **{
+        f"bool {name}_insensitive(Twine)": lambda text, part, test=test: test(text.lower(), part.lower())
+        for name, test in (("starts_with", str.startswith), ("ends_with", str.endswith), ("contains", str.__contains__))
+    },
+    "Range<uint8_t> bytes()": lambda text: text.encode("utf-8", "surrogateescape"),
+    "bool getAsDouble(double &, bool = true)": _is_not_double,
     "StringRef substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
     "StringRef slice(size_t, size_t)": lambda text, start, end: text[start:end],
     "StringRef drop_front(size_t = 1)": lambda text, count: text[count:],
@@ -169,6 +200,13 @@ HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
     "std::string substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
     "Place<std::string> operator+=(Twine) &": _append,
     "Place<std::string> append|push_back(Twine) &": _append,
+    "Place<std::string> append(size_t, char) &":
+        lambda place, count, code: _append(place, character(code) * allocate(count)),
+    "Place<std::string> append(Iterator<char>, Iterator<char>) &":
+        lambda place, a, b: _append(place, _text(a[0][a[1] : b[1]])),
+    "Place<std::string> insert(size_t, Twine) &": lambda place, at, text: _spliced(place, at, 0, text),
+    "Place<std::string> erase(size_t = 0, size_t = npos) &": _spliced,
+    "Place<std::string> replace(size_t, size_t, Twine) &": _spliced,
     "void assign(Twine) &": store,
     "void clear() &": lambda place: store(place, ""),
     "void pop_back() &": lambda place: store(place, load(place)[:-1]),
@@ -266,6 +304,8 @@ HEADER.cls("llvm::raw_ostream", layout=OPAQUE, members={
     "raw_ostream &write_hex(uint64_t)": writer("{:x}".format),
     "raw_ostream &write_escaped(StringRef)":
         writer(lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")),
+    "raw_ostream &write(char)": writer(character),
+    "raw_ostream &write(const char *, size_t)": lambda out, text, count: writer()(out, _counted(text, count)),
     "void flush()": nothing,
 })  # fmt: skip
 HEADER.cls("llvm::raw_string_ostream", "raw_ostream", members={
@@ -298,21 +338,6 @@ def spelled_by(scope: Scope, operand: Expr) -> Expr:
     return apply(scope.world.library("std::string"), spell, operand)
 
 
-def _formatv(call: Call) -> Expr:
-    def fill(pattern: str, *texts: str) -> str:
-        if re.search(r"\{\d*[,:]", pattern):
-            raise NotImplementedError("formatv with options")
-        return re.sub(r"\{\{|\{(\d+)\}", lambda found: paid(texts[int(found[1])]) if found[1] else "{", pattern)
-
-    string = call.scope.world.library("std::string")
-    return apply(
-        string,
-        fill,
-        converted(call.scope, call.arguments[0], string),
-        *[spelled_by(call.scope, each) for each in call.arguments[1:]],
-    )
-
-
 def _case(state: list[Any], matches: bool, value: Any) -> list[Any]:
     state += [value] if matches and len(state) == 1 else []
     return state
@@ -328,9 +353,12 @@ HEADER.cls("<T, R = T> llvm::StringSwitch", layout=OPAQUE, members={
         )
         for count in range(2, 7)
     },
+    "StringSwitch &CaseLower(StringRef, T)":
+        lambda state, text, value: _case(state, state[0].lower() == text.lower(), value),
     "StringSwitch &StartsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].startswith(text), value),
     "StringSwitch &EndsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].endswith(text), value),
     "T Default(T)": lambda state, value: _case(state, True, value)[1],
+    "T DefaultUnreachable(const char * = nullptr)": lambda state, _: state[1],
     "operator T()": lambda state: state[1],
 })  # fmt: skip
 
@@ -351,6 +379,10 @@ for _namespace in ("llvm", "std", ""):
             for names, test in _CLASSES.items()
         },
     )
+    HEADER.functions(_namespace, {
+        "char toLower|tolower(int)": lambda code: code + 32 * (65 <= code <= 90),
+        "char toUpper|toupper(int)": lambda code: code - 32 * (97 <= code <= 122),
+    })  # fmt: skip
 HEADER.functions("llvm", {
     "bool operator==(StringRef, StringRef)": lambda a, b: a == b,
     "bool operator<(StringRef, StringRef)": lambda a, b: a < b,
@@ -363,11 +395,32 @@ HEADER.functions("llvm", {
     "int64_t operator-(const char *, const char *)": lambda a, b: getattr(a, "start", 0) - getattr(b, "start", 0),
     "std::string utostr(uint64_t)": str,
     "std::string itostr(int64_t)": str,
-    "std::string utohexstr(uint64_t)": "{:X}".format,
+    "std::string utohexstr(uint64_t, bool = false, unsigned = 0)":
+        lambda number, is_lower, width: format(number, "x" if is_lower else "X").zfill(allocate(width)),
     "std::string join(Range<StringRef>, StringRef)": _joined,
     "Range<StringRef> split(StringRef, Twine)": str.split,
     "void printEscapedString(StringRef, raw_ostream &)": lambda text, out: out.write(escaped(text)),
-    "void formatv()": Special(_formatv),
+    "std::string join(Iterator<StringRef>, Iterator<StringRef>, StringRef)":
+        lambda a, b, gap: _joined(a[0][a[1] : b[1]], gap),
+    "std::string join(Iterator<std::string>, Iterator<std::string>, StringRef)":
+        lambda a, b, gap: _joined(a[0][a[1] : b[1]], gap),
+    "void SplitString(StringRef, SmallVector<StringRef> &)": lambda text, out: out.extend(text.split()),
+    "bool isHexDigit(char)": lambda code: character(code) in string.hexdigits,
+    "bool isPunct(char)": lambda code: character(code) in string.punctuation,
+    "unsigned hexDigitValue(char)":
+        lambda code: int(chr(code), 16) if character(code) in string.hexdigits else 0xFFFFFFFF,
+    "char hexdigit(unsigned, bool = false)": lambda digit, is_lower: ord(format(digit, "x" if is_lower else "X")),
+    "std::string toHex(StringRef, bool = false)":
+        lambda text, is_lower: paid("".join(format(code & 255, "02x" if is_lower else "02X") for code in _codes(text))),
+    "std::string fromHex(StringRef)": lambda text: _text(bytes.fromhex("0" * (len(text) % 2) + text)),
+    "StringRef toStringRef(bool)": lambda flag: "true" if flag else "false",
+    "StringRef getOrdinalSuffix(unsigned)":
+        lambda number: "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th"),
+    "<T> bool to_integer(StringRef, T &, unsigned = 0, @type<T>)":
+        lambda text, place, radix, type: _integer(text, radix, place, type, True) is not None,
+    "std::string convertToCamelFromSnakeCase(StringRef, bool = false)": _camel_case,
+    "std::string convertToSnakeFromCamelCase(StringRef)":
+        lambda text: re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", text).lower(),
     "void to_string()": Special(lambda call: spelled_by(call.scope, call.arguments[0])),
     "raw_ostream &nulls|dbgs|errs|outs()": lambda: StringStream(([""], 0)),
 })  # fmt: skip
@@ -378,6 +431,11 @@ HEADER.functions(
         "std::string to_string(uint64_t)": str,
         "std::string to_string(int)": str,
         "std::string to_string(unsigned)": str,
+        "int stoi(StringRef)": int,
+        "int64_t stol|stoll(StringRef)": int,
+        "uint64_t stoul|stoull(StringRef)": int,
+        "double stod(StringRef)": float,
+        "static char endl": 10,
         "std::string to_string(double)": "{:f}".format,
     },
 )

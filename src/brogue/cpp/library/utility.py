@@ -219,8 +219,8 @@ HEADER.cls(
     members={
         "A first": 0,
         "B second": 1,
-        "Place<A> getFirst()": lambda pair: (pair, 0),
-        "Place<B> getSecond()": lambda pair: (pair, 1),
+        "Place<A> getFirst|getKey()": lambda pair: (pair, 0),
+        "Place<B> getSecond|getValue()": lambda pair: (pair, 1),
         **_COMPARED,
     },
     **_TUPLE,
@@ -296,7 +296,8 @@ HEADER.functions("llvm", {
     "static std::nullopt_t None": None,
     "ScopeExit make_scope_exit(function_ref<void()>)": lambda action: [action],
     "void report_fatal_error(Twine, bool = true)": _unreachable,
-    "void to_underlying()": Special(lambda call: cast(call.scope, call.arguments[0], call.arguments[0].type.base)),  # type: ignore[attr-defined]
+    "void to_underlying()":
+        Special(lambda call: cast(call.scope, call.arguments[0], call.arguments[0].type.base)),  # type: ignore[attr-defined]
     "<T, U> bool operator==(const U &, const std::optional<T> &, @equal<U, T>)":
         lambda value, box, equal: box is not None and equal(value, box[0]),
 })  # fmt: skip

@@ -6,6 +6,8 @@ of a sequence and an index, which is also the place of its element.
 
 from __future__ import annotations
 
+import operator
+from itertools import dropwhile, takewhile, zip_longest
 from typing import Any
 
 from brogue.cpp.conversions import EXACT, USER, Ranked
@@ -100,6 +102,8 @@ HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=a
     "ArrayRef<T> take_back(size_t = 1)": lambda items, count: items[max(len(items) - count, 0) :],
     "ArrayRef<T> slice(size_t)": lambda items, start: items[start:],
     "ArrayRef<T> slice(size_t, size_t)": lambda items, start, count: items[start : start + count],
+    "ArrayRef<T> take_while(function_ref<bool(const T &)>)": lambda items, test: [*takewhile(test, items)],
+    "ArrayRef<T> drop_while(function_ref<bool(const T &)>)": lambda items, test: [*dropwhile(test, items)],
     "ArrayRef<T> asArrayRef|getArrayRef()": same,
     "<A> ArrayRef<T> copy(A &)": lambda items, allocator: list(items),
     "SmallVector<T> vec()": lambda items: paid(list(items)),
@@ -110,6 +114,8 @@ HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accept
     "explicit new(Iterator<T>, Iterator<T>)": between,
     "explicit new(Iterator<T>, size_t)": lambda first, count: first[0][first[1] : first[1] + count],
     "using iterator|const_iterator": "Iterator<T>",
+    "T consume_front() &": lambda place: (load(place)[0], store(place, load(place)[1:]))[0],
+    "T consume_back() &": lambda place: (load(place)[-1], store(place, load(place)[:-1]))[0],
     "using value_type": "T",
 })  # fmt: skip
 HEADER.alias("llvm::MutableArrayRef llvm::OwningArrayRef std::initializer_list", "llvm::ArrayRef")
@@ -210,6 +216,9 @@ HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument
     "T pop_back_val()": list.pop,
     "void pop_back_n(size_t)": lambda items, count: _splice(items, len(items) - count, len(items)),
     "void clear()": list.clear,
+    "size_t capacity()": len,
+    "void append_range(Range<T>, @copy<T>)":
+        lambda items, more, copy: items.extend(paid([copy(each) for each in more])),
     "void reserve(size_t)": nothing,
     "void shrink_to_fit()": nothing,
     "void truncate(size_t)": lambda items, count: _splice(items, count, len(items)),
@@ -235,6 +244,16 @@ HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument
     "using size_type": "size_t",
 })  # fmt: skip
 HEADER.alias("llvm::SmallVectorImpl llvm::TinyPtrVector std::vector std::deque std::list", "llvm::SmallVector")
+
+
+HEADER.cls(
+    "<T> std::stack",
+    "SmallVector<T>",
+    members={"void push(T)": list.append, "void pop()": list.pop, "Place<T> top()": _last},
+)
+HEADER.cls(
+    "<T> std::queue", "SmallVector<T>", members={"void push(T)": list.append, "void pop()": lambda items: items.pop(0)}
+)
 
 
 def _array_layout(cls: Class) -> Layout:
@@ -275,6 +294,18 @@ HEADER.cls("llvm::BitVector", "SmallVector<bool>", members={
     "bool none()": lambda bits: not any(bits),
     "int find_first()": lambda bits: bits.index(True) if True in bits else -1,
     "int find_first_unset()": lambda bits: bits.index(False) if False in bits else -1,
+    "void reset(size_t, size_t)": lambda bits, start, end: _set_bits(bits, start, end, False),
+    "void flip(size_t)": lambda bits, at: store((bits, at), not bits[at]),
+    "int find_next(int)": lambda bits, after: next((at for at in range(after + 1, len(bits)) if bits[at]), -1),
+    "int find_last()": lambda bits: max((at for at, each in enumerate(bits) if each), default=-1),
+    "bool anyCommon(const BitVector &)": lambda bits, other: any(map(operator.and_, bits, other)),
+    **{
+        f"void operator{sign}=(const BitVector &)":
+            lambda bits, other, combine=combine: _overwrite(
+                bits, [combine(*pair) for pair in zip_longest(bits, other, fillvalue=False)]
+            )
+        for sign, combine in (("&", operator.and_), ("|", operator.or_), ("^", operator.xor))
+    },
     "Range<unsigned> set_bits()": lambda bits: [at for at, each in enumerate(bits) if each],
 })  # fmt: skip
 HEADER.alias("llvm::SmallBitVector", "llvm::BitVector")
@@ -302,6 +333,7 @@ HEADER.functions("llvm", {
 HEADER.functions("std", {
     "void begin|cbegin()": _member("begin"),
     "void end|cend()": _member("end"),
+    "<T> Iterator<T> make_move_iterator(Iterator<T>)": same,
     "<T> Iterator<T> next(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] + count),
     "<T> Iterator<T> prev(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] - count),
     "<T> void advance(Iterator<T> &, int64_t)":

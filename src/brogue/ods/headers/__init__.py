@@ -8,11 +8,24 @@ from importlib import import_module
 
 from brogue.cpp import library
 from brogue.cpp.tables import Header
-from brogue.ods.headers import affine, attributes, builders, diagnostics, interfaces, operations, types
+from brogue.ods.headers import (
+    affine,
+    attributes,
+    builders,
+    diagnostics,
+    floats,
+    interfaces,
+    matchers,
+    operations,
+    quant,
+    shapes,
+    types,
+)
 
 CORE = [
     *library.HEADERS,
     *(each.HEADER for each in (affine, attributes, builders, diagnostics, interfaces, operations, types)),
+    *(each.HEADER for each in (floats, matchers, quant, shapes)),
 ]
 _OTHERS = ("asm_parser", "asm_printer", "definitions", "functions")
 

@@ -2,35 +2,101 @@
 
 from __future__ import annotations
 
+import operator
 from operator import attrgetter
+from typing import Any
 
 from brogue.cpp.library.casting import CASTS
 from brogue.cpp.library.strings import writer
+from brogue.cpp.limits import allocate
 from brogue.cpp.tables import HANDLE, Header
+from brogue.cpp.types import store
 from brogue.ir import affine_expr
 from brogue.ir.affine import AffineMap, IntegerSet
-from brogue.ir.affine_expr import AffineExpr
+from brogue.ir.affine_expr import CONSTANT, DIM, SYMBOL, AffineExpr, constant, dim, symbol
+from brogue.ir.affine_simplify import simplify
 from brogue.ods.headers.diagnostics import CONTEXT, of_class
 
 HEADER = Header()
+_SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "%": operator.mod}
+_BINARY = {f"operator{sign}": each for sign, each in _SIGNS.items()}
+_BINARY |= {"floorDiv": operator.floordiv, "ceilDiv": AffineExpr.ceildiv}
 
+
+def _walk(expr: AffineExpr, visit: Any) -> None:
+    allocate(32)
+    for each in expr.operands:
+        _walk(each, visit)
+    visit(expr)
+
+
+def _shifted(make: Any, count: int, shift: int, start: int) -> list[AffineExpr]:
+    return [make(at + shift * (at >= start)) for at in range(allocate(count))]
+
+
+def _inferred(lists: Any, _: object) -> list[AffineMap]:
+    dims = max((expr.num_dims for each in lists for expr in each), default=0)
+    symbols = max((expr.num_symbols for each in lists for expr in each), default=0)
+    return [AffineMap(dims, symbols, each) for each in lists]
+
+
+def _concatenated(maps: Any, _: object) -> AffineMap:
+    results: list[AffineExpr] = []
+    symbols = 0
+    for each in filter(None, maps):
+        results += [expr.replace((), _shifted(symbol, each.num_symbols, symbols, 0)) for expr in each.results]
+        symbols += each.num_symbols
+    return AffineMap(max((each.num_dims for each in maps if each), default=0), symbols, results)
+
+
+def _bind(make: Any) -> Any:
+    return lambda _, *places: [store(place, make(at)) for at, place in enumerate(places)]
+
+
+_SHARED = {
+    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "void print(raw_ostream &)": lambda subject, out: out.write(str(subject)),
+}
+_INPUTS = {
+    "unsigned getNumDims()": attrgetter("num_dims"),
+    "unsigned getNumSymbols()": attrgetter("num_symbols"),
+    "unsigned getNumInputs()": attrgetter("num_inputs"),
+}
+HEADER.enum("mlir::AffineExprKind", "Add Mul Mod FloorDiv CeilDiv Constant DimId SymbolId")
 HEADER.cls("mlir::AffineExpr", layout=HANDLE, family="affine", **of_class(AffineExpr), members={
     **CASTS,
+    **_SHARED,
     **{
-        f"AffineExpr operator{sign}({other})": function
+        f"AffineExpr {name}({other})": function
         for other in ("AffineExpr", "int64_t")
-        for sign, function in (
-            ("+", lambda a, b: a + b),
-            ("-", lambda a, b: a - b),
-            ("*", lambda a, b: a * b),
-            ("%", lambda a, b: a % b),
-        )
+        for name, function in _BINARY.items()
     },
+    "AffineExpr operator-()": operator.neg,
+    "bool operator==(int64_t)": lambda expr, value: expr is constant(value),
+    "AffineExprKind getKind()": attrgetter("kind"),
+    "bool isSymbolicOrConstant()": attrgetter("is_symbolic"),
+    "bool isPureAffine()": attrgetter("is_pure_affine"),
+    "int64_t getLargestKnownDivisor()": attrgetter("divisor"),
+    "bool isMultipleOf(int64_t)": lambda expr, factor: expr.divisor % factor == 0,
+    "bool isFunctionOfDim(unsigned)": lambda expr, at: at in expr.positions(DIM),
+    "bool isFunctionOfSymbol(unsigned)": lambda expr, at: at in expr.positions(SYMBOL),
+    "void walk(function_ref<void(AffineExpr)>)": _walk,
+    "AffineExpr replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>)": AffineExpr.replace,
+    "AffineExpr replaceDims(ArrayRef<AffineExpr>)": AffineExpr.replace,
+    "AffineExpr replaceSymbols(ArrayRef<AffineExpr>)": lambda expr, symbols: expr.replace((), symbols),
+    "AffineExpr shiftDims(unsigned, unsigned, unsigned = 0)": lambda expr, *how: expr.replace(_shifted(dim, *how)),
+    "AffineExpr shiftSymbols(unsigned, unsigned, unsigned = 0)":
+        lambda expr, *how: expr.replace((), _shifted(symbol, *how)),
+    "AffineExpr compose(AffineMap)": lambda expr, map: expr.replace(map.results),
+})  # fmt: skip
+HEADER.cls("mlir::AffineBinaryOpExpr", "AffineExpr", **of_class(AffineExpr, attrgetter("operands")), members={
+    "AffineExpr getLHS()": attrgetter("lhs"),
+    "AffineExpr getRHS()": attrgetter("rhs"),
 })  # fmt: skip
 for _name, _make, _getter in (
-    ("Dim", affine_expr.dim, "unsigned getPosition()"),
-    ("Symbol", affine_expr.symbol, "unsigned getPosition()"),
-    ("Constant", affine_expr.constant, "int64_t getValue()"),
+    ("Dim", dim, "unsigned getPosition()"),
+    ("Symbol", symbol, "unsigned getPosition()"),
+    ("Constant", constant, "int64_t getValue()"),
 ):
     HEADER.cls(
         f"mlir::Affine{_name}Expr",
@@ -42,32 +108,91 @@ for _name, _make, _getter in (
         "mlir", {f"AffineExpr getAffine{_name}Expr(int64_t, MLIRContext *)": lambda value, _, make=_make: make(value)}
     )
 HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
+    **_SHARED,
+    **_INPUTS,
+    "static AffineMap get(MLIRContext *)": lambda _: AffineMap(0, 0, ()),
+    "static AffineMap get(unsigned, unsigned, MLIRContext *)": lambda dims, symbols, _: AffineMap(dims, symbols, ()),
     "static AffineMap get(unsigned, unsigned, ArrayRef<AffineExpr>, MLIRContext * = nullptr)":
         lambda dims, symbols, results, _: AffineMap(dims, symbols, results),
-    "static AffineMap getMultiDimIdentityMap(unsigned, MLIRContext *)": lambda rank, _: AffineMap.identity(rank),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
-    "unsigned getNumDims()": attrgetter("num_dims"),
-    "unsigned getNumSymbols()": attrgetter("num_symbols"),
-    "unsigned getNumInputs()": attrgetter("num_inputs"),
+    "static AffineMap getConstantMap(int64_t, MLIRContext *)": lambda value, _: AffineMap(0, 0, [constant(value)]),
+    "static AffineMap getMultiDimIdentityMap(unsigned, MLIRContext *)":
+        lambda rank, _: AffineMap.identity(allocate(rank)),
+    "static AffineMap getMinorIdentityMap(unsigned, unsigned, MLIRContext *)":
+        lambda dims, count, _: AffineMap.minor_identity(dims, allocate(count)),
+    "<T> static AffineMap getPermutationMap(Range<T>, MLIRContext *)":
+        lambda order, _: AffineMap.of_dims(max(order) + 1, order),
+    "static AffineMap getMultiDimMapWithTargets(unsigned, ArrayRef<unsigned>, MLIRContext *)":
+        lambda dims, targets, _: AffineMap.of_dims(dims, targets),
+    "static SmallVector<AffineMap> inferFromExprList(Range<ArrayRef<AffineExpr>>, MLIRContext *)": _inferred,
     "unsigned getNumResults()": lambda map: len(map.results),
     "ArrayRef<AffineExpr> getResults()": attrgetter("results"),
     "AffineExpr getResult(unsigned)": lambda map, at: map.results[at],
     "unsigned getDimPosition(unsigned)": lambda map, at: map.results[at].value,
+    "std::optional<unsigned> getResultPosition(AffineExpr)":
+        lambda map, expr: [map.results.index(expr)] if expr in map.results else None,
+    "bool isEmpty()": lambda map: not map.num_inputs and not map.results,
+    "bool isConstant()": attrgetter("is_constant"),
+    "bool isSingleConstant()": lambda map: len(map.results) == 1 and map.is_constant,
+    "int64_t getSingleConstantResult()": lambda map: map.results[0].value,
+    "SmallVector<int64_t> getConstantResults()": lambda map: [each.value for each in map.results],
+    "size_t getNumOfZeroResults()": lambda map: sum(each.kind == CONSTANT and not each.value for each in map.results),
+    "SmallVector<unsigned> getBroadcastDims()": AffineMap.broadcast_dims,
     "bool isIdentity()": attrgetter("is_identity"),
     "bool isMinorIdentity()": attrgetter("is_minor_identity"),
+    "bool isMinorIdentityWithBroadcasting()": attrgetter("is_minor_identity_with_broadcasting"),
     "bool isPermutation()": attrgetter("is_permutation"),
-    "bool isProjectedPermutation(bool = false)": lambda map, allows_zero: map.is_projected_permutation(allows_zero),
-    "AffineMap compose(AffineMap)": lambda map, inner: map.compose(inner),
+    "bool isProjectedPermutation(bool = false)": AffineMap.is_projected_permutation,
+    "bool isFunctionOfDim(unsigned)": lambda map, at: any(at in each.positions(DIM) for each in map.results),
+    "bool isFunctionOfSymbol(unsigned)": lambda map, at: any(at in each.positions(SYMBOL) for each in map.results),
+    "void walkExprs(function_ref<void(AffineExpr)>)": lambda map, visit: [_walk(each, visit) for each in map.results],
+    "AffineMap compose(AffineMap)": AffineMap.compose,
+    "SmallVector<int64_t> compose(ArrayRef<int64_t>)": lambda map, values: list(map.evaluate(values)),
+    "AffineMap replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>, unsigned, unsigned)":
+        AffineMap.replace,
+    "AffineMap shiftDims(unsigned, unsigned = 0)":
+        lambda map, shift, start: map.replace(
+            _shifted(dim, map.num_dims, shift, start), (), map.num_dims + shift, map.num_symbols
+        ),
+    "AffineMap dropResult(int64_t)": lambda map, at: map.with_results(map.results[:at] + map.results[at + 1 :]),
+    "AffineMap dropResults(ArrayRef<int64_t>)":
+        lambda map, dropped: map.with_results([each for at, each in enumerate(map.results) if at not in dropped]),
+    "AffineMap insertResult(AffineExpr, unsigned)":
+        lambda map, expr, at: map.with_results([*map.results[:at], expr, *map.results[at:]]),
+    "AffineMap getSubMap(ArrayRef<unsigned>)": lambda map, kept: map.with_results([map.results[at] for at in kept]),
+    "AffineMap getSliceMap(unsigned, unsigned)":
+        lambda map, start, count: map.with_results(map.results[start:][:count]),
+    "AffineMap getMajorSubMap(unsigned)": lambda map, count: map.with_results(map.results[:count]) if count else None,
+    "AffineMap getMinorSubMap(unsigned)": lambda map, count: map.with_results(map.results[-count:]) if count else None,
 })  # fmt: skip
 HEADER.cls("mlir::IntegerSet", layout=HANDLE, family="set", **of_class(IntegerSet), members={
-    "unsigned getNumDims()": attrgetter("num_dims"),
-    "unsigned getNumSymbols()": attrgetter("num_symbols"),
-    "unsigned getNumInputs()": attrgetter("num_inputs"),
+    **_SHARED,
+    **_INPUTS,
+    "static IntegerSet get(unsigned, unsigned, ArrayRef<AffineExpr>, ArrayRef<bool>)": IntegerSet,
+    "unsigned getNumConstraints()": lambda set: len(set.constraints),
+    "unsigned getNumEqualities()": lambda set: sum(set.equalities),
+    "unsigned getNumInequalities()": lambda set: set.equalities.count(False),
+    "ArrayRef<AffineExpr> getConstraints()": attrgetter("constraints"),
+    "AffineExpr getConstraint(unsigned)": lambda set, at: set.constraints[at],
+    "ArrayRef<bool> getEqFlags()": attrgetter("equalities"),
+    "bool isEq(unsigned)": lambda set, at: set.equalities[at],
 })  # fmt: skip
-HEADER.functions(
-    "mlir",
-    {
+HEADER.functions("mlir", {
+    **{
         f"raw_ostream &operator<<(raw_ostream &, {name})": writer(str)
         for name in ("AffineMap", "AffineExpr", "IntegerSet")
     },
-)
+    **{f"AffineExpr operator{sign}(int64_t, AffineExpr)": _SIGNS[sign] for sign in "+-*"},
+    **{
+        f"void bind{name}(MLIRContext *{', AffineExpr &' * count})": _bind(make)
+        for name, make in (("Dims", dim), ("Symbols", symbol))
+        for count in range(1, 9)
+    },
+    "AffineExpr getAffineBinaryOpExpr(AffineExprKind, AffineExpr, AffineExpr)": affine_expr.binary,
+    "AffineExpr simplifyAffineExpr(AffineExpr, unsigned, unsigned)": lambda expr, *_: simplify(expr),
+    "AffineMap simplifyAffineMap(AffineMap)": AffineMap.simplified,
+    "AffineMap inversePermutation(AffineMap)": AffineMap.inverse,
+    "AffineMap compressUnusedDims(AffineMap)": AffineMap.without_unused_dims,
+    "AffineMap concatAffineMaps(ArrayRef<AffineMap>, MLIRContext * = nullptr)": _concatenated,
+    "<T> SmallVector<T> applyPermutationMap(AffineMap, ArrayRef<T>)":
+        lambda map, values: [values[each.value] if each.kind == DIM else 0 for each in map.results],
+})  # fmt: skip

@@ -16,9 +16,10 @@ from brogue.cpp.library.strings import slice_of
 from brogue.cpp.tables import OPAQUE, Header, Table, test_of
 from brogue.cpp.types import BOOL, Enum, Expr, Integer, Layout, Native, apply, same, store
 from brogue.declare.parameters import EnumKind
+from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
 from brogue.ir.core import Region
-from brogue.ir.elements import DenseArrayAttr, i64_array
+from brogue.ir.elements import DenseArrayAttr, bool_array, i64_array
 from brogue.ir.locations import FileLoc
 from brogue.ir.term import Type
 from brogue.ir.types import F64
@@ -28,6 +29,7 @@ from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import ATTRIBUTE_NAME, VALUE_NAME, WORD
+from brogue.text.parsing.affine_parser import parse_map_or_set
 from brogue.text.parsing.dialect_parser import parse_parameters
 from brogue.text.parsing.op_parser import Argument, OperandName
 from brogue.text.parsing.term_parser import TermParser
@@ -223,6 +225,31 @@ def _float(p: Any, type: Any = F64) -> Any:
     return p.parse_float(type)
 
 
+def _map_or_set(p: Any, cls: type, wanted: str, other: str) -> Any:
+    start, found = p.start, parse_map_or_set(p)
+    if not isinstance(found, cls):
+        raise p.error(f"expected {wanted}, but got {other}", start)
+    return found
+
+
+class KeywordSwitch:
+    def __init__(self, p: Any) -> None:
+        self.p, self.start, word = p, p.start, [""]
+        self.is_read = into(TermParser.parse_keyword)(p, (word, 0))
+        self.word = word[0]
+        self.found: list[Any] = []
+
+    def offer(self, word: str, make: Native) -> KeywordSwitch:
+        if self.is_read and not self.found and word == self.word:
+            self.found.append(make(word, self.start))
+        return self
+
+    def result(self, failure: Native) -> Any:
+        if self.is_read and not self.found:
+            emit_error(self.p, self.start, f"unexpected keyword: {self.word}")
+        return self.found[0] if self.found else failure(False)
+
+
 _PUNCTUATION = {
     "Arrow": "->",
     "LBrace": "{",
@@ -310,6 +337,8 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
         attempt(lambda p, types, out: out.extend(types)),
     "ParseResult parseDimensionList(SmallVector<int64_t> &, bool = true, bool = true)":
         onto(TermParser.parse_dimensions),
+    "ParseResult parseAffineMap(AffineMap &)": into(lambda p: _map_or_set(p, AffineMap, "AffineMap", "IntegerSet")),
+    "ParseResult parseIntegerSet(IntegerSet &)": into(lambda p: _map_or_set(p, IntegerSet, "IntegerSet", "AffineMap")),
     "ParseResult parseXInDimensionList()": attempt(TermParser.parse_x),
     **_attribute_readers("ParseResult", "parseAttribute", into(typed(TermParser.parse_attribute))),
     **_attribute_readers("ParseResult", "parseCustomAttributeWithFallback", into(stripped)),
@@ -329,6 +358,15 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
                 lambda p, place, *rest, read=read: _listing(read)(p, place, None, *rest)),
         )
     },
+})  # fmt: skip
+HEADER.cls("<T = ParseResult> mlir::AsmParser::KeywordSwitch", layout=OPAQUE, members={
+    "new(AsmParser &)": KeywordSwitch,
+    "KeywordSwitch &Case(StringRef, T)": lambda switch, word, value: switch.offer(word, lambda *_: value),
+    "KeywordSwitch &Case(StringRef, function_ref<T(StringRef, SMLoc)>)": KeywordSwitch.offer,
+    "KeywordSwitch &Default(T)": lambda switch, value: switch.offer(switch.word, lambda *_: value),
+    "KeywordSwitch &Default(function_ref<T(StringRef, SMLoc)>)": lambda switch, make: switch.offer(switch.word, make),
+    "bool hasValue()": lambda switch: bool(switch.found),
+    "operator T(@convert<LogicalResult, T>)": KeywordSwitch.result,
 })  # fmt: skip
 HEADER.cls("mlir::DialectAsmParser", "AsmParser")
 
@@ -508,17 +546,22 @@ HEADER.cls(
 )
 
 
-def _index_list(p: Any, operands: list[Any], place: Any, types: Any, delimiter: int, zero: Native) -> None:
+def _index_list(p: Any, operands: list[Any], place: Any, flags: Any, types: Any, delimiter: int, zero: Native) -> None:
     found = parse_index_list(p, DELIMITERS[delimiter], types is not None)
     operands += [fill_operand(zero(), each) for each in found.operands]
     (types if types is not None else []).extend(found.types)
     store(place, i64_array(found.statics))
+    store(flags, bool_array(found.scalable))
 
 
 HEADER.functions("mlir", {
     "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, "
     "DenseI64ArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = AsmParser::Delimiter::Square, "
     "@zero<OpAsmParser::UnresolvedOperand>)":
+        attempt(lambda p, operands, place, *rest: _index_list(p, operands, place, ([None], 0), *rest)),
+    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, "
+    "DenseI64ArrayAttr &, DenseBoolArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = "
+    "AsmParser::Delimiter::Square, @zero<OpAsmParser::UnresolvedOperand>)":
         attempt(_index_list),
 })  # fmt: skip
 HEADER.functions("mlir::impl", {

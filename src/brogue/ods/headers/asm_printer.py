@@ -131,6 +131,11 @@ HEADER.cls("mlir::OpPrintingFlags", layout=Layout(), members={
     "bool shouldPrintGenericOpForm()": lambda _: False,
 })  # fmt: skip
 HEADER.functions("mlir", {
+    "void printDynamicIndexList(OpAsmPrinter &, Operation *, ValueRange, ArrayRef<int64_t>, ArrayRef<bool>, "
+    "TypeRange = {}, AsmParser::Delimiter = AsmParser::Delimiter::Square)":
+        lambda p, op, values, statics, flags, types, delimiter: print_index_list(
+            p, values, statics, flags, ("", "()", "[]", "<>", "{}")[delimiter], bool(types)
+        ),
     "void printDynamicIndexList(OpAsmPrinter &, Operation *, ValueRange, ArrayRef<int64_t>, TypeRange = {}, "
     "AsmParser::Delimiter = AsmParser::Delimiter::Square)": lambda p, op, values, statics, types, delimiter: (
         print_index_list(p, values, statics, (), ("", "()", "[]", "<>", "{}")[delimiter], bool(types))

@@ -1,16 +1,14 @@
-"""Attributes.h, BuiltinAttributes.h, BuiltinAttributeInterfaces.h and APFloat.h.
+"""Attributes.h, BuiltinAttributes.h and BuiltinAttributeInterfaces.h.
 
 A `NamedAttribute` is a pair of a `StringAttr` and an attribute.
-An `APFloat` is a `FloatAttr`, and its semantics a type.
 """
 
 from __future__ import annotations
 
-import math
 from operator import attrgetter
 from typing import Any
 
-from brogue.cpp.errors import Invalid
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.library.numbers import APInt
 from brogue.cpp.library.strings import writer
 from brogue.cpp.limits import allocate
@@ -93,37 +91,6 @@ HEADER.cls("mlir::FloatAttr", "TypedAttr", **of_class(FloatAttr), members={
     "double getValueAsDouble()": attrgetter("value"),
     "static double getValueAsDouble(APFloat)": attrgetter("value"),
 })  # fmt: skip
-HEADER.cls("llvm::fltSemantics", layout=Layout(is_object=True))
-HEADER.enum("llvm::APFloat::roundingMode", "rmTowardZero rmNearestTiesToEven", is_scoped=False)
-HEADER.cls("llvm::APFloat", layout=Layout(), members={
-    "explicit new(double)": FloatAttr,
-    "explicit new(float)": lambda value: FloatAttr(value, types.F32),
-    "explicit new(const fltSemantics &, uint64_t = 0)": lambda type, value: FloatAttr(float(value), type),
-    "explicit new(const fltSemantics &, APInt)": lambda type, value: attributes.float_from_bits(value.bits, type),
-    **{
-        f"static const fltSemantics &{name}()": lambda type=type: FloatType(type)
-        for name, type in (("IEEEhalf", "f16"), ("BFloat", "bf16"), ("IEEEsingle", "f32"), ("IEEEdouble", "f64"))
-    },
-    "static APFloat getZero(const fltSemantics &, bool = false)":
-        lambda type, is_negative: FloatAttr(-0.0 if is_negative else 0.0, type),
-    "const fltSemantics &getSemantics()": attrgetter("type"),
-    "double convertToDouble()": attrgetter("value"),
-    "float convertToFloat()": attrgetter("value"),
-    "APInt bitcastToAPInt()": lambda number: APInt(number.type.width, number.bits),
-    "int convert(const fltSemantics &, roundingMode, bool *) &": lambda place, type, _, lost: int(
-        store(lost, FloatAttr(load(place).value, type).value != load(place).value)
-        and not store(place, FloatAttr(load(place).value, type))
-    ),
-    "bool isZero()": lambda number: number.value == 0,
-    "bool isNegative()": lambda number: math.copysign(1, number.value) < 0,
-    "bool isNaN()": lambda number: math.isnan(number.value),
-    "bool isInfinity()": lambda number: math.isinf(number.value),
-    "bool isFinite()": lambda number: math.isfinite(number.value),
-    "bool isExactlyValue(double)": lambda number, other: number is FloatAttr(other, number.type),
-    "bool bitwiseIsEqual(APFloat)": lambda a, b: a is b,
-    "bool operator==(APFloat)": lambda a, b: a.value == b.value,
-    "bool operator<(APFloat)": lambda a, b: a.value < b.value,
-})  # fmt: skip
 HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), members={
     "static StringAttr get(MLIRContext *, Twine = {})": lambda _, text: StringAttr(str(text)),
     "static StringAttr get(Twine, Type)": lambda text, type: StringAttr(str(text), type),
@@ -133,6 +100,8 @@ HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), members={
     "operator StringRef()": attrgetter("value"),
     "size_t size()": lambda text: len(text.value),
     "bool empty()": lambda text: not text.value,
+    "Iterator<char> begin()": "return getValue().begin();",
+    "Iterator<char> end()": "return getValue().end();",
     "int compare(StringAttr)": lambda a, b: (a.value > b.value) - (a.value < b.value),
 })  # fmt: skip
 HEADER.cls(
@@ -194,6 +163,8 @@ HEADER.cls("mlir::NamedAttribute", layout=Layout(), members={
     "StringAttr getName()": lambda pair: pair[0],
     "Attribute getValue()": lambda pair: pair[1],
     "void setValue(Attribute) &": lambda place, value: store(place, (load(place)[0], value)),
+    "void setName(StringAttr) &": lambda place, name: store(place, (name, load(place)[1])),
+    "bool operator<(NamedAttribute)": lambda a, b: a[0].value < b[0].value,
     "bool operator==(NamedAttribute)": lambda a, b: a == b,
 })  # fmt: skip
 HEADER.cls("mlir::NamedAttrList", "SmallVector<NamedAttribute>", members={
@@ -202,6 +173,7 @@ HEADER.cls("mlir::NamedAttrList", "SmallVector<NamedAttribute>", members={
     "void append(StringRef, Attribute)": lambda pairs, name, value: pairs.append((StringAttr(str(name)), value)),
     "void append(NamedAttribute)": list.append,
     "Attribute get(StringRef)": _listed_value,
+    "void assign(ArrayRef<NamedAttribute>)": lambda pairs, others: pairs.__setitem__(slice(None), others),
     "std::optional<NamedAttribute> getNamed(StringRef)":
         lambda pairs, name: [pair for pair in pairs if pair[0].value == name][:1] or None,
     "Attribute set(StringRef, Attribute)": set_listed,
@@ -288,6 +260,7 @@ for _name, _element in DENSE_ARRAYS.items():
             lambda _, values, element=_element: DenseArrayAttr(element, list(values)),
         "static Attribute parse(AsmParser &p, Type)":
             f"Dense{_name}ArrayAttr found; if (p.parseCustomAttributeWithFallback(found)) return {{}}; return found;",
+        f"operator ArrayRef<{ELEMENT_TYPES[_name]}>()": attrgetter("values"),
         "void print(AsmPrinter &)": lambda array, p: p.stripped(array),
     })  # fmt: skip
 
@@ -303,6 +276,17 @@ def _as_element(type: Any, attribute: Any) -> Any:
     if type.name.startswith(("mlir::", "llvm::APFloat")):
         return attribute
     return attribute.value
+
+
+def _holds(dense: Any, type: Any) -> bool:
+    """Whether the elements can be read as a C++ type."""
+    element = dense.element_type
+    if isinstance(type, Integer):
+        return isinstance(element, IntegerType | IndexType) and getattr(element, "width", 64) == type.width
+    classes = {"llvm::APInt": IntegerType | IndexType, "llvm::APFloat": FloatType, "mlir::Attribute": object}
+    if type.name not in classes:
+        raise Unknown(f"tryGetValues<{type.name}>")
+    return isinstance(element, classes[type.name])  # type: ignore[arg-type]
 
 
 def _values(dense: Any, type: Any) -> list[Any]:
@@ -327,7 +311,7 @@ def make_dense(type: Any, values: Any) -> Attribute:
 HEADER.cls("mlir::ElementsAttr", "TypedAttr",
            test=lambda term: isinstance(term, ElementsAttr) or getattr(term, "is_elements", False), storage=None,
            members={
-    "ShapedType getShapedType()": attrgetter("type"),
+    "ShapedType getShapedType|getType()": attrgetter("type"),
     "Type getElementType()": attrgetter("element_type"),
     "int64_t getNumElements|size()": attrgetter("num_elements"),
     "bool empty()": lambda dense: not dense.num_elements,
@@ -335,6 +319,10 @@ HEADER.cls("mlir::ElementsAttr", "TypedAttr",
     "<T> Range<T> getValues(@type<T>)": _values,
     "<T> Iterator<T> value_begin(@type<T>)": lambda dense, type: (_values(dense, type), 0),
     "<T> Iterator<T> value_end()": lambda dense: ((), dense.num_elements),
+    "<T> std::optional<Range<T>> tryGetValues(@type<T>)":
+        lambda dense, type: [_values(dense, type)] if _holds(dense, type) else None,
+    "bool isValidIndex(ArrayRef<uint64_t>)":
+        lambda dense, index: len(index) == dense.type.rank and all(map(int.__lt__, index, dense.type.shape)),
     "<T> T getSplatValue(@type<T>)": _splat,
 })  # fmt: skip
 
@@ -358,6 +346,7 @@ HEADER.cls("mlir::DenseElementsAttr", "ElementsAttr",
            members={
     **_dense_members("DenseElementsAttr"),
     "ShapedType getType()": attrgetter("type"),
+    "DenseElementsAttr resizeSplat(ShapedType)": lambda dense, type: make_dense(type, [dense.splat_value()]),
     "DenseElementsAttr reshape(ShapedType)": lambda dense, type: dense.reshape(type),
 })  # fmt: skip
 HEADER.cls("mlir::DenseIntOrFPElementsAttr", "DenseElementsAttr", **of_class(DenseElementsAttr))

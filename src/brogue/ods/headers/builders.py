@@ -8,8 +8,9 @@ from typing import Any
 from brogue.cpp.functions import Call, Made, Special, given
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Expr, Layout, constant, same
-from brogue.ir import attributes, types
+from brogue.ir import affine_expr, attributes, types
 from brogue.ir.affine import AffineMap
+from brogue.ir.affine_expr import dim, symbol
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, FloatAttr, IntegerAttr, StringAttr
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
@@ -104,6 +105,8 @@ HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
     "FloatAttr getFloatAttr(Type, APFloat)": lambda _, type, value: FloatAttr(value.value, type),
     "TypedAttr getZeroAttr(Type)":
         lambda _, type: make_dense(type, [0]) if isinstance(type, types.ShapedType) else _number(type)(0),
+    "TypedAttr getOneAttr(Type)":
+        lambda _, type: make_dense(type, [1]) if isinstance(type, types.ShapedType) else _number(type)(1),
     "UnitAttr getUnitAttr()": lambda _: attributes.UNIT,
     "StringAttr getStringAttr|getIdentifier(Twine)": lambda _, text: StringAttr(str(text)),
     "FlatSymbolRefAttr getSymbolRefAttr(StringRef)": lambda _, name: attributes.SymbolRefAttr(name),
@@ -115,6 +118,14 @@ HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
         lambda _, maps: ArrayAttr([*map(attributes.AffineMapAttr, maps)]),
     "DictionaryAttr getDictionaryAttr(ArrayRef<NamedAttribute>)": lambda _, pairs: DictionaryAttr(by_name(pairs)),
     "NamedAttribute getNamedAttr(StringRef, Attribute)": lambda _, name, value: (StringAttr(str(name)), value),
+    **{
+        f"AffineExpr getAffine{make.__name__.title()}Expr(int64_t)": lambda _, value, make=make: make(value)
+        for make in (dim, symbol, affine_expr.constant)
+    },
+    "AffineMap getEmptyAffineMap()": lambda _: AffineMap(0, 0, ()),
+    "AffineMap getConstantAffineMap(int64_t)": lambda _, value: AffineMap(0, 0, [affine_expr.constant(value)]),
+    "AffineMap getDimIdentityMap()": lambda _: AffineMap.identity(1),
+    "AffineMap getSymbolIdentityMap()": lambda _: AffineMap(0, 1, [symbol(0)]),
     "AffineMap getMultiDimIdentityMap(unsigned)": lambda _, rank: AffineMap.identity(rank),
 })  # fmt: skip
 
@@ -168,11 +179,18 @@ HEADER.cls("mlir::OpBuilder", "Builder", members={
     "void setInsertionPointToStart(Block *)": lambda builder, block: builder.point(block, block.first_op),
     "void setInsertionPointToEnd(Block *)": Builder.point,
     "void setInsertionPoint(Operation *)": lambda builder, op: builder.point(op.parent_block, op),
+    "void setInsertionPointAfter(Operation *)": lambda builder, op: builder.point(op.parent_block, op.next_op),
+    "void clearInsertionPoint()": lambda builder: builder.point(None),
+    "static OpBuilder atBlockTerminator(Block *)": lambda block: Builder(block, block.last_op),
+    "InsertPoint saveInsertionPoint()": lambda builder: (builder.block, builder.before),
+    "void restoreInsertionPoint(InsertPoint)": lambda builder, kept: builder.point(*kept),
+    "Operation *insert(Operation *)": lambda builder, op: builder.block.insert(op, builder.before),
     "Block *getBlock|getInsertionBlock()": lambda builder: builder.block,
     "Block *createBlock(Region *, Iterator<Block> = {}, TypeRange = {}, ArrayRef<Location> = {})": _new_block,
     "Operation *create(const OperationState &)": create,
     "void create()": Special(_create),
 })  # fmt: skip
+HEADER.cls("mlir::OpBuilder::InsertPoint", layout=Layout(lambda: (None, None)))
 HEADER.cls(
     "mlir::OpBuilder::InsertionGuard",
     layout=Layout(destroy=lambda kept: kept[0].point(*kept[1:])),

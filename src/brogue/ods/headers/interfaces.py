@@ -16,7 +16,6 @@ from brogue.cpp.types import VOID, Expr, Layout, Native
 from brogue.interfaces.function_checks import dictionary_at
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation
-from brogue.ir.types import DYNAMIC, ShapedType
 from brogue.ods.headers.attributes import named, only_if
 from brogue.ods.headers.operations import visibility_of
 
@@ -177,38 +176,4 @@ HEADER.cls("<C> mlir::DialectInterface::Base", "DialectInterface")
 HEADER.cls("mlir::OpAsmDialectInterface", "DialectInterface", members={
     "AliasResult getAlias(Type, raw_ostream &)": lambda *_: 0,
     "AliasResult getAlias(Attribute, raw_ostream &)": lambda *_: 0,
-})  # fmt: skip
-
-
-def _components(shape: Any, element: Any = None, attribute: Any = None) -> tuple[Any, Any, Any]:
-    return None if shape is None else tuple(shape), element, attribute
-
-
-def _of_type(type: Any) -> tuple[Any, Any, Any]:
-    return (
-        _components(type.shape if type.has_rank else None, type.element_type)
-        if isinstance(type, ShapedType)
-        else (None, type, None)
-    )
-
-
-HEADER.cls("mlir::ShapedTypeComponents", layout=Layout(lambda: (None, None, None)), members={
-    "new(Type)": lambda element: (None, element, None),
-    "new(ShapedType)": _of_type,
-    "new(ArrayRef<int64_t>, Type = {}, Attribute = {})": _components,
-    "bool hasRank()": lambda parts: parts[0] is not None,
-    "ArrayRef<int64_t> getDims()": lambda parts: parts[0] or (),
-    "Type getElementType()": lambda parts: parts[1],
-    "Attribute getAttribute()": lambda parts: parts[2],
-})  # fmt: skip
-HEADER.cls("mlir::ShapeAdaptor", layout=Layout(is_handle=True), members={
-    "new(Type)": lambda type: type if isinstance(type, ShapedType) else None,
-    "bool hasRank()": attrgetter("has_rank"),
-    "int64_t getRank()": attrgetter("rank"),
-    "Type getElementType()": attrgetter("element_type"),
-    "int64_t getDimSize(int)": lambda type, at: type.shape[at],
-    "bool isDynamicDim(int)": lambda type, at: type.shape[at] == DYNAMIC,
-    "bool hasStaticShape()": attrgetter("has_static_shape"),
-    "int64_t getNumElements()": attrgetter("num_elements"),
-    "void getDims(SmallVector<int64_t> &)": lambda type, out: out.__setitem__(slice(None), type.shape),
 })  # fmt: skip

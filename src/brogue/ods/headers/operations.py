@@ -1,4 +1,4 @@
-"""Operation.h, OpDefinition.h, Value.h, ValueRange.h, Block.h, Region.h, Visitors.h, SymbolTable.h and Matchers.h.
+"""Operation.h, OpDefinition.h, Value.h, ValueRange.h, Block.h, Region.h, Visitors.h and SymbolTable.h.
 
 An `OperationName` is an op's spec, and a `Dialect` its name.
 """
@@ -11,21 +11,19 @@ from typing import Any
 
 from brogue.analysis.symbols import SymbolTables, nearest_symbol_table
 from brogue.analysis.verifier import current_context
-from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.library.casting import CASTS, any_test
-from brogue.cpp.library.numbers import APInt
 from brogue.cpp.library.strings import writer
-from brogue.cpp.library.vectors import SEQUENCE, accept_elements
+from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
 from brogue.cpp.limits import step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
-from brogue.cpp.types import Expr, Layout, apply, same, store
-from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr
+from brogue.cpp.types import Expr, Layout, apply, same
+from brogue.ir.attributes import DictionaryAttr, StringAttr
 from brogue.ir.context import unregistered_spec
 from brogue.ir.core import Block, Operation, Region, Value, position_of
-from brogue.ir.traits import stated_value
 from brogue.ods.headers.attributes import named, only_if
 from brogue.ods.headers.diagnostics import CONTEXT, begin, current, of_class, value_text
+from brogue.ods.headers.shapes import shape_in
 from brogue.ods.headers.types import ADVANCE, HAS_TRAIT, INTERRUPT, SKIP, types_of, walker
 from brogue.text.printing.op_printer import all_attributes
 
@@ -262,7 +260,15 @@ HEADER.cls(
     "PointerUnion<Attribute, Value>",
     accepts=lambda *given: given[2].bases[0].options["accepts"](*given),
 )
-_VALUES = {"TypeRange getTypes|getType()": types_of, "ValueRange getValues()": same}
+_VALUES = {
+    "TypeRange getTypes|getType()": types_of,
+    "ValueRange getValues()": same,
+    "explicit new(Iterator<Value>, Iterator<Value>)": between,
+}
+_SHAPES = {
+    "ShapeAdaptor getShape(int)": lambda values, at: shape_in(values[at].type) if 0 <= at < len(values) else None,
+    "ShapeAdaptor getShape(Value)": lambda _, value: shape_in(value.type),
+}
 for _name, _base in (
     ("ValueRange", ""),
     ("OperandRange", "ValueRange"),
@@ -286,7 +292,7 @@ for _name, _base in (
         element="Value",
         accepts=accept_elements if "Value" in _name else None,
         from_items=lambda cls: same,
-        members=_VALUES | _slices,
+        members=_VALUES | _slices | (_SHAPES if _name == "ValueShapeRange" else {}),
     )
 HEADER.cls(
     "mlir::RegionRange",
@@ -407,41 +413,7 @@ HEADER.cls(
 )
 
 
-def constant_of(subject: Any) -> Any:
-    """The attribute of a constant, which only its folder knows if a .td file defines it."""
-    op = subject.op if isinstance(subject, Value) else subject
-    if not isinstance(op, Operation):
-        return op
-    found = stated_value(op)
-    if found is None and op.spec.is_constant:
-        raise Unknown(f"the value of '{op.name}'")
-    return found
-
-
-def _match_integer(place: Any) -> Any:
-    def match(subject: Any) -> bool:
-        found = constant_of(subject)
-        found = found.splat_value() if getattr(found, "is_splat", False) else found
-        return isinstance(found, IntegerAttr) and store(place, APInt(found.width, found.unsigned))
-
-    return match
-
-
-def _integer_of(subject: Any) -> list[int] | None:
-    found = constant_of(subject)
-    return [found.signed] if isinstance(found, IntegerAttr) else None
-
-
-HEADER.cls("mlir::Matcher", layout=HANDLE, members={"bool match(Operation *)": lambda match, op: match(op)})
 HEADER.functions("mlir", {
     "raw_ostream &operator<<(raw_ostream &, OperationName)": writer(attrgetter("name")),
     "raw_ostream &operator<<(raw_ostream &, Value)": writer(value_text),
-    "Matcher m_Constant()":
-        lambda: lambda subject: getattr(getattr(getattr(subject, "op", subject), "spec", None), "is_constant", False),
-    "<T> Matcher m_Constant(T *, @test<T>)": lambda place, test: (
-        lambda subject: (found := only_if(test, constant_of(subject))) is not None and store(place, found)
-    ),
-    "Matcher m_ConstantInt(APInt *)": _match_integer,
-    "<T> bool matchPattern(T, Matcher)": lambda subject, match: match(subject),
-    "std::optional<int64_t> getConstantIntValue(OpFoldResult)": _integer_of,
 })  # fmt: skip

@@ -1,9 +1,8 @@
-"""Types.h, BuiltinTypes.h, BuiltinTypeInterfaces.h, TypeUtilities.h, TypeRange.h, Traits.h, and the quantized types."""
+"""Types.h, BuiltinTypes.h, BuiltinTypeInterfaces.h, TypeUtilities.h, TypeRange.h and Traits.h."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import zip_longest
 from math import prod
 from operator import attrgetter
@@ -14,8 +13,7 @@ from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.functions import Call, Special, called, function_of
 from brogue.cpp.library.casting import CASTS
 from brogue.cpp.library.strings import writer
-from brogue.cpp.library.vectors import SEQUENCE, accept_elements
-from brogue.cpp.limits import allocate
+from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
 from brogue.cpp.overloads import as_range
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import HANDLE, Header, test_of
@@ -107,8 +105,18 @@ TERM = {
     "TypeID getTypeID()": lambda term: term if isinstance(term, FloatType) else type(term),
     "void *getAsOpaquePointer()": same,
     "void print(raw_ostream &)": lambda term, out: out.write(spelled(term)),
+    "AbstractTerm getAbstractType|getAbstractAttribute()": same,
+    "void walkImmediateSubElements(function_ref<void(Attribute)>, function_ref<void(Type)>)": lambda term, *visits: [
+        visits[isinstance(each, Type)](each) for each in term.children()
+    ],
     "void dump()": same,
 }
+
+
+def _registered_name(term: Any) -> str:
+    if not getattr(term, "mnemonic", ""):
+        raise Unknown("AbstractType::getName")
+    return f"{term.dialect_name}.{term.mnemonic}"
 
 
 def _is_integer(signedness: str | None) -> Native:
@@ -144,6 +152,12 @@ SCALAR_TESTS: dict[str, Native] = {
         for each in (name, spelling.upper())
     },
 }
+HEADER.cls("mlir::AbstractTerm", layout=HANDLE, members={
+    "StringRef getName()": _registered_name,
+    "Dialect &getDialect()": dialect_of,
+    "void hasTrait()": HAS_TRAIT,
+})  # fmt: skip
+HEADER.alias("mlir::AbstractType mlir::AbstractAttribute", "mlir::AbstractTerm")
 HEADER.cls("mlir::TypeID", layout=HANDLE, family="id")
 HEADER.cls("mlir::Type", layout=HANDLE, family="type", **of_class(Type), members={
     **TERM,
@@ -216,6 +230,7 @@ HEADER.cls(
 HEADER.cls("mlir::FloatType", "Type", **of_class(FloatType), members={
     "unsigned getWidth()": attrgetter("width"),
     "const fltSemantics &getFloatSemantics()": same,
+    "unsigned getFPMantissaWidth()": attrgetter("format.precision"),
     "FloatType scaleElementBitwidth(unsigned)": lambda type, scale: _scaled(type, scale),
     **{
         f"static FloatType get{name.upper()}(MLIRContext *)": lambda _, name=name: FloatType(name)
@@ -393,6 +408,8 @@ HEADER.cls("mlir::MemRefType", "BaseMemRefType", **of_class(types.MemRefType), m
         ),
     ),
     "MemRefLayoutAttrInterface getLayout()": lambda type: type.layout or AffineMapAttr(type.layout_map()),
+    "std::pair<SmallVector<int64_t>, int64_t> getStridesAndOffset()":
+        lambda type: [list(type.strides_and_offset()[0]), type.strides_and_offset()[1]],
     "bool isStrided()": lambda type: type.strides_and_offset() is not None,
     "bool isLastDimUnitStride()": lambda type: (type.strides_and_offset() or [(0,)])[0][-1:] in ((), (1,)),
     "LogicalResult getStridesAndOffset(SmallVector<int64_t> &, int64_t &)": _strides,
@@ -456,6 +473,14 @@ for _name in ("VectorType", "RankedTensorType", "MemRefType"):
         "Builder &setDim(unsigned, int64_t)": _changing(
             lambda type, at, size: _reshaped(type, lambda old: [*old[:at], (size, old[at][1]), *old[at + 1 :]])
         ),
+        "Builder &insertDim(int64_t, unsigned)":
+            _changing(lambda type, size, at: _reshaped(type, lambda old: [*old[:at], (size, False), *old[at:]])),
+        "Builder &setEncoding(Attribute)":
+            _changing(lambda type, encoding: RankedTensorType(type.shape, type.element_type, encoding)),
+        "Builder &setLayout(MemRefLayoutAttrInterface)":
+            _changing(lambda type, layout: types.MemRefType(type.shape, type.element_type, layout, type.memory_space)),
+        "Builder &setMemorySpace(Attribute)":
+            _changing(lambda type, space: types.MemRefType(type.shape, type.element_type, type.layout, space)),
         "Builder &dropDim(unsigned)": _changing(lambda type, at: _reshaped(type, lambda old: old[:at] + old[at + 1 :])),
     })  # fmt: skip
 
@@ -476,7 +501,10 @@ HEADER.cls(
     element="Type",
     accepts=_accept_types,
     from_items=lambda cls: same,
-    members={"explicit new(Value)": lambda value: [value.type]},
+    members={
+        "explicit new(Value)": lambda value: [value.type],
+        "explicit new(Iterator<Type>, Iterator<Type>)": between,
+    },
 )
 
 
@@ -536,60 +564,13 @@ HEADER.functions("mlir", {
     "LogicalResult verifyCompatibleShapes(TypeRange, TypeRange)":
         lambda a, b: len(a) == len(b) and all(map(types.compatible_shapes, a, b)),
     "LogicalResult verifyCompatibleDims(ArrayRef<int64_t>)": _are_compatible,
+    "LogicalResult getStridesAndOffset(MemRefType, SmallVector<int64_t> &, int64_t &)": _strides,
     "Type getI1SameShape(Type)": lambda type: type.clone(None, types.I1) if isinstance(type, ShapedType) else types.I1,
 })  # fmt: skip
 HEADER.functions("mlir::OpTrait::util", {
     "Type getBroadcastedType(Type, Type, Type = {})": _broadcast_type,
     "bool getBroadcastedShape(ArrayRef<int64_t>, ArrayRef<int64_t>, SmallVector<int64_t> &)": _broadcast_into,
 })  # fmt: skip
-
-
-def _quantized(name: str) -> dict[str, Any]:
-    return {
-        "storage": Type,
-        "test": lambda type: (
-            getattr(type, "dialect_name", "") == "quant" and any(cls.__name__ == name for cls in type.__class__.__mro__)
-        ),
-    }
-
-
-def _quant(name: str) -> Any:
-    return getattr(import_module("brogue.dialects.quant"), name)
-
-
-def _stored(flags: int, low: int, high: int) -> dict[str, Any]:
-    return {"is_signed": bool(flags & 1), "storage_type_min": low, "storage_type_max": high}
-
-
-HEADER.cls("mlir::quant::QuantizedType", "Type", **_quantized("QuantizedType"), members={
-    "Type getStorageType()": lambda type: getattr(type, "storage_type", None),
-    "Type getExpressedType()": attrgetter("expressed_type"),
-    "bool isSigned()": lambda type: getattr(type, "is_signed", False),
-    "unsigned getFlags()": lambda type: int(getattr(type, "is_signed", False)),
-    "int64_t getStorageTypeMin()": attrgetter("storage_type_min"),
-    "int64_t getStorageTypeMax()": attrgetter("storage_type_max"),
-    "unsigned getStorageTypeIntegralWidth()": lambda type: type.storage_type.width,
-    "static int64_t getDefaultMinimumForInteger(bool, unsigned)": lambda is_signed, width: -(is_signed << width - 1),
-    "static int64_t getDefaultMaximumForInteger(bool, unsigned)":
-        lambda is_signed, width: (1 << allocate(width) - is_signed) - 1,
-})  # fmt: skip
-HEADER.cls("mlir::quant::UniformQuantizedType", "QuantizedType", **_quantized("UniformQuantizedType"), members={
-    "static UniformQuantizedType get(unsigned, Type, Type, double, int64_t, int64_t, int64_t)":
-        lambda flags, *given: _quant("UniformQuantizedType")(*given[:4], **_stored(flags, *given[4:])),
-    "double getScale()": attrgetter("scale"),
-    "int64_t getZeroPoint()": attrgetter("zero_point"),
-})  # fmt: skip
-HEADER.cls("mlir::quant::UniformQuantizedPerAxisType", "QuantizedType", **_quantized("UniformQuantizedPerAxisType"),
-           members={
-    "static UniformQuantizedPerAxisType get(unsigned, Type, Type, ArrayRef<double>, ArrayRef<int64_t>, int32_t, "
-    "int64_t, int64_t)":
-        lambda flags, *given: _quant("UniformQuantizedPerAxisType")(*given[:5], **_stored(flags, *given[5:])),
-    "ArrayRef<double> getScales()": attrgetter("scales"),
-    "ArrayRef<int64_t> getZeroPoints()": attrgetter("zero_points"),
-    "int32_t getQuantizedDimension()": attrgetter("quantized_dimension"),
-})  # fmt: skip
-for _name in ("AnyQuantizedType", "CalibratedQuantizedType", "UniformQuantizedSubChannelType"):
-    HEADER.cls(f"mlir::quant::{_name}", "QuantizedType", **_quantized(_name))
 
 
 # The llvm dialect is built in, and many dialects' constraints are written with these helpers of its.
