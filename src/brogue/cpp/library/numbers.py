@@ -242,10 +242,10 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
         f"APInt trunc{sign.upper()}Sat(unsigned)": lambda a, width, r=reading: _saturated(width, getattr(a, r), r)
         for sign, reading in _READINGS.items()
     },
-    "<S> void toString(Place<S>, unsigned, bool)": _spell_into,
-    "<S> void toStringSigned(Place<S>, unsigned = 10)":
+    "void toString(std::string &, unsigned, bool)": _spell_into,
+    "void toStringSigned(std::string &, unsigned = 10)":
         lambda *given: _spell_into(*given, True),  # type: ignore[call-arg]
-    "<S> void toStringUnsigned(Place<S>, unsigned = 10)":
+    "void toStringUnsigned(std::string &, unsigned = 10)":
         lambda *given: _spell_into(*given, False),  # type: ignore[call-arg]
     "std::string toString(unsigned, bool)": lambda a, radix, is_signed: _digits(a, radix, is_signed),
     "void print(raw_ostream &, bool)": lambda a, out, is_signed: out.write(_digits(a, 10, is_signed)),
@@ -284,7 +284,7 @@ HEADER.cls("llvm::APSInt", "APInt", members={
     "bool isNonNegative()": lambda a: a.value >= 0,
     "bool isStrictlyPositive()": lambda a: a.value > 0,
     "std::optional<int64_t> tryExtValue()": lambda a: [a.value] if _significant(a.value) <= 64 else None,
-    "<S> void toString(Place<S>, unsigned = 10)":
+    "void toString(std::string &, unsigned = 10)":
         lambda a, place, radix: _spell_into(a, place, radix, not a.is_unsigned),
     **{
         f"APSInt operator{sign}(APSInt)": _wrapping(function, "value")

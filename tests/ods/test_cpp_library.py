@@ -1,0 +1,72 @@
+"""The tables of `std`, of LLVM's ADT and of MLIR's builtin classes, each through a line of C++ that must hold."""
+
+import pytest
+
+import brogue
+from brogue.cpp.errors import Unknown
+from brogue.cpp.reading import CONSTRUCTOR
+from brogue.cpp.reading.spelling import names_in, read_signature
+from brogue.ods.headers import all_headers
+from brogue.ods.library import Library
+from brogue.ods.scope import DefinitionScope, Predicate
+
+SCOPE = DefinitionScope(Library(brogue.Context()).environment(), "mlir")
+TENSOR = brogue.parse_type("tensor<2x?x!quant.uniform<i8:f32, 0.5:3>>")
+
+FACTS = r"""
+return APInt(8, 200).urem(7) == 4 && APInt(8, 200).srem(5) == -1;
+bool over; APInt sum = APInt(8, 100).sadd_ov(APInt(8, 100), over); return over && sum.getSExtValue() == -56;
+return APInt(8, 200).uadd_sat(APInt(8, 100)).isAllOnes() && APInt(8, 129).rotl(1) == 3;
+return APInt(8, 11).nearestLogBase2() == 3 && APInt(8, 12).nearestLogBase2() == 4;
+SmallString<8> text("x"); APInt(8, 255).toStringSigned(text); return text == "x-1";
+APInt a(8, 0); a.setBits(2, 5); a.clearBit(3); return a == 20 && APIntOps::smin(a, APInt(8, 255)) == 255;
+int8_t r; return llvm::MulOverflow<int8_t>(16, 8, r) && r == -128 && std::llround(-2.5) == -3;
+APFloat x(1.5f); x = x * APFloat(3.0f); x.changeSign(); return x.convertToFloat() == -4.5 && !x.isInteger();
+APFloat x(0.1); bool lost; x.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &lost); return lost;
+APFloat nan = APFloat::getNaN(APFloat::IEEEdouble()); return !(nan >= nan) && nan.compare(nan) == APFloat::cmpUnordered;
+SmallVector<int> a{1, 2, 2}, b{2, 1, 2}; return std::is_permutation(a.begin(), a.end(), b.begin());
+SmallVector<int> a{1, 2, 2}, b{2, 1, 1}; return !std::is_permutation(a.begin(), a.end(), b.begin(), b.end());
+SmallVector<int> a{1, 3}; return std::binary_search(a.begin(), a.end(), 3) && !llvm::binary_search(a, 2);
+SmallVector<int> a{1, 2, 3}; std::rotate(a.begin(), a.begin() + 1, a.end()); llvm::erase(a, 3); return a[1] == 1;
+DenseSet<int> a{1, 2}; a.erase(a.find(1)); return a.size() == 1 && a.contains(2);
+return llvm::formatv("{1,4}|{0:x}|{2:f1}|{3}|{{", 255, "ab", 0.25, true).str() == "  ab|0xff|0.2|true|{";
+SmallVector<int> a{1, 2}; return llvm::formatv("{0:$[x]}", llvm::make_range(a.begin(), a.end())).str() == "1x2";
+SmallVector<int> a{1, 2}; return llvm::interleaved_array(a) == "[1, 2]" && llvm::format("%03ld", 7) == "007";
+SmallVector<StringRef> m; return llvm::Regex("^([0-9]+)\\.(a|ab)").match("12.abc", &m) && m[1] == "12" && m[2] == "ab";
+return !llvm::Regex("^(a*)*b$").match("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa");
+return llvm::Regex("^[[:alpha:]_]{2,3}$").match("a_c") && !llvm::Regex("^[[:alpha:]_]{2,3}$").match("a_cd");
+return llvm::convertToSnakeFromCamelCase("OPName2x") == "op_name2x" && llvm::toHex("\n") == "0A";
+AffineExpr i, j; bindDims($_ctxt, i, j); return AffineMap::get(2, 0, {j, i}, $_ctxt).isPermutation();
+auto e = getAffineDimExpr(0, $_ctxt).floorDiv(4); return cast<AffineBinaryOpExpr>(e).getRHS() == 4;
+ShapedTypeComponents parts(cast<ShapedType>($_self)); return ShapeAdaptor(parts).isDynamicDim(1);
+return computeStrides({2, 3, 4}) == ArrayRef<int64_t>({12, 4, 1}) && invertPermutationVector({1, 2, 0})[0] == 2;
+return getElementTypeOrSelf(quant::QuantizedType::castToStorageType($_self)).isInteger(8);
+return isConstantIntValue(getAsIndexOpFoldResult($_ctxt, 3), 3) && matchPattern($_builder.getIndexAttr(1), m_One());
+""".strip().splitlines()
+
+
+def holds(body):
+    return Predicate(f"[&]() -> bool {{ {body} }}()", SCOPE, "Type").holds(TENSOR)
+
+
+@pytest.mark.parametrize("body", FACTS)
+def test_a_fact_holds(body):
+    assert holds(body) is True
+
+
+@pytest.mark.parametrize("call", ['formatv("{0:P}", 0.5).empty()', r'Regex("(a)\\1").match("aa")'])
+def test_an_option_that_is_not_implemented_is_unknown(call):
+    with pytest.raises(Unknown):
+        holds(f"return llvm::{call};")
+
+
+def test_every_signature_can_be_read():
+    headers = all_headers()
+    for signature in (each for header in headers for table in header.tables for each in table):
+        if not signature.startswith("using "):
+            name = names_in(signature)[0]
+            declaration = read_signature(signature.removeprefix("any "), name)
+            assert declaration.get("result") or declaration.get("type") or name == CONSTRUCTOR, signature
+    for header in headers:
+        for name, entries in header.entries.items():
+            assert all(make()["name"] == name for _, make in entries)
