@@ -8,7 +8,7 @@ from typing import Any
 from brogue.cpp.classes import Global
 from brogue.cpp.conversions import distance_to, late
 from brogue.cpp.deduction import range_of
-from brogue.cpp.errors import Unknown
+from brogue.cpp.errors import Mismatch, Unknown
 from brogue.cpp.functions import Call, Callee, Function, Special
 from brogue.cpp.lookup import (
     bare,
@@ -16,6 +16,7 @@ from brogue.cpp.lookup import (
     find,
     find_nearby,
     instantiated,
+    is_complete,
     mentioned,
     only,
     spelled,
@@ -151,7 +152,8 @@ def members_of(scope: Scope, this: Expr, name: str) -> tuple[Expr, list[Entity]]
 
 
 def _no_member(this: Expr, name: str) -> Unknown:
-    return Unknown(f"{this.type.name.partition('<')[0].removeprefix('mlir::').removeprefix('llvm::')}::{name}")
+    kind = Mismatch if is_complete(this.type) else Unknown
+    return kind(f"{this.type.name.partition('<')[0].removeprefix('mlir::').removeprefix('llvm::')}::{name}")
 
 
 @handles(EXPRESSIONS, "member")

@@ -18,6 +18,7 @@ from brogue.cpp.lookup import (
     expanded,
     find,
     joined,
+    mentioned,
     spelled,
     template_arguments,
 )
@@ -73,8 +74,14 @@ def struct_layout(cls: Class) -> Layout:
     return Layout(zero, is_object=True, copy=copy, assign=assign, key=freeze, destroy=destroy)
 
 
+def reads_other_fields(owner: Class, declaration: Declaration) -> bool:
+    """Whether a field's default must wait for what a constructor gives the others."""
+    names = {name for name, _, _ in owner.fields} | {"this"}
+    return not names.isdisjoint(mentioned(declaration.get("arguments")))
+
+
 def _initializer(owner: Class, field: Field, declaration: Declaration) -> Native:
-    if declaration.get("style"):
+    if declaration.get("style") and not (owner.own(CONSTRUCTOR) and reads_other_fields(owner, declaration)):
         node = ["initial", ["given", field.type], declaration["style"], declaration["arguments"]]
         return function_of(owner.scope, [], lambda inner, _: inner.expression(node))[0]
     is_made_later = any(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from brogue.cpp.errors import FAULTS, Exhausted, Invalid, Unknown, from_fault
 from brogue.cpp.limits import SHALLOW, instantiate, thread, too_deep
-from brogue.cpp.lookup import bare, expanded, find, joined, prefix_of, site_of, spelled, template_arguments
+from brogue.cpp.lookup import bare, expanded, find, is_defined_in, joined, template_arguments
 from brogue.cpp.reading import CONSTRUCTOR, Declaration, Node
 from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Scope, Unit, handles
 from brogue.cpp.types import VOID, Closure, Expr, Frame, Layout, Native, Pack, Type
@@ -106,10 +106,7 @@ def belongs_to(declaration: Declaration, home: Scope, namespace: str, owner: Cla
         qualifier = qualifier[:-1]
         if not qualifier and home.namespace != namespace:  # the class is named through a using-directive
             return owner in find(home, declaration["owner"])[1]
-    if not qualifier:
-        return home.namespace == namespace
-    prefix = prefix_of(namespace, spelled(qualifier))
-    return prefix is not None and site_of(home).distance(prefix) is not None
+    return is_defined_in({"owner": qualifier}, home, namespace)
 
 
 class Instance:

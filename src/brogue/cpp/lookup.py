@@ -8,12 +8,13 @@ the one that encloses both it and the directive. For code that compiles, this fi
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from brogue.cpp.errors import FAULTS, Mismatch, Unknown
-from brogue.cpp.reading import Node
+from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.scopes import TYPES, Class, Entity, Found, Scope, Template, handles
-from brogue.cpp.types import PRIMITIVES, VOID, Constant, Enum, Pack, Reference, Type
+from brogue.cpp.types import PRIMITIVES, VOID, Constant, Enum, Integer, Pack, Reference, Type
 
 _DIRECTIVES = "(directives)"
 _LAST_RESORT = {"mlir": 900, "llvm": 901}  # headers that the library stands for make these visible nearly everywhere
@@ -105,6 +106,26 @@ def _nearest(site: Site, qualifier: str, candidates: list[Found]) -> list[Entity
     return []
 
 
+def is_defined_in(declaration: Declaration, home: Scope, namespace: str) -> bool:
+    """Whether a definition that stands at `home`, perhaps with a qualified name, is of a member of a namespace."""
+    if not declaration.get("owner"):
+        return home.namespace == namespace
+    prefix = prefix_of(namespace, spelled(declaration["owner"]))
+    return prefix is not None and site_of(home).distance(prefix) is not None
+
+
+def _class_defined_apart(scope: Scope, qualifier: str, name: str) -> list[Entity]:
+    """A header may only name a class, such as a type's storage, that a source file defines."""
+    words = scope.namespace.split("::")
+    nearby = [joined("::".join(words[:count]), qualifier) for count in range(len(words), -1, -1)]
+    for namespace in filter(None, nearby):
+        for key in (f"{namespace.rpartition('::')[2]}::{name}", name):
+            for each, home in scope.world.definitions(key, namespace):
+                if each["kind"] == "class" and not each.get("local") and is_defined_in(each, home, namespace):
+                    return scope.world.once(id(each), partial(home.nested(namespace=namespace).entities, each))
+    return []
+
+
 def _in_namespaces(scope: Scope, qualifier: str, name: str, is_global: bool, is_wide: bool) -> list[Entity]:
     site = site_of(scope, "" if is_global else None)
     key = (qualifier, name, scope.store is None)
@@ -123,6 +144,8 @@ def _in_namespaces(scope: Scope, qualifier: str, name: str, is_global: bool, is_
     if is_wide and not found and not scope.files:  # the directives around a .td file's code are not known
         fitting = [each for each in candidates if prefix_of(each.namespace, qualifier) is not None]
         found = [entity for each in fitting for entity in each.entities()]
+    if is_wide and not found and scope.store is not None and name[:1].isupper():
+        found = _class_defined_apart(scope, qualifier, name)
     if found:
         site.found[key] = list(dict.fromkeys(found))
     return list(dict.fromkeys(found))
@@ -149,6 +172,15 @@ def member_of(owner: Entity, name: str) -> list[Entity]:
     return owner.find(name) if isinstance(owner, Class) else []
 
 
+def is_complete(owner: Entity) -> bool:
+    """Whether all members of a type are known, so that C++ too would miss one that is missing here."""
+    if not isinstance(owner, Class):
+        return isinstance(owner, Integer)
+    return all(
+        isinstance(each, Class) and (each.is_written or "is_complete" in each.options) for each in owner.ancestors
+    )
+
+
 def only(found: list[Entity], name: str) -> Entity:
     types = [each for each in found if isinstance(each, Type | Template)] or found
     if len(types) != 1:
@@ -168,7 +200,7 @@ def _walk(scope: Scope, parts: Sequence[Any], is_wide: bool) -> tuple[Entity, li
             found, part = [part[1]], name
         elif owner is not None:
             found = member_of(owner, name)
-            if not found and name.startswith(("type", "value")) and not isinstance(owner, Enum):
+            if not found and (name.startswith(("type", "value")) or is_complete(owner)) and not isinstance(owner, Enum):
                 raise Mismatch(f"{owner.name}::{name}")
         elif name in PRIMITIVES and qualifier in ("", "std"):
             found = [PRIMITIVES[name]]

@@ -330,6 +330,8 @@ def unary(scope: Scope, sign: str, operand: Expr) -> Expr:
         return dereferenced(operand)
     if sign == "*" and (isinstance(type, Callee | Signature) or scope.unit.is_predicate):
         return operand
+    if sign == "+" and (type is TEXT or isinstance(type, Callee)):
+        return operand
     if sign == "*" and type is TEXT:
         return _index(scope, given(operand), ["int", 0, "int32_t"])
     if sign == "*" or not _is_numeric(type):

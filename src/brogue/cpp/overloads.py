@@ -276,6 +276,7 @@ def construct(scope: Scope, type: Type, arguments: list[Expr]) -> Expr:
         isinstance(each, Function) and each.least == 0 and each.native is None for each in functions
     ):
         return apply(type, type.layout.zero)
+    assert type.layout  # which gives a struct its "(blank)"
     if first is not None and first.type is BRACES and (listed := _from_braces(scope, first, type)) is not None:
         return listed[1]
     made = select(Call(scope, type.name, arguments, [type]), functions)
@@ -286,12 +287,9 @@ def construct(scope: Scope, type: Type, arguments: list[Expr]) -> Expr:
             return owned(found[1])
         if type.layout.is_handle and (first.type.layout.is_handle or isinstance(first.type, Pointer)):
             return Expr(type, first.run)
-    if (
-        type.bases
-        and all(not isinstance(each, Function) for each in functions)
-        and (functions or not type.layout.is_object)
-    ):
-        base, zero = construct(scope, type.bases[0], arguments), type.layout.zero  # it inherits its constructors
+    inherits = CONSTRUCTOR in functions or not (functions or type.layout.is_object)
+    if type.bases and inherits:
+        base, zero = construct(scope, type.bases[0], arguments), type.options.get("(blank)") or type.layout.zero
         return apply(type, (lambda part: {**zero(), **part, "": type}) if isinstance(zero(), dict) else same, base)
     raise no_match(Call(scope, type.name, arguments))
 
@@ -346,6 +344,9 @@ def _best(call: Call, functions: Sequence[Entity], users: int = 2, is_strict: bo
                 viable += filter(None, [_candidate(call, function, users)])
             except Unknown as unknown:
                 doubt = doubt or unknown
+    if call.explicit and not any(each.instance.function.name == CONSTRUCTOR for each in viable):
+        # A function of the library may stand for a template whose arguments do not matter.
+        viable = [each for each in viable if each.instance.function.template] or viable
     viable.sort(key=lambda each: (sum(each.ranks), _preference(each)))
     if doubt is not None and is_strict and (not viable or max(viable[0].ranks, default=0) >= USER + 100):
         raise doubt  # what could not be read might be a better match
@@ -408,6 +409,11 @@ def _overrider(instance: Instance) -> Closure:
     return run
 
 
+def _knows_its_class(type: Type) -> bool:
+    """Only a struct does. An object of the library, such as a dialect, is of the class that it is seen as."""
+    return isinstance(type, Class) and type.option("layout") is None
+
+
 def emit(scope: Scope, candidate: Candidate) -> Expr:
     instance, this = candidate.instance, candidate.this
     function, runs = instance.function, [each.run for each in candidate.arguments]
@@ -418,6 +424,7 @@ def emit(scope: Scope, candidate: Candidate) -> Expr:
     if function.native is None:
         scope.unit.callees.append(instance.compiled)
         is_virtual = has_this and function.declaration.get("virtual") and this is not None and this.constant is None
+        is_virtual = is_virtual and this is not None and _knows_its_class(this.type)
         first = this.run if this is not None and (has_this or "tree" in function.declaration) else nothing
         return held_as(instance.result, _framed(_overrider(instance) if is_virtual else instance.run, [first, *runs]))
     if has_this:

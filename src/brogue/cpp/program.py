@@ -110,7 +110,9 @@ class Program(World):
         found = list(self.in_library(name))
         if scope.store is None:
             return found
-        is_in_library = any(each.namespace in ("mlir", "llvm") for each in found)
+        is_in_library = name.startswith("operator") or any(
+            each.namespace == "mlir" or each.namespace.startswith("llvm") for each in found
+        )
         found += self.generated(name, scope, is_wide, path)
         taken = {each.namespace for each in found}
         files = [

@@ -65,6 +65,10 @@ class World:
         """What any file has under a key of its outline, if the file mentions the namespace."""
         raise NotImplementedError
 
+    def once(self, key: object, make: Callable[[], list[Entity]]) -> list[Entity]:
+        """What `make` gave the first time."""
+        raise NotImplementedError
+
     def library(self, name: str, *arguments: Any) -> Any:
         """A type or a template of the library, by its whole name."""
         raise NotImplementedError

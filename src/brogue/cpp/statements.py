@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import Any, Final
 
 from brogue.cpp.calls import arguments_of, field_of, this_of
+from brogue.cpp.classes import reads_other_fields
 from brogue.cpp.conversions import as_number, distance_to
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import FAULTS, Exhausted, Unknown
@@ -454,8 +455,17 @@ def _construct(scope: Scope, initializers: list[Node], node: Node) -> Closure:
     assert cls is not None
     zero = cls.layout.zero
     order = [name for name, _, _ in cls.fields]
-    listed = sorted(initializers, key=lambda each: order.index(each[0][-1]) if each[0][-1] in order else -1)
-    steps = [_initializer(scope, cls, *each) for each in listed]
+    listed = [(scope, each) for each in initializers]
+    stated = {bare(each[0][-1]) for each in initializers}
+    if cls.name.partition("<")[0].rpartition("::")[2] not in stated:  # or else another constructor does the work
+        in_class = scope.nested(names=cls.scope.names | {"this": scope.names["this"]})
+        listed += [
+            (in_class, [["name", name], each["style"], each["arguments"]])
+            for name, _, each in cls.fields
+            if name not in stated and reads_other_fields(cls, each)
+        ]
+    listed.sort(key=lambda pair: order.index(pair[1][0][-1]) if pair[1][0][-1] in order else -1)
+    steps = [_initializer(inner, cls, *each) for inner, each in listed]
     blank, body = cls.options.get("(blank)", zero), _in_order([*steps, scope.statement(node)])
 
     def run(f: Frame) -> Any:

@@ -16,10 +16,11 @@ An argument such as `@equal<T, U>` is a function that the compiler makes, and no
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Function, function_of, operation
+from brogue.cpp.functions import Function, Instance, function_of, operation
 from brogue.cpp.overloads import IMPLICIT, converted, truth
 from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.spelling import names_in, read_signature, read_type, read_types, split_template
@@ -27,6 +28,8 @@ from brogue.cpp.scopes import Class, Scope, handles
 from brogue.cpp.types import Layout, Native, Pointer, Type, same
 
 Table = dict[str, Any]
+
+_MOST_REMEMBERED = 256  # answers of one `classof`
 
 HANDLE = Layout(is_handle=True)  # the Python object itself, or None
 OPAQUE = Layout(is_object=True)  # an object that is never copied
@@ -103,6 +106,7 @@ class Header:
         - `element`, `items`: it is a range of this type, and `items(value)` gives a Python sequence.
         - `from_items(cls)`: gives the function that makes one of a braced list. `parts(cls)`: it is like a tuple.
         - `accepts(scope, operand, cls)`: an implicit conversion to it, as a rank and an expression, or None.
+        - `is_complete`: it has all the members of the real class, so templates may ask which it has.
         - `is_last_resort`: it has more members than the real class, so they hide none of another base's.
         - `guide(arguments)`: its template arguments, where they are left out. `more_bases(cls)`: further bases.
         """
@@ -173,6 +177,10 @@ def _write(scope: Scope, stream: Type, type: Type) -> Native:
     return function_of(scope, [stream.borrowed, _held(type)], lambda inner, both: operation(inner, "<<", *both))[0]
 
 
+def _classof(instance: Instance, value: object) -> Any:
+    return instance.run({0: None, 1: value})
+
+
 @handles(IMPLICIT, "test")
 def test_of(scope: Scope, type: Type) -> Native:
     """Whether a value that is not null is of a class."""
@@ -186,7 +194,8 @@ def test_of(scope: Scope, type: Type) -> Native:
             if functions and (owner.is_written or "test" not in owner.options):
                 instance = functions[0].instance({})
                 scope.unit.callees.append(instance.compiled)
-                return lambda value: instance.run({0: None, 1: value})
+                is_immutable = (owner.option("family") or [""])[0] in ("type", "attribute")
+                return lru_cache(_MOST_REMEMBERED * is_immutable)(partial(_classof, instance))
             if "test" in owner.options:
                 test: Native = owner.options["test"]
                 return test

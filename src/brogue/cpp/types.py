@@ -191,6 +191,10 @@ PRIMITIVES: Final[dict[str, Type]] = {
     **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "intmax_t"), LONG),
     "int": INT,
     "uint": UNSIGNED,
+    "unsigned": UNSIGNED,  # in a cast such as `unsigned(x)`
+    "signed": INT,
+    "long": LONG,
+    "short": INTEGERS["int16_t"],
 }
 
 

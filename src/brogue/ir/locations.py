@@ -13,6 +13,7 @@ from brogue.support.interning import intern
 
 _unknowns: Final[list[UnknownLoc]] = []
 _files: Final[dict[tuple[str, int, int, int, int], FileLoc]] = {}
+_implied: Final[dict[FileLoc, ImpliedLoc]] = {}
 _names: Final[dict[tuple[str, Location], NameLoc]] = {}
 _call_sites: Final[dict[tuple[Location, Location], CallSiteLoc]] = {}
 _fusions: Final[dict[tuple[tuple[Location, ...], Attribute | None], FusedLoc]] = {}
@@ -28,6 +29,8 @@ class Location(Attribute):
         seen: set[Term] = set()
         while pending:
             term = pending.pop()
+            if isinstance(term, ImpliedLoc):
+                term = term.place
             if isinstance(term, FileLoc):
                 return Position(term.file, term.line, term.column)
             if isinstance(term, Location) and term not in seen:
@@ -88,6 +91,27 @@ class FileLoc(Location):
         column = self.column if self.form > 1 else -1
         end = (self.end_line if self.form > 3 else -1, self.end_column if self.form > 2 else -1)
         return FileLoc, (self.file, self.line, column, *end)
+
+
+@final
+class ImpliedLoc(Location):
+    """Where a parser found something that had no `loc(...)`, such as a port, kept so that messages can point there.
+
+    An attribute may hold it. Like an op's location it is debug information, and without that prints as `unknown`.
+    """
+
+    place: FileLoc
+
+    def __new__(cls, place: FileLoc) -> ImpliedLoc:
+        known = _implied.get(place)
+        if known is not None:
+            return known
+        self = object.__new__(cls)
+        self.place = place
+        return intern(_implied, place, self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ImpliedLoc, (self.place,)
 
 
 @final

@@ -1,9 +1,8 @@
-"""The tables of `std` and of LLVM's ADT and Support, which stand in for those headers in all C++ that is run.
+"""The tables of `std` and of LLVM's ADT and Support. Each module has one `HEADER`, as `tables` describes."""
 
-Each module has one `HEADER`, and `brogue.cpp.tables` says how it is written. A function that makes more than it was
-given, such as `resize`, pays with `limits.allocate` before it does so.
-"""
+from importlib import import_module
 
-from brogue.cpp.library import algorithms, casting, formatting, maps, numbers, regex, strings, utility, vectors
-
-HEADERS = [each.HEADER for each in (algorithms, casting, formatting, maps, numbers, regex, strings, utility, vectors)]
+_MODULES = """
+    algorithms calling casting formatting iterators maps numbers paths regex strings utility vectors
+""".split()
+HEADERS = [import_module(f"{__name__}.{name}").HEADER for name in _MODULES]

@@ -371,5 +371,6 @@ HEADER.functions("std", {
     "<T> T min(Range<T>)": min,
     "<T> T max(Range<T>)": max,
     "<T> size_t size(Range<T>)": len,
+    "size_t size(const char *)": lambda text: len(text) + 1,  # of an array of characters
     "<T> bool empty(Range<T>)": lambda items: not items,
 })  # fmt: skip

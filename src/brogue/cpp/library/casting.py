@@ -113,6 +113,19 @@ HEADER.cls(
 )
 
 
+HEADER.cls("<P, N, I = unsigned> llvm::PointerIntPair", members={
+    "P pointer": None,
+    "I number": None,
+    "new(P first, I second = {})": "pointer = first; number = second;",
+    "P getPointer()": "return pointer;",
+    "I getInt()": "return number;",
+    "void setPointer(P first)": "pointer = first;",
+    "void setInt(I second)": "number = second;",
+    "void setPointerAndInt(P first, I second)": "pointer = first; number = second;",
+    "bool operator==(const PointerIntPair &other)": "return pointer == other.pointer && number == other.number;",
+})  # fmt: skip
+
+
 def _handler(call: Call, type: Type, result: Type) -> Native:
     """A case's function for one class, compiled when a value of that class first comes."""
     callee = call.arguments[0].type

@@ -284,11 +284,14 @@ def _properties(scope: Scope, entry: OpEntry) -> DeclaredClass:
     }
 
     def to_attribute(name: str, value: Any) -> Any:
-        spec = spec_of(entry["name"])
-        constraint = spec.properties[spec.property_index[name]].constraint
-        return constraint.wrap(to_python(cls.find(name)[0].type)(value)) if fields[name].get("native") else value
+        if not fields[name].get("native"):
+            return value
+        world: Any = scope.world
+        spec = world.environment.context.op_spec(entry["name"])
+        return spec.properties[spec.property_index[name]].constraint.wrap(to_python(cls.find(name)[0].type)(value))
 
-    cls = DeclaredClass(scope, class_declaration("Properties", "", members, {"to_attribute": to_attribute}))
+    options = {"to_attribute": to_attribute, "is_complete": True}
+    cls = DeclaredClass(scope, class_declaration("Properties", "", members, options))
     return cls
 
 

@@ -12,7 +12,7 @@ from brogue.cpp.classes import DeclaredClass
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Function
 from brogue.cpp.library.numbers import APInt
-from brogue.cpp.lookup import bare, joined, named, prefix_of, template_arguments
+from brogue.cpp.lookup import bare, joined, named, prefix_of, site_of, template_arguments
 from brogue.cpp.program import Program
 from brogue.cpp.reading import CONSTRUCTOR
 from brogue.cpp.reading.index import read_text
@@ -281,7 +281,18 @@ class DialectProgram(Program):
                         found.append(Found(whole, partial(self._by_name_only, whole, name, *key)))
             if found:
                 break
+        if not found and not environment.names(name, ""):
+            self._load_dialects_in_sight(scope, qualifier)
         return found or self._named_in_descriptions(name) or self._derived(name, scope)
+
+    def _load_dialects_in_sight(self, scope: Scope, qualifier: str) -> None:
+        """Those whose names a using-directive or an enclosing namespace makes visible."""
+        site = site_of(scope)
+        for namespace, dialects in self.environment.namespaces().items():
+            prefix = prefix_of(namespace, qualifier)
+            if prefix is not None and namespace not in ("", "mlir") and site.distance(prefix) is not None:
+                for dialect in dialects:
+                    self.environment.dialect(dialect)
 
     def _by_name_only(self, namespace: str, name: str, kind: str, key: str) -> list[Entity]:
         declaration = class_declaration(name, f"::mlir::{kind.title()}", {}, {"test": is_named(kind, key)})

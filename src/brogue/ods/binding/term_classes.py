@@ -8,7 +8,7 @@ from typing import Any
 
 from brogue.cpp.classes import DeclaredClass
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call, Instance, Made, Special, function_of, given
+from brogue.cpp.functions import Call, Instance, Made, Special, function_of, given, method_call
 from brogue.cpp.overloads import construct, converted
 from brogue.cpp.reading.spelling import read_type
 from brogue.cpp.scopes import Class, Scope
@@ -277,6 +277,7 @@ class WrittenTerm:
         self.python_class = python_class
         self.storage = cls.option("is_term_base")[1].arguments[2]  # type: ignore[index]
         self._construct: Native | None = None
+        self._derived: dict[type, Native] = {}
 
     def test(self, term: Any) -> bool:
         if isinstance(term, OpaqueType | OpaqueAttr) and term.dialect == self.python_class.dialect_name:
@@ -286,11 +287,23 @@ class WrittenTerm:
     def storage_of(self, term: Any) -> Any:
         if "_storage" not in vars(term):
             scope = self.cls.scope
+            if not isinstance(term, self.python_class):
+                return self._storage_of_derived(term)
             self._construct = self._construct or storage_maker(
                 scope, self.storage, [scope.type(["name", ["(resolved)", self.storage], "KeyTy"])]
             )
             vars(term)["_storage"] = self._construct(term.key[0])
         return vars(term)["_storage"]
+
+    def _storage_of_derived(self, term: Any) -> Any:
+        """A base class sees the start of the storage that the term's own class has."""
+        world: Any = self.cls.scope.world
+        if type(term) not in self._derived:
+            with world.lock:
+                cls = world.class_of(term)
+                read, _ = function_of(cls.scope, [cls], lambda inner, this: method_call(inner, this[0], "getImpl"))
+            self._derived[type(term)] = read
+        return self._derived[type(term)](term)
 
     def get(self, call: Call) -> Expr:
         is_checked = call.name == "getChecked"

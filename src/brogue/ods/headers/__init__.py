@@ -27,7 +27,7 @@ CORE = [
     *(each.HEADER for each in (affine, attributes, builders, diagnostics, interfaces, operations, types)),
     *(each.HEADER for each in (floats, matchers, quant, shapes)),
 ]
-_OTHERS = ("asm_parser", "asm_printer", "definitions", "functions")
+_OTHERS = ("asm_parser", "asm_printer", "definitions", "functions", "threading")
 
 
 def all_headers() -> list[Header]:

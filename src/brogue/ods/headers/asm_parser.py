@@ -20,7 +20,7 @@ from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
 from brogue.ir.core import Region
 from brogue.ir.elements import DenseArrayAttr, bool_array, i64_array
-from brogue.ir.locations import FileLoc
+from brogue.ir.locations import FileLoc, ImpliedLoc
 from brogue.ir.term import Type
 from brogue.ir.types import F64
 from brogue.ods.headers.attributes import named
@@ -88,8 +88,8 @@ def emit_error(p: Any, at: int | None, text: str = "") -> InFlight:
     return begin("error", diagnostic.message, diagnostic.position)
 
 
-def location_at(p: Any, at: int) -> FileLoc:
-    return FileLoc(p.source.name, *p.source.line_and_column(p.base + at))
+def location_at(p: Any, at: int) -> ImpliedLoc:
+    return ImpliedLoc(FileLoc(p.source.name, *p.source.line_and_column(p.base + (p.name_start if at is None else at))))
 
 
 def _of_kind(p: Any, term: Any, cls: Any, test: Native, start: int) -> Any:

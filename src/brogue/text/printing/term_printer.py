@@ -178,6 +178,8 @@ class TermPrinter(BuiltinPrinter):
 
     def _stripped_body(self, term: Term) -> str:
         """What stands for a dialect's term without its name; "" if it needs the name."""
+        if getattr(term, "mnemonic", None) == "":  # only its dialect can read it
+            return ""
         body = self._dialect_body(term)
         # Of a body that is kept as text, only brackets tell a reader where it ends.
         is_bracketed = body.lstrip().startswith(("<", "(", "[", "{")) and body.endswith((">", ")", "]", "}"))
