@@ -68,10 +68,9 @@ def extensions() -> list:
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_layout.py needs an update")
     if not runpy.run_path("tools/compiled_imports.py")["skip_typing"](Path("build")):
         raise RuntimeError("mypyc's C has changed its form, so tools/compiled_imports.py needs an update")
-    for extension in built:
-        if sys.platform == "linux":
-            extension.extra_compile_args.append("-fno-plt")  # most calls go into libpython
     if sys.platform == "linux":
+        for extension in built:
+            extension.extra_compile_args = [*extension.extra_compile_args, "-fno-plt"]  # most calls go into libpython
         built.append(Extension("brogue_huge_pages", ["src/brogue/cli/huge_pages.c"], optional=True))
     return built
 

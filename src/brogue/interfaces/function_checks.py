@@ -11,6 +11,7 @@ from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, St
 from brogue.ir.core import Operation, Region, _check_op, attribute_of
 from brogue.ir.term import Type
 from brogue.ir.types import FunctionType
+from brogue.support.interning import remember
 
 VISIBILITIES: Final = ("public", "private", "nested")
 
@@ -32,6 +33,12 @@ def verify_symbol(op: Operation) -> None:
     parent = op.parent_op
     if parent is not None and parent.spec.registered and not parent.spec.is_symbol_table:
         raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+JUDGE_BY_TYPE: Final[set[object]] = set()
+"""The `verify_signature_attribute` hooks that look only at the attribute and at the parameter's type."""
+
+_sound_parameters: Final[dict[tuple[object, ...], bool]] = {}
 
 
 def signature_of(op: Operation) -> Any:
@@ -75,10 +82,11 @@ def dictionary_at(op: Operation, key: str, index: int) -> DictionaryAttr:
     return found if isinstance(found, DictionaryAttr) else EMPTY_DICTIONARY
 
 
-def _verify_signature_attributes(op: Operation, key: str, count: int, noun: str) -> None:
+def _verify_signature_attributes(op: Operation, key: str, types: Sequence[Type], noun: str) -> None:
     dictionaries = attribute_of(op, key)
     if not isinstance(dictionaries, ArrayAttr):
         return
+    count, context = len(types), current_context()
     if len(dictionaries) != count:
         message = f"expects {noun} attribute array to have the same number of elements as the number of function"
         raise op.error(f"{message} {noun}s, got {len(dictionaries)}, but expected {count}")
@@ -86,20 +94,32 @@ def _verify_signature_attributes(op: Operation, key: str, count: int, noun: str)
         if not isinstance(dictionary, DictionaryAttr):
             message = f"expects {noun} attribute dictionary to be a DictionaryAttr"
             raise op.error(f"{message}, but got `{dictionary}`")
-        for name, value in dictionary.entries.items():
-            if "." not in name:
-                raise op.error(f"{noun}s may only have dialect attributes")
-            dialect = current_context().dialect(name.partition(".")[0])
-            if dialect is not None and dialect.verify_signature_attribute is not None:
-                dialect.verify_signature_attribute(op, name, value, index, noun == "result")
+        parameter: tuple[object, ...] = (context, dictionary, types[index], noun)
+        if dictionary.entries and parameter not in _sound_parameters:
+            if _verify_entries(op, dictionary, index, noun):
+                remember(_sound_parameters, parameter, True)
+
+
+def _verify_entries(op: Operation, dictionary: DictionaryAttr, index: int, noun: str) -> bool:
+    """Returns whether the verdict holds for any parameter of this type."""
+    is_general = True
+    for name, value in dictionary.entries.items():
+        if "." not in name:
+            raise op.error(f"{noun}s may only have dialect attributes")
+        dialect = current_context().dialect(name.partition(".")[0])
+        hook = None if dialect is None else dialect.verify_signature_attribute
+        if hook is not None:
+            hook(op, name, value, index, noun == "result")
+        is_general = is_general and hook in JUDGE_BY_TYPE
+    return is_general
 
 
 def verify_function(op: Operation) -> None:
     function: Any = op
     inputs: Sequence[Type] = function.input_types
     outputs: Sequence[Type] = function.output_types
-    _verify_signature_attributes(op, "arg_attrs", len(inputs), "argument")
-    _verify_signature_attributes(op, "res_attrs", len(outputs), "result")
+    _verify_signature_attributes(op, "arg_attrs", inputs, "argument")
+    _verify_signature_attributes(op, "res_attrs", outputs, "result")
     if len(op.regions) != 1:
         raise op.error("expects one region")
     if hasattr(op, "verify_body"):  # for a body that has more arguments than the signature

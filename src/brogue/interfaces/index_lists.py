@@ -26,7 +26,7 @@ def as_indices(given: Sequence[IndexLike]) -> list[Index]:
     return [each if isinstance(each, Value) else operator.index(each) for each in values]
 
 
-def mix(statics: Sequence[int], values: Sequence[Value]) -> list[Index]:
+def mix(statics: Sequence[int], values: Sequence[Index]) -> list[Index]:
     """`statics`, with the next of `values` in place of each `DYNAMIC`."""
     remaining = iter(values)
     return [next(remaining) if static == DYNAMIC else static for static in statics]

@@ -14,7 +14,7 @@ from brogue.ir.core import Operation
 from brogue.ir.term import Type
 
 _FIRST_SIZE: Final = 64
-_MOST_ENTRIES: Final = 1 << 14
+_MOST_ENTRIES: Final = 1 << 15
 _MASK: Final = (1 << 40) - 1
 
 

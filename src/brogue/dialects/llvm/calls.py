@@ -34,6 +34,7 @@ from brogue.declare import (
 from brogue.dialects.llvm import call_syntax
 from brogue.dialects.llvm.arithmetic import FastMathOp
 from brogue.dialects.llvm.attributes import CCONV_ATTR, TAIL_CALL_ATTR, MemoryEffectsAttr
+from brogue.dialects.llvm.call_checks import is_plain_call
 from brogue.dialects.llvm.casts import Bitcast
 from brogue.dialects.llvm.constants import Zero
 from brogue.dialects.llvm.constraints import ANY, FUNCTION
@@ -183,6 +184,8 @@ class Call(FunctionCall, FastMathOp, MemoryAccess, name="llvm.call", traits=(REP
         call_syntax.print_rest(p, self)
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
+        if is_plain_call(self, tables):
+            return
         self._verify_variadic_type()
         name = self.callee
         if name is None:

@@ -6,6 +6,7 @@ from typing import Final
 
 from brogue.dialects.llvm.types import VOID, PointerType, is_compatible
 from brogue.interfaces.calls import FunctionLike
+from brogue.interfaces.function_checks import JUDGE_BY_TYPE
 from brogue.ir.attributes import IntegerAttr, TypeAttr, UnitAttr
 from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
@@ -60,3 +61,6 @@ def _fault(name: str, value: Attribute, type: Type, is_result: bool) -> str:
     if is_compatible(type) and not isinstance(type, type_class):  # other types are still to be lowered
         return f'"{name}" attribute attached to non-{_NOUNS[type_class]} LLVM type'
     return ""
+
+
+JUDGE_BY_TYPE.add(verify_parameter_attribute)
