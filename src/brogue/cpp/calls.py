@@ -250,9 +250,11 @@ def by_arguments(scope: Scope, name: str, arguments: Sequence[Expr]) -> list[Ent
     namespaces = {each.namespace for each in types} | (
         {"llvm"} if any(each.namespace == "mlir" for each in types) else set()
     )
+    # A template of the library sees the functions that come with a project's type.
+    homes = [each.home for each in types if scope.store is None and each.home is not None and each.home.files]
     found = [
         entity
-        for each in scope.world.declarations(name, scope, False)
+        for each in scope.world.declarations(name, homes[0] if homes else scope, False)
         if each.namespace in namespaces
         for entity in each.entities()
     ]

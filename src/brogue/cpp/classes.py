@@ -286,6 +286,7 @@ def _enum(scope: Scope, declaration: Declaration) -> list[Entity]:
     base = INT if declaration.get("base") is None else scope.type(declaration["base"])
     name = joined(scope.owner.name if scope.owner else scope.namespace, bare(declaration["name"]))
     enum = Enum(name, scope.namespace, base if isinstance(base, Integer) else INT, declaration["scoped"])
+    enum.home = scope
     inner, number = scope.nested(unit=Unit()), -1
     for case, node in declaration["cases"]:
         number = enum.cases[case] = number + 1 if node is None else int(evaluated(inner, node).value)

@@ -130,6 +130,7 @@ def _overloaded(scope: Scope, sign: str, first: Expr, rest: list[Expr]) -> Expr 
             getattr(each.type, "is_written", False) or each.type.namespace not in ("", "std", "llvm", "mlir")
             for each in operands
         )
+        is_own |= sign == "<<" and isinstance(rest[0].type, Class)  # most classes are written by a free function
         free = find(scope.nested(owner=None), [name], False)[1] if is_own or not functions else []
         functions = list(
             dict.fromkeys(

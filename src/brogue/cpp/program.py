@@ -22,7 +22,7 @@ from brogue.support.limits import RoomToRecurse
 
 assert statements  # importing it fills the tables of handlers
 
-_LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "OpTrait", "function_interface_impl"])
+_LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "matchers", "OpTrait", "function_interface_impl"])
 
 
 def _is_replaced(path: str, is_in_library: bool) -> bool:

@@ -267,6 +267,7 @@ class Class(Type):
         super().__init__(name)
         self.namespace = scope.namespace
         self.scope = scope.nested(owner=self, unit=Unit())
+        self.home = scope
         self.outer = scope.owner
         self.options = options
         self.template: Any = None

@@ -55,6 +55,7 @@ class Layout(NamedTuple):
 
 class Type:
     namespace = ""
+    home: Any = None  # the scope that declares a class or an enum
 
     def __init__(self, name: str, layout: Layout | None = None) -> None:
         self.name = name

@@ -7,7 +7,7 @@ import operator
 import struct
 from typing import Any, NamedTuple
 
-from brogue.cpp.library.strings import StringStream, writer
+from brogue.cpp.library.strings import appending, writer
 from brogue.cpp.limits import allocate
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Layout, Native, load, store
@@ -102,10 +102,6 @@ def _saturated(width: int, value: int, reading: str) -> APInt:
 def _rotated(a: APInt, count: int) -> APInt:
     count %= a.width or 1
     return ap_int(a.width, a.bits << count | a.bits >> a.width - count)
-
-
-def _spell_into(a: APInt, place: Any, radix: int, is_signed: bool) -> None:
-    StringStream(place).write(_digits(a, radix, is_signed))
 
 
 def _rounded(number: float) -> int:
@@ -242,11 +238,9 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
         f"APInt trunc{sign.upper()}Sat(unsigned)": lambda a, width, r=reading: _saturated(width, getattr(a, r), r)
         for sign, reading in _READINGS.items()
     },
-    "void toString(std::string &, unsigned, bool)": _spell_into,
-    "void toStringSigned(std::string &, unsigned = 10)":
-        lambda *given: _spell_into(*given, True),  # type: ignore[call-arg]
-    "void toStringUnsigned(std::string &, unsigned = 10)":
-        lambda *given: _spell_into(*given, False),  # type: ignore[call-arg]
+    **appending("void toString(TEXT, unsigned, bool)", lambda *given: _digits(*given)),
+    **appending("void toStringSigned(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, True)),
+    **appending("void toStringUnsigned(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, False)),
     "std::string toString(unsigned, bool)": lambda a, radix, is_signed: _digits(a, radix, is_signed),
     "void print(raw_ostream &, bool)": lambda a, out, is_signed: out.write(_digits(a, 10, is_signed)),
     **{
@@ -284,8 +278,7 @@ HEADER.cls("llvm::APSInt", "APInt", members={
     "bool isNonNegative()": lambda a: a.value >= 0,
     "bool isStrictlyPositive()": lambda a: a.value > 0,
     "std::optional<int64_t> tryExtValue()": lambda a: [a.value] if _significant(a.value) <= 64 else None,
-    "void toString(std::string &, unsigned = 10)":
-        lambda a, place, radix: _spell_into(a, place, radix, not a.is_unsigned),
+    **appending("void toString(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, not a.is_unsigned)),
     **{
         f"APSInt operator{sign}(APSInt)": _wrapping(function, "value")
         for sign, function in {**_SIGNS, "/": _quotient}.items()

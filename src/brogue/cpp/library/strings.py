@@ -261,6 +261,16 @@ class StringStream:
         return held if isinstance(held, str) else _text(held)
 
 
+def appending(signature: str, spell: Native) -> Table:
+    """For a method that adds `spell(this, *rest)` to its first argument, a string or a vector, which `TEXT` marks."""
+    return {
+        signature.replace("TEXT", "std::string &"): lambda this, place, *rest: _append(place, spell(this, *rest)),
+        signature.replace("TEXT", "SmallVector<char> &"): lambda this, out, *rest: out.extend(
+            _codes(spell(this, *rest))
+        ),
+    }
+
+
 def writer(spell: Native = same) -> Native:
     def write(stream: Any, value: Any) -> Any:
         stream.write(paid(spell(value)))

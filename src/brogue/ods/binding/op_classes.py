@@ -30,7 +30,7 @@ from brogue.ods.description import FieldEntry, OpEntry
 from brogue.ods.headers.attributes import named as named_attributes
 from brogue.ods.headers.builders import attributes_in
 from brogue.ods.headers.diagnostics import current
-from brogue.ods.headers.operations import spec_of
+from brogue.ods.headers.operations import properties_as, spec_of
 
 _SIZES = {"operands": "operandSegmentSizes", "results": "resultSegmentSizes"}
 
@@ -296,11 +296,7 @@ def _properties(scope: Scope, entry: OpEntry) -> DeclaredClass:
 
 
 def _snapshot(instance: Instance) -> Native:
-    zero = instance.result.plain.layout.zero
-    return lambda op: (
-        zero()
-        | {name: list(value.values) if name in _SIZES.values() else value for name, value in op.properties.items()}
-    )
+    return lambda op: properties_as(op, instance.result.plain)
 
 
 def trait_class(scope: Scope, trait: Any, concrete: Class) -> Class | None:

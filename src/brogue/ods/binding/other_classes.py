@@ -21,12 +21,25 @@ from brogue.ods.headers.interfaces import DISPATCH, interface_options
 _ROOTS = {"op": "::mlir::OpState", "type": "::mlir::Type", "attribute": "::mlir::Attribute"}
 
 
+def _without_own_name(code: str, name: str) -> str:
+    """Drops `name::` from the functions that are defined, and leaves it in their bodies."""
+    depth = 0
+
+    def change(found: re.Match[str]) -> str:
+        nonlocal depth
+        depth += (found[0] == "{") - (found[0] == "}")
+        return "" if found[1] and not depth else found[0]
+
+    return re.sub(rf"""//.*|"(?:[^"\\]|\\.)*"|'.'|[{{}}]|(\b{name}::)(?=\w+\s*\()""", change, code)
+
+
 def generated_class(scope: Scope, name: str, bases: str, members: Table, code: str, **options: Any) -> Declaration:
     """`code` has further members, in C++. It is read only when one of its words is looked up."""
     declaration = class_declaration(name, bases, members, {"is_generated": True, **options})
     table = declaration["table"]
     # A definition such as `int $cppClass::f() {...}` is read as part of the class.
     code = re.sub(r"\$cppClass\s*::\s*", "", code).replace("$cppClass", name)
+    code = _without_own_name(code, name) if f"{name}::" in code else code
 
     def members_named(word: str) -> list[Declaration]:
         is_mentioned = code and (word in code or (word == "(conversion)" and "operator " in code))

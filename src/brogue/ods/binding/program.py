@@ -473,10 +473,8 @@ class DialectProgram(Program):
 
     def trait_test(self, trait: Any) -> Native:
         path = trait.name.partition("<")[0].removesuffix("::Trait").removesuffix("::Impl")
-        name, count = (
-            path.rpartition("::")[2],
-            [getattr(each, "value", 0) for each in getattr(trait, "options", {}).get("arguments", ())],
-        )
+        name, count = path.rpartition("::")[2], [*map(int, re.findall(r"<(\d+)>", trait.name))]
+        count += [getattr(each, "value", 0) for each in getattr(trait, "options", {}).get("arguments", ())]
         counts = {"Zero": 0, "One": 1, "N": next(iter(count), 0)}
         counted = re.fullmatch(r"(Zero|One|N)(Operand|Result|Region|Successor)s?", name)
 

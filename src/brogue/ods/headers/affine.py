@@ -8,7 +8,7 @@ from typing import Any
 
 from brogue.cpp.library.casting import CASTS
 from brogue.cpp.library.strings import writer
-from brogue.cpp.limits import allocate
+from brogue.cpp.limits import allocate, step
 from brogue.cpp.tables import HANDLE, Header
 from brogue.cpp.types import store
 from brogue.ir import affine_expr
@@ -24,7 +24,7 @@ _BINARY |= {"floorDiv": operator.floordiv, "ceilDiv": AffineExpr.ceildiv}
 
 
 def _walk(expr: AffineExpr, visit: Any) -> None:
-    allocate(32)
+    step()
     for each in expr.operands:
         _walk(each, visit)
     visit(expr)

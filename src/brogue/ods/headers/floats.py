@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from operator import attrgetter
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.cpp.library.numbers import APInt, ap_int
+from brogue.cpp.library.strings import appending, writer
+from brogue.cpp.limits import allocate
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Layout, Native, load, store
 from brogue.ir import float_math, floats
@@ -64,6 +68,28 @@ def _from_text(type: Any, text: str) -> FloatAttr:
     return float_from_bits(type.format.from_text(text.lstrip("+-"), text.startswith("-")), type)
 
 
+def _spelled(number: Any, precision: int, padding: int, is_short: bool) -> str:
+    """At most `precision` digits, or all that the type needs. An exponent saves more than `padding` zeros."""
+    if not number.type.format.is_finite(number.bits):
+        return "NaN" if math.isnan(number.value) else f"{number.value:+}".title()
+    if number.type.width > 64 or not (is_short or padding):
+        raise Unknown("APFloat::toString")
+    sign = "-" * number.type.format.is_negative(number.bits)
+    if number.value == 0:
+        return sign + ("0" if padding else "0.0E+0")
+    from decimal import ROUND_HALF_UP, Context, Decimal  # slow to import
+
+    precision = precision or 2 + number.type.format.precision * 59 // 196
+    rounded = Context(min(precision, 1000), ROUND_HALF_UP).normalize(Decimal(abs(number.value)))
+    digits, first = "".join(map(str, rounded.as_tuple().digits)), rounded.adjusted()
+    zeros = max(first + 1 - len(digits), -first)
+    if padding and zeros <= padding and first < precision:
+        return f"{sign}{rounded:f}"
+    if not is_short:
+        return f"{sign}{digits[0]}.{digits[1:].ljust(allocate(precision), '0')}e{first:+03}"
+    return f"{sign}{digits[0]}.{digits[1:] or '0'}E{first:+}"
+
+
 HEADER.cls("llvm::fltSemantics", layout=Layout(is_object=True))
 HEADER.enum("llvm::RoundingMode", _MODES)
 HEADER.enum("llvm::APFloat::cmpResult", "cmpLessThan cmpEqual cmpGreaterThan cmpUnordered", is_scoped=False)
@@ -91,6 +117,8 @@ HEADER.cls("llvm::APFloat", layout=Layout(), members={
     "double convertToDouble()": attrgetter("value"),
     "float convertToFloat()": attrgetter("value"),
     "APInt bitcastToAPInt()": lambda number: APInt(number.type.width, number.bits),
+    **appending("void toString(TEXT, unsigned = 0, unsigned = 3, bool = true)", _spelled),
+    "void print(raw_ostream &)": lambda number, out: out.write(_spelled(number, 0, 3, True)),
     "int convert(const fltSemantics &, RoundingMode, bool *) &": _convert,
     "int convertFromAPInt(APInt, bool, RoundingMode) &": _from_integer,
     "int convertToInteger(APSInt &, RoundingMode, bool *)": _to_integer,
@@ -126,6 +154,7 @@ HEADER.cls("llvm::APFloat", layout=Layout(), members={
     "void roundToIntegral(RoundingMode) &": _in_place(float_math.round_to_integral),
 })  # fmt: skip
 HEADER.functions("llvm", {
+    "raw_ostream &operator<<(raw_ostream &, APFloat)": writer(lambda number: _spelled(number, 0, 3, True)),
     "APFloat abs(APFloat)": _computed(float_math.absolute),
     "APFloat neg(APFloat)": _computed(float_math.negate),
     **{

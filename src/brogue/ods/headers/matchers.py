@@ -12,6 +12,7 @@ from brogue.cpp.tables import HANDLE, Header
 from brogue.cpp.types import BOOL, Expr, Native, apply, store
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.core import Operation, Value
+from brogue.ir.term import Attribute
 from brogue.ir.traits import stated_value
 from brogue.ir.types import DYNAMIC, INDEX
 from brogue.ods.headers.attributes import only_if
@@ -30,7 +31,9 @@ def constant_of(subject: Any) -> Any:
         return op
     found = stated_value(op)
     if found is None and op.spec.is_constant:
-        raise Unknown(f"the value of '{op.name}'")
+        found = getattr(op, "folded_in_cpp", lambda: None)()
+        if not isinstance(found, Attribute):
+            raise Unknown(f"the value of '{op.name}'")
     return found
 
 

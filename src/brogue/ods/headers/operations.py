@@ -178,7 +178,19 @@ HEADER.cls("mlir::OpState", is_last_resort=True, layout=HANDLE, family="op", **o
     "Block *getBody(unsigned = 0)": lambda op, at: op.regions[at].entry,
     "Region &getBodyRegion(unsigned = 0)": lambda op, at: op.regions[at],
 })  # fmt: skip
-HEADER.cls("mlir::OpaqueProperties", layout=HANDLE)
+
+
+def properties_as(holder: Any, type: Any) -> Any:
+    """The struct of the properties of an op, or of an `OperationState`."""
+    if not isinstance(holder, Operation):
+        return holder and holder["properties"]
+    held = holder.properties.items()
+    return type.layout.zero() | {name: list(each) if name.endswith("SegmentSizes") else each for name, each in held}
+
+
+HEADER.cls("mlir::OpaqueProperties", layout=HANDLE, members={
+    "<T> T as(@type<T>)": lambda holder, pointer: properties_as(holder, pointer.target),
+})  # fmt: skip
 HEADER.alias("mlir::PropertyRef", "mlir::OpaqueProperties")
 
 

@@ -210,6 +210,9 @@ class OpHooks:
             self.members["argument_names"] = argument_names
 
     def _behaviour(self) -> None:
+        if "ConstantLike" in self.listed:  # for the matchers that verifiers use
+            fold = self.task("::mlir::OpFoldResult f(Self op)", "return op.fold(typename Self::FoldAdaptor(op));")
+            self.members["folded_in_cpp"] = lambda op: fold.call(Session(op), op)
         if "methods" in self.listed.get("MemoryEffectOpInterface", {}) or "getEffects" in self.entry.get("code", ""):
             effects = self.task(
                 "bool f(Self op, ::llvm::SmallVector<::mlir::MemoryEffects::EffectInstance> &found)",
