@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import brogue
+from brogue import schedule
+from brogue.dialects import linalg
 
 LEAST = -(2**63)
 # The op under test is a case's last line. `%i` and `%j` are the numbers, and the arrays have 3 by 4 elements.
@@ -171,3 +173,17 @@ def test_a_fault_is_raised_at_its_op(code, number):
     for numbers in faulty:
         with pytest.raises(brogue.Error, match=rf"^<string>:{line}:\d+: error: .*{words}"):
             code[f"f{number}"](np.ones((3, 4), np.float32), np.ones((3, 4), np.float32), *numbers)
+
+
+@pytest.mark.parametrize("step", [schedule.vectorize, lambda op: schedule.pad(op, [4, 8, 2]), lambda op: None])
+def test_the_edges_of_a_schedule_are_no_faults(step):
+    module = brogue.parse(f"""{ALIASES}func.func @f(%a: !t, %b: !t, %c: !t) -> !t {{
+      %0 = linalg.matmul ins(%a, %b : !t, !t) outs(%c : !t) -> !t
+      return %0 : !t
+    }}""")
+    step(schedule.tile(next(module.walk(linalg.Matmul)), [4, 8, 2]).op)
+    product = brogue.jit(module, opt_level=0, check=True).f
+    a, b, c = (np.arange(m * n, dtype=np.float32).reshape(m, n) for m, n in [(5, 3), (3, 11), (5, 11)])
+    assert (product(a, b, c) == a @ b + c).all()
+    with pytest.raises(brogue.Error, match=r"^<string>:7:12: .*out of bounds"):
+        product(a, b[:2], c)

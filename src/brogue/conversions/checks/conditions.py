@@ -28,11 +28,11 @@ def known(index: Index) -> Index:
 def compare(predicate: str, left: Index, right: Index) -> Condition:
     """The unsigned predicates, `ult` and `ule`, also fail where `left` is negative."""
     if left is right:
-        return _TESTS[predicate](0, 0)
+        return bool(_TESTS[predicate](0, 0))
     first, second = known(left), known(right)
     if isinstance(first, int) and isinstance(second, int):
         mask = _UNSIGNED if predicate.startswith("u") else -1
-        return _TESTS[predicate](first & mask, second & mask)
+        return bool(_TESTS[predicate](first & mask, second & mask))
     return arith.CmpI(predicate, as_value(left, INDEX), as_value(right, INDEX)).result
 
 

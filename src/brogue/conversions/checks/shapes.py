@@ -152,7 +152,7 @@ def _view(op: memref.View) -> None:
     require(_steps_fit(op.byte_shift, length, 1, limit), f"the view is out of the bounds of '{op.source.type}'")
 
 
-def _reinterpretation(op: memref.ReinterpretCast) -> None:
+def _reinterpretation(op: Any) -> None:
     """Only an allocation tells how much memory lies behind a memref."""
     part = op.slice
     _not_negative(part.sizes)

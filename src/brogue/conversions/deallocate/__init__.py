@@ -71,10 +71,12 @@ def lower_deallocations(op: Operation) -> None:
 
 
 @define_pass("convert-bufferization-to-memref")
-def convert_bufferization_to_memref(op: Operation) -> None:
+def convert_bufferization_to_memref(op: Operation) -> bool:
     """Replace `bufferization.clone` and `bufferization.dealloc` with ops of `memref`, `arith` and `scf`."""
-    for each in op.walk():
+    found = [each for each in op.walk() if isinstance(each, (bufferization.Clone, bufferization.Dealloc))]
+    for each in found:
         if isinstance(each, bufferization.Clone):
             lower_clone(each, Rewriter(each))
-        elif isinstance(each, bufferization.Dealloc):
+        else:
             lower_dealloc(each, Rewriter(each))
+    return bool(found)

@@ -63,7 +63,6 @@ class Stages(Instrument):
         yield
         if lowers_users_ops:
             self.insert_checks()
-            Pipeline("lower-dialects").run(op, verify_each=False)  # the checks may have made affine ops
 
     def described(self) -> dict[str, Any]:
         """The functions as they were just before they became `llvm`'s, while their memrefs could be told apart."""
