@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 
-from brogue.interfaces.index_lists import mix
 from brogue.types import DYNAMIC, MemRefType
 
 BINARY = {
@@ -22,6 +21,12 @@ BINARY = {
     "arith.xori": lambda a, b: a ^ b,
 }
 PREDICATES = {"eq": int.__eq__, "ne": int.__ne__, "ult": int.__lt__, "uge": int.__ge__, "ugt": int.__gt__}
+
+
+def shape_of(op, sizes):
+    """That of the op's result, with the next of `sizes` for each dynamic one."""
+    remaining = iter(sizes)
+    return [next(remaining) if size < 0 else size for size in op.result.type.shape]
 
 
 def filled(shape, value=None):
@@ -192,7 +197,7 @@ class Machine:
         return tuple(slice(start, start + size * step, step) for start, size, step in columns)
 
     def tensor_empty(self, op, operands, values):
-        return [filled(mix(op.result.type.shape, operands))]
+        return [filled(shape_of(op, operands))]
 
     def tensor_splat(self, op, operands, values):
         return [filled(op.result.type.shape, operands[0])]
@@ -236,12 +241,12 @@ class Machine:
     memref_cast = tensor_cast
 
     def memref_alloc(self, op, operands, values):
-        buffer = new_buffer(filled(mix(op.result.type.shape, operands)), is_heap=True)
+        buffer = new_buffer(filled(shape_of(op, operands)), is_heap=True)
         self.heap.append(buffer.memory)
         return [buffer]
 
     def memref_alloca(self, op, operands, values):
-        return [new_buffer(filled(mix(op.result.type.shape, operands)))]
+        return [new_buffer(filled(shape_of(op, operands)))]
 
     def memref_dealloc(self, op, operands, values):
         self.free(operands[0])
