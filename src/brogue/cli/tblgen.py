@@ -13,7 +13,7 @@ from brogue.tablegen import evaluate
 from brogue.tablegen.json_dump import dump_json
 
 _ACTIONS = [
-    Flag("report", "what is checked of each op, type and attribute, what is not, and why"),
+    Flag("report", "what is checked and what is missing: of a dialect, an input file, or else the project"),
     Flag("gen-hooks", "a hooks file, with a skeleton for all that is left to C++"),
     Flag("gen-dialect-doc", "a reference, in Markdown"),
     Flag("gen-python-stubs", "a .pyi file, for editors and type checkers"),
@@ -28,6 +28,7 @@ FLAGS = {
         Flag("load", "take hooks or more definitions from a .py or .td file; repeatable", "FILE"),
         Flag("project", "load dialects on first use from this checkout; repeatable, and the earlier wins", "FOLDER"),
         Flag("upstream", "the same as `--project`, for LLVM's include folder", "FOLDER"),
+        Flag("allow-unregistered-dialect", "accept unknown dialects in an input file"),
         Flag("help"),
         Flag("h"),
     ],
@@ -39,7 +40,7 @@ def main(arguments: list[str]) -> int:
     line = CommandLine(FLAGS, arguments)
     line.reject_others()
     if line.is_on("help") or line.is_on("h"):
-        print(line.help("usage: brogue tblgen [FLAGS] FILE.td | FILE.py | DIALECT"))
+        print(line.help("usage: brogue tblgen [FLAGS] FILE.td | FILE.py | DIALECT | FILE.mlir"))
         return 0
     actions = [flag.name for flag in _ACTIONS if line.is_on(flag.name)]
     if len(actions) != 1:

@@ -24,12 +24,14 @@ SHALLOW: Final = 8  # calls may nest this deep before the stack is asked about
 MAX_INSTANCES: Final = 400  # of one template, made during one call
 _MAX_ALL_INSTANCES: Final = 3000  # each counts once for each of its arguments
 _SUSPECT_INSTANCES: Final = 12  # with this many, a template is the reason that the stack is full
+_MAX_NESTING: Final = 300  # of expressions, types and the declarations that they need
 _ELEMENTS_PER_STEP: Final = 8
 _LEVELS_PER_CALL: Final = 2  # a call takes about as much stack as two levels of IR
 _SECONDS: Final = 1.0  # of the thread's processor time, for each `MAX_STEPS` of the allowance
 _LONGEST_PAUSE: Final = 0.4  # between two checks; more is an import or a garbage collection
 _WORK_PER_RATION: Final = 1_000_000  # elements that the library may go through between two checks
 
+T = TypeVar("T")
 Sized = TypeVar("Sized", bound=str | list[Any])
 
 
@@ -57,6 +59,7 @@ class Budget:
     def __init__(self) -> None:
         self.steps = RATION
         self.depth = 0
+        self.nesting = 0  # of what is being compiled
         self.measure: Callable[[], int] | None = None
         self.account: _Account | None = None
         self.instances: dict[object, int] | None = None  # by template; None outside any call
@@ -133,6 +136,18 @@ def paid(made: Sized) -> Sized:
     """Pay for a string or a list that is at most a few times as long as what it was made from."""
     allocate(len(made))
     return made
+
+
+def deeper(work: Callable[..., T], *arguments: object) -> T:
+    """One level of compiling. Python's own limit is no guard, since deep IR raises it past what the stack holds."""
+    budget = thread.budget
+    if budget.nesting >= min(_MAX_NESTING, nesting_limit()):
+        raise RecursionError
+    budget.nesting += 1
+    try:
+        return work(*arguments)
+    finally:
+        budget.nesting -= 1
 
 
 def instantiate(template: object, argument_count: int) -> None:

@@ -395,6 +395,8 @@ def _overrider(instance: Instance) -> Closure:
     known: dict[Class, Instance] = {}
 
     def run(frame: Frame) -> Any:
+        if not isinstance(frame[0], dict):  # it is no struct, such as a dialect, so nothing derives from its class
+            return instance.run(frame)
         cls = frame[0][""]
         if cls not in known:
             with cls.scope.world.lock:

@@ -10,11 +10,11 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from brogue.cpp.errors import FAULTS, Unknown, from_fault
-from brogue.cpp.limits import check_template_depth, instantiate, thread
+from brogue.cpp.limits import check_template_depth, deeper, instantiate, thread
 from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.reading.sources import SourceFile, Sources
 from brogue.cpp.reading.store import Store
@@ -189,13 +189,13 @@ class Scope:
         handler = EXPRESSIONS.get(node[0])
         if handler is None:
             raise Unknown(f"a {node[0]} as a value")
-        return handler(self, *node[1:])
+        return deeper(handler, self, *node[1:])
 
     def type(self, node: Node) -> Type:
         handler = TYPES.get(node[0])
         if handler is None:
             raise Unknown(f"a {node[0]} as a type")
-        return handler(self, *node[1:])
+        return deeper(handler, self, *node[1:])
 
     def statement(self, node: Node) -> Closure:
         self.line = self.first_line + node[1]
@@ -203,7 +203,7 @@ class Scope:
         return STATEMENTS[node[0]](self, *node[2:])
 
     def entities(self, declaration: Declaration) -> list[Entity]:
-        return DECLARATIONS[declaration["kind"]](self, declaration)
+        return deeper(DECLARATIONS[declaration["kind"]], self, declaration)
 
     def declare(self, name: str, type: Type) -> Variable:
         variable = self.names[name] = Variable(type, self.unit.new_slot(), self.unit.depth)
@@ -307,7 +307,8 @@ class Class(Type):
         """Itself and all its bases, each with its distance."""
         found: dict[Type, int] = {self: 0}
         for base in self.bases:
-            found.update({each: distance + 1 for each, distance in base.ancestors.items() if each not in found})
+            theirs = deeper(attrgetter("ancestors"), base)
+            found.update({each: distance + 1 for each, distance in theirs.items() if each not in found})
         return found
 
     def option(self, name: str) -> tuple[Any, Class] | None:

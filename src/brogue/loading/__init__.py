@@ -96,7 +96,7 @@ def note_partly_verified(op: Operation, context: Context | None, strict: bool) -
     found = partly_verified(op, context)
     if strict and found:
         first, reasons = found[0]
-        raise first.error(f"was only partly verified: {'; '.join(reasons)}")
+        raise first.error(f"was only partly verified: {'; '.join(reasons)}; this is a gap in brogue")
     return list(dict.fromkeys(each.name for each, _ in found))
 
 

@@ -67,6 +67,7 @@ class Coverage:
         self.certain: list[Gap] = []
         self.unknowns: list[Gap] = []
         self.predicates: list[tuple[str, Any, Callable[[Any], list[Any]]]] = []
+        self.kept_as_text: dict[Term, Unknown] = {}  # for a dialect: the terms that its parser could not read
         self.tasks: list[tuple[str, str, str, Any]] = []
 
     def add(self, kind: str, reason: str, hook: str) -> None:
@@ -122,16 +123,23 @@ def unknowns_of(cls: type) -> list[Gap]:
     return coverage.unknowns + [Gap(IGNORED, reason, "") for reason in getattr(cls, "ENTRY", {}).get("unhonoured", ())]
 
 
-def _term_gaps(term: Term, known: dict[Term, list[Gap]], dialects: Container[str]) -> list[Gap]:
+def _term_gaps(
+    term: Term, known: dict[Term, list[Gap]], dialects: Container[str], doubts: Mapping[Term, Unknown]
+) -> list[Gap]:
     if term not in known:
         gaps = known[term] = []
         if isinstance(term, OpaqueType | OpaqueAttr) and term.dialect in dialects:
             hook = "parse_type" if isinstance(term, OpaqueType) else "parse_attribute"
-            gaps.append(Gap(VERIFIER, f"'{term}' is defined only in C++, and was kept as text", hook))
+            if term in doubts:
+                gaps.append(_gap(VERIFIER, f"'{term}' was kept as text, as its parser", hook, doubts[term]))
+            else:
+                gaps.append(Gap(VERIFIER, f"'{term}' is defined only in C++, and was kept as text", hook))
         elif hasattr(term, "COVERAGE"):
-            gaps += [Gap(gap.kind, f"in '{term}', {gap.reason}", gap.hook) for gap in term.COVERAGE.of(term)]
+            gaps += [
+                Gap(gap.kind, f"in '{term}', {gap.reason}", gap.hook, gap.unknown) for gap in term.COVERAGE.of(term)
+            ]
         for child in term.children():
-            gaps += _term_gaps(child, known, dialects)[:1]
+            gaps += _term_gaps(child, known, dialects, doubts)[:1]
     return known[term]
 
 
@@ -151,6 +159,7 @@ def partly_verified(
     """Each op in a verified tree of which something went unchecked, in itself or, with `in_terms`, in a type or an
     attribute that it brings in. `dialect_gaps` has an entry for each loaded dialect."""
     known: dict[Term, list[Gap]] = {}
+    doubts = {term: unknown for each in of_dialects for term, unknown in each.kept_as_text.copy().items()}
     found = []
     for op in root.walk():
         gaps = op.COVERAGE.of(op) if hasattr(op, "COVERAGE") else []
@@ -162,7 +171,7 @@ def partly_verified(
         if in_terms:
             terms: list[Term] = [*op.result_types, *op.properties.values(), *op.attributes.values()]
             terms += [type for region in op.regions for block in region for type in block.argument_types]
-            gaps += [gap for term in terms for gap in _term_gaps(term, known, dialect_gaps)]
+            gaps += [gap for term in terms for gap in _term_gaps(term, known, dialect_gaps, doubts)]
         if gaps:
             found.append((op, gaps))
     return found

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from _thread import _local
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -219,10 +220,44 @@ class Routine:
 
     def __call__(self, *arguments: Any, measure: Callable[[], int] | None = None) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""
+        watcher = _watching.watcher
         try:
-            return run_limited(self.instance.run, [dict(enumerate(arguments, 1))], measure)
+            result = run_limited(self.instance.run, [dict(enumerate(arguments, 1))], measure)
         except Exhausted as exhausted:
             raise past_limit(exhausted) from None
+        except Unknown as unknown:
+            if watcher is not None:
+                watcher(self, arguments, unknown)
+            raise
+        if watcher is not None:
+            watcher(self, arguments, None)
+        return result
+
+    def functions(self) -> list[str]:
+        """The project's functions that it calls itself, each with its place."""
+        called = [getattr(each, "__self__", None) for each in self.instance.compiled().callees]
+        written = [each for each in called if isinstance(each, Instance) and not each.function.is_library]
+        return [f"{each.function.title} ({each.place})" for each in written if each.place]
+
+
+Watcher = Callable[[Routine, Sequence[Any], Unknown | None], None]
+
+
+class _Watching(_local):
+    watcher: Watcher | None = None
+
+
+_watching = _Watching()
+
+
+@contextmanager
+def watching_routines(watcher: Watcher) -> Iterator[None]:
+    """Tell `watcher` of each call on this thread: the routine, its arguments, and what stopped it if anything did."""
+    outer, _watching.watcher = _watching.watcher, watcher
+    try:
+        yield
+    finally:
+        _watching.watcher = outer
 
 
 class Code:

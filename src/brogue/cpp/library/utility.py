@@ -43,6 +43,7 @@ from brogue.cpp.types import (
 HEADER = Header()
 
 HEADER.cls("llvm::LogicalResult", layout=Layout(bool), members={
+    "explicit new(bool)": same,  # for what a hook returns
     "bool succeeded()": same,
     "bool failed()": operator.not_,
     "static LogicalResult success(bool = true)": same,
@@ -51,7 +52,7 @@ HEADER.cls("llvm::LogicalResult", layout=Layout(bool), members={
 HEADER.cls(
     "llvm::ParseResult",
     "LogicalResult",
-    members={"new(LogicalResult)": same, "explicit operator bool()": operator.not_},
+    members={"new(LogicalResult)": same, "explicit new(bool)": same, "explicit operator bool()": operator.not_},
     layout=Layout(lambda: True),
 )
 HEADER.cls("std::nullopt_t", layout=Layout())

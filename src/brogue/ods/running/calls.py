@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -57,13 +57,17 @@ class Task(Routine):
         self.was_in_doubt = False
         self.has_run = False
         self.refusals: WeakKeyDictionary[Any, Unknown] = WeakKeyDictionary()
+        self._held_refusals: dict[object, Unknown] = {}  # the compiled core's own classes have no weak references
+
+    def _table(self, subject: object) -> MutableMapping[Any, Unknown]:
+        return self.refusals if hasattr(subject, "__weakref__") else self._held_refusals
 
     def doubt(self, subject: object, this: object = None) -> Unknown | None:
-        return self.refusals.get(subject)
+        return self._table(subject).get(subject)
 
     def note(self, subject: object, unknown: Unknown) -> None:
         self.was_in_doubt = True
-        self.refusals[subject] = unknown.again()
+        self._table(subject)[subject] = unknown.again()
 
     def call(self, session: Session, *arguments: Any) -> Any:
         """Raises `Unknown`. What the C++ emits is left in the session."""

@@ -248,7 +248,9 @@ class DialectHooks:
                 raise
             self.last_doubt = error.unknown.again()
         p.rewind(start)
-        return keep_as_text()
+        term = keep_as_text()
+        self.coverage.kept_as_text[term] = self.last_doubt
+        return term
 
     def write(self, kind: str, term: Any, p: Any) -> None:
         try:
