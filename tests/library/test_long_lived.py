@@ -324,3 +324,23 @@ def test_slips_with_fields_blocks_and_targets_raise_too():
     with pytest.raises(brogue.Error, match="is for 'arith.adi', but the dialect 'arith' has no such op"):
         convert(module, RuleSet(), Target().illegal("arith.adi"))
     assert str(module) == text
+
+
+def test_large_modules_are_freed_with_no_call_of_the_collector(monkeypatch):
+    monkeypatch.setattr("brogue.support.collector._LARGE_JOB", 1000)
+    monkeypatch.setattr("brogue.support.collector._Promoted.allowance", 5000)
+    text = "".join(f"%{n} = arith.constant 1 : i32\n" for n in range(2000))
+    first = weakref.ref(brogue.parse(text))
+    for _ in range(3):
+        brogue.parse(text)
+    assert first() is None
+
+
+def test_what_the_program_froze_stays_frozen(monkeypatch):
+    monkeypatch.setattr("brogue.support.collector._LARGE_JOB", 10)
+    gc.freeze()
+    try:
+        brogue.parse("".join(f"%{n} = arith.constant 1 : i32\n" for n in range(200)))
+        assert gc.get_freeze_count() > 0
+    finally:
+        gc.unfreeze()

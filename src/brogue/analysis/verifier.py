@@ -31,7 +31,7 @@ _verifying: Final[ContextVar[Context | None]] = ContextVar("verifying", default=
 def verify(op: Operation, context: Context | None = None) -> None:
     """Raise an Error if `op` or anything inside it is invalid. `context` judges attributes of other dialects."""
     context = current_context() if context is None else context
-    with Scoped(_verifying, context), RoomToRecurse():
+    with Scoped(_verifying, context), PausedCollector(), RoomToRecurse():
         _Verifier(context, None).tree(op, 0)
 
 
@@ -40,7 +40,7 @@ def verify_changes(op: Operation, context: Context, changed: set[Operation]) -> 
 
     The others are passed over, since a check may not look into another isolated op. All uses of symbols are checked.
     """
-    with Scoped(_verifying, context), RoomToRecurse():
+    with Scoped(_verifying, context), PausedCollector(), RoomToRecurse():
         _Verifier(context, changed).tree(op, 0)
 
 

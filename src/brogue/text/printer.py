@@ -8,6 +8,7 @@ from brogue.analysis.verifier import is_verifying, verify
 from brogue.ir.core import Operation, parent_of, render_html, render_op, render_op_in_message, result_count, results_of
 from brogue.ir.resources import external_resources_of
 from brogue.ir.signatures import SignatureTable
+from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error, emit
 from brogue.support.interning import remember
 from brogue.support.limits import RoomToRecurse
@@ -205,7 +206,7 @@ def print_op(op: Operation, options: PrintOptions) -> str:
 
 
 def print_in_chunks(op: Operation, options: PrintOptions) -> list[str]:
-    with RoomToRecurse():
+    with PausedCollector(), RoomToRecurse():
         root = _naming_root(op, options.local_scope)
         printer = Printer(options, Names(root, options, root is op))
         printer.op(op)
