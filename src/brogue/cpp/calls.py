@@ -105,6 +105,9 @@ def _name(scope: Scope, *parts: Any) -> Expr:
     if parts == ("this",) and this is not None:
         return Expr(this.type.pointer, this.run if this.type.layout.is_object else place_of(this))
     owner, found = find(scope, parts)
+    if not found and this is not None and isinstance(this.type, Class) and len(parts) == 1:
+        if (getters := this.type.option("getters")) is not None and bare(parts[0]) in getters[0]:
+            return _method(scope, this, ["name", getters[0][parts[0]]], [])
     if not found:
         if (hook := scope.world.hook(spelled(parts))) is not None:
             return constant(Callee([_hooked(scope, spelled(parts), hook)]), None)

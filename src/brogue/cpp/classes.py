@@ -315,6 +315,9 @@ class Global:
             )
             defined = [pair for pair in scope.world.definitions(key, scope.namespace) if pair[0].get("style")]
             fitting = [pair for pair in defined if belongs_to(*pair, scope.namespace, scope.owner)]
+            if not fitting and scope.owner is None and scope.files and not scope.files[0].is_header:
+                if declaration.get("local"):  # nothing else can define it
+                    return constant(type := scope.type(declaration["type"]), type.layout.zero())
             if not fitting:
                 raise Unknown(declaration["name"], f"the value of '{declaration['name']}' was not found")
             declaration, scope = (

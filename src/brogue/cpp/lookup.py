@@ -263,7 +263,7 @@ def evaluated(scope: Scope, node: Node) -> Constant:
 
 
 def template_argument(scope: Scope, node: Node) -> Any:
-    if node[0] == "name":
+    if node[0] == "name" and node[1] not in ("true", "false", "nullptr"):
         found = find(scope, node[1:])[1]
         if any(isinstance(each, Type | Template) for each in found):
             entity = instantiated(scope, only(found, spelled(node[1:])), node[-1])

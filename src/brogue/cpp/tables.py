@@ -107,6 +107,7 @@ class Header:
         - `from_items(cls)`: gives the function that makes one of a braced list. `parts(cls)`: it is like a tuple.
         - `accepts(scope, operand, cls)`: an implicit conversion to it, as a rank and an expression, or None.
         - `is_complete`: it has all the members of the real class, so templates may ask which it has.
+        - `getters`: by the name of a protected field, the method that gives its value.
         - `is_last_resort`: it has more members than the real class, so they hide none of another base's.
         - `guide(arguments)`: its template arguments, where they are left out. `more_bases(cls)`: further bases.
         """

@@ -3,6 +3,6 @@
 from importlib import import_module
 
 _MODULES = """
-    algorithms calling casting formatting iterators maps numbers paths regex strings utility vectors
+    algorithms calling casting formatting iterators maps numbers options paths regex strings utility vectors
 """.split()
 HEADERS = [import_module(f"{__name__}.{name}").HEADER for name in _MODULES]

@@ -21,7 +21,7 @@ from brogue.ir.attributes import DictionaryAttr, StringAttr
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import i32_array
-from brogue.ir.fields import operand_groups, operand_indices, operands_in, results_in
+from brogue.ir.fields import operand_groups, operand_indices, operand_span, operands_in, results_in
 from brogue.ir.spec import OPTIONAL, VARIADIC
 from brogue.ods.binding.other_classes import generated_class, method_declaration
 from brogue.ods.binding.values import from_python, to_python
@@ -30,7 +30,7 @@ from brogue.ods.description import FieldEntry, OpEntry
 from brogue.ods.headers.attributes import named as named_attributes
 from brogue.ods.headers.builders import attributes_in
 from brogue.ods.headers.diagnostics import current
-from brogue.ods.headers.operations import properties_as, spec_of
+from brogue.ods.headers.operations import OperandSlice, properties_as, spec_of
 
 _SIZES = {"operands": "operandSegmentSizes", "results": "resultSegmentSizes"}
 
@@ -46,6 +46,8 @@ def _reader(field: FieldEntry, index: int) -> Native:
         if kind == "operands"
         else lambda op: results_in(op, op.spec.results[index])
     )
+    if arity == VARIADIC and kind == "operands":
+        return lambda op: OperandSlice.of(read(op), operand_span(op, op.spec.operands[index])[0])
     if arity == VARIADIC:
         return read
     return (lambda op: next(iter(read(op)), None)) if arity == OPTIONAL else lambda op: read(op)[0]
@@ -120,9 +122,9 @@ def _accessors(entry: OpEntry, has_old_names: bool, is_adaptor: bool = False) ->
             if field["kind"] == "operands":
                 many = field.get("arity") is not None
                 uses = lambda op, index=index, name=name: [(op, at) for at in operand_indices(op, name)]  # noqa: E731
-                table[
-                    f"{'::llvm::ArrayRef<::mlir::OpOperand>' if many else '::mlir::OpOperand &'} {spelled('Mutable')}()"
-                ] = uses if many else lambda op, uses=uses: uses(op)[0]
+                table[f"{'::mlir::MutableOperandRange' if many else '::mlir::OpOperand &'} {spelled('Mutable')}()"] = (
+                    uses if many else lambda op, uses=uses: uses(op)[0]
+                )
             continue
         cpp = constraint.get("cpp", "::mlir::Attribute")
         table[f"{constraint.get('returns', cpp)} {spelled('')}()"] = _plain_value(field)

@@ -19,6 +19,7 @@ from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.term import Term
 from brogue.ir.term import Type as IRType
 from brogue.ir.types import NONE, OpaqueType
+from brogue.ods.binding.mutable_terms import MUTATE, instance_in_file, is_mutable
 from brogue.ods.binding.op_classes import trait_bases
 from brogue.ods.binding.other_classes import generated_class, method_declaration
 from brogue.ods.binding.values import from_python, snapshot, to_python
@@ -117,6 +118,8 @@ def instantiate(cls: Any, names: list[str], types: list[Type], values: Any) -> A
     held |= (
         {"type": NONE} if held.get("type", 0) is None and hasattr(cls, "type") is False and "type" not in names else {}
     )
+    if getattr(cls, "is_mutable", False):
+        return instance_in_file(cls, cls.SPEC.key(held), held)
     return cls.SPEC.instance(cls.SPEC.key(held), held)
 
 
@@ -143,6 +146,8 @@ def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
         except Unknown:
             return None
         names = [each["name"] for each in parameters]
+        if "storage" in entry and world.sources and is_mutable(cls.scope.type(read_type(entry["storage"]))):
+            world.storage_of(cls).is_mutable = True
 
         def make(*listed: Any) -> Any:
             return instantiate(world.storage_of(cls), names, types, listed)
@@ -261,9 +266,8 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
         scope,
         generated_class(scope, name, "", members, entry.get("code", ""), methods=builders, more_bases=bases, **options),
     )
-    cls.add_lazily(
-        "Base", lambda: DeclaredClass(scope, class_declaration("Base", "", {"static void get|getChecked()": get}, {}))
-    )
+    inherited = {"static void get|getChecked()": get, "static void mutate()": MUTATE}
+    cls.add_lazily("Base", lambda: DeclaredClass(scope, class_declaration("Base", "", inherited, {})))
     fields = {f"{each['cpp']} {each['name']}": None for each in entry.get("parameters", ())}
     cls.add_lazily("ImplType", lambda: DeclaredClass(cls.scope, class_declaration("ImplType", "", fields, {})))
     return cls
@@ -277,6 +281,7 @@ class WrittenTerm:
         self.python_class = python_class
         self.storage = cls.option("is_term_base")[1].arguments[2]  # type: ignore[index]
         self._construct: Native | None = None
+        python_class.is_mutable = is_mutable(self.storage)
         self._derived: dict[type, Native] = {}
 
     def test(self, term: Any) -> bool:
@@ -305,11 +310,15 @@ class WrittenTerm:
             self._derived[type(term)] = read
         return self._derived[type(term)](term)
 
+    def _with_key(self, key: Any) -> Any:
+        cls, values = self.python_class, {"key": [snapshot(key)]}
+        return instance_in_file(cls, cls.SPEC.key(values), values) if cls.is_mutable else cls(**values)
+
     def get(self, call: Call) -> Expr:
         is_checked = call.name == "getChecked"
         arguments = call.arguments[is_checked + 1 :]
         key = key_of(call.scope, self.storage, arguments) if arguments else constant(self.cls, None)
-        made = apply(self.cls, lambda value: self.python_class([snapshot(value)]), key)
+        made = apply(self.cls, self._with_key, key)
         if not is_checked:
             return made
         verify = next((name for name in ("verifyInvariants", "verify") if self.cls.find(name)), "")

@@ -12,6 +12,7 @@ from brogue.ods.headers import (
     affine,
     attributes,
     builders,
+    control_flow,
     diagnostics,
     floats,
     interfaces,
@@ -25,7 +26,7 @@ from brogue.ods.headers import (
 CORE = [
     *library.HEADERS,
     *(each.HEADER for each in (affine, attributes, builders, diagnostics, interfaces, operations, types)),
-    *(each.HEADER for each in (floats, matchers, quant, shapes)),
+    *(each.HEADER for each in (control_flow, floats, matchers, quant, shapes)),
 ]
 _OTHERS = ("asm_parser", "asm_printer", "definitions", "functions", "threading")
 

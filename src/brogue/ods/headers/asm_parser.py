@@ -25,7 +25,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import F64
 from brogue.ods.headers.attributes import named
 from brogue.ods.headers.builders import Builder, get_of
-from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current
+from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current, start_cycle
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import ATTRIBUTE_NAME, VALUE_NAME, WORD
@@ -292,6 +292,8 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "SMLoc getCurrentLocation()": lambda p: p.start,
     "ParseResult getCurrentLocation(SMLoc *)": lambda p, place: store(place, p.start),
     "Location getEncodedSourceLoc(SMLoc)": location_at,
+    "<T> FailureOr<CyclicParseReset> tryStartCyclicParse(T)": start_cycle,
+    "using CyclicParseReset": "bool",
     "StringRef getFullSymbolSpec()": _full_spec,
     "InFlightDiagnostic emitError(SMLoc, Twine = {})": emit_error,
     "void getChecked()": Special(_get_checked),

@@ -13,7 +13,7 @@ from brogue.ir.attributes import DictionaryAttr, FloatAttr
 from brogue.ir.term import Type
 from brogue.ir.types import F32
 from brogue.ods.headers.attributes import by_name
-from brogue.ods.headers.diagnostics import WRITE_RANGE, current
+from brogue.ods.headers.diagnostics import WRITE_RANGE, current, start_cycle
 from brogue.text.formats.directives import print_index_list
 
 HEADER = Header()
@@ -59,6 +59,8 @@ def _operators(name: str) -> Table:
 HEADER.cls("mlir::AsmPrinter", "raw_ostream", members={
     **_operators("AsmPrinter"),
     "raw_ostream &getStream()": same,
+    "<T> FailureOr<CyclicPrintReset> tryStartCyclicPrint(T)": start_cycle,
+    "using CyclicPrintReset": "bool",
     "void printType(Type)": _by("type"),
     "void printAttribute(Attribute)": _by("attribute"),
     "void printAttributeWithoutType(Attribute)": _by("attribute_without_type"),

@@ -38,7 +38,14 @@ ELEMENT_TYPES = {
     **{f"I{width}": f"int{width}_t" for width in (8, 16, 32, 64)},
 }
 
-HEADER.cls("mlir::Attribute", layout=HANDLE, family="attribute", **of_class(Attribute), members=TERM)
+HEADER.cls(
+    "mlir::Attribute",
+    layout=HANDLE,
+    family="attribute",
+    getters={"impl": "getImpl"},
+    **of_class(Attribute),
+    members=TERM,
+)
 
 
 def _accept_typed(scope: Any, operand: Any, cls: Any) -> Any:

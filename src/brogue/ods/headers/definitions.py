@@ -12,6 +12,7 @@ from brogue.cpp.tables import HANDLE, OPAQUE, Header
 from brogue.cpp.types import Expr, Layout, nothing, same
 from brogue.ir.core import Operation, Value, position_of
 from brogue.ir.effects import ALLOCATE, FREE, READ, WRITE, Effect
+from brogue.ods.binding.mutable_terms import MUTATE
 from brogue.ods.headers.attributes import only_if
 from brogue.ods.headers.diagnostics import begin
 
@@ -66,10 +67,13 @@ HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_ter
     "using Base": "TermBase<C, B, S, Traits...>",
     "using ImplType": "S",
     "static void get|getChecked()": Special(_make_term),
+    "static void mutate()": MUTATE,
     "S *getImpl()": Made(lambda instance: instance.scope.host.written_term(instance.scope.names["C"]).storage_of),
 })  # fmt: skip
 HEADER.alias("mlir::Type::TypeBase mlir::Attribute::AttrBase", "mlir::TermBase")
 HEADER.cls("mlir::TypeStorage")
+for _namespace in ("TypeTrait", "AttributeTrait"):
+    HEADER.cls(f"<C> mlir::{_namespace}::IsMutable", layout=HANDLE)
 HEADER.alias("mlir::AttributeStorage", "mlir::TypeStorage")
 HEADER.cls("mlir::TypeStorageAllocator", layout=OPAQUE, members={
     "<T> void *allocate()": nothing,

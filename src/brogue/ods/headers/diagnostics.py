@@ -30,6 +30,7 @@ class Session:
         self.has_own_error = False  # after that, a parser has failed whatever it returns
         self.parser = parser
         self.emitted: list[Diagnostic] = []
+        self.cycles: list[list[object]] = []  # the stacks of recursive terms that it has added one to
         self.scratch: list[Operation] = []  # ops that stand for adaptors, and must not stay among a value's users
 
     def position(self, location: Location | None) -> Position | None:
@@ -56,6 +57,15 @@ class _Current(_local):
 
 
 current = _Current()
+
+
+def start_cycle(p: Any, term: object) -> list[bool] | None:
+    """Fails if a parser or a printer is inside the term already. Otherwise it is, until this call of C++ ends."""
+    if term in p.cyclic:
+        return None
+    p.cyclic.append(term)
+    current.session.cycles.append(p.cyclic)
+    return [True]
 
 
 class InFlight:

@@ -11,6 +11,7 @@ from typing import Any
 
 from brogue.analysis.symbols import SymbolTables, nearest_symbol_table
 from brogue.analysis.verifier import current_context
+from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.library.casting import CASTS, any_test
 from brogue.cpp.library.strings import writer
@@ -28,6 +29,25 @@ from brogue.ods.headers.types import ADVANCE, HAS_TRAIT, INTERRUPT, SKIP, types_
 from brogue.text.printing.op_printer import all_attributes
 
 HEADER = Header()
+
+
+class OperandSlice(list[Value]):
+    """An `OperandRange` that knows where it lies among its op's operands."""
+
+    begin: int
+
+    @classmethod
+    def of(cls, values: Any, begin: int) -> OperandSlice:
+        made = cls(values)
+        made.begin = begin
+        return made
+
+
+def _begin_index(values: Any) -> int:
+    if not isinstance(values, OperandSlice):
+        raise Unknown("OperandRange::getBeginOperandIndex")
+    return values.begin
+
 
 HEADER.cls("mlir::WalkResult", layout=Layout(int), members={
     "new(LogicalResult)": lambda result: ADVANCE if result else INTERRUPT,
@@ -174,6 +194,7 @@ HEADER.cls("mlir::OpState", is_last_resort=True, layout=HANDLE, family="op", **o
     "Operation *getOperation()": same,
     "Operation *operator->()": same,
     "operator Operation *()": same,
+    "Operation &operator*()": same,
     "Type getType(unsigned)": lambda op, at: op.result_types[at],
     "Block *getBody(unsigned = 0)": lambda op, at: op.regions[at].entry,
     "Region &getBodyRegion(unsigned = 0)": lambda op, at: op.regions[at],
@@ -262,7 +283,7 @@ HEADER.cls(
         lambda test, value: isinstance(value, Value) and test(value.type), any_test(scope, cls.arguments)
     ),
 )
-HEADER.cls("mlir::OpOperand", layout=OPAQUE, members={
+HEADER.cls("mlir::OpOperand", layout=OPAQUE, family=None, members={
     "Value get()": lambda use: use[0].operands[use[1]],
     "Operation *getOwner()": lambda use: use[0],
     "unsigned getOperandNumber()": lambda use: use[1],
@@ -275,6 +296,7 @@ HEADER.cls(
 _VALUES = {
     "TypeRange getTypes|getType()": types_of,
     "ValueRange getValues()": same,
+    "unsigned getBeginOperandIndex()": _begin_index,
     "explicit new(Iterator<Value>, Iterator<Value>)": between,
 }
 _SHAPES = {

@@ -159,7 +159,7 @@ HEADER.cls("mlir::AbstractTerm", layout=HANDLE, members={
 })  # fmt: skip
 HEADER.alias("mlir::AbstractType mlir::AbstractAttribute", "mlir::AbstractTerm")
 HEADER.cls("mlir::TypeID", layout=HANDLE, family="id")
-HEADER.cls("mlir::Type", layout=HANDLE, family="type", **of_class(Type), members={
+HEADER.cls("mlir::Type", layout=HANDLE, family="type", getters={"impl": "getImpl"}, **of_class(Type), members={
     **TERM,
     **{f"bool {name}()": test for name, test in SCALAR_TESTS.items()},
     **{

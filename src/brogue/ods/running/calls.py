@@ -83,6 +83,8 @@ class Task(Routine):
             raise
         finally:
             current.session = outer
+            while session.cycles:
+                session.cycles.pop().pop()
             for each in session.scratch:
                 each.set_operands([])
         self.has_run = True
