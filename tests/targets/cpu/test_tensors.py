@@ -282,3 +282,14 @@ brogue.jit(brogue.parse("func.func @f(%a: memref<2xf32>) { return }"))
 print([name for name in sys.modules if any(word in name for word in ("linalg", "bufferiz", "conversions.checks"))])
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_tensor_that_is_too_large_is_an_error():
+    splat = compiled("""func.func @main(%rows: index, %columns: index, %x: f32) -> tensor<?x?xf32> {
+  %0 = tensor.splat %x[%rows, %columns] : tensor<?x?xf32>
+  return %0 : tensor<?x?xf32>
+}""").main
+    for sizes in [(1 << 28, 1 << 28), (1 << 62, 1), (1 << 32, 1 << 32)]:  # the last two wrap around to no bytes
+        with pytest.raises(brogue.Error, match=r":2:8: error: assertion failed: there is not enough memory"):
+            splat(*sizes, 1)
+    assert splat(0, 3, 1).shape == (0, 3) and splat(2, 1, 7).tolist() == [[7], [7]]

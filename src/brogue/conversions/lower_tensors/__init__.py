@@ -2,7 +2,7 @@
 
 One walk finds out whether there is anything to do, so that other modules import none of it. `steps` then runs the usual
 passes in order. `boundaries` first says what they must leave alone: the arguments of public functions, and the buffers
-that the program manages itself.
+that the program manages itself. `room` tests that each large buffer could be allocated.
 """
 
 from __future__ import annotations

@@ -12,6 +12,7 @@ from brogue.conversions.lower_tensors.boundaries import (
     set_memrefs_apart,
 )
 from brogue.conversions.lower_tensors.contents import contents_of
+from brogue.conversions.lower_tensors.room import check_allocations
 from brogue.conversions.to_llvm.descriptors import TEMPORARY
 from brogue.dialects import memref, scf
 from brogue.dialects.bufferization.attributes import MANUAL_DEALLOCATION
@@ -62,6 +63,7 @@ def _bufferize(module: Operation, functions: list[FunctionLike], context: Contex
         if any(loop.get_attribute("mapping") is not None for loop in function.walk(scf.Forall)):
             _run("convert-forall-to-gpu", function, context)
         _run(_FREE, function, context)
+        check_allocations(function)
         for allocation in () if may_keep_buffers else function.walk(memref.Alloc):
             if MANUAL_DEALLOCATION not in allocation.attributes:
                 allocation.set_attribute(TEMPORARY, UNIT)
