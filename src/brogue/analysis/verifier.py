@@ -21,6 +21,7 @@ from brogue.ir.core import (
     position_of,
     render_op_in_message,
 )
+from brogue.support.collector import PausedCollector
 from brogue.support.diagnostics import Error
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 from brogue.support.scoped import Scoped
