@@ -117,10 +117,9 @@ class Program(World):
         taken = {each.namespace for each in found}
         files = [
             each
-            for each in self.sources.find(name)
+            for each in (self.sources.find(name) if is_wide else self.sources.find_visible(name, scope.files))
             if each.is_header
             and not _is_replaced(each.path, is_in_library)
-            and (is_wide or any(each in file.visible for file in scope.files))
             and not (is_in_library and _LIBRARY_WORDS.issuperset(each.namespaces) and "/mlir/" in each.path)
         ]
         if is_wide:  # most namespaces cannot be meant, so their files need not be read

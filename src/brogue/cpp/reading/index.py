@@ -14,15 +14,18 @@ from __future__ import annotations
 import json
 import os
 import re
+from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Sequence
 from zlib import crc32
 
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, DESTRUCTOR
 from brogue.cpp.reading.store import reader_version, stamp_of
 from brogue.support import cache
+from brogue.support.output import encode
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
 _SHARDS = 512
+_OWNER = r"(?:\s*+::(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
 
 Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, and the namespaces that it mentions
 
@@ -41,9 +44,22 @@ def _outer_lines(text: str) -> str:
     return "".join(re.findall(rf"\n{margin}[A-Za-z_:\[](?:[^\n]*::\n)?[^\n]*", text))
 
 
+def _declared(lines: str, backwards: str) -> set[tuple[str, str]]:
+    """The owner and the name of what may be a function or a variable.
+
+    A pattern is several times faster if it starts with a rare character, so this one reads the text backwards.
+    """
+    found = set(re.findall(rf"[(=;{{\[]\s*+(\w++~?){_OWNER}", backwards))
+    pairs = {(owner[::-1], name[::-1]) for name, owner in found if name != "rotarepo"}
+    for each in re.finditer(r"operator(?: ?(?:\(\)|[^\w\s(]+)(?=\s*\()|(?= ))", lines):
+        owner = re.compile(_OWNER).match(backwards, len(lines) - each.start())
+        pairs.add(((owner and owner[1] or "")[::-1], each[0]))
+    return pairs
+
+
 def scan(path: str) -> Scan:
     text = "\n" + read_text(path)
-    directives = re.findall(r"\n[ \t]*#[ \t]*(include|define)[ \t]*[\"<]?([\w./+-]+)([^\n]?)", text)
+    directives = re.findall(r"\n[ \t]*+#[ \t]*(include|define)[ \t]*[\"<]?([\w./+-]+)([^\n]?)", text)
     includes = [name for word, name, _ in directives if word == "include"]
     keys = {f"#{name}" for word, name, rest in directives if word == "define" and (rest or name.startswith("GET_"))}
     keys |= {">" + os.path.basename(os.path.dirname(name)) for name in includes if name.endswith(".cpp.inc")}
@@ -52,15 +68,13 @@ def scan(path: str) -> Scan:
 
         text = Preprocessor().run(text)
     lines = re.sub(r"\n(?:class|struct) \w+;", "", _outer_lines(text))
-    pattern = (
-        r"\b(?:(\w++)(?:<[^<>()]*>)?::\s*)?"
-        r"(operator ?(?:\(\)|[^\w\s(]+)|operator(?= )|~?\w++)(?=\s*[(=;{\[]| \w+ ?\(\) )"
-    )
-    for owner, name in re.findall(pattern, lines):
+    backwards = lines[::-1]
+    for owner, name in _declared(lines, backwards):
         name = {owner: CONSTRUCTOR, f"~{owner}": DESTRUCTOR, "operator": CONVERSION}.get(name, name.replace(" ", ""))
         keys.update([name, f"{owner}::{name}"] if owner else [name])
-    for owner, name in re.findall(r"\b(?:class|struct|enum)(?: class| struct| [A-Z_]+)? (?:(\w+)::)*(\w+)", lines):
-        keys.add(f"{owner}::{name}" if owner else name)
+    for word in ("class", "struct", "enum"):
+        for owner, name in re.findall(rf"{word}(?: class| struct| [A-Z_]+)? (?:(\w++)::)*(\w+)", lines):
+            keys.add(f"{owner}::{name}" if owner else name)
     for owner, name in re.findall(r"\b(?:(\w++)::)?(\w++)<[^<>()]*>\(", lines) if "template <>" in lines else ():
         keys.add(f"{owner}::{name}" if owner else name)
     keys.update(f"{word}::" for call in re.findall(r"\n[A-Z_0-9]+\((.*)", lines) for word in re.findall(r"\w+", call))
@@ -72,7 +86,7 @@ def scan(path: str) -> Scan:
         keys.add("(directives)")
     words = {word for listed in re.findall(r"namespace ([\w:]+)", lines) for word in listed.split("::")}
     if not path.endswith(HEADERS):
-        words.update(re.findall(r"\b(\w++)::", lines))
+        words.update(word[::-1] for word in set(re.findall(r"::(\w+)", backwards)))
     return sorted(filter(str.isascii, [*keys, "/" + os.path.basename(path)])), includes, sorted(words)
 
 
@@ -87,7 +101,7 @@ class Index:
         self.paths = paths
         self.stamps = [stamp_of(path) for path in paths]
         self._key = f"c++ index {root} {reader_version()}"
-        state = json.dumps([list(paths), self.stamps])
+        state = blake2b(encode("\0".join([*paths, *self.stamps]))).hexdigest()
         lines = (cache.read(self._key) or b"").decode("ascii").split("\n")
         if lines[0] != state:
             lines = [state, *self._build()]

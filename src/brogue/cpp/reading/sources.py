@@ -86,6 +86,7 @@ class Sources:
         self._projects = projects
         self._files: dict[tuple[Index, int], SourceFile] = {}
         self._found: dict[str, list[SourceFile]] = {}
+        self._visible: dict[tuple[SourceFile, ...], set[SourceFile]] = {}
         self._includes: dict[str, list[SourceFile]] = {}
 
     def __bool__(self) -> bool:
@@ -103,6 +104,13 @@ class Sources:
             found = [self._files.get(each) or self._files.setdefault(each, SourceFile(self, *each)) for each in places]
             self._found[key] = found
         return found
+
+    def find_visible(self, key: str, users: tuple[SourceFile, ...]) -> list[SourceFile]:
+        """Those among them that one of `users` includes, however indirectly."""
+        found = self.find(key)
+        if found and users not in self._visible:
+            self._visible[users] = set().union(*(user.visible for user in users))
+        return [*filter(self._visible[users].__contains__, found)] if found else []
 
     def include(self, name: str, user: SourceFile) -> SourceFile | None:
         if name not in self._includes:

@@ -37,6 +37,7 @@ from brogue.ods.binding.term_classes import WrittenTerm, is_named, term_class
 from brogue.ods.environment import Environment
 
 _MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
+_BUILT_IN_NAMESPACES = {*BUILT_IN} - {"llvm"}  # that is the namespace of LLVM itself, and not of its dialect
 _DECLARED = ("op", "type", "attribute")
 # The classes of the library that a value from Python may be of, the most derived first.
 _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr
@@ -71,7 +72,7 @@ class DialectProgram(Program):
             beside: dict[SourceFile, list[str]] = {}
             for file in self.sources.find(">" + os.path.basename(folder)) + self.sources.find(">"):
                 for name in file.includes:
-                    inside = os.path.dirname(name)
+                    inside = name.rpartition("/")[0]
                     if name.endswith(".cpp.inc") and (
                         folder.endswith("/" + inside) if inside else os.path.dirname(file.path) == folder
                     ):
@@ -254,7 +255,7 @@ class DialectProgram(Program):
             else [
                 scope.namespace,
                 "mlir",
-                *(f"mlir::{word}" for file in scope.files for word in file.namespaces if word in BUILT_IN),
+                *(f"mlir::{word}" for file in scope.files for word in file.namespaces if word in _BUILT_IN_NAMESPACES),
             ]
         )
         found: list[Found] = []
