@@ -17,7 +17,7 @@ from brogue.ir.affine_expr import DIM, AffineExpr
 from brogue.ir.builder import active_builder, building_after, building_at_start
 from brogue.ir.construction import create_op
 from brogue.ir.core import Operation, Value
-from brogue.ir.types import INDEX, TensorType
+from brogue.ir.types import TensorType
 from brogue.schedule import reductions
 from brogue.schedule.editing import Edit
 from brogue.schedule.slices import extent, factors_of, part_of, ranges_of
@@ -44,7 +44,7 @@ def _shift(counter: Value, offset: Index) -> None:
     """Let the users of a counter see it with `offset` added."""
     if counter.is_used and constant_index(offset) != 0:
         uses = set(counter.uses)
-        shifted = arith.AddI(counter, arith.constant(offset, INDEX) if isinstance(offset, int) else offset)
+        shifted = arith.AddI(counter, offset)
         counter.replace_uses_with(shifted.result, uses.__contains__)
 
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Final
 
-from brogue.dialects import arith, cf, memref, tensor, vector
+from brogue.dialects import arith, cf, linalg, memref, tensor, vector
 from brogue.interfaces.index_lists import Index, constant_index
 from brogue.ir.core import Value
 from brogue.ir.operands import as_value
-from brogue.ir.types import DYNAMIC, I1, INDEX, TensorType, VectorType
+from brogue.ir.types import I1, INDEX, TensorType, VectorType
 from brogue.support.integers import to_signed
 
 Condition = bool | Value
@@ -83,8 +83,8 @@ def times(*factors: Index) -> Index:
 
 def size_of(array: Value, axis: int) -> Index:
     """Of a tensor or a memref, also one without a rank."""
-    if array.type.has_rank and array.type.shape[axis] != DYNAMIC:
-        return int(array.type.shape[axis])
+    if array.type.has_rank:
+        return linalg.size_of(array, axis)
     return (tensor.Dim if isinstance(array.type, TensorType) else memref.Dim)(array, axis).result
 
 
