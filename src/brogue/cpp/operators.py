@@ -184,6 +184,8 @@ def binary(scope: Scope, sign: str, left: Expr, right: Expr) -> Expr:
         is_null = NULL in types and all(
             each is NULL or each.layout.is_handle or isinstance(each, Pointer) for each in types
         )
+        if families == ["dialect", "dialect"]:  # each is a name, and equal strings need not be the same
+            return apply(BOOL, _COMPARISONS[sign], left, right)
         if is_null or (families[0] is not None and families[0] == families[1]):
             a, b = left.run, right.run
             return Expr(BOOL, (lambda f: a(f) is b(f)) if sign == "==" else lambda f: a(f) is not b(f))

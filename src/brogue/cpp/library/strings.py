@@ -124,6 +124,7 @@ _BLANKS = " \t\n\v\f\r"
 HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, members={
     "new(const char *)": lambda text: text or "",
     "new(const char *, size_t)": _counted,
+    "new(Iterator<char>, size_t)": lambda at, count: _text(at[0][at[1] :][:count]),
     "static size_t npos": NPOS,
     "size_t size|length()": lambda text: len(text) if text.isascii() else len(_codes(text)),
     "bool empty()": lambda text: not text,
@@ -194,6 +195,7 @@ HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
     "new(const char *)": lambda text: text or "",
     "new(StringRef)": same,
     "explicit new(const char *, size_t)": _counted,
+    "explicit new(Iterator<char>, size_t)": lambda at, count: _text(at[0][at[1] :][:count]),
     "explicit new(size_t, char)": lambda count, code: character(code) * allocate(count),
     "explicit new(Iterator<char>, Iterator<char>)": lambda first, last: _text(first[0][first[1] : last[1]]),
     "explicit new(Range<StringRef>)": lambda texts: _joined(texts, ""),

@@ -135,6 +135,7 @@ HEADER.cls("<T> llvm::Iterator", layout=Layout(), accepts=_accept_pointer, membe
     "int64_t operator-(Iterator<T>)": lambda at, other: at[1] - other[1],
     "bool operator==(Iterator<T>)": lambda at, other: at[1] == other[1],
     "bool operator<(Iterator<T>)": lambda at, other: at[1] < other[1],
+    "int64_t getIndex()": lambda at: at[1],
     "operator T *()": "return &**this;",
 })  # fmt: skip
 

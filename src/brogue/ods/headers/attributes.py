@@ -298,14 +298,14 @@ def _holds(dense: Any, type: Any) -> bool:
 
 def _values(dense: Any, type: Any) -> list[Any]:
     if dense.is_splat:
-        return [_as_element(type, dense.splat_value())] * allocate(dense.num_elements)
+        return [_as_element(type, dense.splat_value)] * allocate(dense.num_elements)
     return [_as_element(type, dense.element(at)) for at in range(allocate(dense.num_elements))]
 
 
 def _splat(dense: Any, type: Any) -> Any:
     if not dense.is_splat:
         raise Invalid
-    return _as_element(type, dense.splat_value())
+    return _as_element(type, dense.splat_value)
 
 
 def make_dense(type: Any, values: Any) -> Attribute:
@@ -353,7 +353,7 @@ HEADER.cls("mlir::DenseElementsAttr", "ElementsAttr",
            members={
     **_dense_members("DenseElementsAttr"),
     "ShapedType getType()": attrgetter("type"),
-    "DenseElementsAttr resizeSplat(ShapedType)": lambda dense, type: make_dense(type, [dense.splat_value()]),
+    "DenseElementsAttr resizeSplat(ShapedType)": lambda dense, type: make_dense(type, [dense.splat_value]),
     "DenseElementsAttr reshape(ShapedType)": lambda dense, type: dense.reshape(type),
 })  # fmt: skip
 HEADER.cls("mlir::DenseIntOrFPElementsAttr", "DenseElementsAttr", **of_class(DenseElementsAttr))

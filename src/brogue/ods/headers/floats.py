@@ -72,11 +72,12 @@ def _spelled(number: Any, precision: int, padding: int, is_short: bool) -> str:
     """At most `precision` digits, or all that the type needs. An exponent saves more than `padding` zeros."""
     if not number.type.format.is_finite(number.bits):
         return "NaN" if math.isnan(number.value) else f"{number.value:+}".title()
-    if number.type.width > 64 or not (is_short or padding):
+    if number.type.width > 64:
         raise Unknown("APFloat::toString")
     sign = "-" * number.type.format.is_negative(number.bits)
     if number.value == 0:
-        return sign + ("0" if padding else "0.0E+0")
+        with_exponent = "0.0E+0" if is_short else f"0.{'0' * allocate(precision or 1)}e+00"
+        return sign + ("0" if padding else with_exponent)
     from decimal import ROUND_HALF_UP, Context, Decimal  # slow to import
 
     precision = precision or 2 + number.type.format.precision * 59 // 196

@@ -42,7 +42,7 @@ def _scalar(cls: type, accept: Native) -> Native:
 
     def match(subject: Any) -> bool:
         found = constant_of(subject)
-        found = found.splat_value() if getattr(found, "is_splat", False) else found
+        found = found.splat_value if getattr(found, "is_splat", False) else found
         return isinstance(found, cls) and accept(found)
 
     return match

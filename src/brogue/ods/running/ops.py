@@ -211,7 +211,7 @@ class OpHooks:
 
     def _behaviour(self) -> None:
         if "ConstantLike" in self.listed:  # for the matchers that verifiers use
-            fold = self.task("::mlir::OpFoldResult f(Self op)", "return op.fold(typename Self::FoldAdaptor(op));")
+            fold = self.task("::mlir::OpFoldResult f(Self op)", "return op.fold(Self::FoldAdaptor(op));")
             self.members["folded_in_cpp"] = lambda op: fold.call(Session(op), op)
         if "methods" in self.listed.get("MemoryEffectOpInterface", {}) or "getEffects" in self.entry.get("code", ""):
             effects = self.task(
