@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from brogue.cpp.calls import by_arguments, dereferenced, members_of, resolve, this_of
@@ -137,7 +138,12 @@ def _overloaded(scope: Scope, sign: str, first: Expr, rest: list[Expr]) -> Expr 
                 [*functions, *free, *(by_arguments(scope, name, operands) if is_own or not functions else [])]
             )
         )
-    made = select(Call(scope, name, rest, (), this), functions)
+    call, made = Call(scope, name, rest, (), this), None
+    if sign == "<<" and isinstance(rest[0].type, Enum):  # a printer hands an enum to the project's function for streams
+        written = [each for each in functions if isinstance(each, Function) and not each.is_library]
+        with suppress(Unknown):
+            made = select(call, written)
+    made = made or select(call, functions)
     if made is not None and sign == "<<" and distance_to(first.type, made.type):
         return made.retyped(first.type)  # a printer stays one after a function for any stream has written to it
     return made

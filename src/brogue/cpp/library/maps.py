@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sized
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.cpp.library.vectors import between, first_argument
 from brogue.cpp.limits import allocate
 from brogue.cpp.scopes import Class
@@ -21,7 +22,7 @@ HEADER = Header()
 def _layout(cls: Class) -> Layout:
     def copy(table: dict[Any, Any]) -> dict[Any, Any]:
         copy_entry = (
-            cls.scope.world.library("std::pair", *cls.arguments).layout.copy if len(cls.arguments) == 2 else None
+            cls.scope.world.library("std::pair", *cls.arguments[:2]).layout.copy if cls.own("operator[]") else None
         )
         allocate(len(table))
         return table.copy() if copy_entry is None else {key: copy_entry(entry) for key, entry in table.items()}
@@ -128,10 +129,25 @@ def _sorted(table: dict[Any, Any]) -> list[Any]:
     return [table[key] for key in sorted(table)]
 
 
+def _in_order(cls: Class) -> list[Class]:
+    """The base that lists the elements of a `std::set` or a `std::map` as its comparison orders them."""
+    world, (*parts, order) = cls.scope.world, cls.arguments
+    base = {"void": "Ascending", "std::less": "Ascending", "std::greater": "Descending"}.get(
+        order.name.partition("<")[0]
+    )
+    if base is None:
+        raise Unknown(f"an order by '{order.name}'")
+    return [world.library(f"llvm::{base}", parts[0] if len(parts) == 1 else world.library("std::pair", *parts))]
+
+
+HEADER.cls("<T> llvm::Ascending", layout=Layout(), element=first_argument, items=_sorted)
+HEADER.cls("<T> llvm::Descending", layout=Layout(), element=first_argument, items=lambda table: _sorted(table)[::-1])
+
+
 HEADER.cls(
     "<K> llvm::DenseSet", members=_SET, layout=_layout, element=first_argument, items=_listed, from_items=_set_of
 )
-HEADER.cls("<K> std::set", members=_SET, layout=_layout, element=first_argument, items=_sorted, from_items=_set_of)
+HEADER.cls("<K, C = void> std::set", members=_SET, layout=_layout, more_bases=_in_order, from_items=_set_of)
 HEADER.alias(
     "llvm::SmallDenseSet llvm::SmallSet llvm::SmallPtrSet llvm::SmallPtrSetImpl std::unordered_set", "llvm::DenseSet"
 )
@@ -145,7 +161,7 @@ HEADER.cls("<K> llvm::SetVector", layout=_layout, element=first_argument, items=
 })  # fmt: skip
 HEADER.alias("llvm::SmallSetVector", "llvm::SetVector")
 HEADER.cls("<K, V> llvm::DenseMap", members=_MAP, layout=_layout, element=_PAIR, items=_listed, from_items=_map_of)
-HEADER.cls("<K, V> std::map", members=_MAP, layout=_layout, element=_PAIR, items=_sorted, from_items=_map_of)
+HEADER.cls("<K, V, C = void> std::map", members=_MAP, layout=_layout, more_bases=_in_order, from_items=_map_of)
 HEADER.alias("llvm::SmallDenseMap llvm::MapVector llvm::SmallMapVector std::unordered_map", "llvm::DenseMap")
 HEADER.alias("<V> llvm::StringMap", "llvm::DenseMap<StringRef, V>")
 HEADER.functions("llvm", {

@@ -142,7 +142,7 @@ class DialectProgram(Program):
                 ],
             )
         if kind == "dialect":
-            entry = environment.entry("dialects", key)
+            entry = environment.entry("dialects", key) | {"cpp": self._dialect_class_name(key)}
             return self.once(
                 (kind, key),
                 lambda: [other_classes.dialect_class(self.scope_of(namespace, entry["place"], kind, key), entry)],
@@ -595,14 +595,16 @@ class DialectProgram(Program):
             )
         return []
 
+    def _dialect_class_name(self, name: str) -> str:
+        """A dialect whose class is written by hand need not give it the name that its record implies."""
+        words = (self.environment.entry("dialects", name)["cpp"], f"{name.title().replace('_', '')}Dialect")
+        return str(next((each for each in words if self.sources.find(f"{each}::")), words[0]))
+
     def dialect_class(self, name: str) -> Class | None:
         entry = self.environment.entry("dialects", name)
         if entry is None or "cpp" not in entry:
             return None
-        # A dialect whose class is written by hand need not give it the name that its record implies.
-        words = (entry["cpp"], f"{name.title().replace('_', '')}Dialect")
-        word = next((each for each in words if self.sources.find(f"{each}::")), words[0])
-        cls: Class = self._described(joined(entry.get("namespace", ""), word), "dialect", name)[0]
+        cls: Class = self._described(joined(entry.get("namespace", ""), entry["cpp"]), "dialect", name)[0]
         return cls
 
     def dialect_interface(self, name: str, wanted: Class) -> Any:

@@ -26,10 +26,11 @@ from brogue.ir.types import F64
 from brogue.ods.headers.attributes import named
 from brogue.ods.headers.builders import Builder, get_of
 from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current, start_cycle
+from brogue.ods.headers.types import BUILTIN_NAMES
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import ATTRIBUTE_NAME, VALUE_NAME, WORD
-from brogue.text.parsing.affine_parser import parse_map_or_set
+from brogue.text.parsing.affine_parser import AffineParser, parse_map_or_set
 from brogue.text.parsing.dialect_parser import parse_parameters
 from brogue.text.parsing.op_parser import Argument, OperandName
 from brogue.text.parsing.term_parser import TermParser
@@ -96,17 +97,11 @@ def _of_kind(p: Any, term: Any, cls: Any, test: Native, start: int) -> Any:
     if term is not None and not test(term):
         is_type, name = (
             isinstance(term, Type),
-            cls.options.get("ir_name") or _BUILTIN_NAMES.get(cls.name.removeprefix("mlir::")),
+            cls.options.get("ir_name") or BUILTIN_NAMES.get(cls.name.removeprefix("mlir::")),
         )
         detail = f": expected {name}, but found '{term}'" if is_type and name else ""
         raise p.error(f"invalid kind of {'type' if is_type else 'attribute'} specified{detail}", start)
     return term
-
-
-_BUILTIN_NAMES = {
-    f"{name}Type": f"builtin.{name.lower()}"
-    for name in ("Function", "Integer", "MemRef", "Vector", "Tuple", "Index", "Complex")
-} | {"RankedTensorType": "builtin.tensor"}
 
 
 def typed(read: Native) -> Native:
@@ -232,6 +227,12 @@ def _map_or_set(p: Any, cls: type, wanted: str, other: str) -> Any:
     return found
 
 
+def _affine_expr(p: Any, names: Any) -> Any:
+    parser = AffineParser(p)
+    parser.names = dict(reversed(names))
+    return parser.expression()
+
+
 class KeywordSwitch:
     def __init__(self, p: Any) -> None:
         self.p, self.start, word = p, p.start, [""]
@@ -339,6 +340,8 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
         attempt(lambda p, types, out: out.extend(types)),
     "ParseResult parseDimensionList(SmallVector<int64_t> &, bool = true, bool = true)":
         onto(TermParser.parse_dimensions),
+    "ParseResult parseAffineExpr(ArrayRef<std::pair<StringRef, AffineExpr>>, AffineExpr &)":
+        lambda p, names, place: into(_affine_expr)(p, place, names),
     "ParseResult parseAffineMap(AffineMap &)": into(lambda p: _map_or_set(p, AffineMap, "AffineMap", "IntegerSet")),
     "ParseResult parseIntegerSet(IntegerSet &)": into(lambda p: _map_or_set(p, IntegerSet, "IntegerSet", "AffineMap")),
     "ParseResult parseXInDimensionList()": attempt(TermParser.parse_x),

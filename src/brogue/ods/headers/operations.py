@@ -241,7 +241,8 @@ HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", test=lambda value: 
         Made(lambda instance: lambda name: instance.scope.host.dialect_interface(name, instance.arguments["T"])),
 })  # fmt: skip
 HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
-    "<T> T *getLoadedDialect|getOrLoadDialect|loadDialect(@type<T>)": lambda _, cls: cls.options["dialect"],
+    "<T> T *getLoadedDialect|getOrLoadDialect|loadDialect(@type<T>)":
+        lambda _, cls: cls.options.get("dialect") or cls.scope.world.dialect_around(cls.namespace),
     "Dialect *getLoadedDialect|getOrLoadDialect(StringRef)": lambda _, name: spec_of(f"{name}.").dialect_name,
 })  # fmt: skip
 
@@ -294,6 +295,7 @@ HEADER.cls(
     accepts=lambda *given: given[2].bases[0].options["accepts"](*given),
 )
 _VALUES = {
+    "using iterator": "Iterator<Value>",
     "TypeRange getTypes|getType()": types_of,
     "ValueRange getValues()": same,
     "unsigned getBeginOperandIndex()": _begin_index,
@@ -328,6 +330,7 @@ for _name, _base in (
         from_items=lambda cls: same,
         members=_VALUES | _slices | (_SHAPES if _name == "ValueShapeRange" else {}),
     )
+HEADER.alias("<R> mlir::ValueTypeRange", "mlir::TypeRange")
 HEADER.cls(
     "mlir::RegionRange",
     layout=SEQUENCE,

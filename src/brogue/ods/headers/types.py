@@ -47,6 +47,10 @@ FLOAT_NAMES = {
     **{f"Float{width}": f"f{width}" for width in (16, 32, 64, 80, 128)},
     **{f"Float{name[1:]}": name for name in FORMATS if name.startswith("f") and not name[1:].isdigit()},
 }
+BUILTIN_NAMES = {
+    f"{name}Type": f"builtin.{name.lower()}"
+    for name in ("Function", "Integer", "MemRef", "Vector", "Tuple", "Index", "Complex")
+} | {"RankedTensorType": "builtin.tensor"}
 ADVANCE, INTERRUPT, SKIP = range(3)
 
 
@@ -114,6 +118,10 @@ TERM = {
 
 
 def _registered_name(term: Any) -> str:
+    if isinstance(term, FloatType):
+        return f"builtin.{term.name}"
+    if (name := BUILTIN_NAMES.get(type(term).__name__)) is not None and dialect_of(term) == "builtin":
+        return name
     if not getattr(term, "mnemonic", ""):
         raise Unknown("AbstractType::getName")
     return f"{term.dialect_name}.{term.mnemonic}"
@@ -502,6 +510,7 @@ HEADER.cls(
     accepts=_accept_types,
     from_items=lambda cls: same,
     members={
+        "using iterator": "Iterator<Type>",
         "explicit new(Value)": lambda value: [value.type],
         "explicit new(Iterator<Type>, Iterator<Type>)": between,
     },
