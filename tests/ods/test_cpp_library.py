@@ -6,7 +6,7 @@ import brogue
 from brogue.cpp.errors import Unknown
 from brogue.cpp.reading import CONSTRUCTOR
 from brogue.cpp.reading.spelling import names_in, read_signature
-from brogue.ods.headers import all_headers
+from brogue.ods.headers import HEADERS
 from brogue.ods.library import Library
 from brogue.ods.scope import DefinitionScope, Predicate
 
@@ -61,7 +61,7 @@ def test_an_option_that_is_not_implemented_is_unknown(call):
 
 
 def test_every_signature_can_be_read():
-    headers = all_headers()
+    headers = HEADERS.all().values()
     for signature in (each for header in headers for table in header.tables for each in table):
         if not signature.startswith("using "):
             name = names_in(signature)[0]

@@ -7,20 +7,19 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
-from brogue.cpp import statements
+from brogue.cpp import operators, statements
 from brogue.cpp.errors import FAULTS, Exhausted, from_fault
+from brogue.cpp.headers import Headers
 from brogue.cpp.limits import RATION, check_template_depth, thread
 from brogue.cpp.lookup import bound, flattened, only
 from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.sources import SourceFile, Sources
-from brogue.cpp.reading.spelling import names_in
 from brogue.cpp.reading.store import Store
 from brogue.cpp.scopes import Entity, Found, Scope, World
-from brogue.cpp.tables import Header
 from brogue.cpp.types import Native
 from brogue.support.limits import RoomToRecurse
 
-assert statements  # importing it fills the tables of handlers
+assert operators and statements  # importing them fills the tables of handlers
 
 _LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "matchers", "OpTrait", "function_interface_impl"])
 
@@ -35,18 +34,13 @@ def _is_replaced(path: str, is_in_library: bool) -> bool:
 class Program(World):
     """The library wins over a file that declares the same name in the same namespace."""
 
-    def __init__(self, sources: Sources, lock: AbstractContextManager[object], headers: Sequence[Header]) -> None:
+    def __init__(self, sources: Sources, lock: AbstractContextManager[object], headers: Headers) -> None:
         super().__init__(sources, lock)
-        self.headers = list(headers)
+        self.headers = headers
         self._entities: dict[object, list[Entity]] = {}
         self._scopes: dict[tuple[SourceFile | None, str], Scope] = {}
         self._stores: dict[str, Store] = {}
         self._library: dict[str, list[Found]] = {}
-        self._member_names: set[str] = set()
-
-    def add_headers(self, headers: Sequence[Header]) -> None:
-        self.headers += [each for each in headers if each not in self.headers]
-        self._library, self._member_names = {}, set()
 
     def store(self, owner: str) -> Store:
         """For the trees of code that stands in no C++ file."""
@@ -85,7 +79,7 @@ class Program(World):
 
     def in_library(self, name: str) -> list[Found]:
         if name not in self._library:
-            entries = [entry for header in self.headers for entry in header.entries.get(name, ())]
+            entries = self.headers.entries(name)
             self._library[name] = [
                 Found(namespace, partial(self._from_table, namespace, make)) for namespace, make in entries
             ]
@@ -146,10 +140,7 @@ class Program(World):
         return [(each, self.scope_in(file, each["namespace"])) for file in files for each in file.declarations(key)]
 
     def may_have_member(self, name: str) -> bool:
-        if not self._member_names:
-            tables = [table for header in self.headers for table in header.tables]
-            self._member_names = {each for table in tables for signature in table for each in names_in(signature)}
-        return name in self._member_names
+        return self.headers.has_member(name)
 
 
 def run_limited(function: Native, arguments: Sequence[Any], measure: Callable[[], int] | None = None) -> Any:

@@ -1,8 +1,5 @@
-"""The tables of `std` and of LLVM's ADT and Support. Each module has one `HEADER`, as `tables` describes."""
+"""The tables of `std` and of LLVM's ADT and Support, which stand in for those headers in all C++ that is run.
 
-from importlib import import_module
-
-_MODULES = """
-    algorithms calling casting formatting iterators maps numbers options paths regex strings utility vectors
-""".split()
-HEADERS = [import_module(f"{__name__}.{name}").HEADER for name in _MODULES]
+Each module has one `HEADER`, which is found without a list, and `brogue.cpp.tables` says how it is written. A function
+that makes more than it was given, such as `resize`, pays with `limits.allocate` before it does so.
+"""

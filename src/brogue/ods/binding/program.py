@@ -29,12 +29,12 @@ from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Term
 from brogue.ir.term import Type as IRType
 from brogue.ir.types import OpaqueType, TensorType, VectorType
-from brogue.ods import headers
 from brogue.ods.binding import other_classes, values
 from brogue.ods.binding.op_classes import op_class
 from brogue.ods.binding.python_classes import entry_of, find_in_dialect
 from brogue.ods.binding.term_classes import WrittenTerm, is_named, term_class
 from brogue.ods.environment import Environment
+from brogue.ods.headers import HEADERS
 
 _MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
 _BUILT_IN_NAMESPACES = {*BUILT_IN} - {"llvm"}  # that is the namespace of LLVM itself, and not of its dialect
@@ -49,9 +49,7 @@ _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAt
 
 class DialectProgram(Program):
     def __init__(self, environment: Environment) -> None:
-        super().__init__(
-            environment.sources, environment.lock, headers.all_headers() if environment.sources else headers.CORE
-        )
+        super().__init__(environment.sources, environment.lock, HEADERS)
         self.environment = environment
         self.term_definer: Callable[..., Any] | None = (
             None  # from `running`: makes the class of a term with no mnemonic
@@ -333,8 +331,6 @@ class DialectProgram(Program):
             prefix_of(each.namespace, qualifier) is not None and (qualifier or not scope.files) for each in found
         ):
             return found
-        if len(self.headers) == len(headers.CORE):
-            self.add_headers(headers.all_headers())
         if (
             qualifier.endswith(("OpTrait", "TypeTrait", "AttributeTrait", "NOperands", "mlir"))
             and is_class

@@ -11,7 +11,6 @@ from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
 from brogue.ods.binding.term_classes import HeldAsInCpp, as_stored
 from brogue.ods.binding.values import from_python, to_python
 from brogue.ods.catalog import camel_case
-from brogue.ods.headers.asm_parser import fill_operand, operand_name
 from brogue.ods.headers.attributes import by_name, named
 from brogue.ods.headers.diagnostics import Session
 from brogue.ods.running.calls import Task, read_with, refusal
@@ -66,6 +65,8 @@ class OpDirective:
         if slot.entry is not None:
             return from_python(type)(slot.entry.constraint.unwrap(value)) if slot.entry.constraint.native else value
         if slot.kind == kinds.OPERAND:
+            from brogue.ods.headers.asm_parser import fill_operand  # slow to import, and only for projects
+
             blank = self.scope.program.library(_OPERAND[2:]).layout.zero
             change: Any = lambda each: [*map(change, each)] if isinstance(each, list) else fill_operand(blank(), each)  # noqa: E731
             return change([value] if slot.arity == OPTIONAL else value)
@@ -77,6 +78,8 @@ class OpDirective:
         if slot.entry is not None:
             return slot.entry.constraint.wrap(to_python(type)(value)) if slot.entry.constraint.native else value
         if slot.kind == kinds.OPERAND:
+            from brogue.ods.headers.asm_parser import operand_name  # slow to import, and only for projects
+
             change: Any = lambda each: [*map(change, each)] if isinstance(each, list) else operand_name(each)  # noqa: E731
             return value and change(value[0] if slot.arity == OPTIONAL else value)
         return by_name(value) if slot.kind >= kinds.ATTRIBUTES else value
