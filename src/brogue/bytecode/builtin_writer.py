@@ -35,7 +35,7 @@ from brogue.ir.elements import (
     DenseStringElementsAttr,
     SparseElementsAttr,
 )
-from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, ImpliedLoc, Location, NameLoc
+from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, DebugLoc, FileLoc, FusedLoc, Location, NameLoc
 from brogue.ir.shaped_types import MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, VectorType
 from brogue.ir.term import Attribute, Type
 
@@ -120,7 +120,7 @@ def _write_elements(w: TermWriter, attribute: Attribute) -> bool:
 
 def _write_location(w: TermWriter, location: Location) -> bool:
     out = w.out
-    if isinstance(location, ImpliedLoc):
+    if isinstance(location, DebugLoc):
         location = location.place
     if isinstance(location, FileLoc):
         form = location.form

@@ -65,13 +65,18 @@ def struct_layout(cls: Class) -> Layout:
     def assign(target: dict[Any, Any], value: dict[Any, Any]) -> None:
         target.update(value, **{"": target[""]})
 
-    destroy = None
-    if cls.is_written and any("body" in each.declaration for each in cls.own(DESTRUCTOR)):
-        destroy = function_of(cls.scope, [cls.borrowed], lambda inner, given: method_call(inner, given[0], DESTRUCTOR))[
-            0
-        ]
+    def destroy(value: dict[Any, Any]) -> None:
+        if "destroy" not in steps:
+            steps["destroy"], _ = function_of(
+                cls.scope, [cls.borrowed], lambda inner, given: method_call(inner, given[0], DESTRUCTOR)
+            )
+        steps["destroy"](value)
+
+    has_destructor = cls.is_written and any("body" in each.declaration for each in cls.own(DESTRUCTOR))
     cls.options["(blank)"] = blank
-    return Layout(zero, is_object=True, copy=copy, assign=assign, key=freeze, destroy=destroy)
+    return Layout(
+        zero, is_object=True, copy=copy, assign=assign, key=freeze, destroy=destroy if has_destructor else None
+    )
 
 
 def reads_other_fields(owner: Class, declaration: Declaration) -> bool:

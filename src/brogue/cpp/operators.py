@@ -118,6 +118,10 @@ def _family(type: Type) -> object:
     return "object" if option is None else option[0]
 
 
+def _is_value(type: Type) -> bool:
+    return isinstance(type, Class) and type.option("is_value") is not None
+
+
 def _overloaded(scope: Scope, sign: str, first: Expr, rest: list[Expr]) -> Expr | None:
     name = "operator" + sign
     this, functions = (
@@ -133,6 +137,7 @@ def _overloaded(scope: Scope, sign: str, first: Expr, rest: list[Expr]) -> Expr 
         )
         is_own |= sign == "<<" and isinstance(rest[0].type, Class)  # most classes are written by a free function
         free = find(scope.nested(owner=None), [name], False)[1] if is_own or not functions else []
+        free = free and [*free, *scope.world.nested("llvm", name)]  # these stand for built-in ones, which nothing hides
         functions = list(
             dict.fromkeys(
                 [*functions, *free, *(by_arguments(scope, name, operands) if is_own or not functions else [])]
@@ -193,6 +198,8 @@ def binary(scope: Scope, sign: str, left: Expr, right: Expr) -> Expr:
         if families == ["dialect", "dialect"]:  # each is a name, and equal strings need not be the same
             return apply(BOOL, _COMPARISONS[sign], left, right)
         if is_null or (families[0] is not None and families[0] == families[1]):
+            if any(isinstance(each, Pointer) and _is_value(each.target) for each in types):
+                return apply(BOOL, _COMPARISONS[sign], left, right)
             a, b = left.run, right.run
             return Expr(BOOL, (lambda f: a(f) is b(f)) if sign == "==" else lambda f: a(f) is not b(f))
     made = _pointer_arithmetic(sign, left, right) or _overloaded(scope, sign, left, [right])

@@ -151,6 +151,9 @@ def bind(scope: Scope, operand: Expr, target: Type, users: int = 2) -> Ranked | 
         return distance and STANDARD + distance, Expr(target, place_of(operand))
     is_mutable = isinstance(target, Reference) and target.kind == "&"
     found = implicit(scope, operand, target.plain, 0 if is_mutable else users)
+    if found is None and is_mutable and isinstance(target.plain, Class) and "borrows" in target.plain.options:
+        stand_in = target.plain.options["borrows"](scope, operand, target.plain)
+        return stand_in and (USER, stand_in)
     if found is None or isinstance(target, Reference):
         return found
     is_sliced = isinstance(operand.type, Class) and STANDARD < found[0] < USER
@@ -240,6 +243,12 @@ def _from_braces(scope: Scope, operand: Expr, target: Type) -> Ranked | None:
         if (option := target.option("from_items")) is not None and (element := range_of(target)) is not None:
             if (listed := as_range(scope, operand, element[0])) is not None:
                 return USER + listed[0] // 10, apply(target, option[0](target), listed[1])
+        if (
+            len(arguments) > 1
+            and target.option("is_box")
+            and (held := _from_braces(scope, operand, target.arguments[0]))
+        ):
+            return USER + 2, apply(target, lambda value: [value], held[1])
         functions = target.own(CONSTRUCTOR)
         if not functions and target.layout.is_object and target.layout.copy is not None:
             if (made := _aggregate(scope, target, operand.parts)) is not None:
@@ -417,6 +426,19 @@ def _knows_its_class(type: Type) -> bool:
 
 
 def emit(scope: Scope, candidate: Candidate) -> Expr:
+    made = _invoked(scope, candidate)
+    steps, call = [each.write_back for each in candidate.arguments if each.write_back is not None], made.run
+
+    def run(f: Frame) -> Any:
+        result = call(f)
+        for step in steps:
+            step(f)
+        return result
+
+    return Expr(made.type, run, None, made.is_fresh) if steps else made
+
+
+def _invoked(scope: Scope, candidate: Candidate) -> Expr:
     instance, this = candidate.instance, candidate.this
     function, runs = instance.function, [each.run for each in candidate.arguments]
     for at in range(len(runs), len(instance.parameters)):

@@ -17,7 +17,7 @@ from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import FAULTS, Exhausted, Unknown
 from brogue.cpp.functions import AUTO, given, has_auto
 from brogue.cpp.limits import thread
-from brogue.cpp.lookup import bare, evaluated, expanded, find, named, spelled
+from brogue.cpp.lookup import bare, evaluated, expanded, find, mentioned, named, spelled
 from brogue.cpp.overloads import cast, construct, converted, guided, truth
 from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.scopes import EXPRESSIONS, STATEMENTS, Class, Field, Scope, Template, Variable, handles
@@ -228,6 +228,10 @@ def _bind(scope: Scope, name: str | list[str], type: Type, value: Expr) -> Closu
 def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
     steps = []
     for node, name, style, nodes in variables:
+        if nodes[:1] and nodes[0][0] == "lambda" and name in mentioned(nodes) and not has_auto(node):
+            variable = scope.declare(name, scope.type(node))  # the lambda calls itself through it
+            steps.append(_setting(variable.slot, _declared(scope, node, style, nodes)[1].run))
+            continue
         type, value = _declared(scope, node, style, nodes)
         if (is_static or (node[0] == "const" and value.constant)) and node[0] == "const" and isinstance(name, str):
             try:

@@ -106,6 +106,8 @@ class Header:
         - `element`, `items`: it is a range of this type, and `items(value)` gives a Python sequence.
         - `from_items(cls)`: gives the function that makes one of a braced list. `parts(cls)`: it is like a tuple.
         - `accepts(scope, operand, cls)`: an implicit conversion to it, as a rank and an expression, or None.
+        - `is_value`: pointers to equal ones are equal. `is_box`: a braced list makes what it holds.
+        - `borrows(scope, operand, cls)`: a stand-in, with a `write_back`, for a reference to it; or None.
         - `is_complete`: it has all the members of the real class, so templates may ask which it has.
         - `getters`: by the name of a protected field, the method that gives its value.
         - `is_last_resort`: it has more members than the real class, so they hide none of another base's.

@@ -206,7 +206,7 @@ def is_number(type: Type) -> bool:
 class Expr:
     """`run` gives the value, and `place` where it is, if it is anywhere. A fresh value need not be copied."""
 
-    __slots__ = ("constant", "is_fresh", "parts", "place", "run", "type")
+    __slots__ = ("constant", "is_fresh", "parts", "place", "run", "type", "write_back")
 
     def __init__(self, type: Type, run: Closure, place: Closure | None = None, is_fresh: bool = True) -> None:
         self.type = type
@@ -214,6 +214,7 @@ class Expr:
         self.place = place
         self.is_fresh = is_fresh and place is None
         self.constant: Constant | None = None
+        self.write_back: Closure | None = None  # of an argument that stands in for a variable: runs after the call
         self.parts: Sequence[tuple[str, Expr]] = ()  # of a braced list, each with its designator or ""
 
     def retyped(self, type: Type) -> Expr:

@@ -18,6 +18,7 @@ class Constraint:
 
     Of a type constraint:
     - `storage`: the class that every accepted type has. A dialect's type is then written without its prefix.
+    - `syntax`: hand-written syntax for one type, an object with `parse(p)` and `print(p, type)`.
     - `buildable`: the only type accepted, which a syntax need not spell out.
 
     Of an attribute constraint:

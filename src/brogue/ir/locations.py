@@ -13,7 +13,7 @@ from brogue.support.interning import intern
 
 _unknowns: Final[list[UnknownLoc]] = []
 _files: Final[dict[tuple[str, int, int, int, int], FileLoc]] = {}
-_implied: Final[dict[FileLoc, ImpliedLoc]] = {}
+_debug_only: Final[dict[Location, DebugLoc]] = {}
 _names: Final[dict[tuple[str, Location], NameLoc]] = {}
 _call_sites: Final[dict[tuple[Location, Location], CallSiteLoc]] = {}
 _fusions: Final[dict[tuple[tuple[Location, ...], Attribute | None], FusedLoc]] = {}
@@ -29,8 +29,6 @@ class Location(Attribute):
         seen: set[Term] = set()
         while pending:
             term = pending.pop()
-            if isinstance(term, ImpliedLoc):
-                term = term.place
             if isinstance(term, FileLoc):
                 return Position(term.file, term.line, term.column)
             if isinstance(term, Location) and term not in seen:
@@ -94,24 +92,30 @@ class FileLoc(Location):
 
 
 @final
-class ImpliedLoc(Location):
-    """Where a parser found something that had no `loc(...)`, such as a port, kept so that messages can point there.
+class DebugLoc(Location):
+    """The location of something, such as a port, that a project's parser may keep in an attribute.
 
-    An attribute may hold it. Like an op's location it is debug information, and without that prints as `unknown`.
+    Like an op's location it is debug information: printers write `place` if they are asked for that, or else `unknown`.
     """
 
-    place: FileLoc
+    place: Location
 
-    def __new__(cls, place: FileLoc) -> ImpliedLoc:
-        known = _implied.get(place)
+    def __new__(cls, place: Location) -> DebugLoc:
+        known = _debug_only.get(place)
         if known is not None:
             return known
         self = object.__new__(cls)
         self.place = place
-        return intern(_implied, place, self)
+        return intern(_debug_only, place, self)
+
+    def children(self) -> tuple[Term, ...]:
+        return (self.place,)
+
+    def with_children(self, children: tuple[Term, ...]) -> Term:
+        return DebugLoc(cast(Location, children[0]))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return ImpliedLoc, (self.place,)
+        return DebugLoc, (self.place,)
 
 
 @final

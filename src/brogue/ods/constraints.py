@@ -14,6 +14,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import NONE, FloatType
 from brogue.ods.description import ConstraintEntry
 from brogue.ods.headers.attributes import DENSE_ARRAYS
+from brogue.ods.running.inherited import inherited_syntax
 from brogue.ods.scope import DefinitionScope, Predicate
 from brogue.support.diagnostics import Error
 from brogue.text.parsing.term_parser import TermParser
@@ -80,7 +81,8 @@ def type_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Constrain
     cls = scope.find_class(entry.get("cpp", "Type"))
     storage = None if cls is None or ".(" in cls.name or cls.storage is Type else cls.storage
     buildable = built_type(entry.get("builder", ""), scope)
-    return Constraint(entry.get("summary", ""), _test(entry, scope, "operands"), storage=storage, buildable=buildable)
+    test, syntax = _test(entry, scope, "operands"), inherited_syntax(cls)
+    return Constraint(entry.get("summary", ""), test, storage=storage, buildable=buildable, syntax=syntax)
 
 
 def region_constraint(entry: ConstraintEntry, scope: DefinitionScope) -> Constraint | None:

@@ -13,6 +13,7 @@ from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import F32
 from brogue.ods.constraints import stored_as
 from brogue.ods.properties import integer_layout, split_template
+from brogue.ods.running.inherited import InheritedSyntax, inherited_syntax
 from brogue.ods.scope import CppClass, DefinitionScope, plain_path
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printing.term_printer import TermPrinter
@@ -44,6 +45,10 @@ class _LazyTermKind(ParameterKind):
             self._found = self._find()
         return self._found
 
+    @property
+    def _syntax(self) -> InheritedSyntax | None:
+        return inherited_syntax(self._arguments[1]) if self._strip else None
+
     def _find(self) -> ParameterKind:
         cpp, cls, scope = self._arguments
         storage = None if cls is None else cls.storage
@@ -56,13 +61,13 @@ class _LazyTermKind(ParameterKind):
         return TermKind(storage or (Attribute if "Attr" in cpp else Type), strip=self._strip)
 
     def parse(self, p: TermParser) -> Any:
-        return self._kind.parse(p)
+        return (self._syntax or self._kind).parse(p)
 
     def accept(self, p: TermParser) -> Any:
         return self._kind.accept(p)
 
     def print(self, p: TermPrinter, value: Any) -> None:
-        self._kind.print(p, value)
+        (self._syntax or self._kind).print(p, value)
 
     def qualified(self) -> ParameterKind:
         return _LazyTermKind(*self._arguments, strip=False)

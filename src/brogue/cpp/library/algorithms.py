@@ -13,10 +13,10 @@ from brogue.cpp.functions import Call, Special, called, function_of, given
 from brogue.cpp.library.strings import StringStream
 from brogue.cpp.library.vectors import between
 from brogue.cpp.limits import allocate, paid
-from brogue.cpp.overloads import as_range, converted
+from brogue.cpp.overloads import as_range, converted, truth
 from brogue.cpp.scopes import Class
 from brogue.cpp.tables import Header
-from brogue.cpp.types import BRACES, VOID, Expr, Integer, Type, apply, freeze, nothing, same
+from brogue.cpp.types import BOOL, BRACES, VOID, Expr, Integer, Type, apply, freeze, nothing, same
 
 HEADER = Header()
 
@@ -199,6 +199,19 @@ def _partition(items: Any, test: Any) -> tuple[Any, int]:
     return items, sum(marks)
 
 
+def _all_of_zip(call: Call) -> Expr:
+    *ranges, test = call.arguments
+    types, columns = zip(*[_column(call, each) for each in ranges], strict=True)
+    holds, _ = function_of(
+        call.scope, [test.type.borrowed, *types], lambda inner, values: truth(inner, called(inner, *values))
+    )
+
+    def run(callee: Any, *listed: Any) -> bool:
+        return all(holds(callee, *row) for row in zip(*listed, strict=False)) and len(set(map(len, listed))) == 1
+
+    return apply(BOOL, run, test, *columns)
+
+
 def _concat(call: Call) -> Expr:
     columns = [as_range(call.scope, each, call.explicit[0].plain, 1)[1] for each in call.arguments]  # type: ignore[index]
     return apply(columns[0].type, lambda *ranges: paid([*itertools.chain(*ranges)]), *columns)
@@ -220,6 +233,7 @@ _ORDER = "function_ref<bool(const T &, const T &)>"
 HEADER.functions("llvm", {
     "void zip|zip_equal|zip_first|enumerate()": Special(_zip),
     "void accumulate()": Special(_accumulate),
+    "void all_of_zip()": Special(_all_of_zip),
     "void concat()": Special(_concat),
     f"<T> bool all_of(Range<T>, {_TEST})": lambda items, test: all(map(test, items)),
     f"<T> bool any_of(Range<T>, {_TEST})": lambda items, test: any(map(test, items)),

@@ -93,7 +93,8 @@ def _emplace(call: Call) -> Expr:
     return apply(held.place, lambda place, made: store(place, box := [made]) and (box, 0), where, value)
 
 
-HEADER.cls("<T> std::optional", layout=_optional_layout, accepts=_accept_optional,
+HEADER.cls("<T> std::optional", is_box=True,
+           layout=_optional_layout, accepts=_accept_optional,
            guide=lambda arguments: [arguments[0].type], members={
     "explicit new(T)": lambda value: [value],
     "bool has_value|hasValue()": bool,
@@ -108,6 +109,9 @@ HEADER.cls("<T> std::optional", layout=_optional_layout, accepts=_accept_optiona
     "<U> bool operator==(const std::optional<U> &, @equal<T, U>)":
         lambda a, b, equal: equal(a[0], b[0]) if a and b else a is b,
     "<U> bool operator==(const U &, @equal<T, U>)": lambda box, value, equal: box is not None and equal(box[0], value),
+    "<U> bool operator<(const std::optional<U> &, @less<T, U>)":
+        lambda a, b, less: b is not None and (a is None or less(a[0], b[0])),
+    "<U> bool operator<(const U &, @less<T, U>)": lambda box, value, less: box is None or less(box[0], value),
     "using value_type": "T",
 })  # fmt: skip
 HEADER.alias("llvm::Optional", "std::optional")

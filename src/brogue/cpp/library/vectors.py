@@ -19,9 +19,11 @@ from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import Header
 from brogue.cpp.types import (
     BRACES,
+    CHAR,
     SIZE,
     Constant,
     Expr,
+    Frame,
     Layout,
     Native,
     Pointer,
@@ -203,7 +205,27 @@ def _accept_vector(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
     return found and (USER + 30, apply(cls, _copier(cls), found[1]))
 
 
-HEADER.cls("<T> llvm::SmallVector", layout=vector_layout, element=first_argument, accepts=_accept_vector,
+def _borrow_characters(scope: Scope, operand: Expr, cls: Class) -> Expr | None:
+    """A `SmallString` is a vector of characters, but the library holds it as text."""
+    if cls.arguments[0] is not CHAR or operand.type.name != "std::string" or operand.place is None:
+        return None
+    slot, place = scope.unit.new_slot(), operand.place
+
+    def run(f: Frame) -> list[int]:
+        where = place(f)
+        codes = paid(list(memoryview(load(where).encode("utf-8", "surrogateescape")).cast("b")))
+        f[slot] = where, codes
+        return codes
+
+    made = Expr(cls, run, None, False)
+    made.write_back = lambda f: store(
+        f[slot][0], bytes([each & 255 for each in f[slot][1]]).decode("utf-8", "surrogateescape")
+    )
+    return made
+
+
+HEADER.cls("<T> llvm::SmallVector", borrows=_borrow_characters,
+           layout=vector_layout, element=first_argument, accepts=_accept_vector,
            guide=element_guide, from_items=lambda cls: same, members={
     "explicit new(size_t, @zero<T>)": lambda count, zero: [zero() for _ in range(allocate(count))],
     "explicit new(size_t, const T &, @copy<T>)": _filled,

@@ -8,7 +8,18 @@ from typing import Any
 from brogue.cpp.reading import Node
 from brogue.cpp.reading.macros import ENDLESS, Preprocessor
 from brogue.cpp.reading.outline import OutlineReader, Table
-from brogue.cpp.reading.syntax import LESS, Misread, Tree, child_of_type, has_word, is_broken, parse, text_of, unread
+from brogue.cpp.reading.syntax import (
+    LESS,
+    Misread,
+    Tree,
+    child_of_type,
+    has_word,
+    is_broken,
+    parse,
+    text_of,
+    unread,
+    without_empty_defaults,
+)
 from brogue.support.output import encode
 
 _LOCAL = """using_declaration alias_declaration type_definition namespace_alias_definition struct_specifier
@@ -192,7 +203,7 @@ def _expression(text: str, depth: int) -> Node:
 
 def read(kind: str, text: str) -> Any:
     """`kind` is "expression", "body" for statements in braces, or "members" for the inside of a class."""
-    text = Preprocessor().run(text)
+    text = without_empty_defaults(Preprocessor().run(text))
     if kind != "members" and ENDLESS in text:
         return ["endless"] if kind == "expression" else ["expr", 0, ["endless"]]
     if kind == "expression":
@@ -205,7 +216,8 @@ def read(kind: str, text: str) -> Any:
 
 def read_outline(text: str) -> Table:
     """The declarations of a file that has been through the preprocessor."""
+    root = parse(encode(without_empty_defaults(text)))
     try:
-        return _BodyReader().declarations(parse(encode(text)).named_children, {}, {"namespace": ""})
+        return _BodyReader().declarations(root.named_children, {}, {"namespace": ""})
     except RecursionError:
         return {}

@@ -2,7 +2,7 @@
 
 Every declaration has "kind", "name", "namespace" and "line". It may have "local" (static, or in an unnamed
 namespace), "owner" (the qualifier of its name), "template" (its parameters) and "special" (the arguments of a
-specialization). The rest depends on the kind:
+specialization). A member that is not public has "hidden". The rest depends on the kind:
 
     function   result parameters body body_line initializers static virtual explicit friend deleted defaulted
     class      bases members fields        enum       scoped base cases        variable   type style arguments static
@@ -132,7 +132,12 @@ class OutlineReader(ExpressionReader):
             self._add(table, declaration, name)
 
     def members(self, body: Tree, owner: str) -> Declaration:
-        members = self.declarations(body.named_children, {}, {"namespace": ""}, owner)
+        members: Table = {}
+        is_hidden = body.parent is not None and body.parent.type == "class_specifier"
+        for each in body.named_children:
+            if each.type == "access_specifier":
+                is_hidden = text_of(each) != "public"
+            self.declarations([each], members, {"namespace": ""} | ({"hidden": True} if is_hidden else {}), owner)
         fields = [
             name for name, listed in members.items() if listed[0]["kind"] == "variable" and not listed[0]["static"]
         ]

@@ -16,6 +16,7 @@ Tree = Any  # a node of tree-sitter's, or None for a field that is absent
 LESS = b"<=>"  # written in place of a `<` that tree-sitter has taken for the start of template arguments
 _LANGUAGE = tree_sitter.Language(tree_sitter_cpp.language())
 _DEEPEST = 120
+_NO_VALUE = "$braces"
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
 _SIGNS = {"and": "&&", "or": "||", "not": "!", "not_eq": "!=", "xor": "^", LESS.decode(): "<"}
@@ -27,6 +28,11 @@ _NAMES = """identifier type_identifier field_identifier namespace_identifier qua
 
 class Misread(Exception):
     """The `<` at the offset in its argument is a comparison."""
+
+
+def without_empty_defaults(text: str) -> str:
+    """tree-sitter takes a default argument `{}` for an error, and may then misread the whole declaration."""
+    return re.sub(r"(?<=[\w\s&*>]=)(\s*)\{ *\}(?=\s*[,)])", rf"\1{_NO_VALUE}", text)
 
 
 def parse(source: bytes) -> Tree:
@@ -128,7 +134,8 @@ class ExpressionReader:
         ]
 
     def name(self, tree: Tree) -> Node:
-        return ["name", *self.parts(tree)]
+        parts = self.parts(tree)
+        return ["braces", None, []] if parts == [_NO_VALUE] else ["name", *parts]
 
     # Types
 

@@ -351,6 +351,9 @@ def op_class(scope: Scope, entry: OpEntry, has_old_names: bool) -> DeclaredClass
         "static void ensureTerminator(::mlir::Region &, ::mlir::Builder &, ::mlir::Location)": _ensure_terminator(
             ir_name
         ),
+        # The op's verifier makes the same checks.
+        "static ::llvm::LogicalResult verifyInherentAttrs(::mlir::OperationName, ::mlir::NamedAttrList &, "
+        "::mlir::EmitErrorFunction)": lambda *_: True,
         "static void build()": Special(_default_builder(entry)),
         "static void create()": Special(lambda call: _create(call._replace(explicit=[cls]))),
         "::mlir::OperandRange getODSResults(unsigned)": lambda op, at: results_in(op, op.spec.results[at]),

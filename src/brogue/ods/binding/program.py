@@ -12,7 +12,7 @@ from brogue.cpp.classes import DeclaredClass
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Function
 from brogue.cpp.library.numbers import APInt
-from brogue.cpp.lookup import bare, joined, named, prefix_of, site_of, template_arguments
+from brogue.cpp.lookup import bare, joined, member_of, named, prefix_of, site_of, template_arguments
 from brogue.cpp.program import Program
 from brogue.cpp.reading import CONSTRUCTOR
 from brogue.cpp.reading.index import read_text
@@ -45,6 +45,10 @@ _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAt
     AffineMapAttr DenseI64ArrayAttr DenseI32ArrayAttr DenseBoolArrayAttr DenseIntElementsAttr DenseElementsAttr Location
     TypedAttr Attribute IntegerType FloatType ComplexType TupleType FunctionType RankedTensorType VectorType MemRefType
     ShapedType Type Value""".split()
+
+
+def _trait_template(interface: Found) -> list[Entity]:
+    return [each for cls in interface.entities() for each in member_of(cls, "Trait")]
 
 
 class DialectProgram(Program):
@@ -164,6 +168,11 @@ class DialectProgram(Program):
                 Found(each.namespace, partial(lambda op: op.entities()[0].find("Adaptor"), each))
                 for each in self._named_in_descriptions(name[:-7])
             ]
+        if name.endswith("Trait") and name[0].isupper() and name != "Trait":
+            return [
+                Found(joined(each.namespace, "detail"), partial(_trait_template, each))
+                for each in [*self.in_library(name[:-5]), *self._named_in_descriptions(name[:-5])]
+            ]
         table = {
             key: value for key, value in other_classes.ENUM_FUNCTIONS.items() if name in key and name in names_in(key)
         }
@@ -266,7 +275,7 @@ class DialectProgram(Program):
                 if (
                     loaded is not None
                     and (key := find_in_dialect(loaded, name)) is not None
-                    and not environment.names(name, "")
+                    and not environment.names(f"{whole}::{name}", "")
                 ):
                     found.append(Found(whole, lambda key=key: [self.class_named(*key)]))  # type: ignore[misc]
                 elif (

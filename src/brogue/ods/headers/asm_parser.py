@@ -20,16 +20,16 @@ from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
 from brogue.ir.core import Region
 from brogue.ir.elements import DenseArrayAttr, bool_array, i64_array
-from brogue.ir.locations import FileLoc, ImpliedLoc
+from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
 from brogue.ir.term import Type
 from brogue.ir.types import F64
 from brogue.ods.headers.attributes import named
 from brogue.ods.headers.builders import Builder, get_of
 from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current, start_cycle
-from brogue.ods.headers.types import BUILTIN_NAMES
+from brogue.ods.headers.types import BUILTIN_NAMES, written_method
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import parse_index_list
-from brogue.text.lexer import ATTRIBUTE_NAME, VALUE_NAME, WORD
+from brogue.text.lexer import ATTRIBUTE_NAME, TYPE_NAME, VALUE_NAME, WORD
 from brogue.text.parsing.affine_parser import AffineParser, parse_map_or_set
 from brogue.text.parsing.dialect_parser import parse_parameters
 from brogue.text.parsing.op_parser import Argument, OperandName
@@ -89,8 +89,8 @@ def emit_error(p: Any, at: int | None, text: str = "") -> InFlight:
     return begin("error", diagnostic.message, diagnostic.position)
 
 
-def location_at(p: Any, at: int) -> ImpliedLoc:
-    return ImpliedLoc(FileLoc(p.source.name, *p.source.line_and_column(p.base + (p.name_start if at is None else at))))
+def location_at(p: Any, at: int) -> DebugLoc:
+    return DebugLoc(FileLoc(p.source.name, *p.source.line_and_column(p.base + (p.name_start if at is None else at))))
 
 
 def _of_kind(p: Any, term: Any, cls: Any, test: Native, start: int) -> Any:
@@ -109,13 +109,23 @@ def typed(read: Native) -> Native:
     return lambda p, *rest: _of_kind(p, *(lambda start: (read(p, *rest[:-2]), *rest[-2:], start))(p.start))
 
 
+def _written_parser(cls: Any) -> Any:
+    with cls.scope.world.lock:
+        return written_method(cls, "parse")
+
+
 def stripped(p: Any, type: Any, cls: Any, test: Native) -> Any:
     start, storage = p.start, cls.scope.world.storage_of(cls)
     if "dense_element" in cls.options and p.kind != ATTRIBUTE_NAME:
         element = cls.options["dense_element"]
         read = (lambda: p.parse_float(element).value) if hasattr(element, "format") else p.parse_integer
         return DenseArrayAttr(element, p.parse_list(read, "["))
-    if hasattr(storage, "mnemonic"):
+    if p.kind not in (ATTRIBUTE_NAME, TYPE_NAME) and (parse := _written_parser(cls)) is not None:
+        term = parse.run({0: None, 1: p, 2: type})
+        if term is None:
+            raise current.session.take_error() or p.error("could not be read by its parser", start)
+        return _of_kind(p, term, cls, test, start)
+    if getattr(storage, "mnemonic", ""):
         return p.parse_stripped(storage, type)
     return _of_kind(
         p, p.parse_type() if cls.option("family")[0] == "type" else p.parse_attribute(type), cls, test, start
@@ -398,7 +408,9 @@ def trailing_location(p: Any) -> Any:
     """An alias that is defined further on is not known yet, so the location of this place stands for it."""
     holder, start = Argument(None), p.start
     p.accept_argument_location(holder)
-    return holder.location and [location_at(p, start) if isinstance(holder.location, str) else holder.location]
+    if isinstance(holder.location, str):
+        return [location_at(p, start)]
+    return holder.location and [holder.location if holder.location is UNKNOWN_LOCATION else DebugLoc(holder.location)]
 
 
 def _operand(p: Any, operand: dict[str, Any], allows_number: bool = True) -> None:

@@ -14,6 +14,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import F32
 from brogue.ods.headers.attributes import by_name
 from brogue.ods.headers.diagnostics import WRITE_RANGE, current, start_cycle
+from brogue.ods.headers.types import written_method
 from brogue.text.formats.directives import print_index_list
 
 HEADER = Header()
@@ -31,6 +32,11 @@ def _by(method: str) -> Native:
 
 def _stripped_as(p: Any, term: Any, cls: Any) -> None:
     """Only a class that is known statically to have a syntax of its own drops its prefix."""
+    with cls.scope.world.lock:
+        write = written_method(cls, "print")
+    if write is not None:
+        write.run({0: term, 1: p})
+        return
     has_syntax = "dense_element" in cls.options or "ir_name" in cls.options
     _by("stripped" if has_syntax else "type" if isinstance(term, Type) else "attribute")(p, term)
 

@@ -21,7 +21,7 @@ from brogue.ir.elements import DenseArrayAttr, DenseElementsAttr, DenseStringEle
 from brogue.ir.shaped_types import is_memref_layout
 from brogue.ir.term import Attribute, TypedAttr
 from brogue.ir.types import FloatType, IndexType, IntegerType
-from brogue.ods.headers.diagnostics import of_class, spelled
+from brogue.ods.headers.diagnostics import current, of_class, spelled
 from brogue.ods.headers.types import TERM, getters
 
 HEADER = Header()
@@ -148,6 +148,14 @@ def named(entries: Any) -> list[tuple[StringAttr, Attribute]]:
     return [(StringAttr(name), value) for name, value in entries.items()]
 
 
+def _named_dialect(name: StringAttr) -> str | None:
+    prefix, dot, _ = name.value.partition(".")
+    context = current.session.context
+    if context is None:
+        raise Unknown("NamedAttribute::getNameDialect")
+    return prefix if dot and context.dialect(prefix) is not None else None
+
+
 def by_name(pairs: Any) -> dict[str, Attribute]:
     return {name.value: value for name, value in pairs}
 
@@ -169,8 +177,9 @@ HEADER.cls("mlir::NamedAttribute", layout=Layout(), members={
     "new(StringRef, Attribute)": lambda name, value: (StringAttr(str(name)), value),
     "StringAttr getName()": lambda pair: pair[0],
     "Attribute getValue()": lambda pair: pair[1],
-    "void setValue(Attribute) &": lambda place, value: store(place, (load(place)[0], value)),
     "void setName(StringAttr) &": lambda place, name: store(place, (name, load(place)[1])),
+    "Dialect *getNameDialect()": lambda pair: _named_dialect(pair[0]),
+    "void setValue(Attribute) &": lambda place, value: store(place, (load(place)[0], value)),
     "bool operator<(NamedAttribute)": lambda a, b: a[0].value < b[0].value,
     "bool operator==(NamedAttribute)": lambda a, b: a == b,
 })  # fmt: skip

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any
 
-from brogue.analysis.symbols import SymbolTable
+from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.scopes import Class, Template
 from brogue.cpp.tables import HANDLE, OPAQUE, Header
@@ -22,6 +22,9 @@ HEADER.cls("<C, T> mlir::OpTrait::TraitBase", layout=HANDLE, members={"Operation
 for _namespace, _root in (("TypeTrait", "Type"), ("AttributeTrait", "Attribute")):
     HEADER.cls(f"<C, T> mlir::{_namespace}::TraitBase", layout=HANDLE, members={"C getInstance()": same})
 HEADER.cls("<C> mlir::OpTrait::SymbolTable", layout=HANDLE, members={
+    "Operation *lookupSymbol(SymbolRefAttr)": lambda op, name: SymbolTables().lookup_in(op, name),
+    "<T> T lookupSymbol(SymbolRefAttr, @test<T>)":
+        lambda op, name, test: only_if(test, SymbolTables().lookup_in(op, name)),
     "Operation *lookupSymbol(StringRef)": lambda op, name: SymbolTable(op).lookup(name),
     "<T> T lookupSymbol(StringRef, @test<T>)": lambda op, name, test: only_if(test, SymbolTable(op).lookup(name)),
 })  # fmt: skip
@@ -66,6 +69,7 @@ HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_ter
            cls: scope.host.written_term(cls.arguments[0]).test, members={
     "using Base": "TermBase<C, B, S, Traits...>",
     "using ImplType": "S",
+    "static TypeID getTypeID(@type<C>)": lambda cls: cls.scope.host.written_term(cls).python_class,
     "static void get|getChecked()": Special(_make_term),
     "static void mutate()": MUTATE,
     "S *getImpl()": Made(lambda instance: instance.scope.host.written_term(instance.scope.names["C"]).storage_of),
@@ -74,7 +78,7 @@ HEADER.alias("mlir::Type::TypeBase mlir::Attribute::AttrBase", "mlir::TermBase")
 HEADER.cls("mlir::TypeStorage")
 for _namespace in ("TypeTrait", "AttributeTrait"):
     HEADER.cls(f"<C> mlir::{_namespace}::IsMutable", layout=HANDLE)
-HEADER.alias("mlir::AttributeStorage", "mlir::TypeStorage")
+HEADER.alias("mlir::AttributeStorage mlir::DefaultTypeStorage", "mlir::TypeStorage")
 HEADER.cls("mlir::TypeStorageAllocator", layout=OPAQUE, members={
     "<T> void *allocate()": nothing,
     "StringRef copyInto(StringRef)": lambda _, text: text,

@@ -27,6 +27,7 @@ class Session:
     def __init__(self, op: Operation | None = None, parser: Any = None, printer: Any = None) -> None:
         self.op = op
         self.printer = printer
+        self.context: Any = None  # that of the dialect whose C++ it is
         self.has_own_error = False  # after that, a parser has failed whatever it returns
         self.parser = parser
         self.emitted: list[Diagnostic] = []
@@ -158,7 +159,8 @@ def _members(name: str) -> dict[str, Any]:
         f"{name} &operator<<(Attribute)": writer(spelled),
         f"{name} &operator<<(Location)": writer(spelled),
         f"{name} &operator<<(AffineMap)": writer(spelled),
-        f"{name} &operator<<(OperationName)": writer(lambda spec: f"'{spec.name}'"),
+        f"{name} &operator<<(OperationName)": writer(lambda spec: spec.name),
+        f"{name} &operator<<(OpState)": writer(lambda op: render_op_in_message.call(op)),
         f"{name} &operator<<(Operation &)": writer(lambda op: render_op_in_message.call(op)),
         f"{name} &operator<<(Operation *)": writer(lambda op: render_op_in_message.call(op)),
         f"{name} &operator<<(Value)": writer(value_text),

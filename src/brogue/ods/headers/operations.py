@@ -217,7 +217,8 @@ HEADER.alias("mlir::PropertyRef", "mlir::OpaqueProperties")
 
 def spec_of(name: str) -> Any:
     parser = current.session.parser
-    return (current_context() if parser is None else parser.context).op_spec(name) or unregistered_spec(str(name))
+    context = (current.session.context or current_context()) if parser is None else parser.context
+    return context.op_spec(name) or unregistered_spec(str(name))
 
 
 HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
@@ -234,7 +235,8 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
 })  # fmt: skip
 HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
-HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", test=lambda value: isinstance(value, str), members={
+HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True,
+           test=lambda value: isinstance(value, str), members={
     "StringRef getNamespace()": same,
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "<T> T *getRegisteredInterface()":
@@ -343,6 +345,9 @@ HEADER.cls(
 HEADER.alias("mlir::BlockRange mlir::SuccessorRange", "ArrayRef<Block *>")
 
 
+HEADER.cls("<T> llvm::iplist", "Range<T>", layout=OPAQUE)
+
+
 def _ops_in(region: Region) -> list[Operation]:
     return [op for block in region.blocks for op in block.ops]
 
@@ -352,7 +357,10 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "Operation &front()": attrgetter("first_op"),
     "Operation &back()": attrgetter("last_op"),
     "bool empty()": lambda block: block.first_op is None,
-    "Range<Operation> getOperations()": attrgetter("ops"),
+    "iplist<Operation> &getOperations()": attrgetter("ops"),
+    "using OpListType": "iplist<Operation>",
+    "using iterator": "Iterator<Operation>",
+    "Operation *findAncestorOpInBlock(Operation &)": lambda block, op: _parent(op, lambda at: at.parent_block is block),
     "<T> Range<T> getOps(@test<T>)": lambda block, test: [*filter(test, block.ops)],
     "Range<Operation> without_terminator()": lambda block: block.ops[:-1],
     "Operation *getTerminator()": attrgetter("last_op"),
@@ -382,7 +390,9 @@ HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region
     "explicit new(Operation *)": lambda _: Region(),
     "Block &front()": lambda region: region.blocks[0] if region.is_empty else region.entry,
     "bool empty()": attrgetter("is_empty"),
-    "Range<Block> getBlocks()": attrgetter("blocks"),
+    "iplist<Block> &getBlocks()": attrgetter("blocks"),
+    "using BlockListType": "iplist<Block>",
+    "using iterator": "Iterator<Block>",
     "bool hasOneBlock()": lambda region: len(region) == 1,
     "Range<Operation> getOps()": _ops_in,
     "<T> Range<T> getOps(@test<T>)": lambda region, test: [*filter(test, _ops_in(region))],

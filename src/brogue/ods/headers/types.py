@@ -10,7 +10,7 @@ from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked
 from brogue.cpp.errors import Invalid, Unknown
-from brogue.cpp.functions import Call, Special, called, function_of
+from brogue.cpp.functions import Call, Function, Instance, Special, called, function_of
 from brogue.cpp.library.casting import CASTS
 from brogue.cpp.library.strings import writer
 from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
@@ -52,6 +52,16 @@ BUILTIN_NAMES = {
     for name in ("Function", "Integer", "MemRef", "Vector", "Tuple", "Index", "Complex")
 } | {"RankedTensorType": "builtin.tensor"}
 ADVANCE, INTERRUPT, SKIP = range(3)
+
+
+def written_method(cls: Class, name: str) -> Instance | None:
+    """The `parse` or `print` that a class of types or attributes has from a hand-written class."""
+    for each in cls.find(name):
+        if isinstance(each, Function) and each.scope.owner is not None and each.scope.owner.is_written:
+            instance = None if each.template or not each.parameters else each.instance({})
+            if instance is not None and instance.parameters[0].plain.name.endswith(("AsmParser", "AsmPrinter")):
+                return instance
+    return None
 
 
 def dialect_of(term: Any) -> str:

@@ -74,6 +74,7 @@ class Task(Routine):
         outer, current.session = current.session, session
         session.parser, session.printer = session.parser or outer.parser, session.printer or outer.printer
         try:
+            session.context = self.instance.scope.host.environment.context
             result = self(*arguments, measure=lambda: _size(session))
         except Invalid as invalid:
             raise failed_assertion(invalid) from None
@@ -134,6 +135,12 @@ def refusal(p: Any, unknown: Unknown, at: int) -> Error:
     error: Error = p.error(
         f"cannot be read, since {unknown.sentence}; this is a gap in brogue, and not a mistake in the input", at
     )
+    vars(error).update(is_final=True, unknown=unknown)
+    return error
+
+
+def unprintable(term: Any, unknown: Unknown) -> Error:
+    error = Error(f"cannot print a '{type(term).__name__}', since {unknown.sentence}; this is a gap in brogue")
     vars(error).update(is_final=True, unknown=unknown)
     return error
 

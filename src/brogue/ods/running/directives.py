@@ -95,6 +95,7 @@ class OpDirective:
             lambda: self.scope.inner,
             f"::mlir::OptionalParseResult f(::mlir::OpAsmParser &parser{parameters})",
             f"return parse{self.name}({', '.join(['parser', *listed])});",
+            f"return ::llvm::failure(parse{self.name}({', '.join(['parser', *listed])}));",  # true is failure
         )
         self.tasks.append(task)
 

@@ -295,14 +295,10 @@ def cpp_trait(scope: DefinitionScope, coverage: Coverage, trait: TraitEntry, nam
                 cls = trait_class(scope.outer, trait, scope.cls)
             if cls is None:
                 raise Unknown(trait["name"], f"the definition of the trait '{trait['name']}' was not found")
-            return scope.inner.with_names(
-                {
-                    "TheTrait": cls,
-                    "isChecked": Constant(
-                        BOOL, bool(cls.own(method) or (trait["kind"] == "native" and cls.find(method)))
-                    ),
-                }
-            )
+            found = cls.own(method) or (cls.find(method) if trait["kind"] == "native" else [])
+            # MLIR looks for the method from outside the class, and so passes over one that is not public.
+            is_checked = any("hidden" not in getattr(each, "declaration", ()) for each in found)
+            return scope.inner.with_names({"TheTrait": cls, "isChecked": Constant(BOOL, is_checked)})
 
         task = Task(
             inside,

@@ -17,7 +17,7 @@ from brogue.ods.binding.term_classes import HeldAsInCpp, accessor
 from brogue.ods.binding.values import snapshot
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.headers.diagnostics import Session, begin
-from brogue.ods.running.calls import Task, read_with
+from brogue.ods.running.calls import Task, read_with, unprintable
 from brogue.ods.running.directives import TermDirective, storage_type
 from brogue.ods.scope import DefinitionScope
 from brogue.ods.verbatim import BodyKind
@@ -97,12 +97,6 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
             raise unprintable(term, unknown) from None
 
     return {"parse": classmethod(parse_or_keep), "print": print_or_text}
-
-
-def unprintable(term: Any, unknown: Unknown) -> Error:
-    error = Error(f"cannot print a '{type(term).__name__}', since {unknown.sentence}; this is a gap in brogue")
-    vars(error).update(is_final=True, unknown=unknown)
-    return error
 
 
 def own_syntax(scope: DefinitionScope, coverage: Coverage) -> dict[str, Any]:

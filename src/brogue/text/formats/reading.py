@@ -108,10 +108,13 @@ class _Types(Reader):
         constraint = None if slot.field is None else slot.field.constraint
         self.storage: Any = None if qualified or constraint is None else constraint.storage
         self.stripped = hasattr(self.storage, "mnemonic")
+        self.syntax: Any = None if qualified or constraint is None else constraint.syntax
 
     def read(self, p: OpParser, found: list[object]) -> None:
         slot = self.slot
-        if slot.arity == SINGLE:
+        if slot.arity == SINGLE and self.syntax is not None:
+            found[slot.place] = self.syntax.parse(p)
+        elif slot.arity == SINGLE:
             start = p.start
             type: Type = p.parse_stripped(self.storage) if self.stripped else p.parse_type()
             if self.storage is not None and not isinstance(type, self.storage):

@@ -116,6 +116,7 @@ class _OneType(Writer):
         self.slot = slot
         self.field = field
         self.stripped = not qualified and field.constraint is not None and hasattr(field.constraint.storage, "mnemonic")
+        self.syntax: Any = None if qualified or field.constraint is None else field.constraint.syntax
 
     def write(self, p: OpPrinter, op: Operation) -> None:
         if self.field.variable_before:
@@ -124,7 +125,9 @@ class _OneType(Writer):
             value = result_at(op, self.field.index)
         else:
             value = op._uses[self.field.index].value
-        if self.stripped:
+        if self.syntax is not None:
+            self.syntax.print(p, value._type)
+        elif self.stripped:
             p.stripped(value._type)
         else:
             p.type(value._type)

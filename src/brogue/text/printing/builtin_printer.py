@@ -40,7 +40,7 @@ from brogue.ir.elements import (
     ElementsAttr,
     SparseElementsAttr,
 )
-from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, ImpliedLoc, Location, NameLoc
+from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, Location, NameLoc
 from brogue.ir.resources import Resource
 from brogue.ir.shaped_types import (
     BaseMemRefType,
@@ -249,8 +249,6 @@ class BuiltinPrinter(TermWriter):
 
     def _spell_inner_location(self, location: Term) -> None:
         pretty = self.options.pretty_debug_info
-        if isinstance(location, ImpliedLoc):
-            location = location.place if self.options.debug_info else UNKNOWN_LOCATION
         if isinstance(location, FileLoc):
             self.write(f"{location.file if pretty else quote(location.file)}:{location.line}:{location.column}")
             if location.end_line != location.line:

@@ -11,7 +11,7 @@ from typing import Final
 from brogue.ir.attributes import AffineMapAttr, DistinctAttr, FloatAttr, IntegerAttr, IntegerSetAttr
 from brogue.ir.basic_types import F64, I64
 from brogue.ir.elements import DenseArrayAttr, DenseResourceElementsAttr, ElementsAttr, SparseElementsAttr
-from brogue.ir.locations import FileLoc
+from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
 from brogue.ir.resources import ExternalResources, Resource
 from brogue.ir.term import CONTEXTUAL, PLAIN, UNSEEN, Term, Type, TypedAttr, render_term
 from brogue.support.limits import RoomToRecurse
@@ -68,6 +68,8 @@ class TermPrinter(BuiltinPrinter):
 
     def visit(self, term: Term, deferrable: bool = False) -> None:
         """Record a use of `term` without writing it."""
+        if isinstance(term, DebugLoc):
+            term = self._shown(term)
         if term._state == UNSEEN:
             self._classify(term)
         if term._state == CONTEXTUAL:
@@ -78,6 +80,8 @@ class TermPrinter(BuiltinPrinter):
             self._classify(term)
         if term._state == PLAIN:
             self.out.append(term._text if style == FULL else self._plain_text(term, style))
+        elif isinstance(term, DebugLoc):
+            self.term(self._shown(term), style)
         elif self._mode == _RESOLVE:
             self._resolve(term, style)
         else:
@@ -88,6 +92,9 @@ class TermPrinter(BuiltinPrinter):
                     self._record(term, SKIP_TYPE if style == UNTYPED else 0)
             if self._mode == _DEFER:
                 self._defer(term, style)
+
+    def _shown(self, location: DebugLoc) -> Term:
+        return location.place if self.options.debug_info else UNKNOWN_LOCATION
 
     def finish(self, with_aliases: bool) -> str:
         """All that was written. `with_aliases` makes it a file, with alias definitions and resources."""
