@@ -42,6 +42,12 @@ ShapedTypeComponents parts(cast<ShapedType>($_self)); return ShapeAdaptor(parts)
 return computeStrides({2, 3, 4}) == ArrayRef<int64_t>({12, 4, 1}) && invertPermutationVector({1, 2, 0})[0] == 2;
 return getElementTypeOrSelf(quant::QuantizedType::castToStorageType($_self)).isInteger(8);
 return isConstantIntValue(getAsIndexOpFoldResult($_ctxt, 3), 3) && matchPattern($_builder.getIndexAttr(1), m_One());
+std::variant<int, StringRef> v = "ab"; return v.index() == 1 && std::get<StringRef>(v) == "ab" && !std::get_if<0>(&v);
+std::variant<int, double> v; v = 2.5; return !std::holds_alternative<int>(v) && *std::get_if<double>(&v) == 2.5;
+std::variant<int, double> v = 2.5; return std::visit([](auto n) -> int { return n * 2; }, v) == 5;
+SmallVector<int> a{1, 2}, b{3}; int n = 0; for (auto [x, y] : zip_longest(a, b)) n += y ? *y : *x; return n == 5;
+std::function<int(int)> f = [&](int n) { return n ? n * f(n - 1) : 1; }; return f(4) == 24;
+Diagnostic d($_builder.getUnknownLoc(), DiagnosticSeverity::Remark); d << 1 << "x"; return d.str() == "1x";
 """.strip().splitlines()
 
 

@@ -170,8 +170,11 @@ def test_segment_sizes_in_the_attribute_dictionary(bench, form):
     )
     assert bench.lines(VALUES + form.replace("SIZES", "operand_segment_sizes = array<i32: 1, 0>"))[1] == "d.a(%0#0) ()"
     for sizes in ("1", "1, 0, 0"):
-        message = bench.error(VALUES + form.replace("SIZES", f"operandSegmentSizes = array<i32: {sizes}>"))
-        assert "operand segments must have 2 elements" in message
+        text = VALUES + form.replace("SIZES", f"operandSegmentSizes = array<i32: {sizes}>")
+        if form.startswith('"'):
+            assert "operand count (1) does not match with the total size (0)" in bench.error(text)
+        else:
+            assert bench.lines(text)[1] == "d.a(%0#0) ()"
 
 
 def test_bodies_kept_as_text_differ_by_their_words(bench):

@@ -26,9 +26,15 @@ _LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "matchers",
 
 def _is_replaced(path: str, is_in_library: bool) -> bool:
     """Whether the library stands for a header of LLVM's. Its iterators are not those that these templates expect."""
+    if path.endswith(".h.inc") and "/Dialect/" in path and "/Utils/" not in path:
+        return True  # a build made it from .td files, and whoever embeds the interpreter has those
     if "/llvm/ADT/" not in path and "/llvm/Support/" not in path:
         return False
     return is_in_library or path.endswith(("/ADL.h", "/STLExtras.h", "/iterator.h", "/iterator_range.h"))
+
+
+def _installed_name(path: str) -> str:
+    return path.rpartition("/include/mlir/")[2]
 
 
 class Program(World):
@@ -124,6 +130,8 @@ class Program(World):
                 for each in files
                 if not each.namespaces or words.issuperset(each.namespaces[-1:]) or len(files) < 4
             ]
+        copies: dict[str, SourceFile] = {}  # an installed header may be in a checkout too, and the first one wins
+        files = [each for each in files if copies.setdefault(_installed_name(each.path), each) is each]
         for file in dict.fromkeys([*scope.files, *files]):
             for each in file.declarations(name):
                 is_overload = each["kind"] == "function" and (

@@ -55,6 +55,7 @@ class Property:
         self.constraint = constraint
         self.optional = optional
         self.default = default
+        self.shows_default = False  # if it is given, so that the op reads back with it
 
 
 @final

@@ -14,7 +14,8 @@ _INCIDENTAL = ("place", "syntax_place", "record", "is_own", "summary", "descript
 
 
 def camel_case(name: str) -> str:
-    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
+    """As in mlir-tblgen, an underscore stays unless a small letter follows it."""
+    return re.sub(r"(?:^|(?<=.)_)([a-z])", lambda found: found[1].upper(), name)
 
 
 def same_meaning(first: Mapping[str, object] | None, second: Mapping[str, object] | None) -> bool:

@@ -115,6 +115,7 @@ class OpEntry(Definition, total=False):
 
 class ParameterEntry(TypedDict, total=False):
     name: str
+    alias: str  # its name in C++, if a class in Python calls it otherwise
     cpp: str
     summary: str
     default: str

@@ -35,6 +35,7 @@ class Environment:
         self.shared: Environment | None = None  # that of the context's projects, whose C++ all dialects share
         self.program: Any = None  # for `binding.program`
         self.namespaces: Callable[[], dict[str, list[str]]] = dict  # gives the projects' dialects by C++ namespace
+        self.describe: Callable[[str], None] = lambda name: None  # adds LLVM's .td files of a built-in dialect
         self._answers: dict[tuple[Callable[..., object], tuple[str, ...]], Any] = {}
         self._dialects: dict[str, Dialect | None] = {}
         # The definitions of one dialect share these. The last two are by text and namespace.

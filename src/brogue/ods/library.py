@@ -53,10 +53,13 @@ class Library(Loader):
         environment.lock, environment.shared = self.lock, self.shared
         return environment
 
-    def use_sources(self, sources: Sources, namespaces: Callable[[], dict[str, list[str]]]) -> None:
+    def use_sources(
+        self, sources: Sources, namespaces: Callable[[], dict[str, list[str]]], describe: Callable[[str], None]
+    ) -> None:
         """The dialects that are loaded from now on run this C++."""
         shared = self.shared = Environment(self.catalog, self.context)
         shared.lock, shared.sources, shared.namespaces = self.lock, sources, namespaces
+        shared.describe = describe
 
     def dialect(self, name: str) -> LoadedDialect | None:
         if name not in self._dialects and self.catalog.has_dialect(name):

@@ -297,6 +297,8 @@ def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type]
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None
+    for each in cls.SPEC.properties:
+        each.shows_default = each.optional and parts.scope.has_sources
     if syntax is not None and parts.uninferred:
         _explain_missing_types(parts, cls)
     return cls

@@ -40,6 +40,22 @@ def _column(call: Call, operand: Expr) -> tuple[Type, Expr]:
     return element.place, apply(VOID, lambda values: [(values, at) for at in range(allocate(len(values)))], items)
 
 
+def _zip_longest(call: Call) -> Expr:
+    types, columns = zip(*[_column(call, each) for each in call.arguments], strict=True)
+    world = call.scope.world
+    row = world.library("std::tuple", *[world.library("std::optional", each.plain) for each in types])
+
+    def rows(*ranges: Any) -> list[Any]:
+        allocate(max(map(len, ranges)))
+        boxed = [
+            [[each[0][each[1]] if type.is_place else each] for each in items]
+            for type, items in zip(types, ranges, strict=True)
+        ]
+        return [*map(list, itertools.zip_longest(*boxed))]
+
+    return apply(world.library("llvm::Range", row), rows, *columns)
+
+
 def _zip(call: Call) -> Expr:
     types, columns = zip(*[_column(call, each) for each in call.arguments], strict=True)
     world = call.scope.world
@@ -232,6 +248,7 @@ _TEST = "function_ref<bool(const T &)>"
 _ORDER = "function_ref<bool(const T &, const T &)>"
 HEADER.functions("llvm", {
     "void zip|zip_equal|zip_first|enumerate()": Special(_zip),
+    "void zip_longest()": Special(_zip_longest),
     "void accumulate()": Special(_accumulate),
     "void all_of_zip()": Special(_all_of_zip),
     "void concat()": Special(_concat),

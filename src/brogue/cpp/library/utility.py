@@ -12,6 +12,7 @@ from typing import Any
 from brogue.cpp.conversions import USER, Ranked, distance_to
 from brogue.cpp.errors import Invalid, Mismatch
 from brogue.cpp.functions import Call, Special, operation
+from brogue.cpp.library import variants
 from brogue.cpp.limits import step
 from brogue.cpp.operators import assignment
 from brogue.cpp.overloads import bind, cast, construct, converted, implicit
@@ -202,6 +203,8 @@ def _on_parts(call: Call) -> Expr | None:
 
 
 def _get(call: Call) -> Expr:
+    if (alternative := variants.access(call)) is not None:
+        return alternative
     parts = parts_of(call.arguments[0])
     which = call.explicit[0]
     return parts[which.value] if isinstance(which, Constant) else next(each for each in parts if each.type is which)

@@ -151,6 +151,9 @@ def _by_count(entry: OpEntry) -> Table:
         table |= dict.fromkeys(
             [f"{_value_type(single['results'])} getResult()", "operator ::mlir::Value()"], lambda op: op.results[0]
         )
+    for trait in entry.get("traits", ()):
+        if trait.get("name") == "HasParent" and len(trait.get("parameters", ())) == 1:
+            table[f"{trait['parameters'][0]} getParentOp()"] = lambda op: op.parent_op
     if "operands" in single:
         table["::mlir::Value getOperand()"] = lambda op: op.operands[0]
     if "regions" in single:
@@ -428,6 +431,7 @@ def _adaptor(cls: Class, entry: OpEntry, has_old_names: bool) -> DeclaredClass:
         f"new(::{cls.name})": same,
         "::mlir::ValueRange getOperands()": lambda op: op.operands,
         "::mlir::RegionRange getRegions()": lambda op: op.regions,
+        f"const ::{cls.name}::Properties &getProperties()": Made(_snapshot),
         "::mlir::DictionaryAttr getAttributes()": lambda op: DictionaryAttr({**op.attributes, **op.properties}),
         "::llvm::LogicalResult verify(::mlir::Location)": lambda op, _: True,
     }

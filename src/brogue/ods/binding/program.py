@@ -103,6 +103,8 @@ class DialectProgram(Program):
         """The class of an op, a type or an attribute."""
 
         def make() -> list[Entity]:
+            if key.partition(".")[0] in BUILT_IN:
+                self.environment.describe(key.partition(".")[0])
             entry = self.environment.entry("unnamed" if ".(" in key else kind, key)
             dialect = (
                 self.environment.dialect(key.partition(".")[0])
@@ -161,7 +163,7 @@ class DialectProgram(Program):
         rows = [row for row in rows if row[0] not in in_library and (row[1] != "enum_attr" or row[0] not in classes)]
         return [Found(row[0].rpartition("::")[0], partial(self._described, *row)) for row in rows]
 
-    def _derived(self, name: str, scope: Scope) -> list[Found]:
+    def _derived(self, name: str, scope: Scope, path: str = "") -> list[Found]:
         """The names that are made of a definition's: adaptors, and the functions of enums and dialects."""
         if name.endswith("Adaptor"):
             return [
@@ -182,7 +184,7 @@ class DialectProgram(Program):
             home = self.scope_in(None, "mlir")
             return [
                 Found(
-                    "",
+                    path.rpartition("::")[0],  # each dialect's namespace has these
                     lambda: self.once(
                         (name, scope.files),
                         lambda: [Function(home, declaration_of(key, name, value)) for key, value in table.items()],
@@ -272,18 +274,13 @@ class DialectProgram(Program):
             ):
                 loaded = environment.dialect(dialect)
                 whole = namespace if namespace.startswith("mlir") or dialect not in BUILT_IN else f"mlir::{namespace}"
-                if (
-                    loaded is not None
-                    and (key := find_in_dialect(loaded, name)) is not None
-                    and not environment.names(f"{whole}::{name}", "")
-                ):
+                if dialect in BUILT_IN:
+                    environment.describe(dialect)
+                if environment.names(joined(whole, name), ""):
+                    continue
+                if loaded is not None and (key := find_in_dialect(loaded, name)) is not None:
                     found.append(Found(whole, lambda key=key: [self.class_named(*key)]))  # type: ignore[misc]
-                elif (
-                    loaded is not None
-                    and dialect in BUILT_IN
-                    and loaded.home is not None
-                    and not environment.names(name, "")
-                ):
+                elif loaded is not None and dialect in BUILT_IN and loaded.home is not None:
                     # LLVM's files leave some classes to C++. The built-in dialect knows their mnemonics.
                     if (key := find_in_dialect(Context().dialect(dialect), name)) is not None and key[0] != "op":
                         found.append(Found(whole, partial(self._by_name_only, whole, name, *key)))
@@ -332,8 +329,8 @@ class DialectProgram(Program):
         is_class = name[:1].isupper()
         found = (
             (self._hooked_class(name, path, scope) if is_class and path else [])
-            or (self._named_in_descriptions(name) if is_class else [])
-            or self._derived(name, scope)
+            or self._named_in_descriptions(name)
+            or self._derived(name, scope, path)
         )
         qualifier = path.rpartition("::")[0]
         if not is_wide or any(
@@ -547,7 +544,7 @@ class DialectProgram(Program):
                 return False
             if (
                 self.sources
-                and not interface.namespace.startswith("mlir")
+                and (not interface.namespace.startswith("mlir") or self._is_of_loaded_dialect(interface))
                 or (self.sources and not str(interface.scope.path).count("/mlir/"))
             ):
                 return False
@@ -560,10 +557,17 @@ class DialectProgram(Program):
 
         return test
 
+    def _is_of_loaded_dialect(self, interface: Class) -> bool:
+        """No built-in definition lists the interface of a dialect that is not built in."""
+        dialects = self.environment.dialects_at(interface.namespace)
+        return bool(dialects) and not any(each in BUILT_IN for each in dialects)
+
     def model_of(self, value: Any, interface: Class) -> Class | None:
         """The external model that some file attaches to the class of a value."""
         name = interface.name.rpartition("::")[2]
         files = self.sources.find(f"{name}::ExternalModel") if "entry" in interface.options else []
+        last = interface.namespace.rpartition("::")[2]
+        files = [each for each in files if last in ("", "mlir") or last in each.namespaces]
         if not files:
             return None
         cls = self.class_of(value)

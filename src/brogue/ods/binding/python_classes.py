@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from brogue.declare.parameters import ArrayKind, EnumKind, IntegerKind, TermKind
+from brogue.declare.parameters import ArrayKind, IntegerKind, TermKind
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.dialect import Dialect
@@ -19,6 +19,18 @@ _INTERFACES = {
 _PLAIN = {"StringAttr": "::llvm::StringRef", "TypeAttr": "::mlir::Type"}
 _STORED = """StringAttr TypeAttr IntegerAttr FloatAttr ArrayAttr DictionaryAttr SymbolRefAttr UnitAttr TypedAttr
     AffineMapAttr""".split()
+# What C++ would read from a storage class of its own.
+BUILT_IN_METHODS: dict[str, dict[str, Any]] = {
+    "llvm.struct": {
+        "::llvm::ArrayRef<::mlir::Type> getBody()": lambda type: type.body,
+        "::llvm::StringRef getName()": lambda type: type.name or "",
+        "bool isPacked()": lambda type: type.packed,
+        "bool isIdentified()": lambda type: type.name is not None,
+        "bool isOpaque()": lambda type: type.is_opaque,
+        "bool isInitialized()": lambda type: True,
+    },
+    "gpu.mma_matrix": {"unsigned getNumDims()": lambda type: len(type.shape)},
+}
 
 
 def _squeezed(name: str) -> str:
@@ -68,30 +80,47 @@ def _parameter_type(kind: Any) -> str:
     )
 
 
+def _term_entry(entry: Any, parameters: list[Any], described: Any) -> Any:
+    """A .td file has the names, types and methods in C++. They hold if its parameters are those in Python."""
+    own = [{"name": each.name, "cpp": _parameter_type(each.kind)} for each in parameters]
+    if described is None:
+        return entry | {"parameters": own}
+    entry |= {key: described[key] for key in ("cpp", "code", "traits", "place", "dialect") if key in described}
+    listed = described.get("parameters", ())
+    by_name = {_squeezed(each.name): each.name for each in parameters}
+    unmatched = [name for key, name in by_name.items() if all(key != _squeezed(each["name"]) for each in listed)]
+    if len(listed) != len(parameters):
+        return entry | {"parameters": own}
+    merged = [
+        {"name": by_name.get(_squeezed(each["name"])) or unmatched.pop(0), "cpp": each["cpp"], "alias": each["name"]}
+        for each in listed
+    ]
+    return entry | {"parameters": merged, "builders": described.get("builders", ())}
+
+
+def _shape(fields: Any) -> list[tuple[str, str]]:
+    listed = [(each["kind"], each.get("arity", "")) for each in fields if each["kind"] != "properties"]
+    return sorted(listed, key=lambda each: each[0])
+
+
 def entry_of(dialect: Dialect | None, kind: str, key: Any, described: Any) -> Any:
-    """`key` is a name, or without a dialect the class. An op keeps the entry that a .td file has for it."""
+    """`key` is a name, or without a dialect the class. An op keeps the entry of a .td file, if that fits it."""
     cls = key if dialect is None else getattr(dialect, kind)(key if kind == "op" else key.partition(".")[2])
-    if cls is None or (described is not None and kind == "op"):
+    if cls is None:
         return described
     name = cls.SPEC.name if kind == "op" else f"{cls.dialect_name}.{cls.mnemonic}"
     suffix = next(suffix for suffix, each in _KINDS_BY_SUFFIX.items() if each == kind)
     namespace = "mlir" if name.startswith("builtin.") else f"mlir::{name.partition('.')[0]}"
     entry = {"name": name, "cpp": f"{namespace}::{cls.__name__.removesuffix(suffix)}{suffix}", "is_python": True}
     if kind != "op":
-        parameters = list(cls.SPEC.parameters.values())
-        types = [_parameter_type(each.kind) for each in parameters]
-        listed = (described or {}).get("parameters", ())
-        if len(listed) == len(parameters):  # only the .td file has an enum's name in C++
-            for at, each in enumerate(parameters):
-                types[at] = listed[at]["cpp"] if isinstance(each.kind, EnumKind) else types[at]
-        return entry | {
-            "parameters": [{"name": each.name, "cpp": cpp} for each, cpp in zip(parameters, types, strict=True)]
-        }
+        return _term_entry(entry, list(cls.SPEC.parameters.values()), described)
     fields = [
         {"kind": group, "name": field.name, "constraint": {}} | ({"arity": field.arity} if field.arity else {})
         for group in ("operands", "results", "regions", "successors")
         for field in getattr(cls.SPEC, group)
     ]
+    if described is not None and _shape(described["fields"]) == _shape(fields):
+        return described
     fields += [
         {"kind": "properties", "name": each.name, "constraint": _property(each)}
         for each in cls.SPEC.properties
@@ -104,4 +133,4 @@ def entry_of(dialect: Dialect | None, kind: str, key: Any, described: Any) -> An
         for each in names
     ]
     traits += [{"kind": "native", "name": "SymbolTable", "namespace": "mlir::OpTrait"}] * cls.SPEC.is_symbol_table
-    return entry | {"fields": fields, "traits": traits}
+    return entry | {"cpp": (described or entry)["cpp"], "fields": fields, "traits": traits}

@@ -22,6 +22,7 @@ from brogue.ir.types import NONE, OpaqueType
 from brogue.ods.binding.mutable_terms import MUTATE, instance_in_file, is_mutable
 from brogue.ods.binding.op_classes import trait_bases
 from brogue.ods.binding.other_classes import generated_class, method_declaration
+from brogue.ods.binding.python_classes import BUILT_IN_METHODS
 from brogue.ods.binding.values import from_python, snapshot, to_python
 from brogue.ods.catalog import camel_case
 from brogue.ods.description import TermEntry
@@ -123,6 +124,15 @@ def instantiate(cls: Any, names: list[str], types: list[Type], values: Any) -> A
     return cls.SPEC.instance(cls.SPEC.key(held), held)
 
 
+def _derived_type(cls: Class, entry: TermEntry) -> Native | None:
+    """A typed attribute may work its type out from its parameters."""
+    is_typed = any(each.get("name") == "TypedAttr" for each in entry.get("traits", ()))
+    is_stored = any(each["name"] == "type" or "is_self_type" in each for each in entry.get("parameters", ()))
+    if not is_typed or is_stored or "syntax" in entry or "is_python" in entry or not cls.own("getType"):
+        return None
+    return function_of(cls.scope, [cls], lambda inner, this: method_call(inner, this[0], "getType"))[0]
+
+
 def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
     """`Base::get`, which takes the context and then each parameter."""
     parameters = entry.get("parameters", [])
@@ -149,8 +159,14 @@ def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
         if "storage" in entry and world.sources and is_mutable(cls.scope.type(read_type(entry["storage"]))):
             world.storage_of(cls).is_mutable = True
 
+        read_type_of = _derived_type(cls, entry)
+
         def make(*listed: Any) -> Any:
-            return instantiate(world.storage_of(cls), names, types, listed)
+            term = instantiate(world.storage_of(cls), names, types, listed)
+            if read_type_of is None:
+                return term
+            own = world.library("mlir::Type")
+            return instantiate(type(term), [*names, "type"], [*types, own], [*listed, read_type_of(term)])
 
         return apply(cls, checked(make), error_starter(call), *values) if start else apply(cls, make, *values)
 
@@ -223,10 +239,14 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
     if "syntax" not in entry:
         members = {key: value for key, value in members.items() if " parse(" not in key and " print(" not in key}
     for each in entry.get("parameters", ()):
-        names = "|".join([f"get{camel_case(each['name'])}", *[each["name"]] * has_old_names])
+        getter = f"get{camel_case(each.get('alias', each['name']))}"
+        names = "|".join([getter, *[each["name"]] * has_old_names])
         members[f"{each.get('accessor', each['cpp'])} {names}()"] = Made(
             partial(lambda name, instance: accessor(name, instance.result.plain, context), each["name"])
         )
+
+    if "is_python" in entry:
+        members = BUILT_IN_METHODS.get(ir_name, {}) | members
 
     def builders(word: str) -> list[Any]:
         found = []

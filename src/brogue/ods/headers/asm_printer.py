@@ -107,6 +107,12 @@ def _operand_to(p: Any, value: Any, stream: Any) -> None:
     stream.write(text)
 
 
+def _region(p: Any, *given: Any) -> None:
+    start = len(p.out)
+    p.region(*given)
+    current.session.region_bounds += [start, len(p.out)]
+
+
 def _shadow(p: Any, region: Any, values: Any) -> None:
     for argument, value in zip(region.arguments, values, strict=False):
         if value is not None:
@@ -128,7 +134,7 @@ HEADER.cls("mlir::OpAsmPrinter", "AsmPrinter", members={
     "void printOptionalAttrDict(ArrayRef<NamedAttribute>, ArrayRef<StringRef> = {})": dictionary,
     "void printOptionalAttrDictWithKeyword(ArrayRef<NamedAttribute>, ArrayRef<StringRef> = {})":
         lambda p, pairs, elided: dictionary(p, pairs, elided, True),
-    "void printRegion(Region &, bool = true, bool = true, bool = false)": lambda p, *given: p.region(*given),
+    "void printRegion(Region &, bool = true, bool = true, bool = false)": _region,
     "void printFunctionalType(Operation *)": _by("signature"),
     "void printGenericOp(Operation *, bool = true)": lambda p, op, has_name: p.generic_op(op, has_name),
     "void printOptionalLocationSpecifier(Location)": lambda p, location: p.trailing_location(location),

@@ -164,6 +164,15 @@ def _listed_value(pairs: Any, name: str) -> Attribute | None:
     return next((value for key, value in pairs if key.value == name), None)
 
 
+def _sort(pairs: list[Any]) -> None:
+    pairs.sort(key=lambda pair: pair[0].value)
+
+
+def _duplicate(pairs: list[Any]) -> list[Any] | None:
+    firsts: dict[StringAttr, int] = {}
+    return [pair for at, pair in enumerate(pairs) if firsts.setdefault(pair[0], at) != at][:1] or None
+
+
 def set_listed(pairs: list[Any], name: str, value: Attribute | None) -> Attribute | None:
     old = _listed_value(pairs, name)
     pairs[:] = [pair for pair in pairs if pair[0].value != name] + [(StringAttr(str(name)), value)] * (
@@ -196,13 +205,15 @@ HEADER.cls("mlir::NamedAttrList", "SmallVector<NamedAttribute>", members={
     "Attribute erase(StringRef)": lambda pairs, name: set_listed(pairs, name, None),
     "DictionaryAttr getDictionary(MLIRContext *)": lambda pairs, _: DictionaryAttr(by_name(pairs)),
     "ArrayRef<NamedAttribute> getAttrs()": same,
-    "std::optional<NamedAttribute> findDuplicate()":
-        lambda pairs: [pair for at, pair in enumerate(pairs) if _listed_value(pairs[:at], pair[0].value)][:1] or None,
+    "std::optional<NamedAttribute> findDuplicate()": _duplicate,
 })  # fmt: skip
 HEADER.cls("mlir::DictionaryAttr", "Attribute", **of_class(DictionaryAttr), element="NamedAttribute",
            items=lambda dictionary: named(dictionary.entries), members={
     "static DictionaryAttr get|getWithSorted(MLIRContext *, ArrayRef<NamedAttribute> = {})":
         lambda _, pairs: DictionaryAttr(by_name(pairs)),
+    "static std::optional<NamedAttribute> findDuplicate(SmallVector<NamedAttribute> &, bool)":
+        lambda pairs, _: _sort(pairs) or _duplicate(pairs),
+    "static void sortInPlace(SmallVector<NamedAttribute> &)": _sort,
     "ArrayRef<NamedAttribute> getValue()": lambda dictionary: named(dictionary.entries),
     "Attribute get(StringRef)": lambda dictionary, name: dictionary.get(name),
     "<T> T getAs(StringRef, @test<T>)": lambda dictionary, name, test: only_if(test, dictionary.get(name)),

@@ -1,17 +1,15 @@
-"""What a project's own classes derive from: OpDefinition.h, StorageUniquerSupport.h, SideEffectInterfaces.h."""
+"""What a project's own classes derive from: OpDefinition.h and StorageUniquerSupport.h."""
 
 from __future__ import annotations
 
-from operator import attrgetter
 from typing import Any
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.scopes import Class, Template
 from brogue.cpp.tables import HANDLE, OPAQUE, Header
-from brogue.cpp.types import Expr, Layout, nothing, same
-from brogue.ir.core import Operation, Value, position_of
-from brogue.ir.effects import ALLOCATE, FREE, READ, WRITE, Effect
+from brogue.cpp.types import Expr, nothing, same
+from brogue.ir.core import position_of
 from brogue.ods.binding.mutable_terms import MUTATE
 from brogue.ods.headers.attributes import only_if
 from brogue.ods.headers.diagnostics import begin
@@ -85,40 +83,3 @@ HEADER.cls("mlir::TypeStorageAllocator", layout=OPAQUE, members={
     "<T> ArrayRef<T> copyInto(Range<T>, @copy<T>)": lambda _, items, copy: [*map(copy, items)],
 })  # fmt: skip
 HEADER.alias("mlir::AttributeStorageAllocator", "mlir::TypeStorageAllocator")
-
-for _name, _kind in (("Read", READ), ("Write", WRITE), ("Allocate", ALLOCATE), ("Free", FREE)):
-    HEADER.cls(
-        f"mlir::MemoryEffects::{_name}",
-        "Effect",
-        test=lambda effect, kind=_kind: effect == kind,
-        members={f"static {_name} *get()": lambda kind=_kind: kind},
-    )
-HEADER.cls("mlir::MemoryEffects::Effect", layout=OPAQUE)
-HEADER.cls("mlir::SideEffects::Resource", layout=OPAQUE)
-HEADER.cls(
-    "<C, B = void> mlir::SideEffects::Resource::Base",
-    "SideEffects::Resource",
-    members={"static SideEffects::Resource *get()": nothing},
-)
-for _name in ("DefaultResource", "AutomaticAllocationScopeResource"):
-    HEADER.cls(f"mlir::SideEffects::{_name}", "Resource", members={"static Resource *get()": nothing})
-
-
-def _effect(call: Call) -> Expr:
-    def make(kind: str, *rest: Any) -> Effect:
-        values = [
-            each[0].operands[each[1]] if isinstance(each, tuple) and isinstance(each[0], Operation) else each
-            for each in rest
-        ]
-        return Effect(kind, next((each for each in values if isinstance(each, Value)), None))
-
-    runs = [each.run for each in call.arguments]
-    return Expr(call.explicit[0], lambda f: make(*[run(f) for run in runs]))
-
-
-HEADER.cls(
-    "<E> mlir::SideEffects::EffectInstance",
-    layout=Layout(is_object=True, copy=same),
-    members={"new()": Special(_effect), "E *getEffect()": attrgetter("kind"), "Value getValue()": attrgetter("value")},
-)
-HEADER.alias("mlir::MemoryEffects::EffectInstance", "SideEffects::EffectInstance<MemoryEffects::Effect>")

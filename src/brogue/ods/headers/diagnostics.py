@@ -32,6 +32,7 @@ class Session:
         self.parser = parser
         self.emitted: list[Diagnostic] = []
         self.cycles: list[list[object]] = []  # the stacks of recursive terms that it has added one to
+        self.region_bounds: list[int] = []  # where in its printer's output each region starts and ends
         self.scratch: list[Operation] = []  # ops that stand for adaptors, and must not stay among a value's users
 
     def position(self, location: Location | None) -> Position | None:
@@ -180,7 +181,31 @@ def value_text(value: Any) -> str:
     )
 
 
-HEADER.cls("mlir::Diagnostic", "raw_ostream", members=_members("Diagnostic"))
+def _held_back(location: Location, severity: int) -> InFlight:
+    """It counts only once it is given to the engine."""
+    return InFlight(Diagnostic(_SEVERITIES[severity], "", current.session.position(location)))
+
+
+def _location_of(made: InFlight) -> Location:
+    position = made.diagnostic.position
+    return UNKNOWN_LOCATION if position is None else FileLoc(position.file, position.line, position.column)
+
+
+def _emit(_: object, made: InFlight) -> None:
+    if made.diagnostic not in current.session.emitted:
+        current.session.emitted.append(made.diagnostic)
+
+
+_SEVERITIES = ("note", "warning", "error", "remark")
+HEADER.enum("mlir::DiagnosticSeverity", " ".join(_SEVERITIES).title())
+HEADER.cls("mlir::DiagnosticEngine", layout=Layout(is_object=True), members={"void emit(const Diagnostic &)": _emit})
+HEADER.cls("mlir::Diagnostic", "raw_ostream", members={
+    **_members("Diagnostic"),
+    "new(Location, DiagnosticSeverity)": _held_back,
+    "Location getLocation()": _location_of,
+    "DiagnosticSeverity getSeverity()": lambda made: _SEVERITIES.index(made.diagnostic.severity),
+    "std::string str()": lambda made: made.diagnostic.message,
+})  # fmt: skip
 HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic",
            layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True,
                          assign=lambda old, new: setattr(old, "diagnostic", new.diagnostic)),

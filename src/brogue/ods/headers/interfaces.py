@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked
-from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Instance, Made, function_of, method_call
 from brogue.cpp.lookup import member_of
 from brogue.cpp.overloads import converted
@@ -17,7 +16,6 @@ from brogue.cpp.types import VOID, Expr, Layout, Native
 from brogue.interfaces.function_checks import dictionary_at
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation
-from brogue.ir.effects import Effect, own_effects
 from brogue.ods.headers.attributes import named, only_if
 from brogue.ods.headers.operations import visibility_of
 
@@ -162,20 +160,6 @@ interface(
 interface("InferShapedTypeOpInterface", "OpState")
 interface("CastOpInterface", "OpState")
 interface("ConditionallySpeculatable", "OpState")
-
-
-def _stated_effects(op: Operation) -> list[Effect]:
-    """Those that the op's definition lists. Any others are only brogue's assumption of the worst."""
-    if not op.has_trait("MemoryEffects") or op.spec.hook("effects") is not None:
-        raise Unknown(f"the effects of '{op.name}'")
-    return list(own_effects(op) or ())
-
-
-interface("MemoryEffectOpInterface", "OpState", shared={
-    "bool hasNoEffect()": lambda op: not _stated_effects(op),
-    "<T> bool hasEffect(@test<T>)": lambda op, test: any(test(each.kind) for each in _stated_effects(op)),
-    "void getEffects(SmallVector<MemoryEffects::EffectInstance> &)": lambda op, out: out.extend(_stated_effects(op)),
-})  # fmt: skip
 HEADER.enum(
     "mlir::Speculation::Speculatability", "NotSpeculatable Speculatable RecursivelySpeculatable", is_scoped=False
 )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import partial
 from operator import attrgetter
+from sys import intern
 from typing import Any
 
 from brogue.analysis.symbols import SymbolTables, nearest_symbol_table
@@ -20,6 +21,7 @@ from brogue.cpp.limits import step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same
 from brogue.ir.attributes import DictionaryAttr, StringAttr
+from brogue.ir.construction import create_op
 from brogue.ir.context import unregistered_spec
 from brogue.ir.core import Block, Operation, Region, Value, position_of
 from brogue.ods.headers.attributes import named, only_if
@@ -104,6 +106,11 @@ def _replace_attribute(op: Operation, name: str, value: Any) -> Any:
     return old
 
 
+def _dialect(spec: Any) -> str | None:
+    """Pointers are compared by identity, so a dialect's name is interned."""
+    return intern(spec.dialect_name) if spec.registered else None
+
+
 def _users(values: Any) -> list[Operation]:
     return [user for value in values for user in value.users]
 
@@ -135,7 +142,6 @@ _SHARED = {
     "Iterator<Type> result_type_end()": lambda op: (op.result_types, len(op.results)),
     "unsigned getNumRegions()": lambda op: len(op.regions),
     "Region &getRegion(unsigned)": lambda op, at: op.regions[at],
-    "ArrayRef<Region> getRegions()": attrgetter("regions"),
     "unsigned getNumSuccessors()": lambda op: len(op.successors),
     "Block *getSuccessor(unsigned)": lambda op, at: op.successors[at],
     "ArrayRef<Block *> getSuccessors()": attrgetter("successors"),
@@ -145,9 +151,10 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     **_SHARED,
     "operator Operation *()": lambda op: op,  # lets a predicate pass `$_op` for `&$_op`
     "OperationName getName()": attrgetter("spec"),
+    "ArrayRef<Region> getRegions()": attrgetter("regions"),
     "std::optional<OperationName> getRegisteredInfo()": lambda op: [op.spec] if op.spec.registered else None,
     "bool isRegistered()": lambda op: op.spec.registered,
-    "Dialect *getDialect()": lambda op: op.spec.dialect_name if op.spec.registered else None,
+    "Dialect *getDialect()": lambda op: _dialect(op.spec),
     "Block *getBlock()": attrgetter("parent_block"),
     "Region *getParentRegion()": attrgetter("parent_region"),
     "<T> T getParentOfType(@test<T>)": lambda op, test: _parent(op.parent_op, test),
@@ -195,6 +202,7 @@ HEADER.cls("mlir::OpState", is_last_resort=True, layout=HANDLE, family="op", **o
     "Operation *operator->()": same,
     "operator Operation *()": same,
     "Operation &operator*()": same,
+    "RegionRange getRegions()": attrgetter("regions"),
     "Type getType(unsigned)": lambda op, at: op.result_types[at],
     "Block *getBody(unsigned = 0)": lambda op, at: op.regions[at].entry,
     "Region &getBodyRegion(unsigned = 0)": lambda op, at: op.regions[at],
@@ -221,6 +229,10 @@ def spec_of(name: str) -> Any:
     return context.op_spec(name) or unregistered_spec(str(name))
 
 
+def _has_interface(spec: Any, test: Any) -> Any:
+    return test(create_op(spec, (), ()))  # only its class is asked about
+
+
 HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "new(StringRef, MLIRContext *)": lambda name, _: spec_of(name),
     "static std::optional<OperationName> lookup(StringRef, MLIRContext *)":
@@ -229,9 +241,11 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "StringAttr getIdentifier()": lambda spec: StringAttr(spec.name),
     "StringRef getDialectNamespace()": attrgetter("dialect_name"),
     "StringRef stripDialect()": lambda spec: spec.name.partition(".")[2],
-    "Dialect *getDialect()": lambda spec: spec.dialect_name if spec.registered else None,
+    "Dialect *getDialect()": _dialect,
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "bool isRegistered()": attrgetter("registered"),
+    "<T> bool hasInterface|getInterface(@test<T>)": _has_interface,
+    "<T> bool mightHaveInterface(@test<T>)": lambda spec, test: not spec.registered or _has_interface(spec, test),
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
 })  # fmt: skip
 HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
@@ -243,9 +257,11 @@ HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True,
         Made(lambda instance: lambda name: instance.scope.host.dialect_interface(name, instance.arguments["T"])),
 })  # fmt: skip
 HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
+    "DiagnosticEngine &getDiagEngine()": same,
+    "bool allowsUnregisteredDialects()": lambda _: current_context().allow_unregistered,
     "<T> T *getLoadedDialect|getOrLoadDialect|loadDialect(@type<T>)":
-        lambda _, cls: cls.options.get("dialect") or cls.scope.world.dialect_around(cls.namespace),
-    "Dialect *getLoadedDialect|getOrLoadDialect(StringRef)": lambda _, name: spec_of(f"{name}.").dialect_name,
+        lambda _, cls: intern(cls.options.get("dialect") or cls.scope.world.dialect_around(cls.namespace)),
+    "Dialect *getLoadedDialect|getOrLoadDialect(StringRef)": lambda _, name: intern(str(name)),
 })  # fmt: skip
 
 HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), members={
@@ -301,6 +317,8 @@ _VALUES = {
     "TypeRange getTypes|getType()": types_of,
     "ValueRange getValues()": same,
     "unsigned getBeginOperandIndex()": _begin_index,
+    "explicit new(int, size_t)": lambda *_: [],  # a null start, and so no values
+    "using type_range": "TypeRange",
     "explicit new(Iterator<Value>, Iterator<Value>)": between,
 }
 _SHAPES = {
@@ -327,7 +345,7 @@ for _name, _base in (
         f"mlir::{_name}",
         _base,
         layout=SEQUENCE,
-        element="Value",
+        element="OpResult" if _name == "ResultRange" else "Value",
         accepts=accept_elements if "Value" in _name else None,
         from_items=lambda cls: same,
         members=_VALUES | _slices | (_SHAPES if _name == "ValueShapeRange" else {}),
@@ -345,13 +363,22 @@ HEADER.cls(
 HEADER.alias("mlir::BlockRange mlir::SuccessorRange", "ArrayRef<Block *>")
 
 
-HEADER.cls("<T> llvm::iplist", "Range<T>", layout=OPAQUE)
-
-
 def _ops_in(region: Region) -> list[Operation]:
     return [op for block in region.blocks for op in block.ops]
 
 
+def _neighbour(offset: int) -> Any:
+    def find(items: Any, item: Any) -> Any:
+        at = items.index(item) + offset
+        return items[at] if 0 <= at < len(items) else None
+
+    return find
+
+
+HEADER.cls("<T> llvm::iplist", "Range<T>", layout=OPAQUE, members={
+    "T *getNextNode(T &)": _neighbour(1),
+    "T *getPrevNode(T &)": _neighbour(-1),
+})  # fmt: skip
 HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", **of_class(Block), element="Operation",
            items=attrgetter("ops"), members={
     "Operation &front()": attrgetter("first_op"),
@@ -381,6 +408,8 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "bool isEntryBlock()": attrgetter("is_entry"),
     "Range<Block *> getSuccessors()": attrgetter("successors"),
     "Range<Block *> getPredecessors()": attrgetter("predecessors"),
+    "bool hasNoSuccessors()": lambda block: not block.successors,
+    "unsigned getNumSuccessors()": lambda block: len(block.successors),
     "bool hasNoPredecessors()": lambda block: not block.edge_count,
     "void walk()": Special(_walk),
     "using BlockArgListType": "ArrayRef<BlockArgument>",
@@ -391,10 +420,12 @@ HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region
     "Block &front()": lambda region: region.blocks[0] if region.is_empty else region.entry,
     "bool empty()": attrgetter("is_empty"),
     "iplist<Block> &getBlocks()": attrgetter("blocks"),
-    "using BlockListType": "iplist<Block>",
     "using iterator": "Iterator<Block>",
     "bool hasOneBlock()": lambda region: len(region) == 1,
     "Range<Operation> getOps()": _ops_in,
+    "Iterator<Operation> op_begin()": lambda region: (_ops_in(region), 0),
+    "Iterator<Operation> op_end()": lambda region: ((), sum(map(len, region.blocks))),
+    "using BlockListType": "iplist<Block>",
     "<T> Range<T> getOps(@test<T>)": lambda region, test: [*filter(test, _ops_in(region))],
     "ArrayRef<BlockArgument> getArguments()": attrgetter("arguments"),
     "BlockArgument getArgument(unsigned)": lambda region, at: region.arguments[at],

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from math import prod
 from operator import attrgetter
+from sys import intern
 from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked
@@ -65,7 +66,7 @@ def written_method(cls: Class, name: str) -> Instance | None:
 
 
 def dialect_of(term: Any) -> str:
-    return str(getattr(term, "dialect_name", "builtin"))
+    return intern(getattr(term, "dialect_name", "builtin"))
 
 
 def walker(call: Call, wanted: Any = None) -> tuple[Any, Native, bool]:

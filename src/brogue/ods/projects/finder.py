@@ -48,7 +48,7 @@ class Projects(Loader):
             self.roots = list(dict.fromkeys([*self.roots, os.path.abspath(folder)]))
             self.defines = sorted({*self.defines, *defines})
             self._trees = self._plans = None
-            self._library.use_sources(Sources(self._sources), self._namespaces)
+            self._library.use_sources(Sources(self._sources), self._namespaces, self._describe)
         self.context.forget_missing()
 
     @property
@@ -145,18 +145,30 @@ class Projects(Loader):
         if plan is None or (plan["is_sample"] and plan["is_foreign"] and self.context.allow_unregistered):
             return None
         with library.lock:
-            requests = [each.request for each in library.catalog.found]
-            is_read = any(isinstance(each, ProjectRequest) and each.dialect == name for each in requests)
-            library.add_found(name, [] if is_read else _read(name, plan, self.defines))
+            library.add_found(name, [] if self._is_read(name) else _read(name, plan, self.defines))
         return library.dialect(name)
 
+    def _is_read(self, name: str) -> bool:
+        requests = [each.request for each in self._library.catalog.found]
+        return any(isinstance(each, ProjectRequest) and each.dialect == name for each in requests)
 
-def _read(name: str, plan: Plan, defines: list[str]) -> list[Description]:
+    def _describe(self, name: str) -> None:
+        """A built-in dialect stays brogue's, but only LLVM's files tell what its classes look like in C++."""
+        with self._library.lock:
+            if not self._is_read(name) and (plan := self.plan(name)) is not None and plan["is_llvms"]:
+                self._library.add_found(name, _descriptions(name, plan, self.defines)[::-1])
+
+
+def _descriptions(name: str, plan: Plan, defines: list[str]) -> list[Description]:
     cache = Cache()
     requests = [
         ProjectRequest(name, batch["paths"], batch["searches"], batch["defines"] + defines) for batch in plan["batches"]
     ]
-    descriptions = [read_description(request, cache) for request in requests]
+    return [read_description(request, cache) for request in requests]
+
+
+def _read(name: str, plan: Plan, defines: list[str]) -> list[Description]:
+    descriptions = _descriptions(name, plan, defines)
     mistakes = [each for description in descriptions for each in mistakes_of(description)]
     if mistakes and not any(name in each.tables["dialects"] for each in descriptions):
         raise Error(f"cannot load the dialect '{name}': {mistakes[0]['message']}", position_at(mistakes[0]["place"]))

@@ -160,9 +160,10 @@ class OpDirective:
 
 
 def printing(task: Task) -> Any:
-    def write(op: Any, p: Any) -> None:
+    def write(op: Any, p: Any) -> Session:
         try:
-            task.call(Session(op, None, p), op, p)
+            task.call(session := Session(op, None, p), op, p)
+            return session
         except Unknown as unknown:
             task.note(op, unknown)
             raise NoCustomForm(unknown) from None

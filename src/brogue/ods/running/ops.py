@@ -19,10 +19,12 @@ from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.description import TraitEntry
 from brogue.ods.headers.builders import attributes_in
 from brogue.ods.headers.diagnostics import CONTEXT, Session
+from brogue.ods.headers.effects import EffectInstance
 from brogue.ods.running.calls import Task, read_with, refusal
 from brogue.ods.running.directives import OpDirective, printing
 from brogue.ods.scope import DefinitionScope
 from brogue.text.formats.directives import OP_DIRECTIVES
+from brogue.text.formats.op_syntax import NoCustomForm
 from brogue.text.formats.slots import snake_case
 
 _RESULT = "::llvm::LogicalResult"
@@ -116,7 +118,7 @@ class OpHooks:
             self.parsers.append(parser)
             self.members |= {
                 "parse": classmethod(lambda cls, p, state: _parse(parser, cls, p, state)),
-                "print": lambda op, p: printer(op, p),
+                "print": lambda op, p: _print(printer, op, p),
             }
         if any(name.startswith("parse") for name in self.members):
             self.members["needs_generic_form"] = lambda op: self._might_not_read_back(op)
@@ -213,17 +215,28 @@ class OpHooks:
         if "ConstantLike" in self.listed:  # for the matchers that verifiers use
             fold = self.task("::mlir::OpFoldResult f(Self op)", "return op.fold(Self::FoldAdaptor(op));")
             self.members["folded_in_cpp"] = lambda op: fold.call(Session(op), op)
-        if "methods" in self.listed.get("MemoryEffectOpInterface", {}) or "getEffects" in self.entry.get("code", ""):
+        interface = self.listed.get("MemoryEffectOpInterface")
+        parts = [*self.entry["fields"], *self.entry.get("traits", ())]
+        is_generated = any("effects" in each or each["kind"] == "effects" for each in parts)
+        if (interface and ("methods" in interface or not is_generated)) or "getEffects" in self.entry.get("code", ""):
             effects = self.task(
                 "bool f(Self op, ::llvm::SmallVector<::mlir::MemoryEffects::EffectInstance> &found)",
                 "op.getEffects(found); return true;",
             )
 
             def effects_of(op: Operation) -> list[Effect]:
-                found: list[Effect] = []
-                return found if effects.ask(op, False, found) else _EVERY_EFFECT
+                found: list[EffectInstance] = []
+                is_known = effects.ask(op, False, found)
+                return [Effect(each.kind, each.value) for each in found] if is_known else _EVERY_EFFECT
+
+            def effects_in_cpp(op: Operation) -> list[EffectInstance]:
+                found: list[EffectInstance] = []
+                effects.call(Session(op), op, found)
+                return found
 
             self.members["effects"] = effects_of
+            if not self.is_hooked("effects"):
+                self.members["effects_in_cpp"] = effects_in_cpp
         interface = self.listed.get("ConditionallySpeculatable")
         if interface is not None and not any(
             "SpeculatableImplTrait" in name and each["namespace"] == "mlir::OpTrait"
@@ -261,6 +274,17 @@ def _decided(task: Task, op: Operation, otherwise: bool, *arguments: Any) -> boo
 
 def _tensor(shape: Any, element: Any, encoding: Any) -> Any:
     return UnrankedTensorType(element) if shape is None else RankedTensorType(shape, element, encoding)
+
+
+def _print(printer: Any, op: Operation, p: Any) -> None:
+    """Some printers know only the op's older form, in which its regions take no arguments, and would lose operands."""
+    start = len(p.out)
+    session = printer(op, p)
+    if op.operands and any(region.arguments for region in op.regions):
+        cuts = [start, *session.region_bounds, len(p.out)]
+        text = "".join(each for first, last in zip(cuts[::2], cuts[1::2], strict=True) for each in p.out[first:last])
+        if not all(re.search(re.escape(p.names.values[each]) + r"(?![\w$.-])", text) for each in op.operands):
+            raise NoCustomForm(Unknown("(operand)", "its printer leaves out an operand"))
 
 
 def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from brogue.analysis.invariants import segment_count_fault
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec, Property
@@ -30,7 +29,7 @@ def settle_properties(spec: OpSpec, attributes: dict[str, Attribute]) -> None:
             raise Error(f"attribute '{entry.name}' failed to satisfy constraint: {entry.constraint.summary}")
         if old_name is not None and isinstance(value, DenseArrayAttr) and isinstance(entry.default, DenseArrayAttr):
             if len(value.values) != len(entry.default.values):
-                raise Error(segment_count_fault(entry.name, len(entry.default.values), len(value.values)))
+                del attributes[entry.name]  # as in MLIR; the sizes that the op has anyway are verified later
 
 
 def convert_properties(spec: OpSpec, given: Attribute) -> tuple[Attribute | None, ...]:
