@@ -142,7 +142,7 @@ class DeclaredClass(Class):
             return made
         for base in self.bases:
             if base.option("layout") is not None:
-                if self.declaration.get("fields") and self.is_written:
+                if self.declaration.get("fields") and self.is_written and not base.option("hides_fields"):
                     raise Unknown(self.name, f"'{self.name}' adds fields to a class of the library")
                 return base.layout
         return struct_layout(self)

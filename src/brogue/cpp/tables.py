@@ -111,6 +111,8 @@ class Header:
         - `is_complete`: it has all the members of the real class, so templates may ask which it has.
         - `getters`: by the name of a protected field, the method that gives its value.
         - `is_last_resort`: it has more members than the real class, so they hide none of another base's.
+        - `hides_fields`: a class may derive from it and add fields, which then cannot be reached.
+        - `cast_from(scope, cls)`: gives the function that `dyn_cast` applies, where that does not keep the value.
         - `guide(arguments)`: its template arguments, where they are left out. `more_bases(cls)`: further bases.
         """
         template, name = split_template(path) if path.startswith("<") else (None, path)
@@ -189,6 +191,9 @@ def test_of(scope: Scope, type: Type) -> Native:
     """Whether a value that is not null is of a class."""
     cls = type.target if isinstance(type, Pointer) else type
     if isinstance(cls, Class):
+        if (option := cls.option("cast_from")) is not None:
+            change = option[0](scope, cls)
+            return lambda value: change(value) is not None
         if "doubt" in cls.options:
             scope.unit.refusals.append(Unknown(cls.options["doubt"]))
         for owner in cls.ancestors:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections import Counter
 from typing import Any
 
 from brogue.cpp.deduction import range_of
@@ -16,7 +15,7 @@ from brogue.cpp.limits import allocate, paid
 from brogue.cpp.overloads import as_range, converted, truth
 from brogue.cpp.scopes import Class
 from brogue.cpp.tables import Header
-from brogue.cpp.types import BOOL, BRACES, VOID, Expr, Integer, Type, apply, freeze, nothing, same
+from brogue.cpp.types import BOOL, BRACES, VOID, Expr, Integer, Type, apply, nothing, same
 
 HEADER = Header()
 
@@ -200,12 +199,14 @@ def _keep(items: Any, test: Any) -> None:
     items[:] = filter(test, items)
 
 
-def _matched(first: Any, second: Any, is_kept: bool) -> list[Any]:
+def _matched(first: Any, second: Any, is_kept: bool, equal: Any) -> list[Any]:
     """The elements of a range that have, or lack, a partner of their own in another."""
-    partners, found = Counter(map(freeze, second)), []
+    partners, found = list(second), []
     for each in first:
-        partners[freeze(each)] -= 1
-        found += [each] * ((partners[freeze(each)] >= 0) is is_kept)
+        allocate(len(partners))
+        at = next((at for at, other in enumerate(partners) if equal(each, other)), len(partners))
+        found += [each] * ((at < len(partners)) is is_kept)
+        del partners[at : at + 1]
     return found
 
 
@@ -279,11 +280,14 @@ HEADER.functions("llvm", {
         lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
     "<T> bool all_equal|is_splat(Range<T>, @equal<T>)":
         lambda items, equal: all(equal(each, items[0]) for each in items[1:]),
-    "<T, U> bool is_permutation(Range<T>, Range<U>)": lambda a, b: len(a) == len(b) and not _matched(a, b, False),
-    "<T> bool includes(Range<T>, Range<T>)": lambda whole, part: not _matched(part, whole, False),
-    "<T> void set_difference(Range<T>, Range<T>, BackInserter<T>)": lambda a, b, out: out.extend(_matched(a, b, False)),
-    "<T> void set_intersection(Range<T>, Range<T>, BackInserter<T>)":
-        lambda a, b, out: out.extend(_matched(a, b, True)),
+    "<T, U> bool is_permutation(Range<T>, Range<U>, @equal<T, U>)":
+        lambda a, b, equal: len(a) == len(b) and not _matched(a, b, False, equal),
+    "<T> bool includes(Range<T>, Range<T>, @equal<T>)":
+        lambda whole, part, equal: not _matched(part, whole, False, equal),
+    "<T> void set_difference(Range<T>, Range<T>, BackInserter<T>, @equal<T>)":
+        lambda a, b, out, equal: out.extend(_matched(a, b, False, equal)),
+    "<T> void set_intersection(Range<T>, Range<T>, BackInserter<T>, @equal<T>)":
+        lambda a, b, out, equal: out.extend(_matched(a, b, True, equal)),
     "<T> bool lexicographical_compare(Range<T>, Range<T>, @less<T>)":
         lambda a, b, less: next(
             (less(x, y) for x, y in zip(a, b, strict=False) if less(x, y) or less(y, x)), len(a) < len(b)

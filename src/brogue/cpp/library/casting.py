@@ -57,6 +57,9 @@ def _isa(call: Call) -> Expr:
 
 def cast_to(scope: Scope, subject: Expr, target: Type, is_checked: bool) -> Expr:
     """With `is_checked`, a value of another class gives null, and otherwise fails."""
+    if isinstance(target, Class) and (option := target.option("cast_from")) is not None:
+        is_pointer = isinstance(subject.type, Pointer) or is_checked
+        return apply(target.pointer if is_pointer else target.borrowed, option[0](scope, target), subject)
     is_upward = distance_to(subject.type, target) is not None
     test, read = (lambda value: True) if is_upward else test_of(scope, target), subject.run
     if target.layout.is_object:

@@ -87,6 +87,7 @@ _SET = _shared("K") | {
     "<U> void insert(Iterator<U>, Iterator<U>, @convert<U, K>, @key<K>)": lambda table, a, b, convert, key: _add_all(
         table, map(convert, between(a, b)), key
     ),
+    "Range<K> keys()": _listed,
     "void insert_range(Range<K>, @key<K>)": _add_all,
     "bool operator==(const DenseSet<K> &)": lambda table, other: table.keys() == other.keys(),
 }

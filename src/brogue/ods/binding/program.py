@@ -604,10 +604,13 @@ class DialectProgram(Program):
             )
         return []
 
+    def _has_written_members(self, cls: str) -> bool:
+        return any(self.sources.find(f"{cls}::{member}") for member in ("", "initialize", CONSTRUCTOR))
+
     def _dialect_class_name(self, name: str) -> str:
         """A dialect whose class is written by hand need not give it the name that its record implies."""
         words = (self.environment.entry("dialects", name)["cpp"], f"{name.title().replace('_', '')}Dialect")
-        return str(next((each for each in words if self.sources.find(f"{each}::")), words[0]))
+        return str(next((each for each in words if self._has_written_members(each)), words[0]))
 
     def dialect_class(self, name: str) -> Class | None:
         entry = self.environment.entry("dialects", name)

@@ -18,6 +18,7 @@ from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.support.diagnostics import Diagnostic, Error, Position
 
 HEADER = Header()
+_INACTIVE = "inactive"  # the severity of an `InFlightDiagnostic` that says nothing, which counts as success
 CONTEXT = object()  # stands for any `MLIRContext`, which brogue's constructors do not need
 
 
@@ -153,6 +154,10 @@ def spelled(term: object) -> str:
     return "<<NULL>>" if term is None else str(term)
 
 
+def _is_inactive(made: InFlight) -> bool:
+    return made.diagnostic.severity == _INACTIVE
+
+
 def _members(name: str) -> dict[str, Any]:
     return {
         **stream_members(name),
@@ -169,7 +174,7 @@ def _members(name: str) -> dict[str, Any]:
         "void operator<<(void *range)": WRITE_RANGE,
         "void append()": Special(_append),
         "Diagnostic &attachNote(std::optional<Location> = {})": InFlight.note,
-        "operator LogicalResult()": lambda _: False,
+        "operator LogicalResult()": _is_inactive,
     }
 
 
@@ -207,11 +212,11 @@ HEADER.cls("mlir::Diagnostic", "raw_ostream", members={
     "std::string str()": lambda made: made.diagnostic.message,
 })  # fmt: skip
 HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic",
-           layout=Layout(lambda: InFlight(Diagnostic("error", "")), is_object=True,
+           layout=Layout(lambda: InFlight(Diagnostic(_INACTIVE, "")), is_object=True,
                          assign=lambda old, new: setattr(old, "diagnostic", new.diagnostic)),
            members={
     **_members("InFlightDiagnostic"),
-    "operator ParseResult()": lambda _: False,
+    "operator ParseResult()": _is_inactive,
     "void report()": nothing,
     "void abandon()": InFlight.abandon,
 })  # fmt: skip

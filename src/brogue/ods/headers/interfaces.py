@@ -168,7 +168,13 @@ HEADER.enum("mlir::OpAsmAliasResult", "NoAlias OverridableAlias FinalAlias")
 HEADER.alias("mlir::OpAsmDialectInterface::AliasResult", "mlir::OpAsmAliasResult")
 HEADER.alias("mlir::OpAsmSetValueNameFn", "function_ref<void(Value, StringRef)>")
 HEADER.alias("mlir::OpAsmSetBlockNameFn", "function_ref<void(Block *, StringRef)>")
-HEADER.cls("mlir::DialectInterface", members={
+
+
+def _of_dialect(scope: Any, cls: Class) -> Native:
+    return lambda found: scope.world.dialect_interface(found, cls) if isinstance(found, str) else found
+
+
+HEADER.cls("mlir::DialectInterface", cast_from=_of_dialect, members={
     "Dialect *dialect": None,
     "Dialect *getDialect()": lambda interface: interface["dialect"],
     "MLIRContext *getContext()": "return getDialect()->getContext();",

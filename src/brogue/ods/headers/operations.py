@@ -249,7 +249,7 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
 })  # fmt: skip
 HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
-HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True,
+HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True, hides_fields=True,
            test=lambda value: isinstance(value, str), members={
     "StringRef getNamespace()": same,
     "MLIRContext *getContext()": lambda _: CONTEXT,

@@ -261,7 +261,10 @@ for _class, _name in FLOAT_NAMES.items():
         f"mlir::{_class}Type",
         "FloatType",
         **of_class(FloatType, lambda type, name=_name: type.name == name),
-        members={f"static {_class}Type get(MLIRContext *)": lambda _, name=_name: FloatType(name)},
+        members={
+            "static StringRef name": f"builtin.{_name}",
+            f"static {_class}Type get(MLIRContext *)": lambda _, name=_name: FloatType(name),
+        },
     )
 HEADER.cls(
     "mlir::ComplexType",

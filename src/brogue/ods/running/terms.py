@@ -74,7 +74,7 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
     """`parse` and `print`, for a syntax in which some C++ has a part."""
 
     def parse_or_keep(cls: Any, p: Any) -> Any:
-        resume = p.previous_end
+        resume, term = p.previous_end, None
         try:
             term = parse(cls, p)
             if not getattr(term, "_is_printable", False) and hasattr(term, "mnemonic"):
@@ -88,11 +88,16 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
                 raise
             doubt = error.unknown
         p.rewind(resume)
-        return _as_text(cls, p, task, doubt)
+        if type(term) is not cls or term.is_verbatim:
+            return _as_text(cls, p, task, doubt)
+        # Only its printer fails, so verifiers can still see its parameters.
+        vars(term).update(text_as_read=BodyKind(cls.ENTRY["name"]).parse(p), _is_printable=True)
+        return term
 
     def print_or_text(term: Any, p: Any) -> None:
         try:
-            p.write(term.body) if term.is_verbatim else write(term, p)
+            text = term.body if term.is_verbatim else vars(term).get("text_as_read")
+            write(term, p) if text is None else p.write(text)
         except Unknown as unknown:
             raise unprintable(term, unknown) from None
 
@@ -157,6 +162,24 @@ def verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any], None
             task.note(term, unknown)
 
     return verify
+
+
+def encoding_verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any, Any, Any], None]:
+    task = Task(
+        lambda: scope.inner,
+        "::llvm::LogicalResult f(Self term, ::llvm::ArrayRef<int64_t> shape, ::mlir::Type element, "
+        "::mlir::EmitErrorFunction emit)",
+        "return term.verifyEncoding(shape, element, emit);",
+    )
+    coverage.watch_task(VERIFIER, "the check of its tensor", "verify_encoding", task)
+
+    def verify_encoding(term: Any, shape: Any, element: Any) -> None:
+        try:
+            task.check(Session(), term, shape, element, lambda: begin("error", "", None))
+        except Unknown as unknown:
+            task.note(term, unknown)
+
+    return verify_encoding
 
 
 def alias_hook(scope: DefinitionScope, dialect: Any) -> Callable[[Any], str | None]:
