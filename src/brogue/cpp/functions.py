@@ -25,6 +25,7 @@ class Call(NamedTuple):
     arguments: list[Expr]
     explicit: Sequence[Any] = ()
     this: Expr | None = None
+    owner: Class | None = None  # for a special form, the class that has it
 
 
 class Special(NamedTuple):

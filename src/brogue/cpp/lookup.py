@@ -13,6 +13,7 @@ from typing import Any
 
 from brogue.cpp.errors import FAULTS, Mismatch, Unknown
 from brogue.cpp.reading import Declaration, Node
+from brogue.cpp.reading.sources import SourceFile
 from brogue.cpp.scopes import TYPES, Class, Entity, Found, Scope, Template, handles
 from brogue.cpp.types import PRIMITIVES, VOID, Constant, Enum, Integer, Pack, Reference, Type
 
@@ -77,6 +78,13 @@ class Site:
         return min(distances, default=_LAST_RESORT.get(namespace))
 
 
+def _target(directive: Declaration, file: SourceFile) -> str:
+    """The namespace that a using-directive names, perhaps through an alias in its file."""
+    first, sign, rest = spelled(directive["target"][1:]).partition("::")
+    aliases = [each for each in file.declarations(first) if each["kind"] == "namespace"]
+    return (spelled(aliases[0]["target"][1:]) if aliases else first) + sign + rest
+
+
 def site_of(scope: Scope, namespace: str | None = None) -> Site:
     world = scope.world
     key = (scope.files, scope.namespace if namespace is None else namespace, scope.directives)
@@ -85,8 +93,8 @@ def site_of(scope: Scope, namespace: str | None = None) -> Site:
             headers = [
                 each for each in world.sources.find(_DIRECTIVES) if any(each in file.visible for file in scope.files)
             ]
-            listed = [each for file in {*headers, *scope.files} for each in file.declarations(_DIRECTIVES)]
-            world.sites[scope.files,] = sorted({(each["namespace"], spelled(each["target"][1:])) for each in listed})
+            listed = [(each, file) for file in {*headers, *scope.files} for each in file.declarations(_DIRECTIVES)]
+            world.sites[scope.files,] = sorted({(each["namespace"], _target(each, file)) for each, file in listed})
         directives = world.sites[scope.files,] + [(scope.namespace, each) for each in scope.directives]
         world.sites[key] = Site(key[1], directives)
     site: Site = world.sites[key]

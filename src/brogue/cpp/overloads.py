@@ -371,7 +371,7 @@ def select(call: Call, functions: Sequence[Entity]) -> Expr | None:
     specials = [each for each in functions if isinstance(each, Function) and isinstance(each.native, Special)]
     best = _best(call, functions, is_strict=not specials)
     for function in specials if best is None or max(best.ranks, default=0) >= USER else ():
-        own = call
+        own = call._replace(owner=function.scope.owner)
         if call.name.startswith("operator") and call.this is not None and not function.is_member:
             own = call._replace(arguments=[call.this, *call.arguments], this=None)
         if (made := function.native.build(own)) is not None:

@@ -383,6 +383,7 @@ HEADER.functions("llvm", {
     "<T, S> void interleaveComma(Range<T>, S &, function_ref<void(const T &)>)":
         lambda items, out, each: _interleave(items, each, lambda: out.write(", ")),
 })  # fmt: skip
+HEADER.functions("llvm", {"void sort|array_pod_sort()": Special(_on_iterators)})
 HEADER.functions("std", {
     "void all_of|any_of|none_of|count|count_if|find|find_if|find_if_not|for_each|equal()": Special(_on_iterators),
     "void is_sorted|sort|stable_sort|accumulate|fill|iota|reverse|copy|copy_if|transform()": Special(_on_iterators),

@@ -78,6 +78,9 @@ class OutlineReader(ExpressionReader):
             type = tree.child_by_field_name("type")
             if type is not None and type.child_by_field_name("body") is not None:
                 self._type(type, table, common)
+                if type.type == "union_specifier" and tree.child_by_field_name("declarator") is None:
+                    # C++ may read only the member that it last wrote, so each can be a field of its own.
+                    self.declarations(type.child_by_field_name("body").named_children, table, common, owner)
             for declarator in tree.children_by_field_name("declarator"):
                 self._declarator(tree, declarator, table, common, owner)
 

@@ -135,8 +135,14 @@ def _accessors(entry: OpEntry, has_old_names: bool, is_adaptor: bool = False) ->
             table[f"{cpp} {spelled('Attr')}()"] = lambda op, name=name: op.get_attribute(name)
             table[f"void set{camel_case(name)}Attr({cpp})"] = lambda op, value, name=name: op.set_attribute(name, value)
     return table | {
-        "::mlir::OperandRange getODSOperands(unsigned)": lambda op, at: operands_in(op, op.spec.operands[at])
+        "::mlir::OperandRange getODSOperands(unsigned)": lambda op, at: operands_in(op, op.spec.operands[at]),
+        "std::pair<unsigned, unsigned> getODSOperandIndexAndLength(unsigned)": _index_and_length,
     }
+
+
+def _index_and_length(op: Operation, at: int) -> list[int]:
+    start, end = operand_span(op, op.spec.operands[at])
+    return [start, end - start]
 
 
 def _by_count(entry: OpEntry) -> Table:

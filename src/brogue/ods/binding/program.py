@@ -453,7 +453,7 @@ class DialectProgram(Program):
         return self._written[cls]
 
     def make_term(self, call: Call) -> Expr:
-        owner = call.scope.owner
+        owner = call.owner
         if owner is None or owner.option("is_term_base") is None:
             raise Unknown("Base::get")
         return self.written_term(owner.option("is_term_base")[1].arguments[0]).get(call)  # type: ignore[index]

@@ -14,6 +14,7 @@ from brogue.ods.catalog import camel_case
 from brogue.ods.headers.attributes import by_name, named
 from brogue.ods.headers.diagnostics import Session
 from brogue.ods.running.calls import Task, read_with, refusal
+from brogue.ods.running.visibility import PUBLIC, VISIBILITY, implies_public
 from brogue.ods.scope import DefinitionScope
 from brogue.text.formats import slots as kinds
 from brogue.text.formats.op_syntax import NoCustomForm
@@ -98,6 +99,7 @@ class OpDirective:
             f"return ::llvm::failure(parse{self.name}({', '.join(['parser', *listed])}));",  # true is failure
         )
         self.tasks.append(task)
+        is_implied = implies_public(self._printer(arguments))
 
         def read(p: Any, found: list[Any]) -> bool:
             start = p.name_start
@@ -121,6 +123,8 @@ class OpDirective:
                 raise p.error(f"failed to parse custom<{self.name}>")
             for slot, type, argument in zip(slots, types, given, strict=True):
                 value = self._from_cpp(slot, type.plain, _taken(type, argument))
+                if value is PUBLIC and slot.name == VISIBILITY and is_implied(p.context.op_spec(self.scope.entry["name"])):
+                    continue
                 if value is not None and (slot in outputs or slot.kind >= kinds.ATTRIBUTES) and result:
                     found[slot.place] = value
             return result is not None
@@ -151,12 +155,14 @@ class OpDirective:
         return f"({getter} ? {getter}.getType() : ::mlir::Type())" if slot.arity == OPTIONAL else f"{getter}.getTypes()"
 
     def writer(self, arguments: Sequence[Slot]) -> Any:
-        task = Task(
+        return printing(self._printer(arguments))
+
+    def _printer(self, arguments: Sequence[Slot]) -> Task:
+        return Task(
             lambda: self.scope.inner,
             "void f(Self op, ::mlir::OpAsmPrinter &p)",
             f"print{self.name}({', '.join(['p', 'op', *map(self._printed, arguments)])});",
         )
-        return printing(task)
 
 
 def printing(task: Task) -> Any:

@@ -22,6 +22,7 @@ from brogue.ods.headers.diagnostics import CONTEXT, Session
 from brogue.ods.headers.effects import EffectInstance
 from brogue.ods.running.calls import Task, read_with, refusal
 from brogue.ods.running.directives import OpDirective, printing
+from brogue.ods.running.visibility import PUBLIC, VISIBILITY, implies_public
 from brogue.ods.scope import DefinitionScope
 from brogue.text.formats.directives import OP_DIRECTIVES
 from brogue.text.formats.op_syntax import NoCustomForm
@@ -115,9 +116,16 @@ class OpHooks:
                     "its printer", "parse", "void f(Self op, ::mlir::OpAsmPrinter &p)", "op.print(p);", kind=SYNTAX
                 )
             )
+            is_implied = implies_public(self.task("void f(Self op, ::mlir::OpAsmPrinter &p)", "op.print(p);"))
+
+            def parse(cls: Any, p: Any, state: Any) -> None:
+                _parse(parser, cls, p, state)
+                if state.attributes.get(VISIBILITY) is PUBLIC and is_implied(cls.SPEC):
+                    del state.attributes[VISIBILITY]
+
             self.parsers.append(parser)
             self.members |= {
-                "parse": classmethod(lambda cls, p, state: _parse(parser, cls, p, state)),
+                "parse": classmethod(parse),
                 "print": lambda op, p: _print(printer, op, p),
             }
         if any(name.startswith("parse") for name in self.members):
