@@ -78,9 +78,9 @@ class Site:
         return min(distances, default=_LAST_RESORT.get(namespace))
 
 
-def _target(directive: Declaration, file: SourceFile) -> str:
-    """The namespace that a using-directive names, perhaps through an alias in its file."""
-    first, sign, rest = spelled(directive["target"][1:]).partition("::")
+def _unaliased(parts: Sequence[Any], file: SourceFile) -> str:
+    """A namespace that may be named through an alias in the same file."""
+    first, sign, rest = spelled(parts).partition("::")
     aliases = [each for each in file.declarations(first) if each["kind"] == "namespace"]
     return (spelled(aliases[0]["target"][1:]) if aliases else first) + sign + rest
 
@@ -94,7 +94,8 @@ def site_of(scope: Scope, namespace: str | None = None) -> Site:
                 each for each in world.sources.find(_DIRECTIVES) if any(each in file.visible for file in scope.files)
             ]
             listed = [(each, file) for file in {*headers, *scope.files} for each in file.declarations(_DIRECTIVES)]
-            world.sites[scope.files,] = sorted({(each["namespace"], _target(each, file)) for each, file in listed})
+            targets = {(each["namespace"], _unaliased(each["target"][1:], file)) for each, file in listed}
+            world.sites[scope.files,] = sorted(targets)
         directives = world.sites[scope.files,] + [(scope.namespace, each) for each in scope.directives]
         world.sites[key] = Site(key[1], directives)
     site: Site = world.sites[key]
@@ -118,7 +119,8 @@ def is_defined_in(declaration: Declaration, home: Scope, namespace: str) -> bool
     """Whether a definition that stands at `home`, perhaps with a qualified name, is of a member of a namespace."""
     if not declaration.get("owner"):
         return home.namespace == namespace
-    prefix = prefix_of(namespace, spelled(declaration["owner"]))
+    owner = declaration["owner"]
+    prefix = prefix_of(namespace, _unaliased(owner, home.files[0]) if home.files else spelled(owner))
     return prefix is not None and site_of(home).distance(prefix) is not None
 
 

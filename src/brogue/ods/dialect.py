@@ -149,7 +149,7 @@ class LoadedDialect(Dialect):
             self.cpp.verify("op" if index < 0 else which, op, name, value, max(index, 0))
 
     def _read_opaque(self, kind: str, p: TermParser) -> Term:
-        if self.cpp is not None and f"parse_{kind}" in self.entry.get("in_cpp", ()):
+        if self.cpp is not None and (f"parse_{kind}" in self.entry.get("in_cpp", ()) or self.cpp.has_parser(kind)):
             term: Term = self.cpp.read(kind, p, partial(self._keep_as_text, kind, p))
             return term
         return self._keep_as_text(kind, p)

@@ -77,7 +77,12 @@ def _function(parts: OpParts, trait: TraitEntry) -> bool:
     is_builtin = field is not None and "mlir::FunctionType>" in field["constraint"].get("predicate", "")
     has_own_check = "verifyBody" in parts.entry.get("code", "")
     if "verifyType" in parts.entry.get("code", "") and not parts.has_hook("verify", "verify_signature"):
-        parts.coverage.add(VERIFIER, "its function type is checked in C++", "verify")
+        if parts.scope.has_sources:
+            task = Task(lambda: parts.scope.inner, "::llvm::LogicalResult f(Self op)", "return op.verifyType();")
+            parts.coverage.watch_task(VERIFIER, "the check of its function type", "verify", task)
+            parts.traits.append(Trait("FunctionOpInterface::verifyType", verify=task.verify))
+        else:
+            parts.coverage.add(VERIFIER, "its function type is checked in C++", "verify")
     return is_builtin and not has_own_check and _implement(parts, FunctionLike)
 
 

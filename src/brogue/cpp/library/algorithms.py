@@ -216,6 +216,12 @@ def _partition(items: Any, test: Any) -> tuple[Any, int]:
     return items, sum(marks)
 
 
+def _mismatch(first: Any, second: Any, equal: Any) -> list[Any]:
+    count = min(len(first), len(second))
+    at = next((at for at in range(count) if not equal(first[at], second[at])), count)
+    return [(first, at), (second, at)]
+
+
 def _all_of_zip(call: Call) -> Expr:
     *ranges, test = call.arguments
     types, columns = zip(*[_column(call, each) for each in ranges], strict=True)
@@ -251,6 +257,7 @@ HEADER.functions("llvm", {
     "void zip|zip_equal|zip_first|enumerate()": Special(_zip),
     "void zip_longest()": Special(_zip_longest),
     "void accumulate()": Special(_accumulate),
+    "<T, U> std::pair<Iterator<T>, Iterator<U>> mismatch(Range<T>, Range<U>, @equal<T, U>)": _mismatch,
     "void all_of_zip()": Special(_all_of_zip),
     "void concat()": Special(_concat),
     f"<T> bool all_of(Range<T>, {_TEST})": lambda items, test: all(map(test, items)),

@@ -82,6 +82,24 @@ def element_guide(arguments: list[Expr]) -> list[Type]:
     return [(found[0] if found else first.type.arguments[0] if "Iterator" in first.type.name else first.type).plain]  # type: ignore[attr-defined]
 
 
+class _Reversed:
+    """What a reverse iterator goes through. Writing to it changes the original."""
+
+    def __init__(self, items: Any) -> None:
+        self.items = items
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.items[::-1][at] if isinstance(at, slice) else self.items[~at]
+
+    def __setitem__(self, at: Any, value: Any) -> None:
+        pairs = zip(range(len(self))[at], value, strict=True) if isinstance(at, slice) else [(at, value)]
+        for index, each in pairs:
+            self.items[~index] = each
+
+
 def _last(items: Any) -> tuple[Any, int]:
     return items, len(items) - 1 if items else 0
 
@@ -96,8 +114,8 @@ HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=a
     "Place<T> operator[](size_t)": lambda items, at: (items, at),
     "Iterator<T> begin|cbegin|data()": lambda items: (items, 0),
     "Iterator<T> end|cend()": lambda items: (items, len(items)),
-    "Iterator<T> rbegin()": lambda items: (items[::-1], 0),
-    "Iterator<T> rend()": lambda items: (items[::-1], len(items)),
+    "Iterator<T> rbegin()": lambda items: (_Reversed(items), 0),
+    "Iterator<T> rend()": lambda items: (_Reversed(items), len(items)),
     "ArrayRef<T> drop_front(size_t = 1)": lambda items, count: items[count:],
     "ArrayRef<T> drop_back(size_t = 1)": lambda items, count: items[: max(len(items) - count, 0)],
     "ArrayRef<T> take_front(size_t = 1)": lambda items, count: items[:count],

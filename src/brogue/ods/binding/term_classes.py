@@ -26,6 +26,7 @@ from brogue.ods.binding.python_classes import BUILT_IN_METHODS
 from brogue.ods.binding.values import from_python, snapshot, to_python
 from brogue.ods.catalog import camel_case
 from brogue.ods.description import TermEntry
+from brogue.ods.headers.diagnostics import begin, current
 from brogue.ods.headers.types import checked
 from brogue.ods.verbatim import only_parameter
 
@@ -336,6 +337,10 @@ class WrittenTerm:
 
     def get(self, call: Call) -> Expr:
         is_checked = call.name == "getChecked"
+        if is_checked and call.arguments[0].type.name == "mlir::Location":  # it stands for the context too
+            location, starter = call.arguments[0], call.scope.world.library("mlir::EmitErrorFunction")
+            start = apply(starter, lambda at: partial(begin, "error", "", current.session.position(at)), location)
+            call = call._replace(arguments=[start, *call.arguments])
         arguments = call.arguments[is_checked + 1 :]
         key = key_of(call.scope, self.storage, arguments) if arguments else constant(self.cls, None)
         made = apply(self.cls, self._with_key, key)

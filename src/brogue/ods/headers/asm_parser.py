@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from brogue.analysis.verifier import current_context
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special, function_of, given
@@ -16,6 +17,7 @@ from brogue.cpp.library.strings import slice_of
 from brogue.cpp.tables import OPAQUE, Header, Table, test_of
 from brogue.cpp.types import BOOL, Enum, Expr, Integer, Layout, Native, apply, same, store
 from brogue.declare.parameters import EnumKind
+from brogue.files import parse_attribute, parse_type
 from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
 from brogue.ir.core import Region
@@ -31,7 +33,7 @@ from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import ATTRIBUTE_NAME, TYPE_NAME, VALUE_NAME, WORD
 from brogue.text.parsing.affine_parser import AffineParser, parse_map_or_set
-from brogue.text.parsing.dialect_parser import parse_parameters
+from brogue.text.parsing.dialect_parser import parse_parameters, symbol_data_end
 from brogue.text.parsing.op_parser import Argument, OperandName
 from brogue.text.parsing.term_parser import TermParser
 
@@ -212,9 +214,7 @@ def separated(p: Any, delimiter: int, element: Callable[[], bool], suffix: str =
 
 
 def _full_spec(p: Any) -> str:
-    """From the mnemonic to the end of the line, which is at least all of the type or attribute."""
-    end = p.text.find("\n", p.start)
-    return slice_of(p.text, p.name_start, p.limit if end < 0 else end)
+    return slice_of(p.text, p.name_start, symbol_data_end(p))
 
 
 def _get_checked(call: Call) -> Expr:
@@ -580,6 +580,25 @@ HEADER.functions("mlir", {
     "DenseI64ArrayAttr &, DenseBoolArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = "
     "AsmParser::Delimiter::Square, @zero<OpAsmParser::UnresolvedOperand>)":
         attempt(_index_list),
+})  # fmt: skip
+
+
+def _from_text(read: Native) -> Native:
+    def parse(text: str, *_: object) -> Any:
+        outer = current.session.parser
+        try:
+            return read(str(text), current_context() if outer is None else outer.context)
+        except Error as error:
+            if hasattr(error, "is_final"):
+                raise
+            return None  # its place is in a string, so the caller's own error says more
+
+    return parse
+
+
+HEADER.functions("mlir", {
+    "Type parseType(StringRef, MLIRContext *)": _from_text(parse_type),
+    "Attribute parseAttribute(StringRef, MLIRContext *)": _from_text(parse_attribute),
 })  # fmt: skip
 HEADER.functions("mlir::impl", {
     "ParseResult parseOptionalVisibilityKeyword(OpAsmParser &, NamedAttrList &)": lambda p, pairs: (

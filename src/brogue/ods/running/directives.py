@@ -158,10 +158,15 @@ class OpDirective:
         return printing(self._printer(arguments))
 
     def _printer(self, arguments: Sequence[Slot]) -> Task:
+        listed, variables = [*map(self._printed, arguments)], ""
+        for at, slot in enumerate(arguments):
+            if slot.entry is not None and slot.entry.constraint.native:  # it may be taken by reference
+                variables += f"auto a{at} = {listed[at]}; "
+                listed[at] = f"a{at}"
         return Task(
             lambda: self.scope.inner,
             "void f(Self op, ::mlir::OpAsmPrinter &p)",
-            f"print{self.name}({', '.join(['p', 'op', *map(self._printed, arguments)])});",
+            f"{variables}print{self.name}({', '.join(['p', 'op', *listed])});",
         )
 
 

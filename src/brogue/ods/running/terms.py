@@ -19,7 +19,7 @@ from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.headers.diagnostics import Session, begin
 from brogue.ods.running.calls import Task, read_with, unprintable
 from brogue.ods.running.directives import TermDirective, storage_type
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.scope import DefinitionScope, compiling
 from brogue.ods.verbatim import BodyKind
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import TERM_DIRECTIVES
@@ -246,6 +246,13 @@ class DialectHooks:
 
     def _add(self, key: str, signature: str, body: str) -> None:
         self.tasks[key] = Task(self._scope, signature, body)
+
+    def has_parser(self, kind: str) -> bool:
+        """Whether C++ defines one, which a .td file need not say."""
+        try:
+            return bool(compiling(self.program.lock, lambda: self._scope().owner.own(f"parse{kind.title()}")))  # type: ignore[union-attr]
+        except Unknown:
+            return False
 
     def read(self, kind: str, p: Any, keep_as_text: Callable[[], Any]) -> Any:
         start = p.start

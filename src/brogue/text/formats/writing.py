@@ -201,7 +201,7 @@ class PropertyWriter(Writer):
         enum: Any = self.constraint.enum
         number: int = value.unsigned
         text: str = enum.to_text(number)
-        if not is_bare_identifier(text) or (enum.is_bits and number & (number - 1)):
+        if not is_bare_identifier(text) or (enum.is_bits and number.bit_count() != 1):
             text = f'"{text}"'
         self._keywords[value] = text
         return text

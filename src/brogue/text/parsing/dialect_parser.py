@@ -155,6 +155,18 @@ def _scan_symbol(p: TermState) -> _Symbol:
     return _Symbol(dialect, data_start, end, data_start)
 
 
+def symbol_data_end(p: TermState) -> i64:
+    """Where the text ends that the type or attribute being read has after its dialect's name."""
+    resume, at = p.previous_end, p.name_start
+    if p.text[at - 1] == "<":
+        end = _body_end(p, at - 1) - 1
+    else:
+        p.rewind(at)
+        end = _body_end(p, p.end) if _has_body(p) else p.end
+    p.rewind(resume)
+    return end
+
+
 def _body_end(p: TermState, at: i64) -> i64:
     """The offset after the `>` that matches the `<` at `at`."""
     text = p.text
