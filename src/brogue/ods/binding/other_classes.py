@@ -42,7 +42,9 @@ def generated_class(scope: Scope, name: str, bases: str, members: Table, code: s
     code = _without_own_name(code, name) if f"{name}::" in code else code
 
     def members_named(word: str) -> list[Declaration]:
-        is_mentioned = code and (word.removeprefix("(enum)") in code or (word == "(conversion)" and "operator " in code))
+        is_mentioned = code and (
+            word.removeprefix("(enum)") in code or (word == "(conversion)" and "operator " in code)
+        )
         written = scope.tree("members", code)["members"].get(word, []) if is_mentioned else []
         return [*table(word), *written, *options.get("methods", lambda _: [])(word)]
 

@@ -123,7 +123,11 @@ class OpDirective:
                 raise p.error(f"failed to parse custom<{self.name}>")
             for slot, type, argument in zip(slots, types, given, strict=True):
                 value = self._from_cpp(slot, type.plain, _taken(type, argument))
-                if value is PUBLIC and slot.name == VISIBILITY and is_implied(p.context.op_spec(self.scope.entry["name"])):
+                if (
+                    value is PUBLIC
+                    and slot.name == VISIBILITY
+                    and is_implied(p.context.op_spec(self.scope.entry["name"]))
+                ):
                     continue
                 if value is not None and (slot in outputs or slot.kind >= kinds.ATTRIBUTES) and result:
                     found[slot.place] = value

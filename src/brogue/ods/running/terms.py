@@ -77,7 +77,8 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
         resume, term = p.previous_end, None
         try:
             term = parse(cls, p)
-            if not getattr(term, "_is_printable", False) and hasattr(term, "mnemonic"):
+            # Inside a recursive type, it may hold one that is not filled in yet.
+            if not getattr(term, "_is_printable", False) and hasattr(term, "mnemonic") and not p.cyclic:
                 str(term)
                 vars(term)["_is_printable"] = True
             return term
@@ -263,7 +264,8 @@ class DialectHooks:
                     f"failed to parse {'a type' if kind == 'type' else 'an attribute'} of the dialect '{self.name}'",
                     start,
                 )
-            str(term)
+            if not p.cyclic:
+                str(term)
             return term
         except Unknown as unknown:
             self.last_doubt = unknown.again()
