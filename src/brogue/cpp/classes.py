@@ -123,7 +123,7 @@ class DeclaredClass(Class):
             try:
                 more = self.options.get("more_bases", lambda _: [])
                 found = [inner.type(node) for inner, node in expanded(scope, self.declaration["bases"])] + more(self)
-            except Unknown:
+            except BaseException:
                 self._bases = None
                 raise
             self._bases = [each for each in found if isinstance(each, Class)]
@@ -169,7 +169,7 @@ class DeclaredClass(Class):
                 if name == self.declaration["name"]:
                     found = [self]
                 self._own[name] = found + self._defined_outside(name, found)
-            except Unknown:
+            except BaseException:
                 del self._own[name]
                 raise
         return self._own[name]

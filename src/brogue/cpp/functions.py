@@ -106,7 +106,7 @@ def belongs_to(declaration: Declaration, home: Scope, namespace: str, owner: Cla
     if owner is not None:
         qualifier = qualifier[:-1]
         if not qualifier and home.namespace != namespace:  # the class is named through a using-directive
-            return owner in find(home, declaration["owner"])[1]
+            return owner in find(home, declaration["owner"], is_wide=owner.is_written)[1]
     return is_defined_in({"owner": qualifier}, home, namespace)
 
 

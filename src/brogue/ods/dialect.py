@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import AbstractContextManager
 from functools import partial
 from importlib import import_module
@@ -104,6 +105,7 @@ class LoadedDialect(Dialect):
             "summary": self.entry.get("summary", ""),
             "allow_unknown_ops": not catalog.is_whole(self.name) and self.home.allow_unregistered,
         }
+        settings["allow_unknown_ops"] |= self._allows_unknown_ops_in_cpp()
         described = {kind for kind, _ in catalog.definitions(self.name)}
         for kind, reader in self._opaque_readers.items():
             if f"parse_{kind}" in in_cpp or kind not in described:
@@ -127,6 +129,14 @@ class LoadedDialect(Dialect):
             for hook, noun in _VERIFIERS.items()
             if hook in in_cpp and hook not in settings
         ]
+
+    def _allows_unknown_ops_in_cpp(self) -> bool:
+        if self.environment.shared is None or "cpp" not in self.entry:
+            return False
+        key, word = f"{self.entry['cpp']}::initialize", self.entry.get("namespace", "").rpartition("::")[2]
+        files = [each for each in self.environment.shared.sources.find(key) if not word or word in each.namespaces]
+        bodies = [each.get("body", "") for file in files for each in file.declarations(key)]
+        return any(re.search(r"[{;]\s*allowUnknownOperations\(\s*(true)?\s*\)", body) for body in bodies)
 
     @property
     def cpp(self) -> DialectHooks | None:

@@ -80,10 +80,10 @@ class _LazyTermKind(ParameterKind):
             return value
 
     def children(self, value: Term) -> Iterable[Term]:
-        return (value,)
+        return () if value is None else (value,)  # C++ may leave one null
 
     def with_children(self, value: Term, children: Iterator[Term]) -> Term:
-        return next(children)
+        return value if value is None else next(children)
 
 
 def kind_of(cpp: str, scope: DefinitionScope) -> ParameterKind | None:

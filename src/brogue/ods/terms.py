@@ -70,6 +70,8 @@ class _TermParts:
         kind = kind_of(cpp, scope) if declared is None else as_kind(declared.declared_kind)
         enum = scope.environment.entry("enums", scope.find_enum(cpp) or "") or {}
         is_custom = declared is None and (kind is None or "is_custom" in entry or "has_own_parser" in enum)
+        has_printer = "printer" in entry and "default" not in entry and not enum and "StringRef" not in cpp
+        is_custom |= has_printer and scope.has_sources and declared is None
         if scope.has_sources and declared is None and (is_custom or ("syntax" not in self.entry and "AP" in cpp)):
             kind, is_custom, self.uses_cpp = from_cpp.CppKind(scope, entry), False, True
         obstacle = f"its parameter '{name}' is read in C++" if is_custom else ""
@@ -159,8 +161,9 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, di
     keywords: dict[str, Any] = {"syntax": entry.get("syntax"), "record": entry["record"]}
     listed = {trait.get("name") for trait in entry.get("traits", ())}
     is_typed = "TypedAttr" in listed or any(each.is_self_type for each in parts.parameters.values())
-    if is_typed and "type" not in parts.parameters:  # C++ works it out, and prints it; here it is kept as written
-        parts.parameters["type"] = self_type()
+    derives_type = is_typed and "type" not in parts.parameters and parts.scope.has_sources and not parts.hooks
+    if is_typed and "type" not in parts.parameters:  # without the C++ that works it out, it is kept as written
+        parts.parameters["type"] = self_type(from_cpp.DerivedType()) if derives_type else self_type()
     base: type[DialectTerm] = DialectType
     if kind == "attribute":
         base = TypedDialectAttr if is_typed else DialectAttr
@@ -180,6 +183,8 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, di
     else:
         members |= parts.parameters
         parts.add_checks()
+        if derives_type:
+            members["verify"] = from_cpp.with_derived_type(parts.scope, parts.coverage, members.get("verify"))
     if "syntax" in entry and obstacle is None and not parts.has_parse_hook:
         members["parse"] = vars(DialectTerm)["parse"]
         if not any(hook.is_exact and hasattr(hook.value, "print") for hook in parts.hooks):
@@ -208,11 +213,13 @@ def _syntax_from_cpp(parts: _TermParts, kind: str, dialect: Any) -> dict[str, An
         return {"print": lambda term, p: dialect.write(kind, term, p)}
     if "syntax" not in entry and "parse" in entry.get("in_cpp", ()):
         return from_cpp.own_syntax(parts.scope, parts.coverage)
-    if not parts.uses_cpp and not parts.directives:
+    built = from_cpp.through_builder(parts.scope) if "syntax" in entry else None
+    if not parts.uses_cpp and not parts.directives and built is None:
         return {}
     task = Task(lambda: parts.scope.inner, "void f()", "")  # it only keeps the terms that were left as text
     parts.coverage.watch_task(SYNTAX, "its syntax", "parse", task)
-    return parts.directives | from_cpp.with_fallback(task, lambda cls, p: cls(**cls.SPEC.read(p)), DialectTerm.print)
+    parse = built or (lambda cls, p: cls(**cls.SPEC.read(p)))
+    return parts.directives | from_cpp.with_fallback(task, parse, DialectTerm.print)
 
 
 def _parse_verbatim(cls: Any, p: Any) -> Any:

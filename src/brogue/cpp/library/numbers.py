@@ -238,7 +238,8 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
         f"APInt trunc{sign.upper()}Sat(unsigned)": lambda a, width, r=reading: _saturated(width, getattr(a, r), r)
         for sign, reading in _READINGS.items()
     },
-    **appending("void toString(TEXT, unsigned, bool)", lambda *given: _digits(*given)),
+    **appending("void toString(TEXT, unsigned, bool, bool = false, bool = true)", lambda *given: _literal(*given)),
+    "ArrayRef<uint64_t> getRawData()": lambda a: [a.bits >> at & _MAX for at in range(0, max(a.width, 1), 64)],
     **appending("void toStringSigned(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, True)),
     **appending("void toStringUnsigned(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, False)),
     "std::string toString(unsigned, bool)": lambda a, radix, is_signed: _digits(a, radix, is_signed),
@@ -306,6 +307,12 @@ def _digits(number: APInt, radix: int, is_signed: bool) -> str:
     value = number.signed if is_signed else number.bits
     allocate(value.bit_length())
     return format_decimal(value) if radix == 10 else format(value, {2: "b", 8: "o", 16: "X"}[radix])
+
+
+def _literal(number: APInt, radix: int, is_signed: bool, has_prefix: bool, is_upper: bool) -> str:
+    sign, digits = _digits(number, radix, is_signed).rpartition("-")[1:]
+    prefix = {2: "0b", 8: "0", 16: "0x"}.get(radix, "") if has_prefix else ""
+    return sign + prefix + (digits if is_upper else digits.lower())
 
 
 def _limit(name: str) -> Any:

@@ -158,8 +158,9 @@ def _by_count(entry: OpEntry) -> Table:
             [f"{_value_type(single['results'])} getResult()", "operator ::mlir::Value()"], lambda op: op.results[0]
         )
     for trait in entry.get("traits", ()):
-        if trait.get("name") == "HasParent" and len(trait.get("parameters", ())) == 1:
-            table[f"{trait['parameters'][0]} getParentOp()"] = lambda op: op.parent_op
+        if trait.get("name") == "HasParent":
+            first, *others = trait.get("parameters", [""])
+            table[f"<T{f' = {first}' * (not others)}> T getParentOp()"] = lambda op: op.parent_op
     if "operands" in single:
         table["::mlir::Value getOperand()"] = lambda op: op.operands[0]
     if "regions" in single:

@@ -276,7 +276,7 @@ class DialectProgram(Program):
                 whole = namespace if namespace.startswith("mlir") or dialect not in BUILT_IN else f"mlir::{namespace}"
                 if dialect in BUILT_IN:
                     environment.describe(dialect)
-                if environment.names(joined(whole, name), ""):
+                if environment.names(name if whole == "mlir" else joined(whole, name), ""):
                     continue
                 if loaded is not None and (key := find_in_dialect(loaded, name)) is not None:
                     found.append(Found(whole, lambda key=key: [self.class_named(*key)]))  # type: ignore[misc]
@@ -286,7 +286,7 @@ class DialectProgram(Program):
                         found.append(Found(whole, partial(self._by_name_only, whole, name, *key)))
             if found:
                 break
-        if not found and not environment.names(name, ""):
+        if not found:
             self._load_dialects_in_sight(scope, qualifier)
         return found or self._named_in_descriptions(name) or self._derived(name, scope)
 

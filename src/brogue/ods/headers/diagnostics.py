@@ -10,7 +10,7 @@ from brogue.cpp.functions import Call, Special, function_of, operation
 from brogue.cpp.library.strings import slice_of, stream_members, writer
 from brogue.cpp.overloads import converted
 from brogue.cpp.tables import Header
-from brogue.cpp.types import Expr, Layout, apply, nothing, same
+from brogue.cpp.types import CHAR, Expr, Layout, apply, nothing, same
 from brogue.ir import locations
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation, position_of, render_op_in_message
@@ -102,13 +102,7 @@ def _at(severity: str) -> Any:
 
 def _write_range(call: Call) -> Expr | None:
     found = range_of(call.arguments[0].type)
-    if (
-        found is None
-        or call.this is None
-        or call.arguments[0].type.layout.is_handle
-        or "String" in call.arguments[0].type.name
-        or "string" in call.arguments[0].type.name
-    ):
+    if found is None or found[0] is CHAR or call.this is None or call.arguments[0].type.layout.is_handle:
         return None
     element = found[0] if found[0].plain is not found[0] else found[0].borrowed
     write, _ = function_of(

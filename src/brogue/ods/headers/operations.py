@@ -10,7 +10,7 @@ from operator import attrgetter
 from sys import intern
 from typing import Any
 
-from brogue.analysis.symbols import SymbolTables, nearest_symbol_table
+from brogue.analysis.symbols import SymbolTables, nearest_symbol_table, ops_in_scope, symbol_references
 from brogue.analysis.verifier import current_context
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special
@@ -20,7 +20,7 @@ from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
 from brogue.cpp.limits import step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same
-from brogue.ir.attributes import DictionaryAttr, StringAttr
+from brogue.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
 from brogue.ir.construction import create_op
 from brogue.ir.context import unregistered_spec
 from brogue.ir.core import Block, Operation, Region, Value, position_of
@@ -410,6 +410,11 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "Range<Block *> getPredecessors()": attrgetter("predecessors"),
     "bool hasNoSuccessors()": lambda block: not block.successors,
     "unsigned getNumSuccessors()": lambda block: len(block.successors),
+    "Block *getSinglePredecessor()": lambda block: block.predecessors[0] if block.edge_count == 1 else None,
+    "Block *getUniquePredecessor()": lambda block: block.predecessors[0] if len({*block.predecessors}) == 1 else None,
+    "Block *getSuccessor(unsigned)": lambda block, at: block.successors[at],
+    "Iterator<BlockArgument> args_begin()": lambda block: (block.arguments, 0),
+    "Iterator<BlockArgument> args_end()": lambda block: (block.arguments, len(block.arguments)),
     "bool hasNoPredecessors()": lambda block: not block.edge_count,
     "void walk()": Special(_walk),
     "using BlockArgListType": "ArrayRef<BlockArgument>",
@@ -434,6 +439,10 @@ HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region
     "TypeRange getArgumentTypes()": lambda region: types_of(region.arguments),
     "BlockArgument addArgument(Type, Location)":
         lambda region, type, location: region.entry.add_argument(type, location),
+    "void addArguments(TypeRange, ArrayRef<Location>)":
+        lambda region, types, locations: [*map(region.entry.add_argument, types, locations)],
+    "Iterator<BlockArgument> args_begin()": lambda region: (region.arguments, 0),
+    "Iterator<BlockArgument> args_end()": lambda region: (region.arguments, len(region.arguments)),
     "Block &emplaceBlock()": lambda region: region.append(Block()),
     "void push_back(Block *)": lambda region, block: region.append(block),
     "void takeBody(Region &)": lambda region, other: region.take_blocks(other),
@@ -471,6 +480,19 @@ def _lookups(prefix: str, tables: Any) -> dict[str, Any]:
     return found
 
 
+def _is_unused(name: StringAttr, scope: Operation) -> bool:
+    """Whether no op in `scope`, nor `scope` itself, refers to a symbol."""
+    ops = ops_in_scope(scope) if scope.spec.is_symbol_table else [scope, *ops_in_scope(scope)]
+    for op in ops:
+        step()
+        for reference in symbol_references(op):
+            if not isinstance(reference, SymbolRefAttr):
+                raise Unknown(f"'{reference}'", f"'{reference}' was kept as text")
+            if reference.root == name.value:
+                return False
+    return True
+
+
 HEADER.enum("mlir::SymbolTable::Visibility", "Public Private Nested")
 HEADER.cls("mlir::SymbolTable", layout=OPAQUE, members={
     **_lookups("static ", lambda given: (SymbolTables(), *given)),
@@ -478,6 +500,7 @@ HEADER.cls("mlir::SymbolTable", layout=OPAQUE, members={
     "Operation *lookup(StringRef)": lambda table, name: table.lookup(name),
     "<T> T lookup(StringRef, @test<T>)": lambda table, name, test: only_if(test, table.lookup(name)),
     "Operation *getOp()": attrgetter("op"),
+    "static bool symbolKnownUseEmpty(StringAttr, Operation *)": _is_unused,
     "static StringRef getSymbolAttrName()": lambda: "sym_name",
     "static StringRef getVisibilityAttrName()": lambda: "sym_visibility",
     "static StringAttr getSymbolName(Operation *)": lambda op: op.get_attribute("sym_name"),

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from brogue.cpp.errors import Unknown
 from brogue.cpp.scopes import Class, Scope
-from brogue.declare.parameters import parameter
+from brogue.declare.parameters import ParameterKind, parameter
 from brogue.declare.terms import DialectAttr, DialectType, define_term
 from brogue.ir.attributes import StringAttr
 from brogue.ir.types import NONE
 from brogue.ods.binding.program import DialectProgram
 from brogue.ods.binding.term_classes import HeldAsInCpp, accessor
 from brogue.ods.binding.values import snapshot
+from brogue.ods.catalog import camel_case
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.headers.diagnostics import Session, begin
 from brogue.ods.running.calls import Task, read_with, unprintable
@@ -124,6 +125,50 @@ def own_syntax(scope: DefinitionScope, coverage: Coverage) -> dict[str, Any]:
         return term
 
     return with_fallback(parser, parse, lambda term, p: printer.call(Session(None, None, p), term, p))
+
+
+def through_builder(scope: DefinitionScope) -> Callable[[Any, Any], Any] | None:
+    """A builder that takes just the parameters stands in place of the default one, so a format's parser calls it."""
+
+    def words(types: Any) -> list[str]:
+        return [re.sub(r"\w*::|\bconst\b|[\s&]", "", each) for each in types]
+
+    entries = scope.entry.get("parameters", ())
+    builders = [each for each in scope.entry.get("builders", ()) if "infers_context" not in each]
+    wanted = words(each["cpp"] for each in entries)
+    if not entries or all(words(type for type, _, _ in each.get("parameters", ())) != wanted for each in builders):
+        return None
+    listed = "".join(f", draft.get{camel_case(each['name'])}()" for each in entries)
+    build = Task(lambda: scope.inner, "Self f(Self draft)", f"return Self::get(draft.getContext(){listed});")
+
+    def parse(cls: Any, p: Any) -> Any:
+        draft = cls._allocate()
+        vars(draft).update(cls.SPEC.values((), cls.SPEC.read(p)))
+        return build.call(Session(None, p), draft)
+
+    return parse
+
+
+class DerivedType(ParameterKind):
+    """The type of an attribute whose `getType` works it out from the parameters, so it tells no two apart."""
+
+    def key(self, value: Any) -> Hashable:
+        return None
+
+
+def with_derived_type(scope: DefinitionScope, coverage: Coverage, verify: Any) -> Callable[[Any], None]:
+    """A `verify` that also gives a new attribute its type."""
+    task = Task(lambda: scope.inner, "::mlir::Type f(Self term)", "return term.getType();")
+    coverage.watch_task(VERIFIER, "its type", "verify", task)
+
+    def complete(term: Any) -> None:
+        (verify or super(type(term), type(term)).verify)(term)
+        try:
+            term.type = task.call(Session(), term) or NONE
+        except Unknown as unknown:
+            task.note(term, unknown)
+
+    return complete
 
 
 def directives_of(scope: DefinitionScope, is_hooked: Callable[[str], bool]) -> dict[str, Any]:
