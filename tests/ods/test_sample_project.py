@@ -67,6 +67,13 @@ class TestRefusals:
         assert "<stdin>:2:1: error:" in strict
         assert "'vendor::isSound', which is not known (lib/Gaps.cpp:22); this is a gap in brogue" in strict
 
+    def test_a_type_is_kept_as_text_and_its_gap_is_named_where_it_is_needed(self, mill):
+        mill.edit("lib/MillDialect.cpp", "  Type grain;", "  Type grain = vendor::defaultGrain();")
+        floor = "mill.floor @f(%a: !mill.sack<1 of i8>) {{ {} }}"
+        assert "!mill.sack<1 of i8>" in mill.run("opt", text=floor.format("spin never")).stdout
+        said = mill.run("opt", text=floor.format("%0 = pour %a : !mill.sack<1 of i8>")).stderr
+        assert "'vendor::defaultGrain' is not known (lib/MillDialect.cpp:67); this is a gap in brogue" in said
+
     def test_an_ambiguous_name_is_not_guessed(self, mill):
         before = "namespace a { int f(int) { return 1; } }\nnamespace b { int f(int) { return 2; } }\n"
         said = mill.probe("if (f(0)) return failure();", before + "using namespace a;\nusing namespace b;")

@@ -47,8 +47,8 @@ def read(key: str) -> bytes | None:
     return data
 
 
-def write(key: str, data: bytes) -> None:
-    """Keep `data` under `key`, if there is room for it."""
+def write(key: str, data: bytes, is_last: bool = True) -> None:
+    """Keep `data` under `key`, if there is room for it. Of many writes in a row, only the last need make room."""
     path = _entry_path(key)
     if path is None:
         return
@@ -64,7 +64,8 @@ def write(key: str, data: bytes) -> None:
         finally:
             with suppress(OSError):
                 os.unlink(scratch)
-            _shrink(folder, bound, newest=path)
+            if is_last:
+                _shrink(folder, bound, newest=path)
 
 
 def library_path(key: str) -> str | None:

@@ -24,7 +24,7 @@ from brogue.support import cache
 from brogue.support.output import encode
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
-_SHARDS = 512
+_SHARDS = 4096
 _OWNER = r"(?:\s*+::(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
 
 Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, and the namespaces that it mentions
@@ -63,7 +63,7 @@ def scan(path: str) -> Scan:
     includes = [name for word, name, _ in directives if word == "include"]
     keys = {f"#{name}" for word, name, rest in directives if word == "define" and (rest or name.startswith("GET_"))}
     keys |= {">" + os.path.basename(os.path.dirname(name)) for name in includes if name.endswith(".cpp.inc")}
-    if any(rest == "(" and f"\n{name}(" in text for _, name, rest in directives):
+    if "namespace" in text and any(rest == "(" and f"\n{name}(" in text for _, name, rest in directives):
         from brogue.cpp.reading.macros import Preprocessor  # slow to import, and rarely needed
 
         text = Preprocessor().run(text)

@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable
 
 _STRING = r"""R"(?P<mark>\w*)\(.*?(?:\)(?P=mark)"|\Z)|"(?:[^"\\\n]|\\.)*"|(?<![0-9a-fA-F])'(?:[^'\\\n]|\\.)+'"""
-_NOISE = re.compile(rf"(?P<string>{_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\[[a-z_:]+(?:\([^\]]*\))?\]\]", re.DOTALL)
+_NOISE = re.compile(
+    rf"""(?=[R"'/\[])(?:(?P<string>{_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\[[a-z_:]+(?:\([^\]]*\))?\]\])""", re.DOTALL
+)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:[^\n\\]|\\.)*)", re.MULTILINE | re.DOTALL)
 _WORD = re.compile(rf"{_STRING}|(?P<word>[A-Za-z_$][\w$]*)", re.DOTALL)
 _PIECE = re.compile(rf"{_STRING}|##|[\w$]+|\s+|.", re.DOTALL)

@@ -18,6 +18,8 @@ from brogue.support.output import encode
 from brogue.support.version import VERSION
 
 _MOST_TREES = 20_000  # edits leave trees behind that nothing asks for again
+_SAVES_IN_A_ROW = 32
+_unsaved: set[str] = set()  # the keys of the stores that have changed
 
 
 def stamp_of(path: str) -> str:
@@ -37,7 +39,10 @@ def reader_version() -> str:
 
 
 def _save(key: str, lines: dict[str, str]) -> None:
-    cache.write(key, "\n".join(f"{name}\t{text}" for name, text in list(lines.items())).encode("ascii"))
+    """A cold run ends with hundreds of these, and making room in the cache looks at each of its files."""
+    _unsaved.discard(key)
+    text = "\n".join(f"{name}\t{text}" for name, text in list(lines.items()))
+    cache.write(key, text.encode("ascii"), is_last=len(_unsaved) % _SAVES_IN_A_ROW == 0)
 
 
 class Store:
@@ -68,6 +73,7 @@ class Store:
             self.lines[key] = json.dumps(value, separators=(",", ":"))
         if not self._is_changed:
             self._is_changed = True
+            _unsaved.add(self._key)
             weakref.finalize(self, _save, self._key, self.lines)
 
     def clear(self) -> None:

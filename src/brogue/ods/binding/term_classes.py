@@ -81,13 +81,22 @@ def _parameter(term: Any, name: str) -> Any:
     return next(each for each in term.SPEC.parameters.values() if each.name == name)
 
 
+def _kept_as_text(term: Any, name: str) -> Unknown:
+    """The gap to name is the one that kept the term from being read, if that is known."""
+    gaps = term.COVERAGE.of(term) if hasattr(term, "COVERAGE") else []
+    cause = next((gap.unknown for gap in gaps if gap.unknown is not None), None)
+    if cause is None:
+        return Unknown(name, f"'{term}' was kept as text")
+    return Unknown(cause.name, f"'{term}' was kept as text, as {cause.reason}").at(cause.place)
+
+
 def accessor(name: str, type: Type, context: Any) -> Native:
     change = from_python(type)
 
     def read(term: Any) -> Any:
         if getattr(term, "is_verbatim", False) or isinstance(term, OpaqueType | OpaqueAttr):
             if len(getattr(term, "ENTRY", {}).get("parameters", ())) != 1 or not hasattr(term, "ONLY_KIND"):
-                raise Unknown(f"the parameter '{name}'", f"'{term}' was kept as text")
+                raise _kept_as_text(term, f"the parameter '{name}'")
             return change(only_parameter(term.body, term.ONLY_KIND, context))
         parameter = _parameter(term, name)
         value = getattr(term, parameter.field)
