@@ -293,7 +293,7 @@ def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type]
     keywords = {"name": entry["name"], "traits": parts.traits, "syntax": syntax, "default_dialect": default_dialect}
     bases = bases_with(parts.hooks, Op, *parts.interfaces, *attached)
     try:
-        cls = type(entry["cpp"].rpartition("::")[2], bases, members, position=place, **keywords)
+        cls: Any = type(entry["cpp"].rpartition("::")[2], bases, members, position=place, **keywords)
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None

@@ -49,7 +49,7 @@ def _styler(scope: Scope, type: Type) -> Native:
         each, items = _styler(scope, elements[0].plain), elements[1]
 
         def listed(value: Any, style: str) -> str:
-            options = dict(re.findall(r"([$@])[\[(<]([^\])>]*)", style))
+            options: dict[str, str] = dict(re.findall(r"([$@])[\[(<]([^\])>]*)", style))
             return options.get("$", ", ").join(each(item, options.get("@", "")) for item in items(value))
 
         return listed

@@ -436,7 +436,6 @@ def _adaptor(cls: Class, entry: OpEntry, has_old_names: bool) -> DeclaredClass:
         "new(::mlir::ValueRange, ::mlir::DictionaryAttr = {}, "
         "::mlir::OpaqueProperties = {}, ::mlir::RegionRange = {})": _adapt(entry["name"]),
         f"new(::{cls.name})": same,
-        f"const ::{cls.name}::Properties &getProperties()": Made(_snapshot),
         "::mlir::ValueRange getOperands()": lambda op: op.operands,
         "::mlir::RegionRange getRegions()": lambda op: op.regions,
         f"const ::{cls.name}::Properties &getProperties()": Made(_snapshot),

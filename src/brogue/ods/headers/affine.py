@@ -30,6 +30,11 @@ def _walk(expr: AffineExpr, visit: Any) -> None:
     visit(expr)
 
 
+def _walk_results(map: Any, visit: Any) -> None:
+    for each in map.results:
+        _walk(each, visit)
+
+
 def _shifted(make: Any, count: int, shift: int, start: int) -> list[AffineExpr]:
     return [make(at + shift * (at >= start)) for at in range(allocate(count))]
 
@@ -144,7 +149,7 @@ HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
     "bool isProjectedPermutation(bool = false)": AffineMap.is_projected_permutation,
     "bool isFunctionOfDim(unsigned)": lambda map, at: any(at in each.positions(DIM) for each in map.results),
     "bool isFunctionOfSymbol(unsigned)": lambda map, at: any(at in each.positions(SYMBOL) for each in map.results),
-    "void walkExprs(function_ref<void(AffineExpr)>)": lambda map, visit: [_walk(each, visit) for each in map.results],
+    "void walkExprs(function_ref<void(AffineExpr)>)": _walk_results,
     "AffineMap compose(AffineMap)": AffineMap.compose,
     "SmallVector<int64_t> compose(ArrayRef<int64_t>)": lambda map, values: list(map.evaluate(values)),
     "AffineMap replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>, unsigned, unsigned)":

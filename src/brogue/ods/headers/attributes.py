@@ -164,8 +164,9 @@ def _listed_value(pairs: Any, name: str) -> Attribute | None:
     return next((value for key, value in pairs if key.value == name), None)
 
 
-def _sort(pairs: list[Any]) -> None:
+def _sort(pairs: list[Any]) -> list[Any]:
     pairs.sort(key=lambda pair: pair[0].value)
+    return pairs
 
 
 def _duplicate(pairs: list[Any]) -> list[Any] | None:
@@ -212,7 +213,7 @@ HEADER.cls("mlir::DictionaryAttr", "Attribute", **of_class(DictionaryAttr), elem
     "static DictionaryAttr get|getWithSorted(MLIRContext *, ArrayRef<NamedAttribute> = {})":
         lambda _, pairs: DictionaryAttr(by_name(pairs)),
     "static std::optional<NamedAttribute> findDuplicate(SmallVector<NamedAttribute> &, bool)":
-        lambda pairs, _: _sort(pairs) or _duplicate(pairs),
+        lambda pairs, _: _duplicate(_sort(pairs)),
     "static void sortInPlace(SmallVector<NamedAttribute> &)": _sort,
     "ArrayRef<NamedAttribute> getValue()": lambda dictionary: named(dictionary.entries),
     "Attribute get(StringRef)": lambda dictionary, name: dictionary.get(name),
@@ -313,7 +314,7 @@ def _holds(dense: Any, type: Any) -> bool:
     classes = {"llvm::APInt": IntegerType | IndexType, "llvm::APFloat": FloatType, "mlir::Attribute": object}
     if type.name not in classes:
         raise Unknown(f"tryGetValues<{type.name}>")
-    return isinstance(element, classes[type.name])  # type: ignore[arg-type]
+    return isinstance(element, classes[type.name])
 
 
 def _values(dense: Any, type: Any) -> list[Any]:

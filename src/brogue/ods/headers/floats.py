@@ -74,7 +74,7 @@ def _spelled(number: Any, precision: int, padding: int, is_short: bool) -> str:
         return "NaN" if math.isnan(number.value) else f"{number.value:+}".title()
     if number.type.width > 64:
         raise Unknown("APFloat::toString")
-    sign = "-" * number.type.format.is_negative(number.bits)
+    sign: str = "-" * number.type.format.is_negative(number.bits)
     if number.value == 0:
         with_exponent = "0.0E+0" if is_short else f"0.{'0' * allocate(precision or 1)}e+00"
         return sign + ("0" if padding else with_exponent)

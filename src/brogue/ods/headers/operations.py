@@ -213,7 +213,7 @@ def properties_as(holder: Any, type: Any) -> Any:
     """The struct of the properties of an op, or of an `OperationState`."""
     if not isinstance(holder, Operation):
         return holder and holder["properties"]
-    held = holder.properties.items()
+    held: Any = holder.properties.items()
     return type.layout.zero() | {name: list(each) if name.endswith("SegmentSizes") else each for name, each in held}
 
 

@@ -75,7 +75,8 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
     """`parse` and `print`, for a syntax in which some C++ has a part."""
 
     def parse_or_keep(cls: Any, p: Any) -> Any:
-        resume, term = p.previous_end, None
+        resume = p.previous_end
+        term: Any = None
         try:
             term = parse(cls, p)
             # Inside a recursive type, it may hold one that is not filled in yet.
