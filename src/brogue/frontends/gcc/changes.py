@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from brogue.dialects.plugin import SSA, Expression, Phi
 from brogue.frontends.gcc.reading import Original
 from brogue.ir.access import operand_count, stored_properties
-from brogue.ir.core import Block, Operation, Value
+from brogue.ir.core import Block, Operation, Value, result_at
 
 
 class Before:
     """An op as it was."""
 
     def __init__(
-        self, block: Block, op: Operation, properties: tuple[Any, ...], operands: list[Any], successors: list[Block]
+        self, block: Block, op: Operation, properties: tuple[Any, ...], operands: list[Any], successors: Sequence[Block]
     ) -> None:
         self.block = block
         self.op = op
         self.properties = properties
         self.operands = operands
-        self.successors = successors
+        self.successors: list[Block] = list(successors)
 
     def get(self, name: str) -> Any:
         """The attribute that a property held."""
@@ -40,7 +41,7 @@ class Changes:
             if before.get("id") is not None:
                 self._by_id[before.get("id").value] = before
             if isinstance(before.op, Phi):
-                self._phi_arguments[before.op.result] = before.operands[0]
+                self._phi_arguments[result_at(before.op, 0)] = before.operands[0]
 
     def origin(self, op: Any) -> Before | None:
         """How an op was, or the one that it is a clone of."""
@@ -56,7 +57,7 @@ class Changes:
         return id if id is not None and self.original.types[id - self.original.first] is value.type else None
 
     def has_type_of(self, value: Value, before: Before) -> bool:
-        return self.original.types[self._ids[before.op.result] - self.original.first] is value.type
+        return self.original.types[self._ids[result_at(before.op, 0)] - self.original.first] is value.type
 
     def resolved(self, value: Value) -> Value:
         """A phi only names its operand."""
