@@ -8,14 +8,16 @@ TD = """
 include "mlir/IR/OpBase.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
-def Yard : Dialect { let name = "yard"; let cppNamespace = "::yard"; let useDefaultAttributePrinterParser = 1; }
-def Plank : TypeDef<Yard, "Plank", [], "::yard::WoodType"> {
+def Yard_Dialect : Dialect {
+  let name = "yard"; let cppNamespace = "::yard"; let useDefaultAttributePrinterParser = 1;
+}
+def Plank : TypeDef<Yard_Dialect, "Plank", [], "::yard::WoodType"> {
   let typeName = "yard.plank";
   let parameters = (ins "unsigned":$length);
   let genStorageClass = 0;
 }
 def Wood : Type<CPred<"::llvm::isa<::yard::WoodType>($_self)">, "wood", "::yard::WoodType">;
-def Cut : AttrDef<Yard, "Cut", [TypedAttrInterface]> {
+def Cut : AttrDef<Yard_Dialect, "Cut", [TypedAttrInterface]> {
   let mnemonic = "cut";
   let parameters = (ins "unsigned":$length);
   let assemblyFormat = "`<` $length `>`";
@@ -24,13 +26,13 @@ def Cut : AttrDef<Yard, "Cut", [TypedAttrInterface]> {
   let extraClassDeclaration = [{ ::mlir::Type getType() { return PlankType::get(getContext(), getLength()); } }];
 }
 def Hidden : NativeOpTrait<"Hidden"> { let cppNamespace = "::yard"; }
-def SawOp : Op<Yard, "saw", [Hidden]> {
+def SawOp : Op<Yard_Dialect, "saw", [Hidden]> {
   let results = (outs Wood:$wood);
   let assemblyFormat = "type($wood) attr-dict";
   let hasVerifier = 1;
 }
-def GateOp : Op<Yard, "gate"> { let arguments = (ins AnyAttr:$place); let hasCustomAssemblyFormat = 1; }
-def ProbeOp : Op<Yard, "probe"> { let hasVerifier = 1; }
+def GateOp : Op<Yard_Dialect, "gate"> { let arguments = (ins AnyAttr:$place); let hasCustomAssemblyFormat = 1; }
+def ProbeOp : Op<Yard_Dialect, "probe"> { let assemblyFormat = "attr-dict"; let hasVerifier = 1; }
 """
 HEADER = """
 namespace yard {
