@@ -48,6 +48,12 @@ std::variant<int, double> v = 2.5; return std::visit([](auto n) -> int { return 
 SmallVector<int> a{1, 2}, b{3}; int n = 0; for (auto [x, y] : zip_longest(a, b)) n += y ? *y : *x; return n == 5;
 std::function<int(int)> f = [&](int n) { return n ? n * f(n - 1) : 1; }; return f(4) == 24;
 Diagnostic d($_builder.getUnknownLoc(), DiagnosticSeverity::Remark); d << 1 << "x"; return d.str() == "1x";
+SmallVector<char> out; APFloat(0.25).toString(out, 6, 0, false); return StringRef(out.data(), 12) == "2.500000e-01";
+std::string out; llvm::raw_string_ostream os(out); os << APInt(8, 255) << APFloat(100.0); return out == "-1100";
+std::set<int, std::greater<>> all{1, 3, 2}; return *all.begin() == 3;
+SmallVector<int64_t> a{0, 1}; SmallVector<APInt> b{APInt(8, 1), APInt(8, 0)}; return llvm::is_permutation(a, b);
+InFlightDiagnostic silent; return succeeded(silent);
+return cast<DenseElementsAttr>($_builder.getI32TensorAttr({4, 4})).getSplatValue<int32_t>() == 4;
 """.strip().splitlines()
 
 

@@ -80,6 +80,43 @@ class TestRefusals:
         assert "the call of 'f' is ambiguous" in said
 
 
+def test_a_dialect_may_print_a_type_under_another_name(mill):
+    special = 'if (auto sack = dyn_cast<SackType>(type); sack && !sack.getCount()) { printer << "empty"; return; }'
+    mill.edit(
+        "lib/MillDialect.cpp", "if (succeeded(generatedTypePrinter", special + "if (succeeded(generatedTypePrinter"
+    )
+    module = brogue.parse("func.func private @f(!mill.sack<0 of i8>, !mill.sack<1 of i8>)", mill.context())
+    assert "(!mill.empty, !mill.sack<1 of i8>)" in str(module)
+
+
+def test_a_type_whose_printer_fails_keeps_its_text_and_its_parameters(mill):
+    mill.edit("lib/MillDialect.cpp", "{ printer << '<' << getCount()", "{ nowhere(); printer << '<' << getCount()")
+    type = brogue.parse_type("!mill.sack<4 of i8>", mill.context())
+    assert (str(type), type.count) == ("!mill.sack<4 of i8>", 4)
+
+
+def test_a_definition_in_a_td_file_may_name_its_class(mill):
+    code = 'LogicalResult ProbeOp::verify() { return emitError() << ProbeOp::getOperationName() << " ran"; }'
+    mill.edit("include/mill/MillOps.td", '<"probe"> {', f'<"probe"> {{ let extraClassDefinition = [{{ {code} }}];')
+    with pytest.raises(brogue.Error, match="mill.probe ran"):
+        brogue.parse("mill.probe", mill.context())
+
+
+def test_an_encoding_checks_its_tensor(mill):
+    td = "include/mill/MillDialect.td"
+    mill.edit(td, '"Recipe">', '"Recipe", [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]>')
+    mill.edit(td, "def Mill_Dialect", 'include "mlir/IR/TensorEncoding.td"\ndef Mill_Dialect')
+    check = """LogicalResult RecipeAttr::verifyEncoding(ArrayRef<int64_t> shape, Type, EmitError emit) const {
+      if (shape.size() != getParts().size()) return emit() << "needs a part for each dimension";
+      return success();
+    }""".replace("EmitError", "function_ref<InFlightDiagnostic()>")
+    mill.edit("lib/MillDialect.cpp", "Attribute RecipeAttr::parse", check + "\nAttribute RecipeAttr::parse")
+    context = mill.context()
+    assert brogue.parse_type("tensor<2xi8, #mill.recipe<3>>", context).rank == 1
+    with pytest.raises(brogue.Error, match="needs a part for each dimension"):
+        brogue.parse_type("tensor<2x2xi8, #mill.recipe<3>>", context)
+
+
 def test_hooks_override_the_cpp(mill):
     (mill.folder / "hooks.py").write_text("""
 from brogue.ods import Hooks

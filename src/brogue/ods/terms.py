@@ -191,6 +191,9 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, di
             members["print"] = DialectTerm.print
     if obstacle is None and not parts.has_parse_hook and dialect is not None:
         members |= _syntax_from_cpp(parts, kind, dialect)
+        is_by_hand = f"parse_{kind}" in parts.scope.environment.entry("dialects", dialect.name).get("in_cpp", ())
+        if is_by_hand and ".(" not in entry["name"] and not parts.has_hook("print"):
+            members["print_by_dialect"] = lambda term, p: dialect.write_if_special(kind, term, p)
     if entry.get("has_alias") and not parts.has_hook("alias"):
         members["alias"] = lambda term: term.mnemonic
     elif (dialect is not None or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):

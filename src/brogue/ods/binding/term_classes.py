@@ -224,6 +224,8 @@ def _impl(entry: TermEntry, context: Any) -> Made:
         )
 
         def impl(term: Any) -> Any:
+            if term is None:
+                return None
             if "_storage" not in vars(term):
                 vars(term)["_storage"] = build(*[read(term) for read in readers])
             return vars(term)["_storage"]

@@ -330,6 +330,17 @@ class DialectHooks:
         except Unknown as unknown:
             raise unprintable(term, unknown) from None
 
+    def write_if_special(self, kind: str, term: Any, p: Any) -> None:
+        """Writes a term that has a mnemonic, if the dialect's printer mentions its class. Otherwise writes nothing."""
+        try:
+            with self.program.lock:
+                functions = self._scope().owner.own(f"print{kind.title()}")  # type: ignore[union-attr]
+            bodies = "".join(each.declaration.get("body", "") for each in functions)
+            if re.search(rf"\b{type(term).__name__}\b", bodies):
+                self.tasks[f"print_{kind}"].call(Session(None, None, p), term, p, self.name)
+        except Unknown:
+            p.out.clear()
+
     def alias(self, term: Any) -> str | None:
         with self.program.lock:
             own = self.program.dialect_interface(self.name, self.program.library("mlir::OpAsmDialectInterface"))

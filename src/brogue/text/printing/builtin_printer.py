@@ -281,17 +281,20 @@ class BuiltinPrinter(TermWriter):
             self._spell_dialect_term("#", location)
 
     def _spell_dialect_term(self, sigil: str, term: Any) -> None:
-        body = self._dialect_body(term)
-        self.write(dialect_symbol(sigil, term.dialect_name, term.mnemonic + body))
+        body = self._dialect_body(term, "print_by_dialect") if hasattr(term, "print_by_dialect") else ""
+        if not body:
+            body = self._dialect_body(term)
+            body = term.mnemonic + body
+        self.write(dialect_symbol(sigil, term.dialect_name, body))
 
-    def _dialect_body(self, term: Any) -> str:
-        """What follows the mnemonic."""
+    def _dialect_body(self, term: Any, method: str = "print") -> str:
+        """What follows the mnemonic. A project's dialect may write a term under another name, by another method."""
         if not hasattr(term, "mnemonic"):
             raise Error(f"cannot print {term.__class__.__name__}: it is not a type or an attribute of any dialect")
         out, indent = self.out, self.indent
         self.out, self.indent = [], 0
         try:
-            term.print(self)
+            getattr(term, method)(self)
             return joined(self.out)
         finally:
             self.out, self.indent = out, indent
