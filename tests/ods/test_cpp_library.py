@@ -54,6 +54,7 @@ std::set<int, std::greater<>> all{1, 3, 2}; return *all.begin() == 3;
 SmallVector<int64_t> a{0, 1}; SmallVector<APInt> b{APInt(8, 1), APInt(8, 0)}; return llvm::is_permutation(a, b);
 InFlightDiagnostic silent; return succeeded(silent);
 return cast<DenseElementsAttr>($_builder.getI32TensorAttr({4, 4})).getSplatValue<int32_t>() == 4;
+enum class K { A, B }; llvm::EnumeratedArray<int, K, K::B> n(1); n[K::B]++; return n[K::A] == 1 && n[K::B] == 2;
 """.strip().splitlines()
 
 

@@ -292,6 +292,8 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
 
 
 def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool = False) -> Expr:
+    if target.place is None and _is_numeric(target.type):
+        raise Unknown(f"an assignment to a temporary '{target.type}'")
     slot = scope.unit.new_slot()
     old = Expr(target.type, operator.itemgetter(slot), None, False)
     result = binary(scope, sign, old, value)

@@ -316,6 +316,20 @@ HEADER.cls("<T, N> std::array", layout=_array_layout, element=first_argument, fr
 })  # fmt: skip
 
 
+def _enumerated_layout(cls: Class) -> Layout:
+    element, index, last = cls.arguments
+    count = 1 + (last.value if isinstance(last, Constant) else index.cases["Last"])
+    return vector_layout(cls, lambda: [element.layout.zero() for _ in range(allocate(count))])
+
+
+HEADER.cls("<T, E, L = void> llvm::EnumeratedArray", layout=_enumerated_layout, element=first_argument,
+           from_items=_padded, members={
+    "new(const T &, @type<EnumeratedArray>, @copy<T>)":
+        lambda value, cls, copy: _filled(len(cls.layout.zero()), value, copy),
+    "Place<T> operator[](E)": lambda items, at: (items, at),
+})  # fmt: skip
+
+
 def _set_bits(bits: list[bool], start: int, end: int, value: bool) -> None:
     bits[start:end] = [value] * allocate(end - start)
 

@@ -333,9 +333,10 @@ class DialectHooks:
     def write_if_special(self, kind: str, term: Any, p: Any) -> None:
         """Writes a term that has a mnemonic, if the dialect's printer mentions its class. Otherwise writes nothing."""
         try:
+            owner: Any = self._scope().owner
             with self.program.lock:
-                functions = self._scope().owner.own(f"print{kind.title()}")  # type: ignore[union-attr]
-            bodies = "".join(each.declaration.get("body", "") for each in functions)
+                found = self.program.definitions(f"{owner.declaration['name']}::print{kind.title()}", owner.namespace)
+            bodies = "".join(each.get("body", "") for each, _ in found)
             if re.search(rf"\b{type(term).__name__}\b", bodies):
                 self.tasks[f"print_{kind}"].call(Session(None, None, p), term, p, self.name)
         except Unknown:
