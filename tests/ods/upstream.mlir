@@ -9,3 +9,9 @@ func.func @f(%p: !ptr.ptr<#ptr.generic_space>, %s: !shape.shape, %n: !shape.size
   %head, %tail = "shape.split_at"(%s, %n) : (!shape.shape, !shape.size) -> (!shape.shape, !shape.shape)
   return
 }
+
+// Only a .cpp file, which an include folder lacks, makes a memref pointer-like.
+func.func @attached(%from: memref<i32>, %to: memref<i32>) {
+  acc.atomic.read %to = %from : memref<i32>, memref<i32>, i32
+  return
+}

@@ -535,17 +535,19 @@ class DialectProgram(Program):
             is_own = entry.get("dialect") in self.environment.dialects_at(interface.namespace)
             is_listed = any(key for _, _, key in self.environment.names(interface.name, ""))
             is_described = "entry" in interface.options
+            # An installed include folder has MLIR's interfaces, but not the .cpp files that attach them.
+            has_cpp = self.sources and (interface.scope.files or "/include/mlir/" not in interface.scope.path)
             if (
                 not is_described
-                or (self.sources and "is_python" not in entry)
+                or (has_cpp and "is_python" not in entry)
                 or is_own
                 or (not entry and not hasattr(value, "dialect_name") and is_listed)
             ):
                 return False
             if (
-                self.sources
+                has_cpp
                 and (not interface.namespace.startswith("mlir") or self._is_of_loaded_dialect(interface))
-                or (self.sources and not str(interface.scope.path).count("/mlir/"))
+                or (has_cpp and not str(interface.scope.path).count("/mlir/"))
             ):
                 return False
             raise Unknown(f"isa<{name}>")
