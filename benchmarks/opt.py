@@ -1,4 +1,4 @@
-"""Times `brogue opt` beside mlir-opt 22, and beside xDSL if `xdsl-opt` is on PATH. Takes about three minutes."""
+"""Times `brogue opt` beside mlir-opt 22, the library, and xDSL if `xdsl-opt` is on PATH. Takes a few minutes."""
 
 import argparse
 import shutil
@@ -10,6 +10,7 @@ from pathlib import Path
 from measure import best_of, heading, row, write
 
 MLIR_OPT = "mlir-opt-22"
+LIBRARY = "import sys, brogue; sys.stdout.write(brogue.to_text(brogue.read(sys.argv[1])))"
 
 
 def compare(title: str, runs: int, *arguments: str) -> None:
@@ -20,6 +21,13 @@ def compare(title: str, runs: int, *arguments: str) -> None:
     ours, theirs = best_of(runs, *commands)
     costs = [f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (ours, theirs)]
     row(title, *costs, f"{ours.seconds / theirs.seconds:.2f}", "yes" if same else "no")
+
+
+def compare_library(title: str, runs: int, path: str) -> None:
+    """The library in a fresh process, beside the command."""
+    library, command = best_of(runs, [sys.executable, "-c", LIBRARY, path], ["brogue", "opt", path])
+    costs = [f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (library, command)]
+    row(title, *costs, f"{library.seconds / command.seconds:.2f}")
 
 
 def main() -> None:
@@ -39,6 +47,10 @@ def main() -> None:
         text = str(folder / "100000.mlir")
         compare("100,000 ops, generic form", runs, write(folder / "generic", MLIR_OPT, "--mlir-print-op-generic", text))
         compare("100,000 ops, `--canonicalize --cse`", runs, "--canonicalize", "--cse", text)
+        compare("100,000 ops, lowered to `llvm`", runs, "--convert-scf-to-cf", "--convert-to-llvm", text)
+        print()
+        heading("Input", "`brogue.read`, then `to_text`", "`brogue opt`", "Time over the command's")
+        compare_library("100,000 ops", runs, text)
         if shutil.which("xdsl-opt"):
             xdsl, mlir = best_of(1, ["xdsl-opt", text], [MLIR_OPT, text])
             cost = f"{xdsl.seconds:.1f} s, {xdsl.mebibytes:.0f} MiB"

@@ -5,6 +5,7 @@ from brogue import Value
 from brogue.declare import CONSTANT_LIKE
 from brogue.dialects.arith import AddI, MulI, SubI
 from brogue.rewrite import Rewriter, RuleSet, apply_rules
+from brogue.rewrite.rules import canonical_forms
 
 
 def function(body):
@@ -60,6 +61,12 @@ def test_a_rule_is_called_only_for_ops_that_are_fed_as_it_asks(feeders, lines):
     )
     apply_rules(module, rules, fold=False)
     assert seen == lines
+
+
+def test_a_canonical_form_keeps_its_filter_in_another_pass():
+    rules = {rule.name: rule for rule in canonical_forms(SubI).rules_for(SubI.SPEC)}
+    module = function("%s = arith.subi %x, %y : i32\n%r = arith.subi %s, %x : i32")
+    assert [rules["cancel_minuend"].feeders.feed(op) for op in module.walk(SubI)] == [False, True]
 
 
 def test_fed_by_refuses_what_could_never_match():

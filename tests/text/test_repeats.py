@@ -1,6 +1,8 @@
 """Lines that repeat are read and printed from memory. That must never show."""
 
+import itertools
 import random
+import sys
 
 import pytest
 
@@ -88,3 +90,41 @@ def test_a_use_knows_its_index(count):
     assert sorted(use.index for use in value.uses) == list(range(count + 1))
     with pytest.raises(brogue.Error, match="has been given other operands"):
         _ = old[0].index
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["%0= arith.constant 1 : i32", "= arith.constant 1 : i32"], "expected operation name in quotes"),
+        (['"x.y"() : () -> i32', '%1"x.y"() : () -> i32'], "expected '=' after SSA name"),
+    ],
+)
+def test_a_repeated_line_has_both_a_name_and_an_equals_sign_or_neither(lines, message):
+    text = "\n".join(f"module {{\n{line}\n}}" for line in lines)
+    with pytest.raises(brogue.Error, match=message):
+        brogue.parse(text, CONTEXT)
+
+
+def test_a_table_of_signatures_survives_two_threads_that_grow_it_at_once():
+    """The second thread is played by a profile function, which steps in at one call after another."""
+    ops = brogue.parse("".join(f"arith.constant {number} : i32\n" for number in range(258))).regions[0].entry.ops
+    for turn in range(0, 250, 3):
+        table, calls = SignatureTable(), itertools.count()
+        for op in ops[:256]:
+            table.find(op)
+
+        def step_in(frame, event, argument, table=table, calls=calls, turn=turn):
+            if event == "call" and frame.f_code.co_name == "_link" and next(calls) == turn:
+                table.find(ops[257])
+
+        sys.setprofile(step_in)
+        try:
+            table.find(ops[256])
+        finally:
+            sys.setprofile(None)
+        for entry in table._chains:
+            for _ in ops:
+                entry = entry and entry._next
+                if entry is None:
+                    break
+            assert entry is None, "a chain has become a ring"

@@ -104,12 +104,12 @@ class SignatureTable:
 
     def _grow(self) -> None:
         chains: list[Signature | None] = [None] * (4 * len(self._chains))
-        for entry in self._chains:
+        old, self._chains = self._chains, chains  # first, or two threads could link the same entries into a ring
+        for entry in old:
             while entry is not None:
                 following = entry._next
                 _link(chains, entry)
                 entry = following
-        self._chains = chains
 
 
 def _link(chains: list[Signature | None], entry: Signature) -> Signature:

@@ -177,7 +177,7 @@ class RuleSet:
 
         It makes no ops. It returns None, an attribute or an existing value for each result (alone, or in a
         sequence), or True after changing the op in place. Folds count in the `rules` of the op's dialect.
-        With `fed_by`, it is called only if an operand is constant, is given twice, or is defined by such an op.
+        With `fed_by`, it may be skipped unless an operand is constant, is given twice, or is defined by such an op.
         """
         return _adder(self._folds, roots, 1, False, ON, fed_by=fed_by)
 
@@ -245,5 +245,5 @@ def canonical_forms(*kinds: type[Operation], without: tuple[str, ...] = ()) -> R
         spec: OpSpec = getattr(kind, "SPEC")  # noqa: B009
         for rule in rules_of(spec.dialect).rules_for(spec):
             if rule.name not in without:
-                chosen.on(kind, benefit=rule.benefit, mirror=rule.mirror)(rule.function)
+                chosen._rules.append(Rule(rule.function, (kind,), rule.benefit, rule.mirror, ON, "", rule.feeders))
     return chosen

@@ -82,6 +82,8 @@ class Repeats:
         line = p.lines.get(self.key)
         if not isinstance(line, Line) or (line.default_dialect is not None and line.default_dialect != default_dialect):
             return None
+        if (line.name_offset > 0) != p.names_results:  # the key has an `=` only where a result is named
+            return None
         values = self.values
         operands = values if line.is_in_order else [values[at] for at in line.order]
         for index, operand in enumerate(operands):
