@@ -1,7 +1,7 @@
 """Makes the commonest calls in mypyc's C cheaper. `setup.py` calls `shorten_calls`.
 
 Each module gets the short cuts of `compiled_runtime.h`. And compiled code calls the methods of `Operation` directly.
-mypyc would look each one up by its name, since ops are Python subclasses, but none of those overrides one.
+mypyc would look each one up by its name, since ops are Python subclasses, but those must not override one.
 """
 
 from pathlib import Path

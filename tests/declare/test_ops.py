@@ -242,3 +242,21 @@ def test_every_built_in_format_compiles():
     assert [spec.name for spec in specs if spec.syntax is not None and not syntax_of(spec).can_print] == []
     core = "builtin func arith math cf scf memref tensor index ub vector".split()
     assert sum(spec.dialect_name in core for spec in specs) == 240
+
+
+def test_an_op_stands_for_its_only_result_whatever_field_is_called_result():
+    class Passing(Op, name="shadow.passing"):
+        out: Value = result(I32)
+        result: Value = operand(I32)
+
+    class Listing(Op, name="shadow.listing"):
+        inputs: tuple[Value, ...] = operand(I32, variadic=True)
+        result: tuple[Value, ...] = d.result(I32, variadic=True)
+
+    argument = Block([I32]).arguments[0]
+    first = Passing(argument)
+    second = Listing([first], result_types=[I32])
+    third = Passing(second)
+    assert second.operands == first.results and third.operands == second.results
+    third.result = first
+    assert third.operands == first.results

@@ -15,6 +15,7 @@ from brogue.ir.core import (
     Value,
     initialize,
     new_op,
+    only_result,
     op_error,
     set_attributes,
     set_operands,
@@ -317,7 +318,7 @@ def _operand_group(spec: OpSpec, field: Field, given: object) -> list[Any]:
     items = flatten(field, given) if isinstance(given, (list, tuple, Operation)) or not is_number(given) else [given]
     for at, item in enumerate(items):
         if isinstance(item, Operation):
-            items[at] = item.result
+            items[at] = only_result(item)
         elif not isinstance(item, Value) and not is_number(item):
             raise TypeError(f"'{field.name}' of '{spec.name}' must be a Value, not {item!r}")
     return items

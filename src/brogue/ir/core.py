@@ -360,10 +360,7 @@ class Operation(Arithmetic):
     @property
     def result(self) -> Value:
         """The only result."""
-        _check_op(self)
-        if self._result is None:
-            raise op_error(self, f"has {result_count(self)} results, not one")
-        return self._result
+        return only_result(self)
 
     @property
     def result_types(self) -> Sequence[Type]:
@@ -973,6 +970,14 @@ def results_of(op: Operation) -> tuple[Value, ...]:
     if op._result is None:
         return op._parts.results
     return (op._result,)
+
+
+def only_result(op: Operation) -> Value:
+    """`op.result`, for an op of any class: a field of that name may be an operand, or variadic."""
+    _check_op(op)
+    if op._result is None:
+        raise op_error(op, f"has {result_count(op)} results, not one")
+    return op._result
 
 
 def result_count(op: Operation) -> int:

@@ -11,6 +11,7 @@ from brogue.ir.core import (
     Value,
     _check_op,
     note_reading,
+    only_result,
     op_error,
     result_at,
     result_count,
@@ -123,7 +124,7 @@ def flatten(field: Field, given: Any) -> list[Any]:
 
 def assign_operands(op: Operation, field: Field, given: Any) -> None:
     """Give an operand field other values, and keep the op's segment sizes right."""
-    values = [each.result if isinstance(each, Operation) else each for each in flatten(field, given)]
+    values = [only_result(each) if isinstance(each, Operation) else each for each in flatten(field, given)]
     for value in values:
         if not isinstance(value, Value):
             raise TypeError(f"'{field.name}' of '{op._spec.name}' can be assigned a value or an op, not {value!r}")

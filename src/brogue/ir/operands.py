@@ -9,7 +9,7 @@ from typing import Any, Final, SupportsFloat
 from brogue.ir.basic_types import I1, FloatType, IndexType, IntegerType
 from brogue.ir.builder import active_builder
 from brogue.ir.context import DEFAULT_CONTEXT
-from brogue.ir.core import Operation, Value, apply_operator
+from brogue.ir.core import Operation, Value, apply_operator, only_result
 from brogue.ir.dialect import Dialect
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.shaped_types import BaseMemRefType, element_type_or_self
@@ -32,7 +32,7 @@ def as_value(given: ValueLike, type: Type | None = None, dialect: Dialect | None
     if isinstance(given, Value):
         return given
     if isinstance(given, Operation):
-        return given.result
+        return only_result(given)
     if not is_number(given):
         raise TypeError(f"expected a value, an op or a number, but got {given!r}")
     if type is None and isinstance(given, bool):

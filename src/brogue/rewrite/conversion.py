@@ -32,6 +32,7 @@ from brogue.ir.core import (
     destroy_op,
     link_op,
     nested_ops,
+    only_result,
     op_error,
     position_of,
     result_at,
@@ -423,14 +424,14 @@ class _Driver(ConversionRewriter):
             raise op_error(op, f"was erased by the rule '{rule.name}', which must leave that to the driver")
         count = result_count(op)
         if count == 1 and outcome is not None and not (isinstance(outcome, tuple) and len(outcome) == 1):
-            self._lowered[result_at(op, 0)] = outcome.result if isinstance(outcome, Operation) else outcome
+            self._lowered[result_at(op, 0)] = only_result(outcome) if isinstance(outcome, Operation) else outcome
         elif count:
             entries = outcome.results if isinstance(outcome, Operation) else outcome
             if not isinstance(entries, tuple) or len(entries) != count:
                 raise op_error(op, f"has {count} results, but the rule '{rule.name}' returned {outcome!r}")
             for result in results_of(op):
                 entry = entries[result.index]
-                self._lowered[result] = entry.result if isinstance(entry, Operation) else entry
+                self._lowered[result] = only_result(entry) if isinstance(entry, Operation) else entry
         return True
 
     def can_convert_operands(self, op: Operation) -> bool:

@@ -18,6 +18,7 @@ from brogue.ir.core import (
     comes_before,
     destroy_op,
     link_op,
+    only_result,
     op_error,
     result_at,
     results_of,
@@ -215,7 +216,8 @@ class ConversionRewriter(Rewriter):
 
     def replace(self, op: Operation, replacement: Operation | Value | Sequence[Any]) -> None:
         """`replacement` has a value or a sequence of values for each result, or is a flat list of them all."""
-        entries = [each.result if isinstance(each, Operation) else each for each in self._replacing(replacement)]
+        given = self._replacing(replacement)
+        entries = [only_result(each) if isinstance(each, Operation) else each for each in given]
         if len(entries) != len(op.results):
             entries = self._grouped(op, entries)
         self._adopt([value for entry in entries for value in ([entry] if isinstance(entry, Value) else entry)])
