@@ -122,7 +122,7 @@ def first_op(module):
     "line",
     [
         "%0 = t.add %arg0, %arg0 {note} : i32",
-        "t.groups nothing[] red none",
+        't.groups nothing[] red "none"',
         't.groups fast(%arg3 : f32)[%arg1, %arg1] "2d" "read|write" {count = 5 : i64}',
         "t.clauses",
         "t.clauses if(%arg2) size 3 quiet",
