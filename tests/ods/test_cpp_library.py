@@ -14,6 +14,10 @@ SCOPE = DefinitionScope(Library(brogue.Context()).environment(), "mlir")
 TENSOR = brogue.parse_type("tensor<2x?x!quant.uniform<i8:f32, 0.5:3>>")
 
 FACTS = r"""
+DataLayout layout; return layout.getTypeSize(VectorType::get({2, 3}, $_builder.getF16Type())).getFixedValue() == 16;
+DataLayout layout; Type i = $_builder.getIndexType(); return layout.getTypeABIAlignment(i) == 4;
+DataLayout layout; uint64_t bits = layout.getTypeSizeInBits(ComplexType::get($_builder.getI1Type())); return bits == 9;
+return inverseAndBroadcastProjectedPermutation(AffineMap::getMinorIdentityMap(3, 1, context)).getResult(1) == 0;
 return APInt(8, 200).urem(7) == 4 && APInt(8, 200).srem(5) == -1;
 bool over; APInt sum = APInt(8, 100).sadd_ov(APInt(8, 100), over); return over && sum.getSExtValue() == -56;
 return APInt(8, 200).uadd_sat(APInt(8, 100)).isAllOnes() && APInt(8, 129).rotl(1) == 3;

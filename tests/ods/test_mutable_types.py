@@ -22,6 +22,7 @@ def Knot_TieOp : Op<Knot_Dialect, "tie"> {
   let arguments = (ins OptionalAttr<StrAttr>:$sym_visibility, Knot_Twist:$twist);
   let assemblyFormat = "custom<Seen>($sym_visibility) $twist attr-dict";
 }
+def Knot_WeighOp : Op<Knot_Dialect, "weigh"> { let hasVerifier = 1; }
 def Knot_PullOp : Op<Knot_Dialect, "pull"> {
   let arguments = (ins AnyType:$first, Variadic<AnyType>:$rest);
   let hasVerifier = 1;
@@ -81,6 +82,14 @@ static void printSeen(OpAsmPrinter &p, Operation *, StringAttr seen) {
 }
 static llvm::cl::opt<int> slack("slack", llvm::cl::desc("how loose"), llvm::cl::init(7));
 static llvm::DenseSet<int> unused;
+static int ensureTerminator() { return unused.size(); }
+LogicalResult WeighOp::verify() {
+  auto handle = (*this)->getAttrOfType<DenseResourceElementsAttr>("load").getRawHandle();
+  DataLayout layout = DataLayout::closest(*this);
+  Type index = IndexType::get(getContext());
+  return emitError() << handle.getKey() << " " << handle.getBlob()->getData().size() << " "
+      << layout.getTypeSize(index).getFixedValue() << " " << layout.getTypePreferredAlignment(index);
+}
 LogicalResult PullOp::verify() {
   OperandRange rest = getRestMutable().slice(1, 1);
   SmallVector<int> order = {1, 2, 3, 4};
@@ -89,7 +98,7 @@ LogicalResult PullOp::verify() {
   int loose = slack;
   return emitError() << getRest().getBeginOperandIndex() << " " << rest.getBeginOperandIndex() << " "
       << (&getRestMutable()[0] == &(*this)->getOpOperand(1) ? "same " : "other ") << order << " " << *theirs << " "
-      << loose << " " << unused.size() << " " << mlir::parseType("i7", getContext());
+      << loose << " " << ensureTerminator() << " " << mlir::parseType("i7", getContext());
 }
 }
 """
@@ -128,6 +137,16 @@ def test_an_implied_visibility_reads_back(context, written, stated):
     assert f'knot.tie {written or "public"} "flat"' in str(module)
     found = module.regions[0].entry.first_op.get_attribute("sym_visibility")
     assert (None if found is None else str(found)) == stated
+
+
+def test_a_verifier_sees_a_blob_and_the_layout(context):
+    text = """
+    module attributes {dlti.dl_spec = #dlti.dl_spec<index = 16 : i32, i32 = dense<[32, 128]> : vector<2xi64>>} {
+      "knot.weigh"() {load = dense_resource<rope> : tensor<3xi8>} : () -> ()
+    }
+    {-# dialect_resources: {builtin: {rope: "0x010000000102FF"}} #-}"""
+    with pytest.raises(brogue.Error, match="rope 3 2 16"):
+        brogue.parse(text, context, strict=True)
 
 
 def test_ranges_and_options(context):

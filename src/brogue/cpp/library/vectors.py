@@ -12,6 +12,7 @@ from typing import Any
 
 from brogue.cpp.conversions import EXACT, USER, Ranked
 from brogue.cpp.deduction import range_of
+from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Special, method_call
 from brogue.cpp.limits import allocate, paid
 from brogue.cpp.overloads import as_range, construct, converted, implicit
@@ -139,6 +140,17 @@ HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accept
     "using value_type": "T",
 })  # fmt: skip
 HEADER.alias("llvm::MutableArrayRef llvm::OwningArrayRef std::initializer_list", "llvm::ArrayRef")
+
+
+def _element_of(cls: Type) -> Type:
+    found = range_of(cls.plain)
+    if found is None:
+        raise Unknown(f"the elements of '{cls}'")
+    return found[0].plain
+
+
+HEADER.alias("<R> llvm::detail::ValueOfRange", _element_of)
+HEADER.alias("<R> llvm::detail::IterOfRange", "llvm::Iterator<llvm::detail::ValueOfRange<R>>")
 
 
 def _accept_pointer(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:

@@ -358,9 +358,6 @@ def op_class(scope: Scope, entry: OpEntry, has_old_names: bool) -> DeclaredClass
             "(::mlir::OperationName = {})": lambda _, each=each: StringAttr(each)
             for each in _SIZES.values()
         },
-        "static void ensureTerminator(::mlir::Region &, ::mlir::Builder &, ::mlir::Location)": _ensure_terminator(
-            ir_name
-        ),
         # The op's verifier makes the same checks.
         "static ::llvm::LogicalResult verifyInherentAttrs(::mlir::OperationName, ::mlir::NamedAttrList &, "
         "::mlir::EmitErrorFunction)": lambda *_: True,
@@ -369,6 +366,10 @@ def op_class(scope: Scope, entry: OpEntry, has_old_names: bool) -> DeclaredClass
         "::mlir::OperandRange getODSResults(unsigned)": lambda op, at: results_in(op, op.spec.results[at]),
         "const Properties &getProperties()": Made(_snapshot),
     }
+    # In any other op, this member would hide a function of the same name.
+    if "is_python" in entry or any("ImplicitTerminator" in each.get("name", "") for each in entry.get("traits", ())):
+        signature = "static void ensureTerminator(::mlir::Region &, ::mlir::Builder &, ::mlir::Location)"
+        members[signature] = _ensure_terminator(ir_name)
 
     def builders(word: str) -> list[Any]:
         first = [["::mlir::OpBuilder &", "odsBuilder", ""], ["::mlir::OperationState &", "odsState", ""]]

@@ -54,6 +54,11 @@ def _concatenated(maps: Any, _: object) -> AffineMap:
     return AffineMap(max((each.num_dims for each in maps if each), default=0), symbols, results)
 
 
+def _inverse_with_zeros(map: AffineMap) -> AffineMap:
+    sources = {expr: dim(at) for at, expr in enumerate(map.results)}
+    return AffineMap(len(map.results), 0, [sources.get(dim(at), constant(0)) for at in range(map.num_dims)])
+
+
 def _bind(make: Any) -> Any:
     return lambda _, *places: [store(place, make(at)) for at, place in enumerate(places)]
 
@@ -150,6 +155,11 @@ HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
     "bool isFunctionOfDim(unsigned)": lambda map, at: any(at in each.positions(DIM) for each in map.results),
     "bool isFunctionOfSymbol(unsigned)": lambda map, at: any(at in each.positions(SYMBOL) for each in map.results),
     "void walkExprs(function_ref<void(AffineExpr)>)": _walk_results,
+    "AffineMap dropZeroResults()":
+        lambda map: map.with_results([each for each in map.results if each is not constant(0)]),
+    "AffineMap shiftSymbols(unsigned, unsigned = 0)": lambda map, shift, start: map.replace(
+        (), _shifted(symbol, map.num_symbols, shift, start), map.num_dims, map.num_symbols + shift
+    ),
     "AffineMap compose(AffineMap)": AffineMap.compose,
     "SmallVector<int64_t> compose(ArrayRef<int64_t>)": lambda map, values: list(map.evaluate(values)),
     "AffineMap replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>, unsigned, unsigned)":
@@ -196,6 +206,7 @@ HEADER.functions("mlir", {
     "AffineExpr simplifyAffineExpr(AffineExpr, unsigned, unsigned)": lambda expr, *_: simplify(expr),
     "AffineMap simplifyAffineMap(AffineMap)": AffineMap.simplified,
     "AffineMap inversePermutation(AffineMap)": AffineMap.inverse,
+    "AffineMap inverseAndBroadcastProjectedPermutation(AffineMap)": _inverse_with_zeros,
     "AffineMap compressUnusedDims(AffineMap)": AffineMap.without_unused_dims,
     "AffineMap concatAffineMaps(ArrayRef<AffineMap>, MLIRContext * = nullptr)": _concatenated,
     "<T> SmallVector<T> applyPermutationMap(AffineMap, ArrayRef<T>)":

@@ -22,6 +22,7 @@ from brogue.ir.shaped_types import is_memref_layout
 from brogue.ir.term import Attribute, TypedAttr
 from brogue.ir.types import FloatType, IndexType, IntegerType
 from brogue.ods.headers.diagnostics import current, of_class, spelled
+from brogue.ods.headers.resources import data_of
 from brogue.ods.headers.types import TERM, getters
 
 HEADER = Header()
@@ -397,7 +398,10 @@ HEADER.cls(
 HEADER.cls("mlir::SplatElementsAttr", "DenseElementsAttr", **of_class(DenseElementsAttr, attrgetter("is_splat")))
 HEADER.cls("mlir::DenseStringElementsAttr", "DenseElementsAttr", **of_class(DenseStringElementsAttr))
 HEADER.cls("mlir::SparseElementsAttr", "ElementsAttr", **of_class(elements.SparseElementsAttr))
-HEADER.cls("mlir::DenseResourceElementsAttr", "ElementsAttr", **of_class(elements.DenseResourceElementsAttr))
+HEADER.cls("mlir::DenseResourceElementsAttr", "ElementsAttr", **of_class(elements.DenseResourceElementsAttr), members={
+    "DenseResourceElementsHandle getRawHandle()": attrgetter("resource"),
+    "ArrayRef<char> getData()": lambda dense: data_of(dense.resource),
+})  # fmt: skip
 HEADER.functions("mlir", {
     "raw_ostream &operator<<(raw_ostream &, Attribute)": writer(spelled),
     "<T> SmallVector<T> extractFromIntegerArrayAttr(Attribute)": lambda array: [each.signed for each in array],
