@@ -14,6 +14,7 @@ from lib.runner import llvm_root
 CHECKS = {
     "syntax": suites.syntax,
     **{f"{group}.{name}": check for group in corpus.GROUPS for name, check in suites.BY_GROUP.items()},
+    **suites.BY_PASS,
     **meaning.SUITES,
 }
 SUITES = ["tablegen", *CHECKS]
@@ -42,7 +43,7 @@ def trials(suite: str, options: argparse.Namespace) -> Iterator[suites.Trial]:
     if suite == "tablegen":
         return tablegen.compare(shlex.split(options.tblgen), options.every)
     group = suite.partition(".")[0]
-    cases = [] if group in ("programs", "opencl") else corpus.load(options.corpus)
+    cases = [] if group in ("programs", "tensors", "opencl") else corpus.load(options.corpus)
     cases = [case for case in cases if options.only in case.name][:: options.every]
     opt, translate, run = map(shlex.split, (options.opt, options.translate, options.run))
     if group == "upstream":

@@ -6,9 +6,9 @@ import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 
-from . import programs
+from . import programs, tensors
 from .corpus import GENERIC
-from .runner import TIMEOUT_S, llvm_tool
+from .runner import TIMEOUT_S, llvm_root, llvm_tool
 from .suites import Subject, Trial
 
 PROGRAMS = 60
@@ -19,6 +19,8 @@ PIPELINES = (
     ["--canonicalize", "--cse"],
     ["--inline", "--sccp", "--loop-invariant-code-motion", "--canonicalize", "--cse", "--symbol-dce"],
 )
+BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
+LOOPS = ["--convert-linalg-to-loops", "--expand-strided-metadata", "--lower-affine"]
 SLACK = 1.05  # how many more ops than mlir-opt's an optimised program may keep
 
 
@@ -61,6 +63,29 @@ def optimize(subject: Subject) -> Iterator[Trial]:
             yield trial
 
 
+def tensors_run(subject: Subject) -> Iterator[Trial]:
+    """`run` takes a program on tensors as it is, with and without its optimisations."""
+    for number, (name, source) in enumerate(_programs(subject, tensors.generate)):
+        level = ("-O0", "-O3")[number % 2]
+        yield from _agree(f"{name} {level}", source, _execute_tensors(), [[*subject.run, *ENTRY, level]])
+
+
+def tensors_bufferize(subject: Subject) -> Iterator[Trial]:
+    """Optimised and bufferized by the subject, it gives the same checksum with no more buffers than mlir-opt's."""
+    for number, (name, source) in enumerate(_programs(subject, tensors.generate)):
+        flags = [*(["--inline", "--linalg-fuse-elementwise-ops", "--canonicalize", "--cse"] * (number % 2)), BUFFERIZE]
+        for trial in _agree(
+            f"{name} {' '.join(flags)}", source, _execute_tensors(), [[*subject.opt, *flags], *_execute_tensors()[1:]]
+        ):
+            if not trial.fault:
+                want, got = (
+                    pipe(source.encode(), [*opt, *flags]).count(b"memref.alloc")
+                    for opt in ([llvm_tool("mlir-opt")], subject.opt)
+                )
+                trial = trial._replace(fault=f"{got} buffers; mlir-opt has {want}" * (got > want * SLACK + 1))
+            yield trial
+
+
 def llvm_ir(subject: Subject) -> Iterator[Trial]:
     """LLVM IR, written and read; both sides pass through LLVM's importer, which evens out names."""
     theirs = [llvm_tool("mlir-translate")]
@@ -91,7 +116,7 @@ def opencl(subject: Subject) -> Iterator[Trial]:
         source = path.read_text(encoding="utf-8")
         try:
             kernel = pipe(source.encode(), [llvm_tool("opt"), "-S", "-mtriple=spirv64-unknown-unknown"])
-            kernels, imports = linkage(pipe(kernel, llc))
+            kernels, imports = linkage(pipe(kernel, [*llc, *re.findall(r"--spirv-ext=\S+", source)[:1]]))
         except Failed:
             continue
         try:
@@ -110,14 +135,24 @@ def linkage(binary: bytes) -> tuple[set[bytes], set[bytes]]:
     return set(re.findall(rb'OpEntryPoint \w+ \S+ "(.*?)"', text)), set(imports)
 
 
-def _programs(subject: Subject) -> Iterator[tuple[str, str]]:
+def _programs(subject: Subject, generate: Callable[[int], str] = programs.generate) -> Iterator[tuple[str, str]]:
     for number in range(0, PROGRAMS, subject.every):
         seed = subject.seed * PROGRAMS + number
-        yield f"program {seed}", programs.generate(seed)
+        yield f"program {seed}", generate(seed)
 
 
 def _execute() -> list[list[str]]:
     return [[llvm_tool("mlir-opt"), *LOWER], [llvm_tool("mlir-runner"), *ENTRY]]
+
+
+def _execute_tensors() -> list[list[str]]:
+    """With a copy before every write, so that the expected value rests on no analysis."""
+    opt, library = llvm_tool("mlir-opt"), llvm_root() / "lib" / "libmlir_c_runner_utils.so"
+    return [
+        [opt, f"{BUFFERIZE} copy-before-write"],
+        [opt, *LOOPS, *LOWER],
+        [*_execute()[1], f"--shared-libs={library}"],
+    ]
 
 
 def _size(source: str, command: Sequence[str]) -> int:
@@ -143,6 +178,8 @@ SUITES: dict[str, Callable[[Subject], Iterator[Trial]]] = {
     "programs.run": run,
     "programs.lower": lower,
     "programs.optimize": optimize,
+    "tensors.run": tensors_run,
+    "tensors.bufferize": tensors_bufferize,
     "llvm.ir": llvm_ir,
     "spirv.binary": spirv_binary,
     "opencl": opencl,
