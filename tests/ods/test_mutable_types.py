@@ -15,6 +15,7 @@ def Knot_Loop : TypeDef<Knot_Dialect, "Loop"> {
   let genStorageClass = 0;
   let hasCustomAssemblyFormat = 1;
 }
+def Knot_Taut : TypeInterface<"Taut"> { let cppNamespace = "::knot"; }
 def Knot_Twist : I32BitEnumAttr<"Twist", "", [I32BitEnumAttrCaseNone<"flat">, I32BitEnumAttrCaseBit<"left", 0>]> {
   let cppNamespace = "::knot";
 }
@@ -57,7 +58,7 @@ Type LoopType::parse(AsmParser &p) {
   LoopType loop = get(p.getContext(), name);
   auto guard = p.tryStartCyclicParse(loop);
   if (succeeded(guard)) {
-    if (p.parseEqual() || p.parseType(inside)) return {};
+    if (p.parseEqual() || p.parseType(inside) || isa<Taut>(inside)) return {};
     if (failed(loop.fill(inside))) {
       p.emitError(p.getNameLoc(), "tied twice");
       return {};
@@ -110,7 +111,7 @@ def context(tmp_path_factory):
     (root / "knot").mkdir()
     (root / "knot/Knot.td").write_text(TD)
     (root / "knot/Knot.cpp").write_text(CPP)
-    context = brogue.Context()
+    context = brogue.Context(allow_unregistered=True)
     brogue.load_project(root, context)
     return context
 
@@ -122,6 +123,11 @@ def declaring(*types):
 def test_a_type_holds_itself(context):
     text = declaring("!knot.loop<a = tuple<i8, !knot.loop<a>>>")
     assert text in str(brogue.parse(text, context, strict=True))
+
+
+def test_a_parser_finds_no_interface_on_an_unregistered_type(context):
+    text = declaring("!knot.loop<c =  !other.thing>")
+    assert "<c = !other.thing>" in str(brogue.parse(text, context))
 
 
 def test_a_name_has_one_meaning_in_each_file(context):

@@ -35,6 +35,7 @@ from brogue.ods.binding.python_classes import entry_of, find_in_dialect
 from brogue.ods.binding.term_classes import WrittenTerm, is_named, term_class
 from brogue.ods.environment import Environment
 from brogue.ods.headers import HEADERS
+from brogue.ods.headers.diagnostics import current
 
 _MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
 _BUILT_IN_NAMESPACES = {*BUILT_IN} - {"llvm"}  # that is the namespace of LLVM itself, and not of its dialect
@@ -512,6 +513,10 @@ class DialectProgram(Program):
             if not isinstance(value, root) or (isinstance(value, Operation) and not value.spec.registered):
                 return False
             if isinstance(value, OpaqueType | OpaqueAttr):
+                # A verifier must not reject IR for want of a dialect, but syntax can only go on as MLIR's would.
+                is_syntax = current.session.parser is not None or current.session.printer is not None
+                if is_syntax and self.environment.dialect(value.dialect) is None:
+                    return False
                 raise Unknown(f"isa<{name}>")
             entry = (
                 getattr(value, "ENTRY", None)
