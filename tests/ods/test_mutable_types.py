@@ -16,6 +16,8 @@ def Knot_Loop : TypeDef<Knot_Dialect, "Loop"> {
   let hasCustomAssemblyFormat = 1;
 }
 def Knot_Taut : TypeInterface<"Taut"> { let cppNamespace = "::knot"; }
+def Knot_Slack : TypeInterface<"Slack"> { let cppNamespace = "::knot"; }
+def Knot_HoldOp : Op<Knot_Dialect, "hold"> { let results = (outs Knot_Taut); }
 def Knot_Twist : I32BitEnumAttr<"Twist", "", [I32BitEnumAttrCaseNone<"flat">, I32BitEnumAttrCaseBit<"left", 0>]> {
   let cppNamespace = "::knot";
 }
@@ -103,6 +105,21 @@ LogicalResult PullOp::verify() {
 }
 }
 """
+MODELS = """
+namespace knot {
+struct SlackModel : Slack::ExternalModel<SlackModel, mlir::IndexType> {};
+struct TautModel : Taut::ExternalModel<TautModel, mlir::IndexType> {};
+}
+"""
+ATTACH = """
+#include "knot/Models.h"
+namespace knot {
+void attach(mlir::MLIRContext &context) {
+  mlir::IndexType::attachInterface<SlackModel>(context);
+  mlir::IndexType::attachInterface<TautModel>(context);
+}
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +128,8 @@ def context(tmp_path_factory):
     (root / "knot").mkdir()
     (root / "knot/Knot.td").write_text(TD)
     (root / "knot/Knot.cpp").write_text(CPP)
+    (root / "knot/Models.h").write_text(MODELS)
+    (root / "knot/Attach.cpp").write_text(ATTACH)
     context = brogue.Context(allow_unregistered=True)
     brogue.load_project(root, context)
     return context
@@ -128,6 +147,12 @@ def test_a_type_holds_itself(context):
 def test_a_parser_finds_no_interface_on_an_unregistered_type(context):
     text = declaring("!knot.loop<c =  !other.thing>")
     assert "<c = !other.thing>" in str(brogue.parse(text, context))
+
+
+def test_a_model_is_attached_in_another_file(context):
+    assert "index" in str(brogue.parse('"knot.hold"() : () -> index', context, strict=True))
+    with pytest.raises(brogue.Error, match="must be Taut"):
+        brogue.parse('"knot.hold"() : () -> f32', context)
 
 
 def test_a_name_has_one_meaning_in_each_file(context):

@@ -112,6 +112,21 @@ class Sources:
             self._visible[users] = set().union(*(user.visible for user in users))
         return [*filter(self._visible[users].__contains__, found)] if found else []
 
+    def including(self, header: SourceFile) -> list[SourceFile]:
+        """The files that name a header themselves. The first call looks at every file's list."""
+        users = self._by_include.get(os.path.basename(header.path), ())
+        files = [self._files.setdefault(each, SourceFile(self, *each)) for each in users]
+        return [each for each in files if header in each.included]
+
+    @cached_property
+    def _by_include(self) -> dict[str, list[tuple[Index, int]]]:
+        found: dict[str, list[tuple[Index, int]]] = {}
+        for index in self._indices:
+            for number in range(len(index.paths)):
+                for name in index.facts(number)[0]:
+                    found.setdefault(name.rpartition("/")[2], []).append((index, number))
+        return found
+
     def include(self, name: str, user: SourceFile) -> SourceFile | None:
         if name not in self._includes:
             ending = "/" + name.rpartition("../")[2].removeprefix("./")

@@ -45,7 +45,7 @@ _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAt
     FlatSymbolRefAttr SymbolRefAttr
     AffineMapAttr DenseI64ArrayAttr DenseI32ArrayAttr DenseBoolArrayAttr DenseIntElementsAttr DenseElementsAttr Location
     TypedAttr Attribute IntegerType FloatType ComplexType TupleType FunctionType RankedTensorType VectorType MemRefType
-    ShapedType Type Value""".split()
+    IndexType NoneType UnrankedTensorType UnrankedMemRefType ShapedType Type Value""".split()
 
 
 def _trait_template(interface: Found) -> list[Entity]:
@@ -579,6 +579,7 @@ class DialectProgram(Program):
             return None
         cls = self.class_of(value)
         if (cls, interface) not in self._models:
+            files += [user for each in files if each.is_header for user in self.sources.including(each)]
             word = cls.name.rpartition("::")[2]
             lists_it = any(each.name.startswith(f"{interface.name}::Trait<") for each in cls.ancestors)
             models = (
@@ -604,7 +605,9 @@ class DialectProgram(Program):
         for owner, listed in re.findall(r"([\w:]+)::\s*(?:template\s+)?attachInterface<([^;]*)>\s*\(", text):
             if bare(read_type(owner)[-1]) == word and named(scope, read_type(owner)[1:]) is cls:
                 models = template_arguments(scope, read_type(f"T<{listed}>")[1][1])
-                return [each for each in models if (found := each.option("model_of")) and found[0] is interface]
+                fitting = [each for each in models if (found := each.option("model_of")) and found[0] is interface]
+                if fitting:
+                    return fitting
         if "template attachInterface" in text:
             raise Unknown(
                 f"isa<{interface.name.rpartition('::')[2]}>", f"a template may attach '{interface.name}' to '{word}'"
