@@ -28,6 +28,8 @@ def _is_replaced(path: str, is_in_library: bool) -> bool:
     """Whether the library stands for a header of LLVM's. Its iterators are not those that these templates expect."""
     if path.endswith(".h.inc") and "/Dialect/" in path and "/Utils/" not in path:
         return True  # a build made it from .td files, and whoever embeds the interpreter has those
+    if path.endswith("/llvm/Support/ModRef.h"):
+        return True  # its `MemoryEffects` would hide the namespace of that name, which lookup does not see
     if "/llvm/ADT/" not in path and "/llvm/Support/" not in path:
         return False
     return is_in_library or path.endswith(("/ADL.h", "/STLExtras.h", "/iterator.h", "/iterator_range.h"))
@@ -144,6 +146,8 @@ class Program(World):
     def definitions(self, key: str, namespace: str) -> list[tuple[Declaration, Scope]]:
         word = namespace.rpartition("::")[2]
         files = [*self.sources.find(key), *self.sources.find(key.partition("::")[0] + "::")]
+        if key.startswith(f"{word}::"):  # the index misses a namespace that has a space after it
+            files += self.sources.find(key.partition("::")[2])
         files = [each for each in dict.fromkeys(files) if not word or word in each.namespaces]
         return [(each, self.scope_in(file, each["namespace"])) for file in files for each in file.declarations(key)]
 

@@ -405,6 +405,7 @@ HEADER.functions("std", {
     "<T> Iterator<T> prev(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] - count),
     "<T> void advance(Iterator<T> &, int64_t)":
         lambda place, count: store(place, (load(place)[0], load(place)[1] + count)),
+    "<T> int64_t distance(T *first, Iterator<T> last)": "Iterator<T> start = first; return last - start;",
     "<T> int64_t distance(Iterator<T>, Iterator<T>)": lambda first, last: last[1] - first[1],
     "<T> BackInserter<T> back_inserter(SmallVector<T> &)": same,
 })  # fmt: skip

@@ -120,6 +120,7 @@ def _accessors(entry: OpEntry, has_old_names: bool, is_adaptor: bool = False) ->
                 field, index
             )
             if field["kind"] == "operands":
+                table[f"static int odsIndex_{name}"] = index
                 many = field.get("arity") is not None
                 uses = lambda op, index=index, name=name: [(op, at) for at in operand_indices(op, name)]  # noqa: E731
                 table[f"{'::mlir::MutableOperandRange' if many else '::mlir::OpOperand &'} {spelled('Mutable')}()"] = (
@@ -439,7 +440,6 @@ def _adaptor(cls: Class, entry: OpEntry, has_old_names: bool) -> DeclaredClass:
         f"new(::{cls.name})": same,
         "::mlir::ValueRange getOperands()": lambda op: op.operands,
         "::mlir::RegionRange getRegions()": lambda op: op.regions,
-        f"const ::{cls.name}::Properties &getProperties()": Made(_snapshot),
         "::mlir::DictionaryAttr getAttributes()": lambda op: DictionaryAttr({**op.attributes, **op.properties}),
         "::llvm::LogicalResult verify(::mlir::Location)": lambda op, _: True,
     }

@@ -1,15 +1,16 @@
-"""Dominance.h, CallGraph.h and SCCIterator.h. A node of a call graph is a callable's region."""
+"""Dominance.h, PostOrderIterator.h, CallGraph.h and SCCIterator.h. A node of a call graph is a callable's region."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from brogue.analysis.dominance import Dominance
+from brogue.analysis.dominance import Dominance, reverse_post_order
+from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Instance, Made, called, function_of
 from brogue.cpp.limits import step
 from brogue.cpp.tables import OPAQUE, Header
 from brogue.cpp.types import Layout, Native, load, same, store
-from brogue.ir.core import Operation, Region
+from brogue.ir.core import Block, Operation, Region
 
 HEADER = Header()
 
@@ -22,6 +23,18 @@ HEADER.cls("mlir::DominanceInfo", layout=Layout(Dominance, is_object=True), memb
     "bool dominates(Value, Operation *)": lambda info, value, op: value.op is op or info.value_dominates(value, op),
     "bool properlyDominates(Value, Operation *)": Dominance.value_dominates,
     "bool isReachableFromEntry(Block *)": Dominance.is_reachable,
+})  # fmt: skip
+
+
+def _from_entry(block: Block) -> list[Block]:
+    if not block.is_entry or block.parent_region is None:
+        raise Unknown("a traversal that starts inside a region")
+    return reverse_post_order(block.parent_region)
+
+
+HEADER.cls("<T> llvm::ReversePostOrderTraversal", layout=OPAQUE, element="mlir::Block *", members={
+    "new(mlir::Block *)": _from_entry,
+    "new(mlir::Region *)": reverse_post_order,
 })  # fmt: skip
 
 Graph = dict[Region, list[Region]]  # from each callable to those that it calls or holds

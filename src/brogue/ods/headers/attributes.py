@@ -6,7 +6,7 @@ A `NamedAttribute` is a pair of a `StringAttr` and an attribute.
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.library.numbers import APInt
@@ -135,9 +135,18 @@ HEADER.cls("mlir::FlatSymbolRefAttr", "SymbolRefAttr", **of_class(SymbolRefAttr,
     "StringAttr getAttr()": lambda symbol: StringAttr(symbol.root),
     "StringRef getValue()": attrgetter("root"),
 })  # fmt: skip
+
+
+class _ArrayWithNulls(NamedTuple):
+    """C++ may make one to loop over. No op can hold it."""
+
+    elements: tuple[Attribute | None, ...]
+
+
 HEADER.cls("mlir::ArrayAttr", "Attribute", **of_class(ArrayAttr), element="Attribute", items=attrgetter("elements"),
            members={
-    "static ArrayAttr get(MLIRContext *, ArrayRef<Attribute>)": lambda _, members: ArrayAttr(members),
+    "static ArrayAttr get(MLIRContext *, ArrayRef<Attribute>)": lambda _, members:
+        ArrayAttr(members) if all(each is not None for each in members) else _ArrayWithNulls(tuple(members)),
     "ArrayRef<Attribute> getValue()": attrgetter("elements"),
     "<T> Range<T> getAsRange()": attrgetter("elements"),
     "<T, U = int> auto getAsValueRange()":
