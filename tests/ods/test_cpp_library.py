@@ -59,6 +59,8 @@ SmallVector<int64_t> a{0, 1}; SmallVector<APInt> b{APInt(8, 1), APInt(8, 0)}; re
 InFlightDiagnostic silent; return succeeded(silent);
 return cast<DenseElementsAttr>($_builder.getI32TensorAttr({4, 4})).getSplatValue<int32_t>() == 4;
 enum class K { A, B }; llvm::EnumeratedArray<int, K, K::B> n(1); n[K::B]++; return n[K::A] == 1 && n[K::B] == 2;
+SmallVector<Type> a{$_self, $_self}; Type *p = a.begin(); return isa<TensorType>(p) && std::distance(p, a.end()) == 2;
+SmallVector<Attribute> none(2, nullptr); auto array = ArrayAttr::get($_ctxt, none); return !array[1];
 """.strip().splitlines()
 
 

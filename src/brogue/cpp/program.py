@@ -146,8 +146,6 @@ class Program(World):
     def definitions(self, key: str, namespace: str) -> list[tuple[Declaration, Scope]]:
         word = namespace.rpartition("::")[2]
         files = [*self.sources.find(key), *self.sources.find(key.partition("::")[0] + "::")]
-        if key.startswith(f"{word}::"):  # the index misses a namespace that has a space after it
-            files += self.sources.find(key.partition("::")[2])
         files = [each for each in dict.fromkeys(files) if not word or word in each.namespaces]
         return [(each, self.scope_in(file, each["namespace"])) for file in files for each in file.declarations(key)]
 

@@ -55,7 +55,6 @@ class Property:
         self.constraint = constraint
         self.optional = optional
         self.default = default
-        self.shows_default = False  # if it is given, so that the op reads back with it
 
 
 @final
@@ -168,6 +167,7 @@ class OpSpec:
         self.registered = registered
 
         self.property_index = {entry.name: at for at, entry in enumerate(self.properties)}
+        self.implied: list[Property] = []  # a parser leaves these out if they are given at their defaults
         self.initial_properties: tuple[Attribute | None, ...] = tuple(
             [None if entry.optional else entry.default for entry in self.properties]
         )

@@ -48,6 +48,7 @@ class ConstraintEntry(TypedDict, total=False):
     is_unit: bool
     wraps_in_some: bool  # a present optional is written `some<value>`
     is_custom: bool  # its conversions to and from an attribute are hand-written C++
+    code: dict[str, str]  # the bodies of those and of its syntax, if it has either, by their fields' names
     has_own_syntax: bool  # so are its parser and printer
     has_own_encoding: bool  # so is its form in bytecode
 

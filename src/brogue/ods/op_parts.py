@@ -39,6 +39,7 @@ class OpParts:
         self.interfaces: list[type] = []
         self.traits: list[Trait] = []
         self.uninferred: dict[str, str] = {}  # from what keeps a type from being inferred, to the hook for it
+        self.read_by_cpp: set[str] = set()  # the native properties whose own parsers can run
         self.redeclared = self._redeclared_fields()
         if from_cpp := OpHooks(self.scope, self.coverage, self.has_hook).gather():
             self.hooks = [

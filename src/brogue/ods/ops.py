@@ -36,6 +36,7 @@ from brogue.ods.environment import Environment
 from brogue.ods.hooks import bases_with
 from brogue.ods.op_parts import OpParts
 from brogue.ods.properties import NativeProperty
+from brogue.ods.running.properties import CppProperty
 from brogue.ods.scope import Code
 from brogue.ods.traits import add_trait
 from brogue.ods.unknowns import assume_the_worst, effects_are_unknown
@@ -120,6 +121,10 @@ def _watch(parts: OpParts, field: FieldEntry) -> None:
 def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclaration:
     entry, name, scope = field["constraint"], field["name"], parts.scope
     declared, hooked = parts.redeclared.get(name), parts.hooked_constraint(field)
+    if hooked is None and "code" in entry and scope.has_sources:
+        hooked = CppProperty(entry, scope).constraint()
+        if hooked is not None and hooked.syntax is not None:
+            parts.read_by_cpp.add(name)
     native = NativeProperty(entry, scope, hooked) if entry.get("native") else None
     constraint = (hooked or attribute_constraint(entry, scope)) if native is None else native.constraint
     default = None
@@ -234,6 +239,7 @@ def _add_syntax(parts: OpParts) -> str | None:
         for field in entry["fields"]:
             is_hooked = getattr(parts.hooked_constraint(field), "syntax", None) is not None
             is_in_cpp = "has_own_syntax" in field["constraint"] and not is_hooked
+            is_in_cpp &= field["name"] not in parts.read_by_cpp
             if is_in_cpp and directives.stands_alone(field["name"], entry["syntax"]):
                 parts.coverage.add(SYNTAX, f"the syntax of its property '{field['name']}' is written in C++", "parse")
                 parts.members["missing_syntax"] = _needs(["parse", "print"])
@@ -297,8 +303,8 @@ def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type]
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None
-    for each in cls.SPEC.properties:
-        each.shows_default = each.optional and parts.scope.has_sources
+    if syntax is not None and parts.scope.has_sources:
+        cls.SPEC.implied = [each for each in cls.SPEC.properties if each.optional and each.default is not None]
     if syntax is not None and parts.uninferred:
         _explain_missing_types(parts, cls)
     return cls

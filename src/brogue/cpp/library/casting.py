@@ -48,6 +48,8 @@ def _subject(call: Call) -> Expr:
 
 def _isa(call: Call) -> Expr:
     subject = _subject(call)
+    if isinstance(subject.type, Pointer) and subject.type.target.layout.is_handle:
+        subject = apply(subject.type.target, lambda place: place and place[0][place[1]], subject)
     read = subject.run
     if any(distance_to(subject.type, each) is not None for each in call.explicit):
         return Expr(BOOL, lambda f: read(f) is not None)

@@ -25,7 +25,7 @@ from brogue.support.output import encode
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
 _SHARDS = 4096
-_OWNER = r"(?:\s*+::(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
+_OWNER = r"(?:\s*+::\s*+(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
 
 Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, and the namespaces that it mentions
 

@@ -10,6 +10,9 @@ from brogue.tablegen import Record
 
 _LONGEST_PREDICATE = 1 << 20
 _DEEPEST_PREDICATE = 150
+_CONVERSIONS = ("convertToAttribute", "convertFromAttribute")
+_SYNTAX = ("parser", "optionalParser", "printer")
+_FROM_PRELUDE = "/* brogue supplies this"
 _STOCK_PROPERTIES = "IntProp EnumProp ArrayProp OptionalProp _cls_StringProp _cls_UnitProp".split()
 
 
@@ -145,8 +148,12 @@ def _native(record: Record) -> Any:
         return any(is_written_by_user(each, *fields) for each in chain)
 
     enum, form = base.record("enum"), base.record("attrForm")
+    is_custom = not any(map(base.is_a, _STOCK_PROPERTIES)) or is_written(*_CONVERSIONS)
+    bodies = {field: text_of(record, field) for field in (*_CONVERSIONS, *_SYNTAX)}
+    bodies = {field: body for field, body in bodies.items() if _FROM_PRELUDE not in body}
     return compact(
         native=True,
+        code=(is_custom or is_written(*_SYNTAX)) and compact(**bodies),
         cpp=text_of(record, "storageType"),
         default=text_of(record, "defaultValue"),
         enum=enum and enum_key(enum),
@@ -155,9 +162,8 @@ def _native(record: Record) -> Any:
         stored_in_form=base.boolean("storeInCustomAttribute"),
         is_unit=base.is_a("_cls_UnitProp") or base.name in ("UnitProp", "UnitProperty"),
         wraps_in_some=not base.boolean("_bare") if base.has("_bare") else '"some"' in text_of(base, "parser"),
-        is_custom=not any(map(base.is_a, _STOCK_PROPERTIES))
-        or is_written("convertToAttribute", "convertFromAttribute"),
-        has_own_syntax=is_written("parser", "optionalParser", "printer"),
+        is_custom=is_custom,
+        has_own_syntax=is_written(*_SYNTAX),
         has_own_encoding=is_written("readFromMlirBytecode", "writeToMlirBytecode"),
     )
 

@@ -363,6 +363,18 @@ HEADER.cls(
 HEADER.alias("mlir::BlockRange mlir::SuccessorRange", "ArrayRef<Block *>")
 
 
+def _is_reachable(block: Block, other: Block) -> bool:
+    """Along at least one edge."""
+    seen: set[Block] = set()
+    pending = [block]
+    while pending:
+        step()
+        fresh = set(pending.pop().successors) - seen
+        seen |= fresh
+        pending += fresh
+    return other in seen
+
+
 def _ops_in(region: Region) -> list[Operation]:
     return [op for block in region.blocks for op in block.ops]
 
@@ -415,6 +427,7 @@ HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", 
     "Block *getSuccessor(unsigned)": lambda block, at: block.successors[at],
     "Iterator<BlockArgument> args_begin()": lambda block: (block.arguments, 0),
     "Iterator<BlockArgument> args_end()": lambda block: (block.arguments, len(block.arguments)),
+    "bool isReachable(Block *)": _is_reachable,
     "bool hasNoPredecessors()": lambda block: not block.edge_count,
     "void walk()": Special(_walk),
     "using BlockArgListType": "ArrayRef<BlockArgument>",

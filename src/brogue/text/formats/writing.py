@@ -57,7 +57,7 @@ def parts_in(parts: Sequence[Any], slot: Slot) -> Sequence[Any]:
 def is_present(op: Operation, slot: Slot) -> bool:
     if slot.entry is not None:
         value = op._properties[slot.index]
-        return value is not None and (value is not slot.entry.default or slot.entry.shows_default)
+        return value is not None and value is not slot.entry.default
     if slot.kind == REGION:
         return (
             op._parts.regions[slot.index]._first is not None
