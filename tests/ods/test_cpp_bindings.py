@@ -119,3 +119,11 @@ def test_a_built_in_struct_has_its_methods(read):
     with pytest.raises(brogue.Error) as caught:
         read("%0 = llvm.mlir.undef : !llvm.struct<packed (i8, f32)>\nkiln.fire 1 tens", body)
     assert caught.value.message == "'f32' packed"
+
+
+@pytest.mark.parametrize(("name", "said"), [("@m", "m"), ("", "none")])
+def test_a_module_may_lack_a_name(read, name, said):
+    body = 'return emitError() << getOperation()->getParentOfType<ModuleOp>().getName().value_or("none");'
+    with pytest.raises(brogue.Error) as caught:
+        read(f"module {name} {{ kiln.fire 1 tens }}", body)
+    assert caught.value.message == said

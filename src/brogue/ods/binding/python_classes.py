@@ -64,6 +64,9 @@ def _property(entry: Any) -> Any:
         }
     if stored in _PLAIN and not entry.optional:
         return constraint | {"returns": _PLAIN[stored], "convert": "$_self.getValue()"}
+    if stored in _PLAIN and entry.default is None:
+        held = f"std::optional<{_PLAIN[stored]}>"
+        return constraint | {"returns": held, "convert": f"$_self ? {held}($_self.getValue()) : {held}()"}
     is_whole = entry.constraint.to_python is None and not entry.optional
     return constraint if is_whole else constraint | {"returns": "the_plain_value_of_a_builtin_property"}
 
@@ -133,4 +136,6 @@ def entry_of(dialect: Dialect | None, kind: str, key: Any, described: Any) -> An
         for each in names
     ]
     traits += [{"kind": "native", "name": "SymbolTable", "namespace": "mlir::OpTrait"}] * cls.SPEC.is_symbol_table
+    if name == "builtin.module":  # its name is optional, unlike that of other symbols
+        entry["code"] = "std::optional<::llvm::StringRef> getName() { return getSymName(); }"
     return entry | {"cpp": (described or entry)["cpp"], "fields": fields, "traits": traits}
