@@ -81,8 +81,12 @@ def test_an_optional_attribute_at_its_default_is_left_out(read, form):
 
 
 def test_a_printer_that_would_lose_an_operand_gives_way(read):
-    text = '%0 = arith.constant 1 : i8\n"kiln.stack"(%0) ({^bb0(%a: i8): %1 = arith.addi %0, %a : i8}) : (i8) -> ()'
+    text = '%0 = arith.constant 1 : i8\n"kiln.stack"(%0) ({^bb0(%a: i8): %1 = arith.addi %0, %0 : i8}) : (i8) -> ()'
     assert '"kiln.stack"(%c1_i8)' in str(read(text))
+
+
+def test_a_printer_that_would_lose_an_argument_gives_way(read):
+    assert '"kiln.stack"()' in str(read('"kiln.stack"() ({^bb0(%a: i8): %1 = arith.addi %a, %a : i8}) : () -> ()'))
 
 
 def test_effects_have_resources(read):

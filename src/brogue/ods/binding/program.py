@@ -648,6 +648,11 @@ class DialectProgram(Program):
                             found = added.layout.zero() | {"dialect": name} if wanted in added.ancestors else found
                         except Unknown:
                             continue  # it derives from an interface that brogue lacks, and so not from this one
+            word = wanted.name.rpartition("::")[2]
+            promise = re.compile(rf"Promised\w+<[\w:]*\b{word}\b")
+            is_promised = any(promise.search(each.declaration["body"]) for each in functions)
+            if found is None and (is_promised or (name in BUILT_IN and word != "OpAsmDialectInterface")):
+                raise Unknown(word, f"an extension may add '{word}' to the dialect '{name}'")
             self._dialect_interfaces[name, wanted] = found
         return self._dialect_interfaces[name, wanted]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.cpp.deduction import range_of
-from brogue.cpp.errors import Invalid
+from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.library.strings import stream_members, writer
 from brogue.cpp.tables import Header, Table
 from brogue.cpp.types import BOOL, Constant, Layout, Native, same
@@ -18,6 +18,7 @@ from brogue.ods.headers.types import written_method
 from brogue.text.formats.directives import print_index_list
 
 HEADER = Header()
+_LONGEST_HEAD = 5000  # how many pieces of output before a region are searched, for each of its arguments
 
 
 def _by(method: str) -> Native:
@@ -107,9 +108,13 @@ def _operand_to(p: Any, value: Any, stream: Any) -> None:
     stream.write(text)
 
 
-def _region(p: Any, *given: Any) -> None:
+def _region(p: Any, region: Any, has_arguments: bool, *rest: Any) -> None:
     start = len(p.out)
-    p.region(*given)
+    if not has_arguments and (used := [each for each in region.arguments if each.is_used]):
+        before = "".join(p.out[-_LONGEST_HEAD * len(region.arguments) :])
+        if not all(p.names.values[each][1:] in before for each in used):
+            raise Unknown("(argument)", "its printer leaves out an argument of a region")
+    p.region(region, has_arguments, *rest)
     current.session.region_bounds += [start, len(p.out)]
 
 
