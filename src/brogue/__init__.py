@@ -9,7 +9,7 @@ from importlib import import_module
 
 from brogue.analysis.dominance import Dominance
 from brogue.analysis.symbols import SymbolTable, SymbolTables
-from brogue.files import parse, parse_attribute, parse_type, read, to_bytecode, to_text, verify
+from brogue.files import parse, read, to_bytecode, to_text, verify
 from brogue.ir.builder import (
     Builder,
     building,
@@ -27,6 +27,7 @@ from brogue.loading import load, load_project, load_upstream, loaded_rules, part
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.hints import TYPE_CHECKING
 from brogue.support.version import VERSION as __version__
+from brogue.text.terms import parse_attribute, parse_type
 
 if TYPE_CHECKING:
     from brogue.targets.cpu import jit

@@ -5,7 +5,6 @@ Here and in `cli`, the reader and writer of bytecode are imported where they are
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from os import PathLike, fspath
 
 from brogue.analysis import verifier
@@ -13,18 +12,12 @@ from brogue.bytecode.encoding import LATEST_VERSION, is_bytecode
 from brogue.ir.builder import Job
 from brogue.ir.context import DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
-from brogue.ir.term import Attribute, Type
 from brogue.loading import note_partly_verified, partly_verified_warning
 from brogue.support.diagnostics import emit
-from brogue.support.hints import TypeVar
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
-from brogue.text.lexer import END
 from brogue.text.parser import Parser, top_level_op
-from brogue.text.parsing.term_parser import TermParser
 from brogue.text.printer import print_checked
 from brogue.text.printing.options import PrintOptions
-
-T = TypeVar("T")
 
 
 def verify(op: Operation, context: Context | None = None, *, strict: bool = False) -> None:
@@ -62,26 +55,6 @@ def parse(
         if check:
             verify(module, context, strict=strict)
     return top_level_op(module)
-
-
-def parse_type(text: str, context: Context | None = None) -> Type:
-    """The type that `text` spells, such as `memref<?xf32>`."""
-    return _parse_term(text, context, TermParser.parse_type)
-
-
-def parse_attribute(text: str, context: Context | None = None) -> Attribute:
-    """The attribute that `text` spells, such as `dense<[1, 2]> : tensor<2xi8>`."""
-    return _parse_term(text, context, TermParser.parse_attribute)
-
-
-def _parse_term(text: str, context: Context | None, parse_one: Callable[[TermParser], T]) -> T:
-    parser = TermParser(context or DEFAULT_CONTEXT, Source("<string>", text), 0, len(text))
-    with Job():
-        parser.advance()
-        term = parse_one(parser)
-    if parser.kind != END:
-        raise parser.error("expected the end of the text")
-    return term
 
 
 def read(

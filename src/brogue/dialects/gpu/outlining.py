@@ -15,7 +15,6 @@ from brogue.analysis.symbols import SymbolTable, symbol_name, symbol_references
 from brogue.dialects import dlti, gpu
 from brogue.dialects.gpu.attributes import AXES
 from brogue.dialects.gpu.checks import CONTAINER
-from brogue.files import parse_attribute
 from brogue.interfaces.index_lists import constant_index
 from brogue.interfaces.symbol_uses import with_contents
 from brogue.ir.attributes import UNIT, StringAttr, SymbolRefAttr
@@ -25,6 +24,7 @@ from brogue.ir.traits import CONSTANT_LIKE
 from brogue.ir.types import FunctionType
 from brogue.passes import define_pass
 from brogue.support.diagnostics import Error
+from brogue.text.terms import parse_attribute
 
 _CHEAP = ("memref.dim", "arith.select", "arith.cmpi")
 

@@ -17,7 +17,6 @@ from brogue.cpp.library.strings import slice_of
 from brogue.cpp.tables import OPAQUE, Header, Table, test_of
 from brogue.cpp.types import BOOL, Enum, Expr, Integer, Layout, Native, apply, same, store
 from brogue.declare.parameters import EnumKind
-from brogue.files import parse_attribute, parse_type
 from brogue.ir.affine import AffineMap, IntegerSet
 from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
 from brogue.ir.core import Region
@@ -36,6 +35,7 @@ from brogue.text.parsing.affine_parser import AffineParser, parse_map_or_set
 from brogue.text.parsing.dialect_parser import parse_parameters, symbol_data_end
 from brogue.text.parsing.op_parser import Argument, OperandName
 from brogue.text.parsing.term_parser import TermParser
+from brogue.text.terms import parse_attribute, parse_type
 
 HEADER = Header()
 DELIMITERS = ("", "(", "[", "<", "{")  # and then each but the first again, as an optional one
