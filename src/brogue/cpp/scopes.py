@@ -91,6 +91,10 @@ class World:
     def may_have_member(self, name: str) -> bool:
         return True
 
+    def test_by_name(self, path: str) -> Native | None:
+        """What can be said of a class whose `classof` has no definition at hand."""
+        return None
+
 
 class Unit:
     """One function body that is being compiled. `depth` counts the lambdas around it."""

@@ -182,8 +182,13 @@ def _write(scope: Scope, stream: Type, type: Type) -> Native:
     return function_of(scope, [stream.borrowed, _held(type)], lambda inner, both: operation(inner, "<<", *both))[0]
 
 
-def _classof(instance: Instance, value: object) -> Any:
-    return instance.run({0: None, 1: value})
+def _classof(instance: Instance, by_name: Native | None, value: object) -> Any:
+    try:
+        return instance.run({0: None, 1: value})
+    except Unknown as unknown:
+        if by_name is None or not unknown.name.endswith("::classof"):
+            raise
+        return by_name(value)
 
 
 @handles(IMPLICIT, "test")
@@ -203,7 +208,8 @@ def test_of(scope: Scope, type: Type) -> Native:
                 instance = functions[0].instance({})
                 scope.unit.callees.append(instance.compiled)
                 is_immutable = (owner.option("family") or [""])[0] in ("type", "attribute")
-                return lru_cache(_MOST_REMEMBERED * is_immutable)(partial(_classof, instance))
+                by_name = scope.world.test_by_name(f"{owner.namespace}::{owner.name.rpartition('::')[2]}")
+                return lru_cache(_MOST_REMEMBERED * is_immutable)(partial(_classof, instance, by_name))
             if "test" in owner.options:
                 test: Native = owner.options["test"]
                 return test

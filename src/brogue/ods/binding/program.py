@@ -304,11 +304,11 @@ class DialectProgram(Program):
         declaration = class_declaration(name, f"::mlir::{kind.title()}", {}, {"test": is_named(kind, key)})
         return self.once((kind, key, name), lambda: [DeclaredClass(self.scope_of(namespace), declaration)])
 
-    def _only_in_cpp(self, name: str, path: str) -> list[Found]:
+    def test_by_name(self, path: str) -> Native | None:
         """Without its C++, a class of types in a dialect's namespace is known to hold only types of that dialect."""
-        namespace = path.rpartition("::")[0]
+        namespace, _, name = path.rpartition("::")
         if not name.endswith("Type") or "Like" in name or namespace in ("", "mlir"):
-            return []
+            return None
         dialects = self.environment.dialects_at(namespace)
 
         def test(type: Any) -> bool:
@@ -319,6 +319,12 @@ class DialectProgram(Program):
                 return False
             raise Unknown(f"isa<{path}>")
 
+        return test
+
+    def _only_in_cpp(self, name: str, path: str) -> list[Found]:
+        namespace, test = path.rpartition("::")[0], self.test_by_name(path)
+        if test is None:
+            return []
         declaration = class_declaration(
             name, "::mlir::Type", {}, {"test": test, "doubt": f"isa<{path}>", "storage": IRType}
         )
