@@ -33,11 +33,6 @@ def discardable_attributes(op: Operation) -> DictionaryAttr:
     return op._parts.attributes
 
 
-def copy_location(op: Operation, source: Operation) -> None:
-    """Give `op` the location of `source`, without making that."""
-    op._where, op._offset = source._where, source._offset
-
-
 def locate(op: Operation, where: object, offset: int) -> None:
     """Give `op` a Location, or a place in a Source."""
     op._where, op._offset = where, offset

@@ -52,12 +52,12 @@ class Repeats:
         end: i64 = text.find("\n", start, start + LONGEST_KEY)
         if end <= start:
             return False
-        if ord(text[end - 1]) == 13:
+        if ord(text[end - 1]) == 13:  # a carriage return
             end -= 1
         last: i64 = ord(text[end - 1])
-        if last == 123:  # a region opens
+        if last == 123:  # `{`: a region opens
             return False
-        if last == 41:
+        if last == 41:  # `)`
             location: i64 = text.rfind(" loc(", start, end)
             end = end if location < 0 else location
         pieces: list[str] = []
@@ -71,7 +71,7 @@ class Repeats:
             if value is None or len(values) == _MOST_NAMES:
                 return False
             values.append(value)
-            is_next = ord(text[at]) == 44 and ord(text[at + 1]) == 32 and ord(text[at + 2]) == 37
+            is_next = ord(text[at]) == 44 and ord(text[at + 1]) == 32 and ord(text[at + 2]) == 37  # `, %`
             mark = at + 2 if is_next else i64(text.find("%", at, end))
         pieces.append(text[at:end])
         self.key, self.start, self.end, self.values = "".join(pieces), start, end, values
