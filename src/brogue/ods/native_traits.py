@@ -24,7 +24,7 @@ from brogue.ir.types import (
     TensorType,
     VectorType,
 )
-from brogue.ods.headers.types import broadcast_shape
+from brogue.ods.headers.shaped_types import broadcast_shape
 
 
 def _scalar_of(type: Type) -> Type:

@@ -1,4 +1,4 @@
-"""The parsers of OpImplementation.h and DialectImplementation.h. Each is brogue's own parser.
+"""`AsmParser`, of OpImplementation.h. It is brogue's own parser.
 
 That raises an `Error` where MLIR's emits one and returns failure, so `attempt` stands between the two.
 """
@@ -9,19 +9,15 @@ from collections.abc import Callable
 from typing import Any
 
 from brogue.analysis.verifier import current_context
-from brogue.cpp.deduction import range_of
-from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call, Made, Special, function_of, given
+from brogue.cpp.functions import Call, Special
 from brogue.cpp.library.numbers import ap_int
 from brogue.cpp.library.strings import slice_of
-from brogue.cpp.tables import OPAQUE, Header, Table, test_of
+from brogue.cpp.tables import OPAQUE, Header, Table
 from brogue.cpp.types import BOOL, Enum, Expr, Integer, Layout, Native, apply, same, store
-from brogue.declare.parameters import EnumKind
 from brogue.ir.affine import AffineMap, IntegerSet
-from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
-from brogue.ir.core import Region
-from brogue.ir.elements import DenseArrayAttr, bool_array, i64_array
-from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
+from brogue.ir.attributes import StringAttr
+from brogue.ir.elements import DenseArrayAttr
+from brogue.ir.locations import DebugLoc, FileLoc
 from brogue.ir.term import Type
 from brogue.ir.types import F64
 from brogue.ods.headers.attributes import named
@@ -29,11 +25,9 @@ from brogue.ods.headers.builders import Builder, get_of
 from brogue.ods.headers.diagnostics import CONTEXT, InFlight, begin, current, start_cycle
 from brogue.ods.headers.types import BUILTIN_NAMES, written_method
 from brogue.support.diagnostics import Error
-from brogue.text.formats.directives import parse_index_list
-from brogue.text.lexer import ATTRIBUTE_NAME, TYPE_NAME, VALUE_NAME, WORD
+from brogue.text.lexer import ATTRIBUTE_NAME, TYPE_NAME
 from brogue.text.parsing.affine_parser import AffineParser, parse_map_or_set
-from brogue.text.parsing.dialect_parser import parse_parameters, symbol_data_end
-from brogue.text.parsing.op_parser import Argument, OperandName
+from brogue.text.parsing.dialect_parser import symbol_data_end
 from brogue.text.parsing.term_parser import TermParser
 from brogue.text.terms import parse_attribute, parse_type
 
@@ -161,7 +155,7 @@ def _attribute_readers(result: str, name: str, read: Native) -> Table:
     }
 
 
-def _integer(p: Any, type: Any) -> Any:
+def integer_if_present(p: Any, type: Any) -> Any:
     start, value = p.start, p.accept_integer(0)
     if value is None or not isinstance(type, Integer | Enum):
         return None if value is None else ap_int(_width_as_written(p, start, value), value)
@@ -178,7 +172,7 @@ def _width_as_written(p: Any, start: int, value: int) -> int:
     return width + (abs(value).bit_length() == width)
 
 
-def _required(read: Native, message: str) -> Native:
+def required(read: Native, message: str) -> Native:
     def run(p: Any, *rest: Any) -> Any:
         found = read(p, *rest)
         if found is None:
@@ -326,8 +320,9 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "ParseResult parseOptionalString(std::string *)":
         lambda p, place: if_present(TermParser.accept_string)(p, place or ([0], 0)),
     "<T> ParseResult parseInteger|parseDecimalInteger(T &, @type<T>)":
-        into(_required(_integer, "expected integer value")),
-    "<T> OptionalParseResult parseOptionalInteger|parseOptionalDecimalInteger(T &, @type<T>)": optional(_integer),
+        into(required(integer_if_present, "expected integer value")),
+    "<T> OptionalParseResult parseOptionalInteger|parseOptionalDecimalInteger(T &, @type<T>)":
+        optional(integer_if_present),
     "ParseResult parseFloat(double &)": into(lambda p: _float(p).value),
     "ParseResult parseFloat(const fltSemantics &, APFloat &)": lambda p, type, place: into(_float)(p, place, type),
     "ParseResult parseCommaSeparatedList(Delimiter, function_ref<ParseResult()>, StringRef = {})": attempt(separated),
@@ -386,203 +381,6 @@ HEADER.cls("<T = ParseResult> mlir::AsmParser::KeywordSwitch", layout=OPAQUE, me
 HEADER.cls("mlir::DialectAsmParser", "AsmParser")
 
 
-def operand_name(operand: dict[str, Any]) -> OperandName:
-    return OperandName(
-        f"{operand['name']}#{operand['number']}" if operand["number"] else operand["name"], operand["location"] or 0
-    )
-
-
-def as_argument(argument: dict[str, Any]) -> Argument:
-    made = Argument(operand_name(argument["ssaName"]) if argument["ssaName"]["name"] else None, argument["type"])
-    made.location = argument["sourceLoc"] and argument["sourceLoc"][0]
-    return made
-
-
-def fill_operand(operand: dict[str, Any], name: OperandName) -> dict[str, Any]:
-    text, _, number = name.key.partition("#")
-    operand.update(name=text, number=int(number or 0), location=name.start)
-    return operand
-
-
-def trailing_location(p: Any) -> Any:
-    """An alias that is defined further on is not known yet, so the location of this place stands for it."""
-    holder, start = Argument(None), p.start
-    p.accept_argument_location(holder)
-    if isinstance(holder.location, str):
-        return [location_at(p, start)]
-    return holder.location and [holder.location if holder.location is UNKNOWN_LOCATION else DebugLoc(holder.location)]
-
-
-def _operand(p: Any, operand: dict[str, Any], allows_number: bool = True) -> None:
-    name = p.parse_operand()
-    if not allows_number and "#" in name.key:
-        raise p.error("result number not allowed in argument list", name.start)
-    fill_operand(operand, name)
-
-
-def read_argument(p: Any, argument: dict[str, Any], has_type: bool, has_attributes: bool) -> None:
-    _operand(p, argument["ssaName"], False)
-    if has_type:
-        argument["type"] = p.parse_colon_type()
-    argument["attrs"] = p.parse_attribute() if has_attributes and p.spelling == "{" else EMPTY_DICTIONARY
-    argument["sourceLoc"] = trailing_location(p)
-
-
-def _list_of(read: Native, suffix: str) -> Native:
-    def run(p: Any, out: list[Any], delimiter: int, *rest: Any) -> bool:
-        *flags, zero = rest
-
-        def read_one() -> bool:
-            out.append(zero())
-            read(p, out[-1], *flags)
-            return True
-
-        return (delimiter == 0 and p.kind != VALUE_NAME) or separated(p, delimiter, read_one, suffix)
-
-    return run
-
-
-def _operands(p: Any, out: list[Any], delimiter: int, allows_number: bool, count: int, zero: Native) -> bool:
-    start, before = p.start, len(out)
-    if delimiter == 0 and p.kind != VALUE_NAME and count > 0:
-        raise p.error("unexpected delimiter" if p.spelling in ("(", "[") else "expected operand")
-    _list_of(_operand, " in operand list")(p, out, delimiter, allows_number, zero)
-    if count != -1 and len(out) - before != count:
-        raise p.error(f"expected {count} operands", start)
-    return True
-
-
-def _resolve_all(p: Any, operands: Any, types: Any, at: int | None, out: list[Any]) -> None:
-    out += p.resolve_all(
-        [*map(operand_name, operands)], types if isinstance(types, Type) else list(types), -1 if at is None else at
-    )
-
-
-def _region(p: Any, region: Region, arguments: Any, is_isolated: bool) -> None:
-    region.take_blocks(p.parse_region([*map(as_argument, arguments)], is_isolated))
-
-
-def _assignments(p: Any, arguments: list[Any], operands: list[Any], new_argument: Native, new_operand: Native) -> bool:
-    def one() -> bool:
-        arguments.append(new_argument())
-        operands.append(new_operand())
-        read_argument(p, arguments[-1], False, False)
-        p.expect("=")
-        _operand(p, operands[-1])
-        return True
-
-    if p.spelling != "(":
-        raise p.error("expected '('")
-    return separated(p, 1, one)
-
-
-def when(is_there: Callable[[Any], bool], read: Native) -> Native:
-    return lambda p, *rest: attempt(read)(p, *rest) if is_there(p) else None
-
-
-def _successor_and_operands(p: Any, place: Any, out: list[Any]) -> None:
-    block, values = p.parse_successor_and_operands()
-    store(place, block)
-    out += values
-
-
-HEADER.cls(
-    "mlir::OpAsmParser::UnresolvedOperand",
-    members={"SMLoc location": None, "StringRef name": None, "unsigned number": None},
-)
-HEADER.alias("mlir::OpAsmParser::OperandType", "mlir::OpAsmParser::UnresolvedOperand")
-HEADER.cls(
-    "mlir::OpAsmParser::Argument",
-    members={
-        "OpAsmParser::UnresolvedOperand ssaName": None,
-        "Type type": None,
-        "DictionaryAttr attrs": None,
-        "std::optional<Location> sourceLoc": None,
-    },
-)
-_OPERANDS, _NEW = "SmallVector<UnresolvedOperand> &", "@zero<UnresolvedOperand>"
-_IS_VALUE: Callable[[Any], bool] = lambda p: p.kind == VALUE_NAME  # noqa: E731
-HEADER.cls("mlir::OpAsmParser", "AsmParser", members={
-    "ParseResult parseOperand(UnresolvedOperand &, bool = true)": attempt(_operand),
-    "OptionalParseResult parseOptionalOperand(UnresolvedOperand &, bool = true)": when(_IS_VALUE, _operand),
-    f"ParseResult parseOperandList({_OPERANDS}, Delimiter = {{}}, bool = true, int = -1, {_NEW})": attempt(_operands),
-    f"ParseResult parseOperandList({_OPERANDS}, int, Delimiter = {{}}, {_NEW})":
-        attempt(lambda p, out, count, delimiter, zero: _operands(p, out, delimiter, True, count, zero)),
-    f"ParseResult parseTrailingOperandList({_OPERANDS}, Delimiter = {{}}, {_NEW})":
-        attempt(lambda p, out, delimiter, zero: not p.accept(",") or _operands(p, out, delimiter, True, -1, zero)),
-    "ParseResult resolveOperand(const UnresolvedOperand &, Type, SmallVector<Value> &)":
-        attempt(lambda p, operand, type, out: out.append(p.resolve(operand_name(operand), type))),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SmallVector<Value> &)":
-        attempt(lambda p, operands, type, out: _resolve_all(p, operands, type, None, out)),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, Type, SMLoc, SmallVector<Value> &)":
-        attempt(_resolve_all),
-    "ParseResult resolveOperands(ArrayRef<UnresolvedOperand>, TypeRange, SMLoc, SmallVector<Value> &)":
-        attempt(_resolve_all),
-    "ParseResult parseArgument(Argument &, bool = false, bool = false)": attempt(read_argument),
-    "OptionalParseResult parseOptionalArgument(Argument &, bool = false, bool = false)": when(_IS_VALUE, read_argument),
-    "ParseResult parseArgumentList(SmallVector<Argument> &, Delimiter = {}, bool = false, bool = false, "
-    "@zero<Argument>)":
-        attempt(_list_of(read_argument, " in argument list")),
-    f"ParseResult parseAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})":
-        attempt(_assignments),
-    f"OptionalParseResult parseOptionalAssignmentList(SmallVector<Argument> &, {_OPERANDS}, @zero<Argument>, {_NEW})":
-        when(lambda p: p.spelling == "(", _assignments),
-    "ParseResult parseRegion(Region &, ArrayRef<Argument> = {}, bool = false)": attempt(_region),
-    "OptionalParseResult parseOptionalRegion(Region &, ArrayRef<Argument> = {}, bool = false)":
-        when(lambda p: p.spelling == "{", _region),
-    "OptionalParseResult parseOptionalRegion(std::unique_ptr<Region> &, ArrayRef<Argument> = {}, bool = false)":
-        optional(lambda p, arguments, is_isolated: p.accept_region([*map(as_argument, arguments)], is_isolated)),
-    "ParseResult parseSuccessor(Block *&)": into(lambda p: p.parse_successor()),
-    "OptionalParseResult parseOptionalSuccessor(Block *&)": optional(lambda p: p.accept_successor()),
-    "ParseResult parseSuccessorAndUseList(Block *&, SmallVector<Value> &)": attempt(_successor_and_operands),
-    "ParseResult parseOptionalLocationSpecifier(std::optional<Location> &)":
-        attempt(lambda p, place: p.spelling != "loc" or store(place, trailing_location(p))),
-    "FailureOr<OperationName> parseCustomOperationName()":
-        lambda p: [found[0]] if into(lambda p: p.parse_op_name())(p, (found := [None], 0)) else None,
-    "size_t getNumResults()": lambda p: sum(count for _, count in p.result_names),
-    "std::pair<StringRef, unsigned> getResultName(unsigned)": lambda p, at: [
-        *([name[1:], number] for name, count in p.result_names for number in range(count)),
-        *[["", 0xFFFFFFFF]] * (at + 1),
-    ][at],
-})  # fmt: skip
-
-
-def _read_field(instance: Any) -> Native:
-    """`FieldParser<T>::parse`, for the types that MLIR and generated code have one for."""
-    type = instance.scope.names["T"]
-    world: Any = instance.scope.world
-    read: Native = world.field_reader(type)
-    return lambda p: [found[0]] if into(read)(p, (found := [None], 0)) else None
-
-
-HEADER.cls(
-    "<T, U = void> mlir::FieldParser",
-    layout=Layout(),
-    is_open=True,
-    members={"static FailureOr<T> parse(AsmParser &)": Made(_read_field)},
-)
-
-
-def _index_list(p: Any, operands: list[Any], place: Any, flags: Any, types: Any, delimiter: int, zero: Native) -> None:
-    found = parse_index_list(p, DELIMITERS[delimiter], types is not None)
-    operands += [fill_operand(zero(), each) for each in found.operands]
-    (types if types is not None else []).extend(found.types)
-    store(place, i64_array(found.statics))
-    store(flags, bool_array(found.scalable))
-
-
-HEADER.functions("mlir", {
-    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, "
-    "DenseI64ArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = AsmParser::Delimiter::Square, "
-    "@zero<OpAsmParser::UnresolvedOperand>)":
-        attempt(lambda p, operands, place, *rest: _index_list(p, operands, place, ([None], 0), *rest)),
-    "ParseResult parseDynamicIndexList(OpAsmParser &, SmallVector<OpAsmParser::UnresolvedOperand> &, "
-    "DenseI64ArrayAttr &, DenseBoolArrayAttr &, SmallVector<Type> * = nullptr, AsmParser::Delimiter = "
-    "AsmParser::Delimiter::Square, @zero<OpAsmParser::UnresolvedOperand>)":
-        attempt(_index_list),
-})  # fmt: skip
-
-
 def _from_text(read: Native) -> Native:
     def parse(text: str, *_: object) -> Any:
         outer = current.session.parser
@@ -600,76 +398,3 @@ HEADER.functions("mlir", {
     "Type parseType(StringRef, MLIRContext *)": _from_text(parse_type),
     "Attribute parseAttribute(StringRef, MLIRContext *)": _from_text(parse_attribute),
 })  # fmt: skip
-HEADER.functions("mlir::impl", {
-    "ParseResult parseOptionalVisibilityKeyword(OpAsmParser &, NamedAttrList &)": lambda p, pairs: (
-        (word := p.accept_keyword(("public", "private", "nested"))) is not None
-        and not pairs.append((StringAttr("sym_visibility"), StringAttr(word)))
-    ),
-})  # fmt: skip
-
-
-def field_reader(scope: Any, type: Any) -> Native:
-    """How MLIR and generated code read a parameter of a C++ type that has no parser of its own."""
-    if isinstance(type, Integer):
-        return lambda p: _required(_integer, "expected integer value")(p, type)
-    if hasattr(type, "described"):
-        kind = EnumKind(type.described)
-        return lambda p: type.described.from_python(kind.parse(p))
-    if type.layout.is_handle:
-        test = test_of(scope, type)
-        return lambda p: stripped(p, None, type, test)
-    if type.name in ("std::string", "llvm::StringRef"):
-        return TermParser.parse_string
-    is_optional, elements = type.name.startswith("std::optional<"), range_of(type)
-    if not is_optional and elements is None:
-        raise Unknown(f"FieldParser<{type.name}>")
-    inner = type.arguments[0] if elements is None else elements[0]
-    parser = scope.world.library("mlir::FieldParser", inner)
-    node = ["name", ["(resolved)", parser], "parse"]
-    read, _ = function_of(
-        scope,
-        [scope.world.library("mlir::AsmParser").reference],
-        lambda inner, p: inner.expression(["call", node, [given(p[0])]]),
-    )
-
-    def one(p: Any) -> Any:
-        found = read(p)
-        if found is None:
-            raise current.session.take_error() or p.error(f"expected a '{inner.name}'")
-        return found[0]
-
-    if is_optional:
-        return lambda p: None if p.spelling in ("", ",", ">", ")", "]", "}") else [one(p)]
-    return lambda p: p.parse_list(lambda: one(p))
-
-
-def generated_functions(dialect: Any) -> Table:
-    """What mlir-tblgen writes for a dialect's own `parseType` and `printType` to call."""
-
-    def parse(kind: str, p: Any, mnemonic: Any, type: Any, place: Any) -> bool | None:
-        word = p.spelling if p.kind == WORD else ""
-        cls = getattr(dialect, kind)(word) if word else None
-        store(mnemonic, p.accept_keyword() or "")
-        return (
-            None
-            if cls is None
-            else into(lambda p: parse_parameters(p, cls.parse, type, p.previous_end - len(word), p.custom_op))(p, place)
-        )
-
-    def write(term: Any, p: Any) -> bool:
-        is_own: bool = getattr(term, "dialect_name", "") == dialect.name and term.mnemonic != ""
-        if is_own:
-            p.write(term.mnemonic)
-            term.print(p)
-        return is_own
-
-    return {
-        "OptionalParseResult generatedTypeParser(AsmParser &, StringRef *, Type &)": lambda p, mnemonic, place: parse(
-            "type", p, mnemonic, None, place
-        ),
-        "OptionalParseResult generatedAttributeParser(AsmParser &, StringRef *, Type, Attribute &)": lambda *given: (
-            parse("attribute", *given)
-        ),
-        "LogicalResult generatedTypePrinter(Type, AsmPrinter &)": write,
-        "LogicalResult generatedAttributePrinter(Attribute, AsmPrinter &)": write,
-    }

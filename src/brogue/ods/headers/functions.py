@@ -10,9 +10,10 @@ from brogue.interfaces.function_checks import VISIBILITIES
 from brogue.interfaces.function_syntax import parse_inputs, parse_outputs, print_outputs
 from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
 from brogue.ir.core import Region
-from brogue.ods.headers.asm_parser import as_argument, attempt, fill_operand
+from brogue.ods.headers.asm_parser import attempt
 from brogue.ods.headers.attributes import named
 from brogue.ods.headers.builders import Builder
+from brogue.ods.headers.op_parser import as_argument, fill_operand
 from brogue.text.printing.op_printer import all_attributes
 
 HEADER = Header()

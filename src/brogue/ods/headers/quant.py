@@ -9,7 +9,7 @@ from typing import Any
 from brogue.cpp.limits import allocate
 from brogue.cpp.tables import Header
 from brogue.ir.term import Type
-from brogue.ods.headers.types import element_type, is_shaped
+from brogue.ods.headers.shaped_types import element_type, is_shaped
 
 HEADER = Header()
 

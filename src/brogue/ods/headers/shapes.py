@@ -13,7 +13,7 @@ from typing import Any
 from brogue.cpp.tables import HANDLE, Header
 from brogue.cpp.types import Layout, load, same, store
 from brogue.ir.types import DYNAMIC
-from brogue.ods.headers.types import is_shaped
+from brogue.ods.headers.shaped_types import is_shaped
 
 HEADER = Header()
 Components = tuple[Any, Any, Any]

@@ -1,10 +1,7 @@
-"""Types.h, BuiltinTypes.h, BuiltinTypeInterfaces.h, TypeUtilities.h, TypeRange.h and Traits.h."""
+"""Types.h, TypeRange.h, and the types of BuiltinTypes.h that have no shape."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import zip_longest
-from math import prod
 from operator import attrgetter
 from sys import intern
 from typing import Any
@@ -18,24 +15,16 @@ from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
 from brogue.cpp.overloads import as_range
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import HANDLE, Header, test_of
-from brogue.cpp.types import BOOL, VOID, Expr, Layout, Native, apply, same, store
+from brogue.cpp.types import BOOL, VOID, Expr, Native, apply, same
 from brogue.ir import types
-from brogue.ir.attributes import AffineMapAttr, IntegerAttr, StringAttr
+from brogue.ir.attributes import StringAttr
 from brogue.ir.floats import FORMATS
-from brogue.ir.shaped_types import is_memref_element, is_tensor_element, is_vector_element
 from brogue.ir.term import Type
-from brogue.ir.type_traits import all_shapes_compatible
 from brogue.ir.types import (
-    DYNAMIC,
     INDEX,
     FloatType,
     IntegerType,
-    RankedTensorType,
     ShapedType,
-    TensorType,
-    UnrankedTensorType,
-    VectorType,
-    bit_width,
 )
 from brogue.ods.headers.diagnostics import CONTEXT, begin, of_class, spelled
 from brogue.support.diagnostics import Error
@@ -154,7 +143,16 @@ def _is_float(type: Any, width: int | None = None) -> bool:
     return isinstance(type, FloatType) and width in (None, type.width)
 
 
-_SIGNLESS = _is_integer("signless")
+def scaled(type: Any, scale: int) -> Type | None:
+    if isinstance(type, ShapedType):
+        element = scaled(type.element_type, scale)
+        return None if element is None else type.clone(None, element)
+    if isinstance(type, IntegerType):
+        return IntegerType(type.width * scale, type.signedness)
+    return FloatType(f"f{type.width * scale}") if type.width * scale in (32, 64) else None
+
+
+is_signless = _is_integer("signless")
 SCALAR_TESTS: dict[str, Native] = {
     **{f"is{name}Integer": _is_integer(name.lower() or None) for name in ("", "Signless", "Signed", "Unsigned")},
     "isFloat": _is_float,
@@ -162,9 +160,9 @@ SCALAR_TESTS: dict[str, Native] = {
     "isIntOrIndex": lambda type: type is INDEX or isinstance(type, IntegerType),
     "isIntOrFloat": lambda type: isinstance(type, IntegerType | FloatType),
     "isIntOrIndexOrFloat": lambda type: type is INDEX or isinstance(type, IntegerType | FloatType),
-    "isSignlessIntOrIndex": lambda type: type is INDEX or _SIGNLESS(type),
-    "isSignlessIntOrFloat": lambda type: isinstance(type, FloatType) or _SIGNLESS(type),
-    "isSignlessIntOrIndexOrFloat": lambda type: type is INDEX or isinstance(type, FloatType) or _SIGNLESS(type),
+    "isSignlessIntOrIndex": lambda type: type is INDEX or is_signless(type),
+    "isSignlessIntOrFloat": lambda type: isinstance(type, FloatType) or is_signless(type),
+    "isSignlessIntOrIndexOrFloat": lambda type: type is INDEX or isinstance(type, FloatType) or is_signless(type),
     **{
         f"is{each}": lambda type, name=spelling: isinstance(type, FloatType) and type.name == name
         for name, spelling in FLOAT_NAMES.items()
@@ -232,7 +230,7 @@ HEADER.cls("mlir::IntegerType", "Type", **of_class(IntegerType), members={
     "bool isSigned()": attrgetter("is_signed"),
     "bool isUnsigned()": attrgetter("is_unsigned"),
     "SignednessSemantics getSignedness()": lambda type: SIGNEDNESS.index(type.signedness),
-    "IntegerType scaleElementBitwidth(unsigned)": lambda type, scale: _scaled(type, scale),
+    "IntegerType scaleElementBitwidth(unsigned)": scaled,
 })  # fmt: skip
 HEADER.cls(
     "mlir::IndexType",
@@ -250,7 +248,7 @@ HEADER.cls("mlir::FloatType", "Type", **of_class(FloatType), members={
     "unsigned getWidth()": attrgetter("width"),
     "const fltSemantics &getFloatSemantics()": same,
     "unsigned getFPMantissaWidth()": attrgetter("format.precision"),
-    "FloatType scaleElementBitwidth(unsigned)": lambda type, scale: _scaled(type, scale),
+    "FloatType scaleElementBitwidth(unsigned)": scaled,
     **{
         f"static FloatType get{name.upper()}(MLIRContext *)": lambda _, name=name: FloatType(name)
         for name in FLOAT_NAMES.values()
@@ -309,204 +307,6 @@ HEADER.cls("mlir::OpaqueType", "Type", **of_class(types.OpaqueType), members={
 })  # fmt: skip
 
 
-def shape_of(type: Any) -> Sequence[int]:
-    """A dialect's shaped type has its shape in a parameter of that name."""
-    if not getattr(type, "has_rank", True):
-        raise Invalid
-    shape: Sequence[int] = type.shape
-    return shape
-
-
-def _count(type: Any) -> int:
-    if DYNAMIC in shape_of(type):
-        raise Invalid
-    return prod(type.shape)
-
-
-def _scaled(type: Any, scale: int) -> Type | None:
-    if isinstance(type, ShapedType):
-        element = _scaled(type.element_type, scale)
-        return None if element is None else type.clone(None, element)
-    if isinstance(type, IntegerType):
-        return IntegerType(type.width * scale, type.signedness)
-    return FloatType(f"f{type.width * scale}") if type.width * scale in (32, 64) else None
-
-
-def _size(type: Any, at: int) -> int:
-    if at >= len(shape_of(type)):
-        raise Invalid
-    return shape_of(type)[at]
-
-
-def is_shaped(type: Any) -> bool:
-    return isinstance(type, ShapedType) or getattr(type, "is_shaped", False)
-
-
-def _cloning(name: str, ranked: str) -> dict[str, Any]:
-    return {
-        f"{name} clone(Type)": lambda type, element: type.clone(None, element),
-        f"{ranked} clone(ArrayRef<int64_t>)": lambda type, shape: type.clone(shape),
-        f"{ranked} clone(ArrayRef<int64_t>, Type)": lambda type, shape, element: type.clone(shape, element),
-        f"{name} cloneWith(std::optional<ArrayRef<int64_t>>, Type)": lambda type, shape, element: type.clone(
-            shape and shape[0], element
-        ),
-        f"{name} scaleElementBitwidth(unsigned)": _scaled,
-    }
-
-
-SHAPED = {
-    "static int64_t kDynamic|kDynamicSize": DYNAMIC,
-    "static bool isDynamic(int64_t)": lambda size: size == DYNAMIC,
-    "static bool isStatic(int64_t)": lambda size: size != DYNAMIC,
-    "static bool isDynamicShape(ArrayRef<int64_t>)": lambda shape: DYNAMIC in shape,
-    "static bool isStaticShape(ArrayRef<int64_t>)": lambda shape: DYNAMIC not in shape,
-    "static int64_t getNumElements(ArrayRef<int64_t>)": prod,
-    "Type getElementType()": attrgetter("element_type"),
-    "unsigned getElementTypeBitWidth()": lambda type: bit_width(type.element_type),
-    "bool hasRank()": lambda type: getattr(type, "has_rank", True),
-    "ArrayRef<int64_t> getShape()": shape_of,
-    "int64_t getRank()": lambda type: len(shape_of(type)),
-    "int64_t getNumElements()": _count,
-    "int64_t getDimSize(unsigned)": _size,
-    "bool isDynamicDim(unsigned)": lambda type, at: _size(type, at) == DYNAMIC,
-    "bool isStaticDim(unsigned)": lambda type, at: _size(type, at) != DYNAMIC,
-    "size_t getNumDynamicDims()": lambda type: shape_of(type).count(DYNAMIC),
-    "unsigned getDynamicDimIndex(unsigned)": lambda type, at: shape_of(type)[:at].count(DYNAMIC),
-    "bool hasStaticShape()": lambda type: getattr(type, "has_rank", True) and DYNAMIC not in type.shape,
-    "bool hasStaticShape(ArrayRef<int64_t>)": lambda type, shape: type.has_static_shape and type.shape == tuple(shape),
-}
-HEADER.cls(
-    "mlir::ShapedType", "Type", test=is_shaped, storage=None, members=SHAPED | _cloning("ShapedType", "ShapedType")
-)
-HEADER.cls("<C> mlir::ShapedType::Trait", members=SHAPED)
-HEADER.cls(
-    "mlir::TensorType",
-    "ShapedType",
-    **of_class(TensorType),
-    members={**_cloning("TensorType", "RankedTensorType"), "static bool isValidElementType(Type)": is_tensor_element},
-)
-HEADER.cls("mlir::RankedTensorType", "TensorType", **of_class(RankedTensorType), members={
-    **getters("RankedTensorType", "ArrayRef<int64_t>, Type, Attribute = {}", RankedTensorType),
-    **_cloning("RankedTensorType", "RankedTensorType"),
-    "Attribute getEncoding()": attrgetter("encoding"),
-    "RankedTensorType dropEncoding()": lambda type: RankedTensorType(type.shape, type.element_type),
-    "RankedTensorType cloneWithEncoding(Attribute)":
-        lambda type, encoding: RankedTensorType(type.shape, type.element_type, encoding),
-})  # fmt: skip
-HEADER.cls(
-    "mlir::UnrankedTensorType",
-    "TensorType",
-    **of_class(UnrankedTensorType),
-    members=getters("UnrankedTensorType", "Type", UnrankedTensorType),
-)
-HEADER.cls("mlir::BaseMemRefType", "ShapedType", **of_class(types.BaseMemRefType), members={
-    **_cloning("BaseMemRefType", "MemRefType"),
-    "static bool isValidElementType(Type)": is_memref_element,
-    "Attribute getMemorySpace()": attrgetter("memory_space"),
-    "unsigned getMemorySpaceAsInt()": attrgetter("memory_space_index"),
-})  # fmt: skip
-
-
-def _strides(type: Any, strides: list[int], offset: Any) -> bool:
-    found = type.strides_and_offset()
-    strides += found[0] if found else ()
-    return found is not None and store(offset, found[1])
-
-
-HEADER.cls("mlir::MemRefType", "BaseMemRefType", **of_class(types.MemRefType), members={
-    **getters(
-        "MemRefType", "ArrayRef<int64_t>, Type, MemRefLayoutAttrInterface = {}, Attribute = {}", types.MemRefType
-    ),
-    **getters(
-        "MemRefType",
-        "ArrayRef<int64_t>, Type, AffineMap, Attribute = {}",
-        lambda shape, element, map, space: types.MemRefType(shape, element, map and AffineMapAttr(map), space),
-    ),
-    **getters(
-        "MemRefType",
-        "ArrayRef<int64_t>, Type, AffineMap, unsigned",
-        lambda shape, element, map, space: types.MemRefType(
-            shape, element, map and AffineMapAttr(map), IntegerAttr(space)
-        ),
-    ),
-    "MemRefLayoutAttrInterface getLayout()": lambda type: type.layout or AffineMapAttr(type.layout_map()),
-    "std::pair<SmallVector<int64_t>, int64_t> getStridesAndOffset()":
-        lambda type: [list(type.strides_and_offset()[0]), type.strides_and_offset()[1]],
-    "bool isStrided()": lambda type: type.strides_and_offset() is not None,
-    "bool isLastDimUnitStride()": lambda type: (type.strides_and_offset() or [(0,)])[0][-1:] in ((), (1,)),
-    "LogicalResult getStridesAndOffset(SmallVector<int64_t> &, int64_t &)": _strides,
-})  # fmt: skip
-HEADER.cls(
-    "mlir::UnrankedMemRefType",
-    "BaseMemRefType",
-    **of_class(types.UnrankedMemRefType),
-    members=getters("UnrankedMemRefType", "Type, Attribute", types.UnrankedMemRefType),
-)
-HEADER.cls("mlir::VectorType", "ShapedType", **of_class(VectorType), members={
-    **getters("VectorType", "ArrayRef<int64_t>, Type, ArrayRef<bool> = {}", VectorType),
-    **_cloning("VectorType", "VectorType"),
-    "static bool isValidElementType(Type)": is_vector_element,
-    "bool isScalable()": attrgetter("is_scalable"),
-    "ArrayRef<bool> getScalableDims()": attrgetter("scalable"),
-    "bool allDimsScalable()": lambda type: all(type.scalable),
-    "size_t getNumScalableDims()": lambda type: sum(type.scalable),
-})  # fmt: skip
-HEADER.cls("mlir::FixedVectorType", "VectorType", **of_class(VectorType, lambda type: not type.is_scalable))
-HEADER.cls("mlir::ScalableVectorType", "VectorType", **of_class(VectorType, lambda type: type.is_scalable))
-HEADER.cls(
-    "mlir::MemRefElementTypeInterface",
-    "Type",
-    test=lambda type: getattr(type, "is_memref_element", False),
-    storage=None,
-)
-HEADER.cls("mlir::VectorElementTypeInterface", "Type", test=is_vector_element, storage=None)
-HEADER.cls(
-    "mlir::PtrLikeTypeInterface",
-    "Type",
-    test=lambda type: isinstance(type, types.BaseMemRefType) or getattr(type, "is_pointer_like", False),
-    storage=None,
-)
-
-
-def _reshaped(type: Any, change: Native) -> Any:
-    dimensions = change(list(zip(type.shape, getattr(type, "scalable", [False] * type.rank), strict=True)))
-    shape = [size for size, _ in dimensions]
-    return (
-        VectorType(shape, type.element_type, [each for _, each in dimensions])
-        if isinstance(type, VectorType)
-        else type.clone(shape)
-    )
-
-
-def _changing(change: Native) -> Native:
-    return lambda box, *given: store((box, 0), change(box[0], *given)) and box
-
-
-for _name in ("VectorType", "RankedTensorType", "MemRefType"):
-    HEADER.cls(f"mlir::{_name}::Builder", layout=Layout(list, is_object=True, copy=list), members={
-        f"explicit new({_name})": lambda type: [type],
-        f"operator {_name}()": lambda box: box[0],
-        "Builder &setElementType(Type)": _changing(lambda type, element: type.clone(None, element)),
-        "Builder &setShape(ArrayRef<int64_t>, ArrayRef<bool> = {})": _changing(
-            lambda type, shape, scalable: (
-                VectorType(shape, type.element_type, scalable) if isinstance(type, VectorType) else type.clone(shape)
-            )
-        ),
-        "Builder &setDim(unsigned, int64_t)": _changing(
-            lambda type, at, size: _reshaped(type, lambda old: [*old[:at], (size, old[at][1]), *old[at + 1 :]])
-        ),
-        "Builder &insertDim(int64_t, unsigned)":
-            _changing(lambda type, size, at: _reshaped(type, lambda old: [*old[:at], (size, False), *old[at:]])),
-        "Builder &setEncoding(Attribute)":
-            _changing(lambda type, encoding: RankedTensorType(type.shape, type.element_type, encoding)),
-        "Builder &setLayout(MemRefLayoutAttrInterface)":
-            _changing(lambda type, layout: types.MemRefType(type.shape, type.element_type, layout, type.memory_space)),
-        "Builder &setMemorySpace(Attribute)":
-            _changing(lambda type, space: types.MemRefType(type.shape, type.element_type, type.layout, space)),
-        "Builder &dropDim(unsigned)": _changing(lambda type, at: _reshaped(type, lambda old: old[:at] + old[at + 1 :])),
-    })  # fmt: skip
-
-
 def types_of(values: Any) -> list[Type]:
     return [each.type for each in values]
 
@@ -529,121 +329,4 @@ HEADER.cls(
         "explicit new(Iterator<Type>, Iterator<Type>)": between,
     },
 )
-
-
-def element_type(type: Any) -> Any:
-    return type.element_type if is_shaped(type) else type
-
-
-def broadcast_shape(first: Sequence[int], second: Sequence[int]) -> tuple[int, ...] | None:
-    """The shape that both broadcast to, as in NumPy, if there is one."""
-    sizes = []
-    for pair in zip_longest(reversed(first), reversed(second), fillvalue=1):
-        fixed = set(pair) - {1, DYNAMIC}
-        if len(fixed) > 1:
-            return None
-        sizes.append(fixed.pop() if fixed else min(pair))
-    return tuple(reversed(sizes))
-
-
-def _broadcast_type(first: Type, second: Type, element: Type | None) -> Type | None:
-    if element is None and element_type(first) is not element_type(second):
-        return None
-    element = element or element_type(first)
-    kinds: set[Any] = {type(each) for each in (first, second) if isinstance(each, VectorType | TensorType)}
-    if VectorType in kinds and len(kinds) > 1:
-        return None
-    if UnrankedTensorType in kinds:
-        return UnrankedTensorType(element)
-    shape = broadcast_shape(getattr(first, "shape", ()), getattr(second, "shape", ()))
-    if shape is None:
-        return None
-    return kinds.pop()(shape, element) if kinds else element
-
-
-def _broadcast_into(first: Any, second: Any, out: list[int]) -> bool:
-    shape = broadcast_shape(first, second)
-    out[:] = shape or ()
-    return shape is not None
-
-
-def _are_compatible(sizes: Any) -> bool:
-    return len(set(sizes) - {DYNAMIC}) < 2
-
-
-HEADER.functions("mlir", {
-    "raw_ostream &operator<<(raw_ostream &, Type)": writer(spelled),
-    "Type getElementTypeOrSelf(Type)": element_type,
-    "Type getElementTypeOrSelf(Value)": lambda value: element_type(value.type),
-    "Type getElementTypeOrSelf(Attribute)": lambda attribute: element_type(getattr(attribute, "type", None)),
-    "SmallVector<Type> getFlattenedTypes(TupleType)": flattened_types,
-    "bool isOpaqueTypeWithName(Type, StringRef, StringRef)":
-        lambda type, dialect, data: type is types.OpaqueType(dialect, data),
-    "bool isStrided(MemRefType)": lambda type: type.strides_and_offset() is not None,
-    "LogicalResult verifyCompatibleShape(Type, Type)": types.compatible_shapes,
-    "LogicalResult verifyCompatibleShape(ArrayRef<int64_t>, ArrayRef<int64_t>)":
-        lambda a, b: len(a) == len(b) and all(map(_are_compatible, zip(a, b, strict=True))),
-    "LogicalResult verifyCompatibleShapes(TypeRange)": all_shapes_compatible,
-    "LogicalResult verifyCompatibleShapes(TypeRange, TypeRange)":
-        lambda a, b: len(a) == len(b) and all(map(types.compatible_shapes, a, b)),
-    "LogicalResult verifyCompatibleDims(ArrayRef<int64_t>)": _are_compatible,
-    "LogicalResult getStridesAndOffset(MemRefType, SmallVector<int64_t> &, int64_t &)": _strides,
-    "Type getI1SameShape(Type)": lambda type: type.clone(None, types.I1) if isinstance(type, ShapedType) else types.I1,
-})  # fmt: skip
-HEADER.functions("mlir::OpTrait::util", {
-    "Type getBroadcastedType(Type, Type, Type = {})": _broadcast_type,
-    "bool getBroadcastedShape(ArrayRef<int64_t>, ArrayRef<int64_t>, SmallVector<int64_t> &)": _broadcast_into,
-})  # fmt: skip
-
-
-# The llvm dialect is built in, and many dialects' constraints are written with these helpers of its.
-
-
-def _llvm_mnemonic(type: Type) -> str:
-    return str(getattr(type, "mnemonic", "")) if getattr(type, "dialect_name", "") == "llvm" else ""
-
-
-def _is_llvm_float(type: Type) -> bool:
-    return (
-        type.name in ("bf16", "f16", "f32", "f64", "f80", "f128")
-        if isinstance(type, FloatType)
-        else _llvm_mnemonic(type) == "ppc_fp128"
-    )
-
-
-def _is_llvm_outer(type: Type) -> bool:
-    if isinstance(type, types.OpaqueType):
-        raise Unknown(f"'{type}'")
-    return (
-        _is_llvm_float(type)
-        or _SIGNLESS(type)
-        or _llvm_mnemonic(type) != ""
-        or (isinstance(type, VectorType) and type.rank == 1)
-    )
-
-
-def _is_llvm_type(type: Any) -> bool:
-    return _is_llvm_outer(type) and all(_is_llvm_type(part) for part in type.children() if isinstance(part, Type))
-
-
-def _is_llvm_loadable(type: Type) -> bool:
-    if _llvm_mnemonic(type) == "target":
-        raise Unknown("supportsMemOps")
-    return _is_llvm_outer(type) and _llvm_mnemonic(type) not in ("void", "func", "label", "metadata", "token")
-
-
-HEADER.functions("mlir::LLVM", {
-    "bool isCompatibleType(Type)": _is_llvm_type,
-    "bool isCompatibleOuterType(Type)": _is_llvm_outer,
-    "bool isCompatibleFloatingPointType(Type)": _is_llvm_float,
-    "bool isCompatibleVectorType(Type)": lambda type: (
-        isinstance(type, VectorType)
-        and type.rank == 1
-        and _is_llvm_outer(type.element_type)
-        and _llvm_mnemonic(type.element_type) in ("", "ptr")
-    ),
-    "bool isLoadableType(Type)": _is_llvm_loadable,
-    "bool isScalableVectorType(Type)": attrgetter("is_scalable"),
-    "Type getVectorElementType(Type)": attrgetter("element_type"),
-    "std::pair<int64_t, bool> getVectorNumElements(Type)": lambda type: [type.num_elements, type.is_scalable],
-})  # fmt: skip
+HEADER.functions("mlir", {"raw_ostream &operator<<(raw_ostream &, Type)": writer(spelled)})

@@ -56,7 +56,7 @@ class IncludeGraph:
     def _distance(self, includer: str, path: str) -> tuple[bool, bool, int, int, int]:
         is_stray = path in self.samples and includer not in self.samples
         is_foreign = self.checkout[path] != self.checkout[includer]
-        shared = os.path.commonprefix([includer, path]).count("/")
+        shared = len(os.path.commonpath([includer, path]).rstrip("/").split("/"))
         return is_stray, is_foreign, self.checkout[path], -shared, len(path)
 
     def included(self, path: str) -> set[str]:

@@ -66,7 +66,7 @@ class OpDirective:
         if slot.entry is not None:
             return from_python(type)(slot.entry.constraint.unwrap(value)) if slot.entry.constraint.native else value
         if slot.kind == kinds.OPERAND:
-            from brogue.ods.headers.asm_parser import fill_operand  # slow to import, and only for projects
+            from brogue.ods.headers.op_parser import fill_operand  # slow to import, and only for projects
 
             blank = self.scope.program.library(_OPERAND[2:]).layout.zero
             change: Any = lambda each: [*map(change, each)] if isinstance(each, list) else fill_operand(blank(), each)  # noqa: E731
@@ -79,7 +79,7 @@ class OpDirective:
         if slot.entry is not None:
             return slot.entry.constraint.wrap(to_python(type)(value)) if slot.entry.constraint.native else value
         if slot.kind == kinds.OPERAND:
-            from brogue.ods.headers.asm_parser import operand_name  # slow to import, and only for projects
+            from brogue.ods.headers.op_parser import operand_name  # slow to import, and only for projects
 
             change: Any = lambda each: [*map(change, each)] if isinstance(each, list) else operand_name(each)  # noqa: E731
             return value and change(value[0] if slot.arity == OPTIONAL else value)
