@@ -12,7 +12,7 @@ from brogue.dialects.pd.dialect import DIALECT
 from brogue.dialects.pd.rules import RULES
 from brogue.dialects.pd.sizes import RESHAPES, known_elements, shapes_agree, spelled
 from brogue.ir.core import Operation, Value
-from brogue.ir.types import FunctionType, RankedTensorType
+from brogue.ir.types import DYNAMIC, FunctionType, RankedTensorType
 from brogue.rewrite import Rewriter, apply_rules, is_dead
 from brogue.support.diagnostics import Error
 
@@ -34,7 +34,28 @@ def specialize(module: Operation, input_shapes: Sequence[Sequence[int]]) -> None
     Then every tensor is static, and no `pd.shape` or `pd.range` is left. Each op that only changes a shape is a
     `pd.reshape2`. Shapes, bounds and paddings are explicit attributes, and no axis but that of a broadcast is negative.
     """
-    function = main_function(module)
+    _specialize(main_function(module), input_shapes)
+    verify(module)
+
+
+def specialize_functions(module: Operation, sizes: Sequence[int]) -> None:
+    """Specialize `@main` and each other function with `pd` ops. `sizes` are the dynamic sizes of `@main`'s inputs."""
+    for function in list(module.walk(Func)):
+        has_ops = any(op.spec.dialect is DIALECT for op in function.walk())
+        own = sizes if function.sym_name == "main" else ()
+        if not has_ops and function.sym_name != "main":
+            continue
+        if len(function.body) != 1:
+            raise function.error("cannot be lowered: a model has one block")
+        shapes = [getattr(type, "shape", ()) for type in function.input_types]
+        needed, given = sum(shape.count(DYNAMIC) for shape in shapes), iter(own)
+        if needed != len(own):
+            raise function.error(f"has {needed} dynamic sizes in its inputs, but the option 'sizes' gives {len(own)}")
+        _specialize(function, [[next(given) if size == DYNAMIC else size for size in shape] for shape in shapes])
+    verify(module)
+
+
+def _specialize(function: Func, input_shapes: Sequence[Sequence[int]]) -> None:
     body = function.body.entry
     if len(input_shapes) != len(body.arguments):
         raise Error(f"the model takes {len(body.arguments)} inputs, but got {len(input_shapes)}")
@@ -55,7 +76,6 @@ def specialize(module: Operation, input_shapes: Sequence[Sequence[int]]) -> None
             op.erase()
     function.function_type = FunctionType(body.argument_types, body.terminator.operand_types)
     apply_rules(function, RULES)
-    verify(module)
 
 
 def _settle(op: Any, rewriter: Rewriter) -> None:
