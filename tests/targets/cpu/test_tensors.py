@@ -4,6 +4,7 @@ import ctypes
 import subprocess
 import sys
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -293,3 +294,20 @@ def test_a_tensor_that_is_too_large_is_an_error():
         with pytest.raises(brogue.Error, match=r":2:8: error: assertion failed: there is not enough memory"):
             splat(*sizes, 1)
     assert splat(0, 3, 1).shape == (0, 3) and splat(2, 1, 7).tolist() == [[7], [7]]
+
+
+@pytest.mark.parametrize(
+    ("type", "dtype"),
+    [
+        ("tensor<3xbf16>", ml_dtypes.bfloat16),
+        ("tensor<3xi4>", ml_dtypes.int4),
+        ("tensor<3xi8> {brogue.element_type = f8E5M2}", ml_dtypes.float8_e5m2),
+        ("tensor<3xi16> {brogue.element_type = ui16}", np.uint16),
+    ],
+)
+def test_arrays_keep_their_dtype(type, dtype):
+    same = brogue.jit(brogue.parse(f"func.func @f(%x: {type}) -> ({type}) {{ return %x : {type.split()[0]} }}")).f
+    result = same(np.array([1, 2, 6], dtype))
+    assert result.dtype == dtype and result.tolist() == [1, 2, 6]
+    with pytest.raises(TypeError, match="must have the dtype"):
+        same(np.ones(3, np.float16))

@@ -6,6 +6,7 @@ import ctypes
 import struct
 import weakref
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, Final
 
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from brogue.conversions.to_llvm.descriptors import NOT_ALLOCATED
 from brogue.ir.types import DYNAMIC
+from brogue.targets.cpu.machine import require
 
 # NumPy's ABI puts the address of the data right after the object's header. `array.ctypes` takes five times as long.
 _DATA_FIELD: Final = object.__basicsize__
@@ -26,9 +28,14 @@ _WRITEABLE, _ALIGNED, _CONTIGUOUS = 0x400, 0x100, 0x1
 _free: Final = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
 
+@cache
+def _dtype_named(name: str) -> np.dtype[Any]:
+    return np.dtype(name if name in np.sctypeDict else getattr(require("ml_dtypes"), name))
+
+
 def _layout_words(label: str, described: dict[str, Any], array: NDArray[Any]) -> bytes:
     """The offset, sizes and strides of the descriptor, if the array fits the type."""
-    type, shape, dtype = described["type"], described["shape"], np.dtype(described["dtype"])
+    type, shape, dtype = described["type"], described["shape"], _dtype_named(described["dtype"])
     is_signless = dtype.kind == "i" and "si" not in type and array.dtype == np.dtype(f"u{dtype.itemsize}")
     if array.dtype != dtype and not is_signless:
         raise TypeError(f"{label} must have the dtype {dtype} for '{type}', not {array.dtype}")
@@ -56,7 +63,7 @@ def _offset(described: dict[str, Any]) -> int:
 def array_packer(label: str, described: dict[str, Any]) -> Callable[[Any], bytes]:
     layouts: dict[object, bytes] = {}
     needed = _ALIGNED | (_WRITEABLE if described["written"] else 0)
-    before = _offset(described) * np.dtype(described["dtype"]).itemsize
+    before = _offset(described) * _dtype_named(described["dtype"]).itemsize
     ndarray = np.ndarray
 
     def pack(array: Any) -> bytes:
@@ -90,8 +97,8 @@ def tensor_preparer(inputs: list[dict[str, Any]]) -> Callable[[Sequence[Any]], S
                 may_change = written and any(np.may_share_memory(array, arguments[other]) for other in written)
                 if may_change or array.flags.num & usable != usable:
                     prepared[at] = np.array(array, order="C")
-            elif isinstance(array, np.generic):
-                prepared[at] = np.array(array)
+            elif hasattr(array, "__array__"):  # a NumPy scalar, or an array of another library
+                prepared[at] = np.require(array, requirements="CAE")
         return prepared
 
     return prepare
@@ -110,6 +117,14 @@ class _Allocation:
         weakref.finalize(self, _free, address).atexit = False
 
 
+def array_at(described: dict[str, Any], address: int, offset: int) -> NDArray[Any]:
+    """A view of a contiguous buffer of a static shape, which the caller keeps alive."""
+    dtype = _dtype_named(described["dtype"])
+    data = address + offset * dtype.itemsize, False
+    interface = {"version": 3, "typestr": f"V{dtype.itemsize}", "data": data, "shape": tuple(described["shape"])}
+    return np.asarray(_Memory(interface, None)).view(dtype)
+
+
 def to_results(outputs: list[dict[str, Any]], words: Sequence[Any], arguments: Sequence[Any]) -> tuple[Any, ...]:
     """An array owns a new buffer, shares that of an argument, or is a copy of a global."""
     allocations: dict[int, _Allocation] = {}
@@ -118,11 +133,11 @@ def to_results(outputs: list[dict[str, Any]], words: Sequence[Any], arguments: S
         if "shape" not in described:
             results.append(next(remaining))
             continue
-        dtype, rank = np.dtype(described["dtype"]), len(described["shape"])
+        dtype, rank = _dtype_named(described["dtype"]), len(described["shape"])
         allocated, aligned, offset, *lists = islice(remaining, 3 + 2 * rank)
         interface = {
             "version": 3,
-            "typestr": dtype.str,
+            "typestr": f"V{dtype.itemsize}",  # the dtypes of ml_dtypes have no string
             "data": (aligned + offset * dtype.itemsize, False),
             "shape": tuple(lists[:rank]),
             "strides": tuple(stride * dtype.itemsize for stride in lists[rank:]),
@@ -130,7 +145,7 @@ def to_results(outputs: list[dict[str, Any]], words: Sequence[Any], arguments: S
         if allocated not in (0, NOT_ALLOCATED) and allocated not in allocations:
             allocations[allocated] = _Allocation(allocated)
         given = [each for each in arguments if isinstance(each, np.ndarray)] if allocated == 0 else []
-        array = np.asarray(_Memory(interface, allocations.get(allocated, given)))
+        array = np.asarray(_Memory(interface, allocations.get(allocated, given))).view(dtype)
         if any(not each.flags.writeable and np.may_share_memory(array, each) for each in given):
             array.flags.writeable = False
         results.append(array.copy() if allocated == NOT_ALLOCATED else array)

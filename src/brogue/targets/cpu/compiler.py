@@ -21,6 +21,7 @@ from brogue.rewrite.casts import CAST_NAME
 from brogue.rewrite.contributions import dialects_with_lowerings
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, stored
+from brogue.targets.cpu.custom_calls import describe_custom_calls
 from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
 from brogue.targets.cpu.stages import Stages, defined_functions
@@ -76,6 +77,7 @@ def compile_entries(
         for name, function in defined_functions(copy).items():
             if name in described and isinstance(function, llvm.Func):
                 entries.refuse_bare_pointers(function, described[name])
+        custom_calls = describe_custom_calls(copy)
         hooks = _take_hooks(copy)
         return_on_failure(copy, supplied)
         callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
@@ -92,7 +94,13 @@ def compile_entries(
     for name in machine.declared_names(optimized):
         place = places.get(name)
         imports[name] = place and [place.file, place.line, place.column, place.excerpt]
-    manifest = {"host": machine.host(), "functions": described, "imports": imports, **hooks}
+    manifest = {
+        "host": machine.host(),
+        "functions": described,
+        "imports": imports,
+        "custom_calls": custom_calls,
+        **hooks,
+    }
     return machine.to_object(optimized, level), manifest
 
 

@@ -6,20 +6,36 @@ number one for each part.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, Final
 
+from brogue.conversions.boundary import STORED_ELEMENT
 from brogue.conversions.to_llvm import make
 from brogue.conversions.to_llvm.library import VERBATIM
 from brogue.conversions.to_llvm.make import V
 from brogue.dialects import llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.interfaces.calls import FunctionLike
+from brogue.ir.attributes import TypeAttr
 from brogue.ir.builder import Builder, sharing_constants
 from brogue.ir.core import Block
 from brogue.ir.term import Type
-from brogue.ir.types import F16, F32, F64, I64, INDEX, ComplexType, IntegerType, MemRefType, TensorType
+from brogue.ir.types import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    I64,
+    INDEX,
+    ComplexType,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    TensorType,
+    bit_width,
+)
 from brogue.targets.cpu.writes import may_write
 
 PREFIX: Final = "_brogue_entry_"
@@ -42,13 +58,41 @@ def _dtype(type: Type) -> str | None:
     return "bool" if type.width == 1 else None
 
 
-def _describe_type(type: Type) -> dict[str, Any]:
+def _element_dtype(type: Type) -> str | None:
+    """An array may also have one of the dtypes of `ml_dtypes`."""
+    if isinstance(type, IntegerType) and type.width in (2, 4):
+        return f"{'u' * type.is_unsigned}int{type.width}"
+    small = re.fullmatch(r"f([468])(E\w+)", str(type))
+    if small:
+        return f"float{small[1]}_{small[2].lower()}"
+    return "bfloat16" if type is BF16 else _dtype(type)
+
+
+def declared_types(function: FunctionLike) -> list[Type]:
+    """The inputs and then the outputs, each tensor with the element type that its attributes say it stores."""
+    inputs, outputs = function.input_types, function.output_types
+    attributes = [*map(function.input_attributes, range(len(inputs)))]
+    attributes += map(function.output_attributes, range(len(outputs)))
+    types = []
+    for type, own in zip([*inputs, *outputs], attributes, strict=True):
+        stored = own.entries.get(STORED_ELEMENT)
+        if isinstance(stored, TypeAttr) and isinstance(type, TensorType):
+            if not all(isinstance(each, IntegerType | FloatType) for each in (stored.value, type.element_type)):
+                raise function.error(f"can have '{STORED_ELEMENT}' only for integers and floats")
+            if bit_width(stored.value) != bit_width(type.element_type):
+                raise function.error(f"cannot store '{stored.value}' in '{type}', whose elements have another width")
+            type = type.clone(element_type=stored.value)
+        types.append(type)
+    return types
+
+
+def describe_type(type: Type) -> dict[str, Any]:
     """Without a `dtype`, it cannot be passed."""
     found: dict[str, Any] = {"type": str(type)}
     if isinstance(type, MemRefType):
         layout = type.strides_and_offset()
         if layout is not None and type.memory_space is None:
-            found |= {"dtype": _dtype(type.element_type), "shape": type.shape, "offset": layout[1]}
+            found |= {"dtype": _element_dtype(type.element_type), "shape": type.shape, "offset": layout[1]}
             found["strides"] = None if type.layout is None else layout[0]
     elif isinstance(type, llvm.PointerType):
         found["dtype"] = "uint64"
@@ -62,14 +106,16 @@ def describe(function: FunctionLike, functions: dict[str, FunctionLike], before:
 
     `before` has its input and output types from before bufferization, which tell the buffers of tensors from memrefs.
     """
-    inputs = [_describe_type(type) for type in function.input_types]
+    inputs = [describe_type(type) for type in function.input_types]
     for entry, argument in zip(inputs, function.function_body.arguments, strict=True):
         if "shape" in entry:
             entry["written"] = may_write(argument, functions)
-    outputs = [_describe_type(type) for type in function.output_types]
+    outputs = [describe_type(type) for type in function.output_types]
     for entry, type in zip(inputs + outputs, before, strict=True) if len(before) == len(inputs + outputs) else ():
         if isinstance(type, TensorType):
             entry.update(type=str(type), tensor=True, written=False)
+            if "shape" in entry:
+                entry["dtype"] = _element_dtype(type.element_type) or entry["dtype"]
     return {"inputs": inputs, "outputs": outputs}
 
 

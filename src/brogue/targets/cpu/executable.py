@@ -19,6 +19,7 @@ from brogue.targets.cpu import machine, stored
 from brogue.targets.cpu.callbacks import passing_exceptions_on
 from brogue.targets.cpu.calls import entry_at, make_function
 from brogue.targets.cpu.compiler import compile_entries
+from brogue.targets.cpu.custom_calls import custom_call_symbols
 from brogue.targets.cpu.entries import PREFIX, obstacle
 from brogue.targets.cpu.names import original
 from brogue.targets.cpu.runtime import NAMES, runtime
@@ -40,6 +41,7 @@ def jit(
     """Compile a module for this CPU; it is not changed. Its public functions are attributes of the result.
 
     What it only declares is looked for in `symbols` (addresses or ctypes functions), `shared_libs` and this process.
+    `symbols` also has a Python function on arrays for each `stablehlo.custom_call`.
     `pipeline` has the passes that lower it to the `llvm` dialect. With `check`, an access out of bounds or a
     division by zero raises an Error at its op.
     """
@@ -114,6 +116,7 @@ class Executable:
         libraries = [*map(_open, shared_libs), machine.process()]
         if LAUNCH in manifest["imports"]:
             symbols = {**symbols, LAUNCH: import_module("brogue.targets.vulkan.hosting").new_launcher()}
+        symbols = {**symbols, **custom_call_symbols(manifest.get("custom_calls", {}), symbols)}
         stand_ins = _stand_ins([name for name in manifest["imports"] if original(name) not in symbols], libraries)
         symbols = {**symbols, **stand_ins}
         # Callbacks must live as long as the code.

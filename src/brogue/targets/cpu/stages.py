@@ -53,7 +53,7 @@ class Stages(Instrument):
         self._passes_run.add(name)
         if name == "lower-tensors" and op is self._module:
             for symbol, function in defined_functions(op).items():
-                self._on_tensors.setdefault(symbol, [*function.input_types, *function.output_types])
+                self._on_tensors.setdefault(symbol, entries.declared_types(function))
         if name.endswith("-to-llvm") or name == "jit-pipeline":
             self.described()
         # What a user's ops lower to needs checks too.
