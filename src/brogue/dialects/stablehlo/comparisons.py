@@ -1,0 +1,172 @@
+"""Elementwise ops with a syntax of their own: comparing, choosing, and changing the form of numbers."""
+
+from __future__ import annotations
+
+from brogue import declare
+from brogue.declare import (
+    ELEMENTWISE,
+    NO_MEMORY_EFFECT,
+    PURE,
+    Op,
+    OpParser,
+    OpPrinter,
+    operand,
+    prop,
+    result,
+)
+from brogue.dialects.stablehlo.base import Tensor, TensorResult
+from brogue.dialects.stablehlo.constraints import (
+    ANY_TENSOR,
+    BOOL_TENSOR,
+    COMPLEX_TENSOR,
+    COUNT_32,
+    DIMENSION_32,
+    PART_TENSOR,
+    REAL_TENSOR,
+    TENSOR,
+)
+from brogue.dialects.stablehlo.enums import (
+    ComparisonDirectionAttr,
+    ComparisonTypeAttr,
+)
+from brogue.dialects.stablehlo.syntax import SIGNATURE, Directives, signature_types
+from brogue.ir.core import Operation
+from brogue.ir.term import Type
+from brogue.ir.types import ComplexType, FunctionType, RankedTensorType
+
+
+class Compare(
+    Op,
+    name="stablehlo.compare",
+    traits=[PURE, ELEMENTWISE],
+    syntax=f"$comparison_direction `,` $lhs `,` $rhs (`,` $compare_type^)? {SIGNATURE}",
+):
+    """Tests a relation between the elements of two tensors."""
+
+    lhs: Tensor = operand(TENSOR)
+    rhs: Tensor = operand(TENSOR)
+    comparison_direction: str = prop(ComparisonDirectionAttr)
+    compare_type: str | None = prop(ComparisonTypeAttr, default=None)
+    result: TensorResult = result(BOOL_TENSOR)
+
+
+class IsFinite(Op, name="stablehlo.is_finite", traits=[PURE, ELEMENTWISE], syntax=f"$x {SIGNATURE}"):
+    """Whether an element is neither infinite nor NaN."""
+
+    x: Tensor = operand(REAL_TENSOR)
+    y: TensorResult = result(BOOL_TENSOR)
+
+
+class Select(
+    Directives,
+    name="stablehlo.select",
+    traits=[PURE],
+    syntax="$pred `,` $on_true `,` $on_false attr-dict `:`"
+    " custom<Types>(type($pred), type($on_true), type($on_false), type($result))",
+):
+    """Takes each element from one of two tensors. `pred` may be a scalar."""
+
+    pred: Tensor = operand(BOOL_TENSOR)
+    on_true: Tensor = operand(TENSOR)
+    on_false: Tensor = operand(TENSOR)
+    result: TensorResult = result(TENSOR)
+
+    @staticmethod
+    def parse_types(p: OpParser) -> tuple[Type, ...]:
+        first = p.parse_type()
+        if isinstance(first, FunctionType):
+            return signature_types(p, first, 3)
+        p.expect(",")
+        return (first, *[p.parse_type()] * 3)
+
+    @staticmethod
+    def print_types(p: OpPrinter, op: Operation, pred: Type, *others: Type) -> None:
+        if len(set(others)) == 1:
+            p.types([pred, others[0]])
+        else:
+            p.signature(op)
+
+
+class Clamp(
+    Directives,
+    name="stablehlo.clamp",
+    traits=[PURE],
+    syntax="$min `,` $operand `,` $max attr-dict `:`"
+    " custom<TernaryTypes>(type($min), type($operand), type($max), type($result))",
+):
+    """Keeps each element between two limits, which may be scalars."""
+
+    min: Tensor = operand(TENSOR)
+    operand: Tensor = operand(TENSOR)
+    max: Tensor = declare.operand(TENSOR)
+    result: TensorResult = result(TENSOR)
+
+
+class Complex(
+    Directives,
+    name="stablehlo.complex",
+    traits=[PURE, ELEMENTWISE],
+    syntax="$lhs `,` $rhs attr-dict `:` custom<Types>(type($lhs), type($rhs), type($result))",
+):
+    """Makes complex numbers of real and imaginary parts."""
+
+    lhs: Tensor = operand(PART_TENSOR)
+    rhs: Tensor = operand(PART_TENSOR)
+    result: TensorResult = result(COMPLEX_TENSOR)
+
+    @staticmethod
+    def parse_types(p: OpParser) -> tuple[Type, ...]:
+        start, type = p.start, p.parse_type()
+        if isinstance(type, FunctionType):
+            return signature_types(p, type, 2)
+        part = _part_of(type)
+        if part is None:
+            raise p.error("expected tensor with complex element type", start)
+        return part, part, type
+
+    @staticmethod
+    def print_types(p: OpPrinter, op: Operation, lhs: Type, rhs: Type, whole: Type) -> None:
+        if lhs is rhs is _part_of(whole):
+            p.type(whole)
+        else:
+            p.signature(op)
+
+
+def _part_of(type: Type) -> Type | None:
+    if isinstance(type, RankedTensorType) and isinstance(type.element_type, ComplexType):
+        return RankedTensorType(type.shape, type.element_type.element_type, type.encoding)
+    return None
+
+
+class ReducePrecision(
+    Directives,
+    name="stablehlo.reduce_precision",
+    traits=[PURE, ELEMENTWISE],
+    syntax="$operand `,` `format` `=` custom<Format>($exponent_bits, $mantissa_bits) attr-dict `:`"
+    " custom<UnaryTypes>(type($operand), type($output))",
+):
+    """Rounds to what a float with fewer bits can hold, keeping the type."""
+
+    operand: Tensor = operand(REAL_TENSOR)
+    exponent_bits: int = prop(COUNT_32)
+    mantissa_bits: int = prop(DIMENSION_32)
+    output: TensorResult = result(REAL_TENSOR)
+
+    @staticmethod
+    def parse_format(p: OpParser) -> tuple[int, int]:
+        start, word = p.start, p.parse_keyword()
+        exponent, _, mantissa = word[1:].partition("m")
+        if word[0] != "e" or not all(each.isdigit() and len(each) < 10 for each in (exponent, mantissa)):
+            raise p.error(f"expected exponent mantissa in format e#m#, saw {word}", start)
+        return int(exponent), int(mantissa)
+
+    @staticmethod
+    def print_format(p: OpPrinter, op: Operation, exponent: int, mantissa: int) -> None:
+        p.write(f"e{exponent}m{mantissa}")
+
+
+class BitcastConvert(Op, name="stablehlo.bitcast_convert", traits=[NO_MEMORY_EFFECT], syntax=f"$operand {SIGNATURE}"):
+    """Reads the same bits as another type. The narrower type has one more dimension."""
+
+    operand: Tensor = operand(ANY_TENSOR)
+    result: TensorResult = result(ANY_TENSOR)
