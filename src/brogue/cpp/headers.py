@@ -6,7 +6,6 @@ each name, so a short run imports only a few.
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable
 from functools import cached_property
@@ -14,9 +13,9 @@ from importlib import import_module
 
 from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.spelling import names_in
-from brogue.cpp.reading.store import reader_version, stamp_of
+from brogue.cpp.reading.store import Store
 from brogue.cpp.tables import Header
-from brogue.support import cache
+from brogue.support.cache import stamps
 
 
 class Headers:
@@ -39,30 +38,26 @@ class Headers:
         modules = {name: import_module(name) for name in self._paths}
         return {name: module.HEADER for name, module in modules.items() if hasattr(module, "HEADER")}
 
-    def _describe(self) -> list[str]:
-        """The names of all members, and then a line for each header: its module, and the names that it declares."""
-        headers = self.all()
-        tables = [table for header in headers.values() for table in header.tables]
-        members = {name for table in tables for signature in table for name in names_in(signature)}
-        lines = [["", *sorted(members)], *([module, *header.entries] for module, header in headers.items())]
-        return ["\t".join(line) + "\t" for line in lines]
+    def _declaring_modules(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for module, header in self.all().items():
+            for name in header.entries:
+                found.setdefault(name, []).append(module)
+        return found
+
+    def _member_names(self) -> set[str]:
+        tables = [table for header in self.all().values() for table in header.tables]
+        return {name for table in tables for signature in table for name in names_in(signature)}
 
     @cached_property
-    def _lines(self) -> list[str]:
-        key = f"c++ headers {self._packages} {reader_version()}"
-        state = json.dumps({path: stamp_of(path) for path in self._paths.values()})
-        lines = (cache.read(key) or b"").decode("ascii").split("\n")
-        if lines[0] != state:
-            lines = [state, *self._describe()]
-            cache.write(key, "\n".join(lines).encode("ascii"))
-        return lines[1:]
+    def _store(self) -> Store:
+        return Store(f"headers {self._packages}", [list(self._paths), stamps(self._paths.values())])
 
     def entries(self, name: str) -> list[tuple[str, Callable[[], Declaration]]]:
         """As in `Header.entries`."""
-        field = f"\t{name}\t"
-        modules = [line.partition("\t")[0] for line in self._lines[1:] if field in line]
+        modules = self._store.once("modules", self._declaring_modules).get(name, ())
         return [entry for module in modules for entry in import_module(module).HEADER.entries.get(name, ())]
 
     def has_member(self, name: str) -> bool:
         """Whether any class has a member of this name."""
-        return f"\t{name}\t" in self._lines[0]
+        return name in self._store.once("members", self._member_names)

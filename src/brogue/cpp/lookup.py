@@ -90,9 +90,7 @@ def site_of(scope: Scope, namespace: str | None = None) -> Site:
     key = (scope.files, scope.namespace if namespace is None else namespace, scope.directives)
     if key not in world.sites:
         if (scope.files,) not in world.sites:
-            headers = [
-                each for each in world.sources.find(_DIRECTIVES) if any(each in file.visible for file in scope.files)
-            ]
+            headers = world.sources.find_visible(_DIRECTIVES, scope.files)
             listed = [(each, file) for file in {*headers, *scope.files} for each in file.declarations(_DIRECTIVES)]
             targets = {(each["namespace"], _unaliased(each["target"][1:], file)) for each, file in listed}
             world.sites[scope.files,] = sorted(targets)

@@ -57,7 +57,7 @@ class Program(World):
     def scope_in(self, file: SourceFile | None, namespace: str) -> Scope:
         """Without a file, the library's."""
         if (file, namespace) not in self._scopes:
-            scope = Scope(self, (), namespace, None) if file is None else Scope(self, (file,), namespace, file.store)
+            scope = Scope(self, (), namespace, None) if file is None else Scope(self, (file,), namespace, file.trees)
             scope.directives = ("std", "llvm", "mlir") if file is None else ()
             self._scopes[file, namespace] = scope
         return self._scopes[file, namespace]

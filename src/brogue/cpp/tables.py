@@ -22,23 +22,25 @@ from typing import Any
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Function, Instance, function_of, operation
 from brogue.cpp.overloads import IMPLICIT, converted, truth
-from brogue.cpp.reading import Declaration
+from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, Declaration
 from brogue.cpp.reading.spelling import names_in, read_signature, read_type, read_types, split_template
-from brogue.cpp.scopes import Class, Scope, handles
+from brogue.cpp.scopes import LIBRARY_STORE, Class, Scope, handles
 from brogue.cpp.types import Layout, Native, Pointer, Type, same
 
 Table = dict[str, Any]
 
 _MOST_REMEMBERED = 256  # answers of one `classof`
+_SPELLINGS = {CONSTRUCTOR: "new(", CONVERSION: "operator "}
 
 HANDLE = Layout(is_handle=True)  # the Python object itself, or None
 OPAQUE = Layout(is_object=True)  # an object that is never copied
 
 
 def declaration_of(signature: str, name: str, meaning: Any) -> Declaration:
-    declaration = read_signature(signature.removeprefix("any "), name)
-    if signature.startswith("any "):  # a special form that takes values from Python as they are
-        declaration["takes_any"] = True
+    plain = signature.removeprefix("any ")
+    declaration: Declaration = LIBRARY_STORE.once(f"{name} {plain}", read_signature, plain, name)
+    if plain != signature:  # a special form that takes values from Python as they are
+        declaration = declaration | {"takes_any": True}
     if declaration["kind"] == "function" and isinstance(meaning, str):
         return declaration | {"body": f"{{ {meaning}\n}}"}
     return declaration | {"native": meaning}
@@ -46,14 +48,10 @@ def declaration_of(signature: str, name: str, meaning: Any) -> Declaration:
 
 def table_reader(members: Table) -> Callable[[str], list[Declaration]]:
     """From a name to its declarations. A signature is read only when its name is asked for."""
-    by_name: dict[str, list[str]] = {}
 
     def read(name: str) -> list[Declaration]:
-        if not by_name:
-            for signature in members:
-                for each in names_in(signature):
-                    by_name.setdefault(each, []).append(signature)
-        found = by_name.get(name, ())
+        word = _SPELLINGS.get(name, name)
+        found = [each for each in members if word in each and name in names_in(each)]
         return [
             {"kind": "alias", "name": name, "type": read_type(members[each])}
             if each.startswith("using ")

@@ -10,6 +10,7 @@ import json
 import os
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from brogue.support import cache
 from brogue.support.source import read_bytes
@@ -25,14 +26,15 @@ def _full_key(key: object) -> str:
 
 
 class Cache:
-    """It reads each source file once, so use one only for loads that belong together."""
+    """It looks at each source file once, so use one only for loads that belong together."""
 
     def __init__(self) -> None:
         self._digests: dict[str, str] = {}
+        self._is_file = lru_cache(None)(os.path.isfile)
 
     def _digest_of(self, path: str) -> str:
         if path not in self._digests:
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 self._digests[path] = digest(file.read())
         return self._digests[path]
 
@@ -46,7 +48,7 @@ class Cache:
             unchanged = all(self._digest_of(path) == known for path, known in files.items())
         except OSError:
             return None
-        return lines if unchanged and not any(map(os.path.isfile, absent)) else None
+        return lines if unchanged and not any(map(self._is_file, absent)) else None
 
     def write(self, key: object, lines: list[str], files: Mapping[str, bytes], absent: Iterable[str] = ()) -> None:
         if all(map(os.path.isfile, files)):  # a pipe cannot be read again

@@ -10,9 +10,10 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import TypedDict
 
 Place = list[Any]
 """File, line, column, and the text of that line."""

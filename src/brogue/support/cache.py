@@ -10,8 +10,9 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 
@@ -25,6 +26,9 @@ _DIGEST_BYTES: Final = 16
 _HAS_OWNERS: Final = os.name == "posix"
 _READ_FLAGS: Final = os.O_NOFOLLOW | os.O_NONBLOCK if _HAS_OWNERS else 0  # a link or a pipe is no entry
 _OTHERS_WRITE: Final = stat.S_IWGRP | stat.S_IWOTH
+_SECOND: Final = 1_000_000_000
+_COARSE_TICK: Final = 2 * _SECOND  # of a file system that keeps only whole seconds
+_FINE_TICK: Final = _SECOND // 50
 
 
 def read(key: str) -> bytes | None:
@@ -102,6 +106,26 @@ def taking_turns(key: str) -> Iterator[None]:
                 held.callback(os.close, descriptor)
                 fcntl.lockf(descriptor, fcntl.LOCK_EX, 1, int.from_bytes(_digest(key, b"")[:3]))  # a byte for each key
         yield
+
+
+def stamps(paths: Iterable[str]) -> list[int]:
+    """Each changes when a file's content or a folder's list of names does; it is 0 if there is no such path.
+
+    A second change within one tick of the clock would not show, so the stamp of a fresh change matches no other.
+    """
+    found = []
+    long_ago = time.time_ns() - _COARSE_TICK
+    for path in paths:
+        try:
+            status = os.stat(path)
+        except OSError:
+            found.append(0)
+            continue
+        changed = status.st_ctime_ns
+        if changed > long_ago and 0 <= time.time_ns() - changed < (_FINE_TICK if changed % _SECOND else _COARSE_TICK):
+            changed = time.time_ns()
+        found.append(hash((status.st_mtime_ns, changed, status.st_size)))
+    return found
 
 
 def _folder() -> str | None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         Self,
         SupportsFloat,
         SupportsIndex,
+        TypedDict,
         TypeVar,
         cast,
         dataclass_transform,
@@ -42,6 +43,12 @@ else:
 
     class Literal(Generic):
         pass
+
+    class TypedDict:
+        """`typing`'s compiles each annotation of a subclass."""
+
+        def __init_subclass__(cls, total=True):
+            pass
 
     class SupportsFloat(ABC):  # noqa: B024  # `isinstance` takes the public `ValueLike`
         @classmethod
@@ -87,6 +94,7 @@ __all__ = [
     "SupportsFloat",
     "SupportsIndex",
     "TypeVar",
+    "TypedDict",
     "cast",
     "dataclass_transform",
     "final",

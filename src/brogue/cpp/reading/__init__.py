@@ -1,4 +1,4 @@
-"""From C++ text to plain data. `sources` is the way in, and only a miss in its `store` imports tree-sitter.
+"""From C++ text to plain data. `sources` is the way in, and only a miss in the cache imports tree-sitter.
 
 `index` scans all files for the names that they may declare. A file that is reached goes through `macros`, and
 `outline` lists its declarations. Function bodies stay text until they are needed, and `syntax` then makes their trees.

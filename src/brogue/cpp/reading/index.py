@@ -5,26 +5,31 @@ The scan looks only at the lines that are not indented beyond a namespace's cont
 
     /File.h    the files of that base name           #NAME        those that define the macro
     >IR        those that include `IR/*.cpp.inc`     (directives) the headers that have `using namespace`
+    <File.h    those that include one of that name
 
-The cache has two entries for a project: the index, and the scan of each file, which is needed only after an edit.
+The index is a sorted array of numbers, each the hash of a key above the number of a file. So it is small, is searched
+as it comes from the cache, and takes in an edit without a look at any other file.
 """
 
 from __future__ import annotations
 
-import json
+import marshal
 import os
 import re
 from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds that loading OpenSSL takes
+from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
-from zlib import crc32
 
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, DESTRUCTOR
-from brogue.cpp.reading.store import reader_version, stamp_of
+from brogue.cpp.reading.store import packed, reader_version
 from brogue.support import cache
 from brogue.support.output import encode
+from brogue.support.progress import progress
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
-_SHARDS = 4096
+_FILE_BITS = 20
+_FILE_MASK = (1 << _FILE_BITS) - 1
 _OWNER = r"(?:\s*+::\s*+(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
 
 Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, and the namespaces that it mentions
@@ -63,6 +68,7 @@ def scan(path: str) -> Scan:
     includes = [name for word, name, _ in directives if word == "include"]
     keys = {f"#{name}" for word, name, rest in directives if word == "define" and (rest or name.startswith("GET_"))}
     keys |= {">" + os.path.basename(os.path.dirname(name)) for name in includes if name.endswith(".cpp.inc")}
+    keys |= {"<" + name.rpartition("/")[2] for name in includes}
     if "namespace" in text and any(rest == "(" and f"\n{name}(" in text for _, name, rest in directives):
         from brogue.cpp.reading.macros import Preprocessor  # slow to import, and rarely needed
 
@@ -87,51 +93,66 @@ def scan(path: str) -> Scan:
     words = {word for listed in re.findall(r"namespace ([\w:]+)", lines) for word in listed.split("::")}
     if not path.endswith(HEADERS):
         words.update(word[::-1] for word in set(re.findall(r"::(\w+)", backwards)))
-    return sorted(filter(str.isascii, [*keys, "/" + os.path.basename(path)])), includes, sorted(words)
+    return [*keys, "/" + os.path.basename(path)], includes, sorted(words)
 
 
-def _shard(key: str) -> int:
-    return crc32(key.encode("utf-8", "surrogateescape")) % _SHARDS
+def hashed(key: str) -> int:
+    return int.from_bytes(blake2b(encode(key), digest_size=8).digest()) & ~_FILE_MASK
 
 
 class Index:
-    """The index of one project. A file is known by its place in `paths`."""
+    """The index of one project. A file is known by its place in `paths`. `state` changes when any of them does."""
 
     def __init__(self, root: str, paths: Sequence[str]) -> None:
         self.paths = paths
-        self.stamps = [stamp_of(path) for path in paths]
+        self.stamps = cache.stamps(paths)
         self._key = f"c++ index {root} {reader_version()}"
-        state = blake2b(encode("\0".join([*paths, *self.stamps]))).hexdigest()
-        lines = (cache.read(self._key) or b"").decode("ascii").split("\n")
-        if lines[0] != state:
-            lines = [state, *self._build()]
-            cache.write(self._key, "\n".join(lines).encode("ascii"))
-        self._shards, self._files = lines[1 : _SHARDS + 1], lines[_SHARDS + 1 :]
+        self._listing = array("q", self.stamps).tobytes(), encode("\0".join(paths))
+        self.state = blake2b(b"".join(self._listing)).digest()
+        if self._load() != self._listing:
+            with progress(f"looking through the C++ in '{root}'"), cache.taking_turns(self._key):
+                if (earlier := self._load()) != self._listing:
+                    self._update(*earlier)
 
-    def _build(self) -> list[str]:
-        earlier = json.loads(cache.read(self._key + " scans") or b"{}")
-        scans = {}
-        for path, stamp in zip(self.paths, self.stamps, strict=True):
-            scans[path] = earlier[path] if path in earlier and earlier[path][0] == stamp else [stamp, *scan(path)]
-        cache.write(self._key + " scans", json.dumps(scans).encode("ascii"))
-        numbers: dict[str, list[str]] = {}
-        for number, path in enumerate(self.paths):
-            text = str(number)
-            for key in scans[path][1]:
-                numbers.setdefault(key, []).append(text)
-        shards: list[list[str]] = [[] for _ in range(_SHARDS)]
-        for key, listed in numbers.items():
-            shards[_shard(key)].append(f"\t{key} {','.join(listed)}")
-        return ["".join(shard) + "\t" for shard in shards] + [json.dumps(scans[path][2:]) for path in self.paths]
+    def _load(self) -> tuple[bytes, bytes]:
+        """Returns the stamps and the paths that it was made from."""
+        saved = cache.read(self._key)
+        listing: tuple[bytes, bytes]
+        listing, entries, facts = ((b"", b""), b"", []) if saved is None else marshal.loads(saved)
+        self._entries: Sequence[int] = memoryview(entries).cast("Q")
+        self._facts: list[bytes] = facts
+        return listing
 
-    def find(self, key: str) -> list[int]:
-        shard = self._shards[_shard(key)]
-        start = shard.find(f"\t{key} ")
-        if start < 0:
-            return []
-        return [int(each) for each in shard[start + len(key) + 2 : shard.index("\t", start + 1)].split(",")]
+    def _update(self, stamps: bytes, paths: bytes) -> None:
+        """Scan the files that are new or have changed, and renumber the others."""
+        earlier = zip(paths.split(b"\0"), array("q", stamps), strict=False)
+        known = {file: number for number, file in enumerate(earlier)}
+        renumbered: dict[int, int] = {}
+        entries: list[int] = []
+        facts = []
+        for number, (path, stamp) in enumerate(zip(self.paths, self.stamps, strict=True)):
+            if (old := known.get((encode(path), stamp))) is not None:
+                renumbered[old] = number - old
+                facts.append(self._facts[old])
+            else:
+                keys, includes, words = scan(path)
+                entries += [hashed(key) | number for key in keys]
+                facts.append(packed((includes, words)))
+        entries += [each + renumbered[old] for each in self._entries if (old := each & _FILE_MASK) in renumbered]
+        table = array("Q", sorted(entries))
+        self._entries, self._facts = table, facts
+        cache.write(self._key, packed((self._listing, table.tobytes(), facts)))
+
+    def find(self, hash: int) -> list[int]:
+        """The files that have a key, which is given as `hashed` gives it."""
+        entries = self._entries
+        at, found = bisect_left(entries, hash), []
+        while at < len(entries) and entries[at] - hash <= _FILE_MASK:
+            found.append(entries[at] - hash)
+            at += 1
+        return found
 
     def facts(self, number: int) -> tuple[list[str], list[str]]:
         """What a file includes, and the namespaces that it mentions."""
-        includes, words = json.loads(self._files[number])
+        includes, words = marshal.loads(self._facts[number])
         return includes, words

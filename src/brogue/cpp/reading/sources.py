@@ -1,4 +1,8 @@
-"""The C++ files of some projects: which of them declare a name, what each includes, and their outlines."""
+"""The C++ files of some projects: which of them declare a name, what each includes, and their outlines.
+
+A file's outline is cached for as long as that file is unchanged. A run asks only a little of each of many outlines,
+so the answers are also kept together, in `Sources.answers`, for as long as no file at all has changed.
+"""
 
 from __future__ import annotations
 
@@ -6,34 +10,35 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from brogue.cpp.reading import Declaration
-from brogue.cpp.reading.index import HEADERS, Index, read_text
+from brogue.cpp.reading.index import HEADERS, Index, hashed, read_text
 from brogue.cpp.reading.store import Store
+from brogue.support.progress import progress
 
-_STATE = "(state)"
+_MACROS = "(macros)"
 
 
 class SourceFile:
-    def __init__(self, sources: Sources, index: Index, number: int) -> None:
-        self.path = index.paths[number]
+    """`number` is its place among the files of all projects. A set of files is a number with a bit for each."""
+
+    def __init__(self, sources: Sources, number: int, index: Index, at: int) -> None:
+        self.path = index.paths[at]
         self.is_header = self.path.endswith(HEADERS)
+        self.number = number
         self._sources = sources
         self._index = index
-        self._number = number
+        self._at = at
 
     @cached_property
-    def _facts(self) -> tuple[list[str], list[str]]:
-        return self._index.facts(self._number)
-
-    @property
     def includes(self) -> list[str]:
-        return self._facts[0]
+        return self._index.facts(self._at)[0]
 
-    @property
+    @cached_property
     def namespaces(self) -> list[str]:
         """The words in the names of the namespaces that it opens or uses."""
-        return self._facts[1]
+        return self._index.facts(self._at)[1]
 
     @cached_property
     def included(self) -> list[SourceFile]:
@@ -41,37 +46,62 @@ class SourceFile:
         return [each for each in found if each is not None]
 
     @cached_property
-    def visible(self) -> set[SourceFile]:
+    def visible(self) -> int:
         """Itself, and all that it includes however indirectly."""
+        files: int = self._sources.answers.once(f"visible {self.number}", self._follow_includes)
+        return files
+
+    def _follow_includes(self) -> int:
         found, pending = {self}, [self]
         while pending:
             fresh = [each for each in pending.pop().included if each not in found]
             found.update(fresh)
             pending += fresh
-        return found
+        return sum(1 << each.number for each in found)
 
     @cached_property
-    def store(self) -> Store:
-        """It has the outline. That holds while the file, and the macros that it takes from others, stay the same."""
-        store, stamp = Store(self.path), self._index.stamps[self._number]
-        known, borrowed = store.get(_STATE) or ("", {})
-        if known != stamp or any(self._macro(name) != text for name, text in borrowed.items()):
+    def trees(self) -> Store:
+        """Those of its function bodies. They are found by their text, so an edit costs only those it changes."""
+        return Store(f"trees {self.path}")
+
+    @cached_property
+    def _outline(self) -> Store:
+        """It holds while the file, and the macros that it takes from others, stay the same."""
+        store = Store(f"outline {self.path}", self._index.stamps[self._at])
+        borrowed = store.get(_MACROS)
+        if borrowed is None or any(self._macro(name) != text for name, text in borrowed.items()):
             from brogue.cpp.reading.bodies import read_outline  # slow to import, since it brings tree-sitter
             from brogue.cpp.reading.macros import Preprocessor
 
             preprocessor = Preprocessor(self._macro)
             store.clear()
-            for key, declarations in read_outline(preprocessor.run(read_text(self.path))).items():
-                store.put(key, declarations)
-            store.put(_STATE, [stamp, preprocessor.borrowed])
+            with progress(f"reading {os.path.basename(self.path)}"):
+                for key, declarations in read_outline(preprocessor.run(read_text(self.path))).items():
+                    store.put(key, declarations)
+            store.put(_MACROS, preprocessor.borrowed)
         return store
 
     def declarations(self, key: str) -> list[Declaration]:
-        return self.store.get(key) or []
+        found: list[Declaration] = self._sources.answers.once(f"{self.number} {key}", self._in_outline, key)
+        return found
+
+    def _in_outline(self, key: str) -> list[Declaration]:
+        return self._outline.get(key) or []
+
+    @cached_property
+    def innermost_namespace(self) -> str:
+        """The longest name of one in which it declares something."""
+        name: str = self._sources.answers.once(f"namespace {self.number}", self._longest_namespace)
+        return name
+
+    def _longest_namespace(self) -> str:
+        keys = [key for key in self._outline.keys() if not key.startswith("(")]
+        names: list[str] = [each["namespace"] for key in keys for each in self._in_outline(key)]
+        return max(names, key=len, default="")
 
     def _macro(self, name: str) -> str:
         """What follows `#define` for a macro that an included header defines once."""
-        headers = [each for each in self._sources.find("#" + name) if each is not self and each in self.visible]
+        headers = [each for each in self._sources.find_visible("#" + name, (self,)) if each is not self]
         pattern = rf"#[ \t]*define[ \t]+({name}\b(?:[^\n\\]|\\.)*)"
         found = {text for each in headers for text in re.findall(pattern, read_text(each.path), re.DOTALL)}
         if len(found) > 1 and not any("(" in text.split()[0] for text in found):
@@ -84,48 +114,58 @@ class Sources:
 
     def __init__(self, projects: Callable[[], Sequence[tuple[str, Sequence[str]]]] | None = None) -> None:
         self._projects = projects
-        self._files: dict[tuple[Index, int], SourceFile] = {}
+        self._files: dict[int, SourceFile] = {}
         self._found: dict[str, list[SourceFile]] = {}
-        self._visible: dict[tuple[SourceFile, ...], set[SourceFile]] = {}
         self._includes: dict[str, list[SourceFile]] = {}
 
     def __bool__(self) -> bool:
         return self._projects is not None
 
     @cached_property
-    def _indices(self) -> list[Index]:
-        return [Index(root, paths) for root, paths in (self._projects() if self._projects else ())]
+    def _listed(self) -> Sequence[tuple[str, Sequence[str]]]:
+        return self._projects() if self._projects else ()
+
+    @cached_property
+    def _indices(self) -> list[tuple[int, Index]]:
+        """Each with the number of its first file."""
+        firsts = accumulate((len(paths) for _, paths in self._listed), initial=0)
+        return [(first, Index(*project)) for first, project in zip(firsts, self._listed, strict=False)]
+
+    @cached_property
+    def answers(self) -> Store:
+        roots = [root for root, _ in self._listed]
+        return Store(f"answers {roots}", [index.state for _, index in self._indices])
+
+    def _file(self, number: int) -> SourceFile:
+        if number not in self._files:
+            for first, index in self._indices:
+                if 0 <= number - first < len(index.paths):
+                    self._files.setdefault(number, SourceFile(self, number, index, number - first))
+        return self._files[number]
 
     def find(self, key: str) -> list[SourceFile]:
         """The files that have a key of the index."""
         found = self._found.get(key)
         if found is None:
-            places = [(index, number) for index in self._indices for number in index.find(key)]
-            found = [self._files.get(each) or self._files.setdefault(each, SourceFile(self, *each)) for each in places]
+            hash = hashed(key)
+            found = [self._file(first + at) for first, index in self._indices for at in index.find(hash)]
             self._found[key] = found
         return found
 
     def find_visible(self, key: str, users: tuple[SourceFile, ...]) -> list[SourceFile]:
         """Those among them that one of `users` includes, however indirectly."""
-        found = self.find(key)
-        if found and users not in self._visible:
-            self._visible[users] = set().union(*(user.visible for user in users))
-        return [*filter(self._visible[users].__contains__, found)] if found else []
+        found = self.find(key) if users else []
+        if not found:
+            return found
+        visible = 0
+        for user in users:
+            visible |= user.visible
+        return [each for each in found if visible >> each.number & 1]
 
     def including(self, header: SourceFile) -> list[SourceFile]:
-        """The files that name a header themselves. The first call looks at every file's list."""
-        users = self._by_include.get(os.path.basename(header.path), ())
-        files = [self._files.setdefault(each, SourceFile(self, *each)) for each in users]
-        return [each for each in files if header in each.included]
-
-    @cached_property
-    def _by_include(self) -> dict[str, list[tuple[Index, int]]]:
-        found: dict[str, list[tuple[Index, int]]] = {}
-        for index in self._indices:
-            for number in range(len(index.paths)):
-                for name in index.facts(number)[0]:
-                    found.setdefault(name.rpartition("/")[2], []).append((index, number))
-        return found
+        """The files that name a header themselves."""
+        users = self.find("<" + os.path.basename(header.path))
+        return [each for each in users if header in each.included]
 
     def include(self, name: str, user: SourceFile) -> SourceFile | None:
         if name not in self._includes:

@@ -254,16 +254,7 @@ class DialectProgram(GeneratedNames):
         text = read_text(file.path)
         if not re.search(rf"\b{word}\b", text):
             return []
-        namespaces = sorted(
-            {
-                each["namespace"]
-                for key in list(file.store.lines)
-                if key[0] not in "#("
-                for each in file.declarations(key)
-            },
-            key=len,
-        )
-        scope = self.scope_in(file, namespaces[-1] if namespaces else "")
+        scope = self.scope_in(file, file.innermost_namespace)
         for owner, listed in re.findall(r"([\w:]+)::\s*(?:template\s+)?attachInterface<([^;]*)>\s*\(", text):
             if bare(read_type(owner)[-1]) == word and named(scope, read_type(owner)[1:]) is cls:
                 models = template_arguments(scope, read_type(f"T<{listed}>")[1][1])

@@ -14,18 +14,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from brogue.ods.projects.includes import IncludeGraph
-from brogue.ods.projects.outlines import Outline, outlines_under
+from brogue.ods.projects.outlines import Outline
 from brogue.ods.projects.plans import Batch, Plan
 from brogue.ods.projects.trees import Tree
 
 _CONSTRAINTS = ("DialectType", "DialectAttr")  # they name a dialect, but add nothing to it
 
 
-def discover(trees: Sequence[Tree], stamps: Sequence[dict[str, str]]) -> tuple[dict[str, Plan], list[str]]:
-    """The plan of each dialect, and all include folders. `stamps` has those of each tree's .td files."""
-    outlines: dict[str, Outline] = {}
-    for tree, stamped in zip(trees, stamps, strict=True):
-        outlines |= outlines_under(tree.root, stamped)
+def discover(trees: Sequence[Tree], outlines: dict[str, Outline]) -> tuple[dict[str, Plan], list[str]]:
+    """The plan of each dialect, and all include folders."""
     graph = IncludeGraph(trees, outlines)
     users: dict[str, list[str]] = defaultdict(list)
     homes = sorted(path for path, each in outlines.items() if each["dialects"] and not each["is_test"])
@@ -47,6 +44,15 @@ def discover(trees: Sequence[Tree], stamps: Sequence[dict[str, str]]) -> tuple[d
                     "batches": _batches(graph, _outermost(graph, home, record, usable)),
                 }
     return plans, graph.all_folders()
+
+
+def by_namespace(outlines: dict[str, Outline]) -> dict[str, list[str]]:
+    """The names of the dialects that have each C++ namespace."""
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for outline in outlines.values():
+        for _, name, namespace in outline["dialects"]:
+            found[namespace][name] = None
+    return {namespace: list(names) for namespace, names in found.items() if namespace}
 
 
 def _files_about(graph: IncludeGraph, record: str, paths: set[str]) -> set[str]:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Sequence
 
-from brogue.cpp.reading.index import read_text
 from brogue.cpp.reading.sources import Sources
 from brogue.ir.context import Context, Loader
 from brogue.ir.dialect import Dialect
@@ -16,13 +14,23 @@ from brogue.ods.description import Description, MistakeEntry, ProjectRequest, po
 from brogue.ods.library import Library
 from brogue.ods.mistakes import mistakes_of, outcome_of
 from brogue.ods.projects.plans import Plan
-from brogue.ods.projects.trees import Tree, stamp
+from brogue.ods.projects.trees import Tree
 from brogue.ods.reading import read_description
-from brogue.support.cache import taking_turns
+from brogue.support.cache import stamps, taking_turns
 from brogue.support.diagnostics import Error, warn_aside
 from brogue.support.progress import progress
 
 _MOST_WARNINGS = 3
+
+
+class _Map:
+    """What discovery found, from its lines in the cache: two states, and then JSON."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.include_dirs: list[str]
+        self.by_namespace: dict[str, list[str]]
+        names, self.include_dirs, self.by_namespace = json.loads(lines[2])
+        self.plans = dict(zip(names, lines[3:], strict=True))
 
 
 class Projects(Loader):
@@ -34,8 +42,8 @@ class Projects(Loader):
         self.defines: list[str] = []  # macros for all .td files
         self._library = Library.of(context)
         self._trees: list[Tree] | None = None
-        self._by_namespace: dict[str, list[str]] = {}
-        self._plans: dict[str, str] | None = None  # as JSON; under "" are the include folders
+        self._map: _Map | None = None
+        self._cache = Cache()
         context.reads_later_syntax = True
         context.first_finders.append(self._displacing)
         context.finders.insert(0, self.load)
@@ -47,7 +55,8 @@ class Projects(Loader):
         with self._library.lock:
             self.roots = list(dict.fromkeys([*self.roots, os.path.abspath(folder)]))
             self.defines = sorted({*self.defines, *defines})
-            self._trees = self._plans = None
+            self._trees = self._map = None
+            self._cache = Cache()
             self._library.use_sources(Sources(self._sources), self._namespaces, self._describe)
         self.context.forget_missing()
 
@@ -70,25 +79,7 @@ class Projects(Loader):
 
     def _namespaces(self) -> dict[str, list[str]]:
         """The dialects by their C++ namespaces."""
-        if not self._by_namespace:
-            key = ["namespaces", self.roots, digest("".join(self._index().values()).encode())]
-            lines = Cache().read(key)
-            if lines is None:
-                found: dict[str, list[str]] = {}
-                for text in (read_text(path) for tree in self.trees for path in tree.td_files):
-                    for body in (
-                        re.findall(r":\s*\w*Dialect\b[^{;]*\{(.*?)\n\}", text, re.DOTALL)
-                        if "cppNamespace" in text
-                        else ()
-                    ):
-                        fields = dict(re.findall(r'let (name|cppNamespace) = "([\w:]+)"', body))
-                        if len(fields) == 2 and fields["name"] not in found.setdefault(
-                            fields["cppNamespace"].strip(":"), []
-                        ):
-                            found[fields["cppNamespace"].strip(":")].append(fields["name"])
-                Cache().write_own(key, lines := [json.dumps(found)], __file__)
-            self._by_namespace = json.loads(lines[0])
-        return self._by_namespace
+        return self._index().by_namespace
 
     @property
     def cpp_files(self) -> list[str]:
@@ -97,42 +88,57 @@ class Projects(Loader):
 
     @property
     def dialect_names(self) -> list[str]:
-        return sorted(filter(None, self._index()))
+        return sorted(self._index().plans)
 
     def plan(self, name: str) -> Plan | None:
-        text = self._index().get(name) if name else None
+        text = self._index().plans.get(name)
         return None if text is None else json.loads(text)
 
     @property
     def include_dirs(self) -> list[str]:
         """The folders in which a file of the user's own finds what the projects' files can include."""
-        return [*json.loads(self._index()[""]), *self.roots]
+        return [*self._index().include_dirs, *self.roots]
 
-    def _index(self) -> dict[str, str]:
+    def _index(self) -> _Map:
         with self._library.lock:
-            if self._plans is None:
-                self._plans = self._read_index() if self.roots else {"": "[]"}
-            return self._plans
+            if self._map is None:
+                self._map = _Map(self._read_map() if self.roots else ["", "", "[[], [], {}]"])
+            return self._map
 
-    def _read_index(self) -> dict[str, str]:
-        stamps = [{path: stamp(path) for path in tree.td_files} for tree in self.trees]
-        layout = [tree.checkouts for tree in self.trees]
-        key, state = ["dialects", self.roots], digest(json.dumps([stamps, layout]).encode())
-        lines = Cache().read(key)
+    def _read_map(self) -> list[str]:
+        """Its first line stands for the stamps of all .td files, and its second for their outlines."""
+        stamped = [dict(zip(tree.td_files, stamps(tree.td_files), strict=True)) for tree in self.trees]
+        key, state = ["dialects", self.roots], self._state_of(stamped)
+        lines = self._cache.read(key)
         if lines is None or lines[0] != state:
             with progress("looking for dialects"), taking_turns(str(key)):
-                lines = Cache().read(key)
+                lines = self._cache.read(key)
                 if lines is None or lines[0] != state:
-                    lines = self._discover(key, state, stamps)
-        return dict(zip(json.loads(lines[1]), lines[2:], strict=True))
+                    from brogue.ods.projects import discovery, includes, outlines
 
-    def _discover(self, key: object, state: str, stamps: list[dict[str, str]]) -> list[str]:
-        from brogue.ods.projects import discovery, includes, outlines
-
-        plans, folders = discovery.discover(self.trees, stamps)
-        lines = [state, *map(json.dumps, [["", *plans], folders, *plans.values()])]
-        Cache().write_own(key, lines, discovery.__file__, includes.__file__, outlines.__file__)
+                    lines = [state, *self._discover(stamped, lines[1:] if lines else [])]
+                    self._cache.write_own(
+                        key, lines, __file__, discovery.__file__, includes.__file__, outlines.__file__
+                    )
         return lines
+
+    def _state_of(self, facts: object) -> str:
+        return digest(json.dumps([facts, [tree.checkouts for tree in self.trees]]).encode())
+
+    def _discover(self, stamped: list[dict[str, int]], earlier: list[str]) -> list[str]:
+        """Most edits leave a file's outline as it was, and then the `earlier` lines still hold."""
+        from brogue.ods.projects.discovery import by_namespace, discover
+        from brogue.ods.projects.outlines import outlines_under
+
+        texts: dict[str, str] = {}
+        for tree, files in zip(self.trees, stamped, strict=True):
+            texts |= outlines_under(tree.root, files)
+        state = self._state_of(texts)
+        if earlier[:1] == [state]:
+            return earlier
+        outlines = {path: json.loads(text) for path, text in texts.items()}
+        plans, folders = discover(self.trees, outlines)
+        return [state, *map(json.dumps, [[list(plans), folders, by_namespace(outlines)], *plans.values()])]
 
     def _displacing(self, name: str) -> Dialect | None:
         plan = self.plan(name) if name != "builtin" else None
@@ -145,7 +151,7 @@ class Projects(Loader):
         if plan is None or (plan["is_sample"] and plan["is_foreign"] and self.context.allow_unregistered):
             return None
         with library.lock:
-            library.add_found(name, [] if self._is_read(name) else _read(name, plan, self.defines))
+            library.add_found(name, [] if self._is_read(name) else _checked(name, self._descriptions(name, plan)))
         return library.dialect(name)
 
     def _is_read(self, name: str) -> bool:
@@ -156,19 +162,17 @@ class Projects(Loader):
         """A built-in dialect stays brogue's, but only LLVM's files tell what its classes look like in C++."""
         with self._library.lock:
             if not self._is_read(name) and (plan := self.plan(name)) is not None and plan["is_llvms"]:
-                self._library.add_found(name, _descriptions(name, plan, self.defines)[::-1])
+                self._library.add_found(name, self._descriptions(name, plan)[::-1])
+
+    def _descriptions(self, name: str, plan: Plan) -> list[Description]:
+        requests = [
+            ProjectRequest(name, batch["paths"], batch["searches"], batch["defines"] + self.defines)
+            for batch in plan["batches"]
+        ]
+        return [read_description(request, self._cache) for request in requests]
 
 
-def _descriptions(name: str, plan: Plan, defines: list[str]) -> list[Description]:
-    cache = Cache()
-    requests = [
-        ProjectRequest(name, batch["paths"], batch["searches"], batch["defines"] + defines) for batch in plan["batches"]
-    ]
-    return [read_description(request, cache) for request in requests]
-
-
-def _read(name: str, plan: Plan, defines: list[str]) -> list[Description]:
-    descriptions = _descriptions(name, plan, defines)
+def _checked(name: str, descriptions: list[Description]) -> list[Description]:
     mistakes = [each for description in descriptions for each in mistakes_of(description)]
     if mistakes and not any(name in each.tables["dialects"] for each in descriptions):
         raise Error(f"cannot load the dialect '{name}': {mistakes[0]['message']}", position_at(mistakes[0]["place"]))

@@ -77,12 +77,13 @@ def _skim(path: str) -> Outline:
         return outline("")
 
 
-def outlines_under(root: str, stamps: dict[str, str]) -> dict[str, Outline]:
-    """The outline of each file in `stamps`. Only those whose stamp has changed are read."""
+def outlines_under(root: str, stamps: dict[str, int]) -> dict[str, str]:
+    """The outline of each file in `stamps`, as JSON. Only those whose stamp has changed are read."""
     key = ["outlines", root]
-    lines = Cache().read(key)
-    earlier, known = map(json.loads, lines or ["{}", "{}"])
-    found = {path: known[path] if earlier.get(path) == stamp else _skim(path) for path, stamp in stamps.items()}
+    first, *lines = Cache().read(key) or ["{}"]
+    earlier = json.loads(first)
+    known = dict(zip(earlier.items(), lines, strict=True))
+    found = {path: known.get((path, stamp)) or json.dumps(_skim(path)) for path, stamp in stamps.items()}
     if earlier != stamps:
-        Cache().write_own(key, [json.dumps(stamps), json.dumps(found)], __file__)
+        Cache().write_own(key, [json.dumps(stamps), *found.values()], __file__)
     return found

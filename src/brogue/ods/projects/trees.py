@@ -4,34 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-import time
 from functools import cached_property
 
 from brogue.ods.cache import Cache
+from brogue.support.cache import stamps
 
 _CPP_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".cpp", ".cc", ".cxx", ".inc", ".def")
 _SAMPLE_WORDS = {"test", "unittest", "testing", "testdata", "example", "sample", "tutorial", "demo", "doc", "template"}
 _VENDOR_FOLDERS = {"third_party", "third-party", "thirdparty", "3rdparty", "external", "externals", "extern", "vendor"}
-_TICK_NS = 2_000_000_000  # the coarsest clock that a file system has
 
 Listing = list[str]
 """A folder's stamp, its subfolders, links to folders, .td files and C++ files, each joined by "/"; and its kind."""
-
-
-def stamp(path: str) -> str:
-    """It changes when a file's content or a folder's list of names does; "" if there is no such path.
-
-    A second change within one tick of the clock would not show, so the stamp of a fresh change matches no other.
-    """
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ""
-    now = time.time_ns()
-    tick = _TICK_NS if status.st_ctime_ns % 1_000_000_000 == 0 else _TICK_NS // 100
-    if 0 <= now - status.st_ctime_ns < tick:
-        return f"fresh {now}"
-    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
 
 
 def _kind(folder: str, names: set[str]) -> str:
@@ -93,19 +76,21 @@ class Tree:
 
     def _walk(self, top: str, known: dict[str, Listing]) -> list[str]:
         """List the folders under `top`, and return the links to folders that it has."""
-        pending, links = [top], []
-        for folder in pending:
-            stamped, listing = stamp(folder), known.get(folder)
-            if listing is None or listing[0] != stamped:
-                listing = _list(folder, stamped)
-            if listing[5] == "built" and folder != self.root:
-                listing = [stamped, "", "", "", "", "built"]
-            self._listings[folder] = listing
-            if listing[5] == "monorepo":
-                pending += self._parts_of_llvm(folder, _names(listing[1]))
-            elif listing[1] or listing[2]:
-                pending += [f"{folder}/{name}" for name in _names(listing[1])]
-                links += [f"{folder}/{name}" for name in _names(listing[2])]
+        level, links = [top], []
+        while level:
+            folders, level = level, []
+            for folder, stamped in zip(folders, map(str, stamps(folders)), strict=True):
+                listing = known.get(folder)
+                if listing is None or listing[0] != stamped:
+                    listing = _list(folder, stamped)
+                if listing[5] == "built" and folder != self.root:
+                    listing = [stamped, "", "", "", "", "built"]
+                self._listings[folder] = listing
+                if listing[5] == "monorepo":
+                    level += self._parts_of_llvm(folder, _names(listing[1]))
+                elif listing[1] or listing[2]:
+                    level += [f"{folder}/{name}" for name in _names(listing[1])]
+                    links += [f"{folder}/{name}" for name in _names(listing[2])]
         return links
 
     def _parts_of_llvm(self, folder: str, names: list[str]) -> list[str]:
