@@ -7,7 +7,9 @@ import sys
 import pytest
 
 import brogue
+from brogue.declare import Dialect, Op, Operand, operand
 from brogue.ir.signatures import SignatureTable
+from brogue.types import I32
 
 HEAD = "func.func @f(%a: i32, %b: i32, %wide: i64, %m: memref<4xi32>, %i: index) {\n"
 LINES = [
@@ -44,6 +46,24 @@ def test_a_repeated_line_is_read_and_printed_as_a_first_one(seed, generic):
     lines = [line.strip() for line in brogue.to_text(module, generic=generic).splitlines()]
     first = 3 if generic else 2
     assert lines[first : first + len(ops)] == [brogue.to_text(op, generic=generic) for op in ops]
+
+
+class Rotated(Op, name="repeats.rotated", syntax="$c `,` $a `,` $b attr-dict"):
+    a: Operand = operand(I32)
+    b: Operand = operand(I32)
+    c: Operand = operand(I32)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_line_that_names_a_value_twice_does_not_mislead_later_ones(seed):
+    triples = random.Random(seed).choices(list(itertools.product(range(3), repeat=3)), k=40)
+    lines = [f"repeats.rotated %arg{c}, %arg{a}, %arg{b}" for a, b, c in triples]
+    text = "\n".join(["func.func @f(%arg0: i32, %arg1: i32, %arg2: i32) {", *lines, "return", "}"])
+    context = brogue.Context()
+    context.add(Dialect("repeats", [Rotated]))
+    module = brogue.parse(text, context)
+    assert [(op.a.index, op.b.index, op.c.index) for op in module.walk(Rotated)] == triples
+    assert [line.strip() for line in str(module).splitlines()[2:42]] == lines
 
 
 def test_a_repeated_line_with_another_type_is_an_error():

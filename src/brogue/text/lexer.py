@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -97,22 +97,6 @@ def unquote(spelling: str) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-@final
-class _Word:
-    """Up to 16 ASCII characters, and the same packed into two numbers."""
-
-    def __init__(self) -> None:
-        self.head: i64 = 0
-        self.tail: i64 = 0
-        self.spelling = ""
-
-
-_RECENT_WORDS: Final = 1021
-_SEVEN_CHARACTERS: Final = (1 << 49) - 1
-_IS_COMPILED: Final = type(_skip).__name__ != "function"  # uncompiled, packing costs more than it saves
-_recent_words: Final = [_Word() for _ in range(_RECENT_WORDS)]
-
-
 class Lexer:
     """Reads `source.text[begin:end]`. `kind`, `spelling`, `start` and `end` describe the next token."""
 
@@ -170,16 +154,14 @@ class Lexer:
             return
         if classes & _LETTER:
             self.kind = WORD
-            self._take_word(at, _skip_word(text, at + 1, False))
-            return
-        if code == 37 or code == 33:
-            if code == 37:
-                self.kind = VALUE_NAME
-            else:
-                self.kind = TYPE_NAME
-            self._take_word(at, self._name(at))
-            return
-        if classes & _DIGIT:
+            end = _skip_word(text, at + 1, False)
+        elif code == 37:
+            self.kind = VALUE_NAME
+            end = self._name(at)
+        elif code == 33:
+            self.kind = TYPE_NAME
+            end = self._name(at)
+        elif classes & _DIGIT:
             end = self._number(at)
         elif code == 34:
             self.kind = STRING
@@ -188,26 +170,6 @@ class Lexer:
             end = self._rarer(at, code)
         self.end = end
         self.spelling = text[at:end]
-
-    def _take_word(self, at: i64, end: i64) -> None:
-        """Words repeat, and a string that was seen before costs neither memory nor hashing."""
-        text = self.text
-        self.end = end
-        if not _IS_COMPILED or end - at > 16:
-            self.spelling = text[at:end]
-            return
-        head: i64 = 0
-        tail: i64 = 0
-        index = at
-        while index < end:
-            code: i64 = ord(text[index])
-            head = head << 7 | tail >> 49
-            tail = (tail & _SEVEN_CHARACTERS) << 7 | code
-            index += 1
-        word = _recent_words[(head + tail) % _RECENT_WORDS]
-        if word.tail != tail or word.head != head:
-            word.head, word.tail, word.spelling = head, tail, text[at:end]
-        self.spelling = word.spelling
 
     def _rarer(self, at: i64, code: i64) -> i64:
         text = self.text

@@ -24,9 +24,13 @@ _HOLE: Final = "\1"  # starts what stands for an operand's name while a form is 
 
 @final
 class _Form:
-    """The text of all ops of one signature: `texts`, with the names of these operands between them."""
+    """The text of all ops of one signature: `texts`, with the names of these operands between them.
 
-    def __init__(self, pieces: list[str], syntax: Syntax | None) -> None:
+    `twins` are the pairs of operands that were one value in the op that gave the form. It serves only ops like that.
+    """
+
+    def __init__(self, pieces: list[str], syntax: Syntax | None, twins: list[tuple[int, int]]) -> None:
+        self.twins = twins
         self.syntax = syntax  # None for the generic form
         self.texts: list[str] = []
         self.operands: list[int] = []
@@ -37,6 +41,12 @@ class _Form:
                 self.operands.append(int(piece[1:]))
                 start = at + 1
         self.last = "".join(pieces[start:])
+
+    def fits(self, op: Operation) -> bool:
+        for first, second in self.twins:
+            if op._uses[first].value is not op._uses[second].value:
+                return False
+        return True
 
 
 @final
@@ -54,7 +64,7 @@ class Printer(OpPrinter):
             return
         signature = self._forms.find(op)
         form = signature.answer
-        if isinstance(form, _Form):
+        if isinstance(form, _Form) and form.fits(op):
             self._fill_in(form, op)
         elif form is None or not self._can_give_form(op):
             signature.answer = True
@@ -88,23 +98,27 @@ class Printer(OpPrinter):
         return None
 
     def _can_give_form(self, op: Operation) -> bool:
-        if not self.options.generic and op._spec.registered:
-            syntax = syntax_of(op._spec)
-            if syntax.can_print and (syntax.heeds_next or syntax.needs_generic_form or not syntax.is_repeatable):
-                return False
-        return len({use.value for use in op._uses}) == len(op._uses)
+        if self.options.generic or not op._spec.registered:
+            return True
+        syntax = syntax_of(op._spec)
+        return not (syntax.can_print and (syntax.heeds_next or syntax.needs_generic_form or not syntax.is_repeatable))
 
     def _form_of(self, op: Operation) -> _Form:
         syntax = self._custom_syntax(op)
         out, names = self.out, self._value_names
         self.out, self._value_names = [op._spec.name], {}  # a format may look at what precedes it
-        for use in op._uses:
-            self._value_names[use.value] = f"{_HOLE}{use.index}"
+        twins: list[tuple[int, int]] = []
+        for index, use in enumerate(op._uses):
+            earlier = self._value_names.get(use.value)
+            if earlier is None:
+                self._value_names[use.value] = f"{_HOLE}{index}"
+            else:
+                twins.append((int(earlier[1:]), index))
         if syntax is None:
             self.generic_op(op)
         else:
             syntax.print(self, op)
-        form = _Form(self.out[1:], syntax)
+        form = _Form(self.out[1:], syntax, twins)
         self.out, self._value_names = out, names
         return form
 

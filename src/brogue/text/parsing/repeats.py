@@ -21,19 +21,33 @@ _MOST_NAMES: Final = 24
 
 @final
 class Line:
-    """An op but for its operands. `order` gives the place among the line's names of each operand."""
+    """An op but for its operands. `order` gives the place among the line's names of each operand.
 
-    def __init__(self, op: Operation, order: list[int], name_offset: i64, default_dialect: str | None) -> None:
+    Where a name stood twice, it is not known which place gave which operand. `twins` then gives the first place of each
+    name, and the `Line` serves only lines that repeat their names likewise.
+    """
+
+    def __init__(
+        self, op: Operation, order: list[int], twins: list[int] | None, name_offset: i64, default_dialect: str | None
+    ) -> None:
         self.spec = op._spec
         self.properties = op._properties
         self.attributes = op._parts.attributes
         self.operand_types: tuple[object, ...] = op.operand_types
         self.result_types: list[Type] = list(op.result_types)
         self.order = order
-        self.is_in_order = order == list(range(len(order)))
+        self.twins = twins
+        self.is_in_order = order == twins or _counts_up(order)
         self.name_offset = name_offset
         self.default_dialect = default_dialect  # if the name is written without its dialect
         self.followers: list[str] = []  # the tokens before which the op's syntax is known to stop
+
+    def fits(self, values: list[Value]) -> bool:
+        if self.twins is not None:
+            for at, first in enumerate(self.twins):
+                if values[at] is not values[first]:
+                    return False
+        return True
 
 
 @final
@@ -85,6 +99,8 @@ class Repeats:
         if (line.name_offset > 0) != p.names_results:  # the key has an `=` only where a result is named
             return None
         values = self.values
+        if not line.fits(values):
+            return None
         operands = values if line.is_in_order else [values[at] for at in line.order]
         for index, operand in enumerate(operands):
             if operand._type is not line.operand_types[index]:
@@ -108,14 +124,27 @@ class Repeats:
         if p.previous_end != self.end or op._parts.regions or op._parts.successors or len(values) != len(op._uses):
             return
         line = p.lines.get(self.key)
-        if not isinstance(line, Line) or line.default_dialect != default_dialect:
-            order = [values.index(use.value) if use.value in values else -1 for use in op._uses]
-            if sorted(order) != list(range(len(values))):  # as when a name stands twice
+        if not isinstance(line, Line) or line.default_dialect != default_dialect or not line.fits(values):
+            order = [_place_of(use.value, values) for use in op._uses]
+            firsts = [_place_of(value, values) for value in values]
+            if order != firsts and sorted(order) != sorted(firsts):
                 return
             p.make_room(self.key)
-            line = p.lines[self.key] = Line(op, order, name_start - self.start, default_dialect)
+            twins = None if _counts_up(firsts) else firsts
+            line = p.lines[self.key] = Line(op, order, twins, name_start - self.start, default_dialect)
         if _follower(p) not in line.followers:
             line.followers.append(_follower(p))
+
+
+def _place_of(value: Value, values: list[Value]) -> int:
+    for at, each in enumerate(values):
+        if each is value:
+            return at
+    return -1
+
+
+def _counts_up(places: list[int]) -> bool:
+    return all(place == at for at, place in enumerate(places))
 
 
 def _follower(p: OpParser) -> str:
