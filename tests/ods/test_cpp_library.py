@@ -61,6 +61,35 @@ return cast<DenseElementsAttr>($_builder.getI32TensorAttr({4, 4})).getSplatValue
 enum class K { A, B }; llvm::EnumeratedArray<int, K, K::B> n(1); n[K::B]++; return n[K::A] == 1 && n[K::B] == 2;
 SmallVector<Type> a{$_self, $_self}; Type *p = a.begin(); return isa<TensorType>(p) && std::distance(p, a.end()) == 2;
 SmallVector<Attribute> none(2, nullptr); auto array = ArrayAttr::get($_ctxt, none); return !array[1];
+return llvm::bit_cast<uint32_t>(1.0f) == 0x3f800000 && llvm::byteswap<uint16_t>(0x0102) == 0x0201;
+return llvm::countr_one(7u) == 3 && llvm::countl_one<uint8_t>(0xe1) == 3 && std::rotr<uint8_t>(3, 1) == 129;
+return maskLeadingOnes<uint8_t>(2) == 192 && maskTrailingZeros<uint8_t>(2) == 252 && reverseBits<uint8_t>(3) == 192;
+return isShiftedMask_32(12) && !isMask_32(12) && MinAlign(12, 8) == 4 && divideNearest(5, 2) == 3;
+return std::popcount(5) == 2 && std::has_single_bit(4);
+return SaturatingAdd<uint8_t>(200, 100) == 255 && Hi_32(Make_64(1, 2)) == 1 && AbsoluteDifference(2, 5) == 3;
+APInt q, r; APInt::sdivrem(APInt(8, 249), APInt(8, 2), q, r); return q.getSExtValue() == -3 && r.isAllOnes();
+return APInt::getSplat(16, APInt(8, 1)) == 257 && APInt(16, 1).byteSwap() == 256 && APInt(8, 6).isShiftedMask();
+APInt a(8, 15); a.clearLowBits(2); a.setSignBit(); return a == 140 && APInt::floatToBits(2) == 0x40000000;
+return (APSInt::get(-8) >> 1) == -4 && APSInt::get(-7) % APSInt::get(4) == -3;
+APFloat x = APFloat::getSmallest(APFloat::IEEEhalf()); x.copySign(-x); return x.isDenormal() && x.isNegative();
+StringRef s = "ABc"; return s.consume_front_insensitive("ab") && s == "c" && s.compare_insensitive("D") < 0;
+return llvm::join_items(",", "a", StringRef("b")) == "a,b" && strcmp("a", "b") < 0 && !strncmp("ab", "ac", 1);
+SmallVector<int> a; llvm::append_values(a, 1, 2); return a.drop_until([](int n) { return n > 1; })[0] == 2;
+SmallVector<std::pair<int, int>> a{{2, 0}, {1, 5}}; llvm::sort(a, llvm::less_first()); return a[0].second == 5;
+SetVector<int> a{1, 2, 3}; a.remove_if([](int n) { return n < 3; }); return a.size() == 1 && a[0] == 3;
+BitVector b(4); b.set(1); return b.find_prev(3) == 1 && b.find_next_unset(0) == 2 && b.find_last_unset() == 3;
+return std::apply([](int a, int b) { return a - b; }, std::make_tuple(5, 3)) == 2;
+auto n = NameLoc::get($_builder.getStringAttr("n")); return CallSiteLoc::get(n, n).findInstanceOf<NameLoc>() == n;
+Location at = FileLineColLoc::get(context, "f", 1, 2); return $_builder.getFusedLoc({at, at}) == at;
+return $_self.getTypeID() == TypeID::get<RankedTensorType>() && $_self.getTypeID() != TypeID::get<VectorType>();
+return !cast<MemRefType>(parseType("memref<2x2xi8, strided<[3, 1]>>", context)).areTrailingDimsContiguous(2);
+return cast<MemRefType>(parseType("memref<2x2xi8, strided<[3, 1]>>", context)).getNumContiguousTrailingDims() == 1;
+auto d = $_builder.getI32TensorAttr({1, 2}); return d.getRawData()[4] == 2 && isa<DenseTypedElementsAttr>(d);
+return ElementsAttr::getFlattenedIndex(VectorType::get({2, 3}, $_builder.getI8Type()), {1, 2}) == 5;
+auto m = AffineMap::getMinorIdentityMap(2, 1, context); return compressDims(m, getUnusedDimsBitVector(m)).isIdentity();
+return IntegerSet::getEmptySet(1, 0, context).isEmptyIntegerSet();
+Diagnostic d($_builder.getUnknownLoc(), {}); SmallVector<int> a{1, 2}; return d.appendRange(a, "x").str() == "1x2";
+Region r; Block *b = &r.emplaceBlock(); return r.findAncestorBlockInRegion(*b) == b && b->pred_begin() == b->pred_end();
 """.strip().splitlines()
 
 

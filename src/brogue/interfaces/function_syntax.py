@@ -59,8 +59,11 @@ def parse_unnamed(p: OpParser) -> Argument:
 
 def parse_outputs(p: OpParser) -> list[Argument]:
     """`-> i32`, `-> (i32 {attrs}, f32)`, or nothing."""
-    if not p.accept("->"):
-        return []
+    return parse_results(p) if p.accept("->") else []
+
+
+def parse_results(p: OpParser) -> list[Argument]:
+    """What follows the arrow."""
     return _parse_output_list(p) if p.spelling == "(" else [Argument(None, p.parse_type())]
 
 

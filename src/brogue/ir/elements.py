@@ -11,6 +11,7 @@ from mypy_extensions import mypyc_attr
 from brogue.ir.attributes import StringAttr
 from brogue.ir.element_layout import ElementLayout, layout_of
 from brogue.ir.resources import Resource
+from brogue.ir.shaped_types import as_builtin
 from brogue.ir.term import Attribute, Term, Type, TypedAttr
 from brogue.ir.types import I1, I32, I64, INDEX, FloatType, IntegerType, ShapedType
 from brogue.support.diagnostics import Error
@@ -29,6 +30,7 @@ _arrays: Final[dict[Type, dict[tuple[Any, ...], DenseArrayAttr]]] = {}
 
 
 def _static_shaped(type: Type) -> ShapedType:
+    type = as_builtin(type)
     if not isinstance(type, ShapedType):
         raise Error("elements literal must be a shaped type")
     if not type.has_static_shape:
@@ -101,13 +103,13 @@ class ElementsAttr(TypedAttr):
     def _retyped(self, type: ShapedType) -> ElementsAttr:
         raise NotImplementedError
 
-    def _check_reshape(self, type: Type) -> ShapedType:
+    def _check_reshape(self, type: Type) -> Type:
         shaped = _static_shaped(type)
         if shaped.element_type is not self.element_type:
             raise Error(f"cannot reshape '{self.type}' to '{type}', which has another element type")
         if not self.is_splat and shaped.num_elements != self.num_elements:
             raise Error(f"cannot reshape '{self.type}' to '{type}', which has another number of elements")
-        return shaped
+        return type
 
 
 def is_valid_buffer(type: ShapedType, data: bytes) -> bool:

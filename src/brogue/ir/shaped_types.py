@@ -3,6 +3,7 @@
 A dialect's types and attributes take part through class attributes: `is_vector_element`,
 `is_memref_element` and `is_memref_layout`. A layout may define `layout_map()` and
 `verify_layout(shape)`; a tensor's encoding may define `verify_encoding(shape, element_type)`.
+A type with a shape of its own has `as_tensor`, the tensor type that is like it.
 """
 
 from __future__ import annotations
@@ -325,13 +326,23 @@ def is_memref_layout(attribute: Attribute) -> bool:
     return bool(getattr(attribute, "is_memref_layout", False))
 
 
+def as_builtin(type: Type) -> Type:
+    """For a dialect's own shaped type, the tensor type of that shape and element. Any other type itself."""
+    if isinstance(type, (ShapedType, IntegerType, FloatType)):
+        return type
+    tensor: Type = getattr(type, "as_tensor", type)
+    return tensor
+
+
 def element_type_or_self(type: Type) -> Type:
     """The element type of a vector, a tensor or a memref; any other type itself."""
+    type = as_builtin(type)
     return type.element_type if isinstance(type, ShapedType) else type
 
 
 def compatible_shapes(first: Type, second: Type) -> bool:
     """Whether both types have no shape, or have shapes that could be equal at run time."""
+    first, second = as_builtin(first), as_builtin(second)
     if not isinstance(first, ShapedType) or not isinstance(second, ShapedType):
         return isinstance(first, ShapedType) == isinstance(second, ShapedType)
     if not first.has_rank or not second.has_rank:

@@ -7,6 +7,7 @@ from typing import Any
 
 from brogue.ir.core import Operation, Value, attribute_of
 from brogue.ir.fields import operands_in, results_in
+from brogue.ir.shaped_types import as_builtin
 from brogue.ir.spec import PREDICATE, SINGLE, VARIADIC, Field, OpSpec, Trait, TypeRule
 from brogue.ir.term import Type, TypedAttr
 from brogue.ir.types import (
@@ -127,7 +128,7 @@ def _has_one_type(op: Operation) -> bool:
 
 def all_shapes_compatible(types: Sequence[Type]) -> bool:
     """Whether no type has a shape, or all have shapes that could be equal at run time."""
-    shaped = [type for type in types if isinstance(type, ShapedType)]
+    shaped = [type for type in [as_builtin(each) for each in types] if isinstance(type, ShapedType)]
     if len(shaped) != len(types):
         return not shaped
     if len({isinstance(type, VectorType) and type.is_scalable for type in shaped}) > 1:

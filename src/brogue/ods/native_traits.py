@@ -11,6 +11,7 @@ from brogue.declare.ops import OPERAND_SEGMENT_SIZES, RESULT_SEGMENT_SIZES
 from brogue.interfaces.loops import PARALLEL_REGION
 from brogue.ir import effects, traits, type_traits
 from brogue.ir.core import Operation
+from brogue.ir.shaped_types import as_builtin
 from brogue.ir.spec import STRUCTURAL, Trait
 from brogue.ir.term import Type
 from brogue.ir.types import (
@@ -55,7 +56,7 @@ def _need_operands(op: Operation) -> None:
 def _same_rank(op: Operation) -> None:
     _need_operands(op)
     operands, results = (
-        [type.rank for type in types if isinstance(type, ShapedType) and type.has_rank]
+        [type.rank for type in map(as_builtin, types) if isinstance(type, ShapedType) and type.has_rank]
         for types in (op.operand_types, op.result_types)
     )
     if len(set(operands)) > 1:

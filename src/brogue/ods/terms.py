@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from brogue.ods.ops import python_name
 from brogue.ods.parameters import default_of, kind_of
 from brogue.ods.running import terms as from_cpp
 from brogue.ods.running.calls import Task
+from brogue.ods.running.shaped import layout_members, shaped_members
 from brogue.ods.scope import DefinitionScope, Predicate
 from brogue.ods.verbatim import BodyKind
 from brogue.support.diagnostics import Error
@@ -76,6 +78,9 @@ class _TermParts:
             kind, is_custom, self.uses_cpp = from_cpp.CppKind(scope, entry), False, True
         obstacle = f"its parameter '{name}' is read in C++" if is_custom else ""
         default: Any = REQUIRED
+        if self.directives and re.search(rf"custom\s*<\w+>\s*\([^)]*\${name}\b", self.entry["syntax"]):
+            found = scope.find_class(cpp)
+            default = None if found is not None and found.cls.layout.is_handle else REQUIRED  # C++ may leave it null
         try:
             if declared is not None and declared.optional:
                 default = declared.default
@@ -181,6 +186,9 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, di
         base, keywords["enum"] = EnumAttr, environment.enum(entry["enum"])
         parts.add_checks()
     else:
+        members |= shaped_members(parts.scope, parts.parameters) if "ShapedType" in listed else {}
+        if "MemRefLayoutAttrInterface" in listed and not parts.has_hook("layout_map"):
+            members |= layout_members(parts.scope)
         members |= parts.parameters
         parts.add_checks()
         if derives_type:

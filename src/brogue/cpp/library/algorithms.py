@@ -390,7 +390,16 @@ HEADER.functions("llvm", {
     "<T, S> void interleaveComma(Range<T>, S &, function_ref<void(const T &)>)":
         lambda items, out, each: _interleave(items, each, lambda: out.write(", ")),
 })  # fmt: skip
-HEADER.functions("llvm", {"void sort|array_pod_sort()": Special(_on_iterators)})
+HEADER.functions("llvm", {
+    "void sort|array_pod_sort()": Special(_on_iterators),
+    "<T> Range<T> enum_seq(T, T)": _sequence,
+    "<T> Range<T> enum_seq_inclusive(T, T)": lambda first, last: _sequence(first, last + 1),
+    "<T> Range<T> reverse_conditionally(Range<T>, bool)": lambda items, flag: items[::-1] if flag else items,
+})  # fmt: skip
+for _name, _at in (("less_first", 0), ("less_second", 1)):
+    HEADER.cls(f"llvm::{_name}", members={
+        "<T> bool operator()(const T &a, const T &b)": f"return std::get<{_at}>(a) < std::get<{_at}>(b);",
+    })  # fmt: skip
 HEADER.functions("std", {
     "void all_of|any_of|none_of|count|count_if|find|find_if|find_if_not|for_each|equal()": Special(_on_iterators),
     "void is_sorted|sort|stable_sort|accumulate|fill|iota|reverse|copy|copy_if|transform()": Special(_on_iterators),

@@ -114,6 +114,10 @@ _MAP = _shared(_PAIR) | {
         copy(table[key(value)][1]) if key(value) in table else other
     ),
     "Range<K> keys()": lambda table: [pair[0] for pair in table.values()],
+    f"SmallVector<{_PAIR}> takeVector()": _listed,
+    "using key_type": "K",
+    "using mapped_type": "V",
+    "using value_type": _PAIR,
     "Range<V> values()": lambda table: [pair[1] for pair in table.values()],
 }
 
@@ -159,6 +163,10 @@ HEADER.cls("<K> llvm::SetVector", layout=_layout, element=first_argument, items=
     "void pop_back()": dict.popitem,
     "K pop_back_val()": lambda table: table.popitem()[1],
     "SmallVector<K> takeVector()": _listed,
+    "bool set_union(Range<K>, @key<K>)": lambda table, more, key: len(table) < len(_add_all(table, more, key)),
+    "void set_subtract(Range<K>, @key<K>)": lambda table, less, key: [table.pop(key(each), None) for each in less],
+    "bool remove_if(function_ref<bool(const K &)>)":
+        lambda table, test: bool([table.pop(key) for key, each in list(table.items()) if test(each)]),
 })  # fmt: skip
 HEADER.alias("llvm::SmallSetVector", "llvm::SetVector")
 HEADER.cls("<K, V> llvm::DenseMap", members=_MAP, layout=_layout, element=_PAIR, items=_listed, from_items=_map_of)

@@ -181,6 +181,21 @@ HEADER.cls("llvm::APInt", layout=Layout(lambda: APInt(1, 0)), members={
         lambda a, b, *places: [
             store(place, ap_int(a.width, each)) for place, each in zip(places, divmod(a.bits, b.bits), strict=True)
         ],
+    "static void sdivrem(APInt a, APInt b, APInt &quotient, APInt &rest)": "quotient = a.sdiv(b); rest = a.srem(b);",
+    "static APInt doubleToBits(double)": lambda number: APInt(64, int.from_bytes(struct.pack(">d", number))),
+    "static APInt floatToBits(float)": lambda number: APInt(32, int.from_bytes(struct.pack(">f", number))),
+    "static APInt getSplat(unsigned, APInt)":
+        lambda width, a: ap_int(width, sum(a.bits << at for at in range(0, allocate(width), a.width))),
+    "bool isOneBitSet(unsigned)": lambda a, at: _is_power(a.bits) and a.bits.bit_length() == at + 1,
+    "bool isShiftedMask()": lambda a: a.bits != 0 and _is_power((a.bits >> _trailing_zeros(a.bits, 0)) + 1),
+    "unsigned getActiveWords()": lambda a: (a.bits.bit_length() + 63) // 64 or 1,
+    "APInt byteSwap()": lambda a: APInt(a.width, int.from_bytes(a.bits.to_bytes(a.width // 8, "little"))),
+    "void setSignBit() &": _changing(lambda a: a.bits | 1 << a.width - 1),
+    "void clearSignBit() &": _changing(lambda a: a.bits & ~(1 << a.width - 1)),
+    "void setBitsFrom(unsigned) &": _changing(lambda a, start: a.bits | _ones(start, a.width)),
+    "void clearLowBits(unsigned) &": _changing(lambda a, count: a.bits & ~_ones(0, count)),
+    "void clearHighBits(unsigned) &": _changing(lambda a, count: a.bits & _ones(0, a.width - count)),
+    "APInt sdiv_ov(APInt, bool &)": _overflowing(_quotient, "signed"),
     "bool isSingleWord()": lambda a: a.width <= 64,
     "unsigned getNumWords()": lambda a: (a.width + 63) // 64,
     "bool isMinSignedValue|isSignMask()": lambda a: a.bits * 2 == 1 << a.width,
@@ -282,8 +297,13 @@ HEADER.cls("llvm::APSInt", "APInt", members={
     **appending("void toString(TEXT, unsigned = 10)", lambda a, radix: _digits(a, radix, not a.is_unsigned)),
     **{
         f"APSInt operator{sign}(APSInt)": _wrapping(function, "value")
-        for sign, function in {**_SIGNS, "/": _quotient}.items()
+        for sign, function in {**_SIGNS, "/": _quotient, "%": lambda a, b: a - _quotient(a, b) * b}.items()
     },
+    "APSInt operator>>(unsigned)": _wrapping(operator.rshift, "value"),
+    "APSInt operator<<(unsigned)": _wrapping(lambda a, b: a << allocate(b)),
+    "APSInt operator-()": lambda a: ap_int(a.width, -a.bits, a.is_unsigned),
+    "APSInt operator~()": lambda a: ap_int(a.width, ~a.bits, a.is_unsigned),
+    "bool isRepresentableByInt64()": lambda a: _significant(a.value) <= 64,
     "bool isUnsigned()": operator.attrgetter("is_unsigned"),
     "bool isSigned()": lambda a: not a.is_unsigned,
     "bool isNegative()": lambda a: a.value < 0,

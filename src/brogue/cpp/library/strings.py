@@ -157,6 +157,13 @@ HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, 
         f"bool {name}_insensitive(Twine)": lambda text, part, test=test: test(text.lower(), part.lower())
         for name, test in (("starts_with", str.startswith), ("ends_with", str.endswith), ("contains", str.__contains__))
     },
+    "int compare_insensitive(StringRef a)": "return StringRef(lower()).compare(a.lower());",
+    "size_t find_insensitive(Twine, size_t = 0)":
+        lambda text, part, start: text.lower().find(part.lower(), start) & NPOS,
+    "bool consume_front_insensitive(StringRef) &":
+        lambda place, part: load(place).lower().startswith(part.lower()) and store(place, load(place)[len(part) :]),
+    "using iterator|const_iterator": "Iterator<char>",
+    "using size_type": "size_t",
     "Range<uint8_t> bytes()": lambda text: text.encode("utf-8", "surrogateescape"),
     "bool getAsDouble(double &, bool = true)": _is_not_double,
     "StringRef substr(size_t, size_t = npos)": lambda text, start, count: text[start:][:count],
@@ -240,7 +247,8 @@ HEADER.cls("llvm::Twine", layout=Layout(str), accepts=_accept_twine, members={
     "std::string str()": same,
     "Twine concat(Twine)": lambda text, other: paid(text + other),
     "bool isTriviallyEmpty()": lambda text: not text,
-    "<B> StringRef toStringRef(B &)": same,
+    "<B> StringRef toStringRef|toNullTerminatedStringRef(B &)": same,
+    "void print(raw_ostream &)": lambda text, out: out.write(text),
     "static Twine utohexstr(uint64_t)": lambda number: f"{number:x}",
 })  # fmt: skip
 
@@ -369,6 +377,10 @@ HEADER.cls("<T, R = T> llvm::StringSwitch", layout=OPAQUE, members={
         lambda state, text, value: _case(state, state[0].lower() == text.lower(), value),
     "StringSwitch &StartsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].startswith(text), value),
     "StringSwitch &EndsWith(StringRef, T)": lambda state, text, value: _case(state, state[0].endswith(text), value),
+    "StringSwitch &StartsWithLower(StringRef, T)":
+        lambda state, text, value: _case(state, state[0].lower().startswith(text.lower()), value),
+    "StringSwitch &EndsWithLower(StringRef, T)":
+        lambda state, text, value: _case(state, state[0].lower().endswith(text.lower()), value),
     "T Default(T)": lambda state, value: _case(state, True, value)[1],
     "T DefaultUnreachable(const char * = nullptr)": lambda state, _: state[1],
     "operator T()": lambda state: state[1],
@@ -418,6 +430,12 @@ HEADER.functions("llvm", {
         lambda a, b, gap: _joined(a[0][a[1] : b[1]], gap),
     "void SplitString(StringRef, SmallVector<StringRef> &)": lambda text, out: out.extend(text.split()),
     "bool isHexDigit(char)": lambda code: character(code) in string.hexdigits,
+    "bool isASCII(Twine)": str.isascii,
+    "void printLowerCase(StringRef, raw_ostream &)": lambda text, out: out.write(text.lower()),
+    "<Ts...> std::string join_items(Twine gap, Ts... items)":
+        "SmallVector<std::string> all{Twine(items).str()...}; return join(all, gap.str());",
+    "ArrayRef<uint8_t> arrayRefFromStringRef(StringRef)": lambda text: text.encode("utf-8", "surrogateescape"),
+    "<T> StringRef toStringRef(ArrayRef<T>)": _text,
     "bool isPunct(char)": lambda code: character(code) in string.punctuation,
     "unsigned hexDigitValue(char)":
         lambda code: int(chr(code), 16) if character(code) in string.hexdigits else 0xFFFFFFFF,
@@ -451,4 +469,10 @@ HEADER.functions(
         "std::string to_string(double)": "{:f}".format,
     },
 )
-HEADER.functions("", {"size_t strlen(const char *)": len})
+for _namespace in ("std", ""):
+    HEADER.functions(_namespace, {
+        "size_t strlen(const char *)": len,
+        "int strcmp(const char *, const char *)": lambda a, b: (a > b) - (a < b),
+        "int strncmp(const char *, const char *, size_t)": lambda a, b, n: (a[:n] > b[:n]) - (a[:n] < b[:n]),
+    })  # fmt: skip
+HEADER.alias("std::ostream", "llvm::raw_ostream")

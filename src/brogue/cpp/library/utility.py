@@ -11,7 +11,7 @@ from typing import Any
 
 from brogue.cpp.conversions import USER, Ranked, distance_to
 from brogue.cpp.errors import Invalid, Mismatch
-from brogue.cpp.functions import Call, Special, operation
+from brogue.cpp.functions import Call, Special, called, operation
 from brogue.cpp.library import variants
 from brogue.cpp.limits import step
 from brogue.cpp.operators import assignment
@@ -246,6 +246,11 @@ for _name, _sign in {
     "plus": "+",
     "minus": "-",
     "multiplies": "*",
+    "divides": "/",
+    "modulus": "%",
+    "bit_and": "&",
+    "bit_or": "|",
+    "bit_xor": "^",
 }.items():
     HEADER.cls(
         f"<T = void> std::{_name}",
@@ -309,18 +314,23 @@ HEADER.functions("llvm", {
     "<T, U> bool operator==(const U &, const std::optional<T> &, @equal<U, T>)":
         lambda value, box, equal: box is not None and equal(value, box[0]),
 })  # fmt: skip
-HEADER.functions("", {"void llvm_unreachable(const char * = nullptr)": _unreachable, "void abort()": _unreachable})
+HEADER.functions(
+    "",
+    {"void llvm_unreachable(const char * = nullptr)": _unreachable, "void abort|__builtin_unreachable()": _unreachable},
+)
 HEADER.functions("std", {
     "static std::nullopt_t nullopt": None,
     "static void ignore": None,
     "<T> std::optional<T> make_optional(T)": lambda value: [value],
-    "void make_pair|make_tuple|tie()": Special(_make_tuple),
+    "void make_pair|make_tuple|forward_as_tuple|tie()": Special(_make_tuple),
     "void get()": Special(_get),
     "void move|forward|as_const|ref|cref()":
         Special(lambda call: call.arguments[0] if len(call.arguments) == 1 else None),
     "void declval()": Special(lambda call: Expr(call.explicit[0].plain, nothing)),
     "void make_unique|make_shared()": Special(_make_unique),
     "void swap()": Special(_swap),
+    "void apply()": Special(lambda call: called(call.scope, call.arguments[0], *parts_of(call.arguments[1]))),
+    "<T> T *addressof(T &value)": "return &value;",
     "<T> T exchange(Place<T>, T)": lambda place, value: (load(place), store(place, value))[0],
 })  # fmt: skip
 
@@ -379,12 +389,21 @@ _test("std::is_unsigned", "T", lambda type: isinstance(type, Integer) and not ty
 _test("std::is_enum", "T", lambda type: isinstance(type, Enum))
 _test("std::is_pointer", "T", lambda type: isinstance(type, Pointer))
 _test("std::is_void", "T", lambda type: type is VOID)
+_test("std::is_arithmetic", "T", lambda type: isinstance(type, Integer) or type in (FLOAT, DOUBLE))
+_test("std::is_class", "T", lambda type: isinstance(type, Class))
 _test("llvm::is_one_of", "T, Ts...", lambda type, pack: type in pack.members)
 _change("std::enable_if", "C, T = void", _enabled)
 _change("std::conditional", "C, A, B", lambda condition, first, second: first if condition.value else second)
 _change("std::underlying_type", "T", lambda type: type.base)
 _change("std::remove_pointer", "T", lambda type: getattr(type, "target", type))
-for _name in ("std::decay", "std::remove_reference", "std::remove_cv", "std::remove_const", "llvm::remove_cvref"):
+for _name in (
+    "std::decay",
+    "std::remove_reference",
+    "std::remove_cv",
+    "std::remove_const",
+    "std::remove_cvref",
+    "llvm::remove_cvref",
+):
     _change(_name, "T", lambda type: type.plain)
 HEADER.cls("std::true_type", layout=Layout(), members={"static bool value": True})
 HEADER.cls("std::false_type", layout=Layout(), members={"static bool value": False})

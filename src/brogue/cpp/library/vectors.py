@@ -125,6 +125,10 @@ HEADER.cls("<T> llvm::Range", layout=SEQUENCE, element=first_argument, accepts=a
     "ArrayRef<T> slice(size_t, size_t)": lambda items, start, count: items[start : start + count],
     "ArrayRef<T> take_while(function_ref<bool(const T &)>)": lambda items, test: [*takewhile(test, items)],
     "ArrayRef<T> drop_while(function_ref<bool(const T &)>)": lambda items, test: [*dropwhile(test, items)],
+    "ArrayRef<T> take_until(function_ref<bool(const T &)>)":
+        lambda items, test: [*takewhile(lambda each: not test(each), items)],
+    "ArrayRef<T> drop_until(function_ref<bool(const T &)>)":
+        lambda items, test: [*dropwhile(lambda each: not test(each), items)],
     "ArrayRef<T> asArrayRef|getArrayRef()": same,
     "<A> ArrayRef<T> copy(A &)": lambda items, allocator: list(items),
     "SmallVector<T> vec()": lambda items: paid(list(items)),
@@ -138,6 +142,7 @@ HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accept
     "T consume_front() &": lambda place: (load(place)[0], store(place, load(place)[1:]))[0],
     "T consume_back() &": lambda place: (load(place)[-1], store(place, load(place)[:-1]))[0],
     "using value_type": "T",
+    "using size_type": "size_t",
 })  # fmt: skip
 HEADER.alias("llvm::MutableArrayRef llvm::OwningArrayRef std::initializer_list", "llvm::ArrayRef")
 
@@ -365,6 +370,10 @@ HEADER.cls("llvm::BitVector", "SmallVector<bool>", members={
     "void flip(size_t)": lambda bits, at: store((bits, at), not bits[at]),
     "int find_next(int)": lambda bits, after: next((at for at in range(after + 1, len(bits)) if bits[at]), -1),
     "int find_last()": lambda bits: max((at for at, each in enumerate(bits) if each), default=-1),
+    "int find_prev(int)": lambda bits, before: max((at for at in range(before) if bits[at]), default=-1),
+    "int find_last_unset()": lambda bits: max((at for at, each in enumerate(bits) if not each), default=-1),
+    "int find_next_unset(int)":
+        lambda bits, after: next((at for at in range(after + 1, len(bits)) if not bits[at]), -1),
     "bool anyCommon(const BitVector &)": lambda bits, other: any(map(operator.and_, bits, other)),
     **{
         f"void operator{sign}=(const BitVector &)":
@@ -388,7 +397,9 @@ def _member(name: str) -> Special:
 
 HEADER.functions("llvm", {
     "<T> Range<T> make_range(Iterator<T>, Iterator<T>)": between,
-    "<T> ArrayRef<T> makeArrayRef(Range<T>)": same,
+    "<T> ArrayRef<T> makeArrayRef|makeMutableArrayRef(Range<T>)": same,
+    "<T> ArrayRef<T> makeArrayRef(Iterator<T>, Iterator<T>)": between,
+    "<C, Ts...> void append_values(C &all, Ts... values)": "(all.push_back(values), ...);",
     "<T, U> bool operator==(Range<T>, Range<U>, @equal<T, U>)":
         lambda a, b, equal: len(a) == len(b) and all(map(equal, a, b)),
     "<T> bool operator==(ArrayRef<T>, ArrayRef<T>, @equal<T>)":
@@ -400,6 +411,8 @@ HEADER.functions("llvm", {
 HEADER.functions("std", {
     "void begin|cbegin()": _member("begin"),
     "void end|cend()": _member("end"),
+    "void rbegin()": _member("rbegin"),
+    "void rend()": _member("rend"),
     "<T> Iterator<T> make_move_iterator(Iterator<T>)": same,
     "<T> Iterator<T> next(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] + count),
     "<T> Iterator<T> prev(Iterator<T>, int64_t = 1)": lambda at, count: (at[0], at[1] - count),

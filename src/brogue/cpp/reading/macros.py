@@ -15,6 +15,7 @@ _PIECE = re.compile(rf"{_STRING}|##|[\w$]+|\s+|.", re.DOTALL)
 _BRACKET = re.compile(rf"{_STRING}|[(),]", re.DOTALL)
 _DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _OPENER = re.compile(r"\s*\(")
+_FOR_TESTS = re.compile(r"(?:^|_)TEST(?:S|ING)?(?:_|$)")
 _DEEPEST = 100
 _MOST_TEXT = 1 << 19  # that one use of a macro may expand to, counting all that is made on the way
 _MOST_IN_FILE = 1 << 21
@@ -125,7 +126,7 @@ class Preprocessor:
 
         def test(term: str) -> bool:
             words = re.findall(r"[^\s()!]+", term) or ["0"]
-            macro = self.macros.get(words[-1])
+            macro = self._macro(words[-1]) if _FOR_TESTS.search(words[-1]) else self.macros.get(words[-1])
             value = words[-1] if macro is None else macro.body
             is_true = (
                 macro is not None if words[0] == "defined" else len(words) == 1 and value.isdigit() and value != "0"
@@ -138,7 +139,7 @@ class Preprocessor:
         if name not in self.macros and self._find_macro is not None and len(name) > 3 and name.isupper():
             text = self._find_macro(name)
             self.macros[name] = Macro(_NOISE.sub(_without_noise, text)) if text else None
-            self.borrowed.update({name: text} if text else {})
+            self.borrowed.update({name: text} if text or _FOR_TESTS.search(name) else {})
         return self.macros.get(name)
 
     def expand(self, text: str, active: tuple[str, ...]) -> str:

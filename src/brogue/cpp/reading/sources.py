@@ -100,7 +100,9 @@ class SourceFile:
         return max(names, key=len, default="")
 
     def _macro(self, name: str) -> str:
-        """What follows `#define` for a macro that an included header defines once."""
+        """What follows `#define` for a macro that an included header defines once, or that a build would."""
+        if name in self._sources.macros():
+            return f"{name} 1"
         headers = [each for each in self._sources.find_visible("#" + name, (self,)) if each is not self]
         pattern = rf"#[ \t]*define[ \t]+({name}\b(?:[^\n\\]|\\.)*)"
         found = {text for each in headers for text in re.findall(pattern, read_text(each.path), re.DOTALL)}
@@ -112,8 +114,13 @@ class SourceFile:
 class Sources:
     """`projects` gives the root of each, and the paths of its files. An earlier project wins over a later one."""
 
-    def __init__(self, projects: Callable[[], Sequence[tuple[str, Sequence[str]]]] | None = None) -> None:
+    def __init__(
+        self,
+        projects: Callable[[], Sequence[tuple[str, Sequence[str]]]] | None = None,
+        macros: Callable[[], Sequence[str]] = tuple,
+    ) -> None:
         self._projects = projects
+        self.macros = macros  # gives those that a build defines for all files
         self._files: dict[int, SourceFile] = {}
         self._found: dict[str, list[SourceFile]] = {}
         self._includes: dict[str, list[SourceFile]] = {}
@@ -134,7 +141,7 @@ class Sources:
     @cached_property
     def answers(self) -> Store:
         roots = [root for root, _ in self._listed]
-        return Store(f"answers {roots}", [index.state for _, index in self._indices])
+        return Store(f"answers {roots}", [*(index.state for _, index in self._indices), *self.macros()])
 
     def _file(self, number: int) -> SourceFile:
         if number not in self._files:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import operator
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
@@ -150,6 +152,9 @@ HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
     "bool isIdentity()": attrgetter("is_identity"),
     "bool isMinorIdentity()": attrgetter("is_minor_identity"),
     "bool isMinorIdentityWithBroadcasting()": attrgetter("is_minor_identity_with_broadcasting"),
+    "bool isSymbolIdentity()": lambda map: list(map.results) == _shifted(symbol, map.num_symbols, 0, 0),
+    "uint64_t getLargestKnownDivisorOfMapExprs()":
+        lambda map: math.gcd(*[each.divisor for each in map.results]) or (1 << 64) - 1,
     "bool isPermutation()": attrgetter("is_permutation"),
     "bool isProjectedPermutation(bool = false)": AffineMap.is_projected_permutation,
     "bool isFunctionOfDim(unsigned)": lambda map, at: any(at in each.positions(DIM) for each in map.results),
@@ -183,6 +188,9 @@ HEADER.cls("mlir::IntegerSet", layout=HANDLE, family="set", **of_class(IntegerSe
     **_SHARED,
     **_INPUTS,
     "static IntegerSet get(unsigned, unsigned, ArrayRef<AffineExpr>, ArrayRef<bool>)": IntegerSet,
+    "static IntegerSet getEmptySet(unsigned, unsigned, MLIRContext *)":
+        lambda dims, symbols, _: IntegerSet(dims, symbols, [constant(1)], [True]),
+    "bool isEmptyIntegerSet()": lambda set: list(set.constraints) == [constant(1)] and set.equalities[0],
     "unsigned getNumConstraints()": lambda set: len(set.constraints),
     "unsigned getNumEqualities()": lambda set: sum(set.equalities),
     "unsigned getNumInequalities()": lambda set: set.equalities.count(False),
@@ -208,6 +216,16 @@ HEADER.functions("mlir", {
     "AffineMap inversePermutation(AffineMap)": AffineMap.inverse,
     "AffineMap inverseAndBroadcastProjectedPermutation(AffineMap)": _inverse_with_zeros,
     "AffineMap compressUnusedDims(AffineMap)": AffineMap.without_unused_dims,
+    "AffineMap compressDims(AffineMap, const BitVector &)":
+        lambda map, unused: map.without_dims([at for at, each in enumerate(unused) if each]),
+    "BitVector getUnusedDimsBitVector(ArrayRef<AffineMap>)":
+        lambda maps: [all(at in each.unused_dims() for each in maps) for at in range(allocate(maps[0].num_dims))],
+    "BitVector getUnusedSymbolsBitVector(ArrayRef<AffineMap>)":
+        lambda maps: [all(at in each.unused_symbols() for each in maps) for at in range(allocate(maps[0].num_symbols))],
+    "AffineMap removeDuplicateExprs(AffineMap)":
+        lambda map: map.with_results([each for each, _ in groupby(map.results)]),
+    "SmallVector<AffineExpr> getAffineConstantExprs(ArrayRef<int64_t>, MLIRContext *)":
+        lambda values, _: [constant(each) for each in values],
     "AffineMap concatAffineMaps(ArrayRef<AffineMap>, MLIRContext * = nullptr)": _concatenated,
     "<T> SmallVector<T> applyPermutationMap(AffineMap, ArrayRef<T>)":
         lambda map, values: [values[each.value] if each.kind == DIM else 0 for each in map.results],

@@ -192,6 +192,10 @@ def _keyword(p: Any, keyword: str, suffix: str) -> None:
         raise p.error(f"expected '{keyword}'{suffix}")
 
 
+def _one_of_strings(p: Any, allowed: Any) -> str | None:
+    return p.accept_string() if p.spelling.startswith('"') and p.spelling[1:-1] in allowed else None
+
+
 def separated(p: Any, delimiter: int, element: Callable[[], bool], suffix: str = "") -> bool:
     opener = DELIMITERS[delimiter if delimiter < 5 else delimiter - 4]
     closer = {"(": ")", "[": "]", "<": ">", "{": "}", "": ""}[opener]
@@ -311,6 +315,11 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     },
     "ParseResult parseKeyword(StringRef, Twine = {})": attempt(_keyword),
     "ParseResult parseKeyword|parseKeywordOrCompletion(StringRef *)": into(TermParser.parse_keyword),
+    "ParseResult parseKeyword(StringRef *, Twine)":
+        into(lambda p, suffix: required(TermParser.accept_keyword, f"expected valid keyword{suffix}")(p)),
+    "ParseResult parseOptionalKeywordOrString(std::string *, ArrayRef<StringRef>)":
+        if_present(lambda p, words: p.accept_keyword(words) or _one_of_strings(p, words)),
+    "ParseResult parseOptionalString(std::string *, ArrayRef<StringRef>)": if_present(_one_of_strings),
     "ParseResult parseOptionalKeyword(StringRef)": lambda p, keyword: p.accept_keyword((keyword,)) is not None,
     "ParseResult parseOptionalKeyword(StringRef *)": if_present(TermParser.accept_keyword),
     "ParseResult parseOptionalKeyword(StringRef *, ArrayRef<StringRef>)": if_present(TermParser.accept_keyword),
@@ -332,6 +341,12 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "<T> ParseResult parseColonType(T &, @type<T>, @test<T>)": into(lambda p, *cls: p.expect(":") or _TYPE(p, *cls)),
     "<T> ParseResult parseCustomTypeWithFallback(T &, @type<T>, @test<T>)":
         into(lambda p, *cls: stripped(p, None, *cls)),
+    "ParseResult parseCustomTypeWithFallback(Type &, function_ref<ParseResult(Type &)>)":
+        lambda p, place, own: into(TermParser.parse_type)(p, place) if p.kind == TYPE_NAME else own(place),
+    "ParseResult parseCustomAttributeWithFallback(Attribute &, Type, function_ref<ParseResult(Attribute &, Type)>)":
+        lambda p, place, type, own: (
+            into(TermParser.parse_attribute)(p, place, type) if p.kind == ATTRIBUTE_NAME else own(place, type)
+        ),
     "OptionalParseResult parseOptionalType(Type &)": optional(TermParser.accept_type),
     "ParseResult parseKeywordType(StringRef, Type &)":
         attempt(_keyword_type),
@@ -395,6 +410,12 @@ def _from_text(read: Native) -> Native:
 
 
 HEADER.functions("mlir", {
+    "ParseResult parseDimensionList(AsmParser &p, DenseI64ArrayAttr &out)": """
+        SmallVector<int64_t> sizes;
+        if (succeeded(p.parseOptionalLSquare()) ? p.parseRSquare() : p.parseDimensionList(sizes, true, false))
+            return failure();
+        out = DenseI64ArrayAttr::get(p.getContext(), sizes);
+        return success();""",
     "Type parseType(StringRef, MLIRContext *)": _from_text(parse_type),
     "Attribute parseAttribute(StringRef, MLIRContext *)": _from_text(parse_attribute),
 })  # fmt: skip

@@ -7,6 +7,7 @@ from typing import Any
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.library.strings import stream_members, writer
+from brogue.cpp.library.vectors import between
 from brogue.cpp.tables import Header, Table
 from brogue.cpp.types import BOOL, Constant, Layout, Native, same
 from brogue.ir.attributes import DictionaryAttr, FloatAttr
@@ -118,6 +119,11 @@ def _region(p: Any, region: Any, has_arguments: bool, *rest: Any) -> None:
     current.session.region_bounds += [start, len(p.out)]
 
 
+def _expressions(p: Any, exprs: Any, dims: Any, symbols: Any) -> None:
+    names = [p.names.values[each] for each in dims], [f"symbol({p.names.values[each]})" for each in symbols]
+    p.write(", ".join(expr.format(*names) for expr in exprs))
+
+
 def _shadow(p: Any, region: Any, values: Any) -> None:
     for argument, value in zip(region.arguments, values, strict=False):
         if value is not None:
@@ -131,6 +137,13 @@ HEADER.cls("mlir::OpAsmPrinter", "AsmPrinter", members={
     "void printOperand(Value)": _by("operand"),
     "void printOperand(Value, raw_ostream &)": _operand_to,
     "void printOperands(ValueRange)": _by("operands"),
+    "<T> void printOperands(Iterator<T>, Iterator<T>)": lambda p, first, last: p.operands(between(first, last)),
+    "void printAffineMapOfSSAIds(AffineMapAttr, ValueRange)": lambda p, held, values: (
+        held and _expressions(p, held.map.results, values[: held.map.num_dims], values[held.map.num_dims :])
+    ),
+    "void printAffineExprOfSSAIds(AffineExpr, ValueRange, ValueRange)":
+        lambda p, expr, dims, symbols: _expressions(p, [expr], dims, symbols),
+    "void printCustomOrGenericOp(Operation *)": _by("op_syntax"),
     "void printSuccessor(Block *)": _by("successor"),
     "void printSuccessorAndUseList(Block *, ValueRange)":
         lambda p, block, values: p.successor_and_operands(block, values),
@@ -150,6 +163,8 @@ HEADER.cls("mlir::OpPrintingFlags", layout=Layout(), members={
     "bool shouldPrintGenericOpForm()": lambda _: False,
 })  # fmt: skip
 HEADER.functions("mlir", {
+    "void printDimensionList(OpAsmPrinter &, Operation *, ArrayRef<int64_t>)":
+        lambda p, _, sizes: p.dimensions(sizes) if sizes else p.write("[]"),
     "void printDynamicIndexList(OpAsmPrinter &, Operation *, ValueRange, ArrayRef<int64_t>, ArrayRef<bool>, "
     "TypeRange = {}, AsmParser::Delimiter = AsmParser::Delimiter::Square)":
         lambda p, op, values, statics, flags, types, delimiter: print_index_list(

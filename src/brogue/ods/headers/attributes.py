@@ -8,21 +8,19 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from brogue.cpp.errors import Invalid, Unknown
+from brogue.cpp.errors import Unknown
 from brogue.cpp.library.numbers import APInt
 from brogue.cpp.library.strings import writer
-from brogue.cpp.limits import allocate
 from brogue.cpp.tables import HANDLE, Header
-from brogue.cpp.types import BOOL, Integer, Layout, load, same, store
-from brogue.ir import attributes, elements, types
+from brogue.cpp.types import Layout, load, same, store
+from brogue.ir import attributes, types
 from brogue.ir.affine import strided_map
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr
-from brogue.ir.elements import DenseArrayAttr, DenseElementsAttr, DenseStringElementsAttr, ElementsAttr
+from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.shaped_types import is_memref_layout
 from brogue.ir.term import Attribute, TypedAttr
-from brogue.ir.types import FloatType, IndexType, IntegerType
+from brogue.ir.types import IntegerType
 from brogue.ods.headers.diagnostics import current, of_class, spelled
-from brogue.ods.headers.resources import data_of
 from brogue.ods.headers.types import TERM, getters
 
 HEADER = Header()
@@ -81,6 +79,7 @@ HEADER.cls("mlir::IntegerAttr", "TypedAttr", **of_class(IntegerAttr), members={
         value.bits, IntegerType(value.width, "unsigned" if value.is_unsigned else "signed")
     ),
     "APInt getValue()": lambda attribute: APInt(attribute.width, attribute.unsigned),
+    "using ValueType": "APInt",
     "APSInt getAPSInt()": value_of,
     "int64_t getInt|getSInt()": attrgetter("signed"),
     "uint64_t getUInt()": attrgetter("unsigned"),
@@ -96,6 +95,7 @@ HEADER.cls("mlir::FloatAttr", "TypedAttr", **of_class(FloatAttr), members={
         "FloatAttr", "Type, APFloat", lambda type, value: value if value.type is type else FloatAttr(value.value, type)
     ),
     "APFloat getValue()": same,
+    "using ValueType": "APFloat",
     "double getValueAsDouble()": attrgetter("value"),
     "static double getValueAsDouble(APFloat)": attrgetter("value"),
 })  # fmt: skip
@@ -110,6 +110,8 @@ HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), members={
     "bool empty()": lambda text: not text.value,
     "Iterator<char> begin()": "return getValue().begin();",
     "Iterator<char> end()": "return getValue().end();",
+    "Dialect *getReferencedDialect()": lambda name: _named_dialect(name),
+    "using ValueType": "StringRef",
     "int compare(StringAttr)": lambda a, b: (a.value > b.value) - (a.value < b.value),
 })  # fmt: skip
 HEADER.cls(
@@ -148,6 +150,8 @@ HEADER.cls("mlir::ArrayAttr", "Attribute", **of_class(ArrayAttr), element="Attri
     "static ArrayAttr get(MLIRContext *, ArrayRef<Attribute>)": lambda _, members:
         ArrayAttr(members) if all(each is not None for each in members) else _ArrayWithNulls(tuple(members)),
     "ArrayRef<Attribute> getValue()": attrgetter("elements"),
+    "using ValueType": "ArrayRef<Attribute>",
+    "using iterator": "Iterator<Attribute>",
     "<T> Range<T> getAsRange()": attrgetter("elements"),
     "<T, U = int> auto getAsValueRange()":
         "return llvm::map_range(this->getAsRange<T>(), [](T each) { return each.getValue(); });",
@@ -239,11 +243,15 @@ def only_if(test: Any, value: Any) -> Any:
     return value if value is not None and test(value) else None
 
 
+def _map_of(layout: Any) -> Any:
+    if isinstance(layout, attributes.StridedLayoutAttr):
+        return strided_map(layout.strides, layout.offset)
+    return layout.map if isinstance(layout, attributes.AffineMapAttr) else layout.layout_map()
+
+
 HEADER.cls("mlir::MemRefLayoutAttrInterface", "Attribute", test=is_memref_layout, storage=None, members={
     "bool isIdentity()": lambda layout: isinstance(layout, attributes.AffineMapAttr) and layout.map.is_identity,
-    "AffineMap getAffineMap()": lambda layout: (
-        layout.map if isinstance(layout, attributes.AffineMapAttr) else strided_map(layout.strides, layout.offset)
-    ),
+    "AffineMap getAffineMap()": _map_of,
 })  # fmt: skip
 HEADER.cls(
     "mlir::AffineMapAttr",
@@ -268,6 +276,7 @@ HEADER.cls("mlir::StridedLayoutAttr", "MemRefLayoutAttrInterface", **of_class(at
         lambda _, offset, strides: attributes.StridedLayoutAttr(strides, offset),
     "int64_t getOffset()": attrgetter("offset"),
     "ArrayRef<int64_t> getStrides()": attrgetter("strides"),
+    "bool hasStaticLayout()": lambda layout: types.DYNAMIC not in (layout.offset, *layout.strides),
 })  # fmt: skip
 HEADER.cls(
     "mlir::DistinctAttr",
@@ -278,7 +287,10 @@ HEADER.cls(
         "Attribute getReferencedAttr()": attrgetter("referenced"),
     },
 )
-HEADER.cls("mlir::OpaqueAttr", "TypedAttr", **of_class(attributes.OpaqueAttr))
+HEADER.cls("mlir::OpaqueAttr", "TypedAttr", **of_class(attributes.OpaqueAttr), members={
+    "StringAttr getDialectNamespace()": lambda attribute: StringAttr(attribute.dialect),
+    "StringRef getAttrData()": attrgetter("data"),
+})  # fmt: skip
 
 HEADER.cls(
     "mlir::DenseArrayAttr",
@@ -288,8 +300,21 @@ HEADER.cls(
         "int64_t getSize|size()": len,
         "bool empty()": lambda array: not array.values,
         "Type getElementType()": attrgetter("element_type"),
+        "ArrayRef<char> getRawData()": lambda array: memoryview(array.data).cast("b"),
     },
 )
+
+
+def _without_brackets(element: str) -> dict[str, Any]:
+    return {
+        "void printWithoutBraces(raw_ostream &)": lambda array, out: out.write(", ".join(map(str, array.values))),
+        "static Attribute parseWithoutBraces(AsmParser &p, Type)": f"""
+            SmallVector<{element}> all;
+            if (p.parseCommaSeparatedList([&]() {{ return p.parseInteger(all.emplace_back()); }})) return {{}};
+            return get(p.getContext(), all);""",
+    }
+
+
 for _name, _element in DENSE_ARRAYS.items():
     HEADER.cls(f"mlir::Dense{_name}ArrayAttr", "DenseArrayAttr",
                **of_class(DenseArrayAttr, lambda array, element=_element: array.element_type is element),
@@ -300,118 +325,14 @@ for _name, _element in DENSE_ARRAYS.items():
             f"Dense{_name}ArrayAttr found; if (p.parseCustomAttributeWithFallback(found)) return {{}}; return found;",
         f"operator ArrayRef<{ELEMENT_TYPES[_name]}>()": attrgetter("values"),
         "void print(AsmPrinter &)": lambda array, p: p.stripped(array),
+        **(_without_brackets(ELEMENT_TYPES[_name]) if _name.startswith("I") else {}),
     })  # fmt: skip
 
 
-def _as_element(type: Any, attribute: Any) -> Any:
-    """An element as the C++ type in `getValues<T>`."""
-    if type is BOOL:
-        return attribute.value != 0
-    if isinstance(type, Integer):
-        return type.wrap(attribute.value)
-    if type.name in ("llvm::APInt", "llvm::APSInt"):
-        return value_of(attribute)
-    if type.name.startswith(("mlir::", "llvm::APFloat")):
-        return attribute
-    return attribute.value
-
-
-def _holds(dense: Any, type: Any) -> bool:
-    """Whether the elements can be read as a C++ type."""
-    element = dense.element_type
-    if isinstance(type, Integer):
-        return isinstance(element, IntegerType | IndexType) and getattr(element, "width", 64) == type.width
-    classes = {"llvm::APInt": IntegerType | IndexType, "llvm::APFloat": FloatType, "mlir::Attribute": object}
-    if type.name not in classes:
-        raise Unknown(f"tryGetValues<{type.name}>")
-    return isinstance(element, classes[type.name])
-
-
-def _values(dense: Any, type: Any) -> list[Any]:
-    if dense.is_splat:
-        return [_as_element(type, dense.splat_value)] * allocate(dense.num_elements)
-    return [_as_element(type, dense.element(at)) for at in range(allocate(dense.num_elements))]
-
-
-def _splat(dense: Any, type: Any) -> Any:
-    if not dense.is_splat:
-        raise Invalid
-    return _as_element(type, dense.splat_value)
-
-
-def make_dense(type: Any, values: Any) -> Attribute:
-    if values and isinstance(values[0], str | StringAttr):
-        return DenseStringElementsAttr(type, [getattr(each, "value", each) for each in values])
-    plain = [each.signed if isinstance(each, APInt) else each for each in values]
-    return elements.dense_splat(type, plain[0]) if len(plain) == 1 else DenseElementsAttr(type, plain)
-
-
-HEADER.cls("mlir::ElementsAttr", "TypedAttr",
-           test=lambda term: isinstance(term, ElementsAttr) or getattr(term, "is_elements", False), storage=None,
-           members={
-    "ShapedType getShapedType|getType()": attrgetter("type"),
-    "Type getElementType()": attrgetter("element_type"),
-    "int64_t getNumElements|size()": attrgetter("num_elements"),
-    "bool empty()": lambda dense: not dense.num_elements,
-    "bool isSplat()": attrgetter("is_splat"),
-    "<T> Range<T> getValues(@type<T>)": _values,
-    "<T> Iterator<T> value_begin(@type<T>)": lambda dense, type: (_values(dense, type), 0),
-    "<T> Iterator<T> value_end()": lambda dense: ((), dense.num_elements),
-    "<T> std::optional<Range<T>> tryGetValues(@type<T>)":
-        lambda dense, type: [_values(dense, type)] if _holds(dense, type) else None,
-    "bool isValidIndex(ArrayRef<uint64_t>)":
-        lambda dense, index: len(index) == dense.type.rank and all(map(int.__lt__, index, dense.type.shape)),
-    "<T> T getSplatValue(@type<T>)": _splat,
-})  # fmt: skip
-
-
-def _dense_members(name: str) -> dict[str, Any]:
-    return {
-        f"<T> static {name} get(ShapedType, ArrayRef<T>)": make_dense,
-        **{
-            f"static {name} get(ShapedType, {one})": lambda type, value: make_dense(type, [value])
-            for one in ("Attribute", "APInt", "APFloat", "int64_t", "int", "double", "float", "bool")
-        },
-    }
-
-
-def _dense(*element_classes: type) -> dict[str, Any]:
-    return of_class(DenseElementsAttr, lambda dense: isinstance(dense.element_type, element_classes))
-
-
-HEADER.cls("mlir::DenseElementsAttr", "ElementsAttr",
-           test=lambda term: isinstance(term, DenseElementsAttr | DenseStringElementsAttr), storage=ElementsAttr,
-           members={
-    **_dense_members("DenseElementsAttr"),
-    "ShapedType getType()": attrgetter("type"),
-    "DenseElementsAttr resizeSplat(ShapedType)": lambda dense, type: make_dense(type, [dense.splat_value]),
-    "DenseElementsAttr reshape(ShapedType)": lambda dense, type: dense.reshape(type),
-})  # fmt: skip
-HEADER.cls("mlir::DenseIntOrFPElementsAttr", "DenseElementsAttr", **of_class(DenseElementsAttr))
-HEADER.cls(
-    "mlir::DenseIntElementsAttr",
-    "DenseIntOrFPElementsAttr",
-    **_dense(IntegerType, IndexType),
-    element="APInt",
-    members=_dense_members("DenseIntElementsAttr"),
-    items=lambda dense: [value_of(dense.element(at)) for at in range(allocate(dense.num_elements))],
-)
-HEADER.cls(
-    "mlir::DenseFPElementsAttr",
-    "DenseIntOrFPElementsAttr",
-    **_dense(FloatType),
-    element="APFloat",
-    members=_dense_members("DenseFPElementsAttr"),
-    items=lambda dense: [dense.element(at) for at in range(allocate(dense.num_elements))],
-)
-HEADER.cls("mlir::SplatElementsAttr", "DenseElementsAttr", **of_class(DenseElementsAttr, attrgetter("is_splat")))
-HEADER.cls("mlir::DenseStringElementsAttr", "DenseElementsAttr", **of_class(DenseStringElementsAttr))
-HEADER.cls("mlir::SparseElementsAttr", "ElementsAttr", **of_class(elements.SparseElementsAttr))
-HEADER.cls("mlir::DenseResourceElementsAttr", "ElementsAttr", **of_class(elements.DenseResourceElementsAttr), members={
-    "DenseResourceElementsHandle getRawHandle()": attrgetter("resource"),
-    "ArrayRef<char> getData()": lambda dense: data_of(dense.resource),
-})  # fmt: skip
 HEADER.functions("mlir", {
     "raw_ostream &operator<<(raw_ostream &, Attribute)": writer(spelled),
+    "AffineMap makeStridedLinearLayoutMap(ArrayRef<int64_t>, int64_t, MLIRContext *)":
+        lambda strides, offset, _: strided_map(strides, offset),
+    "SmallVector<int64_t> extractFromI64ArrayAttr(Attribute)": lambda array: [each.signed for each in array],
     "<T> SmallVector<T> extractFromIntegerArrayAttr(Attribute)": lambda array: [each.signed for each in array],
 })  # fmt: skip

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from brogue.cpp.functions import Call, Made, Special, given
+from brogue.cpp.library.vectors import between
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Expr, Layout, constant, same
 from brogue.ir import affine_expr, attributes, types
@@ -15,10 +16,11 @@ from brogue.ir.attributes import ArrayAttr, DictionaryAttr, FloatAttr, IntegerAt
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import DenseArrayAttr, i32_array
-from brogue.ir.locations import UNKNOWN_LOCATION
+from brogue.ir.locations import UNKNOWN_LOCATION, fuse
 from brogue.ir.types import INDEX, FloatType, IntegerType
-from brogue.ods.headers.attributes import DENSE_ARRAYS, ELEMENT_TYPES, by_name, make_dense
+from brogue.ods.headers.attributes import DENSE_ARRAYS, ELEMENT_TYPES, by_name
 from brogue.ods.headers.diagnostics import CONTEXT
+from brogue.ods.headers.elements import make_dense
 from brogue.ods.headers.operations import spec_of
 from brogue.ods.headers.types import FLOAT_NAMES
 
@@ -28,7 +30,8 @@ HEADER = Header()
 class Builder:
     """It inserts in `block`, before an op or at the end."""
 
-    def __init__(self, block: Block | None = None, before: Operation | None = None) -> None:
+    def __init__(self, block: Block | None = None, before: Operation | None = None, location: Any = None) -> None:
+        self.location = location  # of an `ImplicitLocOpBuilder`
         self.block = block
         self.before = before
 
@@ -75,13 +78,15 @@ def get_of(call: Call, name: str = "get", first: list[Expr] | None = None) -> Ex
     return call.scope.expression(["call", ["name", ["(resolved)", call.explicit[0]], name], [*map(given, arguments)]])
 
 
-_LAYOUT = Layout(Builder, is_object=True, copy=lambda builder: Builder(builder.block, builder.before))
+_LAYOUT = Layout(Builder, is_object=True, copy=lambda old: Builder(old.block, old.before, old.location))
 HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
     "explicit new(MLIRContext *)": lambda _: Builder(),
     "explicit new(Operation *)": lambda _: Builder(),
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "void getType|getAttr()": Special(get_of),
     "Location getUnknownLoc()": lambda _: UNKNOWN_LOCATION,
+    "Location getFusedLoc(ArrayRef<Location>, Attribute = {})": lambda _, *given: fuse(*given),
+    "FloatType getF8E8M0Type()": lambda _: FloatType("f8E8M0FNU"),
     "IndexType getIndexType()": lambda _: INDEX,
     "NoneType getNoneType()": lambda _: types.NONE,
     **{
@@ -124,6 +129,9 @@ HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
     },
     "AffineMap getEmptyAffineMap()": lambda _: AffineMap(0, 0, ()),
     "AffineMap getConstantAffineMap(int64_t)": lambda _, value: AffineMap(0, 0, [affine_expr.constant(value)]),
+    "AffineMap getSingleDimShiftAffineMap(int64_t)": lambda _, shift: AffineMap(1, 0, [dim(0) + shift]),
+    "AffineMap getShiftedAffineMap(AffineMap, int64_t)":
+        lambda _, map, shift: map.with_results([each + shift for each in map.results]),
     "AffineMap getDimIdentityMap()": lambda _: AffineMap.identity(1),
     "AffineMap getSymbolIdentityMap()": lambda _: AffineMap(0, 1, [symbol(0)]),
     "AffineMap getMultiDimIdentityMap(unsigned)": lambda _, rank: AffineMap.identity(rank),
@@ -162,6 +170,10 @@ def _new_block(builder: Builder, region: Region, at: Any, types: Any, locations:
     return block
 
 
+def _op_at(block: Block, at: Any) -> Operation | None:
+    return next(iter(block.ops[at[1] :]), None)
+
+
 def _create(call: Call) -> Expr | None:
     assert call.this is not None
     if not call.explicit:
@@ -187,8 +199,28 @@ HEADER.cls("mlir::OpBuilder", "Builder", members={
     "Operation *insert(Operation *)": lambda builder, op: builder.block.insert(op, builder.before),
     "Block *getBlock|getInsertionBlock()": lambda builder: builder.block,
     "Block *createBlock(Region *, Iterator<Block> = {}, TypeRange = {}, ArrayRef<Location> = {})": _new_block,
-    "Operation *create(const OperationState &)": create,
+    "Block *createBlock(Region *, Iterator<Block>, TypeRange, Location)":
+        lambda builder, region, at, types, where: _new_block(builder, region, at, types, [where] * len(types)),
+    "explicit new(Region *)":
+        lambda region: Builder() if region.is_empty else Builder(region.entry, region.entry.first_op),
+    "new(Block *, Iterator<Operation>)": lambda block, at: Builder(block, _op_at(block, at)),
+    "void setInsertionPoint(Block *, Iterator<Operation>)":
+        lambda builder, block, at: builder.point(block, _op_at(block, at)),
+    "void setInsertionPointAfterValue(Value value)": """
+        if (Operation *op = value.getDefiningOp()) setInsertionPointAfter(op);
+        else setInsertionPointToStart(value.getParentBlock());""",
+    "Operation *create|createOperation(const OperationState &)": create,
     "void create()": Special(_create),
+})  # fmt: skip
+HEADER.cls("mlir::ImplicitLocOpBuilder", "OpBuilder", members={
+    "new(Location, MLIRContext *)": lambda location, _: Builder(location=location),
+    "new(Location, const OpBuilder &)": lambda location, other: Builder(other.block, other.before, location),
+    "static ImplicitLocOpBuilder atBlockEnd(Location, Block *)": lambda location, block: Builder(block, None, location),
+    "static ImplicitLocOpBuilder atBlockBegin(Location, Block *)":
+        lambda location, block: Builder(block, block.first_op, location),
+    "Location getLoc()": lambda builder: builder.location,
+    "void setLoc(Location)": lambda builder, location: setattr(builder, "location", location),
+    "<T, Ts...> T create(Ts... given)": "return T::create(*this, getLoc(), given...);",
 })  # fmt: skip
 HEADER.cls("mlir::OpBuilder::InsertPoint", layout=Layout(lambda: (None, None)))
 HEADER.cls(
@@ -235,6 +267,7 @@ HEADER.cls("mlir::OperationState", members={
     "void addAttribute(StringRef, Attribute)":
         lambda state, name, value: state["attributes"].append((StringAttr(str(name)), value)),
     "void addAttributes(ArrayRef<NamedAttribute>)": lambda state, pairs: state["attributes"].extend(pairs),
+    "<T> void addTypes(Iterator<T>, Iterator<T>)": lambda state, *ends: state["types"].extend(between(*ends)),
     "void addSuccessors(ArrayRef<Block *>)": lambda state, blocks: state["successors"].extend(blocks),
     "Region *addRegion()": _add_region,
     "void addRegion(std::unique_ptr<Region>)": _add_region,

@@ -1,4 +1,4 @@
-"""Diagnostics.h and Location.h, and the `Session` that gathers what one call of C++ has emitted."""
+"""Diagnostics.h, and the `Session` that gathers what one call of C++ has emitted."""
 
 from __future__ import annotations
 
@@ -11,8 +11,6 @@ from brogue.cpp.library.strings import slice_of, stream_members, writer
 from brogue.cpp.overloads import converted
 from brogue.cpp.tables import Header
 from brogue.cpp.types import CHAR, Expr, Layout, apply, nothing, same
-from brogue.ir import locations
-from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation, position_of, render_op_in_message
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.support.diagnostics import Diagnostic, Error, Position
@@ -167,6 +165,12 @@ def _members(name: str) -> dict[str, Any]:
         f"{name} &operator<<(int8_t)": writer(str),
         "void operator<<(void *range)": WRITE_RANGE,
         "void append()": Special(_append),
+        f'<R> {name} &appendRange(const R &items, const char *gap = ", ")': (
+            "llvm::interleave(items, *this, gap); return *this;"
+        ),
+        f"{name} &appendOp(Operation &, OpPrintingFlags)": lambda made, op, _: writer(render_op_in_message.call)(
+            made, op
+        ),
         "Diagnostic &attachNote(std::optional<Location> = {})": InFlight.note,
         "operator LogicalResult()": _is_inactive,
     }
@@ -211,6 +215,7 @@ HEADER.cls("mlir::InFlightDiagnostic", "Diagnostic",
            members={
     **_members("InFlightDiagnostic"),
     "operator ParseResult()": _is_inactive,
+    "Diagnostic *getUnderlyingDiagnostic()": same,
     "void report()": nothing,
     "void abandon()": InFlight.abandon,
 })  # fmt: skip
@@ -233,35 +238,6 @@ def of_class(cls: Any, where: Any = None) -> dict[str, Any]:
     }
 
 
-HEADER.cls("mlir::LocationAttr", "Attribute", **of_class(Location))
-HEADER.cls(
-    "mlir::Location",
-    "LocationAttr",
-    **of_class(Location),
-    members={"new(LocationAttr)": same, "Location &operator->()": lambda location: ([location], 0)},
-)
-HEADER.cls(
-    "mlir::UnknownLoc",
-    "LocationAttr",
-    **of_class(locations.UnknownLoc),
-    members={"static UnknownLoc get(MLIRContext *)": lambda _: UNKNOWN_LOCATION},
-)
-HEADER.cls("mlir::FileLineColLoc", "LocationAttr", **of_class(FileLoc), members={
-    "static FileLineColLoc get(MLIRContext *, StringRef, unsigned, unsigned)": lambda _, *given: FileLoc(*given),
-    "static FileLineColLoc get(StringAttr, unsigned, unsigned)": lambda name, *given: FileLoc(name.value, *given),
-    "StringAttr getFilename()": lambda location: StringAttr(location.file),
-    "unsigned getLine()": lambda location: location.line,
-    "unsigned getColumn()": lambda location: location.column,
-})  # fmt: skip
-HEADER.alias("mlir::FileLineColRange", "mlir::FileLineColLoc")
-HEADER.cls("mlir::NameLoc", "LocationAttr", **of_class(locations.NameLoc), members={
-    "static NameLoc get(StringAttr, Location = {})":
-        lambda name, child: locations.NameLoc(name.value, child or UNKNOWN_LOCATION),
-    "StringAttr getName()": lambda location: StringAttr(location.name),
-    "Location getChildLoc()": lambda location: location.child,
-})  # fmt: skip
-HEADER.cls("mlir::CallSiteLoc", "LocationAttr", **of_class(locations.CallSiteLoc))
-HEADER.cls("mlir::FusedLoc", "LocationAttr", **of_class(locations.FusedLoc))
 HEADER.cls("llvm::SMLoc", layout=Layout(), members={
     "bool isValid()": lambda at: at is not None,
     "bool operator==(SMLoc)": lambda a, b: a == b,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from brogue.cpp.deduction import range_of
@@ -12,7 +13,6 @@ from brogue.cpp.types import Integer, Layout, Native, store
 from brogue.declare.parameters import EnumKind
 from brogue.ods.headers.asm_parser import integer_if_present, into, required, stripped
 from brogue.ods.headers.diagnostics import current
-from brogue.text.lexer import WORD
 from brogue.text.parsing.dialect_parser import parse_parameters
 from brogue.text.parsing.term_parser import TermParser
 
@@ -74,9 +74,11 @@ def generated_functions(dialect: Any) -> Table:
     """What mlir-tblgen writes for a dialect's own `parseType` and `printType` to call."""
 
     def parse(kind: str, p: Any, mnemonic: Any, type: Any, place: Any) -> bool | None:
-        word = p.spelling if p.kind == WORD else ""
+        store(mnemonic, word := p.accept_keyword() or "")
+        return parse_rest(kind, p, word, type, place)
+
+    def parse_rest(kind: str, p: Any, word: str, type: Any, place: Any) -> bool | None:
         cls = getattr(dialect, kind)(word) if word else None
-        store(mnemonic, p.accept_keyword() or "")
         return (
             None
             if cls is None
@@ -96,6 +98,13 @@ def generated_functions(dialect: Any) -> Table:
         ),
         "OptionalParseResult generatedAttributeParser(AsmParser &, StringRef *, Type, Attribute &)": lambda *given: (
             parse("attribute", *given)
+        ),
+        # Up to MLIR 14, the caller had read the mnemonic.
+        "OptionalParseResult generatedTypeParser(AsmParser &, StringRef, Type &)": lambda p, word, place: parse_rest(
+            "type", p, word, None, place
+        ),
+        "OptionalParseResult generatedAttributeParser(AsmParser &, StringRef, Type, Attribute &)": partial(
+            parse_rest, "attribute"
         ),
         "LogicalResult generatedTypePrinter(Type, AsmPrinter &)": write,
         "LogicalResult generatedAttributePrinter(Attribute, AsmPrinter &)": write,

@@ -7,7 +7,7 @@ from typing import Any
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Layout, Native, same, store
 from brogue.interfaces.function_checks import VISIBILITIES
-from brogue.interfaces.function_syntax import parse_inputs, parse_outputs, print_outputs
+from brogue.interfaces.function_syntax import parse_inputs, parse_outputs, parse_results, parse_unnamed, print_outputs
 from brogue.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
 from brogue.ir.core import Region
 from brogue.ods.headers.asm_parser import attempt
@@ -35,9 +35,17 @@ def _signature(
         arguments.append(zero() | {"type": each.type, "attrs": DictionaryAttr(each.attributes), "sourceLoc": location})
         if each.name is not None:
             fill_operand(arguments[-1]["ssaName"], each.name)
-    for each in parse_outputs(p):
-        types.append(each.type)
-        attributes.append(DictionaryAttr(each.attributes))
+    _add_unnamed(parse_outputs(p), types, attributes)
+
+
+def _add_unnamed(listed: Any, types: list[Any], attributes: list[Any]) -> None:
+    types += [each.type for each in listed]
+    attributes += [DictionaryAttr(each.attributes) for each in listed]
+
+
+def _unnamed_signature(p: Any, *out: list[Any]) -> None:
+    _add_unnamed(p.parse_list(lambda: parse_unnamed(p), "("), *out[:2])
+    _add_unnamed(parse_outputs(p), *out[2:])
 
 
 def _add_attributes(_: Any, state: dict[str, Any], inputs: Any, outputs: Any, *names: StringAttr) -> None:
@@ -105,6 +113,8 @@ def _print_attributes(p: Any, op: Any, elided: Any) -> None:
     p.attribute_dict(all_attributes(op, ["sym_name", *elided]), True)
 
 
+_FIXED_NAMES = {"Type": "function_type", "ArgDict": "arg_attrs", "ResultDict": "res_attrs"}
+_TYPE, *_LISTS = map(StringAttr, _FIXED_NAMES.values())
 _ARGUMENTS = "SmallVector<OpAsmParser::Argument> &"
 HEADER.cls(
     "mlir::function_interface_impl::VariadicFlag",
@@ -125,6 +135,10 @@ for _namespace in ("mlir::function_interface_impl", "mlir::call_interface_impl")
         },
     )
 HEADER.functions("mlir::call_interface_impl", {
+    "ParseResult parseFunctionResultList(OpAsmParser &, SmallVector<Type> &, SmallVector<DictionaryAttr> &)":
+        attempt(lambda p, *out: _add_unnamed(parse_results(p), *out)),
+    "ParseResult parseFunctionSignature(OpAsmParser &, SmallVector<Type> &, SmallVector<DictionaryAttr> &, "
+    "SmallVector<Type> &, SmallVector<DictionaryAttr> &)": attempt(_unnamed_signature),
     "void printFunctionSignature(OpAsmPrinter &, TypeRange, ArrayAttr, bool, TypeRange, ArrayAttr, "
     "Region * = nullptr, bool = true)":
         _print_signature,
@@ -136,6 +150,27 @@ HEADER.functions("mlir::function_interface_impl", {
     "ParseResult parseFunctionOp(OpAsmParser &, OperationState &, bool, StringAttr, FuncTypeBuilder, StringAttr, "
     "StringAttr, @zero<OpAsmParser::Argument>)":
         attempt(_parse),
+    "ArrayRef<NamedAttribute> getArgAttrs(FunctionOpInterface op, unsigned at)": "return op.getArgAttrs(at);",
+    "ArrayRef<NamedAttribute> getResultAttrs(FunctionOpInterface op, unsigned at)": "return op.getResultAttrs(at);",
+    "DictionaryAttr getArgAttrDict(FunctionOpInterface op, unsigned at)": "return op.getArgAttrDict(at);",
+    "DictionaryAttr getResultAttrDict(FunctionOpInterface op, unsigned at)": "return op.getResultAttrDict(at);",
+    # Up to MLIR 15, the attributes had fixed names.
+    **{f"StringRef get{name}AttrName()": lambda key=key: key for name, key in _FIXED_NAMES.items()},
+    "ParseResult parseFunctionOp(OpAsmParser &, OperationState &, bool, FuncTypeBuilder, "
+    "@zero<OpAsmParser::Argument>)": attempt(
+        lambda p, state, allows, make, zero: _parse(p, state, allows, _TYPE, make, *_LISTS, zero)
+    ),
+    **{
+        f"void addArgAndResultAttrs(Builder &, OperationState &, ArrayRef<{each}>, ArrayRef<DictionaryAttr>)":
+            lambda *given: _add_attributes(*given, *_LISTS)
+        for each in ("DictionaryAttr", "OpAsmParser::Argument")
+    },
+    "void printFunctionAttributes(OpAsmPrinter &, Operation *, unsigned, unsigned, ArrayRef<StringRef> = {})":
+        lambda p, op, *rest: _print_attributes(p, op, [*_FIXED_NAMES.values(), *rest[-1]]),
+    "void printFunctionOp(OpAsmPrinter &p, FunctionOpInterface op, bool variadic)": """
+        Builder names(op);
+        printFunctionOp(p, op, variadic, getTypeAttrName(), names.getStringAttr(getArgDictAttrName()),
+            names.getStringAttr(getResultDictAttrName()));""",
     "void printFunctionAttributes(OpAsmPrinter &, Operation *, ArrayRef<StringRef> = {})": _print_attributes,
     "void printFunctionSignature(OpAsmPrinter &p, FunctionOpInterface op, ArrayRef<Type> inputs, bool variadic, "
     "ArrayRef<Type> results)": """

@@ -17,7 +17,7 @@ from brogue.interfaces.function_checks import dictionary_at
 from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation
 from brogue.ods.headers.attributes import named, only_if
-from brogue.ods.headers.operations import visibility_of
+from brogue.ods.headers.symbols import visibility_of
 
 HEADER = Header()
 
@@ -88,6 +88,7 @@ interface("SymbolOpInterface", "OpState", {
     "bool isPublic()": lambda op: visibility_of(op) == 0,
     "bool isPrivate()": lambda op: visibility_of(op) == 1,
     "bool isNested()": lambda op: visibility_of(op) == 2,
+    "using Visibility": "SymbolTable::Visibility",
 }, {
     "StringRef getSymName()": lambda op: _NAME(op).value,
     "StringAttr getSymNameAttr()": _NAME,
@@ -116,12 +117,22 @@ interface(
         "CallInterfaceCallable getCallableForCallee()": lambda op: op.call_target(),
         "OperandRange getArgOperands()": lambda op: op.call_arguments(),
     },
+    {
+        "Operation *resolveCallable|resolveCallableInTable(SymbolTableCollection * = nullptr)": """
+            auto callee = CallOpInterface(*this).getCallableForCallee();
+            if (auto value = dyn_cast<Value>(callee)) return value.getDefiningOp();
+            return SymbolTable::lookupNearestSymbolFrom(CallOpInterface(*this), cast<SymbolRefAttr>(callee));"""
+    },
 )
 
 
 def _signature_attributes(noun: str, key: str) -> Table:
     return {
         f"ArrayAttr getAll{noun}Attrs()": lambda op: op.get_attribute(key),
+        f"void getAll{noun}Attrs(SmallVector<DictionaryAttr> &out)": f"""
+            auto op = FunctionOpInterface(*this);
+            for (unsigned at = 0; at < op.getNum{"Arguments" if noun == "Arg" else "Results"}(); ++at)
+                out.push_back(DictionaryAttr::get(op.getContext(), op.get{noun}Attrs(at)));""",
         f"ArrayRef<NamedAttribute> get{noun}Attrs(unsigned)": lambda op, at: named(dictionary_at(op, key, at).entries),
         f"DictionaryAttr get{noun}AttrDict(unsigned)": lambda op, at: (
             op.get_attribute(key) and dictionary_at(op, key, at)
@@ -143,6 +154,10 @@ _FUNCTION = {
     "Block &back()": lambda op: op.regions[0].blocks[-1],
     "BlockArgument getArgument(unsigned)": lambda op, at: op.regions[0].arguments[at],
     "ArrayRef<BlockArgument> getArguments()": lambda op: op.regions[0].arguments,
+    "Iterator<BlockArgument> args_begin()": lambda op: (op.regions[0].arguments, 0),
+    "Iterator<BlockArgument> args_end()": lambda op: (op.regions[0].arguments, len(op.regions[0].arguments)),
+    "static StringRef getTypeAttrName()": lambda: "function_type",
+    "using BlockArgListType": "ArrayRef<BlockArgument>",
     **_signature_attributes("Arg", "arg_attrs"),
     **_signature_attributes("Result", "res_attrs"),
 }

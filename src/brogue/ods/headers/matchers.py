@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from brogue.cpp.errors import Unknown
@@ -86,6 +87,9 @@ _FIXED = {
     "PosZeroFloat": _scalar(FloatAttr, lambda found: found.bits == 0),
     "NegZeroFloat": _scalar(FloatAttr, lambda found: found.value == 0 and found.bits != 0),
     "OneFloat": _scalar(FloatAttr, lambda found: found.value == 1),
+    "NaNFloat": _scalar(FloatAttr, lambda found: math.isnan(found.value)),
+    "PosInfFloat": _scalar(FloatAttr, lambda found: found.value == math.inf),
+    "NegInfFloat": _scalar(FloatAttr, lambda found: found.value == -math.inf),
     "Constant": lambda subject: isinstance(op := _op_of(subject), Operation) and op.spec.is_constant,
 }
 HEADER.cls("mlir::Matcher", layout=HANDLE, members={"bool match(Operation *)": lambda match, op: match(op)})

@@ -7,14 +7,17 @@ from typing import Any
 
 from brogue.cpp.tables import Header
 from brogue.cpp.types import Native, store
-from brogue.ir.attributes import EMPTY_DICTIONARY, StringAttr
-from brogue.ir.core import Region
+from brogue.ir.affine import AffineMap
+from brogue.ir.affine_expr import AffineExpr, dim, symbol
+from brogue.ir.attributes import EMPTY_DICTIONARY, AffineMapAttr, StringAttr
+from brogue.ir.core import Block, Region
 from brogue.ir.elements import bool_array, i64_array
 from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc
 from brogue.ir.term import Type
 from brogue.ods.headers.asm_parser import DELIMITERS, attempt, into, location_at, optional, separated
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import VALUE_NAME
+from brogue.text.parsing.affine_parser import AffineParser
 from brogue.text.parsing.op_parser import Argument, OperandName
 
 HEADER = Header()
@@ -110,6 +113,37 @@ def _assignments(p: Any, arguments: list[Any], operands: list[Any], new_argument
     return separated(p, 1, one)
 
 
+def _over_values(p: Any, dims: list[Any], symbols: list[Any], zero: Native) -> AffineParser:
+    """Each value becomes one input, of the kind that its first use gives."""
+    inputs: dict[str, AffineExpr] = {}
+
+    def read_value(is_symbol: bool) -> AffineExpr:
+        name = p.parse_operand()
+        if name.key not in inputs:
+            inputs[name.key] = symbol(len(symbols)) if is_symbol else dim(len(dims))
+            (symbols if is_symbol else dims).append(fill_operand(zero(), name))
+        return inputs[name.key]
+
+    return AffineParser(p, read_value)
+
+
+def _map_of_values(p: Any, out: list[Any], place: Any, name: str, pairs: list[Any], around: int, zero: Native) -> None:
+    dims: list[Any] = []
+    symbols: list[Any] = []
+    results = p.parse_list(_over_values(p, dims, symbols, zero).expression, DELIMITERS[around], " in affine map")
+    made = AffineMapAttr(AffineMap(len(dims), len(symbols), results))
+    out[:] = dims + symbols
+    store(place, made)
+    pairs.append((StringAttr(str(name)), made))
+
+
+def _generic_op(p: Any, block: Block, at: Any) -> Any:
+    found: list[Any] = [None]
+    if not into(lambda p: p.parse_generic_op())(p, (found, 0)):
+        return None
+    return block.insert(found[0], next(iter(block.ops[at[1] :]), None))
+
+
 def when(is_there: Callable[[Any], bool], read: Native) -> Native:
     return lambda p, *rest: attempt(read)(p, *rest) if is_there(p) else None
 
@@ -166,6 +200,26 @@ HEADER.cls("mlir::OpAsmParser", "AsmParser", members={
         when(lambda p: p.spelling == "{", _region),
     "OptionalParseResult parseOptionalRegion(std::unique_ptr<Region> &, ArrayRef<Argument> = {}, bool = false)":
         optional(lambda p, arguments, is_isolated: p.accept_region([*map(as_argument, arguments)], is_isolated)),
+    "ParseResult parseAffineMapOfSSAIds(SmallVector<UnresolvedOperand> &, Attribute &, StringRef, NamedAttrList &, "
+    f"Delimiter = Delimiter::Square, {_NEW})": attempt(_map_of_values),
+    f"ParseResult parseAffineExprOfSSAIds({_OPERANDS}, {_OPERANDS}, AffineExpr &, {_NEW})":
+        attempt(lambda p, dims, symbols, place, zero: store(place, _over_values(p, dims, symbols, zero).expression())),
+    "Operation *parseGenericOperation(Block *, Iterator<Operation>)": _generic_op,
+    # Up to MLIR 14, a region's arguments were operands with a list of types beside them.
+    "ParseResult parseRegionArgument(UnresolvedOperand &name)": "return parseOperand(name, false);",
+    f"ParseResult parseRegionArgumentList({_OPERANDS}names, Delimiter around = {{}})":
+        "return parseOperandList(names, around, false);",
+    f"ParseResult parseRegionArgumentList({_OPERANDS}names, int count, Delimiter around = {{}})":
+        "return parseOperandList(names, around, false, count);",
+    "ParseResult parseRegion(Region &region, ArrayRef<UnresolvedOperand> names, ArrayRef<Type> types, "
+    "bool shadows = false)": """
+        SmallVector<Argument> all(names.size());
+        for (size_t at = 0; at < names.size(); ++at) { all[at].ssaName = names[at]; all[at].type = types[at]; }
+        return parseRegion(region, all, shadows);""",
+    f"ParseResult parseTrailingOperandList({_OPERANDS}names, int count, Delimiter around = {{}})": """
+        if (succeeded(parseOptionalComma())) return parseOperandList(names, count, around);
+        if (count == -1) return success();
+        return emitError(getCurrentLocation(), "expected ") << count << " operands";""",
     "ParseResult parseSuccessor(Block *&)": into(lambda p: p.parse_successor()),
     "OptionalParseResult parseOptionalSuccessor(Block *&)": optional(lambda p: p.accept_successor()),
     "ParseResult parseSuccessorAndUseList(Block *&, SmallVector<Value> &)": attempt(_successor_and_operands),

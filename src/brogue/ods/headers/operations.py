@@ -1,4 +1,4 @@
-"""Operation.h, OpDefinition.h, Value.h, ValueRange.h, Block.h, Region.h, Visitors.h and SymbolTable.h.
+"""Operation.h, OpDefinition.h, Value.h, ValueRange.h and Visitors.h.
 
 An `OperationName` is an op's spec, and a `Dialect` its name.
 """
@@ -10,7 +10,6 @@ from operator import attrgetter
 from sys import intern
 from typing import Any
 
-from brogue.analysis.symbols import SymbolTables, nearest_symbol_table, ops_in_scope, symbol_references
 from brogue.analysis.verifier import current_context
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special
@@ -20,11 +19,11 @@ from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
 from brogue.cpp.limits import step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same
-from brogue.ir.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from brogue.ir.attributes import DictionaryAttr, StringAttr
 from brogue.ir.construction import create_op
 from brogue.ir.context import unregistered_spec
-from brogue.ir.core import Block, Operation, Region, Value, position_of
-from brogue.ods.headers.attributes import named, only_if
+from brogue.ir.core import Operation, Region, Value, position_of, render_op_in_message
+from brogue.ods.headers.attributes import by_name, named, only_if
 from brogue.ods.headers.diagnostics import CONTEXT, begin, current, of_class, value_text
 from brogue.ods.headers.shapes import shape_in
 from brogue.ods.headers.types import ADVANCE, HAS_TRAIT, INTERRUPT, SKIP, types_of, walker
@@ -70,7 +69,7 @@ def _parts(holder: Any) -> Any:
     return holder.blocks if isinstance(holder, Region) else holder.ops
 
 
-def _walk(call: Call) -> Expr:
+def walk_ops(call: Call) -> Expr:
     assert call.this is not None
     wanted, visit, has_result = walker(call, call.scope.world.library("mlir::Operation").pointer)
     test, is_pre = test_of(call.scope, wanted), any(getattr(each, "value", 1) == 0 for each in call.explicit)
@@ -90,7 +89,7 @@ def _walk(call: Call) -> Expr:
     return apply(call.scope.world.library("mlir::WalkResult"), walk, call.this, call.arguments[-1])
 
 
-def _parent(op: Operation | None, test: Any) -> Operation | None:
+def enclosing(op: Operation | None, test: Any) -> Operation | None:
     while op is not None and not test(op):
         op = op.parent_op
     return op
@@ -115,6 +114,40 @@ def _users(values: Any) -> list[Operation]:
     return [user for value in values for user in value.users]
 
 
+def ends(prefix: str, element: str, items: Any) -> dict[str, Any]:
+    """`prefix_begin` and `prefix_end`, with the names of their types."""
+    return {
+        f"Iterator<{element}> {prefix}_begin()": lambda holder: (items(holder), 0),
+        f"Iterator<{element}> {prefix}_end()": lambda holder: (listed := items(holder), len(listed)),
+        f"using {prefix}_iterator": f"Iterator<{element}>",
+    }
+
+
+def _uses_of(values: Any) -> dict[str, Any]:
+    """`values` gives those of an op, a value or a range."""
+
+    def uses(holder: Any) -> list[tuple[Operation, int]]:
+        return [(use.op, use.index) for each in values(holder) for use in each.uses]
+
+    return {
+        **ends("use", "OpOperand", uses),
+        **ends("user", "Operation *", lambda holder: _users(values(holder))),
+        "Range<OpOperand> getUses()": uses,
+        "Range<Operation *> getUsers()": lambda holder: _users(values(holder)),
+        "using use_range": "Range<OpOperand>",
+        "using user_range": "Range<Operation *>",
+        "bool use_empty()": lambda holder: not any(each.is_used for each in values(holder)),
+        "bool isUsedOutsideOfBlock(Block *)": lambda holder, block: any(
+            user.parent_block is not block for user in _users(values(holder))
+        ),
+    }
+
+
+def _set_all(op: Operation, pairs: Any, kept: Any = ()) -> None:
+    for name, value in (dict.fromkeys(all_attributes(op, kept)) | by_name(pairs)).items():
+        op.set_attribute(name, value)
+
+
 _SHARED = {
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "Location getLoc()": attrgetter("location"),
@@ -123,23 +156,26 @@ _SHARED = {
         f"InFlightDiagnostic emit{each.title()}(Twine = {{}})": _emitter(each, False)
         for each in ("error", "warning", "remark")
     },
-    "void walk()": Special(_walk),
+    "void walk()": Special(walk_ops),
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
-    "bool use_empty()": lambda op: not any(each.is_used for each in op.results),
+    **_uses_of(attrgetter("results")),
+    **ends("operand", "Value", attrgetter("operands")),
+    **ends("operand_type", "Type", attrgetter("operand_types")),
+    **ends("result", "OpResult", attrgetter("results")),
+    **ends("result_type", "Type", attrgetter("result_types")),
+    **ends("successor", "Block *", attrgetter("successors")),
+    "using operand_range": "OperandRange",
+    "using result_range": "ResultRange",
+    "using operand_type_range|result_type_range": "TypeRange",
+    "void dump()": same,
     "unsigned getNumOperands()": lambda op: len(op.operands),
     "Value getOperand(unsigned)": lambda op, at: op.operands[at],
     "OperandRange getOperands()": attrgetter("operands"),
     "TypeRange getOperandTypes()": attrgetter("operand_types"),
-    "Iterator<Value> operand_begin()": lambda op: (op.operands, 0),
-    "Iterator<Value> operand_end()": lambda op: (op.operands, len(op.operands)),
-    "Iterator<Type> operand_type_begin()": lambda op: (op.operand_types, 0),
-    "Iterator<Type> operand_type_end()": lambda op: (op.operand_types, len(op.operands)),
     "unsigned getNumResults()": lambda op: len(op.results),
     "OpResult getResult|getOpResult(unsigned)": lambda op, at: op.results[at],
     "ResultRange getResults|getOpResults()": attrgetter("results"),
     "TypeRange getResultTypes()": attrgetter("result_types"),
-    "Iterator<Type> result_type_begin()": lambda op: (op.result_types, 0),
-    "Iterator<Type> result_type_end()": lambda op: (op.result_types, len(op.results)),
     "unsigned getNumRegions()": lambda op: len(op.regions),
     "Region &getRegion(unsigned)": lambda op, at: op.regions[at],
     "unsigned getNumSuccessors()": lambda op: len(op.successors),
@@ -157,10 +193,10 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "Dialect *getDialect()": lambda op: _dialect(op.spec),
     "Block *getBlock()": attrgetter("parent_block"),
     "Region *getParentRegion()": attrgetter("parent_region"),
-    "<T> T getParentOfType(@test<T>)": lambda op, test: _parent(op.parent_op, test),
+    "<T> T getParentOfType(@test<T>)": lambda op, test: enclosing(op.parent_op, test),
     "<T> Operation *getParentWithTrait()": Made(
         lambda instance: (
-            partial(lambda test, op: _parent(op.parent_op, test),
+            partial(lambda test, op: enclosing(op.parent_op, test),
                     instance.scope.host.trait_test(instance.arguments["T"]))
         )
     ),
@@ -184,17 +220,23 @@ HEADER.cls("mlir::Operation", layout=OPAQUE, family="op", **of_class(Operation),
     "DictionaryAttr getAttrDictionary()": lambda op: DictionaryAttr(all_attributes(op)),
     "DictionaryAttr getDiscardableAttrDictionary|getRawDictionaryAttrs()": lambda op: DictionaryAttr(op.attributes),
     "OpaqueProperties getPropertiesStorage()": same,
-    "void setAttr|setDiscardableAttr(StringRef, Attribute)": _replace_attribute,
-    "Attribute removeAttr(StringRef)": lambda op, name: _replace_attribute(op, name, None),
+    "void setAttr|setDiscardableAttr|setInherentAttr(StringRef, Attribute)": _replace_attribute,
+    "Attribute removeAttr|removeDiscardableAttr(StringRef)": lambda op, name: _replace_attribute(op, name, None),
     "void setLoc(Location)": lambda op, location: op.set_location(location),
     "ArrayRef<OpOperand> getOpOperands()": lambda op: [(op, at) for at in range(len(op.operands))],
     "OpOperand &getOpOperand(unsigned)": lambda op, at: (op, at),
-    "Range<Operation *> getUsers()": lambda op: _users(op.results),
-    "Range<OpOperand> getUses()": lambda op: [(use.op, use.index) for each in op.results for use in each.uses],
     "bool hasOneUse()": lambda op: len(_users(op.results)) == 1,
     "bool hasSuccessors()": lambda op: bool(op.successors),
-    "using operand_range": "OperandRange",
-    "using result_range": "ResultRange",
+    "void hasPromiseOrImplementsInterface()": CASTS["any void isa|isa_and_nonnull|isa_and_present()"],
+    "Attribute getPropertiesAsAttribute()": lambda op: DictionaryAttr(op.properties) if op.properties else None,
+    "<T> T getDiscardableAttrOfType(StringRef, @test<T>)":
+        lambda op, name, test: only_if(test, op.attributes.get(name)),
+    "bool hasDiscardableAttr(StringRef)": lambda op, name: name in op.attributes,
+    "void setAttrs(ArrayRef<NamedAttribute>)": lambda op, pairs: _set_all(op, pairs, op.properties),
+    "void setOperand(unsigned, Value)": lambda op, at, value: op.set_operand(at, value),
+    "void setOperands(ValueRange)": lambda op, values: op.set_operands(values),
+    "void print(raw_ostream &, OpPrintingFlags = {})": lambda op, out, _: out.write(render_op_in_message.call(op)),
+    "static Operation *create(const OperationState &state)": "return OpBuilder(state.getContext()).create(state);",
 })  # fmt: skip
 HEADER.cls("mlir::OpState", is_last_resort=True, layout=HANDLE, family="op", **of_class(Operation), members={
     **_SHARED,
@@ -244,6 +286,9 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "Dialect *getDialect()": _dialect,
     "MLIRContext *getContext()": lambda _: CONTEXT,
     "bool isRegistered()": attrgetter("registered"),
+    "std::optional<OperationName> getRegisteredInfo()": lambda spec: [spec] if spec.registered else None,
+    "ArrayRef<StringAttr> getAttributeNames()": lambda spec: [*map(StringAttr, spec.property_index)],
+    "void print(raw_ostream &)": lambda spec, out: out.write(spec.name),
     "<T> bool hasInterface|getInterface(@test<T>)": _has_interface,
     "<T> bool mightHaveInterface(@test<T>)": lambda spec, test: not spec.registered or _has_interface(spec, test),
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
@@ -275,12 +320,16 @@ HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), memb
     "<T> T getDefiningOp(@test<T>)": lambda value, test: only_if(test, value.op),
     "Block *getParentBlock()": attrgetter("parent_block"),
     "Region *getParentRegion()": lambda value: value.parent_block and value.parent_block.parent_region,
-    "Range<Operation *> getUsers()": attrgetter("users"),
-    "Range<OpOperand> getUses()": lambda value: [(use.op, use.index) for use in value.uses],
     "Iterator<Operation *> user_begin()": lambda value: (value.users, 0),
     "Iterator<Operation *> user_end()": lambda value: (value.users, len(value.uses)),
-    "bool use_empty()": lambda value: not value.is_used,
+    **_uses_of(lambda value: [value]),
     "bool hasOneUse()": attrgetter("has_one_use"),
+    "unsigned getNumUses()": lambda value: len(value.uses),
+    "bool hasNUses(unsigned)": lambda value, count: len(value.uses) == count,
+    "bool hasNUsesOrMore(unsigned)": lambda value, count: len(value.uses) >= count,
+    "void *getAsOpaquePointer|getImpl()": same,
+    "void print(raw_ostream &)": lambda value, out: out.write(value_text(value)),
+    "void dump()": same,
 })  # fmt: skip
 HEADER.cls(
     "mlir::OpResult",
@@ -348,8 +397,10 @@ for _name, _base in (
         element="OpResult" if _name == "ResultRange" else "Value",
         accepts=accept_elements if "Value" in _name else None,
         from_items=lambda cls: same,
-        members=_VALUES | _slices | (_SHAPES if _name == "ValueShapeRange" else {}),
+        members=_VALUES | _slices | {"ValueShapeRange": _SHAPES, "ResultRange": _uses_of(same)}.get(_name, {}),
     )
+HEADER.alias("mlir::OperandRangeRange", "ArrayRef<OperandRange>")
+HEADER.alias("mlir::TypeRangeRange", "ArrayRef<TypeRange>")
 HEADER.alias("<R> mlir::ValueTypeRange", "mlir::TypeRange")
 HEADER.cls(
     "mlir::RegionRange",
@@ -361,170 +412,6 @@ HEADER.cls(
     ),
 )
 HEADER.alias("mlir::BlockRange mlir::SuccessorRange", "ArrayRef<Block *>")
-
-
-def _is_reachable(block: Block, other: Block) -> bool:
-    """Along at least one edge."""
-    seen: set[Block] = set()
-    pending = [block]
-    while pending:
-        step()
-        fresh = set(pending.pop().successors) - seen
-        seen |= fresh
-        pending += fresh
-    return other in seen
-
-
-def _ops_in(region: Region) -> list[Operation]:
-    return [op for block in region.blocks for op in block.ops]
-
-
-def _neighbour(offset: int) -> Any:
-    def find(items: Any, item: Any) -> Any:
-        at = items.index(item) + offset
-        return items[at] if 0 <= at < len(items) else None
-
-    return find
-
-
-HEADER.cls("<T> llvm::iplist", "Range<T>", layout=OPAQUE, members={
-    "T *getNextNode(T &)": _neighbour(1),
-    "T *getPrevNode(T &)": _neighbour(-1),
-})  # fmt: skip
-HEADER.cls("mlir::Block", layout=Layout(Block, is_object=True), family="block", **of_class(Block), element="Operation",
-           items=attrgetter("ops"), members={
-    "Operation &front()": attrgetter("first_op"),
-    "Operation &back()": attrgetter("last_op"),
-    "bool empty()": lambda block: block.first_op is None,
-    "iplist<Operation> &getOperations()": attrgetter("ops"),
-    "using OpListType": "iplist<Operation>",
-    "using iterator": "Iterator<Operation>",
-    "Operation *findAncestorOpInBlock(Operation &)": lambda block, op: _parent(op, lambda at: at.parent_block is block),
-    "<T> Range<T> getOps(@test<T>)": lambda block, test: [*filter(test, block.ops)],
-    "Range<Operation> without_terminator()": lambda block: block.ops[:-1],
-    "Operation *getTerminator()": attrgetter("last_op"),
-    "bool mightHaveTerminator()": lambda block: (
-        block.last_op is not None and (block.last_op.spec.is_terminator or not block.last_op.spec.registered)
-    ),
-    "ArrayRef<BlockArgument> getArguments()": attrgetter("arguments"),
-    "BlockArgument getArgument(unsigned)": lambda block, at: block.arguments[at],
-    "unsigned getNumArguments()": lambda block: len(block.arguments),
-    "bool args_empty()": lambda block: not block.arguments,
-    "TypeRange getArgumentTypes()": attrgetter("argument_types"),
-    "BlockArgument addArgument(Type, Location)": lambda block, type, location: block.add_argument(type, location),
-    "void addArguments(TypeRange, ArrayRef<Location>)":
-        lambda block, types, locations: [*map(block.add_argument, types, locations)],
-    "void push_back(Operation *)": lambda block, op: block.append(op),
-    "Region *getParent()": attrgetter("parent_region"),
-    "Operation *getParentOp()": attrgetter("parent_op"),
-    "bool isEntryBlock()": attrgetter("is_entry"),
-    "Range<Block *> getSuccessors()": attrgetter("successors"),
-    "Range<Block *> getPredecessors()": attrgetter("predecessors"),
-    "bool hasNoSuccessors()": lambda block: not block.successors,
-    "unsigned getNumSuccessors()": lambda block: len(block.successors),
-    "Block *getSinglePredecessor()": lambda block: block.predecessors[0] if block.edge_count == 1 else None,
-    "Block *getUniquePredecessor()": lambda block: block.predecessors[0] if len({*block.predecessors}) == 1 else None,
-    "Block *getSuccessor(unsigned)": lambda block, at: block.successors[at],
-    "Iterator<BlockArgument> args_begin()": lambda block: (block.arguments, 0),
-    "Iterator<BlockArgument> args_end()": lambda block: (block.arguments, len(block.arguments)),
-    "bool isReachable(Block *)": _is_reachable,
-    "bool hasNoPredecessors()": lambda block: not block.edge_count,
-    "void walk()": Special(_walk),
-    "using BlockArgListType": "ArrayRef<BlockArgument>",
-})  # fmt: skip
-HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region", **of_class(Region), element="Block",
-           items=attrgetter("blocks"), members={
-    "explicit new(Operation *)": lambda _: Region(),
-    "Block &front()": lambda region: region.blocks[0] if region.is_empty else region.entry,
-    "bool empty()": attrgetter("is_empty"),
-    "iplist<Block> &getBlocks()": attrgetter("blocks"),
-    "using iterator": "Iterator<Block>",
-    "bool hasOneBlock()": lambda region: len(region) == 1,
-    "Range<Operation> getOps()": _ops_in,
-    "Iterator<Operation> op_begin()": lambda region: (_ops_in(region), 0),
-    "Iterator<Operation> op_end()": lambda region: ((), sum(map(len, region.blocks))),
-    "using BlockListType": "iplist<Block>",
-    "<T> Range<T> getOps(@test<T>)": lambda region, test: [*filter(test, _ops_in(region))],
-    "ArrayRef<BlockArgument> getArguments()": attrgetter("arguments"),
-    "BlockArgument getArgument(unsigned)": lambda region, at: region.arguments[at],
-    "unsigned getNumArguments()": lambda region: len(region.arguments),
-    "bool args_empty()": lambda region: not region.arguments,
-    "TypeRange getArgumentTypes()": lambda region: types_of(region.arguments),
-    "BlockArgument addArgument(Type, Location)":
-        lambda region, type, location: region.entry.add_argument(type, location),
-    "void addArguments(TypeRange, ArrayRef<Location>)":
-        lambda region, types, locations: [*map(region.entry.add_argument, types, locations)],
-    "Iterator<BlockArgument> args_begin()": lambda region: (region.arguments, 0),
-    "Iterator<BlockArgument> args_end()": lambda region: (region.arguments, len(region.arguments)),
-    "Block &emplaceBlock()": lambda region: region.append(Block()),
-    "void push_back(Block *)": lambda region, block: region.append(block),
-    "void takeBody(Region &)": lambda region, other: region.take_blocks(other),
-    "Operation *getParentOp()": attrgetter("parent_op"),
-    "Region *getParentRegion()": attrgetter("parent_region"),
-    "<T> T getParentOfType(@test<T>)": lambda region, test: _parent(region.parent_op, test),
-    "unsigned getRegionNumber()": lambda region: region.parent_op.regions.index(region),
-    "bool isAncestor(Region *)": lambda region, other: region.is_ancestor_of(other),
-    "bool isProperAncestor(Region *)": lambda region, other: region is not other and region.is_ancestor_of(other),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
-    "Location getLoc()": lambda region: region.parent_op.location,
-    "void walk()": Special(_walk),
-    "using BlockArgListType": "ArrayRef<BlockArgument>",
-})  # fmt: skip
-
-
-def _key(symbol: Any) -> Any:
-    return symbol.value if isinstance(symbol, StringAttr) else symbol
-
-
-def visibility_of(op: Operation) -> int:
-    return ("public", "private", "nested").index(getattr(op.get_attribute("sym_visibility"), "value", "public"))
-
-
-def _lookups(prefix: str, tables: Any) -> dict[str, Any]:
-    """`tables` gives the cache of tables, and the arguments that follow it."""
-    found = {}
-    for name, method in (("lookupSymbolIn", "lookup_in"), ("lookupNearestSymbolFrom", "lookup")):
-        for key in ("StringAttr", "SymbolRefAttr", "StringRef"):
-            look = lambda cache, op, symbol, method=method: getattr(cache, method)(op, _key(symbol))  # noqa: E731
-            found[f"{prefix}Operation *{name}(Operation *, {key})"] = lambda *given, look=look: look(*tables(given))
-            found[f"<T> {prefix}T {name}(Operation *, {key}, @test<T>)"] = lambda *given, look=look: only_if(
-                given[-1], look(*tables(given[:-1]))
-            )
-    return found
-
-
-def _is_unused(name: StringAttr, scope: Operation) -> bool:
-    """Whether no op in `scope`, nor `scope` itself, refers to a symbol."""
-    ops = ops_in_scope(scope) if scope.spec.is_symbol_table else [scope, *ops_in_scope(scope)]
-    for op in ops:
-        step()
-        for reference in symbol_references(op):
-            if not isinstance(reference, SymbolRefAttr):
-                raise Unknown(f"'{reference}'", f"'{reference}' was kept as text")
-            if reference.root == name.value:
-                return False
-    return True
-
-
-HEADER.enum("mlir::SymbolTable::Visibility", "Public Private Nested")
-HEADER.cls("mlir::SymbolTable", layout=OPAQUE, members={
-    **_lookups("static ", lambda given: (SymbolTables(), *given)),
-    "explicit new(Operation *)": lambda op: SymbolTables().of(op),
-    "Operation *lookup(StringRef)": lambda table, name: table.lookup(name),
-    "<T> T lookup(StringRef, @test<T>)": lambda table, name, test: only_if(test, table.lookup(name)),
-    "Operation *getOp()": attrgetter("op"),
-    "static bool symbolKnownUseEmpty(StringAttr, Operation *)": _is_unused,
-    "static StringRef getSymbolAttrName()": lambda: "sym_name",
-    "static StringRef getVisibilityAttrName()": lambda: "sym_visibility",
-    "static StringAttr getSymbolName(Operation *)": lambda op: op.get_attribute("sym_name"),
-    "static Visibility getSymbolVisibility(Operation *)": visibility_of,
-    "static Operation *getNearestSymbolTable(Operation *)": nearest_symbol_table,
-})  # fmt: skip
-HEADER.cls(
-    "mlir::SymbolTableCollection",
-    layout=Layout(SymbolTables, is_object=True),
-    members={**_lookups("", same), "SymbolTable &getSymbolTable(Operation *)": lambda tables, op: tables.of(op)},
-)
 
 
 HEADER.functions("mlir", {

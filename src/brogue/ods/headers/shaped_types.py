@@ -69,7 +69,9 @@ def _cloning(name: str, ranked: str) -> dict[str, Any]:
 
 SHAPED = {
     "static int64_t kDynamic|kDynamicSize": DYNAMIC,
-    "static bool isDynamic(int64_t)": lambda size: size == DYNAMIC,
+    "static int64_t kDynamicStrideOrOffset": DYNAMIC,
+    "int64_t getSizeInBits()": lambda type: _count(type) * bit_width(type.element_type),
+    "static bool isDynamic|isDynamicStrideOrOffset(int64_t)": lambda size: size == DYNAMIC,
     "static bool isStatic(int64_t)": lambda size: size != DYNAMIC,
     "static bool isDynamicShape(ArrayRef<int64_t>)": lambda shape: DYNAMIC in shape,
     "static bool isStaticShape(ArrayRef<int64_t>)": lambda shape: DYNAMIC not in shape,
@@ -126,6 +128,20 @@ def _strides(type: Any, strides: list[int], offset: Any) -> bool:
     return found is not None and store(offset, found[1])
 
 
+def _contiguous_dims(type: Any) -> int:
+    """How many of the last dimensions have no gaps between their elements."""
+    if type.layout is None:
+        return len(type.shape)
+    strides, wanted = (type.strides_and_offset() or [()])[0], 1
+    for count, (size, stride) in enumerate(zip(reversed(type.shape), reversed(strides), strict=False)):
+        if size != 1 and stride != wanted:
+            return count
+        if size == DYNAMIC:
+            return count + 1
+        wanted *= size
+    return len(strides)
+
+
 HEADER.cls("mlir::MemRefType", "BaseMemRefType", **of_class(types.MemRefType), members={
     **getters(
         "MemRefType", "ArrayRef<int64_t>, Type, MemRefLayoutAttrInterface = {}, Attribute = {}", types.MemRefType
@@ -145,6 +161,8 @@ HEADER.cls("mlir::MemRefType", "BaseMemRefType", **of_class(types.MemRefType), m
     "MemRefLayoutAttrInterface getLayout()": lambda type: type.layout or AffineMapAttr(type.layout_map()),
     "std::pair<SmallVector<int64_t>, int64_t> getStridesAndOffset()":
         lambda type: [list(type.strides_and_offset()[0]), type.strides_and_offset()[1]],
+    "int64_t getNumContiguousTrailingDims()": _contiguous_dims,
+    "bool areTrailingDimsContiguous(int64_t)": lambda type, count: count <= _contiguous_dims(type),
     "bool isStrided()": lambda type: type.strides_and_offset() is not None,
     "bool isLastDimUnitStride()": lambda type: (type.strides_and_offset() or [(0,)])[0][-1:] in ((), (1,)),
     "LogicalResult getStridesAndOffset(SmallVector<int64_t> &, int64_t &)": _strides,
@@ -267,6 +285,9 @@ HEADER.functions("mlir", {
     "SmallVector<Type> getFlattenedTypes(TupleType)": flattened_types,
     "bool isOpaqueTypeWithName(Type, StringRef, StringRef)":
         lambda type, dialect, data: type is types.OpaqueType(dialect, data),
+    "std::pair<SmallVector<int64_t>, int64_t> getStridesAndOffset(MemRefType type)":
+        "return type.getStridesAndOffset();",
+    "bool isLastMemrefDimUnitStride(MemRefType type)": "return type.isLastDimUnitStride();",
     "bool isStrided(MemRefType)": lambda type: type.strides_and_offset() is not None,
     "LogicalResult verifyCompatibleShape(Type, Type)": types.compatible_shapes,
     "LogicalResult verifyCompatibleShape(ArrayRef<int64_t>, ArrayRef<int64_t>)":

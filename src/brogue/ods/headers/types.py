@@ -92,6 +92,13 @@ def _walk(call: Call) -> Expr:
     )
 
 
+def _stripped(term: Any) -> str:
+    prefix = f"{dialect_of(term)}.{getattr(term, 'mnemonic', '')}"
+    if not str(term)[1:].startswith(prefix):
+        raise Unknown("Attribute::printStripped")
+    return str(term)[1 + len(prefix) :]
+
+
 def _has_trait(call: Call) -> Expr:
     assert call.this is not None
     world: Any = call.scope.world
@@ -114,6 +121,7 @@ TERM = {
         visits[isinstance(each, Type)](each) for each in term.children()
     ],
     "void dump()": same,
+    "void printStripped(raw_ostream &)": lambda term, out: out.write(_stripped(term)),
 }
 
 
@@ -125,6 +133,14 @@ def _registered_name(term: Any) -> str:
     if not getattr(term, "mnemonic", ""):
         raise Unknown("AbstractType::getName")
     return f"{term.dialect_name}.{term.mnemonic}"
+
+
+def _id_of(cls: Any) -> Any:
+    """What `getTypeID` gives for the instances of a class."""
+    found = cls.scope.host.storage_of(cls)
+    if found is None or found is FloatType:
+        raise Unknown(f"TypeID::get<{cls.name}>")
+    return found
 
 
 def _is_integer(signedness: str | None) -> Native:
@@ -175,7 +191,7 @@ HEADER.cls("mlir::AbstractTerm", layout=HANDLE, members={
     "void hasTrait()": HAS_TRAIT,
 })  # fmt: skip
 HEADER.alias("mlir::AbstractType mlir::AbstractAttribute", "mlir::AbstractTerm")
-HEADER.cls("mlir::TypeID", layout=HANDLE, family="id")
+HEADER.cls("mlir::TypeID", layout=HANDLE, family="id", members={"<T> static TypeID get(@type<T>)": _id_of})
 HEADER.cls("mlir::Type", layout=HANDLE, family="type", getters={"impl": "getImpl"}, **of_class(Type), members={
     **TERM,
     **{f"bool {name}()": test for name, test in SCALAR_TESTS.items()},

@@ -29,7 +29,8 @@ class _Map:
     def __init__(self, lines: list[str]) -> None:
         self.include_dirs: list[str]
         self.by_namespace: dict[str, list[str]]
-        names, self.include_dirs, self.by_namespace = json.loads(lines[2])
+        self.test_macros: list[str]  # they give .td files the ops for tests, and the C++ their parsers
+        names, self.include_dirs, self.by_namespace, self.test_macros = json.loads(lines[2])
         self.plans = dict(zip(names, lines[3:], strict=True))
 
 
@@ -57,7 +58,9 @@ class Projects(Loader):
             self.defines = sorted({*self.defines, *defines})
             self._trees = self._map = None
             self._cache = Cache()
-            self._library.use_sources(Sources(self._sources), self._namespaces, self._describe)
+            self._library.use_sources(
+                Sources(self._sources, lambda: self._index().test_macros), self._namespaces, self._describe
+            )
         self.context.forget_missing()
 
     @property
@@ -102,7 +105,7 @@ class Projects(Loader):
     def _index(self) -> _Map:
         with self._library.lock:
             if self._map is None:
-                self._map = _Map(self._read_map() if self.roots else ["", "", "[[], [], {}]"])
+                self._map = _Map(self._read_map() if self.roots else ["", "", "[[], [], {}, []]"])
             return self._map
 
     def _read_map(self) -> list[str]:
@@ -138,7 +141,8 @@ class Projects(Loader):
             return earlier
         outlines = {path: json.loads(text) for path, text in texts.items()}
         plans, folders = discover(self.trees, outlines)
-        return [state, *map(json.dumps, [[list(plans), folders, by_namespace(outlines)], *plans.values()])]
+        macros = sorted({macro for each in outlines.values() if not each["is_test"] for macro in each["test_macros"]})
+        return [state, *map(json.dumps, [[list(plans), folders, by_namespace(outlines), macros], *plans.values()])]
 
     def _displacing(self, name: str) -> Dialect | None:
         plan = self.plan(name) if name != "builtin" else None

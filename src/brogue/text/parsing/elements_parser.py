@@ -20,6 +20,7 @@ from brogue.ir.elements import (
     is_valid_buffer,
 )
 from brogue.ir.floats import DOUBLE, FloatFormat
+from brogue.ir.shaped_types import as_builtin
 from brogue.ir.term import Type
 from brogue.ir.types import I64, INDEX, IntegerType, RankedTensorType, ShapedType
 from brogue.support.diagnostics import Error
@@ -206,10 +207,14 @@ class _Literal:
         return bits
 
 
-def _parse_literal_type(p: AsmParser, type: Type | None, at: int) -> ShapedType:
-    if type is None:
-        p.expect(":")
-        type = p.parse_type()
+def _stated_type(p: AsmParser, type: Type | None) -> Type:
+    if type is not None:
+        return type
+    p.expect(":")
+    return p.parse_type()
+
+
+def _literal_type(p: AsmParser, type: Type, at: int) -> ShapedType:
     if not isinstance(type, ShapedType):
         raise p.syntax_error("elements literal must be a shaped type", at)
     if not type.has_static_shape:
@@ -225,7 +230,10 @@ def parse_dense(p: AsmParser, type: Type | None) -> DenseElementsAttr | DenseStr
     if p.spelling != ">":
         literal.parse(True)
     p.expect(">")
-    return literal.attribute(_parse_literal_type(p, type, start), start)
+    type = _stated_type(p, type)
+    shaped = _literal_type(p, as_builtin(type), start)
+    attribute = literal.attribute(shaped, start)
+    return attribute if shaped is type else attribute.reshape(type)
 
 
 def parse_sparse(p: AsmParser, type: Type | None) -> SparseElementsAttr:
@@ -242,7 +250,7 @@ def parse_sparse(p: AsmParser, type: Type | None) -> SparseElementsAttr:
         values_start = p.start
         values.parse(True)
     p.expect(">")
-    shaped = _parse_literal_type(p, type, start)
+    shaped = _literal_type(p, _stated_type(p, type), start)
     rows = indices.shape or (0 if empty else 1, shaped.rank)
     try:
         return SparseElementsAttr(

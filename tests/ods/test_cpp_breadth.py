@@ -1,0 +1,150 @@
+"""Less common ways in which projects use MLIR, those of its older releases too, on one small project."""
+
+import pytest
+
+import brogue
+
+TD = """
+include "mlir/IR/OpBase.td"
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
+include "mlir/Interfaces/FunctionInterfaces.td"
+def Loom : Dialect { let name = "loom"; let cppNamespace = "::loom"; let useDefaultTypePrinterParser = 1; }
+def Loom_ClothType : TypeDef<Loom, "Cloth", [ShapedTypeInterface]> {
+  let mnemonic = "cloth";
+  let parameters = (ins ArrayRefParameter<"int64_t">:$sizes, "::mlir::Type":$yarn);
+  let assemblyFormat = "`<` `[` $sizes `]` $yarn `>`";
+  let extraClassDeclaration = [{
+    bool hasRank() const { return true; }
+    ::llvm::ArrayRef<int64_t> getShape() const { return getSizes(); }
+    ::mlir::Type getElementType() const { return getYarn(); }
+  }];
+}
+def Loom_SpoolType : TypeDef<Loom, "Spool"> {
+  let mnemonic = "spool";
+  let parameters = (ins "::mlir::Type":$yarn);
+  let assemblyFormat = "`<` custom<Yarn>($yarn) `>`";
+}
+def Loom_DyeOp : Op<Loom, "dye", [SameOperandsAndResultElementType, SameOperandsAndResultShape]> {
+  let arguments = (ins AnyType:$input);
+  let results = (outs AnyType:$output);
+}
+class ByHand<string name, list<Trait> traits = []> : Op<Loom, name, traits> { let hasCustomAssemblyFormat = 1; }
+def Loom_PickOp : ByHand<"pick"> { let arguments = (ins Variadic<Index>:$inputs, AffineMapAttr:$map); }
+def Loom_WindOp : ByHand<"wind"> { let results = (outs AnyType:$output); }
+def Loom_SignOp : ByHand<"sign"> { let arguments = (ins TypeAttr:$type); }
+def Loom_WrapOp : ByHand<"wrap", [NoTerminator]> { let regions = (region AnyRegion:$body); }
+def Loom_OldOp : ByHand<"old", [NoTerminator]> { let regions = (region AnyRegion:$body); }
+def Loom_SizeOp : ByHand<"size"> { let arguments = (ins DenseI64ArrayAttr:$sizes); }
+#ifdef LOOM_WITH_TESTS
+def Loom_TryOp : ByHand<"try">;
+#endif
+"""
+CPP = """
+#include "Loom.cpp.inc"
+using namespace mlir;
+using namespace loom;
+static ParseResult parseYarn(AsmParser &p, Type &yarn) {
+  return succeeded(p.parseOptionalKeyword("bare")) ? ParseResult(success()) : p.parseType(yarn);
+}
+static void printYarn(AsmPrinter &p, Type yarn) { if (yarn) p << yarn; else p << "bare"; }
+ParseResult PickOp::parse(OpAsmParser &p, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand> names;
+  Attribute map;
+  return failure(p.parseAffineMapOfSSAIds(names, map, "map", state.attributes) ||
+                 p.resolveOperands(names, p.getBuilder().getIndexType(), state.operands));
+}
+void PickOp::print(OpAsmPrinter &p) { p << "["; p.printAffineMapOfSSAIds(getMapAttr(), getInputs()); p << "]"; }
+ParseResult WindOp::parse(OpAsmParser &p, OperationState &state) {
+  return p.parseCustomTypeWithFallback(state.types.emplace_back(), [&](Type &type) -> ParseResult {
+    type = p.getBuilder().getI8Type();
+    return p.parseKeyword("byte");
+  });
+}
+void WindOp::print(OpAsmPrinter &p) { if (getType().isInteger(8)) p << " byte"; else p << " " << getType(); }
+ParseResult SignOp::parse(OpAsmParser &p, OperationState &state) {
+  SmallVector<Type> inputs, results;
+  SmallVector<DictionaryAttr> first, second;
+  if (call_interface_impl::parseFunctionSignature(p, inputs, first, results, second)) return failure();
+  state.addAttribute("type", TypeAttr::get(p.getBuilder().getFunctionType(inputs, results)));
+  return success();
+}
+void SignOp::print(OpAsmPrinter &p) { p << " " << getType(); }
+ParseResult WrapOp::parse(OpAsmParser &p, OperationState &state) {
+  Block &block = state.addRegion()->emplaceBlock();
+  return success(p.parseGenericOperation(&block, block.begin()) != nullptr);
+}
+void WrapOp::print(OpAsmPrinter &p) { p << " "; p.printGenericOp(&getBody().front().front()); }
+ParseResult OldOp::parse(OpAsmParser &p, OperationState &state) {
+  OpAsmParser::OperandType name;
+  Type type;
+  return failure(p.parseRegionArgument(name) || p.parseColonType(type) ||
+                 p.parseRegion(*state.addRegion(), name, type));
+}
+void OldOp::print(OpAsmPrinter &p) {
+  p << " ";
+  p.printOperands(getBody().args_begin(), getBody().args_end());
+  p << " : " << getBody().getArgument(0).getType() << " ";
+  p.printRegion(getBody(), false);
+}
+ParseResult SizeOp::parse(OpAsmParser &p, OperationState &state) {
+  DenseI64ArrayAttr sizes;
+  if (parseDimensionList(p, sizes)) return failure();
+  state.addAttribute("sizes", sizes);
+  return success();
+}
+void SizeOp::print(OpAsmPrinter &p) { p << " "; printDimensionList(p, *this, getSizes()); }
+#ifdef LOOM_WITH_TESTS
+ParseResult TryOp::parse(OpAsmParser &p, OperationState &state) { return p.parseKeyword("me"); }
+void TryOp::print(OpAsmPrinter &p) { p << " me"; }
+#endif
+"""
+VALUES = """
+%0:3 = builtin.unrealized_conversion_cast to index, index, !loom.cloth<[2] i8>
+"""
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("loom")
+    (folder / "Loom.td").write_text(TD)
+    (folder / "Loom.cpp").write_text(CPP)
+    context = brogue.Context()
+    brogue.load_project(folder, context)
+    return lambda text: brogue.parse(VALUES + text, context, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "generic"),
+    [
+        ("loom.pick[%0#1 + symbol(%0#0), %0#1]", "(%0#1, %0#0) <{map = affine_map<(d0)[s0] -> (d0 + s0, d0)>}>"),
+        ("loom.wind byte", "() -> i8"),
+        ("loom.wind !loom.spool<bare>", "() -> !loom.spool<bare>"),
+        ("loom.sign (i1, i2) -> i3", "type = (i1, i2) -> i3"),
+        ('loom.wrap "loom.try"() : () -> ()', '"loom.wrap"() ({\n    "loom.try"()'),
+        ("loom.old %arg0 : i4 {\n  }", "^bb0(%arg0: i4)"),
+        ("loom.size 2x3", "array<i64: 2, 3>"),
+        ("loom.size []", "array<i64>"),
+        ("loom.try me", '"loom.try"()'),
+        ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<?xi8>', "loom.dye"),
+        ("module attributes {a.b = dense<[1, 2]> : !loom.cloth<[2] i8>} {\n  }", "[1, 2]> : !loom.cloth<[2] i8>"),
+    ],
+)
+def test_it_prints_as_written(read, text, generic):
+    module = read(text)
+    assert text in str(module)
+    assert generic in brogue.to_text(module, generic=True, local_scope=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("loom.wind i8", "expected 'byte'"),
+        ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<2xi9>', "requires the same element type"),
+        ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<3xi8>', "requires the same shape"),
+        ('"loom.try"() {a = dense<[1]> : !loom.cloth<[2] i8>} : () -> ()', r"\(\[1\]\) does not match type"),
+    ],
+)
+def test_it_is_rejected(read, text, message):
+    with pytest.raises(brogue.Error, match=message):
+        read(text)
