@@ -16,7 +16,7 @@ from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.output import write_output
 from brogue.support.source import STDIN_NAME, Source, decode, read_bytes
 from brogue.text.parser import Parser, top_level_op
-from brogue.text.printing.options import PrintOptions
+from brogue.text.printing.options import GivenNames, PrintOptions
 
 MARKER = "// -----"
 
@@ -98,6 +98,7 @@ def print_options_from(line: CommandLine) -> PrintOptions:
         elide_elements_above=line.integer("mlir-elide-elementsattrs-if-larger", -1),
         elide_resources_above=line.integer("mlir-elide-resource-strings-if-larger", -1),
         hex_above=line.integer("mlir-print-elementsattrs-with-hex-if-larger", 100),
+        names={} if line.is_on("keep-names") else None,
     )
 
 
@@ -123,15 +124,15 @@ class Input:
         if self.end < 0 and not self.data and os.path.isfile(self.name):
             self.source.release(self.name)
 
-    def read_mlir(self, line: CommandLine, context: Context) -> Operation:
-        """The verified top-level op."""
+    def read_mlir(self, line: CommandLine, context: Context, names: GivenNames | None = None) -> Operation:
+        """The verified top-level op. `names` is given those of its values and blocks."""
         if is_bytecode(self.data):
             from brogue.bytecode.reader import read_bytecode
 
             module = read_bytecode(self.data, context, self.name)
         else:
             source, self.data = self.source, b""
-            module = Parser(context, source, self.begin, self.end).parse_file()
+            module = Parser(context, source, self.begin, self.end).parse_file(names)
         verify(module, context)
         self.partly_verified = note_partly_verified(module, context, line.is_on("strict"))
         return top_level_op(module, not line.is_on("no-implicit-module"))

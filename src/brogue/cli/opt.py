@@ -22,7 +22,7 @@ FLAGS = {
         Flag("elide-resource-data-from-bytecode", "name the resources, but leave out their data"),
     ],
     "Dialects": [*inputs.DIALECT_FLAGS, Flag("show-dialects", "list the known dialects, and stop")],
-    "Printing": inputs.PRINT_FLAGS,
+    "Printing": [Flag("keep-names", "print the names that values and blocks had in the input"), *inputs.PRINT_FLAGS],
     "Checking": [*inputs.DIAGNOSTIC_FLAGS, Flag("verify-roundtrip", "check that the IR reads back as it was written")],
     "Running passes": pass_flags.FLAGS,
 }
@@ -79,7 +79,7 @@ def main(arguments: list[str]) -> int:
     run_passes = pass_flags.pipeline_from(line, context, options)
 
     def convert(part: inputs.Input) -> inputs.Output:
-        op = part.read_mlir(line, context)
+        op = part.read_mlir(line, context, options.names)
         if line.is_on("verify-roundtrip"):
             _verify_round_trips(op, context)
         run_passes(op)

@@ -12,6 +12,7 @@ from brogue.ir.core import (
     Block,
     Operation,
     Region,
+    Value,
     link_op,
     new_op,
     result_at,
@@ -50,8 +51,9 @@ class Parser(OpParser):
         self._repeats = Repeats()
         self._converted: dict[tuple[OpSpec, Attribute], tuple[Attribute | None, ...]] = {}
 
-    def parse_file(self) -> Operation:
-        """A new module that holds the file's ops."""
+    def parse_file(self, names: dict[Value | Block, str] | None = None) -> Operation:
+        """A new module that holds the file's ops. `names` is given those that its values and blocks have."""
+        self.names = names
         with Job():
             return self._parse_file()
 

@@ -95,6 +95,7 @@ class OpParser(TermParser):
         self.names_results = False  # whether `%name =` stands before the op that was begun last
         self.result_name = ""  # that name, if there is just one
         self.result_groups: list[tuple[str, int]] = []  # otherwise each name, and how many results it has
+        self.names: dict[Value | Block, str] | None = None  # if set, it is given the name of each value and block
         self._values: dict[str, Value] = {}
         self._undefined: dict[Value, int] = {}  # stand-ins for values used before their definition
         self._scope = _Scope(None)
@@ -213,6 +214,8 @@ class OpParser(TermParser):
             del self._undefined[earlier]
         self._values[key] = value
         self._scope.values.append(key)
+        if self.names is not None and "#" not in key:
+            self.names[value] = key[1:]
 
     def parse_successor(self) -> Block:
         if self.kind != BLOCK_NAME:
@@ -402,6 +405,9 @@ class OpParser(TermParser):
     def _leave_scope(self) -> None:
         if self._scope.undefined_blocks:
             self._report_all("reference to an undefined block", list(self._scope.undefined_blocks.values()))
+        if self.names is not None:
+            for label, block in self._scope.blocks.items():
+                self.names[block] = label[1:]
         values = self._values
         if len(values) == len(self._scope.values):
             values.clear()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Final, final
 
 from brogue.ir.core import Block, Operation, Region, Value, result_count, results_of
@@ -76,6 +77,7 @@ class Names:
     def __init__(self, root: Operation, options: PrintOptions, whole: bool) -> None:
         self.values: dict[Value, str] = {}
         self.blocks: dict[Block, int] = {}
+        self.labels: dict[Block, str] = {}  # for the blocks that are not named after their number
         self.definitions: dict[Operation, str] = {}  # such as `%a, %b:2`, for ops with several results
         self._use_hooks = not options.generic
         self._use_locations = options.name_locations_as_prefix
@@ -86,6 +88,11 @@ class Names:
         self._taken_in_order: list[str] = []
         self._may_postpone = whole and not options.generic
         self.postponed: dict[Region, _Visit] = {}
+        self._given = options.names or None
+        self._kept: dict[Value | Block, str] = {}
+        if self._given is not None:  # few runs need this module
+            self._kept = import_module("brogue.text.printing.given_names").names_to_keep(root, self._given)
+        self._reserved = set(self._kept.values())
         if result_count(root):
             self._name_results(root)
         self._name_all([_Visit(region, 0, 0, 0, 0) for region in root._parts.regions])
@@ -94,6 +101,10 @@ class Names:
         """Start a new table with the names inside an isolated op that is about to be printed."""
         self.values = {result: self.values[result] for result in results_of(op)}
         self._name_all([self.postponed.pop(region) for region in op._parts.regions])
+
+    def label(self, block: Block) -> str:
+        number = self.blocks.get(block)
+        return "INVALIDBLOCK" if number is None else self.labels.get(block) or f"^bb{number}"
 
     def _name_all(self, pending: list[_Visit]) -> None:
         while pending:
@@ -118,7 +129,9 @@ class Names:
         owner = region._parent
         if self._use_hooks and owner is not None and owner._spec.argument_names is not None:
             for argument, hint in owner._spec.argument_names(owner, region):
-                self.values[argument] = self._name(self._hint_for(argument, hint))
+                self.values[argument] = self._name_for(argument, hint)
+        if self._given is not None:
+            self._label_blocks(region)
         nested: list[Region] = []
         for number, block in enumerate(region.blocks):
             self.blocks[block] = number
@@ -128,7 +141,7 @@ class Names:
                     if number == 0:
                         hint = f"arg{self._next_argument}"
                         self._next_argument += 1
-                    self.values[argument] = self._name(self._hint_for(argument, hint))
+                    self.values[argument] = self._name_for(argument, hint)
             op = block._first
             while op is not None:
                 if op._result is not None or op._parts.results:
@@ -138,8 +151,28 @@ class Names:
                 op = op._next
         return nested
 
-    def _hint_for(self, value: Value, hint: str) -> str:
-        return (_location_name(value.location) or hint) if self._use_locations else hint
+    def _label_blocks(self, region: Region) -> None:
+        used = {self._kept[block] for block in region.blocks if block in self._kept}
+        for number, block in enumerate(region.blocks):
+            label = self._kept.get(block)
+            if label is None:
+                label = f"^bb{number}"
+                while label in used:
+                    label += "_"
+            self.labels[block] = label
+
+    def _name_for(self, value: Value, hint: str) -> str:
+        if self._use_locations:
+            hint = _location_name(value.location) or hint
+        if self._given is None:
+            return self._name(hint)
+        name = self._kept.get(value)
+        if name is None:
+            given = self._given.get(value, "")
+            hint = given if given and not given.isdigit() else hint
+            while name is None or name in self._reserved:
+                name = self._name(hint)
+        return name
 
     def _name_results(self, op: Operation) -> None:
         hook = op._spec.result_names if self._use_hooks else None
@@ -148,16 +181,18 @@ class Names:
             only = ""
             if hints is not None and hints:
                 only = hints if isinstance(hints, str) else hints[0] or ""
-            self.values[op._result] = self._name(self._hint_for(op._result, only))
+            self.values[op._result] = self._name_for(op._result, only)
             return
         results = op._parts.results
         starts: dict[int, str] = {}  # each hint starts a group of results
         listed: list[str | None] = [hints] if isinstance(hints, str) else list(hints or ())
+        if self._given is not None and any(result in self._given for result in results):
+            listed = ["" if result in self._given else None for result in results]
         for index, hint in enumerate(listed):
             if hint is not None and index < len(results):
-                starts[index] = self._name(self._hint_for(results[index], hint))
+                starts[index] = self._name_for(results[index], hint)
         if 0 not in starts:
-            starts[0] = self._name(self._hint_for(results[0], ""))
+            starts[0] = self._name_for(results[0], "")
         bounds = [*sorted(starts), len(results)]
         groups = []
         for at, start in enumerate(bounds[:-1]):

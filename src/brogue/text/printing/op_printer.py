@@ -125,8 +125,7 @@ class OpPrinter(TermPrinter):
         self.out.append(")")
 
     def successor(self, block: Block) -> None:
-        number = self.names.blocks.get(block)
-        self.out.append("INVALIDBLOCK" if number is None else f"^bb{number}")
+        self.out.append(self.names.label(block))
 
     def successor_and_operands(self, block: Block, values: Sequence[Value]) -> None:
         self.successor(block)
@@ -193,10 +192,10 @@ class OpPrinter(TermPrinter):
             self.out.append(", " if argument.index else "(")
             self.argument(argument)
         self.out.append("):" if block._arguments else ":")
-        sources = sorted([self.names.blocks.get(source, -1) for source in block.predecessors])
+        sources = sorted([(self.names.blocks.get(each, -1), self.names.label(each)) for each in block.predecessors])
         if sources:
             label = "pred" if len(sources) == 1 else f"{len(sources)} preds"
-            self.out.append(f"  // {label}: " + ", ".join([f"^bb{number}" for number in sources]))
+            self.out.append(f"  // {label}: " + ", ".join([name for _, name in sources]))
         elif block._previous is not None:
             self.out.append("  // no predecessors")
         self.out.append("\n")

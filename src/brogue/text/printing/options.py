@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from brogue.ir.core import Block, Value
+
+GivenNames = dict[Value | Block, str]
+"""Names without their `%` or `^`. Of a group of results, such as `%pair:2`, only the first has one."""
+
 
 class PrintOptions:
     """What `brogue opt`'s `--mlir-print-*` and `--mlir-elide-*` flags set. A limit of -1 means none."""
@@ -19,6 +24,7 @@ class PrintOptions:
         hex_above: int = 100,
         elide_resources_above: int = -1,
         name_locations_as_prefix: bool = False,
+        names: GivenNames | None = None,
     ) -> None:
         self.generic = generic
         self.local_scope = local_scope
@@ -28,9 +34,10 @@ class PrintOptions:
         self.hex_above = hex_above
         self.elide_resources_above = elide_resources_above
         self.name_locations_as_prefix = name_locations_as_prefix
+        self.names = names
 
     def replace(self, **changes: Any) -> PrintOptions:
         """A copy with some other choices."""
         names = "generic local_scope debug_info pretty_debug_info elide_elements_above hex_above"
-        names += " elide_resources_above name_locations_as_prefix"
+        names += " elide_resources_above name_locations_as_prefix names"
         return PrintOptions(**{name: getattr(self, name) for name in names.split()} | changes)
