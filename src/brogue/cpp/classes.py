@@ -25,7 +25,22 @@ from brogue.cpp.lookup import (
 from brogue.cpp.overloads import construct
 from brogue.cpp.reading import CONSTRUCTOR, DESTRUCTOR, Declaration
 from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Field, Scope, Template, Unit, handles
-from brogue.cpp.types import INT, LONGEST_NAME, Constant, Enum, Expr, Integer, Layout, Native, constant, freeze, owned
+from brogue.cpp.types import (
+    INT,
+    LONGEST_NAME,
+    Constant,
+    Enum,
+    Expr,
+    Integer,
+    Layout,
+    Native,
+    constant,
+    freeze,
+    nothing,
+    owned,
+)
+
+_PLAIN_ZEROS = (nothing, bool, int, float, str)  # what these make can be shared
 
 
 def struct_layout(cls: Class) -> Layout:
@@ -39,8 +54,14 @@ def struct_layout(cls: Class) -> Layout:
     def blank() -> dict[Any, Any]:
         step()
         if "blank" not in steps:
-            steps["blank"] = [(field.key, _initializer(owner, field, each)) for owner, field, each in all_fields()]
-        return {"": cls} | {key: make() for key, make in steps["blank"]}
+            makers = {field.key: _initializer(owner, field, each) for owner, field, each in all_fields()}
+            shared = {"": cls} | {key: make() if make in _PLAIN_ZEROS else None for key, make in makers.items()}
+            steps["blank"] = shared, [(key, make) for key, make in makers.items() if make not in _PLAIN_ZEROS]
+        shared, others = steps["blank"]
+        made = shared.copy()
+        for key, make in others:
+            made[key] = make()
+        return made
 
     def zero() -> Any:
         if "zero" not in steps:

@@ -60,6 +60,7 @@ class Budget:
         self.steps = RATION
         self.depth = 0
         self.nesting = 0  # of what is being compiled
+        self.most_nesting = min(_MAX_NESTING, nesting_limit())
         self.measure: Callable[[], int] | None = None
         self.account: _Account | None = None
         self.instances: dict[object, int] | None = None  # by template; None outside any call
@@ -141,7 +142,7 @@ def paid(made: Sized) -> Sized:
 def deeper(work: Callable[..., T], *arguments: object) -> T:
     """One level of compiling. Python's own limit is no guard, since deep IR raises it past what the stack holds."""
     budget = thread.budget
-    if budget.nesting >= min(_MAX_NESTING, nesting_limit()):
+    if budget.nesting >= budget.most_nesting:
         raise RecursionError
     budget.nesting += 1
     try:

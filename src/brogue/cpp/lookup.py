@@ -25,6 +25,9 @@ class NamespaceAlias(str):
     pass
 
 
+_QUALIFIERS = (Type, Template, NamespaceAlias)
+
+
 def bare(part: Any) -> str:
     return part if isinstance(part, str) else str(part[0])
 
@@ -215,12 +218,12 @@ def _walk(scope: Scope, parts: Sequence[Any], is_wide: bool) -> tuple[Entity, li
         else:
             found = [] if qualifier or is_global else find_nearby(scope, name)
             if not is_last:
-                found = [each for each in found if isinstance(each, Type | Template | NamespaceAlias)]
+                found = [each for each in found if isinstance(each, _QUALIFIERS)]
             if not found and (is_last or name not in ("std", "llvm", "mlir")):
                 found = _in_namespaces(scope, qualifier, name, is_global, is_wide)
         if is_last:
             break
-        scopes = [each for each in found if isinstance(each, Type | Template | NamespaceAlias)]
+        scopes = [each for each in found if isinstance(each, _QUALIFIERS)]
         if not scopes and (owner is not None or not isinstance(part, str)):
             return None, []
         if not scopes:
@@ -333,7 +336,8 @@ def instantiated(scope: Scope, entity: Entity, part: Any) -> Entity:
 
 def named(scope: Scope, parts: Sequence[Any]) -> Entity:
     """The one type or template that a name stands for."""
-    entity = instantiated(scope, only(find(scope, parts)[1], spelled(parts)), parts[-1])
+    found = find(scope, parts)[1]
+    entity = instantiated(scope, found[0] if len(found) == 1 else only(found, spelled(parts)), parts[-1])
     if isinstance(entity, Template) and scope.owner is not None and entity.scope.store is not None:
         return scope.owner.instance_of(entity) or entity
     return entity

@@ -21,6 +21,7 @@ from brogue.support.limits import RoomToRecurse
 
 assert operators and statements  # importing them fills the tables of handlers
 
+_FEW_FILES = 4
 _LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "matchers", "OpTrait", "function_interface_impl"])
 
 
@@ -49,6 +50,7 @@ class Program(World):
         self._scopes: dict[tuple[SourceFile | None, str], Scope] = {}
         self._stores: dict[str, Store] = {}
         self._library: dict[str, list[Found]] = {}
+        self._in_files: dict[object, list[tuple[Found, bool]]] = {}  # each with whether it overloads the library's
 
     def store(self, owner: str) -> Store:
         """For the trees of code that stands in no C++ file."""
@@ -117,35 +119,40 @@ class Program(World):
         )
         found += self.generated(name, scope, is_wide, path)
         taken = {each.namespace for each in found}
+        key = (name, scope.files, is_in_library, is_wide and (path, scope.namespace))
+        if key not in self._in_files:
+            self._in_files[key] = [
+                (
+                    Found(each["namespace"], partial(self._from_file, file, each)),
+                    each["kind"] == "function"
+                    and (file in scope.files or not _LIBRARY_WORDS.issuperset(file.namespaces)),
+                )
+                for file in dict.fromkeys([*scope.files, *self._headers(name, scope, is_wide, path, is_in_library)])
+                for each in file.declarations(name)
+            ]
+        return found + [each for each, is_overload in self._in_files[key] if is_overload or each.namespace not in taken]
+
+    def _headers(self, name: str, scope: Scope, is_wide: bool, path: str, is_in_library: bool) -> list[SourceFile]:
+        """Those in which to look for a name."""
         files = [
             each
             for each in (self.sources.find(name) if is_wide else self.sources.find_visible(name, scope.files))
             if each.is_header
             and not _is_replaced(each.path, is_in_library)
-            and not (is_in_library and _LIBRARY_WORDS.issuperset(each.namespaces) and "/mlir/" in each.path)
+            and not (is_in_library and "/mlir/" in each.path and _LIBRARY_WORDS.issuperset(each.namespaces))
         ]
-        if is_wide:  # most namespaces cannot be meant, so their files need not be read
+        if is_wide and len(files) >= _FEW_FILES:  # most namespaces cannot be meant, so their files need not be read
             words = {"mlir", "llvm", *path.split("::"), *scope.namespace.split("::")}
             words.update(word for file in scope.files for word in file.namespaces)
-            files = [
-                each
-                for each in files
-                if not each.namespaces or words.issuperset(each.namespaces[-1:]) or len(files) < 4
-            ]
+            files = [each for each in files if words.issuperset(each.namespaces[-1:])]
         copies: dict[str, SourceFile] = {}  # an installed header may be in a checkout too, and the first one wins
-        files = [each for each in files if copies.setdefault(_installed_name(each.path), each) is each]
-        for file in dict.fromkeys([*scope.files, *files]):
-            for each in file.declarations(name):
-                is_overload = each["kind"] == "function" and (
-                    file in scope.files or not _LIBRARY_WORDS.issuperset(file.namespaces)
-                )
-                if each["namespace"] not in taken or is_overload:
-                    found.append(Found(each["namespace"], partial(self._from_file, file, each)))
-        return found
+        return [each for each in files if copies.setdefault(_installed_name(each.path), each) is each]
 
     def definitions(self, key: str, namespace: str) -> list[tuple[Declaration, Scope]]:
-        word = namespace.rpartition("::")[2]
         files = [*self.sources.find(key), *self.sources.find(key.partition("::")[0] + "::")]
+        if not files:
+            return []
+        word = namespace.rpartition("::")[2]
         files = [each for each in dict.fromkeys(files) if not word or word in each.namespaces]
         return [(each, self.scope_in(file, each["namespace"])) for file in files for each in file.declarations(key)]
 

@@ -28,6 +28,7 @@ from brogue.support.output import encode
 from brogue.support.progress import progress
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
+_BANNER_BYTES = 240
 _FILE_BITS = 20
 _FILE_MASK = (1 << _FILE_BITS) - 1
 _OWNER = r"(?:\s*+::\s*+(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
@@ -37,10 +38,23 @@ Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, an
 
 def read_text(path: str) -> str:
     try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            return file.read()
+        with open(path, "rb", buffering=0) as file:
+            text = file.read().decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     except OSError:
         return ""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _is_made_of_ops(path: str) -> bool:
+    """Whether mlir-tblgen wrote a file from a dialect's ops. Those are huge, and their .td files say the same."""
+    if not path.endswith(".inc") or "/Dialect/" not in path:
+        return False
+    try:
+        with open(path, "rb", buffering=0) as file:
+            banner = file.read(_BANNER_BYTES)
+    except OSError:
+        return False
+    return b"TableGen'erated" in banner and (b"|* Op Declarations " in banner or b"|* Op Definitions " in banner)
 
 
 def _outer_lines(text: str) -> str:
@@ -63,7 +77,7 @@ def _declared(lines: str, backwards: str) -> set[tuple[str, str]]:
 
 
 def scan(path: str) -> Scan:
-    text = "\n" + read_text(path)
+    text = "" if _is_made_of_ops(path) else "\n" + read_text(path)
     directives = re.findall(r"\n[ \t]*+#[ \t]*(include|define)[ \t]*[\"<]?([\w./+-]+)([^\n]?)", text)
     includes = [name for word, name, _ in directives if word == "include"]
     keys = {f"#{name}" for word, name, rest in directives if word == "define" and (rest or name.startswith("GET_"))}

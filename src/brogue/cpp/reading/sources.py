@@ -154,20 +154,19 @@ class Sources:
         """The files that have a key of the index."""
         found = self._found.get(key)
         if found is None:
-            hash = hashed(key)
-            found = [self._file(first + at) for first, index in self._indices for at in index.find(hash)]
-            self._found[key] = found
+            found = self._found[key] = [*map(self._file, self._numbers(key))]
         return found
+
+    def _numbers(self, key: str) -> list[int]:
+        hash = hashed(key)
+        return [first + at for first, index in self._indices for at in index.find(hash)]
 
     def find_visible(self, key: str, users: tuple[SourceFile, ...]) -> list[SourceFile]:
         """Those among them that one of `users` includes, however indirectly."""
-        found = self.find(key) if users else []
-        if not found:
-            return found
         visible = 0
         for user in users:
             visible |= user.visible
-        return [each for each in found if visible >> each.number & 1]
+        return [self._file(number) for number in self._numbers(key) if visible >> number & 1] if users else []
 
     def including(self, header: SourceFile) -> list[SourceFile]:
         """The files that name a header themselves."""

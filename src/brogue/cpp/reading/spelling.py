@@ -12,12 +12,14 @@ A signature is C++ with a few short forms:
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from brogue.cpp.errors import Unknown
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, Declaration, Node
 
 _TOKEN = re.compile(r'"[^"]*"|::|\.\.\.|&&|-?[\w$]+|\S')
 _NAME = re.compile(r"(operator(?:\(\)|[^\s(]+| [^(]+)|[\w$|]+)\(")
+_MOST_SIGNATURES = 4096
 _SIZED = frozenset("unsigned signed long short int char double".split())
 _SPECIFIERS = ("static", "explicit", "virtual")
 _IGNORED = frozenset("typename struct class enum template volatile constexpr inline".split())
@@ -129,6 +131,7 @@ def split_template(text: str) -> tuple[list[Node] | None, str]:
     return parameters, rest
 
 
+@lru_cache(_MOST_SIGNATURES)
 def names_in(signature: str) -> list[str]:
     """The names that a signature declares."""
     found = _NAME.search(signature)

@@ -30,6 +30,8 @@ from brogue.ods.headers.diagnostics import begin, current
 from brogue.ods.headers.types import checked
 from brogue.ods.verbatim import only_parameter
 
+_OPAQUE = (OpaqueType, OpaqueAttr)
+
 
 def _terms_in(value: Any) -> Iterable[Term]:
     if isinstance(value, dict | list | tuple):
@@ -64,7 +66,7 @@ def is_named(kind: str, name: str) -> Native:
     dialect, _, mnemonic = name.partition(".")
 
     def test(term: Any) -> bool:
-        if isinstance(term, OpaqueType | OpaqueAttr) and term.dialect == dialect:
+        if isinstance(term, _OPAQUE) and term.dialect == dialect:
             if mnemonic.startswith("("):
                 raise Unknown(f"'{term}'", f"'{term}' was kept as text")
             return term.data.partition("<")[0].partition(" ")[0] == mnemonic
@@ -94,7 +96,7 @@ def accessor(name: str, type: Type, context: Any) -> Native:
     change = from_python(type)
 
     def read(term: Any) -> Any:
-        if getattr(term, "is_verbatim", False) or isinstance(term, OpaqueType | OpaqueAttr):
+        if getattr(term, "is_verbatim", False) or isinstance(term, _OPAQUE):
             if len(getattr(term, "ENTRY", {}).get("parameters", ())) != 1 or not hasattr(term, "ONLY_KIND"):
                 raise _kept_as_text(term, f"the parameter '{name}'")
             return change(only_parameter(term.body, term.ONLY_KIND, context))
@@ -226,9 +228,10 @@ def _impl(entry: TermEntry, context: Any) -> Made:
         def impl(term: Any) -> Any:
             if term is None:
                 return None
-            if "_storage" not in vars(term):
-                vars(term)["_storage"] = build(*[read(term) for read in readers])
-            return vars(term)["_storage"]
+            held = vars(term)
+            if "_storage" not in held:
+                held["_storage"] = build(*[read(term) for read in readers])
+            return held["_storage"]
 
         return impl
 
@@ -317,7 +320,7 @@ class WrittenTerm:
         self._derived: dict[type, Native] = {}
 
     def test(self, term: Any) -> bool:
-        if isinstance(term, OpaqueType | OpaqueAttr) and term.dialect == self.python_class.dialect_name:
+        if isinstance(term, _OPAQUE) and term.dialect == self.python_class.dialect_name:
             raise Unknown(f"'{term}'", f"'{term}' was kept as text")
         return isinstance(term, self.python_class)
 

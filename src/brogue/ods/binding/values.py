@@ -10,6 +10,8 @@ from brogue.cpp.scopes import Class
 from brogue.cpp.types import Enum, Native, Type, same
 from brogue.ir.attributes import FloatAttr
 
+_SHARED = frozenset([int, bool, str, type(None)])
+
 
 def held_by(type: Type) -> Type | None:
     """What an optional holds."""
@@ -61,7 +63,10 @@ def from_python(type: Type) -> Native:
 
 def snapshot(value: Any) -> Any:
     """A copy that shares no list or struct with the C++ that made it."""
+    kind = type(value)
+    if kind in _SHARED:
+        return value
     if isinstance(value, dict):
         return {key: snapshot(each) for key, each in value.items()}
-    is_listed = isinstance(value, list | range) or type(value) is tuple or type(value).__name__ == "_OneElement"
+    is_listed = isinstance(value, list) or kind is range or kind is tuple or kind.__name__ == "_OneElement"
     return [*map(snapshot, value)] if is_listed else value

@@ -33,10 +33,18 @@ from brogue.text.terms import parse_attribute, parse_type
 
 HEADER = Header()
 DELIMITERS = ("", "(", "[", "<", "{")  # and then each but the first again, as an optional one
+_CLOSERS = {"(": ")", "[": "]", "<": ">", "{": "}", "": ""}
 
 
 def _as_string(name: str | None) -> StringAttr | None:
     return None if name is None else StringAttr(name)
+
+
+def _failure(error: Error) -> bool:
+    if hasattr(error, "is_final"):
+        raise error
+    current.session.emitted += error.diagnostics
+    return False
 
 
 def attempt(read: Native) -> Native:
@@ -46,17 +54,22 @@ def attempt(read: Native) -> Native:
         try:
             return read(*arguments) is not False
         except Error as error:
-            if hasattr(error, "is_final"):
-                raise
-            current.session.emitted += error.diagnostics
-            return False
+            return _failure(error)
 
     return run
 
 
 def into(read: Native) -> Native:
     """Stores what `read(p, *rest)` gives in the place that follows the parser."""
-    return attempt(lambda p, place, *rest: store(place, read(p, *rest)))
+
+    def run(p: Any, place: Any, *rest: Any) -> bool:
+        try:
+            place[0][place[1]] = read(p, *rest)
+        except Error as error:
+            return _failure(error)
+        return True
+
+    return run
 
 
 def onto(read: Native) -> Native:
@@ -67,16 +80,18 @@ def optional(read: Native) -> Native:
     """For an `OptionalParseResult`, where `read(p, *rest)` gives None if the thing is absent."""
 
     def run(p: Any, place: Any, *rest: Any) -> bool | None:
-        found: list[Any] = [None]
-        if not attempt(lambda: store((found, 0), read(p, *rest)))():
-            return False
-        return None if found[0] is None else store(place, found[0])
+        try:
+            found = read(p, *rest)
+        except Error as error:
+            return _failure(error)
+        return None if found is None else store(place, found)
 
     return run
 
 
 def if_present(read: Native) -> Native:
-    return lambda p, place, *rest: bool(optional(read)(p, place, *rest))
+    run = optional(read)
+    return lambda p, place, *rest: bool(run(p, place, *rest))
 
 
 def emit_error(p: Any, at: int | None, text: str = "") -> InFlight:
@@ -102,7 +117,12 @@ def _of_kind(p: Any, term: Any, cls: Any, test: Native, start: int) -> Any:
 
 def typed(read: Native) -> Native:
     """Reads with `read(p, *rest)`, and checks the class, which comes last with its test."""
-    return lambda p, *rest: _of_kind(p, *(lambda start: (read(p, *rest[:-2]), *rest[-2:], start))(p.start))
+
+    def run(p: Any, *rest: Any) -> Any:
+        start = p.start
+        return _of_kind(p, read(p, *rest[:-2]), rest[-2], rest[-1], start)
+
+    return run
 
 
 def _written_parser(cls: Any) -> Any:
@@ -198,7 +218,7 @@ def _one_of_strings(p: Any, allowed: Any) -> str | None:
 
 def separated(p: Any, delimiter: int, element: Callable[[], bool], suffix: str = "") -> bool:
     opener = DELIMITERS[delimiter if delimiter < 5 else delimiter - 4]
-    closer = {"(": ")", "[": "]", "<": ">", "{": "}", "": ""}[opener]
+    closer = _CLOSERS[opener]
     if opener:
         if delimiter >= 5 and p.spelling != opener:
             return True

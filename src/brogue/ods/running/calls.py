@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, MutableMapping
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -59,6 +60,10 @@ class Task(Routine):
         self.refusals: WeakKeyDictionary[Any, Unknown] = WeakKeyDictionary()
         self._held_refusals: dict[object, Unknown] = {}  # the compiled core's own classes have no weak references
 
+    @cached_property
+    def _environment(self) -> Any:
+        return self.instance.scope.host.environment
+
     def _table(self, subject: object) -> MutableMapping[Any, Unknown]:
         return self.refusals if hasattr(subject, "__weakref__") else self._held_refusals
 
@@ -74,7 +79,7 @@ class Task(Routine):
         outer, current.session = current.session, session
         session.parser, session.printer = session.parser or outer.parser, session.printer or outer.printer
         try:
-            session.context = self.instance.scope.host.environment.context
+            session.context = self._environment.context
             result = self(*arguments, measure=lambda: _size(session))
         except Invalid as invalid:
             raise failed_assertion(invalid) from None
@@ -119,13 +124,9 @@ class Task(Routine):
 
 def finish(session: Session, has_succeeded: bool, silence: str) -> None:
     """`silence` is the message for a failure that came with none."""
-    others: Sequence[Any] = [
-        each
-        for each in session.emitted
-        if each.severity in ("warning", "remark") or (has_succeeded and each.severity == "error")
-    ]
-    for each in others:
-        emit(each.severity, each.message, each.position)
+    for each in session.emitted.copy():
+        if each.severity in ("warning", "remark") or (has_succeeded and each.severity == "error"):
+            emit(each.severity, each.message, each.position)
     if not has_succeeded:
         raise session.take_error() or (Error(silence) if session.op is None else session.op.error(silence))
 
@@ -149,6 +150,8 @@ def read_with(task: Task, p: Any, *arguments: Any) -> Any:
     """Run a parser. Raises what it emitted, or `Unknown`. Its result is None or False only if it emitted nothing."""
     session = Session(None, p)
     result = task.call(session, p, *arguments)
+    if not session.emitted:
+        return result
     has_failed = result is None or result is False
     if any(each.severity == "error" for each in session.emitted) and (has_failed or session.has_own_error):
         finish(session, False, "")

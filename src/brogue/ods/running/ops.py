@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import nullcontext
+from functools import cached_property
 from typing import Any
 
 from brogue.analysis.verifier import is_verifying
 from brogue.cpp.errors import Unknown
-from brogue.cpp.types import BOOL, Constant
 from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.core import Operation, Region
 from brogue.ir.effects import ALLOCATE, FREE, READ, WRITE, Effect
@@ -23,7 +24,8 @@ from brogue.ods.headers.effects import EffectInstance
 from brogue.ods.running.calls import Task, read_with, refusal
 from brogue.ods.running.directives import OpDirective, printing
 from brogue.ods.running.visibility import PUBLIC, VISIBILITY, implies_public
-from brogue.ods.scope import DefinitionScope
+from brogue.ods.scope import DefinitionScope, compiling
+from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import OP_DIRECTIVES
 from brogue.text.formats.op_syntax import NoCustomForm
 from brogue.text.formats.slots import snake_case
@@ -133,9 +135,14 @@ class OpHooks:
 
     def _might_not_read_back(self, op: Operation) -> bool:
         """An op that was read in generic form keeps it, unless its parser is known to run."""
-        if not any(each.has_run for each in self.parsers) and not hasattr(self, "has_gap"):
-            self.has_gap = any(each.unknowns() for each in self.parsers)
-        return self.has_gap and not any(each.has_run for each in self.parsers) if hasattr(self, "has_gap") else False
+        for each in self.parsers:
+            if each.has_run:
+                return False
+        return self._has_gap_in_parser
+
+    @cached_property
+    def _has_gap_in_parser(self) -> bool:
+        return any(each.unknowns() for each in self.parsers)
 
     def _inference(self) -> None:
         scope = self.scope
@@ -318,6 +325,24 @@ def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:
     state.regions, state.successors = [each or Region() for each in built["regions"]], built["successors"]
 
 
+class _TraitCheck(Task):
+    """Its scope is None if the trait has no such verifier. Most have none, and then nothing is compiled or run."""
+
+    @cached_property
+    def _is_absent(self) -> bool:
+        try:
+            return compiling(nullcontext(), self._scope) is None
+        except (Unknown, Error):
+            return False  # compiling it meets the same, and reports it
+
+    def verify(self, op: Operation, *arguments: Any) -> None:
+        if not self._is_absent:
+            super().verify(op, *arguments)
+
+    def unknowns(self) -> list[Unknown]:
+        return [] if self._is_absent else super().unknowns()
+
+
 def cpp_trait(scope: DefinitionScope, coverage: Coverage, trait: TraitEntry, name: str) -> Trait:
     """A native trait or an interface, with the verifiers that its C++ has."""
 
@@ -330,13 +355,9 @@ def cpp_trait(scope: DefinitionScope, coverage: Coverage, trait: TraitEntry, nam
             found = cls.own(method) or (cls.find(method) if trait["kind"] == "native" else [])
             # MLIR looks for the method from outside the class, and so passes over one that is not public.
             is_checked = any("hidden" not in getattr(each, "declaration", ()) for each in found)
-            return scope.inner.with_names({"TheTrait": cls, "isChecked": Constant(BOOL, is_checked)})
+            return scope.inner.with_names({"TheTrait": cls}) if is_checked else None
 
-        task = Task(
-            inside,
-            f"{_RESULT} f(Self op)",
-            f"if constexpr (isChecked) return TheTrait::{method}(op.getOperation()); else return ::llvm::success();",
-        )
+        task = _TraitCheck(inside, f"{_RESULT} f(Self op)", f"return TheTrait::{method}(op.getOperation());")
         coverage.watch_task(VERIFIER, f"the check of '{trait['name']}'", "verify", task)
         return task.verify
 
