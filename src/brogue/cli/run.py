@@ -96,11 +96,12 @@ def _run(part: Input, line: CommandLine) -> bytes:
     name = line.value("e") or "main"
     _check_entry(module, name, line.value("entry-point-result"))
     libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
+    level, constants = inputs.optimization_level(line, 0), dict[str, object]()
     code, manifest = compile_entries(
-        module, inputs.optimization_level(line, 0), [name], pipeline=pipeline, check=line.is_on("check")
+        module, level, [name], pipeline=pipeline, check=line.is_on("check"), constants=constants
     )
     with _as_c_program():
-        executable = Executable(code, manifest, libraries, {})
+        executable = Executable(code, manifest, libraries, constants)
         result = executable[name]()
         flush_c_output()
         print(_format(result), end="", flush=True)

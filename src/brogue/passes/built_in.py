@@ -1,8 +1,8 @@
 """Finds the module of a pass that comes with brogue, without importing any.
 
-A pass lies in `passes`, in `conversions` or in a dialect's folder. The modules there, and the `__init__.py` of each
-package there, are searched as text for lines that start with a call of `define_pass`, whose first argument must be a
-literal. If the pass's name starts with a dialect's, that dialect's folder is searched first.
+A pass lies in `passes`, `conversions`, `codegen` or a dialect's folder. The modules there, and the `__init__.py` of
+each package there, are searched as text for lines that start with a call of `define_pass`, whose first argument must be
+a literal. If the pass's name starts with a dialect's, that dialect's folder is searched first.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from functools import cache
 from brogue.ir.context import BUILT_IN
 
 _ROOT = os.path.dirname(os.path.dirname(__file__))
-_SHARED_PACKAGES = ("passes", "conversions")
+_SHARED_PACKAGES = ("passes", "conversions", "codegen")
 _DIALECT_PACKAGES = {name.lower(): f"dialects.{name.lower()}" for name in BUILT_IN}
 
 

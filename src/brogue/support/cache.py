@@ -31,6 +31,11 @@ _COARSE_TICK: Final = 2 * _SECOND  # of a file system that keeps only whole seco
 _FINE_TICK: Final = _SECOND // 50
 
 
+def is_on() -> bool:
+    """Whether there is a cache, and so any point in working out a key."""
+    return _folder() is not None
+
+
 def read(key: str) -> bytes | None:
     """What was written under `key`, if it is still there."""
     path = _entry_path(key)

@@ -13,8 +13,9 @@ import pytest
 import brogue
 from brogue.arrays import resource_from_numpy
 from brogue.dialects import pd
-from brogue.frontends.paddle import import_model, load, native, progress
+from brogue.frontends.paddle import import_model, load, native
 from brogue.passes import run_passes
+from brogue.support import progress
 from pd_reference import ACTIVATIONS, evaluate, relative_error
 
 TINY = Path(__file__).parents[3] / "examples" / "paddle" / "tiny.json"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from brogue.codegen import BORROWS
 from brogue.conversions.bufferize.summaries import set_input_attributes
 from brogue.conversions.deallocate.ownership import MANUAL_BUFFERS
 from brogue.dialects import bufferization, func, memref
@@ -55,7 +56,8 @@ def set_memrefs_apart(function: FunctionLike) -> None:
             if places := [at for at, type in enumerate(types) if isinstance(type, BaseMemRefType)]:
                 op.set_attribute(MANUAL_BUFFERS, i32_array(places))
         elif isinstance(op, memref.Alloc):
-            if not _only_becomes_tensor(op.result):
+            is_lent = any(BORROWS in user.attributes for user in op.result.users)
+            if not is_lent and not _only_becomes_tensor(op.result):
                 op.set_attribute(MANUAL_DEALLOCATION, UNIT)
         elif any(effect.kind == FREE for effect in own_effects(op) or ()):
             op.set_attribute(MANUAL_DEALLOCATION, UNIT)

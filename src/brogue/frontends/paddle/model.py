@@ -20,10 +20,10 @@ from brogue.dialects import pd
 from brogue.dialects.pd.fusion import fuse as fuse_layers
 from brogue.dialects.pd.specialize import input_name, main_function, specialize
 from brogue.frontends.paddle import native
-from brogue.frontends.paddle import progress as progress_lines
 from brogue.frontends.paddle.importer import import_model
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation
+from brogue.support import progress as progress_lines
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from brogue.analysis.symbols import symbol_name
 from brogue.analysis.verifier import verify
 from brogue.conversions.jit_pipeline import JIT_PIPELINE
+from brogue.conversions.lower_tensors.contents import contents_of
 from brogue.conversions.to_core import extensions_among
 from brogue.conversions.to_llvm.types import try_convert
 from brogue.dialects import dlti, llvm
@@ -19,8 +22,10 @@ from brogue.ir.types import VectorType
 from brogue.passes import Pipeline
 from brogue.rewrite.casts import CAST_NAME
 from brogue.rewrite.contributions import dialects_with_lowerings
+from brogue.support import cache
+from brogue.support import progress as progress_lines
 from brogue.support.diagnostics import Error
-from brogue.targets.cpu import entries, machine, names, stored
+from brogue.targets.cpu import entries, machine, names, stored, tensors
 from brogue.targets.cpu.custom_calls import describe_custom_calls
 from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
@@ -29,12 +34,18 @@ from brogue.targets.llvm_ir import to_llvm_ir
 
 
 def emit_object(
-    module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE, check: bool = False
+    module: Operation,
+    *,
+    opt_level: int = 3,
+    pipeline: str | Pipeline = JIT_PIPELINE,
+    check: bool = False,
+    threads: int = 1,
 ) -> bytes:
     """An object file for this CPU, for a linker. The module is not changed."""
     with Job():
-        copy = _checked_copy(module, opt_level)
-        _lower(copy, pipeline, Stages(copy, (), check))
+        copy = _checked_copy(module, opt_level, threads)
+        stages = Stages(copy, (), check, opt_level, threads)
+        _lower(copy, pipeline, _start_lowering(copy, pipeline, stages))
         optimized = machine.optimize(to_llvm_ir(copy), opt_level)
     own = {symbol_name(op): op for op in module.regions[0].entry.ops}
     contested = [name for name in names.exported(optimized) if name in own and machine.is_in_process(name)]
@@ -50,10 +61,15 @@ def emit_object(
 
 
 def compile_object(
-    module: Operation, *, opt_level: int = 3, pipeline: str | Pipeline = JIT_PIPELINE, check: bool = False
+    module: Operation,
+    *,
+    opt_level: int = 3,
+    pipeline: str | Pipeline = JIT_PIPELINE,
+    check: bool = False,
+    threads: int = 1,
 ) -> bytes:
     """What `load_object` takes: an object file for this CPU, with the signatures of the public functions."""
-    return stored.join(*compile_entries(module, opt_level, pipeline=pipeline, check=check))
+    return stored.join(*compile_entries(module, opt_level, pipeline=pipeline, check=check, threads=threads))
 
 
 def compile_entries(
@@ -63,33 +79,57 @@ def compile_entries(
     supplied: Collection[str] = (),
     pipeline: str | Pipeline = JIT_PIPELINE,
     check: bool = False,
+    threads: int = 1,
+    progress: bool = True,
+    constants: dict[str, Any] | None = None,
 ) -> tuple[bytes, dict[str, Any]]:
     """The code and its manifest. Python can call the functions in `wanted`, or else the public ones.
 
-    What the module declares under a `supplied` name is not the C library's.
+    What the module declares under a `supplied` name is not the C library's. If `constants` is given, the weights that
+    the tensor compiler has packed go there, as symbols that the code needs, and not into the code.
     """
-    with Job():
-        copy = _checked_copy(module, level)
+    with Job(), ExitStack() as stack:
+        copy = _checked_copy(module, level, threads)
+        is_shown = progress and level >= tensors.LEAST_LEVEL and contents_of(copy)[1]
+        announce = stack.enter_context(progress_lines.stages("compiling tensors", 3, is_shown))
+        announce("planning kernels")
         supplied = {symbol_name(op) or "" for op in copy.regions[0].entry.ops}.intersection(supplied)
-        stages = Stages(copy, wanted, check)
-        _lower(copy, pipeline, stages)
-        described = stages.described()
-        for name, function in defined_functions(copy).items():
-            if name in described and isinstance(function, llvm.Func):
-                entries.refuse_bare_pointers(function, described[name])
-        custom_calls = describe_custom_calls(copy)
-        hooks = _take_hooks(copy)
-        return_on_failure(copy, supplied)
-        callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
-        body = copy.regions[0].entry
-        places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
-        for op in body.ops:
-            if isinstance(op, llvm.Func):
-                if op.sym_name in callable:
-                    body.append(entries.entry_for(op))
-                if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
-                    op.linkage = "internal"
-        optimized = machine.optimize(to_llvm_ir(copy), level, supplied)
+        stages = Stages(copy, wanted, check, level, threads)
+        rest, key = _start_lowering(copy, pipeline, stages), None
+        if pipeline == JIT_PIPELINE and stages.compile_tensors() and constants is not None:
+            constants.update(tensors.take_constants(copy))
+            key = tensors.cache_key(copy, level, wanted and sorted(wanted), sorted(supplied))
+        if key is not None and (kept := cache.read(key)) is not None:
+            return stored.split(kept)
+        announce("lowering")
+        _lower(copy, pipeline, rest)
+        compiled = _make_code(copy, stages, level, supplied, announce)
+    if key is not None:
+        cache.write(key, stored.join(*compiled))
+    return compiled
+
+
+def _make_code(
+    copy: Operation, stages: Stages, level: int, supplied: Collection[str], announce: Callable[[str], None]
+) -> tuple[bytes, dict[str, Any]]:
+    described = stages.described()
+    for name, function in defined_functions(copy).items():
+        if name in described and isinstance(function, llvm.Func):
+            entries.refuse_bare_pointers(function, described[name])
+    custom_calls = describe_custom_calls(copy)
+    hooks = _take_hooks(copy)
+    return_on_failure(copy, supplied)
+    callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
+    body = copy.regions[0].entry
+    places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
+    for op in body.ops:
+        if isinstance(op, llvm.Func):
+            if op.sym_name in callable:
+                body.append(entries.entry_for(op))
+            if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
+                op.linkage = "internal"
+    announce("making machine code")
+    optimized = machine.optimize(to_llvm_ir(copy), level, supplied)
     imports = {}
     for name in machine.declared_names(optimized):
         place = places.get(name)
@@ -116,7 +156,9 @@ def _take_hooks(module: Operation) -> dict[str, list[str]]:
     return ordered
 
 
-def _checked_copy(module: Operation, level: int) -> Operation:
+def _checked_copy(module: Operation, level: int, threads: int) -> Operation:
+    if type(threads) is not int or threads < 1:
+        raise Error(f"the number of threads must be a whole number from 1 up, not {threads!r}")
     if level not in range(4):
         raise Error(f"the optimisation level must be 0, 1, 2 or 3, not {level!r}")
     if not isinstance(module, Operation) or module.name != "builtin.module":
@@ -127,13 +169,22 @@ def _checked_copy(module: Operation, level: int) -> Operation:
     return copy
 
 
-def _lower(module: Operation, pipeline: str | Pipeline, stages: Stages) -> None:
+def _start_lowering(module: Operation, pipeline: str | Pipeline, stages: Stages) -> Callable[[], object]:
+    """Runs the usual pipeline up to where tensors are lowered, and gives a function that runs the rest of any."""
     if dlti.index_width(module) != 64:
         raise module.error(f"gives 'index' {dlti.index_width(module)} bits, but code for this machine needs 64")
     is_all_ours = pipeline == JIT_PIPELINE and not extensions_among(dialects_with_lowerings(module))
-    passes = Pipeline(pipeline) if isinstance(pipeline, str) else pipeline
     stages.insert_checks()
-    passes.run(module, verify_each=not is_all_ours, instruments=[stages])
+    if pipeline == JIT_PIPELINE:
+        cut = JIT_PIPELINE.index(",lower-tensors")
+        Pipeline(JIT_PIPELINE[:cut]).run(module, verify_each=not is_all_ours, instruments=[stages])
+        pipeline = JIT_PIPELINE[cut + 1 :]
+    passes = Pipeline(pipeline) if isinstance(pipeline, str) else pipeline
+    return partial(passes.run, module, verify_each=not is_all_ours, instruments=[stages])
+
+
+def _lower(module: Operation, pipeline: str | Pipeline, rest: Callable[[], object]) -> None:
+    rest()
     left: list[Operation] = []
     casts: list[Operation] = []
     for op in nested_ops(module, False)[1:]:

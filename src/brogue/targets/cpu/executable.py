@@ -37,16 +37,20 @@ def jit(
     symbols: Mapping[str, Any] | None = None,
     pipeline: str | Pipeline = JIT_PIPELINE,
     check: bool = False,
+    threads: int = 1,
+    progress: bool = True,
 ) -> Executable:
     """Compile a module for this CPU; it is not changed. Its public functions are attributes of the result.
 
     What it only declares is looked for in `symbols` (addresses or ctypes functions), `shared_libs` and this process.
     `symbols` also has a Python function on arrays for each `stablehlo.custom_call`.
     `pipeline` has the passes that lower it to the `llvm` dialect. With `check`, an access out of bounds or a
-    division by zero raises an Error at its op.
+    division by zero raises an Error at its op. So many `threads` share the work on tensors in each call.
+    With `progress`, a long compile of tensors reports on standard error.
     """
-    compiled = compile_entries(module, opt_level, None, symbols or (), pipeline, check)
-    return Executable(*compiled, shared_libs, symbols or {})
+    constants: dict[str, Any] = {}
+    compiled = compile_entries(module, opt_level, None, symbols or (), pipeline, check, threads, progress, constants)
+    return Executable(*compiled, shared_libs, {**(symbols or {}), **constants})
 
 
 def load_object(data: bytes, *, shared_libs: Paths = (), symbols: Mapping[str, Any] | None = None) -> Executable:

@@ -1,4 +1,4 @@
-"""What the compiler does between the passes of a pipeline: it inserts checks, and describes the functions."""
+"""What happens between the passes of a pipeline: checks are inserted, tensors compiled, and functions described."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from brogue.ir.term import Type
 from brogue.passes import Pass, Pipeline
 from brogue.passes.instruments import Instrument
 from brogue.support.diagnostics import Error
-from brogue.targets.cpu import entries
+from brogue.targets.cpu import entries, tensors
 from brogue.targets.cpu.writes import reject_returned_stack
 
 # These passes begin with steps that change signatures. Those are run ahead, so that each can be watched.
@@ -30,8 +30,12 @@ def defined_functions(module: Operation) -> dict[str, FunctionLike]:
 class Stages(Instrument):
     """Python will call the functions in `wanted`, or else the public ones."""
 
-    def __init__(self, module: Operation, wanted: Collection[str] | None, check: bool) -> None:
+    def __init__(
+        self, module: Operation, wanted: Collection[str] | None, check: bool, level: int, threads: int
+    ) -> None:
         self._module = module
+        self._threads = threads
+        self._may_compile_tensors = level >= tensors.LEAST_LEVEL and not check
         self._wanted = wanted
         self._check = check
         self._checked: set[Operation] = set()
@@ -44,6 +48,11 @@ class Stages(Instrument):
             import_module("brogue.conversions.checks").insert_checks(self._module, self._checked)  # slow to import
             self._checked = set(nested_ops(self._module, False))
 
+    def compile_tensors(self) -> bool:
+        """Whether the tensor compiler has done anything. It runs at most once."""
+        is_due, self._may_compile_tensors = self._may_compile_tensors, False
+        return is_due and tensors.compile_for_this_machine(self._module, self._threads, self._wanted or ())
+
     @contextmanager
     def around_pass(self, chosen: Pass, op: Operation) -> Iterator[None]:
         name = chosen.name
@@ -54,6 +63,7 @@ class Stages(Instrument):
         if name == "lower-tensors" and op is self._module:
             for symbol, function in defined_functions(op).items():
                 self._on_tensors.setdefault(symbol, entries.declared_types(function))
+            self.compile_tensors()
         if name.endswith("-to-llvm") or name == "jit-pipeline":
             self.described()
         # What a user's ops lower to needs checks too.

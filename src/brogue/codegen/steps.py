@@ -1,0 +1,92 @@
+"""A planned program: kernels, single numbers, and the loops and branches around them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from brogue.codegen.nodes import Buffer, Node
+
+Nodes = tuple[Node, ...]
+
+
+class Sweep(NamedTuple):
+    """Loops that update the running values of a reduction. The `unrolled` ones are innermost."""
+
+    loops: Nodes
+    unrolled: Nodes
+    updates: Nodes
+    lane: Node | None = None
+    """If there is one, each lane and each unrolled trip has running values of its own, which are merged at the end."""
+
+
+class Reduction(NamedTuple):
+    """In `merges`, the PARTIALs after the reduction's own stand for those of a second part."""
+
+    firsts: Nodes
+    sweeps: tuple[Sweep, ...]
+    neutrals: Nodes = ()
+    merges: Nodes = ()
+    restarts: bool = False
+    """Whether each trip of a sweep's outermost loop has a total of its own, so that a long sum stays accurate."""
+
+
+class Kernel(NamedTuple):
+    """For each trip of `loops`, it does a whole `tile` in registers, with a vector along `lane`.
+
+    It stores each of `values` at the LOAD in `places`. Their PARTIALs are the results of the reduction.
+    """
+
+    loops: Nodes
+    tile: Nodes
+    lane: Node | None
+    reduction: Reduction | None
+    places: Nodes
+    values: Nodes
+
+    @property
+    def roots(self) -> Nodes:
+        if self.reduction is None:
+            return self.places + self.values
+        updates = [each for sweep in self.reduction.sweeps for each in sweep.updates]
+        return (*self.places, *self.values, *self.reduction.firsts, *updates)
+
+
+class Let(NamedTuple):
+    """Computes a SCALAR, or one element of a buffer if `target` is a LOAD."""
+
+    target: Node
+    value: Node
+
+
+class Body(NamedTuple):
+    """A block, with the SCALARs that it takes and those that it gives."""
+
+    arguments: Nodes
+    steps: list[Step]
+    yielded: Nodes
+
+
+class Control(NamedTuple):
+    """An `scf.for`, `scf.while` or `scf.if` on scalars, with that op's operands, blocks and results.
+
+    The buffers in `carried` keep their contents from trip to trip. Each pair in `swaps` changes places after a trip.
+    """
+
+    name: str
+    operands: Nodes
+    bodies: tuple[Body, ...]
+    results: Nodes = ()
+    carried: tuple[Buffer, ...] = ()
+    swaps: tuple[tuple[Buffer, Buffer], ...] = ()
+
+
+Step = Kernel | Let | Control
+
+
+class Program(NamedTuple):
+    """It takes `inputs`, fills `outputs`, and returns the numbers in `returned`."""
+
+    inputs: list[Buffer | Node]
+    outputs: list[Buffer]
+    steps: list[Step]
+    returned: list[Node]
