@@ -3,7 +3,8 @@
 It is one run of the driver. An op goes to the rules of the dialects in use, and so does each op that those make.
 An op of a built-in dialect that only passes such types on, like a call or a load, is remade with the new types.
 Where that cannot be done, as for a memref of a type that becomes several, the op stays behind casts, and
-`--convert-to-llvm` then holds the type's parts in a struct.
+`--convert-to-llvm` then holds the type's parts in a struct. Last come the dialects that name a pass, as
+`stablehlo` does.
 """
 
 from __future__ import annotations
@@ -12,14 +13,14 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.ir.attributes import TypeAttr
-from brogue.ir.context import BUILT_IN
+from brogue.ir.context import BUILT_IN, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.shaped_types import is_memref_element, is_tensor_element, is_vector_element
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Type
 from brogue.ir.types import BaseMemRefType, FunctionType, ShapedType, TensorType, VectorType
-from brogue.passes import define_pass
+from brogue.passes import Pipeline, define_pass
 from brogue.rewrite import ConversionRewriter, Lowering, Operands, RuleSet, TypeConverter, retype
 from brogue.rewrite.contributions import contributed_types, dialects_with_lowerings, lowering_of
 from brogue.rewrite.rules import LOWER, Rule, dialects_for
@@ -34,9 +35,16 @@ _RETYPING: Final = RuleSet()
 
 
 @define_pass("lower-dialects")
-def lower_dialects(op: Operation) -> bool:
+def lower_dialects(op: Operation, context: Context) -> bool:
     """Lower the dialects that bring rules of their own to those that brogue compiles."""
-    return lower_to_core(op, extensions_among(dialects_with_lowerings(op)))
+    dialects = dialects_with_lowerings(op)
+    has_changed = lower_to_core(op, extensions_among(dialects))
+    left = dialects_with_lowerings(op) if has_changed else dialects
+    passes = dict.fromkeys(name for each in left if (name := lowering_of(each).pass_name))
+    if not passes or op.name != "builtin.module":
+        return has_changed
+    Pipeline(",".join(passes)).run(op, context, verify_each=False)
+    return True
 
 
 def extensions_among(dialects: Sequence[Dialect]) -> list[Dialect]:

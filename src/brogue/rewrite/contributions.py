@@ -18,9 +18,10 @@ from brogue.support.diagnostics import Error
 class Contribution:
     """The rules that lower a dialect's ops, and what its types become."""
 
-    def __init__(self, rules: RuleSet, types: TypeConverter | None) -> None:
+    def __init__(self, rules: RuleSet, types: TypeConverter | None, pass_name: str | None = None) -> None:
         self.rules = rules
         self.types = types
+        self.pass_name = pass_name  # of a pass that does the work instead, since its rules need a state of their own
 
 
 def lowering_of(dialect: Any) -> Contribution:
@@ -30,6 +31,8 @@ def lowering_of(dialect: Any) -> Contribution:
         return Contribution(RuleSet(), None)
     if isinstance(given, str):
         module = import_module(given)
+        if hasattr(module, "PASS"):
+            return Contribution(RuleSet(), None, module.PASS)
         given = (getattr(module, "RULES", None), getattr(module, "TYPES", None))
     rules, types = given if isinstance(given, tuple) and len(given) == 2 else (given, None)
     if not isinstance(rules, RuleSet) or not (types is None or isinstance(types, TypeConverter)):

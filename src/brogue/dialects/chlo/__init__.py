@@ -8,6 +8,7 @@ from brogue.support.hints import TYPE_CHECKING
 DIALECT = Dialect(
     "chlo",
     [attributes],
+    lowering="brogue.conversions.stablehlo_to_linalg",
     summary="The functions that JAX uses beside StableHLO",
 )
 _ops = LazyOps(DIALECT, globals(), "functions ops")

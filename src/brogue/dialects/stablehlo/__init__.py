@@ -38,6 +38,7 @@ DIALECT = Dialect(
     "stablehlo",
     [attributes, enums, types],
     parse_attribute=attributes.parse_attribute,
+    lowering="brogue.conversions.stablehlo_to_linalg",
     summary="Tensor programs from JAX and other frameworks",
 )
 _ops = LazyOps(

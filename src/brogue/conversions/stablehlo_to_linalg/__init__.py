@@ -1,0 +1,65 @@
+"""`--convert-stablehlo-to-linalg`: lowers `stablehlo` and `chlo` to linalg on tensors, with scf, arith and math.
+
+It is one run of the driver, whose state is in `lowering`. A tensor of rank 0 becomes a scalar, so the regions of
+reductions and sorts are lowered by the same rules as a function is, and loops count in scalars. A tuple becomes its
+parts, and a token nothing. Each other module has the rules for one family of ops; `elements`, `scalars` and `special`
+say how one element is stored and computed. At the end the ops that nothing uses are erased.
+"""
+
+from __future__ import annotations
+
+from brogue.conversions.stablehlo_to_linalg import (
+    calls,
+    control,
+    elementwise,
+    fourier,
+    indexing,
+    matrices,
+    movement,
+    normalization,
+    ordering,
+    products,
+    random_bits,
+    reductions,
+)
+from brogue.conversions.stablehlo_to_linalg.lowering import TensorLowering
+from brogue.ir.core import Operation, inner_ops
+from brogue.passes import define_pass
+from brogue.rewrite import RuleSet
+from brogue.rewrite.dead_code import is_dead
+
+PASS = "convert-stablehlo-to-linalg"
+
+_FAMILIES = (
+    calls,
+    control,
+    elementwise,
+    fourier,
+    indexing,
+    matrices,
+    movement,
+    normalization,
+    ordering,
+    products,
+    random_bits,
+    reductions,
+)
+_RULES = sum((family.RULES for family in _FAMILIES), RuleSet())
+
+
+@define_pass("convert-stablehlo-to-linalg", anchor="builtin.module")
+def convert_stablehlo_to_linalg(op: Operation) -> bool:
+    """Lower stablehlo and chlo to linalg on tensors, as `brogue.jit` does."""
+    if not TensorLowering(_RULES, op).run(op):
+        return False
+    _erase_unused(op)
+    return True
+
+
+def _erase_unused(parent: Operation) -> None:
+    """Users go before what they use, so one walk is enough."""
+    for op in reversed(list(inner_ops(parent))):
+        if op.results and is_dead(op):
+            op.erase()
+        elif op.regions:
+            _erase_unused(op)

@@ -1,0 +1,155 @@
+"""The state of the lowering: what stands for each value, and what is checked before any rule runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from typing import Any, Final, TypeVar
+
+from brogue.conversions.stablehlo_to_linalg.elements import is_supported, storage_type
+from brogue.conversions.tensor_loops.loops import V, read
+from brogue.conversions.tensor_loops.structured import empty
+from brogue.dialects import func, stablehlo, tensor
+from brogue.ir.core import Operation, Region, Value
+from brogue.ir.term import Type
+from brogue.ir.types import RankedTensorType, TensorType, TupleType
+from brogue.rewrite import Lowering, Rewriter, RuleSet, Target, TypeConverter
+from brogue.support.diagnostics import Error
+
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+Lowered = Any
+"""A tensor, a scalar for a tensor of rank 0, a list of its parts for a tuple, or an empty list for a token."""
+
+_SOURCES: Final = ("stablehlo", "chlo")
+
+
+def is_tensor(value: V) -> bool:
+    return isinstance(value.type, TensorType)
+
+
+def as_tensor(value: V) -> V:
+    return value if is_tensor(value) else tensor.FromElements.build([value], []).result
+
+
+def element_of(value: V) -> Type:
+    element: Type = value.type.element_type
+    return element
+
+
+def leaf_types(types: Sequence[Type]) -> list[Type]:
+    """With tuples flattened, and without tokens."""
+    found = []
+    for type in types:
+        if isinstance(type, TupleType):
+            found += leaf_types(type.types)
+        elif not isinstance(type, stablehlo.TokenType):
+            found.append(type)
+    return found
+
+
+def leaves(lowered: Sequence[Lowered]) -> list[V]:
+    return [leaf for each in lowered for leaf in (leaves(each) if isinstance(each, list) else [each])]
+
+
+def regrouped(flat: Sequence[V], types: Sequence[Type]) -> list[Lowered]:
+    """The reverse of `leaves`."""
+
+    def take(remaining: Iterator[V], type: Type) -> Lowered:
+        if isinstance(type, TupleType):
+            return [take(remaining, part) for part in type.types]
+        if isinstance(type, stablehlo.TokenType):
+            return []
+        value = next(remaining)
+        return read(value, []) if isinstance(value.type, RankedTensorType) and not value.type.rank else value
+
+    remaining = iter(flat)
+    return [take(remaining, type) for type in types]
+
+
+def _type_converter() -> TypeConverter:
+    types = TypeConverter()
+    types.on(TensorType)(lambda type: type.clone(element_type=storage_type(type.element_type)))
+    types.on(TupleType, stablehlo.TokenType)(lambda type: types.convert_all(leaf_types([type])))
+
+    @types.materializer
+    def bridge(values: Sequence[V], wanted: Sequence[Type], rewriter: Rewriter) -> V | None:
+        """For the ops of other dialects, which keep their types."""
+        if len(values) != 1 or len(wanted) != 1 or not isinstance(wanted[0], TensorType):
+            return None
+        whole = as_tensor(values[0])
+        return whole if whole.type is wanted[0] else tensor.Bitcast.build(whole, wanted[0]).result
+
+    return types
+
+
+class TensorLowering(Lowering):
+    def __init__(self, rules: RuleSet, module: Operation) -> None:
+        types = _type_converter()
+        target = Target().illegal(*_SOURCES).legal(func.Func, func.Call, func.Return, when=types.is_legal)
+        super().__init__(rules, target, types, share_constants=True)
+        self.module = module
+        self.declared: dict[object, Any] = {}
+        """The functions and globals that rules have added to the module."""
+
+    def get(self, value: Value) -> Lowered:
+        found = super().get(value)
+        if isinstance(found, list):
+            return found
+        return regrouped(found if isinstance(found, tuple) else [found], [value.type])[0]
+
+    def get_all(self, values: Sequence[Value]) -> list[Lowered]:
+        return [self.get(value) for value in values]
+
+    def tensor(self, value: Value) -> V:
+        """As `get`, but a tensor of rank 0 is a tensor."""
+        return as_tensor(super().get(value))
+
+    def tensors(self, values: Sequence[Value]) -> list[V]:
+        return [self.tensor(value) for value in values]
+
+    def inline(self, region: Region, arguments: Sequence[Lowered] = ()) -> list[Lowered]:
+        """Builds a region's ops here, and gives what it returns."""
+        return self.lower_block(region.entry, arguments)
+
+    def lower_op(self, op: Operation) -> None:
+        if op.spec.dialect_name in _SOURCES or isinstance(op, func.Call):
+            super().lower_op(op)
+            return
+        inside = list(op.walk())
+        if not all(self.types.is_legal(each) and each.spec.dialect_name not in _SOURCES for each in inside):
+            raise op.error("cannot be lowered inside a stablehlo op: it has unsigned types, or holds stablehlo ops")
+        used = [value for each in inside for value in each.operands]
+        outer = [value for value in used if value.parent_block.parent_op not in inside]
+        copy = op.clone({value: self.tensor(value) if is_tensor(value) else self.get(value) for value in outer})
+        self.rewriter.insert(copy)
+        for old, new in zip(op.results, copy.results, strict=True):
+            self.bind(old, new)
+
+    def unsupported(self, op: Operation) -> Error:
+        return op.error("cannot be lowered: brogue has no way to run it on one CPU")
+
+
+def lowers(rules: RuleSet, *kinds: type[Operation] | str) -> Callable[[Rule], Rule]:
+    """Adds a `lower` rule, which sees only static shapes and known element types, and never only empty results."""
+
+    def add(rule: Rule) -> Rule:
+        @wraps(rule)
+        def checked(op: Operation, lowering: TensorLowering) -> Any:
+            for type in leaf_types([*op.operand_types, *op.result_types]):
+                if not (isinstance(type, RankedTensorType) and type.has_static_shape):
+                    raise lowering.refuse(f"it needs static shapes, but has '{type}'")
+                if not is_supported(type.element_type):
+                    raise lowering.refuse(f"brogue cannot compute with '{type.element_type}'")
+            types = op.result_types
+            is_empty = all(isinstance(type, RankedTensorType) and 0 in type.shape for type in types)
+            if types and is_empty and not isinstance(op, _MAY_CALL):
+                return tuple(empty(type.shape, storage_type(type.element_type)) for type in types)
+            return rule(op, lowering)
+
+        rules.lower(*kinds)(checked)
+        return rule
+
+    return add
+
+
+_MAY_CALL: Final = (stablehlo.CustomCall, stablehlo.Composite, stablehlo.If, stablehlo.Case, stablehlo.While)
