@@ -15,7 +15,7 @@ from brogue.conversions.to_core import extensions_among
 from brogue.conversions.to_llvm.types import try_convert
 from brogue.dialects import dlti, llvm
 from brogue.interfaces.calls import FunctionLike
-from brogue.ir.attributes import StringAttr
+from brogue.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, nested_ops, position_of
 from brogue.ir.types import VectorType
@@ -124,6 +124,7 @@ def _make_code(
     places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
     for op in body.ops:
         if isinstance(op, llvm.Func):
+            _drop_foreign_attributes(op)
             if op.sym_name in callable:
                 body.append(entries.entry_for(op))
             if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
@@ -142,6 +143,16 @@ def _make_code(
         **hooks,
     }
     return machine.to_object(optimized, level), manifest
+
+
+def _drop_foreign_attributes(function: llvm.Func) -> None:
+    """Front ends describe arguments and results, as with `jax.result_info`. The translation would warn of each."""
+    for name in ("arg_attrs", "res_attrs"):
+        listed = function.get_attribute(name)
+        if isinstance(listed, ArrayAttr):
+            own = [each.entries.items() for each in listed.elements if isinstance(each, DictionaryAttr)]
+            kept = [DictionaryAttr({key: value for key, value in each if key.startswith("llvm.")}) for each in own]
+            function.set_attribute(name, ArrayAttr(kept))
 
 
 def _take_hooks(module: Operation) -> dict[str, list[str]]:
