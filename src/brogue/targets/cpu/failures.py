@@ -96,7 +96,10 @@ def _drop_promises(op: Any) -> None:
     if op.get_attribute("passthrough") is not None:
         op.passthrough = [each for each in op.passthrough if each is not StringAttr("noreturn")] or None
     if op.res_attrs:
-        op.res_attrs = [DictionaryAttr({key: each[key] for key in _PASSING if key in each}) for each in op.res_attrs]
+        op.res_attrs = [
+            DictionaryAttr({key: value for key, value in each.entries.items() if key in _PASSING})
+            for each in op.res_attrs
+        ]
 
 
 class _Editor:
