@@ -1,7 +1,7 @@
 """Paddle models at batch 1, beside Paddle's own predictor: `python benchmarks/models.py [--threads N] [NAME...]`.
 
 Each engine lives in a process of its own, and they take turns. A figure is the best median of the rounds. Paddle gets
-whichever format it runs faster. `$PADDLE_PYTHON` may name the Python that has it.
+whichever format it runs faster. `$ORACLE_PYTHON` may name the Python that has it.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from measure import best_of, heading, row
 
-PADDLE_PYTHON = os.environ.get("PADDLE_PYTHON", sys.executable)
+ORACLE_PYTHON = os.environ.get("ORACLE_PYTHON", sys.executable)
 EXPORT = Path(__file__).parent.parent / "tests" / "paddle_export.py"
 FORMATS = {"pir": ".json", "legacy": ".pdmodel"}
 ROUNDS, CALLS = 7, 15
@@ -60,7 +60,7 @@ if mode == "serve":
 
 
 def command(engine, path, threads, mode):
-    python, code = (sys.executable, BROGUE) if engine == "brogue" else (PADDLE_PYTHON, PADDLE.format(engine))
+    python, code = (sys.executable, BROGUE) if engine == "brogue" else (ORACLE_PYTHON, PADDLE.format(engine))
     return [python, "-c", START + code + SERVE, str(path), str(threads), mode]
 
 
@@ -87,7 +87,7 @@ def main():
         os.environ["BROGUE_CACHE_DIR"] = f"{scratch}/cache"
         for format in FORMATS:
             os.mkdir(folder := f"{scratch}/{format}")
-            subprocess.run([PADDLE_PYTHON, EXPORT, format, folder, *options.names], check=True, capture_output=True)
+            subprocess.run([ORACLE_PYTHON, EXPORT, format, folder, *options.names], check=True, capture_output=True)
         starts = []
         heading("Model", "brogue", "Paddle with oneDNN", "Ratio", "Paddle without oneDNN")
         for name in options.names:

@@ -1,15 +1,12 @@
-"""Models saved by the real Paddle, which runs only in a process of its own. `$PADDLE_PYTHON` may name a Python that
-has it, in place of this one."""
+"""Models saved by the real Paddle."""
 
-import fcntl
-import os
-import subprocess
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
+
+from oracles import run_oracle, shared_folder
 
 FORMATS = {"pir": ".json", "legacy": ".pdmodel"}
 NAMES = ["lenet", "resnet18", "mobilenet_v2", "mlp", "encoder", "text", "arithmetic", "shapes", "windows"]
@@ -31,21 +28,10 @@ class Exported(NamedTuple):
 @pytest.fixture(scope="session")
 def paddle_models(tmp_path_factory):
     """Each of `NAMES` in each of `FORMATS`. They are saved once in a run, by the first worker that needs them."""
-    python = os.environ.get("PADDLE_PYTHON", sys.executable)
-    probe = "import importlib.util, sys; sys.exit(importlib.util.find_spec('paddle') is None)"
-    if subprocess.run([python, "-c", probe]).returncode:
-        pytest.skip("needs paddlepaddle")
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "paddle"
-    with open(f"{folder}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "done").exists():
-            for format in FORMATS:
-                (folder / format).mkdir(parents=True, exist_ok=True)
-                command = [python, Path(__file__).with_name("paddle_export.py"), format, folder / format, *NAMES]
-                done = subprocess.run(
-                    command, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
-                )
-                assert done.returncode == 0, done.stderr[-4000:]
-            (folder / "done").touch()
-    return Exported(folder)
+
+    def save(folder):
+        for format in FORMATS:
+            (folder / format).mkdir(exist_ok=True)
+            run_oracle("paddle", Path(__file__).with_name("paddle_export.py"), format, folder / format, *NAMES)
+
+    return Exported(shared_folder(tmp_path_factory, "paddle", save))

@@ -31,7 +31,7 @@ def verify(op: Operation, context: Context | None = None, *, strict: bool = Fals
 
 
 def parse(
-    text: str | bytes,
+    text: str | bytes | bytearray,
     context: Context | None = None,
     *,
     name: str = "<string>",
@@ -41,10 +41,12 @@ def parse(
 ) -> Operation:
     """The module that `text` holds or implies, verified unless `check` is off. `name` stands in its locations.
 
-    Bytes are the content of a file: bytecode, or text in UTF-8. `strict` is that of `verify`. A dictionary given as
+    Bytes are the content of a file: bytecode, a serialized `jax.export.Exported`, or text in UTF-8. `strict` is that
+    of `verify`. A dictionary given as
     `names` is filled with the names that values and blocks have in the text, for `to_text`.
     """
     context = context or DEFAULT_CONTEXT
+    text = bytes(text) if isinstance(text, bytearray) else text
     with Job():
         if isinstance(text, str):
             module = Parser(context, Source(name, text.removeprefix("\ufeff"))).parse_file(names)

@@ -155,8 +155,8 @@ class BuiltinReader(TermReader):
             if packed & 3 == 3:
                 raise Error("invalid signedness of an integer type")
             return IntegerType(packed >> 2, code.SIGNEDNESS[packed & 3])
-        if kind in code.FLOAT_TYPES:
-            return FloatType(code.FLOAT_TYPES[kind])
+        if kind in code.READ_FLOAT_TYPES:
+            return FloatType(code.READ_FLOAT_TYPES[kind])
         if kind == code.INDEX_TYPE:
             return INDEX
         if kind == code.NONE_TYPE:

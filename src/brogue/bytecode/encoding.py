@@ -86,8 +86,31 @@ SCALABLE_VECTOR_TYPE: Final = 20
 INDEX_TYPE: Final = 1
 NONE_TYPE: Final = 12
 FLOAT_TYPES: Final = {3: "bf16", 4: "f16", 5: "f32", 6: "f64", 7: "f80", 8: "f128"}
+# MLIR after 22, as in jaxlib, has codes for these too, from 21 on. They are read, but written as text.
+_LATER_FLOATS: Final = (
+    "tf32 f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E3M4 f4E2M1FN f6E2M3FN f6E3M2FN f8E8M0FNU"
+)
+READ_FLOAT_TYPES: Final = FLOAT_TYPES | dict(enumerate(_LATER_FLOATS.split(), 21))
 SIGNEDNESS: Final = ["signless", "signed", "unsigned"]
+
+_MODULE_FIELD: Final = 30  # where the offset of `mlir_module_serialized` stands among those of an `Exported`
 
 
 def is_bytecode(data: bytes) -> bool:
-    return data.startswith(MAGIC)
+    """Whether it is bytecode, or a serialized `jax.export.Exported` that holds some."""
+    return data.startswith(MAGIC) or exported_span(data) is not None
+
+
+def _little(data: bytes, at: int, size: int, signed: bool = False) -> int:
+    return int.from_bytes(data[at : at + size], "little", signed=signed) if at >= 0 else 0
+
+
+def exported_span(data: bytes) -> tuple[int, int] | None:
+    """Where the bytecode lies in an `Exported`. That is a FlatBuffers table, which has no mark of its own."""
+    table = _little(data, 0, 4)
+    offsets = table - _little(data, table, 4, True)
+    if table >= len(data) or _little(data, offsets, 2) <= _MODULE_FIELD:
+        return None
+    field = table + _little(data, offsets + _MODULE_FIELD, 2)
+    start = field + _little(data, field, 4) + 4
+    return (start, start + _little(data, start - 4, 4)) if data[start : start + len(MAGIC)] == MAGIC else None

@@ -147,8 +147,12 @@ class OpReader(BuiltinReader):
     def _resolve(self, name: OpName) -> OpSpec:
         if not name.name or "\0" in name.name:
             raise Error(f"invalid operation name {name.name!r}")
-        self.dialect(name.name.partition(".")[0])
-        spec = name.spec = self.context.op_spec(name.name) or unregistered_spec(name.name)
+        dialect = self.dialect(name.name.partition(".")[0])
+        cls = None if dialect is None else dialect.op(name.name)
+        if cls is None and name.dialect in self.stand_ins:
+            raise Error(f"'{name.name}' is from a later version of its dialect than brogue knows")
+        spec: OpSpec = unregistered_spec(name.name) if cls is None else cls.SPEC
+        name.spec = spec
         name.order = stored_order(spec, self.version)
         return spec
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Final
+from importlib import import_module
+from typing import Any, Final
 
 from brogue.bytecode import encoding as code
 from brogue.bytecode.op_reader import OpName, OpReader
@@ -27,19 +28,35 @@ _ALWAYS_PRESENT: Final = [
 def read_bytecode(data: bytes, context: Context, name: str) -> Operation:
     """A new module that holds the file's ops, not verified."""
     module = new_module(context, Source(name, ""))
-    r = OpReader(data, context)
+    span = None if data.startswith(code.MAGIC) else code.exported_span(data)
+    r = OpReader(data if span is None else data[span[0] : span[1]], context)
     try:
         _read_header(r)
         sections = _find_sections(r)
         _read_tables(r, sections)
         _enter(r, sections[code.IR_SECTION])
         with Job():
+            versioned = _versioned_form(r)
             r.read_top_level(module._parts.regions[0].entry)
+            if versioned is not None:
+                versioned.upgrade(module)
     except Error as error:
         raise error.note(f"at byte {r.at} of the bytecode").at(Position(name)) from None
     if r.resources.external_resources:
         external_resources_of[module] = r.resources.external_resources
     return module
+
+
+def _versioned_form(r: OpReader) -> Any:
+    """The module that reads StableHLO's versioned form, if the file has that form and no loaded dialect decodes it."""
+    if r.is_from_brogue or "vhlo" not in r.dialect_names:
+        return None
+    loaded = r.context.dialect("vhlo")
+    if loaded is not None and loaded.decode_type is not None:
+        return None
+    versioned = import_module("brogue.dialects.stablehlo.versioned")
+    r.stand_ins["vhlo"] = versioned.DIALECT
+    return versioned
 
 
 def _read_header(r: OpReader) -> None:

@@ -41,6 +41,7 @@ class TermReader(Decoder):
         self.resources = ResourceTable()
         self.resource_handles: list[Resource] = []
         self.dialect_names: list[str] = []
+        self.stand_ins: dict[str, Dialect] = {}  # dialects that serve only while the file is read
         self.entries = Entries()
         self.attributes: list[Attribute | None] = []
         self.types: list[Type | None] = []
@@ -99,7 +100,7 @@ class TermReader(Decoder):
 
     def dialect(self, name: str) -> Dialect | None:
         """The dialect of this name; None if it is unknown and the context allows that."""
-        dialect = self.context.dialect(name)
+        dialect = self.stand_ins.get(name) or self.context.dialect(name)
         if dialect is None and not self.context.allow_unregistered:
             raise Error(f"dialect '{name}' is unknown. If this is intended, please use -allow-unregistered-dialect")
         return dialect

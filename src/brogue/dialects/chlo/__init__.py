@@ -1,7 +1,18 @@
-"""The `chlo` dialect, as far as JAX emits it: special functions and other ops that `stablehlo` lacks."""
+"""The `chlo` dialect: special functions, and other ops that JAX uses and `stablehlo` lacks.
+
+`functions` has the elementwise ops, `ops` those on whole tensors, and `broadcasting` those that other frameworks emit.
+They are checked with the helpers of `stablehlo`, and lowered together with it.
+"""
+
+from importlib import import_module
 
 from brogue.dialects.chlo import attributes
-from brogue.dialects.chlo.attributes import PrecisionAttr, RaggedDotDimensionNumbers
+from brogue.dialects.chlo.attributes import (
+    ComparisonDirectionAttr,
+    ComparisonTypeAttr,
+    PrecisionAttr,
+    RaggedDotDimensionNumbers,
+)
 from brogue.ir.dialect import Dialect, LazyOps
 from brogue.support.hints import TYPE_CHECKING
 
@@ -9,15 +20,42 @@ DIALECT = Dialect(
     "chlo",
     [attributes],
     lowering="brogue.conversions.stablehlo_to_linalg",
+    decode_attribute=lambda r: import_module(f"{__name__}.bytecode").ATTRIBUTES.read(r),
     summary="The functions that JAX uses beside StableHLO",
 )
-_ops = LazyOps(DIALECT, globals(), "functions ops")
+_ops = LazyOps(DIALECT, globals(), "functions ops broadcasting")
 
 if TYPE_CHECKING:
+    from brogue.dialects.chlo.broadcasting import (
+        BroadcastAdd,
+        BroadcastAnd,
+        BroadcastAtan2,
+        BroadcastCompare,
+        BroadcastComplex,
+        BroadcastDivide,
+        BroadcastMaximum,
+        BroadcastMinimum,
+        BroadcastMultiply,
+        BroadcastNextAfter,
+        BroadcastOr,
+        BroadcastPolygamma,
+        BroadcastPower,
+        BroadcastRemainder,
+        BroadcastSelect,
+        BroadcastShiftLeft,
+        BroadcastShiftRightArithmetic,
+        BroadcastShiftRightLogical,
+        BroadcastSubtract,
+        BroadcastXor,
+        BroadcastZeta,
+        Constant,
+        ConstantLike,
+    )
     from brogue.dialects.chlo.functions import (
         Acos,
         Acosh,
         Asin,
+        AsinAcosKernel,
         Asinh,
         Atan,
         Atanh,
@@ -42,7 +80,7 @@ if TYPE_CHECKING:
         Unary,
         Zeta,
     )
-    from brogue.dialects.chlo.ops import RaggedDot, TopK
+    from brogue.dialects.chlo.ops import RaggedDot, Scan, TopK
 else:
     __getattr__, __dir__ = _ops.find, _ops.names
 
@@ -51,12 +89,38 @@ __all__ = [
     "Acos",
     "Acosh",
     "Asin",
+    "AsinAcosKernel",
     "Asinh",
     "Atan",
     "Atanh",
     "BesselI1e",
     "Binary",
+    "BroadcastAdd",
+    "BroadcastAnd",
+    "BroadcastAtan2",
+    "BroadcastCompare",
+    "BroadcastComplex",
+    "BroadcastDivide",
+    "BroadcastMaximum",
+    "BroadcastMinimum",
+    "BroadcastMultiply",
+    "BroadcastNextAfter",
+    "BroadcastOr",
+    "BroadcastPolygamma",
+    "BroadcastPower",
+    "BroadcastRemainder",
+    "BroadcastSelect",
+    "BroadcastShiftLeft",
+    "BroadcastShiftRightArithmetic",
+    "BroadcastShiftRightLogical",
+    "BroadcastSubtract",
+    "BroadcastXor",
+    "BroadcastZeta",
+    "ComparisonDirectionAttr",
+    "ComparisonTypeAttr",
     "Conj",
+    "Constant",
+    "ConstantLike",
     "Cosh",
     "Digamma",
     "Erf",
@@ -72,6 +136,7 @@ __all__ = [
     "PrecisionAttr",
     "RaggedDot",
     "RaggedDotDimensionNumbers",
+    "Scan",
     "Sinh",
     "Square",
     "Tan",

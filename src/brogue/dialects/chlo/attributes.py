@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from brogue.declare import EnumAttr, parameter
 from brogue.dialects.stablehlo.attributes import DIMENSIONS, Record
-from brogue.dialects.stablehlo.enums import PRECISION
+from brogue.dialects.stablehlo.enums import COMPARISON_DIRECTION, COMPARISON_TYPE, PRECISION
 
 
 class PrecisionAttr(EnumAttr, name="chlo.precision", enum=PRECISION):
@@ -22,3 +22,11 @@ class RaggedDotDimensionNumbers(Record, name="chlo.ragged_dot"):
     rhs_contracting_dimensions: Sequence[int] = parameter(DIMENSIONS, default=())
     lhs_ragged_dimensions: Sequence[int] = parameter(DIMENSIONS, default=())
     rhs_group_dimensions: Sequence[int] = parameter(DIMENSIONS, default=())
+
+
+class ComparisonDirectionAttr(EnumAttr, name="chlo.comparison_direction", enum=COMPARISON_DIRECTION):
+    """The relation that a comparison tests."""
+
+
+class ComparisonTypeAttr(EnumAttr, name="chlo.comparison_type", enum=COMPARISON_TYPE):
+    """The order that a comparison uses."""

@@ -5,11 +5,20 @@ from __future__ import annotations
 from brogue.declare import (
     ELEMENTWISE,
     PURE,
-    Op,
     operand,
     result,
 )
-from brogue.dialects.stablehlo.base import Tensor, TensorResult
+from brogue.dialects.stablehlo.agreement import (
+    most_specific,
+    with_element,
+)
+from brogue.dialects.stablehlo.base import (
+    Inferring,
+    Tensor,
+    TensorResult,
+    check_same_element,
+    check_same_shape,
+)
 from brogue.dialects.stablehlo.constraints import (
     BOOL_TENSOR,
     FLOAT_OR_COMPLEX_TENSOR,
@@ -17,13 +26,18 @@ from brogue.dialects.stablehlo.constraints import (
     INTEGER_TENSOR,
     TENSOR,
 )
+from brogue.ir.term import Type
+from brogue.ir.types import I1
 
 
-class Unary(Op, traits=[PURE, ELEMENTWISE], syntax="$operand attr-dict `:` type($operand) `->` type($result)"):
+class Unary(Inferring, traits=[PURE, ELEMENTWISE], syntax="$operand attr-dict `:` type($operand) `->` type($result)"):
     """A function of each element of one tensor."""
 
     operand: Tensor = operand(FLOAT_OR_COMPLEX_TENSOR)
     result: TensorResult = result(TENSOR)
+
+    def infer_types(self) -> list[Type]:
+        return [self.operand.type]
 
 
 class _OfReal(Unary):
@@ -33,11 +47,19 @@ class _OfReal(Unary):
 class _Test(_OfReal):
     result: TensorResult = result(BOOL_TENSOR)
 
+    def infer_types(self) -> list[Type]:
+        return [with_element(self.operand.type, I1)]
 
-class Binary(Op, traits=[PURE, ELEMENTWISE]):
+
+class Binary(Inferring, traits=[PURE, ELEMENTWISE]):
     """A function of the pairs of elements of two tensors."""
 
     result: TensorResult = result(TENSOR)
+
+    def infer_types(self) -> list[Type]:
+        check_same_shape(self, "both operands", self.operands)
+        check_same_element(self, "both operands", self.operands)
+        return [most_specific([each.type for each in self.operands])]
 
 
 def _binary(first: str, second: str) -> str:
@@ -150,3 +172,7 @@ class Mulhi(Binary, name="chlo.mulhi", syntax=_binary("lhs", "rhs")):
 
     lhs: Tensor = operand(INTEGER_TENSOR)
     rhs: Tensor = operand(INTEGER_TENSOR)
+
+
+class AsinAcosKernel(Unary, name="chlo._asin_acos_kernel"):
+    """The part that `asin` and `acos` of a complex number share."""

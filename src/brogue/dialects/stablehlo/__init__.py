@@ -1,7 +1,11 @@
 """The `stablehlo` dialect: the tensor programs that JAX and other frameworks hand to a compiler.
 
 Ops and their fields have the names that StableHLO's specification gives them, and are written as jaxlib writes them.
+An op's `infer_types` checks its constraints and gives its result types, for the verifier and for the constructor alike;
+`agreement` says when two types match. `bytecode` reads jaxlib's encodings, and `versioned` what `jax.export` stores.
 """
+
+from importlib import import_module
 
 from brogue.dialects.stablehlo import attributes, enums, types
 from brogue.dialects.stablehlo.attributes import (
@@ -34,11 +38,19 @@ from brogue.dialects.stablehlo.types import FutureType, TokenType
 from brogue.ir.dialect import Dialect, LazyOps
 from brogue.support.hints import TYPE_CHECKING
 
+_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "negate": "negate"}
+_OPERATORS = {(sign, kind): f"stablehlo.{name}" for sign, name in _ARITHMETIC.items() for kind in ("float", "integer")}
+_OPERATORS["/", "float"] = "stablehlo.divide"
+
 DIALECT = Dialect(
     "stablehlo",
     [attributes, enums, types],
     parse_attribute=attributes.parse_attribute,
     lowering="brogue.conversions.stablehlo_to_linalg",
+    decode_attribute=lambda r: import_module(f"{__name__}.bytecode").ATTRIBUTES.read(r),
+    decode_type=lambda r: import_module(f"{__name__}.bytecode").TYPES.read(r),
+    make_constant=lambda attribute, type: import_module(f"{__name__}.creation").make_constant(attribute, type),
+    operators=_OPERATORS,
     summary="Tensor programs from JAX and other frameworks",
 )
 _ops = LazyOps(
@@ -58,6 +70,7 @@ if TYPE_CHECKING:
         AsyncStart,
         CollectiveBroadcast,
         CollectivePermute,
+        CollectiveReduce,
         CrossReplicaSum,
         Infeed,
         Outfeed,
@@ -198,6 +211,7 @@ __all__ = [
     "Clamp",
     "CollectiveBroadcast",
     "CollectivePermute",
+    "CollectiveReduce",
     "Compare",
     "ComparisonDirectionAttr",
     "ComparisonTypeAttr",

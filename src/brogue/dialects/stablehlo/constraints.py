@@ -21,7 +21,19 @@ from brogue.dialects.stablehlo.enums import PrecisionAttr
 from brogue.dialects.stablehlo.types import TokenType
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import F32, F64, I1, I32, I64, INDEX, ComplexType, IntegerType, RankedTensorType, TupleType
+from brogue.ir.types import (
+    DYNAMIC,
+    F32,
+    F64,
+    I1,
+    I32,
+    I64,
+    INDEX,
+    ComplexType,
+    IntegerType,
+    RankedTensorType,
+    TupleType,
+)
 from brogue.support.hints import Any
 
 _WIDTHS = (2, 4, 8, 16, 32, 64)
@@ -42,6 +54,18 @@ def _integer(signedness: str) -> Constraint:
     )
 
 
+def _has_scale_for_each(type: Any) -> bool:
+    element = type.element_type
+    if not is_per_axis(element):
+        return True
+    axis = element.quantized_dimension
+    return axis < type.rank and type.shape[axis] in (DYNAMIC, len(element.scales))
+
+
+def _with_axis(tensor: Constraint) -> Constraint:
+    return tensor.where(_has_scale_for_each, "").named(tensor.summary)
+
+
 _BOOL = Constraint("bool", lambda type: type is I1)
 _SIGNED = _integer("signless")
 _INTEGER = _SIGNED | _integer("unsigned")
@@ -55,7 +79,7 @@ _PER_AXIS = Constraint("per-axis integer quantized", is_per_axis)
 
 PLAIN_TENSOR = ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX)
 TENSOR = ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX, _PER_TENSOR)
-ANY_TENSOR = ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX, _PER_TENSOR, _PER_AXIS)
+ANY_TENSOR = _with_axis(ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX, _PER_TENSOR, _PER_AXIS))
 BOOL_TENSOR = ranked_tensor_of(_BOOL)
 INTEGER_TENSOR = ranked_tensor_of(_INTEGER)
 BITS_TENSOR = ranked_tensor_of(_BOOL, _INTEGER)
@@ -69,7 +93,7 @@ REAL_TENSOR = ranked_tensor_of(_FLOAT, _PER_TENSOR)
 INEXACT_TENSOR = ranked_tensor_of(_FLOAT, _COMPLEX, _PER_TENSOR)
 SIGNED_TENSOR = ranked_tensor_of(_SIGNED, _FLOAT, _COMPLEX, _PER_TENSOR)
 NUMBER_TENSOR = ranked_tensor_of(_INTEGER, _FLOAT, _COMPLEX, _PER_TENSOR)
-QUANTIZED_TENSOR = ranked_tensor_of(_PER_TENSOR, _PER_AXIS)
+QUANTIZED_TENSOR = _with_axis(ranked_tensor_of(_PER_TENSOR, _PER_AXIS))
 I32_TENSOR = ranked_tensor_of(I32)
 INDEX_TENSOR = ranked_tensor_of(_INTEGER, INDEX)
 SCALAR = of_rank(TENSOR, 0)

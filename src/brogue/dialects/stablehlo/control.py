@@ -20,7 +20,19 @@ from brogue.declare import (
     region,
     result,
 )
-from brogue.dialects.stablehlo.base import Tensor
+from brogue.dialects.stablehlo.agreement import (
+    least_specific,
+)
+from brogue.dialects.stablehlo.base import (
+    PREDICATE,
+    Inferring,
+    InferringFromRegions,
+    Tensor,
+    check_region,
+    check_results,
+    require,
+    returned_types,
+)
 from brogue.dialects.stablehlo.constraints import (
     ANY_VALUE,
     BODY,
@@ -33,6 +45,7 @@ from brogue.dialects.stablehlo.constraints import (
     TUPLE,
 )
 from brogue.dialects.stablehlo.syntax import SIGNATURE, Directives, print_shared_type, signature_types
+from brogue.dialects.stablehlo.types import TokenType
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import TupleType
@@ -46,8 +59,23 @@ class Return(
     results_: VariadicOperand[Type] = operand(CARRIED, default=())
 
 
-class _Branching(Op, traits=[RECURSIVE_MEMORY_EFFECTS, implicit_terminator("stablehlo.return")]):
+class _Branching(InferringFromRegions, traits=[RECURSIVE_MEMORY_EFFECTS, implicit_terminator("stablehlo.return")]):
     results_: Sequence[Value[Type]] = result(TENSOR_OR_TOKEN, variadic=True)
+
+    def infer_types(self) -> list[Type]:
+        chooser = self.operands[0].type
+        require(self, chooser.rank == 0, f"expects its operand to be a scalar, but got '{chooser}'")
+        require(self, self.regions, "expects at least one branch")
+        require(self, all(map(len, self.regions)), "needs `result_types` while its branches are empty")
+        given = [returned_types(self, region) for region in self.regions]
+        for at, branch in enumerate(self.regions):
+            check_region(self, f"branch {at}", branch, [], given[0])
+        return [least_specific(types) for types in zip(*given, strict=True)]
+
+    def verify_regions(self) -> None:
+        super().verify_regions()
+        for branch in self.regions:
+            check_results(self, returned_types(self, branch))
 
 
 class If(_Branching, name="stablehlo.if"):
@@ -65,7 +93,11 @@ class Case(_Branching, name="stablehlo.case"):
     branches: Sequence[Region] = region(BODY, variadic=True)
 
 
-class While(Op, name="stablehlo.while", traits=[RECURSIVE_MEMORY_EFFECTS, implicit_terminator("stablehlo.return")]):
+class While(
+    InferringFromRegions,
+    name="stablehlo.while",
+    traits=[RECURSIVE_MEMORY_EFFECTS, implicit_terminator("stablehlo.return")],
+):
     """Runs `body` on the carried values for as long as `cond` gives true."""
 
     operand: VariadicOperand[Type] = operand(CARRIED, variadic=True)
@@ -111,9 +143,21 @@ class While(Op, name="stablehlo.while", traits=[RECURSIVE_MEMORY_EFFECTS, implic
     def argument_names(self, region: Region) -> list[tuple[Value, str]]:
         return [(argument, "iterArg") for argument in region.arguments]
 
+    def region_argument_types(self, index: int) -> Sequence[Type]:
+        return self.operand_types
+
+    def infer_types(self) -> Sequence[Type]:
+        return self.operand_types
+
+    def verify_regions(self) -> None:
+        super().verify_regions()
+        check_region(self, "its condition", self.cond, self.operand_types, [PREDICATE])
+        check_region(self, "its body", self.body, self.operand_types, self.operand_types)
+
 
 class OptimizationBarrier(
     Directives,
+    Inferring,
     name="stablehlo.optimization_barrier",
     traits=[PURE],
     syntax="attr-dict ($operand^ `:` custom<Types>(type($operand), type($result))):(`(` `)`)?",
@@ -132,9 +176,16 @@ class OptimizationBarrier(
     def print_types(p: OpPrinter, op: Operation, types: Sequence[Type], _: Sequence[Type]) -> None:
         p.types(types)
 
+    def infer_types(self) -> Sequence[Type]:
+        return self.operand_types
+
+    def verify_signature(self) -> None:
+        require(self, self.operand_types == self.result_types, "requires each result to have the type of its operand")
+
 
 class Tuple(
     Directives,
+    Inferring,
     name="stablehlo.tuple",
     traits=[PURE],
     syntax="$val attr-dict `:` custom<Types>(type($val), type($result))",
@@ -155,9 +206,15 @@ class Tuple(
     def print_types(p: OpPrinter, op: Operation, _: Sequence[Type], type: Type) -> None:
         p.type(type)
 
+    def infer_types(self) -> list[Type]:
+        return [TupleType(self.operand_types)]
+
+    def needs_generic_form(self) -> bool:
+        return self.infer_types() != [self.result.type]
+
 
 class GetTupleElement(
-    Op, name="stablehlo.get_tuple_element", traits=[PURE], syntax=f"$operand `[` $index `]` {SIGNATURE}"
+    Inferring, name="stablehlo.get_tuple_element", traits=[PURE], syntax=f"$operand `[` $index `]` {SIGNATURE}"
 ):
     """One value of a tuple."""
 
@@ -165,15 +222,26 @@ class GetTupleElement(
     index: int = prop(DIMENSION_32)
     result: Value[Type] = result(ANY_VALUE)
 
+    def infer_types(self) -> list[Type]:
+        types = self.operand.type.types
+        require(
+            self, 0 <= self.index < len(types), f"index {self.index} is out of bounds of operand with size {len(types)}"
+        )
+        return [types[self.index]]
 
-class CreateToken(Op, name="stablehlo.create_token", traits=[PURE], syntax="attr-dict `:` type(results)"):
+
+class CreateToken(Inferring, name="stablehlo.create_token", traits=[PURE], syntax="attr-dict `:` type(results)"):
     """A token that waits for nothing."""
 
     output: Value[Type] = result(TOKEN)
 
+    def infer_types(self) -> list[Type]:
+        return [TokenType()]
+
 
 class AfterAll(
     Directives,
+    Inferring,
     name="stablehlo.after_all",
     traits=[PURE],
     syntax="$inputs attr-dict `:` custom<Types>(ref($inputs), type($inputs), type($result))",
@@ -191,3 +259,6 @@ class AfterAll(
     @staticmethod
     def print_types(p: OpPrinter, op: Operation, _: object, inputs: Sequence[Type], output: Type) -> None:
         print_shared_type(p, op, *inputs, output)
+
+    def infer_types(self) -> list[Type]:
+        return [TokenType()]

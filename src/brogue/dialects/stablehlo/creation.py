@@ -17,7 +17,21 @@ from brogue.declare import (
     prop,
     result,
 )
-from brogue.dialects.stablehlo.base import Tensor, TensorResult
+from brogue.dialects.stablehlo.agreement import (
+    stored_width,
+)
+from brogue.dialects.stablehlo.base import (
+    Inferring,
+    Tensor,
+    TensorResult,
+    check_constant_shape,
+    check_dimensions,
+    check_length,
+    check_result_shape,
+    check_same_element,
+    check_same_shape,
+    require,
+)
 from brogue.dialects.stablehlo.constraints import (
     ANY_TENSOR,
     DIMENSION,
@@ -26,6 +40,7 @@ from brogue.dialects.stablehlo.constraints import (
     ORDERED_TENSOR,
     STATIC_SIZES,
     TENSOR,
+    is_quantized,
     static,
 )
 from brogue.dialects.stablehlo.enums import (
@@ -33,11 +48,14 @@ from brogue.dialects.stablehlo.enums import (
     RngDistributionAttr,
 )
 from brogue.dialects.stablehlo.syntax import SIGNATURE, parse_signature, signature_types
+from brogue.ir.core import Operation
 from brogue.ir.elements import ElementsAttr
-from brogue.ir.types import IntegerType
+from brogue.ir.term import Attribute, Type
+from brogue.ir.types import FloatType, IntegerType
+from brogue.support.hints import Any, Self
 
 
-class Constant(Op, name="stablehlo.constant", traits=[PURE, CONSTANT_LIKE, REPEATABLE_SYNTAX]):
+class Constant(Inferring, name="stablehlo.constant", traits=[PURE, CONSTANT_LIKE, REPEATABLE_SYNTAX]):
     """A tensor of given elements."""
 
     value: ElementsAttr = prop(ELEMENTS_ATTR)
@@ -75,12 +93,43 @@ class Constant(Op, name="stablehlo.constant", traits=[PURE, CONSTANT_LIKE, REPEA
     def result_names(self) -> str:
         return "c" if isinstance(self.output.type.element_type, IntegerType) else "cst"
 
+    @classmethod
+    def build(cls, array: Any, type: Type | None = None, **keywords: Any) -> Self:
+        """From a NumPy array, or from what NumPy makes one of."""
+        from brogue.ir.arrays import dense_from_numpy  # NumPy is optional
+
+        return cls(dense_from_numpy(array, type), **keywords)
+
+    def infer_types(self) -> list[Type]:
+        return [self.value.type]
+
+    def verify_signature(self) -> None:
+        element: Any = self.output.type.element_type
+        if not is_quantized(element):
+            super().verify_signature()
+            return
+        stored = self.value.element_type
+        is_storage = isinstance(stored, IntegerType) and stored.width == stored_width(element)
+        require(self, is_storage or stored is element, "expects a quantized value to have the storage type")
+        check_result_shape(self, self.value.shaped_type.shape)
+
+
+def make_constant(attribute: Attribute, type: Type) -> Operation | None:
+    return (
+        Constant(attribute)
+        if isinstance(attribute, ElementsAttr) and attribute.type is type and TENSOR.accepts(type)
+        else None
+    )
+
 
 class Iota(Op, name="stablehlo.iota", traits=[PURE], syntax="`dim` `=` $iota_dimension attr-dict `:` type($output)"):
     """Each element is its own index along one dimension."""
 
     iota_dimension: int = prop(DIMENSION)
     output: TensorResult = result(static(NUMBER_TENSOR))
+
+    def verify_signature(self) -> None:
+        check_dimensions(self, "iota_dimension", [self.iota_dimension], self.output.type.rank)
 
 
 class DynamicIota(
@@ -95,6 +144,13 @@ class DynamicIota(
     iota_dimension: int = prop(DIMENSION)
     result: TensorResult = result(TENSOR)
 
+    def verify_signature(self) -> None:
+        check_dimensions(self, "iota_dimension", [self.iota_dimension], self.result.type.rank)
+        check_length(self, "output_shape", self.output_shape.type.shape[0], self.result.type.rank)
+
+    def verify(self) -> None:
+        check_constant_shape(self, self.output_shape, self.result.type)
+
 
 class Rng(
     Op, name="stablehlo.rng", syntax=f"$a `,` $b `,` $shape `,` `distribution` `=` $rng_distribution {SIGNATURE}"
@@ -106,6 +162,15 @@ class Rng(
     shape: Tensor = operand(STATIC_SIZES)
     rng_distribution: str = prop(RngDistributionAttr)
     result: TensorResult = result(ORDERED_TENSOR)
+
+    def verify_signature(self) -> None:
+        check_same_element(self, "a, b and the result", [self.a, self.b, self.result])
+        check_length(self, "shape", self.shape.type.shape[0], self.result.type.rank)
+        is_float = isinstance(self.a.type.element_type, FloatType)
+        require(self, is_float or self.rng_distribution != "NORMAL", "needs floats for the normal distribution")
+
+    def verify(self) -> None:
+        check_constant_shape(self, self.shape, self.result.type)
 
 
 class RngBitGenerator(
@@ -120,3 +185,9 @@ class RngBitGenerator(
     initial_state: Tensor = operand(INTEGER_OR_FLOAT_TENSOR)
     output_state: TensorResult = result(INTEGER_OR_FLOAT_TENSOR)
     output: TensorResult = result(static(INTEGER_OR_FLOAT_TENSOR))
+
+    def verify_signature(self) -> None:
+        check_same_shape(self, "both states", [self.initial_state, self.output_state])
+
+    def result_names(self) -> tuple[str, ...]:
+        return "output_state", "output"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from brogue.declare import (
     COMMUTATIVE,
     ELEMENTWISE,
@@ -10,10 +12,24 @@ from brogue.declare import (
     prop,
     result,
 )
+from brogue.dialects.stablehlo.agreement import (
+    most_specific,
+    real_part,
+    with_element,
+)
 from brogue.dialects.stablehlo.attributes import (
     ResultAccuracy,
 )
-from brogue.dialects.stablehlo.base import Tensor, TensorResult
+from brogue.dialects.stablehlo.base import (
+    Inferring,
+    Tensor,
+    TensorResult,
+    check_bounds,
+    check_result_shape,
+    check_same_element,
+    check_same_shape,
+    require,
+)
 from brogue.dialects.stablehlo.constraints import (
     ANY_TENSOR,
     BITS_TENSOR,
@@ -27,15 +43,21 @@ from brogue.dialects.stablehlo.constraints import (
     REAL_TENSOR,
     SIGNED_TENSOR,
     TENSOR,
+    is_per_axis,
+    is_quantized,
 )
 from brogue.dialects.stablehlo.enums import (
     ResultAccuracyModeAttr,
 )
 from brogue.dialects.stablehlo.syntax import Directives
+from brogue.ir.operands import ValueLike, as_value
+from brogue.ir.term import Type
+from brogue.support.hints import Any, Self
 
 
 class Unary(
     Directives,
+    Inferring,
     traits=[PURE, ELEMENTWISE],
     syntax="$operand attr-dict `:` custom<UnaryTypes>(type($operand), type($result))",
 ):
@@ -44,9 +66,13 @@ class Unary(
     operand: Tensor = operand(TENSOR)
     result: TensorResult = result(ANY_TENSOR)
 
+    def infer_types(self) -> list[Type]:
+        return [self.operand.type]
+
 
 class Binary(
     Directives,
+    Inferring,
     traits=[PURE, ELEMENTWISE],
     syntax="$lhs `,` $rhs attr-dict `:` custom<BinaryTypes>(type($lhs), type($rhs), type($result))",
 ):
@@ -56,12 +82,38 @@ class Binary(
     rhs: Tensor = operand(TENSOR)
     result: TensorResult = result(ANY_TENSOR)
 
+    def infer_types(self) -> list[Type]:
+        check_same_shape(self, "both operands", [self.lhs, self.rhs])
+        check_same_element(self, "both operands", [self.lhs, self.rhs])
+        return [most_specific([self.lhs.type, self.rhs.type])]
+
+    def number_types(self, known: Mapping[str, Any]) -> Mapping[str, Any]:
+        return dict.fromkeys(["lhs", "rhs"], known.get("lhs") or known["rhs"])
+
 
 class _Approximate(Unary):
     operand: Tensor = operand(INEXACT_TENSOR)
     result_accuracy: ResultAccuracy = prop(
         ResultAccuracy, optional=True, default=ResultAccuracy(mode=ResultAccuracyModeAttr("DEFAULT"))
     )
+
+
+class _ToReal(Unary):
+    def infer_types(self) -> list[Type]:
+        return [with_element(self.operand.type, real_part(self.operand.type.element_type))]
+
+
+class _Converting(Unary):
+    @classmethod
+    def build(cls, operand: ValueLike, element_type: Type, **keywords: Any) -> Self:
+        return cls(operand, result_types=[with_element(as_value(operand).type, element_type)], **keywords)
+
+    def infer_types(self) -> list[Type]:
+        raise self.error("needs `result_types`; or call `build` with the element type")
+
+    def verify_signature(self) -> None:
+        check_bounds(self)
+        check_result_shape(self, self.operand.type.shape)
 
 
 class _Rounding(Unary):
@@ -147,7 +199,7 @@ class RoundNearestEven(_Rounding, name="stablehlo.round_nearest_even"):
     """Rounds to the nearest integer, and halves to the even one."""
 
 
-class Abs(Unary, name="stablehlo.abs"):
+class Abs(_ToReal, name="stablehlo.abs"):
     """The magnitude, which is real for a complex number."""
 
     operand: Tensor = operand(SIGNED_TENSOR)
@@ -183,30 +235,36 @@ class Popcnt(Unary, name="stablehlo.popcnt"):
     operand: Tensor = operand(INTEGER_TENSOR)
 
 
-class Real(Unary, name="stablehlo.real"):
+class Real(_ToReal, name="stablehlo.real"):
     """The real part."""
 
     operand: Tensor = operand(FLOAT_OR_COMPLEX_TENSOR)
 
 
-class Imag(Unary, name="stablehlo.imag"):
+class Imag(_ToReal, name="stablehlo.imag"):
     """The imaginary part, which is zero for a float."""
 
     operand: Tensor = operand(FLOAT_OR_COMPLEX_TENSOR)
 
 
-class Convert(Unary, name="stablehlo.convert"):
+class Convert(_Converting, name="stablehlo.convert"):
     """Converts to the result's element type."""
 
     operand: Tensor = operand(PLAIN_TENSOR)
     result: TensorResult = result(PLAIN_TENSOR)
 
 
-class UniformQuantize(Unary, name="stablehlo.uniform_quantize"):
+class UniformQuantize(_Converting, name="stablehlo.uniform_quantize"):
     """Converts to the result's quantized type."""
 
     operand: Tensor = operand(FLOAT_TENSOR | QUANTIZED_TENSOR)
     result: TensorResult = result(QUANTIZED_TENSOR)
+
+    def verify_signature(self) -> None:
+        given: Any = self.operand.type.element_type
+        made: Any = self.result.type.element_type
+        floats = given.expressed_type if is_quantized(given) else given
+        require(self, floats is made.expressed_type, f"expects its result to express '{floats}'")
 
 
 class UniformDequantize(Unary, name="stablehlo.uniform_dequantize"):
@@ -214,12 +272,27 @@ class UniformDequantize(Unary, name="stablehlo.uniform_dequantize"):
 
     operand: Tensor = operand(QUANTIZED_TENSOR)
 
+    def infer_types(self) -> list[Type]:
+        quantized: Any = self.operand.type.element_type
+        return [with_element(self.operand.type, quantized.expressed_type)]
+
 
 class Add(Binary, name="stablehlo.add", traits=[COMMUTATIVE]):
     """The sum; for booleans, `or`."""
 
     lhs: Tensor = operand(ANY_TENSOR)
     rhs: Tensor = operand(ANY_TENSOR)
+
+    def verify_signature(self) -> None:
+        elements: list[Any] = [each.type.element_type for each in (self.lhs, self.rhs, self.result)]
+        if not all(map(is_quantized, elements)):
+            super().verify_signature()
+            return
+        is_alike = len({(each.storage_type, each.expressed_type) for each in elements}) == 1
+        require(self, is_alike, "requires the same storage type and expressed type for all operands and results")
+        axes = [each.quantized_dimension for each in elements if is_per_axis(each)]
+        has_axis = is_per_axis(elements[2]) and len(axes) > 1 and len(set(axes)) == 1
+        require(self, not axes or has_axis, "requires its result to be quantized along the same axis as its operands")
 
 
 class Multiply(Binary, name="stablehlo.multiply", traits=[COMMUTATIVE]):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from brogue.declare import Enum, EnumAttr
+from brogue.declare import Constraint, Enum, EnumAttr, TermParser, TermPrinter
+from brogue.ir.term import Attribute
 
 PRECISION = Enum("::mlir::stablehlo::Precision", ["DEFAULT", "HIGH", "HIGHEST"])
 COMPARISON_DIRECTION = Enum("::mlir::stablehlo::ComparisonDirection", ["EQ", "NE", "GE", "GT", "LE", "LT"])
@@ -20,31 +21,53 @@ API_VERSION = Enum(
 )
 
 
-class PrecisionAttr(EnumAttr, name="stablehlo.precision", enum=PRECISION):
+class _KeywordSyntax:
+    """jaxlib writes one space before an enum's keyword, where MLIR 22 would write two."""
+
+    def __init__(self, cls: type[EnumAttr]) -> None:
+        self.cls = cls
+
+    def parse(self, p: TermParser) -> Attribute:
+        return p.parse_stripped(self.cls)
+
+    def accept(self, p: TermParser) -> Attribute | None:
+        return self.parse(p) if p.spelling in self.cls.enum.cases or p.spelling.startswith("#") else None
+
+    def print(self, p: TermPrinter, attribute: EnumAttr) -> None:
+        p.write(attribute.value)
+
+
+class _Keyword(EnumAttr):
+    @classmethod
+    def constraint(cls) -> Constraint:
+        return super().constraint().replace(syntax=_KeywordSyntax(cls))
+
+
+class PrecisionAttr(_Keyword, name="stablehlo.precision", enum=PRECISION):
     """How exactly an accelerator is to treat one operand of a product."""
 
 
-class ComparisonDirectionAttr(EnumAttr, name="stablehlo.comparison_direction", enum=COMPARISON_DIRECTION):
+class ComparisonDirectionAttr(_Keyword, name="stablehlo.comparison_direction", enum=COMPARISON_DIRECTION):
     """The relation that a comparison tests."""
 
 
-class ComparisonTypeAttr(EnumAttr, name="stablehlo.comparison_type", enum=COMPARISON_TYPE):
+class ComparisonTypeAttr(_Keyword, name="stablehlo.comparison_type", enum=COMPARISON_TYPE):
     """The order that a comparison uses."""
 
 
-class FftTypeAttr(EnumAttr, name="stablehlo.fft_type", enum=FFT_TYPE):
+class FftTypeAttr(_Keyword, name="stablehlo.fft_type", enum=FFT_TYPE):
     """The direction of a Fourier transform, and whether one side of it is real."""
 
 
-class TransposeAttr(EnumAttr, name="stablehlo.transpose", enum=TRANSPOSE):
+class TransposeAttr(_Keyword, name="stablehlo.transpose", enum=TRANSPOSE):
     """What a triangular solve first does to its matrix."""
 
 
-class RngDistributionAttr(EnumAttr, name="stablehlo.rng_distribution", enum=RNG_DISTRIBUTION):
+class RngDistributionAttr(_Keyword, name="stablehlo.rng_distribution", enum=RNG_DISTRIBUTION):
     """The distribution that random numbers are drawn from."""
 
 
-class RngAlgorithmAttr(EnumAttr, name="stablehlo.rng_algorithm", enum=RNG_ALGORITHM):
+class RngAlgorithmAttr(_Keyword, name="stablehlo.rng_algorithm", enum=RNG_ALGORITHM):
     """The generator of random bits."""
 
 

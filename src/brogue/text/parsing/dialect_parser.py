@@ -167,6 +167,14 @@ def symbol_data_end(p: TermState) -> i64:
     return end
 
 
+def bracketed_text(p: TermState) -> str:
+    """Consume the bracket that is next and all up to its partner, without trying to understand it."""
+    start = p.start
+    end = _body_end(p, start)
+    p.rewind(end)
+    return p.text[start:end]
+
+
 def _body_end(p: TermState, at: i64) -> i64:
     """The offset after the `>` that matches the `<` at `at`."""
     text = p.text
