@@ -9,7 +9,35 @@ include "mlir/IR/OpBase.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/BuiltinTypeInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
-def Loom : Dialect { let name = "loom"; let cppNamespace = "::loom"; let useDefaultTypePrinterParser = 1; }
+def Loom : Dialect { let name = "loom"; let cppNamespace = "::loom"; let useDefaultTypePrinterParser = 1;
+  let useDefaultAttributePrinterParser = 1;
+  let extraClassDeclaration = "::llvm::StringMap<std::shared_ptr<Bobbin>> bobbins; int firstTurn;";
+}
+def Loom_BobbinAttr : AttrDef<Loom, "Bobbin"> {
+  let mnemonic = "bobbin";
+  let parameters = (ins StringRefParameter<>:$name, "std::shared_ptr<Bobbin>":$state);
+  let hasCustomAssemblyFormat = 1;
+}
+def Loom_PlanType : TypeDef<Loom, "Plan"> {
+  let mnemonic = "plan";
+  let parameters = (ins "::mlir::Type":$input);
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+  let builders = [TypeBuilder<(ins "unsigned":$width), "return $_get($_ctxt, IntegerType::get($_ctxt, width));">];
+}
+def Loom_RunOp : Op<Loom, "run", [FunctionOpInterface, NoTerminator]> {
+  let arguments = (ins SymbolNameAttr:$sym_name, TypeAttrOf<Loom_PlanType>:$function_type);
+  let regions = (region AnyRegion:$body);
+  let extraClassDeclaration = [{
+    ::llvm::ArrayRef<Type> getArgumentTypes() {
+      return static_cast<detail::PlanTypeStorage *>(getFunctionType().getImpl())->input;
+    }
+    ::llvm::ArrayRef<Type> getResultTypes() { return {}; }
+  }];
+}
+def Loom_TagOp : Op<Loom, "tag", [PredOpTrait<"it is an index", CPred<"$kind.isIndex() && isFine(Gauge())">>]> {
+  let arguments = (ins TypeAttr:$kind);
+}
 def Loom_ClothType : TypeDef<Loom, "Cloth", [ShapedTypeInterface]> {
   let mnemonic = "cloth";
   let parameters = (ins ArrayRefParameter<"int64_t">:$sizes, "::mlir::Type":$yarn);
@@ -44,6 +72,37 @@ CPP = """
 #include "Loom.cpp.inc"
 using namespace mlir;
 using namespace loom;
+namespace loom {
+struct Bobbin { int turns; };
+struct Gauge { friend bool isFine(const Gauge &gauge); };
+#include "Fragment.h.inc"
+bool isFine(const Gauge &) { return loom::fromFragment() == 3; }
+}
+void Loom::initialize() { addOperations<>(); firstTurn = 10; }
+Attribute BobbinAttr::parse(AsmParser &p, Type) {
+  StringRef name;
+  if (p.parseLess() || p.parseKeyword(&name) || p.parseGreater()) return {};
+  auto *loom = p.getContext()->getLoadedDialect<Loom>();
+  if (!loom->bobbins.count(name)) {
+    loom->bobbins[name] = std::make_shared<Bobbin>();
+    loom->bobbins[name]->turns = loom->firstTurn++;
+  }
+  return get(p.getContext(), name, loom->bobbins[name]);
+}
+void BobbinAttr::print(AsmPrinter &p) const {
+  bool isShared = getContext()->getLoadedDialect<Loom>()->bobbins[getName()].get() == getState().get();
+  p << "<" << getName() << getState()->turns << (isShared ? "" : "copied") << ">";
+}
+Type PlanType::parse(AsmParser &p) {
+  unsigned width;
+  if (p.parseLess() || p.parseInteger(width) || p.parseGreater()) return {};
+  return getChecked(p.getEncodedSourceLoc(p.getNameLoc()), p.getContext(), width);
+}
+void PlanType::print(AsmPrinter &p) const { p << "<" << getInput().getIntOrFloatBitWidth() << ">"; }
+LogicalResult PlanType::verify(function_ref<InFlightDiagnostic()> emitError, Type input) {
+  if (input.isInteger(1)) return emitError() << "too narrow";
+  return success();
+}
 static ParseResult parseYarn(AsmParser &p, Type &yarn) {
   return succeeded(p.parseOptionalKeyword("bare")) ? ParseResult(success()) : p.parseType(yarn);
 }
@@ -109,6 +168,7 @@ def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("loom")
     (folder / "Loom.td").write_text(TD)
     (folder / "Loom.cpp").write_text(CPP)
+    (folder / "Fragment.h.inc").write_text("inline int fromFragment() { return 3; }")
     context = brogue.Context()
     brogue.load_project(folder, context)
     return lambda text: brogue.parse(VALUES + text, context, strict=True)
@@ -125,6 +185,7 @@ def read(tmp_path_factory):
         ("loom.old %arg0 : i4 {\n  }", "^bb0(%arg0: i4)"),
         ("loom.size 2x3", "array<i64: 2, 3>"),
         ("loom.size []", "array<i64>"),
+        ('"loom.tag"() <{kind = index}> : () -> ()', "kind = index"),
         ("loom.try me", '"loom.try"()'),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<?xi8>', "loom.dye"),
         ("module attributes {a.b = dense<[1, 2]> : !loom.cloth<[2] i8>} {\n  }", "[1, 2]> : !loom.cloth<[2] i8>"),
@@ -139,6 +200,12 @@ def test_it_prints_as_written(read, text, generic):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("loom.wind !loom.plan<1>", "too narrow"),
+        ('"loom.tag"() <{kind = i1}> : () -> ()', "failed to verify that it is an index"),
+        (
+            '"loom.run"() <{sym_name = "f", function_type = !loom.plan<8>}> ({^bb0(%a: i9):}) : () -> ()',
+            r"entry block argument #0\('i9'\) must match",
+        ),
         ("loom.wind i8", "expected 'byte'"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<2xi9>', "requires the same element type"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<3xi8>', "requires the same shape"),
@@ -148,3 +215,9 @@ def test_it_prints_as_written(read, text, generic):
 def test_it_is_rejected(read, text, message):
     with pytest.raises(brogue.Error, match=message):
         read(text)
+
+
+def test_a_dialect_keeps_its_fields_for_one_file(read):
+    first = read("module attributes {a.a = [#loom.bobbin<x>, #loom.bobbin<y>, #loom.bobbin<x>]} {}")
+    assert "[#loom.bobbin<x10>, #loom.bobbin<y11>, #loom.bobbin<x10>]" in str(first)
+    assert "#loom.bobbin<y10>" in str(read("module attributes {a.a = #loom.bobbin<y>} {}"))

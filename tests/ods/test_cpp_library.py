@@ -13,7 +13,8 @@ from brogue.ods.scope import DefinitionScope, Predicate
 SCOPE = DefinitionScope(Library(brogue.Context()).environment(), "mlir")
 TENSOR = brogue.parse_type("tensor<2x?x!quant.uniform<i8:f32, 0.5:3>>")
 
-FACTS = r"""
+FACTS = (
+    r"""
 DataLayout layout; return layout.getTypeSize(VectorType::get({2, 3}, $_builder.getF16Type())).getFixedValue() == 16;
 DataLayout layout; Type i = $_builder.getIndexType(); return layout.getTypeABIAlignment(i) == 4;
 DataLayout layout; uint64_t bits = layout.getTypeSizeInBits(ComplexType::get($_builder.getI1Type())); return bits == 9;
@@ -90,7 +91,15 @@ auto m = AffineMap::getMinorIdentityMap(2, 1, context); return compressDims(m, g
 return IntegerSet::getEmptySet(1, 0, context).isEmptyIntegerSet();
 Diagnostic d($_builder.getUnknownLoc(), {}); SmallVector<int> a{1, 2}; return d.appendRange(a, "x").str() == "1x2";
 Region r; Block *b = &r.emplaceBlock(); return r.findAncestorBlockInRegion(*b) == b && b->pred_begin() == b->pred_end();
-""".strip().splitlines()
+SmallVector<int> a{1, 2, 3}; auto at = a.begin(); ++(++at); int n = 0; (n = 4) += 1; return *at == 3 && n == 5;
+std::function<bool(int, int)> more = [](int a, int b) { return a > b; }; return llvm::is_sorted(ArrayRef{2, 1}, more);
+return APFloat::SemanticsToEnum(APFloat(1.0f).getSemantics()) == APFloat::S_IEEEsingle;
+struct I { int n; int operator*() { return n; } void operator++() { ++n; } bool operator!=(I o) { return n != o.n; } };\
+ return sum_of(make_range(I{1}, I{4})) == 6;
+""".replace("\\\n", "")
+    .strip()
+    .splitlines()
+)
 
 
 def holds(body):

@@ -63,6 +63,8 @@ def dereferenced(pointer: Expr) -> Expr:
 
 def field_of(holder: Expr, field: Field) -> Expr:
     run, key = holder.run, field.key
+    if isinstance(holder.type, Class) and (state := holder.type.option("state")) is not None:
+        run = apply(holder.type, state[0](holder.type), holder).run
     if field.type.plain is not field.type:
         return held_as(field.type, lambda f: run(f)[key])
     return Expr(field.type, lambda f: run(f)[key], lambda f: (run(f), key))

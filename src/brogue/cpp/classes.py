@@ -54,7 +54,7 @@ def struct_layout(cls: Class) -> Layout:
     def blank() -> dict[Any, Any]:
         step()
         if "blank" not in steps:
-            makers = {field.key: _initializer(owner, field, each) for owner, field, each in all_fields()}
+            makers = {field.key: field_initializer(owner, field, each) for owner, field, each in all_fields()}
             shared = {"": cls} | {key: make() if make in _PLAIN_ZEROS else None for key, make in makers.items()}
             steps["blank"] = shared, [(key, make) for key, make in makers.items() if make not in _PLAIN_ZEROS]
         shared, others = steps["blank"]
@@ -106,7 +106,7 @@ def reads_other_fields(owner: Class, declaration: Declaration) -> bool:
     return not names.isdisjoint(mentioned(declaration.get("arguments")))
 
 
-def _initializer(owner: Class, field: Field, declaration: Declaration) -> Native:
+def field_initializer(owner: Class, field: Field, declaration: Declaration) -> Native:
     if declaration.get("style") and not (owner.own(CONSTRUCTOR) and reads_other_fields(owner, declaration)):
         node = ["initial", ["given", field.type], declaration["style"], declaration["arguments"]]
         return function_of(owner.scope, [], lambda inner, _: inner.expression(node))[0]
@@ -153,7 +153,7 @@ class DeclaredClass(Class):
     @cached_property
     def fields(self) -> list[tuple[str, Field, Declaration]]:
         names = self.declaration.get("fields", ())
-        return [(name, self.own(name)[0], self._declared(name)[0]) for name in names]
+        return [(name, self.own(name)[0], self.declared(name)[0]) for name in names]
 
     @cached_property
     def layout(self) -> Layout:
@@ -163,7 +163,7 @@ class DeclaredClass(Class):
             return made
         for base in self.bases:
             if base.option("layout") is not None:
-                if self.declaration.get("fields") and self.is_written and not base.option("hides_fields"):
+                if self.declaration.get("fields") and self.is_written and not base.option("state"):
                     raise Unknown(self.name, f"'{self.name}' adds fields to a class of the library")
                 return base.layout
         return struct_layout(self)
@@ -174,7 +174,7 @@ class DeclaredClass(Class):
     def add_lazily(self, name: str, make: Callable[[], Entity]) -> None:
         self._lazy[name] = make
 
-    def _declared(self, name: str) -> list[Declaration]:
+    def declared(self, name: str) -> list[Declaration]:
         table = self.declaration.get("table")
         return [*(() if table is None else table(name)), *self.declaration.get("members", {}).get(name, ())]
 
@@ -184,7 +184,7 @@ class DeclaredClass(Class):
         if name not in self._own:
             self._own[name] = []
             try:
-                found = [entity for each in self._declared(name) for entity in self._entities(each)]
+                found = [entity for each in self.declared(name) for entity in self._entities(each)]
                 if not self.is_written and not found and name[0].isalpha():
                     found = self.scope.world.nested(self.name, name)
                 if name == self.declaration["name"]:

@@ -171,7 +171,8 @@ class Instance:
 
     def _definition(self) -> tuple[Declaration, Scope]:
         function, own = self.function, self.scope
-        declaration, owner = function.declaration, own.owner
+        declaration = function.declaration
+        owner = None if declaration.get("friend") else own.owner  # a friend is a member of the namespace
         has_body = any(key in declaration for key in ("body", "tree", "defaulted"))
         if has_body and (function.is_library or "tree" in declaration or not declaration.get("template")):
             return declaration, own
@@ -234,6 +235,8 @@ class Instance:
         tree = declaration.get("tree") or (
             scope.tree("body", declaration["body"]) if "body" in declaration else ["block", 0, []]
         )
+        if "statements" in declaration:  # only these of its body are to run
+            tree = ["block", 0, declaration["statements"]]
         if self.function.name == CONSTRUCTOR:
             unit.result = VOID
             tree = ["construct", 0, declaration.get("initializers", []), tree]

@@ -169,7 +169,7 @@ def find_nearby(scope: Scope, name: str) -> list[Entity]:
         return found if isinstance(found, list) else [found]
     owner = scope.owner
     while owner is not None:
-        if members := owner.find(name):
+        if members := [each for each in owner.find(name) if "friend" not in getattr(each, "declaration", ())]:
             return members
         owner = owner.outer
     return []

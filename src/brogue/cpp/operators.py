@@ -43,6 +43,7 @@ from brogue.cpp.types import (
     held_as,
     is_number,
     place_of,
+    store,
 )
 
 
@@ -288,7 +289,12 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
         holder[key] = fresh
         return fresh
 
-    return Expr(type, run, None, False)
+    def assigned_place(f: Frame) -> Any:
+        fresh = source(f)
+        store(where := place(f), fresh)
+        return where
+
+    return Expr(type, run, assigned_place, False)
 
 
 def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool = False) -> Expr:
@@ -308,7 +314,14 @@ def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool
         after = holder[key] = compute(f)
         return before if gives_old else after
 
-    return Expr(target.type, run, None, False)
+    def updated_place(f: Frame) -> Any:
+        """For when it is changed again, as in `++(++it)`."""
+        holder, key = where = place(f)
+        f[slot] = holder[key]
+        holder[key] = compute(f)
+        return where
+
+    return Expr(target.type, run, None if gives_old else updated_place, False)
 
 
 @handles(EXPRESSIONS, "assign")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from brogue.cpp.conversions import EXACT, STANDARD, USER, Ranked, as_number, distance_to, late, standard
@@ -60,7 +61,10 @@ def _as_function(scope: Scope, operand: Expr, signature: Signature, target: Type
         count = len(signature.parameters)
         if not any(each.least <= count <= each.most or isinstance(each.native, Special) for each in source.functions):
             return None
-    elif not isinstance(source, Signature) and not (isinstance(source, Class) and source.find("operator()")):
+    elif isinstance(source, Class):
+        if not source.find("operator()") and not source.option("is_callable"):
+            return None
+    elif not isinstance(source, Signature):
         return None
     try:
         function, _ = function_of(scope, [source.borrowed, *signature.parameters], build)
@@ -68,7 +72,10 @@ def _as_function(scope: Scope, operand: Expr, signature: Signature, target: Type
         if unknown.name.startswith("a call of") or unknown.name.startswith("a conversion"):
             return None
         raise
-    return USER, apply(target, lambda callee: lambda *values: function(callee, *values), operand)
+    is_nullable = source.layout.is_handle
+    return USER, apply(
+        target, lambda callee: None if callee is None and is_nullable else partial(function, callee), operand
+    )
 
 
 def as_range(scope: Scope, operand: Expr, element: Type, users: int = 0) -> Ranked | None:

@@ -34,6 +34,7 @@ from brogue.cpp.types import (
     Frame,
     Integer,
     Type,
+    allocated,
     apply,
     constant,
     held_as,
@@ -103,7 +104,7 @@ def _count(scope: Scope, node: Node) -> Expr:
 @handles(EXPRESSIONS, "new")
 def _new(scope: Scope, type: Node, nodes: list[Node]) -> Expr:
     made = _initial(scope, type, "(" if not nodes or scope.type(type).find("(constructor)") else "{", nodes)  # type: ignore[attr-defined]
-    return Expr(made.type.pointer, made.run if made.type.layout.is_object else place_of(made))
+    return Expr(made.type.pointer, allocated(made))
 
 
 @handles(EXPRESSIONS, "braces")

@@ -109,7 +109,7 @@ class Header:
         - `is_complete`: it has all the members of the real class, so templates may ask which it has.
         - `getters`: by the name of a protected field, the method that gives its value.
         - `is_last_resort`: it has more members than the real class, so they hide none of another base's.
-        - `hides_fields`: a class may derive from it and add fields, which then cannot be reached.
+        - `state(cls)`: a class may derive from it and add fields. Gives the function from a value to their dictionary.
         - `cast_from(scope, cls)`: gives the function that `dyn_cast` applies, where that does not keep the value.
         - `guide(arguments)`: its template arguments, where they are left out. `more_bases(cls)`: further bases.
         """

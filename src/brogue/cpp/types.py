@@ -36,9 +36,25 @@ def store(place: Any, value: object) -> bool:
     return True
 
 
+class OnHeap(dict[Any, Any]):
+    """A struct that only pointers lead to. What holds one is copied and compared without following it."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+
+def allocated(made: Expr) -> Closure:
+    """Gives a pointer to a new value."""
+    run = made.run
+    if not made.type.layout.is_object:
+        return place_of(made)
+    return lambda f: OnHeap(value) if type(value := run(f)) is dict and "" in value else value
+
+
 def freeze(value: Any) -> Any:
     """A hashable stand-in for a value, equal for equal values."""
-    if isinstance(value, dict):
+    if type(value) is dict:
         return tuple([freeze(value[key]) for key in sorted(value, key=str)])
     return tuple([freeze(each) for each in value]) if isinstance(value, (list, tuple, range)) else value
 

@@ -117,14 +117,21 @@ def _verify_entries(op: Operation, dictionary: DictionaryAttr, index: int, noun:
 def verify_function(op: Operation) -> None:
     function: Any = op
     inputs: Sequence[Type] = function.input_types
-    outputs: Sequence[Type] = function.output_types
+    verify_parameters(op, inputs, function.output_types)
+    if hasattr(op, "verify_body"):  # for a body that has more arguments than the signature
+        function.verify_body()
+    else:
+        verify_entry_block(op, inputs)
+
+
+def verify_parameters(op: Operation, inputs: Sequence[Type], outputs: Sequence[Type]) -> None:
     _verify_signature_attributes(op, "arg_attrs", inputs, "argument")
     _verify_signature_attributes(op, "res_attrs", outputs, "result")
     if len(op.regions) != 1:
         raise op.error("expects one region")
-    if hasattr(op, "verify_body"):  # for a body that has more arguments than the signature
-        function.verify_body()
-        return
+
+
+def verify_entry_block(op: Operation, inputs: Sequence[Type]) -> None:
     if op.regions[0].is_empty:
         return
     arguments = op.regions[0].entry.argument_types

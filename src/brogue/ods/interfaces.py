@@ -10,9 +10,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from brogue.cpp.errors import Unknown
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.interfaces.casts import CastLike
 from brogue.interfaces.destinations import DestinationStyle
+from brogue.interfaces.function_checks import verify_entry_block, verify_parameters
 from brogue.interfaces.loops import LoopLike, ParallelCombiningLike
 from brogue.interfaces.symbols import Symbol
 from brogue.interfaces.views import SliceLike
@@ -24,6 +26,7 @@ from brogue.ir.types import INDEX
 from brogue.ods.catalog import camel_case
 from brogue.ods.coverage import BEHAVIOUR, IGNORED, TRAIT, VERIFIER
 from brogue.ods.description import TraitEntry
+from brogue.ods.headers.diagnostics import Session
 from brogue.ods.op_parts import OpParts, is_from_mlir
 from brogue.ods.running.calls import Task
 from brogue.ods.running.ops import cpp_trait
@@ -83,7 +86,35 @@ def _function(parts: OpParts, trait: TraitEntry) -> bool:
             parts.traits.append(Trait("FunctionOpInterface::verifyType", verify=task.verify))
         else:
             parts.coverage.add(VERIFIER, "its function type is checked in C++", "verify")
-    return is_builtin and not has_own_check and _implement(parts, FunctionLike)
+    if is_builtin and not has_own_check:
+        return _implement(parts, FunctionLike)
+    if not parts.scope.has_sources or parts.hooks_derive_from(FunctionLike):
+        return False
+    _check_function(parts, has_own_check)
+    return True
+
+
+def _check_function(parts: OpParts, has_own_check: bool) -> None:
+    """For one whose type or body is of its own kind. Passes still do not take it for a function."""
+
+    def task(result: str, method: str) -> Task:
+        made = Task(lambda: parts.scope.inner, f"{result} f(Self op)", f"return op.{method}();")
+        parts.coverage.watch_task(VERIFIER, "the check of its signature", "verify", made)
+        return made
+
+    lists = [task("::mlir::TypeRange", method) for method in ("getArgumentTypes", "getResultTypes")]
+    body = task("::llvm::LogicalResult", "verifyBody").verify if has_own_check else None
+
+    def verify(op: Operation) -> None:
+        try:
+            inputs, outputs = (list(each.call(Session(op), op)) for each in lists)
+        except Unknown as unknown:
+            lists[0].note(op, unknown)
+            return
+        verify_parameters(op, inputs, outputs)
+        body(op) if body is not None else verify_entry_block(op, inputs)
+
+    parts.traits.append(Trait("FunctionOpInterface::Trait", verify=verify))
 
 
 def _call(parts: OpParts, trait: TraitEntry) -> bool:

@@ -147,6 +147,7 @@ def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclar
             f"the constraint on attribute '{name}'", native.predicate, lambda op: [value(stored(op, name))]
         )
     is_optional = entry.get("optional") or ("default" in entry and default is None)
+    is_optional = is_optional or (scope.has_sources and native is not None and not native.is_known)
     arity = OPTIONAL if is_optional else SINGLE
     return _LoadedField(place, field, constraint, arity=arity, default=REQUIRED if default is None else default)
 

@@ -208,6 +208,13 @@ class Routine:
             ]
             return next((each for each in made if not each.compiled().refusals), made[0])
 
+    def can_start(self) -> bool:
+        """Whether its own text compiles, whatever the functions that it calls do."""
+        try:
+            return not self.instance.compiled().refusals
+        except Unknown:
+            return False
+
     def unknowns(self) -> list[Unknown]:
         """All that it could meet and not run."""
         try:
@@ -273,8 +280,12 @@ class Code:
         self._slots: dict[str, int] = {}
 
     def _field(self, this: Variable, field: Any) -> Binding:
-        """`$name` is an operand, a result or a parameter itself, and the attribute of a property."""
+        """`$name` is an operand, a result or a parameter itself, and the value of a property.
+
+        Without a project's C++, what the value is may not be known, so the attribute stands for it.
+        """
         is_attribute = field.get("kind") == "properties" and "native" not in field["constraint"]
+        is_attribute = is_attribute and not self._scope.has_sources
         getter = ["name", f"get{camel_case(field['name'])}{'Attr' * is_attribute}"]
         return Binding(
             lambda scope: scope.expression(["call", ["member", given(this.seen_from(scope.unit)), getter, False], []])

@@ -31,6 +31,7 @@ from brogue.cpp.types import (
     Layout,
     Pointer,
     Type,
+    allocated,
     apply,
     freeze,
     load,
@@ -281,10 +282,7 @@ HEADER.alias("llvm::scope_exit", "llvm::ScopeExit")
 
 def _make_unique(call: Call) -> Expr:
     made = construct(call.scope, call.explicit[0], call.arguments)
-    return Expr(
-        call.scope.world.library("std::unique_ptr", made.type),
-        made.run if made.type.layout.is_object else place_of(made),
-    )
+    return Expr(call.scope.world.library("std::unique_ptr", made.type), allocated(made))
 
 
 def _swap(call: Call) -> Expr:

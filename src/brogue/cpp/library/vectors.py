@@ -13,10 +13,10 @@ from typing import Any
 from brogue.cpp.conversions import EXACT, USER, Ranked
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call, Special, method_call
+from brogue.cpp.functions import Call, Special, given, method_call
 from brogue.cpp.limits import allocate, paid
 from brogue.cpp.overloads import as_range, construct, converted, implicit
-from brogue.cpp.scopes import Class, Scope
+from brogue.cpp.scopes import Class, Scope, Unit
 from brogue.cpp.tables import Header
 from brogue.cpp.types import (
     BRACES,
@@ -385,9 +385,17 @@ HEADER.cls("llvm::BitVector", "SmallVector<bool>", members={
     "Range<unsigned> set_bits()": lambda bits: [at for at, each in enumerate(bits) if each],
 })  # fmt: skip
 HEADER.alias("llvm::SmallBitVector", "llvm::BitVector")
-HEADER.alias(
-    "<I> llvm::iterator_range", lambda iterator: iterator.scope.world.library("llvm::Range", iterator.arguments[0])
-)
+
+
+def _range_between(iterator: Any) -> Any:
+    world = iterator.scope.world
+    if iterator.instance_of(world.library("llvm::Iterator")):
+        return world.library("llvm::Range", iterator.arguments[0])
+    scope = iterator.scope.nested(unit=Unit())
+    return world.library("llvm::Range", scope.expression(["unary", "*", given(Expr(iterator, nothing))]).type)
+
+
+HEADER.alias("<I> llvm::iterator_range", _range_between)
 HEADER.cls("<T> llvm::BackInserter", layout=Layout())
 
 
@@ -397,6 +405,10 @@ def _member(name: str) -> Special:
 
 HEADER.functions("llvm", {
     "<T> Range<T> make_range(Iterator<T>, Iterator<T>)": between,
+    "<I> iterator_range<I> make_range(I first, I last)": """
+        SmallVector<detail::ValueOfRange<iterator_range<I>>> all;
+        for (; first != last; ++first) all.push_back(*first);
+        return all;""",
     "<T> ArrayRef<T> makeArrayRef|makeMutableArrayRef(Range<T>)": same,
     "<T> ArrayRef<T> makeArrayRef(Iterator<T>, Iterator<T>)": between,
     "<C, Ts...> void append_values(C &all, Ts... values)": "(all.push_back(values), ...);",

@@ -38,7 +38,26 @@ class SourceFile:
     @cached_property
     def namespaces(self) -> list[str]:
         """The words in the names of the namespaces that it opens or uses."""
-        return self._index.facts(self._at)[1]
+        return self._index.facts(self._at)[1] or self._around.split("::") * bool(self._around)
+
+    @cached_property
+    def _around(self) -> str:
+        """The namespace in which a fragment, which opens none itself, is included."""
+        if not self.path.endswith(".inc") or self._index.facts(self._at)[1]:
+            return ""
+        name: str = self._sources.answers.once(f"around {self.number}", self._find_around)
+        return name
+
+    def _find_around(self) -> str:
+        from brogue.cpp.reading.bodies import read_outline  # slow to import, since it brings tree-sitter
+        from brogue.cpp.reading.macros import Preprocessor
+
+        line = rf'(?m)^[ \t]*#[ \t]*include *["<](.*/)?{re.escape(os.path.basename(self.path))}[">]'
+        for user in self._sources.including(self)[:1]:
+            marked = re.sub(line, "int brogue_fragment;", read_text(user.path))
+            for each in read_outline(Preprocessor().run(marked)).get("brogue_fragment", ()):
+                return str(each["namespace"])
+        return ""
 
     @cached_property
     def included(self) -> list[SourceFile]:
@@ -86,7 +105,8 @@ class SourceFile:
         return found
 
     def _in_outline(self, key: str) -> list[Declaration]:
-        return self._outline.get(key) or []
+        found = self._outline.get(key) or []
+        return [each | {"namespace": self._around} for each in found] if found and self._around else found
 
     @cached_property
     def innermost_namespace(self) -> str:

@@ -149,6 +149,15 @@ class GeneratedNames(Program):
                 Found(each.namespace, partial(lambda op: op.entities()[0].find("Adaptor"), each))
                 for each in self._named_in_descriptions(name[:-7])
             ]
+        if (
+            name.endswith(("TypeStorage", "AttrStorage"))
+            and not any(each["kind"] == "class" for file in self.sources.find(name) for each in file.declarations(name))
+            and not self.sources.find(f"detail::{name}")
+        ):
+            return [
+                Found(joined(each.namespace, "detail"), partial(lambda cls: cls.entities()[0].find("ImplType"), each))
+                for each in self._named_in_descriptions(name.removesuffix("Storage"))
+            ]
         if name.endswith("Trait") and name[0].isupper() and name != "Trait":
             return [
                 Found(joined(each.namespace, "detail"), partial(_trait_template, each))

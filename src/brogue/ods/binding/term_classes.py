@@ -13,7 +13,7 @@ from brogue.cpp.overloads import construct, converted
 from brogue.cpp.reading.spelling import read_type
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import Table, class_declaration
-from brogue.cpp.types import Expr, Native, Type, apply, constant, freeze
+from brogue.cpp.types import Expr, Native, OnHeap, Type, apply, constant, freeze
 from brogue.declare.parameters import ParameterKind
 from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.term import Term
@@ -34,13 +34,13 @@ _OPAQUE = (OpaqueType, OpaqueAttr)
 
 
 def _terms_in(value: Any) -> Iterable[Term]:
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, dict | list | tuple) and not isinstance(value, OnHeap):
         return [term for each in (value.values() if isinstance(value, dict) else value) for term in _terms_in(each)]
     return [value] if isinstance(value, Term) else []
 
 
 def _with_terms(value: Any, terms: Any) -> Any:
-    if isinstance(value, dict):
+    if type(value) is dict:
         return {key: _with_terms(each, terms) for key, each in value.items()}
     if isinstance(value, list):
         return [_with_terms(each, terms) for each in value]
@@ -145,6 +145,23 @@ def _derived_type(cls: Class, entry: TermEntry) -> Native | None:
     return function_of(cls.scope, [cls], lambda inner, this: method_call(inner, this[0], "getType"))[0]
 
 
+def _starter_at(location: Expr, world: Any) -> Expr:
+    """The function that starts an error at a location."""
+    starter = world.library("mlir::EmitErrorFunction")
+    return apply(starter, lambda at: partial(begin, "error", "", current.session.position(at)), location)
+
+
+def _checked_at(call: Call, cls: Class) -> Expr:
+    """`getChecked` with a location stands for any builder, and may leave out the context."""
+    location, *rest = call.arguments
+    name, start = ["name", ["(resolved)", cls], "getChecked"], _starter_at(location, call.scope.world)
+    try:
+        return call.scope.expression(["call", name, [*map(given, [start, *rest])]])
+    except Unknown:
+        context = method_call(call.scope, location, "getContext")
+        return call.scope.expression(["call", name, [*map(given, [start, context, *rest])]])
+
+
 def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
     """`Base::get`, which takes the context and then each parameter."""
     parameters = entry.get("parameters", [])
@@ -152,6 +169,8 @@ def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
     def build(call: Call) -> Expr | None:
         world: Any = scope.world
         cls, start = world.class_named(kind, entry["name"]), call.name == "getChecked"
+        if start and call.arguments and call.arguments[0].type.name == "mlir::Location":
+            return _checked_at(call, cls)
         given = call.arguments[start + 1 :]
         has_context = len(call.arguments) > start and "is_context" in getattr(
             getattr(call.arguments[start].type, "target", None), "options", ()
@@ -352,9 +371,7 @@ class WrittenTerm:
     def get(self, call: Call) -> Expr:
         is_checked = call.name == "getChecked"
         if is_checked and call.arguments[0].type.name == "mlir::Location":  # it stands for the context too
-            location, starter = call.arguments[0], call.scope.world.library("mlir::EmitErrorFunction")
-            start = apply(starter, lambda at: partial(begin, "error", "", current.session.position(at)), location)
-            call = call._replace(arguments=[start, *call.arguments])
+            call = call._replace(arguments=[_starter_at(call.arguments[0], call.scope.world), *call.arguments])
         arguments = call.arguments[is_checked + 1 :]
         key = key_of(call.scope, self.storage, arguments) if arguments else constant(self.cls, None)
         made = apply(self.cls, self._with_key, key)

@@ -66,7 +66,7 @@ def snapshot(value: Any) -> Any:
     kind = type(value)
     if kind in _SHARED:
         return value
-    if isinstance(value, dict):
+    if type(value) is dict:
         return {key: snapshot(each) for key, each in value.items()}
     is_listed = isinstance(value, list) or kind is range or kind is tuple or kind.__name__ == "_OneElement"
     return [*map(snapshot, value)] if is_listed else value

@@ -160,7 +160,10 @@ HEADER.cls("mlir::OpAsmPrinter", "AsmPrinter", members={
 })  # fmt: skip
 HEADER.cls("mlir::OpPrintingFlags", layout=Layout(), members={
     "bool shouldPrintDebugInfo()": lambda _: current.session.printer.options.debug_info,
-    "bool shouldPrintGenericOpForm()": lambda _: False,
+    "bool shouldPrintGenericOpForm|shouldSkipRegions()": lambda _: False,
+    # These change only how an op looks in a message.
+    "OpPrintingFlags assumeVerified|useLocalScope|skipRegions|printGenericOpForm(bool = true)": same,
+    "OpPrintingFlags elideLargeElementsAttrs|elideLargeResourceString(int64_t = 16)": same,
 })  # fmt: skip
 HEADER.functions("mlir", {
     "void printDimensionList(OpAsmPrinter &, Operation *, ArrayRef<int64_t>)":

@@ -21,7 +21,7 @@ from brogue.ir.shaped_types import is_memref_layout
 from brogue.ir.term import Attribute, TypedAttr
 from brogue.ir.types import IntegerType
 from brogue.ods.headers.diagnostics import current, of_class, spelled
-from brogue.ods.headers.types import TERM, getters
+from brogue.ods.headers.types import TERM, accept_implementer, getters
 
 HEADER = Header()
 DENSE_ARRAYS = {
@@ -47,16 +47,11 @@ HEADER.cls(
 )
 
 
-def _accept_typed(scope: Any, operand: Any, cls: Any) -> Any:
-    traits = [each.name for each in getattr(operand.type, "ancestors", ())]
-    return (1000, operand) if any(name.startswith(f"{cls.name}::Trait") for name in traits) else None
-
-
 HEADER.cls(
     "mlir::TypedAttr",
     "Attribute",
     **of_class(TypedAttr),
-    accepts=_accept_typed,
+    accepts=accept_implementer,
     members={"Type getType()": attrgetter("type")},
 )
 HEADER.cls("<C> mlir::TypedAttr::Trait", members={"Type getType()": attrgetter("type")})
@@ -249,10 +244,12 @@ def _map_of(layout: Any) -> Any:
     return layout.map if isinstance(layout, attributes.AffineMapAttr) else layout.layout_map()
 
 
-HEADER.cls("mlir::MemRefLayoutAttrInterface", "Attribute", test=is_memref_layout, storage=None, members={
+HEADER.cls("mlir::MemRefLayoutAttrInterface", "Attribute", test=is_memref_layout, storage=None,
+           accepts=accept_implementer, members={
     "bool isIdentity()": lambda layout: isinstance(layout, attributes.AffineMapAttr) and layout.map.is_identity,
     "AffineMap getAffineMap()": _map_of,
 })  # fmt: skip
+HEADER.cls("<C> mlir::MemRefLayoutAttrInterface::Trait", layout=HANDLE)
 HEADER.cls(
     "mlir::AffineMapAttr",
     "MemRefLayoutAttrInterface",

@@ -92,6 +92,7 @@ def _spelled(number: Any, precision: int, padding: int, is_short: bool) -> str:
 
 
 HEADER.cls("llvm::fltSemantics", layout=Layout(is_object=True))
+HEADER.enum("llvm::APFloat::Semantics", " ".join(f"S_{name}" for name in _SEMANTICS), is_scoped=False)
 HEADER.enum("llvm::RoundingMode", _MODES)
 HEADER.enum("llvm::APFloat::cmpResult", "cmpLessThan cmpEqual cmpGreaterThan cmpUnordered", is_scoped=False)
 HEADER.alias("llvm::APFloatBase", "llvm::APFloat")
@@ -114,6 +115,9 @@ HEADER.cls("llvm::APFloat", layout=Layout(), members={
     },
     "static unsigned semanticsPrecision(const fltSemantics &)": attrgetter("format.precision"),
     "static unsigned semanticsSizeInBits|getSizeInBits(const fltSemantics &)": attrgetter("width"),
+    "static Semantics SemanticsToEnum(const fltSemantics &)":
+        lambda type: list(_SEMANTICS.values()).index(type.name),
+    "static const fltSemantics &EnumToSemantics(Semantics)": lambda at: FloatType(list(_SEMANTICS.values())[at]),
     "const fltSemantics &getSemantics()": attrgetter("type"),
     "double convertToDouble()": attrgetter("value"),
     "float convertToFloat()": attrgetter("value"),

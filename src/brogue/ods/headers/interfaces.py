@@ -6,7 +6,6 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
-from brogue.cpp.conversions import USER, Ranked
 from brogue.cpp.functions import Instance, Made, function_of, method_call
 from brogue.cpp.lookup import member_of
 from brogue.cpp.overloads import converted
@@ -18,6 +17,7 @@ from brogue.ir.attributes import StringAttr
 from brogue.ir.core import Operation
 from brogue.ods.headers.attributes import named, only_if
 from brogue.ods.headers.symbols import visibility_of
+from brogue.ods.headers.types import accept_implementer
 
 HEADER = Header()
 
@@ -51,13 +51,6 @@ def _dispatch(instance: Instance) -> Native:
 
 
 DISPATCH = Made(_dispatch)
-
-
-def accept_implementer(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
-    source = operand.type
-    if isinstance(source, Class) and any(each.name.startswith(f"{cls.name}::Trait<") for each in source.ancestors):
-        return USER, operand
-    return None
 
 
 def interface_options() -> dict[str, Any]:

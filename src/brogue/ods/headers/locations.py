@@ -56,6 +56,7 @@ HEADER.cls("mlir::NameLoc", "LocationAttr", **of_class(locations.NameLoc), membe
     "StringAttr getName()": lambda location: StringAttr(location.name),
     "Location getChildLoc()": lambda location: location.child,
 })  # fmt: skip
+HEADER.cls("mlir::OpaqueLoc", "LocationAttr", test=lambda _: False, members={"Location getFallbackLocation()": same})
 HEADER.cls("mlir::CallSiteLoc", "LocationAttr", **of_class(locations.CallSiteLoc), members={
     "static CallSiteLoc get(Location, Location)": locations.CallSiteLoc,
     "Location getCallee()": attrgetter("callee"),

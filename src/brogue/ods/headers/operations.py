@@ -23,6 +23,7 @@ from brogue.ir.attributes import DictionaryAttr, StringAttr
 from brogue.ir.construction import create_op
 from brogue.ir.context import unregistered_spec
 from brogue.ir.core import Operation, Region, Value, position_of, render_op_in_message
+from brogue.ods.binding.dialect_state import dialect_state
 from brogue.ods.headers.attributes import by_name, named, only_if
 from brogue.ods.headers.diagnostics import CONTEXT, begin, current, of_class, value_text
 from brogue.ods.headers.shapes import shape_in
@@ -294,7 +295,7 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
 })  # fmt: skip
 HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
-HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True, hides_fields=True,
+HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True, state=dialect_state,
            test=lambda value: isinstance(value, str), members={
     "StringRef getNamespace()": same,
     "MLIRContext *getContext()": lambda _: CONTEXT,
@@ -328,7 +329,7 @@ HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), memb
     "bool hasNUses(unsigned)": lambda value, count: len(value.uses) == count,
     "bool hasNUsesOrMore(unsigned)": lambda value, count: len(value.uses) >= count,
     "void *getAsOpaquePointer|getImpl()": same,
-    "void print(raw_ostream &)": lambda value, out: out.write(value_text(value)),
+    "void print(raw_ostream &, OpPrintingFlags = {})": lambda value, out, _: out.write(value_text(value)),
     "void dump()": same,
 })  # fmt: skip
 HEADER.cls(

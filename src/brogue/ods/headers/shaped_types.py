@@ -26,7 +26,7 @@ from brogue.ir.types import (
     bit_width,
 )
 from brogue.ods.headers.diagnostics import of_class
-from brogue.ods.headers.types import flattened_types, getters, scaled
+from brogue.ods.headers.types import accept_implementer, flattened_types, getters, scaled
 
 HEADER = Header()
 
@@ -91,7 +91,12 @@ SHAPED = {
     "bool hasStaticShape(ArrayRef<int64_t>)": lambda type, shape: type.has_static_shape and type.shape == tuple(shape),
 }
 HEADER.cls(
-    "mlir::ShapedType", "Type", test=is_shaped, storage=None, members=SHAPED | _cloning("ShapedType", "ShapedType")
+    "mlir::ShapedType",
+    "Type",
+    test=is_shaped,
+    accepts=accept_implementer,
+    storage=None,
+    members=SHAPED | _cloning("ShapedType", "ShapedType"),
 )
 HEADER.cls("<C> mlir::ShapedType::Trait", members=SHAPED)
 HEADER.cls(

@@ -54,6 +54,14 @@ def written_method(cls: Class, name: str) -> Instance | None:
     return None
 
 
+def accept_implementer(scope: Scope, operand: Expr, cls: Class) -> Ranked | None:
+    """A class converts to each interface that it lists."""
+    source = operand.type
+    if isinstance(source, Class) and any(each.name.startswith(f"{cls.name}::Trait<") for each in source.ancestors):
+        return USER, operand
+    return None
+
+
 def dialect_of(term: Any) -> str:
     return intern(getattr(term, "dialect_name", "builtin"))
 
@@ -93,10 +101,12 @@ def _walk(call: Call) -> Expr:
 
 
 def _stripped(term: Any) -> str:
-    prefix = f"{dialect_of(term)}.{getattr(term, 'mnemonic', '')}"
-    if not str(term)[1:].startswith(prefix):
-        raise Unknown("Attribute::printStripped")
-    return str(term)[1 + len(prefix) :]
+    """Without the dialect's name, and the type of an attribute."""
+    text, dialect = str(term), dialect_of(term)
+    if dialect == "builtin":
+        return text
+    text = text[1 + len(dialect) :].removesuffix(f" : {getattr(term, 'type', '')}")
+    return text[1:] if text.startswith(".") else text[1:-1]
 
 
 def _has_trait(call: Call) -> Expr:

@@ -117,12 +117,15 @@ class OpDirective:
                     for slot, type in zip(slots, types, strict=True)
                 ]
                 result = read_with(task, p, *given)
+                if result is False:
+                    raise p.error(f"failed to parse custom<{self.name}>")
+                values = [
+                    self._from_cpp(slot, type.plain, _taken(type, argument))
+                    for slot, type, argument in zip(slots, types, given, strict=True)
+                ]
             except Unknown as unknown:
                 raise refusal(p, unknown, start) from None
-            if result is False:
-                raise p.error(f"failed to parse custom<{self.name}>")
-            for slot, type, argument in zip(slots, types, given, strict=True):
-                value = self._from_cpp(slot, type.plain, _taken(type, argument))
+            for slot, value in zip(slots, values, strict=True):
                 if (
                     value is PUBLIC
                     and slot.name == VISIBILITY

@@ -38,10 +38,11 @@ class CppProperty:
             self._tasks[name] = Task(lambda: scope.outer, _SIGNATURES[name].format(entry["cpp"]), f"{code};\n{end}")
 
     def _can_run(self, *names: str) -> bool:
-        return all(name in self._tasks and not self._tasks[name].unknowns() for name in names)
+        """A gap further in, such as on a path for errors, costs only the values that reach it."""
+        return all(name in self._tasks and self._tasks[name].can_start() for name in names)
 
     def constraint(self) -> Constraint | None:
-        """None if a conversion has a gap. It has no `syntax` if the parser or the printer has one."""
+        """None if a conversion cannot run. It has no `syntax` if the parser or the printer cannot."""
         if not self._can_run("convertToAttribute", "convertFromAttribute"):
             return None
         self._type = self._tasks["convertFromAttribute"].instance.parameters[0]
