@@ -30,8 +30,9 @@ REQUIRES = re.compile(r"^// REQUIRES: (.*)$", re.MULTILINE)
 PROLOGUE = 'set -o pipefail; not() { "$@"; test $? -eq 1; }; '
 
 
-# A program that succeeds where there is such a device.
+# A program that succeeds where there is such a device or package.
 DEVICE_PROBES = {
+    "jax": "import importlib.util as u; assert u.find_spec('jax') and u.find_spec('flatbuffers')",
     "gcc-plugin-headers": "import brogue.frontends.gcc.toolchain as t; t._plugin_headers('g++')",
     "vulkan-device": "from brogue.targets.vulkan import Device; Device().close()",
     "opencl-device": "import pyopencl, brogue.targets.opencl.program as p; p._first_device(pyopencl)",

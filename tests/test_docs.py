@@ -49,7 +49,8 @@ def run_console(block, folder):
 
 def with_needs(page):
     needs = " ".join(re.findall(r"<!-- needs: (.*) -->", page.read_text(encoding="utf-8"))).split()
-    return pytest.param(page, marks=pytest.mark.needs(*needs))
+    once = [pytest.mark.compiled_only] if "jax" in needs else []  # the newest Python, which runs the rest, lacks jaxlib
+    return pytest.param(page, marks=[pytest.mark.needs(*needs), *once])
 
 
 @pytest.mark.parametrize("page", [with_needs(page) for page in PAGES if has_examples(page)], ids=name_of)

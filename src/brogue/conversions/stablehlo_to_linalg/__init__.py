@@ -30,6 +30,7 @@ from brogue.rewrite.dead_code import is_dead
 
 PASS = "convert-stablehlo-to-linalg"
 
+_SHARDING_NOTES = ("sdy.mesh", "sdy.reshard", "sdy.sharding_constraint", "sdy.sharding_group")
 _FAMILIES = (
     calls,
     control,
@@ -50,10 +51,20 @@ _RULES = sum((family.RULES for family in _FAMILIES), RuleSet())
 @define_pass("convert-stablehlo-to-linalg", anchor="builtin.module")
 def convert_stablehlo_to_linalg(op: Operation) -> bool:
     """Lower stablehlo and chlo to linalg on tensors, as `brogue.jit` does."""
+    was_sharded = _drop_sharding(op)
     if not TensorLowering(_RULES, op).run(op):
-        return False
+        return was_sharded
     _erase_unused(op)
     return True
+
+
+def _drop_sharding(module: Operation) -> bool:
+    """On one device, the notes on how to spread values say nothing."""
+    notes = [op for op in module.walk() if op.name in _SHARDING_NOTES]
+    for op in notes:
+        op.replace_uses_with(op.operands[: len(op.results)])
+        op.erase()
+    return bool(notes)
 
 
 def _erase_unused(parent: Operation) -> None:

@@ -16,6 +16,7 @@ DIALECT = Dialect(
     allow_unknown_ops=True,
     parse_attribute=ops.parse_attribute,
     decode_attribute=lambda r: import_module("brogue.dialects.sdy.bytecode").decode_attribute(r),
+    lowering="brogue.conversions.stablehlo_to_linalg",
     summary="How JAX spreads a program over devices",
 )
 
