@@ -163,3 +163,8 @@ def test_resources_are_filled_after_their_use_and_written_back():
     assert attr.values() == [1, 0xAB]
     assert file_metadata([attr.resource], p.resources.external_resources) == METADATA
     assert "a b" not in file_metadata([attr.resource], elide_above=15)
+
+
+def test_booleans_may_have_a_byte_each():
+    attribute = at_start_of('dense<"0x010001"> : tensor<3xi1>').parse_attribute()
+    assert attribute is dense_from_bits(RankedTensorType([3], I1), [1, 0, 1])

@@ -181,6 +181,9 @@ class _Literal:
         if data is None:
             raise self.p.syntax_error("expected string containing hex digits starting with `0x`", self.starts[0])
         if not is_valid_buffer(type, data):
+            is_bytewise = layout_of(type.element_type).is_packed and len(data) == type.num_elements
+            if is_bytewise and max(data) <= 1:  # as MLIR 23 and jaxlib write booleans
+                return dense_from_bits(type, list(data))
             raise self.p.syntax_error(f"elements hex data size is invalid for provided type: '{type}'", at)
         return DenseElementsAttr(type, data)
 
