@@ -31,11 +31,14 @@ from brogue.text.terms import parse_attribute, parse_type
 
 if TYPE_CHECKING:
     from brogue.targets.cpu import jit
+    from brogue.tools.reducer import reduce
 else:
 
     def __getattr__(name):
         if name == "jit":  # on first use, since it brings the llvm dialect with it
             return import_module("brogue.targets.cpu").jit
+        if name == "reduce":
+            return import_module("brogue.tools.reducer").reduce
         if name == "frontends":
             return import_module("brogue.frontends")
         raise AttributeError(f"module 'brogue' has no attribute '{name}'")
@@ -74,6 +77,7 @@ __all__ = [
     "parse_type",
     "partly_verified",
     "read",
+    "reduce",
     "sharing_constants",
     "to_bytecode",
     "to_text",

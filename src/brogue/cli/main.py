@@ -25,6 +25,7 @@ COMMANDS = {
     "run": "compile MLIR for this CPU, and run it",
     "cc": "compile C or C++ with gcc, and run plugins written in Python inside it",
     "tblgen": "evaluate TableGen files, and report on the dialects in them",
+    "reduce": "make a file as small as it can be while a test still finds it interesting",
 }
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

@@ -1,0 +1,1 @@
+"""The workbench: tools that serve any dialect. Each package here stands behind one subcommand."""
