@@ -15,7 +15,7 @@ from brogue.codegen.indices import Substitution, at_most, digits, number, total
 from brogue.codegen.nodes import Node, bytes_of, cost, is_constant, loads_in, new_scalar, points, var
 from brogue.codegen.options import Machine
 from brogue.codegen.scheduling.lanes import best_lane, ceil_div, most_lanes
-from brogue.codegen.scheduling.merging import Merging, merging_of
+from brogue.codegen.scheduling.merging import merging_of
 from brogue.codegen.scheduling.packing import Pack, packs_for
 from brogue.codegen.scheduling.tiles import is_product, reduction_tile, transposing_tile
 from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, without_divisions
@@ -100,15 +100,12 @@ def _across_results(work: Work, lane: Node, width: int, around: Surroundings) ->
         loops = _ordered_for_cache(work, loops, panel, lanes)
     packs = packs_for(work, lanes, [*loops, *work.reduced, *in_tile, lanes], around.is_invariant)
     work, steps, outer = _packed(work, packs, loops, around)
-    restarts = not multiplies and _is_long_sum(work, merging, points(work.reduced))
-    if restarts:
-        work = _in_runs(work)
-    taps = 0 if multiplies or restarts else _unrolled_loops(work, points(in_tile))
-    cut = len(work.reduced) - taps
-    sweep = Sweep(work.reduced[:cut], work.reduced[cut:], work.updates)
-    reduction = Reduction(work.firsts, (sweep,))
-    if restarts and merging is not None:
-        reduction = Reduction(work.firsts, (sweep,), merging.neutrals, merging.merges, True)
+    if merging is not None and _is_long_sum(work, points(work.reduced) // (4 if multiplies else 1)):
+        sweeps = tuple(Sweep(each.reduced, (), each.updates) for each in _in_runs(work))
+        reduction = Reduction(work.firsts, sweeps, merging.neutrals, merging.merges, True)
+    else:
+        cut = len(work.reduced) - (0 if multiplies else _unrolled_loops(work, points(in_tile)))
+        reduction = Reduction(work.firsts, (Sweep(work.reduced[:cut], work.reduced[cut:], work.updates),))
     inner = tuple(each for each in loops if each in work.parallel)
     steps.append(Kernel(inner, in_tile, vector, reduction, work.places, work.values))
     if outer is None:
@@ -177,16 +174,23 @@ def _unrolled_loops(work: Work, sums: int) -> int:
     return count
 
 
-def _is_long_sum(work: Work, merging: Merging | None, length: int) -> bool:
+def _is_long_sum(work: Work, length: int) -> bool:
     """A total that has grown large rounds away much of each term."""
-    return merging is not None and length > _LONGEST_RUN and any(each.name == "arith.addf" for each in work.updates)
+    return length > _LONGEST_RUN and any(each.name == "arith.addf" for each in work.updates)
 
 
-def _in_runs(work: Work) -> Work:
-    """The outermost reduced loop is split, if that brings its length nearer to that of the rest."""
-    first, wanted = work.reduced[0], isqrt(points(work.reduced))
-    outer = next(count for count in range(min(wanted, first.size), 0, -1) if first.size % count == 0)
-    return work.split(first, first.size // outer) if 1 < outer < first.size else work
+def _in_runs(work: Work) -> list[Work]:
+    """The outermost reduced loop is split, so that there are about as many runs as a run has terms."""
+    if not work.reduced:
+        return [work]
+    first = work.reduced[0]
+    length = first.size // isqrt(points(work.reduced))
+    if length < 2:
+        return [work]
+    length = next((each for each in range(length, length // 2, -1) if first.size % each == 0), length)
+    rest = first.size % length
+    runs = work.part(first, 0, first.size - rest)
+    return [runs.split(runs.reduced[0], length), *([work.part(first, first.size - rest, rest)] if rest else [])]
 
 
 def _along_reduction(work: Work, lane: Node, width: int) -> Kernel:
@@ -205,20 +209,17 @@ def _along_reduction(work: Work, lane: Node, width: int) -> Kernel:
             break
     width = 1 << (width.bit_length() - 1) if width < lane.size else width
     parts = max(min(_PARTS // points(tile), lane.size // width, _UNROLLED_UPDATES // (2 * step_cost + 1)), 1)
-    restarts = not tile and _is_long_sum(work, merging, points(work.reduced) // (parts * width))
+    restarts = not tile and _is_long_sum(work, points(work.reduced) // (parts * width))
     sweeps, start = [], 0
     for count, lanes in ((parts, width), (1, width), (1, lane.size % width)):
         trips = (lane.size - start) // (count * lanes) if lanes else 0
-        if restarts and trips > _LONGEST_RUN and not start:  # so that it has a divisor
-            trips -= trips % isqrt(trips)
         if trips:
             counters = var("trip", trips), var("part", count), var("lane", lanes)
             index = total(zip(counters, (count * lanes, lanes, 1), strict=True), start)
             piece = work.with_loops(lane, counters, index)
             piece = piece._replace(reduced=tuple(each for each in piece.reduced if each not in counters[1:]))
-            if restarts and piece.reduced:
-                piece = _in_runs(piece)
-            sweeps.append(Sweep(piece.reduced, _present(counters[1]), piece.updates, counters[2]))
+            for each in _in_runs(piece) if restarts else [piece]:
+                sweeps.append(Sweep(each.reduced, _present(counters[1]), each.updates, counters[2]))
             start += trips * count * lanes
     reduction = Reduction(work.firsts, tuple(sweeps), merging.neutrals, merging.merges, restarts)
     return Kernel(_present(*loops), tuple(tile), None, reduction, work.places, work.values)

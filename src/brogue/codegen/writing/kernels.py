@@ -155,8 +155,9 @@ def write_kernel(kernel: Kernel, values: Values) -> None:
         elif reduction.sweeps[0].lane is not None:
             state = _reduced_in_lanes(reduction, tile, values)
         else:
-            (sweep,) = reduction.sweeps
-            state = _swept(reduction, sweep, tile, sweep.unrolled, _at_points(reduction.firsts, tile, values), values)
+            state = _at_points(reduction.firsts, tile, values)
+            for sweep in reduction.sweeps:
+                state = _swept(reduction, sweep, tile, sweep.unrolled, state, values)
         if reduction is not None and spills:
             _finish_from_stack(kernel, reduction, state, spills, values)
         else:

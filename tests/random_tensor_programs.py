@@ -5,6 +5,7 @@ import random
 import numpy as np
 
 import brogue
+from brogue.arrays import dense_from_numpy
 from brogue.dialects import arith, func, linalg, scf, tensor
 from brogue.ir.affine import AffineMap, dim
 from brogue.types import F32, F64, I1, I32, INDEX, RankedTensorType
@@ -33,7 +34,7 @@ class Maker:
         if fitting and self.random.random() < 0.8:
             return self.random.choice(fitting)
         if self.random.random() < 0.3:
-            return arith.Constant(brogue.arrays.dense_from_numpy(self.array(shape))).result
+            return arith.Constant(dense_from_numpy(self.array(shape))).result
         self.arrays.append(self.array(shape))
         return self.entry.add_argument(RankedTensorType(shape, self.type))
 

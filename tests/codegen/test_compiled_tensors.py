@@ -1,0 +1,152 @@
+"""What the tensor compiler promises in the JIT: special numbers, threads, the plain path beside it, and the cache."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import brogue
+from brogue.support import progress
+from brogue.targets.cpu import compile_object, load_object, machine
+
+
+def numbers(*shape, seed=0):
+    return np.random.default_rng(seed).integers(-3, 4, shape).astype("f4")
+
+
+def product(m, k, n, weights=None):
+    a, b, c = (f"tensor<{rows}x{columns}xf32>" for rows, columns in ((m, k), (k, n), (m, n)))
+    constant = "" if weights is None else f'%b = arith.constant dense<"0x{weights.tobytes().hex()}"> : {b}'
+    return brogue.parse(f"""
+        func.func @main(%a: {a}{"" if constant else f", %b: {b}"}) -> {c} {{
+          {constant}
+          %zeros = arith.constant dense<0.0> : {c}
+          %c = linalg.matmul ins(%a, %b : {a}, {b}) outs(%zeros : {c}) -> {c}
+          %d = arith.addf %c, %c : {c}
+          %e = arith.mulf %c, %d : {c}
+          return %e : {c}
+        }}""")
+
+
+def reduction(op, first, shape, axis):
+    whole, rest = f"tensor<{shape[0]}x{shape[1]}xf32>", f"tensor<{shape[1 - axis]}xf32>"
+    return brogue.jit(
+        brogue.parse(f"""
+        func.func @main(%x: {whole}) -> {rest} {{
+          %first = arith.constant dense<{first}> : {rest}
+          %r = linalg.reduce {{ {op} }} ins(%x : {whole}) outs(%first : {rest}) dimensions = [{axis}]
+          return %r : {rest}
+        }}""")
+    ).main
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_product_too_large_for_the_cache_from_several_callers(threads):
+    function, b = brogue.jit(product(50, 700, 150), threads=threads).main, numbers(700, 150)
+    inputs = [numbers(50, 700, seed=seed) for seed in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda a: function(a, b), inputs))
+    for a, got in zip(inputs, results, strict=True):
+        np.testing.assert_array_equal(got, 2 * (a @ b) ** 2)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_reductions_keep_nans_and_signed_zeros(axis):
+    x = np.full((37, 37), -0.0, "f4")
+    x[3, 3], x[36, 36] = np.nan, 0.0
+    wanted = np.diag(x)
+    for op, first in (("arith.addf", "-0.0"), ("arith.maximumf", "-1.0")):
+        got = reduction(op, first, x.shape, axis)(x)
+        np.testing.assert_array_equal(got, wanted)
+        np.testing.assert_array_equal(np.signbit(got[4:]), np.signbit(wanted[4:]))
+
+
+@pytest.mark.parametrize(("shape", "axis"), [((2, 1_000_003), 1), ((200_003, 16), 0)])
+def test_a_long_sum_stays_accurate(shape, axis):
+    got = reduction("arith.addf", "0.0", shape, axis)(np.full(shape, 0.1, "f4"))
+    np.testing.assert_allclose(got, shape[axis] * 0.1, rtol=2e-5)
+
+
+@pytest.mark.parametrize("predicate", ["ogt", "oge", "ugt"])
+def test_an_argmax_treats_ties_and_nans_as_its_payload_does(predicate):
+    module = brogue.parse(f"""
+        func.func @main(%x: tensor<40x70xf32>) -> tensor<40xi32> {{
+          %least = arith.constant dense<-9.0> : tensor<40xf32>
+          %none = arith.constant dense<-1> : tensor<40xi32>
+          %r:2 = linalg.generic {{iterator_types = ["parallel", "reduction"], indexing_maps = [
+              affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i)>]}}
+              ins(%x : tensor<40x70xf32>) outs(%least, %none : tensor<40xf32>, tensor<40xi32>) {{
+          ^bb0(%new: f32, %best: f32, %place: i32):
+            %j = linalg.index 1 : index
+            %here = arith.index_cast %j : index to i32
+            %wins = arith.cmpf {predicate}, %new, %best : f32
+            %value = arith.select %wins, %new, %best : f32
+            %at = arith.select %wins, %here, %place : i32
+            linalg.yield %value, %at : f32, i32
+          }} -> (tensor<40xf32>, tensor<40xi32>)
+          return %r#1 : tensor<40xi32>
+        }}""")
+    x = numbers(40, 70)
+    x[x == -3], x[0] = np.nan, -10
+    np.testing.assert_array_equal(brogue.jit(module).main(x), brogue.jit(module, opt_level=0).main(x))
+
+
+def test_other_ops_and_recursion_take_the_plain_path():
+    code = brogue.jit(
+        brogue.parse("""
+        func.func @main(%x: tensor<20xf32>, %depth: index) -> tensor<20xf32> {
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %twice = arith.addf %x, %x : tensor<20xf32>
+          %is_deep = arith.cmpi sgt, %depth, %zero : index
+          %inner = scf.if %is_deep -> tensor<20xf32> {
+            %less = arith.subi %depth, %one : index
+            %r = func.call @main(%twice, %less) : (tensor<20xf32>, index) -> tensor<20xf32>
+            scf.yield %r : tensor<20xf32>
+          } else {
+            scf.yield %x : tensor<20xf32>
+          }
+          %part = tensor.extract_slice %twice[0] [%depth] [1] : tensor<20xf32> to tensor<?xf32>
+          %mixed = tensor.insert_slice %part into %inner[1] [%depth] [1] : tensor<?xf32> into tensor<20xf32>
+          %sum = arith.addf %mixed, %twice : tensor<20xf32>
+          return %sum : tensor<20xf32>
+        }""")
+    )
+
+    def wanted(x, depth):
+        mixed = wanted(2 * x, depth - 1) if depth else x.copy()
+        mixed[1 : 1 + depth] = 2 * x[:depth]
+        return mixed + 2 * x
+
+    np.testing.assert_array_equal(code.main(numbers(20), 4), wanted(numbers(20), 4))
+
+
+def test_the_cache_has_the_code_but_not_the_weights(monkeypatch, tmp_path):
+    monkeypatch.setenv("BROGUE_CACHE_DIR", str(tmp_path))
+    texts, optimize = [], machine.optimize
+    monkeypatch.setattr(machine, "optimize", lambda text, *rest: texts.append(text) or optimize(text, *rest))
+    a = numbers(3, 200)
+    for seed in (1, 2):
+        weights = numbers(200, 300, seed=seed)
+        np.testing.assert_array_equal(brogue.jit(product(3, 200, 300, weights)).main(a), 2 * (a @ weights) ** 2)
+    assert len(texts) == 1 and len(texts[0]) < weights.nbytes / 4
+
+
+def test_a_stored_object_has_its_weights():
+    a, weights = numbers(3, 5), numbers(5, 20)
+    code = load_object(compile_object(product(3, 5, 20, weights)))
+    np.testing.assert_array_equal(code.main(a), 2 * (a @ weights) ** 2)
+
+
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_a_long_compile_shows_progress(monkeypatch, capsys, is_shown):
+    monkeypatch.setenv("BROGUE_CACHE_DIR", "")
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0.001)
+    brogue.jit(product(8, 8, 8), progress=is_shown)
+    assert ("compiling tensors: [" in capsys.readouterr().err) == is_shown
+
+
+@pytest.mark.parametrize("threads", [0, 1.5, "2", 5000])
+def test_a_bad_number_of_threads(threads):
+    with pytest.raises(brogue.Error, match="threads"):
+        brogue.jit(product(8, 8, 8), threads=threads)

@@ -1,0 +1,55 @@
+"""Random programs give the same results through the tensor compiler as on the plain path."""
+
+import ctypes
+import mmap
+
+import numpy as np
+import pytest
+
+import brogue
+from brogue.passes import run_passes
+from random_tensor_programs import program
+
+MACHINES = ["lanes=4 registers=32", "lanes=8 registers=16", "lanes=16 registers=32", "lanes=8 registers=16 threads=3"]
+
+
+def fenced(array, at_end):
+    """A read-only copy that touches an unreadable page, so that a store to it or a load past it would crash."""
+    size = -(-array.nbytes // mmap.PAGESIZE) * mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, size + 2 * mmap.PAGESIZE), np.uint8)
+    start = mmap.PAGESIZE + (size - array.nbytes) * at_end
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    protect = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int)(
+        ("mprotect", ctypes.CDLL(None))
+    )
+    assert protect(memory.ctypes.data, memory.size, 0) == 0
+    assert protect(memory.ctypes.data + mmap.PAGESIZE, size, mmap.PROT_READ) == 0
+    return copy
+
+
+def results_of(function, arguments):
+    results = function(*arguments)
+    return results if isinstance(results, tuple) else (results,)
+
+
+def check(seed):
+    module, arguments = program(seed)
+    wanted = results_of(brogue.jit(module, opt_level=0).main, arguments)
+    run_passes(module, f"compile-tensors{{{MACHINES[seed % len(MACHINES)]}}}")
+    assert not [op for op in module.walk() if op.name == "linalg.generic"]
+    compiled = brogue.jit(module, opt_level=1).main
+    for at_end in (False, True):
+        for got, right in zip(results_of(compiled, [fenced(each, at_end) for each in arguments]), wanted, strict=True):
+            np.testing.assert_array_equal(got, right)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_program(seed):
+    check(seed)
+
+
+@pytest.mark.compiled_only
+@pytest.mark.parametrize("seed", range(8, 32))
+def test_more_random_programs(seed):
+    check(seed)
