@@ -201,6 +201,23 @@ class Maker:
         shape[axis] = self.random.choice(SIZES[:5])
         return tensor.Concat.build(axis, [x, self.operand(shape)]).result
 
+    def stencil(self, x):
+        """The sum of a tensor that is rolled along an axis, and a shifted one that is padded."""
+        shape, axis = x.type.shape, self.random.randrange(x.type.rank or 1)
+        if not shape or shape[axis] < 2:
+            return x
+
+        def along(number, others):
+            return [number if at == axis else each for at, each in enumerate(others)]
+
+        cut, zeros = self.random.randrange(1, shape[axis]), [0] * len(shape)
+        parts = [(cut, shape[axis] - cut), (0, cut)]
+        slices = [tensor.ExtractSlice.build(x, along(start, zeros), along(size, shape)) for start, size in parts]
+        padded = self.pad(x)
+        shifted = tensor.ExtractSlice.build(padded, self.starts(padded, shape, [1] * len(shape)), shape)
+        inputs, axes = [tensor.Concat.build(axis, slices), shifted], [dim(at) for at in range(len(shape))]
+        return self.generic(inputs, [x], [axes] * 3, len(axes), lambda a, b, _: [self.small(a + b)])
+
     def gather(self, x):
         if not x.type.rank:
             return x
@@ -222,7 +239,7 @@ class Maker:
         values = list(values)
         for _ in range(self.random.randint(1, 3)):
             at = self.random.randrange(len(values))
-            kinds = [self.update, self.update, self.poke, self.same_shape, self.gather]
+            kinds = [self.update, self.update, self.poke, self.same_shape, self.gather, self.stencil]
             self.depth += 1
             values[at] = self.random.choice(kinds + [self.loop, self.branch] * (self.depth < 2))(values[at])
             self.depth -= 1
@@ -258,8 +275,8 @@ class Maker:
         return op.result
 
     def function(self, name, length):
-        kinds = [self.elementwise, self.reduce, self.product, self.window, self.update, self.loop] * 2
-        kinds += [self.argmax, self.pad, self.reshape, self.slice, self.poke, self.concat, self.gather, self.branch]
+        kinds = [self.elementwise, self.reduce, self.product, self.window, self.update, self.loop, self.reshape] * 2
+        kinds += [self.argmax, self.pad, self.stencil, self.slice, self.poke, self.concat, self.gather, self.branch]
         self.counter, self.depth = None, 0
         function = func.Func(name, brogue.types.FunctionType([], []))
         with function:

@@ -24,12 +24,12 @@ func.func @layer(%x: tensor<12x32xf32>, %w: tensor<32x16xf32>) -> tensor<12x16xf
 // -----
 
 // A transpose is shuffles, and equal kernels share a function.
-// CHECK: func private @[[KERNEL:map_[0-9]+]]
+// CHECK: call @[[KERNEL:map_[0-9]+]]
+// CHECK-NEXT: call @[[KERNEL]]
+// CHECK: func private @[[KERNEL]]
 // CHECK-NOT: gather
 // CHECK: vector.shuffle
 // CHECK-NOT: func private @map
-// CHECK: call @[[KERNEL]]
-// CHECK-NEXT: call @[[KERNEL]]
 // CHECK-LABEL: func @transposes
 func.func @transposes(%x: tensor<32x24xf32>, %y: tensor<32x24xf32>) -> (tensor<24x32xf32>, tensor<24x32xf32>) {
   %room = tensor.empty() : tensor<24x32xf32>

@@ -11,6 +11,16 @@ from brogue.passes import run_passes
 from random_tensor_programs import program
 
 MACHINES = ["lanes=4 registers=32", "lanes=8 registers=16", "lanes=16 registers=32", "lanes=8 registers=16 threads=3"]
+TINY = {
+    "scheduling.packing._SECOND_CACHE": 64,
+    "scheduling.packing._FIRST_CACHE": 0,
+    "scheduling.packing._LEAST_REUSE": 2,
+    "scheduling.stripes._STRIPE_BYTES": 512,
+    "scheduling.stripes._LEAST_BYTES": 0,
+    "scheduling.stripes._CACHED_BYTES": 0,
+    "scheduling.kernels._LONGEST_RUN": 1,
+    "writing.program._SHARED_WORK": 0,
+}
 
 
 def fenced(array, at_end):
@@ -42,6 +52,14 @@ def check(seed):
     for at_end in (False, True):
         for got, right in zip(results_of(compiled, [fenced(each, at_end) for each in arguments]), wanted, strict=True):
             np.testing.assert_array_equal(got, right)
+
+
+@pytest.fixture(autouse=True)
+def tiny_caches(monkeypatch, seed):
+    """For some seeds, so that small tensors are packed in panels, cut into stripes, summed in runs and shared."""
+    if seed % 3 == 0:
+        for name, value in TINY.items():
+            monkeypatch.setattr(f"brogue.codegen.{name}", value)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd, prod
+from typing import Final
 
-from brogue.codegen.nodes import DIV, MIN, MOD, SUM, VAR, Node, node
+from brogue.codegen.nodes import CHOICE, DIV, MIN, MOD, SUM, VAR, Node, node
 from brogue.ir.types import I64
 
 Terms = dict[Node, int]
+
+_MOST_CHOICES: Final = 6
 
 
 def number(value: int) -> Node:
@@ -117,6 +120,21 @@ def at_most(index: Node, bound: int) -> Node:
     return number(bound) if span is not None and span[0] >= bound else node(MIN, I64, bound, (index,))
 
 
+def choice(index: Node, bound: int, below: Node, above: Node) -> Node:
+    span = bounds(index)
+    if below is above or (span is not None and span[1] < bound):
+        return below
+    if span is not None and span[0] >= bound:
+        return above
+    return node(CHOICE, below.type, bound, (index, below, above))
+
+
+def can_split(*roots: Node) -> bool:
+    """Whether cutting loops into a few ranges would settle all their CHOICEs."""
+    indices = [index for index, _ in {each for root in roots for each in root.choices}]
+    return len(indices) <= _MOST_CHOICES and all(atom.kind == VAR for each in indices for atom in terms_of(each)[0])
+
+
 def flat(indices: Sequence[Node], shape: Sequence[int]) -> Node:
     """The position of an element in row-major order."""
     return total((index, prod(shape[at + 1 :])) for at, index in enumerate(indices))
@@ -165,6 +183,8 @@ def _rebuilt(old: Node, operands: tuple[Node, ...]) -> Node:
         return total(zip(operands, old.detail[0], strict=True), old.detail[1])
     if old.kind in (DIV, MOD):
         return divide(operands[0], old.detail)[old.kind == MOD]
+    if old.kind == CHOICE:
+        return choice(operands[0], old.detail, *operands[1:])
     if old.kind == MIN:
         return at_most(operands[0], old.detail)
     return node(old.kind, old.type, old.detail, operands)

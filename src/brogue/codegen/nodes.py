@@ -27,6 +27,7 @@ UNDEFINED: Final = "undefined"  # an element of `tensor.empty`
 SCALAR: Final = "scalar"  # a token for a number that the program has computed before
 LOAD: Final = "load"  # the buffer; the operand is the offset, in elements
 APPLY: Final = "apply"  # (the name of an op, its properties)
+CHOICE: Final = "choice"  # a bound; the operands are an index, the value below the bound, and the value from it on
 PARTIAL: Final = "partial"  # which of the running values of a reduction
 REDUCE: Final = "reduce"  # the VARs that it runs over; the operands are the first values, and then the updates
 RESULT: Final = "result"  # which result of the REDUCE that is its operand
@@ -57,18 +58,20 @@ def bytes_of(type: Type) -> int:
 class Node:
     """Make one with `node`."""
 
-    __slots__ = ("__weakref__", "detail", "height", "inputs", "kind", "operands", "rank", "reductions", "type", "vars")
+    __slots__ = "__weakref__ choices detail height inputs kind operands rank reductions type vars".split()
 
     def __init__(self, kind: str, type: Type, detail: Any, operands: tuple[Node, ...]) -> None:
         self.kind, self.type, self.detail, self.operands = kind, type, detail, operands
         self.vars: frozenset[Node] = _NOTHING
         self.inputs: frozenset[Buffer | Node] = _NOTHING  # buffers, SCALARs and PARTIALs
         self.reductions: frozenset[Node] = _NOTHING
+        self.choices: frozenset[tuple[Node, int]] = _NOTHING  # the index and the bound of each CHOICE
         self.height: int = 0
         for each in operands:
             self.vars |= each.vars
             self.inputs |= each.inputs
             self.reductions |= each.reductions
+            self.choices |= each.choices
             self.height = max(self.height, each.height + 1)
         if kind == VAR:
             self.vars = frozenset([self])
@@ -76,6 +79,8 @@ class Node:
             self.inputs |= {detail}
         elif kind in (SCALAR, PARTIAL):
             self.inputs = frozenset([self])
+        elif kind == CHOICE:
+            self.choices |= {(operands[0], detail)}
         elif kind == REDUCE:
             self.vars -= set(detail)
             self.inputs = frozenset(each for each in self.inputs if not is_partial(each))

@@ -29,8 +29,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import I8, INDEX, MemRefType, RankedTensorType
 from brogue.passes import Pipeline
 
-_PREPARE: Final = "linalg-decompose,convert-elementwise-to-linalg"
-_SIMPLIFY: Final = "canonicalize,cse"
+_PREPARE: Final = "linalg-decompose,canonicalize,convert-elementwise-to-linalg,cse"
 _LEAST_WORK_IN_LOOP: Final = 1 << 15  # trips; fewer do not pay for new buffers on each trip of a loop on the plain path
 
 
@@ -39,13 +38,11 @@ def compile_tensors(module: Operation, context: Context, machine: Machine, kept:
     functions = [op for op in body.ops if isinstance(op, func.Func) and _is_on_tensors(op)]
     if not functions:
         return False
-    for function in functions:
-        Pipeline(_PREPARE).run(function, context, verify_each=False)
     functions = inline_calls(module, functions, kept)
     names = {name.value for op in body.ops if isinstance(name := op.get_attribute("sym_name"), StringAttr)}
     library = Library(functions[0], names, machine)
     for function in functions:
-        Pipeline(_SIMPLIFY).run(function, context, verify_each=False)
+        Pipeline(_PREPARE).run(function, context, verify_each=False)
         for block in function.body.blocks:
             _compile_block(block, 1 if len(function.body) == 1 else _LEAST_WORK_IN_LOOP, library)
     return True

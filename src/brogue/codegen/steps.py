@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from brogue.codegen.nodes import Buffer, Node
+from brogue.codegen.indices import number
+from brogue.codegen.nodes import Buffer, Node, loads_in
 
 Nodes = tuple[Node, ...]
 
@@ -17,6 +18,8 @@ class Sweep(NamedTuple):
     updates: Nodes
     lane: Node | None = None
     """If there is one, each lane and each unrolled trip has running values of its own, which are merged at the end."""
+    ahead: Nodes = ()
+    """LOADs of what a later tile will need, which are prefetched on each trip."""
 
 
 class Reduction(NamedTuple):
@@ -47,7 +50,7 @@ class Kernel(NamedTuple):
     def roots(self) -> Nodes:
         if self.reduction is None:
             return self.places + self.values
-        updates = [each for sweep in self.reduction.sweeps for each in sweep.updates]
+        updates = [each for sweep in self.reduction.sweeps for each in sweep.updates + sweep.ahead]
         return (*self.places, *self.values, *self.reduction.firsts, *updates)
 
 
@@ -81,6 +84,16 @@ class Control(NamedTuple):
 
 
 Step = Kernel | Let | Control
+
+
+def repeated(counter: Node, trips: int, steps: list[Step], carried: tuple[Buffer, ...] = ()) -> Control:
+    return Control("scf.for", (number(0), number(trips), number(1)), (Body((counter,), steps, ()),), (), carried)
+
+
+def buffers_of(step: Step) -> set[Buffer]:
+    if isinstance(step, Control):
+        return {*step.carried, *(each for body in step.bodies for inner in body.steps for each in buffers_of(inner))}
+    return {each.detail for each in loads_in(step.roots if isinstance(step, Kernel) else step)}
 
 
 class Program(NamedTuple):

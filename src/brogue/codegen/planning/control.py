@@ -44,6 +44,7 @@ def plan(ops: Sequence[Operation], inputs: Sequence[Value], outputs: Sequence[Va
                 program.outputs.append(_output(planner[value], program.outputs, planner))
             else:
                 program.returned.append(planner[value].element)
+        scope.kept.update(program.outputs)
     program.steps.extend(scope.steps)
     return program
 
@@ -115,6 +116,7 @@ def _receive(values: Sequence[Value], slots: Slots, planner: Planner) -> Nodes:
 def _body(block: Block, given: Slots, wanted: Slots, planner: Planner, swaps: Swaps | None = None) -> Body:
     """`given` has the slots of the block's arguments, and `wanted` those of its terminator's operands."""
     with planner.entering(block.ops, is_loop=True) as scope:
+        scope.kept.update(_buffers(*given))
         arguments = _receive(block.arguments, given, planner)
         return Body(arguments, scope.steps, _finish(block, wanted, planner, swaps))
 
@@ -125,6 +127,7 @@ def _finish(block: Block, slots: Slots, planner: Planner, swaps: Swaps | None) -
     scalars = _scalars(values, planner)
     pending = [(slot, planner[value]) for slot, value in zip(slots, values, strict=True) if slot is not None]
     _settle(pending, planner, swaps)
+    planner.scopes[-1].kept.update(_buffers(*slots), *swaps or ())
     return scalars
 
 
@@ -164,7 +167,7 @@ def _for(op: Operation, planner: Planner) -> None:
     slots = _loop_slots(op.operands[3:], op, planner)
     body = _body(op.regions[0].entry, [None, *slots], slots, planner, swaps)
     results, carried = _receive(op.results, slots, planner), (*_buffers(*slots), *(each for _, each in swaps))
-    planner.scopes[-1].steps.append(Control(op.name, operands, (body,), results, carried, tuple(swaps)))
+    planner.scopes[-1].items.append(Control(op.name, operands, (body,), results, carried, tuple(swaps)))
 
 
 def _while(op: Operation, planner: Planner) -> None:
@@ -180,7 +183,7 @@ def _while(op: Operation, planner: Planner) -> None:
     test = _body(before, slots, [None, *passed], planner)
     body = _body(after, passed, slots, planner, swaps if passed == slots else None)
     results, carried = _receive(op.results, passed, planner), (*_buffers(*slots, *passed), *(each for _, each in swaps))
-    planner.scopes[-1].steps.append(Control(op.name, operands, (test, body), results, carried, tuple(swaps)))
+    planner.scopes[-1].items.append(Control(op.name, operands, (test, body), results, carried, tuple(swaps)))
 
 
 def _origin(value: Value, around: Operation) -> Value:
@@ -219,7 +222,7 @@ def _if(op: Operation, planner: Planner) -> None:
             _receive(list(taken), list(taken.values()), planner)
             bodies.append(Body((), scope.steps, _finish(block, slots, planner, None)))
     results = _receive(op.results, slots, planner)
-    planner.scopes[-1].steps.append(Control(op.name, operands, tuple(bodies), results, _buffers(*slots)))
+    planner.scopes[-1].items.append(Control(op.name, operands, tuple(bodies), results, _buffers(*slots)))
 
 
 _CONTROL = {"scf.for": _for, "scf.while": _while, "scf.if": _if}

@@ -29,8 +29,8 @@ from brogue.codegen.options import Machine
 from brogue.codegen.planning.payloads import number_node, run_block
 from brogue.codegen.planning.sharing import shared_values, used_values
 from brogue.codegen.planning.tensors import Tensor, axes_of, plain_type, view_of
-from brogue.codegen.scheduling.kernels import schedule
 from brogue.codegen.scheduling.lanes import best_order
+from brogue.codegen.scheduling.stripes import schedule_all
 from brogue.codegen.scheduling.work import Work
 from brogue.codegen.steps import Let, Step
 from brogue.dialects import tensor as tensor_ops
@@ -48,7 +48,11 @@ class Scope:
 
     def __init__(self, ops: Sequence[Operation], is_loop: bool) -> None:
         self.is_loop = is_loop
+        self.items: list[Work | Step] = []
         self.steps: list[Step] = []
+        """The items, once they are scheduled at the end of the block."""
+        self.kept: set[Buffer] = set()
+        """The buffers that are needed after the block."""
         self.shared = shared_values(ops)
         self.last_use = {value: at for at, op in enumerate(ops) for value in used_values(op)}
         self.position = 0
@@ -71,7 +75,9 @@ class Planner:
     def entering(self, ops: Sequence[Operation], is_loop: bool = False) -> Iterator[Scope]:
         self.scopes.append(Scope(ops, is_loop))
         self._tensors = self._tensors.new_child()
-        yield self.scopes[-1]
+        scope = self.scopes[-1]
+        yield scope
+        scope.steps += schedule_all(scope.items, scope.kept, self)
         self._tensors = self._tensors.parents
         self.scopes.pop()
 
@@ -107,7 +113,7 @@ class Planner:
         if element.kind != APPLY and not reads_memory(element):
             return element
         scalar = new_scalar(element.type)
-        self.scopes[-1].steps.append(Let(scalar, element))
+        self.scopes[-1].items.append(Let(scalar, element))
         return scalar
 
     # Storing
@@ -121,7 +127,7 @@ class Planner:
         return is_safe and any(scope.is_loop for scope in self.scopes[_home(value) + 1 :])
 
     def hoist(self, value: Node, steps: list[Step]) -> None:
-        self.scopes[_home(value)].steps += steps
+        self.scopes[_home(value)].items += steps
 
     def write(self, places: Sequence[Tensor], tensors: Sequence[Tensor]) -> None:
         """With one kernel. All have one shape."""
@@ -129,8 +135,7 @@ class Planner:
 
     def write_elements(self, counters: Sequence[Node], places: Sequence[Node], values: Sequence[Node]) -> None:
         if any(each.kind != UNDEFINED for each in values):
-            steps = schedule(Work.of(counters, places, values), self)
-            self.scopes[-1].steps += steps
+            self.scopes[-1].items.append(Work.of(counters, places, values))
 
     def room(self, type: Type, shape: Sequence[int], order: Sequence[int] | None = None) -> Tensor:
         return view_of(Buffer(type, prod(shape), self.depth), shape, order)
@@ -168,7 +173,7 @@ class Planner:
                     return user
         return None
 
-    def pad(self, op: tensor_ops.Pad) -> None:
+    def pad(self, op: tensor_ops.Pad) -> Tensor:
         shape = op.result.type.shape
         (border,) = run_block(op.body.entry, axes_of(shape), [], self.read)
         inner = self[op.source]
@@ -176,6 +181,7 @@ class Planner:
         self.bind(op.result, whole)
         if not inner.is_cheap:
             self.bind(op.source, whole.sliced([number(each) for each in op.static_low], inner.shape))
+        return whole
 
     def framed(self, inner: Tensor, around: Tensor, starts: Sequence[int], order: Sequence[int]) -> Tensor:
         """A new tensor that is `around`, but for the part from `starts`, which is `inner`."""

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from math import prod
 from typing import Any, Final
 
-from brogue.codegen.indices import digits, known, number
+from brogue.codegen.indices import can_split, digits, known, number
 from brogue.codegen.nodes import PARTIAL, REDUCE, RESULT, VAR, Node, apply, node, var
 from brogue.codegen.planning.payloads import arithmetic, index_of, run_block
 from brogue.codegen.planning.planner import Planner, only_reads_itself
 from brogue.codegen.planning.support import CASTS, RESHAPES, is_tensor, written_loops
-from brogue.codegen.planning.tensors import Tensor, axes_of, plain_type
+from brogue.codegen.planning.tensors import Tensor, axes_of, joined, plain_type
 from brogue.dialects import tensor
 from brogue.dialects.linalg.structured import Structured
 from brogue.interfaces.index_lists import mix
 from brogue.ir.core import Operation, Value
+
+_MOST_JOINED: Final = 4
 
 
 def plan_op(op: Operation, planner: Planner) -> None:
@@ -23,7 +26,7 @@ def plan_op(op: Operation, planner: Planner) -> None:
         _structured(op, planner)
     elif isinstance(op, tensor.Pad):
         if op.result not in planner:
-            planner.pad(op)
+            planner.bind(op.result, _pad(op, planner))
     elif op.name in _RULES and (op.name not in CASTS or is_tensor(op.result)):
         planner.define(op.result, _RULES[op.name](op, planner))
     else:
@@ -53,10 +56,12 @@ def _operands(op: Structured, counters: list[Node], is_reduction: bool, planner:
             continue
         indices, operand = [index_of(expr, counters) for expr in map.results], planner[value]
         is_repeated = trips > operand.size and not is_first_value
-        if (is_reduction and operand.element.reductions) or (is_repeated and not operand.is_cheap):
-            operand = planner.stored(value)
-        element = operand.at(indices)
-        if len(reductions | element.reductions) > 1:
+        if is_reduction:
+            must_store = operand.element.reductions or operand.element.choices or (is_repeated and not operand.is_free)
+        else:
+            must_store = is_repeated and not operand.is_cheap
+        element = (planner.stored(value) if must_store else operand).at(indices)
+        if len(reductions | element.reductions) > 1 or not can_split(element, *filter(None, found)):
             element = planner.stored(value).at(indices)
         reductions |= element.reductions
         found.append(element)
@@ -94,8 +99,28 @@ def _structured(op: Structured, planner: Planner) -> None:
         planner.define(op.results[at], each)
 
 
+def _viewed(value: Value, change: Callable[[Tensor], Tensor], planner: Planner) -> Tensor:
+    changed = change(planner[value])
+    return changed if can_split(changed.element) else change(planner.stored(value))
+
+
 def _reshape(op: Operation, planner: Planner) -> Tensor:
-    return planner[op.operands[0]].reshaped(op.result.type.shape)
+    return _viewed(op.operands[0], lambda source: source.reshaped(op.result.type.shape), planner)
+
+
+def _pad(op: tensor.Pad, planner: Planner) -> Tensor:
+    """For a stencil, which reads slices of it, it is not stored."""
+    whole, shape = planner[op.source], op.result.type.shape
+    (border,) = run_block(op.body.entry, axes_of(shape), [], planner.read)
+    are_slices = all(isinstance(user, tensor.ExtractSlice) for user in op.result.users)
+    if border.vars or not are_slices or not whole.is_cheap or sum(map(bool, (*op.static_low, *op.static_high))) > 4:
+        return planner.pad(op)
+    for axis, (before, after) in enumerate(zip(op.static_low, op.static_high, strict=True)):
+        if before:
+            whole = joined(Tensor((*whole.shape[:axis], before, *whole.shape[axis + 1 :]), border), whole, axis)
+        if after:
+            whole = joined(whole, Tensor((*whole.shape[:axis], after, *whole.shape[axis + 1 :]), border), axis)
+    return whole
 
 
 def _bitcast(op: Operation, planner: Planner) -> Tensor:
@@ -124,6 +149,10 @@ def _from_elements(op: tensor.FromElements, planner: Planner) -> Tensor:
 
 def _concat(op: tensor.Concat, planner: Planner) -> Tensor:
     parts = [planner[each] for each in op.operands]
+    if len(parts) <= _MOST_JOINED and not any(each.element.reductions for each in parts):
+        lazy = reduce(partial(joined, axis=op.dim), parts)
+        if can_split(lazy.element):
+            return lazy
     largest, shape = max(parts, key=lambda each: each.size), op.result.type.shape
     is_thin = largest.shape[op.dim] == 1 or op.result in planner.results
     whole = planner.room(largest.element.type, shape, None if is_thin else planner.order_for([largest]))
@@ -149,7 +178,8 @@ def _insert(op: tensor.Insert, planner: Planner) -> Tensor:
 
 def _extract_slice(op: tensor.ExtractSlice, planner: Planner) -> Tensor:
     starts = _numbers(mix(op.static_offsets, op.offsets), planner)
-    return planner[op.source].sliced(starts, op.static_sizes, op.static_strides).reshaped(op.result.type.shape)
+    sizes, steps, shape = op.static_sizes, op.static_strides, op.result.type.shape
+    return _viewed(op.source, lambda source: source.sliced(starts, sizes, steps).reshaped(shape), planner)
 
 
 def _insert_slice(op: tensor.InsertSlice, planner: Planner) -> Tensor:

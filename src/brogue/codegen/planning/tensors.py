@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from math import prod
 from typing import Final, NamedTuple
 
-from brogue.codegen.indices import Substitution, digits, flat, number, stride, total
-from brogue.codegen.nodes import LOAD, Buffer, Node, cost, load, loads_in, var
+from brogue.codegen.indices import Substitution, at_most, choice, digits, flat, number, stride, total
+from brogue.codegen.nodes import LOAD, Buffer, Node, cost, load, loads_in, points, reads_memory, var
 from brogue.ir.term import Type
 from brogue.ir.types import I64, INDEX, IntegerType
 
 Shape = tuple[int, ...]
 
 _CHEAP: Final = 2
+_SMALL_SHARE: Final = 8  # an operand that is broadcast so many times stays in the cache
 
 
 def plain_type(type: Type) -> Type:
@@ -41,10 +42,16 @@ class Tensor(NamedTuple):
     def is_cheap(self) -> bool:
         """Whether computing an element again costs about as much as loading it."""
         roots = [self.element]
-        if self.element.reductions or self.element.height > 16:
+        if self.element.reductions or self.element.choices or self.element.height > 16:
             return False
         loads = loads_in(roots)
-        return len(loads) <= 1 and cost(roots) <= (_CHEAP if loads else 4 * _CHEAP)
+        large = [each for each in loads if _SMALL_SHARE * points(each.vars) > self.size]
+        return len(large) <= 1 and len(loads) <= 3 and cost(roots) <= (_CHEAP if loads else 4 * _CHEAP)
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it costs no more than a load, even in the innermost loop of a product."""
+        return self.is_cheap and (not cost([self.element]) or not reads_memory(self.element))
 
     @property
     def dense_buffer(self) -> Buffer | None:
@@ -70,6 +77,18 @@ class Tensor(NamedTuple):
     def sliced(self, starts: Sequence[Node], shape: Sequence[int], steps: Sequence[int] | None = None) -> Tensor:
         parts = zip(starts, axes_of(shape), steps or [1] * len(shape), strict=True)
         return Tensor(tuple(shape), self.at([total([(start, 1), (axis, step)]) for start, axis, step in parts]))
+
+
+def joined(first: Tensor, second: Tensor, axis: int) -> Tensor:
+    """One after the other. Each is read at an index within its bounds, also where the other is chosen."""
+    size = first.shape[axis]
+    shape = (*first.shape[:axis], size + second.shape[axis], *first.shape[axis + 1 :])
+    axes = axes_of(shape)
+    inside = at_most(axes[axis], size - 1), total([(at_most(total([(axes[axis], -1)], size), 0), -1)])
+    below, above = (
+        part.at([*axes[:axis], index, *axes[axis + 1 :]]) for part, index in zip((first, second), inside, strict=True)
+    )
+    return Tensor(shape, choice(axes[axis], size, below, above))
 
 
 def view_of(buffer: Buffer, shape: Sequence[int], order: Sequence[int] | None = None) -> Tensor:

@@ -7,41 +7,28 @@ compute an element twice, and there the rest of an axis gets a kernel of its own
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import isqrt
-from typing import Final, Protocol
+from typing import Final
 
-from brogue.codegen.indices import Substitution, at_most, digits, number, total
-from brogue.codegen.nodes import Node, bytes_of, cost, is_constant, loads_in, new_scalar, points, var
-from brogue.codegen.options import Machine
+from brogue.codegen.indices import at_most, total
+from brogue.codegen.nodes import Node, cost, is_constant, loads_in, points, var
 from brogue.codegen.scheduling.lanes import best_lane, ceil_div, most_lanes
 from brogue.codegen.scheduling.merging import merging_of
-from brogue.codegen.scheduling.packing import Pack, packs_for
+from brogue.codegen.scheduling.packing import Surroundings, Tiling, ordered_for_cache, with_packed_operands
 from brogue.codegen.scheduling.tiles import is_product, reduction_tile, transposing_tile
-from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, without_divisions
-from brogue.codegen.steps import Body, Control, Kernel, Let, Nodes, Reduction, Step, Sweep
-from brogue.ir.types import I64
+from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, pieces_of, without_divisions
+from brogue.codegen.steps import Kernel, Let, Nodes, Reduction, Step, Sweep, repeated
 
-_SECOND_CACHE: Final = 128 << 10  # bytes of an operand that stay there while all rows pass it
 _LONGEST_RUN: Final = 2048  # of terms that are added to one total
 _UNROLLED_UPDATES: Final = 80
 _PARTS: Final = 4  # running vectors for each result, to hide the latency of an update
 
 
-class Surroundings(Protocol):
-    """The place in the program that a kernel is for."""
-
-    machine: Machine
-
-    def is_invariant(self, value: Node) -> bool:
-        """Whether it is in a loop that does not change the value."""
-
-    def hoist(self, value: Node, steps: list[Step]) -> None:
-        """Puts the steps before the loops that do not change the value."""
-
-
 def schedule(work: Work, around: Surroundings) -> list[Step]:
-    work = without_divisions(work)
+    return [step for piece in pieces_of(without_divisions(work)) for step in _schedule_piece(piece, around)]
+
+
+def _schedule_piece(work: Work, around: Surroundings) -> list[Step]:
     merging = merging_of(work)
     if merging is not None and merging.is_in_any_order:
         varying = [each for each in work.updates for each in loads_in([each]) if not is_constant(each)]
@@ -97,70 +84,22 @@ def _across_results(work: Work, lane: Node, width: int, around: Surroundings) ->
     if not work.updates:
         return [Kernel(tuple(loops), in_tile, vector, None, work.places, work.values)]
     if multiplies:
-        loops = _ordered_for_cache(work, loops, panel, lanes)
-    packs = packs_for(work, lanes, [*loops, *work.reduced, *in_tile, lanes], around.is_invariant)
-    work, steps, outer = _packed(work, packs, loops, around)
+        loops = ordered_for_cache(work, loops, panel, lanes)
+    packed = with_packed_operands(work, Tiling(loops, in_tile, panel, vectors, lanes), around)
+    work, steps = packed.work, [step for each in packed.copies for step in schedule(each, around)]
+    for value, copy in packed.hoisted:
+        around.hoist(value, schedule(copy, around))
     if merging is not None and _is_long_sum(work, points(work.reduced) // (4 if multiplies else 1)):
-        sweeps = tuple(Sweep(each.reduced, (), each.updates) for each in _in_runs(work))
+        sweeps = tuple(Sweep(each.reduced, (), each.updates, None, each.ahead) for each in _in_runs(work))
         reduction = Reduction(work.firsts, sweeps, merging.neutrals, merging.merges, True)
     else:
         cut = len(work.reduced) - (0 if multiplies else _unrolled_loops(work, points(in_tile)))
-        reduction = Reduction(work.firsts, (Sweep(work.reduced[:cut], work.reduced[cut:], work.updates),))
+        ahead = () if cut < len(work.reduced) else work.ahead
+        reduction = Reduction(work.firsts, (Sweep(work.reduced[:cut], work.reduced[cut:], work.updates, None, ahead),))
     inner = tuple(each for each in loops if each in work.parallel)
     steps.append(Kernel(inner, in_tile, vector, reduction, work.places, work.values))
-    if outer is None:
-        return steps
-    trips = number(points(each for each in loops if each not in inner))
-    return [Control("scf.for", (number(0), trips, number(1)), (Body((outer,), steps, ()),))]
-
-
-def _ordered_for_cache(work: Work, loops: list[Node], panel: Node, lanes: Node) -> list[Node]:
-    """The operand that is read in vectors stays in the cache, whole or a panel at a time, while the rows pass it."""
-    shared = largest_load([each for each in loads_in(work.updates) if lanes in each.vars])
-    if shared is None:
-        return loops
-    batches = [each for each in loops if each in shared.vars and each is not panel]
-    rows = [each for each in loops if each not in shared.vars and each is not panel]
-    if points(shared.vars - set(batches)) * bytes_of(shared.type) <= _SECOND_CACHE:
-        return [*batches, *rows, *_present(panel)]
-    return [*batches, *_present(panel), *rows]
-
-
-def _packed(
-    work: Work, packs: list[Pack], loops: Sequence[Node], around: Surroundings
-) -> tuple[Work, list[Step], Node | None]:
-    """The work on packed operands, and the steps that pack them.
-
-    If those are to be repeated with the kernel, the loops around both leave the work, and this gives their counter.
-    """
-    late = []
-    for pack in packs:
-        if not is_constant(pack.value) and not around.is_invariant(pack.value):
-            late.append(pack)
-            continue
-        place = pack.place()
-        if place.detail.contents is None and around.is_invariant(pack.value):
-            around.hoist(pack.value, schedule(Work.of(pack.counters, [place], [pack.value]), around))
-        elif place.detail.contents is None:
-            late.append(pack)
-            continue
-        work = work._replace(updates=tuple(map(Substitution({pack.value: place}), work.updates)))
-    outer: list[Node] = []
-    for counter in loops:
-        size = sum(points(set(pack.counters) - set(outer)) * bytes_of(pack.value.type) for pack in late)
-        if size <= _SECOND_CACHE or any(counter not in pack.counters for pack in late):
-            break
-        outer.append(counter)
-    trip = new_scalar(I64)
-    fixed = dict(zip(outer, digits(trip, [each.size for each in outer]), strict=True))
-    steps: list[Step] = []
-    for pack in late:
-        counters = [each for each in pack.counters if each not in outer]
-        place = Pack(pack.value, counters).place()
-        steps += schedule(Work.of(counters, [place], [Substitution(fixed)(pack.value)]), around)
-        work = work._replace(updates=tuple(map(Substitution({pack.value: place}), work.updates)))
-    work = work.replaced(fixed)._replace(parallel=tuple(each for each in work.parallel if each not in outer))
-    return work, steps, trip if outer else None
+    trips = points(each for each in loops if each not in inner)
+    return [repeated(packed.trip, trips, steps)] if trips > 1 else steps
 
 
 def _unrolled_loops(work: Work, sums: int) -> int:

@@ -9,7 +9,7 @@ from brogue.codegen.indices import stride
 from brogue.codegen.nodes import Node, bytes_of, cost, has_partial, is_constant, loads_in, points
 from brogue.codegen.options import Machine
 from brogue.codegen.scheduling.merging import merging_of
-from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, without_divisions
+from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, pieces_of, without_divisions
 from brogue.ir.types import F64
 
 NEAR: Final = 4  # elements up to this far apart are loaded together, and shuffled
@@ -20,6 +20,11 @@ IsInvariant = Callable[[Node], bool]
 
 def ceil_div(count: int, size: int) -> int:
     return -(-count // size)
+
+
+def is_small(access: Node) -> bool:
+    """Whether a loop that reads it on each trip finds it in the cache. If not, its order matters little."""
+    return points(access.vars) * bytes_of(access.type) <= 1 << 20
 
 
 def most_lanes(work: Work, machine: Machine) -> int:
@@ -44,7 +49,7 @@ def _term_cost(access: Node, lane: Node, width: int, work: Work, is_invariant: I
     share = 0.25 if reuse > 1 else 1
     if plain == 1 or lane in work.reduced or has_partial(access):
         return plain * share
-    if is_constant(access) or is_invariant(access):
+    if is_constant(access) or (is_invariant(access) and (reuse > 1 or is_small(access))):
         return share
     return min(plain * share, share + min(plain, 8) * 2 / reuse)
 
@@ -77,12 +82,14 @@ def best_order(work: Work, rank: int, machine: Machine, is_invariant: IsInvarian
     def axis_of(counter: Node) -> int:
         return int(counter.name[1:].partition(".")[0])
 
-    work = without_divisions(work)
+    work = max(pieces_of(without_divisions(work)), key=lambda piece: piece.trips)
     model = largest_load(work.roots)
     is_followed = model is not None and model.vars >= set(work.parallel)
     counters = outermost_first(work.parallel, model if is_followed else None)
     lane = best_lane(coalesced(work), machine, is_invariant) if work.updates else None
     if lane is not None and lane.name.startswith("a"):
         counters.append(lane)
+    elif not work.updates and len(counters) > 1 and counters[-1].size <= NEAR and counters[-2].size >= machine.lanes:
+        counters.insert(0, counters.pop())  # as for points in space: a plane for each coordinate fills the vectors
     last_places = {axis_of(each): at for at, each in enumerate(counters)}
     return sorted(range(rank), key=lambda axis: last_places.get(axis, -1))

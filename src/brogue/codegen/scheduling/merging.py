@@ -16,7 +16,7 @@ from brogue.dialects import arith
 from brogue.ir.attributes import FloatAttr, IntegerAttr
 from brogue.ir.core import Block
 from brogue.ir.term import Type
-from brogue.ir.types import BF16, F16, I1, I64, FloatType, bit_width
+from brogue.ir.types import BF16, I1, I64, FloatType, bit_width
 
 _NEUTRALS: Final = {"arith.addf": -0.0, "arith.mulf": 1.0, "arith.addi": 0, "arith.muli": 1, "arith.xori": 0}
 _IDEMPOTENT: Final = frozenset(
@@ -117,7 +117,7 @@ def _merges_rightly(work: Work, updates: Nodes, merges: Nodes, key: int, first_p
     if first.kind == NUMBER or known(first) is not None:
         starts = [evaluate(first, {}).item()]
         samples = [*samples, *starts]
-    dtype = storage_dtype(F16 if type is BF16 else type)
+    dtype = storage_dtype(type)
     start, *keys = np.meshgrid(*[np.array(each, dtype) for each in [starts] + [samples] * _TRIED_LENGTH], sparse=True)
     counters = partials(work) + partials(work, 1)
 
@@ -133,11 +133,13 @@ def _merges_rightly(work: Work, updates: Nodes, merges: Nodes, key: int, first_p
             state = combined(updates, state, pair(keys[at], at))
         return state
 
+    used = [at for at, each in enumerate(partials(work)) if any(each in value.inputs for value in work.values)]
     wanted = run(list(range(_TRIED_LENGTH)))
     for chosen in range(1 << _TRIED_LENGTH):
         sides = [[at for at in range(_TRIED_LENGTH) if chosen >> at & 1 == side] for side in (0, 1)]
-        for got, right in zip(combined(merges, run(sides[0]), run(sides[1])), wanted, strict=True):
-            x, y = np.broadcast_arrays(np.asarray(got, float), np.asarray(right, float))
+        merged = combined(merges, run(sides[0]), run(sides[1]))
+        for at in used:
+            x, y = np.broadcast_arrays(np.asarray(merged[at], float), np.asarray(wanted[at], float))
             if x.tobytes() != y.tobytes():
                 return False
     return True

@@ -6,19 +6,65 @@ else is packed just before it is used, a panel at a time if it is large, so that
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Final, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Final, NamedTuple, Protocol
 
 import numpy as np
 
 from brogue.codegen.folding import can_fold, fold
-from brogue.codegen.indices import flat, stride
-from brogue.codegen.nodes import LOAD, Buffer, Node, has_partial, load, loads_in, points, reads_memory
-from brogue.codegen.scheduling.lanes import IsInvariant
-from brogue.codegen.scheduling.work import Work
+from brogue.codegen.indices import Substitution, digits, divide, flat, number, shifted, stride
+from brogue.codegen.nodes import (
+    LOAD,
+    Buffer,
+    Node,
+    bytes_of,
+    has_partial,
+    load,
+    loads_in,
+    new_scalar,
+    points,
+    reads_memory,
+)
+from brogue.codegen.options import Machine
+from brogue.codegen.scheduling.lanes import IsInvariant, is_small
+from brogue.codegen.scheduling.work import Work, largest_load
+from brogue.codegen.steps import Nodes, Step
+from brogue.ir.types import I64
 
 _LEAST_REUSE: Final = 32  # for a copy of what could be loaded as it is
+_SECOND_CACHE: Final = 128 << 10  # bytes of an operand that stay there while all rows pass it
 _FIRST_CACHE: Final = 16 << 10  # bytes that stay there however they lie
+
+
+class Surroundings(Protocol):
+    """The place in the program that a kernel is for."""
+
+    machine: Machine
+
+    def is_invariant(self, value: Node) -> bool:
+        """Whether it is in a loop that does not change the value."""
+
+    def hoist(self, value: Node, steps: list[Step]) -> None:
+        """Puts the steps before the loops that do not change the value."""
+
+
+class Tiling(NamedTuple):
+    """The loops over tiles, outermost first, and those within one. `panel`, `vectors` and `lanes` were one loop."""
+
+    loops: list[Node]
+    unrolled: Nodes
+    panel: Node
+    vectors: Node
+    lanes: Node
+
+
+class Packed(NamedTuple):
+    """The loops that have left the `work` go around both it and the `copies`, and `trip` counts them."""
+
+    work: Work
+    copies: list[Work]
+    hoisted: list[tuple[Node, Work]]
+    trip: Node
 
 
 class Pack(NamedTuple):
@@ -34,7 +80,60 @@ class Pack(NamedTuple):
         return load(buffer, flat(self.counters, [each.size for each in self.counters]))
 
 
-def packs_for(work: Work, lane: Node, order: Sequence[Node], is_invariant: IsInvariant) -> list[Pack]:
+def ordered_for_cache(work: Work, loops: list[Node], panel: Node, lanes: Node) -> list[Node]:
+    """The operand that is read in vectors stays in the cache, whole or a panel at a time, while the rows pass it."""
+    shared = largest_load([each for each in loads_in(work.updates) if lanes in each.vars])
+    if shared is None or panel not in loops:
+        return sorted(loops, key=lambda each: shared is not None and each not in shared.vars)
+    batches = [each for each in loops if each in shared.vars and each is not panel]
+    rows = [each for each in loops if each not in shared.vars and each is not panel]
+    if points(shared.vars - set(batches)) * bytes_of(shared.type) <= _SECOND_CACHE:
+        return [*batches, *rows, panel]
+    return [*batches, panel, *rows]
+
+
+def with_packed_operands(work: Work, tiling: Tiling, around: Surroundings) -> Packed:
+    packs = _packs(
+        work, tiling.lanes, [*tiling.loops, *work.reduced, *tiling.unrolled, tiling.lanes], around.is_invariant
+    )
+    late = [each for each in packs if not can_fold(each.value) and not around.is_invariant(each.value)]
+    outer: list[Node] = []
+    for counter in tiling.loops:
+        size = sum(points(set(pack.counters) - set(outer)) * bytes_of(pack.value.type) for pack in late)
+        if size <= _SECOND_CACHE or any(counter not in pack.counters for pack in late):
+            break
+        outer.append(counter)
+    trip, sizes = new_scalar(I64), [each.size for each in outer]
+    now, following = (dict(zip(outer, digits(shifted(trip, by), sizes), strict=True)) for by in (0, 1))
+    places, copies, hoisted, ahead = {}, [], [], []
+    for pack in packs:
+        counters = [each for each in pack.counters if pack not in late or each not in outer]
+        places[pack.value] = place = Pack(pack.value, counters).place()
+        if pack in late:
+            copies.append(Work.of(counters, [place], [Substitution(now)(pack.value)]))
+            ahead += _ahead(loads_in([pack.value])[0], following, work, tiling) if outer else []
+        elif place.detail.contents is None:
+            hoisted.append((pack.value, Work.of(counters, [place], [pack.value])))
+        elif place.detail.bytes > _SECOND_CACHE and tiling.panel in counters:
+            ahead += _ahead(place, {tiling.panel: shifted(tiling.panel, 1)}, work, tiling)
+    parallel = tuple(each for each in work.parallel if each not in outer)
+    work = work._replace(parallel=parallel, updates=tuple(map(Substitution(places), work.updates)), ahead=tuple(ahead))
+    return Packed(work.replaced(now), copies, hoisted, trip)
+
+
+def _ahead(access: Node, following: Mapping[Node, Node], work: Work, tiling: Tiling) -> list[Node]:
+    """While the rows pass one panel, each step fetches a line of the next. Each row fetches for one of the vectors."""
+    rows = [each for each in tiling.loops if each not in access.vars]
+    if not rows or not work.reduced or reads_memory(access.operands[0]):
+        return []
+    which = divide(flat(rows, [each.size for each in rows]), tiling.vectors.size)[1]
+    is_across = stride(access.operands[0], tiling.lanes) != 1
+    lane = divide(work.reduced[-1], tiling.lanes.size)[1] if is_across else number(0)
+    inside = {**dict.fromkeys(tiling.unrolled, number(0)), tiling.vectors: which, tiling.lanes: lane}
+    return [Substitution({**following, **inside})(access)]
+
+
+def _packs(work: Work, lane: Node, order: Sequence[Node], is_invariant: IsInvariant) -> list[Pack]:
     """`order` has all the loops of the tiled work, outermost first."""
     found: dict[Node, Pack] = {}
     seen: set[Node] = set()
@@ -61,7 +160,7 @@ def _is_worthwhile(pack: Pack, work: Work, lane: Node, is_invariant: IsInvariant
     is_scattered = any(stride(each.operands[0], lane) not in (0, 1) for each in loads)
     if count > 2 * max(each.detail.size for each in loads):  # windows that overlap
         return is_scattered and reuse > 1
-    if can_fold(value) or (is_invariant(value) and len(loads) == 1):
+    if can_fold(value) or (is_invariant(value) and len(loads) == 1 and (reuse > 1 or is_small(loads[0]))):
         return True
     if is_scattered:
         return reuse > 1

@@ -58,7 +58,7 @@ def reduction_tile(work: Work, lane: Node, width: int, machine: Machine) -> Tile
         reads = 0
         for each in loads:  # vectors come from further away than numbers
             reads += (tile.rows if tile.row in each.vars else 1) * (2 * tile.vectors if lane in each.vars else 1)
-        step = max(tile.rows * tile.vectors * step_cost / 2, reads / 2, _LATENCY) + reads / 8
+        step = max(tile.rows * tile.vectors * step_cost / 2, reads / 2, _LATENCY) + reads / 16
         stripes = ceil_div(tile.row.size, tile.rows) / tile.row.size if tile.row else 1
         return stripes * ceil_div(lane.size, tile.vectors * width) * step
 

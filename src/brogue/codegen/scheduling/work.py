@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from brogue.codegen.indices import Substitution, Terms, number, stride, terms_of, total
+from brogue.codegen.indices import Substitution, Terms, bounds, number, stride, terms_of, total
 from brogue.codegen.nodes import DIV, MOD, PARTIAL, RESULT, SUM, VAR, Node, loads_in, node, points, var, walk
 from brogue.codegen.steps import Nodes
 
@@ -20,6 +21,7 @@ class Work(NamedTuple):
     updates: Nodes
     places: Nodes
     values: Nodes
+    ahead: Nodes = ()  # LOADs to prefetch
 
     @classmethod
     def of(cls, counters: Sequence[Node], places: Sequence[Node], values: Sequence[Node]) -> Work:
@@ -82,6 +84,27 @@ def without_divisions(work: Work) -> Work:
     return work
 
 
+def pieces_of(work: Work) -> list[Work]:
+    """Cuts the parallel loops into ranges, in each of which it is known which way each CHOICE goes."""
+    choices = {each for root in work.roots for each in root.choices}
+    for index, bound in sorted(choices, key=lambda each: (each[0].rank, each[1])):
+        terms = terms_of(index)[0]
+        if all(atom in work.parallel for atom in terms):
+            counter = max(terms, key=lambda atom: abs(terms[atom]))
+            cut = _first_change(index, bound, counter)
+            parts = work.part(counter, 0, cut), work.part(counter, cut, counter.size - cut)
+            return [piece for part in parts for piece in pieces_of(part)]
+    return [work]
+
+
+def _first_change(index: Node, bound: int, counter: Node) -> int:
+    def sides(trip: int) -> list[bool]:
+        return [each < bound for each in bounds(Substitution({counter: number(trip)})(index)) or ()]
+
+    first = sides(0)
+    return min(bisect_left(range(counter.size), True, key=lambda trip: sides(trip) != first), counter.size - 1)
+
+
 def _linear_forms(work: Work) -> list[Terms]:
     users = [each for each in walk(work.roots) if each.kind != SUM]
     indices = {*work.roots, *(operand for each in users for operand in each.operands)}
@@ -94,7 +117,12 @@ def coalesced(work: Work) -> Work:
     for outer, inner in [*permutations(work.parallel, 2), *zip(work.reduced, work.reduced[1:], strict=False)]:
         if all(form.get(outer, 0) == form.get(inner, 0) * inner.size for form in forms):
             both = var(inner.name, outer.size * inner.size)
-            return coalesced(work.with_loops(outer, [], number(0)).with_loops(inner, [both], both))
+            # At once, or quotients would be simplified for the range that the inner loop had.
+            joined = work.replaced({outer: number(0), inner: both})
+            parallel, reduced = (
+                tuple(both if each is inner else each for each in loops if each is not outer) for loops in work[:2]
+            )
+            return coalesced(joined._replace(parallel=parallel, reduced=reduced))
     return work
 
 

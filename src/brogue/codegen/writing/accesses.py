@@ -103,3 +103,9 @@ def store(value: Value, pointer: Value) -> None:
         create("llvm.intr.masked.scatter", [value, pointer, mask], result_types=[], attributes=attributes)
     else:
         llvm.Store(value, pointer, alignment=bytes_of(type))
+
+
+def prefetch(pointer: Value) -> None:
+    """Into the second cache. Any address will do, since none faults."""
+    attributes = {name: IntegerAttr(value, I32) for name, value in {"rw": 0, "hint": 2, "cache": 1}.items()}
+    create("llvm.intr.prefetch", [pointer], result_types=[], attributes=attributes)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from math import erf, erfc, exp, factorial, inf, log, nan, pi, sqrt
+from math import erf, erfc, exp, expm1, factorial, inf, log, nan, pi, sqrt
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -71,34 +71,50 @@ def _bits(x: Value) -> Value:
     return arith.Bitcast.build(x, _format(x).integer).result
 
 
-def _power_of_two(exponent: Value, like: Value) -> Value:
-    format = _format(like)
-    return arith.Bitcast.build((exponent + format.bias) << format.fraction_bits, element_type_or_self(like.type)).result
+def _remainder(x: Value, n: Value) -> Value:
+    """`x - n log 2`"""
+    high, low = _format(x).log_2
+    return _fma(n, -low, _fma(n, -high, x))
 
 
-def _reduced(x: Value) -> tuple[Value, Value]:
-    """The integer `n` and `e^r - 1`, where `x` is `n log 2 + r`."""
-    format = _format(x)
-    shifted = _fma(x, 1 / log(2), format.rounder)
-    n = shifted - format.rounder
-    r = _fma(n, -format.log_2[1], _fma(n, -format.log_2[0], x))
-    series = _polynomial(r, [1 / factorial(degree) for degree in range(2, format.exp_degree + 1)])
-    return _bits(shifted) - _bits(as_value(format.rounder, x.type)), _fma(r * r, series, r)
+def _taylor(format: _Format) -> list[float]:
+    """The series of `e^r`, from its third term."""
+    return [1 / factorial(degree) for degree in range(2, format.exp_degree + 1)]
+
+
+def _exp_series(r: float) -> float:
+    return (expm1(r) - r) / (r * r) if r else 0.5
 
 
 def _exp(x: Value) -> Value:
-    """Underflow is slow, so what gives zero, as a mask does, is not computed. 2^n is applied in two halves."""
-    format = _format(x)
-    lowest = -(format.bias + format.fraction_bits) * log(2)
-    n, rest = _reduced(_where("olt", x, lowest, 0, _where("ogt", x, format.bias * 0.7, format.bias * 0.7, x)))
-    half = n >> 1
-    return _where("olt", x, lowest, 0, (rest + 1) * _power_of_two(half, x) * _power_of_two(n - half, x))
+    """`2^n e^r`. Since `2^n` may be no normal float, a part of it is applied last.
+
+    Underflow is slow, so what gives zero, as a mask does, is not computed.
+    """
+    format, type = _format(x), element_type_or_self(x.type)
+    vanishes = arith.CmpF("olt", x, -(format.bias + format.fraction_bits) * log(2))
+    is_negative = arith.CmpF("olt", x, 0)
+    x = arith.Select(
+        vanishes, 0, _where("ogt", x, (format.bias + 1.2) * log(2), (format.bias + 1.2) * log(2), x)
+    ).result
+
+    def by_sign(negative: float, positive: float) -> Value:
+        return arith.Select(is_negative, negative, positive, result_types=[x.type]).result
+
+    rounder = by_sign(format.rounder + format.bias + 64, format.rounder + format.bias - 1)
+    shifted = _fma(x, 1 / log(2), rounder)
+    r = _remainder(x, shifted - rounder)
+    series = _fit(_exp_series, -0.35, 0.35, 4) if type is F32 else _taylor(format)
+    power = arith.Bitcast.build(_bits(shifted) << format.fraction_bits, type)
+    return arith.Select(vanishes, 0, _polynomial(r, [1, 1, *series]) * power * by_sign(2.0**-64, 2)).result
 
 
 def _small_expm1(x: Value) -> Value:
-    n, rest = _reduced(x)
-    scale = _power_of_two(n, x)
-    return _fma(scale, rest, scale - 1)
+    format = _format(x)
+    shifted = _fma(x, 1 / log(2), format.rounder + format.bias)
+    r = _remainder(x, shifted - (format.rounder + format.bias))
+    power = arith.Bitcast.build(_bits(shifted) << format.fraction_bits, element_type_or_self(x.type)).result
+    return _fma(power, _fma(r * r, _polynomial(r, _taylor(format)), r), power - 1)
 
 
 def _expm1(x: Value) -> Value:

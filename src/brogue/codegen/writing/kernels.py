@@ -76,6 +76,8 @@ def _at_points(roots: Nodes, tile: list[Point], values: Values) -> State:
 
 def _swept(reduction: Reduction, sweep: Sweep, tile: list[Point], taps: Nodes, state: State, values: Values) -> State:
     def update(state: State, values: Values) -> State:
+        for access in sweep.ahead:
+            accesses.prefetch(values.pointer(access.detail, access.operands[0]))
         for tap in _points(taps):
             nodes = [_bound(sweep.updates, point | tap, each, values) for point, each in zip(tile, state, strict=True)]
             state = [[values.update(each) for each in updates] for updates in nodes]

@@ -108,7 +108,10 @@ def _form(kernel: Kernel) -> tuple[object, list[Buffer | Node]]:
         described.append((each.kind, each.type, detail, tuple(numbers[operand] for operand in each.operands)))
         numbers[each] = len(numbers)
     reduction = kernel.reduction
-    sweeps = reduction and (tuple(sweep._replace(updates=()) for sweep in reduction.sweeps), reduction.restarts)
+    sweeps = reduction and (
+        tuple(sweep._replace(updates=(), ahead=()) for sweep in reduction.sweeps),
+        reduction.restarts,
+    )
     return (kernel[:3], sweeps, tuple(described), tuple(numbers[each] for each in kernel.roots)), list(parameters)
 
 
@@ -131,7 +134,10 @@ def _one_item(kernel: Kernel, threads: int) -> tuple[Kernel, Node, int]:
     change = Substitution(dict(zip(loops, digits(item, [each.size for each in loops]), strict=True)))
     reduction = kernel.reduction
     if reduction is not None:
-        sweeps = tuple(each._replace(updates=tuple(map(change, each.updates))) for each in reduction.sweeps)
+        sweeps = tuple(
+            each._replace(updates=tuple(map(change, each.updates)), ahead=tuple(map(change, each.ahead)))
+            for each in reduction.sweeps
+        )
         firsts, neutrals = tuple(map(change, reduction.firsts)), tuple(map(change, reduction.neutrals))
         reduction = reduction._replace(firsts=firsts, neutrals=neutrals, sweeps=sweeps)
     places, values = tuple(map(change, kernel.places)), tuple(map(change, kernel.values))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Final
 
 from brogue.codegen.indices import Substitution, number, shifted, stride, terms_of, total
-from brogue.codegen.nodes import APPLY, DIV, LOAD, MIN, MOD, NUMBER, SUM, Buffer, Node, has_partial
+from brogue.codegen.nodes import APPLY, CHOICE, DIV, LOAD, MIN, MOD, NUMBER, SUM, Buffer, Node, has_partial
 from brogue.codegen.scheduling.lanes import NEAR
 from brogue.codegen.writing import accesses
 from brogue.codegen.writing.accesses import shaped, spread, width_of
@@ -77,6 +77,11 @@ class Values:
             return self._sum(root)
         if root.kind in _ON_INDICES:
             return _ON_INDICES[root.kind](self[root.operands[0]], root.detail).result
+        if root.kind == CHOICE:
+            index, *options = (self[each] for each in root.operands)
+            width = max(width_of(each) or 0 for each in (index, *options)) or None
+            is_below = spread(arith.CmpI("slt", index, root.detail).result, width)
+            return arith.Select(is_below, *(spread(each, width) for each in options)).result
         if root.kind == NUMBER:
             return arith.Constant(root.detail).result
         if root is self.lane:
