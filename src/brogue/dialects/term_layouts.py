@@ -15,8 +15,8 @@ class Layouts:
     """By each code, what makes the term and its fields in their order, as in `"shape:*int element:type"`.
 
     A field is passed by its name if it has one. Its encoding is `count`, `int`, `double`, `bool`, `string`, `type`,
-    `attribute`, `optional` (an attribute or none), or the name of one of `readers`. A `*`
-    before it makes a list, and a `?` a flag that says whether the field follows.
+    `attribute`, `optional` (an attribute or none), or the name of one of `readers`. A `*` before it makes a list, and
+    a `?` a flag that says whether the field follows.
     """
 
     def __init__(

@@ -122,7 +122,8 @@ CASES = [
         *("dim = 1=>dim = 3", "in range", "map = [0]=>map = [2]", "in range"),
     ),
     (
-        f'"stablehlo.dynamic_gather"(%arg0, %arg1, %arg2) <{{{GATHER}}}> : (<5x4xf32>, <7x1xi32>, <2xi32>) -> <7x?xf32>',
+        f'"stablehlo.dynamic_gather"(%arg0, %arg1, %arg2) <{{{GATHER}}}>'
+        " : (<5x4xf32>, <7x1xi32>, <2xi32>) -> <7x?xf32>",
         *("<2x=><3x", "2 entries"),
     ),
     (

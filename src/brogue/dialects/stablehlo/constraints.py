@@ -49,7 +49,7 @@ def is_per_axis(type: Type) -> bool:
 
 def _integer(signedness: str) -> Constraint:
     return Constraint(
-        f"2/4/8/16/32/64-bit {signedness} integer",
+        f"{signedness} integer",
         lambda type: isinstance(type, IntegerType) and type.signedness == signedness and type.width in _WIDTHS,
     )
 
@@ -68,14 +68,14 @@ def _with_axis(tensor: Constraint) -> Constraint:
 
 _BOOL = Constraint("bool", lambda type: type is I1)
 _SIGNED = _integer("signless")
-_INTEGER = _SIGNED | _integer("unsigned")
-_FLOAT = ANY_FLOAT.where(lambda type: type.width <= 64, "").named("4/6/8/16/32/64-bit float")
+_INTEGER = any_of(_SIGNED, _integer("unsigned"), summary="2/4/8/16/32/64-bit integer")
+_FLOAT = ANY_FLOAT.where(lambda type: type.width <= 64, "").named("float")
 _COMPLEX = Constraint(
-    "complex type with 32/64-bit float elements",
+    "complex f32/f64",
     lambda type: isinstance(type, ComplexType) and type.element_type in (F32, F64),
 )
-_PER_TENSOR = Constraint("per-tensor integer quantized", lambda type: is_quantized(type) and hasattr(type, "scale"))
-_PER_AXIS = Constraint("per-axis integer quantized", is_per_axis)
+_PER_TENSOR = Constraint("quantized", lambda type: is_quantized(type) and hasattr(type, "scale"))
+_PER_AXIS = Constraint("per-axis quantized", is_per_axis)
 
 PLAIN_TENSOR = ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX)
 TENSOR = ranked_tensor_of(_FLOAT, _BOOL, _INTEGER, _COMPLEX, _PER_TENSOR)
