@@ -56,6 +56,7 @@ def Loom_SpoolType : TypeDef<Loom, "Spool"> {
 def Loom_DyeOp : Op<Loom, "dye", [SameOperandsAndResultElementType, SameOperandsAndResultShape]> {
   let arguments = (ins AnyType:$input);
   let results = (outs AnyType:$output);
+  let hasVerifier = 1;
 }
 class ByHand<string name, list<Trait> traits = []> : Op<Loom, name, traits> { let hasCustomAssemblyFormat = 1; }
 def Loom_PickOp : ByHand<"pick"> { let arguments = (ins Variadic<Index>:$inputs, AffineMapAttr:$map); }
@@ -64,19 +65,37 @@ def Loom_SignOp : ByHand<"sign"> { let arguments = (ins TypeAttr:$type); }
 def Loom_WrapOp : ByHand<"wrap", [NoTerminator]> { let regions = (region AnyRegion:$body); }
 def Loom_OldOp : ByHand<"old", [NoTerminator]> { let regions = (region AnyRegion:$body); }
 def Loom_SizeOp : ByHand<"size"> { let arguments = (ins DenseI64ArrayAttr:$sizes); }
+def Loom_EndOp : Op<Loom, "end", [Terminator]> { let assemblyFormat = "attr-dict"; }
+def Loom_CutOp : Op<Loom, "cut", [Terminator]> { let assemblyFormat = "attr-dict"; }
+def Loom_RowOp : Op<Loom, "row", [SingleBlockImplicitTerminator<"AnyEnd">]> {
+  let regions = (region AnyRegion:$body);
+  let assemblyFormat = "$body attr-dict";
+}
 #ifdef LOOM_WITH_TESTS
 def Loom_TryOp : ByHand<"try">;
 #endif
 """
 CPP = """
 #include "Loom.cpp.inc"
+#include "Far.h"
 using namespace mlir;
 using namespace loom;
 namespace loom {
+struct AnyEnd {
+  static bool classof(Operation *op) { return isa<EndOp, CutOp>(op); }
+  static StringLiteral getOperationName() { return EndOp::getOperationName(); }
+};
 struct Bobbin { int turns; };
 struct Gauge { friend bool isFine(const Gauge &gauge); };
 #include "Fragment.h.inc"
-bool isFine(const Gauge &) { return loom::fromFragment() == 3; }
+bool isFine(const Gauge &) { return loom::fromFragment() + aliased() + Far::commented() == 6; }
+}
+LogicalResult DyeOp::verify() {
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  getInput().printAsOperand(out, OpPrintingFlags().assumeVerified());
+  if (getInput().getType().isIndex()) return emitOpError("cannot dye ") << name;
+  return success();
 }
 void Loom::initialize() { addOperations<>(); firstTurn = 10; }
 Attribute BobbinAttr::parse(AsmParser &p, Type) {
@@ -158,6 +177,12 @@ ParseResult TryOp::parse(OpAsmParser &p, OperationState &state) { return p.parse
 void TryOp::print(OpAsmPrinter &p) { p << " me"; }
 #endif
 """
+FAR = """
+#include "Far.h"
+namespace l = ::loom;
+int l::aliased() { return 1; }
+/*static*/ int loom::Far::commented() { return 2; }
+"""
 VALUES = """
 %0:3 = builtin.unrealized_conversion_cast to index, index, !loom.cloth<[2] i8>
 """
@@ -169,6 +194,8 @@ def read(tmp_path_factory):
     (folder / "Loom.td").write_text(TD)
     (folder / "Loom.cpp").write_text(CPP)
     (folder / "Fragment.h.inc").write_text("inline int fromFragment() { return 3; }")
+    (folder / "Far.h").write_text("namespace loom {\nint aliased();\nstruct Far { static int commented(); };\n}")
+    (folder / "Far.cpp").write_text(FAR)
     context = brogue.Context()
     brogue.load_project(folder, context)
     return lambda text: brogue.parse(VALUES + text, context, strict=True)
@@ -186,6 +213,8 @@ def read(tmp_path_factory):
         ("loom.size 2x3", "array<i64: 2, 3>"),
         ("loom.size []", "array<i64>"),
         ('"loom.tag"() <{kind = index}> : () -> ()', "kind = index"),
+        ("loom.row {\n  }", '"loom.end"'),
+        ("loom.row {\n    loom.cut\n  }", '"loom.cut"'),
         ("loom.try me", '"loom.try"()'),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<?xi8>', "loom.dye"),
         ("module attributes {a.b = dense<[1, 2]> : !loom.cloth<[2] i8>} {\n  }", "[1, 2]> : !loom.cloth<[2] i8>"),
@@ -206,6 +235,7 @@ def test_it_prints_as_written(read, text, generic):
             '"loom.run"() <{sym_name = "f", function_type = !loom.plan<8>}> ({^bb0(%a: i9):}) : () -> ()',
             r"entry block argument #0\('i9'\) must match",
         ),
+        ('"loom.dye"(%0#1) : (index) -> index', "cannot dye %0#1"),
         ("loom.wind i8", "expected 'byte'"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<2xi9>', "requires the same element type"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<3xi8>', "requires the same shape"),

@@ -96,6 +96,8 @@ std::function<bool(int, int)> more = [](int a, int b) { return a > b; }; return 
 return APFloat::SemanticsToEnum(APFloat(1.0f).getSemantics()) == APFloat::S_IEEEsingle;
 struct I { int n; int operator*() { return n; } void operator++() { ++n; } bool operator!=(I o) { return n != o.n; } };\
  return sum_of(make_range(I{1}, I{4})) == 6;
+std::mutex m; std::lock_guard<std::mutex> a(m); std::scoped_lock b(m); return !std::getenv("PATH");
+struct S { SmallVector<int> all; using All = decltype(all); }; S::All mine(2); return mine.size() == 2;
 """.replace("\\\n", "")
     .strip()
     .splitlines()

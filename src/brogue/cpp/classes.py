@@ -341,7 +341,7 @@ class Global:
             )
             defined = [pair for pair in scope.world.definitions(key, scope.namespace) if pair[0].get("style")]
             fitting = [pair for pair in defined if belongs_to(*pair, scope.namespace, scope.owner)]
-            if not fitting and scope.owner is None and scope.files and not scope.files[0].is_header:
+            if not fitting and scope.owner is None and scope.files:
                 if declaration.get("local"):  # nothing else can define it
                     return constant(type := scope.type(declaration["type"]), type.layout.zero())
             if not fitting:

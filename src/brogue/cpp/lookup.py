@@ -14,7 +14,7 @@ from typing import Any
 from brogue.cpp.errors import FAULTS, Mismatch, Unknown
 from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.reading.sources import SourceFile
-from brogue.cpp.scopes import TYPES, Class, Entity, Found, Scope, Template, handles
+from brogue.cpp.scopes import TYPES, Class, Entity, Field, Found, Scope, Template, handles
 from brogue.cpp.types import PRIMITIVES, VOID, Constant, Enum, Integer, Pack, Reference, Type
 
 _DIRECTIVES = "(directives)"
@@ -389,6 +389,8 @@ def _function(scope: Scope, result: Node, parameters: list[Node]) -> Type:
 
 @handles(TYPES, "decltype")
 def _decltype(scope: Scope, node: Node) -> Type:
+    if node[0] == "name" and (found := find(scope, node[1:], False)[1]) and isinstance(found[0], Field):
+        return found[0].type  # it needs no object
     return scope.expression(node).type
 
 

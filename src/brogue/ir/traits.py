@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
 from brogue.ir.core import Operation, Region, home_of, op_error, parent_of, position_of
@@ -104,13 +105,16 @@ def has_parent(*names: str) -> Trait:
     return Trait("HasParent", verify=verify, parameters=names, stage=STRUCTURAL)
 
 
-def implicit_terminator(name: str) -> Trait:
-    """Each region is one block that ends in the op `name`, which the custom syntax may leave out."""
+def implicit_terminator(name: str, also: Callable[[Operation], bool] | None = None) -> Trait:
+    """Each region is one block that ends in the op `name`, which the custom syntax may leave out.
+
+    `also` tells which other ops may end it.
+    """
 
     def verify(op: Operation) -> None:
         for region in op._parts.regions:
             last = None if region._first is None else region._first._last
-            if last is not None and last._spec.name != name:
+            if last is not None and last._spec.name != name and not (also is not None and also(last)):
                 error = op_error(op, f"expects regions to end with '{name}', found '{last._spec.name}'")
                 raise error.note(f"in custom textual format, the absence of terminator implies '{name}'")
 

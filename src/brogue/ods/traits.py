@@ -8,7 +8,7 @@ from typing import Any
 from brogue.cpp.errors import Invalid, Unknown
 from brogue.ir.effects import memory_effects
 from brogue.ir.spec import VARIADIC, Trait, TypeRule
-from brogue.ir.term import Type
+from brogue.ir.term import Attribute, Type
 from brogue.ir.traits import SINGLE_BLOCK, has_parent, implicit_terminator
 from brogue.ir.type_traits import predicate_trait
 from brogue.ods.coverage import TRAIT
@@ -17,7 +17,7 @@ from brogue.ods.interfaces import add_interface
 from brogue.ods.native_traits import NATIVE_TRAITS, count_trait
 from brogue.ods.op_parts import OpParts, is_from_mlir
 from brogue.ods.running.ops import cpp_trait
-from brogue.ods.scope import Code, Predicate
+from brogue.ods.scope import Code, DefinitionScope, Predicate
 
 _NAMES_IN_USE = """
     AlwaysSpeculatable CastOpInterface FunctionOpInterface HasParent MemoryEffects NeverReturns
@@ -25,10 +25,14 @@ _NAMES_IN_USE = """
 """.split()
 
 
-def _transform(code: Code) -> Callable[[Any], Any]:
+def _transform(code: Code, scope: DefinitionScope) -> Callable[[Any], Any]:
+    as_list = Code(f"::llvm::to_vector_of<::mlir::Type>({code.text})", scope, {"$_self": "::mlir::Type"})
+
     def transform(type: Any) -> Any:
         try:
             derived = code.evaluate({"$_self": type})
+            if isinstance(derived, Attribute):  # a dialect's own array of types
+                derived = as_list.evaluate({"$_self": type})
         except (Unknown, Invalid):
             return None
         return derived if isinstance(derived, Type | tuple) else None
@@ -52,7 +56,7 @@ def _type_rules(parts: OpParts, trait: TraitEntry) -> list[TypeRule]:
             name = (code.unknown_names or [text])[0]
             parts.uninferred[f"the type of '{target}' depends on '{name}', which is not known"] = name
         elif parts.field(source) and parts.field(target):
-            rules.append(TypeRule(source, target, None if code is None else _transform(code)))
+            rules.append(TypeRule(source, target, None if code is None else _transform(code, parts.scope)))
     return rules
 
 
@@ -76,6 +80,18 @@ def _op_names(parts: OpParts, classes: Sequence[str]) -> list[str] | None:
     return names if names and len(names) == len(classes) else None
 
 
+def _one_of_terminators(parts: OpParts, cls: str) -> Trait | None:
+    """A hand-written class may stand for several ops. It names the one that is implied."""
+    if not parts.scope.has_sources:
+        return None
+    try:
+        name = parts.scope.value_of(f"{cls}::getOperationName()")
+    except Unknown:
+        return None
+    test = Predicate(f"{cls}::classof($_self)", parts.scope.shared(), "::mlir::Operation *")
+    return None if test.unknowns() else implicit_terminator(str(name), test.accepts)
+
+
 def _own_name(trait: TraitEntry) -> str:
     """Passes go by a trait's name, so one that only shares it with a trait of theirs keeps its namespace."""
     name = trait.get("name", "")
@@ -90,6 +106,8 @@ def _native(parts: OpParts, trait: TraitEntry) -> Trait:
         if name in ("HasParent", "SingleBlockImplicitTerminator"):
             if (names := _op_names(parts, parameters)) is not None:
                 return has_parent(*names) if name == "HasParent" else implicit_terminator(names[0])
+            if name != "HasParent" and (chosen := _one_of_terminators(parts, parameters[0])) is not None:
+                return chosen
             parts.coverage.add(TRAIT, f"'{name}' names an op that is not known: {', '.join(parameters)}", name)
             return Trait("HasUnknownParent") if name == "HasParent" else SINGLE_BLOCK
         known = NATIVE_TRAITS.get(name) or count_trait(name, parameters)

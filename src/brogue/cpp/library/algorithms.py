@@ -158,7 +158,8 @@ def _replace(items: Any, new: Any) -> tuple[Any, int]:
 
 
 def _copy(items: Any, at: Any, convert: Any) -> tuple[Any, int]:
-    at[0][at[1] : at[1] + len(items)] = [convert(each) for each in items]
+    if items:
+        at[0][at[1] : at[1] + len(items)] = [convert(each) for each in items]
     return at[0], at[1] + len(items)
 
 

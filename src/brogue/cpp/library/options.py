@@ -1,11 +1,14 @@
-"""CommandLine.h. The project's tool is never given a flag, so each option has its initial value."""
+"""CommandLine.h. The project's tool is never given a flag, so each option has its initial value.
+
+Its environment is empty too.
+"""
 
 from __future__ import annotations
 
 from brogue.cpp.functions import Call, Special
 from brogue.cpp.overloads import converted
 from brogue.cpp.tables import Header
-from brogue.cpp.types import VOID, Expr, Layout, apply, constant, same
+from brogue.cpp.types import VOID, Expr, Layout, apply, constant, nothing, same
 
 HEADER = Header()
 
@@ -31,3 +34,5 @@ HEADER.functions("llvm::cl", {
     "<T> cl::initializer<T> init(T)": same,
     "void desc|value_desc|cat|values()": Special(lambda call: constant(VOID, None)),
 })  # fmt: skip
+for _namespace in ("std", ""):
+    HEADER.functions(_namespace, {"const char *getenv(const char *)": nothing})

@@ -58,6 +58,7 @@ def _is_made_of_ops(path: str) -> bool:
 
 
 def _outer_lines(text: str) -> str:
+    text = re.sub(r"\n/\*[^\n*]*\*/ *", "\n", text)  # such as `/*static*/`
     indented = re.search(r"\nnamespace[^\n;]*\s*\{[^\n}]*\n+([ \t]+)\w", text)
     margin = "" if indented is None else f"[ \t]{{0,{4 * len(indented[1])}}}"
     return "".join(re.findall(rf"\n{margin}[A-Za-z_:\[](?:[^\n]*::\n)?[^\n]*", text))
@@ -89,7 +90,9 @@ def scan(path: str) -> Scan:
         text = Preprocessor().run(text)
     lines = re.sub(r"\n(?:class|struct) \w+;", "", _outer_lines(text))
     backwards = lines[::-1]
+    aliases = dict(re.findall(r"namespace (\w+) = (?:\w*::)*(\w+);", lines))
     for owner, name in _declared(lines, backwards):
+        owner = aliases.get(owner, owner)
         name = {owner: CONSTRUCTOR, f"~{owner}": DESTRUCTOR, "operator": CONVERSION}.get(name, name.replace(" ", ""))
         keys.update([name, f"{owner}::{name}"] if owner else [name])
     for word in ("class", "struct", "enum"):
@@ -105,6 +108,7 @@ def scan(path: str) -> Scan:
     if path.endswith(HEADERS) and "\nusing namespace" in lines:
         keys.add("(directives)")
     words = {word for listed in re.findall(r"namespace ([\w:]+)", lines) for word in listed.split("::")}
+    words.update(aliases.values())
     if not path.endswith(HEADERS):
         words.update(word[::-1] for word in set(re.findall(r"::(\w+)", backwards)))
     return [*keys, "/" + os.path.basename(path)], includes, sorted(words)

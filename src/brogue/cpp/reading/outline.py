@@ -93,7 +93,8 @@ class OutlineReader(ExpressionReader):
             declaration["special"] = last[1]
         if qualifier:
             declaration["owner"] = qualifier
-            key = f"{_bare(qualifier[-1])}::{key}"
+            aliases = [each["target"] for each in table.get(_bare(qualifier[-1]), ()) if each["kind"] == "namespace"]
+            key = f"{_bare((aliases[0] if aliases else qualifier)[-1])}::{key}"
         table.setdefault(key, []).append(declaration)
 
     def _using(self, tree: Tree, table: Table, common: Declaration) -> None:

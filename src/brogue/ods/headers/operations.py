@@ -16,7 +16,7 @@ from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.library.casting import CASTS, any_test
 from brogue.cpp.library.strings import writer
 from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
-from brogue.cpp.limits import step
+from brogue.cpp.limits import paid, step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same
 from brogue.ir.attributes import DictionaryAttr, StringAttr
@@ -28,7 +28,9 @@ from brogue.ods.headers.attributes import by_name, named, only_if
 from brogue.ods.headers.diagnostics import CONTEXT, begin, current, of_class, value_text
 from brogue.ods.headers.shapes import shape_in
 from brogue.ods.headers.types import ADVANCE, HAS_TRAIT, INTERRUPT, SKIP, types_of, walker
+from brogue.text.printing.names import Names
 from brogue.text.printing.op_printer import all_attributes
+from brogue.text.printing.options import PrintOptions
 
 HEADER = Header()
 
@@ -310,6 +312,16 @@ HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
     "Dialect *getLoadedDialect|getOrLoadDialect(StringRef)": lambda _, name: intern(str(name)),
 })  # fmt: skip
 
+
+def _generic_name(value: Value) -> str:
+    """As in the generic form of the nearest isolated op."""
+    start = value.op or (value.parent_block and value.parent_block.parent_op)
+    root = enclosing(start, lambda op: op.parent_op is None or (op.spec.is_isolated and op is not value.op))
+    if root is None:
+        raise Unknown("Value::printAsOperand")
+    return paid(Names(root, PrintOptions(generic=True), False).values)[value]
+
+
 HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), members={
     **CASTS,
     "Type getType()": attrgetter("type"),
@@ -328,6 +340,7 @@ HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), memb
     "unsigned getNumUses()": lambda value: len(value.uses),
     "bool hasNUses(unsigned)": lambda value, count: len(value.uses) == count,
     "bool hasNUsesOrMore(unsigned)": lambda value, count: len(value.uses) >= count,
+    "void printAsOperand(raw_ostream &, OpPrintingFlags)": lambda value, out, _: out.write(_generic_name(value)),
     "void *getAsOpaquePointer|getImpl()": same,
     "void print(raw_ostream &, OpPrintingFlags = {})": lambda value, out, _: out.write(value_text(value)),
     "void dump()": same,

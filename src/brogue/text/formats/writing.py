@@ -209,7 +209,7 @@ class PropertyWriter(Writer):
 
 @final
 class _Regions(Writer):
-    def __init__(self, slot: Slot, implicit_terminator: bool) -> None:
+    def __init__(self, slot: Slot, implicit_terminator: str) -> None:
         self.slot = slot
         self.implicit_terminator = implicit_terminator
 
@@ -217,7 +217,9 @@ class _Regions(Writer):
         for index, region in enumerate(parts_in(op._parts.regions, self.slot)):
             if index:
                 p.write(", ")
-            p.region(region, True, not (self.implicit_terminator and has_plain_terminator(region)))
+            last = None if region._first is None else region._first._last
+            is_implied = last is not None and last._spec.name == self.implicit_terminator
+            p.region(region, True, not (is_implied and has_plain_terminator(region)))
 
 
 def has_plain_terminator(region: Region) -> bool:
@@ -425,7 +427,8 @@ class WriterMaker:
         if slot.entry is not None:
             return PropertyWriter(slot.index, slot.entry, is_qualified(element))
         if slot.kind == REGION:
-            return _Regions(slot, "SingleBlockImplicitTerminator" in slots.spec.trait_by_name)
+            implicit = slots.spec.trait_by_name.get("SingleBlockImplicitTerminator")
+            return _Regions(slot, "" if implicit is None else str(implicit.parameters[0]))
         if slot.kind == SUCCESSOR:
             return _Successors(slot)
         if slot.arity != SINGLE or slot.field is None:
