@@ -1,4 +1,4 @@
-// RUN: brogue opt %s --convert-stablehlo-to-linalg --cse | FileCheck %s
+// RUN: brogue opt %s --convert-stablehlo-to-linalg --cse | filecheck %s
 
 // CHECK-DAG: #[[IMAGE:.*]] = affine_map<(d0, d1, d2, d3, d4, d5) -> (d0, d1 * 2 + d4 * 3, d2, d5)>
 // CHECK-DAG: #[[KERNEL:.*]] = affine_map<(d0, d1, d2, d3, d4, d5) -> (d4, d5, d2, d3)>

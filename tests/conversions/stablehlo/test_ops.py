@@ -22,19 +22,19 @@ def test_tuples_are_flattened_and_tokens_dropped():
       return %0 : tensor<ui8>
     }
     func.func @main(%start: !pair, %token: !stablehlo.token) -> (!stablehlo.token, !pair) {
-      %end = stablehlo.while(%pair = %start) : !pair cond {
-        %n = stablehlo.get_tuple_element %pair[0] : (!pair) -> tensor<ui8>
+      %n = stablehlo.get_tuple_element %start[0] : (!pair) -> tensor<ui8>
+      %rest = stablehlo.get_tuple_element %start[1] : (!pair) -> tuple<tensor<2xbf16>, !stablehlo.token>
+      %loop:2 = stablehlo.while(%i = %n, %t = %token) : tensor<ui8>, !stablehlo.token cond {
         %limit = stablehlo.constant dense<130> : tensor<ui8>
-        %more = stablehlo.compare LT, %n, %limit : (tensor<ui8>, tensor<ui8>) -> tensor<i1>
+        %more = stablehlo.compare LT, %i, %limit : (tensor<ui8>, tensor<ui8>) -> tensor<i1>
         stablehlo.return %more : tensor<i1>
       } do {
-        %n = stablehlo.get_tuple_element %pair[0] : (!pair) -> tensor<ui8>
-        %rest = stablehlo.get_tuple_element %pair[1] : (!pair) -> tuple<tensor<2xbf16>, !stablehlo.token>
-        %twice = stablehlo.composite "my.double" %n {decomposition = @double} : (tensor<ui8>) -> tensor<ui8>
-        %next = stablehlo.tuple %twice, %rest : !pair
-        stablehlo.return %next : !pair
+        %twice = stablehlo.composite "my.double" %i {decomposition = @double} : (tensor<ui8>) -> tensor<ui8>
+        %next = stablehlo.create_token : !stablehlo.token
+        stablehlo.return %twice, %next : tensor<ui8>, !stablehlo.token
       }
-      %later = stablehlo.after_all %token : !stablehlo.token
+      %end = stablehlo.tuple %loop#0, %rest : !pair
+      %later = stablehlo.after_all %loop#1 : !stablehlo.token
       return %later, %end : !stablehlo.token, !pair
     }""")
     count, numbers = main(np.uint8(3), np.array([1.5, -2], ml_dtypes.bfloat16))

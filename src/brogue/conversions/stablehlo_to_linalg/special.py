@@ -75,6 +75,7 @@ def _is_odd(x: V) -> V:
 
 
 def _log_gamma(x: V) -> V:
+    """In the type of `x`, as in XLA: JAX's `igamma` magnifies any difference from that."""
     is_reflected = compare("olt", x, 0.5)
     z = choose(is_reflected, -x, x - 1.0)
     series = as_value(_LANCZOS[0], x.type)
@@ -201,7 +202,7 @@ REAL: Final[dict[str, Callable[..., V]]] = {
     "bessel_i1e": partial(_in_double, _bessel_i1e),
     "digamma": partial(_in_double, _digamma),
     "erf_inv": _erf_inv,
-    "lgamma": partial(_in_double, _log_gamma),
+    "lgamma": _log_gamma,
     "polygamma": partial(_in_double, _polygamma),
     "zeta": partial(_in_double, _zeta),
 }

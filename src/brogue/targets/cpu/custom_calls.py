@@ -19,7 +19,7 @@ from brogue.targets.cpu.machine import require
 
 
 def describe_custom_calls(module: Operation) -> dict[str, Any]:
-    """What `custom_call_symbols` needs, as JSON, by the symbol of each declaration."""
+    """What `with_custom_calls` needs, as JSON, by the symbol of each declaration."""
     found = {}
     for op in module.regions[0].entry.ops:
         match op.get_attribute(CUSTOM_CALL), op.get_attribute("sym_name"):
@@ -56,9 +56,10 @@ def _plain(attribute: Attribute) -> Any:
     return attribute.value if isinstance(attribute, FloatAttr | StringAttr) else str(attribute)
 
 
-def custom_call_symbols(calls: Mapping[str, Any], symbols: Mapping[str, Any]) -> dict[str, Any]:
-    """A ctypes function for each declaration, around the Python function that `symbols` has for its target."""
-    found = {}
+def with_custom_calls(symbols: Mapping[str, Any], calls: Mapping[str, Any]) -> dict[str, Any]:
+    """In place of the Python function for each target, a ctypes function for each declaration that has that target."""
+    targets = {call["target"] for call in calls.values()}
+    found = {name: symbol for name, symbol in symbols.items() if name not in targets}
     for name, call in calls.items():
         function = symbols.get(call["target"])
         if not callable(function) or isinstance(function, ctypes._CFuncPtr):

@@ -19,7 +19,7 @@ from brogue.targets.cpu import machine, stored
 from brogue.targets.cpu.callbacks import passing_exceptions_on
 from brogue.targets.cpu.calls import entry_at, make_function
 from brogue.targets.cpu.compiler import compile_entries
-from brogue.targets.cpu.custom_calls import custom_call_symbols
+from brogue.targets.cpu.custom_calls import with_custom_calls
 from brogue.targets.cpu.entries import PREFIX, obstacle
 from brogue.targets.cpu.names import original
 from brogue.targets.cpu.runtime import NAMES, runtime
@@ -120,7 +120,7 @@ class Executable:
         libraries = [*map(_open, shared_libs), machine.process()]
         if LAUNCH in manifest["imports"]:
             symbols = {**symbols, LAUNCH: import_module("brogue.targets.vulkan.hosting").new_launcher()}
-        symbols = {**symbols, **custom_call_symbols(manifest.get("custom_calls", {}), symbols)}
+        symbols = with_custom_calls(symbols, manifest.get("custom_calls", {}))
         stand_ins = _stand_ins([name for name in manifest["imports"] if original(name) not in symbols], libraries)
         symbols = {**symbols, **stand_ins}
         # Callbacks must live as long as the code.
