@@ -14,6 +14,8 @@ import paddle.nn.functional as F
 from paddle import nn
 from paddle.base.layer_helper import LayerHelper
 
+from paddle_cases import GROUPS, Cases
+
 
 def restore_legacy_op(owner, name, type, make_attributes=dict):
     """In newer releases, some of Paddle's functions fail to add their op to a legacy program. This adds it for them."""
@@ -133,7 +135,11 @@ MODELS = {
     ),
     "shapes": (lambda: Function(shapes), ("float32", -6, 8), ("float32", 1, 8)),
     "windows": (windows, ("float32", 4, -9, -10), ("float32", 2, 9, 10)),
+    **{name: (lambda make=make: Cases(make()), *inputs) for name, (make, *inputs) in GROUPS.items()},
 }
+
+
+LIMITS = {"int64": 8, "uint8": 256}
 
 
 def export(name, folder):
@@ -151,7 +157,7 @@ def export(name, folder):
     for batch in (1, 3):
         shapes = [[batch, *map(abs, sizes)] for _, *sizes in inputs]
         xs = [
-            random.standard_normal(shape, dtype) if dtype == "float32" else random.integers(0, 9, shape, dtype)
+            random.standard_normal(shape, dtype) if "float" in dtype else random.integers(0, LIMITS[dtype], shape, dtype)
             for (dtype, *_), shape in zip(inputs, shapes, strict=True)
         ]
         if name == "text":
@@ -169,5 +175,6 @@ def export(name, folder):
     paddle.jit.save(model, f"{folder}/{name}", input_spec=specs)
 
 
-for name in sys.argv[3:]:
-    export(name, sys.argv[2])
+if __name__ == "__main__":
+    for name in sys.argv[3:]:
+        export(name, sys.argv[2])

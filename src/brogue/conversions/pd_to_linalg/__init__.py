@@ -15,11 +15,32 @@ from brogue.support.extras import import_extra
 
 import_extra("numpy", "paddle", "lowering a model needs")
 
-from brogue.conversions.pd_to_linalg import elementwise, indexing, layers, movement, pooling, reductions  # noqa: E402
+from brogue.conversions.pd_to_linalg import (  # noqa: E402
+    elementwise,
+    indexing,
+    interpolation,
+    layers,
+    movement,
+    ordering,
+    pooling,
+    recurrent,
+    reductions,
+)
 from brogue.conversions.pd_to_linalg.lowering import lower_ops  # noqa: E402
 from brogue.dialects.pd.specialize import specialize_functions  # noqa: E402
 
-__all__ = ["convert_pd_to_linalg", "elementwise", "indexing", "layers", "movement", "pooling", "reductions"]
+__all__ = [
+    "convert_pd_to_linalg",
+    "elementwise",
+    "indexing",
+    "interpolation",
+    "layers",
+    "movement",
+    "ordering",
+    "pooling",
+    "recurrent",
+    "reductions",
+]
 
 
 @define_pass("convert-pd-to-linalg", anchor="builtin.module")

@@ -9,9 +9,8 @@ from brogue.conversions.pd_to_linalg import scalars
 from brogue.conversions.pd_to_linalg.indexing import forbid
 from brogue.conversions.pd_to_linalg.lowering import lowers
 from brogue.conversions.pd_to_linalg.scalars import ACTIVATIONS, compare, is_unsigned, select, signless
-from brogue.conversions.pd_to_linalg.tensors import broadcasting, computed, each
+from brogue.conversions.pd_to_linalg.tensors import broadcasting, computed, each, known
 from brogue.dialects import arith, math, pd
-from brogue.dialects.pd.constants import array_of
 from brogue.dialects.pd.fusion import activation_of
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike
@@ -22,9 +21,20 @@ _FUNCTIONS: Final[dict[str, Callable[[Value], ValueLike]]] = {
     "exp": math.Exp,
     "log": math.Log,
     "sqrt": math.Sqrt,
-    "abs": math.AbsF,
+    "expm1": math.ExpM1,
+    "round": math.RoundEven,
+    **{name: getattr(math, name.capitalize()) for name in "log1p log2 log10 erf floor ceil trunc".split()},
+    **{name: getattr(math, name.capitalize()) for name in "sin cos tan asin acos atan".split()},
+    **{name: getattr(math, name.capitalize()) for name in "sinh cosh asinh acosh atanh".split()},
 }
-_RELATIONS: Final = {"equal": "eq", "not_equal": "ne"}
+_RELATIONS: Final = {
+    "equal": "eq",
+    "not_equal": "ne",
+    "less_than": "lt",
+    "less_equal": "le",
+    "greater_than": "gt",
+    "greater_equal": "ge",
+}
 
 
 def _mnemonic(op: Any) -> str:
@@ -40,6 +50,17 @@ def _activation(op: Any, x: Value) -> Value:
 @lowers(*_FUNCTIONS)
 def _function(op: Any, x: Value) -> Value:
     return each(_FUNCTIONS[_mnemonic(op)], x)
+
+
+@lowers("abs")
+def _magnitude(op: pd.Abs, x: Value) -> Value:
+    type = op.x.type.element_type
+    return x if is_unsigned(type) else each(math.AbsF if isinstance(type, FloatType) else math.AbsI, x)
+
+
+@lowers("where", computes=False)
+def _where(op: pd.Where, condition: Value, x: Value, y: Value) -> Value:
+    return each(select, condition, x, y, type=x.type.element_type, shape=op.result.type.shape)
 
 
 @lowers("scale")
@@ -67,12 +88,27 @@ def _cast(op: pd.Cast, x: Value) -> Value:
     return each(lambda element: scalars.cast(element, old, new), x, type=signless(new))
 
 
-def _floor_quotient(x: Value, y: Value, type: Type) -> ValueLike:
-    """The CPU would trap on a divisor of 0, which is reported elsewhere, and on the least integer over -1."""
+def _floor_division(x: Value, y: Value, type: Type) -> tuple[Value, Value]:
+    """As Python's `divmod`. The CPU would trap on an integer divisor of 0, and on the least integer over -1."""
     if is_unsigned(type):
-        return arith.DivUI(x, arith.MaxUI(y, 1))
-    negates = compare("eq", y, -1)
-    return select(negates, 0 - x, x // select(negates | compare("eq", y, 0), 1, y))
+        divisor = arith.MaxUI(y, 1).result
+        return arith.DivUI(x, divisor).result, arith.RemUI(x, divisor).result
+    if isinstance(type, FloatType):
+        rest = arith.RemF(x, y).result
+        quotient = select(compare("eq", y, 0), x / y, math.RoundEven((x - rest) / y))
+    else:
+        negates = compare("eq", y, -1)
+        divisor = select(negates | compare("eq", y, 0), 1, y)
+        quotient, rest = select(negates, 0 - x, arith.DivSI(x, divisor)), arith.RemSI(x, divisor).result
+    is_over = compare("ne", rest, 0) & (compare("lt", rest, 0) ^ compare("lt", y, 0))
+    return select(is_over, quotient - 1, quotient), select(is_over, rest + y, rest)
+
+
+def _power(x: Value, y: Value, type: Type) -> ValueLike:
+    """0 to a negative integer would divide by zero, and gives 0 here."""
+    if isinstance(type, FloatType):
+        return math.PowF(x, y)
+    return math.IPowI(x, select(compare("eq", x, 0) & compare("lt", y, 0), 1, y))
 
 
 _BINARY: Final[dict[str, Callable[[Value, Value, Type], ValueLike]]] = {
@@ -80,11 +116,18 @@ _BINARY: Final[dict[str, Callable[[Value, Value, Type], ValueLike]]] = {
     "elementwise_sub": lambda x, y, type: x - y,
     "elementwise_mul": lambda x, y, type: x * y,
     "elementwise_div": lambda x, y, type: x / y,
-    "elementwise_floordiv": _floor_quotient,
+    "elementwise_floordiv": lambda x, y, type: _floor_division(x, y, type)[0],
+    "elementwise_mod": lambda x, y, type: _floor_division(x, y, type)[1],
+    "elementwise_pow": _power,
+    "bitwise_and": lambda x, y, type: x & y,
+    "bitwise_or": lambda x, y, type: x | y,
+    "bitwise_xor": lambda x, y, type: x ^ y,
+    "atan2": lambda x, y, type: math.Atan2(x, y),
+    "copysign": lambda x, y, type: math.CopySign(x, y),
     "elementwise_max": scalars.maximum,
     "elementwise_min": scalars.minimum,
 }
-_DIVISIONS: Final = ("elementwise_floordiv",)
+_DIVISIONS: Final = ("elementwise_floordiv", "elementwise_mod")
 
 
 def _of_pairs(op: Any, operands: list[Value], type: Type, payload: Callable[[Value, Value], ValueLike]) -> Value:
@@ -97,8 +140,8 @@ def _of_pairs(op: Any, operands: list[Value], type: Type, payload: Callable[[Val
 def _binary(op: Any, x: Value, y: Value) -> Value:
     function, type = _BINARY[_mnemonic(op)], op.x.type.element_type
     if _mnemonic(op) in _DIVISIONS and not isinstance(type, FloatType):
-        known = array_of(op.y)
-        if known is None or not known.all():
+        divisors = known(y)
+        if divisors is None or not divisors.all():
             forbid(op, y, lambda divisor: compare("eq", divisor, 0), "divided an integer by zero")
     return _of_pairs(op, [x, y], x.type.element_type, lambda first, second: function(first, second, type))
 

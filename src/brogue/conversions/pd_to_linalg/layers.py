@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import Any
 
 from brogue.conversions.pd_to_linalg.lowering import lowers
@@ -13,12 +14,16 @@ from brogue.conversions.pd_to_linalg.tensors import (
     broadcasting,
     computed,
     each,
+    filled,
+    flipped,
     loops,
     padded,
+    part,
     reshaped,
     summed_products,
+    transposed,
 )
-from brogue.dialects import pd
+from brogue.dialects import pd, tensor
 from brogue.ir.affine import AffineExpr, constant, dim
 from brogue.ir.core import Value
 
@@ -80,8 +85,49 @@ def _runs(groups: Sequence[Shape]) -> list[list[AffineExpr]]:
     return [[next(counters) for _ in group] for group in groups]
 
 
-@lowers("conv2d")
+@lowers("conv2d", "conv3d")
 def _convolution(op: Any, x: Value, filter: Value, bias: Value | None = None) -> Value:
     x = padded(x, op.paddings[::2], op.paddings[1::2])
     sums = _correlated(x, filter, op.result.type.shape[2:], op.strides, op.dilations, op.groups)
     return _finished(op, sums, bias, 1)
+
+
+@lowers("conv2d_transpose", "conv3d_transpose")
+def _transposed_convolution(op: Any, x: Value, filter: Value, *_: Value) -> Value:
+    """An ordinary convolution with an output channel for each phase of the strides, whose results are interleaved.
+
+    So it multiplies no zeros between the input's elements, as a convolution of a dilated input would.
+    """
+    (batch, filters, *sizes), strides, cut = op.result.type.shape, op.strides, op.paddings[::2]
+    count, ones = len(sizes), [1] * len(sizes)
+    filter = _by_phases(_dilated(filter, op.dilations), strides, op.groups)
+    steps = [-(-(size + first) // stride) for size, first, stride in zip(sizes, cut, strides, strict=True)]
+    before = [taps - 1 for taps in filter.type.shape[2:]]
+    after = [step - size for step, size in zip(steps, x.type.shape[2:], strict=True)]
+    phases = _correlated(padded(x, before, after), filter, steps, ones, ones, op.groups)
+    order = [0, 1, *(axis for at in range(2, 2 + count) for axis in (at + count, at))]
+    whole = [step * stride for step, stride in zip(steps, strides, strict=True)]
+    woven = reshaped(transposed(reshaped(phases, [batch, filters, *strides, *steps]), order), [batch, filters, *whole])
+    return part(woven, [0, 0, *cut], op.result.type.shape)
+
+
+def _dilated(filter: Value, dilations: Shape) -> Value:
+    """With zeros between its taps."""
+    if max(dilations) == 1:
+        return filter
+    shape, steps = filter.type.shape, [1, 1, *dilations]
+    zeros = filled(
+        [(size - 1) * step + 1 for size, step in zip(shape, steps, strict=True)], filter.type.element_type, 0
+    )
+    return tensor.InsertSlice.build(filter, zeros, [0] * len(shape), shape, steps).result
+
+
+def _by_phases(filter: Value, strides: Shape, groups: int) -> Value:
+    """Tap `j * stride + r` becomes the `j`th from the end of the filter for phase `r`."""
+    channels, filters, *kernel = filter.type.shape
+    count, spare = len(kernel), [-size % stride for size, stride in zip(kernel, strides, strict=True)]
+    taps = [-(-size // stride) for size, stride in zip(kernel, strides, strict=True)]
+    fine = [groups, channels // groups, filters, *(size for pair in zip(taps, strides, strict=True) for size in pair)]
+    order = [0, 2, *range(4, len(fine), 2), 1, *range(3, len(fine), 2)]
+    turned = transposed(reshaped(padded(filter, [0] * count, spare), fine), order)
+    return flipped(reshaped(turned, [groups * filters * prod(strides), channels // groups, *taps]), range(2, 2 + count))

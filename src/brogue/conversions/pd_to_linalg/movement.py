@@ -2,12 +2,32 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+import numpy as np
+
 from brogue.conversions.pd_to_linalg.lowering import lowers
-from brogue.conversions.pd_to_linalg.scalars import signless
-from brogue.conversions.pd_to_linalg.tensors import each, part, reshaped, transposed
+from brogue.conversions.pd_to_linalg.scalars import compare, select, signless
+from brogue.conversions.pd_to_linalg.tensors import (
+    computed,
+    each,
+    flipped,
+    known,
+    loops,
+    padded,
+    part,
+    reshaped,
+    taken,
+    transposed,
+)
+from brogue.conversions.tensor_loops.loops import replaced
+from brogue.conversions.tensor_loops.structured import counters
 from brogue.dialects import arith, pd, tensor
 from brogue.dialects.pd.constants import array_of, elements, name_of
-from brogue.ir.core import Value
+from brogue.ir.core import Operation, Value
+from brogue.ir.types import FloatType
+
+_NUMPY_MODES: Final = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
 @lowers("feed", "fetch", computes=False)
@@ -49,3 +69,64 @@ def _slice(op: pd.Slice, x: Value) -> Value:
 @lowers("concat", computes=False)
 def _concatenate(op: pd.Concat, *parts: Value) -> Value:
     return tensor.Concat.build(op.axis, parts).result
+
+
+def _listed(op: Operation, value: Value) -> list[int]:
+    numbers = known(value)
+    if numbers is None:
+        raise op.error("has a parameter that depends on more than the shapes of the model's inputs")
+    return [int(number) for number in numbers]
+
+
+@lowers("strided_slice", computes=False)
+def _strided_slice(op: pd.StridedSlice, x: Value, listed: Value) -> Value:
+    spans, bounds = [range(size) for size in x.type.shape], _listed(op, listed)
+    for at, axis in enumerate(op.axes):
+        spans[axis] = spans[axis][slice(*bounds[at :: len(op.axes)])]
+    steps = [abs(span.step) if len(span) > 1 else 1 for span in spans]
+    rising = part(x, [min(span[0], span[-1]) for span in spans], op.result.type.shape, steps)
+    return flipped(rising, [axis for axis, span in enumerate(spans) if span.step < 0])
+
+
+@lowers("flip", computes=False)
+def _flip(op: pd.Flip, x: Value) -> Value:
+    return flipped(x, op.axes)
+
+
+@lowers("roll", computes=False)
+def _roll(op: pd.Roll, x: Value, shifts: Value) -> Value:
+    shape, origin = x.type.shape, [0] * x.type.rank
+    for axis, shift in zip(op.axes, _listed(op, shifts), strict=True):
+        if cut := -shift % shape[axis]:
+            tail = part(x, replaced(origin, axis, cut), replaced(shape, axis, shape[axis] - cut))
+            x = tensor.Concat.build(axis, [tail, part(x, origin, replaced(shape, axis, cut))]).result
+    return x
+
+
+@lowers("tile", computes=False)
+def _tile(op: pd.Tile, x: Value, _: Value) -> Value:
+    shape = op.result.type.shape
+    fine = [size for old, new in zip(x.type.shape, shape, strict=True) for size in (new // old, old)]
+    return reshaped(computed(fine, x.type.element_type, [(x, loops(len(fine))[1::2])], lambda same: same), shape)
+
+
+@lowers("pad", computes=False)
+def _pad(op: pd.Pad, x: Value, paddings: Value) -> Value:
+    counts, type = _listed(op, paddings), x.type.element_type
+    if op.mode == "constant":
+        is_float = isinstance(type, FloatType)
+        return padded(x, counts[::2], counts[1::2], op.value if is_float else int(op.value) % (1 << type.width))
+    for axis, (size, before, after) in enumerate(zip(x.type.shape, counts[::2], counts[1::2], strict=True)):
+        if before or after:
+            places = np.pad(np.arange(size), (max(before, 0), max(after, 0)), _NUMPY_MODES[op.mode])
+            x = taken(x, axis, places[max(-before, 0) : len(places) + min(after, 0)])
+    return x
+
+
+@lowers("tril_triu", computes=False)
+def _triangle(op: pd.TrilTriu, x: Value) -> Value:
+    def element(old: Value) -> Value:
+        *_, row, column = counters(x.type.rank)
+        return select(compare("le" if op.lower else "ge", column - row, op.diagonal), old, 0)
+
+    return each(element, x)

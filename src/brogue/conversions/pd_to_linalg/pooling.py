@@ -13,24 +13,23 @@ from brogue.conversions.pd_to_linalg.scalars import compare, select
 from brogue.conversions.pd_to_linalg.tensors import (
     Payload,
     Shape,
-    counters,
     each,
-    empty,
     filled,
     loops,
     nest,
     padded,
     reduced,
-    replaced,
     reshaped,
     table,
 )
+from brogue.conversions.tensor_loops.loops import replaced
+from brogue.conversions.tensor_loops.structured import counters, empty
 from brogue.dialects import arith, tensor
 from brogue.ir.arrays import dtype_of
 from brogue.ir.core import Value
 
 
-@lowers("pool2d")
+@lowers("pool2d", "pool3d")
 def _pool(op: Any, x: Value) -> Value:
     is_max, shape = op.pooling_type == "max", op.result.type.shape
     start, combine = (-inf, arith.MaximumF) if is_max else (0, arith.AddF)

@@ -36,6 +36,11 @@ def _sum_or_mean(op: Any, x: Value) -> Value:
     return reshaped((_sum if isinstance(op, pd.ReduceSum) else _mean)(x, op.dim), op.result.type.shape)
 
 
+@lowers("reduce_prod")
+def _product(op: pd.ReduceProd, x: Value) -> Value:
+    return reshaped(reduced(x, op.dim, 1, lambda element, total: total * element), op.result.type.shape)
+
+
 @lowers("reduce_max", "reduce_min")
 def _extreme(op: Any, x: Value) -> Value:
     type, is_max = op.x.type.element_type, isinstance(op, pd.ReduceMax)
@@ -72,6 +77,16 @@ def _layer_norm(op: pd.LayerNorm, x: Value, *vectors: Value) -> Value:
     scale, bias = (reshaped(vector, x.type.shape[op.begin_norm_axis :]) for vector in vectors)
     normal = _standardised(x, op.begin_norm_axis, op.epsilon)
     return each(lambda element, factor, shift: element * factor + shift, normal, scale, bias)
+
+
+@lowers("group_norm")
+def _group_norm(op: pd.GroupNorm, x: Value, *vectors: Value) -> Value:
+    batch, channels, *area = x.type.shape
+    shape = [batch, op.groups, channels // op.groups, *area]
+    normal = _standardised(reshaped(x, shape), 2, op.epsilon)
+    inputs = [broadcasting(normal, shape), *(broadcasting(reshaped(each, shape[1:3]), shape, 1) for each in vectors)]
+    scaled = computed(shape, x.type.element_type, inputs, lambda element, factor, shift: element * factor + shift)
+    return reshaped(scaled, x.type.shape)
 
 
 @lowers("batch_norm")

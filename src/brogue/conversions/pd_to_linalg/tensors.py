@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from brogue.conversions import tensor_loops
+from brogue.conversions.tensor_loops.loops import read, replaced
+from brogue.conversions.tensor_loops.structured import counters, empty
 from brogue.dialects import arith, linalg, tensor
 from brogue.dialects.pd.constants import elements
-from brogue.ir.affine import AffineExpr, AffineMap, constant, dim
+from brogue.ir.affine import AffineExpr, constant, dim
 from brogue.ir.affine_expr import DIM
+from brogue.ir.arrays import to_numpy
 from brogue.ir.core import Value
-from brogue.ir.operands import ValueLike, as_value
+from brogue.ir.elements import ElementsAttr
+from brogue.ir.operands import as_value
 from brogue.ir.term import Type
+from brogue.ir.types import INDEX
+from brogue.rewrite.behaviour import constant_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -26,49 +34,34 @@ def loops(count: int, first: int = 0) -> list[AffineExpr]:
     return [dim(at) for at in range(first, first + count)]
 
 
-def replaced(items: Sequence[Any], at: int, *new: Any) -> list[Any]:
-    """`items` with `new` in place of one of them."""
-    return [*items[:at], *new, *items[at + 1 :]]
-
-
 def table(array: NDArray[Any]) -> Value:
     value = elements(array, "table")
     return arith.Constant(value, result_types=[value.type]).result
 
 
-def empty(shape: Shape, type: Type) -> Value:
-    return tensor.Empty.build(shape, type).result
+def known(x: Value) -> NDArray[Any] | None:
+    """The elements of a constant."""
+    held = constant_of(x)
+    return to_numpy(held) if isinstance(held, ElementsAttr) else None
 
 
 def filled(shape: Shape, type: Type, number: float) -> Value:
-    return linalg.Fill.build(as_value(number, type), empty(shape, type)).result
+    return tensor_loops.filled(shape, as_value(number, type))
 
 
 def nest(inputs: Sequence[Access], outputs: Sequence[Access], payload: Payload) -> list[Value]:
     """A `linalg.generic`, which reduces along the loops that index no output. `payload` gets an element of each."""
     used = {at for _, indices in (*inputs, *outputs) for index in indices for at in index.positions(DIM)}
-    kept = {at for index in outputs[0][1] for at in index.positions(DIM)}
-    maps = [AffineMap(len(used), 0, indices) for _, indices in (*inputs, *outputs)]
-    iterators = ["parallel" if at in kept else "reduction" for at in range(len(used))]
-    op = linalg.Generic([value for value, _ in inputs], [value for value, _ in outputs], maps, iterators)
-    with op as arguments:
-        made = payload(*arguments)
-        linalg.Yield(made if isinstance(made, list) else [made])
-    return list(op.results)
+    return tensor_loops.structured(len(used), inputs, outputs, lambda *elements: _as_list(payload(*elements)))
+
+
+def _as_list(made: Any) -> list[Value]:
+    return made if isinstance(made, list) else [as_value(made)]
 
 
 def computed(shape: Shape, type: Type, inputs: Sequence[Access], payload: Payload) -> Value:
     """A new tensor, with a loop for each of its dimensions. `payload` gets an element of each input."""
     return nest(inputs, [(empty(shape, type), loops(len(shape)))], lambda *all: payload(*all[:-1]))[0]
-
-
-def generated(shape: Shape, type: Type, element: Callable[[list[Value]], ValueLike]) -> Value:
-    """A new tensor, each of whose elements follows from its indices."""
-    return computed(shape, type, [], lambda: element(counters(len(shape))))
-
-
-def counters(count: int) -> list[Value]:
-    return [linalg.Index(at).result for at in range(count)]
 
 
 def broadcasting(x: Value, shape: Shape, first: int | None = None) -> Access:
@@ -107,10 +100,10 @@ def transposed(x: Value, order: Sequence[int]) -> Value:
 def flipped(x: Value, axes: Sequence[int]) -> Value:
     shape = x.type.shape
 
-    def element(indices: list[Value]) -> ValueLike:
-        return tensor.Extract(x, [shape[at] - 1 - index if at in axes else index for at, index in enumerate(indices)])
+    def element(indices: list[Value]) -> Value:
+        return read(x, [shape[at] - 1 - index if at in axes else index for at, index in enumerate(indices)])
 
-    return generated(shape, x.type.element_type, element) if any(shape[axis] > 1 for axis in axes) else x
+    return tensor_loops.generate(shape, x.type.element_type, element) if any(shape[axis] > 1 for axis in axes) else x
 
 
 def padded(x: Value, before: Shape, after: Shape, number: float = 0) -> Value:
@@ -120,6 +113,20 @@ def padded(x: Value, before: Shape, after: Shape, number: float = 0) -> Value:
         x = tensor.Pad.build(x, [max(count, 0) for count in low], [max(count, 0) for count in high], number).result
     sizes = [size + min(first, 0) + min(last, 0) for size, first, last in zip(x.type.shape, low, high, strict=True)]
     return part(x, [max(-count, 0) for count in low], sizes)
+
+
+def taken(x: Value, axis: int, places: NDArray[Any]) -> Value:
+    """The slices along `axis` at these places."""
+    shape, type = replaced(x.type.shape, axis, len(places)), x.type.element_type
+
+    def element(place: Value) -> Value:
+        return read(x, replaced(counters(len(shape)), axis, as_index(place)))
+
+    return computed(shape, type, [(table(places.astype("int64")), [dim(axis)])], element)
+
+
+def as_index(number: Value) -> Value:
+    return arith.IndexCast.build(number, INDEX).result
 
 
 def part(x: Value, offsets: Shape, sizes: Shape, strides: Shape | None = None) -> Value:
@@ -147,5 +154,5 @@ def _common_groups(old: Shape, new: Shape) -> tuple[list[list[int]], list[list[i
         if (second := next(fitting, None)) is not None:
             ends.append((first, second))
     ends.append((len(old), len(new)))
-    merged, split = ([list(range(a[side], b[side])) for a, b in zip(ends, ends[1:], strict=False)] for side in (0, 1))
+    merged, split = ([list(range(a[side], b[side])) for a, b in pairwise(ends)] for side in (0, 1))
     return merged, split

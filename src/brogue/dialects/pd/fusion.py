@@ -3,6 +3,7 @@
 The greedy driver applies these rules with the dialect's own, until nothing changes. A product with constant weights
 becomes a layer. A constant scale or shift after a layer goes into its weights and bias, and an activation becomes its
 attribute. A layer takes in an op only if nothing else uses its result, and only until it has an activation.
+The transposes around the layers of a model with its channels last move down past elementwise ops, until they cancel.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.dialects.pd import ops
-from brogue.dialects.pd.constants import array_of, constant, name_of
+from brogue.dialects.pd.constants import array_of, constant, elements, name_of
 from brogue.dialects.pd.rules import RULES
 from brogue.dialects.pd.sizes import Tensor, lined_up
 from brogue.ir.arrays import dtype_of
@@ -22,7 +23,7 @@ import numpy as np  # isort: skip
 
 FUSION = RuleSet(mirror=False)
 
-Layer = ops.Fc | ops.Conv2d
+Layer = ops.Fc | ops.Conv2d | ops.Conv3d
 
 # Each op that a layer can apply, with the attributes that become its parameters.
 _ACTIVATIONS = {
@@ -117,7 +118,7 @@ def _absorb(op: Operation, value: Tensor, factor: Any, shift: Any) -> Operation 
     layer = _open_layer(value)
     if layer is None:
         return None
-    is_conv, w, dtype = isinstance(layer, ops.Conv2d), layer.operands[1], dtype_of(value.type.element_type)
+    is_conv, w, dtype = not isinstance(layer, ops.Fc), layer.operands[1], dtype_of(value.type.element_type)
     axis, channels = (1, w.type.shape[0]) if is_conv else (value.type.rank - 1, w.type.shape[1])
     for term in (factor, shift):
         if channels < 0 or any(
@@ -131,12 +132,46 @@ def _absorb(op: Operation, value: Tensor, factor: Any, shift: Any) -> Operation 
         return None
     name = name_of(w)
     if is_scaled and weights is not None:
-        w = constant(weights * factor.astype(dtype).reshape((-1, 1, 1, 1) if is_conv else -1), name)
+        w = constant(weights * factor.astype(dtype).reshape(lined_up((-1,), weights.ndim, 0) if is_conv else -1), name)
     bias = np.broadcast_to(old_bias * factor + shift, channels).astype(dtype)
     fused: Layer = layer.clone({layer.operands[1]: w})
     fused.bias = constant(bias, f"{name}.bias") if bias.any() else None
     fused.result.set_type(op.result.type)
     return fused
+
+
+@FUSION.on(ops.Transpose2)
+def merge_transposes(op: ops.Transpose2, rewriter: Rewriter) -> Value | Operation | None:
+    inner = op.x.op
+    if not isinstance(inner, ops.Transpose2):
+        return None
+    order = [inner.axis[axis] for axis in op.axis]
+    if order != sorted(order):
+        return ops.Transpose2(inner.x, order, result_types=op.result_types)
+    return inner.x if inner.x.type is op.result.type else None
+
+
+def _with_channels_first(value: Tensor) -> Tensor | None:
+    """The images or volumes that were transposed to give `value`, which has its channels last."""
+    op, rank = value.op, value.type.rank
+    return op.x if isinstance(op, ops.Transpose2) and rank > 3 and list(op.axis) == [0, *range(2, rank), 1] else None
+
+
+@FUSION.on(*_ACTIVATIONS, ops.Scale, ops.ElementwiseAdd, ops.ElementwiseSub, ops.ElementwiseMul)
+def move_transpose_down(op: Any, rewriter: Rewriter) -> Operation | None:
+    rank, firsts = op.result.type.rank, {each: _with_channels_first(each) for each in op.operands}
+    moved = {each: first for each, first in firsts.items() if first is not None and first.type.rank == rank}
+    arrays = {each: array for each in firsts.keys() - moved if (array := array_of(each)) is not None}
+    if not moved or len(moved) + len(arrays) < len(firsts):
+        return None
+    for each, array in arrays.items():
+        turned = np.moveaxis(array.reshape(lined_up(array.shape, rank, op.axis)), -1, 1)
+        moved[each] = rewriter.insert(ops.Constant(elements(turned, name_of(each)))).result
+    inner, (batch, *area, channels) = op.clone(moved), op.result.type.shape
+    inner.result.set_type(op.result.type.clone([batch, channels, *area]))
+    if len(op.operands) == 2:
+        inner.axis = -1
+    return ops.Transpose2(inner.result, [0, *range(2, rank), 1], result_types=op.result_types)
 
 
 @define_pass("pd-fuse")

@@ -26,6 +26,194 @@ class Abs(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Acos(brogue.declare.Op):
+    """The inverse cosine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Acosh(brogue.declare.Op):
+    """The inverse hyperbolic cosine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ArgMax(brogue.declare.Op):
+    """The place of the greatest element along `axis`, as `i64`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ArgMin(brogue.declare.Op):
+    """The place of the least element along `axis`, as `i64`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Argsort(brogue.declare.Op):
+    """The places of the elements along `axis` in sorted order, as `i64`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    count: brogue.Value[brogue.types.RankedTensorType] | None
+    axis: int
+    descending: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "count", "axis", "descending")
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        count: brogue.ValueLike | None,
+        axis: int | brogue.attributes.Attribute,
+        descending: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        count: brogue.ValueLike | None = ...,
+        axis: int | brogue.attributes.Attribute,
+        descending: bool | brogue.attributes.Attribute = ...,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Asin(brogue.declare.Op):
+    """The inverse sine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Asinh(brogue.declare.Op):
+    """The inverse hyperbolic sine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Atan(brogue.declare.Op):
+    """The inverse tangent"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Atan2(brogue.declare.Op):
+    """The angle whose tangent is `x / y`, from -pi to pi"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Atanh(brogue.declare.Op):
+    """The inverse hyperbolic tangent"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class BatchNorm(brogue.declare.Op):
     """`(x - mean) / sqrt(variance + epsilon) * scale + bias`"""
 
@@ -52,8 +240,84 @@ class BatchNorm(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class BitwiseAnd(brogue.declare.Op):
+    """`x & y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class BitwiseOr(brogue.declare.Op):
+    """`x | y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class BitwiseXor(brogue.declare.Op):
+    """`x ^ y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Cast(brogue.declare.Op):
     """Converts to the result's element type"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Ceil(brogue.declare.Op):
+    """Rounds up"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     result: brogue.Value[brogue.types.RankedTensorType]
@@ -152,6 +416,231 @@ class Conv2d(brogue.declare.Op):
         groups: int | brogue.attributes.Attribute = ...,
         activation: str | None | brogue.attributes.Attribute = ...,
         activation_parameters: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Conv2dTranspose(brogue.declare.Op):
+    """A transposed convolution"""
+
+    input: brogue.Value[brogue.types.RankedTensorType]
+    filter: brogue.Value[brogue.types.RankedTensorType]
+    output_size: brogue.Value[brogue.types.RankedTensorType] | None
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    dilations: typing.Sequence[typing.Any]
+    groups: int
+    output_padding: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "input",
+        "filter",
+        "output_size",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "dilations",
+        "groups",
+        "output_padding",
+    )
+    def __init__(
+        self,
+        input: brogue.ValueLike,
+        filter: brogue.ValueLike,
+        output_size: brogue.ValueLike | None = ...,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        dilations: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        groups: int | brogue.attributes.Attribute = ...,
+        output_padding: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Conv3d(brogue.declare.Op):
+    """`activation(correlation(input, filter) + bias)`"""
+
+    input: brogue.Value[brogue.types.RankedTensorType]
+    filter: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType] | None
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    dilations: typing.Sequence[typing.Any]
+    groups: int
+    activation: str | None
+    activation_parameters: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "input",
+        "filter",
+        "bias",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "dilations",
+        "groups",
+        "activation",
+        "activation_parameters",
+    )
+    def __init__(
+        self,
+        input: brogue.ValueLike,
+        filter: brogue.ValueLike,
+        bias: brogue.ValueLike | None = ...,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        dilations: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        groups: int | brogue.attributes.Attribute = ...,
+        activation: str | None | brogue.attributes.Attribute = ...,
+        activation_parameters: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Conv3dTranspose(brogue.declare.Op):
+    """A transposed convolution"""
+
+    input: brogue.Value[brogue.types.RankedTensorType]
+    filter: brogue.Value[brogue.types.RankedTensorType]
+    output_size: brogue.Value[brogue.types.RankedTensorType] | None
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    dilations: typing.Sequence[typing.Any]
+    groups: int
+    output_padding: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "input",
+        "filter",
+        "output_size",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "dilations",
+        "groups",
+        "output_padding",
+    )
+    def __init__(
+        self,
+        input: brogue.ValueLike,
+        filter: brogue.ValueLike,
+        output_size: brogue.ValueLike | None = ...,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        dilations: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        groups: int | brogue.attributes.Attribute = ...,
+        output_padding: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Copysign(brogue.declare.Op):
+    """The magnitude of `x` with the sign of `y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Cos(brogue.declare.Op):
+    """The cosine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Cosh(brogue.declare.Op):
+    """The hyperbolic cosine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Cumprod(brogue.declare.Op):
+    """The running products along `axis`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    exclusive: bool
+    reverse: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis", "exclusive", "reverse")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        exclusive: bool | brogue.attributes.Attribute = ...,
+        reverse: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Cumsum(brogue.declare.Op):
+    """The running sums along `axis`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    exclusive: bool
+    reverse: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axis", "exclusive", "reverse")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        exclusive: bool | brogue.attributes.Attribute = ...,
+        reverse: bool | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -279,8 +768,48 @@ class ElementwiseMin(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class ElementwiseMod(brogue.declare.Op):
+    """The remainder of `x / y`, with the sign of `y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class ElementwiseMul(brogue.declare.Op):
     """`x * y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class ElementwisePow(brogue.declare.Op):
+    """`x` to the power `y`"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     y: brogue.Value[brogue.types.RankedTensorType]
@@ -339,6 +868,22 @@ class Equal(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Erf(brogue.declare.Op):
+    """The error function"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Exp(brogue.declare.Op):
     """The exponential"""
 
@@ -368,6 +913,22 @@ class ExpandV2(brogue.declare.Op):
         x: brogue.ValueLike,
         shape_tensor: brogue.ValueLike | None = ...,
         shape: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Expm1(brogue.declare.Op):
+    """`exp(x) - 1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -457,6 +1018,78 @@ class FlattenContiguousRange(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Flip(brogue.declare.Op):
+    """Reverses the order along `axes`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "axes")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Floor(brogue.declare.Op):
+    """Rounds down"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Gather(brogue.declare.Op):
+    """The slice along `axis` at each index"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    index: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "index", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        index: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class GatherNd(brogue.declare.Op):
+    """The part of `x` at each row of `index`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    index: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "index")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        index: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Gelu(brogue.declare.Op):
     """`x / 2 * (1 + erf(x / sqrt(2)))`"""
 
@@ -469,6 +1102,85 @@ class Gelu(brogue.declare.Op):
         x: brogue.ValueLike,
         approximate: bool | brogue.attributes.Attribute = ...,
         *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class GreaterEqual(brogue.declare.Op):
+    """`x >= y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class GreaterThan(brogue.declare.Op):
+    """`x > y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class GroupNorm(brogue.declare.Op):
+    """Normalizes each group of channels by its own mean and variance"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    scale: brogue.Value[brogue.types.RankedTensorType]
+    bias: brogue.Value[brogue.types.RankedTensorType]
+    groups: int
+    epsilon: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "scale", "bias", "groups", "epsilon")
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        scale: brogue.ValueLike,
+        bias: brogue.ValueLike,
+        groups: int | brogue.attributes.Attribute,
+        epsilon: float | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        scale: brogue.ValueLike,
+        bias: brogue.ValueLike,
+        *,
+        groups: int | brogue.attributes.Attribute = ...,
+        epsilon: float | brogue.attributes.Attribute,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
         attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
@@ -504,6 +1216,32 @@ class HardSwish(brogue.declare.Op):
     def __init__(
         self,
         x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Interpolate(brogue.declare.Op):
+    """Resamples the dimensions after the channels to `sizes`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    sizes: brogue.Value[brogue.types.RankedTensorType]
+    method: str
+    align_corners: bool
+    half_pixel: bool
+    scales: typing.Sequence[typing.Any] | None
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "sizes", "method", "align_corners", "half_pixel", "scales")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        sizes: brogue.ValueLike,
+        method: str | brogue.attributes.Attribute,
+        align_corners: bool | brogue.attributes.Attribute = ...,
+        half_pixel: bool | brogue.attributes.Attribute = ...,
+        scales: typing.Sequence[typing.Any] | None | brogue.attributes.Attribute = ...,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -553,8 +1291,96 @@ class LeakyRelu(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class LessEqual(brogue.declare.Op):
+    """`x <= y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class LessThan(brogue.declare.Op):
+    """`x < y`, as `i1`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Log(brogue.declare.Op):
     """The natural logarithm"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Log10(brogue.declare.Op):
+    """The logarithm to base 10"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Log1p(brogue.declare.Op):
+    """`log(1 + x)`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Log2(brogue.declare.Op):
+    """The logarithm to base 2"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     result: brogue.Value[brogue.types.RankedTensorType]
@@ -651,7 +1477,71 @@ class NotEqual(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Pad(brogue.declare.Op):
+    """Adds a border"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    paddings: brogue.Value[brogue.types.RankedTensorType]
+    mode: str
+    value: float
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "paddings", "mode", "value")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        paddings: brogue.ValueLike,
+        mode: str | brogue.attributes.Attribute,
+        value: float | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Pool2d(brogue.declare.Op):
+    """The greatest element or the mean of each window"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    pooling_type: str
+    ksize: typing.Sequence[typing.Any]
+    strides: typing.Sequence[typing.Any]
+    paddings: typing.Sequence[typing.Any]
+    padding_algorithm: str
+    adaptive: bool
+    exclusive: bool
+    ceil_mode: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = (
+        "x",
+        "pooling_type",
+        "ksize",
+        "strides",
+        "paddings",
+        "padding_algorithm",
+        "adaptive",
+        "exclusive",
+        "ceil_mode",
+    )
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        pooling_type: str | brogue.attributes.Attribute,
+        ksize: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        strides: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        paddings: typing.Sequence[typing.Any] | brogue.attributes.Attribute = ...,
+        padding_algorithm: str | brogue.attributes.Attribute = ...,
+        adaptive: bool | brogue.attributes.Attribute = ...,
+        exclusive: bool | brogue.attributes.Attribute = ...,
+        ceil_mode: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Pool3d(brogue.declare.Op):
     """The greatest element or the mean of each window"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
@@ -773,6 +1663,26 @@ class ReduceMin(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class ReduceProd(brogue.declare.Op):
+    """The product over some dimensions"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    dim: typing.Sequence[typing.Any]
+    keep_dim: bool
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "dim", "keep_dim")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        dim: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        keep_dim: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class ReduceSum(brogue.declare.Op):
     """The sum over some dimensions"""
 
@@ -845,6 +1755,94 @@ class Reshape2(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Rnn(brogue.declare.Op):
+    """One direction of one recurrent layer"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    initial: brogue.Value[brogue.types.RankedTensorType]
+    w_input: brogue.Value[brogue.types.RankedTensorType]
+    w_hidden: brogue.Value[brogue.types.RankedTensorType]
+    b_input: brogue.Value[brogue.types.RankedTensorType]
+    b_hidden: brogue.Value[brogue.types.RankedTensorType]
+    lengths: brogue.Value[brogue.types.RankedTensorType] | None
+    mode: str
+    reverse: bool
+    output: brogue.Value[brogue.types.RankedTensorType]
+    last: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "initial", "w_input", "w_hidden", "b_input", "b_hidden", "lengths", "mode", "reverse")
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        initial: brogue.ValueLike,
+        w_input: brogue.ValueLike,
+        w_hidden: brogue.ValueLike,
+        b_input: brogue.ValueLike,
+        b_hidden: brogue.ValueLike,
+        lengths: brogue.ValueLike | None,
+        mode: str | brogue.attributes.Attribute,
+        reverse: bool | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        initial: brogue.ValueLike,
+        w_input: brogue.ValueLike,
+        w_hidden: brogue.ValueLike,
+        b_input: brogue.ValueLike,
+        b_hidden: brogue.ValueLike,
+        *,
+        lengths: brogue.ValueLike | None = ...,
+        mode: str | brogue.attributes.Attribute,
+        reverse: bool | brogue.attributes.Attribute = ...,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Roll(brogue.declare.Op):
+    """Moves the elements `shifts[i]` places on along each `axes[i]`, round the end"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    shifts: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "shifts", "axes")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        shifts: brogue.ValueLike,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Round(brogue.declare.Op):
+    """Rounds to the nearest whole number, and a half to the even one"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Scale(brogue.declare.Op):
     """`scale * x + bias`"""
 
@@ -883,6 +1881,38 @@ class Shape(brogue.declare.Op):
 
 class Sigmoid(brogue.declare.Op):
     """`1 / (1 + exp(-x))`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Sin(brogue.declare.Op):
+    """The sine"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Sinh(brogue.declare.Op):
+    """The hyperbolic sine"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     result: brogue.Value[brogue.types.RankedTensorType]
@@ -988,8 +2018,64 @@ class Squeeze2(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class StridedSlice(brogue.declare.Op):
+    """A slice with steps, as `x[start:end:stride]` in Python"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    bounds: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "bounds", "axes")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        bounds: brogue.ValueLike,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Swish(brogue.declare.Op):
     """`x * sigmoid(x)`, also called SiLU"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class TakeAlongAxis(brogue.declare.Op):
+    """For each index, the element at its place, but moved along `axis`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    index: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "index", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        index: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Tan(brogue.declare.Op):
+    """The tangent"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     result: brogue.Value[brogue.types.RankedTensorType]
@@ -1020,6 +2106,24 @@ class Tanh(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Tile(brogue.declare.Op):
+    """Repeats the whole tensor along each dimension, as often as `repeats` says"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    repeats: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "repeats")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        repeats: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Transpose2(brogue.declare.Op):
     """Dimension `i` of the result is dimension `axis[i]` of `x`"""
 
@@ -1038,6 +2142,42 @@ class Transpose2(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class TrilTriu(brogue.declare.Op):
+    """A triangle of each matrix, with zeros in the rest"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    lower: bool
+    diagonal: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "lower", "diagonal")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        lower: bool | brogue.attributes.Attribute,
+        diagonal: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Trunc(brogue.declare.Op):
+    """Rounds toward zero"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Unsqueeze2(brogue.declare.Op):
     """Inserts a dimension of size 1 at each of `axes` in turn"""
 
@@ -1049,6 +2189,26 @@ class Unsqueeze2(brogue.declare.Op):
         self,
         x: brogue.ValueLike,
         axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Where(brogue.declare.Op):
+    """`x` where `condition` holds, else `y`"""
+
+    condition: brogue.Value[brogue.types.RankedTensorType]
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("condition", "x", "y")
+    def __init__(
+        self,
+        condition: brogue.ValueLike,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,

@@ -22,6 +22,14 @@ RULES = RuleSet(mirror=False)
 _LARGEST_FOLD = 1 << 16
 
 
+def _unary(function: Callable[[Any], Any]) -> Callable[..., Any]:
+    return lambda op, x: function(x)
+
+
+def _reduction(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda op, x: function(x, tuple(op.dim), keepdims=op.keep_dim)
+
+
 def _binary(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     def compute(op: Any, x: Any, y: Any) -> Any:
         rank = op.result.type.rank
@@ -31,8 +39,11 @@ def _binary(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
 
 
 def _slice(op: Any, x: Any, *bounds: Any) -> Any:
-    starts, ends = bounds[0].reshape(2, -1) if bounds else (op.starts, op.ends)
-    parts = {axis % x.ndim: slice(start, end) for axis, start, end in zip(op.axes, starts, ends, strict=True)}
+    return _sliced(x, op.axes, *(bounds[0].reshape(2, -1) if bounds else (op.starts, op.ends)))
+
+
+def _sliced(x: Any, axes: Sequence[int], *lists: Sequence[int]) -> Any:
+    parts = {axis % x.ndim: slice(*bounds) for axis, *bounds in zip(axes, *lists, strict=True)}
     return x[tuple(parts.get(axis, slice(None)) for axis in range(x.ndim))]
 
 
@@ -51,10 +62,25 @@ _COMPUTE: dict[str, Any] = {
     "pd.elementwise_floordiv": _binary(np.floor_divide),
     "pd.elementwise_max": _binary(np.maximum),
     "pd.elementwise_min": _binary(np.minimum),
+    "pd.elementwise_mod": _binary(np.mod),
+    "pd.elementwise_pow": _binary(np.power),
+    "pd.less_than": _binary(np.less),
+    "pd.less_equal": _binary(np.less_equal),
+    "pd.greater_than": _binary(np.greater),
+    "pd.greater_equal": _binary(np.greater_equal),
+    "pd.bitwise_and": _binary(np.bitwise_and),
+    "pd.bitwise_or": _binary(np.bitwise_or),
+    "pd.bitwise_xor": _binary(np.bitwise_xor),
+    "pd.where": lambda op, condition, x, y: np.where(condition, x, y),
     "pd.equal": _binary(np.equal),
     "pd.not_equal": _binary(np.not_equal),
     "pd.scale": lambda op, x: x * np.array(op.scale).astype(x.dtype) + np.array(op.bias).astype(x.dtype),
-    "pd.sqrt": lambda op, x: np.sqrt(x),
+    **{f"pd.{name}": _unary(getattr(np, name)) for name in ("sqrt", "abs", "floor", "ceil", "trunc", "round")},
+    **{f"pd.reduce_{name}": _reduction(getattr(np, name)) for name in ("sum", "prod", "max", "min")},
+    "pd.gather": lambda op, x, index: x.take(index, op.axis),
+    "pd.flip": lambda op, x: np.flip(x, tuple(op.axes)),
+    "pd.tile": lambda op, x, repeats: np.tile(x, repeats),
+    "pd.strided_slice": lambda op, x, bounds: _sliced(x, op.axes, *bounds.reshape(3, -1)),
     "pd.cast": lambda op, x: x,
     "pd.transpose2": lambda op, x: x.transpose(op.axis),
     "pd.concat": lambda op, *inputs: np.concatenate(inputs, op.axis),
@@ -80,7 +106,7 @@ def compute(op: Operation, constants: Sequence[Attribute | None]) -> Attribute |
     try:
         with np.errstate(all="raise", under="ignore"):
             result = np.asarray(_COMPUTE[op.name](op, *arrays)).astype(dtype_of(op.result.type.element_type))
-    except FloatingPointError:
+    except (FloatingPointError, IndexError, ValueError):  # the compiled model deals with it, if it gets that far
         return None
     return elements(result, name_of(op.operands[0]))
 

@@ -16,6 +16,11 @@ from brogue.ir.types import DYNAMIC, FunctionType, RankedTensorType
 from brogue.rewrite import Rewriter, apply_rules, is_dead
 from brogue.support.diagnostics import Error
 
+_ALONG_AXIS = (
+    *(ops.Concat, ops.Softmax, ops.LogSoftmax, ops.Cumsum, ops.Cumprod),
+    *(ops.ArgMax, ops.ArgMin, ops.Argsort, ops.Gather, ops.TakeAlongAxis),
+)
+
 
 def main_function(module: Operation) -> Func:
     for function in module.walk(Func):
@@ -32,7 +37,7 @@ def specialize(module: Operation, input_shapes: Sequence[Sequence[int]]) -> None
     """Give the arguments of `@main` these shapes, in place. After an error the module is half changed.
 
     Then every tensor is static, and no `pd.shape` or `pd.range` is left. Each op that only changes a shape is a
-    `pd.reshape2`. Shapes, bounds and paddings are explicit attributes, and no axis but that of a broadcast is negative.
+    `pd.reshape2`. A shape, bound or padding that can be an attribute is one, and only a broadcast's axis is negative.
     """
     _specialize(main_function(module), input_shapes)
     verify(module)
@@ -84,12 +89,13 @@ def _settle(op: Any, rewriter: Rewriter) -> None:
         raise op.error("is not an op of the 'pd' dialect")
     if isinstance(op, ops.Constant):
         return
-    type = op.infer_types()[0] if op.spec.hook("infer_types") else op.result.type.clone(op.x.type.shape)
-    if not type.has_static_shape:
-        raise op.error("has a shape that depends on more than the shapes of the model's inputs")
-    if not shapes_agree(type.shape, op.result.type.shape):
-        raise op.error(f"gives {spelled(type.shape)} for these inputs, but must give {spelled(op.result.type.shape)}")
-    op.result.set_type(type)
+    types = op.infer_types() if op.spec.hook("infer_types") else [op.result.type.clone(op.x.type.shape)]
+    for result, type in zip(op.results, types, strict=True):
+        if not type.has_static_shape:
+            raise op.error("has a shape that depends on more than the shapes of the model's inputs")
+        if not shapes_agree(type.shape, result.type.shape):
+            raise op.error(f"gives {spelled(type.shape)} for these inputs, but must give {spelled(result.type.shape)}")
+        result.set_type(type)
     plain = _plain_form(op)
     values = rewriter.insert_folded(op.clone() if plain is None else plain)
     if isinstance(op, ops.Range) and isinstance(values[0].op, ops.Range):
@@ -99,7 +105,7 @@ def _settle(op: Any, rewriter: Rewriter) -> None:
 
 def _plain_form(op: Any) -> Operation | None:
     """A new op to stand for `op`; None if it is plain already, or was made so in place."""
-    shape = op.result.type.shape
+    shape = op.results[0].type.shape
     if op.name in RESHAPES and 0 not in shape:
         return ops.Reshape2(op.x, shape=shape)
     if isinstance(op, ops.ExpandV2):
@@ -110,13 +116,15 @@ def _plain_form(op: Any) -> Operation | None:
         starts = [slice(start, None).indices(sizes[axis])[0] for axis, start in zip(axes, given or (), strict=False)]
         ends = [start + shape[axis] for axis, start in zip(axes, starts, strict=True)]
         return ops.Slice(op.x, axes=axes, starts=starts, ends=ends)
-    if op.name in ("pd.conv2d", "pd.pool2d") and op.padding_algorithm == "SAME":
-        op.paddings = [*op._padding(0), *op._padding(1)]
+    if op.name.startswith(("pd.conv", "pd.pool")) and op.padding_algorithm == "SAME":
+        op.paddings = [side for dimension in range(len(op.strides)) for side in op._padding(dimension)]
         op.padding_algorithm = "EXPLICIT"
     elif op.name.startswith("pd.reduce_"):
         op.dim = sorted(axis % op.x.type.rank for axis in op.dim)
     elif isinstance(op, ops.LayerNorm):
         op.begin_norm_axis %= len(shape)
-    elif isinstance(op, ops.Concat | ops.Softmax | ops.LogSoftmax):
-        op.axis %= len(shape)
+    elif isinstance(op, _ALONG_AXIS):
+        op.axis %= op.operands[0].type.rank
+    elif isinstance(op, ops.Flip | ops.Roll | ops.StridedSlice):
+        op.axes = [axis % len(shape) for axis in op.axes]
     return None

@@ -22,18 +22,24 @@ import numpy as np  # isort: skip
 T = TypeVar("T")
 
 # These tell of training, of devices, or of where an op came from. They have no say in what it computes in inference.
-_IRRELEVANT = frozenset(
-    """op_callstack op_device op_namescope op_role op_role_var struct_name with_quant_attr name place place_type
-    force_cpu use_cudnn use_mkldnn use_onednn mkldnn_data_type onednn_data_type workspace_size_MB exhaustive_search
-    is_test momentum seed fix_seed sparse is_sparse infer_flags in_dtype stop_gradient persistable op_dist_attr
-    out_threshold Seed MomentumTensor Overwritten""".split()
-)
+_OF_TRAINING = """op_callstack op_device op_namescope op_role op_role_var struct_name name place place_type is_test
+    momentum seed fix_seed rng_name sparse is_sparse infer_flags in_dtype stop_gradient persistable op_dist_attr
+    overwrite is_distributed remote_prefetch trainer_id slot epmap table_names height_sections entry entry_config
+    table_class grad_inplace Seed MomentumTensor Overwritten"""
+# Only Paddle's own back ends and its quantizer read these. The flags that ask a back end to fuse an activation or a sum
+# are not among them: an optimized model lacks the op that was fused, so such a flag must be off.
+_OF_BACK_ENDS = """force_cpu use_cudnn use_mkldnn use_onednn mkldnn_data_type onednn_data_type workspace_size_MB
+    exhaustive_search deterministic use_addto use_quantizer force_fp32_output x_data_format y_data_format
+    fuse_brelu_threshold fuse_alpha fuse_beta Scale_in Scale_in_eltwise Scale_out Scale_weights Scale_x Scale_y
+    Scale_data Shift_data scale_x scale_y scale_out with_quant_attr out_threshold skip_quant"""
+_IRRELEVANT = frozenset(f"{_OF_TRAINING} {_OF_BACK_ENDS}".split())
 # Any other attribute that no converter reads must be off, zero or empty, or else have this value.
 _NEUTRAL: dict[str, Sequence[object]] = {
     "data_format": ("NCHW", "AnyLayout"),
-    "dilations": ([1, 1],),
-    **dict.fromkeys("Scale_in Scale_in_eltwise Scale_out Scale_x Scale_y".split(), (1,)),
-    "Scale_weights": ([1],),
+    "dilations": ([1, 1], [1, 1, 1]),
+    "out_dtype": (-1,),
+    "head_number": (1,),
+    "fused_output_scale": (1,),
 }
 _UNSET_DTYPES = (None, -1, "Undefined(ALL_DTYPE)")
 _ANY_RESULT = RankedTensorType([1], I64)
@@ -62,6 +68,19 @@ class Call:
 
     def has(self, name: str) -> bool:
         return name in self._inputs or name in self._attributes
+
+    def has_input(self, name: str) -> bool:
+        return name in self._inputs
+
+    def is_known(self, name: str) -> bool:
+        """Whether it is an attribute or a constant, or else absent."""
+        return all(array_of(each) is not None for each in self._inputs.get(name, ()))
+
+    def ignore(self, *names: str) -> None:
+        self._read.update(names)
+
+    def axis(self, name: str, x: Tensor, default: int | None = None) -> int:
+        return counted_from_first(self.get(name, int, default), x.type.rank)
 
     def tensors(self, slot: str) -> list[Tensor]:
         self._read.add(slot)
@@ -133,13 +152,21 @@ class Call:
     # Building
 
     def emit(self, cls: Callable[..., Operation], *arguments: Any, **keywords: Any) -> Tensor:
-        """The result of a new op, or what it folds to. Its operands are checked before its type is inferred."""
+        """The result of a new op, or what it folds to."""
+        return self.emit_several(1, cls, *arguments, **keywords)[0]
+
+    def emit_several(self, count: int, cls: Callable[..., Operation], *arguments: Any, **keywords: Any) -> list[Tensor]:
+        """The op's operands are checked before its types are inferred."""
         is_shaped = hasattr(cls, "infer_types")
-        op: Any = cls(*arguments, **keywords | ({"result_types": [_ANY_RESULT]} if is_shaped else {}))
+        op: Any = cls(*arguments, **keywords | ({"result_types": [_ANY_RESULT] * count} if is_shaped else {}))
         checks_of(op.spec).run(op)
-        if is_shaped:
-            op.result.set_type(op.infer_types()[0])
-        return self._rewriter.insert_folded(op)[0]
+        for result, type in zip(op.results, op.infer_types() if is_shaped else (), strict=is_shaped):
+            result.set_type(type)
+        return list(self._rewriter.insert_folded(op))
+
+    def pair(self, cls: Callable[..., Operation], x: Tensor, y: Tensor | float) -> Tensor:
+        """A binary op, whose second operand may be a number."""
+        return self.emit(cls, x, self.like(x, y) if isinstance(y, int | float) else y)
 
     def constant(self, values: Any, type: Type) -> Tensor:
         try:
@@ -157,10 +184,31 @@ class Call:
     def flat(self, x: Tensor) -> Tensor:
         return x if x.type.rank == 1 else self.emit(pd.Reshape2, x, shape=[-1])
 
+    def part(self, x: Tensor, axis: int, start: int, end: int) -> Tensor:
+        return self.emit(pd.Slice, x, axes=[axis], starts=[start], ends=[end])
+
+    def size(self, x: Tensor, axis: int) -> Tensor:
+        """A list of one size, which is a constant if the size is static."""
+        return self.part(self.emit(pd.Shape, x), 0, axis, axis + 1)
+
+    def joined(self, parts: Sequence[Tensor | int]) -> Tensor:
+        """One list, of numbers and of other lists."""
+        lists = [self.constant([each], I64) if isinstance(each, int) else each for each in parts]
+        return self.emit(pd.Concat, lists, 0) if lists else self.constant([], I64)
+
+    def reshaped(self, x: Tensor, sizes: Sequence[Tensor | int]) -> Tensor:
+        return self.shaped(pd.Reshape2, x, self.joined(sizes))
+
     def shaped(self, cls: Callable[..., Operation], x: Tensor, shape: Tensor) -> Tensor:
         """A reshape or an expansion, whose shape is an attribute if it is known."""
         known = known_elements(shape)
         return self.emit(cls, x, shape) if known is None or None in known else self.emit(cls, x, shape=known)
+
+
+def counted_from_first(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise Error(f"the axis {axis} is out of range for rank {rank}")
+    return axis % rank
 
 
 def _is_size(value: object) -> bool:

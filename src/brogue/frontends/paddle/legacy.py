@@ -10,8 +10,10 @@ from brogue.frontends.paddle.protobuf import Message
 from brogue.ir.types import RankedTensorType
 
 _DENSE_TENSOR = 7
+_PADDLE_3 = 3_000_000
 _VARIABLE_FIELDS = {13: 17, 14: 18}  # for the kinds of attribute that name tensors
-_RESULT_SLOTS = ("Out", "Output", "Y")
+_RESULT_SLOTS = ("Out", "Output", "Y", "Result")  # an op has one of them
+_FURTHER_RESULT_SLOTS = ("Indices", "State")  # any others serve only training
 
 # Inputs that take the place of an attribute; of those for one attribute, the last wins.
 _PARAMETER_SLOTS = {
@@ -31,6 +33,17 @@ _PARAMETER_SLOTS = {
     "BiasTensor": "bias",
     "ValueTensor": "value",
     "FactorTensor": "factor",
+    "StridesTensorList": "strides",
+    "StridesTensor": "strides",
+    "repeat_times_tensor": "repeat_times",
+    "RepeatTimes": "repeat_times",
+    "expand_times_tensor": "expand_times",
+    "ExpandTimes": "expand_times",
+    "ShiftsTensor": "shifts",
+    "Paddings": "paddings",
+    "Axis": "axis",
+    "K": "k",
+    "depth_tensor": "depth",
     "Min": "min",
     "Max": "max",
 }
@@ -70,7 +83,7 @@ def _slots(op: Message, field: int) -> dict[str, list[Hashable]]:
     return {slot.strings(1)[0]: [*names] for slot in op.messages(field) if (names := slot.strings(2))}
 
 
-def _node(op: Message) -> Node:
+def _node(op: Message, version: int) -> Node:
     kind, inputs, outputs, attributes = op.strings(3)[0], _slots(op, 1), _slots(op, 2), {}
     for attribute in op.messages(4):
         name, form = attribute.strings(1)[0], attribute.integers(2)[0]
@@ -81,18 +94,23 @@ def _node(op: Message) -> Node:
     for slot, name in _PARAMETER_SLOTS.items():
         if slot in inputs:
             inputs[name] = inputs.pop(slot)
+    if kind == "strided_slice" and version < _PADDLE_3:
+        attributes["ends_before_start"] = True
     results = next((outputs[slot] for slot in _RESULT_SLOTS if slot in outputs), [])
+    results = results + [key for slot in _FURTHER_RESULT_SLOTS for key in outputs.get(slot, ())]
     return Node(kind, kind, inputs, results, attributes)
 
 
 def read_legacy(data: bytes) -> Program:
-    block = Message(data).messages(1)[0]  # any others are the bodies of control flow ops, which are not supported
+    program = Message(data)
+    version = max((number for each in program.messages(4) for number in each.integers(1)), default=0)
+    block = program.messages(1)[0]  # any others are the bodies of control flow ops, which are not supported
     variables = {variable.strings(1)[0]: variable for variable in block.messages(3)}
 
     def port(name: Any) -> Port:
         return Port(name, name, described_tensor(variables[name].messages(2)[0].messages(3)[0].messages(1)[0]))
 
-    nodes = [_node(op) for op in block.messages(4)]
+    nodes = [_node(op, version) for op in block.messages(4)]
 
     def ports(kind: str) -> list[Node]:
         return sorted((node for node in nodes if node.kind == kind), key=lambda node: int(node.attributes["col"]))

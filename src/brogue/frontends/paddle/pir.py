@@ -9,68 +9,129 @@ from typing import Any
 from brogue.frontends.paddle.program import Node, Port, Program, tensor_type
 from brogue.support.diagnostics import Error
 
-_SAME_NAME = "abs assign elu exp gelu log log_softmax relu relu6 rsqrt sigmoid silu softmax sqrt square swish tanh"
+_UNARY = """abs acos acosh argsort asin asinh assign atan atanh bitwise_not ceil celu channel_shuffle cos cosh cumprod
+    elu erf exp expm1 flip floor gelu log log10 log1p log2 log_softmax logical_not logit logsigmoid logsumexp
+    meshgrid norm p_norm pixel_shuffle pixel_unshuffle reciprocal relu relu6 round rsqrt selu sigmoid
+    sign silu sin sinh softmax softplus softsign sqrt square stack stanh swish tan tanh tanh_shrink
+    thresholded_relu tril triu trunc unbind unstack"""
+_BINARY = """bitwise_and bitwise_or bitwise_xor bmm copysign elementwise_pow equal greater_equal greater_than less_equal
+    less_than logical_and logical_or logical_xor not_equal"""
+_INTERPOLATIONS = "bicubic bilinear linear nearest trilinear"
 _BATCH_NORM = "batch_norm X Mean Variance Scale Bias data_format=data_layout"
 _REDUCTION = "X dim keepdim=keep_dim dtype=out_dtype"
 
-# For each op: its legacy name, a name for each operand, and the attributes that are renamed.
-_OPS = {name: f"{name} X" for name in _SAME_NAME.split()} | {
+# For each op: its legacy name, a name for each operand, and the attributes that are renamed. "_" is left out.
+_OPS = {
+    **{name: f"{name} X" for name in _UNARY.split()},
+    **{name: f"{name} X Y" for name in _BINARY.split()},
+    **{
+        f"{name}_interp": f"{name}_interp_v2 X OutSize SizeTensor Scale data_format=data_layout"
+        for name in _INTERPOLATIONS.split()
+    },
     "add": "elementwise_add X Y",
+    "add_n": "sum X",
+    "affine_channel": "affine_channel X Scale Bias",
+    "all": "reduce_all X axis=dim keepdim=keep_dim",
+    "amax": "reduce_amax X axis=dim keepdim=keep_dim",
+    "amin": "reduce_amin X axis=dim keepdim=keep_dim",
+    "any": "reduce_any X axis=dim keepdim=keep_dim",
     "arange": "range Start End Step",
+    "argmax": "arg_max X axis",
+    "argmin": "arg_min X axis",
     "assign_value": "assign_value",
     "assign_value_": "assign_value Overwritten",
+    "atan2": "atan2 X1 X2",
     "batch_norm": _BATCH_NORM,
     "batch_norm_": _BATCH_NORM,
-    "bmm": "bmm X Y",
     "cast": "cast X dtype=out_dtype",
     "clip": "clip X min max",
     "concat": "concat X axis",
     "conv2d": "conv2d Input Filter",
+    "conv2d_transpose": "conv2d_transpose Input Filter output_size",
+    "conv3d": "conv3d Input Filter",
+    "conv3d_transpose": "conv3d_transpose Input Filter",
+    "cumsum": "cumsum X axis",
     "depthwise_conv2d": "depthwise_conv2d Input Filter",
+    "depthwise_conv2d_transpose": "depthwise_conv2d_transpose Input Filter output_size",
     "divide": "elementwise_div X Y",
     "dropout": "dropout X Seed dropout_prob mode=dropout_implementation",
-    "elementwise_pow": "elementwise_pow X Y",
     "embedding": "lookup_table_v2 Ids W",
-    "equal": "equal X Y",
     "expand": "expand_v2 X shape",
+    "expand_as": "expand_as_v2 X Y",
     "flatten": "flatten_contiguous_range X",
     "floor_divide": "elementwise_floordiv X Y",
+    "fmax": "elementwise_fmax X Y",
+    "fmin": "elementwise_fmin X Y",
+    "frobenius_norm": "frobenius_norm X dim",
     "full": "fill_constant",
     "full_batch_size_like": "fill_constant_batch_size_like Input",
     "full_int_array": "assign_value value=values",
     "full_like": "fill_any_like X value",
     "full_with_tensor": "fill_constant value shape",
+    "gather": "gather X Index axis",
+    "gather_nd": "gather_nd X Index",
+    "group_norm": "group_norm X Scale Bias data_format=data_layout",
+    "hardshrink": "hard_shrink X",
     "hardsigmoid": "hard_sigmoid X",
     "hardswish": "hard_swish X",
     "hardtanh": "brelu X",
+    "heaviside": "elementwise_heaviside X Y",
+    "index_sample": "index_sample X Index",
+    "index_select": "index_select X Index axis=dim",
+    "instance_norm": "instance_norm X Scale Bias",
+    "isfinite": "isfinite_v2 X",
+    "isinf": "isinf_v2 X",
+    "isnan": "isnan_v2 X",
     "layer_norm": "layer_norm X Scale Bias",
     "leaky_relu": "leaky_relu X negative_slope=alpha",
+    "lerp": "lerp X Y Weight",
+    "linear_v2": "linear_v2 X W Bias",
     "matmul": "matmul_v2 X Y transpose_x=trans_x transpose_y=trans_y",
     "max": f"reduce_max {_REDUCTION}",
     "max_pool2d_with_index": "max_pool2d_with_index X kernel_size=ksize",
+    "max_pool3d_with_index": "max_pool3d_with_index X kernel_size=ksize",
     "maximum": "elementwise_max X Y",
     "mean": f"reduce_mean {_REDUCTION} axis=dim",
+    "mean_all": "mean X",
     "min": f"reduce_min {_REDUCTION}",
     "minimum": "elementwise_min X Y",
+    "mish": "mish X lambda=threshold",
     "multiply": "elementwise_mul X Y",
-    "not_equal": "not_equal X Y",
+    "numel": "size Input",
+    "one_hot": "one_hot_v2 X depth",
+    "pad": "pad X pad_value",
+    "pad3d": "pad3d X paddings",
     "pool2d": "pool2d X ksize",
+    "pool3d": "pool3d X kernel_size=ksize",
     "pow": "pow X y=factor",
     "prelu": "prelu X Alpha",
+    "prod": "reduce_prod X dim keepdim=keep_dim",
+    "remainder": "elementwise_mod X Y",
     "reshape": "reshape2 X shape",
+    "rms_norm": "rms_norm X Scale",
+    "rnn": "rnn Input PreState WeightList SequenceLength _",
+    "roll": "roll X shifts",
     "scale": "scale X scale",
     "shape": "shape Input",
     "shape64": "shape64 Input",
     "slice": "slice Input starts ends",
+    "softshrink": "softshrink X threshold=lambda",
     "split": "split X sections axis",
     "split_with_num": "split X axis",
     "squeeze": "squeeze2 X axes",
-    "stack": "stack X",
+    "strided_slice": "strided_slice Input starts ends strides",
     "subtract": "elementwise_sub X Y",
     "sum": f"reduce_sum {_REDUCTION}",
+    "sync_batch_norm_": _BATCH_NORM,
+    "take_along_axis": "take_along_axis Input Index axis=Axis",
+    "tile": "tile X repeat_times",
+    "topk": "top_k_v2 X k",
     "transpose": "transpose2 X perm=axis",
     "unsqueeze": "unsqueeze2 X axes",
+    "where": "where Condition X Y",
 }
+# Of any other op, only the first result counts. The rest, such as a mask or statistics, serve only training.
+_RESULTS = {"1.argsort": (0, 1), "1.topk": (0, 1), "1.rnn": (0, 2)}
 
 
 def _value(attribute: dict[str, Any]) -> Any:
@@ -101,7 +162,7 @@ def _node(name: str, operands: list[list[Hashable]], results: list[Hashable], at
     slots = [word for word in words if "=" not in word]
     slots += [f"#{index}" for index in range(len(slots), len(operands))]
     renamed = dict(word.split("=") for word in words if "=" in word)
-    inputs = {slot: keys for slot, keys in zip(slots, operands, strict=False) if keys}
+    inputs = {slot: keys for slot, keys in zip(slots, operands, strict=False) if keys and slot != "_"}
     return Node(kind, spelling, inputs, results, {renamed.get(key, key): value for key, value in attributes.items()})
 
 
@@ -115,7 +176,8 @@ def read_pir(text: str) -> Program:
     for op in document["program"]["regions"][0]["blocks"][0]["ops"]:
         name = op["#"]
         if name == "p":
-            program.weights.append(_port(op["O"], op["A"][3]))
+            if op.get("OA", [1])[0]:  # whether it is saved; a recurrent layer's state of dropout is not
+                program.weights.append(_port(op["O"], op["A"][3]))
             continue
         operands = [groups.get(key := int(each["%"]), [key]) for each in op["I"]]
         results, attributes = [int(each["%"]) for each in op["O"]], _attributes(op["A"])
@@ -131,11 +193,11 @@ def read_pir(text: str) -> Program:
         elif name == "0.slice":
             groups[results[0]] = [operands[0][attributes["index"]]]
         else:
-            if results and (type := op["O"][0].get("TT")) and type["#"] == "0.t_vec":
-                groups[results[0]] = [(results[0], index) for index in range(len(type["D"]))]
-            # Further results, such as a mask or statistics, serve only training.
-            program.nodes.append(
-                _node(name, operands, groups.get(results[0], [results[0]]) if results else [], attributes)
-            )
+            kept = [each for at, each in enumerate(op["O"]) if at in _RESULTS.get(name, (0,))]
+            for each in kept:
+                if (type := each.get("TT")) and type["#"] == "0.t_vec":
+                    groups[int(each["%"])] = [(int(each["%"]), index) for index in range(len(type["D"]))]
+            keys = [part for each in kept for part in groups.get(int(each["%"]), [int(each["%"])])]
+            program.nodes.append(_node(name, operands, keys, attributes))
     program.outputs.extend((key, name) for _, key, name in sorted(fetched, key=lambda each: each[0]))
     return program
