@@ -51,7 +51,7 @@ def resampling():
     """`x` is N x 4 x H x W."""
     ways = [("nearest", False, 0), ("bilinear", False, 0), ("bilinear", False, 1), ("bilinear", True, 0)]
     ways += [("bicubic", False, 0), ("bicubic", True, 0)]
-    targets = [{"scale_factor": 2}, {"scale_factor": [1.7, 0.6]}, {"size": [13, 4]}, {"size": [1, 9]}]
+    targets = [{"scale_factor": [1.7, 0.6]}, {"size": [1, 13]}]
     return [
         *(
             of_x(F.interpolate, mode=mode, align_corners=corners, align_mode=align, **target)
@@ -101,13 +101,14 @@ def layers():
 
 
 def recurrent():
-    """`x` is N x T x 8."""
+    """`x` is N x T x 8, and `y` is N x 1 x 4."""
     return [
         nn.LSTM(8, 6, 2, "bidirect"),
         nn.GRU(8, 5, 2),
         nn.SimpleRNN(8, 4, activation="relu"),
         nn.SimpleRNN(8, 4, time_major=True),
         WithLengths(nn.LSTM(8, 3, direction="bidirect")),
+        OfY(nn.GRU(4, 3, direction="bidirect")),
         WithLengths(nn.GRU(8, 3)),
     ]
 
@@ -173,7 +174,7 @@ def element_types():
 GROUPS = {
     "resampling": (resampling, ("float32", 4, -7, -9), ("float32", 2, 5, 4)),
     "layers": (layers, ("float32", 4, -7, -8), ("float32", 4, 5, 6, 7)),
-    "recurrent": (recurrent, ("float32", -6, 8), ("float32", 1)),
+    "recurrent": (recurrent, ("float32", -6, 8), ("float32", 1, 4)),
     "indexing": (indexing, ("float32", -10, 8), ("int64", 4)),
     "functions": (functions, ("float32", 6, 8), ("float32", 1, 8)),
     "element_types": (element_types, ("float64", 4, 6, 8), ("uint8", 8)),

@@ -1,6 +1,6 @@
 """Saves models with Paddle, with its outputs for some inputs: `python paddle_export.py pir|legacy FOLDER [NAME...]`.
 
-A name is one of `MODELS`, or a function of `paddle.vision.models`. The weights depend only on the name.
+A name is one of `MODELS`, `legacy_ops`, or a function of `paddle.vision.models`. The weights depend only on the name.
 """
 
 import os
@@ -14,6 +14,7 @@ import paddle.nn.functional as F
 from paddle import nn
 from paddle.base.layer_helper import LayerHelper
 
+import paddle_legacy_ops
 from paddle_cases import GROUPS, Cases
 
 
@@ -157,7 +158,9 @@ def export(name, folder):
     for batch in (1, 3):
         shapes = [[batch, *map(abs, sizes)] for _, *sizes in inputs]
         xs = [
-            random.standard_normal(shape, dtype) if "float" in dtype else random.integers(0, LIMITS[dtype], shape, dtype)
+            random.standard_normal(shape, dtype)
+            if "float" in dtype
+            else random.integers(0, LIMITS[dtype], shape, dtype)
             for (dtype, *_), shape in zip(inputs, shapes, strict=True)
         ]
         if name == "text":
@@ -177,4 +180,4 @@ def export(name, folder):
 
 if __name__ == "__main__":
     for name in sys.argv[3:]:
-        export(name, sys.argv[2])
+        (paddle_legacy_ops.export if name == "legacy_ops" else export)(name, sys.argv[2])

@@ -10,6 +10,11 @@ from oracles import run_oracle, shared_folder
 
 FORMATS = {"pir": ".json", "legacy": ".pdmodel"}
 NAMES = ["lenet", "resnet18", "mobilenet_v2", "mlp", "encoder", "text", "arithmetic", "shapes", "windows"]
+# Models that are many small cases.
+CASES = {
+    "pir": ["resampling", "layers", "recurrent", "indexing", "functions", "element_types"],
+    "legacy": ["legacy_ops"],
+}
 BATCHES = [1, 3]
 
 
@@ -27,11 +32,12 @@ class Exported(NamedTuple):
 
 @pytest.fixture(scope="session")
 def paddle_models(tmp_path_factory):
-    """Each of `NAMES` in each of `FORMATS`. They are saved once in a run, by the first worker that needs them."""
+    """`NAMES` in each of `FORMATS`, and `CASES`. They are saved once in a run, by the first worker that needs them."""
 
     def save(folder):
         for format in FORMATS:
             (folder / format).mkdir(exist_ok=True)
-            run_oracle("paddle", Path(__file__).with_name("paddle_export.py"), format, folder / format, *NAMES)
+            script = Path(__file__).with_name("paddle_export.py")
+            run_oracle("paddle", script, format, folder / format, *NAMES, *CASES[format])
 
     return Exported(shared_folder(tmp_path_factory, "paddle", save))

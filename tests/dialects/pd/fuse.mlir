@@ -188,3 +188,22 @@ func.func @two_dynamic_sizes(%x: tensor<?xf32>, %y: tensor<?x?xf32>) -> tensor<?
   %1 = pd.reshape2 %x, %0 : (tensor<?xf32>, tensor<2xi64>) -> tensor<?x?xf32>
   return %1 : tensor<?x?xf32>
 }
+
+// With the channels last, the transposes between layers cancel, so the bias and the activation still fuse.
+// CHECK-LABEL: func.func @channels_last
+// CHECK:      pd.transpose2 %arg0
+// CHECK-NEXT: pd.conv2d {{.*}} {activation = "relu"} : (tensor<1x2x5x5xf32>, tensor<2x2x1x1xf32>, tensor<2xf32>)
+// CHECK-NEXT: pd.conv2d
+// CHECK-NEXT: return
+func.func @channels_last(%x: tensor<1x5x5x2xf32>) -> tensor<1x2x5x5xf32> {
+  %w = pd.constant dense<2.0> : tensor<2x2x1x1xf32>
+  %b = pd.constant dense<[1.0, 3.0]> : tensor<2xf32>
+  %0 = pd.transpose2 %x {axis = array<i64: 0, 3, 1, 2>} : (tensor<1x5x5x2xf32>) -> tensor<1x2x5x5xf32>
+  %1 = pd.conv2d %0, %w : (tensor<1x2x5x5xf32>, tensor<2x2x1x1xf32>) -> tensor<1x2x5x5xf32>
+  %2 = pd.transpose2 %1 {axis = array<i64: 0, 2, 3, 1>} : (tensor<1x2x5x5xf32>) -> tensor<1x5x5x2xf32>
+  %3 = pd.elementwise_add %2, %b : (tensor<1x5x5x2xf32>, tensor<2xf32>) -> tensor<1x5x5x2xf32>
+  %4 = pd.relu %3 : tensor<1x5x5x2xf32>
+  %5 = pd.transpose2 %4 {axis = array<i64: 0, 3, 1, 2>} : (tensor<1x5x5x2xf32>) -> tensor<1x2x5x5xf32>
+  %6 = pd.conv2d %5, %w : (tensor<1x2x5x5xf32>, tensor<2x2x1x1xf32>) -> tensor<1x2x5x5xf32>
+  return %6 : tensor<1x2x5x5xf32>
+}

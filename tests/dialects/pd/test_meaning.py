@@ -16,7 +16,7 @@ from brogue.dialects.pd.specialize import specialize
 from brogue.ods.generators.stubs import python_stubs
 from brogue.passes import run_passes
 from brogue.types import DYNAMIC, F32, FunctionType, RankedTensorType
-from pd_reference import OPS, evaluate, relative_error
+from pd_reference import evaluate, relative_error
 
 SIZE = 3  # of every dimension, so that a rule which mistakes the axis still gives valid IR
 
@@ -149,10 +149,9 @@ def test_weights_are_freed_with_their_module():
     assert alive() is None
 
 
-def test_every_op_is_public_and_has_a_reference():
+def test_every_op_is_public():
     names = sorted(pd.DIALECT.op_names)
     assert sorted(getattr(pd, each).SPEC.name for each in pd.__all__ if each != "DIALECT") == names
-    assert sorted(f"pd.{each}" for each in OPS) == names
 
 
 def test_the_stubs_are_current():

@@ -55,6 +55,17 @@ concat {axis = 0} | 2x3 2x4 | 4x3 | cannot join [2, 4] to [?, 3] along axis 0
 slice {axes = array<i64: 0>, starts = array<i64: 0, 1>} | 4 | 1 | needs a start and an end for each axis
 expand_v2 {shape = array<i64: 4, 3>} | 2x3 | 4x3 | cannot expand [2, 3] to [4, 3]
 expand_v2 {shape = array<i64: -1, 3>} | 3 | 1x3 | cannot expand
+where | 2xi1 3 3 | 3 | cannot broadcast [2] and [3]
+conv2d_transpose | 1x4x8x8 6x4x3x3 | 1x4x10x10 | has 4 input channels, but its filter takes 6
+conv2d_transpose {paddings = array<i64: 2, 2, 0, 0>} | 1x1x2x2 1x1x3x3 | ? | has more padding than the 4 elements
+interpolate {method = "linear"} | 1x1x4xi32 1xi64 | ? | needs floats for the method 'linear'
+interpolate {method = "nearest"} | 1x1x4x4 1xi64 | ? | needs 2 numbers in its 'sizes', but has 1
+group_norm {epsilon = 0.0 : f32, groups = 2} | 2x3x4 3 3 | 2x3x4 | cannot divide the channels of [2, 3, 4] into 2 groups
+cumsum {axis = 1} | 2 | | has the axis 1, which is out of range for rank 1
+pad {mode = "constant"} | 2x3 2xi64 | ?x? | needs 4 numbers in its 'paddings', but has 2
+tril_triu {lower = true} | 2 | | needs an input of rank 2 or more
+gather_nd | 2x3 4x3xi64 | 4 | cannot index [2, 3] by the rows of [4, 3]
+take_along_axis {axis = 1} | 2x3 4x3xi64 | 4x3 | cannot take [4, 3] from [2, 3] along axis 1
 """
 
 

@@ -71,11 +71,12 @@ def test_all_unknown_ops_are_listed(folder):
 @pytest.mark.parametrize(
     ("op", "name", "value", "message"),
     [
-        ("conv2d", "data_format", "NHWC", "data_format = 'NHWC' is not supported"),
-        ("pool2d", "data_format", "NHWC", "data_format = 'NHWC' is not supported"),
-        ("batch_norm_", "data_format", "NHWC", "data_layout = 'NHWC' is not supported"),
+        ("conv2d", "data_format", "CHWN", "data_format = 'CHWN' is not supported"),
+        ("pool2d", "data_format", "CHWN", "data_format = 'CHWN' is not supported"),
+        ("batch_norm_", "data_format", "CHWN", "data_layout = 'CHWN' is not supported"),
         ("batch_norm_", "trainable_statistics", True, "as in training"),
         ("dropout", "is_test", False, "it is in training mode"),
+        ("conv2d", "fuse_relu", True, "fuse_relu = True is not supported"),
         ("relu", "newfangled", 3, "newfangled = 3 is not supported"),
         ("pool2d", "pooling_type", "lp", "one of 'max', 'avg'"),
         ("conv2d", "strides", [0, 1], "attribute 'strides' failed to satisfy constraint"),

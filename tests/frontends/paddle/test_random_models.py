@@ -8,9 +8,10 @@ import pytest
 
 import brogue
 from brogue.arrays import dense_from_numpy
-from brogue.conversions.pd_to_vector.kernels.base import Machine
+from brogue.codegen import Machine
 from brogue.dialects import builtin, func, pd
-from brogue.frontends.paddle import load, native
+from brogue.frontends.paddle import load
+from brogue.targets.cpu import tensors
 from brogue.types import F32, I32, I64, FunctionType, RankedTensorType
 from pd_reference import evaluate
 
@@ -187,5 +188,5 @@ def check(seed):
 @pytest.mark.parametrize("seed", range(24))
 def test_native_code_agrees_with_numpy(seed, monkeypatch):
     monkeypatch.setenv("BROGUE_CACHE_DIR", "")
-    monkeypatch.setattr(native, "this_machine", lambda: MACHINES[seed % len(MACHINES)])
+    monkeypatch.setattr(tensors, "this_machine", lambda: MACHINES[seed % len(MACHINES)])
     check(seed)

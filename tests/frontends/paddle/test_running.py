@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 
 import brogue
-from brogue.arrays import resource_from_numpy
+from brogue.arrays import resource_from_numpy, to_numpy
 from brogue.dialects import pd
-from brogue.frontends.paddle import import_model, load, native
+from brogue.frontends.paddle import import_model, load
 from brogue.passes import run_passes
 from brogue.support import progress
+from brogue.targets.cpu import machine
 from pd_reference import ACTIVATIONS, evaluate, relative_error
 
 TINY = Path(__file__).parents[3] / "examples" / "paddle" / "tiny.json"
@@ -37,10 +38,8 @@ func.func @main(%a: tensor<?xi64>, %b: tensor<?xi1>) -> (tensor<?x2xf32>, tensor
 def compiles(monkeypatch, tmp_path):
     """An empty cache, and the modules that have been made into machine code."""
     monkeypatch.setenv("BROGUE_CACHE_DIR", str(tmp_path))
-    seen, original = [], native.compile_object
-    monkeypatch.setattr(
-        native, "compile_object", lambda module, **options: seen.append(module) or original(module, **options)
-    )
+    seen, original = [], machine.to_object
+    monkeypatch.setattr(machine, "to_object", lambda module, level: seen.append(module) or original(module, level))
     return seen
 
 
@@ -109,7 +108,7 @@ def test_any_layout_and_float_type_is_taken_and_left_unchanged():
         ([[0, [0]], [True]], {}, "the input 'ids' is not an array"),
         ([np.int64([]), np.bool_([])], {}, "has no elements"),
         ([[0, 1], [True] * 3], {}, r"cannot broadcast \[2\] and \[3\]"),
-        ([[2], [True]], {}, "<string>:6:11: error: 'pd.lookup_table_v2' op got an id that is not the number of a row"),
+        ([[2], [True]], {}, "<string>:6:11: error: .*'pd.lookup_table_v2' op got an id that is not the number of"),
         ([[-1], [True]], {}, "got an id that is not"),
     ],
 )
@@ -120,16 +119,49 @@ def test_bad_inputs_are_errors_and_do_no_harm(inputs, named, message):
     assert model([1], [True])[0].tolist() == [[3, 4]]
 
 
-def test_a_type_with_no_kernels_is_refused():
-    with pytest.raises(brogue.Error, match="cannot be compiled for 'tensor<2xf64>'"):
-        unary_model("relu %x", "tensor<2xf64>")
+def binary_model(op, first, second, result):
+    call = f"%z = pd.{op.replace(' ', ' %x, %y ', 1)}: (tensor<{first}>, tensor<{second}>) -> tensor<{result}>"
+    head = f"func.func @main(%x: tensor<{first}>, %y: tensor<{second}>) -> tensor<{result}>"
+    return brogue.parse(f"{head} {{ {call}  return %z : tensor<{result}> }}")
+
+
+def test_an_index_counts_from_the_end_and_is_checked():
+    model = load(binary_model("gather {axis = 0}", "3xui8", "2xi32", "2xui8"))
+    x = np.uint8([7, 8, 200])
+    assert model(x, np.int32([-1, -3])).tolist() == [200, 7]
+    for index in (3, -4, 1 << 30):
+        with pytest.raises(brogue.Error, match="'pd.gather' op got an index that is out of range for a size of 3"):
+            model(x, np.int32([0, index]))
+
+
+def test_an_integer_division_never_traps():
+    model, least = load(binary_model("elementwise_floordiv ", "3xi64", "3xi64", "3xi64")), -(1 << 63)
+    assert model([least, -7, 7], [-1, 2, -2]).tolist() == [least, -4, -4]
+    with pytest.raises(brogue.Error, match="divided an integer by zero"):
+        model([1, 2, 3], [1, 0, 1])
+
+
+def test_the_jit_takes_a_static_model_and_sums_f16_in_f32():
+    x = np.ones((1, 4000), np.float16)  # a sum in f16 would stop at 2048
+    product = brogue.jit(binary_model("matmul ", "1x4000xf16", "4000x1xf16", "1x1xf16")).main(x, x.T)
+    assert product.dtype == np.float16 and product.tolist() == [[4000]]
+
+
+def test_a_nan_sorts_as_the_greatest_and_ties_keep_their_order():
+    module = brogue.parse("""func.func @main(%x: tensor<6xf32>) -> (tensor<6xi64>, tensor<i64>) {
+      %order = pd.argsort %x {axis = 0, descending = true} : (tensor<6xf32>) -> tensor<6xi64>
+      %best = pd.arg_max %x {axis = 0} : (tensor<6xf32>) -> tensor<i64>
+      return %order, %best : tensor<6xi64>, tensor<i64>
+    }""")
+    order, best = load(module)([-0.0, np.inf, -np.nan, 0.0, np.nan, -1.0])
+    assert order.tolist() == [2, 4, 1, 0, 3, 5] and best == 2
 
 
 def test_code_is_cached_by_shape_but_not_by_weights(compiles):
     load(TINY)(IMAGES)
     module = import_model(TINY)
     for constant in module.walk(pd.Constant):
-        constant.value = resource_from_numpy("new", np.full(constant.result.type.shape, 0.5, np.float32))
+        constant.value = resource_from_numpy("new", to_numpy(constant.value) * np.float32(1.5))
     assert relative_error(load(module)(IMAGES), *evaluate(module, IMAGES)) < 1e-5
     assert len(compiles) == 1
     load(TINY)(IMAGES[:1])
@@ -148,11 +180,9 @@ def test_a_damaged_or_unusable_cache_is_a_miss(compiles, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("is_shown", [True, False])
 def test_a_long_compile_shows_progress(compiles, monkeypatch, capsys, is_shown):
-    original = native.compile_object
+    original = machine.to_object
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0.02)
-    monkeypatch.setattr(
-        native, "compile_object", lambda module, **options: time.sleep(0.3) or original(module, **options)
-    )
+    monkeypatch.setattr(machine, "to_object", lambda module, level: time.sleep(0.3) or original(module, level))
     load(TINY, progress=is_shown)(IMAGES)
     assert ("compiling tiny.json for 5x1x8x8: [3/3] making machine code" in capsys.readouterr().err) == is_shown
 
@@ -182,6 +212,14 @@ def test_the_pass_gives_a_module_that_runs_alone():
     found = np.empty_like(wanted)
     brogue.jit(brogue.parse(brogue.to_text(module))).main(IMAGES, found)
     assert relative_error(found, wanted) < 1e-5
+
+
+def test_the_pass_has_bytes_for_booleans():
+    module, rows, same = brogue.parse(LOOKUP), np.empty((2, 2), np.float32), np.empty(2, np.int8)
+    run_passes(module, "convert-pd-to-vector{sizes=2,2 lanes=4 registers=32}")
+    assert {op.name.partition(".")[0] for op in module.walk()}.isdisjoint({"pd", "tensor", "linalg", "bufferization"})
+    brogue.jit(module).main(np.array([1, 0]), np.int8([1, 1]), rows, same)
+    assert rows.tolist() == [[3, 4], [1, 2]] and same.tolist() == [1, 0]
 
 
 def run(folder, *arguments, text=None):

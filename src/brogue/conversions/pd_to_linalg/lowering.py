@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar
 
+from brogue.conversions.boundary import STORED_ELEMENT
 from brogue.conversions.pd_to_linalg.scalars import signless
 from brogue.conversions.pd_to_linalg.tensors import each
 from brogue.dialects import arith
+from brogue.dialects.func import Func
+from brogue.ir.attributes import DictionaryAttr, TypeAttr
 from brogue.ir.core import Operation, Value
+from brogue.ir.shaped_types import element_type_or_self
+from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, RankedTensorType
 from brogue.rewrite import ConversionRewriter, Operands, RuleSet, Target, TypeConverter, convert, retype
 
@@ -21,7 +26,22 @@ _RULES.convert("func.func", "func.call", "func.return")(retype)
 
 
 def lower_ops(module: Operation) -> None:
+    for function in module.walk(Func):
+        _note_signs(function)
     convert(module, _RULES, Target().legal().legal("func", when=_TYPES.is_legal).illegal("pd"), _TYPES)
+
+
+def _note_signs(function: Func) -> None:
+    """So that Python still passes and gets unsigned arrays."""
+
+    def noted(types: Sequence[Type], known: Callable[[int], DictionaryAttr]) -> list[DictionaryAttr]:
+        signs = [{} if _TYPES.keeps(type) else {STORED_ELEMENT: TypeAttr(element_type_or_self(type))} for type in types]
+        return [DictionaryAttr({**known(at).entries, **sign}) for at, sign in enumerate(signs)]
+
+    if not all(map(_TYPES.keeps, function.input_types)):
+        function.arg_attrs = noted(function.input_types, function.input_attributes)
+    if not all(map(_TYPES.keeps, function.output_types)):
+        function.res_attrs = noted(function.output_types, function.output_attributes)
 
 
 def lowers(*mnemonics: str, computes: bool = True) -> Callable[[Rule], Rule]:

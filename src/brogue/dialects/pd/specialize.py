@@ -44,12 +44,10 @@ def specialize(module: Operation, input_shapes: Sequence[Sequence[int]]) -> None
 
 
 def specialize_functions(module: Operation, sizes: Sequence[int]) -> None:
-    """Specialize `@main` and each other function with `pd` ops. `sizes` are the dynamic sizes of `@main`'s inputs."""
-    for function in list(module.walk(Func)):
-        has_ops = any(op.spec.dialect is DIALECT for op in function.walk())
+    """Specialize each function with `pd` ops, or else `@main`. `sizes` are the dynamic sizes of `@main`'s inputs."""
+    functions = [each for each in module.walk(Func) if any(op.spec.dialect is DIALECT for op in each.walk())]
+    for function in functions or [main_function(module)]:
         own = sizes if function.sym_name == "main" else ()
-        if not has_ops and function.sym_name != "main":
-            continue
         if len(function.body) != 1:
             raise function.error("cannot be lowered: a model has one block")
         shapes = [getattr(type, "shape", ()) for type in function.input_types]

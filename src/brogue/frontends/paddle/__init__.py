@@ -1,8 +1,8 @@
 """Models that Paddle saved: read into the `pd` dialect, or compiled and run. It needs the `paddle` extra.
 
 `pir` or `legacy` reads a file into one form of `program`, and `weights` reads its parameters. `importer` gives each op
-to `converters`, which builds `pd` ops. A `model` fixes their shapes when it is called, fuses and lowers them, and has
-`native` compile the result or take it from the cache.
+to `converters`, which builds `pd` ops. A `model` fixes their shapes when it is called, lowers them to linalg, and gives
+the result to `brogue.jit`.
 """
 
 from importlib import import_module

@@ -179,7 +179,7 @@ class Call:
         return self.constant(number, x.type.element_type)
 
     def cast(self, x: Tensor, type: Type) -> Tensor:
-        return self.emit(pd.Cast, x, result_types=[x.type.clone(None, type)])
+        return x if x.type.element_type is type else self.emit(pd.Cast, x, result_types=[x.type.clone(None, type)])
 
     def flat(self, x: Tensor) -> Tensor:
         return x if x.type.rank == 1 else self.emit(pd.Reshape2, x, shape=[-1])

@@ -80,7 +80,7 @@ def compile_entries(
     pipeline: str | Pipeline = JIT_PIPELINE,
     check: bool = False,
     threads: int = 1,
-    progress: bool = True,
+    progress: bool | str = True,
     constants: dict[str, Any] | None = None,
 ) -> tuple[bytes, dict[str, Any]]:
     """The code and its manifest. Python can call the functions in `wanted`, or else the public ones.
@@ -90,8 +90,9 @@ def compile_entries(
     """
     with Job(), ExitStack() as stack:
         copy = _checked_copy(module, level, threads)
-        is_shown = progress and level >= tensors.LEAST_LEVEL and contents_of(copy)[1]
-        announce = stack.enter_context(progress_lines.stages("compiling tensors", 3, is_shown))
+        is_shown = bool(progress) and level >= tensors.LEAST_LEVEL and contents_of(copy)[1]
+        title = progress if isinstance(progress, str) else "compiling tensors"
+        announce = stack.enter_context(progress_lines.stages(title, 3, is_shown))
         announce("planning kernels")
         supplied = {symbol_name(op) or "" for op in copy.regions[0].entry.ops}.intersection(supplied)
         stages = Stages(copy, wanted, check, level, threads)

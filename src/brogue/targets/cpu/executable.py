@@ -38,7 +38,7 @@ def jit(
     pipeline: str | Pipeline = JIT_PIPELINE,
     check: bool = False,
     threads: int = 1,
-    progress: bool = True,
+    progress: bool | str = True,
 ) -> Executable:
     """Compile a module for this CPU; it is not changed. Its public functions are attributes of the result.
 
@@ -46,7 +46,7 @@ def jit(
     `symbols` also has a Python function on arrays for each `stablehlo.custom_call`.
     `pipeline` has the passes that lower it to the `llvm` dialect. With `check`, an access out of bounds or a
     division by zero raises an Error at its op. So many `threads` share the work on tensors in each call.
-    With `progress`, a long compile of tensors reports on standard error.
+    With `progress`, a long compile of tensors reports on standard error; a string is the title of its lines.
     """
     constants: dict[str, Any] = {}
     compiled = compile_entries(module, opt_level, None, symbols or (), pipeline, check, threads, progress, constants)

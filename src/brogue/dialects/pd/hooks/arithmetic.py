@@ -25,6 +25,7 @@ from brogue.rewrite.behaviour import constant_of
 @hooks.dialect("pd")
 class _Dialect:
     rules = "brogue.dialects.pd.rules"
+    lowering = "brogue.conversions.pd_to_linalg"
 
     @staticmethod
     def make_constant(value: Attribute, type: Type) -> Operation | None:

@@ -105,8 +105,7 @@ def _interpolation(c: Call) -> Tensor:
 
     def resample(x: Tensor) -> Tensor:
         sizes, scales = _new_sizes(c, x)
-        # The ops of Paddle 1 use a scale only to find the sizes.
-        return c.emit(pd.Interpolate, x, sizes, method, aligns, is_centred, scales if c.kind.endswith("_v2") else None)
+        return c.emit(pd.Interpolate, x, sizes, method, aligns, is_centred, scales)
 
     return in_any_layout(c, "data_layout", c["X"], resample)
 
