@@ -12,12 +12,14 @@ class Cost(NamedTuple):
     mebibytes: float
 
 
-def run_once(command: list[str]) -> Cost:
+def run_once(command: list[str], error: str = "") -> Cost:
+    """Given an `error`, the command must fail and say that."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    said = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
+    if bool(status) != bool(error) or error not in said:
+        raise SystemExit(f"{said}failed: {' '.join(command)}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 

@@ -2,12 +2,13 @@
 
 import os
 import subprocess
+import time
 
 import pytest
 
 import brogue
 from brogue.ods.describing import attempts
-from brogue.ods.projects import Projects
+from brogue.ods.projects import Projects, discovery, outlines
 
 CORE = 'include "mlir/IR/OpBase.td"\n'
 
@@ -237,6 +238,24 @@ def test_changes_show_and_cost_only_their_dialect(disk, bench, monkeypatch):
     assert state() == (["b"], ["a", "c"], ["More.td"])
     (bench.folder / "p/new/er/More.td").unlink()
     assert state() == (["b"], ["a"], [])
+
+
+def test_an_edit_is_skimmed_alone_and_repeats_discovery_only_if_it_could_matter(disk, monkeypatch):
+    work, skim, discover = [], outlines._skim, discovery.discover
+    monkeypatch.setattr(outlines, "_skim", lambda path: work.append(os.path.basename(path)) or skim(path))
+    monkeypatch.setattr(discovery, "discover", lambda *given: work.append("discovery") or discover(*given))
+
+    def summary_after(files):
+        disk.write(files)
+        time.sleep(0.03)  # a file that has only just changed is not trusted to stay so
+        work.clear()
+        return disk.context().dialect("p").op("p.a").__doc__, work
+
+    summary_after({"p/P.td": dialect("p") + op("a"), "p/q/Q.td": dialect("q")})
+    edited = dialect("p") + op("a", body='let summary = "new";')
+    assert summary_after({"p/P.td": edited}) == ("new", ["P.td"])
+    assert summary_after({}) == ("new", [])
+    assert summary_after({"p/P.td": edited + op("b")}) == ("new", ["P.td", "discovery"])
 
 
 def test_a_loaded_file_includes_from_the_projects(disk):

@@ -1,13 +1,16 @@
 """The interpreter on `sample_project`: refusals, hooks, the report, edits, limits, and damaged C++."""
 
+import gc
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 import brogue
+from brogue.cpp.reading import bodies, index, sources
 
 SAMPLE = Path(__file__).parent / "sample_project"
 
@@ -186,6 +189,37 @@ def test_an_edit_shows_on_the_next_run(mill):
     mill.edit("lib/Gaps.cpp", '"mill/Mill.h"', '"mill/Mill.h"\n#include "vendor.h"')
     (mill.folder / "lib/vendor.h").write_text("namespace vendor {\nbool isSound(mlir::Operation *) { return 0; }\n}")
     assert "is not sound" in said("mill.doubt")
+
+
+def test_an_edit_costs_only_its_file(mill, monkeypatch):
+    def watch(module, name, describe):
+        function = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given: work.append(describe(*given)) or function(*given))
+
+    def run():
+        work.clear()
+        time.sleep(0.03)  # a file that has only just changed is not trusted to stay so
+        text = str(brogue.parse("mill.spin 0 times", mill.context()))
+        gc.collect()  # which saves what was read
+        return text.split("\n")[1].strip(), work
+
+    work = []
+    run()
+    watch(index, "scan", lambda path: f"scan {Path(path).name}")
+    watch(sources, "read_text", lambda path: f"outline {Path(path).name}" if path.endswith(".cpp") else "macro")
+    watch(bodies, "read", lambda kind, text: kind)
+    assert run() == ("mill.spin never", [])
+    mill.edit("lib/MillOps.cpp", '<< "never"', '<< "0 times"')
+    said = run()
+    assert (said[0], [each for each in work if each != "macro"]) == (
+        "mill.spin 0 times",
+        ["scan MillOps.cpp", "outline MillOps.cpp", "body"],
+    )
+    (mill.folder / "lib/Another.cpp").write_text("int another() { return 0; }")  # it renumbers the other files
+    assert (run()[0], [each for each in work if each != "macro"]) == ("mill.spin 0 times", ["scan Another.cpp"])
+    (mill.folder / "lib/Gaps.cpp").unlink()
+    assert (run()[0], [each for each in work if each != "macro"]) == ("mill.spin 0 times", [])
+    assert run() == ("mill.spin 0 times", [])
 
 
 def test_a_warm_run_parses_no_cpp(mill):
