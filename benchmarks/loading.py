@@ -32,8 +32,10 @@ def main() -> None:
         kernel.write_text(KERNEL)
         load = ["brogue", "opt", "--load", ops, "-I", include, str(kernel)]
         compare("Cold", 3, ["env", "BROGUE_CACHE_DIR=", *load], ["llvm-tblgen-22", "--dump-json", "-I", include, ops])
-        cached = ["env", f"BROGUE_CACHE_DIR={scratch}", "brogue", "opt", f"--upstream={include}", str(kernel)]
-        compare("Cached, a small file", 10, cached, ["mlir-opt-22", str(kernel)])
+        cached, peer = ["env", f"BROGUE_CACHE_DIR={scratch}"], ["mlir-opt-22", str(kernel)]
+        compare("Cached, with a small input", 10, [*cached, *load], peer)
+        upstream = ["brogue", "opt", f"--upstream={include}", str(kernel)]
+        compare("Cached, with a small input, through `--upstream`", 10, [*cached, *upstream], peer)
 
 
 if __name__ == "__main__":

@@ -312,7 +312,7 @@ def construct(scope: Scope, type: Type, arguments: list[Expr]) -> Expr:
 
 def _candidate(call: Call, function: Function, users: int) -> Candidate | None:
     this, ranks = call.this, []
-    if function.name == CONSTRUCTOR:  # its class is given only for the sake of special forms
+    if function.name == CONSTRUCTOR and call.explicit:  # its class is given only for the sake of special forms
         call = call._replace(explicit=())
     if call.name.startswith("operator") and this is not None and function.name != CONVERSION:
         if function.is_member:
@@ -360,6 +360,8 @@ def _best(call: Call, functions: Sequence[Entity], users: int = 2, is_strict: bo
                 viable += filter(None, [_candidate(call, function, users)])
             except Unknown as unknown:
                 doubt = doubt or unknown
+    if len(viable) < 2 and doubt is None:
+        return viable[0] if viable else None
     if call.explicit and not any(each.instance.function.name == CONSTRUCTOR for each in viable):
         # A function of the library may stand for a template whose arguments do not matter.
         viable = [each for each in viable if each.instance.function.template] or viable

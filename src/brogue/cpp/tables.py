@@ -48,9 +48,12 @@ def declaration_of(signature: str, name: str, meaning: Any) -> Declaration:
 
 def table_reader(members: Table) -> Callable[[str], list[Declaration]]:
     """From a name to its declarations. A signature is read only when its name is asked for."""
+    text = " ".join(members)
 
     def read(name: str) -> list[Declaration]:
         word = _SPELLINGS.get(name, name)
+        if word not in text:
+            return []
         found = [each for each in members if word in each and name in names_in(each)]
         return [
             {"kind": "alias", "name": name, "type": read_type(members[each])}

@@ -45,6 +45,7 @@ class Catalog:
         self.descriptions = [*found, *loaded]
         self.hooks = list(dict.fromkeys(hook for hooks in self.hook_sets.values() for hook in hooks))
         self._definitions: dict[str, dict[tuple[str, str], Description]] = {}
+        self._names: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
         self._term_methods: set[str] | None = None
 
     def replace(self, **changes: Any) -> Catalog:
@@ -95,10 +96,15 @@ class Catalog:
 
     def names(self, path: str, namespace: str) -> list[tuple[str, str, str]]:
         """The entries of "names" that a C++ path could mean, the nearest to `namespace` first."""
-        path = path.strip(":")
+        if (path, namespace) not in self._names:
+            self._names[path, namespace] = self._find_names(path.strip(":"), namespace)
+        return self._names[path, namespace]
+
+    def _find_names(self, path: str, namespace: str) -> list[tuple[str, str, str]]:
+        last = path.rpartition("::")[2]
         found: dict[tuple[str, str, str], None] = {}
         for description in self.descriptions:
-            for whole, kind, key in description.entry("names", path.rpartition("::")[2]) or ():
+            for whole, kind, key in description.entry("names", last) if last in description.tables["names"] else ():
                 if f"::{whole}".endswith(f"::{path}") or ("::" in whole and path.endswith(f"::{whole}")):
                     found[whole, kind, key] = None
         return sorted(found, key=lambda each: -_shared_length(each[0], namespace + "::"))
@@ -133,6 +139,8 @@ class Catalog:
 
     def cpp_hook(self, kind: str, path: str, shape: str = "{}") -> Hook | None:
         """The hook for a C++ name, with or without namespaces. `shape` is what stands around it, as in "isa<{}>"."""
+        if not self.hooks:
+            return None
         before, _, after = shape.partition("{}")
         wanted = "::" + path.strip(":")
         for hook in reversed(self.hooks):

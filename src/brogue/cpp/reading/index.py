@@ -20,6 +20,7 @@ from _blake2 import blake2b  # what `hashlib` gives, without the milliseconds th
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, DESTRUCTOR
 from brogue.cpp.reading.store import packed, reader_version
@@ -118,52 +119,63 @@ def hashed(key: str) -> int:
     return int.from_bytes(blake2b(encode(key), digest_size=8).digest()) & ~_FILE_MASK
 
 
+class _Tables:
+    """`listing` has the stamps and the paths that they were made from."""
+
+    def __init__(self, listing: tuple[bytes, bytes], entries: bytes, facts: list[bytes]) -> None:
+        self.listing = listing
+        self.entries = memoryview(entries).cast("Q")
+        self.facts = facts
+
+
+def _load(key: str) -> _Tables:
+    saved = cache.read(key)
+    return _Tables((b"", b""), b"", []) if saved is None else _Tables(*marshal.loads(saved))
+
+
 class Index:
     """The index of one project. A file is known by its place in `paths`. `state` changes when any of them does."""
 
     def __init__(self, root: str, paths: Sequence[str]) -> None:
         self.paths = paths
         self.stamps = cache.stamps(paths)
-        self._key = f"c++ index {root} {reader_version()}"
+        self._root = root
         self._listing = array("q", self.stamps).tobytes(), encode("\0".join(paths))
         self.state = blake2b(b"".join(self._listing)).digest()
-        if self._load() != self._listing:
-            with progress(f"looking through the C++ in '{root}'"), cache.taking_turns(self._key):
-                if (earlier := self._load()) != self._listing:
-                    self._update(*earlier)
 
-    def _load(self) -> tuple[bytes, bytes]:
-        """Returns the stamps and the paths that it was made from."""
-        saved = cache.read(self._key)
-        listing: tuple[bytes, bytes]
-        listing, entries, facts = ((b"", b""), b"", []) if saved is None else marshal.loads(saved)
-        self._entries: Sequence[int] = memoryview(entries).cast("Q")
-        self._facts: list[bytes] = facts
-        return listing
+    @cached_property
+    def _tables(self) -> _Tables:
+        key = f"c++ index {self._root} {reader_version()}"
+        tables = _load(key)
+        if tables.listing != self._listing:
+            with progress(f"looking through the C++ in '{os.path.basename(self._root)}'"), cache.taking_turns(key):
+                tables = _load(key)
+                if tables.listing != self._listing:
+                    cache.write(key, saved := self._updated(tables))
+                    tables = _Tables(*marshal.loads(saved))
+        return tables
 
-    def _update(self, stamps: bytes, paths: bytes) -> None:
+    def _updated(self, earlier: _Tables) -> bytes:
         """Scan the files that are new or have changed, and renumber the others."""
-        earlier = zip(paths.split(b"\0"), array("q", stamps), strict=False)
-        known = {file: number for number, file in enumerate(earlier)}
-        renumbered: dict[int, int] = {}
+        stamps, paths = earlier.listing
+        known = {file: number for number, file in enumerate(zip(paths.split(b"\0"), array("q", stamps), strict=False))}
+        shifts: dict[int, int] = {}
         entries: list[int] = []
         facts = []
         for number, (path, stamp) in enumerate(zip(self.paths, self.stamps, strict=True)):
             if (old := known.get((encode(path), stamp))) is not None:
-                renumbered[old] = number - old
-                facts.append(self._facts[old])
+                shifts[old] = number - old
+                facts.append(earlier.facts[old])
             else:
                 keys, includes, words = scan(path)
                 entries += [hashed(key) | number for key in keys]
                 facts.append(packed((includes, words)))
-        entries += [each + renumbered[old] for each in self._entries if (old := each & _FILE_MASK) in renumbered]
-        table = array("Q", sorted(entries))
-        self._entries, self._facts = table, facts
-        cache.write(self._key, packed((self._listing, table.tobytes(), facts)))
+        entries += [each + shifts[old] for each in earlier.entries if (old := each & _FILE_MASK) in shifts]
+        return packed((self._listing, array("Q", sorted(entries)).tobytes(), facts))
 
     def find(self, hash: int) -> list[int]:
         """The files that have a key, which is given as `hashed` gives it."""
-        entries = self._entries
+        entries = self._tables.entries
         at, found = bisect_left(entries, hash), []
         while at < len(entries) and entries[at] - hash <= _FILE_MASK:
             found.append(entries[at] - hash)
@@ -172,5 +184,5 @@ class Index:
 
     def facts(self, number: int) -> tuple[list[str], list[str]]:
         """What a file includes, and the namespaces that it mentions."""
-        includes, words = marshal.loads(self._facts[number])
+        includes, words = marshal.loads(self._tables.facts[number])
         return includes, words

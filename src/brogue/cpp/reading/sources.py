@@ -1,14 +1,14 @@
 """The C++ files of some projects: which of them declare a name, what each includes, and their outlines.
 
-A file's outline is cached for as long as that file is unchanged. A run asks only a little of each of many outlines,
-so the answers are also kept together, in `Sources.answers`, for as long as no file at all has changed.
+A file's outline is cached for as long as that file is unchanged. A run asks only a little of the index and of each
+of many outlines, so the answers are also kept together, in `Sources.answers`, until any file changes.
 """
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -18,6 +18,17 @@ from brogue.cpp.reading.store import Store
 from brogue.support.progress import progress
 
 _MACROS = "(macros)"
+
+
+def _namespace_of_include(path: str, name: str) -> str:
+    from brogue.cpp.reading.bodies import read_outline  # slow to import, since it brings tree-sitter
+    from brogue.cpp.reading.macros import Preprocessor
+
+    line = rf'(?m)^[ \t]*#[ \t]*include *["<](.*/)?{re.escape(name)}[">]'
+    marked = re.sub(line, "int brogue_fragment;", read_text(path))
+    for each in read_outline(Preprocessor().run(marked)).get("brogue_fragment", ()):
+        return str(each["namespace"])
+    return ""
 
 
 class SourceFile:
@@ -38,26 +49,28 @@ class SourceFile:
     @cached_property
     def namespaces(self) -> list[str]:
         """The words in the names of the namespaces that it opens or uses."""
-        return self._index.facts(self._at)[1] or self._around.split("::") * bool(self._around)
+        return self._own_namespaces or self._around.split("::") * bool(self._around)
+
+    @cached_property
+    def _own_namespaces(self) -> list[str]:
+        words: list[str] = self._sources.answers.once(f"words {self.number}", lambda: self._index.facts(self._at)[1])
+        return words
 
     @cached_property
     def _around(self) -> str:
         """The namespace in which a fragment, which opens none itself, is included."""
-        if not self.path.endswith(".inc") or self._index.facts(self._at)[1]:
+        if not self.path.endswith(".inc") or self._own_namespaces:
             return ""
         name: str = self._sources.answers.once(f"around {self.number}", self._find_around)
         return name
 
     def _find_around(self) -> str:
-        from brogue.cpp.reading.bodies import read_outline  # slow to import, since it brings tree-sitter
-        from brogue.cpp.reading.macros import Preprocessor
+        users = self._sources.including(self)
+        return users[0].namespace_of_include(os.path.basename(self.path)) if users else ""
 
-        line = rf'(?m)^[ \t]*#[ \t]*include *["<](.*/)?{re.escape(os.path.basename(self.path))}[">]'
-        for user in self._sources.including(self)[:1]:
-            marked = re.sub(line, "int brogue_fragment;", read_text(user.path))
-            for each in read_outline(Preprocessor().run(marked)).get("brogue_fragment", ()):
-                return str(each["namespace"])
-        return ""
+    def namespace_of_include(self, name: str) -> str:
+        found: str = self._outline.once(f"(around {name})", _namespace_of_include, self.path, name)
+        return found
 
     @cached_property
     def included(self) -> list[SourceFile]:
@@ -178,8 +191,17 @@ class Sources:
         return found
 
     def _numbers(self, key: str) -> list[int]:
+        numbers: list[int] = self.answers.once(f"? {key}", self._in_indices, key) if self._projects else []
+        return numbers
+
+    def _in_indices(self, key: str) -> list[int]:
         hash = hashed(key)
         return [first + at for first, index in self._indices for at in index.find(hash)]
+
+    def _once(self, question: str, find: Callable[[], Iterable[SourceFile]]) -> list[SourceFile]:
+        """The files that `find` gave, if none has changed since. It must depend on nothing but them."""
+        numbers = self.answers.once(f"files {question}", lambda: [each.number for each in find()])
+        return [*map(self._file, numbers)]
 
     def find_visible(self, key: str, users: tuple[SourceFile, ...]) -> list[SourceFile]:
         """Those among them that one of `users` includes, however indirectly."""
@@ -190,8 +212,30 @@ class Sources:
 
     def including(self, header: SourceFile) -> list[SourceFile]:
         """The files that name a header themselves."""
-        users = self.find("<" + os.path.basename(header.path))
-        return [each for each in users if header in each.included]
+        key = "<" + os.path.basename(header.path)
+        return self._once(
+            f"including {header.number}", lambda: [each for each in self.find(key) if header in each.included]
+        )
+
+    def generating(self, path: str, macro: str) -> list[SourceFile]:
+        """The files that include what is generated from a .td file: they name a `.cpp.inc` file in its folder.
+
+        Those that define `macro` are preferred.
+        """
+        return self._once(f"generating {macro} {path}", lambda: self._generating(path, macro))
+
+    def _generating(self, path: str, macro: str) -> list[SourceFile]:
+        folder, stem = os.path.dirname(path), os.path.basename(path).removesuffix(".td")
+        beside: dict[SourceFile, list[str]] = {}
+        for file in self.find(">" + os.path.basename(folder)) + self.find(">"):
+            for name in file.includes:
+                inside = name.rpartition("/")[0]
+                if name.endswith(".cpp.inc") and (
+                    folder.endswith("/" + inside) if inside else os.path.dirname(file.path) == folder
+                ):
+                    beside.setdefault(file, []).append(os.path.basename(name))
+        with_macro = [each for each in beside if each in self.find("#" + macro)] or list(beside)
+        return [each for each in with_macro if f"{stem}.cpp.inc" in beside[each]] or with_macro
 
     def include(self, name: str, user: SourceFile) -> SourceFile | None:
         if name not in self._includes:

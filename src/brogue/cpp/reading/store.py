@@ -19,7 +19,7 @@ from brogue.support.output import encode
 from brogue.support.version import VERSION
 
 _MARSHAL_VERSION = 4  # which every supported Python reads
-_MOST_VALUES = 50_000  # edits leave trees behind that nothing asks for again
+_MOST_VALUES = 100_000  # edits leave trees behind that nothing asks for again
 _SAVES_IN_A_ROW = 32
 _unsaved: set[str] = set()  # the keys of the stores that have changed
 

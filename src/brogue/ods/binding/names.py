@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from functools import partial
 from typing import Any
 
@@ -29,7 +28,7 @@ from brogue.ods.binding.term_classes import is_named, term_class
 from brogue.ods.environment import Environment
 from brogue.ods.headers import HEADERS
 
-_MACROS = {"op": "#GET_OP_CLASSES", "type": "#GET_TYPEDEF_CLASSES", "attribute": "#GET_ATTRDEF_CLASSES"}
+_MACROS = {"op": "GET_OP_CLASSES", "type": "GET_TYPEDEF_CLASSES", "attribute": "GET_ATTRDEF_CLASSES"}
 _BUILT_IN_NAMESPACES = {*BUILT_IN} - {"llvm"}  # that is the namespace of LLVM itself, and not of its dialect
 _DECLARED = ("op", "type", "attribute")
 
@@ -47,20 +46,10 @@ class GeneratedNames(Program):
     # Where generated code stands
 
     def _home(self, path: str, kind: str) -> tuple[SourceFile, ...]:
-        """The files that include what is generated from a .td file: they name a `.cpp.inc` file in its folder."""
         if (path, kind) not in self._homes:
-            folder, stem = os.path.dirname(path), os.path.basename(path).removesuffix(".td")
-            beside: dict[SourceFile, list[str]] = {}
-            for file in self.sources.find(">" + os.path.basename(folder)) + self.sources.find(">"):
-                for name in file.includes:
-                    inside = name.rpartition("/")[0]
-                    if name.endswith(".cpp.inc") and (
-                        folder.endswith("/" + inside) if inside else os.path.dirname(file.path) == folder
-                    ):
-                        beside.setdefault(file, []).append(os.path.basename(name))
-            with_macro = [each for each in beside if each in self.sources.find(_MACROS.get(kind, ""))] or list(beside)
-            exact = [each for each in with_macro if f"{stem}.cpp.inc" in beside[each]]
-            self._homes[path, kind] = tuple(exact or with_macro)
+            self._homes[path, kind] = tuple(
+                self.sources.generating(path, _MACROS.get(kind, "")) if self.sources else ()
+            )
         return self._homes[path, kind]
 
     def scope_of(self, namespace: str, place: Any = None, kind: str = "", dialect: str = "") -> Scope:
@@ -137,6 +126,8 @@ class GeneratedNames(Program):
 
     def _named_in_descriptions(self, name: str) -> list[Found]:
         rows = self.environment.names(name, "")
+        if not rows:
+            return []
         classes = {whole for whole, kind, _ in rows if kind != "enum_attr"}
         in_library = {joined(each.namespace, name) for each in self.in_library(name)}
         rows = [row for row in rows if row[0] not in in_library and (row[1] != "enum_attr" or row[0] not in classes)]
@@ -179,7 +170,7 @@ class GeneratedNames(Program):
                     ),
                 )
             ]
-        stem = re.sub(r"^(stringify|symbolize|getMaxEnumValFor)", "", name)
+        stem = name.removeprefix("stringify").removeprefix("symbolize").removeprefix("getMaxEnumValFor")
         rows = [row for row in self.environment.names(stem, "") if row[1] == "enums"] if stem and stem != name else []
 
         def functions(key: str) -> list[Entity]:
