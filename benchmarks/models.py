@@ -101,7 +101,7 @@ def save_models(names, scratch):
     exported, paths = [name for name in names if name not in OCR], {name: [] for name in names}
     for format, suffix in FORMATS.items() if exported else ():
         os.mkdir(folder := f"{scratch}/{format}")
-        subprocess.run([PADDLE_PYTHON, EXPORT, format, folder, *exported], check=True, capture_output=True)
+        subprocess.run([ORACLE_PYTHON, EXPORT, format, folder, *exported], check=True, capture_output=True)
         for name in exported:
             paths[name].append(f"{folder}/{name}{suffix}")
     if len(exported) < len(names):
@@ -113,7 +113,7 @@ def save_models(names, scratch):
     for name in OCR.keys() & names:
         paths[name] = [*Path(scratch).glob(f"*/models/*{name.removeprefix('ocr')}_infer/*.pdmodel")]
         code = OCR_CASE.format(paddle=PADDLE.format("disable"))
-        subprocess.run([PADDLE_PYTHON, "-c", code, *paths[name], *map(str, OCR[name])], check=True)
+        subprocess.run([ORACLE_PYTHON, "-c", code, *paths[name], *map(str, OCR[name])], check=True)
     return paths
 
 
