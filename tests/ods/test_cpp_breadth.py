@@ -65,6 +65,8 @@ def Loom_SignOp : ByHand<"sign"> { let arguments = (ins TypeAttr:$type); }
 def Loom_WrapOp : ByHand<"wrap", [NoTerminator]> { let regions = (region AnyRegion:$body); }
 def Loom_OldOp : ByHand<"old", [NoTerminator]> { let regions = (region AnyRegion:$body); }
 def Loom_SizeOp : ByHand<"size"> { let arguments = (ins DenseI64ArrayAttr:$sizes); }
+def Mill : Dialect { let name = "mill"; let cppNamespace = "::mill"; }
+def Mill_ModuleOp : Op<Mill, "module">;
 def Loom_EndOp : Op<Loom, "end", [Terminator]> { let assemblyFormat = "attr-dict"; }
 def Loom_CutOp : Op<Loom, "cut", [Terminator]> { let assemblyFormat = "attr-dict"; }
 def Loom_RowOp : Op<Loom, "row", [SingleBlockImplicitTerminator<"AnyEnd">]> {
@@ -91,6 +93,7 @@ struct Gauge { friend bool isFine(const Gauge &gauge); };
 bool isFine(const Gauge &) { return loom::fromFragment() + aliased() + Far::commented() == 6; }
 }
 LogicalResult DyeOp::verify() {
+  if (!isa<ModuleOp>((*this)->getParentOp())) return emitOpError("is not at the top");
   std::string name;
   llvm::raw_string_ostream out(name);
   getInput().printAsOperand(out, OpPrintingFlags().assumeVerified());
@@ -119,7 +122,7 @@ Type PlanType::parse(AsmParser &p) {
 }
 void PlanType::print(AsmPrinter &p) const { p << "<" << getInput().getIntOrFloatBitWidth() << ">"; }
 LogicalResult PlanType::verify(function_ref<InFlightDiagnostic()> emitError, Type input) {
-  if (input.isInteger(1)) return emitError() << "too narrow";
+  if (input.isInteger(1)) return emitError() << name << " is too narrow";
   return success();
 }
 static ParseResult parseYarn(AsmParser &p, Type &yarn) {
@@ -229,7 +232,7 @@ def test_it_prints_as_written(read, text, generic):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("loom.wind !loom.plan<1>", "too narrow"),
+        ("loom.wind !loom.plan<1>", "loom.plan is too narrow"),
         ('"loom.tag"() <{kind = i1}> : () -> ()', "failed to verify that it is an index"),
         (
             '"loom.run"() <{sym_name = "f", function_type = !loom.plan<8>}> ({^bb0(%a: i9):}) : () -> ()',

@@ -98,6 +98,7 @@ struct I { int n; int operator*() { return n; } void operator++() { ++n; } bool 
  return sum_of(make_range(I{1}, I{4})) == 6;
 std::mutex m; std::lock_guard<std::mutex> a(m); std::scoped_lock b(m); return !std::getenv("PATH");
 struct S { SmallVector<int> all; using All = decltype(all); }; S::All mine(2); return mine.size() == 2;
+std::unique_ptr<int[]> a(new int[3]()); a[1] = 4; int b[2]; int *p = b; p[1] = 2; return a.get()[1] + b[1] + a[2] == 6;
 """.replace("\\\n", "")
     .strip()
     .splitlines()

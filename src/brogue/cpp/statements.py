@@ -16,7 +16,7 @@ from brogue.cpp.conversions import as_number, distance_to
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import FAULTS, Exhausted, Unknown
 from brogue.cpp.functions import AUTO, given, has_auto
-from brogue.cpp.limits import thread
+from brogue.cpp.limits import allocate, thread
 from brogue.cpp.lookup import bare, evaluated, expanded, find, mentioned, named, spelled
 from brogue.cpp.overloads import cast, construct, converted, guided, truth
 from brogue.cpp.reading import Declaration, Node
@@ -105,6 +105,15 @@ def _count(scope: Scope, node: Node) -> Expr:
 def _new(scope: Scope, type: Node, nodes: list[Node]) -> Expr:
     made = _initial(scope, type, "(" if not nodes or scope.type(type).find("(constructor)") else "{", nodes)  # type: ignore[attr-defined]
     return Expr(made.type.pointer, allocated(made))
+
+
+@handles(EXPRESSIONS, "new_array")
+def _new_array(scope: Scope, type: Node, count: Node) -> Expr:
+    element = scope.type(type)
+    if element.layout.is_object or element.pointer is TEXT:
+        raise Unknown(f"a new array of '{element}'")
+    zero, size = element.layout.zero, converted(scope, scope.expression(count), SIZE)
+    return apply(element.pointer, lambda length: ([zero() for _ in range(allocate(length))], 0), size)
 
 
 @handles(EXPRESSIONS, "braces")

@@ -263,10 +263,18 @@ for _name, _sign in {
         },
     )
 
+
+def _pointee(type: Any) -> Any:
+    """`T[]` is held as an array of no elements, and what owns one points to its first element."""
+    return type.arguments[0] if type.name.startswith("std::array<") and not type.arguments[1].value else type
+
+
+HEADER.alias("<T> llvm::Pointee", _pointee)
 HEADER.cls("<T> std::unique_ptr", layout=HANDLE, members={
-    "explicit new(T *)": same,
+    "explicit new(Pointee<T> *)": same,
     "<U> new(std::unique_ptr<U>)": same,
-    "T *get|release()": same,
+    "Pointee<T> *get|release()": same,
+    "Pointee<T> &operator[](size_t)": lambda first, at: (first[0], first[1] + at),
     "T *operator->()": same,
     "T &operator*()": same,
     "void reset(T * = nullptr) &": store,

@@ -323,12 +323,20 @@ def _padded(cls: Class) -> Native:
     return lambda items: items + cls.layout.zero()[len(items) :]
 
 
+def _decayed(items: list[Any], element: Type) -> Any:
+    """A built-in array, which is held as a `std::array`, converts to a pointer to its first element."""
+    if element is CHAR:
+        return bytes([each & 255 for each in items]).partition(b"\0")[0].decode("utf-8", "surrogateescape")
+    return items[0] if element.layout.is_object else (items, 0)
+
+
 def _array_guide(arguments: list[Expr]) -> list[Any]:
     return [arguments[0].parts[0][1].type, Constant(SIZE, len(arguments[0].parts))]
 
 
 HEADER.cls("<T, N> std::array", layout=_array_layout, element=first_argument, from_items=_padded, guide=_array_guide,
            parts=lambda cls: [cls.arguments[0]] * cls.arguments[1].value, members={
+    "operator T *(@type<T>)": _decayed,
     "void fill(const T &, @copy<T>)": lambda items, value, copy: _overwrite(items, _filled(len(items), value, copy)),
 })  # fmt: skip
 

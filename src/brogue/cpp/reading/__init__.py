@@ -11,7 +11,7 @@ the first part of `::name` is "".
     Expressions  name *parts | int n type | float x type | str s | call f arguments | member e name is_arrow
                  index e i | unary sign e | postfix sign e | binary sign a b | logic sign operands | assign sign a b
                  choice test a b | comma a b | cast T e | braces T items | designated field e | new T arguments
-                 lambda captures function | sizeof T | count pack | fold sign pack start
+                 lambda captures function | sizeof T | count pack | fold sign pack start | new_array T count
     Either       pack pattern | unread text | endless | text source | resolved entity
     Statements   Each has its line second: block statements | expr e | declare variables is_static | return e
                  if init test then else is_constexpr | loop init test step body tests_first | each variable range body

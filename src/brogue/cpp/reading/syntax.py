@@ -309,8 +309,10 @@ class ExpressionReader:
 
     def new_expression(self, tree: Tree) -> Node:
         arguments = tree.child_by_field_name("arguments")
-        if tree.child_by_field_name("declarator") is not None:
-            return unread(tree)
+        if (declarator := tree.child_by_field_name("declarator")) is not None:
+            if declarator.named_child_count != 1 or (arguments is not None and arguments.named_child_count):
+                return unread(tree)
+            return ["new_array", self.field(tree, "type"), self.read(declarator.named_children[0])]
         return ["new", self.field(tree, "type"), [] if arguments is None else self.items(arguments)]
 
     def lambda_expression(self, tree: Tree) -> Node:

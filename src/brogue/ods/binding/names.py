@@ -248,15 +248,17 @@ class GeneratedNames(Program):
         )
         found: list[Found] = []
         for namespace in namespaces:
-            for dialect in environment.dialects_at(namespace) or ["builtin", "func"] * (
-                namespace == "mlir" and name.endswith("Op")
-            ):
+            for dialect in [
+                *environment.dialects_at(namespace),
+                *["builtin", "func"] * (namespace == "mlir" and name.endswith("Op")),
+            ]:
                 loaded = environment.dialect(dialect)
                 whole = namespace if namespace.startswith("mlir") or dialect not in BUILT_IN else f"mlir::{namespace}"
                 if dialect in BUILT_IN:
                     environment.describe(dialect)
-                if environment.names(name if whole == "mlir" else joined(whole, name), ""):
-                    continue
+                rows = environment.names(name if whole == "mlir" else joined(whole, name), "")
+                if any(dialect != "builtin" or row[0] == f"mlir::{name}" for row in rows):
+                    continue  # but another dialect's `ModuleOp` does not hide the builtin one
                 if loaded is not None and (key := find_in_dialect(loaded, name)) is not None:
                     found.append(Found(whole, lambda key=key: [self.class_named(*key)]))  # type: ignore[misc]
                 elif loaded is not None and dialect in BUILT_IN and loaded.home is not None:

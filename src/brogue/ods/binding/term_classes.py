@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any
@@ -270,6 +271,9 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
         ),
         "void print(::mlir::AsmPrinter &)": lambda term, p: term.print(p),
     }
+    if not has_old_names and ".(" not in ir_name and not re.search(r"\bname\s*[=(]", entry.get("code", "")):
+        members["static ::llvm::StringLiteral name"] = ir_name
+        members["static ::llvm::StringLiteral dialectName"] = ir_name.partition(".")[0]
     if "syntax" not in entry:
         members = {key: value for key, value in members.items() if " parse(" not in key and " print(" not in key}
     for each in entry.get("parameters", ()):
