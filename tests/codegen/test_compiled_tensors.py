@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import brogue
+from brogue.passes import run_passes
 from brogue.support import progress
 from brogue.targets.cpu import compile_object, load_object, machine
 
@@ -119,6 +120,34 @@ def test_other_ops_and_recursion_take_the_plain_path():
         return mixed + 2 * x
 
     np.testing.assert_array_equal(code.main(numbers(20), 4), wanted(numbers(20), 4))
+
+
+def test_complex_numbers_are_compiled_as_their_parts():
+    module = brogue.parse("""
+        !whole = tensor<6x6xcomplex<f32>>
+        !part = tensor<5x6xcomplex<f32>>
+        func.func @main(%x: !whole, %count: index) -> !whole {
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %start = arith.constant dense<(1.0, -1.0)> : !whole
+          %r = scf.for %i = %zero to %count step %one iter_args(%z = %x) -> !whole {
+            %product = linalg.matmul ins(%z, %x : !whole, !whole) outs(%start : !whole) -> !whole
+            %corner = tensor.extract %z[%i, %zero] : !whole
+            %part = tensor.extract_slice %product[1, 0] [5, 6] [1, 1] : !whole to !part
+            %padded = tensor.pad %part low[0, 0] high[1, 0] {
+            ^bb0(%a: index, %b: index):
+              tensor.yield %corner : complex<f32>
+            } : !part to !whole
+            scf.yield %padded : !whole
+          }
+          return %r : !whole
+        }""")
+    x = z = numbers(6, 6) + 1j * numbers(6, 6, seed=1)
+    for i in range(2):
+        z = np.vstack([(z @ x + (1 - 1j))[1:], np.full(6, z[i, 0])])
+    np.testing.assert_array_equal(brogue.jit(module).main(x, 2), z)
+    run_passes(module, "compile-tensors")
+    assert "scf.for" not in str(module).partition("func.func @main")[2]
 
 
 def test_the_cache_has_the_code_but_not_the_weights(monkeypatch, tmp_path):

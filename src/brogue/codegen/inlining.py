@@ -1,4 +1,4 @@
-"""Inlines the calls between functions on tensors, so that their ops can be fused."""
+"""Inlines the calls between functions on tensors, and unrolls short loops, so that their ops can be fused."""
 
 from __future__ import annotations
 
@@ -6,11 +6,15 @@ from collections.abc import Collection, Sequence
 from typing import Any, Final
 
 from brogue.analysis.symbols import SymbolTables
-from brogue.dialects import func
+from brogue.dialects import func, scf
+from brogue.dialects.linalg.structured import REDUCTION, Structured
 from brogue.interfaces.symbol_uses import referred_to
 from brogue.ir.core import Operation, nested_ops
+from brogue.schedule import unroll
 
 _LARGEST: Final = 50_000  # ops of a function; a tree of calls could otherwise grow without bound
+_MOST_TRIPS: Final = 8
+_MOST_UNROLLED: Final = 300  # structured ops
 
 
 def inline_calls(module: Operation, functions: Sequence[func.Func], kept: Collection[str]) -> list[func.Func]:
@@ -55,3 +59,21 @@ def _inline(call: func.Call, callee: func.Func) -> bool:
     call.replace_uses_with([mapping[each] for each in end.operands])
     call.erase()
     return True
+
+
+def unroll_short_loops(function: func.Func) -> bool:
+    """Those of elementwise ops alone, such as the rounds of a hash. All their trips then become one kernel."""
+    loops = [each for each in function.walk(scf.For) if _is_short(each)]
+    for loop in loops:
+        unroll(loop)
+    return bool(loops)
+
+
+def _is_short(loop: scf.For) -> bool:
+    trips, ops = loop.trip_count(), loop.region.entry.ops
+    nests = [op for op in ops if isinstance(op, Structured)]
+    if not trips or trips > _MOST_TRIPS or not 0 < trips * len(nests) <= _MOST_UNROLLED:
+        return False
+    others = [op for op in ops if not isinstance(op, Structured)]
+    moves = any(op.regions or op.name in ("tensor.concat", "tensor.insert_slice", "tensor.insert") for op in others)
+    return not moves and not any(REDUCTION in each.iterators() for each in nests)

@@ -11,7 +11,8 @@ from math import prod
 from typing import Final
 
 from brogue.codegen import arena
-from brogue.codegen.inlining import inline_calls
+from brogue.codegen.complex_parts import part_type, split_complex_tensors
+from brogue.codegen.inlining import inline_calls, unroll_short_loops
 from brogue.codegen.options import BORROWS, PACKED, Machine
 from brogue.codegen.planning.control import plan
 from brogue.codegen.planning.sharing import used_values
@@ -42,10 +43,22 @@ def compile_tensors(module: Operation, context: Context, machine: Machine, kept:
     names = {name.value for op in body.ops if isinstance(name := op.get_attribute("sym_name"), StringAttr)}
     library = Library(functions[0], names, machine)
     for function in functions:
-        Pipeline(_PREPARE).run(function, context, verify_each=False)
+        _prepare(function, context)
         for block in function.body.blocks:
             _compile_block(block, 1 if len(function.body) == 1 else _LEAST_WORK_IN_LOOP, library)
     return True
+
+
+def _prepare(function: func.Func, context: Context) -> None:
+    def run(passes: str) -> None:
+        Pipeline(passes).run(function, context, verify_each=False)
+
+    run(_PREPARE)
+    if any(is_tensor(each) and part_type(each.type) for op in nested_ops(function, False) for each in op.results):
+        split_complex_tensors(function)
+        run(f"convert-complex-to-standard,{_PREPARE}")
+    if unroll_short_loops(function):
+        run(_PREPARE)
 
 
 def _is_on_tensors(function: func.Func) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from brogue.codegen.indices import number
+from brogue.codegen.indices import Substitution, number
 from brogue.codegen.nodes import Buffer, Node, loads_in
 
 Nodes = tuple[Node, ...]
@@ -52,6 +53,22 @@ class Kernel(NamedTuple):
             return self.places + self.values
         updates = [each for sweep in self.reduction.sweeps for each in sweep.updates + sweep.ahead]
         return (*self.places, *self.values, *self.reduction.firsts, *updates)
+
+    def replaced(self, replacements: Mapping[Node, Node]) -> Kernel:
+        substitute = Substitution(replacements)
+
+        def change(roots: Nodes) -> Nodes:
+            return tuple(map(substitute, roots))
+
+        reduction = self.reduction
+        if reduction is not None:
+            sweeps = tuple(
+                each._replace(updates=change(each.updates), ahead=change(each.ahead)) for each in reduction.sweeps
+            )
+            reduction = reduction._replace(
+                firsts=change(reduction.firsts), neutrals=change(reduction.neutrals), sweeps=sweeps
+            )
+        return self._replace(reduction=reduction, places=change(self.places), values=change(self.values))
 
 
 class Let(NamedTuple):

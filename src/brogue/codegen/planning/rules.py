@@ -88,7 +88,7 @@ def _structured(op: Structured, planner: Planner) -> None:
     if len(used) > 1 and all(each == layouts[0] for each in layouts):
         elements = _elements(op, 0, planner)
         tensors = [Tensor(op.results[at].type.shape, elements[at]) for at in used]
-        if not all(each.is_cheap for each in tensors) and (tensors[0].size > 1 or tensors[0].element.reductions):
+        if sum(bool(each.element.reductions) for each in tensors) > 1:
             order = planner.order_for(tensors)
             places = [planner.room(each.element.type, each.shape, order) for each in tensors]
             planner.write(places, tensors)

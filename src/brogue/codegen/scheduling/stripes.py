@@ -14,8 +14,9 @@ from brogue.codegen.indices import bounds, stride, terms_of, total
 from brogue.codegen.nodes import Buffer, Node, bytes_of, load, loads_in, new_scalar, var
 from brogue.codegen.scheduling.kernels import schedule
 from brogue.codegen.scheduling.packing import Surroundings
+from brogue.codegen.scheduling.siblings import buffers_in, with_siblings_joined
 from brogue.codegen.scheduling.work import Work, outermost_first, without_divisions
-from brogue.codegen.steps import Control, Nodes, Step, buffers_of, repeated
+from brogue.codegen.steps import Control, Nodes, Step, repeated
 from brogue.ir.types import I64
 
 _STRIPE_BYTES: Final = 256 << 10
@@ -36,7 +37,8 @@ def schedule_all(
     items: Sequence[Work | Step], kept: Collection[Buffer], around: Surroundings, outer: Nodes = ()
 ) -> list[Step]:
     """The buffers in `kept` are needed after these steps. `outer` has the counters of the stripes around them."""
-    uses = Counter(buffer for each in items for buffer in _buffers(each))
+    items = with_siblings_joined(items, kept)
+    uses = Counter(buffer for each in items for buffer in buffers_in(each))
     steps: list[Step] = []
     at = 0
     while at < len(items):
@@ -50,10 +52,6 @@ def schedule_all(
             steps += schedule(item, around) if isinstance(item, Work) else [item]
             at += 1
     return steps
-
-
-def _buffers(item: Work | Step) -> set[Buffer]:
-    return {each.detail for each in loads_in(item.roots)} if isinstance(item, Work) else buffers_of(item)
 
 
 def _member(item: Work | Step, outer: Collection[Node]) -> _Member | None:

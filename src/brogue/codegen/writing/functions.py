@@ -127,7 +127,7 @@ def _tanh(x: Value) -> Value:
     return math.CopySign(grown / (grown + 2), x).result
 
 
-def _log(x: Value) -> Value:
+def _log(x: Value, terms: int = 0) -> Value:
     """`x` is `2^n (1 + f)` with `1 + f` near 1, and the logarithm of that is `2 atanh(f / (2 + f))`."""
     format, type = _format(x), element_type_or_self(x.type)
     least, digits = 2.0 ** (1 - format.bias), format.fraction_bits
@@ -137,7 +137,7 @@ def _log(x: Value) -> Value:
     n = arith.SIToFP.build(exponent if type is F32 else arith.TruncI.build(exponent, I32), type).result
     n = _where("olt", x, least, n - digits, n)
     s = f / (f + 2)
-    series = _polynomial(s * s, [2 / (2 * at + 3) for at in range(format.log_terms)]) * (s * s)
+    series = _polynomial(s * s, [2 / (2 * at + 3) for at in range(terms or format.log_terms)]) * (s * s)
     result = _fma(n, format.log_2[0], _fma(n, format.log_2[1], _fma(s, series - f, f)))
     return _where("ult", x, 0, nan, _where("oeq", x, 0, -inf, _where("oeq", x, inf, inf, result)))
 
@@ -152,10 +152,16 @@ def _in_f64(function: Callable[..., Value], *operands: Value) -> Value:
     return arith.TruncF.build(function(*(arith.ExtF.build(each, F64).result for each in operands)), F32).result
 
 
+def _exp_of(exponent: Callable[..., Value], *operands: Value) -> Value:
+    """The exponent needs more digits than the result, so it is computed in `f64`."""
+    wide = _clamp(exponent(*(arith.ExtF.build(each, F64).result for each in operands)), -200, 200)
+    high = arith.TruncF.build(wide, F32).result
+    return _exp(high) * (arith.TruncF.build(wide - arith.ExtF.build(high, F64), F32) + 1)
+
+
 def _power(x: Value, y: Value) -> Value:
-    """In `f64`, for operands that were `f32`."""
     size = math.AbsF(x).result
-    result = _where("oeq", y, 0, 1, _where("oeq", size, 1, 1, _exp(y * _log(size))))
+    result = _where("oeq", y, 0, 1, _where("oeq", size, 1, 1, _exp_of(lambda x, y: y * _log(x, 6), size, y)))
     is_whole = arith.CmpF("oeq", math.Floor(y), y)
     is_odd = is_whole & arith.CmpF("one", math.Floor(y * 0.5) * 2, y)
     is_defined = is_whole | arith.CmpF("uge", x, 0) | arith.CmpF("oeq", x, -inf)
@@ -252,7 +258,7 @@ FUNCTIONS: Final[dict[str, Callable[..., Value]]] = {
     "math.log2": partial(_in_f64, lambda x: _log(x) * (1 / log(2))),
     "math.log10": partial(_in_f64, lambda x: _log(x) * (1 / log(10))),
     "math.cbrt": partial(_in_f64, lambda x: math.CopySign(_exp(_log(math.AbsF(x).result) * (1 / 3)), x).result),
-    "math.powf": partial(_in_f64, _power),
+    "math.powf": _power,
     "math.erf": _erf,
     "math.erfc": _erfc,
     "math.sin": partial(_sine, 0),

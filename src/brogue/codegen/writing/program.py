@@ -10,8 +10,20 @@ from contextlib import contextmanager
 from typing import Final
 
 from brogue.codegen.arena import Placement
-from brogue.codegen.indices import Substitution, digits
-from brogue.codegen.nodes import LOAD, SCALAR, Buffer, Node, cost, new_scalar, points, walk
+from brogue.codegen.indices import digits, shifted, terms_of
+from brogue.codegen.nodes import (
+    LOAD,
+    SCALAR,
+    Buffer,
+    Node,
+    cost,
+    load,
+    loads_in,
+    new_scalar,
+    points,
+    reads_memory,
+    walk,
+)
 from brogue.codegen.options import Machine
 from brogue.codegen.steps import Body, Control, Kernel, Let, Program, Step
 from brogue.codegen.writing import accesses, team
@@ -27,8 +39,11 @@ from brogue.ir.core import Operation, Value
 from brogue.ir.operands import as_value
 from brogue.ir.term import Type
 from brogue.ir.types import I8, I64, FunctionType, MemRefType, element_type_or_self
+from brogue.text.terms import parse_attribute
 
 _INLINED_TRIPS: Final = 64
+# LLVM would spend much time on making these loops longer, and no faster.
+_AS_IT_IS: Final = "#llvm.loop_annotation<vectorize = <disable = true>, unroll = <disable = true>>"
 _SHARED_WORK: Final = 1 << 13  # instructions; fewer are done before another thread could start
 
 Known = dict[Buffer | Node, Value]
@@ -40,6 +55,7 @@ class Library:
     def __init__(self, anchor: Operation, taken: set[str], machine: Machine) -> None:
         self.anchor, self.machine = anchor, machine
         self._taken = taken
+        self._as_it_is = parse_attribute(_AS_IT_IS)
         self._functions: dict[object, func.Func] = {}
         self._team: team.Team | None = None
 
@@ -84,6 +100,8 @@ class Library:
                 func.Return()
             function.arg_attrs = [DictionaryAttr({"llvm.noalias": UNIT} if each is PTR else {}) for each in types]
             function.no_inline = _trips(kernel) > _INLINED_TRIPS
+            for loop in function.walk(scf.For) if function.no_inline else ():
+                loop.set_attribute("loop_annotation", self._as_it_is)
             self._functions[form] = function
         return self._functions[form], parameters
 
@@ -131,17 +149,20 @@ def _one_item(kernel: Kernel, threads: int) -> tuple[Kernel, Node, int]:
     while outer < len(kernel.loops) and points(kernel.loops[:outer]) < 16 * threads:
         outer += 1
     item, loops = new_scalar(I64), kernel.loops[:outer]
-    change = Substitution(dict(zip(loops, digits(item, [each.size for each in loops]), strict=True)))
-    reduction = kernel.reduction
-    if reduction is not None:
-        sweeps = tuple(
-            each._replace(updates=tuple(map(change, each.updates)), ahead=tuple(map(change, each.ahead)))
-            for each in reduction.sweeps
-        )
-        firsts, neutrals = tuple(map(change, reduction.firsts)), tuple(map(change, reduction.neutrals))
-        reduction = reduction._replace(firsts=firsts, neutrals=neutrals, sweeps=sweeps)
-    places, values = tuple(map(change, kernel.places)), tuple(map(change, kernel.values))
-    return Kernel(kernel.loops[outer:], kernel.tile, kernel.lane, reduction, places, values), item, points(loops)
+    fixed = dict(zip(loops, digits(item, [each.size for each in loops]), strict=True))
+    return kernel.replaced(fixed)._replace(loops=kernel.loops[outer:]), item, points(loops)
+
+
+def _rebased(kernel: Kernel) -> tuple[Kernel, dict[Buffer, int]]:
+    """The kernel on pointers that are advanced by so many elements, so that it serves for any slice of a buffer."""
+    loads, starts = loads_in(kernel.roots), dict[Buffer, int]()
+    if any(reads_memory(each.operands[0]) for each in loads):
+        return kernel, starts
+    for each in loads:
+        start = max(terms_of(each.operands[0])[1], 0)
+        starts[each.detail] = min(start, starts.get(each.detail, start))
+    moved = {each: load(each.detail, shifted(each.operands[0], -starts[each.detail])) for each in loads}
+    return kernel.replaced(moved), starts
 
 
 def _kernels(steps: Sequence[Step]) -> Iterator[Kernel]:
@@ -177,14 +198,20 @@ class _Writer:
                 self._control(step)
 
     def _call(self, kernel: Kernel) -> None:
-        library = self._library
+        library, (kernel, starts) = self._library, _rebased(kernel)
+
+        def argument(given: Buffer | Node) -> Value:
+            if isinstance(given, Buffer):
+                return accesses.advance(self._known[given], given.type, starts.get(given, 0))
+            return self._known[given]
+
         if self.crew is None or not is_shared(kernel, library.machine):
             function, parameters = library.kernel(kernel)
-            function(*[self._known[each] for each in parameters])
+            function(*map(argument, parameters))
             return
         kernel, item, count = _one_item(kernel, library.machine.threads)
         function, parameters = library.kernel(kernel)
-        arguments = [self._known[each] for each in parameters if each is not item]
+        arguments = [argument(each) for each in parameters if each is not item]
         library.team.share(self.crew, library.part_of(function, parameters.index(item)), arguments, count)
 
     def _body(self, body: Body, arguments: Sequence[Value], moving: list[Buffer]) -> list[Value]:
