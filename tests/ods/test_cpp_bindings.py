@@ -75,8 +75,10 @@ def test_a_property_has_its_own_syntax_and_conversions(read):
 
 
 @pytest.mark.parametrize("form", ["kiln.fire 1 tens {auto_ = X}", '"kiln.fire"() <{heat = 10, auto_ = X}> : () -> ()'])
-def test_an_optional_attribute_at_its_default_is_left_out(read, form):
-    assert "auto_" not in brogue.to_text(read(form.replace("X", "false")), generic=True)
+def test_an_optional_attribute_at_its_default_is_kept(read, form):
+    for options in ({}, {"generic": True}):
+        assert "auto_ = false" in brogue.to_text(read(form.replace("X", "false")), **options)
+    assert "auto_" not in str(read("kiln.fire 1 tens"))
     assert "auto_ = true" in str(read(form.replace("X", "true"), "if (!getAuto_()) return failure();"))
 
 

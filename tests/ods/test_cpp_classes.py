@@ -7,6 +7,7 @@ import brogue
 TD = """
 include "mlir/IR/OpBase.td"
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 def Yard_Dialect : Dialect {
   let name = "yard"; let cppNamespace = "::yard"; let useDefaultAttributePrinterParser = 1;
@@ -32,6 +33,23 @@ def SawOp : Op<Yard_Dialect, "saw", [Hidden]> {
   let hasVerifier = 1;
 }
 def GateOp : Op<Yard_Dialect, "gate"> { let arguments = (ins AnyAttr:$place); let hasCustomAssemblyFormat = 1; }
+def NoteOp : Op<Yard_Dialect, "note"> { let arguments = (ins AnyAttr:$place); let hasCustomAssemblyFormat = 1; }
+def PortOp : Op<Yard_Dialect, "port"> { let arguments = (ins AnyAttr:$place); let hasCustomAssemblyFormat = 1; }
+def Sized : TypeInterface<"Sized"> {
+  let cppNamespace = "::yard";
+  let methods = [InterfaceMethod<"", "unsigned", "getSize">];
+}
+def WeighOp : Op<Yard_Dialect, "weigh"> {
+  let arguments = (ins TypeAttrOf<Sized>:$type); let assemblyFormat = "$type attr-dict"; let hasVerifier = 1;
+}
+def Tag : AttrDef<Yard_Dialect, "Tag"> {
+  let mnemonic = "tag"; let parameters = (ins "unsigned":$number); let hasCustomAssemblyFormat = 1;
+}
+def ShedOp : Op<Yard_Dialect, "shed", [DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockNames"]>]> {
+  let arguments = (ins Variadic<I8>:$tools);
+  let regions = (region AnyRegion:$body);
+  let hasCustomAssemblyFormat = 1;
+}
 def ProbeOp : Op<Yard_Dialect, "probe"> { let assemblyFormat = "attr-dict"; let hasVerifier = 1; }
 """
 HEADER = """
@@ -43,6 +61,16 @@ public:
   static mlir::Type parse(mlir::AsmParser &parser);
   void print(mlir::AsmPrinter &printer) const;
   bool isLong() const;
+};
+class NailOp : public mlir::Op<NailOp, mlir::OpTrait::NOperands<2>::Impl, mlir::OpTrait::OneResult,
+                               mlir::OpTrait::ZeroRegions, mlir::MemoryEffectOpInterface::Trait> {
+public:
+  using Op::Op;
+  static llvm::StringRef getOperationName() { return "yard.nail"; }
+  static mlir::ParseResult parse(mlir::OpAsmParser &parser, mlir::OperationState &state);
+  void print(mlir::OpAsmPrinter &p) { p << " " << getOperand(0) << " to " << getOperand(1); }
+  mlir::LogicalResult verify();
+  void getEffects(llvm::SmallVectorImpl<mlir::MemoryEffects::EffectInstance> &) {}
 };
 template <typename Op> class Hidden : public mlir::OpTrait::TraitBase<Op, Hidden> {
   static mlir::LogicalResult verifyTrait(mlir::Operation *op) { return op->emitError("is private"); }
@@ -84,6 +112,77 @@ ParseResult GateOp::parse(OpAsmParser &parser, OperationState &state) {
   return success();
 }
 void GateOp::print(OpAsmPrinter &printer) {}
+static ParseResult parsePlace(OpAsmParser &parser, OperationState &state) {
+  std::optional<Location> place;
+  if (parser.parseKeyword("at") || parser.parseOptionalLocationSpecifier(place))
+    return failure();
+  state.addAttribute("place", place.value_or(UnknownLoc::get(parser.getContext())));
+  return success();
+}
+ParseResult NoteOp::parse(OpAsmParser &parser, OperationState &state) { return parsePlace(parser, state); }
+ParseResult PortOp::parse(OpAsmParser &parser, OperationState &state) { return parsePlace(parser, state); }
+void NoteOp::print(OpAsmPrinter &printer) { printer << " at " << getPlace(); }
+void PortOp::print(OpAsmPrinter &printer) {
+  printer << " at";
+  printer.printOptionalLocationSpecifier(cast<LocationAttr>(getPlace()));
+}
+ParseResult NailOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand> parts(2);
+  state.addTypes(parser.getBuilder().getI8Type());
+  return failure(parser.parseOperand(parts[0]) || parser.parseKeyword("to") || parser.parseOperand(parts[1]) ||
+                 parser.resolveOperands(parts, state.types[0], state.operands));
+}
+LogicalResult NailOp::verify() {
+  return getOperand(0).getDefiningOp<NailOp>() ? emitOpError("is nailed twice") : success();
+}
+Attribute TagAttr::parse(AsmParser &parser, Type) {
+  unsigned number;
+  if (parser.parseLess() || parser.parseInteger(number) || parser.parseGreater())
+    return {};
+  return get(parser.getContext(), number);
+}
+void TagAttr::print(AsmPrinter &p) const { p << (getNumber() == 7 ? "<?" : "<") << getNumber() % 10 << ">"; }
+ParseResult ShedOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand> tools;
+  return failure(parser.parseOperandList(tools) || parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
+                 parser.resolveOperands(tools, parser.getBuilder().getI8Type(), state.operands) ||
+                 parser.parseRegion(*state.addRegion()));
+}
+void ShedOp::print(OpAsmPrinter &printer) {
+  printer << " " << getTools().take_front(2);
+  printer.printOptionalAttrDictWithKeyword((*this)->getAttrs(), {"secret"});
+  while ((*this)->hasAttr("endless")) {}
+  printer.printRegion(getBody());
+}
+void ShedOp::getAsmBlockNames(OpAsmSetBlockNameFn name) {
+  for (Block &block : getBody())
+    name(&block, "back room");
+}
+LogicalResult WeighOp::verify() {
+  unsigned size = cast<Sized>(getType()).getSize();
+  return size > 40 ? emitError() << "weighs " << size : success();
+}
+"""
+MODELS = """
+namespace tools {
+template <typename T> struct ByWidth : yard::Sized::ExternalModel<ByWidth<T>, T> {
+  unsigned getSize(mlir::Type type) const { return mlir::cast<T>(type).getWidth(); }
+};
+}
+"""
+EXTENSION = """
+#include "tools/All.h"
+namespace tools {
+void extend(mlir::DialectRegistry &registry) {
+  registry.addExtension(+[](mlir::MLIRContext *context, mlir::BuiltinDialect *dialect) {
+    mlir::IntegerType::attachInterface<Unheard, ByWidth<mlir::IntegerType>>(*context);
+    mlir::Float64Type::attachInterface<
+        ByWidth<mlir::FloatType>>(*context);
+    dialect->declarePromisedInterface<yard::Sized, mlir::IndexType>();
+  });
+}
+struct Unheard : vendor::Interface::ExternalModel<Unheard, mlir::IntegerType> {};
+}
 """
 HELPERS = """
 struct Span { int first; int last = first + 2; Span(int start) : first(start) {} virtual ~Span() {} };
@@ -91,6 +190,7 @@ template <typename T, typename = void> struct HasLast : std::false_type {};
 template <typename T>
 struct HasLast<T, std::void_t<decltype(std::declval<T>().last)>> : std::true_type {};
 struct Bare { int first; };
+struct Five { operator unsigned() const { return 5; } };
 struct Cursor : llvm::indexed_accessor_iterator<Cursor, int, int> {
   Cursor(int from, int at) : llvm::indexed_accessor_iterator<Cursor, int, int>(from, at) {}
   int operator*() const { return getBase() + getIndex(); }
@@ -109,6 +209,9 @@ def yard(bench):
         bench.write("p/include/yard/Yard.td", TD)
         bench.write("p/include/yard/Yard.h", HEADER)
         bench.write("p/lib/Yard.cpp", SOURCE + HELPERS + verifier)
+        bench.write("p/include/tools/Models.h", MODELS)
+        bench.write("p/include/tools/All.h", '#include "tools/Models.h"')
+        bench.write("p/lib/Extension.cpp", EXTENSION)
         bench.context = brogue.Context()
         brogue.load_project(bench.folder / "p", bench.context)
         return bench
@@ -136,6 +239,57 @@ def test_a_stored_location_is_debug_information(yard):
     assert bench.parse("\n  yard.gate").regions[0].entry.first_op.place.position().line == 2
 
 
+def test_a_stated_location_is_kept_unless_its_printer_takes_it_for_debug_information(yard):
+    bench = yard()
+    for options in ({}, {"generic": True}):
+        assert '"drawing":4:2' in brogue.to_text(bench.parse('yard.note at loc("drawing":4:2)'), **options)
+    port = bench.parse('yard.port at loc("drawing":4:2)')
+    assert "drawing" not in brogue.to_text(port, generic=True)
+    assert "drawing" in brogue.to_text(port, generic=True, debug_info=True)
+
+
+def test_a_term_keeps_its_text_if_its_printer_would_lose_it(yard):
+    bench = yard()
+    for given, printed in (("0x3", "3"), ("7", "7"), ("12", "12")):
+        assert f"#yard.tag<{printed}>" in bench.lines(f'"yard.other"() {{a = #yard.tag<{given}>}} : () -> ()')[0]
+
+
+def test_an_op_is_generic_if_its_printer_would_lose_something(yard):
+    bench = yard()
+    uses = ["%0, %0 attributes {open} {}", "%0, %0, %0 {}", "attributes {secret} {}", "%0 {}"]
+    lines = bench.lines('%0 = "yard.other"() : () -> i8\n' + "".join(f"yard.shed {each}\n" for each in uses))
+    assert [line.startswith('"') for line in lines if "shed" in line] == [False, True, True, False]
+    with pytest.raises(brogue.Error, match="'ShedOp::print' .* went past the limit"):
+        bench.lines("yard.shed attributes {endless} {}")
+
+
+def test_an_op_may_have_no_record(yard):
+    bench, start = yard(), '%0 = "yard.other"() : () -> i8\n'
+    assert bench.lines(start + "%1 = yard.nail %0 to %0")[1] == "%1 = yard.nail %0 to %0"
+    assert bench.error(start + "%1 = yard.nail %0 to %0\nyard.nail %1 to %0") == "'yard.nail' op is nailed twice"
+    assert "expected 2 operands" in bench.error(start + '"yard.nail"(%0) : (i8) -> i8')
+    assert bench.unchecked(start + "%1 = yard.nail %0 to %0").keys() <= {"yard.other"}
+
+
+def test_blocks_are_named_and_stay_apart(yard):
+    bench = yard()
+    lines = bench.lines("yard.shed {\n^a(%x: i1):\ncf.br ^b\n^b:\ncf.br ^b\n}")
+    assert lines[1:4] == [
+        "^back_room(%arg0: i1):",
+        "cf.br ^back_room_3",
+        "^back_room_3:  // 2 preds: ^back_room, ^back_room_3",
+    ]
+    assert bench.lines("\n".join(lines)) == lines
+
+
+def test_an_interface_is_attached_from_outside(yard):
+    bench = yard()
+    assert bench.unchecked("yard.weigh i8") == {}
+    assert [bench.error(f"yard.weigh {each}") for each in ("i41", "f64")] == ["weighs 41", "weighs 64"]
+    assert "failed to satisfy constraint" in bench.error("yard.weigh f32")
+    assert "Sized" in bench.unchecked("yard.weigh index")["yard.weigh"][0]
+
+
 @pytest.mark.parametrize(
     ("probe", "message"),
     [
@@ -145,6 +299,7 @@ def test_a_stored_location_is_debug_information(yard):
         ('SmallString<8> text("ho"); shout(text); return std::string(text);', "ho!"),
         ("std::function<int(int)> f = [&](int n) { return n ? n * f(n - 1) : 1; }; return std::invoke(f, 4);", "24"),
         ("Bare bare; return count(bare);", "0"),
+        ("MLIRContext *context = nullptr; return CutAttr::get(context, Five()).getLength();", "4"),
     ],
 )
 def test_constructs(yard, probe, message):

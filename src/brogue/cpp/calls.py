@@ -58,7 +58,7 @@ def this_of(scope: Scope) -> Expr | None:
 def dereferenced(pointer: Expr) -> Expr:
     assert isinstance(pointer.type, Pointer)
     target = pointer.type.target
-    return held_as(target.borrowed if target.layout.is_object else target.place, pointer.run)
+    return held_as(target.borrowed if target.layout.is_object else target.place, pointer.run).const_if(pointer.is_const)
 
 
 def field_of(holder: Expr, field: Field) -> Expr:
@@ -67,7 +67,8 @@ def field_of(holder: Expr, field: Field) -> Expr:
         run = apply(holder.type, state[0](holder.type), holder).run
     if field.type.plain is not field.type:
         return held_as(field.type, lambda f: run(f)[key])
-    return Expr(field.type, lambda f: run(f)[key], lambda f: (run(f), key))
+    is_const = holder.is_const and not field.is_mutable and not isinstance(field.type, Pointer)
+    return Expr(field.type, lambda f: run(f)[key], lambda f: (run(f), key)).const_if(is_const)
 
 
 def _value(scope: Scope, found: list[Entity], part: Any, this: Expr | None) -> Expr:
@@ -105,7 +106,9 @@ def _name(scope: Scope, *parts: Any) -> Expr:
         return constant(*_KEYWORDS[parts[0]])
     this = this_of(scope)
     if parts == ("this",) and this is not None:
-        return Expr(this.type.pointer, this.run if this.type.layout.is_object else place_of(this))
+        return Expr(this.type.pointer, this.run if this.type.layout.is_object else place_of(this)).const_if(
+            this.is_const
+        )
     owner, found = find(scope, parts)
     if not found and this is not None and isinstance(this.type, Class) and len(parts) == 1:
         if (getters := this.type.option("getters")) is not None and bare(parts[0]) in getters[0]:

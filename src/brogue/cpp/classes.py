@@ -28,12 +28,14 @@ from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Field, Scope, Templat
 from brogue.cpp.types import (
     INT,
     LONGEST_NAME,
+    Closure,
     Constant,
     Enum,
     Expr,
     Integer,
     Layout,
     Native,
+    Type,
     constant,
     freeze,
     nothing,
@@ -74,17 +76,26 @@ def struct_layout(cls: Class) -> Layout:
     def copy(value: dict[Any, Any]) -> dict[Any, Any]:
         step()
         if "copy" not in steps:
+            steps["own copy"] = _copy_constructor(cls)
             steps["keys"] = [field.key for _, field, _ in all_fields()]
             steps["copy"] = [
                 (field.key, field.type.layout.copy) for _, field, _ in all_fields() if field.type.layout.copy
             ]
+        if steps["own copy"] is not None:
+            return steps["own copy"]({0: None, 1: value})  # type: ignore[no-any-return]
         made = value.copy() if value[""] is cls else {"": cls} | {key: value[key] for key in steps["keys"]}
         for key, copy_field in steps["copy"]:
             made[key] = copy_field(made[key])
         return made
 
     def assign(target: dict[Any, Any], value: dict[Any, Any]) -> None:
-        target.update(value, **{"": target[""]})
+        if "assign" not in steps:
+            steps["assign"] = {field.key: field.type.layout.assign for _, field, _ in all_fields()}
+        for key, overwrite in steps["assign"].items():  # a reference to a field still sees it afterwards
+            if overwrite is None:
+                target[key] = value[key]
+            elif target[key] is not value[key]:
+                overwrite(target[key], value[key])
 
     def destroy(value: dict[Any, Any]) -> None:
         if "destroy" not in steps:
@@ -98,6 +109,36 @@ def struct_layout(cls: Class) -> Layout:
     return Layout(
         zero, is_object=True, copy=copy, assign=assign, key=freeze, destroy=destroy if has_destructor else None
     )
+
+
+def _copy_constructor(cls: Class) -> Closure | None:
+    """One that the class defines itself."""
+    for each in cls.own(CONSTRUCTOR) if cls.is_written else ():
+        if isinstance(each, Function) and each.most == 1 and not each.template and "defaulted" not in each.declaration:
+            node = each.parameters[0][0]
+            name = cls.name.partition("<")[0].rpartition("::")[2]
+            if node[0] == "ref" and name in mentioned(node) and each.instance({}).parameters[0] is cls.borrowed:
+                instance = each.instance({})
+                return None if instance.is_defaulted else instance.run
+    return None
+
+
+def destructor_of(type: Type) -> Native | None:
+    """What runs when a value's life ends: its own destructor, and then those of its fields and bases."""
+    if not isinstance(type, Class) or not type.is_written or "(blank)" not in (type.layout and type.options):
+        return type.layout.destroy
+    if "(destructor)" not in type.options:
+        type.options["(destructor)"] = None
+        parts: list[tuple[object, Native | None]] = [(None, type.layout.destroy)]
+        parts += [(field.key, destructor_of(field.type)) for _, field, _ in reversed(type.fields)]
+        parts += [(None, destructor_of(base)) for base in reversed(type.bases)]
+        steps = [(key, destroy) for key, destroy in parts if destroy is not None]
+        if steps:
+            type.options["(destructor)"] = lambda value: [
+                destroy(value if key is None else value[key]) for key, destroy in steps
+            ]
+    found: Native | None = type.options["(destructor)"]
+    return found
 
 
 def reads_other_fields(owner: Class, declaration: Declaration) -> bool:
@@ -199,12 +240,12 @@ class DeclaredClass(Class):
         if declaration["kind"] == "using" and declaration["name"] == CONSTRUCTOR:
             return [declaration["name"]]
         if declaration["kind"] == "variable" and not declaration.get("static"):
-            return [
-                Field(
-                    self.scope.type(declaration["type"]),
-                    declaration["native"] if isinstance(declaration.get("native"), int) else declaration["name"],
-                )
-            ]
+            key = declaration["native"] if isinstance(declaration.get("native"), int) else declaration["name"]
+            if self.is_written and any(
+                key in getattr(each, "declaration", {}).get("fields", ()) for each in [*self.ancestors][1:]
+            ):
+                key = f"{self.name}::{key}"  # it hides a base's field, which is still there
+            return [Field(self.scope.type(declaration["type"]), key, "mutable" in declaration)]
         return self.scope.entities(declaration)
 
     def _defined_outside(self, name: str, found: list[Entity]) -> list[Entity]:

@@ -46,6 +46,11 @@ def has_auto(node: Node | None) -> bool:
     )
 
 
+def is_const(node: Node | None) -> bool:
+    """Whether a type is const, or refers or points to what is."""
+    return node is not None and (node[0] == "const" or (node[0] in ("ptr", "ref", "rref") and node[1][0] == "const"))
+
+
 def _with_auto_as(node: Node, name: str) -> Node:
     return ["name", name] if node == AUTO else [node[0], _with_auto_as(node[1], name)]
 
@@ -58,6 +63,7 @@ class Function:
         self.native: Any = declaration.get("native")
         self.is_library = self.native is not None or scope.store is None
         self.is_member = scope.owner is not None and not declaration.get("static") and "tree" not in declaration
+        self.is_const = "const" in declaration
         self.template: list[Node] = list(declaration.get("template") or ())
         self.parameters: list[Node] = []
         for at, (type, name, default) in enumerate(declaration.get("parameters", ())):
@@ -150,6 +156,9 @@ class Instance:
             return None
         if len(declaration["parameters"]) != len(function.parameters):
             return None
+        if not function.is_library and "table" not in getattr(own.owner, "declaration", ()):
+            if function.is_const != ("const" in declaration):
+                return None
         scope = home.nested(namespace=own.namespace, owner=own.owner, names=dict(own.names))
         listed, values = declaration.get("template") or [], list(self.arguments.values())
         if own.owner is not None and own.owner.template is not None and "owner" in declaration:
@@ -205,6 +214,10 @@ class Instance:
         name = joined("" if owner else own.namespace, function.title)
         raise Unknown(name, f"the definition of '{name}' was not found")
 
+    @property
+    def is_defaulted(self) -> bool:
+        return "defaulted" in self._definition()[0]
+
     def _declare_parameters(self, scope: Scope, parameters: list[Node]) -> None:
         types = iter(self.parameters)
         for node, name, _ in parameters:
@@ -212,7 +225,7 @@ class Instance:
                 count = len(self.parameters) - len(parameters) + 1
                 scope.names[name] = Pack(tuple(scope.declare(name, next(types)) for _ in range(count)))
             else:
-                scope.declare(name, next(types))
+                scope.declare(name, next(types), is_const(node))
 
     def _compile(self, unit: Unit, outer: Scope) -> Closure:
         declaration, home = self._definition()
@@ -224,7 +237,9 @@ class Instance:
             )
             scope.names.pop("this", None)
             if self.function.is_member and scope.owner is not None:
-                scope.names["this"] = scope.declare("this", scope.owner.borrowed)._replace(slot=0)
+                scope.names["this"] = scope.declare("this", scope.owner.borrowed, "const" in declaration)._replace(
+                    slot=0
+                )
                 unit.slots = 1
         self.place, outer.path, outer.line = scope.place, scope.path, scope.line
         self._declare_parameters(

@@ -348,7 +348,9 @@ def unary(scope: Scope, sign: str, operand: Expr) -> Expr:
         return (
             operand
             if isinstance(type, Callee)
-            else Expr(type.pointer, operand.run if type.layout.is_object else place_of(operand))
+            else Expr(type.pointer, operand.run if type.layout.is_object else place_of(operand)).const_if(
+                operand.is_const
+            )
         )
     if isinstance(type, Class) and type.find("operator" + sign) and (made := _overloaded(scope, sign, operand, [])):
         return made

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from brogue.cpp.conversions import EXACT, STANDARD, USER, Ranked, as_number, distance_to, late, standard
 from brogue.cpp.deduction import deduce, range_of
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call, Callee, Function, Instance, Special, called, function_of
+from brogue.cpp.functions import Call, Callee, Function, Instance, Special, called, function_of, is_const
 from brogue.cpp.limits import paid
 from brogue.cpp.lookup import bare, template_arguments
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION
@@ -47,6 +47,8 @@ class Candidate(NamedTuple):
     ranks: list[int]
     arguments: list[Expr]  # as the function's parameters hold them
     this: Expr | None
+    misfits: int = 0  # how many references to what is const it would take as mutable
+    added_consts: int = 0  # and how many to what is mutable as const
 
 
 def _as_function(scope: Scope, operand: Expr, signature: Signature, target: Type) -> Ranked | None:
@@ -117,7 +119,8 @@ def _by_user(scope: Scope, operand: Expr, target: Type, users: int, is_explicit:
         return _as_function(scope, operand, target, target)
     options: list[Ranked] = []
     for holder in source.ancestors if isinstance(source, Class) else ():
-        for function in holder.own(CONVERSION) if isinstance(holder, Class) else ():
+        conversions = holder.own(CONVERSION) if isinstance(holder, Class) else []
+        for function in sorted(conversions, key=lambda each: each.is_const != operand.is_const):
             if is_explicit or not function.declaration.get("explicit"):
                 call = Call(scope, CONVERSION, [], [target] if function.template else [], operand)
                 instance = deduce(function, call)
@@ -329,15 +332,40 @@ def _candidate(call: Call, function: Function, users: int) -> Candidate | None:
             return None
         ranks.append(found[0])
         arguments.append(found[1])
-    return Candidate(instance, ranks, arguments, this)
+    if function.is_library:
+        return Candidate(instance, ranks, arguments, this)
+    pairs = _constness(function, call)
+    misfits, added = pairs.count((True, False)), pairs.count((False, True))
+    return Candidate(instance, ranks, arguments, this, misfits, added)
+
+
+def _constness(function: Function, call: Call) -> list[tuple[bool, bool]]:
+    """For the object, and each argument that is taken by reference: whether it is out of reach, and is taken as const.
+
+    A plain reference cannot reach what is const or temporary, and an rvalue reference reaches only what is temporary.
+    """
+    pairs = [(call.this.is_const, function.is_const)] if function.is_member and call.this is not None else []
+    deduced = [["name", each[0]] for each in function.template]  # `T &` takes whatever it is given
+    for argument, (node, _, _) in zip(call.arguments, function.parameters, strict=False):
+        is_temporary = node[0] != "ptr" and (argument.is_fresh or argument.vacate is not None)
+        if node[0] not in ("ref", "rref", "ptr") or node[1] in deduced:
+            continue
+        if node[0] == "rref":
+            pairs.append((not is_temporary, False))
+        elif is_const(node):
+            pairs.append((argument.is_const, True))
+        else:
+            pairs.append((argument.is_const or is_temporary, False))
+    return pairs
 
 
 def _preference(candidate: Candidate) -> tuple[object, ...]:
-    """Among equal matches: a mutable reference, no template, no pack, and the template that says most."""
+    """Among equal matches: no template, no pack, the template that says most, and the least const."""
     function, types = candidate.instance.function, candidate.instance.parameters
     detail = len(str([each[0] for each in function.parameters]).split(",")) if function.template else 0
     mutable = sum(type.is_place for type in types)
-    return bool(function.template), function.most > len(function.parameters), -detail, -mutable, function.is_library
+    has_pack = function.most > len(function.parameters)
+    return bool(function.template), has_pack, -detail, candidate.added_consts, -mutable, function.is_library
 
 
 def _beats(one: Candidate, other: Candidate) -> bool:
@@ -365,6 +393,7 @@ def _best(call: Call, functions: Sequence[Entity], users: int = 2, is_strict: bo
     if call.explicit and not any(each.instance.function.name == CONSTRUCTOR for each in viable):
         # A function of the library may stand for a template whose arguments do not matter.
         viable = [each for each in viable if each.instance.function.template] or viable
+    viable = [each for each in viable if not each.misfits] or viable
     viable.sort(key=lambda each: (sum(each.ranks), _preference(each)))
     if doubt is not None and is_strict and (not viable or max(viable[0].ranks, default=0) >= USER + 100):
         raise doubt  # what could not be read might be a better match
@@ -421,7 +450,10 @@ def _overrider(instance: Instance) -> Closure:
                 owners = [each for each in cls.ancestors if isinstance(each, Class)]
                 functions = [each for owner in owners for each in owner.own(instance.function.name)]
                 fitting = (
-                    each.instance({}) for each in functions if each.most == instance.function.most and not each.template
+                    each.instance({})
+                    for each in functions
+                    if (each.most, each.is_const) == (instance.function.most, instance.function.is_const)
+                    and not each.template
                 )
                 known[cls] = next(each for each in fitting if each.parameters == instance.parameters)
         return known[cls].run(frame)
@@ -444,7 +476,10 @@ def emit(scope: Scope, candidate: Candidate) -> Expr:
             step(f)
         return result
 
-    return Expr(made.type, run, None, made.is_fresh) if steps else made
+    function = candidate.instance.function
+    if steps:
+        made = Expr(made.type, run, None, made.is_fresh)
+    return made.const_if(True) if not function.is_library and is_const(function.declaration.get("result")) else made
 
 
 def _invoked(scope: Scope, candidate: Candidate) -> Expr:

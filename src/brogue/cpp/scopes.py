@@ -7,7 +7,7 @@ modules above this one fill. To add a construct, give `reading` a node for it, a
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from operator import attrgetter, itemgetter
@@ -115,26 +115,36 @@ class Unit:
         return self.slots - 1
 
     def unknowns(self) -> list[Unknown]:
-        """Compile all that the body could reach, and list what cannot run."""
-        units, found = {self: None}, {}
+        """What cannot run, in all that the body could reach."""
+        found: dict[str, Unknown] = {}
+        for unit in self.reached():
+            found.update({each.name: each for each in unit.refusals if each.name not in found})
+        return list(found.values())
+
+    def reached(self) -> Iterator[Unit]:
+        """Itself and all that it could call, each compiled in full."""
+        units = {self: None}
         pending = [self]
         while pending and len(units) < 2000:
             unit = pending.pop()
             while unit.pending:
                 unit.pending.pop(0)()
-            found.update({each.name: each for each in unit.refusals if each.name not in found})
+            yield unit
             fresh = [each for each in (callee() for callee in unit.callees) if each is not None and each not in units]
             units.update(dict.fromkeys(fresh))
             pending += fresh
-        return list(found.values())
 
 
 class Variable(NamedTuple):
     type: Type  # a reference, if it is one
     slot: int
     depth: int
+    is_const: bool = False
 
     def seen_from(self, unit: Unit) -> Expr:
+        return self._value(unit).const_if(self.is_const)
+
+    def _value(self, unit: Unit) -> Expr:
         slot, distance = self.slot, unit.depth - self.depth
 
         def frame_of(f: Frame) -> Any:
@@ -209,8 +219,8 @@ class Scope:
     def entities(self, declaration: Declaration) -> list[Entity]:
         return deeper(DECLARATIONS[declaration["kind"]], self, declaration)
 
-    def declare(self, name: str, type: Type) -> Variable:
-        variable = self.names[name] = Variable(type, self.unit.new_slot(), self.unit.depth)
+    def declare(self, name: str, type: Type, is_const: bool = False) -> Variable:
+        variable = self.names[name] = Variable(type, self.unit.new_slot(), self.unit.depth, is_const)
         return variable
 
     def refusal(self, fault: Exception) -> Closure:
@@ -254,6 +264,7 @@ LIBRARY_STORE = Store("library")
 class Field(NamedTuple):
     type: Type
     key: str | int
+    is_mutable: bool = False
 
 
 def _is_last_resort(member: Entity) -> bool:

@@ -1,22 +1,24 @@
 """Compiles statements, declarations, and the expressions that only make a value.
 
-A statement's closure gives None to go on, `BREAK` or `CONTINUE`, or else the returned value in a tuple.
+A statement's closure gives None to go on, `BREAK`, `CONTINUE` or a jump, or else the returned value in a tuple.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any, Final
 
 from brogue.cpp.calls import arguments_of, field_of, this_of
-from brogue.cpp.classes import reads_other_fields
+from brogue.cpp.classes import destructor_of, reads_other_fields
 from brogue.cpp.conversions import as_number, distance_to
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import FAULTS, Exhausted, Unknown
-from brogue.cpp.functions import AUTO, given, has_auto
+from brogue.cpp.functions import AUTO, Callee, given, has_auto, is_const
 from brogue.cpp.limits import allocate, thread
+from brogue.cpp.limits import step as take_step
 from brogue.cpp.lookup import bare, evaluated, expanded, find, mentioned, named, spelled
 from brogue.cpp.overloads import cast, construct, converted, guided, truth
 from brogue.cpp.reading import Declaration, Node
@@ -33,6 +35,8 @@ from brogue.cpp.types import (
     Expr,
     Frame,
     Integer,
+    Native,
+    Pointer,
     Type,
     allocated,
     apply,
@@ -158,7 +162,8 @@ def _declared(scope: Scope, node: Node, style: str, nodes: list[Node]) -> tuple[
         ):  # it sees what is assigned to the element later
             return type, Expr(type, _viewing(arguments[0].place))
     if style in ("=", "{") or type.plain is not type:
-        return type, converted(scope, arguments[0], type)
+        value = converted(scope, arguments[0], type)
+        return type, value.retyped(value.type).const_if(True) if arguments[0].is_const else value
     return type, construct(scope, type, arguments)
 
 
@@ -216,8 +221,15 @@ def parts_of(value: Expr) -> list[Expr]:
     return [field_of(value, field) for _, field, _ in type.fields]
 
 
-def _bind(scope: Scope, name: str | list[str], type: Type, value: Expr) -> Closure:
-    variable = scope.declare(name if isinstance(name, str) else "", type)
+def _is_const_variable(node: Node, type: Type, value: Expr) -> bool:
+    """`auto &` and a deduced pointer keep the const of what they are given."""
+    return is_const(node) or (
+        has_auto(node) and value.is_const and (type.plain is not type or isinstance(type, Pointer))
+    )
+
+
+def _bind(scope: Scope, node: Node, name: str | list[str], type: Type, value: Expr) -> Closure:
+    variable = scope.declare(name if isinstance(name, str) else "", type, _is_const_variable(node, type, value))
     steps = [_setting(variable.slot, value.run)]
     if not isinstance(name, str):
         parts = parts_of(variable.seen_from(scope.unit))
@@ -232,6 +244,24 @@ def _bind(scope: Scope, name: str | list[str], type: Type, value: Expr) -> Closu
             held = scope.declare(each, part.type.place if is_shared else part.type.borrowed)
             steps.append(_setting(held.slot, place_of(part) if is_shared else part.run))
     return _in_order(steps)
+
+
+def _is_state(type: Type) -> bool:
+    """A lambda's value is the frame of one call, so it cannot be kept for the next."""
+    return type.plain is type and not isinstance(type, Callee)
+
+
+def _made_once(type: Type, value: Expr) -> Expr:
+    """A reference to a static variable, which gets its value when its declaration is first reached."""
+    cell: list[Any] = []
+    make, is_object = value.run, type.layout.is_object
+
+    def run(f: Frame) -> Any:
+        if not cell:
+            cell.append(make(f))
+        return cell[0] if is_object else (cell, 0)
+
+    return Expr(type, run)
 
 
 @handles(STATEMENTS, "declare")
@@ -249,31 +279,43 @@ def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
                 continue
             except FAULTS:
                 pass  # it depends on a variable, so it is worked out each time
-        steps.append(_bind(scope, name, type, value))
+        if type is type.plain.borrowed and not type.plain.layout.is_object and nodes[0][0] == "name":
+            target = scope.expression(nodes[0])
+            if target.type is type.plain and target.place is not None:  # it sees what is assigned there later
+                type, value = type.plain.place, Expr(type.plain, target.place)
+        if is_static and not is_const(node) and isinstance(name, str) and _is_state(type):
+            type, value = type.reference, _made_once(type, value)
+        steps.append(_bind(scope, node, name, type, value))
     return _in_order(steps)
 
 
-def _with_cleanup(body: Closure, variable: Variable) -> Closure:
-    destroy = variable.type.layout.destroy or nothing
-
+def _with_cleanup(body: Closure, slot: int, destroy: Native) -> Closure:
     def run(f: Frame) -> Any:
         outcome = body(f)
-        destroy(f[variable.slot])
+        destroy(f[slot])
         return outcome
 
     return run
 
 
+def _one_variable_each(nodes: list[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if node[0] == "declare":
+            yield from (["declare", node[1], [each], node[3]] for each in node[2])
+        else:
+            yield node
+
+
 def _sequence(scope: Scope, nodes: list[Node]) -> Closure:
-    steps = []
+    steps, nodes = [], list(_one_variable_each(nodes))
     for at, node in enumerate(nodes):
         try:
             steps.append(scope.statement(node))
             variable = (
-                scope.names.get(node[2][-1][1]) if node[0] == "declare" and isinstance(node[2][-1][1], str) else None
+                scope.names.get(node[2][0][1]) if node[0] == "declare" and isinstance(node[2][0][1], str) else None
             )
-            if isinstance(variable, Variable) and variable.type.layout.destroy is not None:
-                return _in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable)])
+            if isinstance(variable, Variable) and (destroy := destructor_of(variable.type)) is not None:
+                return _in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable.slot, destroy)])
         except (Unknown, *FAULTS) as fault:
             return _in_order([*steps, scope.refusal(fault)])
     return _in_order(steps)
@@ -281,12 +323,49 @@ def _sequence(scope: Scope, nodes: list[Node]) -> Closure:
 
 @handles(STATEMENTS, "block")
 def _block(scope: Scope, nodes: list[Node]) -> Closure:
-    return _sequence(scope.nested(), nodes)
+    labels = [at for at, node in enumerate(nodes) if node[0] == "label"]
+    return _labelled(scope.nested(), nodes, labels) if labels else _sequence(scope.nested(), nodes)
+
+
+def _labelled(scope: Scope, nodes: list[Node], labels: list[int]) -> Closure:
+    """A block that a `goto` inside it may leave for one of its labels. Each label is known by the outcome for it."""
+    jumps = {(None, "goto", nodes[at][2]): number for number, at in enumerate(labels, 1)}
+    scope.names |= {f"{jump[2]}:": jump for jump in jumps}
+    parts = [_sequence(scope, nodes[start + 1 : end]) for start, end in pairwise([-1, *labels, len(nodes)])]
+
+    def run(f: Frame) -> Any:
+        at = 0
+        while at < len(parts):
+            outcome = parts[at](f)
+            if outcome is not None and (len(outcome) < 3 or outcome not in jumps):
+                return outcome
+            at = at + 1 if outcome is None else jumps[outcome]
+            take_step()
+        return None
+
+    return run
+
+
+@handles(STATEMENTS, "goto")
+def _goto(scope: Scope, label: str) -> Closure:
+    jump = scope.names.get(f"{label}:")
+    if jump is None:
+        raise Unknown("goto", f"the jump to '{label}' leads into a block")
+    return lambda f: jump
+
+
+@handles(STATEMENTS, "label")
+def _label(scope: Scope, name: str) -> Closure:
+    """Only a `switch` leaves one to this, and no jump to it is compiled."""
+    return nothing
 
 
 @handles(STATEMENTS, "expr")
 def _expression(scope: Scope, node: Node) -> Closure:
-    run = scope.expression(node).run
+    value = scope.expression(node)
+    if value.is_fresh and isinstance(value.type, Class) and (destroy := destructor_of(value.type)) is not None:
+        value = apply(VOID, destroy, value)
+    run = value.run
 
     def discard(f: Frame) -> None:
         run(f)
@@ -399,7 +478,7 @@ def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
     element = Expr(found[0], lambda f: f[sequence][f[index]], lambda f: (f[sequence], f[index]))
     if found[0].plain is not found[0]:
         element = held_as(found[0], element.run)
-    bind = _bind(scope, variable[1], *_declared(scope, variable[0], "=", [given(element)]))
+    bind = _bind(scope, variable[0], variable[1], *_declared(scope, variable[0], "=", [given(element)]))
     body = _branch(scope, node)
 
     def run(f: Frame) -> Any:

@@ -220,21 +220,31 @@ def is_number(type: Type) -> bool:
 
 
 class Expr:
-    """`run` gives the value, and `place` where it is, if it is anywhere. A fresh value need not be copied."""
+    """`run` gives the value, and `place` where it is, if it is anywhere. A fresh value need not be copied.
 
-    __slots__ = ("constant", "is_fresh", "parts", "place", "run", "type", "write_back")
+    `is_const` says that the value, or what a pointer leads to, is known to be const. It only chooses among overloads.
+    """
+
+    __slots__ = ("constant", "is_const", "is_fresh", "parts", "place", "run", "type", "vacate", "write_back")
 
     def __init__(self, type: Type, run: Closure, place: Closure | None = None, is_fresh: bool = True) -> None:
         self.type = type
         self.run = run
         self.place = place
         self.is_fresh = is_fresh and place is None
+        self.is_const = False
         self.constant: Constant | None = None
         self.write_back: Closure | None = None  # of an argument that stands in for a variable: runs after the call
+        self.vacate: Closure | None = None  # of `std::move(x)`: gives the value, and leaves `x` empty
         self.parts: Sequence[tuple[str, Expr]] = ()  # of a braced list, each with its designator or ""
 
     def retyped(self, type: Type) -> Expr:
         return Expr(type, self.run, self.place, self.is_fresh)
+
+    def const_if(self, is_const: bool) -> Expr:
+        """For an expression that has just been made."""
+        self.is_const = is_const
+        return self
 
 
 def constant(type: Type, value: object) -> Expr:
@@ -277,6 +287,8 @@ def place_of(operand: Expr) -> Closure:
 
 def owned(operand: Expr, type: Type | None = None) -> Expr:
     """A value that nothing else refers to. Given the `type` of a base, only that part of it."""
+    if operand.vacate is not None and type in (None, operand.type):
+        return Expr(operand.type, operand.vacate)
     copy = (type or operand.type).layout.copy
     if copy is None or (operand.is_fresh and type in (None, operand.type)):
         return operand if type in (None, operand.type) else Expr(type or operand.type, operand.run)

@@ -18,7 +18,8 @@ from brogue.support.spelling import suggestion
 
 HOOKS = (
     "parse print verify verify_signature verify_regions verify_symbol_uses infer_types accepts_inferred_types"
-    " region_argument_types result_names argument_names effects is_speculatable fold missing_syntax needs_generic_form"
+    " region_argument_types result_names argument_names block_names effects is_speculatable fold missing_syntax"
+    " needs_generic_form"
 ).split()
 RESERVED_NAMES = frozenset([*dir(Operation), *HOOKS]) - {"result"}
 """What a field cannot be called in Python; add an underscore, which the IR will not see."""

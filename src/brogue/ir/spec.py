@@ -55,6 +55,7 @@ class Property:
         self.constraint = constraint
         self.optional = optional
         self.default = default
+        self.unspoken = default  # the value that a format leaves out, and takes the lack of one for
 
 
 @final
@@ -167,7 +168,6 @@ class OpSpec:
         self.registered = registered
 
         self.property_index = {entry.name: at for at, entry in enumerate(self.properties)}
-        self.implied: list[Property] = []  # a parser leaves these out if they are given at their defaults
         self.initial_properties: tuple[Attribute | None, ...] = tuple(
             [None if entry.optional else entry.default for entry in self.properties]
         )
@@ -207,6 +207,7 @@ class OpSpec:
         self.is_symbol_table = "SymbolTable" in self.trait_by_name
         self.result_names: Callable[[Any], str | Sequence[str | None] | None] | None = self.hook("result_names")
         self.argument_names: Any = self.hook("argument_names")
+        self.block_names: Any = self.hook("block_names")
         self.verify_symbol_uses: Callable[..., object] | None = self.hook("verify_symbol_uses")
 
         # These are built on first use, by the package that needs them, which alone knows their classes.

@@ -8,19 +8,23 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from brogue.cpp.errors import Unknown
+from brogue.cpp.reading.sources import SourceFile
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect, dialect_name_of, live_dialects
 from brogue.ir.term import Term
 from brogue.ods.binding.program import program_of
+from brogue.ods.binding.written_ops import class_of_written_op, entry_of_written_op, written_ops
 from brogue.ods.catalog import Catalog, same_meaning
 from brogue.ods.coverage import VERIFIER, Gap, partly_verified
-from brogue.ods.description import Description, DialectEntry, ProjectRequest, drop_format, position_at
+from brogue.ods.description import Description, DialectEntry, OpEntry, ProjectRequest, drop_format, position_at
 from brogue.ods.environment import Environment
 from brogue.ods.hooks import DIALECT_HOOKS
 from brogue.ods.ops import check_format, define_op
 from brogue.ods.revising import LoadedClass
 from brogue.ods.running.terms import DialectHooks
+from brogue.ods.scope import compiling
 from brogue.ods.terms import define_loaded_term
 from brogue.ods.verbatim import read_opaque
 from brogue.support.diagnostics import Error, warn_aside
@@ -55,6 +59,7 @@ class LoadedDialect(Dialect):
         self.classes: dict[tuple[str, str], LoadedClass] = {}  # those made so far, by kind and full name
         self._lock = lock
         self._settings: dict[str, object] = {}
+        self._written_ops: list[Any] = []  # those made so far that only C++ defines
         self._defined: list[type] = []  # by `Hooks.define`
         self._opaque_readers = {kind: partial(self._read_opaque, kind) for kind in ("type", "attribute")}
         super().__init__(name)  # from here on, other threads can find it in `live_dialects`
@@ -90,6 +95,10 @@ class LoadedDialect(Dialect):
             short = key if kind == "op" else key.partition(".")[2]
             if short not in self.table(kind):
                 self.add_lazily(kind, short, partial(self.make, kind, key))
+        if self.environment.shared is not None:
+            for key, (file, word) in written_ops(self.environment.shared.sources, self.name).items():
+                if key not in self.table("op"):
+                    self.add_lazily("op", key, partial(self._make_written_op, key, file, word))
         hooked = [hook.value for hook in catalog.hooks if hook.kind == "define"]
         defined = [cls for cls in hooked if dialect_name_of(cls) == self.name]
         for cls in self._defined:
@@ -190,6 +199,23 @@ class LoadedDialect(Dialect):
                 self.classes[kind, key] = LoadedClass(cls)
             return self.classes[kind, key].cls
 
+    def _make_written_op(self, key: str, file: SourceFile, word: str) -> Any:
+        program = program_of(self.environment)
+
+        def describe() -> OpEntry:
+            cls = program.written_ops[key] = class_of_written_op(program, key, file, word)
+            return entry_of_written_op(key, cls, file.path)
+
+        try:
+            entry = compiling(self._lock, describe)
+        except Unknown as unknown:
+            raise Error(f"'{key}' cannot be defined, since {unknown.sentence}; this is a gap in brogue") from None
+        with self._lock:
+            cls = define_op(self.environment, entry)
+        cls.SPEC.dialect = self
+        self._written_ops.append(cls)
+        return cls
+
     def _has_lost_format(self, cls: Any, key: str) -> bool:
         """A project's ops are not tried out when they are read, so a mistake in a format is set aside on first use."""
         request = self.environment.catalog.definitions(self.name)["op", key].request
@@ -228,6 +254,7 @@ class LoadedDialect(Dialect):
     def partial_kinds(self) -> set[str]:
         """Which of "op", "type", "attribute" and "dialect" may have had something go unchecked so far."""
         kinds = {kind for (kind, _), each in self.classes.copy().items() if each.cls.COVERAGE.is_partial}
+        kinds |= {"op" for each in self._written_ops if each.COVERAGE.is_partial}
         if self.has_read_opaque:
             kinds |= {"type", "attribute"}
         if self.gaps or self.allow_unknown_ops or (self.cpp is not None and self.cpp.coverage.is_partial):

@@ -222,7 +222,8 @@ def _region_kind(parts: OpParts, trait: TraitEntry) -> bool:
 def _assembly(parts: OpParts, trait: TraitEntry) -> bool:
     if parts.overrides("getAsmResultNames") and not parts.has_hook("result_names"):
         parts.coverage.add(IGNORED, "its results are named in C++", "")
-    if parts.overrides("getAsmBlockArgumentNames", "getAsmBlockNames") and not parts.has_hook("argument_names"):
+    hooks = {"getAsmBlockArgumentNames": "argument_names", "getAsmBlockNames": "block_names"}
+    if any(parts.overrides(method) and not parts.has_hook(hook) for method, hook in hooks.items()):
         parts.coverage.add(IGNORED, "its blocks or their arguments are named in C++", "")
     return True
 

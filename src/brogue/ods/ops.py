@@ -304,8 +304,9 @@ def define_op(environment: Environment, entry: OpEntry, attached: Sequence[type]
     except TypeError as error:
         culprit = parts.hooks[0].position if parts.hooks else place
         raise Error(f"the hooks of '{entry['name']}' do not go together: {error}", culprit) from None
-    if syntax is not None and parts.scope.has_sources:
-        cls.SPEC.implied = [each for each in cls.SPEC.properties if each.optional and each.default is not None]
+    for each in cls.SPEC.properties if parts.scope.has_sources else ():
+        if each.optional:  # C++ can tell one that is stated at its default from one that is absent
+            each.unspoken = None
     if syntax is not None and parts.uninferred:
         _explain_missing_types(parts, cls)
     return cls

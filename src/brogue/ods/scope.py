@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from _thread import _local
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
@@ -240,6 +240,14 @@ class Routine:
             watcher(self, arguments, None)
         return result
 
+    def may_call(self, methods: Iterable[str]) -> bool:
+        """Whether it could reach a call of one of these. Raises `Unknown`."""
+        instance = self.instance
+        return compiling(
+            instance.scope.world.lock,
+            lambda: any(not unit.mentions.isdisjoint(methods) for unit in instance.compiled().reached()),
+        )
+
     def functions(self) -> list[str]:
         """The project's functions that it calls itself, each with its place."""
         called = [getattr(each, "__self__", None) for each in self.instance.compiled().callees]
@@ -265,6 +273,14 @@ def watching_routines(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watching.watcher = outer
+
+
+def watching_only_gaps() -> AbstractContextManager[None]:
+    """For calls that brogue makes only to try something out."""
+    watcher = _watching.watcher
+    if watcher is None:
+        return nullcontext()
+    return watching_routines(lambda routine, given, gap: None if gap is None else watcher(routine, given, gap))
 
 
 class Code:

@@ -48,6 +48,16 @@ def read_body(p: TermParser, to_closer: bool) -> str:
     return "".join(pieces)
 
 
+def read_until(p: TermParser, end: int) -> str:
+    """The tokens before an offset, as they would follow a mnemonic."""
+    pieces = [] if p.spelling == "<" or p.start >= end else [" "]
+    first = p.start
+    while p.start < end:
+        pieces += [" " * (p.start > max(p.previous_end, first)), _spelling(p)]
+        p.advance()
+    return "".join(pieces)
+
+
 def _after_mnemonic(p: TermParser, start: int) -> str:
     """`start` is where the mnemonic starts: in `!dialect<mnemonic rest>` or in `!dialect.mnemonic<rest>`."""
     if p.text[start - 1] == "<":

@@ -33,7 +33,7 @@ from brogue.text.formats.op_syntax import syntax_of
 from brogue.text.lexer import ATTRIBUTE_NAME, END, INTEGER, STRING, TYPE_NAME, VALUE_NAME, WORD, unquote
 from brogue.text.parsing.asm_parser import integer_value
 from brogue.text.parsing.op_parser import OperandName, OpParser
-from brogue.text.parsing.properties import convert_properties, drop_implied
+from brogue.text.parsing.properties import convert_properties
 from brogue.text.parsing.repeats import Repeats
 
 _UNREGISTERED_DIALECT = (
@@ -166,8 +166,6 @@ class Parser(OpParser):
                 error.at(self.position(start))
             raise
         self.default_dialect, self.custom_op = outer, ""
-        if spec.implied:
-            drop_implied(op)
         return op
 
     def parse_op_name(self) -> OpSpec:
@@ -249,8 +247,6 @@ class Parser(OpParser):
             assign_attributes(
                 op, {k: v for k, v in attributes.items() if k not in given or k not in spec.property_index}
             )
-        if spec.implied:
-            drop_implied(op)
         return op
 
     def _parse_successors(self, op: Operation) -> None:

@@ -27,6 +27,7 @@ from brogue.cpp.types import (
     Constant,
     Enum,
     Expr,
+    Frame,
     Integer,
     Layout,
     Pointer,
@@ -293,6 +294,43 @@ def _make_unique(call: Call) -> Expr:
     return Expr(call.scope.world.library("std::unique_ptr", made.type), allocated(made))
 
 
+_CONTAINERS = ("llvm::SmallVector<", "llvm::DenseMap<", "llvm::DenseSet<", "llvm::SetVector<", "std::map<", "std::set<")
+
+
+def _move(call: Call) -> Expr | None:
+    """Code may use a container or a smart pointer again after a move, and rely on its being empty."""
+    if len(call.arguments) != 1:
+        return None
+    source = call.arguments[0]
+    type, read, place = source.type, source.run, source.place
+    moved = source.retyped(type).const_if(source.is_const)
+    if source.is_const or source.is_fresh:
+        return moved
+
+    def take_items(f: Frame) -> Any:
+        items = read(f)
+        taken = items.copy()
+        items.clear()
+        return taken
+
+    def take_value(f: Frame) -> Any:
+        return _exchange(place_of(source)(f), type.layout.zero())
+
+    if type.name.startswith(_CONTAINERS):
+        moved.vacate = take_items
+    elif type.name.startswith(("std::unique_ptr<", "std::string")) and place is not None:
+        moved.vacate = take_value
+    else:
+        moved.vacate = owned(source).run
+    return moved
+
+
+def _exchange(place: Any, value: object) -> Any:
+    old = load(place)
+    store(place, value)
+    return old
+
+
 def _swap(call: Call) -> Expr:
     first, second = call.arguments
     slot, keep = call.scope.unit.new_slot(), owned(first).run
@@ -330,14 +368,15 @@ HEADER.functions("std", {
     "<T> std::optional<T> make_optional(T)": lambda value: [value],
     "void make_pair|make_tuple|forward_as_tuple|tie()": Special(_make_tuple),
     "void get()": Special(_get),
-    "void move|forward|as_const|ref|cref()":
+    "void move()": Special(_move),
+    "void forward|as_const|ref|cref()":
         Special(lambda call: call.arguments[0] if len(call.arguments) == 1 else None),
     "void declval()": Special(lambda call: Expr(call.explicit[0].plain, nothing)),
     "void make_unique|make_shared()": Special(_make_unique),
     "void swap()": Special(_swap),
     "void apply()": Special(lambda call: called(call.scope, call.arguments[0], *parts_of(call.arguments[1]))),
     "<T> T *addressof(T &value)": "return &value;",
-    "<T> T exchange(Place<T>, T)": lambda place, value: (load(place), store(place, value))[0],
+    "<T> T exchange(Place<T>, T)": _exchange,
 })  # fmt: skip
 
 

@@ -16,6 +16,7 @@ the first part of `::name` is "".
     Statements   Each has its line second: block statements | expr e | declare variables is_static | return e
                  if init test then else is_constexpr | loop init test step body tests_first | each variable range body
                  switch init subject statements | case e | break | continue | local declarations
+                 label name | goto name
 
 A parameter is `[type, name, default]`, and a variable `[type, name or names, "" or "=" or "(" or "{", arguments]`.
 A declaration is a dictionary; `outline` has its keys.

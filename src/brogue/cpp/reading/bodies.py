@@ -58,6 +58,9 @@ class _BodyReader(OutlineReader):
                 value = each.child_by_field_name("value")
                 statements.append(["case", each.start_point[0], self.read(value)])
                 statements += map(self.statement, each.named_children[value is not None :])
+            elif each.type == "labeled_statement":
+                statements.append(["label", each.start_point[0], text_of(each.child_by_field_name("label"))])
+                statements.append(self.statement(each.named_children[-1]))
             else:
                 statements.append(self.statement(each))
         return ["block", statements]
@@ -128,6 +131,9 @@ class _BodyReader(OutlineReader):
 
     def _return_statement(self, tree: Tree) -> Node:
         return ["return", self.read(next(iter(tree.named_children), None))]
+
+    def _goto_statement(self, tree: Tree) -> Node:
+        return ["goto", text_of(tree.child_by_field_name("label"))]
 
     def _break_statement(self, tree: Tree) -> Node:
         return ["break"]

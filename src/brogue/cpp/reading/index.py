@@ -6,6 +6,8 @@ The scan looks only at the lines that are not indented beyond a namespace's cont
     /File.h    the files of that base name           #NAME        those that define the macro
     >IR        those that include `IR/*.cpp.inc`     (directives) the headers that have `using namespace`
     <File.h    those that include one of that name
+    +Name      those that attach an interface to it  +            those that do so in a template or a macro
+    +Name?     those that promise it an interface    =name        those that define an op of that dialect
 
 The index is a sorted array of numbers, each the hash of a key above the number of a file. So it is small, is searched
 as it comes from the cache, and takes in an edit without a look at any other file.
@@ -32,6 +34,9 @@ HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".def")
 _BANNER_BYTES = 240
 _FILE_BITS = 20
 _FILE_MASK = (1 << _FILE_BITS) - 1
+ATTACHES = "+"
+NAMES_AN_OP = "="
+OP_NAME = r'getOperationName\(\)\s*\{\s*return\s[\w:(\s]*"(\w+)\.([\w.]+)"'
 _OWNER = r"(?:\s*+::\s*+(?:>[^<>()]*+<)?(\w++))?"  # `Owner<T>::`, backwards
 
 Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, and the namespaces that it mentions
@@ -84,7 +89,6 @@ def scan(path: str) -> Scan:
     includes = [name for word, name, _ in directives if word == "include"]
     keys = {f"#{name}" for word, name, rest in directives if word == "define" and (rest or name.startswith("GET_"))}
     keys |= {">" + os.path.basename(os.path.dirname(name)) for name in includes if name.endswith(".cpp.inc")}
-    keys |= {"<" + name.rpartition("/")[2] for name in includes}
     if "namespace" in text and any(rest == "(" and f"\n{name}(" in text for _, name, rest in directives):
         from brogue.cpp.reading.macros import Preprocessor  # slow to import, and rarely needed
 
@@ -106,6 +110,14 @@ def scan(path: str) -> Scan:
         keys.update(re.findall(r"\w+", cases))
     if "Model<" in text:
         keys.update(f"{name}::ExternalModel" for name in re.findall(r"\b(\w++)::\s*(?:External|Fallback)Model<", text))
+    if not path.endswith(".inc"):
+        keys.update(NAMES_AN_OP + dialect for dialect, _ in re.findall(OP_NAME, text))
+    keys |= {"<" + name.rpartition("/")[2] for name in includes}
+    if "attachInterface" in text:
+        for owner, is_dependent, rest in re.findall(r"\b(\w++)::\s*(template\s+)?attachInterface(.*)", text):
+            keys.add(ATTACHES if is_dependent or rest.endswith("\\") or owner.isupper() else ATTACHES + owner)
+    for listed in re.findall(r"declarePromisedInterfaces?\s*<([^;()]*)>", text):
+        keys.update(f"{ATTACHES}{word}?" for word in re.findall(r"\w+", listed))
     if path.endswith(HEADERS) and "\nusing namespace" in lines:
         keys.add("(directives)")
     words = {word for listed in re.findall(r"namespace ([\w:]+)", lines) for word in listed.split("::")}

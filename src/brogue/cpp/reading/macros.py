@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from brogue.cpp.reading.conditions import Undecided, holds
+
 _STRING = r"""R"(?P<mark>\w*)\(.*?(?:\)(?P=mark)"|\Z)|"(?:[^"\\\n]|\\.)*"|(?<![0-9a-fA-F])'(?:[^'\\\n]|\\.)+'"""
 _NOISE = re.compile(
     rf"""(?=[R"'/\[])(?:(?P<string>{_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|\[\[[a-z_:]+(?:\([^\]]*\))?\]\])""", re.DOTALL
@@ -14,6 +16,8 @@ _WORD = re.compile(rf"{_STRING}|(?P<word>[A-Za-z_$][\w$]*)", re.DOTALL)
 _PIECE = re.compile(rf"{_STRING}|##|[\w$]+|\s+|.", re.DOTALL)
 _BRACKET = re.compile(rf"{_STRING}|[(),]", re.DOTALL)
 _DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
+_DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
+_FEATURE_TEST = re.compile(r"\b(?:__has|LLVM_HAS)_\w+\s*\([^()]*\)")  # of a compiler, and this is none
 _OPENER = re.compile(r"\s*\(")
 _FOR_TESTS = re.compile(r"(?:^|_)TEST(?:S|ING)?(?:_|$)")
 _DEEPEST = 100
@@ -104,12 +108,15 @@ class Preprocessor:
     def _directive(self, word: str, rest: str, branches: list[str], is_active: bool) -> str:
         if word in ("if", "ifdef", "ifndef"):
             condition = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}[word] + rest
-            branches.append("taken" if self._holds(condition) else "waiting")
-        elif word in ("elif", "else") and branches:
+            branches.append("done")
+            return self._test(condition, branches) if is_active else ""
+        if word in ("elif", "else") and branches:
             if branches[-1] != "waiting":
                 branches[-1] = "done"
-            elif word == "else" or self._holds(rest):
+            elif word == "else":
                 branches[-1] = "taken"
+            else:
+                return self._test(rest, branches)
         elif word == "endif" and branches:
             branches.pop()
         elif word == "define" and is_active:
@@ -121,19 +128,19 @@ class Preprocessor:
             return "@"  # what it would list is not known, so the declaration around it must not be read
         return ""
 
-    def _holds(self, condition: str) -> bool:
-        """A condition that is not made of `defined`, names, numbers, `!`, `&&` and `||` is false."""
+    def _test(self, condition: str, branches: list[str]) -> str:
+        """Settles the last branch. If that cannot be done, no branch is taken, and an unknown name stands for all."""
+        condition = _DEFINED.sub(lambda found: str(int(self._is_defined(found[1] or found[2]))), condition)
+        condition = _FEATURE_TEST.sub("0", condition.replace("\\\n", " "))
+        try:
+            branches[-1] = "taken" if holds(self.expand(condition, ())) else "waiting"
+        except Undecided as undecided:
+            branches[-1] = "done"
+            return f"{undecided if str(undecided).isidentifier() else 'a_condition_of_the_preprocessor'};"
+        return ""
 
-        def test(term: str) -> bool:
-            words = re.findall(r"[^\s()!]+", term) or ["0"]
-            macro = self._macro(words[-1]) if _FOR_TESTS.search(words[-1]) else self.macros.get(words[-1])
-            value = words[-1] if macro is None else macro.body
-            is_true = (
-                macro is not None if words[0] == "defined" else len(words) == 1 and value.isdigit() and value != "0"
-            )
-            return is_true != term.lstrip("( ").startswith("!")
-
-        return any(all(map(test, option.split("&&"))) for option in condition.split("||"))
+    def _is_defined(self, name: str) -> bool:
+        return (self._macro(name) if _FOR_TESTS.search(name) else self.macros.get(name)) is not None
 
     def _macro(self, name: str) -> Macro | None:
         if name not in self.macros and self._find_macro is not None and len(name) > 3 and name.isupper():

@@ -2,9 +2,10 @@
 
 Every declaration has "kind", "name", "namespace" and "line". It may have "local" (static, or in an unnamed
 namespace), "owner" (the qualifier of its name), "template" (its parameters) and "special" (the arguments of a
-specialization). A member that is not public has "hidden". The rest depends on the kind:
+specialization). A member that is not public has "hidden", and a field may have "mutable".
+The rest depends on the kind:
 
-    function   result parameters body body_line initializers static virtual explicit friend deleted defaulted
+    function   result parameters body body_line initializers static virtual explicit const friend deleted defaulted
     class      bases members fields        enum       scoped base cases        variable   type style arguments static
     alias      type                        using      target                   namespace  target
 
@@ -35,6 +36,12 @@ Table = dict[str, list[Declaration]]
 
 def _bare(part: Any) -> str:
     return str(part if isinstance(part, str) else part[0])
+
+
+def _is_const_method(declarator: Tree) -> bool:
+    while declarator is not None and not declarator.type.endswith("function_declarator"):
+        declarator = declarator.child_by_field_name("declarator") or next(reversed(declarator.named_children), None)
+    return declarator is not None and has_word(declarator, "const")
 
 
 class OutlineReader(ExpressionReader):
@@ -155,7 +162,10 @@ class OutlineReader(ExpressionReader):
         return "=", [self.read(value)]
 
     def _declarator(self, tree: Tree, declarator: Tree, table: Table, common: Declaration, owner: str) -> None:
-        value, holder = tree.child_by_field_name("default_value"), tree
+        value, holder, following = None, tree, declarator.next_sibling
+        while following is not None and following.type != ",":  # each of `int a = 1, b` has its own default
+            value = following if following in tree.children_by_field_name("default_value") else value
+            following = following.next_sibling
         if declarator.type == "init_declarator":
             holder = declarator
             value, declarator = (holder.child_by_field_name(name) for name in ("value", "declarator"))
@@ -177,6 +187,7 @@ class OutlineReader(ExpressionReader):
             style, arguments = self.initializer(value, child_of_type(holder, "=") is not None)
             type = unread(tree) if is_broken(tree) else type
             declaration |= {"kind": "variable", "type": type, "style": style, "arguments": arguments}
+            declaration |= {"mutable": True} if has_word(tree, "mutable") else {}
         self._add(table, declaration, name, owner)
         assert innermost.type != "operator_cast" or declaration["name"] == CONVERSION
 
@@ -184,6 +195,7 @@ class OutlineReader(ExpressionReader):
         body, listed = tree.child_by_field_name("body"), child_of_type(tree, "field_initializer_list")
         found = {
             "virtual": has_word(tree, "virtual") or text_of(declarator).endswith(("override", "final")),
+            "const": _is_const_method(declarator),
             "explicit": child_of_type(tree, "explicit_function_specifier") is not None,
             "deleted": child_of_type(tree, "delete_method_clause") is not None,
             "defaulted": child_of_type(tree, "default_method_clause") is not None,

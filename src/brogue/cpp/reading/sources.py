@@ -121,16 +121,23 @@ class SourceFile:
         found = self._outline.get(key) or []
         return [each | {"namespace": self._around} for each in found] if found and self._around else found
 
-    @cached_property
-    def innermost_namespace(self) -> str:
-        """The longest name of one in which it declares something."""
-        name: str = self._sources.answers.once(f"namespace {self.number}", self._longest_namespace)
-        return name
+    def bodies_with(self, word: str) -> list[tuple[str, str]]:
+        """The function bodies that have a word, each with the namespace or the class that it is a member of."""
+        found: list[tuple[str, str]] = self._sources.answers.once(
+            f"bodies {self.number} {word}", self._bodies_with, word
+        )
+        return found
 
-    def _longest_namespace(self) -> str:
+    def _bodies_with(self, word: str) -> list[tuple[str, str]]:
         keys = [key for key in self._outline.keys() if not key.startswith("(")]
-        names: list[str] = [each["namespace"] for key in keys for each in self._in_outline(key)]
-        return max(names, key=len, default="")
+        pending = [(each, each["namespace"]) for key in keys for each in self._in_outline(key)]
+        found = []
+        for each, namespace in pending:
+            owner = [part if isinstance(part, str) else part[0] for part in each.get("owner", ())]
+            if word in each.get("body", ""):
+                found.append((each["body"], "::".join(filter(None, [namespace, *owner]))))
+            pending += [(member, namespace) for listed in each.get("members", {}).values() for member in listed]
+        return found
 
     def _macro(self, name: str) -> str:
         """What follows `#define` for a macro that an included header defines once, or that a build would."""
@@ -247,4 +254,4 @@ class Sources:
         if len(found) < 2:
             return found[0] if found else None
         beside = os.path.normpath(os.path.join(os.path.dirname(user.path), name))
-        return max(found, key=lambda each: (each.path == beside, len(os.path.commonprefix([each.path, user.path]))))
+        return max(found, key=lambda each: (each.path == beside, len(os.path.commonpath([each.path, user.path]))))

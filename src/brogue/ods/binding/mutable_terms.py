@@ -17,6 +17,8 @@ from brogue.cpp.types import Expr, constant
 from brogue.ods.headers.diagnostics import current
 from brogue.text.parsing.op_parser import OpParser
 
+ECHO = "<what was printed>"  # the name of a text that is read only to compare it with the IR that it came from
+
 
 def is_mutable(storage: Class) -> bool:
     """Whether a storage class has `mutate`, or a method that returns nothing and so can only be a setter."""
@@ -30,7 +32,7 @@ def is_mutable(storage: Class) -> bool:
 
 def instance_in_file(cls: Any, key: Hashable, values: dict[str, Any]) -> Any:
     p = current.session.parser
-    if not isinstance(p, OpParser):
+    if not isinstance(p, OpParser) or p.source.name == ECHO:
         return cls.SPEC.instance(key, values)
     name = f"{id(cls)} {key}"
     if name not in p.bare_types:

@@ -41,6 +41,7 @@ class GeneratedNames(Program):
     def __init__(self, environment: Environment) -> None:
         super().__init__(environment.sources, environment.lock, HEADERS)
         self.environment = environment
+        self.written_ops: dict[str, Class] = {}  # those that have no .td record, by name
         self._homes: dict[tuple[str, str], tuple[SourceFile, ...]] = {}
 
     # Where generated code stands
@@ -71,6 +72,8 @@ class GeneratedNames(Program):
         """The class of an op, a type or an attribute."""
 
         def make() -> list[Entity]:
+            if kind == "op" and key in self.written_ops:
+                return [self.written_ops[key]]
             if key.partition(".")[0] in BUILT_IN:
                 self.environment.describe(key.partition(".")[0])
             entry = self.environment.entry("unnamed" if ".(" in key else kind, key)

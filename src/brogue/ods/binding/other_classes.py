@@ -162,7 +162,7 @@ def interface_class(scope: Scope, entry: Any) -> DeclaredClass:
         return trait
 
     def make_model(template: Template, arguments: tuple[Any, ...]) -> DeclaredClass:
-        model = DeclaredClass(scope, class_declaration("ExternalModel", "", {}, {"model_of": cls}))
+        model = DeclaredClass(scope, class_declaration("ExternalModel", "", {}, {"model_of": cls.name}))
         model.template, model.arguments = template, arguments
         return model
 

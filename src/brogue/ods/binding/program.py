@@ -8,10 +8,9 @@ from typing import Any
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call
 from brogue.cpp.library.numbers import APInt
-from brogue.cpp.lookup import bare, joined, named, prefix_of, template_arguments
+from brogue.cpp.lookup import joined, prefix_of
 from brogue.cpp.reading import CONSTRUCTOR
-from brogue.cpp.reading.index import read_text
-from brogue.cpp.reading.sources import SourceFile
+from brogue.cpp.reading.index import ATTACHES
 from brogue.cpp.reading.spelling import read_type
 from brogue.cpp.scopes import Class, Template
 from brogue.cpp.types import BOOL, DOUBLE, DYNAMIC, LONG, NULL, Expr, Native, Type, apply
@@ -22,12 +21,15 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Term
 from brogue.ir.term import Type as IRType
-from brogue.ir.types import OpaqueType, TensorType, VectorType
+from brogue.ir.types import FloatType, OpaqueType, TensorType, VectorType
 from brogue.ods.binding import values
+from brogue.ods.binding.external_models import external_model
 from brogue.ods.binding.names import GeneratedNames
-from brogue.ods.binding.term_classes import WrittenTerm
+from brogue.ods.binding.python_classes import find_in_dialect
+from brogue.ods.binding.term_classes import BuiltInTerm, WrittenTerm
 from brogue.ods.environment import Environment
 from brogue.ods.headers.diagnostics import current
+from brogue.ods.headers.types import FLOAT_NAMES
 
 # The classes of the library that a value from Python may be of, the most derived first.
 _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr
@@ -41,7 +43,7 @@ class DialectProgram(GeneratedNames):
     def __init__(self, environment: Environment) -> None:
         super().__init__(environment)
         self._by_value: dict[object, Class] = {}
-        self._written: dict[Class, WrittenTerm] = {}
+        self._written: dict[Class, WrittenTerm | BuiltInTerm] = {}
         self._models: dict[tuple[Class, Class], Class | None] = {}
         self._dialect_interfaces: dict[tuple[str, Class], Any] = {}
 
@@ -105,14 +107,17 @@ class DialectProgram(GeneratedNames):
             return None if dialect is None else dialect.make(kind, key)
         return None if dialect is None else getattr(dialect, kind)(key.partition(".")[2])
 
-    def written_term(self, cls: Class) -> WrittenTerm:
+    def written_term(self, cls: Class) -> WrittenTerm | BuiltInTerm:
         if cls not in self._written:
             dialect: Any = self.environment.dialect(
                 self.dialect_around(cls.namespace) or next(iter(self.environment.dialects_at(cls.namespace)), "")
             )
-            if not hasattr(dialect, "define_written"):
+            if hasattr(dialect, "define_written"):
+                self._written[cls] = WrittenTerm(cls, dialect.define_written(cls))
+            elif dialect is not None and (key := find_in_dialect(dialect, cls.name.rpartition("::")[2])):
+                self._written[cls] = BuiltInTerm(cls, getattr(dialect, key[0])(key[1].partition(".")[2]))
+            else:
                 raise Unknown(f"the dialect of '{cls.name}'")
-            self._written[cls] = WrittenTerm(cls, dialect.define_written(cls))
         return self._written[cls]
 
     def make_term(self, call: Call) -> Expr:
@@ -234,38 +239,16 @@ class DialectProgram(GeneratedNames):
     def model_of(self, value: Any, interface: Class) -> Class | None:
         """The external model that some file attaches to the class of a value."""
         name = interface.name.rpartition("::")[2]
-        files = self.sources.find(f"{name}::ExternalModel") if "entry" in interface.options else []
-        last = interface.namespace.rpartition("::")[2]
-        files = [each for each in files if last in ("", "mlir") or last in each.namespaces]
-        if not files:
+        if not (self.sources.find(f"{name}::ExternalModel") or self.sources.find(f"{ATTACHES}{name}?")):
             return None
         cls = self.class_of(value)
+        if isinstance(value, FloatType):
+            cls = self.library(next(f"mlir::{key}Type" for key, name in FLOAT_NAMES.items() if name == value.name))
         if (cls, interface) not in self._models:
-            files += [user for each in files if each.is_header for user in self.sources.including(each)]
-            word = cls.name.rpartition("::")[2]
-            lists_it = any(each.name.startswith(f"{interface.name}::Trait<") for each in cls.ancestors)
-            models = (
-                [] if lists_it else [model for file in files for model in self._attached(file, word, cls, interface)]
-            )
-            self._models[cls, interface] = next(iter(models), None)
+            with self.lock:
+                lists_it = any(each.name.startswith(f"{interface.name}::Trait<") for each in cls.ancestors)
+                self._models[cls, interface] = None if lists_it else external_model(self, cls, interface)
         return self._models[cls, interface]
-
-    def _attached(self, file: SourceFile, word: str, cls: Class, interface: Class) -> list[Class]:
-        text = read_text(file.path)
-        if not re.search(rf"\b{word}\b", text):
-            return []
-        scope = self.scope_in(file, file.innermost_namespace)
-        for owner, listed in re.findall(r"([\w:]+)::\s*(?:template\s+)?attachInterface<([^;]*)>\s*\(", text):
-            if bare(read_type(owner)[-1]) == word and named(scope, read_type(owner)[1:]) is cls:
-                models = template_arguments(scope, read_type(f"T<{listed}>")[1][1])
-                fitting = [each for each in models if (found := each.option("model_of")) and found[0] is interface]
-                if fitting:
-                    return fitting
-        if "template attachInterface" in text:
-            raise Unknown(
-                f"isa<{interface.name.rpartition('::')[2]}>", f"a template may attach '{interface.name}' to '{word}'"
-            )
-        return []
 
     def dialect_interface(self, name: str, wanted: Class) -> Any:
         """An object of the class that a dialect's `initialize` adds, and that derives from `wanted`; or None."""

@@ -258,6 +258,17 @@ def _impl(entry: TermEntry, context: Any) -> Made:
     return Made(make)
 
 
+def replaces_default_builder(entry: TermEntry) -> bool:
+    """Whether a builder takes just the parameters."""
+
+    def words(types: Iterable[str]) -> list[str]:
+        return [re.sub(r"\w*::|\bconst\b|[\s&]", "", each) for each in types]
+
+    builders = [each for each in entry.get("builders", ()) if "infers_context" not in each]
+    wanted = words(each["cpp"] for each in entry.get("parameters", ()))
+    return bool(wanted) and any(words(type for type, _, _ in each.get("parameters", ())) == wanted for each in builders)
+
+
 def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -> DeclaredClass:
     name, ir_name, context = entry["cpp"].rpartition("::")[2], entry["name"], scope.world.environment.context  # type: ignore[attr-defined]
     get = _get(scope, entry, kind)
@@ -274,6 +285,8 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
     if not has_old_names and ".(" not in ir_name and not re.search(r"\bname\s*[=(]", entry.get("code", "")):
         members["static ::llvm::StringLiteral name"] = ir_name
         members["static ::llvm::StringLiteral dialectName"] = ir_name.partition(".")[0]
+    if replaces_default_builder(entry) and "is_python" not in entry:
+        del members["static void get|getChecked()"]
     if "syntax" not in entry:
         members = {key: value for key, value in members.items() if " parse(" not in key and " print(" not in key}
     for each in entry.get("parameters", ()):
@@ -329,6 +342,25 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
     fields = {f"{each['cpp']} {each['name']}": None for each in entry.get("parameters", ())}
     cls.add_lazily("ImplType", lambda: DeclaredClass(cls.scope, class_declaration("ImplType", "", fields, {})))
     return cls
+
+
+class BuiltInTerm:
+    """A class that LLVM writes by hand, and that a built-in dialect has in Python, with parameters of its own."""
+
+    def __init__(self, cls: Class, python_class: Any) -> None:
+        self.cls = cls
+        self.python_class = python_class
+
+    def test(self, term: Any) -> bool:
+        return isinstance(term, self.python_class)
+
+    def storage_of(self, term: Any) -> Any:
+        raise Unknown(f"the storage of '{self.cls.name}'")
+
+    def get(self, call: Call) -> Expr:
+        if self.python_class.SPEC.parameters:
+            raise Unknown(f"{self.cls.name}::{call.name}")
+        return constant(self.cls, self.python_class())
 
 
 class WrittenTerm:

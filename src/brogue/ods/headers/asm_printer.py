@@ -110,13 +110,11 @@ def _operand_to(p: Any, value: Any, stream: Any) -> None:
 
 
 def _region(p: Any, region: Any, has_arguments: bool, *rest: Any) -> None:
-    start = len(p.out)
     if not has_arguments and (used := [each for each in region.arguments if each.is_used]):
         before = "".join(p.out[-_LONGEST_HEAD * len(region.arguments) :])
         if not all(p.names.values[each][1:] in before for each in used):
             raise Unknown("(argument)", "its printer leaves out an argument of a region")
     p.region(region, has_arguments, *rest)
-    current.session.region_bounds += [start, len(p.out)]
 
 
 def _expressions(p: Any, exprs: Any, dims: Any, symbols: Any) -> None:

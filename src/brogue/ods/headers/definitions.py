@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
-from brogue.cpp.functions import Call, Made, Special
-from brogue.cpp.scopes import Class, Template
+from brogue.cpp.functions import Call, Made, Special, function_of
+from brogue.cpp.scopes import Class, Scope, Template
 from brogue.cpp.tables import HANDLE, OPAQUE, Header
-from brogue.cpp.types import Expr, nothing, same
+from brogue.cpp.types import Expr, Native, nothing, same
 from brogue.ir.core import position_of
 from brogue.ods.binding.mutable_terms import MUTATE
 from brogue.ods.headers.attributes import only_if
@@ -51,6 +51,27 @@ HEADER.functions("mlir::OpTrait::impl", {
 })  # fmt: skip
 
 
+def _op_bases(cls: Class) -> list[Any]:
+    concrete, *traits = cls.arguments
+    return [each.instance(concrete) for each in traits]
+
+
+def _op_test(scope: Scope, cls: Class) -> Native:
+    call = ["call", ["name", ["(resolved)", cls.arguments[0]], "getOperationName"], []]
+    name = function_of(scope, [], lambda inner, _: inner.expression(call))[0]()
+    return lambda op: getattr(op, "name", None) == name
+
+
+# A class that derives from this is an op that only C++ defines.
+HEADER.cls("<C, Traits...> mlir::Op", "OpState", more_bases=_op_bases, is_op_base=True, make_test=_op_test, members={
+    "Value getResult()": lambda op: op.results[0],
+    "Value getResult(unsigned)": lambda op, at: op.results[at],
+    "Type getType()": lambda op: op.result_types[0],
+    "Value getOperand()": lambda op: op.operands[0],
+    "Value getOperand(unsigned)": lambda op, at: op.operands[at],
+})  # fmt: skip
+
+
 def _term_bases(cls: Class) -> list[Any]:
     concrete, base, _, *traits = cls.arguments
     return [base, *(each.instance(concrete) for each in traits if isinstance(each, Template))]
@@ -74,6 +95,10 @@ HEADER.cls("<C, B, S, Traits...> mlir::TermBase", more_bases=_term_bases, is_ter
 })  # fmt: skip
 HEADER.alias("mlir::Type::TypeBase mlir::Attribute::AttrBase", "mlir::TermBase")
 HEADER.cls("mlir::TypeStorage")
+HEADER.cls(
+    "mlir::detail::TypeUniquer", members={"<T, Ts...> static T get(Ts... given)": "return T::Base::get(given...);"}
+)
+HEADER.alias("mlir::detail::AttributeUniquer", "mlir::detail::TypeUniquer")
 for _namespace in ("TypeTrait", "AttributeTrait"):
     HEADER.cls(f"<C> mlir::{_namespace}::IsMutable", layout=HANDLE)
 HEADER.alias("mlir::AttributeStorage mlir::DefaultTypeStorage", "mlir::TypeStorage")

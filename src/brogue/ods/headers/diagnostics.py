@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from _thread import _local
+from collections.abc import Callable
 from typing import Any
 
 from brogue.cpp.deduction import range_of
@@ -31,7 +32,7 @@ class Session:
         self.parser = parser
         self.emitted: list[Diagnostic] = []
         self.cycles: list[list[object]] = []  # the stacks of recursive terms that it has added one to
-        self.region_bounds: list[int] = []  # where in its printer's output each region starts and ends
+        self.is_debug_location: Callable[[], bool] = bool  # whether a `loc(...)` that it reads is debug information
         self.scratch: list[Operation] = []  # ops that stand for adaptors, and must not stay among a value's users
 
     def position(self, location: Location | None) -> Position | None:

@@ -28,7 +28,7 @@ def _read_field(instance: Any) -> Native:
 
 
 HEADER.cls(
-    "<T, U = void> mlir::FieldParser",
+    "<T, U = T> mlir::FieldParser",
     layout=Layout(),
     is_open=True,
     members={"static FailureOr<T> parse(AsmParser &)": Made(_read_field)},

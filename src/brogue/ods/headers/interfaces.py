@@ -69,6 +69,8 @@ def interface(
     HEADER.cls(f"mlir::{name}", bases, dict.fromkeys(virtual, DISPATCH) | shared, **interface_options())
     defaults = {signature: meaning for signature, meaning in virtual.items() if meaning is not None}
     HEADER.cls(f"<C> mlir::{name}::Trait", members=defaults | shared | (inherited or {}), layout=Layout(is_handle=True))
+    for model in ("ExternalModel", "FallbackModel"):
+        HEADER.cls(f"<Ts...> mlir::{name}::{model}", model_of=f"mlir::{name}")
 
 
 _NAME: Callable[[Operation], Any] = lambda op: op.get_attribute("sym_name")  # noqa: E731

@@ -15,6 +15,7 @@ from brogue.ir.elements import bool_array, i64_array
 from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc
 from brogue.ir.term import Type
 from brogue.ods.headers.asm_parser import DELIMITERS, attempt, into, location_at, optional, separated
+from brogue.ods.headers.diagnostics import current
 from brogue.text.formats.directives import parse_index_list
 from brogue.text.lexer import VALUE_NAME
 from brogue.text.parsing.affine_parser import AffineParser
@@ -47,7 +48,10 @@ def trailing_location(p: Any) -> Any:
     p.accept_argument_location(holder)
     if isinstance(holder.location, str):
         return [location_at(p, start)]
-    return holder.location and [holder.location if holder.location is UNKNOWN_LOCATION else DebugLoc(holder.location)]
+    if holder.location is None:
+        return None
+    is_debug = holder.location is not UNKNOWN_LOCATION and current.session.is_debug_location()
+    return [DebugLoc(holder.location) if is_debug else holder.location]
 
 
 def _operand(p: Any, operand: dict[str, Any], allows_number: bool = True) -> None:

@@ -57,12 +57,22 @@ class Task(Routine):
         super().__init__(scope, signature, *bodies)
         self.was_in_doubt = False
         self.has_run = False
+        self.printer: Task | None = None  # of a parser, its counterpart
         self.refusals: WeakKeyDictionary[Any, Unknown] = WeakKeyDictionary()
         self._held_refusals: dict[object, Unknown] = {}  # the compiled core's own classes have no weak references
 
     @cached_property
     def _environment(self) -> Any:
         return self.instance.scope.host.environment
+
+    @cached_property
+    def hides_locations(self) -> bool:
+        """Whether a printer shows the locations that it is given only as debug information."""
+        return self.may_call(("shouldPrintDebugInfo", "printOptionalLocationSpecifier", "printRegionArgument"))
+
+    def reads_debug_locations(self) -> bool:
+        """Any other location that a parser reads is data, which every form of the IR must keep."""
+        return self.printer is not None and self.printer.hides_locations
 
     def _table(self, subject: object) -> MutableMapping[Any, Unknown]:
         return self.refusals if hasattr(subject, "__weakref__") else self._held_refusals
@@ -149,6 +159,7 @@ def unprintable(term: Any, unknown: Unknown) -> Error:
 def read_with(task: Task, p: Any, *arguments: Any) -> Any:
     """Run a parser. Raises what it emitted, or `Unknown`. Its result is None or False only if it emitted nothing."""
     session = Session(None, p)
+    session.is_debug_location = task.reads_debug_locations
     result = task.call(session, p, *arguments)
     if not session.emitted:
         return result

@@ -14,6 +14,7 @@ from brogue.ods.catalog import camel_case
 from brogue.ods.headers.attributes import by_name, named
 from brogue.ods.headers.diagnostics import Session
 from brogue.ods.running.calls import Task, read_with, refusal
+from brogue.ods.running.reading_back import ReadBack
 from brogue.ods.running.visibility import PUBLIC, VISIBILITY, implies_public
 from brogue.ods.scope import DefinitionScope
 from brogue.text.formats import slots as kinds
@@ -39,7 +40,8 @@ def _taken(type: Type, argument: Any) -> Any:
 class OpDirective:
     """Stands for both `parse_name` and `print_name`. A format binds it to its arguments."""
 
-    def __init__(self, scope: DefinitionScope, name: str, tasks: list[Task]) -> None:
+    def __init__(self, scope: DefinitionScope, name: str, tasks: list[Task], read_back: ReadBack) -> None:
+        self.read_back = read_back
         self.scope = scope
         self.name = name
         self.tasks = tasks  # the op's parsers
@@ -99,7 +101,8 @@ class OpDirective:
             f"return ::llvm::failure(parse{self.name}({', '.join(['parser', *listed])}));",  # true is failure
         )
         self.tasks.append(task)
-        is_implied = implies_public(self._printer(arguments))
+        task.printer = self._printer(arguments)
+        is_implied = implies_public(task.printer)
 
         def read(p: Any, found: list[Any]) -> bool:
             start = p.name_start
@@ -162,7 +165,7 @@ class OpDirective:
         return f"({getter} ? {getter}.getType() : ::mlir::Type())" if slot.arity == OPTIONAL else f"{getter}.getTypes()"
 
     def writer(self, arguments: Sequence[Slot]) -> Any:
-        return printing(self._printer(arguments))
+        return printing(self._printer(arguments), self.read_back)
 
     def _printer(self, arguments: Sequence[Slot]) -> Task:
         listed, variables = [*map(self._printed, arguments)], ""
@@ -177,11 +180,12 @@ class OpDirective:
         )
 
 
-def printing(task: Task) -> Any:
-    def write(op: Any, p: Any) -> Session:
+def printing(task: Task, read_back: ReadBack) -> Any:
+    def write(op: Any, p: Any) -> None:
+        if not read_back.holds(op, p):
+            raise NoCustomForm(task.doubt(op) or Unknown("(lossy printer)", "what it prints would not read back"))
         try:
-            task.call(session := Session(op, None, p), op, p)
-            return session
+            task.call(Session(op, None, p), op, p)
         except Unknown as unknown:
             task.note(op, unknown)
             raise NoCustomForm(unknown) from None

@@ -10,7 +10,7 @@ from typing import Any
 from brogue.analysis.verifier import is_verifying
 from brogue.cpp.errors import Unknown
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.core import Operation, Region
+from brogue.ir.core import Block, Operation, Region
 from brogue.ir.effects import ALLOCATE, FREE, READ, WRITE, Effect
 from brogue.ir.locations import FileLoc
 from brogue.ir.spec import Trait
@@ -23,11 +23,11 @@ from brogue.ods.headers.diagnostics import CONTEXT, Session
 from brogue.ods.headers.effects import EffectInstance
 from brogue.ods.running.calls import Task, read_with, refusal
 from brogue.ods.running.directives import OpDirective, printing
+from brogue.ods.running.reading_back import ReadBack
 from brogue.ods.running.visibility import PUBLIC, VISIBILITY, implies_public
 from brogue.ods.scope import DefinitionScope, compiling
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import OP_DIRECTIVES
-from brogue.text.formats.op_syntax import NoCustomForm
 from brogue.text.formats.slots import snake_case
 
 _RESULT = "::llvm::LogicalResult"
@@ -100,9 +100,12 @@ class OpHooks:
 
     def _syntax(self) -> None:
         syntax = self.entry.get("syntax")
+        read_back = ReadBack(
+            self.scope.environment.context, lambda: any(each.reads_debug_locations() for each in self.parsers)
+        )
         for name in dict.fromkeys(re.findall(r"custom\s*<\s*(\w+)\s*>", syntax or "")):
             if name not in OP_DIRECTIVES and not self.is_hooked(f"parse_{snake_case(name)}"):
-                directive = OpDirective(self.scope, name, self.parsers)
+                directive = OpDirective(self.scope, name, self.parsers, read_back)
                 self.members |= {f"parse_{snake_case(name)}": directive, f"print_{snake_case(name)}": directive}
                 self.coverage.watch_task(SYNTAX, f"custom<{name}>", f"parse_{snake_case(name)}", _Parsers(self.parsers))
         if syntax is None and "parse" in self.entry.get("in_cpp", ()) and not self.is_hooked("parse", "syntax"):
@@ -113,11 +116,10 @@ class OpHooks:
                 "return Self::parse(parser, state);",
                 kind=SYNTAX,
             )
-            printer = printing(
-                self.watched(
-                    "its printer", "parse", "void f(Self op, ::mlir::OpAsmPrinter &p)", "op.print(p);", kind=SYNTAX
-                )
+            parser.printer = self.watched(
+                "its printer", "parse", "void f(Self op, ::mlir::OpAsmPrinter &p)", "op.print(p);", kind=SYNTAX
             )
+            printer = printing(parser.printer, read_back)
             is_implied = implies_public(self.task("void f(Self op, ::mlir::OpAsmPrinter &p)", "op.print(p);"))
 
             def parse(cls: Any, p: Any, state: Any) -> None:
@@ -128,7 +130,7 @@ class OpHooks:
             self.parsers.append(parser)
             self.members |= {
                 "parse": classmethod(parse),
-                "print": lambda op, p: _print(printer, op, p),
+                "print": printer,
             }
         if any(name.startswith("parse") for name in self.members):
             self.members["needs_generic_form"] = lambda op: self._might_not_read_back(op)
@@ -225,6 +227,15 @@ class OpHooks:
                 return list(names.items())
 
             self.members["argument_names"] = argument_names
+        if scope.has_method("getAsmBlockNames"):
+            blocks = self.task("void f(Self op, ::mlir::OpAsmSetBlockNameFn name)", "op.getAsmBlockNames(name);")
+
+            def block_names(op: Operation) -> list[tuple[Block, str]]:
+                names: dict[Block, str] = {}
+                blocks.ask(op, None, names.__setitem__)
+                return list(names.items())
+
+            self.members["block_names"] = block_names
 
     def _behaviour(self) -> None:
         if "ConstantLike" in self.listed:  # for the matchers that verifiers use
@@ -289,17 +300,6 @@ def _decided(task: Task, op: Operation, otherwise: bool, *arguments: Any) -> boo
 
 def _tensor(shape: Any, element: Any, encoding: Any) -> Any:
     return UnrankedTensorType(element) if shape is None else RankedTensorType(shape, element, encoding)
-
-
-def _print(printer: Any, op: Operation, p: Any) -> None:
-    """Some printers know only the op's older form, in which its regions take no arguments, and would lose operands."""
-    start = len(p.out)
-    session = printer(op, p)
-    if op.operands and any(region.arguments for region in op.regions):
-        cuts = [start, *session.region_bounds, len(p.out)]
-        text = "".join(each for first, last in zip(cuts[::2], cuts[1::2], strict=True) for each in p.out[first:last])
-        if not all(re.search(re.escape(p.names.values[each]) + r"(?![\w$.-])", text) for each in op.operands):
-            raise NoCustomForm(Unknown("(operand)", "its printer leaves out an operand"))
 
 
 def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:

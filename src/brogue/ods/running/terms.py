@@ -11,17 +11,19 @@ from brogue.cpp.scopes import Class, Scope
 from brogue.declare.parameters import ParameterKind, parameter
 from brogue.declare.terms import DialectAttr, DialectType, define_term
 from brogue.ir.attributes import StringAttr
+from brogue.ir.term import forget_spelling
 from brogue.ir.types import NONE
 from brogue.ods.binding.program import DialectProgram
-from brogue.ods.binding.term_classes import HeldAsInCpp, accessor
+from brogue.ods.binding.term_classes import HeldAsInCpp, accessor, replaces_default_builder
 from brogue.ods.binding.values import snapshot
 from brogue.ods.catalog import camel_case
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.headers.diagnostics import Session, begin
 from brogue.ods.running.calls import Task, read_with, unprintable
 from brogue.ods.running.directives import TermDirective, storage_type
+from brogue.ods.running.reading_back import check_term
 from brogue.ods.scope import DefinitionScope, compiling
-from brogue.ods.verbatim import BodyKind
+from brogue.ods.verbatim import BodyKind, read_until
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import TERM_DIRECTIVES
 from brogue.text.formats.slots import snake_case
@@ -81,7 +83,7 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
             term = parse(cls, p)
             # Inside a recursive type, it may hold one that is not filled in yet.
             if not getattr(term, "_is_printable", False) and hasattr(term, "mnemonic") and not p.cyclic:
-                str(term)
+                check_term(term, p.text[resume : p.previous_end], p.context)
                 vars(term)["_is_printable"] = True
             return term
         except Unknown as unknown:
@@ -90,11 +92,13 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
             if not hasattr(error, "unknown"):
                 raise
             doubt = error.unknown
+        end = p.previous_end
         p.rewind(resume)
-        if type(term) is not cls or term.is_verbatim:
+        if not isinstance(term, cls) or term.is_verbatim:
             return _as_text(cls, p, task, doubt)
         # Only its printer fails, so verifiers can still see its parameters.
-        vars(term).update(text_as_read=BodyKind(cls.ENTRY["name"]).parse(p), _is_printable=True)
+        vars(term).update(text_as_read=read_until(p, end), _is_printable=True)
+        forget_spelling(term)
         return term
 
     def print_or_text(term: Any, p: Any) -> None:
@@ -129,15 +133,9 @@ def own_syntax(scope: DefinitionScope, coverage: Coverage) -> dict[str, Any]:
 
 
 def through_builder(scope: DefinitionScope) -> Callable[[Any, Any], Any] | None:
-    """A builder that takes just the parameters stands in place of the default one, so a format's parser calls it."""
-
-    def words(types: Any) -> list[str]:
-        return [re.sub(r"\w*::|\bconst\b|[\s&]", "", each) for each in types]
-
+    """A format's parser calls the builder that stands in place of the default one."""
     entries = scope.entry.get("parameters", ())
-    builders = [each for each in scope.entry.get("builders", ()) if "infers_context" not in each]
-    wanted = words(each["cpp"] for each in entries)
-    if not entries or all(words(type for type, _, _ in each.get("parameters", ())) != wanted for each in builders):
+    if not replaces_default_builder(scope.entry):
         return None
     listed = "".join(f", draft.get{camel_case(each['name'])}()" for each in entries)
     build = Task(lambda: scope.inner, "Self f(Self draft)", f"return Self::get(draft.getContext(){listed});")
@@ -310,8 +308,9 @@ class DialectHooks:
                     f"failed to parse {'a type' if kind == 'type' else 'an attribute'} of the dialect '{self.name}'",
                     start,
                 )
-            if not p.cyclic:
-                str(term)
+            if not p.cyclic and not getattr(term, "_is_printable", False):
+                check_term(term, p.text[start : p.previous_end], p.context)
+                getattr(term, "__dict__", {})["_is_printable"] = True
             return term
         except Unknown as unknown:
             self.last_doubt = unknown.again()

@@ -322,10 +322,10 @@ class Walk:
         if self.op is None:
             self._any_attribute(what, entry, qualified)
             self.in_doubt |= is_optional
-            is_absent = entry.optional and entry.default is None and self._may_be(slot, False)
+            is_absent = entry.optional and entry.unspoken is None and self._may_be(slot, False)
         else:
             stored = self.op._properties[slot.index]
-            value = entry.default if stored is None else stored
+            value = entry.unspoken if stored is None else stored
             is_absent = value is None
             if value is not None:
                 text = self._attribute(what, entry, qualified, value)

@@ -57,7 +57,7 @@ def parts_in(parts: Sequence[Any], slot: Slot) -> Sequence[Any]:
 def is_present(op: Operation, slot: Slot) -> bool:
     if slot.entry is not None:
         value = op._properties[slot.index]
-        return value is not None and value is not slot.entry.default
+        return value is not None and value is not slot.entry.unspoken
     if slot.kind == REGION:
         return (
             op._parts.regions[slot.index]._first is not None
@@ -172,7 +172,7 @@ class _FunctionalType(Writer):
 class PropertyWriter(Writer):
     def __init__(self, index: int, entry: Property, qualified: bool) -> None:
         self.index = index
-        self.default = entry.default
+        self.default = entry.unspoken
         self.constraint: Constraint = entry.constraint
         self.stripped = not qualified and hasattr(entry.constraint.storage, "mnemonic")
         self._keywords: dict[Attribute, str] = {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from brogue.ir.attributes import DictionaryAttr
-from brogue.ir.core import Operation
 from brogue.ir.elements import DenseArrayAttr
 from brogue.ir.spec import OPERAND_SEGMENTS, RESULT_SEGMENTS, OpSpec, Property
 from brogue.ir.term import Attribute
@@ -31,13 +30,6 @@ def settle_properties(spec: OpSpec, attributes: dict[str, Attribute]) -> None:
         if old_name is not None and isinstance(value, DenseArrayAttr) and isinstance(entry.default, DenseArrayAttr):
             if len(value.values) != len(entry.default.values):
                 del attributes[entry.name]  # as in MLIR; the sizes that the op has anyway are verified later
-
-
-def drop_implied(op: Operation) -> None:
-    """Its format does not print these, so the op would otherwise read back differently."""
-    for entry in op.spec.implied:
-        if op.get_attribute(entry.name) is entry.default:
-            op.set_attribute(entry.name, None)
 
 
 def convert_properties(spec: OpSpec, given: Attribute) -> tuple[Attribute | None, ...]:

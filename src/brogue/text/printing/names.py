@@ -132,6 +132,8 @@ class Names:
                 self.values[argument] = self._name_for(argument, hint)
         if self._given is not None:
             self._label_blocks(region)
+        elif self._use_hooks and owner is not None and owner._spec.block_names is not None:
+            self._name_blocks(region, list(owner._spec.block_names(owner)))
         nested: list[Region] = []
         for number, block in enumerate(region.blocks):
             self.blocks[block] = number
@@ -150,6 +152,16 @@ class Names:
                     nested += op._parts.regions
                 op = op._next
         return nested
+
+    def _name_blocks(self, region: Region, hints: list[tuple[Block, str]]) -> None:
+        taken = {f"^bb{number}" for number in range(len(region.blocks))}
+        for block, hint in hints:
+            if hint and block._parent is region:
+                label = "^" + _sanitize(hint)[1:]
+                while label in taken:
+                    label += f"_{len(taken)}"
+                taken.add(label)
+                self.labels[block] = label
 
     def _label_blocks(self, region: Region) -> None:
         used = {self._kept[block] for block in region.blocks if block in self._kept}

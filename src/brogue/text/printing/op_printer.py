@@ -47,6 +47,7 @@ class OpPrinter(TermPrinter):
         super().__init__(options)
         self.names = names
         self.default_dialect = "builtin"
+        self.leaves_regions_hollow = False  # then one op that says nothing stands for each region's contents
         self._value_names = names.values
         self._region_depth = 0
         self._generic_op: Operation | None = None
@@ -149,8 +150,13 @@ class OpPrinter(TermPrinter):
             outer = self.default_dialect  # which only the custom form of an op changes for a reader
             self.default_dialect = "" if owner is self._generic_op else owner._spec.default_dialect
             header = (empty_block and entry._first is None) or (entry_arguments and len(entry._arguments) > 0)
-            self._block(entry, header, terminator)
-            block = entry._next
+            block = None if self.leaves_regions_hollow else entry._next
+            if not self.leaves_regions_hollow or entry._first is None:
+                self._block(entry, header, terminator)
+            else:
+                if header:
+                    self._block_header(entry)
+                self.out.append('"builtin.unrealized_conversion_cast"() : () -> ()\n')
             while block is not None:
                 self._block(block, True, True)
                 block = block._next
