@@ -144,7 +144,7 @@ def fourier_transforms(composite, prime, real):
 
 
 @program(normal(2, 4, 4, dtype="c8"), normal(2, 4, 4, dtype="c8"), tolerance=30)
-def factorizations(a, b):
+def factorizations_for_tpu(a, b):
     definite = a @ a.conj().swapaxes(1, 2) + 4 * jnp.eye(4, dtype="c8")
     solve = lax.linalg.triangular_solve
     return (
@@ -154,9 +154,22 @@ def factorizations(a, b):
     )
 
 
+@program(normal(2, 4, 4), normal(3, 5, dtype="c16"), tolerance=100)
+def calls_of_lapack(a, z):
+    definite, singular = a @ a.swapaxes(1, 2) + jnp.eye(4, dtype="f4"), a[0].at[:, 1].set(0)
+    factors = jnp.linalg.cholesky(definite), jnp.linalg.cholesky(-definite), lax.linalg.lu(z), lax.linalg.lu(singular)
+    return factors, jnp.linalg.solve(a, definite)
+
+
+@program(normal(7, 4), normal(3, 4, 2), np.array([2, 0, 4], "i4"))
+def ragged_products_for_tpu(x, weights, sizes):
+    product, pull_back = jax.vjp(lambda weights: lax.ragged_dot(x, weights, sizes), weights)
+    return product, pull_back(product)
+
+
 for name, (function, arrays, tolerance) in PROGRAMS.items():
     traced = jax.jit(function, keep_unused=True).trace(*arrays)
     results = [np.asarray(each) for each in jax.tree.leaves(traced.lower().compile()(*arrays))]
-    platform = "tpu" if name == "factorizations" else "cpu"  # for a CPU, JAX calls LAPACK
+    platform = "tpu" if name.endswith("_for_tpu") else "cpu"  # JAX emits some ops only there
     text = traced.lower(lowering_platforms=(platform,)).as_text()
     Path(sys.argv[1], name).write_bytes(pickle.dumps((text, arrays, results, tolerance)))

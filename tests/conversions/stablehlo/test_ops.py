@@ -93,6 +93,20 @@ def test_reversed_windows_maps_and_other_dialects():
     assert squares.ravel().tolist() == [12**2, 23**2, 34**2] and eight == 8
 
 
+def test_scan_stacks_its_outputs():
+    main = compiled("""
+    func.func @main(%x: tensor<2x3xi32>, %start: tensor<2xi32>) -> (tensor<2x3xi32>, tensor<2xi32>) {
+      %0:2 = chlo.scan(%x) inits (%start) dimension=1 attributes {is_reverse = true} {
+      ^bb0(%column: tensor<2xi32>, %total: tensor<2xi32>):
+        %sum = stablehlo.add %column, %total : tensor<2xi32>
+        stablehlo.return %total, %sum : tensor<2xi32>, tensor<2xi32>
+      } : (tensor<2x3xi32>, tensor<2xi32>) -> (tensor<2x3xi32>, tensor<2xi32>)
+      return %0#0, %0#1 : tensor<2x3xi32>, tensor<2xi32>
+    }""")
+    before, totals = main(np.arange(6, dtype=np.int32).reshape(2, 3), np.array([10, 20], np.int32))
+    assert before.tolist() == [[13, 12, 10], [29, 25, 20]] and totals.tolist() == [13, 32]
+
+
 def test_rng_draws_anew_at_each_call():
     main = compiled("""
     func.func @main(%a: tensor<f32>, %b: tensor<f32>) -> (tensor<4000xf32>, tensor<4000xf32>, tensor<4000xi8>) {

@@ -10,6 +10,7 @@ from typing import Final
 from brogue.analysis.symbols import symbol_name
 from brogue.conversions.boundary import CUSTOM_CALL, STORED_ELEMENT
 from brogue.conversions.stablehlo_to_linalg.elements import storage_type
+from brogue.conversions.stablehlo_to_linalg.lapack import built_in_call
 from brogue.conversions.stablehlo_to_linalg.lowering import (
     Lowered,
     TensorLowering,
@@ -96,8 +97,11 @@ def _custom_call(op: stablehlo.CustomCall, lowering: TensorLowering) -> tuple[Lo
     """Calls a function that is only declared, on buffers. The JIT asks its user for it."""
     if op.call_target_name in _ANNOTATIONS and tuple(op.operand_types) == tuple(op.result_types):
         return tuple(lowering.get_all(op.operands))
-    inputs = [bufferization.ToBuffer.build(each, read_only=True).result for each in _passed(op, lowering)]
-    types = lowering.types.convert_all(op.result_types)
+    operands, types = _passed(op, lowering), lowering.types.convert_all(op.result_types)
+    results = built_in_call(op.call_target_name, operands, _keywords(op), types)
+    if results is not None:
+        return tuple(regrouped(results, op.result_types))
+    inputs = [bufferization.ToBuffer.build(each, read_only=True).result for each in operands]
     outputs = [memref.Alloc.build(type.shape, type.element_type).result for type in types]
     func.Call.build(_declare(op, inputs + outputs, lowering), inputs + outputs)
     results = [bufferization.ToTensor.build(each).result for each in outputs]

@@ -6,20 +6,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final
 
-from brogue.conversions.stablehlo_to_linalg.elements import holds, is_unsigned, number
+from brogue.conversions.stablehlo_to_linalg.elements import holds, is_unsigned, number, storage_type
 from brogue.conversions.stablehlo_to_linalg.elementwise import converted
 from brogue.conversions.stablehlo_to_linalg.lowering import (
     Lowered,
     TensorLowering,
+    as_tensor,
     element_of,
     leaf_types,
     leaves,
     lowers,
     regrouped,
 )
-from brogue.conversions.stablehlo_to_linalg.movement import broadcast, index_of, known_integers
-from brogue.conversions.tensor_loops.loops import V
-from brogue.dialects import arith, scf, stablehlo
+from brogue.conversions.stablehlo_to_linalg.movement import broadcast, cut, index_of, known_integers, paste, reshape
+from brogue.conversions.tensor_loops.loops import Index, V, count_up, replaced
+from brogue.conversions.tensor_loops.structured import empty
+from brogue.dialects import arith, chlo, scf, stablehlo
 from brogue.ir.core import Operation, Region
 from brogue.ir.elements import DenseElementsAttr
 from brogue.rewrite import RuleSet
@@ -84,6 +86,30 @@ def _while(op: stablehlo.While, lowering: TensorLowering) -> tuple[Lowered, ...]
     return tuple(completed(counting.results))
 
 
+@lowers(RULES, chlo.Scan)
+def _scan(op: chlo.Scan, lowering: TensorLowering) -> tuple[Lowered, ...]:
+    axis, inputs, count = op.dimension, lowering.tensors(op.inputs), len(op.outputs)
+    outputs = [empty(each.type.shape, storage_type(element_of(each))) for each in op.outputs]
+    sizes = [each.type.shape[axis] for each in (*inputs, *outputs)]
+    size = sizes[0] if sizes else op.scan_dim_size or 0
+
+    def step(done: V, carried: list[V]) -> list[V]:
+        def place_in(whole: V) -> tuple[list[Index], list[int]]:
+            start: list[Index] = [0] * whole.type.rank
+            return replaced(start, axis, at), replaced(whole.type.shape, axis, 1)
+
+        at, types = size - 1 - done if op.is_reverse else done, [each.type for each in op.body.arguments]
+        slices = [reshape(cut(each, *place_in(each)), type.shape) for each, type in zip(inputs, types, strict=False)]
+        returned = lowering.inline(op.body, regrouped(slices + carried[count:], types))
+        for index, whole in enumerate(carried[:count]):
+            start, shape = place_in(whole)
+            returned[index] = paste(reshape(as_tensor(returned[index]), shape), whole, start)
+        return returned
+
+    carried = outputs + lowering.get_all(op.inits)
+    return tuple(count_up(0, size, carried, step) if size and carried else carried)
+
+
 def _choice(op: Operation, lowering: TensorLowering, condition: V, *sides: Callable[[], list[V]]) -> list[V]:
     types = [lowering.types.convert(type) for type in leaf_types(op.result_types)]
     choice = scf.If.build(condition, [type if type.rank else type.element_type for type in types], with_else=True)
@@ -139,6 +165,17 @@ def _token(op: Operation, lowering: TensorLowering) -> Lowered:
 @lowers(RULES, stablehlo.OptimizationBarrier)
 def _barrier(op: Operation, lowering: TensorLowering) -> tuple[Lowered, ...]:
     return tuple(lowering.get_all(op.operands))
+
+
+@lowers(RULES, stablehlo.AsyncStart)
+def _async_start(op: stablehlo.AsyncStart, lowering: TensorLowering) -> Lowered:
+    """The work is done at once, and the future is a list of its results."""
+    return lowering.inline(op.body, lowering.get_all(op.operands))
+
+
+@lowers(RULES, stablehlo.AsyncDone)
+def _async_done(op: stablehlo.AsyncDone, lowering: TensorLowering) -> tuple[Lowered, ...]:
+    return tuple(lowering.get(op.operand))
 
 
 def _require_one_device(lowering: TensorLowering, devices: Sequence[int] = ()) -> None:

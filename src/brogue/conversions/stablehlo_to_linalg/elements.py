@@ -87,11 +87,9 @@ def convert(value: V, source: Type, target: Type) -> V:
     if source is target:
         return value
     if isinstance(source, ComplexType):
-        real, imaginary = (parts(value)[at] for at in range(2))
         if isinstance(target, ComplexType):
-            return joined(*[narrow(part, target.element_type) for part in (real, imaginary)])
-        found = convert(real, source.element_type, target)
-        return found | convert(imaginary, source.element_type, I1) if target is I1 else found
+            return joined(*[narrow(part, target.element_type) for part in parts(value)])
+        return convert(parts(value)[0], source.element_type, target)
     if isinstance(target, ComplexType):
         return joined(convert(value, source, target.element_type), 0.0)
     if isinstance(source, IntegerType):

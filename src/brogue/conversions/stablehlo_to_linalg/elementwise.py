@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import nan
+from math import inf, nan
 from typing import Final
 
 from brogue.conversions.complex_to_standard.reals import choose, compare, is_nan, is_zero
@@ -176,7 +176,7 @@ def _bitcast(op: stablehlo.BitcastConvert, lowering: TensorLowering) -> V:
 
 
 def _with_less_precision(value: V, exponent_bits: int, mantissa_bits: int) -> V:
-    """What is too small for a normal number becomes zero."""
+    """What is too small for a normal number becomes zero. Without a mantissa, a NaN becomes infinity."""
     format, bits = value.type.format, _to_bits(value)
     fraction_bits = format.precision - 1
     if mantissa_bits < fraction_bits:
@@ -186,7 +186,7 @@ def _with_less_precision(value: V, exponent_bits: int, mantissa_bits: int) -> V:
         exponent, zero = bits & format.inf(), bits & format.sign_bit
         bits = choose(holds("ugt", exponent, (bias + reach) << fraction_bits), zero | format.inf(), bits)
         bits = choose(holds("ule", exponent, (bias - reach) << fraction_bits), zero, bits)
-    return choose(is_nan(value), value, from_bits(bits, value.type))
+    return choose(is_nan(value), value if mantissa_bits else inf, from_bits(bits, value.type))
 
 
 @lowers(RULES, stablehlo.ReducePrecision)

@@ -9,7 +9,7 @@ from typing import Any, Final, TypeVar
 from brogue.conversions.stablehlo_to_linalg.elements import is_supported, storage_type
 from brogue.conversions.tensor_loops.loops import V, read
 from brogue.conversions.tensor_loops.structured import empty
-from brogue.dialects import func, stablehlo, tensor
+from brogue.dialects import chlo, func, stablehlo, tensor
 from brogue.ir.core import Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import RankedTensorType, TensorType, TupleType
@@ -20,6 +20,8 @@ Rule = TypeVar("Rule", bound=Callable[..., Any])
 Lowered = Any
 """A tensor, a scalar for a tensor of rank 0, a list of its parts for a tuple, or an empty list for a token."""
 
+_AGGREGATES: Final = (TupleType, stablehlo.FutureType)
+_MAY_CALL: Final = (stablehlo.CustomCall, stablehlo.If, stablehlo.Case, stablehlo.While, chlo.Scan)
 _SOURCES: Final = ("stablehlo", "chlo")
 
 
@@ -40,7 +42,7 @@ def leaf_types(types: Sequence[Type]) -> list[Type]:
     """With tuples flattened, and without tokens."""
     found = []
     for type in types:
-        if isinstance(type, TupleType):
+        if isinstance(type, _AGGREGATES):
             found += leaf_types(type.types)
         elif not isinstance(type, stablehlo.TokenType):
             found.append(type)
@@ -55,7 +57,7 @@ def regrouped(flat: Sequence[V], types: Sequence[Type]) -> list[Lowered]:
     """The reverse of `leaves`."""
 
     def take(remaining: Iterator[V], type: Type) -> Lowered:
-        if isinstance(type, TupleType):
+        if isinstance(type, _AGGREGATES):
             return [take(remaining, part) for part in type.types]
         if isinstance(type, stablehlo.TokenType):
             return []
@@ -69,7 +71,7 @@ def regrouped(flat: Sequence[V], types: Sequence[Type]) -> list[Lowered]:
 def _type_converter() -> TypeConverter:
     types = TypeConverter()
     types.on(TensorType)(lambda type: type.clone(element_type=storage_type(type.element_type)))
-    types.on(TupleType, stablehlo.TokenType)(lambda type: types.convert_all(leaf_types([type])))
+    types.on(*_AGGREGATES, stablehlo.TokenType)(lambda type: types.convert_all(leaf_types([type])))
 
     @types.materializer
     def bridge(values: Sequence[V], wanted: Sequence[Type], rewriter: Rewriter) -> V | None:
@@ -150,6 +152,3 @@ def lowers(rules: RuleSet, *kinds: type[Operation] | str) -> Callable[[Rule], Ru
         return rule
 
     return add
-
-
-_MAY_CALL: Final = (stablehlo.CustomCall, stablehlo.Composite, stablehlo.If, stablehlo.Case, stablehlo.While)

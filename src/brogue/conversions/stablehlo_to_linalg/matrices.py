@@ -1,19 +1,23 @@
-"""Cholesky factors and triangular solves. They work in place, and their inner loop takes one row from another."""
+"""Factorizations and triangular solves. They work in place, and their inner loop takes one row from another."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import add
 from typing import Final
 
-from brogue.conversions.complex_to_standard.reals import choose
-from brogue.conversions.stablehlo_to_linalg.elements import convert, holds, number, working_type
+from brogue.conversions.complex_to_standard.reals import choose, compare, size
+from brogue.conversions.stablehlo_to_linalg.elements import convert, holds, number, parts, working_type
 from brogue.conversions.stablehlo_to_linalg.elementwise import converted
 from brogue.conversions.stablehlo_to_linalg.lowering import TensorLowering, element_of, lowers
 from brogue.conversions.stablehlo_to_linalg.movement import transpose
-from brogue.conversions.stablehlo_to_linalg.scalars import compute
+from brogue.conversions.stablehlo_to_linalg.scalars import compute, is_nonzero
 from brogue.conversions.tensor_loops import count_up, for_each, generate
 from brogue.conversions.tensor_loops.loops import Index, V, read, write
-from brogue.dialects import stablehlo
+from brogue.conversions.tensor_loops.structured import empty
+from brogue.dialects import arith, stablehlo
+from brogue.ir.types import I32, ComplexType
 from brogue.rewrite import RuleSet
 
 RULES: Final = RuleSet()
@@ -48,15 +52,13 @@ def _subtract_row(matrices: V, row: Sequence[Index], other: Sequence[Index], fac
     return _repeat(start, matrices.type.shape[-1], matrices, subtract)
 
 
-@lowers(RULES, stablehlo.Cholesky)
-def _cholesky(op: stablehlo.Cholesky, lowering: TensorLowering) -> V:
+def cholesky(given: V, is_lower: bool) -> V:
     """Finds the upper factor; the lower one is that of the transpose, transposed. The other triangle is zero."""
-    element, shape = working_type(element_of(op.a)), op.a.type.shape
-    given = converted(lowering.tensor(op.a), element_of(op.a), element)
+    element, shape = element_of(given), given.type.shape
 
     def upper_part(place: list[V]) -> V:
         *which, row, column = place
-        entry = read(given, [*which, column, row] if op.lower else place)
+        entry = read(given, [*which, column, row] if is_lower else place)
         return choose(holds("ule", row, column), entry, number(0, element))
 
     def factorize(which: list[V], matrices: V) -> V:
@@ -73,23 +75,21 @@ def _cholesky(op: stablehlo.Cholesky, lowering: TensorLowering) -> V:
         return _repeat(0, shape[-1], matrices, eliminate)
 
     factors = _for_each_matrix(generate(shape, element, upper_part), factorize)
-    return converted(_flipped(factors) if op.lower else factors, element, element_of(op.a))
+    return _flipped(factors) if is_lower else factors
 
 
-@lowers(RULES, stablehlo.TriangularSolve)
-def _triangular_solve(op: stablehlo.TriangularSolve, lowering: TensorLowering) -> V:
+def solve_triangular(a: V, b: V, is_left: bool, is_lower: bool, is_unit: bool, transposition: str) -> V:
     """A matrix on the right is one on the left of the transposed system."""
-    element, size = working_type(element_of(op.b)), op.a.type.shape[-1]
-    a, b = (converted(lowering.tensor(each), element_of(each), element) for each in (op.a, op.b))
-    is_transposed = (op.transpose_a != "NO_TRANSPOSE") == op.left_side
+    element, order = element_of(b), a.type.shape[-1]
+    is_transposed = (transposition != "NO_TRANSPOSE") == is_left
 
     def row_at(step: V) -> V:
-        return step if op.lower != is_transposed else size - 1 - step
+        return step if is_lower != is_transposed else order - 1 - step
 
     def solve(which: list[V], matrices: V) -> V:
         def coefficient(row: V, column: V) -> V:
             entry = read(a, [*which, column, row] if is_transposed else [*which, row, column])
-            return compute("conj", element, entry) if op.transpose_a == "ADJOINT" else entry
+            return compute("conj", element, entry) if transposition == "ADJOINT" else entry
 
         def solve_row(step: V, matrices: V) -> V:
             def substitute(earlier: V, matrices: V) -> V:
@@ -98,9 +98,68 @@ def _triangular_solve(op: stablehlo.TriangularSolve, lowering: TensorLowering) -
 
             row = row_at(step)
             matrices = _repeat(0, step, matrices, substitute)
-            return matrices if op.unit_diagonal else _divide_row(matrices, [*which, row], coefficient(row, row))
+            return matrices if is_unit else _divide_row(matrices, [*which, row], coefficient(row, row))
 
-        return _repeat(0, size, matrices, solve_row)
+        return _repeat(0, order, matrices, solve_row)
 
-    solved = _for_each_matrix(b, solve) if op.left_side else _flipped(_for_each_matrix(_flipped(b), solve))
-    return converted(solved, element, element_of(op.b))
+    return _for_each_matrix(b, solve) if is_left else _flipped(_for_each_matrix(_flipped(b), solve))
+
+
+def _largest_below(matrices: V, which: list[V], column: V) -> V:
+    """The row, from the diagonal down, whose entry in a column is largest. The measure is LAPACK's."""
+
+    def measure(row: V) -> V:
+        entry = read(matrices, [*which, row, column])
+        return reduce(add, map(size, parts(entry) if isinstance(entry.type, ComplexType) else [entry]))
+
+    def consider(row: V, best: list[V]) -> list[V]:
+        candidate = measure(row)
+        is_larger = compare("ogt", candidate, best[1])
+        return [choose(is_larger, row, best[0]), choose(is_larger, candidate, best[1])]
+
+    return count_up(column + 1, matrices.type.shape[-2], [column, measure(column)], consider)[0]
+
+
+def lu(given: V) -> list[V]:
+    """With partial pivoting: both factors in one matrix, and the row, counted from 1, that each was swapped with."""
+    element, (*batch, rows, columns) = element_of(given), given.type.shape
+
+    def factorize(which: list[V], carried: list[V]) -> list[V]:
+        def eliminate(step: V, carried: list[V]) -> list[V]:
+            def swap(column: V, matrices: V) -> V:
+                places = [*which, step, column], [*which, chosen, column]
+                first, second = (read(matrices, place) for place in places)
+                return write(first, write(second, matrices, places[0]), places[1])
+
+            def reduce_row(row: V, matrices: V) -> V:
+                factor = compute("divide", element, read(matrices, [*which, row, step]), divisor)
+                matrices = write(factor, matrices, [*which, row, step])
+                return _subtract_row(matrices, [*which, row], [*which, step], factor, step + 1)
+
+            chosen = _largest_below(carried[0], which, step)
+            swapped = _repeat(0, columns, carried[0], swap)
+            pivot = read(swapped, [*which, step, step])
+            divisor = choose(is_nonzero(pivot), pivot, number(1, element))  # a column of zeros stays
+            swaps = write(arith.IndexCast.build(chosen + 1, I32).result, carried[1], [*which, step])
+            return [_repeat(step + 1, rows, swapped, reduce_row), swaps]
+
+        return count_up(0, min(rows, columns), carried, eliminate)
+
+    return for_each(batch, [given, empty([*batch, min(rows, columns)], I32)], factorize)
+
+
+def _widened(value: V, lowering: TensorLowering) -> V:
+    return converted(lowering.tensor(value), element_of(value), working_type(element_of(value)))
+
+
+@lowers(RULES, stablehlo.Cholesky)
+def _cholesky(op: stablehlo.Cholesky, lowering: TensorLowering) -> V:
+    factors = cholesky(_widened(op.a, lowering), op.lower)
+    return converted(factors, element_of(factors), element_of(op.a))
+
+
+@lowers(RULES, stablehlo.TriangularSolve)
+def _triangular_solve(op: stablehlo.TriangularSolve, lowering: TensorLowering) -> V:
+    a, b = _widened(op.a, lowering), _widened(op.b, lowering)
+    solved = solve_triangular(a, b, op.left_side, op.lower, op.unit_diagonal, op.transpose_a)
+    return converted(solved, element_of(solved), element_of(op.b))

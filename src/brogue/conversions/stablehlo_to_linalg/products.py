@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Final
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, Final
 
-from brogue.conversions.stablehlo_to_linalg.elements import number, working_type
+from brogue.conversions.complex_to_standard.reals import choose
+from brogue.conversions.stablehlo_to_linalg.elements import holds, number, storage_type, working_type
 from brogue.conversions.stablehlo_to_linalg.elementwise import converted
 from brogue.conversions.stablehlo_to_linalg.lowering import TensorLowering, element_of, lowers
 from brogue.conversions.stablehlo_to_linalg.movement import constant_operand, pad, reshape, reverse
 from brogue.conversions.stablehlo_to_linalg.scalars import compute
-from brogue.conversions.tensor_loops import filled, structured
-from brogue.conversions.tensor_loops.loops import V
+from brogue.conversions.tensor_loops import filled, generate, scan, structured
+from brogue.conversions.tensor_loops.loops import V, read
 from brogue.conversions.tensor_loops.structured import Access
-from brogue.dialects import stablehlo
+from brogue.dialects import arith, chlo, stablehlo
 from brogue.ir.affine_expr import AffineExpr, dim
 from brogue.ir.core import Operation
 from brogue.ir.term import Type
-from brogue.ir.types import F32, F64, FloatType, IntegerType
+from brogue.ir.types import F32, F64, I64, FloatType, IntegerType
 from brogue.rewrite import RuleSet
 
 RULES: Final = RuleSet()
@@ -42,33 +44,68 @@ def _factors(op: Operation, lowering: TensorLowering) -> tuple[V, V, Type]:
     return lhs, rhs, element
 
 
-def _product(
-    op: Operation, lowering: TensorLowering, batch: Sequence[Sequence[int]], summed: Sequence[Sequence[int]]
-) -> V:
-    """`batch` and `summed` have the axes of the left operand, and those of the right one."""
-    *factors, element = _factors(op, lowering)
+def _contracted(op: Operation, lhs: Access, rhs: Access, element: Type) -> V:
+    """The first loops are the axes of the result."""
     shape = op.result.type.shape
-    free = iter(range(len(batch[0]), len(shape)))
-    accesses: list[Access] = []
-    for factor, own_batch, own_summed in zip(factors, batch, summed, strict=True):
-        loops = {axis: at for at, axis in enumerate(own_batch)}
-        loops |= {axis: at for at, axis in enumerate(own_summed, len(shape))}
-        accesses.append((factor, [loops[axis] if axis in loops else next(free) for axis in range(factor.type.rank)]))
     zeros = filled(shape, number(0, element)), range(len(shape))
-    total = add_products(len(shape) + len(summed[0]), accesses[0], accesses[1], zeros, element)
-    return converted(total, element, element_of(op.result))
+    return converted(add_products(len({*lhs[1], *rhs[1]}), lhs, rhs, zeros, element), element, element_of(op.result))
+
+
+def _loops(rank: int, batch: Sequence[int], summed: Sequence[int], free: Iterator[int], first_sum: int) -> list[int]:
+    """The loop for each axis of an operand. The batches have the first ones."""
+    known = {axis: at for at, axis in enumerate(batch)} | {axis: at for at, axis in enumerate(summed, first_sum)}
+    return [known[axis] if axis in known else next(free) for axis in range(rank)]
+
+
+def _product(op: Operation, axes: Any, lowering: TensorLowering) -> V:
+    (lhs, rhs, element), rank = _factors(op, lowering), op.result.type.rank
+    free = count(len(axes.lhs_batching_dimensions))
+    left = _loops(lhs.type.rank, axes.lhs_batching_dimensions, axes.lhs_contracting_dimensions, free, rank)
+    right = _loops(rhs.type.rank, axes.rhs_batching_dimensions, axes.rhs_contracting_dimensions, free, rank)
+    return _contracted(op, (lhs, left), (rhs, right), element)
 
 
 @lowers(RULES, stablehlo.DotGeneral)
 def _dot_general(op: stablehlo.DotGeneral, lowering: TensorLowering) -> V:
-    axes = op.dot_dimension_numbers
-    batch = axes.lhs_batching_dimensions, axes.rhs_batching_dimensions
-    return _product(op, lowering, batch, (axes.lhs_contracting_dimensions, axes.rhs_contracting_dimensions))
+    return _product(op, op.dot_dimension_numbers, lowering)
 
 
 @lowers(RULES, stablehlo.Dot)
 def _dot(op: stablehlo.Dot, lowering: TensorLowering) -> V:
-    return _product(op, lowering, ([], []), ([op.lhs.type.rank - 1], [0]))
+    return _product(op, stablehlo.DotDimensionNumbers((), (), [op.lhs.type.rank - 1], [0]), lowering)
+
+
+@lowers(RULES, chlo.RaggedDot)
+def _ragged_dot(op: chlo.RaggedDot, lowering: TensorLowering) -> V:
+    """The left operand gets a first axis for the groups, and is zero outside each group."""
+    axes = op.ragged_dot_dimension_numbers
+    batch, summed, ragged = axes.lhs_batching_dimensions, axes.lhs_contracting_dimensions, axes.lhs_ragged_dimensions[0]
+    if ragged in batch:
+        return _product(op, axes, lowering)
+    (lhs, rhs, element), rank = _factors(op, lowering), op.result.type.rank
+    sizes = converted(lowering.tensor(op.group_sizes), element_of(op.group_sizes), I64)
+    (ends,) = scan([sizes], sizes.type.rank - 1, lambda total, size: [total[0] + size[0]])
+    alike = list(summed) if ragged in summed else [at for at in range(lhs.type.rank) if at not in (*batch, *summed)]
+    leading = [*batch, *alike[: alike.index(ragged)]] if sizes.type.rank > 1 else []
+
+    def masked(indices: list[V]) -> V:
+        group, *place = indices
+        which = [*(place[axis] for axis in leading), group]
+        at, end = arith.IndexCast.build(place[ragged], I64).result, read(ends, which)
+        is_inside = holds("sge", at, end - read(sizes, which)) & holds("slt", at, end)
+        return choose(is_inside, read(lhs, place), number(0, element))
+
+    grouped = generate([sizes.type.shape[-1], *lhs.type.shape], storage_type(element), masked)
+    left_summed, right_batch = [axis + 1 for axis in summed], axes.rhs_batching_dimensions
+    if ragged in summed:  # the groups are the first axis of the result
+        free = count(len(batch) + 1)
+        left = _loops(grouped.type.rank, [0, *(axis + 1 for axis in batch)], left_summed, free, rank)
+        right = _loops(rhs.type.rank, [-1, *right_batch], axes.rhs_contracting_dimensions, free, rank)
+    else:
+        free, right_summed = count(len(batch)), [*axes.rhs_group_dimensions, *axes.rhs_contracting_dimensions]
+        left = _loops(grouped.type.rank, [axis + 1 for axis in batch], [0, *left_summed], free, rank)
+        right = _loops(rhs.type.rank, right_batch, right_summed, free, rank)
+    return _contracted(op, (grouped, left), (rhs, right), element)
 
 
 def _arranged(layout: Sequence[int], indices: Sequence[AffineExpr]) -> list[AffineExpr]:

@@ -35,6 +35,10 @@ def compared(direction: str, element: Type, lhs: V, rhs: V) -> V:
     return holds(("u" if is_unsigned(element) else "s") + predicate, lhs, rhs)
 
 
+def is_nonzero(value: V) -> V:
+    return compared("NE", value.type, value, number(0, value.type))
+
+
 def _divisor(lhs: V, rhs: V, signed: bool) -> V:
     """1 where the division would trap. The least integer over -1 is then itself, with no remainder."""
     traps = holds("eq", rhs, 0)

@@ -49,10 +49,21 @@ from brogue.dialects.stablehlo.enums import (
 )
 from brogue.dialects.stablehlo.syntax import SIGNATURE, parse_signature, signature_types
 from brogue.ir.core import Operation
-from brogue.ir.elements import ElementsAttr
+from brogue.ir.elements import DenseElementsAttr, ElementsAttr
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import FloatType, IntegerType
 from brogue.support.hints import Any, Self
+
+
+def _print_elements(p: OpPrinter, value: ElementsAttr) -> None:
+    """In hexadecimal, jaxlib wants a byte for each boolean, where MLIR 22 packs them."""
+    count, options = value.num_elements, p.options
+    is_hex = not value.is_splat and 0 <= options.hex_above < count and not 0 <= options.elide_elements_above < count
+    if is_hex and isinstance(value, DenseElementsAttr) and value.layout.is_packed:
+        p.write(f'dense<"0x{bytes(value.bit_patterns()).hex()}"> : ')
+        p.type(value.type)
+    else:
+        p.attribute(value)
 
 
 class Constant(Inferring, name="stablehlo.constant", traits=[PURE, CONSTANT_LIKE, REPEATABLE_SYNTAX]):
@@ -81,7 +92,7 @@ class Constant(Inferring, name="stablehlo.constant", traits=[PURE, CONSTANT_LIKE
         if self.value.type is self.output.type:
             p.op_attributes(self, elided=["value"])
             p.write(" ")
-            p.attribute(self.value)
+            _print_elements(p, self.value)
             return
         p.write("() <{value = ")
         p.attribute(self.value)
