@@ -18,6 +18,13 @@ def Loom_BobbinAttr : AttrDef<Loom, "Bobbin"> {
   let parameters = (ins StringRefParameter<>:$name, "std::shared_ptr<Bobbin>":$state);
   let hasCustomAssemblyFormat = 1;
 }
+def Loom_KnotType : TypeDef<Loom, "Knot"> {
+  let mnemonic = "knot";
+  let typeName = "weaving.knot";
+  let parameters = (ins DefaultValuedParameter<"Bobbin", "Bobbin{7}">:$bobbin);
+  let assemblyFormat = "(`<` $bobbin^ `>`)?";
+  let genVerifyDecl = 1;
+}
 def Loom_PlanType : TypeDef<Loom, "Plan"> {
   let mnemonic = "plan";
   let parameters = (ins "::mlir::Type":$input);
@@ -103,7 +110,10 @@ LogicalResult DyeOp::verify() {
 void Loom::initialize() { addOperations<>(); firstTurn = 10; }
 Attribute BobbinAttr::parse(AsmParser &p, Type) {
   StringRef name;
-  if (p.parseLess() || p.parseKeyword(&name) || p.parseGreater()) return {};
+  int ignored;
+  if (p.parseLess() || p.parseKeyword(&name)) return {};
+  p.parseOptionalInteger(ignored);
+  if (p.parseGreater()) return {};
   auto *loom = p.getContext()->getLoadedDialect<Loom>();
   if (!loom->bobbins.count(name)) {
     loom->bobbins[name] = std::make_shared<Bobbin>();
@@ -113,7 +123,10 @@ Attribute BobbinAttr::parse(AsmParser &p, Type) {
 }
 void BobbinAttr::print(AsmPrinter &p) const {
   bool isShared = getContext()->getLoadedDialect<Loom>()->bobbins[getName()].get() == getState().get();
-  p << "<" << getName() << getState()->turns << (isShared ? "" : "copied") << ">";
+  p << "<" << getName() << " " << getState()->turns << (isShared ? "" : "copied") << ">";
+}
+LogicalResult KnotType::verify(function_ref<InFlightDiagnostic()> emitError, Bobbin bobbin) {
+  return emitError() << name << " has " << bobbin.turns << " turns";
 }
 Type PlanType::parse(AsmParser &p) {
   unsigned width;
@@ -239,6 +252,7 @@ def test_it_prints_as_written(read, text, generic):
             r"entry block argument #0\('i9'\) must match",
         ),
         ('"loom.dye"(%0#1) : (index) -> index', "cannot dye %0#1"),
+        ("loom.wind !loom.knot", "weaving.knot has 7 turns"),
         ("loom.wind i8", "expected 'byte'"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<2xi9>', "requires the same element type"),
         ('"loom.dye"(%0#2) : (!loom.cloth<[2] i8>) -> tensor<3xi8>', "requires the same shape"),
@@ -252,5 +266,5 @@ def test_it_is_rejected(read, text, message):
 
 def test_a_dialect_keeps_its_fields_for_one_file(read):
     first = read("module attributes {a.a = [#loom.bobbin<x>, #loom.bobbin<y>, #loom.bobbin<x>]} {}")
-    assert "[#loom.bobbin<x10>, #loom.bobbin<y11>, #loom.bobbin<x10>]" in str(first)
-    assert "#loom.bobbin<y10>" in str(read("module attributes {a.a = #loom.bobbin<y>} {}"))
+    assert "[#loom.bobbin<x 10>, #loom.bobbin<y 11>, #loom.bobbin<x 10>]" in str(first)
+    assert "#loom.bobbin<y 10>" in str(read("module attributes {a.a = #loom.bobbin<y>} {}"))

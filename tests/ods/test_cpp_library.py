@@ -99,6 +99,11 @@ struct I { int n; int operator*() { return n; } void operator++() { ++n; } bool 
 std::mutex m; std::lock_guard<std::mutex> a(m); std::scoped_lock b(m); return !std::getenv("PATH");
 struct S { SmallVector<int> all; using All = decltype(all); }; S::All mine(2); return mine.size() == 2;
 std::unique_ptr<int[]> a(new int[3]()); a[1] = 4; int b[2]; int *p = b; p[1] = 2; return a.get()[1] + b[1] + a[2] == 6;
+return __builtin_ctzll(8) == 3 && __builtin_clz(1) == 31 && __builtin_popcountl(7) == 3;
+return $_builder.getUnitAttr().getAbstractAttribute().getName() == "builtin.unit";
+struct S { static int f(MapVector<int, int>) { return 1; } static int f(ArrayRef<std::pair<int, int>>) { return 2; } };\
+ return S::f({{1, 2}}) == 2;
+std::string s; raw_string_ostream os(s); os << std::optional<int>(1) << std::optional<int>(); return s == "1None";
 """.replace("\\\n", "")
     .strip()
     .splitlines()

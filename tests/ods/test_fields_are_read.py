@@ -78,7 +78,7 @@ HARMLESS = {
     """,
     "it only shapes C++ code: names, types, builders and helpers": """
         builders skipDefaultBuilders genAccessors storageClass storageNamespace cppAccessorType cppStorageType allocator
-        returnType cppFunctionName typeName attrName dependentDialects discardableAttrs hasNonDefaultDestructor
+        returnType cppFunctionName dependentDialects discardableAttrs hasNonDefaultDestructor
         emitAccessorPrefix useFoldAPI interfaceType assignToStorage hashProperty storageTypeValueOverride
         Property.convertFromStorage Parameter.convertFromStorage Attr.cppNamespace AttrDef.cppNamespace
         underlyingType underlyingToSymbolFnName stringToSymbolFnName symbolToStringFnName symbolToStringFnRetType

@@ -252,7 +252,8 @@ def _from_braces(scope: Scope, operand: Expr, target: Type) -> Ranked | None:
             return bind(scope, arguments[0], target)
         if (option := target.option("from_items")) is not None and (element := range_of(target)) is not None:
             if (listed := as_range(scope, operand, element[0])) is not None:
-                return USER + listed[0] // 10, apply(target, option[0](target), listed[1])
+                is_container = "is_view" not in target.options  # the real one may take no braced list
+                return USER + listed[0] // 10 + is_container, apply(target, option[0](target), listed[1])
         if (
             len(arguments) > 1
             and target.option("is_box")

@@ -134,6 +134,7 @@ class TermEntry(Definition, total=False):
     parameters: list[ParameterEntry]
     enum: str  # of an `EnumAttr`
     has_alias: bool
+    cpp_name: str  # the name under which MLIR registers it, if that is not its own
     base: str  # its C++ base class
     storage: str  # its storage class, if that is hand-written
 

@@ -234,8 +234,8 @@ def _inference(parts: OpParts, trait: TraitEntry) -> bool:
     parts.uninferred["its result types are inferred in C++"] = "infer_types"
     # Where nothing declares the method, mlir-tblgen writes it from the constraints, which are checked anyway.
     natives = [each for each in parts.entry.get("traits", ()) if each["kind"] == "native"]
-    is_brought = any(
-        "Infer" in each["name"] or not each.get("namespace", "").endswith("mlir::OpTrait") for each in natives
+    is_brought = any("Infer" in each["name"] for each in natives) or (
+        not parts.scope.has_sources and not all(each.get("namespace", "").endswith("mlir::OpTrait") for each in natives)
     )
     if "methods" in trait or is_brought or "inferReturnTypes" in parts.entry.get("code", ""):
         parts.coverage.add(VERIFIER, "its result types are inferred in C++, and were not compared", "infer_types")

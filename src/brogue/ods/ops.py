@@ -147,7 +147,8 @@ def _property(parts: OpParts, field: FieldEntry, place: Position) -> FieldDeclar
             f"the constraint on attribute '{name}'", native.predicate, lambda op: [value(stored(op, name))]
         )
     is_optional = entry.get("optional") or ("default" in entry and default is None)
-    is_optional = is_optional or (scope.has_sources and native is not None and not native.is_known)
+    if scope.has_sources and native is not None and "is_custom" in entry:  # a parser may leave it as it was constructed
+        is_optional = is_optional or not native.is_known or "syntax" not in parts.entry
     arity = OPTIONAL if is_optional else SINGLE
     return _LoadedField(place, field, constraint, arity=arity, default=REQUIRED if default is None else default)
 

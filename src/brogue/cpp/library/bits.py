@@ -1,4 +1,4 @@
-"""bit.h and <bit>, and the masks and the saturating arithmetic of MathExtras.h."""
+"""bit.h, <bit>, the compiler's functions on bits, and the masks and the saturating arithmetic of MathExtras.h."""
 
 from __future__ import annotations
 
@@ -66,3 +66,9 @@ HEADER.functions("llvm", {
     "<T> T SaturatingAdd(T, T, @type<T>)": lambda a, b, type: min(a + b, type.high),
     "<T> T SaturatingMultiply(T, T, @type<T>)": lambda a, b, type: min(a * b, type.high),
 })  # fmt: skip
+for _suffix, _width in (("", 32), ("l", 64), ("ll", 64)):
+    HEADER.functions("", {
+        f"int __builtin_popcount{_suffix}(uint{_width}_t)": int.bit_count,
+        f"int __builtin_ctz{_suffix}(uint{_width}_t)": lambda number: (number & -number).bit_length() - 1,
+        f"int __builtin_clz{_suffix}(uint{_width}_t)": lambda number, width=_width: width - number.bit_length(),
+    })  # fmt: skip

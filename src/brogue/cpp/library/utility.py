@@ -351,6 +351,8 @@ HEADER.functions("llvm", {
     "bool succeeded(LogicalResult)": same,
     "bool failed(LogicalResult)": operator.not_,
     "static std::nullopt_t None": None,
+    "<T> raw_ostream &operator<<(raw_ostream &out, const std::optional<T> &box)":
+        'if (box) out << *box; else out << "None"; return out;',
     "ScopeExit make_scope_exit(function_ref<void()>)": lambda action: [action],
     "void report_fatal_error(Twine, bool = true)": _unreachable,
     "void to_underlying()":

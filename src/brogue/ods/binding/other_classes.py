@@ -155,6 +155,7 @@ def interface_class(scope: Scope, entry: Any) -> DeclaredClass:
         getter = {"::mlir::Operation *getOperation()": same} if kind == "op" else {}
         trait = DeclaredClass(inner, generated_class(inner, "Trait", "", getter, code, methods=defaults, layout=HANDLE))
         del trait.options["is_generated"]
+        trait.add_member(f"{name}Trait", trait)  # the name of its class in generated code
         trait.name, trait.template, trait.arguments = f"{cls.name}::Trait<{arguments[0].name}>", template, arguments
         trait.options["more_bases"] = lambda _: [
             each.find("Trait")[0].instance(*arguments) for each in cls.bases if "is_interface" in each.options

@@ -51,6 +51,10 @@ def _with_terms(value: Any, terms: Any) -> Any:
 class HeldAsInCpp(ParameterKind):
     """A parameter whose value is kept as the interpreter holds it."""
 
+    def left_out(self) -> Any:
+        """The value of one that was not written, if that is not just empty."""
+        return None
+
     def key(self, value: Any) -> Hashable:
         key: Hashable = freeze(value)
         return key
@@ -103,6 +107,8 @@ def accessor(name: str, type: Type, context: Any) -> Native:
             return change(only_parameter(term.body, term.ONLY_KIND, context))
         parameter = _parameter(term, name)
         value = getattr(term, parameter.field)
+        if value is None and isinstance(parameter.kind, HeldAsInCpp):
+            value = parameter.kind.left_out()
         return value if isinstance(parameter.kind, HeldAsInCpp) and value is not None else change(value)
 
     return read
@@ -283,7 +289,7 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
         "void print(::mlir::AsmPrinter &)": lambda term, p: term.print(p),
     }
     if not has_old_names and ".(" not in ir_name and not re.search(r"\bname\s*[=(]", entry.get("code", "")):
-        members["static ::llvm::StringLiteral name"] = ir_name
+        members["static ::llvm::StringLiteral name"] = entry.get("cpp_name", ir_name)
         members["static ::llvm::StringLiteral dialectName"] = ir_name.partition(".")[0]
     if replaces_default_builder(entry) and "is_python" not in entry:
         del members["static void get|getChecked()"]

@@ -261,6 +261,7 @@ class DefinitionDescriber(ConstraintDescriber):
                 storage=record.boolean("genStorageClass") is False
                 and qualified(text_of(record, "storageNamespace"), text_of(record, "storageClass")),
                 has_alias=record.boolean("genMnemonicAlias"),
+                cpp_name=(stated := text_of(record, "attrName", "typeName")) != entry["name"] and stated,
                 base=base not in ("mlir::Type", "mlir::Attribute") and base,
             )
         )

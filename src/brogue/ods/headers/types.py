@@ -41,6 +41,18 @@ BUILTIN_NAMES = {
     f"{name}Type": f"builtin.{name.lower()}"
     for name in ("Function", "Integer", "MemRef", "Vector", "Tuple", "Index", "Complex")
 } | {"RankedTensorType": "builtin.tensor"}
+_OTHER_NAMES = {
+    **{f"{name}Attr": name.lower() for name in "Array Dictionary Float Integer String Type Unit".split()},
+    "AffineMapAttr": "affine_map",
+    "DenseArrayAttr": "dense_array",
+    "DenseElementsAttr": "dense_int_or_fp_elements",
+    "IntegerSetAttr": "integer_set",
+    "StridedLayoutAttr": "strided_layout",
+    "SymbolRefAttr": "symbol_ref",
+    "NoneType": "none",
+    "UnrankedMemRefType": "unranked_memref",
+    "UnrankedTensorType": "unranked_tensor",
+}
 ADVANCE, INTERRUPT, SKIP = range(3)
 
 
@@ -136,10 +148,14 @@ TERM = {
 
 
 def _registered_name(term: Any) -> str:
+    if "cpp_name" in getattr(term, "ENTRY", ()):
+        return str(term.ENTRY["cpp_name"])
     if isinstance(term, FloatType):
         return f"builtin.{term.name}"
     if (name := BUILTIN_NAMES.get(type(term).__name__)) is not None and dialect_of(term) == "builtin":
         return name
+    if (name := _OTHER_NAMES.get(type(term).__name__)) is not None and dialect_of(term) == "builtin":
+        return f"builtin.{name}"
     if not getattr(term, "mnemonic", ""):
         raise Unknown("AbstractType::getName")
     return f"{term.dialect_name}.{term.mnemonic}"

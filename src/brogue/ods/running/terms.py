@@ -18,7 +18,7 @@ from brogue.ods.binding.term_classes import HeldAsInCpp, accessor, replaces_defa
 from brogue.ods.binding.values import snapshot
 from brogue.ods.catalog import camel_case
 from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
-from brogue.ods.headers.diagnostics import Session, begin
+from brogue.ods.headers.diagnostics import CONTEXT, Session, begin
 from brogue.ods.running.calls import Task, read_with, unprintable
 from brogue.ods.running.directives import TermDirective, storage_type
 from brogue.ods.running.reading_back import check_term
@@ -45,10 +45,16 @@ class CppKind(HeldAsInCpp):
         self._reader = Task(
             lambda: scope.inner, f"::mlir::FailureOr<{held}> f(::mlir::AsmParser &parser)", f"return {parser};"
         )
+        default = entry.get("default", "").replace("$_ctxt", "context").replace("$_builder", "::mlir::Builder(context)")
+        signature = f"{held} f(::mlir::MLIRContext *context)"
+        self._default = Task(lambda: scope.inner, signature, f"return {default};") if default else None
         printer = spelled(entry.get("printer", "p.printStrippedAttrOrType(value)"))
         self._writer = Task(
             lambda: scope.inner, f"void f(const {entry['cpp']} &value, ::mlir::AsmPrinter &p)", f"{printer};"
         )
+
+    def left_out(self) -> Any:
+        return self._default and self._default.call(Session(), CONTEXT)
 
     def parse(self, p: Any) -> Any:
         found = read_with(self._reader, p)
