@@ -42,7 +42,8 @@ def reduction(op, first, shape, axis):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_a_product_too_large_for_the_cache_from_several_callers(threads):
+def test_a_product_too_large_for_the_cache_from_several_callers(threads, monkeypatch):
+    monkeypatch.setattr("brogue.codegen.writing.program._LEAST_RESIDENT", 0)
     function, b = brogue.jit(product(50, 700, 150), threads=threads).main, numbers(700, 150)
     inputs = [numbers(50, 700, seed=seed) for seed in range(8)]
     with ThreadPoolExecutor(4) as pool:

@@ -20,6 +20,7 @@ TINY = {
     "scheduling.stripes._CACHED_BYTES": 0,
     "scheduling.kernels._LONGEST_RUN": 1,
     "writing.program._SHARED_WORK": 0,
+    "writing.program._LEAST_RESIDENT": 0,
 }
 
 

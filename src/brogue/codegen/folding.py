@@ -56,7 +56,8 @@ def _is_foldable(each: Node) -> bool:
     if each.kind == APPLY:
         types = [each.type, *(operand.type for operand in each.operands)]
         is_sum_of_bits = storage_dtype(each.type).kind == "b" and each.name in ("arith.addi", "arith.subi")
-        return each.name in _FUNCTIONS and BF16 not in types and not is_sum_of_bits and len(each.detail[1]) < 2
+        is_plain = BF16 not in types and "roundingmode" not in dict(each.detail[1])
+        return each.name in _FUNCTIONS and is_plain and not is_sum_of_bits
     return each.kind in (VAR, SUM, DIV, MOD, MIN, LOAD) or (each.kind == NUMBER and each.type is not BF16)
 
 

@@ -18,7 +18,8 @@ from brogue.codegen.planning.control import plan
 from brogue.codegen.planning.sharing import used_values
 from brogue.codegen.planning.support import CONTROL, is_free, is_supported, is_tensor
 from brogue.codegen.planning.tensors import plain_type
-from brogue.codegen.writing.program import Library, write_program
+from brogue.codegen.writing.library import Library
+from brogue.codegen.writing.program import write_program
 from brogue.dialects import arith, bufferization, builtin, func, linalg, memref
 from brogue.dialects.linalg.structured import Structured
 from brogue.ir.arrays import resource_from_numpy
@@ -115,11 +116,8 @@ def _cast(value: Value, type: Type) -> Value:
 
 
 def _constants(placement: arena.Placement, library: Library) -> Value:
-    name = library.new_name("constants")
-    contents = resource_from_numpy(name, arena.filled(placement))
-    with building_before(library.anchor):
-        type = MemRefType([placement.size], I8)
-        constants = memref.Global(name, type, contents, True, arena.ALIGNMENT, sym_visibility="private")
+    contents = resource_from_numpy(library.new_name("packed"), arena.filled(placement))
+    constants = library.new_global("constants", MemRefType([placement.size], I8), contents, True)
     constants.set_attribute(PACKED, UNIT)
     return memref.GetGlobal.build(constants).result
 
@@ -149,8 +147,7 @@ def _replace(run: Sequence[Operation], anchor: Operation, library: Library) -> N
             arguments.append(_constants(constants, library))
         if scratch.size:
             arguments.append(_allocate([scratch.size], I8))
-        stores = [each for each in (constants, scratch) if each.size]
-        call = write_program(program, [each.type for each in arguments], stores, library)(*arguments)
+        call = write_program(program, [each.type for each in arguments], constants, scratch, library)(*arguments)
         call.set_attribute(BORROWS, UNIT)
         returned = iter(call.results)
         for value in outputs:

@@ -90,6 +90,7 @@ def convolutions(image, half, whole):
     return (
         convolve(half, "CWNH", feature_group_count=2, rhs_dilation=(1, 2)),
         convolve(whole, batch_group_count=2, lhs_dilation=(2, 3)),
+        lax.conv_transpose(image, whole, (2, 2), "SAME"),
         jax.grad(lambda kernel: (convolve(kernel, feature_group_count=2) ** 2).sum())(half),
     )
 

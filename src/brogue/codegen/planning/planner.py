@@ -41,6 +41,7 @@ from brogue.ir.term import Type
 from brogue.ir.types import BF16
 
 _TALLEST: Final = 200  # of an expression that is not stored
+_FEW: Final = 1 << 16  # elements, which folding may add to the constants
 
 
 class Scope:
@@ -154,7 +155,9 @@ class Planner:
     def stored(self, value: Value) -> Tensor:
         """A view of the value. If it is going to be padded, it is stored inside its padding."""
         tensor = self[value]
-        if can_fold(tensor.element):
+        if can_fold(tensor.element) and tensor.size <= _FEW + sum(
+            each.detail.size for each in loads_in([tensor.element])
+        ):
             contents = fold(tensor.element, [each for each in axes_of(tensor.shape) if each.kind == VAR])
             buffer = Buffer(tensor.element.type, tensor.size, -1, np.ascontiguousarray(contents).reshape(-1))
             self.bind(value, view_of(buffer, tensor.shape))

@@ -22,6 +22,7 @@ _ALWAYS: Final = (
     "scf.condition",
 )
 _MOST_ELEMENTS: Final = 1 << 31
+_LONGEST_PAYLOAD: Final = 1000  # ops; expressions are walked by recursion
 
 
 def is_number_type(type: Type) -> bool:
@@ -85,6 +86,8 @@ def _is_arithmetic(op: Operation) -> bool:
 
 
 def _is_supported_payload(op: Operation) -> bool:
+    if len(op.regions[0].entry) > _LONGEST_PAYLOAD:
+        return False
     for each in op.regions[0].entry.ops[:-1]:
         is_allowed = each.name in ("linalg.index", "tensor.extract", CASTS[1]) or _is_arithmetic(each)
         if not is_allowed or not (each.name == "linalg.index" or is_supported(each)):

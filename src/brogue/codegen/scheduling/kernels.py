@@ -137,7 +137,7 @@ def _along_reduction(work: Work, lane: Node, width: int) -> Kernel:
     merging, step_cost = merging_of(work), cost(work.updates)
     assert merging is not None
     loops = outermost_first(work.parallel, largest_load(work.updates))
-    loads, tile = loads_in(work.updates), []
+    loads, tile = loads_in(work.updates), list[Node]()
     for row in reversed(loops):
         is_shared = any(row not in each.vars and lane in each.vars for each in loads)
         rows = min(row.size, _PARTS)

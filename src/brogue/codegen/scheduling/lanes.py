@@ -47,6 +47,8 @@ def _term_cost(access: Node, lane: Node, width: int, work: Work, is_invariant: I
     """A load that several results need is shared within a tile, and can be packed."""
     plain, reuse = _access_cost(access, lane, width, work), work.trips // points(access.vars)
     share = 0.25 if reuse > 1 else 1
+    if lane in access.vars and points(access.vars) > 2 * access.detail.size:  # windows, which straddle cache lines
+        share *= 1.25
     if plain == 1 or lane in work.reduced or has_partial(access):
         return plain * share
     if is_constant(access) or (is_invariant(access) and (reuse > 1 or is_small(access))):

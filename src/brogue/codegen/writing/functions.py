@@ -35,7 +35,7 @@ class _Format(NamedTuple):
         return 1.5 * 2.0**self.fraction_bits
 
 
-_FORMATS: Final = {
+_FORMATS: Final[dict[Type, _Format]] = {
     F32: _Format(I32, 23, 127, (355 / 512, log(2) - 355 / 512), 7, 4),
     F64: _Format(I64, 52, 1023, (2977044471 / 2**32, 1.9082149292705877e-10), 13, 10),
 }
@@ -245,6 +245,16 @@ def _atan2(y: Value, x: Value) -> Value:
     return math.CopySign(arith.Select(arith.CmpI("slt", _bits(x), 0), pi - angle, angle), y).result
 
 
+def _minimum(x: Value, y: Value) -> Value:
+    """Each choice is one instruction on x86. They differ only for a NaN or two zeros, and `or` keeps NaN and -0."""
+    either = _bits(_where("olt", x, y, x, y)) | _bits(_where("olt", y, x, y, x))
+    return arith.Bitcast.build(either, element_type_or_self(x.type)).result
+
+
+EXTREMES: Final[dict[str, Callable[..., Value]]] = {
+    "arith.minimumf": _minimum,
+    "arith.maximumf": lambda x, y: -_minimum(-x, -y),
+}
 _FOR_ALL: Final[dict[str, Callable[..., Value]]] = {
     "math.exp": _exp,
     "math.expm1": _expm1,
@@ -270,6 +280,10 @@ FUNCTIONS: Final[dict[str, Callable[..., Value]]] = {
 
 
 def special_function(name: str, type: Type) -> Callable[..., Value] | None:
+    if name in EXTREMES:
+        return EXTREMES[name] if type in _FORMATS else None
+    if name not in FUNCTIONS:
+        return None
     if type is F64:
         return _FOR_ALL.get(name)
     if type is F32:

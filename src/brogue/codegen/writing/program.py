@@ -1,4 +1,4 @@
-"""Writes the function that runs a program, and one function for each different kernel.
+"""Writes the function that runs a program.
 
 The program's function takes its inputs, its outputs, its constants and its arena, with each buffer as a memref.
 """
@@ -6,14 +6,13 @@ The program's function takes its inputs, its outputs, its constants and its aren
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Final
 
 from brogue.codegen.arena import Placement
 from brogue.codegen.indices import digits, shifted, terms_of
 from brogue.codegen.nodes import (
     LOAD,
-    SCALAR,
     Buffer,
     Node,
     cost,
@@ -22,125 +21,32 @@ from brogue.codegen.nodes import (
     new_scalar,
     points,
     reads_memory,
-    walk,
 )
 from brogue.codegen.options import Machine
 from brogue.codegen.steps import Body, Control, Kernel, Let, Program, Step
-from brogue.codegen.writing import accesses, team
-from brogue.codegen.writing.functions import FUNCTIONS, special_function
-from brogue.codegen.writing.kernels import write_kernel
+from brogue.codegen.writing import accesses
+from brogue.codegen.writing.library import Library, form_of, trips_of
 from brogue.codegen.writing.values import Values
 from brogue.dialects import arith, func, llvm, memref, scf
 from brogue.dialects.llvm.types import PTR
-from brogue.ir.attributes import FALSE, UNIT, DictionaryAttr
-from brogue.ir.builder import building_before, sharing_constants
+from brogue.ir.attributes import FALSE, UNIT
 from brogue.ir.construction import create
 from brogue.ir.core import Operation, Value
+from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.operands import as_value
 from brogue.ir.term import Type
-from brogue.ir.types import I8, I64, FunctionType, MemRefType, element_type_or_self
-from brogue.text.terms import parse_attribute
+from brogue.ir.types import I8, I64, MemRefType, RankedTensorType
 
-_INLINED_TRIPS: Final = 64
-# LLVM would spend much time on making these loops longer, and no faster.
-_AS_IT_IS: Final = "#llvm.loop_annotation<vectorize = <disable = true>, unroll = <disable = true>>"
+_LEAST_RESIDENT: Final = 1 << 20  # bytes; the C library keeps less than that at hand
+_MOST_RESIDENT: Final = 1 << 30  # in all; code can reach only so far
 _SHARED_WORK: Final = 1 << 13  # instructions; fewer are done before another thread could start
 
 Known = dict[Buffer | Node, Value]
 
 
-class Library:
-    """The functions that the programs of a module share. They go before `anchor`."""
-
-    def __init__(self, anchor: Operation, taken: set[str], machine: Machine) -> None:
-        self.anchor, self.machine = anchor, machine
-        self._taken = taken
-        self._as_it_is = parse_attribute(_AS_IT_IS)
-        self._functions: dict[object, func.Func] = {}
-        self._team: team.Team | None = None
-
-    def new_name(self, stem: str) -> str:
-        count = len(self._taken)
-        while f"{stem}_{count}" in self._taken:
-            count += 1
-        self._taken.add(f"{stem}_{count}")
-        return f"{stem}_{count}"
-
-    @property
-    def team(self) -> team.Team:
-        if self._team is None:
-            self._team = team.Team(self.anchor, self.new_name("team"), self.machine.threads)
-        return self._team
-
-    @contextmanager
-    def function(self, stem: str, inputs: Sequence[Type], outputs: Sequence[Type] = ()) -> Iterator[func.Func]:
-        with building_before(self.anchor):
-            function = func.Func(self.new_name(stem), FunctionType(inputs, outputs), "private")
-            with function, sharing_constants(function.body.entry):
-                yield function
-
-    def special(self, name: str, operands: list[Value]) -> Value | None:
-        type = operands[0].type
-        if name not in FUNCTIONS or (body := special_function(name, element_type_or_self(type))) is None:
-            return None
-        if (name, type) not in self._functions:
-            with self.function(name.removeprefix("math."), [type] * len(operands), [type]) as function:
-                func.Return([body(*function.body.arguments)])
-            function.set_attribute("always_inline", UNIT)
-            self._functions[name, type] = function
-        return self._functions[name, type](*operands).result
-
-    def kernel(self, kernel: Kernel) -> tuple[func.Func, list[Buffer | Node]]:
-        """The function, and what to pass it. Kernels that differ only in those share one."""
-        form, parameters = _form(kernel)
-        if form not in self._functions:
-            types = [PTR if isinstance(each, Buffer) else each.type for each in parameters]
-            with self.function("reduce" if kernel.reduction else "map", types) as function:
-                write_kernel(kernel, Values(dict(zip(parameters, function.body.arguments, strict=True)), self.special))
-                func.Return()
-            function.arg_attrs = [DictionaryAttr({"llvm.noalias": UNIT} if each is PTR else {}) for each in types]
-            function.no_inline = _trips(kernel) > _INLINED_TRIPS
-            for loop in function.walk(scf.For) if function.no_inline else ():
-                loop.set_attribute("loop_annotation", self._as_it_is)
-            self._functions[form] = function
-        return self._functions[form], parameters
-
-    def part_of(self, kernel: func.Func, item: int) -> func.Func:
-        """The function through which the team calls a kernel, whose argument `item` says which trip it is to do."""
-        if (kernel, item) not in self._functions:
-            with self.function("part", [PTR, I64, I64]) as function:
-                team.call_items(kernel, item, *function.body.arguments)
-                func.Return()
-            self._functions[kernel, item] = function
-        return self._functions[kernel, item]
-
-
-def _form(kernel: Kernel) -> tuple[object, list[Buffer | Node]]:
-    parameters: dict[Buffer | Node, int] = {}
-    numbers: dict[Node, int] = {}
-    described = []
-    for each in walk(kernel.roots):
-        detail = each.detail
-        if each.kind in (LOAD, SCALAR):
-            detail = parameters.setdefault(detail if each.kind == LOAD else each, len(parameters))
-        described.append((each.kind, each.type, detail, tuple(numbers[operand] for operand in each.operands)))
-        numbers[each] = len(numbers)
-    reduction = kernel.reduction
-    sweeps = reduction and (
-        tuple(sweep._replace(updates=(), ahead=()) for sweep in reduction.sweeps),
-        reduction.restarts,
-    )
-    return (kernel[:3], sweeps, tuple(described), tuple(numbers[each] for each in kernel.roots)), list(parameters)
-
-
-def _trips(kernel: Kernel) -> int:
-    sweeps = kernel.reduction.sweeps if kernel.reduction else ()
-    return points(kernel.loops + kernel.tile) * max(sum(points(each.loops + each.unrolled) for each in sweeps), 1)
-
-
 def is_shared(kernel: Kernel, machine: Machine) -> bool:
     """Whether threads share it."""
-    return machine.threads > 1 and bool(kernel.loops) and _trips(kernel) * (1 + cost(kernel.values)) >= _SHARED_WORK
+    return machine.threads > 1 and bool(kernel.loops) and trips_of(kernel) * (1 + cost(kernel.values)) >= _SHARED_WORK
 
 
 def _one_item(kernel: Kernel, threads: int) -> tuple[Kernel, Node, int]:
@@ -257,20 +163,46 @@ def _pointer(buffer: Value) -> Value:
     return llvm.IntToPtr.build(address, PTR).result
 
 
-def write_program(program: Program, types: Sequence[Type], stores: Sequence[Placement], library: Library) -> func.Func:
-    """`types` are those of the inputs, the outputs and the `stores`."""
+@contextmanager
+def _best_arena(own: Value, size: int, library: Library) -> Iterator[Value]:
+    """The system clears each page of new memory at its first use. So a large arena stays from call to call, and the
+    call's `own` is touched only if another call has that one."""
+    if size < _LEAST_RESIDENT or library.resident_bytes + size > _MOST_RESIDENT:
+        yield own
+        return
+    library.resident_bytes += size
+    resident = memref.GetGlobal.build(library.new_global("arena", MemRefType([size], I8), UNIT)).result
+    zero = DenseElementsAttr(RankedTensorType([], I64), [0])
+    is_taken = memref.GetGlobal.build(library.new_global("is_taken", MemRefType([], I64), zero))
+    was_free = arith.CmpI("eq", memref.AtomicRMW("assign", 1, is_taken), 0)
+    yield arith.Select(was_free, _pointer(resident), own).result
+    with scf.If.build(was_free):
+        memref.AtomicRMW("assign", 0, is_taken)
+
+
+def write_program(
+    program: Program, types: Sequence[Type], constants: Placement, arena: Placement, library: Library
+) -> func.Func:
+    """`types` has those of the inputs, the outputs, and the constants and the arena unless they are empty."""
     with library.function("program", types, [each.type for each in program.returned]) as function:
         arguments = [_pointer(each) if isinstance(each.type, MemRefType) else each for each in function.body.arguments]
         own = [*program.inputs, *program.outputs]
         known: Known = dict(zip(own, arguments, strict=False))
-        for store, start in zip(stores, arguments[len(own) :], strict=True):
-            known.update({buffer: accesses.advance(start, I8, offset) for buffer, offset in store.offsets.items()})
-        writer = _Writer(library, known)
-        shared = [each for each in _kernels(program.steps) if is_shared(each, library.machine)]
-        if shared:
-            writer.crew = library.team.start(max(len(_form(each)[1]) for each in shared))
-        writer.steps(program.steps)
-        if writer.crew is not None:
-            library.team.stop(writer.crew)
-        func.Return([writer.value(each) for each in program.returned])
+        with _best_arena(arguments[-1], arena.size, library) if arena.size else nullcontext() as scratch:
+            for store, start in ((constants, arguments[len(own)] if constants.size else None), (arena, scratch)):
+                if start is not None:
+                    known.update({each: accesses.advance(start, I8, offset) for each, offset in store.offsets.items()})
+            returned = _write_steps(program, known, library)
+        func.Return(returned)
     return function
+
+
+def _write_steps(program: Program, known: Known, library: Library) -> list[Value]:
+    writer = _Writer(library, known)
+    shared = [each for each in _kernels(program.steps) if is_shared(each, library.machine)]
+    if shared:
+        writer.crew = library.team.start(max(len(form_of(each)[1]) for each in shared))
+    writer.steps(program.steps)
+    if writer.crew is not None:
+        library.team.stop(writer.crew)
+    return [writer.value(each) for each in program.returned]

@@ -12,16 +12,16 @@ from brogue.codegen.writing import accesses
 from brogue.codegen.writing.accesses import shaped, spread, width_of
 from brogue.dialects import arith
 from brogue.ir.construction import create
-from brogue.ir.core import Value
+from brogue.ir.core import Operation, Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.operands import as_value
 from brogue.ir.types import I64, VectorType
 
 Special = Callable[[str, list[Value]], Value | None]
-"""Calls the vector form of a `math` op, if there is one."""
+"""Calls the quicker form of an op, if there is one."""
 
 _CONTRACT: Final = frozenset({"contract"})
-_ON_INDICES: Final = {DIV: arith.DivUI, MOD: arith.RemUI, MIN: arith.MinSI}
+_ON_INDICES: Final[dict[str, Callable[..., Operation]]] = {DIV: arith.DivUI, MOD: arith.RemUI, MIN: arith.MinSI}
 
 
 def _wrapped(value: int) -> int:
@@ -65,7 +65,8 @@ class Values:
         products = [at for at, each in enumerate(root.operands) if each.name == "arith.mulf"]
         if root.name != "arith.addf" or not products:
             return self.vector(root)
-        product = arith.MulF(*map(self.vector, root.operands[products[0]].operands), _CONTRACT)
+        left, right = map(self.vector, root.operands[products[0]].operands)
+        product = arith.MulF(left, right, _CONTRACT)
         return arith.AddF(product, self.vector(root.operands[1 - products[0]]), _CONTRACT).result
 
     def _write(self, root: Node) -> Value:
@@ -93,7 +94,8 @@ class Values:
         width = max((width_of(self[each]) or 0 for each in root.operands), default=0) or None
         operands = [self.vector(each, width) if width else self[each] for each in root.operands]
         name, properties = root.detail
-        special = self._special(name, operands) if name.startswith("math.") else None
+        has_bound = name.startswith("arith.") and any(each.kind == NUMBER for each in root.operands)
+        special = None if has_bound else self._special(name, operands)
         if special is not None:
             return special
         return create(name, operands, result_types=[shaped(root.type, width)], attributes=dict(properties)).result

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
+from math import prod
 from typing import Any, Final
 
 from brogue.conversions.complex_to_standard.reals import choose
@@ -11,6 +13,7 @@ from brogue.conversions.stablehlo_to_linalg.elements import holds, number, stora
 from brogue.conversions.stablehlo_to_linalg.elementwise import converted
 from brogue.conversions.stablehlo_to_linalg.lowering import TensorLowering, element_of, lowers
 from brogue.conversions.stablehlo_to_linalg.movement import constant_operand, pad, reshape, reverse
+from brogue.conversions.stablehlo_to_linalg.phases import SpreadAxis, in_phases
 from brogue.conversions.stablehlo_to_linalg.scalars import compute
 from brogue.conversions.tensor_loops import filled, generate, scan, structured
 from brogue.conversions.tensor_loops.loops import V, read
@@ -23,6 +26,8 @@ from brogue.ir.types import F32, F64, I64, FloatType, IntegerType
 from brogue.rewrite import RuleSet
 
 RULES: Final = RuleSet()
+
+_MOST_PHASES: Final = 16
 
 
 def add_products(loops: int, lhs: Access, rhs: Access, total: Access, element: Type) -> V:
@@ -118,7 +123,6 @@ def _split(shape: Sequence[int], axis: int, groups: int) -> list[int]:
 
 @lowers(RULES, stablehlo.Convolution, stablehlo.DynamicConv)
 def _convolution(op: stablehlo.Convolution | stablehlo.DynamicConv, lowering: TensorLowering) -> V:
-    """The loops are the output's axes, with the group before the feature; then the window; then the input feature."""
     image, kernel, element = _factors(op, lowering)
     image_layout, kernel_layout, output_layout = op.dimension_numbers.layouts
     rank, shape = len(image_layout), op.result.type.shape
@@ -131,10 +135,26 @@ def _convolution(op: stablehlo.Convolution | stablehlo.DynamicConv, lowering: Te
     edges = dict(zip(image_layout[2:], padding, strict=True))
     spread = dict(zip(image_layout[2:], op.lhs_dilation or ones, strict=True))
     axes, zero = range(rank), number(0, element)
+    phased: list[SpreadAxis] = []
+    steps = zip(op.window_strides or ones, op.rhs_dilation or ones, strict=True)
+    for at, step in enumerate(steps if 0 not in (*shape, *image.type.shape) else (), 2):
+        axis = image_layout[at]
+        if step == (1, 1) and 1 < spread[axis] <= _MOST_PHASES // prod(each.spread for each in phased):
+            phased.append(SpreadAxis(axis, kernel_layout[at], output_layout[at], spread.pop(axis), edges.pop(axis)[0]))
     image = pad(image, zero, [edges.get(axis, (0, 0)) for axis in axes], [spread.get(axis, 1) for axis in axes])
     reversals = zip(kernel_layout[2:], op.window_reversal or (), strict=False)
     kernel = reverse(kernel, [axis for axis, is_reversed in reversals if is_reversed])
+    convolve = partial(_add_windows, op, element, zero)
+    total = in_phases(convolve, image, kernel, shape, zero, phased) if phased else convolve(image, kernel, shape)
+    return converted(total, element, element_of(op.result))
 
+
+def _add_windows(
+    op: stablehlo.Convolution | stablehlo.DynamicConv, element: Type, zero: V, image: V, kernel: V, shape: Sequence[int]
+) -> V:
+    """The loops are the output's axes, with the group before the feature; then the window; then the input feature."""
+    image_layout, kernel_layout, output_layout = op.dimension_numbers.layouts
+    rank, ones = len(shape), [1] * (len(shape) - 2)
     groups = op.feature_group_count * op.batch_group_count
     is_grouped = groups > 1
     batch, feature, *places = (dim(axis + (is_grouped and axis >= output_layout[1])) for axis in output_layout)
@@ -151,4 +171,4 @@ def _convolution(op: stablehlo.Convolution | stablehlo.DynamicConv, lowering: Te
         kernel_indices.insert(kernel_layout[1], group)
     zeros = filled(_split(shape, output_layout[1], groups) if is_grouped else shape, zero), range(rank + is_grouped)
     total = add_products(2 * rank - 1 + is_grouped, (image, image_indices), (kernel, kernel_indices), zeros, element)
-    return converted(reshape(total, shape), element, element_of(op.result))
+    return reshape(total, shape)
