@@ -4,6 +4,7 @@ It runs the tutorial's own code, so that the two cannot differ.
 """
 
 import argparse
+import os
 import re
 import time
 import timeit
@@ -32,15 +33,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     runs = parser.parse_args().runs
+    os.environ["BROGUE_CACHE_DIR"] = ""
     tutorial = {}
     exec("\n".join(re.findall(r"(?ms)^```python\n(.*?)^```$", TUTORIAL.read_text())), tutorial)
     a, b = tutorial["a"], tutorial["b"]
     heading("Version", "Scheduling and compiling", "One call")
     for title, name in STEPS.items():
         start = time.perf_counter()
-        product = brogue.jit(tutorial[name]()).product
+        product = tutorial["compiled"](tutorial[name]())
         seconds = time.perf_counter() - start
         row(title, f"{seconds:.2f} s", best_call(lambda product=product: product(a, b), runs))
+    start = time.perf_counter()
+    product = brogue.jit(tutorial["plain"]()).product
+    row("The tensor compiler", f"{time.perf_counter() - start:.2f} s", best_call(lambda: product(a, b), runs))
     row("NumPy's `a @ b`", "", best_call(lambda: np.matmul(a, b), runs))
 
 
