@@ -60,7 +60,7 @@ def struct_layout(cls: Class) -> Layout:
             shared = {"": cls} | {key: make() if make in _PLAIN_ZEROS else None for key, make in makers.items()}
             steps["blank"] = shared, [(key, make) for key, make in makers.items() if make not in _PLAIN_ZEROS]
         shared, others = steps["blank"]
-        made = shared.copy()
+        made: dict[Any, Any] = shared.copy()
         for key, make in others:
             made[key] = make()
         return made

@@ -137,7 +137,7 @@ HEADER.cls("mlir::OpAsmPrinter", "AsmPrinter", members={
     "void printOperands(ValueRange)": _by("operands"),
     "<T> void printOperands(Iterator<T>, Iterator<T>)": lambda p, first, last: p.operands(between(first, last)),
     "void printAffineMapOfSSAIds(AffineMapAttr, ValueRange)": lambda p, held, values: (
-        held and _expressions(p, held.map.results, values[: held.map.num_dims], values[held.map.num_dims :])
+        _expressions(p, held.map.results, values[: held.map.num_dims], values[held.map.num_dims :])
     ),
     "void printAffineExprOfSSAIds(AffineExpr, ValueRange, ValueRange)":
         lambda p, expr, dims, symbols: _expressions(p, [expr], dims, symbols),

@@ -16,7 +16,7 @@ from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.library.casting import CASTS, any_test
 from brogue.cpp.library.strings import writer
 from brogue.cpp.library.vectors import SEQUENCE, accept_elements, between
-from brogue.cpp.limits import paid, step
+from brogue.cpp.limits import allocate, step
 from brogue.cpp.tables import HANDLE, OPAQUE, Header, test_of
 from brogue.cpp.types import Expr, Layout, apply, same
 from brogue.ir.attributes import DictionaryAttr, StringAttr
@@ -315,11 +315,13 @@ HEADER.cls("mlir::MLIRContext", layout=OPAQUE, is_context=True, members={
 
 def _generic_name(value: Value) -> str:
     """As in the generic form of the nearest isolated op."""
-    start = value.op or (value.parent_block and value.parent_block.parent_op)
+    start = value.op or getattr(value.parent_block, "parent_op", None)
     root = enclosing(start, lambda op: op.parent_op is None or (op.spec.is_isolated and op is not value.op))
     if root is None:
         raise Unknown("Value::printAsOperand")
-    return paid(Names(root, PrintOptions(generic=True), False).values)[value]
+    names = Names(root, PrintOptions(generic=True), False).values
+    allocate(len(names))
+    return names[value]
 
 
 HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), members={
