@@ -19,6 +19,10 @@ struct Pair {
   int &get() { return kept; }
   int which() const;
   int which();
+  int twin() const { return 3; }
+  int twin() { return std::as_const(*this).twin() + static_cast<const Pair &>(*this).twin(); }
+  int third() const { return 4; }
+  int third() { return const_cast<const Pair *>(this)->third() + (*static_cast<const Pair *>(this)).third(); }
   int asked() const { return which(); }
 };
 int Pair::which() const { return 1; }
@@ -65,6 +69,7 @@ PROBES = {
     "next(); return next();": 6,
     "seen(1); return seen(2);": 2,
     "return level();": 1,
+    "Pair p; return p.twin() * 10 + p.third();": 68,
     "int x = 1; const int &r = x; x = 2; return r;": 2,
     "std::string s; { Log a{&s, 'a'}, b{&s, 'b'}; } return s == \"ba\";": 1,
     "std::string s; { Holder h{{&s, 'a'}}; } Log{&s, 'b'}; return s.size();": 2,

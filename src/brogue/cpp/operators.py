@@ -12,7 +12,7 @@ from brogue.cpp.calls import by_arguments, dereferenced, members_of, resolve, th
 from brogue.cpp.conversions import as_number, distance_to, late, promoted, standard, to_single
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call, Callee, Function, given
+from brogue.cpp.functions import Call, Callee, Function, given, is_const
 from brogue.cpp.lookup import expanded, find
 from brogue.cpp.overloads import cast, converted, implicit, no_match, select, truth
 from brogue.cpp.reading import CONVERSION, Node
@@ -387,7 +387,7 @@ def _unary(scope: Scope, sign: str, node: Node) -> Expr:
         and node[1][0] == "ptr"
         and (this := this_of(scope))
     ):
-        return this.retyped(scope.type(node[1][1]))  # as a trait reaches its op
+        return this.retyped(scope.type(node[1][1])).const_if(is_const(node[1]))  # as a trait reaches its op
     return unary(scope, sign, scope.expression(node))
 
 

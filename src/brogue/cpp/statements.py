@@ -87,7 +87,8 @@ def _cast(scope: Scope, type: Node, node: Node) -> Expr:
         if node[0] == "unary" and node[1] in "+-*&":  # `(a) - b` looks like a cast
             return scope.expression(["binary", node[1], type, node[2]])
         return scope.expression(["call", type, [node]])
-    return cast(scope, scope.expression(node), scope.type(type))
+    made = cast(scope, scope.expression(node), scope.type(type))
+    return made.retyped(made.type).const_if(is_const(type)) if type[0] in ("ref", "ptr") else made
 
 
 @handles(EXPRESSIONS, "sizeof")

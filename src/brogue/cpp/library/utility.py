@@ -371,7 +371,8 @@ HEADER.functions("std", {
     "void make_pair|make_tuple|forward_as_tuple|tie()": Special(_make_tuple),
     "void get()": Special(_get),
     "void move()": Special(_move),
-    "void forward|as_const|ref|cref()":
+    "void as_const()": Special(lambda call: call.arguments[0].retyped(call.arguments[0].type).const_if(True)),
+    "void forward|ref|cref()":
         Special(lambda call: call.arguments[0] if len(call.arguments) == 1 else None),
     "void declval()": Special(lambda call: Expr(call.explicit[0].plain, nothing)),
     "void make_unique|make_shared()": Special(_make_unique),
