@@ -269,6 +269,11 @@ def test_endless_cpp_is_an_error_that_names_the_function_and_the_limit(mill, cas
     assert re.match(pattern, mill.probe(body, before))
 
 
+def test_the_cpp_sees_no_environment(mill, monkeypatch):
+    monkeypatch.setenv("MILL_SECRET", "told")
+    assert mill.probe('if (!std::getenv("MILL_SECRET")) return emitError("it is unset");') == "it is unset"
+
+
 def test_a_large_input_raises_the_limits(mill):
     assert "steps" in mill.probe("for (int i = 0; i < 330000; i++) {}")
     brogue.parse("mill.probe\n" + "mill.spin never\n" * 2000, mill.context(), strict=True)
@@ -280,7 +285,6 @@ def test_a_large_input_raises_the_limits(mill):
         'system("touch escaped");',
         'std::ofstream("escaped") << 1;',
         'fopen("escaped", "w");',
-        'std::getenv("HOME");',
         "std::exit(0);",
         'asm("ud2");',
         "getOperation()->__class__;",

@@ -434,6 +434,10 @@ def _framed(run: Closure, runs: list[Closure]) -> Closure:
             return lambda f: run({0: a(f), 1: b(f)})
         case [a, b, c]:
             return lambda f: run({0: a(f), 1: b(f), 2: c(f)})
+        case [a, b, c, d]:
+            return lambda f: run({0: a(f), 1: b(f), 2: c(f), 3: d(f)})
+        case [a, b, c, d, e]:
+            return lambda f: run({0: a(f), 1: b(f), 2: c(f), 3: d(f), 4: e(f)})
     numbered = list(enumerate(runs))
     return lambda f: run({slot: each(f) for slot, each in numbered})
 

@@ -50,6 +50,7 @@ class Program(World):
         self._scopes: dict[tuple[SourceFile | None, str], Scope] = {}
         self._stores: dict[str, Store] = {}
         self._library: dict[str, list[Found]] = {}
+        self._by_path: dict[str, Entity] = {}
         self._in_files: dict[object, list[tuple[Found, bool]]] = {}  # each with whether it overloads the library's
 
     def store(self, owner: str) -> Store:
@@ -99,7 +100,9 @@ class Program(World):
         return [entity for each in self.in_library(name) if each.namespace == owner for entity in each.entities()]
 
     def library(self, name: str, *arguments: Any) -> Any:
-        entity = only(self.nested(*name.rsplit("::", 1)), name)
+        if name not in self._by_path:
+            self._by_path[name] = only(self.nested(*name.rsplit("::", 1)), name)
+        entity = self._by_path[name]
         return entity.instance(*flattened(bound(entity.scope, entity.parameters, arguments))) if arguments else entity
 
     def generated(self, name: str, scope: Scope, is_wide: bool, path: str) -> list[Found]:

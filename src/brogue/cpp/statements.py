@@ -49,6 +49,10 @@ from brogue.cpp.types import (
 
 BREAK: Final = (None, "break")
 CONTINUE: Final = (None, "continue")
+_DISCARDED: Final = -1  # the slot for the value of an expression statement
+
+_Step = tuple[Closure, int | None, Closure | None]
+"""A value with the slot to put it in; a test with the branch to take; or, with neither, any statement."""
 
 
 @handles(EXPRESSIONS, "int", "float")
@@ -189,28 +193,38 @@ def _initial(scope: Scope, node: Node, style: str, nodes: list[Node]) -> Expr:
     return value if type.plain is not type else Expr(type, value.run)
 
 
-def _in_order(steps: list[Closure]) -> Closure:
-    if len(steps) < 2:
-        return steps[0] if steps else nothing
-    if len(steps) == 2:
-        first, second = steps
-        return lambda f: first(f) or second(f)
+def _made_of(steps: list[_Step], run: Closure) -> Closure:
+    """Lets a sequence take the steps of a statement for its own, which saves a call each time."""
+    vars(run)["steps"] = steps
+    return run
+
+
+def _in_order(statements: list[Closure]) -> Closure:
+    if len(statements) < 2:
+        return statements[0] if statements else nothing
+    steps: list[_Step] = []
+    for each in statements:
+        steps += getattr(each, "steps", None) or [(each, None, None)]
 
     def run(f: Frame) -> Any:
-        for step in steps:
-            outcome = step(f)
-            if outcome is not None:
-                return outcome
+        for read, slot, branch in steps:
+            value = read(f)
+            if slot is not None:
+                f[slot] = value
+            elif value:
+                outcome = value if branch is None else branch(f)
+                if outcome is not None:
+                    return outcome
         return None
 
-    return run
+    return _made_of(steps, run)
 
 
 def _setting(slot: int, read: Closure) -> Closure:
     def run(f: Frame) -> None:
         f[slot] = read(f)
 
-    return run
+    return _made_of([(read, slot, None)], run)
 
 
 def parts_of(value: Expr) -> list[Expr]:
@@ -366,12 +380,7 @@ def _expression(scope: Scope, node: Node) -> Closure:
     value = scope.expression(node)
     if value.is_fresh and isinstance(value.type, Class) and (destroy := destructor_of(value.type)) is not None:
         value = apply(VOID, destroy, value)
-    run = value.run
-
-    def discard(f: Frame) -> None:
-        run(f)
-
-    return discard
+    return _setting(_DISCARDED, value.run)
 
 
 @handles(STATEMENTS, "local")
@@ -433,10 +442,9 @@ def _if(
     if is_constant:
         return _in_order([*steps, _branch(scope, then if evaluated(scope, given(subject)).value else otherwise)])
     test, yes, no = subject.run, _branch(scope, then), _branch(scope, otherwise)
-    run: Closure = (
-        (lambda f: yes(f) if test(f) else None) if otherwise is None else lambda f: yes(f) if test(f) else no(f)
-    )
-    return _in_order([*steps, run])
+    if otherwise is None:
+        return _in_order([*steps, _made_of([(test, None, yes)], lambda f: yes(f) if test(f) else None)])
+    return _in_order([*steps, lambda f: yes(f) if test(f) else no(f)])
 
 
 @handles(STATEMENTS, "loop")

@@ -249,6 +249,7 @@ class Expr:
 
 def constant(type: Type, value: object) -> Expr:
     made = Expr(type, lambda f: value, None, False)
+    vars(made.run)["known"] = value
     made.constant = Constant(type, value)
     return made
 
@@ -259,12 +260,20 @@ def calling(function: Native, runs: Sequence[Closure]) -> Closure:
             return lambda f: function()
         case [a]:
             return a if function is same else lambda f: function(a(f))
+        case [a, b] if hasattr(b, "known"):
+            known = b.known
+            return lambda f: function(a(f), known)
         case [a, b]:
             return lambda f: function(a(f), b(f))
+        case [a, b, c] if hasattr(c, "known"):
+            known = c.known
+            return lambda f: function(a(f), b(f), known)
         case [a, b, c]:
             return lambda f: function(a(f), b(f), c(f))
         case [a, b, c, d]:
             return lambda f: function(a(f), b(f), c(f), d(f))
+        case [a, b, c, d, e]:
+            return lambda f: function(a(f), b(f), c(f), d(f), e(f))
     return lambda f: function(*[run(f) for run in runs])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from brogue.cpp.errors import Unknown
@@ -31,6 +32,7 @@ from brogue.ods.environment import Environment
 from brogue.ods.headers.diagnostics import current
 from brogue.ods.headers.types import FLOAT_NAMES
 
+_MOST_REMEMBERED = 256  # builtin terms, for each interface
 # The classes of the library that a value from Python may be of, the most derived first.
 _DYNAMIC_CLASSES = """BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr ArrayAttr DictionaryAttr
     FlatSymbolRefAttr SymbolRefAttr
@@ -224,7 +226,15 @@ class DialectProgram(GeneratedNames):
                 return False
             raise Unknown(f"isa<{name}>")
 
+        decide_for_term = lru_cache(_MOST_REMEMBERED)(decide)
+
         def test(value: Any) -> bool:
+            if (
+                isinstance(value, Term)
+                and not hasattr(value, "SPEC")
+                and not isinstance(value, OpaqueType | OpaqueAttr)
+            ):
+                return decide_for_term(value)
             if type(value) not in known or not hasattr(value, "SPEC"):
                 known[type(value)] = decide(value)
             return known[type(value)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from brogue.cpp.deduction import range_of
@@ -27,6 +28,13 @@ def _elements(type: Type) -> tuple[Type, Native] | None:
     return None if type.layout.is_handle or is_text or "family" in getattr(type, "options", ()) else range_of(type)
 
 
+def _once_for_each_type(make: Callable[[Type], Native]) -> Callable[[Type], Native]:
+    """The type keeps the answer, so that both go away together."""
+    key = make.__name__
+    return lambda type: vars(type).get(key) or vars(type).setdefault(key, make(type))
+
+
+@_once_for_each_type
 def to_python(type: Type) -> Native:
     """Ranges are tuples, an empty optional is None, and numbers of any kind are Python's."""
     if (held := held_by(type)) is not None:
@@ -42,6 +50,7 @@ def to_python(type: Type) -> Native:
     return (lambda number: number.value) if type.name == "llvm::APFloat" else same
 
 
+@_once_for_each_type
 def from_python(type: Type) -> Native:
     if (held := held_by(type)) is not None:
         inner = from_python(held)

@@ -35,12 +35,16 @@ class IncludeGraph:
             self.samples.update(filter(tree.is_sample, owners))
         hearts = [path for path in self.checkout if path.endswith(_HEART_OF_MLIR) and path not in self.samples]
         self.copies_of_mlir = sorted({self.checkout[path] for path in hearts})
+        self._resolved: dict[tuple[object, ...], dict[str, str]] = {}
         self._edges = {path: self._resolve_all(path) for path in self.checkout}
         self._closures: dict[str, set[str]] = {}
 
     def _resolve_all(self, path: str, avoided: Sequence[int] = ()) -> dict[str, str]:
         """From each file that `path` includes to the folder that finds it, or "" if it needs none."""
-        found = {}
+        key = (path, *avoided)
+        if key in self._resolved:
+            return self._resolved[key]
+        found = self._resolved[key] = {}
         for name in self.outlines[path]["includes"]:
             beside = os.path.normpath(os.path.join(os.path.dirname(path), name))
             ending = "/" + os.path.normpath(name)
@@ -49,7 +53,7 @@ class IncludeGraph:
             if beside in self.checkout:
                 found[beside] = ""
             elif matches:
-                best = min(matches, key=lambda each: self._distance(path, each))
+                best = matches[0] if len(matches) == 1 else min(matches, key=lambda each: self._distance(path, each))
                 found[best] = best.removesuffix(ending) or "/"
         return found
 
