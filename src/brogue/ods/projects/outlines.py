@@ -48,7 +48,7 @@ def _field(name: str, body: str) -> str:
 
 
 def outline(whole: str) -> Outline:
-    text = _NOISE.sub(r"\1", whole)
+    text = "".join(filter(None, _NOISE.split(whole)))  # plain strings stay; `sub` would run Python for each match
     statements, dialects = [], []
     for match in _HEADER.finditer(text):
         keyword, name, header = match.groups()
