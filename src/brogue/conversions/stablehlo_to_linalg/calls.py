@@ -39,7 +39,9 @@ _ANNOTATIONS: Final = ("Sharding", "LayoutConstraint", "annotate_device_placemen
 def _function(op: func.Func, operands: Operands, rewriter: ConversionRewriter) -> Operation | None:
     sides = {"arg_attrs": leaf_types(op.input_types), "res_attrs": leaf_types(op.output_types)}
     copy = retype(op, operands, rewriter)
-    for name, types in sides.items() if copy is not None and op.visibility == "public" else ():
+    if copy is None or op.visibility != "public":
+        return copy
+    for name, types in sides.items():
         old = getattr(copy, name) or [DictionaryAttr({})] * len(types)
         new = [DictionaryAttr({**own.entries, **_stored(type)}) for own, type in zip(old, types, strict=True)]
         if any(each.entries for each in new):
@@ -48,8 +50,9 @@ def _function(op: func.Func, operands: Operands, rewriter: ConversionRewriter) -
 
 
 def _stored(type: Type) -> dict[str, Attribute]:
-    is_changed = isinstance(type, TensorType) and storage_type(type.element_type) is not type.element_type
-    return {STORED_ELEMENT: TypeAttr(type.element_type)} if is_changed else {}
+    if isinstance(type, TensorType) and storage_type(type.element_type) is not type.element_type:
+        return {STORED_ELEMENT: TypeAttr(type.element_type)}
+    return {}
 
 
 def _passed(op: Operation, lowering: TensorLowering) -> list[V]:
@@ -97,7 +100,7 @@ def _custom_call(op: stablehlo.CustomCall, lowering: TensorLowering) -> tuple[Lo
     """Calls a function that is only declared, on buffers. The JIT asks its user for it."""
     if op.call_target_name in _ANNOTATIONS and tuple(op.operand_types) == tuple(op.result_types):
         return tuple(lowering.get_all(op.operands))
-    operands, types = _passed(op, lowering), lowering.types.convert_all(op.result_types)
+    operands, types = _passed(op, lowering), lowering.result_types(op)
     results = built_in_call(op.call_target_name, operands, _keywords(op), types)
     if results is not None:
         return tuple(regrouped(results, op.result_types))

@@ -13,7 +13,6 @@ from brogue.conversions.stablehlo_to_linalg.lowering import (
     TensorLowering,
     as_tensor,
     element_of,
-    leaf_types,
     leaves,
     lowers,
     regrouped,
@@ -77,9 +76,9 @@ def _while(op: stablehlo.While, lowering: TensorLowering) -> tuple[Lowered, ...]
         lowering.lower_op(bound.op)
     start, stop = initial[counter], lowering.get(bound)
     counting = scf.For.build(index_of(op.operands[counter], lowering), index_of(bound, lowering), 1, carried(initial))
-    with counting as (index, *values):
+    with counting as (index, *changed):
         initial[counter] = arith.IndexCast.build(index, start.type).result
-        results = carried(lowering.inline(op.body, completed(values)))
+        results = carried(lowering.inline(op.body, completed(changed)))
         if results:
             scf.Yield(results)
     initial[counter] = arith.MaxSI(start, stop).result
@@ -111,7 +110,7 @@ def _scan(op: chlo.Scan, lowering: TensorLowering) -> tuple[Lowered, ...]:
 
 
 def _choice(op: Operation, lowering: TensorLowering, condition: V, *sides: Callable[[], list[V]]) -> list[V]:
-    types = [lowering.types.convert(type) for type in leaf_types(op.result_types)]
+    types = lowering.result_types(op)
     choice = scf.If.build(condition, [type if type.rank else type.element_type for type in types], with_else=True)
     for region, side in zip(choice.regions, sides, strict=True):
         with region:

@@ -158,7 +158,7 @@ def from_bits(bits: V, element: Type) -> V:
 def _bitcast(op: stablehlo.BitcastConvert, lowering: TensorLowering) -> V:
     source, target = element_of(op.operand), element_of(op.result)
     if storage_type(source) is storage_type(target):
-        return lowering.get(op.operand)
+        return lowering.tensor(op.operand)
     if _width(source) == _width(target):
         return _replace(op, lowering, lambda value: from_bits(_to_bits(value), target))
     operand = lowering.tensor(op.operand)
@@ -202,7 +202,9 @@ def _reduce_precision(op: stablehlo.ReducePrecision, lowering: TensorLowering) -
 
 @lowers(RULES, chlo.NextAfter)
 def _next_after(op: chlo.NextAfter, lowering: TensorLowering) -> V:
-    format, element = op.result.type.element_type.format, element_of(op.result)
+    element = element_of(op.result)
+    assert isinstance(element, FloatType)
+    format = element.format
 
     def function(start: V, goal: V) -> V:
         x, y, bits = widen(start, element), widen(goal, element), _to_bits(start)

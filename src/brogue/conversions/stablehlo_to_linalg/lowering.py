@@ -109,6 +109,10 @@ class TensorLowering(Lowering):
     def tensors(self, values: Sequence[Value]) -> list[V]:
         return [self.tensor(value) for value in values]
 
+    def result_types(self, op: Operation) -> list[RankedTensorType]:
+        """The types of the leaves of an op's results, as tensors."""
+        return [type for type in self.types.convert_all(op.result_types) if isinstance(type, RankedTensorType)]
+
     def inline(self, region: Region, arguments: Sequence[Lowered] = ()) -> list[Lowered]:
         """Builds a region's ops here, and gives what it returns."""
         return self.lower_block(region.entry, arguments)
@@ -120,8 +124,8 @@ class TensorLowering(Lowering):
         inside = list(op.walk())
         if not all(self.types.is_legal(each) and each.spec.dialect_name not in _SOURCES for each in inside):
             raise op.error("cannot be lowered inside a stablehlo op: it has unsigned types, or holds stablehlo ops")
-        used = [value for each in inside for value in each.operands]
-        outer = [value for value in used if value.parent_block.parent_op not in inside]
+        blocks = {block for each in inside for region in each.regions for block in region.blocks}
+        outer = [value for each in inside for value in each.operands if value.parent_block not in blocks]
         copy = op.clone({value: self.tensor(value) if is_tensor(value) else self.get(value) for value in outer})
         self.rewriter.insert(copy)
         for old, new in zip(op.results, copy.results, strict=True):
@@ -142,10 +146,9 @@ def lowers(rules: RuleSet, *kinds: type[Operation] | str) -> Callable[[Rule], Ru
                     raise lowering.refuse(f"it needs static shapes, but has '{type}'")
                 if not is_supported(type.element_type):
                     raise lowering.refuse(f"brogue cannot compute with '{type.element_type}'")
-            types = op.result_types
-            is_empty = all(isinstance(type, RankedTensorType) and 0 in type.shape for type in types)
-            if types and is_empty and not isinstance(op, _MAY_CALL):
-                return tuple(empty(type.shape, storage_type(type.element_type)) for type in types)
+            hollow = [type for type in op.result_types if isinstance(type, RankedTensorType) and 0 in type.shape]
+            if hollow and len(hollow) == len(op.results) and not isinstance(op, _MAY_CALL):
+                return tuple(empty(type.shape, storage_type(type.element_type)) for type in hollow)
             return rule(op, lowering)
 
         rules.lower(*kinds)(checked)

@@ -98,7 +98,7 @@ def tensor_preparer(inputs: list[dict[str, Any]]) -> Callable[[Sequence[Any]], S
                 if may_change or array.flags.num & usable != usable:
                     prepared[at] = np.array(array, order="C")
             elif hasattr(array, "__array__"):  # a NumPy scalar, or an array of another library
-                prepared[at] = np.require(array, requirements="CAE")
+                prepared[at] = np.require(array, requirements=["C", "A", "E"])
         return prepared
 
     return prepare

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any
 
+from brogue.analysis.symbols import symbol_name
 from brogue.conversions.boundary import CUSTOM_CALL
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr
 from brogue.ir.core import Operation, position_of
@@ -22,14 +23,17 @@ def describe_custom_calls(module: Operation) -> dict[str, Any]:
     """What `with_custom_calls` needs, as JSON, by the symbol of each declaration."""
     found = {}
     for op in module.regions[0].entry.ops:
-        match op.get_attribute(CUSTOM_CALL), op.get_attribute("sym_name"):
-            case DictionaryAttr({"target": StringAttr(target), "type": TypeAttr(FunctionType() as type)}) as call, name:
+        call = op.get_attribute(CUSTOM_CALL)
+        if not isinstance(call, DictionaryAttr):
+            continue
+        match call.entries:
+            case {"target": StringAttr(target), "type": TypeAttr(FunctionType() as type), "keywords": keywords}:
                 place = position_of(op)
-                found[name.value] = {
+                found[symbol_name(op) or ""] = {
                     "target": target,
                     "count": len(type.inputs),
                     "arrays": [_describe_array(op, each) for each in (*type.inputs, *type.results)],
-                    "keywords": _plain(call.entries.get("keywords", DictionaryAttr({}))),
+                    "keywords": _plain(keywords),
                     "place": place and [place.file, place.line, place.column, place.excerpt],
                 }
     return found
@@ -62,7 +66,7 @@ def with_custom_calls(symbols: Mapping[str, Any], calls: Mapping[str, Any]) -> d
     found = {name: symbol for name, symbol in symbols.items() if name not in targets}
     for name, call in calls.items():
         function = symbols.get(call["target"])
-        if not callable(function) or isinstance(function, ctypes._CFuncPtr):
+        if not callable(function) or isinstance(function, ctypes._CFuncPtr):  # type: ignore[attr-defined]
             advice = "give `brogue.jit` a Python function for it in `symbols`"
             raise _error(call, f"is not one that brogue has; {advice}")
         found[name] = _callback(call, function)
