@@ -107,6 +107,20 @@ def test_scan_stacks_its_outputs():
     assert before.tolist() == [[13, 12, 10], [29, 25, 20]] and totals.tolist() == [13, 32]
 
 
+def test_a_long_running_sum_keeps_its_small_terms():
+    main = compiled("""
+    func.func @main(%x: tensor<20000xf32>, %zero: tensor<f32>) -> tensor<20000xf32> {
+      %0 = "stablehlo.reduce_window"(%x, %zero) ({
+      ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+        %sum = stablehlo.add %a, %b : tensor<f32>
+        stablehlo.return %sum : tensor<f32>
+      }) {padding = dense<[[19999, 0]]> : tensor<1x2xi64>, window_dimensions = array<i64: 20000>}
+        : (tensor<20000xf32>, tensor<f32>) -> tensor<20000xf32>
+      return %0 : tensor<20000xf32>
+    }""")
+    assert main(np.array([2**24, *[1] * 19999], np.float32), np.float32(0))[-2] == 2**24 + 19998
+
+
 def test_rng_draws_anew_at_each_call():
     main = compiled("""
     func.func @main(%a: tensor<f32>, %b: tensor<f32>) -> (tensor<4000xf32>, tensor<4000xf32>, tensor<4000xi8>) {

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import count
 from typing import Final
 
-from brogue.analysis.symbols import symbol_name
 from brogue.conversions.boundary import CUSTOM_CALL, STORED_ELEMENT
 from brogue.conversions.stablehlo_to_linalg.elements import storage_type
 from brogue.conversions.stablehlo_to_linalg.lapack import built_in_call
@@ -73,11 +71,6 @@ def _call(op: func.Call | stablehlo.Composite, lowering: TensorLowering) -> tupl
     return tuple(regrouped(call.results, op.result_types))
 
 
-def unused_name(stem: str, lowering: TensorLowering) -> str:
-    taken = {symbol_name(op) for op in lowering.module.regions[0].entry.ops}
-    return next(name for number in count() if (name := f"{stem}.{number}") not in taken)
-
-
 def _keywords(op: stablehlo.CustomCall) -> DictionaryAttr:
     for config in op.get_attribute("mhlo.backend_config"), op.backend_config:
         if isinstance(config, DictionaryAttr):
@@ -89,7 +82,7 @@ def _keywords(op: stablehlo.CustomCall) -> DictionaryAttr:
 def _declare(op: stablehlo.CustomCall, buffers: Sequence[V], lowering: TensorLowering) -> func.Func:
     signature = FunctionType(leaf_types(op.operand_types), leaf_types(op.result_types))
     entries = {"target": StringAttr(op.call_target_name), "type": TypeAttr(signature), "keywords": _keywords(op)}
-    name = unused_name("custom_call." + re.sub(r"[^A-Za-z0-9_]", "_", op.call_target_name), lowering)
+    name = lowering.new_symbol("custom_call." + re.sub(r"[^A-Za-z0-9_]", "_", op.call_target_name))
     with Builder(lowering.module.regions[0].entry):
         type, attributes = FunctionType([each.type for each in buffers], []), {CUSTOM_CALL: DictionaryAttr(entries)}
         return func.Func(name, type, "private", attributes=attributes, location=op.location)

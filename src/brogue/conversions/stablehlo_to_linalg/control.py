@@ -196,6 +196,7 @@ def _identifier(op: Operation, lowering: TensorLowering) -> V:
     stablehlo.AllToAll,
     stablehlo.CollectiveBroadcast,
     stablehlo.CollectivePermute,
+    stablehlo.CollectiveReduce,
     stablehlo.CrossReplicaSum,
     stablehlo.ReduceScatter,
 )
@@ -203,7 +204,7 @@ def _collective(op: Operation, lowering: TensorLowering) -> tuple[V, ...]:
     is_permutation = isinstance(op, stablehlo.CollectivePermute)
     groups = op.get_attribute("source_target_pairs" if is_permutation else "replica_groups")
     devices = groups.values() if isinstance(groups, DenseElementsAttr) else []
-    pairs = list(zip(op.operands, op.results, strict=True))
+    pairs = list(zip(op.operands, op.results, strict=False))  # a last operand may name the root
     _require_one_device(lowering, [*devices, *(old.type.shape != new.type.shape for old, new in pairs)])
     if is_permutation and not devices:  # nobody sends to this device
         return (broadcast(number(0, element_of(op.result)), op.result.type.shape, []),)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
+from itertools import count
 from typing import Any, Final, TypeVar
 
+from brogue.analysis.symbols import symbol_name
 from brogue.conversions.stablehlo_to_linalg.elements import is_supported, storage_type
 from brogue.conversions.tensor_loops.loops import V, read
 from brogue.conversions.tensor_loops.structured import empty
@@ -90,8 +92,13 @@ class TensorLowering(Lowering):
         target = Target().illegal(*_SOURCES).legal(func.Func, func.Call, func.Return, when=types.is_legal)
         super().__init__(rules, target, types, share_constants=True)
         self.module = module
-        self.declared: dict[object, Any] = {}
-        """The functions and globals that rules have added to the module."""
+        self._names = {symbol_name(op) for op in module.regions[0].entry.ops}
+
+    def new_symbol(self, stem: str) -> str:
+        """A name for something that a rule adds to the module."""
+        name = next(name for number in count(len(self._names)) if (name := f"{stem}.{number}") not in self._names)
+        self._names.add(name)
+        return name
 
     def get(self, value: Value) -> Lowered:
         found = super().get(value)

@@ -10,7 +10,6 @@ from math import pi, prod
 from typing import Final
 
 from brogue.conversions.complex_to_standard.reals import call, choose, compare
-from brogue.conversions.stablehlo_to_linalg.calls import unused_name
 from brogue.conversions.stablehlo_to_linalg.elements import (
     convert,
     holds,
@@ -124,7 +123,7 @@ def _bit_generator(op: stablehlo.RngBitGenerator, lowering: TensorLowering) -> t
 def _fresh_key(lowering: TensorLowering) -> V:
     """Another one each time that the code gets here."""
     type = MemRefType([], I64)
-    name = unused_name("rng_state", lowering)
+    name = lowering.new_symbol("rng_state")
     with Builder(lowering.module.regions[0].entry):
         zero = dense_splat(RankedTensorType([], I64), 0)
         memref.Global(sym_name=name, sym_visibility="private", type=type, initial_value=zero)

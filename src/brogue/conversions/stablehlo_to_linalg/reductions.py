@@ -17,18 +17,22 @@ from brogue.conversions.tensor_loops.loops import V, read
 from brogue.conversions.tensor_loops.structured import Access, counters, empty
 from brogue.dialects import arith, stablehlo
 from brogue.ir.affine_expr import AffineExpr, dim
-from brogue.ir.types import I32, I64
+from brogue.ir.types import F32, F64, I32, I64
 from brogue.rewrite import RuleSet
 
 RULES: Final = RuleSet()
 
+_LONG_SCAN: Final = 1 << 14
 _SIMPLE: Final = (stablehlo.Add, stablehlo.Multiply, stablehlo.Maximum, stablehlo.Minimum)
 
 
 class _Reducer:
-    """The body of a reduction. If it is one simple op on small floats, they stay `f32` until the end."""
+    """The body of a reduction. If it is one simple op on small floats, they stay `f32` until the end.
 
-    def __init__(self, op: stablehlo.Reduce | stablehlo.ReduceWindow, lowering: TensorLowering) -> None:
+    A sum that `is_long`, and must be made in order, is made in `f64`, since its terms would vanish beside the total.
+    """
+
+    def __init__(self, op: stablehlo.Reduce | stablehlo.ReduceWindow, lowering: TensorLowering, is_long: bool) -> None:
         self._op, self._lowering = op, lowering
         block = op.body.entry
         first = block.ops[0]
@@ -36,6 +40,8 @@ class _Reducer:
         is_simple = is_simple and len(block.ops) == 2 and set(first.operands) == set(block.arguments)
         self._simple = first.name.partition(".")[2] if is_simple else None
         self._elements = [working_type(element_of(each)) if is_simple else element_of(each) for each in op.results]
+        if is_long and self._simple == "add" and self._elements == [F32]:
+            self._elements = [F64]
         self.inputs = self._widened(op.inputs, lowering.tensors(op.inputs))
         self.initial = self._widened(op.init_values, lowering.get_all(op.init_values))
 
@@ -61,7 +67,7 @@ class _Reducer:
 
 @lowers(RULES, stablehlo.Reduce)
 def _reduce(op: stablehlo.Reduce, lowering: TensorLowering) -> tuple[V, ...]:
-    reducer, axes = _Reducer(op, lowering), range(op.inputs[0].type.rank)
+    reducer, axes = _Reducer(op, lowering, False), range(op.inputs[0].type.rank)
     kept = [axis for axis in axes if axis not in op.dimensions]
     return reducer.reduce(len(axes), [(each, axes) for each in reducer.inputs], kept)
 
@@ -104,8 +110,9 @@ class _Window:
 
 @lowers(RULES, stablehlo.ReduceWindow)
 def _reduce_window(op: stablehlo.ReduceWindow, lowering: TensorLowering) -> tuple[V, ...]:
-    reducer, window = _Reducer(op, lowering), _Window(op)
-    axis = window.scanned_axis(op.inputs[0].type.shape)
+    window, shape = _Window(op), op.inputs[0].type.shape
+    axis = window.scanned_axis(shape)
+    reducer = _Reducer(op, lowering, axis is not None and shape[axis] > _LONG_SCAN)
     if axis is None:
         return reducer.reduce(window.loops, window.accesses(reducer.inputs, reducer.initial), range(window.rank))
     is_backward = window.edges[axis][0] == 0
