@@ -10,12 +10,13 @@ from __future__ import annotations
 from math import isqrt
 from typing import Final
 
-from brogue.codegen.indices import at_most, total
+from brogue.codegen.indices import Substitution, at_most, total
 from brogue.codegen.nodes import Node, cost, is_constant, loads_in, points, var
+from brogue.codegen.scheduling.depths import chunk_length, in_chunks, scratch, with_near_rows
 from brogue.codegen.scheduling.lanes import best_lane, ceil_div, most_lanes
-from brogue.codegen.scheduling.merging import merging_of
+from brogue.codegen.scheduling.merging import merging_of, partials
 from brogue.codegen.scheduling.packing import Surroundings, Tiling, ordered_for_cache, with_packed_operands
-from brogue.codegen.scheduling.tiles import is_product, reduction_tile, transposing_tile
+from brogue.codegen.scheduling.tiles import Tile, is_product, reduction_tile, transposing_tile
 from brogue.codegen.scheduling.work import Work, coalesced, largest_load, outermost_first, pieces_of, without_divisions
 from brogue.codegen.steps import Kernel, Let, Nodes, Reduction, Step, Sweep, repeated
 
@@ -66,11 +67,29 @@ def _tiled(work: Work, old: Node, count: int, width: int = 1) -> tuple[Work, Nod
 
 def _across_results(work: Work, lane: Node, width: int, around: Surroundings) -> list[Step]:
     """Each lane has a result of its own."""
-    merging, multiplies = merging_of(work), is_product(work)
-    if work.updates:
-        tile = reduction_tile(work, lane, width, around.machine)
-    else:
-        tile = transposing_tile(work, lane, width)
+    if not work.updates:
+        work, tiling = _with_tile(work, lane, width, transposing_tile(work, lane, width))
+        return [Kernel(tuple(tiling.loops), tiling.unrolled, tiling.vector, None, work.places, work.values)]
+    tile = reduction_tile(work, lane, width, around.machine)
+    work, copies = with_near_rows(work, lane, tile.vectors * width)
+    steps = [step for each in copies for step in schedule(each, around)]
+    multiplies, length = is_product(work), chunk_length(work, lane, tile.vectors * width)
+    work, tiling = _with_tile(work, lane, width, tile)
+    if multiplies:
+        tiling = tiling._replace(loops=ordered_for_cache(work, tiling.loops, tiling.panel, tiling.lanes))
+    if not length:
+        return steps + _reduced(work, tiling, multiplies, around)
+    loops = (*tiling.loops, *tiling.unrolled)
+    running = tuple(scratch(each, [*loops, *_present(tiling.lanes)]) for each in work.firsts)
+    steps.append(Kernel(loops, (), tiling.vector, None, running, work.firsts))
+    for part, chunk in in_chunks(work, length, running):
+        in_order = tiling._replace(loops=[*_present(chunk), *tiling.loops], sequential=int(chunk.size > 1))
+        steps += _reduced(part, in_order, multiplies, around)
+    values = tuple(map(Substitution(dict(zip(partials(work), running, strict=True))), work.values))
+    return [*steps, Kernel(loops, (), tiling.vector, None, work.places, values)]
+
+
+def _with_tile(work: Work, lane: Node, width: int, tile: Tile) -> tuple[Work, Tiling]:
     loops = outermost_first(work.parallel, work.places[0])
     work, panel, vectors, lanes = _tiled(work, lane, tile.vectors, width)
     loops = [*(each for each in loops if each is not lane), panel]
@@ -79,13 +98,12 @@ def _across_results(work: Work, lane: Node, width: int, around: Surroundings) ->
         work, stripe, rows, _ = _tiled(work, tile.row, tile.rows)
         loops[loops.index(tile.row)] = stripe
         unrolled.insert(0, rows)
-    loops, in_tile = list(_present(*loops)), _present(*unrolled)
-    vector = lanes if width > 1 else None
-    if not work.updates:
-        return [Kernel(tuple(loops), in_tile, vector, None, work.places, work.values)]
-    if multiplies:
-        loops = ordered_for_cache(work, loops, panel, lanes)
-    packed = with_packed_operands(work, Tiling(loops, in_tile, panel, vectors, lanes), around)
+    return work, Tiling(list(_present(*loops)), _present(*unrolled), panel, vectors, lanes)
+
+
+def _reduced(work: Work, tiling: Tiling, multiplies: bool, around: Surroundings) -> list[Step]:
+    """The steps for a tiled reduction: any copies of its operands, and its kernel."""
+    merging, packed = merging_of(work), with_packed_operands(work, tiling, around)
     work, steps = packed.work, [step for each in packed.copies for step in schedule(each, around)]
     for value, copy in packed.hoisted:
         around.hoist(value, schedule(copy, around))
@@ -93,12 +111,12 @@ def _across_results(work: Work, lane: Node, width: int, around: Surroundings) ->
         sweeps = tuple(Sweep(each.reduced, (), each.updates, None, each.ahead) for each in _in_runs(work))
         reduction = Reduction(work.firsts, sweeps, merging.neutrals, merging.merges, True)
     else:
-        cut = len(work.reduced) - (0 if multiplies else _unrolled_loops(work, points(in_tile)))
+        cut = len(work.reduced) - (0 if multiplies else _unrolled_loops(work, points(tiling.unrolled)))
         ahead = () if cut < len(work.reduced) else work.ahead
         reduction = Reduction(work.firsts, (Sweep(work.reduced[:cut], work.reduced[cut:], work.updates, None, ahead),))
-    inner = tuple(each for each in loops if each in work.parallel)
-    steps.append(Kernel(inner, in_tile, vector, reduction, work.places, work.values))
-    trips = points(each for each in loops if each not in inner)
+    inner = tuple(each for each in tiling.loops if each in work.parallel)
+    steps.append(Kernel(inner, tiling.unrolled, tiling.vector, reduction, work.places, work.values))
+    trips = points(each for each in tiling.loops if each not in inner)
     return [repeated(packed.trip, trips, steps)] if trips > 1 else steps
 
 

@@ -40,7 +40,17 @@ def _access_cost(access: Node, lane: Node, width: int, work: Work) -> float:
     if step is not None and abs(step) <= NEAR:
         return 1 + abs(step)
     can_transpose = not work.updates and any(stride(access.operands[0], each) == 1 for each in work.parallel)
-    return min(6, width) if can_transpose and step is not None else 2 * width
+    if step is None:
+        return 2 * width
+    if can_transpose:
+        return min(6, width)
+    return 1 + abs(step) if abs(step) <= width // 2 else 2 * width
+
+
+def _store_cost(step: int | None, width: int) -> int:
+    if step == 1:
+        return 1
+    return 3 * step if step is not None and 1 < step <= NEAR else 3 * width
 
 
 def _term_cost(access: Node, lane: Node, width: int, work: Work, is_invariant: IsInvariant) -> float:
@@ -56,6 +66,11 @@ def _term_cost(access: Node, lane: Node, width: int, work: Work, is_invariant: I
     return min(plain * share, share + min(plain, 8) * 2 / reuse)
 
 
+def _model(work: Work) -> Node | None:
+    """The LOAD whose layout a new tensor should follow, if one runs along all its axes."""
+    return largest_load([each for each in loads_in(work.roots) if each.vars >= set(work.parallel)])
+
+
 def best_lane(work: Work, machine: Machine, is_invariant: IsInvariant) -> Node | None:
     """One of the reduced loops, if the lanes are to be merged at the end."""
     lanes, terms, others = most_lanes(work, machine), loads_in(work.updates), loads_in(work.firsts + work.values)
@@ -68,11 +83,11 @@ def best_lane(work: Work, machine: Machine, is_invariant: IsInvariant) -> Node |
         looping = step * share * points(work.reduced) if work.updates else 0
         if lane in work.reduced:
             return looping + _MERGE_COST + end_cost + len(others) + 1
-        stores = sum(1 if stride(each.operands[0], lane) == 1 else 3 * width for each in work.places)
+        stores = sum(_store_cost(stride(each.operands[0], lane), width) for each in work.places)
         loads = sum(_access_cost(each, lane, width, work) for each in others)
         return looping + (end_cost + loads + (stores or 1)) * share
 
-    candidates = outermost_first(work.parallel, work.places[0] if work.places else largest_load(work.roots))[::-1]
+    candidates = outermost_first(work.parallel, work.places[0] if work.places else _model(work))[::-1]
     if work.reduced and merging_of(work) is not None:
         candidates += work.reduced[::-1]
     return min(candidates, key=instructions, default=None)
@@ -85,9 +100,7 @@ def best_order(work: Work, rank: int, machine: Machine, is_invariant: IsInvarian
         return int(counter.name[1:].partition(".")[0])
 
     work = max(pieces_of(without_divisions(work)), key=lambda piece: piece.trips)
-    model = largest_load(work.roots)
-    is_followed = model is not None and model.vars >= set(work.parallel)
-    counters = outermost_first(work.parallel, model if is_followed else None)
+    counters = outermost_first(work.parallel, _model(work))
     lane = best_lane(coalesced(work), machine, is_invariant) if work.updates else None
     if lane is not None and lane.name.startswith("a"):
         counters.append(lane)

@@ -31,7 +31,7 @@ from brogue.codegen.scheduling.work import Work, largest_load
 from brogue.codegen.steps import Nodes, Step
 from brogue.ir.types import I64
 
-_LEAST_REUSE: Final = 32  # for a copy of what could be loaded as it is
+LEAST_REUSE: Final = 32  # for a copy of what could be loaded as it is
 _SECOND_CACHE: Final = 128 << 10  # bytes of an operand that stay there while all rows pass it
 _FIRST_CACHE: Final = 16 << 10  # bytes that stay there however they lie
 
@@ -56,6 +56,11 @@ class Tiling(NamedTuple):
     panel: Node
     vectors: Node
     lanes: Node
+    sequential: int = 0  # so many of the loops must run in order
+
+    @property
+    def vector(self) -> Node | None:
+        return self.lanes if self.lanes.size > 1 else None
 
 
 class Packed(NamedTuple):
@@ -97,8 +102,8 @@ def with_packed_operands(work: Work, tiling: Tiling, around: Surroundings) -> Pa
         work, tiling.lanes, [*tiling.loops, *work.reduced, *tiling.unrolled, tiling.lanes], around.is_invariant
     )
     late = [each for each in packs if not can_fold(each.value) and not around.is_invariant(each.value)]
-    outer: list[Node] = []
-    for counter in tiling.loops:
+    outer = tiling.loops[: tiling.sequential]
+    for counter in tiling.loops[tiling.sequential :]:
         size = sum(points(set(pack.counters) - set(outer)) * bytes_of(pack.value.type) for pack in late)
         if size <= _SECOND_CACHE or any(counter not in pack.counters for pack in late):
             break
@@ -123,7 +128,7 @@ def with_packed_operands(work: Work, tiling: Tiling, around: Surroundings) -> Pa
 
 def _ahead(access: Node, following: Mapping[Node, Node], work: Work, tiling: Tiling) -> list[Node]:
     """While the rows pass one panel, each step fetches a line of the next. Each row fetches for one of the vectors."""
-    rows = [each for each in tiling.loops if each not in access.vars]
+    rows = [each for each in tiling.loops[tiling.sequential :] if each not in access.vars]
     if not rows or not work.reduced or reads_memory(access.operands[0]):
         return []
     which = divide(flat(rows, [each.size for each in rows]), tiling.vectors.size)[1]
@@ -166,4 +171,4 @@ def _is_worthwhile(pack: Pack, work: Work, lane: Node, is_invariant: IsInvariant
         return reuse > 1
     is_in_order = loads[0].operands[0] is flat(pack.counters, [each.size for each in pack.counters])
     is_aligned = loads[0].detail.depth >= 0
-    return reuse >= _LEAST_REUSE and not (is_aligned and (is_in_order or loads[0].detail.bytes <= _FIRST_CACHE))
+    return reuse >= LEAST_REUSE and not (is_aligned and (is_in_order or loads[0].detail.bytes <= _FIRST_CACHE))

@@ -10,6 +10,7 @@ from brogue.dialects.llvm.types import PTR
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.construction import create
 from brogue.ir.core import Value
+from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.operands import as_value
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I8, I32, I64, VectorType, element_type_or_self
@@ -103,6 +104,18 @@ def store(value: Value, pointer: Value) -> None:
         create("llvm.intr.masked.scatter", [value, pointer, mask], result_types=[], attributes=attributes)
     else:
         llvm.Store(value, pointer, alignment=bytes_of(type))
+
+
+def store_strided(value: Value, pointer: Value, step: int) -> None:
+    """Under masks, so that what lies between the lanes is not touched."""
+    type, width = element_type_or_self(value.type), width_of(value) or 1
+    if type is I1:
+        value = arith.ExtUI.build(value, I8).result
+    for start in range(0, (width - 1) * step + 1, width):
+        places = range(start, start + width)
+        mask = arith.Constant(DenseElementsAttr(VectorType([width], I1), [at % step == 0 for at in places]))
+        operands = [shuffle(value, value, [at // step for at in places]), advance(pointer, type, start), mask.result]
+        create("llvm.intr.masked.store", operands, result_types=[], attributes=_all_lanes(value, type)[1])
 
 
 def prefetch(pointer: Value) -> None:

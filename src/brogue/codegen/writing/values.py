@@ -139,7 +139,7 @@ class Values:
 
     def _load(self, root: Node) -> Value:
         step, width = self.step_of(root), self.width
-        if step is not None and abs(step) <= NEAR:
+        if step is not None and abs(step) <= max(NEAR, (width or 0) // 2):
             if step in (0, 1) or width is None:
                 return accesses.load(self.first_lane(root), root.type, width if step else None)
             return accesses.load_strided(self.first_lane(root), root.type, width, step)
@@ -147,7 +147,11 @@ class Values:
         return accesses.gather(pointer, root.type) if width_of(pointer) else accesses.load(pointer, root.type, None)
 
     def store(self, place: Node, value: Value) -> None:
-        is_contiguous = self.lane is None or self.step_of(place) == 1
+        step = self.step_of(place)
+        if step is not None and 1 < step <= NEAR:
+            accesses.store_strided(value, self.first_lane(place), step)
+            return
+        is_contiguous = self.lane is None or step == 1
         accesses.store(
             value, self.first_lane(place) if is_contiguous else self.pointer(place.detail, place.operands[0])
         )
