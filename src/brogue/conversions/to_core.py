@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.ir.attributes import TypeAttr
-from brogue.ir.context import BUILT_IN, Context
+from brogue.ir.context import BUILT_IN, DEFAULT_CONTEXT, Context
 from brogue.ir.core import Operation
 from brogue.ir.dialect import Dialect
 from brogue.ir.shaped_types import is_memref_element, is_tensor_element, is_vector_element
@@ -35,8 +35,12 @@ _RETYPING: Final = RuleSet()
 
 
 @define_pass("lower-dialects")
-def lower_dialects(op: Operation, context: Context) -> bool:
+def _lower_dialects_pass(op: Operation, context: Context) -> bool:
     """Lower the dialects that bring rules of their own to those that brogue compiles."""
+    return lower_dialects(op, context)
+
+
+def lower_dialects(op: Operation, context: Context = DEFAULT_CONTEXT) -> bool:
     dialects = dialects_with_lowerings(op)
     has_changed = lower_to_core(op, extensions_among(dialects))
     left = dialects_with_lowerings(op) if has_changed else dialects

@@ -14,7 +14,7 @@ from brogue.codegen.nodes import Buffer, Node, new_scalar
 from brogue.codegen.options import Machine
 from brogue.codegen.planning.planner import Planner, only_reads_itself
 from brogue.codegen.planning.rules import plan_op
-from brogue.codegen.planning.sharing import captured_values
+from brogue.codegen.planning.sharing import captured_values, indexed_tensor
 from brogue.codegen.planning.support import is_free, is_tensor
 from brogue.codegen.planning.tensors import Shape, Tensor, plain_type, view_of
 from brogue.codegen.steps import Body, Control, Nodes, Program
@@ -87,8 +87,8 @@ def _ready(op: Operation, planner: Planner) -> list[Value]:
     return captured
 
 
-def _slot(value: Value, needed: Collection[Value], planner: Planner) -> Tensor:
-    slot = planner.take(value, needed)
+def _slot(value: Value, needed: Collection[Value], planner: Planner, is_row_major: bool = False) -> Tensor:
+    slot = planner.take(value, needed, is_row_major)
     slot.element.detail.depth += 1
     return slot
 
@@ -159,7 +159,8 @@ def _buffers(*slots: Tensor | None) -> tuple[Buffer, ...]:
 
 def _loop_slots(inits: Sequence[Value], op: Operation, planner: Planner) -> Slots:
     captured = _ready(op, planner)
-    return [None if _is_single(each) else _slot(each, captured, planner) for each in inits]
+    indexed = {value.type for each in op.walk() if (value := indexed_tensor(each)) is not None}
+    return [None if _is_single(each) else _slot(each, captured, planner, each.type in indexed) for each in inits]
 
 
 def _for(op: Operation, planner: Planner) -> None:

@@ -27,7 +27,7 @@ from brogue.codegen.nodes import (
 )
 from brogue.codegen.options import Machine
 from brogue.codegen.planning.payloads import number_node, run_block
-from brogue.codegen.planning.sharing import shared_values, used_values
+from brogue.codegen.planning.sharing import indexed_tensor, shared_values, used_values
 from brogue.codegen.planning.tensors import Tensor, axes_of, plain_type, view_of
 from brogue.codegen.scheduling.lanes import best_order
 from brogue.codegen.scheduling.stripes import schedule_all
@@ -164,7 +164,8 @@ class Planner:
         elif (pad := self._pad_of(value)) is not None:
             self.pad(pad)
         else:
-            self.bind(value, self.copy(tensor, range(len(tensor.shape)) if value in self.results else None))
+            is_row_major = value in self.results or any(indexed_tensor(user) is value for user in value.users)
+            self.bind(value, self.copy(tensor, range(len(tensor.shape)) if is_row_major else None))
         return self[value]
 
     def _pad_of(self, value: Value) -> tensor_ops.Pad | None:
@@ -220,12 +221,12 @@ class Planner:
         buffer = self[value].dense_buffer
         return buffer is not None and buffer.depth == self.depth and not self.is_needed_later(value)
 
-    def take(self, value: Value, needed: Collection[Value] = ()) -> Tensor:
+    def take(self, value: Value, needed: Collection[Value] = (), is_row_major: bool = False) -> Tensor:
         """The value, in a buffer that this op may change. Whatever else is needed of that buffer is copied out."""
         tensor = self[value]
-        if not self.can_change(value) or value in needed:
-            return self.copy(tensor)
         buffer = tensor.element.detail
+        if not self.can_change(value) or value in needed or (is_row_major and tensor != view_of(buffer, tensor.shape)):
+            return self.copy(tensor, range(len(tensor.shape)) if is_row_major else None)
         for other in self._readers.pop(buffer, []):
             is_needed = self.is_needed_later(other) or other in needed
             if is_needed and other in self and buffer in self[other].element.inputs:

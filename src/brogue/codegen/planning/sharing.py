@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from brogue.dialects import tensor
 from brogue.dialects.linalg.structured import Structured
 from brogue.ir.core import Operation, Value, nested_ops
 
@@ -18,6 +19,15 @@ def captured_values(op: Operation) -> list[Value]:
     inner = nested_ops(op, False)[1:]
     blocks = {block for each in (op, *inner) for region in each.regions for block in region.blocks}
     return list(dict.fromkeys(value for each in inner for value in each.operands if value.parent_block not in blocks))
+
+
+def indexed_tensor(op: Operation) -> Value | None:
+    """The tensor that the op reads or changes at a computed place. Such code is written for row-major order."""
+    if isinstance(op, tensor.Extract):
+        return op.tensor
+    if isinstance(op, tensor.ExtractSlice) and op.offsets:
+        return op.source
+    return op.dest if isinstance(op, tensor.Insert) or (isinstance(op, tensor.InsertSlice) and op.offsets) else None
 
 
 def _reads_in_step(user: Operation, value: Value) -> bool:
