@@ -93,6 +93,19 @@ def test_an_argmax_treats_ties_and_nans_as_its_payload_does(predicate):
     np.testing.assert_array_equal(brogue.jit(module).main(x), brogue.jit(module, opt_level=0).main(x))
 
 
+def test_a_reshape_that_cuts_a_transposed_tensor_unevenly():
+    module = brogue.parse("""
+        func.func @main(%x: tensor<7x18xf32>) -> tensor<63x2xf32> {
+          %room = tensor.empty() : tensor<18x7xf32>
+          %t = linalg.transpose ins(%x : tensor<7x18xf32>) outs(%room : tensor<18x7xf32>) permutation = [1, 0]
+          %flat = tensor.collapse_shape %t [[0, 1]] : tensor<18x7xf32> into tensor<126xf32>
+          %r = tensor.expand_shape %flat [[0, 1]] output_shape [63, 2] : tensor<126xf32> into tensor<63x2xf32>
+          return %r : tensor<63x2xf32>
+        }""")
+    x = np.arange(126, dtype="f4").reshape(7, 18)
+    np.testing.assert_array_equal(brogue.jit(module).main(x), x.T.reshape(63, 2))
+
+
 def test_other_ops_and_recursion_take_the_plain_path():
     code = brogue.jit(
         brogue.parse("""

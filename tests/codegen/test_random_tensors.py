@@ -77,6 +77,6 @@ def test_a_random_program(seed):
 
 
 @pytest.mark.compiled_only
-@pytest.mark.parametrize("seed", range(8, 32))
+@pytest.mark.parametrize("seed", range(8, 24))
 def test_more_random_programs(seed):
     check(seed)

@@ -98,7 +98,14 @@ def _run(part: Input, line: CommandLine) -> bytes:
     libraries = [path for given in line.values("shared-libs") for path in given.split(",") if path]
     level, constants = inputs.optimization_level(line, 0), dict[str, object]()
     code, manifest = compile_entries(
-        module, level, [name], pipeline=pipeline, check=line.is_on("check"), constants=constants
+        module,
+        level,
+        [name],
+        pipeline=pipeline,
+        check=line.is_on("check"),
+        threads=line.integer("threads", 1),
+        progress=line.is_on("progress", True),
+        constants=constants,
     )
     with _as_c_program():
         executable = Executable(code, manifest, libraries, constants)

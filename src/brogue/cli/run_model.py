@@ -24,7 +24,7 @@ _EXPORTED = (".json", ".pdmodel")
 
 
 def is_wanted(line: CommandLine) -> bool:
-    return line.input_file().lower().endswith(_EXPORTED) or any(line.values(flag.name) for flag in FLAGS)
+    return line.input_file().lower().endswith(_EXPORTED) or any(map(line.values, ("input", "output", "fuse")))
 
 
 def _read_array(numpy: Any, path: str) -> Any:
