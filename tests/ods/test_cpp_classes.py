@@ -299,6 +299,7 @@ def test_an_interface_is_attached_from_outside(yard):
         ('SmallString<8> text("ho"); shout(text); return std::string(text);', "ho!"),
         ("std::function<int(int)> f = [&](int n) { return n ? n * f(n - 1) : 1; }; return std::invoke(f, 4);", "24"),
         ("Bare bare; return count(bare);", "0"),
+        ("Bare bare; llvm::Repeated<int> sevens(3, 7); return count(bare, sevens) * sevens[2];", "21"),
         ("MLIRContext *context = nullptr; return CutAttr::get(context, Five()).getLength();", "4"),
     ],
 )

@@ -144,6 +144,9 @@ HEADER.cls("<T> llvm::ArrayRef", layout=SEQUENCE, element=first_argument, accept
     "using value_type": "T",
     "using size_type": "size_t",
 })  # fmt: skip
+HEADER.cls(
+    "<T> llvm::Repeated", "ArrayRef<T>", members={"new(size_t, T)": lambda count, value: [value] * allocate(count)}
+)
 HEADER.alias("llvm::MutableArrayRef llvm::OwningArrayRef std::initializer_list", "llvm::ArrayRef")
 
 
