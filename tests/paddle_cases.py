@@ -2,6 +2,7 @@
 
 import sys
 
+import numpy as np
 import paddle
 import paddle.nn.functional as F
 from paddle import nn
@@ -43,6 +44,16 @@ def of_x(function, *arguments, **keywords):
     return lambda x, y: function(x, *arguments, **keywords)
 
 
+def assign(x, y):
+    z = x * 2
+    for index, value in [(np.s_[:, 1:3], 0.5), (np.s_[:, -1, ::2], x[:, 1, :4]), (np.s_[:, 5:2:-1], x[:, :3])]:
+        if paddle.in_dynamic_mode():
+            z[index] = value
+        else:
+            z = paddle.static.setitem(z, index, value)
+    return z
+
+
 def whole(x, dtype="int64"):
     return (x * 20).astype(dtype)
 
@@ -67,6 +78,8 @@ def resampling():
         ChannelsLast(nn.Pad2D([1, 0, 2, 1], value=1.5, data_format="NHWC")),
         lambda x, y: F.pad(x, [0, 0, 1, 0, 0, 2, 1, 1], value=-1.0),
         lambda x, y: F.pad(x, paddle.stack([paddle.shape(x)[3] % 4] * 4).astype("int32")),
+        lambda x, y: F.grid_sample(x, y.transpose([0, 2, 3, 1])),
+        lambda x, y: F.grid_sample(x, y.transpose([0, 2, 3, 1]), "nearest", "border", align_corners=False),
         nn.PixelShuffle(2),
         nn.ChannelShuffle(2),
         lambda x, y: F.pixel_unshuffle(y[:, :, :4], 2),
@@ -119,7 +132,10 @@ def indexing():
         lambda x, y: [paddle.gather(x, y[0], 2), paddle.gather(x, y[0, 0], 1), paddle.index_select(x, y[0], 1)],
         lambda x, y: paddle.gather_nd(x[0], y.reshape([-1, 2, 2])),
         lambda x, y: [paddle.index_sample(x[:, 0], y), paddle.take_along_axis(x[:, 1], y, 1, broadcast=False)],
-        lambda x, y: F.one_hot(y, 9),
+        lambda x, y: [F.one_hot(y, 9), x[:, :, [1, 3, 2]], paddle.repeat_interleave(x, 2, 1)],
+        lambda x, y: [x[:, :3] * paddle.eye(3, 8) + paddle.linspace(0, 1, 8), paddle.masked_fill(x, x > 0, -3.0)],
+        lambda x, y: [paddle.einsum("bij,bkj->kbi", x, x[:, :3]), paddle.dot(x[:, 0], x[:, 1])],
+        assign,
         lambda x, y: [paddle.where(x > 0.2, x, x[:, :1] * 2), x[:, :, 0] <= x[:, :, 1], y >= 3, y < 2],
         lambda x, y: [x.argmax(1), x.argmin(-1, keepdim=True), x.argmax(), y.argmax(1, dtype="int32")],
         lambda x, y: [paddle.topk(x, 3), paddle.topk(x, 2, 1, largest=False)],
@@ -146,8 +162,10 @@ def functions():
     return [
         *(of_x(getattr(paddle, name)) for name in plain),
         *(of_x(getattr(F, name)) for name in activations.split()),
-        lambda x, y: [getattr(paddle, name)(x * 0.1) for name in ("asin", "acos", "atanh", "log1p")],
-        lambda x, y: [getattr(paddle, name)(x * x + 1) for name in ("log2", "log10", "acosh")],
+        lambda x, y: [getattr(paddle, name)(x * 0.1) for name in ("asin", "acos", "atanh", "log1p", "erfinv")],
+        lambda x, y: [getattr(paddle, name)(x * x + 1) for name in ("log2", "log10", "acosh", "lgamma", "digamma")],
+        lambda x, y: [F.rrelu(x, training=False), paddle.isclose(x, y + x * 0, 0.5, 0.1)],
+        lambda x, y: [whole(x) << whole(y * 2), whole(x) >> whole(y).abs()],
         lambda x, y: [getattr(paddle, name)(x, y + x * 0) for name in paired],
         lambda x, y: [paddle.round(x * 3), paddle.logit(x, 0.1), F.softplus(x * 9, 2, 5), paddle.lerp(x, y, 0.3)],
         lambda x, y: [paddle.isnan(paddle.log(x)), paddle.isinf(x / paddle.floor(x)), paddle.add_n([x, x * x, x])],

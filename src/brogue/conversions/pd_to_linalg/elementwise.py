@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, Final
 
 from brogue.conversions.pd_to_linalg import scalars
@@ -15,7 +16,7 @@ from brogue.dialects.pd.fusion import activation_of
 from brogue.ir.core import Value
 from brogue.ir.operands import ValueLike
 from brogue.ir.term import Type
-from brogue.ir.types import I1, FloatType
+from brogue.ir.types import I1, FloatType, bit_width
 
 _FUNCTIONS: Final[dict[str, Callable[[Value], ValueLike]]] = {
     "exp": math.Exp,
@@ -50,6 +51,12 @@ def _activation(op: Any, x: Value) -> Value:
 @lowers(*_FUNCTIONS)
 def _function(op: Any, x: Value) -> Value:
     return each(_FUNCTIONS[_mnemonic(op)], x)
+
+
+@lowers("erfinv", "lgamma", "digamma")
+def _special(op: Any, x: Value) -> Value:
+    functions = import_module("brogue.conversions.stablehlo_to_linalg.special").REAL  # slow to import
+    return each(functions["erf_inv" if isinstance(op, pd.Erfinv) else _mnemonic(op)], x)
 
 
 @lowers("abs")
@@ -111,6 +118,16 @@ def _power(x: Value, y: Value, type: Type) -> ValueLike:
     return math.IPowI(x, select(compare("eq", x, 0) & compare("lt", y, 0), 1, y))
 
 
+def _shifted_left(x: Value, count: Value, type: Type) -> ValueLike:
+    return select(arith.CmpI("ult", count, bit_width(type)).result, x << count, 0)
+
+
+def _shifted_right(x: Value, count: Value, type: Type) -> ValueLike:
+    if is_unsigned(type):
+        return select(arith.CmpI("ult", count, bit_width(type)).result, arith.ShRUI(x, count), 0)
+    return arith.ShRSI(x, arith.MinUI(count, bit_width(type) - 1))
+
+
 _BINARY: Final[dict[str, Callable[[Value, Value, Type], ValueLike]]] = {
     "elementwise_add": lambda x, y, type: x + y,
     "elementwise_sub": lambda x, y, type: x - y,
@@ -122,6 +139,8 @@ _BINARY: Final[dict[str, Callable[[Value, Value, Type], ValueLike]]] = {
     "bitwise_and": lambda x, y, type: x & y,
     "bitwise_or": lambda x, y, type: x | y,
     "bitwise_xor": lambda x, y, type: x ^ y,
+    "bitwise_left_shift": _shifted_left,
+    "bitwise_right_shift": _shifted_right,
     "atan2": lambda x, y, type: math.Atan2(x, y),
     "copysign": lambda x, y, type: math.CopySign(x, y),
     "elementwise_max": scalars.maximum,

@@ -58,7 +58,8 @@ def _nearest(x: Value, places: dict[int, NDArray[Any]]) -> Value:
             repeats[axis] = len(chosen) // size
         else:
             x = taken(x, axis, chosen)
-    fine, indices = [], []
+    fine: list[int] = []
+    indices = []
     for size, count in zip(x.type.shape, repeats, strict=True):
         indices += loops(1, len(fine))
         fine += [size, count] if count > 1 else [size]
@@ -83,9 +84,10 @@ def _weighed(x: Value, axis: int, places: NDArray[Any], method: str) -> Value:
 
 
 def _tent(distance: NDArray[Any]) -> NDArray[Any]:
-    return 1 - distance
+    return np.asarray(1 - distance)
 
 
 def _cubic(distance: NDArray[Any]) -> NDArray[Any]:
     near = ((_KEYS + 2) * distance - (_KEYS + 3)) * distance * distance + 1
-    return np.where(distance <= 1, near, _KEYS * (((distance - 5) * distance + 8) * distance - 4))
+    far = _KEYS * (((distance - 5) * distance + 8) * distance - 4)
+    return np.asarray(np.where(distance <= 1, near, far))

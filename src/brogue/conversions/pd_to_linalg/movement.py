@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -25,9 +25,10 @@ from brogue.conversions.tensor_loops.structured import counters
 from brogue.dialects import arith, pd, tensor
 from brogue.dialects.pd.constants import array_of, elements, name_of
 from brogue.ir.core import Operation, Value
+from brogue.ir.elements import ElementsAttr
 from brogue.ir.types import FloatType
 
-_NUMPY_MODES: Final = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
+_NUMPY_MODES: Final[dict[str, Any]] = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
 @lowers("feed", "fetch", computes=False)
@@ -38,7 +39,7 @@ def _port(op: pd.Feed | pd.Fetch, x: Value) -> Value:
 @lowers("constant", computes=False)
 def _constant(op: pd.Constant) -> Value:
     array, value, type = array_of(op.result), op.value, op.result.type
-    if array is None:
+    if array is None or not isinstance(value, ElementsAttr):
         raise op.error("cannot be compiled: its elements were left out of the file")
     if array.dtype.kind == "u":
         value = elements(array.view(f"i{array.itemsize}"), name_of(op.result))
@@ -78,14 +79,29 @@ def _listed(op: Operation, value: Value) -> list[int]:
     return [int(number) for number in numbers]
 
 
-@lowers("strided_slice", computes=False)
-def _strided_slice(op: pd.StridedSlice, x: Value, listed: Value) -> Value:
-    spans, bounds = [range(size) for size in x.type.shape], _listed(op, listed)
+def _strided(op: Any, bounds: Value) -> tuple[list[int], list[int], list[int], list[int]]:
+    """The offsets, sizes and strides of the part in rising order, and the axes along which the op runs backward."""
+    spans, numbers = [range(size) for size in op.x.type.shape], _listed(op, bounds)
     for at, axis in enumerate(op.axes):
-        spans[axis] = spans[axis][slice(*bounds[at :: len(op.axes)])]
+        spans[axis] = spans[axis][slice(*numbers[at :: len(op.axes)])]
+    offsets = [min(span[0], span[-1]) if span else 0 for span in spans]
     steps = [abs(span.step) if len(span) > 1 else 1 for span in spans]
-    rising = part(x, [min(span[0], span[-1]) for span in spans], op.result.type.shape, steps)
-    return flipped(rising, [axis for axis, span in enumerate(spans) if span.step < 0])
+    return offsets, [*map(len, spans)], steps, [axis for axis, span in enumerate(spans) if span.step < 0]
+
+
+@lowers("strided_slice", computes=False)
+def _strided_slice(op: pd.StridedSlice, x: Value, bounds: Value) -> Value:
+    offsets, sizes, steps, backward = _strided(op, bounds)
+    return flipped(part(x, offsets, sizes, steps), backward)
+
+
+@lowers("set_value", computes=False)
+def _set_value(op: pd.SetValue, x: Value, value: Value, bounds: Value) -> Value:
+    offsets, sizes, steps, backward = _strided(op, bounds)
+    if 0 in sizes:
+        return x
+    new = flipped(each(lambda same: same, value, shape=sizes), backward)
+    return tensor.InsertSlice.build(new, x, offsets, sizes, steps).result
 
 
 @lowers("flip", computes=False)

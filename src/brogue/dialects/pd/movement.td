@@ -39,6 +39,9 @@ def PD_StridedSlice : PD_ShapedOp<"strided_slice", "A slice with steps, as `x[st
   let description = "`bounds` holds a start for each of `axes`, then the ends, and then the strides.";
 }
 
+def PD_SetValue : PD_ShapedOp<"set_value", "`x`, with `value` broadcast over a part that is as for `pd.strided_slice`",
+    (ins PD_Tensor:$x, PD_Tensor:$value, PD_IndexList:$bounds, DenseI64ArrayAttr:$axes)>;
+
 def PD_Pad : PD_ShapedOp<"pad", "Adds a border",
     (ins PD_Tensor:$x, PD_IndexList:$paddings, PD_OneOf<["constant", "reflect", "replicate", "circular"]>:$mode,
          DefaultValuedOptionalAttr<F64Attr, "0.0">:$value)> {

@@ -260,8 +260,48 @@ class BitwiseAnd(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class BitwiseLeftShift(brogue.declare.Op):
+    """`x << y`; a count that is negative or too great shifts all bits out"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class BitwiseOr(brogue.declare.Op):
     """`x | y`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    y: brogue.Value[brogue.types.RankedTensorType]
+    axis: int
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "y", "axis")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        y: brogue.ValueLike,
+        axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class BitwiseRightShift(brogue.declare.Op):
+    """`x >> y`, which keeps the sign; a count that is negative or too great shifts all bits out"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     y: brogue.Value[brogue.types.RankedTensorType]
@@ -648,6 +688,22 @@ class Cumsum(brogue.declare.Op):
         location: brogue.attributes.Location = ...,
     ) -> None: ...
 
+class Digamma(brogue.declare.Op):
+    """The derivative of `pd.lgamma`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
 class Dropout(brogue.declare.Op):
     """Dropout, as it acts in inference"""
 
@@ -870,6 +926,22 @@ class Equal(brogue.declare.Op):
 
 class Erf(brogue.declare.Op):
     """The error function"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Erfinv(brogue.declare.Op):
+    """The inverse of the error function"""
 
     x: brogue.Value[brogue.types.RankedTensorType]
     result: brogue.Value[brogue.types.RankedTensorType]
@@ -1324,6 +1396,22 @@ class LessThan(brogue.declare.Op):
         x: brogue.ValueLike,
         y: brogue.ValueLike,
         axis: int | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class Lgamma(brogue.declare.Op):
+    """The logarithm of the gamma function's magnitude"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x",)
+    def __init__(
+        self,
+        x: brogue.ValueLike,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,
@@ -1856,6 +1944,28 @@ class Scale(brogue.declare.Op):
         x: brogue.ValueLike,
         scale: float | brogue.attributes.Attribute,
         bias: float | brogue.attributes.Attribute = ...,
+        *,
+        result_types: typing.Sequence[brogue.types.Type] = ...,
+        regions: typing.Sequence[brogue.Region] = ...,
+        attributes: typing.Mapping[str, brogue.attributes.Attribute] = ...,
+        location: brogue.attributes.Location = ...,
+    ) -> None: ...
+
+class SetValue(brogue.declare.Op):
+    """`x`, with `value` broadcast over a part that is as for `pd.strided_slice`"""
+
+    x: brogue.Value[brogue.types.RankedTensorType]
+    value: brogue.Value[brogue.types.RankedTensorType]
+    bounds: brogue.Value[brogue.types.RankedTensorType]
+    axes: typing.Sequence[typing.Any]
+    result: brogue.Value[brogue.types.RankedTensorType]
+    __match_args__ = ("x", "value", "bounds", "axes")
+    def __init__(
+        self,
+        x: brogue.ValueLike,
+        value: brogue.ValueLike,
+        bounds: brogue.ValueLike,
+        axes: typing.Sequence[typing.Any] | brogue.attributes.Attribute,
         *,
         result_types: typing.Sequence[brogue.types.Type] = ...,
         regions: typing.Sequence[brogue.Region] = ...,

@@ -140,6 +140,9 @@ def PD_Asinh : PD_UnaryOp<"asinh", "The inverse hyperbolic sine">;
 def PD_Acosh : PD_UnaryOp<"acosh", "The inverse hyperbolic cosine">;
 def PD_Atanh : PD_UnaryOp<"atanh", "The inverse hyperbolic tangent">;
 def PD_Erf : PD_UnaryOp<"erf", "The error function">;
+def PD_Erfinv : PD_UnaryOp<"erfinv", "The inverse of the error function">;
+def PD_Lgamma : PD_UnaryOp<"lgamma", "The logarithm of the gamma function's magnitude">;
+def PD_Digamma : PD_UnaryOp<"digamma", "The derivative of `pd.lgamma`">;
 def PD_Floor : PD_UnaryOp<"floor", "Rounds down">;
 def PD_Ceil : PD_UnaryOp<"ceil", "Rounds up">;
 def PD_Trunc : PD_UnaryOp<"trunc", "Rounds toward zero">;
@@ -182,6 +185,11 @@ def PD_GreaterEqual : PD_BinaryOp<"greater_equal", "`x >= y`, as `i1`", PD_Tenso
 def PD_BitwiseAnd : PD_BinaryOp<"bitwise_and", "`x & y`", PD_BitsTensor>;
 def PD_BitwiseOr : PD_BinaryOp<"bitwise_or", "`x | y`", PD_BitsTensor>;
 def PD_BitwiseXor : PD_BinaryOp<"bitwise_xor", "`x ^ y`", PD_BitsTensor>;
+class PD_ShiftOp<string mnemonic, string what> : PD_BinaryOp<mnemonic, what, RankedTensorOf<[PD_Int]>> {
+  let summary = what # "; a count that is negative or too great shifts all bits out";
+}
+def PD_BitwiseLeftShift : PD_ShiftOp<"bitwise_left_shift", "`x << y`">;
+def PD_BitwiseRightShift : PD_ShiftOp<"bitwise_right_shift", "`x >> y`, which keeps the sign">;
 def PD_Atan2 : PD_BinaryOp<"atan2", "The angle whose tangent is `x / y`, from -pi to pi", PD_FloatTensor>;
 def PD_Copysign : PD_BinaryOp<"copysign", "The magnitude of `x` with the sign of `y`", PD_FloatTensor>;
 

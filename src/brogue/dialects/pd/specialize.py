@@ -123,6 +123,6 @@ def _plain_form(op: Any) -> Operation | None:
         op.begin_norm_axis %= len(shape)
     elif isinstance(op, _ALONG_AXIS):
         op.axis %= op.operands[0].type.rank
-    elif isinstance(op, ops.Flip | ops.Roll | ops.StridedSlice):
+    elif isinstance(op, ops.Flip | ops.Roll | ops.StridedSlice | ops.SetValue):
         op.axes = [axis % len(shape) for axis in op.axes]
     return None

@@ -61,6 +61,10 @@ class Call:
             if name not in self._read and name not in _IRRELEVANT and value and value not in _NEUTRAL.get(name, ()):
                 raise self.unsupported(name)
 
+    def require_inference(self) -> None:
+        if not self.get("is_test", bool, False):
+            raise Error("it is in training mode; call eval() on the model before saving it")
+
     def unsupported(self, name: str) -> Error:
         return Error(f"{name} = {self._attributes.get(name)!r:.80} is not supported")
 

@@ -41,6 +41,7 @@ _PARAMETER_SLOTS = {
     "ExpandTimes": "expand_times",
     "ShiftsTensor": "shifts",
     "Paddings": "paddings",
+    "StepsTensorList": "steps",
     "Axis": "axis",
     "K": "k",
     "depth_tensor": "depth",

@@ -43,6 +43,9 @@ _OPS = {
     "atan2": "atan2 X1 X2",
     "batch_norm": _BATCH_NORM,
     "batch_norm_": _BATCH_NORM,
+    "bitwise_left_shift": "bitwise_left_shift X Y",
+    "bitwise_right_shift": "bitwise_right_shift X Y",
+    "broadcast_tensors": "broadcast_tensors X",
     "cast": "cast X dtype=out_dtype",
     "clip": "clip X min max",
     "concat": "concat X axis",
@@ -53,11 +56,16 @@ _OPS = {
     "cumsum": "cumsum X axis",
     "depthwise_conv2d": "depthwise_conv2d Input Filter",
     "depthwise_conv2d_transpose": "depthwise_conv2d_transpose Input Filter output_size",
+    "digamma": "digamma X",
     "divide": "elementwise_div X Y",
+    "dot": "dot X Y",
     "dropout": "dropout X Seed dropout_prob mode=dropout_implementation",
+    "einsum": "einsum Operands",
     "embedding": "lookup_table_v2 Ids W",
+    "erfinv": "erfinv X",
     "expand": "expand_v2 X shape",
     "expand_as": "expand_as_v2 X Y",
+    "eye": "eye num_rows num_columns",
     "flatten": "flatten_contiguous_range X",
     "floor_divide": "elementwise_floordiv X Y",
     "fmax": "elementwise_fmax X Y",
@@ -70,6 +78,7 @@ _OPS = {
     "full_with_tensor": "fill_constant value shape",
     "gather": "gather X Index axis",
     "gather_nd": "gather_nd X Index",
+    "grid_sample": "grid_sampler X Grid",
     "group_norm": "group_norm X Scale Bias data_format=data_layout",
     "hardshrink": "hard_shrink X",
     "hardsigmoid": "hard_sigmoid X",
@@ -79,13 +88,17 @@ _OPS = {
     "index_sample": "index_sample X Index",
     "index_select": "index_select X Index axis=dim",
     "instance_norm": "instance_norm X Scale Bias",
+    "isclose": "isclose Input Other Rtol Atol",
     "isfinite": "isfinite_v2 X",
     "isinf": "isinf_v2 X",
     "isnan": "isnan_v2 X",
     "layer_norm": "layer_norm X Scale Bias",
     "leaky_relu": "leaky_relu X negative_slope=alpha",
     "lerp": "lerp X Y Weight",
+    "lgamma": "lgamma X",
     "linear_v2": "linear_v2 X W Bias",
+    "linspace": "linspace Start Stop Num",
+    "masked_fill": "masked_fill X Mask Value",
     "matmul": "matmul_v2 X Y transpose_x=trans_x transpose_y=trans_y",
     "max": f"reduce_max {_REDUCTION}",
     "max_pool2d_with_index": "max_pool2d_with_index X kernel_size=ksize",
@@ -107,11 +120,15 @@ _OPS = {
     "prelu": "prelu X Alpha",
     "prod": "reduce_prod X dim keepdim=keep_dim",
     "remainder": "elementwise_mod X Y",
+    "repeat_interleave": "repeat_interleave X repeats=Repeats axis=dim",
     "reshape": "reshape2 X shape",
     "rms_norm": "rms_norm X Scale",
     "rnn": "rnn Input PreState WeightList SequenceLength _",
     "roll": "roll X shifts",
+    "rrelu": "rrelu X",
     "scale": "scale X scale",
+    "set_value": "set_value Input starts ends steps",
+    "set_value_with_tensor": "set_value Input value starts ends steps",
     "shape": "shape Input",
     "shape64": "shape64 Input",
     "slice": "slice Input starts ends",
@@ -132,6 +149,7 @@ _OPS = {
 }
 # Of any other op, only the first result counts. The rest, such as a mask or statistics, serve only training.
 _RESULTS = {"1.argsort": (0, 1), "1.topk": (0, 1), "1.rnn": (0, 2)}
+_IN_PLACE = ("1.set_value_", "1.set_value_with_tensor_")
 
 
 def _value(attribute: dict[str, Any]) -> Any:
@@ -179,7 +197,7 @@ def read_pir(text: str) -> Program:
             if op.get("OA", [1])[0]:  # whether it is saved; a recurrent layer's state of dropout is not
                 program.weights.append(_port(op["O"], op["A"][3]))
             continue
-        operands = [groups.get(key := int(each["%"]), [key]) for each in op["I"]]
+        operands = [list(groups.get(key := int(each["%"]), [key])) for each in op["I"]]
         results, attributes = [int(each["%"]) for each in op["O"]], _attributes(op["A"])
         if name == "1.data":
             is_weight = _attributes(op.get("OA", ())).get("persistable") == [True]
@@ -198,6 +216,11 @@ def read_pir(text: str) -> Program:
                 if (type := each.get("TT")) and type["#"] == "0.t_vec":
                     groups[int(each["%"])] = [(int(each["%"]), index) for index in range(len(type["D"]))]
             keys = [part for each in kept for part in groups.get(int(each["%"]), [int(each["%"])])]
+            if name in _IN_PLACE:  # later uses of the operand see the change
+                name, changed = name.removesuffix("_"), groups.setdefault(int(op["I"][0]["%"]), operands[0])
+                operands[0] = changed.copy()
+                changed[:] = keys
+                groups[results[0]] = changed
             program.nodes.append(_node(name, operands, keys, attributes))
     program.outputs.extend((key, name) for _, key, name in sorted(fetched, key=lambda each: each[0]))
     return program

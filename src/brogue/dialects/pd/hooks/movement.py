@@ -127,6 +127,9 @@ class _Expand(Shaped):
 @hooks.op("pd.strided_slice")
 class _StridedSlice(Shaped):
     def _shape(self) -> list[int]:
+        return self._part()
+
+    def _part(self) -> list[int]:
         shape = list(self.x.type.shape)
         axes = axes_in(self, self.axes, len(shape))
         bounds = self._counted("bounds", 3 * len(axes))
@@ -137,6 +140,17 @@ class _StridedSlice(Shaped):
             is_known = None not in (start, end, stride) and shape[axis] != DYNAMIC
             shape[axis] = len(range(shape[axis])[start:end:stride]) if is_known else DYNAMIC
         return shape
+
+
+@hooks.op("pd.set_value")
+class _SetValue(_StridedSlice):
+    def _shape(self) -> list[int]:
+        self._require_one_element_type([self.x, self.value])
+        part, given = self._part(), self.value.type.shape
+        pairs = zip(given[::-1], part[::-1], strict=False)
+        if len(given) > len(part) or not all(size == 1 or agree(size, wanted) for size, wanted in pairs):
+            raise self.error(f"cannot broadcast {spelled(given)} to {spelled(part)}")
+        return list(self.x.type.shape)
 
 
 @hooks.op("pd.pad")

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial, reduce
 from math import inf
 from typing import Any
 
 from brogue.dialects import pd
 from brogue.dialects.pd.constants import array_of
-from brogue.dialects.pd.sizes import Tensor, lined_up
+from brogue.dialects.pd.sizes import Tensor
 from brogue.frontends.paddle.call import Call
-from brogue.frontends.paddle.converters.registry import CONVERTERS, converts, has_channels_last, same
+from brogue.frontends.paddle.converters.registry import CONVERTERS, converts, same
 from brogue.ir.attributes import FloatAttr
-from brogue.ir.types import F16, F32, I1, I64, FloatType
-from brogue.support.diagnostics import Error
+from brogue.ir.types import F16, F32, F64, I1, I64, FloatType, IntegerType, bit_width
 
 
 def _is_float(x: Tensor) -> bool:
@@ -30,18 +28,8 @@ def _clip(c: Call, low: str, high: str) -> Tensor:
     return c.emit(pd.ElementwiseMin, c.emit(pd.ElementwiseMax, x, c.scalar(low, type)), c.scalar(high, type))
 
 
-def _rectified(c: Call, below: Callable[[Tensor], Tensor]) -> Tensor:
-    """`x` where it is positive, else `below(x)`, which must be 0 at 0."""
-    x = c["X"]
-    return c.emit(pd.ElementwiseAdd, c.emit(pd.Relu, x), below(c.emit(pd.ElementwiseMin, x, c.like(x, 0))))
-
-
 def _reciprocal(c: Call, x: Tensor) -> Tensor:
     return c.emit(pd.ElementwiseDiv, c.like(x, 1), x)
-
-
-def _negated(c: Call, x: Tensor) -> Tensor:
-    return c.emit(pd.Scale, x, -1.0)
 
 
 def _magnitude(c: Call) -> Tensor:
@@ -62,11 +50,10 @@ CONVERTERS.update(
         "isnan_v2": lambda c: c.emit(pd.NotEqual, c["X"], c["X"]),
         "leaky_relu": lambda c: c.emit(pd.LeakyRelu, c["X"], c.get("alpha", float)),
         "logical_not": lambda c: c.pair(pd.Equal, c["X"], 0),
-        "logsigmoid": lambda c: _negated(c, _softplus(c, _negated(c, c["X"]))),
+        "masked_fill": lambda c: c.emit(pd.Where, c["Mask"], c.cast(c["Value"], c["X"].type.element_type), c["X"]),
         "reciprocal": lambda c: _reciprocal(c, _as_floats(c, c["X"])),
         "rsqrt": lambda c: _reciprocal(c, c.emit(pd.Sqrt, _as_floats(c, c["X"]))),
         "silu": lambda c: c.emit(pd.Swish, c["X"]),
-        "softplus": lambda c: _softplus(c, c["X"], c.get("beta", float, 1.0), c.get("threshold", float, 20.0)),
         "softsign": lambda c: c.emit(pd.ElementwiseDiv, c["X"], c.emit(pd.Scale, _magnitude(c), 1.0, 1.0)),
         "square": lambda c: c.emit(pd.ElementwiseMul, c["X"], c["X"]),
         "stanh": lambda c: c.emit(
@@ -82,7 +69,7 @@ _FIXED_PARAMETERS = {"relu6": {"threshold": 6.0}, "hard_swish": {"threshold": 6.
 
 
 @converts("abs exp hard_swish log relu relu6 sigmoid sqrt swish tanh erf expm1 log1p log2 log10")
-@converts("sin cos tan asin acos atan sinh cosh asinh acosh atanh")
+@converts("sin cos tan asin acos atan sinh cosh asinh acosh atanh erfinv lgamma digamma")
 def _unary(c: Call) -> Tensor:
     for name, value in _FIXED_PARAMETERS.get(c.kind, {}).items():
         if c.get(name, float, value) != value:
@@ -120,6 +107,36 @@ def _logical(c: Call) -> Tensor:
     return c.emit(cls, c.cast(c["X"], I1), c.cast(c["Y"], I1))
 
 
+@converts("bitwise_left_shift bitwise_right_shift")
+def _shift(c: Call) -> Tensor:
+    type = c["X"].type.element_type
+    bits = type if c.get("is_arithmetic", bool, True) else IntegerType(bit_width(type), "unsigned")
+    return c.cast(c.emit(same(c), c.cast(c["X"], bits), c.cast(c["Y"], bits)), type)
+
+
+def _tolerance(c: Call, slot: str) -> Tensor:
+    """An operand, or else the text of a number."""
+    text = c.get(slot.lower(), str, "")
+    try:
+        return c.scalar(slot, F64) if c.has(slot) else c.constant(float(text), F64)
+    except ValueError:
+        raise c.unsupported(slot.lower()) from None
+
+
+@converts("isclose")
+def _is_close(c: Call) -> Tensor:
+    x, y = c.cast(c["Input"], F64), c.cast(c["Other"], F64)
+    relative, absolute = (_tolerance(c, name) for name in ("Rtol", "Atol"))
+    limit = c.emit(pd.ElementwiseAdd, c.emit(pd.ElementwiseMul, c.emit(pd.Abs, y), relative), absolute)
+    distance = c.emit(pd.Abs, c.emit(pd.ElementwiseSub, x, y))
+    is_near = c.emit(pd.BitwiseAnd, c.emit(pd.LessEqual, distance, limit), c.pair(pd.LessThan, distance, inf))
+    is_same = c.emit(pd.Equal, x, y)
+    if c.get("equal_nan", bool, False):
+        both = c.emit(pd.BitwiseAnd, c.emit(pd.NotEqual, x, x), c.emit(pd.NotEqual, y, y))
+        is_same = c.emit(pd.BitwiseOr, is_same, both)
+    return c.emit(pd.BitwiseOr, is_near, is_same)
+
+
 @converts("bitwise_not")
 def _invert(c: Call) -> Tensor:
     x = c["X"]
@@ -148,70 +165,6 @@ def _power(c: Call) -> Tensor:
     for _ in range(int(abs(exponent)) - 1):
         result = c.emit(pd.ElementwiseMul, result, x)
     return result
-
-
-@converts("elu")
-def _elu(c: Call) -> Tensor:
-    alpha = c.get("alpha", float, 1.0)
-    return _rectified(c, lambda x: c.emit(pd.Scale, c.emit(pd.Exp, x), alpha, -alpha))
-
-
-@converts("celu")
-def _celu(c: Call) -> Tensor:
-    alpha = c.get("alpha", float, 1.0)
-    return _rectified(c, lambda x: c.emit(pd.Scale, c.emit(pd.Expm1, c.pair(pd.ElementwiseDiv, x, alpha)), alpha))
-
-
-@converts("selu")
-def _selu(c: Call) -> Tensor:
-    alpha = c.get("alpha", float)
-    return c.emit(
-        pd.Scale, _rectified(c, lambda x: c.emit(pd.Scale, c.emit(pd.Expm1, x), alpha)), c.get("scale", float)
-    )
-
-
-@converts("prelu")
-def _prelu(c: Call) -> Tensor:
-    mode, rank, alpha = c.get("mode", str), c["X"].type.rank, c["Alpha"]
-    if mode not in ("all", "channel", "element"):
-        raise c.unsupported("mode")
-    axis = -1 if has_channels_last(c, "data_format") else 1
-    if mode != "element":
-        alpha = c.emit(pd.Reshape2, alpha, shape=lined_up((-1,), rank, axis) if rank else [])
-    return _rectified(c, lambda x: c.emit(pd.ElementwiseMul, x, alpha))
-
-
-def _softplus(c: Call, x: Tensor, beta: float = 1, threshold: float = inf) -> Tensor:
-    """`log(1 + exp(y))` is `max(y, 0) + log1p(exp(-abs(y)))`, which cannot overflow."""
-    y = c.pair(pd.ElementwiseMul, x, beta)
-    rest = c.emit(pd.Log1p, c.emit(pd.Exp, c.emit(pd.Scale, c.emit(pd.Abs, y), -1.0)))
-    smooth = c.pair(pd.ElementwiseDiv, c.emit(pd.ElementwiseAdd, c.emit(pd.Relu, y), rest), beta)
-    return c.emit(pd.Where, c.pair(pd.GreaterThan, y, threshold), x, smooth)
-
-
-@converts("mish")
-def _mish(c: Call) -> Tensor:
-    smooth = _softplus(c, c["X"], 1, c.get("threshold", float, 20.0))
-    return c.emit(pd.ElementwiseMul, c["X"], c.emit(pd.Tanh, smooth))
-
-
-@converts("hard_shrink")
-def _hard_shrink(c: Call) -> Tensor:
-    x = c["X"]
-    return c.emit(pd.Where, c.pair(pd.LessEqual, c.emit(pd.Abs, x), c.get("threshold", float)), c.like(x, 0), x)
-
-
-@converts("softshrink")
-def _soft_shrink(c: Call) -> Tensor:
-    x, limit = c["X"], c.get("lambda", float)
-    return c.emit(pd.ElementwiseSub, x, c.pair(pd.ElementwiseMin, c.pair(pd.ElementwiseMax, x, -limit), limit))
-
-
-@converts("thresholded_relu")
-def _thresholded(c: Call) -> Tensor:
-    x = c["X"]
-    is_kept = c.pair(pd.GreaterThan, x, c.get("threshold", float))
-    return c.emit(pd.Where, is_kept, x, c.like(x, c.get("value", float, 0.0)))
 
 
 @converts("logit")
@@ -262,7 +215,6 @@ def _scale(c: Call) -> Tensor:
 
 @converts("dropout")
 def _dropout(c: Call) -> Tensor:
-    if not c.get("is_test", bool, False):
-        raise Error("it is in training mode; call eval() on the model before saving it")
+    c.require_inference()
     mode = c.get("dropout_implementation", str, "downgrade_in_infer")
     return c.emit(pd.Dropout, c["X"], c.get("dropout_prob", float), mode)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
 from typing import Any
 
 from brogue.dialects import pd
@@ -31,6 +32,29 @@ def _flattened_product(c: Call) -> Tensor:
     if c.get("y_num_col_dims", int, 1) != 1:
         raise c.unsupported("y_num_col_dims")
     return c.emit(pd.Fc, c["X"], c["Y"], in_num_col_dims=c.get("x_num_col_dims", int, 1))
+
+
+@converts("einsum")
+def _einstein_sum(c: Call) -> Tensor:
+    """Each operand is laid along all the letters. The compiler fuses their product into the sum."""
+    given, arrow, kept = c.get("equation", str).partition("->")
+    words, operands = given.split(","), c.tensors("Operands")
+    letters = list(dict.fromkeys(kept + "".join(words)))
+    is_plain = arrow and all(map(str.isalpha, letters)) and all(len(set(word)) == len(word) for word in (*words, kept))
+    if not is_plain or [len(word) for word in words] != [each.type.rank for each in operands]:
+        raise c.unsupported("equation")
+
+    def laid_out(word: str, x: Tensor) -> Tensor:
+        x = c.emit(pd.Transpose2, x, [word.index(letter) for letter in letters if letter in word])
+        return c.emit(pd.Unsqueeze2, x, [at for at, letter in enumerate(letters) if letter not in word])
+
+    terms = reduce(partial(c.emit, pd.ElementwiseMul), map(laid_out, words, operands))
+    return c.emit(pd.ReduceSum, terms, list(range(len(kept), len(letters))))
+
+
+@converts("dot")
+def _dot(c: Call) -> Tensor:
+    return c.emit(pd.ReduceSum, c.emit(pd.ElementwiseMul, c["X"], c["Y"]), [-1])
 
 
 @converts("linear_v2")
@@ -129,8 +153,8 @@ def _recurrent(c: Call) -> list[Tensor]:
     """An op for each direction of each layer. The file lists the weights of them all, and then their biases."""
     x, states, weights = c["Input"], c.tensors("PreState"), c.tensors("WeightList")
     layers, ways = c.get("num_layers", int, 1), 2 if c.get("is_bidirec", bool, False) else 1
-    if c.get("dropout_prob", float, 0.0) and layers > 1 and not c.get("is_test", bool, False):
-        raise Error("it is in training mode; call eval() on the model before saving it")
+    if c.get("dropout_prob", float, 0.0) and layers > 1:
+        c.require_inference()
     if len(weights) != 4 * layers * ways:
         raise Error(f"it must have {4 * layers * ways} weights and biases, but has {len(weights)}")
     c.ignore("input_size", "hidden_size")

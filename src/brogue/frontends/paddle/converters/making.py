@@ -6,7 +6,8 @@ from brogue.dialects import pd
 from brogue.dialects.pd.sizes import Tensor
 from brogue.frontends.paddle.call import Call, counted_from_first
 from brogue.frontends.paddle.converters.registry import CONVERTERS, converts
-from brogue.ir.types import I32
+from brogue.ir.term import Type
+from brogue.ir.types import F32, F64, I32
 
 CONVERTERS.update(
     {
@@ -19,11 +20,15 @@ CONVERTERS.update(
 
 @converts("assign_value")
 def _values(c: Call) -> Tensor:
+    return listed_values(c, c.dtype("dtype"))
+
+
+def listed_values(c: Call, type: Type) -> Tensor:
     lists = [
         c.numbers(name, [])
         for name in ("values", "fp32_values", "fp64_values", "int32_values", "int64_values", "bool_values")
     ]
-    values = c.constant([number for each in lists for number in each], c.dtype("dtype"))
+    values = c.constant([number for each in lists for number in each], type)
     return c.emit(pd.Reshape2, values, shape=c.integers("shape")) if c.has("shape") else values
 
 
@@ -55,3 +60,31 @@ def _fill_for_batch(c: Call) -> Tensor:
 def _range(c: Call) -> Tensor:
     type = c.dtype("dtype", c["Start"].type.element_type)
     return c.emit(pd.Range, *(c.scalar(slot, type) for slot in ("Start", "End", "Step")))
+
+
+def _counting(c: Call, name: str) -> Tensor:
+    return c.emit(pd.Range, c.constant(0, F64), c.scalar(name, F64), c.constant(1, F64))
+
+
+@converts("eye")
+def _identity(c: Call) -> Tensor:
+    is_square = c.is_known("num_columns") and c.get("num_columns", float) < 0
+    rows, columns = _counting(c, "num_rows"), _counting(c, "num_rows" if is_square else "num_columns")
+    return c.cast(c.emit(pd.Equal, c.emit(pd.Unsqueeze2, rows, [1]), columns), c.dtype("dtype", F32))
+
+
+@converts("linspace")
+def _even_steps(c: Call) -> Tensor:
+    type = c.dtype("dtype")
+    start, stop = (c.cast(c.scalar(name, type), F64) for name in ("Start", "Stop"))
+    gaps = c.pair(pd.ElementwiseMax, c.pair(pd.ElementwiseSub, c.scalar("Num", F64), 1), 1)
+    spans = c.emit(pd.ElementwiseMul, _counting(c, "Num"), c.emit(pd.ElementwiseSub, stop, start))
+    return c.cast(c.emit(pd.ElementwiseAdd, c.emit(pd.ElementwiseDiv, spans, gaps), start), type)
+
+
+@converts("one_hot_v2")
+def _one_hot(c: Call) -> Tensor:
+    """Each class goes through a lookup, which reports one that is out of range."""
+    classes = _counting(c, "depth")
+    found = c.emit(pd.LookupTableV2, c.emit(pd.Unsqueeze2, classes, [1]), c["X"])
+    return c.cast(c.emit(pd.Equal, found, classes), c.dtype("dtype", F32))

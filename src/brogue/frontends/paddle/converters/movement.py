@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial, reduce
 from itertools import accumulate, pairwise
 
 from brogue.dialects import pd
 from brogue.dialects.pd.sizes import Tensor, known_elements, lined_up
 from brogue.frontends.paddle.call import Call, counted_from_first
+from brogue.frontends.paddle.converters.making import listed_values
 from brogue.frontends.paddle.converters.registry import CONVERTERS, converts, has_channels_last, in_any_layout, same
-from brogue.ir.types import DYNAMIC
+from brogue.ir.types import DYNAMIC, I1
 from brogue.support.diagnostics import Error
 
 _Shuffle = tuple[list[Tensor | int], list[int], list[Tensor | int]]
@@ -74,6 +76,38 @@ def _strided_slice(c: Call) -> Tensor:
     part = c.emit(pd.StridedSlice, c["Input"], c.joined([starts, ends, strides]), c.integers("axes"))
     dropped = c.integers("decrease_axis", [])
     return c.emit(pd.Squeeze2, part, dropped) if dropped else part
+
+
+@converts("set_value")
+def _set_value(c: Call) -> Tensor:
+    x, axes, dropped = c["Input"], c.integers("axes"), sorted(c.integers("decrease_axes", []))
+    value = c.cast(c["value"], x.type.element_type) if c.has_input("value") else listed_values(c, x.type.element_type)
+    if c.integers("none_axes", []) and value.type.num_elements != 1:
+        raise c.unsupported("none_axes")
+    c.ignore("dtype", "shape")
+    # The value lines up with the part as it is without the dropped dimensions.
+    spare = value.type.rank - x.type.rank + len(dropped)
+    value = c.emit(pd.Squeeze2, value, list(range(spare))) if spare > 0 else value
+    value = c.emit(pd.Unsqueeze2, value, [0] * -spare + dropped)
+    return c.emit(pd.SetValue, x, value, c.joined([*map(c.index_list, ("starts", "ends", "steps"))]), axes)
+
+
+@converts("broadcast_tensors")
+def _broadcast_together(c: Call) -> list[Tensor]:
+    whole = reduce(
+        partial(c.emit, pd.BitwiseOr), [c.cast(each, I1) for each in c.tensors("X")]
+    )  # only its shape counts
+    return [c.shaped(pd.ExpandV2, each, c.emit(pd.Shape, whole)) for each in c.tensors("X")]
+
+
+@converts("repeat_interleave")
+def _repeat_each(c: Call) -> Tensor:
+    x, count = c["X"], c.get("Repeats", int)
+    axis = c.axis("dim", x)
+    c.ignore("output_size")
+    shape = [count if at == axis + 1 else -1 for at in range(x.type.rank + 1)]
+    repeated = c.emit(pd.ExpandV2, c.emit(pd.Unsqueeze2, x, [axis + 1]), shape=shape)
+    return c.emit(pd.FlattenContiguousRange, repeated, axis, axis + 1)
 
 
 @converts("split")
