@@ -94,12 +94,16 @@ struct AnyEnd {
   static bool classof(Operation *op) { return isa<EndOp, CutOp>(op); }
   static StringLiteral getOperationName() { return EndOp::getOperationName(); }
 };
+struct PinType : Type::TypeBase<PinType, Type, TypeStorage, MemRefElementTypeInterface::Trait> { using Base::Base; };
 struct Bobbin { int turns; };
 struct Gauge { friend bool isFine(const Gauge &gauge); };
 #include "Fragment.h.inc"
-bool isFine(const Gauge &) { return loom::fromFragment() + aliased() + Far::commented() == 6; }
+template <int N, typename T> int ranked(T) { return N; }
+template <typename T> int ranked(const T &value) { return ranked<1>(value); }
+bool isFine(const Gauge &) { return ranked(0) * loom::fromFragment() + aliased() + Far::commented() == 6; }
 }
 LogicalResult DyeOp::verify() {
+  if (!MemRefType::isValidElementType(PinType::get(getContext()))) return emitOpError("has no pins");
   if (!isa<ModuleOp>((*this)->getParentOp())) return emitOpError("is not at the top");
   std::string name;
   llvm::raw_string_ostream out(name);

@@ -104,6 +104,9 @@ return $_builder.getUnitAttr().getAbstractAttribute().getName() == "builtin.unit
 struct S { static int f(MapVector<int, int>) { return 1; } static int f(ArrayRef<std::pair<int, int>>) { return 2; } };\
  return S::f({{1, 2}}) == 2;
 std::string s; raw_string_ostream os(s); os << std::optional<int>(1) << std::optional<int>(); return s == "1None";
+AttrTypeWalker w; int n = 0; w.addWalk([&](TensorType) { ++n; }); w.walk($_self); w.walk($_self); return n == 1;
+AttrTypeWalker w; w.addWalk([](IntegerType) { return WalkResult::interrupt(); });\
+ return w.walk(TypeAttr::get($_builder.getI1Type())).wasInterrupted() && !w.walk(Type()).wasInterrupted();
 """.replace("\\\n", "")
     .strip()
     .splitlines()

@@ -63,6 +63,7 @@ class Deduction:
         self.is_lenient = is_lenient
         self.found: dict[str, Entity] = {}
         self.explicit: set[str] = set()
+        self._matched: list[Node] = []
 
     def depends(self, node: Any) -> bool:
         if isinstance(node, str):
@@ -73,6 +74,7 @@ class Deduction:
         kind = node[0]
         if not self.depends(node):
             return True
+        self._matched.append(node)
         if kind in ("const", "ref", "rref"):
             return self.match(node[1], type.plain if isinstance(type, Type) else type)
         if kind == "ptr":
@@ -164,7 +166,7 @@ class Deduction:
                     if type is None or type[0] != "ptr"
                     else None
                 )
-            elif type is not None:
+            elif type is not None and self._mentions(self._matched, name):
                 value = Constant(SIZE, 0)  # the size of a vector, which the library leaves out
             else:
                 raise Mismatch(f"the template argument '{name}'")

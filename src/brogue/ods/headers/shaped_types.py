@@ -195,6 +195,8 @@ HEADER.cls(
     test=lambda type: getattr(type, "is_memref_element", False),
     storage=None,
 )
+for _name in ("MemRefElement", "VectorElement"):
+    HEADER.cls(f"<C> mlir::{_name}TypeInterface::Trait", layout=Layout(is_handle=True))
 HEADER.cls("mlir::VectorElementTypeInterface", "Type", test=is_vector_element, storage=None)
 HEADER.cls(
     "mlir::PtrLikeTypeInterface",

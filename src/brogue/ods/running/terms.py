@@ -383,4 +383,7 @@ class DialectHooks:
             name=f"{self.name}.unnamed",
         )
         made.mnemonic = ""
+        bases = [each.name.partition("::Trait<")[0] for each in cls.ancestors]
+        made.is_memref_element = "mlir::MemRefElementTypeInterface" in bases
+        made.is_vector_element = "mlir::VectorElementTypeInterface" in bases
         return made
