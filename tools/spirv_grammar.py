@@ -2,7 +2,7 @@
 
     python tools/spirv_grammar.py PREFIX/include/spirv/unified1
 
-PREFIX holds SPIRV-Headers 1.4.335 or later, such as conda-forge's `spirv-headers`.
+PREFIX holds SPIRV-Headers 1.4.350 or later, such as conda-forge's `spirv-headers`.
 """
 
 import json
@@ -24,6 +24,54 @@ A line is `names;number;version;capabilities;extensions;operands`. An operand is
 
 # ruff: noqa: E501
 '''
+
+# Intel's drafts, which LLVM writes and Khronos's grammar lacks: each capability with its extension and instructions.
+DRAFTS = {
+    ("CooperativeMatrixCheckedInstructionsINTEL", 6192, "SPV_INTEL_joint_matrix"): [
+        (6193, "CooperativeMatrixLoadChecked", "= pointer x_offset y_offset layout height width stride? MemoryAccess?"),
+        (
+            6194,
+            "CooperativeMatrixStoreChecked",
+            "pointer x_offset y_offset object layout height width stride? MemoryAccess?",
+        ),
+        (6195, "CooperativeMatrixConstructChecked", "= x_offset y_offset height width value"),
+    ],
+    ("PredicatedIOINTEL", 6257, "SPV_INTEL_predicated_io"): [
+        (6258, "PredicatedLoad", "= pointer predicate default_value MemoryAccess?"),
+        (6259, "PredicatedStore", "pointer object predicate MemoryAccess?"),
+    ],
+    ("CooperativeMatrixPrefetchINTEL", 6411, "SPV_INTEL_joint_matrix"): [
+        (6449, "CooperativeMatrixPrefetch", "pointer rows columns LiteralInteger layout stride? MemoryAccess?"),
+    ],
+    ("PackedCooperativeMatrixINTEL", 6434, "SPV_INTEL_joint_matrix"): [],
+    ("CooperativeMatrixInvocationInstructionsINTEL", 6435, "SPV_INTEL_joint_matrix"): [
+        (6440, "CooperativeMatrixGetElementCoord", "= matrix index"),
+    ],
+    ("CooperativeMatrixTF32ComponentTypeINTEL", 6436, "SPV_INTEL_joint_matrix"): [],
+    ("CooperativeMatrixBFloat16ComponentTypeINTEL", 6437, "SPV_INTEL_joint_matrix"): [],
+}
+
+
+def draft_operands(word: str) -> list[dict[str, str]]:
+    """`=` is a result, a word in lower case names an id, and any other is a kind."""
+    if word == "=":
+        return [{"kind": "IdResultType"}, {"kind": "IdResult"}]
+    name = word.rstrip("?")
+    return [({"kind": "IdRef", "name": name} if name.islower() else {"kind": name}) | {"quantifier": word[len(name) :]}]
+
+
+def add_drafts(core: dict[str, Any]) -> None:
+    for entry in core["instructions"]:
+        if "PipeBlocking" in entry["opname"]:  # the grammar takes the first two operands for a result
+            entry["operands"] = [*draft_operands("pipe"), *draft_operands("pointer"), *entry["operands"][2:]]
+    capabilities = next(kind for kind in core["operand_kinds"] if kind["kind"] == "Capability")["enumerants"]
+    for (capability, number, extension), instructions in DRAFTS.items():
+        if all(each["value"] != number for each in capabilities):
+            capabilities.append({"enumerant": capability, "value": number, "version": "", "extensions": [extension]})
+            for opcode, name, words in instructions:
+                operands = [each for word in words.split() for each in draft_operands(word)]
+                entry = {"opname": f"Op{name}INTEL", "opcode": opcode, "version": "", "capabilities": [capability]}
+                core["instructions"].append(entry | {"operands": operands})
 
 
 def operand(entry: dict[str, Any]) -> str:
@@ -53,6 +101,7 @@ def section(name: str, tables: dict[str, list[dict[str, Any]]]) -> str:
 
 def main(folder: Path) -> None:
     core = json.loads((folder / "spirv.core.grammar.json").read_text())
+    add_drafts(core)
     sets = {"": core["instructions"]}
     for name, stem in EXTENDED_SETS.items():
         sets[name] = json.loads((folder / f"{stem}.grammar.json").read_text())["instructions"]

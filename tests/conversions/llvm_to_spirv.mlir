@@ -51,10 +51,10 @@ llvm.func spir_kernelcc @outer(%image: !image) {
 
 // -----
 
-llvm.func @_Z23intel_sub_group_shuffleij(i32, i32) -> i32
+llvm.func @_Z23intel_sub_group_avc_imeij(i32, i32) -> i32
 llvm.func @vendor(%x: i32) {
-  // expected-error @+1 {{the builtin 'intel_sub_group_shuffle' is not supported}}
-  %y = llvm.call @_Z23intel_sub_group_shuffleij(%x, %x) : (i32, i32) -> i32
+  // expected-error @+1 {{the builtin 'intel_sub_group_avc_ime' is not supported}}
+  %y = llvm.call @_Z23intel_sub_group_avc_imeij(%x, %x) : (i32, i32) -> i32
   llvm.return
 }
 

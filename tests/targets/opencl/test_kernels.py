@@ -146,5 +146,5 @@ def test_images_groups_copies_and_printing_do_what_their_source_does(capfd):
 
 
 def test_errors_point_into_the_llvm_ir():
-    with pytest.raises(Error, match=r"k\.ll:2:3: error: SPIR-V for OpenCL has no indirect calls\n  call void %f\(\)"):
-        llvm_ir_to_spirv(b"define void @k(ptr %f) {\n  call void %f()\n  ret void\n}", "k.ll")
+    with pytest.raises(Error, match=r"k\.ll:2:3: error: the callee takes a variable number .*\n  call void \(...\) %f"):
+        llvm_ir_to_spirv(b"define void @k(ptr %f) {\n  call void (...) %f()\n  ret void\n}", "k.ll")

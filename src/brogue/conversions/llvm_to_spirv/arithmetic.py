@@ -26,7 +26,8 @@ from brogue.dialects.spirv import make
 from brogue.dialects.spirv.types import member_count
 from brogue.ir.core import Operation, Value
 from brogue.ir.term import Type
-from brogue.ir.types import I1, I8, I64, IntegerType, VectorType
+from brogue.ir.types import BF16, F32, I1, I8, I64, IntegerType, VectorType
+from brogue.support.interning import memoized
 
 _FloatOp = llvm.FAdd | llvm.FSub | llvm.FMul | llvm.FDiv | llvm.FRem | llvm.FNeg
 FLOAT_OPS: Final = {"fadd": "FAdd", "fsub": "FSub", "fmul": "FMul", "fdiv": "FDiv", "frem": "FRem", "fneg": "FNegate"}
@@ -76,8 +77,23 @@ def cleared(value: Value, type: Type) -> Value:
     return make.construct(value.type, [*low, top & ((1 << (width(type) % 64)) - 1)])
 
 
+@memoized
+def _is_bfloat(type: Type) -> bool:
+    return scalar(type) is BF16
+
+
+def _computable(value: Value) -> Value:
+    """SPIR-V only stores and converts a bfloat16."""
+    if not _is_bfloat(value.type):
+        return value
+    return spirv.FConvert(value, result_types=[shaped_like(value.type, F32)]).result
+
+
 @rule(" ".join(FLOAT_OPS))
 def _float(op: _FloatOp, lowering: OpenCLLowering, *operands: Value) -> Value:
+    if _is_bfloat(op.result.type):  # a float has enough bits that rounding twice changes nothing
+        wide = make.same(FLOAT_OPS[stem(op)], *map(_computable, operands))
+        return spirv.FConvert(wide, result_types=[operands[0].type]).result
     value = make.same(FLOAT_OPS[stem(op)], *operands)
     flags = op.fastmath
     mode = sum(bit for flag, bit in _FAST.items() if flag in flags)
@@ -122,7 +138,7 @@ def _icmp(op: llvm.ICmp, lowering: OpenCLLowering, x: Value, y: Value) -> Value:
 
 @rule("fcmp")
 def _fcmp(op: llvm.FCmp, lowering: OpenCLLowering, x: Value, y: Value) -> Value:
-    return compare_floats(op.predicate.lstrip("_"), x, y)
+    return compare_floats(op.predicate.lstrip("_"), _computable(x), _computable(y))
 
 
 def compare_floats(predicate: str, x: Value, y: Value) -> Value:

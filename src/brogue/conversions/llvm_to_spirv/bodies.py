@@ -16,6 +16,7 @@ from brogue.conversions.llvm_to_spirv import (
 )
 from brogue.conversions.llvm_to_spirv.builtins import call_builtin, is_builtin
 from brogue.conversions.llvm_to_spirv.decorations import decorate
+from brogue.conversions.llvm_to_spirv.function_pointers import call_indirectly
 from brogue.conversions.llvm_to_spirv.lowering import ON_DEMAND, OpenCLLowering
 from brogue.conversions.llvm_to_spirv.pointees import inferred_type
 from brogue.conversions.llvm_to_spirv.rules import RULES, rule
@@ -92,9 +93,12 @@ def callee_of(op: llvm.Call) -> str:
 def _call(op: llvm.Call, lowering: OpenCLLowering) -> Value | None:
     name = callee_of(op)
     source, function = lowering.sources.get(name), lowering.symbols.get(name)
-    if source is None:
-        raise Error("SPIR-V for OpenCL has no indirect calls")
     arguments = [lowering.get(each) for each in (op.callee_operands if op.callee else op.callee_operands[1:])]
+    if source is None:
+        if op.var_callee_type is not None:
+            raise Error("the callee takes a variable number of arguments, which SPIR-V cannot say")
+        returned = call_indirectly(op, lowering.get(op.callee_operands[0]), arguments)
+        return None if returned is None else arithmetic.cleared(returned, op.result.type)
     if lowering.once(source, lambda: is_builtin(source)):
         return call_builtin(lowering, op, name, arguments)
     assert isinstance(function, spirv.Func)

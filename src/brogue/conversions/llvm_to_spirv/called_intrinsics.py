@@ -7,16 +7,16 @@ from typing import Final
 
 from brogue.conversions.llvm_to_spirv import metadata, wide
 from brogue.conversions.llvm_to_spirv.arithmetic import FLOAT_OPS, compare_floats, narrow, widen
-from brogue.conversions.llvm_to_spirv.decorations import decorate
+from brogue.conversions.llvm_to_spirv.decorations import decorate, linkage
 from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.rules import RULES, rule
 from brogue.conversions.llvm_to_spirv.types import convert_type, is_bool, is_integer, is_wide, shaped_like, width
 from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv import make
 from brogue.dialects.spirv.make import number
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation, Region, Value
 from brogue.ir.term import Type
-from brogue.ir.types import I8
+from brogue.ir.types import I8, FunctionType
 from brogue.support.diagnostics import Error
 
 _NAME: Final = re.compile(r"llvm\.(experimental\.constrained\.)?(arithmetic\.fence|\w+)")
@@ -71,8 +71,21 @@ def _rounded_cast(op: Operation, lowering: OpenCLLowering, value: Value) -> Valu
     return _cast(op.name.rpartition(".")[2], op, value, getattr(op, "roundingmode", "dynamic"))
 
 
+def _call_import(op: llvm.CallIntrinsic, lowering: OpenCLLowering) -> Value | None:
+    type = FunctionType([convert_type(each.type) for each in op.args], [*map(convert_type, op.result_types)])
+
+    def declare() -> spirv.Func:
+        name, imported = lowering.fresh_name(op.intrin), linkage(op.intrin, "Import")
+        with lowering.functions:
+            return spirv.Func(name, type, frozenset(), linkage_attributes=imported, regions=[Region()])
+
+    return make.call(lowering.once((op.intrin, type), declare), [lowering.get(each) for each in op.args])
+
+
 @RULES.lower(llvm.CallIntrinsic)
-def _call(op: llvm.CallIntrinsic, lowering: OpenCLLowering) -> Value:
+def _call(op: llvm.CallIntrinsic, lowering: OpenCLLowering) -> Value | None:
+    if op.intrin.startswith("llvm.genx."):  # Intel's drivers define these
+        return _call_import(op, lowering)
     if is_saturating(op):
         return _saturate(op, lowering.get(op.args[0]))
     found = _NAME.match(op.intrin)

@@ -28,16 +28,24 @@ def _attributes(listed: tuple[Decoration, ...], prefix: str) -> dict[str, Attrib
     for keyword, *words in dict.fromkeys(listed):
         if len(words) != len(grammar.enumerants("Decoration").by_number[enums.DecorationAttr(keyword).number].operands):
             raise Error(f"the decoration {keyword} has the wrong number of operands")
-        if len(words) > 1:
-            raise Error(f"the decoration {keyword} is not supported")
         name = prefix + enums.attribute_name(str(keyword))
-        value: Attribute = UNIT
-        if words:
-            value = StringAttr(words[0]) if isinstance(words[0], str) else IntegerAttr(words[0], I32)
-        if keyword in ("FuncParamAttr", "UserSemantic"):
+        parts = [StringAttr(each) if isinstance(each, str) else IntegerAttr(each, I32) for each in words]
+        value: Attribute = parts[0] if parts else UNIT
+        if len(parts) > 1:
+            value = _cache_control(str(keyword), words) if "CacheControl" in str(keyword) else ArrayAttr(parts)
+        if len(parts) > 1 or keyword in ("FuncParamAttr", "UserSemantic"):
             value = ArrayAttr([*getattr(found.get(name), "elements", ()), value])
         found[name] = value
     return found
+
+
+def _cache_control(keyword: str, words: Sequence[str | int]) -> Attribute:
+    level, control = words
+    if not isinstance(level, int):
+        raise Error(f"the decoration {keyword} takes numbers")
+    if keyword == "CacheControlLoadINTEL":
+        return spirv.CacheControlLoadINTELAttr(level, enums.LoadCacheControlAttr(control).value)
+    return spirv.CacheControlStoreINTELAttr(level, enums.StoreCacheControlAttr(control).value)
 
 
 def decorate(op: Operation | None, *listed: Decoration) -> None:

@@ -13,10 +13,12 @@ from brogue.conversions.llvm_to_spirv import atomics
 from brogue.conversions.llvm_to_spirv.aggregates import bytes_constant
 from brogue.conversions.llvm_to_spirv.arithmetic import narrow, widen
 from brogue.conversions.llvm_to_spirv.decorations import decorate
+from brogue.conversions.llvm_to_spirv.function_pointers import address_of_function
 from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.rules import integer_property, rule, stem
 from brogue.conversions.llvm_to_spirv.symbols import add_function, add_initializer
 from brogue.conversions.llvm_to_spirv.types import (
+    CODE,
     convert_type,
     has_counterpart,
     is_integer,
@@ -47,6 +49,9 @@ def _address(op: llvm.AddressOf, lowering: OpenCLLowering) -> Value:
     variable = lowering.symbols.get(op.global_name)
     if _BLOCK.search(op.global_name) and not isinstance(variable, spirv.GlobalVariable):
         return make.null(convert_type(op.result.type))  # clang keeps it in the block's literal, but calls it by name
+    function, type = lowering.sources.get(op.global_name), convert_type(op.result.type)
+    if function is not None and function.cconv != "spir_kernelcc" and isinstance(type, spirv.PointerType):
+        return address_of_function(lowering, function, type)
     if not isinstance(variable, spirv.GlobalVariable):
         raise Error(f"SPIR-V for OpenCL cannot take the address of '{op.global_name}' here")
     address = make.address(variable)
@@ -104,6 +109,10 @@ def cast_pointer(pointer: Value, storage: str) -> Value:
         return pointer
     if isinstance(pointer.op, kernels.ConstantNull):
         return make.null(type)
+    if source == CODE and storage == "Generic":
+        return make.instruction("OpPtrCastToGeneric", type, pointer).result
+    if source == "Generic" and storage == CODE:
+        return make.instruction("OpGenericCastToPtr", type, pointer).result
     if source == "Generic" and storage in _WITHIN_GENERIC:
         return spirv.GenericCastToPtr(pointer, result_types=[type]).result
     if source in _WITHIN_GENERIC and storage in ("Generic", *_WITHIN_GENERIC):
@@ -206,18 +215,18 @@ def _part(lowering: OpenCLLowering, pointer: Value, alignment: int | None, offse
     return moved, gcd(alignment or 1, offset)
 
 
-def _read(lowering: OpenCLLowering, pointer: Value, alignment: int | None, type: Type, flags: int) -> Value:
+def read(lowering: OpenCLLowering, pointer: Value, alignment: int | None, type: Type, flags: int) -> Value:
     converted, parts = convert_type(type), _parts(lowering, type)
     if not parts:
         return make.load(pointer, converted, alignment, flags)
-    values = [_read(lowering, *_part(lowering, pointer, alignment, at), part, flags) for at, part in parts]
+    values = [read(lowering, *_part(lowering, pointer, alignment, at), part, flags) for at, part in parts]
     if isinstance(converted, spirv.ArrayType):
         return make.construct(converted, [make.resize(each, converted.element_type) for each in values])
     moved = [make.resize(byte, converted) << (8 * at) for at, byte in enumerate(values)]
     return reduce(or_, moved)
 
 
-def _write(
+def write(
     lowering: OpenCLLowering, pointer: Value, alignment: int | None, type: Type, flags: int, value: Value
 ) -> None:
     parts = _parts(lowering, type)
@@ -227,7 +236,7 @@ def _write(
     is_array = isinstance(value.type, spirv.ArrayType)
     values = make.elements(value) if is_array else [spirv.ShiftRightLogical(value, 8 * at).result for at, _ in parts]
     for (at, part), each in zip(parts, values, strict=True):
-        _write(lowering, *_part(lowering, pointer, alignment, at), part, flags, make.resize(each, convert_type(part)))
+        write(lowering, *_part(lowering, pointer, alignment, at), part, flags, make.resize(each, convert_type(part)))
 
 
 @rule("load")
@@ -237,7 +246,7 @@ def _load(op: llvm.Load, lowering: OpenCLLowering, pointer: Value) -> Value:
         return atomics.load(lowering, pointer, type, atomics.scope_of(op), atomics.order_of(op.ordering))
     if pointer.type.storage_class == "Input" and pointer.type.pointee is not type:
         return _load_from_built_in(pointer, type)
-    return _read(lowering, pointer, op.alignment, op.result.type, _flags(op))
+    return read(lowering, pointer, op.alignment, op.result.type, _flags(op))
 
 
 def _load_from_built_in(pointer: Value, type: Type) -> Value:
@@ -254,7 +263,7 @@ def _store(op: llvm.Store, lowering: OpenCLLowering, value: Value, pointer: Valu
     if op.ordering != "not_atomic":
         atomics.store(lowering, pointer, value, atomics.scope_of(op), atomics.order_of(op.ordering))
     else:
-        _write(lowering, pointer, op.alignment, op.value.type, _flags(op), value)
+        write(lowering, pointer, op.alignment, op.value.type, _flags(op), value)
 
 
 def _length(lowering: OpenCLLowering, op: Operation, given: Sequence[Value]) -> Value:

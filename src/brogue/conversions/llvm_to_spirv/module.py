@@ -99,9 +99,9 @@ def _lowering_for(module: Operation, extensions: Extensions) -> OpenCLLowering:
 def _add_functions(lowering: OpenCLLowering, module: Operation) -> list[llvm.Func]:
     """Gives the kernels among them."""
     called = {callee_of(op) for op in module.walk(llvm.Call)}
-    imported = [
-        op for op in lowering.sources.values() if op.is_external and op.sym_name in called and not is_builtin(op)
-    ]
+    declared = [op for op in lowering.sources.values() if op.is_external and not is_builtin(op)]
+    used = called if all(op.sym_name in called for op in declared) else called | _addressed(module)
+    imported = [op for op in declared if op.sym_name in used]
     defined = [op for op in lowering.sources.values() if not op.is_external]
     kernels = [op for op in defined if op.cconv == "spir_kernelcc"]
     functions = {}
@@ -112,6 +112,12 @@ def _add_functions(lowering: OpenCLLowering, module: Operation) -> list[llvm.Fun
         with _at(source):
             lower_body(lowering, source.body, functions[source].body.entry)
     return kernels
+
+
+def _addressed(module: Operation) -> set[str]:
+    """The symbols whose addresses are taken, other than by LLVM's own variables."""
+    owners = [op for op in module.regions[0].entry if not getattr(op, "sym_name", "").startswith("llvm.")]
+    return {op.global_name for owner in owners for op in owner.walk(llvm.AddressOf)}
 
 
 def _without_aliases(module: Operation) -> Operation:
@@ -135,7 +141,7 @@ def _without_aliases(module: Operation) -> Operation:
 
 
 def _export_copy(module: Operation, alias: llvm.Alias) -> None:
-    """SPIR-V exports a symbol under one name. A function has no address there, so a copy is as good as an alias."""
+    """SPIR-V exports a symbol under one name. A copy of a function does what its alias would."""
     symbols = SymbolTable(module)
     target: Operation | None = alias
     seen = set()

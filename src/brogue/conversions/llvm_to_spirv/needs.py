@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Final
 
+from brogue.conversions.llvm_to_spirv.types import exact_integer
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
+from brogue.dialects.spirv.make import number
 from brogue.dialects.spirv.needs import Needs, capability, entry_needs, enum_needs, type_needs, with_implied
 from brogue.dialects.spirv.types import HandleType
 from brogue.ir.core import Operation
 from brogue.ir.signatures import SignatureTable
 from brogue.ir.term import Term, Type
-from brogue.ir.types import I64
+from brogue.ir.types import BF16, I64
 
 _FLOAT_ATOMICS: Final = {
     "spirv.EXT.AtomicFAdd": ("AddEXT", "SPV_EXT_shader_atomic_float_add"),
     "spirv.EXT.AtomicFMin": ("MinMaxEXT", "SPV_EXT_shader_atomic_float_min_max"),
     "spirv.EXT.AtomicFMax": ("MinMaxEXT", "SPV_EXT_shader_atomic_float_min_max"),
 }
+_PACKED: Final = 2  # a layout of matrices
+_ASK_EACH: Final = "what the op needs depends on the values of its operands"
 
 
 def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
@@ -27,9 +31,9 @@ def requirements(module: spirv.Module) -> spirv.VerCapExtAttr:
     seen = SignatureTable()
     for op in module.walk():
         signature = seen.find(op)
-        if signature.answer:
+        if signature.answer and signature.answer is not _ASK_EACH:
             continue
-        signature.answer = True
+        signature.answer = _ASK_EACH if "CooperativeMatrix" in op.name else True
         found += _of_op(op)
         types |= dict.fromkeys(op.result_types)
         if isinstance(op, spirv.Func):
@@ -62,6 +66,10 @@ def _of_op(op: Any) -> Iterator[Needs]:
         yield capability(f"AtomicFloat{op.result.type.width}{suffix}", extension)
     elif isinstance(op, spirv.SpirvOp):
         yield op.needs()
+        if op.name.startswith(("spirv.OpCooperativeMatrix", "spirv.INTEL.CooperativeMatrix")):
+            yield from _of_joint_matrices(op)
+        elif op.name == "spirv.Dot" and op.result.type is BF16:
+            yield capability("BFloat16DotProductKHR")
     if op.name.startswith("spirv.Atomic") and op.operands[0].type.pointee is I64:
         yield capability("Int64Atomics")
     if op.name == "spirv.ImageQueryLevels" or (op.name == "spirv.ImageWrite" and "Lod" in (op.image_operands or ())):
@@ -73,6 +81,17 @@ def _of_op(op: Any) -> Iterator[Needs]:
         yield capability("GroupNonUniformBallot") if is_mask else enum_needs(enums.BuiltInAttr(op.built_in))
     if op.attributes or isinstance(op, spirv.Func):
         yield from _of_decorations(op)
+
+
+def _of_joint_matrices(op: Any) -> Iterator[Needs]:
+    """Intel's additions to the layouts and to the operands of a product."""
+    bits = getattr(op, "cooperative_matrix_operands", None) or 0
+    if bits & 0x20:
+        yield capability("CooperativeMatrixTF32ComponentTypeINTEL")
+    if bits & 0x1C0:
+        yield capability("CooperativeMatrixBFloat16ComponentTypeINTEL")
+    if any(hasattr(op, name) and number(getattr(op, name)) == _PACKED for name in ("memorylayout", "layout")):
+        yield capability("PackedCooperativeMatrixINTEL")
 
 
 def _of_decorations(op: Operation) -> Iterator[Needs]:
@@ -87,5 +106,11 @@ def _of_handles(term: Term) -> Iterator[Needs]:
         yield capability("ImageReadWrite" if term.access == 2 else "ImageBasic")
     elif isinstance(term, HandleType):
         yield entry_needs(grammar.instructions().by_name[term.INSTRUCTION])
+    elif isinstance(term, spirv.DeclaredType):
+        yield capability("FunctionPointersINTEL" if term.name == "Pointer" else "ArbitraryPrecisionIntegersINTEL")
+    elif isinstance(term, spirv.CooperativeMatrixType) and term.element_type is BF16:
+        yield capability("BFloat16CooperativeMatrixKHR")
+    elif isinstance(term, spirv.CooperativeMatrixType) and term.element_type is exact_integer(4):
+        yield capability("Int4CooperativeMatrixINTEL")
     for child in term.children():
         yield from _of_handles(child)

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from brogue.conversions.llvm_to_spirv.builtins.mangling import demangle
 from brogue.conversions.llvm_to_spirv.types import (
     convert_type,
     has_counterpart,
@@ -22,7 +23,8 @@ from brogue.ir.core import Use, Value
 from brogue.ir.term import Type
 from brogue.ir.types import F16, F32, F64, I8, I16, I32, I64
 
-_IMAGE: Final = re.compile(r"_Z\d+[a-z_]+\d+ocl_image([123])d(_buffer)?(_array)?(_depth)?_(ro|wo|rw)")
+_IMAGE: Final = re.compile(r"ocl_image([123])d(_buffer)?(_array)?(_depth)?_(ro|wo|rw)")
+_SPELLED_IMAGE: Final = re.compile(r"__spirv_Image__void((?:_\d){7})")
 _SCALARS: Final = {"char": I8, "short": I16, "int": I32, "long": I64, "half": F16, "float": F32, "double": F64}
 _NUMBERS: Final = re.compile(rf"u?({'|'.join(_SCALARS)})(?:(\d+)| __attribute__\(\(ext_vector_type\((\d+)\)\)\))?\*")
 _ACCESSES: Final = ("ro", "wo", "rw")
@@ -33,7 +35,7 @@ def inferred_type(value: Value, functions: Mapping[str, llvm.Func]) -> Type:
     if not isinstance(value.type, llvm.PointerType):
         return convert_type(value.type)
     for use in _uses(value, functions):
-        if use.index == 0 and use.value is value and (image := _image_taken_by(use.op)) is not None:
+        if use.value is value and (image := _image_taken_by(use.op, use.index)) is not None:
             return image
         pointee = _accessed_type(use.op, use.index)
         if pointee is not None and pointee is not I8 and has_counterpart(pointee):
@@ -73,9 +75,14 @@ def _uses(value: Value, functions: Mapping[str, llvm.Func]) -> Iterator[Use]:
                     pending.append(copy)
 
 
-def _image_taken_by(op: Any) -> Type | None:
+def _image_taken_by(op: Any, index: int) -> Type | None:
     """Older IR passes an image as a pointer, and only the name of a builtin that takes it tells its type."""
-    found = _IMAGE.match(op.callee or "") if isinstance(op, llvm.Call) else None
+    if not isinstance(op, llvm.Call) or "mage" not in (op.callee or ""):
+        return None
+    name = "".join(each.name for each in demangle(op.callee or "")[1][index : index + 1])
+    if spelled := _SPELLED_IMAGE.fullmatch(name):
+        return convert_type(llvm.TargetType("spirv.Image", [llvm.VoidType()], [*map(int, spelled[1][1::2])]))
+    found = _IMAGE.fullmatch(name)
     if found is None:
         return None
     rank, buffer, array, depth, access = found.groups()

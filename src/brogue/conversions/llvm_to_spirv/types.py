@@ -12,15 +12,19 @@ from typing import Any, Final
 from brogue.dialects import llvm, spirv
 from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.types import VECTOR_LENGTHS
+from brogue.ir.attributes import IntegerAttr
 from brogue.ir.term import Type
-from brogue.ir.types import F16, F32, F64, I1, I8, I64, NONE, IntegerType, VectorType, element_type_or_self
+from brogue.ir.types import BF16, F16, F32, F64, I1, I8, I32, I64, NONE, IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
 from brogue.support.interning import memoized
+
+CODE: Final = "CodeSectionINTEL"
 
 _STORAGE_CLASSES: Final = {0: "Function", 1: "CrossWorkgroup", 2: "UniformConstant", 3: "Workgroup", 4: "Generic"} | {
     5: "CrossWorkgroup",  # memory of the device alone
     6: "CrossWorkgroup",  # memory of the host
     7: "Input",
+    9: CODE,
     10: "Private",
 }
 _WIDEST: Final = 1024  # bits of an integer, and elements of a vector: the code for each grows with them
@@ -72,7 +76,7 @@ def convert_type(type: Type) -> Type:
         return type if type is I1 else IntegerType(max(8, 1 << (type.width - 1).bit_length()))
     if is_wide(type) and width(type) <= _WIDEST:
         return spirv.ArrayType(I64, -(-width(type) // 64))
-    if type in (F16, F32, F64):
+    if type in (F16, F32, F64, BF16):
         return type
     if isinstance(type, llvm.PointerType):
         return spirv.PointerType(I8, storage_class(type.address_space))
@@ -96,6 +100,12 @@ def _handle(type: llvm.TargetType) -> Type | None:
         return handle
     if type.name == "spirv.Pipe" and len(numbers) == 1:
         return kernels.PipeType(numbers[0])
+    if type.name == "spirv.CooperativeMatrixKHR" and len(type.types) == 1 and len(numbers) == 4:
+        scope, rows, columns, use = numbers
+        [held] = type.types
+        component = exact_integer(held.width) if isinstance(held, IntegerType) else convert_type(held)
+        keywords = enums.ScopeAttr(scope).value, enums.CooperativeMatrixUseAttr(use).value
+        return spirv.CooperativeMatrixType((rows, columns), component, *keywords)
     if type.name not in ("spirv.Image", "spirv.SignedImage", "spirv.SampledImage"):
         return None
     if len(type.types) != 1 or len(numbers) not in (6, 7):
@@ -104,6 +114,13 @@ def _handle(type: llvm.TargetType) -> Type | None:
     fields = {name: kind(number).value for (name, kind), number in zip(_IMAGE_FIELDS.items(), numbers, strict=False)}
     image = kernels.KernelImageType(element, **fields, access=numbers[6] if len(numbers) == 7 else 0)
     return spirv.SampledImageType(image) if type.name == "spirv.SampledImage" else image
+
+
+def exact_integer(bits: int) -> Type:
+    """For the few places where a wider type would mean something else. An odd width takes an extension."""
+    if bits in (8, 16, 32, 64):
+        return IntegerType(bits)
+    return spirv.DeclaredType("Int", [IntegerAttr(bits, I32), IntegerAttr(0, I32)])
 
 
 def stored_type(type: Type) -> Type:

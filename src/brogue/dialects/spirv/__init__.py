@@ -1,6 +1,7 @@
 """The `spirv` dialect.
 
 Most ops are rows of tables, and their classes are made on first use: `spirv.IAdd`, `spirv.GLFAbs`, `spirv.CLSAbs`.
+`grammar_ops` makes one for any other instruction.
 
 The ops come from a conversion or from a binary, and `targets.spirv` writes them as one. `grammar` gives each op its
 instruction, and `needs` the version and capabilities that it takes. The dialect's passes are `abi` and `target`.
@@ -8,7 +9,7 @@ The lowerings to this dialect build its ops with the help of `make` and `structu
 """
 
 from functools import cache
-from typing import cast
+from typing import Any, cast
 
 from brogue.dialects.spirv import (
     arithmetic,
@@ -19,7 +20,8 @@ from brogue.dialects.spirv import (
     control_flow,
     enums,
     extended,
-    extra_ops,
+    grammar,
+    grammar_ops,
     graphics,
     graphs,
     groups,
@@ -85,6 +87,7 @@ from brogue.dialects.spirv.structure import EntryPoint, ExecutionMode, Func, Fun
 from brogue.dialects.spirv.types import (
     ArrayType,
     CooperativeMatrixType,
+    DeclaredType,
     ImageType,
     MatrixType,
     PointerType,
@@ -101,7 +104,18 @@ def _table_op(name: str) -> type[TableOp]:
     return cast("type[TableOp]", DIALECT.op(f"spirv.{name}"))
 
 
-DIALECT: Dialect = Dialect(
+class _SpirvDialect(Dialect):
+    def op(self, name: str) -> Any:
+        """The grammar's ops are not listed, since that would slow every start."""
+        cls = super().op(name)
+        if cls is None and name.startswith("spirv."):
+            cls = grammar_ops.op_from_grammar(name.removeprefix("spirv."))
+            if cls is not None:
+                cls.SPEC.dialect = self
+        return cls
+
+
+DIALECT: Dialect = _SpirvDialect(
     "spirv",
     [
         arithmetic,
@@ -112,7 +126,6 @@ DIALECT: Dialect = Dialect(
         control_flow,
         enums,
         extended,
-        extra_ops,
         graphics,
         graphs,
         groups,
@@ -147,12 +160,25 @@ def _rows_by_letters() -> dict[str, list[str]]:
     return rows
 
 
+@cache
+def _rows_of_grammar() -> dict[str, str]:
+    rows = [
+        naming(name, extended_set)
+        for extended_set in (grammar.CORE, grammar.GLSL, grammar.OPENCL)
+        for name in grammar.instructions(extended_set).by_name
+        for naming in (grammar_ops.op_name, grammar_ops.twin_name)
+    ]
+    return {class_name(row): row for row in rows}
+
+
 def __getattr__(name: str) -> type[TableOp]:
-    for row in _rows_by_letters().get(name.lower(), ()):
-        if class_name(row) == name:
-            cls = globals()[name] = _table_op(row)
-            return cls
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    row = next((row for row in _rows_by_letters().get(name.lower(), ()) if class_name(row) == name), None)
+    if row is None and name[:1].isupper():
+        row = name if grammar_ops.op_from_grammar(name) else _rows_of_grammar().get(name)
+    if row is None or DIALECT.op(f"spirv.{row}") is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    cls = globals()[name] = _table_op(row)
+    return cls
 
 
 __all__ = [
@@ -178,6 +204,7 @@ __all__ = [
     "CooperativeMatrixPropertiesNVAttr",
     "CooperativeMatrixType",
     "CopyMemory",
+    "DeclaredType",
     "DecorationAttr",
     "Dot",
     "EXTConstantCompositeReplicate",

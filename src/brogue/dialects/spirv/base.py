@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Final
 
-from brogue.declare import Op, Trait
+from brogue.declare import Op, OpPrinter, Trait
 from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.needs import NOTHING, Needs, capability, entry_needs, enum_needs
 from brogue.ir.attributes import ArrayAttr, TypeAttr
+from brogue.ir.core import Operation
 from brogue.ir.spec import OPTIONAL, SINGLE, OpSpec
 from brogue.support.diagnostics import Error
 
@@ -25,7 +26,9 @@ class Slot:
     - "constant": an enum attribute of class `storage`, as the id of a 32-bit constant that holds its `number`;
     - "enum": an enum attribute of class `storage`, as its `number`;
     - "integer": an `i32` attribute; "integers": an array of them, which takes all the remaining words;
-    - "type": a type attribute, as the type's id.
+    - "type": a type attribute, as the type's id;
+    - "string": a string attribute; "set": one that names an extended instruction set, as that set's id;
+    - "brought": the next operands, as many as the mask in this field brings; `storage` is the mask's kind.
 
     `arity` is SINGLE, OPTIONAL or VARIADIC. A field that is absent takes no words.
     """
@@ -116,6 +119,13 @@ def _slots(spec: OpSpec) -> Sequence[Slot]:
                 kind = "constant" if storage in _HELD_IN_CONSTANTS else "enum"
             slots.append(Slot(field.name, kind, OPTIONAL if field.arity == OPTIONAL else SINGLE, storage))
     return slots
+
+
+def print_decorations(p: OpPrinter, op: Operation, keyword: bool = False) -> None:
+    """For the ops whose attributes MLIR does not print, and whose decorations it therefore loses."""
+    if op.attributes:
+        others = [name for name in op.attributes if name == "spec_id" or not enums.decoration_of(name)]
+        p.op_attributes(op, [*op.properties, *others], keyword=keyword)
 
 
 TABLE: Final[dict[str, Callable[[], Any]]] = {}

@@ -20,7 +20,7 @@ from brogue.declare import (
     types_match_with,
 )
 from brogue.dialects.spirv import constraints as c
-from brogue.dialects.spirv.base import SpirvOp, family
+from brogue.dialects.spirv.base import SpirvOp, family, print_decorations
 from brogue.dialects.spirv.types import (
     CooperativeMatrixType,
     component_count,
@@ -120,6 +120,7 @@ class CompositeExtract(
         composite = p.parse_operand()
         start = p.start
         indices = state.attributes["indices"] = p.parse_attribute()
+        state.attributes.update(p.accept_attribute_dict())
         type = p.parse_colon_type()
         state.operands = [p.resolve(composite, type)]
         state.result_types = [_type_at(type, indices, lambda message: p.error(message, start))]
@@ -128,6 +129,7 @@ class CompositeExtract(
         p.write(" ")
         p.operand(self.composite)
         p.attribute(self.properties["indices"])
+        print_decorations(p, self)
         p.write(" : ")
         p.type(self.composite.type)
 
@@ -157,6 +159,7 @@ class CompositeInsert(
         if len(names) != 2:
             raise p.error("expected 2 operands", start)
         state.attributes["indices"] = p.parse_attribute()
+        state.attributes.update(p.accept_attribute_dict())
         member = p.parse_colon_type()
         p.expect("into")
         state.result_types = [p.parse_type()]
@@ -166,6 +169,7 @@ class CompositeInsert(
         p.write(" ")
         p.operands(self.operands)
         p.attribute(self.properties["indices"])
+        print_decorations(p, self)
         p.write(" : ")
         p.type(self.object.type)
         p.write(" into ")

@@ -31,7 +31,7 @@ from brogue.declare import (
 from brogue.dialects import ub
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.attributes import parse_attribute_of
-from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.base import SpirvOp, print_decorations
 from brogue.dialects.spirv.kernels import Initializer
 from brogue.dialects.spirv.types import (
     ArrayType,
@@ -218,6 +218,7 @@ class SpecConstant(_Specialization, name="spirv.SpecConstant"):
             p.expect(")")
         p.expect("=")
         state.attributes["default_value"] = p.parse_attribute()
+        state.attributes |= p.accept_attribute_dict_with_keyword()
 
     def print(self, p: OpPrinter) -> None:
         p.write(" ")
@@ -225,6 +226,7 @@ class SpecConstant(_Specialization, name="spirv.SpecConstant"):
         number = self.get_attribute("spec_id")
         p.write(f" spec_id({number.signed}) = " if isinstance(number, IntegerAttr) else " = ")
         p.attribute(self.default_value)
+        print_decorations(p, self, keyword=True)
 
     def verify(self) -> None:
         number = self.get_attribute("spec_id")
@@ -320,7 +322,7 @@ class ReferenceOf(
 
     def verify_symbol_uses(self, tables: SymbolTables) -> None:
         constant = tables.lookup(self, self.spec_const)
-        if not isinstance(constant, SpecConstant | SpecConstantComposite):
+        if not isinstance(constant, SpecConstant | _SpecializedComposite | Initializer):
             raise self.error("expected spirv.SpecConstant or spirv.SpecConstantComposite symbol")
         if constant.type is not self.result.type:
             raise self.error("result type mismatch with the referenced specialization constant's type")

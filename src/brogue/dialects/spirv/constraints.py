@@ -95,7 +95,9 @@ _AGGREGATE: Final = (
 COMPOSITE: Final = VECTOR | _AGGREGATE | TENSOR
 SCALAR_VECTOR_OR_POINTER: Final = SCALAR | VECTOR | POINTER
 _IN_MLIR: Final = any_of(exactly(NONE, "void"), BOOL, NUMBER, VECTOR, POINTER, _AGGREGATE, SAMPLED_IMAGE, IMAGE, TENSOR)
-ANY: Final = any_of(_IN_MLIR, _own(types.HandleType, "handle"), summary=_IN_MLIR.summary)
+ANY: Final = any_of(
+    _IN_MLIR, _own(types.HandleType, "handle"), _own(types.DeclaredType, "declared"), summary=_IN_MLIR.summary
+)
 
 I32_ARRAY_ATTR: Final = array_attr(I32_ATTR, "32-bit integer array attribute")
 SYMBOLS_ATTR: Final = array_attr(SYMBOL_REF_ATTR, "symbol ref array attribute")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Final
 
 from brogue.declare import (
     ELEMENTS_ATTR,
@@ -33,6 +33,9 @@ from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, i32_array
 from brogue.ir.term import Type
 from brogue.ir.types import I1, I32, IntegerType, VectorType
+
+LOOP_PARAMETERS: Final = "loop_parameters"
+"""The attribute of a loop with the numbers that the bits of its control take, from the lowest bit up."""
 
 
 class _Branch(SpirvOp, BranchLike, traits=(c.IN_FUNCTION, PURE, TERMINATOR)):
@@ -198,6 +201,9 @@ class _Structured(SpirvOp, traits=(c.IN_FUNCTION,)):
             control = parse_case(p, cls.CONTROL)
             while p.accept("|"):
                 control = cls.CONTROL(control.value | parse_case(p, cls.CONTROL).value)
+            if cls.CONTROL is LoopControlAttr and p.accept(","):
+                numbers = p.parse_list(lambda: parse_attribute_of(p, IntegerAttr, I32))
+                state.attributes[LOOP_PARAMETERS] = ArrayAttr(numbers)
             p.expect(")")
         state.attributes[cls.CONTROL.mnemonic] = control
         state.result_types = p.parse_type_list() if p.accept("->") else []
@@ -205,6 +211,9 @@ class _Structured(SpirvOp, traits=(c.IN_FUNCTION,)):
 
     def print(self, p: OpPrinter) -> None:
         control = text_of(self.get_attribute(self.CONTROL.mnemonic))
+        numbers = self.get_attribute(LOOP_PARAMETERS)
+        if isinstance(numbers, ArrayAttr):
+            control += "".join(f", {each.unsigned}" for each in numbers.elements if isinstance(each, IntegerAttr))
         p.write("" if control == "None" else f" control({control})")
         if self.results:
             p.write(" -> ")

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Final
 
 from brogue.dialects.spirv.grammar_table import BIT_ENUMS, INSTRUCTIONS, VALUE_ENUMS
+from brogue.support.diagnostics import Error
 
 CORE: Final = ""
 GLSL: Final = "GLSL.std.450"
@@ -56,6 +57,14 @@ class Entry:
     @property
     def operands(self) -> list[Operand]:
         return [Operand(text) for text in self._columns[5].split()]
+
+    def kinds_for(self, count: int) -> list[str]:
+        """The kind of each operand, if there are `count` of them."""
+        listed = self.operands
+        is_open = bool(listed) and listed[-1].quantifier == "*"
+        if count < len([each for each in listed if not each.quantifier]) or (count > len(listed) and not is_open):
+            raise Error(f"{self.name} has the wrong number of operands")
+        return [listed[min(index, len(listed) - 1)].kind for index in range(count)]
 
     def __repr__(self) -> str:
         return f"Entry({self.name!r}, {self.number})"

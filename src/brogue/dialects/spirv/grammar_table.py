@@ -819,8 +819,8 @@ OpFixedLogALTERA OpFixedLogINTEL;5932;;ArbitraryPrecisionFixedPointALTERA;;IdRes
 OpFixedExpALTERA OpFixedExpINTEL;5933;;ArbitraryPrecisionFixedPointALTERA;;IdResultType IdResult IdRef:input LiteralInteger:s LiteralInteger:i LiteralInteger:ri LiteralInteger:q LiteralInteger:o
 OpPtrCastToCrossWorkgroupALTERA OpPtrCastToCrossWorkgroupINTEL;5934;;USMStorageClassesALTERA;;IdResultType IdResult IdRef:pointer
 OpCrossWorkgroupCastToPtrALTERA OpCrossWorkgroupCastToPtrINTEL;5938;;USMStorageClassesALTERA;;IdResultType IdResult IdRef:pointer
-OpReadPipeBlockingALTERA OpReadPipeBlockingINTEL;5946;;BlockingPipesALTERA;;IdResultType IdResult IdRef:packet_size IdRef:packet_alignment
-OpWritePipeBlockingALTERA OpWritePipeBlockingINTEL;5947;;BlockingPipesALTERA;;IdResultType IdResult IdRef:packet_size IdRef:packet_alignment
+OpReadPipeBlockingALTERA OpReadPipeBlockingINTEL;5946;;BlockingPipesALTERA;;IdRef:pipe IdRef:pointer IdRef:packet_size IdRef:packet_alignment
+OpWritePipeBlockingALTERA OpWritePipeBlockingINTEL;5947;;BlockingPipesALTERA;;IdRef:pipe IdRef:pointer IdRef:packet_size IdRef:packet_alignment
 OpFPGARegALTERA OpFPGARegINTEL;5949;;FPGARegALTERA;;IdResultType IdResult IdRef:input
 OpRayQueryGetRayTMinKHR;6016;;RayQueryKHR;SPV_KHR_ray_query;IdResultType IdResult IdRef:rayquery
 OpRayQueryGetRayFlagsKHR;6017;;RayQueryKHR;SPV_KHR_ray_query;IdResultType IdResult IdRef:rayquery
@@ -888,6 +888,13 @@ OpConvertHandleToSampledImageINTEL;6531;;BindlessImagesINTEL;;IdResultType IdRes
 OpFDot2MixAcc32VALVE;6916;;DotProductFloat16AccFloat32VALVE DotProductBFloat16AccVALVE;;IdResultType IdResult IdRef:vector_1 IdRef:vector_2 IdRef:accumulator
 OpFDot2MixAcc16VALVE;6917;;DotProductFloat16AccFloat16VALVE DotProductBFloat16AccVALVE;;IdResultType IdResult IdRef:vector_1 IdRef:vector_2 IdRef:accumulator
 OpFDot4MixAcc32VALVE;6918;;DotProductFloat8AccFloat32VALVE;;IdResultType IdResult IdRef:vector_1 IdRef:vector_2 IdRef:accumulator
+OpCooperativeMatrixLoadCheckedINTEL;6193;;CooperativeMatrixCheckedInstructionsINTEL;;IdResultType IdResult IdRef:pointer IdRef:x_offset IdRef:y_offset IdRef:layout IdRef:height IdRef:width IdRef?:stride MemoryAccess?
+OpCooperativeMatrixStoreCheckedINTEL;6194;;CooperativeMatrixCheckedInstructionsINTEL;;IdRef:pointer IdRef:x_offset IdRef:y_offset IdRef:object IdRef:layout IdRef:height IdRef:width IdRef?:stride MemoryAccess?
+OpCooperativeMatrixConstructCheckedINTEL;6195;;CooperativeMatrixCheckedInstructionsINTEL;;IdResultType IdResult IdRef:x_offset IdRef:y_offset IdRef:height IdRef:width IdRef:value
+OpPredicatedLoadINTEL;6258;;PredicatedIOINTEL;;IdResultType IdResult IdRef:pointer IdRef:predicate IdRef:default_value MemoryAccess?
+OpPredicatedStoreINTEL;6259;;PredicatedIOINTEL;;IdRef:pointer IdRef:object IdRef:predicate MemoryAccess?
+OpCooperativeMatrixPrefetchINTEL;6449;;CooperativeMatrixPrefetchINTEL;;IdRef:pointer IdRef:rows IdRef:columns LiteralInteger IdRef:layout IdRef?:stride MemoryAccess?
+OpCooperativeMatrixGetElementCoordINTEL;6440;;CooperativeMatrixInvocationInstructionsINTEL;;IdResultType IdResult IdRef:matrix IdRef:index
 """,
     "GLSL.std.450": """\
 Round;1;1.0;;;IdRef:x
@@ -2082,6 +2089,13 @@ DotProductFloat16AccFloat32VALVE;6912;;Float16;SPV_VALVE_mixed_float_dot_product
 DotProductFloat16AccFloat16VALVE;6913;;Float16;SPV_VALVE_mixed_float_dot_product;
 DotProductBFloat16AccVALVE;6914;;BFloat16TypeKHR;SPV_VALVE_mixed_float_dot_product;
 DotProductFloat8AccFloat32VALVE;6915;;Float8EXT;SPV_VALVE_mixed_float_dot_product;
+CooperativeMatrixCheckedInstructionsINTEL;6192;;;SPV_INTEL_joint_matrix;
+PredicatedIOINTEL;6257;;;SPV_INTEL_predicated_io;
+CooperativeMatrixPrefetchINTEL;6411;;;SPV_INTEL_joint_matrix;
+PackedCooperativeMatrixINTEL;6434;;;SPV_INTEL_joint_matrix;
+CooperativeMatrixInvocationInstructionsINTEL;6435;;;SPV_INTEL_joint_matrix;
+CooperativeMatrixTF32ComponentTypeINTEL;6436;;;SPV_INTEL_joint_matrix;
+CooperativeMatrixBFloat16ComponentTypeINTEL;6437;;;SPV_INTEL_joint_matrix;
 """,
     "RayQueryIntersection": """\
 RayQueryCandidateIntersectionKHR;0;;RayQueryKHR;;

@@ -25,7 +25,7 @@ from brogue.declare import (
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv import enums
 from brogue.dialects.spirv.base import SpirvOp
-from brogue.dialects.spirv.extra_ops import from_grammar
+from brogue.dialects.spirv.grammar_ops import GrammarOp, without_effects
 from brogue.dialects.spirv.types import HandleType, ImageType
 from brogue.interfaces.symbols import Symbol
 from brogue.ir.core import Region, Value
@@ -118,7 +118,10 @@ class Initializer(
     traits=(c.IN_MODULE, ISOLATED_FROM_ABOVE),
     syntax="$sym_name $body attr-dict",
 ):
-    """A value made of constants, specialisation constants and addresses: a variable's first value, or a size."""
+    """A value made of constants, specialisation constants and addresses, such as a variable's first value or a size.
+
+    It may end in any other instruction that stands outside the functions, such as `spirv.KHR.UntypedVariable`.
+    """
 
     IS_REGULAR = False
     sym_name: str = prop(SYMBOL_NAME_ATTR)
@@ -148,15 +151,15 @@ class InitialValue(
 class FunctionOf(
     SpirvOp, name="spirv.mlir.function_of", traits=(PURE,), syntax="$function attr-dict `:` type($result)"
 ):
-    """Names a function as the `invoke` operand of an op that enqueues a kernel, or asks about one."""
+    """Names a function as an operand of an op from the grammar, such as one that enqueues a kernel."""
 
     IS_REGULAR = False
     function: str = prop(FLAT_SYMBOL_REF_ATTR)
     result: Value[Type] = result(c.POINTER)
 
     def verify(self) -> None:
-        if any(getattr(user, "invoke", None) is not self.result for user in self.result.users):
-            raise self.error("can be used only as the operand 'invoke'")
+        if not all(isinstance(user, GrammarOp | InitialValue) for user in self.result.users):
+            raise self.error("can be used only by an op from the grammar")
 
 
 def _opencl(names: str) -> str:
@@ -165,25 +168,11 @@ def _opencl(names: str) -> str:
 
 _APPROXIMATE: Final = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan"
 
-from_grammar(
+without_effects(
     "IsNormal SignBitSet SatConvertSToU SatConvertUToS SampledImage ImageQueryFormat"
-    " ImageQueryOrder BuildNDRange GenericPtrMemSemantics",
-    PURE,
+    " ImageQueryOrder BuildNDRange GenericPtrMemSemantics"
 )
-from_grammar(
-    "CopyMemorySized AtomicFlagTestAndSet AtomicFlagClear EXT.AtomicFMin EXT.AtomicFMax"
-    " GroupAll GroupAny GroupAsyncCopy GroupWaitEvents "
-    " RetainEvent ReleaseEvent CreateUserEvent IsValidEvent SetUserEventStatus"
-    " CaptureEventProfilingInfo GetDefaultQueue EnqueueMarker EnqueueKernel GetKernelWorkGroupSize"
-    " GetKernelPreferredWorkGroupSizeMultiple GetKernelNDrangeSubGroupCount GetKernelNDrangeMaxSubGroupSize"
-    " INTEL.VariableLengthArray INTEL.SaveMemory INTEL.RestoreMemory"
-)
-from_grammar(
-    "ReadPipe WritePipe ReservedReadPipe ReservedWritePipe ReserveReadPipePackets ReserveWritePipePackets"
-    " CommitReadPipe CommitWritePipe GroupReserveReadPipePackets GroupReserveWritePipePackets GroupCommitReadPipe"
-    " GroupCommitWritePipe IsValidReserveId GetNumPipePackets GetMaxPipePackets"
-)
-from_grammar(
+without_effects(
     _opencl(
         "acospi asinpi atanpi atan2pi cbrt copysign cospi erfc exp2 exp10 expm1 fdim fmod hypot ilogb ldexp lgamma log2"
         " log10 log1p logb mad maxmag minmag nan nextafter pown powr remainder rootn sinpi tanpi tgamma trunc fclamp"
@@ -194,12 +183,5 @@ from_grammar(
             f" s_{name} u_{name}"
             for name in "abs_diff add_sat sub_sat mad_sat hadd rhadd clamp mad_hi mul_hi upsample mad24 mul24".split()
         )
-    ),
-    PURE,
-)
-from_grammar(
-    _opencl(
-        "fract frexp lgamma_r modf remquo sincos prefetch vloadn vstoren vload_half vload_halfn vstore_half"
-        " vstore_half_r vstore_halfn vstore_halfn_r vloada_halfn vstorea_halfn vstorea_halfn_r"
     )
 )

@@ -14,6 +14,7 @@ from brogue.dialects import spirv
 from brogue.dialects.spirv import kernels
 from brogue.dialects.spirv.arithmetic import bools_like
 from brogue.dialects.spirv.base import Slot, SpirvOp
+from brogue.dialects.spirv.grammar_ops import ARGUMENTS, brought_ids
 from brogue.dialects.spirv.types import HandleType, member_count
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.builder import Builder, active_builder, building_after, building_at_start
@@ -21,7 +22,7 @@ from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.numbers import number_attr
 from brogue.ir.operands import ValueLike, as_value, as_values_of_one_type
-from brogue.ir.spec import SINGLE, VARIADIC
+from brogue.ir.spec import OPTIONAL, SINGLE, VARIADIC
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import I1, I32, IntegerType, VectorType, element_type_or_self
 from brogue.support.diagnostics import Error
@@ -130,13 +131,18 @@ def instruction(name: str, type: Type | None, *arguments: Value | int) -> Operat
     A number stands for an `i32` constant, and a constant for a literal or an enumerant.
     """
     cls, slots, keywords = _class_of(name)
-    fields: dict[str, object] = {}
+    fields: dict[str, Any] = {}
     rest = list(arguments)
     for slot in slots:
         keyword = keywords.get(slot.name, slot.name)
         if not rest and slot.arity == SINGLE:
             raise Error(f"'{name}' lacks its operand '{slot.name}'")
-        if slot.kind == "value" and slot.arity == VARIADIC:
+        if slot.kind == "brought" or (slot.name == ARGUMENTS and slot.arity == OPTIONAL):
+            count = brought_ids(slot.storage, fields.get(keyword)) if slot.kind == "brought" else 1
+            if count and rest:
+                fields.setdefault(ARGUMENTS, []).extend(as_value(each, I32) for each in rest[:count])
+                del rest[:count]
+        elif slot.kind == "value" and slot.arity == VARIADIC:
             fields[keyword], rest = [as_value(each, I32) for each in rest], []
         elif slot.kind == "integers":
             fields[keyword], rest = [known(each, slot.name) for each in rest], []

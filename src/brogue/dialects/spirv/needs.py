@@ -172,6 +172,8 @@ def type_needs(type: Type, storage_class: str = "") -> Needs:
         own = capability("Shader")
     elif isinstance(type, types.CooperativeMatrixType):
         own = capability("CooperativeMatrixKHR", "SPV_KHR_cooperative_matrix")
+    elif isinstance(type, types.DeclaredType):
+        own = entry_needs(grammar.instructions().by_name[f"OpType{type.name}"])
     elif isinstance(type, types.TensorArmType):
         own = capability("TensorsARM", "SPV_ARM_tensors")
     inner = [type_needs(child, storage_class) for child in type.children() if isinstance(child, Type)]

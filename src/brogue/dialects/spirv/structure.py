@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from brogue.analysis.symbols import SymbolTable, SymbolTables
 from brogue.declare import (
@@ -33,9 +34,10 @@ from brogue.declare import (
 from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv import enums
 from brogue.dialects.spirv.attributes import DECORATION, LinkageAttributesAttr, VerCapExtAttr, parse_attribute_of
-from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.control_flow import Branch
 from brogue.dialects.spirv.enums import parse_case, parse_quoted, text_of
+from brogue.dialects.spirv.kernels import Initializer
 from brogue.dialects.spirv.memory import GlobalVariable, is_physical_pointer
 from brogue.dialects.spirv.quick_checks import foreign_op_in
 from brogue.dialects.spirv.types import ArrayType, PointerType
@@ -47,6 +49,10 @@ from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringA
 from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.term import Type
 from brogue.ir.types import I32, FunctionType
+
+ENTRY_NAME: Final = "entry_name"
+OTHER_EXTENSIONS: Final = "other_extensions"
+"""The attribute of a module with the names of the extensions that the grammar does not list."""
 
 
 class Callable(SpirvOp, FunctionLike, traits=(AUTOMATIC_ALLOCATION_SCOPE, c.IN_MODULE, ISOLATED_FROM_ABOVE)):
@@ -86,22 +92,32 @@ class Callable(SpirvOp, FunctionLike, traits=(AUTOMATIC_ALLOCATION_SCOPE, c.IN_M
             p.region(self.body, entry_arguments=False)
 
 
+def aliasing_decorations(type: Type) -> tuple[str, ...]:
+    """A parameter of this type must have one of these, if there are any."""
+    if not isinstance(type, PointerType):
+        return ()
+    if is_physical_pointer(type.pointee):
+        return "AliasedPointer", "RestrictPointer"
+    pointer = type.pointee.element_type if isinstance(type.pointee, ArrayType) else type
+    return ("Aliased", "Restrict") if is_physical_pointer(pointer) else ()
+
+
 def _verify_function_type(op: Func) -> None:
     if len(op.output_types) > 1:
         raise op.error("cannot have more than one result")
     for index, type in enumerate(op.input_types):
-        if not isinstance(type, PointerType):
+        choices = aliasing_decorations(type)
+        if not choices:
             continue
         attributes = op.arg_attrs[index] if index < len(op.arg_attrs or ()) and op.arg_attrs else None
         decoration = None if attributes is None else getattr(attributes.get(DECORATION), "value", None)
-        if is_physical_pointer(type.pointee):
-            if decoration not in ("AliasedPointer", "RestrictPointer"):
-                message = "with a pointer points to a physical buffer pointer must be decorated"
-                raise op.error(f"{message} either 'AliasedPointer' or 'RestrictPointer'")
-            continue
-        pointer = type.pointee.element_type if isinstance(type.pointee, ArrayType) else type
-        if is_physical_pointer(pointer) and decoration not in ("Aliased", "Restrict"):
-            raise op.error("with physical buffer pointer must be decorated either 'Aliased' or 'Restrict'")
+        if decoration not in choices:
+            noun = (
+                "physical buffer pointer"
+                if choices[0] == "Aliased"
+                else "a pointer points to a physical buffer pointer"
+            )
+            raise op.error(f"with {noun} must be decorated either '{choices[0]}' or '{choices[1]}'")
 
 
 class Func(Callable, name="spirv.func", traits=(Trait("FunctionType", verify=_verify_function_type),)):
@@ -204,10 +220,19 @@ class EntryPoint(SpirvOp, name="spirv.EntryPoint", traits=(c.IN_MODULE,)):
     def parse(cls, p: OpParser, state: OpState) -> None:
         state.attributes["execution_model"] = parse_quoted(p, enums.ExecutionModelAttr)
         parse_interface(p, state)
+        if p.accept("as"):
+            state.attributes[ENTRY_NAME] = parse_attribute_of(p, StringAttr)
+
+    @property
+    def entry_name(self) -> str:
+        """What a pipeline calls it: the function's name, unless `as` gives another."""
+        given = self.get_attribute(ENTRY_NAME)
+        return given.value if isinstance(given, StringAttr) else self.fn
 
     def print(self, p: OpPrinter) -> None:
         p.write(f' "{self.execution_model}"')
         print_interface(p, self.fn, self.interface)
+        p.write("" if self.entry_name == self.fn else f" as {StringAttr(self.entry_name)}")
 
 
 class ExecutionMode(SpirvOp, name="spirv.ExecutionMode", traits=(c.IN_MODULE,)):
@@ -227,6 +252,19 @@ class ExecutionMode(SpirvOp, name="spirv.ExecutionMode", traits=(c.IN_MODULE,)):
 
     def print(self, p: OpPrinter) -> None:
         p.write(f' {SymbolRefAttr(self.fn)} "{self.execution_mode}"' + "".join(f", {each}" for each in self.values))
+
+
+family(
+    "ExecutionModeId",
+    SpirvOp,
+    c.IN_MODULE,
+    syntax="$fn $execution_mode $values attr-dict",
+    __doc__="A setting of an entry point whose operands are symbols, such as specialisation constants.",
+    IS_REGULAR=False,
+    fn=prop(FLAT_SYMBOL_REF_ATTR),
+    execution_mode=prop(enums.ExecutionModeAttr),
+    values=prop(c.SYMBOLS_ATTR),
+)
 
 
 class Module(
@@ -276,9 +314,9 @@ class Module(
                 raise op.error("'spirv.module' can only contain spirv.* ops", named=False)
             if isinstance(op, EntryPoint):
                 _verify_entry_point(op, symbols)
-                if (op.fn, op.execution_model) in entry_points:
+                if (op.entry_name, op.execution_model) in entry_points:
                     raise op.error("duplicate of a previous EntryPointOp", named=False)
-                entry_points.add((op.fn, op.execution_model))
+                entry_points.add((op.entry_name, op.execution_model))
             elif isinstance(op, Func):
                 _verify_member(op)
 
@@ -289,7 +327,7 @@ def _verify_entry_point(op: EntryPoint, symbols: SymbolTable) -> None:
     for each in op.interface:
         if each.nested:
             raise op.error(f"expected symbol reference for interface specification instead of '{each}", named=False)
-        if not isinstance(symbols.lookup(each.root), GlobalVariable):
+        if not isinstance(symbols.lookup(each.root), GlobalVariable | Initializer):
             raise op.error(f"expected spirv.GlobalVariable symbol reference instead of'{each}'", named=False)
 
 

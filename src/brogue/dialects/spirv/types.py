@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Final, Self
 
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
-from brogue.dialects.spirv import enums
+from brogue.dialects.spirv import enums, grammar
 from brogue.dialects.spirv.enums import parse_case, parse_known
 from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.term import Attribute, Term, Type
@@ -124,7 +124,7 @@ class SpirvType(DialectType):
 
 
 class HandleType(SpirvType):
-    """An opaque object of OpenCL's, which `INSTRUCTION` declares."""
+    """An opaque object, which `INSTRUCTION` declares."""
 
     INSTRUCTION: ClassVar[str]
 
@@ -504,6 +504,41 @@ def _parse_struct_body(
     decorations = p.parse_list(lambda: _parse_decoration(p)) if p.accept(",") else []
     p.expect(">")
     return members, offsets, member_decorations, decorations
+
+
+class DeclaredType(SpirvType, name="spirv.type"):
+    """Any type that the others cannot express, as its instruction declares it: `!spirv.type<RayQueryKHR>`.
+
+    `name` is the instruction's without `OpType`. Each of the `operands` is a type, a number, a string or a symbol.
+    """
+
+    name: str = parameter(str)
+    operands: Sequence[Attribute] = parameter(ArrayKind(Attribute), default=())
+    decorations: Sequence[Decoration] = parameter(ArrayKind(_DecorationKind()), default=())
+
+    def verify(self) -> None:
+        entry = grammar.instructions().by_name.get(f"OpType{self.name}")
+        if entry is None or [each.kind for each in entry.operands[:1]] != ["IdResult"]:
+            raise Error(f"SPIR-V has no instruction OpType{self.name} that declares a type")
+        entry.kinds_for(1 + len(self.operands))
+
+    @classmethod
+    def parse(cls, p: TermParser) -> Self:
+        p.expect("<")
+        name = p.parse_keyword()
+        operands = p.parse_list(p.parse_attribute, "(") if p.spelling == "(" else []
+        decorations = p.parse_list(lambda: _parse_decoration(p)) if p.accept(",") else []
+        p.expect(">")
+        return cls(name, operands, decorations)
+
+    def print(self, p: TermPrinter) -> None:
+        p.write(f"<{self.name}")
+        for index, each in enumerate(self.operands):
+            p.write(", " if index else "(")
+            p.attribute(each)
+        p.write(")" if self.operands else "")
+        _print_decorations(p, self.decorations, True)
+        p.write(">")
 
 
 @memoized

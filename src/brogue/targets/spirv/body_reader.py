@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, grammar, kernels
+from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv.grammar_ops import brought_ids
 from brogue.dialects.spirv.types import signless
 from brogue.ir.access import store_properties, stored_properties
-from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.construction import assign_attributes
 from brogue.ir.core import (
     Block,
@@ -20,29 +21,24 @@ from brogue.ir.core import (
     new_op,
     set_results,
     set_successors,
-    unlink_op,
 )
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I8, I32, NONE, IntegerType, VectorType
+from brogue.ir.types import I32, NONE, IntegerType, VectorType
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
+from brogue.targets.spirv.constant_reader import ConstantReader
 from brogue.targets.spirv.decorations import enum_from
-from brogue.targets.spirv.directory import Directory, check_size, lacking
-from brogue.targets.spirv.global_reader import Global, GlobalReader
-from brogue.targets.spirv.plans import Plan, Step, plan_for
+from brogue.targets.spirv.directory import Directory, misplaced
+from brogue.targets.spirv.global_reader import GlobalReader
+from brogue.targets.spirv.plans import Plan, Step, grammar_plan, plan_for, twin_of
 from brogue.targets.spirv.structurizer import Construct, structurize
-from brogue.targets.spirv.words import check_count, instruction_name, number_from, opcode
+from brogue.targets.spirv.words import check_count, instruction_name, number_from, opcode, take_string
 
 _EXTENDED: Final = opcode("OpExtInst")
 _ALIGNED: Final = 2  # in a memory access
-# A phi computes nothing, so it gives the same value without these.
-_HINTS: Final = frozenset(
-    "RelaxedPrecision NoContraction FPFastMathMode Alignment MaxByteOffset Uniform UserSemantic".split()
-)
-_REPEATED_OPS: Final = 64  # that one use of a constant makes before it shares them; unbounded, they could double
 
 
 @final
@@ -68,9 +64,8 @@ class BodyReader:
         self.recipes: dict[int, Recipe] = {}
         self.offset = 0  # of the instruction that is being read
         self.where: Location = UNKNOWN_LOCATION
-        self.depth = 0
-        self.made = 0
-        self.shared: dict[int, Value] = {}
+        self.loose: set[int] = directory.loose
+        self.constants = ConstantReader(self)
         # The rest is of one function.
         self.region = Region()
         self.values: dict[int, Value] = {}
@@ -105,39 +100,16 @@ class BodyReader:
                     self.irregular(number, words[at + 1 : end])
                 elif not plan.has_result:
                     self.regular(plan, NONE, words, at + 1, end)
-                elif end < at + 3:
+                elif end < at + (3 if plan.has_type else 2):
                     raise Error("the result is missing")
+                elif not plan.has_type:
+                    self.define(words[at + 1], self.regular(plan, NONE, words, at + 2, end))
                 else:
                     self.define(words[at + 2], self.regular(plan, self.type(words[at + 1]), words, at + 3, end))
                 at = end
             raise Error("the binary ends inside a function")
         except Error as error:
             raise self.directory.located(error, instruction_name(number), self.offset) from None
-
-    def initializer(self, found: Global) -> Region:
-        """The body of a `spirv.mlir.initializer` that gives a module-level value."""
-        block = self.block = Block()
-        self.before, self.values = None, {}
-        self.add(kernels.InitialValue.SPEC, [self.initial_part(found, 0)], NONE)
-        return Region([block])
-
-    def initial_part(self, found: Global, depth: int) -> Value:
-        """Unlike a function, an initializer can make any constant of ordinary ops, and needs each only once."""
-        value = self.values.get(found.id)
-        if value is not None:
-            return value
-        check_size(0, depth)
-        if found.is_null:
-            value = self.add(kernels.ConstantNull.SPEC, [], found.type).result
-        elif found.members and (found.plan is not None or (found.is_constant and found.value is None)):
-            members = [self.initial_part(member, depth + 1) for member in found.members]
-            value = self.add(spirv.CompositeConstruct.SPEC, members, found.type).result
-        elif found.plan is not None:
-            value = self.regular(found.plan, found.type, found.words, 0, len(found.words)).result
-        else:
-            value = self.value(found.id)
-        self.values[found.id] = value
-        return value
 
     def type(self, id: int) -> Type:
         type = self.types.get(id)
@@ -177,42 +149,36 @@ class BodyReader:
         if recipe is None:
             found = self.globals.get(id)
             if found.plan is not None:
-                return self.computed(id, found.plan, found.type, found.words)
+                return self.constants.computed(found, found.plan)
             if found.spec is None:
                 self.globals.symbol_of(found)
             assert found.spec is not None
             recipe = self.recipes[id] = Recipe(found.spec, found.properties, found.type)
+            if id in self.decorated and found.symbol is None and "BuiltIn" not in self.decorated[id]:
+                self.decorate(id, self.value(id))
         op = self.add(recipe.spec, [], recipe.type)
+        if recipe.type is NONE:
+            set_results(op, [NONE])
         store_properties(op, recipe.properties)
         return op.result
 
-    def computed(self, id: int, plan: Plan, type: Type, words: list[int]) -> Value:
-        """A constant that an instruction gives. If the dialect cannot wrap its op, the function works it out."""
-        if not self.depth:
-            self.made, self.shared = 0, {}
-        if self.made > _REPEATED_OPS and id in self.shared:
-            return self.shared[id]
-        self.made += 1
-        self.depth += 1
-        check_size(0, self.depth)
-        op = self.regular(plan, type, words, 0, len(words))
-        self.depth -= 1
-        block = self.current()
-        is_usable = op.has_trait(spirv.USABLE_IN_SPEC_CONSTANT_OP) and _has_constant_operands(op)
-        if is_usable and block.parent_region is not None:  # an initializer's block is in no region yet
-            unlink_op(op)
-            op = spirv.SpecConstantOperation.wrap(op)
-            link_op(block, op, self.before)
-        self.shared[id] = op.result
-        return op.result
+    def decorate(self, id: int, value: Value) -> None:
+        assign_attributes(self.add(spirv.MlirDecorate.SPEC, [value], NONE), self.directory.attributes(id))
 
     def regular(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation:
+        if self.loose and self.offset in self.loose:
+            plan = twin_of(plan)
+        if plan.is_from_grammar:
+            return self.from_grammar(plan, type, words, at, end)
         if plan.has_result and type is NONE:
             raise Error("the result cannot be void")
         operands: list[Value] = []
         properties = plan.spec.initial_properties
         if not plan.is_plain:
-            properties = self.fields(plan, words, at, end, operands)
+            try:
+                properties = self.fields(plan, words, at, end, operands)
+            except Error:  # such as a scope that a launch can change, or the ids that a memory access brings
+                return self.from_grammar(twin_of(plan), type, words, at, end)
         elif end - at != plan.single_operands:
             raise Error(f"expected {plan.single_operands} operands, but found {end - at}")
         else:
@@ -231,6 +197,15 @@ class BodyReader:
         op = self.add(plan.spec, operands, type if plan.has_result else NONE)
         store_properties(op, properties)
         return op if type is declared else self.bitcast(op.result, declared)
+
+    def from_grammar(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation:
+        operands: list[Value] = []
+        properties = self.fields(plan, words, at, end, operands)
+        op = self.add(plan.spec, operands, NONE)
+        if plan.has_result:
+            set_results(op, [type])
+        store_properties(op, properties)
+        return op
 
     def with_signedness(self, value: Value, type: Type) -> Value:
         """SPIR-V lets an instruction mix signed and unsigned integers where the op wants one type."""
@@ -264,13 +239,19 @@ class BodyReader:
                 at = end
             elif at == end and step.arity == SINGLE:
                 raise Error("an operand is missing")
-            elif kind == plans.VALUE:
+            elif kind == plans.VALUE or kind == plans.BROUGHT:
                 count = end - at if step.arity > OPTIONAL else min(1, end - at)
+                if kind == plans.BROUGHT:
+                    count = brought_ids(step.storage, properties[step.index])
+                if at + count > end:
+                    raise Error("an operand is missing")
                 sizes.append(count)
                 for _ in range(count):
-                    is_function = step.index == plan.function_operand
-                    operands.append(self.function_of(words[at]) if is_function else self.value(words[at]))
+                    operands.append(self.constants.any_id(words[at]) if plan.is_from_grammar else self.value(words[at]))
                     at += 1
+            elif kind == plans.STRING and at < end:
+                text, rest = take_string(words[at:end])
+                properties[step.index], at = StringAttr(text), end - len(rest)
             elif at < end and (is_aligned or kind != plans.ALIGNMENT):
                 if kind != plans.STORAGE_CLASS:
                     properties[step.index] = self.literal(step, words[at])
@@ -282,14 +263,11 @@ class BodyReader:
             properties[plan.spec.operand_segments] = i32_array(sizes)
         return tuple(properties)
 
-    def function_of(self, id: int) -> Value:
-        op = self.add(kernels.FunctionOf.SPEC, [], spirv.PointerType(I8, "Generic"))
-        store_properties(op, (SymbolRefAttr(self.directory.symbol(id, "fn")),))
-        return op.result
-
     def literal(self, step: Step, word: int) -> Attribute:
         if step.kind == plans.TYPE:
             return TypeAttr(self.type(word))
+        if step.kind == plans.SET:
+            return StringAttr(self.directory.extended_sets[word])
         if step.kind == plans.INTEGER or step.kind == plans.ALIGNMENT:
             return IntegerAttr(word, I32)
         if step.kind == plans.CONSTANT:
@@ -355,20 +333,25 @@ class BodyReader:
             self.where = FileLoc(self.directory.strings.get(operands[0], "<unknown>"), operands[1], operands[2])
         elif name == "OpNoLine":
             self.where = UNKNOWN_LOCATION
+        elif name == "OpExtInstWithForwardRefsKHR":
+            self.directory.leave_out_forward(operands[2])
         elif name != "OpNop":
-            raise lacking(name)
+            raise misplaced(name)
 
     def extended(self, operands: list[int]) -> None:
         name = self.directory.extended_set(operands[2])
         if name is None:
+            return
+        if name not in (grammar.GLSL, grammar.OPENCL):
+            op = self.regular(grammar_plan("OpExtInst"), self.type(operands[0]), operands, 2, len(operands))
+            self.define(operands[1], op)
             return
         key = name, operands[3]
         if key not in self.extended_plans:
             self.extended_plans[key] = plan_for(name, operands[3])
         plan = self.extended_plans[key]
         if plan is None:
-            entry = grammar.instructions(name).by_number.get(operands[3])
-            raise lacking(f"{operands[3] if entry is None else entry.name} of {name}")
+            raise Error(f"{name} has no instruction {operands[3]}")
         op = self.regular(plan, self.type(operands[0]), operands, 4, len(operands))
         if plan.has_result:
             self.define(operands[1], op)
@@ -401,22 +384,17 @@ class BodyReader:
         if len(operands) % 2 or block.is_entry:
             raise Error("a phi needs a value for each block before its own")
         self.bind(operands[1], block.add_argument(self.type(operands[0])))
-        for keyword in self.decorated.get(operands[1], {}):
-            if keyword not in _HINTS:
-                raise Error(f"a block argument cannot hold the decoration {keyword}")
-            self.directory.warn(f"a block argument cannot hold the decoration {keyword}, so it is left out")
+        if operands[1] in self.decorated:
+            self.decorate(operands[1], self.values[operands[1]])
         for at in range(2, len(operands), 2):
             self.phis.setdefault((self.block_of(operands[at + 1]), block), []).append(operands[at])
 
     def loop_merge(self, operands: list[int]) -> None:
-        mask = operands[2]
-        for bit, entry in grammar.enumerants("LoopControl").by_number.items():
-            if mask & bit and entry.operands:
-                self.directory.warn(f"a loop cannot hold the number of the hint {entry.name}, so the hint is left out")
-                mask &= ~bit
-        header, control = self.current(), enum_from(enums.LoopControlAttr, mask)
+        header, control = self.current(), enum_from(enums.LoopControlAttr, operands[2])
         merge, latch = self.block_of(operands[0]), self.block_of(operands[1])
         self.constructs.append(Construct(header, merge, latch, control, self.offset))
+        if len(operands) > 3:
+            self.constructs[-1].parameters = ArrayAttr([IntegerAttr(word, I32) for word in operands[3:]])
 
     def finish(self, is_graph: bool) -> None:
         if is_graph:
@@ -438,11 +416,6 @@ class BodyReader:
                     branch.set_successor_operands(index, values)
         if self.constructs:
             structurize(self.region, self.constructs)
-
-
-def _has_constant_operands(op: Operation) -> bool:
-    kinds = spirv.Constant, spirv.ReferenceOf, spirv.SpecConstantOperation
-    return all(isinstance(value.op, kinds) for value in op.operands)
 
 
 def _accepted(fields: list[Field], index: int, type: Type) -> Type:

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from typing import Any, Final, final
 
 from brogue.dialects import spirv
+from brogue.dialects.spirv import kernels
+from brogue.dialects.spirv.control_flow import LOOP_PARAMETERS
+from brogue.dialects.spirv.enums import decoration_of
+from brogue.dialects.spirv.grammar_ops import brought_ids
 from brogue.dialects.spirv.types import signless
 from brogue.ir.access import discardable_attributes, operand_at, operand_count, stored_properties
-from brogue.ir.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr
+from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.core import Block, Operation, Value, op_error, position_of, result_at
 from brogue.ir.elements import DenseArrayAttr
-from brogue.ir.spec import SINGLE, OpSpec
+from brogue.ir.spec import OPTIONAL, SINGLE, OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import NONE, IntegerType, element_type_or_self
 from brogue.support.diagnostics import Error
@@ -20,12 +24,12 @@ from brogue.targets.spirv.constant_writer import ConstantWriter
 from brogue.targets.spirv.plans import Plan, Step, plan_of
 from brogue.targets.spirv.registry import TypeRegistry, type_word
 from brogue.targets.spirv.sections import Sections
-from brogue.targets.spirv.words import MOST_WORDS, WORD_MASK, emit, number_words, opcode, too_long
+from brogue.targets.spirv.words import MOST_WORDS, WORD_MASK, emit, number_words, opcode, string_words, too_long
 
 _LABEL: Final = opcode("OpLabel")
 _BRANCH: Final = opcode("OpBranch")
 _PHI: Final = opcode("OpPhi")
-_VARIABLE: Final = opcode("OpVariable")
+_COPY: Final = opcode("OpCopyObject")
 
 _CONSTANT: Final[OpSpec] = spirv.Constant.SPEC
 
@@ -63,12 +67,14 @@ class BodyWriter:
         for chunk in self.chunks:
             into += chunk
 
-    def initializer(self, block: Block) -> int:
+    def initializer(self, block: Block, late: set[int]) -> int:
         """The id of what a `spirv.mlir.initializer` gives. Its instructions become constants."""
         for op in block.ops[:-1]:
             plan = plan_of(op.spec)
             if plan is None or plan.is_constant:
                 self.op(op)
+            elif plan.is_declaration:
+                self.declaration(op, plan, late)
             else:
                 is_composite = plan.name == "OpCompositeConstruct"
                 specialized = any(value in self.specialized_values for value in op.operands) or not is_composite
@@ -78,6 +84,7 @@ class BodyWriter:
                 if _changes_signedness(op):  # a shader's constants cannot be cast, but a sum may have either sign
                     words = [opcode("OpIAdd"), words[1], self.constants.zero(op.result.type)]
                 self.alias(op, self.types.constant(handle, name if is_composite else "OpSpecConstantOp", words))
+                self.decorate(op)
                 if specialized:
                     self.specialized_values.add(op.result)
             if isinstance(op, spirv.AddressOf | spirv.ReferenceOf):
@@ -85,6 +92,19 @@ class BodyWriter:
         if self.out:
             raise Error("an initializer may hold only constants")
         return self.id_of(operand_at(block.terminator, 0))
+
+    def declaration(self, op: Operation, plan: Plan, late: set[int]) -> None:
+        self.regular(op, plan)
+        self.specialized_values.add(op.result)
+        section = self.sections.globals
+        if plan.name == "OpExtInst":
+            for value in op.operands:
+                if isinstance(value.op, kernels.FunctionOf) or self.ids[value] in late:
+                    section = self.sections.graphs
+                    late.add(self.ids[op.result])
+        written = self.variables if plan.is_variable else self.out
+        section += written
+        written.clear()
 
     def define(self, value: Value) -> int:
         word = self.ids[value] = self.sections.new_id()
@@ -167,12 +187,14 @@ class BodyWriter:
     def regular(self, op: Operation, plan: Plan) -> None:
         if plan.is_constant:
             self.alias(op, self.types.constant(self.types.get(op.result.type), plan.name, self.words(op, plan)))
+            self.decorate(op)
             return
-        out = self.variables if plan.opcode == _VARIABLE else self.out
+        out = self.variables if plan.is_variable else self.out
         start = len(out)
         out.append(0)
         if plan.has_result:
-            out.append(self.type_of(op.result))
+            if plan.has_type:
+                out.append(self.type_of(op.result))
             out.append(self.define(op.result))
         if plan.extended_set:
             if not plan.has_result:
@@ -186,6 +208,8 @@ class BodyWriter:
         if len(out) - start > MOST_WORDS:
             raise too_long(plan.opcode, len(out) - start)
         out[start] = (len(out) - start) << 16 | plan.opcode
+        if plan.is_logical_copy and self.type_of(op.result) == self.type_of(operand_at(op, 0)):
+            out[start] = (len(out) - start) << 16 | _COPY  # the types must differ, and equal ones have one id here
         if discardable_attributes(op).entries:
             self.decorate(op)
 
@@ -201,8 +225,8 @@ class BodyWriter:
         taken = 0
         skipped_masks = 0
         for step in plan.steps:
-            if step.kind == plans.VALUE:
-                end = taken + (1 if step.arity == SINGLE else _count(op, plan, step))
+            if step.kind == plans.VALUE or step.kind == plans.BROUGHT:
+                end = taken + (1 if step.arity == SINGLE else _count(op, plan, step, taken))
                 while taken < end:
                     words.append(self.id_of(operand_at(op, taken)))
                     taken += 1
@@ -228,6 +252,9 @@ class BodyWriter:
                 self.literal(element, step, words)
         elif isinstance(attribute, TypeAttr):
             words.append(self.types.get(attribute.value).word)
+        elif isinstance(attribute, StringAttr):
+            text = attribute.value
+            words += [self.sections.extended_set(text)] if step.kind == plans.SET else string_words(text)
         else:
             number = step.words.get(attribute)
             if number is None:
@@ -258,6 +285,13 @@ class BodyWriter:
             self.alias(op, self.constants.replicated(_first_property(op), op.result.type))
         elif name == "spirv.SpecConstantOperation":
             self.specialized(op)
+        elif name == "spirv.mlir.type_of" or name == "spirv.mlir.string":
+            named: Any = _first_property(op)
+            is_type = isinstance(named, TypeAttr)
+            self.alias(op, self.types.get(named.value).word if is_type else self.sections.string(named.value))
+        elif name == "spirv.mlir.decorate":
+            for key, held in discardable_attributes(op).entries.items():
+                self.sections.decorate(self.id_of(operand_at(op, 0)), key, held)
         elif name == "spirv.ARM.GraphConstant":
             number = _first_property(op)
             assert isinstance(number, IntegerAttr)
@@ -285,6 +319,9 @@ class BodyWriter:
             raise op_error(wrapped, "has no form as a specialisation constant")
         operands = [plan.opcode, *self.words(wrapped, plan)]
         self.alias(op, self.types.constant(self.types.get(op.result.type), "OpSpecConstantOp", operands))
+        for name, value in discardable_attributes(wrapped).entries.items():
+            if decoration_of(name):
+                self.sections.decorate(self.ids[op.result], name, value)
 
     def branch(self, op: Operation) -> None:
         branch: Any = op
@@ -327,7 +364,11 @@ class BodyWriter:
         merge: list[int] = []
         if is_loop:
             header, latch = blocks[1], blocks[-2]
-            emit(merge, opcode("OpLoopMerge"), [self.label_of(last), self.label_of(latch), control.number])
+            operands = [self.label_of(last), self.label_of(latch), control.number]
+            numbers = op.get_attribute(LOOP_PARAMETERS)
+            if isinstance(numbers, ArrayAttr):
+                operands += [each.value & WORD_MASK for each in numbers.elements if isinstance(each, IntegerAttr)]
+            emit(merge, opcode("OpLoopMerge"), operands)
             self.ops(blocks[0], None)
             self.enter(header)
             self.loop_header(header, merge)
@@ -378,10 +419,13 @@ def _first_property(op: Operation) -> Attribute:
     return attribute
 
 
-def _count(op: Operation, plan: Plan, step: Step) -> int:
-    """Of the values in an optional or variadic field."""
+def _count(op: Operation, plan: Plan, step: Step, taken: int) -> int:
+    """Of the values in an optional or variadic field, after `taken` others."""
+    if step.kind == plans.BROUGHT:
+        return brought_ids(step.storage, stored_properties(op)[step.index])
     if plan.spec.operand_segments < 0:
-        return operand_count(op) - plan.single_operands
+        left = operand_count(op) - max(taken, plan.single_operands)
+        return min(1, left) if step.arity == OPTIONAL else left
     sizes = stored_properties(op)[plan.spec.operand_segments]
     assert isinstance(sizes, DenseArrayAttr)
     return int(sizes.values[step.index])

@@ -11,6 +11,7 @@ from brogue.ir.elements import DenseElementsAttr
 from brogue.ir.term import Attribute, Type, TypedAttr
 from brogue.ir.types import IntegerType, bit_width
 from brogue.support.diagnostics import Error
+from brogue.targets.spirv.directory import MOST_PARTS
 from brogue.targets.spirv.registry import TypeRegistry
 from brogue.targets.spirv.words import MOST_WORDS, number_words, opcode, too_long
 
@@ -28,7 +29,8 @@ def _scalar(bits: int, type: Type) -> tuple[str, list[int]]:
 
 
 class ConstantWriter:
-    def __init__(self, types: TypeRegistry) -> None:
+    def __init__(self, types: TypeRegistry, has_long_composites: bool = False) -> None:
+        self._has_long_composites = has_long_composites
         self._types = types
         self._known: dict[tuple[Attribute, Type], int] = {}
 
@@ -80,7 +82,7 @@ class ConstantWriter:
         is_long = count + 3 > MOST_WORDS
         if (is_long or isinstance(type, spirv.TensorArmType)) and not any(patterns):
             return self._types.constant(self._types.get(type), "OpConstantNull")
-        if is_long:
+        if is_long and (count > MOST_PARTS or not self._has_long_composites):
             raise too_long(opcode("OpConstantComposite"), count + 3)
         if len(patterns) == 1:
             return self._composite(type, [self._part(patterns, member)] * count)

@@ -7,8 +7,9 @@ from typing import Final
 
 from brogue.analysis.verifier import verify
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.attributes import DECORATION
+from brogue.dialects.spirv.structure import ENTRY_NAME, OTHER_EXTENSIONS, aliasing_decorations
 from brogue.ir.access import offset_of
 from brogue.ir.attributes import (
     UNIT,
@@ -23,21 +24,32 @@ from brogue.ir.attributes import (
 from brogue.ir.builder import Job
 from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region
-from brogue.ir.term import Attribute
+from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32, NONE, FunctionType
-from brogue.support.diagnostics import Error, Position
+from brogue.support.diagnostics import Error, Position, emit
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.body_reader import BodyReader
 from brogue.targets.spirv.decorations import enum_from, keyword_of
-from brogue.targets.spirv.directory import Directory, lacking
+from brogue.targets.spirv.directory import Directory, misplaced
 from brogue.targets.spirv.global_reader import Global, GlobalReader
-from brogue.targets.spirv.plans import plan_for
-from brogue.targets.spirv.words import HEADER_WORDS, check_count, instruction_name, opcode, read_words, take_string
+from brogue.targets.spirv.misfits import misfits
+from brogue.targets.spirv.plans import grammar_plan
+from brogue.targets.spirv.words import (
+    CONTINUED,
+    HEADER_WORDS,
+    check_count,
+    instruction_name,
+    opcode,
+    read_words,
+    take_string,
+)
 
 # These say where the binary came from, and nothing about what it does.
 _COMMENTS: Final = frozenset(
     "OpNop OpSource OpSourceContinued OpSourceExtension OpMemberName OpModuleProcessed OpLine OpNoLine".split()
 )
+_IN_WORKGROUPS: Final = ("GLCompute", "Kernel", "TaskNV", "MeshNV", "TaskEXT", "MeshEXT")
+_UNSUPPORTED: Final = ("OpConditional", "OpSamplerImageAddressingModeNV")
 _ALIASING: Final = ("Aliased", "Restrict", "AliasedPointer", "RestrictPointer", "RelaxedPrecision")
 
 
@@ -46,21 +58,31 @@ def deserialize(data: bytes, name: str = "<bytes>") -> spirv.Module:
     try:
         with Job():
             words = read_words(bytes(data))
-            module = _Deserializer(words, name).module()
+            module = _verified(words, name)
             words.clear()  # the readers refer to each other, and would hold this memory until a collection
-            _verify(module)
     except Error as error:
         raise error.at(Position(name)) from None
     return module
 
 
-def _verify(module: Operation) -> None:
-    try:
-        verify(module)
-    except Error as error:
-        op = error.diagnostics[0].subject
-        offset = offset_of(op) if isinstance(op, Operation) else 0
-        raise Error(f"at word {offset}: {error.message}" if offset else error.message) from None
+def _verified(words: list[int], name: str) -> spirv.Module:
+    loose: set[int] = set()
+    while True:
+        directory = Directory(name, loose)
+        module = _Deserializer(words, directory).module()
+        try:
+            verify(module)
+        except Error as error:
+            found = misfits(module) - loose
+            if found:
+                loose |= found
+                continue
+            op = error.diagnostics[0].subject
+            offset = offset_of(op) if isinstance(op, Operation) else 0
+            raise Error(f"at word {offset}: {error.message}" if offset else error.message) from None
+        for message in directory.warnings:
+            emit("warning", message, directory.position)
+        return module
 
 
 def _integers(numbers: Sequence[int]) -> ArrayAttr:
@@ -68,11 +90,11 @@ def _integers(numbers: Sequence[int]) -> ArrayAttr:
 
 
 class _Deserializer:
-    def __init__(self, words: list[int], name: str) -> None:
+    def __init__(self, words: list[int], directory: Directory) -> None:
         self.words = words
         self.at = HEADER_WORDS  # of the next instruction
         self.body = Block()
-        self.directory = Directory(name)
+        self.directory = directory
         self.globals = GlobalReader(self.directory, self.body, self.initializer)
         self.bodies = BodyReader(words, self.directory, self.globals)
         self.capabilities: dict[str, None] = {}
@@ -92,8 +114,16 @@ class _Deserializer:
             self.visit(at, self.entry_instruction)
         if not self.attributes:
             raise Error("the binary has no OpMemoryModel")
+        self.globals.keep_promises()
+        self.size_remaining_workgroups()
+        known = enums.extension_attribute().enum.cases if self.extensions else {}
+        others = [StringAttr(name) for name in self.extensions if name not in known]
+        if others:
+            self.attributes[OTHER_EXTENSIONS] = ArrayAttr(others)
         self.attributes["vce_triple"] = spirv.VerCapExtAttr(
-            keyword_of(enums.VersionAttr, version >> 8 & 0xFF), [*self.capabilities], [*self.extensions]
+            keyword_of(enums.VersionAttr, version >> 8 & 0xFF),
+            [*self.capabilities],
+            [name for name in self.extensions if name in known],
         )
         module = create_op(spirv.Module.SPEC, attributes=self.attributes, regions=[Region([self.body])])
         assert isinstance(module, spirv.Module)
@@ -102,12 +132,25 @@ class _Deserializer:
     def visit(self, at: int, handle: Callable[[grammar.Entry, list[int], int], None]) -> None:
         number, self.at = self.words[at] & 0xFFFF, at + (self.words[at] >> 16)
         try:
-            handle(check_count(number, self.at - at - 1), self.words[at + 1 : self.at], at)
+            entry, operands = check_count(number, self.at - at - 1), self.words[at + 1 : self.at]
+            if entry.name in CONTINUED:
+                operands += self.continuation(entry.name)
+            self.globals.offset = at
+            handle(entry, operands, at)
         except Error as error:
             raise self.directory.located(error, instruction_name(number), at) from None
 
+    def continuation(self, name: str) -> list[int]:
+        """The further operands of a composite that is too long for one instruction."""
+        words, number = self.words, opcode(f"{name}ContinuedINTEL")
+        found: list[int] = []
+        while self.at < len(words) and words[self.at] & 0xFFFF == number:
+            start, self.at = self.at, self.at + (words[self.at] >> 16)
+            found += words[start + 1 : self.at]
+        return found
+
     def initializer(self, found: Global) -> Region:
-        return self.bodies.initializer(found)
+        return self.bodies.constants.initializer(found)
 
     def new(self, id: int) -> int:
         if id in self.defined:
@@ -136,25 +179,38 @@ class _Deserializer:
                 directory.strings[self.new(operands[0])] = take_string(operands[1:])[0]
             case "OpName":
                 directory.names[operands[0]] = take_string(operands[1:])[0]
-            case "OpDecorate" | "OpDecorateString":
-                decorations.decode(operands[1:], directory.decorations.setdefault(operands[0], {}))
-            case "OpMemberDecorate" | "OpMemberDecorateString":
-                members = directory.member_decorations.setdefault(operands[0], {})
-                decorations.decode(operands[2:], members.setdefault(operands[1], {}))
+            case "OpDecorate" | "OpDecorateString" | "OpDecorateId":
+                directory.decorate(operands[0], operands[1:])
+            case "OpMemberDecorate" | "OpMemberDecorateString" | "OpMemberDecorateIdEXT":
+                directory.decorate(operands[0], operands[2:], operands[1])
+            case "OpDecorationGroup":
+                self.new(operands[0])
+            case "OpGroupDecorate":
+                for id in operands[1:]:
+                    directory.apply_group(operands[0], id)
+            case "OpGroupMemberDecorate" if len(operands) % 2:
+                for id, member in zip(operands[1::2], operands[2::2], strict=True):
+                    directory.apply_group(operands[0], id, member)
             case "OpTypeForwardPointer":
                 types.forward(operands[0])
             case "OpFunction":
                 self.function(operands)
             case "OpGraphARM":
                 self.graph(operands)
-            case "OpExtInst" | "OpExtInstWithForwardRefsKHR" if directory.extended_set(operands[2]) is None:
+            case "OpExtInstWithForwardRefsKHR":
+                directory.leave_out_forward(operands[2])
+            case "OpExtInst" if directory.extended_set(operands[2]) is None:
                 pass
-            case name if name.startswith("OpType") and operands:
+            case name if name.startswith("OpType") and entry.operands[0].kind == "IdResult":
                 types.declare(name, self.new(operands[0]), operands[1:])
             case _ if [each.kind for each in entry.operands[:2]] == ["IdResultType", "IdResult"]:
                 self.globals.declare(entry, types.get(operands[0]), self.new(operands[1]), operands[2:])
+            case name if name.startswith(("OpAsmTarget", "OpAlias", "OpConstantString", "OpSpecConstantString")):
+                self.globals.declaration(self.new(operands[0]), NONE, grammar_plan(name), operands[1:])
+            case name if name.startswith(_UNSUPPORTED):
+                raise Error(f"brogue lacks the instruction {name}")
             case name if name not in _COMMENTS:
-                raise Error(f"{name} cannot stand outside a function") if plan_for("", entry.number) else lacking(name)
+                raise misplaced(name)
 
     def function_type(self, id: int) -> FunctionType:
         type = self.globals.types.get(id)
@@ -180,18 +236,27 @@ class _Deserializer:
                 raise Error(f"expected a parameter of type '{input}' at word {self.at}")
             parameters.append(rest[1])
             self.at += 3
+        for each, input in zip(parameters, type.inputs, strict=True):
+            self.assume_aliasing(each, input)
         if any(each in self.directory.decorations for each in parameters):
-            attributes["arg_attrs"] = ArrayAttr([self.parameter_attributes(each) for each in parameters])
+            attributes["arg_attrs"] = ArrayAttr([*map(self.parameter_attributes, parameters, type.inputs)])
         body = Region([Block(type.inputs)])
         self.at = self.bodies.read(self.at, body, parameters, False)
         if body.entry.first_op is None:
             body = Region()
         self.body.append(create_op(spirv.Func.SPEC, attributes=attributes, regions=[body]))
 
-    def parameter_attributes(self, id: int) -> DictionaryAttr:
+    def assume_aliasing(self, id: int, type: Type) -> None:
+        """The dialect wants to be told whether a physical pointer aliases. One of which nothing is said may."""
+        choices = aliasing_decorations(type)
+        if choices and self.directory.decorations.get(id, {}).keys().isdisjoint(choices):
+            self.directory.decorate(id, [decorations.NUMBERS[choices[0]]])
+
+    def parameter_attributes(self, id: int, type: Type) -> DictionaryAttr:
         attributes: dict[str, Attribute] = {}
+        choices = aliasing_decorations(type) or _ALIASING
         for keyword, value in self.directory.decorations.get(id, {}).items():
-            if keyword in _ALIASING and value is UNIT and DECORATION not in attributes:
+            if keyword in choices and value is UNIT and DECORATION not in attributes:
                 attributes[DECORATION] = enums.DecorationAttr(keyword)
             else:
                 attributes[decorations.ARGUMENT_PREFIX + decorations.attribute_name(keyword)] = value
@@ -207,7 +272,7 @@ class _Deserializer:
 
     def interface(self, ids: Sequence[int]) -> ArrayAttr:
         for id in ids:
-            if not isinstance(self.globals.get(id).symbol, spirv.GlobalVariable):
+            if not isinstance(self.globals.get(id).symbol, spirv.GlobalVariable | kernels.Initializer):
                 raise Error(f"%{id} is not a variable")
         return ArrayAttr([SymbolRefAttr(self.directory.symbols[id]) for id in ids])
 
@@ -217,7 +282,10 @@ class _Deserializer:
         elif entry.name == "OpEntryPoint":
             name, ids = take_string(operands[2:])
             model = enum_from(enums.ExecutionModelAttr, operands[0])
-            attributes = {"execution_model": model, "fn": SymbolRefAttr(name), "interface": self.interface(ids)}
+            function = self.directory.symbols[operands[1]]
+            attributes = {"execution_model": model, "fn": SymbolRefAttr(function), "interface": self.interface(ids)}
+            if function != name:
+                attributes[ENTRY_NAME] = StringAttr(name)
             self.body.append(create_op(spirv.EntryPoint.SPEC, attributes=attributes))
         else:
             self.execution_mode(operands, entry.name == "OpExecutionModeId")
@@ -232,32 +300,53 @@ class _Deserializer:
         attributes = {"fn": SymbolRefAttr(name), "interface": self.interface(ids)}
         self.body.insert(create_op(spirv.ARMGraphEntryPoint.SPEC, attributes=attributes), graph)
 
-    def check_one_workgroup_size(self, ids: list[int]) -> None:
-        """The built-in constant that will hold these sizes counts for each entry point."""
+    def has_one_workgroup_size(self, ids: list[int]) -> bool:
+        """The built-in constant that would hold these sizes counts for each entry point."""
         cases = enums.ExecutionModeAttr.enum.cases
         for at in self.deferred:
             if self.words[at] & 0xFFFF in (opcode("OpExecutionMode"), opcode("OpExecutionModeId")):
                 mode, *others = self.words[at + 2 : at + (self.words[at] >> 16)]
                 if mode == cases["LocalSize"] or (mode == cases["LocalSizeId"] and others != ids):
-                    raise Error("a workgroup size that a launch can change must be that of all the entry points")
+                    return False
+        return True
 
     def execution_mode(self, operands: list[int], has_ids: bool) -> None:
         if operands[0] not in self.directory.symbols:
             raise Error(f"%{operands[0]} is not a function")
+        function, module_values = self.directory.symbols[operands[0]], self.globals
         mode, values = keyword_of(enums.ExecutionModeAttr, operands[1]), operands[2:]
-        if has_ids and mode == "LocalSizeId":
-            sizes = [self.globals.get(id) for id in values]
-            if self.globals.workgroup_size is None and not all(size.is_constant for size in sizes):
-                self.check_one_workgroup_size(values)
-                self.globals.specialize_workgroup_size(sizes)
-            mode, values = "LocalSize", [self.globals.default_of(size) for size in sizes]
-        elif has_ids:
-            values = [self.globals.number_of(id) for id in values]
-        if mode == "LocalSize" and self.globals.workgroup_size is not None:  # which overrules the mode
-            values = [self.globals.default_of(size) for size in self.globals.workgroup_size.members] or values
-        attributes = {
-            "fn": SymbolRefAttr(self.directory.symbols[operands[0]]),
-            "execution_mode": enums.ExecutionModeAttr(mode),
-            "values": _integers(values),
-        }
-        self.body.append(create_op(spirv.ExecutionMode.SPEC, attributes=attributes))
+        if has_ids:
+            is_fixed = mode.endswith("Id") and all(module_values.get(id).is_constant for id in values)
+            if mode == "LocalSizeId" and (
+                module_values.workgroup_size or self.has_one_workgroup_size(values) or is_fixed
+            ):
+                sizes = [module_values.get(id) for id in values]
+                if module_values.workgroup_size is None and not is_fixed:
+                    module_values.specialize_workgroup_size(sizes)
+                mode, values = "LocalSize", [module_values.default_of(size) for size in sizes]
+            elif is_fixed:
+                values = [module_values.number_of(id) for id in values]
+            else:
+                self.add_mode(spirv.ExecutionModeId, function, mode, ArrayAttr([*map(self.directory.promise, values)]))
+                return
+        if mode == "LocalSize":
+            values = self.built_in_sizes() or values  # which overrule the mode
+        self.add_mode(spirv.ExecutionMode, function, mode, _integers(values))
+
+    def built_in_sizes(self) -> list[int]:
+        found = self.globals.workgroup_size
+        return [] if found is None else [self.globals.default_of(size) for size in found.members]
+
+    def add_mode(self, cls: type[spirv.SpirvOp], function: str, mode: str, values: ArrayAttr) -> None:
+        attributes = {"fn": SymbolRefAttr(function), "execution_mode": enums.ExecutionModeAttr(mode), "values": values}
+        self.body.append(create_op(cls.SPEC, attributes=attributes))
+
+    def size_remaining_workgroups(self) -> None:
+        """A built-in size that is constant has no symbol, so each entry point needs it as a mode."""
+        if self.globals.workgroup_size is not None and self.globals.workgroup_size.is_constant:
+            ops = self.body.ops
+            sized = {op.fn for op in ops if isinstance(op, spirv.ExecutionMode) and op.execution_mode == "LocalSize"}
+            for op in ops:
+                if isinstance(op, spirv.EntryPoint) and op.execution_model in _IN_WORKGROUPS and op.fn not in sized:
+                    sized.add(op.fn)
+                    self.add_mode(spirv.ExecutionMode, op.fn, "LocalSize", _integers(self.built_in_sizes()))

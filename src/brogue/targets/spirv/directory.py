@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
-from brogue.dialects.spirv import grammar
+from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.term import Attribute
-from brogue.support.diagnostics import Error, Position, emit
+from brogue.support.diagnostics import Error, Position
 from brogue.support.limits import is_too_deep, nesting_message
 from brogue.targets.spirv import decorations
+from brogue.targets.spirv.words import HEADER_WORDS, opcode
 
 MOST_PARTS: Final = 1 << 22
 """In one type or constant, written out. A few words that repeat each other can stand for any number."""
@@ -21,12 +23,18 @@ def check_size(parts: int, depth: int) -> None:
         raise Error(nesting_message())
 
 
-def lacking(name: str) -> Error:
-    return Error(f"brogue lacks the instruction {name}")
+def misplaced(name: str) -> Error:
+    return Error(f"{name} cannot stand here")
 
 
 class Directory:
-    def __init__(self, file: str) -> None:
+    """`loose` has the offsets of the instructions that MLIR's ops are known not to take."""
+
+    def __init__(self, file: str, loose: set[int]) -> None:
+        self.loose = loose
+        self._functions: set[int] | None = None
+        self.promised: dict[int, None] = {}  # the ids that an attribute names by their symbols
+        self.warnings: dict[str, None] = {}
         self.position = Position(file)
         self.names: dict[int, str] = {}
         self.strings: dict[int, str] = {}
@@ -35,7 +43,6 @@ class Directory:
         self.member_decorations: dict[int, dict[int, dict[str, Attribute]]] = {}
         self.symbols: dict[int, str] = {}
         self._taken: set[str] = set()
-        self._warned: set[str] = set()
 
     def attributes(self, id: int) -> dict[str, Attribute]:
         return decorations.as_attributes(self.decorations.get(id, {}))
@@ -52,28 +59,51 @@ class Directory:
         self._taken.add(name)
         return name
 
+    def is_function(self, id: int, words: list[int]) -> bool:
+        """An instruction may name a function ahead of it. Few do, so the functions are looked for only then."""
+        if self._functions is None:
+            self._functions, at = set(), HEADER_WORDS
+            start = 5 << 16 | opcode("OpFunction")
+            while at < len(words):
+                if words[at] == start:
+                    self._functions.add(words[at + 2])
+                at += words[at] >> 16
+        return id in self._functions
+
+    def promise(self, id: int) -> SymbolRefAttr:
+        self.promised[id] = None
+        return SymbolRefAttr(self.symbol(id, "id"))
+
     def name_entry_point(self, id: int, name: str) -> None:
         if id not in self.symbols:
             self.symbols[id] = self.fresh(name, id)
-        if self.symbols[id] != name:
-            raise Error(f"an entry point has its function's name in the dialect, so '{name}' must be that of no other")
+
+    def decorate(self, id: int, words: Sequence[int], member: int | None = None) -> None:
+        decorations.decode(words, self._found(id, member), self.promise)
+
+    def apply_group(self, group: int, id: int, member: int | None = None) -> None:
+        for keyword, value in list(self.decorations.get(group, {}).items()):
+            decorations.add(keyword, value, self._found(id, member))
+
+    def _found(self, id: int, member: int | None) -> dict[str, Attribute]:
+        if member is None:
+            return self.decorations.setdefault(id, {})
+        return self.member_decorations.setdefault(id, {}).setdefault(member, {})
 
     def extended_set(self, id: int) -> str | None:
-        """None for a set that has no meaning, which a reader may pass over."""
+        """None for debug information, which names blocks and ids ahead of itself, and which a reader may pass over."""
         name = self.extended_sets.get(id)
         if name is None:
             raise Error(f"%{id} is not an extended instruction set")
-        if name.startswith("NonSemantic."):
-            self.warn(f"the instructions of {name} are left out")
+        if "DebugInfo" in name:
+            self.warnings[f"the instructions of {name} are left out"] = None
             return None
-        if name not in (grammar.GLSL, grammar.OPENCL):
-            raise Error(f"brogue lacks the extended instruction set '{name}'")
         return name
 
-    def warn(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            emit("warning", message, self.position)
+    def leave_out_forward(self, id: int) -> None:
+        """Only a set without meaning may name ids ahead of their definitions."""
+        if self.extended_set(id) is not None:
+            self.warnings[f"the instructions of {self.extended_sets[id]} that refer forwards are left out"] = None
 
     def located(self, error: Error, instruction: str, offset: int) -> Error:
         """`error`, as one about the instruction that starts at a word."""

@@ -15,11 +15,11 @@ from brogue.ir.core import Block, Operation, Region
 from brogue.ir.elements import DenseElementsAttr, dense_from_bits
 from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I1, I32, IntegerType, RankedTensorType, ShapedType, VectorType, bit_width
+from brogue.ir.types import I1, I32, NONE, IntegerType, RankedTensorType, ShapedType, VectorType, bit_width
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv.decorations import keyword_of
-from brogue.targets.spirv.directory import Directory, check_size, lacking
-from brogue.targets.spirv.plans import Plan, plan_for
+from brogue.targets.spirv.directory import Directory, check_size, misplaced
+from brogue.targets.spirv.plans import Plan, grammar_plan, plan_for
 from brogue.targets.spirv.type_reader import TypeReader
 from brogue.targets.spirv.words import instruction_name, number_from, opcode
 
@@ -42,6 +42,7 @@ class Global:
         self.properties: tuple[Attribute | None, ...] = ()
         self.plan: Plan | None = None
         self.words: list[int] = []
+        self.offset = 0  # of its instruction
         check_size(self.parts, 0)
 
     def made_by(self, cls: Any, *properties: Attribute) -> Global:
@@ -58,6 +59,7 @@ class GlobalReader:
         self.module = module
         self.types = TypeReader(directory, self)
         self.values: dict[int, Global] = {}
+        self.offset = 0  # of the instruction that is being read
         self.workgroup_size: Global | None = None
         self._symbols: dict[str, Operation] = {}
         self._defaults = Specialization(self._symbols.get, {})
@@ -69,6 +71,7 @@ class GlobalReader:
 
     def declare(self, entry: grammar.Entry, type: Type, id: int, operands: Sequence[int]) -> None:
         found = self.values[id] = self._read(entry, type, id, operands)
+        found.offset = self.offset
         if self.directory.decorations.get(id, {}).get("BuiltIn") is _WORKGROUP_SIZE:
             if entry.name != "OpVariable":
                 self.workgroup_size = found
@@ -76,7 +79,12 @@ class GlobalReader:
                     self.symbol_of(found)
 
     def _read(self, entry: grammar.Entry, type: Type, id: int, operands: Sequence[int]) -> Global:
+        is_declared = isinstance(type, spirv.DeclaredType)
         match entry.name:
+            case "OpConstant" | "OpConstantCompositeReplicateEXT" if is_declared:
+                return _by_plan(Global(id, type), grammar_plan(entry.name), operands)
+            case "OpSpecConstant" | "OpVariable" if is_declared:
+                return self.declaration(id, type, grammar_plan(entry.name), operands)
             case "OpConstant" | "OpConstantTrue" | "OpConstantFalse":
                 return _constant(Global(id, type), _scalar(entry.name, type, operands))
             case "OpSpecConstant" | "OpSpecConstantTrue" | "OpSpecConstantFalse":
@@ -91,13 +99,15 @@ class GlobalReader:
                 is_spread = member.spec is spirv.EXTConstantCompositeReplicate.SPEC
                 value = member.properties[0] if is_spread or (member.is_constant and member.value is not None) else None
                 if value is None:
-                    raise Error(f"%{member.id} is not a constant that can be replicated")
+                    return _by_plan(Global(id, type), grammar_plan(entry.name), operands)
                 return Global(id, type).made_by(spirv.EXTConstantCompositeReplicate, value)
-            case "OpSpecConstantCompositeReplicateEXT":
+            case "OpSpecConstantCompositeReplicateEXT" if (
+                is_composite(type) and self.get(operands[0]).value is not None and is_scalar(self.get(operands[0]).type)
+            ):
                 parts = {"type": TypeAttr(type), "constituent": self.symbol_of(self.get(operands[0]))}
                 return self._define(Global(id, type), spirv.EXTSpecConstantCompositeReplicate, parts)
             case "OpSpecConstantOp":
-                return _by_plan(Global(id, type), operands[0], operands[1:])
+                return _by_plan(Global(id, type), _plan(operands[0]), operands[1:])
             case "OpConstantNull":
                 found = self._null(id, type)
                 found.is_null = True
@@ -108,14 +118,41 @@ class GlobalReader:
                 return Global(id, type).made_by(spirv.ARMGraphConstant, IntegerAttr(operands[0], I32))
             case "OpVariable":
                 return self._variable(Global(id, type), operands)
-            case name if name.startswith("OpConstant"):
-                return _by_plan(Global(id, type), entry.number, operands)
             case name:
-                raise Error(f"{name} cannot stand outside a function") if plan_for("", entry.number) else lacking(name)
+                plan = grammar_plan(name)
+                if plan.is_declaration:
+                    return self.declaration(id, type, plan, operands)
+                if not plan.is_constant:
+                    raise Error(f"{name} cannot stand outside a function")
+                return _by_plan(Global(id, type), _plan(entry.number), operands)
         self.symbol_of(found)
         return found
 
+    def declaration(self, id: int, type: Type, plan: Plan, operands: Sequence[int]) -> Global:
+        """An instruction that has no symbol of its own in the dialect stands in an initializer."""
+        found = _by_plan(Global(id, type), plan, operands)
+        found.offset = self.offset
+        found.symbol = self._computed(self.directory.symbol(id, "id"), found)
+        found.plan = None
+        self.values[id] = found
+        return found.made_by(spirv.ReferenceOf, SymbolRefAttr(self.directory.symbols[id]))
+
+    def keep_promises(self) -> None:
+        """Give each id that an attribute names the symbol that was promised for it."""
+        for id in self.directory.promised:
+            name = self.directory.symbols[id]
+            if name not in self._symbols:
+                self._computed(name, self.values.get(id) or Global(id, NONE))
+
+    def operand(self, id: int) -> Attribute:
+        found = self.get(id)
+        if found.is_constant and found.value is not None and is_scalar(found.type):
+            return found.value
+        return self.directory.promise(id) if found.is_constant else self.symbol_of(found)
+
     def _composite(self, id: int, type: Type, members: Sequence[Global]) -> Global:
+        if isinstance(type, spirv.DeclaredType | spirv.SpecArrayType):
+            return _constructed(Global(id, type, members), grammar_plan("OpCompositeConstruct"))
         is_splat = isinstance(type, spirv.CooperativeMatrixType)
         if isinstance(type, spirv.TensorArmType) and type.has_rank:
             wanted: Any = [type.clone(type.shape[1:]) if type.rank > 1 else type.element_type] * len(members)
@@ -128,8 +165,11 @@ class GlobalReader:
         if count != len(members) or wanted != [member.type for member in members]:
             raise Error(f"the constituents do not make a '{type}'")
         found = Global(id, type, members)
-        if not all(member.is_constant or member.spec is spirv.ReferenceOf.SPEC for member in members):
-            return _by_plan(found, opcode("OpCompositeConstruct"), [member.id for member in members])
+        is_named = [
+            member.is_constant or (member.spec is spirv.ReferenceOf.SPEC and not is_splat) for member in members
+        ]
+        if not all(is_named) or not members:
+            return _constructed(found, _plan(opcode("OpCompositeConstruct")))
         if not all(member.is_constant for member in members):
             return found
         values: list[Any] = [member.value for member in members]
@@ -145,11 +185,11 @@ class GlobalReader:
     def _null(self, id: int, type: Type) -> Global:
         if is_scalar(type):
             return _constant(Global(id, type), _from_bits(0, type))
-        if isinstance(type, spirv.TensorArmType | spirv.CooperativeMatrixType):
+        if isinstance(type, spirv.TensorArmType | spirv.CooperativeMatrixType) and is_scalar(type.element_type):
             return _constant(Global(id, type), dense_from_bits(type, [0]))
         count = member_count(type) if is_composite(type) else None
         if count is None:
-            return _by_plan(Global(id, type), opcode("OpConstantNull"), [])
+            return _by_plan(Global(id, type), _plan(opcode("OpConstantNull")), [])
         if isinstance(type, spirv.StructType):
             return self._zeros(id, type, [self._null(id, member) for member in type.body])
         if isinstance(type, spirv.ArrayType) and is_scalar(type.element_type) and count > 0xFFFF - 3:
@@ -159,9 +199,9 @@ class GlobalReader:
         return self._zeros(id, type, [member] * count)
 
     def _zeros(self, id: int, type: Type, members: list[Global]) -> Global:
-        if all(member.is_constant for member in members):
+        if members and all(member.is_constant for member in members):
             return self._composite(id, type, members)
-        return _by_plan(Global(id, type), opcode("OpConstantNull"), [])  # it holds a pointer
+        return _by_plan(Global(id, type), _plan(opcode("OpConstantNull")), [])  # it holds a pointer
 
     def _variable(self, found: Global, operands: Sequence[int]) -> Global:
         storage_class = keyword_of(enums.StorageClassAttr, operands[0])
@@ -175,10 +215,11 @@ class GlobalReader:
     def _initial_value(self, variable: Global, value: Global) -> SymbolRefAttr:
         if value.spec is spirv.ReferenceOf.SPEC:
             return self.symbol_of(value)
-        return SymbolRefAttr(self._computed(f"{self.directory.symbol(variable.id, 'var')}_initializer", value).sym_name)
+        name = self.directory.fresh(f"{self.directory.symbol(variable.id, 'var')}_initializer", value.id)
+        return SymbolRefAttr(self._computed(name, value).sym_name)
 
     def _computed(self, name: str, value: Global) -> kernels.Initializer:
-        op = kernels.Initializer(self.directory.fresh(name, value.id), regions=[self.initializer(value)])
+        op = kernels.Initializer(name, regions=[self.initializer(value)])
         self._symbols[op.sym_name] = self.module.append(op)
         return op
 
@@ -187,19 +228,20 @@ class GlobalReader:
         if found.symbol is None:
             if is_scalar(found.type) and found.value is not None:
                 self._define(found, spirv.SpecConstant, {"default_value": found.value})
-            elif len(found.members) == (member_count(found.type) if found.members else -1):
+            elif found.plan is None and len(found.members) == (member_count(found.type) if found.members else -1):
                 parts = {"type": TypeAttr(found.type), "constituents": ArrayAttr([*map(self.symbol_of, found.members)])}
                 self._define(found, spirv.SpecConstantComposite, parts)
-            elif found.plan is not None:
-                found.symbol = self._computed(self.directory.names.get(found.id) or f"spirv_size_{found.id}", found)
             else:
-                raise Error(f"the dialect has no symbol that could stand for %{found.id}")
+                name = self.directory.symbol(found.id, "value")
+                found.symbol = self._symbols.get(name) or self._computed(name, found)
         return SymbolRefAttr(found.symbol.sym_name)  # type: ignore[union-attr]
 
     def _define(self, found: Global, cls: Any, parts: dict[str, Attribute]) -> Global:
         directory, is_variable = self.directory, cls is spirv.GlobalVariable
         if found.is_constant:
             name = directory.fresh(f"spirv_const_{found.id}_{len(self.module)}", found.id)
+            if self.values.get(found.id) is found and found.spec is None:  # and not a part of a null constant
+                parts = directory.attributes(found.id) | parts
         else:
             name = directory.symbol(found.id, "var" if is_variable else "spec_const")
             parts = directory.attributes(found.id) | parts
@@ -252,11 +294,20 @@ def _constant(found: Global, value: Attribute | None) -> Global:
     return found if value is None else found.made_by(spirv.Constant, value)
 
 
-def _by_plan(found: Global, number: int, operands: Sequence[int]) -> Global:
-    found.plan, found.words = plan_for(grammar.CORE, number), list(operands)
-    if found.plan is None or not found.plan.has_result:
-        raise lacking(instruction_name(number))
+def _plan(number: int) -> Plan:
+    plan = plan_for(grammar.CORE, number)
+    if plan is None or not plan.has_result:
+        raise misplaced(instruction_name(number))
+    return plan
+
+
+def _by_plan(found: Global, plan: Plan, operands: Sequence[int]) -> Global:
+    found.plan, found.words = plan, list(operands)
     return found
+
+
+def _constructed(found: Global, plan: Plan) -> Global:
+    return _by_plan(found, plan, [member.id for member in found.members])
 
 
 def _from_bits(bits: int, type: Type) -> Attribute:

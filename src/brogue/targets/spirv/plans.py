@@ -6,9 +6,11 @@ from typing import Any, Final, final
 
 from brogue.dialects.spirv import DIALECT, enums, grammar
 from brogue.dialects.spirv.base import SpirvOp
+from brogue.dialects.spirv.grammar_ops import GrammarOp, name_for, twin_name
 from brogue.ir.spec import SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute
 from brogue.ir.types import I32, IntegerType
+from brogue.support.diagnostics import Error
 from brogue.targets.spirv.words import opcode
 
 # What a step holds; see `Slot`.
@@ -20,6 +22,9 @@ INTEGERS: Final = 4
 TYPE: Final = 5
 ALIGNMENT: Final = 6  # an integer that is there if the memory access before it says so
 STORAGE_CLASS: Final = 7  # that of the result, which the op does not repeat
+STRING: Final = 8
+SET: Final = 9
+BROUGHT: Final = 10  # its index is that of the mask
 
 _KINDS: Final = {
     "value": VALUE,
@@ -28,10 +33,22 @@ _KINDS: Final = {
     "integer": INTEGER,
     "integers": INTEGERS,
     "type": TYPE,
+    "string": STRING,
+    "set": SET,
+    "brought": BROUGHT,
 }
 _EXPLICIT_CAST: Final = "spirv.GenericCastToPtrExplicit"
-_PREFIXES: Final = {grammar.GLSL: "GL", grammar.OPENCL: "CL"}
-_VENDORS: Final = ("KHR", "EXT", "INTEL", "ARM", "NV", "AMD", "QCOM")
+# In an initializer these stand as they are outside the functions, and each is a value apart from its equals.
+_DECLARATIONS: Final = (
+    "OpSpecConstant",
+    "OpConstantString",
+    "OpAsmINTEL",
+    "OpAsmTarget",
+    "OpAlias",
+    "OpVariable",
+    "OpUntypedVariableKHR",
+    "OpExtInst",
+)
 
 
 @final
@@ -56,13 +73,16 @@ class Plan:
         self.number: int = entry.number
         self.opcode = opcode("OpExtInst") if self.extended_set else self.number
         self.has_result = bool(spec.results)
-        self.is_constant = self.name.startswith("OpConstant")  # it stands outside the functions
+        self.has_type = bool(self.extended_set) or any(each.kind == "IdResultType" for each in entry.operands)
+        self.is_from_grammar = issubclass(spec.cls, GrammarOp)
+        self.is_declaration = self.name.startswith(_DECLARATIONS)
+        self.is_constant = self.name.startswith("OpConstant") and not self.is_declaration  # outside the functions
+        self.is_variable = self.name in ("OpVariable", "OpUntypedVariableKHR")
+        self.is_logical_copy = self.name == "OpCopyLogical"
         self.steps = _steps(spec)
         self.single_operands = len([field for field in spec.operands if field.arity == SINGLE])
         self.is_plain = len(self.steps) == self.single_operands and all(step.kind == VALUE for step in self.steps)
-        self.function_operand = next((field.index for field in spec.operands if field.name == "invoke"), -1)
-        self.is_plain = self.is_plain and self.function_operand < 0
-        self.same_types = _same_types(spec)
+        self.same_types = [] if self.name.startswith("OpSUDot") else _same_types(spec)  # there the signs matter
         self.refuses_signed = any(_refuses_signed(field) for field in [*spec.operands, *spec.results])
 
 
@@ -121,14 +141,26 @@ def plan_of(spec: OpSpec) -> Plan | None:
 
 
 def plan_for(extended_set: str, number: int) -> Plan | None:
-    """That of the op for an instruction, if the dialect has one."""
+    """That of the op for an instruction. None for one that is part of a module's structure, or is unknown."""
     entry = grammar.instructions(extended_set).by_number.get(number)
-    if entry is None:
+    if entry is None or entry.name == "OpExtInst":
         return None
-    for name in (entry.name, *entry.aliases):
-        stem = f"{_PREFIXES[extended_set]}.{name}" if extended_set else name[2:]
-        for each in [stem] + [f"{vendor}.{stem[: -len(vendor)]}" for vendor in _VENDORS if stem.endswith(vendor)]:
-            cls = DIALECT.op(f"spirv.{each}")
-            if cls is not None:
-                return plan_of(cls.SPEC)
-    return None
+    cls = DIALECT.op(f"spirv.{name_for(entry, extended_set)}")
+    plan = None if cls is None else plan_of(cls.SPEC)
+    # As in MLIR, this op prints without its pointer's storage class, and cannot be parsed again.
+    return twin_of(plan) if plan is not None and plan.name == "OpSubgroupBlockWriteINTEL" else plan
+
+
+def grammar_plan(instruction: str, extended_set: str = grammar.CORE) -> Plan:
+    """That of the op which takes all that the grammar allows for an instruction."""
+    cls = DIALECT.op(f"spirv.{name_for(grammar.instructions(extended_set).by_name[instruction], extended_set)}")
+    if cls is None or not issubclass(cls, GrammarOp):
+        cls = DIALECT.op(f"spirv.{twin_name(instruction, extended_set)}")
+    plan = None if cls is None else plan_of(cls.SPEC)
+    if plan is None:
+        raise Error(f"{instruction} cannot stand here")
+    return plan
+
+
+def twin_of(plan: Plan) -> Plan:
+    return plan if plan.is_from_grammar else grammar_plan(plan.name, plan.extended_set)

@@ -8,10 +8,12 @@ from typing import Any, Final, final
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.base import class_name
-from brogue.dialects.spirv.types import SpirvType, is_scalar, is_vector
-from brogue.ir.term import Type
+from brogue.dialects.spirv.types import Decoration, SpirvType, is_scalar, is_vector
+from brogue.ir.attributes import TypeAttr
+from brogue.ir.term import Attribute, Term, Type
 from brogue.ir.types import BF16, DYNAMIC, I1, I32, NONE, FloatType, FunctionType, IntegerType, VectorType
 from brogue.support.diagnostics import Error
+from brogue.support.interning import memoized
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.sections import Sections
 from brogue.targets.spirv.words import WORD_MASK, emit, opcode
@@ -25,8 +27,10 @@ IMAGE_FIELDS: Final[dict[str, Any]] = {
     "format": enums.ImageFormatAttr,
 }
 
-_BUFFER_CLASSES: Final = ("StorageBuffer", "Uniform", "PushConstant", "PhysicalStorageBuffer")
+_PHYSICAL: Final = "PhysicalStorageBuffer"
+_BUFFER_CLASSES: Final = ("StorageBuffer", "Uniform", "PushConstant", _PHYSICAL)
 _ISSUER: Final = object()
+_Marks = tuple[Decoration, ...]
 
 
 @final
@@ -69,10 +73,11 @@ class TypeRegistry:
         self._by_declaration: dict[Hashable, TypeId] = {}
         self._constants: dict[Hashable, int] = {}
         # The named structs that are being declared, each with the pointers to it that wait for its end.
-        self._open: dict[str, dict[str, TypeId]] = {}
+        self._open: dict[str, dict[tuple[str, _Marks], TypeId]] = {}
         self._recursive: dict[str, TypeId] = {}
         self._references = 0
-        self._blocks: dict[TypeId, None] = {}
+        self._blocks: dict[TypeId, bool] = {}  # each with whether only physical pointers lead there
+        self._has_marked_block = False
         self._nested: set[Type] = set()
 
     def get(self, type: Type) -> TypeId:
@@ -102,7 +107,7 @@ class TypeRegistry:
         known = self._constants.get(key)
         if known is None:
             known = self._constants[key] = self._sections.new_id()
-            emit(self._sections.globals, opcode(instruction), [type.word, known, *operands])
+            self._sections.declare(instruction, [type.word, known, *operands])
         return known
 
     def integer(self, number: int) -> int:
@@ -112,17 +117,20 @@ class TypeRegistry:
         return self.constant(self.get(I32), "OpConstant", [number])
 
     def finish(self) -> None:
-        """Mark as a Block each struct that a buffer's pointer points to, if no other struct holds it."""
+        """Mark as a Block each struct that a buffer's pointer points to, if no other struct holds it.
+
+        A physical pointer needs no Block, so a module that marks its own blocks gets none for those.
+        """
         nested = {self._by_type.get(type) for type in self._nested}
-        for handle in self._blocks:
-            if handle not in nested:
+        for handle, is_physical in self._blocks.items():
+            if handle not in nested and not (is_physical and self._has_marked_block):
                 self._sections.annotate(handle.word, [decorations.NUMBERS["Block"]])
 
     def _new_handle(self) -> TypeId:
         return TypeId(self._sections.new_id(), _ISSUER)
 
-    def _intern(self, instruction: str, operands: Sequence[int] = (), stride: int = 0) -> TypeId:
-        key = instruction, stride, *operands
+    def _intern(self, instruction: str, operands: Sequence[int] = (), stride: int = 0, marks: _Marks = ()) -> TypeId:
+        key = instruction, marks or stride, *operands
         handle = self._by_declaration.get(key)
         if handle is None:
             handle = self._by_declaration[key] = self._new_handle()
@@ -147,7 +155,9 @@ class TypeRegistry:
             case FunctionType(inputs, results) if len(results) <= 1:
                 return self.function(self.get(results[0] if results else NONE), [self.get(each) for each in inputs])
             case spirv.PointerType():
-                return self._pointer(type)
+                return self._pointer(type.pointee, type.storage_class)
+            case spirv.DeclaredType():
+                return self._declared(type)
             case spirv.ArrayType(element, size, stride):
                 return self._intern("OpTypeArray", [self._word(element), self.integer(size)], stride)
             case spirv.SpecArrayType(element, length, stride):
@@ -192,19 +202,50 @@ class TypeRegistry:
         sizes = self.get(spirv.ArrayType(I32, len(shape)))
         return [rank, self.constant(sizes, "OpConstantComposite", [self.integer(size) for size in shape])]
 
-    def _pointer(self, type: spirv.PointerType) -> TypeId:
-        pointee, storage_class = type.pointee, type.storage_class
+    def _declared(self, type: spirv.DeclaredType) -> TypeId:
+        sections, instruction = self._sections, f"OpType{type.name}"
+        if instruction == "OpTypePointer":
+            storage, pointee = type.operands
+            if isinstance(storage, enums.StorageClassAttr) and isinstance(pointee, TypeAttr):
+                return self._pointer(pointee.value, storage.value, tuple(type.decorations))
+        kinds = grammar.instructions().by_name[instruction].kinds_for(1 + len(type.operands))[1:]
+        operands: list[int] = []
+        for kind, each in zip(kinds, type.operands, strict=True):
+            words = decorations.operand_words(kind, each, self._id_of)
+            if not words:
+                raise Error(f"{instruction} takes a {kind}, not {each}")
+            operands += words
+        handle = self._intern(instruction, operands, marks=tuple(type.decorations))
+        for keyword, value in type.decorations:
+            sections.annotate_with(handle.word, keyword, value)
+        return handle
+
+    def _id_of(self, operand: Attribute) -> int:
+        return self._word(operand.value) if isinstance(operand, TypeAttr) else self._sections.id_of(operand)
+
+    def _pointer(self, pointee: Type, storage_class: str, marks: _Marks = ()) -> TypeId:
         if isinstance(pointee, spirv.StructType) and pointee.is_reference and pointee.name in self._open:
             self._references += 1
             waiting = self._open[pointee.name]
-            if storage_class not in waiting:
-                handle = waiting[storage_class] = self._new_handle()
+            if (storage_class, marks) not in waiting:
+                handle = waiting[storage_class, marks] = self._new_handle()
                 emit(self._sections.globals, opcode("OpTypeForwardPointer"), [handle.word, _storage(storage_class)])
-            return waiting[storage_class]
-        target = self.get(pointee)
-        if isinstance(pointee, spirv.StructType) and _is_unmarked_block(pointee, storage_class):
-            self._blocks[target] = None
-        return self.pointer(target, storage_class)
+            handle = waiting[storage_class, marks]
+        else:
+            target = self.get(pointee)
+            if isinstance(pointee, spirv.StructType) and _is_unmarked_block(pointee, storage_class) and not marks:
+                self._blocks[target] = storage_class == _PHYSICAL and self._blocks.get(target, True)
+            operands = _storage(storage_class), target.word
+            key = "OpTypePointer", marks or 0, *operands
+            if storage_class == _PHYSICAL and key not in self._by_declaration and _is_narrow_struct(pointee):
+                # Otherwise spirv-val takes a variable that holds this pointer to hold the narrow numbers too.
+                handle = self._by_declaration[key] = self._new_handle()
+                emit(self._sections.globals, opcode("OpTypeForwardPointer"), [handle.word, operands[0]])
+                emit(self._sections.globals, opcode("OpTypePointer"), [handle.word, *operands])
+            handle = self._intern("OpTypePointer", operands, marks=marks)
+        for keyword, value in marks:
+            self._sections.annotate_with(handle.word, keyword, value)
+        return handle
 
     def _struct(self, type: spirv.StructType) -> TypeId:
         name = type.name or ""
@@ -225,13 +266,13 @@ class TypeRegistry:
         handle = self._by_declaration.get(key)
         if handle is None:
             handle = self._by_declaration[key] = self._new_handle()
-            emit(self._sections.globals, opcode("OpTypeStruct"), [handle.word, *members])
+            self._sections.declare("OpTypeStruct", [handle.word, *members])
             self._describe(handle, type)
         if name and references != self._references:
             self._recursive[name] = handle
-        for storage_class, pointer in waiting.items():
+        for (storage_class, marks), pointer in waiting.items():
             operands = _storage(storage_class), handle.word
-            self._by_declaration["OpTypePointer", 0, *operands] = pointer
+            self._by_declaration["OpTypePointer", marks or 0, *operands] = pointer
             emit(self._sections.globals, opcode("OpTypePointer"), [pointer.word, *operands])
         return handle
 
@@ -239,14 +280,23 @@ class TypeRegistry:
         sections = self._sections
         if type.name:
             sections.name(handle.word, type.name)
-        found = [[index, decorations.NUMBERS["Offset"], offset] for index, offset in enumerate(type.offsets)]
+        for index, offset in enumerate(type.offsets):
+            sections.annotate(handle.word, [decorations.NUMBERS["Offset"], offset], index)
         for index, own in enumerate(type.member_decorations):
-            found += [[index, *operands] for each in own for operands in decorations.encode(*each)]
-        for operands in found:
-            emit(sections.annotations, opcode("OpMemberDecorate"), [handle.word, *operands])
-        for each in type.decorations:
-            for operands in decorations.encode(*each):
-                sections.annotate(handle.word, operands)
+            for keyword, value in own:
+                sections.annotate_with(handle.word, keyword, value, index)
+        for keyword, value in type.decorations:
+            sections.annotate_with(handle.word, keyword, value)
+            self._has_marked_block |= keyword in ("Block", "BufferBlock")
+
+
+@memoized
+def _has_narrow_numbers(term: Term) -> bool:
+    return getattr(term, "width", 0) in (8, 16) or any(map(_has_narrow_numbers, term.children()))
+
+
+def _is_narrow_struct(type: Type) -> bool:
+    return isinstance(type, spirv.StructType) and _has_narrow_numbers(type)
 
 
 def _is_unmarked_block(struct: spirv.StructType, storage_class: str) -> bool:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from brogue.analysis.verifier import verify
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, kernels
 from brogue.dialects.spirv.attributes import DECORATION
-from brogue.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
+from brogue.dialects.spirv.structure import OTHER_EXTENSIONS
+from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr
 from brogue.ir.builder import Job
 from brogue.ir.core import Operation, position_of
 from brogue.ir.term import Attribute
@@ -21,6 +22,8 @@ from brogue.targets.spirv.constant_writer import ConstantWriter, scalar_instruct
 from brogue.targets.spirv.registry import TypeId, TypeRegistry, type_word
 from brogue.targets.spirv.sections import Sections
 from brogue.targets.spirv.words import WORD_MASK, emit, opcode, string_words, to_bytes
+
+_STRING_DECORATIONS: Final = frozenset({"SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1"})
 
 
 def serialize(module: Operation, *, byte_order: Literal["little", "big"] = "little") -> bytes:
@@ -44,24 +47,38 @@ def _number(op: Operation, name: str) -> int:
     return int(case.number)
 
 
+def _other_extensions(module: spirv.Module) -> list[str]:
+    listed = module.get_attribute(OTHER_EXTENSIONS) or ArrayAttr([])
+    if not isinstance(listed, ArrayAttr) or not all(isinstance(each, StringAttr) for each in listed.elements):
+        raise module.error(f"must have an array of strings as '{OTHER_EXTENSIONS}'")
+    return [each.value for each in listed.elements if isinstance(each, StringAttr)]
+
+
 class _Serializer:
     def __init__(self, module: spirv.Module) -> None:
         self.module = module
         self.sections = Sections()
         self.types = TypeRegistry(self.sections, self.size)
-        self.constants = ConstantWriter(self.types)
+        vce = module.vce_triple
+        if vce is None:
+            raise module.error("module must have 'vce_triple' attribute to be serializeable", named=False)
+        self.vce = vce
+        self.sections.id_of = self.id_of
+        self.sections.has_string_decorations = vce.version >= "v1.4" or not _STRING_DECORATIONS.isdisjoint(
+            vce.extensions
+        )
+        self.sections.has_long_composites = "LongConstantCompositeINTEL" in vce.capabilities
+        self.constants = ConstantWriter(self.types, self.sections.has_long_composites)
+        self.late: set[int] = set()  # what is declared after the functions, since it names one
         self.ops = module.regions[0].entry.ops
         self.symbols: dict[str, Any] = {op.sym_name: op for op in self.ops if hasattr(op, "sym_name")}
         self.ids: dict[str, int] = {}  # 0 while a symbol is being declared
 
     def words(self) -> list[int]:
-        module, sections = self.module, self.sections
-        vce = module.vce_triple
-        if vce is None:
-            raise module.error("module must have 'vce_triple' attribute to be serializeable", named=False)
+        module, sections, vce = self.module, self.sections, self.vce
         for capability in vce.capabilities:
             emit(sections.requirements, opcode("OpCapability"), [enums.CapabilityAttr.enum.cases[capability]])
-        for extension in vce.extensions:
+        for extension in (*vce.extensions, *_other_extensions(module)):
             emit(sections.requirements, opcode("OpExtension"), string_words(extension))
         models = [_number(module, "addressing_model"), _number(module, "memory_model")]
         emit(sections.memory_model, opcode("OpMemoryModel"), models)
@@ -85,13 +102,18 @@ class _Serializer:
             emit(sections.graphs, opcode("OpGraphEntryPointARM"), self.entry(op))
         elif isinstance(op, spirv.ExecutionMode):
             self.execution_mode(op)
+        elif op.name == "spirv.ExecutionModeId":
+            mode: Any = op
+            operands = [self.symbol(mode.fn), _number(op, "execution_mode"), *self.references(mode.values)]
+            emit(sections.execution_modes, opcode("OpExecutionModeId"), operands)
         elif hasattr(op, "sym_name"):
             self.symbol(op.sym_name)
         elif not isinstance(op, spirv.Constant | spirv.Undef):  # nothing can use these here
             raise op.error("has no form in a SPIR-V module")
 
     def entry(self, op: spirv.EntryPoint | spirv.ARMGraphEntryPoint) -> list[int]:
-        return [self.symbol(op.fn), *string_words(op.fn), *self.references(op.interface)]
+        name = op.entry_name if isinstance(op, spirv.EntryPoint) else op.fn
+        return [self.symbol(op.fn), *string_words(name), *self.references(op.interface)]
 
     def execution_mode(self, op: spirv.ExecutionMode) -> None:
         values = [value & WORD_MASK for value in op.values]
@@ -122,6 +144,14 @@ class _Serializer:
             raise Error(f"'{name}' is defined in terms of itself")
         return word
 
+    def id_of(self, attribute: Attribute) -> int:
+        """For an operand of a type or of a decoration."""
+        if isinstance(attribute, SymbolRefAttr):
+            return self.symbol(attribute.root)
+        if not isinstance(attribute, IntegerAttr | FloatAttr):
+            raise Error(f"expected a symbol or a number, but found {attribute}")
+        return self.constants.get(attribute, attribute.type)
+
     def size(self, name: str) -> int:
         """The id of a symbol that gives a type its size."""
         op = self.symbols.get(name)
@@ -132,7 +162,7 @@ class _Serializer:
 
     def declare(self, op: Any) -> int:
         if isinstance(op, kernels.Initializer):
-            return self.body_writer().initializer(op.body.entry)
+            return self.body_writer().initializer(op.body.entry, self.late)
         if isinstance(op, spirv.GlobalVariable):
             initializer = [] if op.initializer is None else [self.symbol(op.initializer)]
             pointer: Any = op.type
@@ -147,7 +177,8 @@ class _Serializer:
         else:
             raise op.error("has no form in a SPIR-V module")
         word = self.sections.new_id()
-        self.result(self.sections.globals, name, self.types.get(op.type), word, operands)
+        self.sections.declare(name, [self.types.get(op.type).word, word, *operands])
+        self.ids[op.sym_name] = word  # a decoration may lead back to it
         self.decorate(word, op)
         return word
 

@@ -11,6 +11,7 @@ from typing import Any, final
 
 from brogue.analysis.dominance import DominatorTree
 from brogue.dialects import spirv
+from brogue.dialects.spirv.control_flow import LOOP_PARAMETERS
 from brogue.ir.access import first_use, locate, next_use, operand_at, operand_count, store_properties
 from brogue.ir.attributes import bool_attr
 from brogue.ir.construction import create_op
@@ -33,6 +34,7 @@ class Construct:
         self.latch = latch
         self.control = control
         self.offset = offset
+        self.parameters: Attribute | None = None  # of a loop's control
 
     def marked(self) -> list[Block]:
         return [self.header, self.merge] if self.latch is None else [self.header, self.merge, self.latch]
@@ -213,6 +215,8 @@ class _Builder:
         spec = spirv.Loop.SPEC if is_loop else spirv.Selection.SPEC
         op = create_op(spec, result_types=[value.type for value in yielded], regions=[body])
         store_properties(op, (construct.control,))
+        if construct.parameters is not None:
+            op.set_attribute(LOOP_PARAMETERS, construct.parameters)
         locate(op, UNKNOWN_LOCATION, construct.offset)
         link_op(host, op, host.first_op)
 

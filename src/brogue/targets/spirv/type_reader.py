@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from brogue.dialects import spirv
-from brogue.dialects.spirv import enums, kernels
+from brogue.dialects.spirv import enums, grammar, kernels
 from brogue.dialects.spirv.types import Decoration, is_scalar, is_spirv_type, is_vector
-from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr, SymbolRefAttr
+from brogue.ir.attributes import UNIT, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import (
     BF16,
@@ -29,20 +29,22 @@ from brogue.support.diagnostics import Error
 from brogue.support.limits import is_too_deep
 from brogue.targets.spirv import decorations
 from brogue.targets.spirv.decorations import keyword_of
-from brogue.targets.spirv.directory import Directory, check_size, lacking
+from brogue.targets.spirv.directory import Directory, check_size
 from brogue.targets.spirv.registry import IMAGE_FIELDS
 
 _FLOATS: dict[tuple[int, ...], Type] = {(16,): F16, (32,): F32, (64,): F64, (16, 0): BF16}
 _MOST_UNFOLDED = 100_000  # steps in spelling out all the types that hold themselves
 
 
-def _parts(name: str, operands: Sequence[int]) -> Sequence[int]:
-    """Those of a type's operands that are types."""
-    if name in ("OpTypeStruct", "OpTypeFunction"):
-        return operands
-    if name in ("OpTypePointer", "OpTypeGraphARM"):
-        return operands[1:]
-    return () if name in ("OpTypeInt", "OpTypeFloat", "OpTypePipe") else operands[:1]
+_OF_ONE_TYPE = """OpTypeVector OpTypeMatrix OpTypeImage OpTypeSampledImage OpTypeArray OpTypeRuntimeArray
+    OpTypeCooperativeMatrixKHR OpTypeTensorARM""".split()
+_UNSAMPLED = ("SubpassData", "Buffer")
+_ARRAYS = ("OpTypeArray", "OpTypeRuntimeArray")
+
+
+def _split(name: str, operands: Sequence[int]) -> list[tuple[str, Any]]:
+    listed = grammar.instructions().by_name[name].operands[1:]
+    return decorations.split_operands([each.kind + each.quantifier for each in listed], operands)
 
 
 class Sizes(Protocol):
@@ -56,6 +58,9 @@ class Sizes(Protocol):
     def size_symbol(self, id: int) -> SymbolRefAttr: ...
 
     def default_size(self, id: int) -> int: ...
+
+    def operand(self, id: int) -> Attribute:
+        """A number, or else a symbol."""
 
 
 class TypeReader:
@@ -73,8 +78,21 @@ class TypeReader:
     def forward(self, id: int) -> None:
         self._cyclic.setdefault(id, None)
 
+    def has(self, id: int) -> bool:
+        return id in self.known or id in self._cyclic
+
+    def _parts(self, name: str, operands: Sequence[int]) -> Sequence[int]:
+        """Those of a type's operands that are types."""
+        if name in ("OpTypeStruct", "OpTypeFunction"):
+            return operands
+        if name in ("OpTypePointer", "OpTypeGraphARM"):
+            return operands[1:]
+        if name in _OF_ONE_TYPE:
+            return operands[:1]
+        return [word for kind, word in _split(name, operands) if kind.startswith("Id") and self.has(word)]
+
     def declare(self, name: str, id: int, operands: Sequence[int]) -> None:
-        parts = _parts(name, operands)
+        parts = self._parts(name, operands)
         if name == "OpTypeArray" and self.constants.specialized(operands[1]):
             self.constants.size_symbol(operands[1])  # now, since a cyclic type may be built inside a function
         if id in self._cyclic or any(part in self._cyclic for part in parts):
@@ -104,7 +122,7 @@ class TypeReader:
         if self._unfolded > _MOST_UNFOLDED or is_too_deep(len(enclosing)):
             raise Error(f"the type %{id} holds itself in more ways than can be written out")
         enclosing.append(id)
-        types = [self._unfold(part, enclosing) for part in _parts(name, operands)]
+        types = [self._unfold(part, enclosing) for part in self._parts(name, operands)]
         enclosing.pop()
         return self._build(name, id, operands, types)
 
@@ -115,12 +133,29 @@ class TypeReader:
         return number
 
     def _build(self, name: str, id: int, operands: Sequence[int], parts: list[Any]) -> Type:
-        stride = self.directory.decorations.get(id, {}).get("ArrayStride")
+        """One of MLIR's types if that can hold all that the binary says, and else the declaration as it stands."""
+        found = self.directory.decorations.get(id, {})
+        stride = found.get("ArrayStride") if name in _ARRAYS else None
         step = stride.unsigned if isinstance(stride, IntegerAttr) else 0
-        may_be_void = name in ("OpTypeFunction", "OpTypeImage")
-        for index, part in enumerate(parts):
-            if not is_spirv_type(part) and not (may_be_void and index == 0 and part is NONE):
-                raise Error(f"cannot use '{part}' to compose SPIR-V types")
+        odd = [part for part in parts[name in ("OpTypeFunction", "OpTypeImage") :] if not is_spirv_type(part)]
+        if odd and name != "OpTypePointer":
+            raise Error(f"cannot use '{odd[0]}' to compose SPIR-V types")
+        if name == "OpTypeStruct":
+            return self._struct(id, parts)
+        own = None if odd or len(found) > bool(step) else self._own(name, operands, parts, step)
+        if own is not None:
+            return own
+        types = iter(parts)
+        held: list[Attribute] = []
+        for kind, each in _split(name, operands):
+            if not kind.startswith("Id"):
+                held.append(decorations.literal_from(kind, each))
+            else:
+                held.append(TypeAttr(next(types)) if self.has(each) else self.constants.operand(each))
+        return spirv.DeclaredType(name.removeprefix("OpType"), held, _listed(found))
+
+    def _own(self, name: str, operands: Sequence[int], parts: list[Any], step: int) -> Type | None:
+        specialized = self.constants.specialized
         declaration: list[Any] = [name, *operands]
         match declaration:
             case ("OpTypeVoid",):
@@ -136,38 +171,36 @@ class TypeReader:
             case "OpTypeMatrix", _, 2 | 3 | 4 if is_vector(parts[0]) and isinstance(parts[0].element_type, FloatType):
                 return spirv.MatrixType(parts[0], operands[1])
             case "OpTypePointer", storage_class, _:
-                if step:
-                    raise Error("a pointer's type cannot hold the decoration ArrayStride")
                 return spirv.PointerType(parts[0], keyword_of(enums.StorageClassAttr, storage_class))
-            case "OpTypeArray", _, length if self.constants.specialized(length):
+            case "OpTypeArray", _, length if specialized(length):
                 return spirv.SpecArrayType(parts[0], self.constants.size_symbol(length), step)
             case "OpTypeArray", _, length:
                 return spirv.ArrayType(parts[0], self._integer(length), step)
             case "OpTypeRuntimeArray", _:
                 return spirv.RuntimeArrayType(parts[0], step)
-            case "OpTypeStruct", *_:
-                return self._struct(id, parts)
             case "OpTypeFunction", _, *_:
                 return FunctionType(parts[1:], [] if parts[0] is NONE else parts[:1])
             case "OpTypeGraphARM", inputs, *_:
                 return FunctionType(parts[:inputs], parts[inputs:])
-            case "OpTypeImage", _, *numbers if len(numbers) == len(IMAGE_FIELDS):
+            case "OpTypeImage", _, *numbers if len(numbers) == len(IMAGE_FIELDS) and is_spirv_type(parts[0]):
                 return spirv.ImageType(parts[0], *map(keyword_of, IMAGE_FIELDS.values(), numbers))
             case "OpTypeImage", _, *numbers, 0 | 1 | 2 as access if len(numbers) == len(IMAGE_FIELDS):
                 fields: list[Any] = [*map(keyword_of, IMAGE_FIELDS.values(), numbers), access]
                 return kernels.KernelImageType(parts[0], *fields)
             case "OpTypePipe", access:
                 return kernels.PipeType(access)
-            case "OpTypeSampledImage", _:
+            case "OpTypeSampledImage", _ if isinstance(parts[0], spirv.ImageType) and parts[0].dim not in _UNSAMPLED:
                 return spirv.SampledImageType(parts[0])
-            case "OpTypeCooperativeMatrixKHR", _, scope, rows, columns, use:
+            case "OpTypeCooperativeMatrixKHR", _, scope, rows, columns, use if not specialized(
+                scope
+            ) and not specialized(use):
                 return self._cooperative_matrix(parts[0], scope, (rows, columns), use)
-            case "OpTypeTensorARM", _, *ids:
+            case "OpTypeTensorARM", _, *ids if not any(map(specialized, ids)):
                 return spirv.TensorArmType(self._tensor_shape(ids), parts[0])
             case (_,) if cls := spirv.DIALECT.type(decorations.attribute_name(name.removeprefix("OpType"))):
                 opaque: Type = cls()
                 return opaque
-        raise lacking(" ".join([name, *map(str, operands)]))
+        return None
 
     def _cooperative_matrix(self, element: Type, scope: int, sizes: Sequence[int], use: int) -> Type:
         constants = self.constants
@@ -203,7 +236,11 @@ class TypeReader:
     def _struct(self, id: int, members: list[Type]) -> Type:
         found = self.directory.member_decorations.get(id, {})
         own = [dict(found.get(index, {})) for index in range(len(members))]
-        offsets = [offset.unsigned for each in own if isinstance(offset := each.pop("Offset", None), IntegerAttr)]
+        offsets = [offset.unsigned for each in own if isinstance(offset := each.get("Offset"), IntegerAttr)]
+        if len(offsets) < len(members):
+            offsets = []  # those that there are stay decorations
+        for each in own[: len(offsets)]:
+            del each["Offset"]
         is_named = self.directory.names.get(id) or id in self._cyclic
         return spirv.StructType(
             members,

@@ -14,10 +14,11 @@ MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
 MOST_WORDS: Final = 0xFFFF  # of one instruction
 WORD_MASK: Final = 0xFFFFFFFF
+CONTINUED: Final = ("OpTypeStruct", "OpConstantComposite", "OpSpecConstantComposite")
 
 _OF_ANY_LENGTH: Final = """
     LiteralString LiteralContextDependentNumber LiteralSpecConstantOpInteger LiteralExtInstInteger
-    Decoration ExecutionMode LoopControl MemoryAccess ImageOperands
+    Decoration ExecutionMode LoopControl MemoryAccess ImageOperands TensorAddressingOperands TensorOperands
 """.split()
 
 

@@ -26,7 +26,7 @@ def _numbered(number: int) -> str:
 def _sanitize(hint: str) -> str:
     name = _sanitized.get(hint)
     if name is None:
-        pieces = ["%_" if "0" <= hint[0] <= "9" else "%"]
+        pieces = ["%"]
         for byte in hint.encode("utf-8", "surrogateescape"):
             character = chr(byte)
             keep = byte < 128 and (character.isalnum() or character in "$._-")
@@ -34,6 +34,8 @@ def _sanitize(hint: str) -> str:
                 pieces.append(character)
             else:
                 pieces.append("_" if byte == 32 else format(byte, "X"))
+        if "0" <= pieces[1][0] <= "9":  # also where an escape gives the digit, which MLIR could not read back
+            pieces[0] = "%_"
         name = remember(_sanitized, hint, "".join(pieces))
     return name
 

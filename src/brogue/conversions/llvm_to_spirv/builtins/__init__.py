@@ -10,13 +10,17 @@ from collections.abc import Sequence
 from typing import Final
 
 from brogue.conversions.llvm_to_spirv.builtins import (
+    bits,
     conversions,
+    fixed_point,
     groups,
     images,
     instructions,
     math,
+    matrices,
     pipes,
     queues,
+    subgroups,
     synchronization,
     work_items,
 )
@@ -33,7 +37,21 @@ from brogue.ir.term import Type
 from brogue.ir.types import I32, FloatType
 from brogue.support.diagnostics import Error
 
-FAMILIES: Final = (conversions, groups, images, instructions, math, pipes, queues, synchronization, work_items)
+FAMILIES: Final = (
+    bits,
+    conversions,
+    fixed_point,
+    groups,
+    images,
+    instructions,
+    math,
+    matrices,
+    pipes,
+    queues,
+    subgroups,
+    synchronization,
+    work_items,
+)
 
 # No library defines these, so one that the table lacks is an error, and not an import.
 _RESERVED: Final = tuple(

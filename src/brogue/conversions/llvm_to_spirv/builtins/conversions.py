@@ -62,6 +62,18 @@ def _by_name(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
     return _convert(name, call.type, value, bool(saturates) and not name.startswith("Sat"), rounding)
 
 
+@builtin(r"intel_convert_(as_)?bfloat16\d*_(?:as_ushort|float)\d*")
+def _bfloat16(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
+    return make.instruction(
+        "INTEL.ConvertBF16ToF" if call.words[0] else "INTEL.ConvertFToBF16", call.type, value
+    ).result
+
+
+@builtin(r"intel_round_(?:as_)?tensor_float32\d*_(?:as_)?float\d*")
+def _tensor_float(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
+    return make.instruction("INTEL.RoundFToTF32", call.type, value).result
+
+
 @builtin("__spirv_QuantizeToF16")
 def _quantize(lowering: OpenCLLowering, call: Call, value: Value) -> Value:
     """The instruction is for shaders alone. It flushes what is too small for a normal half."""

@@ -43,12 +43,14 @@ def _combiner(call: Call, name: str, value: Value) -> str:
     return kind + name.title()
 
 
-@builtin("(work|sub)_group_(reduce|scan_inclusive|scan_exclusive)_(add|min|max)")
+@builtin("(work|sub)_group_(reduce|scan_inclusive|scan_exclusive)_(logical_)?(add|mul|min|max|and|or|xor)")
 def _uniform(lowering: OpenCLLowering, call: Call, value: Value) -> ValueLike:
-    group, operation, name = call.words
-    return make.instruction(
-        f"Group{_combiner(call, name, value)}", call.type, _SCOPES[group], _OPERATIONS[operation], value
-    )
+    group, operation, is_logical, name = call.words
+    combiner = f"Logical{name.title()}" if is_logical else _combiner(call, name, value)
+    value = make.truth(value) if is_logical else value
+    vendor = "" if name in ("add", "min", "max") else "KHR."
+    combined = make.instruction(f"{vendor}Group{combiner}", value.type, _SCOPES[group], _OPERATIONS[operation], value)
+    return make.resize(combined.result, call.type)
 
 
 @builtin(f"sub_group_(?:non_uniform_|(?=clustered)){one_of(_OPERATIONS)}_(logical_)?(add|mul|min|max|and|or|xor)")

@@ -10,8 +10,8 @@ from brogue.conversions.llvm_to_spirv.builtins.table import Call, builtin
 from brogue.conversions.llvm_to_spirv.lowering import OpenCLLowering
 from brogue.conversions.llvm_to_spirv.types import lanes, shaped_like
 from brogue.dialects import spirv
-from brogue.dialects.spirv import make
-from brogue.dialects.spirv.base import TABLE
+from brogue.dialects.spirv import grammar, make
+from brogue.dialects.spirv.grammar_ops import name_for
 from brogue.dialects.spirv.make import known, number
 from brogue.ir.attributes import IntegerAttr
 from brogue.ir.core import Value
@@ -24,6 +24,17 @@ _GIVES_TRUTH: Final = (
     r"|AtomicFlagTestAndSet|Group(NonUniform)?(All|Any|AllEqual|Elect|InverseBallot|BallotBitExtract|Logical\w+)"
 )
 _TAKES_TRUTH: Final = r"All|Any|Group(NonUniform)?(All|Any|Ballot|Logical\w+)"
+_BARRIERS: Final = ("ControlBarrier", "MemoryBarrier", "INTEL.ControlBarrierArrive", "INTEL.ControlBarrierWait")
+_NOT_CALLED: Final = (
+    "ConstantTrue",
+    "ConstantFalse",
+    "ConstantComposite",
+    "Spec",
+    "Variable",
+    "ExtInst",
+    "INTEL.Asm",
+    "INTEL.Alias",
+)
 _STRONGEST: Final = atomics.SEQUENTIAL | atomics.LOCAL_MEMORY | atomics.GLOBAL_MEMORY
 
 
@@ -40,11 +51,6 @@ def _store(lowering: OpenCLLowering, call: Call, pointer: Value, value: Value, *
 @builtin("__spirv_Select")
 def _select(lowering: OpenCLLowering, call: Call, condition: Value, yes: Value, no: Value) -> Value:
     return make.select(make.truth(condition), yes, no)
-
-
-@builtin("__spirv_Dot")
-def _dot(lowering: OpenCLLowering, call: Call, x: Value, y: Value) -> ValueLike:
-    return make.instruction("FMul" if lanes(x.type) == 1 else "Dot", call.type, x, y)
 
 
 @builtin("__spirv_(IAddCarry|ISubBorrow|UMulExtended|SMulExtended)")
@@ -73,35 +79,33 @@ def _specialized(lowering: OpenCLLowering, call: Call, identifier: Value, defaul
     return make.hoisted(("spec", name), lambda: spirv.ReferenceOf(name, result_types=[default.type]))
 
 
-@builtin("__spirv_(?:SpecConstantComposite|CompositeConstruct)")
-def _composite(lowering: OpenCLLowering, call: Call, *parts: Value) -> Value:
-    return make.construct(call.type, parts)
-
-
 def _or_strongest(given: Value, strongest: int) -> Value | int:
     return strongest if number(given) is None else given
 
 
 @builtin(r"__spirv_([A-Z][A-Za-z0-9]*)(?:_R\w+)?", fallback=True)
 def _instruction(lowering: OpenCLLowering, call: Call, *given: Value) -> ValueLike:
-    name = call.words[0]
-    if name not in TABLE:
-        name = re.sub(r"(\w+)(EXT|KHR|INTEL)$", r"\2.\1", name)
-    if name not in TABLE or "Matrix" in name or not spirv.DIALECT.op(f"spirv.{name}").IS_REGULAR:
+    entry = grammar.instructions().by_name.get(f"Op{call.words[0]}")
+    name = "" if entry is None else name_for(entry)
+    cls = spirv.DIALECT.op(f"spirv.{name}")
+    if cls is None or not cls.IS_REGULAR or cls.SPEC.is_terminator or name.startswith(_NOT_CALLED):
         raise Error(f"the builtin '{call.name}' is not supported")
     arguments: list[Any] = list(given)
     if "Atomic" in name:
         arguments[0] = make.pointer_to(given[0], I32 if "Flag" in name else call.type or given[-1].type)
-    if "Atomic" in name or name in ("ControlBarrier", "MemoryBarrier"):
+    if "Atomic" in name or name in _BARRIERS:
         at = int(name != "MemoryBarrier")
         arguments[at] = _or_strongest(given[at], atomics.CROSS_DEVICE)
         for index in range(at + 1, at + 2 + ("CompareExchange" in name)):
             arguments[index] = _or_strongest(given[index], _STRONGEST)
         name = name.removesuffix("Weak")
-    if re.fullmatch(_TAKES_TRUTH, name):
+    if "Predicated" in name:
+        at = 1 if call.type else 2
+        arguments[0], arguments[at] = make.pointer_to(given[0], call.type or given[1].type), make.truth(given[at])
+    if re.fullmatch(_TAKES_TRUTH, call.words[0]):
         at = 2 if "Logical" in name else -1
         arguments[at] = make.truth(given[at])
-    if re.fullmatch(_GIVES_TRUTH, name):
+    if re.fullmatch(_GIVES_TRUTH, call.words[0]):
         return make.resize(
             make.instruction(name, shaped_like(call.type, I1), *arguments).result, call.type, lanes(call.type) > 1
         )

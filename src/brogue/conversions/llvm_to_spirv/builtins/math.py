@@ -77,9 +77,12 @@ def _sum_of_products(type: Type, x: Value, y: Value, signs: Sequence[bool], star
 
 
 @builtin("dot(?:_acc_sat)?")
+@builtin("__spirv_Dot(?:AccSat)?")
 def _dot(lowering: OpenCLLowering, call: Call, x: Value, y: Value, start: Value | None = None) -> ValueLike:
     if not is_integer(x.type):
         return make.instruction("FMul" if lanes(x.type) == 1 else "Dot", call.type, x, y)
+    if lanes(x.type) == 1:  # four bytes in each
+        x, y = (make.bitcast(each, vector_of(4, I8)) for each in (x, y))
     first, second = call.parameters[:2]
     signs = not first.is_unsigned, not (first if second.type is None else second).is_unsigned
     return _sum_of_products(call.type, x, y, signs, start)

@@ -44,6 +44,13 @@ def _barrier(lowering: OpenCLLowering, call: Call, flags: Value, scope: Value | 
     make.instruction("ControlBarrier", None, group, _scope(scope, group), a.SEQUENTIAL | _memories(flags))
 
 
+@builtin("intel_work_group_barrier_(arrive|wait)")
+def _split_barrier(lowering: OpenCLLowering, call: Call, flags: Value, scope: Value | None = None) -> None:
+    semantics = (a.RELEASE if call.words[0] == "arrive" else a.ACQUIRE) | _memories(flags)
+    name = f"INTEL.ControlBarrier{call.words[0].title()}"
+    make.instruction(name, None, a.WORKGROUP, _scope(scope, a.WORKGROUP), semantics)
+
+
 @builtin("(read_|write_)?mem_fence")
 def _fence(lowering: OpenCLLowering, call: Call, flags: Value) -> None:
     make.instruction("MemoryBarrier", None, a.WORKGROUP, _FENCES[call.words[0]] | _memories(flags))
