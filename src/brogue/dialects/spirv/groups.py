@@ -190,9 +190,13 @@ class INTELSubgroupBlockWrite(_BlockAccess, name="spirv.INTEL.SubgroupBlockWrite
     @classmethod
     def parse(cls, p: OpParser, state: OpState) -> None:
         start = p.start
-        storage_class = parse_quoted(p, StorageClassAttr).value
+        # MLIR prints no storage class, though it wants one.
+        storage_class = "" if p.spelling.startswith("%") else parse_quoted(p, StorageClassAttr).value
         names = p.parse_operands()
         type = p.parse_colon_type()
+        storage_class = storage_class or getattr(p.known_type(names[0]), "storage_class", "")
+        if not storage_class:
+            raise p.error("expected a storage class, or a pointer that is defined before this", start)
         state.operands = p.resolve_all(names, [PointerType(_component(type), storage_class), type], start)
 
     def print(self, p: OpPrinter) -> None:

@@ -146,9 +146,7 @@ def plan_for(extended_set: str, number: int) -> Plan | None:
     if entry is None or entry.name == "OpExtInst":
         return None
     cls = DIALECT.op(f"spirv.{name_for(entry, extended_set)}")
-    plan = None if cls is None else plan_of(cls.SPEC)
-    # As in MLIR, this op prints without its pointer's storage class, and cannot be parsed again.
-    return twin_of(plan) if plan is not None and plan.name == "OpSubgroupBlockWriteINTEL" else plan
+    return None if cls is None else plan_of(cls.SPEC)
 
 
 def grammar_plan(instruction: str, extended_set: str = grammar.CORE) -> Plan:

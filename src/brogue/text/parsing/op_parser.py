@@ -163,6 +163,11 @@ class OpParser(TermParser):
             raise self.syntax_error(message, operand.start).note("prior use here", prior)
         return value
 
+    def known_type(self, operand: OperandName) -> Type | None:
+        """That of a value which has been defined or used before, for a syntax that leaves it out."""
+        value = self._values.get(operand.key)
+        return None if value is None else value._type
+
     def resolve_all(self, operands: Sequence[OperandName], types: Type | Sequence[Type], at: int = -1) -> list[Value]:
         """Resolve each operand with its own type, or all with one. `at` places an error about their number."""
         if isinstance(types, Type):

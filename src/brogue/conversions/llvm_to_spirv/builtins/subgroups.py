@@ -33,8 +33,8 @@ def _write(lowering: OpenCLLowering, call: Call, target: Value, *rest: Value) ->
     *coordinate, data = rest
     if coordinate:
         make.instruction("INTEL.SubgroupImageBlockWrite", None, target, *coordinate, data)
-    else:  # MLIR's op prints in a form that cannot be parsed
-        make.instruction("OpSubgroupBlockWriteINTEL", None, make.pointer_to(target, scalar(data.type)), data)
+    else:
+        make.instruction("INTEL.SubgroupBlockWrite", None, make.pointer_to(target, scalar(data.type)), data)
 
 
 @builtin(f"intel_sub_group_media_block_(read|write){_TYPE_SUFFIX}")
