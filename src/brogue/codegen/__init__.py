@@ -12,6 +12,6 @@ There are three ways in:
 """
 
 from brogue.codegen.compiling import compile_tensors
-from brogue.codegen.options import BORROWS, PACKED, Machine
+from brogue.codegen.options import ARENA, BORROWS, PACKED, Machine
 
-__all__ = ["BORROWS", "PACKED", "Machine", "compile_tensors"]
+__all__ = ["ARENA", "BORROWS", "PACKED", "Machine", "compile_tensors"]

@@ -8,6 +8,8 @@ BORROWS: Final = "codegen.borrows"
 """Marks a call that only reads and writes the buffers that it is given, and keeps none."""
 PACKED: Final = "codegen.packed"
 """Marks the global that holds the constants of a program."""
+ARENA: Final = "codegen.arena"
+"""Marks a global that holds the arena of a program."""
 
 
 class Machine(NamedTuple):

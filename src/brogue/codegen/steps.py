@@ -46,13 +46,15 @@ class Kernel(NamedTuple):
     reduction: Reduction | None
     places: Nodes
     values: Nodes
+    ahead: Nodes = ()
+    """LOADs that are prefetched before each tile."""
 
     @property
     def roots(self) -> Nodes:
         if self.reduction is None:
             return self.places + self.values
         updates = [each for sweep in self.reduction.sweeps for each in sweep.updates + sweep.ahead]
-        return (*self.places, *self.values, *self.reduction.firsts, *updates)
+        return (*self.places, *self.values, *self.reduction.firsts, *updates, *self.ahead)
 
     def replaced(self, replacements: Mapping[Node, Node]) -> Kernel:
         substitute = Substitution(replacements)
@@ -68,7 +70,9 @@ class Kernel(NamedTuple):
             reduction = reduction._replace(
                 firsts=change(reduction.firsts), neutrals=change(reduction.neutrals), sweeps=sweeps
             )
-        return self._replace(reduction=reduction, places=change(self.places), values=change(self.values))
+        return self._replace(
+            reduction=reduction, places=change(self.places), values=change(self.values), ahead=change(self.ahead)
+        )
 
 
 class Let(NamedTuple):

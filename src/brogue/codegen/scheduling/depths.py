@@ -2,7 +2,8 @@
 
 A walk with a great stride touches a new page at each step, and has lost each line by the time that the next tile wants
 the rest of it. Such an operand is transposed first if it is used often. Otherwise the reduction is cut into chunks: all
-tiles do one chunk before the next, and keep their running values in memory in between.
+tiles do one chunk before the next, and keep their running values in memory in between. What is read or written in order,
+but for the jumps within a slab, is prefetched.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brogue.codegen.indices import Substitution, flat, total
+from brogue.codegen.indices import Substitution, bounds, flat, number, shifted, stride, total
 from brogue.codegen.nodes import Buffer, Node, bytes_of, has_partial, is_constant, load, loads_in, points, var
 from brogue.codegen.scheduling.merging import merging_of, partials
 from brogue.codegen.scheduling.packing import LEAST_REUSE
@@ -21,6 +22,8 @@ _REACH: Final = 1 << 20  # bytes that stay in the second cache
 _FAR: Final = 1 << 10  # bytes of a stride that the prefetchers follow badly
 _STREAMS: Final = 16  # rows that they follow at once
 _CHUNK_BYTES: Final = 128 << 10
+_LINE_BYTES: Final = 64
+_MOST_PREFETCHES: Final = 40  # for one tile and one buffer
 CHANGING: Final = 1 << 30  # a depth at which no loop takes a buffer for invariant
 
 
@@ -85,3 +88,23 @@ def in_chunks(work: Work, length: int, running: Nodes) -> list[tuple[Work, Node]
             reduced = tuple(each for each in part.reduced if each is not chunk)
             found.append((part._replace(parallel=(chunk, *part.parallel), reduced=reduced), chunk))
     return found
+
+
+def next_slabs(work: Work, loops: Nodes) -> Nodes:
+    """What each tile should prefetch: its share of what the next trip of the outermost loop adds of each large buffer.
+
+    Within a trip the tiles jump about, which hides from the processor that the buffer is read or written in order.
+    """
+    found: list[Node] = []
+    for access in loads_in(work.updates + work.places) if len(loops) > 1 else ():
+        offset, line = access.operands[0], _LINE_BYTES // bytes_of(access.type)
+        step = stride(offset, loops[0]) or 0
+        start = Substitution({each: number(0) for each in offset.vars if each is not loops[0]})(offset)
+        span = bounds(total([(offset, 1), (start, -1)]))
+        count = -(-step // (line * points(loops[1:])))
+        if access.detail.bytes > _REACH and span is not None and 0 < count <= _MOST_PREFETCHES:
+            if step <= 2 * span[1] and span[1] * bytes_of(access.type) <= _CHUNK_BYTES + _CHUNK_BYTES // 2:
+                share = flat(loops[1:], [each.size for each in loops[1:]])
+                first = total([(start, 1), (share, count * line)], span[1] + 1)
+                found += [load(access.detail, shifted(first, at * line)) for at in range(count)]
+    return tuple(found)

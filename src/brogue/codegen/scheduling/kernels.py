@@ -12,7 +12,7 @@ from typing import Final
 
 from brogue.codegen.indices import Substitution, at_most, total
 from brogue.codegen.nodes import Node, cost, is_constant, loads_in, points, var
-from brogue.codegen.scheduling.depths import chunk_length, in_chunks, scratch, with_near_rows
+from brogue.codegen.scheduling.depths import chunk_length, in_chunks, next_slabs, scratch, with_near_rows
 from brogue.codegen.scheduling.lanes import best_lane, ceil_div, most_lanes
 from brogue.codegen.scheduling.merging import merging_of, partials
 from brogue.codegen.scheduling.packing import Surroundings, Tiling, ordered_for_cache, with_packed_operands
@@ -115,7 +115,9 @@ def _reduced(work: Work, tiling: Tiling, multiplies: bool, around: Surroundings)
         ahead = () if cut < len(work.reduced) else work.ahead
         reduction = Reduction(work.firsts, (Sweep(work.reduced[:cut], work.reduced[cut:], work.updates, None, ahead),))
     inner = tuple(each for each in tiling.loops if each in work.parallel)
-    steps.append(Kernel(inner, tiling.unrolled, tiling.vector, reduction, work.places, work.values))
+    steps.append(
+        Kernel(inner, tiling.unrolled, tiling.vector, reduction, work.places, work.values, next_slabs(work, inner))
+    )
     trips = points(each for each in tiling.loops if each not in inner)
     return [repeated(packed.trip, trips, steps)] if trips > 1 else steps
 

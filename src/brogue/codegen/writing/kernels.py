@@ -151,6 +151,8 @@ def write_kernel(kernel: Kernel, values: Values) -> None:
             llvm.Alloca.build(count, accesses.in_memory(each.type), alignment=64).result for each in reduction.firsts
         ]
     with _loops(kernel.loops, values) as values:
+        for access in kernel.ahead:
+            accesses.prefetch(values.pointer(access.detail, access.operands[0]))
         if reduction is None:
             state: State = [[] for _ in tile]
             _transpose_loads(kernel, tile, values)

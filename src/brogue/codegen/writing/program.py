@@ -22,7 +22,7 @@ from brogue.codegen.nodes import (
     points,
     reads_memory,
 )
-from brogue.codegen.options import Machine
+from brogue.codegen.options import ARENA, Machine
 from brogue.codegen.steps import Body, Control, Kernel, Let, Program, Step
 from brogue.codegen.writing import accesses
 from brogue.codegen.writing.library import Library, form_of, trips_of
@@ -171,11 +171,12 @@ def _best_arena(own: Value, size: int, library: Library) -> Iterator[Value]:
         yield own
         return
     library.resident_bytes += size
-    resident = memref.GetGlobal.build(library.new_global("arena", MemRefType([size], I8), UNIT)).result
+    resident = library.new_global("arena", MemRefType([size], I8), UNIT)
+    resident.set_attribute(ARENA, UNIT)
     zero = DenseElementsAttr(RankedTensorType([], I64), [0])
     is_taken = memref.GetGlobal.build(library.new_global("is_taken", MemRefType([], I64), zero))
     was_free = arith.CmpI("eq", memref.AtomicRMW("assign", 1, is_taken), 0)
-    yield arith.Select(was_free, _pointer(resident), own).result
+    yield arith.Select(was_free, _pointer(memref.GetGlobal.build(resident).result), own).result
     with scf.If.build(was_free):
         memref.AtomicRMW("assign", 0, is_taken)
 
