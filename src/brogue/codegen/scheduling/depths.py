@@ -2,8 +2,8 @@
 
 A walk with a great stride touches a new page at each step, and has lost each line by the time that the next tile wants
 the rest of it. Such an operand is transposed first if it is used often. Otherwise the reduction is cut into chunks: all
-tiles do one chunk before the next, and keep their running values in memory in between. What is read or written in order,
-but for the jumps within a slab, is prefetched.
+tiles do one chunk before the next, and keep their running values in memory in between. What is read or written in
+order, but for the jumps within a slab, is prefetched.
 """
 
 from __future__ import annotations
