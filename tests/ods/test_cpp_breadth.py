@@ -81,11 +81,12 @@ def Loom_RowOp : Op<Loom, "row", [SingleBlockImplicitTerminator<"AnyEnd">]> {
   let assemblyFormat = "$body attr-dict";
 }
 #ifdef LOOM_WITH_TESTS
-def Loom_TryOp : ByHand<"try">;
+def Loom_TryOp : ByHand<"try", [NativeOpTrait<"Taut">]>;
 #endif
 """
 CPP = """
 #include "Loom.cpp.inc"
+#include "Traits.h"
 #include "Far.h"
 using namespace mlir;
 using namespace loom;
@@ -111,7 +112,7 @@ LogicalResult DyeOp::verify() {
   if (getInput().getType().isIndex()) return emitOpError("cannot dye ") << name;
   return success();
 }
-void Loom::initialize() { addOperations<>(); firstTurn = 10; }
+void Loom::initialize() { int ten = 10; addOperations<>(); firstTurn = ten; }
 Attribute BobbinAttr::parse(AsmParser &p, Type) {
   StringRef name;
   int ignored;
@@ -197,6 +198,13 @@ ParseResult TryOp::parse(OpAsmParser &p, OperationState &state) { return p.parse
 void TryOp::print(OpAsmPrinter &p) { p << " me"; }
 #endif
 """
+TRAITS = """
+namespace mlir {
+namespace OpTrait {
+template <typename C> struct Taut : TraitBase<C, Taut> {};
+}
+}
+"""
 FAR = """
 #include "Far.h"
 namespace l = ::loom;
@@ -210,7 +218,9 @@ VALUES = """
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("loom")
+    folder = tmp_path_factory.mktemp("loom") / "mlir"  # as in many projects, and not to be taken for MLIR's own
+    folder.mkdir()
+    (folder / "Traits.h").write_text(TRAITS)
     (folder / "Loom.td").write_text(TD)
     (folder / "Loom.cpp").write_text(CPP)
     (folder / "Fragment.h.inc").write_text("inline int fromFragment() { return 3; }")

@@ -18,6 +18,16 @@ from brogue.ods.headers.diagnostics import current
 from brogue.text.parsing.op_parser import OpParser
 
 
+def _needed(statements: list[Any], name: str) -> list[Any]:
+    """Those that mention a name, and the declarations of the variables that they use."""
+    kept: list[Any] = []
+    for each in reversed(statements):
+        declared = {str(variable[1]) for variable in each[2]} if each[0] == "declare" else set()
+        if name in mentioned(each) or not declared.isdisjoint(mentioned(kept)):
+            kept.insert(0, each)
+    return kept
+
+
 def _setup(cls: Class, name: str) -> list[Instance]:
     """The statements of `initialize` that mention a field. The others register things, which brogue does itself."""
     if any(isinstance(each, Function) for each in cls.own(CONSTRUCTOR)):
@@ -26,7 +36,7 @@ def _setup(cls: Class, name: str) -> list[Instance]:
     for function in cls.own("initialize"):
         declaration = function.declaration
         _, _, statements = function.scope.tree("body", declaration.get("body", "{}"))
-        kept = [each for each in statements if name in mentioned(each)]
+        kept = _needed(statements, name)
         own = {key: value for key, value in declaration.items() if key != "owner"}
         found += [Function(function.scope, own | {"statements": kept}).instance({})] if kept else []
     return found

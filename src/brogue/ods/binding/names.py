@@ -333,7 +333,7 @@ class GeneratedNames(Program):
             and (name == "ValueSemantics" or not qualifier.endswith("mlir"))
         ):
             if not any(
-                "/mlir/" not in each.path
+                "/include/mlir/" not in each.path
                 for each in self.sources.find(name)
                 if each.is_header and "OpTrait" in each.namespaces
             ) or qualifier.startswith("mlir::OpTrait"):

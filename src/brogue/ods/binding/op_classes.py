@@ -323,7 +323,7 @@ def trait_class(scope: Scope, trait: Any, concrete: Class) -> Class | None:
     is_mlirs = trait.get("namespace", "") in ("mlir::OpTrait", "mlir")
     if is_mlirs and trait["kind"] == "native" and not scope.world.nested(trait["namespace"], trait["name"]):
         is_foreign = any(
-            "/mlir/" not in each.path
+            "/include/mlir/" not in each.path
             for each in scope.world.sources.find(trait["name"])
             if each.is_header and "OpTrait" in each.namespaces
         )
