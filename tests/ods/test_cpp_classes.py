@@ -45,6 +45,7 @@ def WeighOp : Op<Yard_Dialect, "weigh"> {
 def Tag : AttrDef<Yard_Dialect, "Tag"> {
   let mnemonic = "tag"; let parameters = (ins "unsigned":$number); let hasCustomAssemblyFormat = 1;
 }
+def LabelOp : Op<Yard_Dialect, "label"> { let arguments = (ins Tag:$tag); let hasCustomAssemblyFormat = 1; }
 def ShedOp : Op<Yard_Dialect, "shed", [DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockNames"]>]> {
   let arguments = (ins Variadic<I8>:$tools);
   let regions = (region AnyRegion:$body);
@@ -142,6 +143,11 @@ Attribute TagAttr::parse(AsmParser &parser, Type) {
   return get(parser.getContext(), number);
 }
 void TagAttr::print(AsmPrinter &p) const { p << (getNumber() == 7 ? "<?" : "<") << getNumber() % 10 << ">"; }
+ParseResult LabelOp::parse(OpAsmParser &parser, OperationState &state) {
+  state.addAttribute("tag", TagAttr::parse(parser, {}));
+  return success();
+}
+void LabelOp::print(OpAsmPrinter &p) { getTag().print(p); }
 ParseResult ShedOp::parse(OpAsmParser &parser, OperationState &state) {
   SmallVector<OpAsmParser::UnresolvedOperand> tools;
   return failure(parser.parseOperandList(tools) || parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
@@ -252,6 +258,12 @@ def test_a_term_keeps_its_text_if_its_printer_would_lose_it(yard):
     bench = yard()
     for given, printed in (("0x3", "3"), ("7", "7"), ("12", "12")):
         assert f"#yard.tag<{printed}>" in bench.lines(f'"yard.other"() {{a = #yard.tag<{given}>}} : () -> ()')[0]
+
+
+def test_a_term_keeps_its_text_if_an_op_calls_its_parser(yard):
+    bench = yard()
+    printed = ["yard.label<3>", *(f'"yard.label"() <{{tag = #yard.tag<{each}>}}> : () -> ()' for each in (7, 12))]
+    assert bench.lines("yard.label<3>\nyard.label<7>\nyard.label<12>") == printed
 
 
 def test_an_op_is_generic_if_its_printer_would_lose_something(yard):

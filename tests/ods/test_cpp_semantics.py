@@ -45,6 +45,15 @@ struct Counted { int copies = 0; Counted() {} Counted(const Counted &other) : co
 struct Hiding : Pair { int kept = 5; };
 static int taken(const std::string &) { return 1; }
 static int taken(std::string &&) { return 2; }
+enum Phase { Solid, Liquid, Gas, Plasma };
+struct Bits { unsigned low : 3, high : 2; int sign : 3; Phase phase : 2; int : 2; bool flag : 1; uint64_t wide : 4; };
+static int later(const int &seen, int &changed) { changed = 5; return seen; }
+static int relay(const int &seen, int &changed) { return later(seen, changed); }
+static int grown(const std::string &seen, std::string &changed) { changed += "b"; return seen.size(); }
+static void spend(int &&number) { number = 0; }
+struct Watch { const int &seen; };
+template <typename F> int twice(F f) { f(); return f(); }
+static int again(std::function<int()> f) { f(); return f(); }
 #define LEVEL 3
 static int level() {
 #if LEVEL > 2 && !(LEVEL == 4 || defined(ABSENT))
@@ -81,10 +90,27 @@ PROBES = {
     "std::map<int, int> m, n; m[1] = 2; n = std::move(m); return m.size() * 10 + n.size();": 1,
     "auto p = std::make_unique<Pair>(); auto q = std::move(p); return !p * 10 + q->kept;": 12,
     "int n = 0; for (;;) { if (++n == 3) goto done; } n = 50; done: return n;": 3,
+    "Bits b{9, 7, 5}; return b.low * 100 + b.high * 10 + b.sign;": 127,
+    "Bits b{7}; int n = ++b.low; b.high = 6; b.high /= 2; return n * 100 + (b.low = 10) * 10 + b.high;": 21,
+    "Bits b{1}; b.phase = Plasma; b.flag = 2; return (b.low - 2 < 0) * 100 + b.phase * 10 + b.flag;": 131,
+    "Bits b{}; b.wide = 17; return b.wide - 2;": -1,
+    "Bits b{1}; const unsigned &r = b.low; b.low = 2; return r;": 1,
+    "int x = 1, y = 1; return later(x, x) * 100 + relay(y, y) * 10 + later(x - 3, x);": 552,
+    'std::string s = "a"; return grown(s, s);': 2,
+    "int x = 1; spend(std::move(x)); spend(4); return x;": 0,
+    "int x = 1; auto f = [&](const int &seen) { x = 7; return seen; }; return f(x);": 7,
+    "int x = 1; Watch w{x}; Pair p; const int &r = p.kept; x = 3; p.kept = 4; return w.seen * 10 + r;": 34,
+    "int n = 0; auto a = [n]() mutable { return ++n; }; a(); auto b = a; b(); return a() * 10 + b();": 23,
+    "auto a = [v = std::vector<int>()]() mutable { v.push_back(1); return v.size(); }; return twice(a) + a();": 3,
+    "int n = 0; return again([n]() mutable { return ++n; });": 2,
+    "int n = 4; auto a = [n]() mutable { return n; }; return again(a);": 4,
     "int n = 0; again: n += 2; if (n < 7) goto again; return n;": 8,
 }
 REFUSED = {
     "\n#if VENDOR_VERSION >= 20\nreturn 1;\n#else\nreturn 2;\n#endif\n": "'VENDOR_VERSION', which is not known",
+    "int n = 0; auto a = [n]() mutable { return ++n; }; return again(a);": "a mutable lambda changes captures",
+    "std::function<int()> a = [n = 0]() mutable { return ++n; }; auto b = a; return b();": "a mutable lambda changes",
+    "int x = 1; std::function<int(const int &)> f = [&](const int &r) { x = 2; return r; }; return f(x);": "changes",
     "goto inner; { inner: return 1; }": "the jump to 'inner' leads into a block",
 }
 ENDLESS = "again: goto again; return 0;"

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
+from brogue.cpp.aliasing import Captures, is_lent, with_copies
+from brogue.cpp.bit_fields import bit_field
 from brogue.cpp.classes import Global
 from brogue.cpp.conversions import distance_to, late
 from brogue.cpp.deduction import range_of
@@ -68,6 +71,8 @@ def field_of(holder: Expr, field: Field) -> Expr:
     if field.type.plain is not field.type:
         return held_as(field.type, lambda f: run(f)[key])
     is_const = holder.is_const and not field.is_mutable and not isinstance(field.type, Pointer)
+    if field.bits is not None:
+        return bit_field(run, key, field.type, field.bits).const_if(is_const)
     return Expr(field.type, lambda f: run(f)[key], lambda f: (run(f), key)).const_if(is_const)
 
 
@@ -238,7 +243,9 @@ def call_value(scope: Scope, callee: Expr, arguments: list[Expr]) -> Expr:
         type = option[1].arguments[0]
     if isinstance(type, Signature) and len(arguments) == len(type.parameters):
         values = [converted(scope, each, wanted) for each, wanted in zip(arguments, type.parameters, strict=True)]
-        return apply(type.result, lambda function, *given: function(*given), callee, *values)
+        lent = [at for at, each in enumerate(values) if is_lent(each, type.parameters[at])]
+        values = [Expr(each.type, place_of(each)) if at in lent else each for at, each in enumerate(values)]
+        return apply(type.result, with_copies(lent) if lent else operator.call, callee, *values)
     return _method(scope, callee, ["name", "operator()"], arguments)
 
 
@@ -367,4 +374,5 @@ def _lambda(scope: Scope, captures: list[Node], declaration: Declaration) -> Exp
     def run(f: Frame) -> Frame:
         return {0: f} | {slot: read(f) for slot, read in steps}
 
-    return Expr(Callee([Function(middle, declaration)]), run)
+    types = {slot: value.type for (slot, _), value in zip(steps, values.values(), strict=True)}
+    return Expr(Callee([Function(middle, declaration)], (), Captures(types) if declaration["mutable"] else None), run)

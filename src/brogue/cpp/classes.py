@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from brogue.cpp.aliasing import borrows_a_value
 from brogue.cpp.deduction import Deduction
 from brogue.cpp.errors import Mismatch, Unknown
 from brogue.cpp.functions import Function, belongs_to, function_of, method_call
@@ -38,6 +39,7 @@ from brogue.cpp.types import (
     Type,
     constant,
     freeze,
+    is_number,
     nothing,
     owned,
 )
@@ -165,6 +167,11 @@ def _lazy_zero(type: Any) -> Native:
     return lambda: type.layout.zero()
 
 
+def _can_change(type: Type) -> bool:
+    """Other values, such as a `Twine`, are made by a conversion for the sake of the reference."""
+    return is_number(type) or isinstance(type, Enum) or type.layout.is_handle or type.name == "std::string"
+
+
 class DeclaredClass(Class):
     """A declaration may have "table", from a name to the declarations that the library or a .td file adds."""
 
@@ -245,7 +252,11 @@ class DeclaredClass(Class):
                 key in getattr(each, "declaration", {}).get("fields", ()) for each in [*self.ancestors][1:]
             ):
                 key = f"{self.name}::{key}"  # it hides a base's field, which is still there
-            return [Field(self.scope.type(declaration["type"]), key, "mutable" in declaration)]
+            type = self.scope.type(declaration["type"])
+            if self.is_written and borrows_a_value(type) and _can_change(type.plain):
+                type = type.plain.place
+            bits = int(evaluated(self.scope, declaration["bits"]).value) if "bits" in declaration else None
+            return [Field(type, key, "mutable" in declaration, bits)]
         return self.scope.entities(declaration)
 
     def _defined_outside(self, name: str, found: list[Entity]) -> list[Entity]:
@@ -353,7 +364,7 @@ def _enum(scope: Scope, declaration: Declaration) -> list[Entity]:
     base = INT if declaration.get("base") is None else scope.type(declaration["base"])
     name = joined(scope.owner.name if scope.owner else scope.namespace, bare(declaration["name"]))
     enum = Enum(name, scope.namespace, base if isinstance(base, Integer) else INT, declaration["scoped"])
-    enum.home = scope
+    enum.home, enum.has_fixed_base = scope, declaration["scoped"] or declaration.get("base") is not None
     inner, number = scope.nested(unit=Unit()), -1
     for case, node in declaration["cases"]:
         number = enum.cases[case] = number + 1 if node is None else int(evaluated(inner, node).value)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from brogue.cpp.aliasing import Captures, borrows_a_value, with_places
 from brogue.cpp.errors import FAULTS, Exhausted, Invalid, Unknown, from_fault
 from brogue.cpp.limits import SHALLOW, instantiate, thread, too_deep
 from brogue.cpp.lookup import bare, expanded, find, is_defined_in, joined, template_arguments
@@ -218,8 +219,15 @@ class Instance:
     def is_defaulted(self) -> bool:
         return "defaulted" in self._definition()[0]
 
+    @property
+    def _borrowing_slots(self) -> list[int]:
+        """Those of the parameters that hold a place though their type says a value; see `aliasing`."""
+        listed = () if self.function.is_library else self.parameters
+        return [slot for slot, type in enumerate(listed, 1) if borrows_a_value(type)]
+
     def _declare_parameters(self, scope: Scope, parameters: list[Node]) -> None:
-        types = iter(self.parameters)
+        slots = self._borrowing_slots
+        types = (type.plain.place if slot in slots else type for slot, type in enumerate(self.parameters, 1))
         for node, name, _ in parameters:
             if node[0] == "pack":
                 count = len(self.parameters) - len(parameters) + 1
@@ -255,7 +263,7 @@ class Instance:
         if self.function.name == CONSTRUCTOR:
             unit.result = VOID
             tree = ["construct", 0, declaration.get("initializers", []), tree]
-        return scope.statement(tree)
+        return with_places(scope.statement(tree), self._borrowing_slots)
 
     def compiled(self) -> Unit:
         with self.scope.world.lock:
@@ -312,8 +320,9 @@ class Instance:
 class Callee(Type):
     """The type of a lambda, whose value is the frame that it sees, or of the name of some functions."""
 
-    def __init__(self, functions: list[Entity], explicit: Sequence[Any] = ()) -> None:
-        super().__init__(f"the function '{functions[0].name}'", Layout())
+    def __init__(self, functions: list[Entity], explicit: Sequence[Any] = (), captures: Captures | None = None) -> None:
+        super().__init__(f"the function '{functions[0].name}'", Layout() if captures is None else captures.layout)
+        self.captures = captures
         self.functions = functions
         self.explicit = explicit
 

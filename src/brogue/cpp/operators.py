@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from brogue.cpp.bit_fields import in_arithmetic
 from brogue.cpp.calls import by_arguments, dereferenced, members_of, resolve, this_of
 from brogue.cpp.conversions import as_number, distance_to, late, promoted, standard, to_single
 from brogue.cpp.deduction import range_of
@@ -88,7 +89,7 @@ def _is_numeric(type: Type) -> bool:
 
 
 def _arithmetic(sign: str, left: Expr, right: Expr) -> Expr:
-    is_shift = sign in ("<<", ">>")
+    is_shift, left, right = sign in ("<<", ">>"), in_arithmetic(left), in_arithmetic(right)
     type = promoted(left.type) if is_shift else _common_number(left.type, right.type)
     a, b = as_number(left, type).run, (right if is_shift else as_number(right, type)).run
     if sign in _COMPARISONS:
@@ -294,7 +295,7 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
         store(where := place(f), fresh)
         return where
 
-    return Expr(type, run, assigned_place, False)
+    return held_as(type.place, assigned_place) if target.bits else Expr(type, run, assigned_place, False)
 
 
 def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool = False) -> Expr:
@@ -302,6 +303,7 @@ def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool
         raise Unknown(f"an assignment to a temporary '{target.type}'")
     slot = scope.unit.new_slot()
     old = Expr(target.type, operator.itemgetter(slot), None, False)
+    old.bits = target.bits
     result = binary(scope, sign, old, value)
     compute = (
         cast(scope, result, target.type) if _is_numeric(result.type) else converted(scope, result, target.type)
@@ -321,6 +323,8 @@ def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool
         holder[key] = compute(f)
         return where
 
+    if target.bits and not gives_old:
+        return held_as(target.type.place, updated_place)
     return Expr(target.type, run, None if gives_old else updated_place, False)
 
 
@@ -369,7 +373,8 @@ def unary(scope: Scope, sign: str, operand: Expr) -> Expr:
         return _index(scope, given(operand), ["int", 0, "int32_t"])
     if sign == "*" or not _is_numeric(type):
         raise no_match(Call(scope, "operator" + sign, [operand]))
-    number = as_number(operand, promoted(type))
+    operand = in_arithmetic(operand)
+    number = as_number(operand, promoted(operand.type))
     function, result = _UNARY[sign], number.type
     compute: Native = (lambda value: result.wrap(function(value))) if isinstance(result, Integer) else function
     kept = type if isinstance(type, Enum) and sign == "~" else result

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from brogue.cpp.aliasing import MutableFunction, is_lent, slot_of_place
 from brogue.cpp.conversions import EXACT, STANDARD, USER, Ranked, as_number, distance_to, late, standard
 from brogue.cpp.deduction import deduce, range_of
 from brogue.cpp.errors import Unknown
@@ -74,6 +75,9 @@ def _as_function(scope: Scope, operand: Expr, signature: Signature, target: Type
         if unknown.name.startswith("a call of") or unknown.name.startswith("a conversion"):
             return None
         raise
+    if isinstance(source, Callee) and (captures := source.captures) is not None:
+        is_shared = not operand.is_fresh and operand.vacate is None
+        return USER, apply(target, lambda frame: MutableFunction(function, frame, captures, is_shared), operand)
     is_nullable = source.layout.is_handle
     return USER, apply(
         target, lambda callee: None if callee is None and is_nullable else partial(function, callee), operand
@@ -426,19 +430,19 @@ def no_match(call: Call) -> Unknown:
     return Unknown(f"a call of {spelled}", f"no function is known for the call {spelled}")
 
 
-def _framed(run: Closure, runs: list[Closure]) -> Closure:
-    match runs:
-        case [a]:
+def _framed(run: Closure, numbered: list[tuple[int, Closure]]) -> Closure:
+    """Calls `run` with a frame that has each closure's value in its slot."""
+    match numbered:
+        case [(_, a)]:
             return lambda f: run({0: a(f)})
-        case [a, b]:
-            return lambda f: run({0: a(f), 1: b(f)})
-        case [a, b, c]:
-            return lambda f: run({0: a(f), 1: b(f), 2: c(f)})
-        case [a, b, c, d]:
-            return lambda f: run({0: a(f), 1: b(f), 2: c(f), 3: d(f)})
-        case [a, b, c, d, e]:
-            return lambda f: run({0: a(f), 1: b(f), 2: c(f), 3: d(f), 4: e(f)})
-    numbered = list(enumerate(runs))
+        case [(_, a), (i, b)]:
+            return lambda f: run({0: a(f), i: b(f)})
+        case [(_, a), (i, b), (j, c)]:
+            return lambda f: run({0: a(f), i: b(f), j: c(f)})
+        case [(_, a), (i, b), (j, c), (k, d)]:
+            return lambda f: run({0: a(f), i: b(f), j: c(f), k: d(f)})
+        case [(_, a), (i, b), (j, c), (k, d), (m, e)]:
+            return lambda f: run({0: a(f), i: b(f), j: c(f), k: d(f), m: e(f)})
     return lambda f: run({slot: each(f) for slot, each in numbered})
 
 
@@ -499,7 +503,12 @@ def _invoked(scope: Scope, candidate: Candidate) -> Expr:
         is_virtual = has_this and function.declaration.get("virtual") and this is not None and this.constant is None
         is_virtual = is_virtual and this is not None and _knows_its_class(this.type)
         first = this.run if this is not None and (has_this or "tree" in function.declaration) else nothing
-        return held_as(instance.result, _framed(_overrider(instance) if is_virtual else instance.run, [first, *runs]))
+        numbered = list(enumerate([first, *runs]))
+        for slot, argument in enumerate(() if function.is_library else candidate.arguments, 1):
+            if is_lent(argument, instance.parameters[slot - 1]):
+                numbered[slot] = slot_of_place(slot), place_of(argument)
+        run = _overrider(instance) if is_virtual else scope.world.runner(instance)
+        return held_as(instance.result, _framed(run, numbered))
     if has_this:
         if this is None:
             raise Unknown(function.title, f"'{function.title}' is called without an object")

@@ -45,7 +45,7 @@ class Found(NamedTuple):
 
 
 class World:
-    """What lookup needs of a `Program`. The last three methods are for whoever embeds the interpreter."""
+    """What lookup needs of a `Program`. The last methods are for whoever embeds the interpreter."""
 
     def __init__(self, sources: Sources, lock: AbstractContextManager[object]) -> None:
         self.sources = sources
@@ -87,6 +87,10 @@ class World:
     def hook(self, path: str, is_method: bool = False) -> Native | None:
         """A Python function that stands for a C++ one."""
         return None
+
+    def runner(self, instance: Any) -> Closure:
+        """What a call of a function that is written in C++ runs."""
+        return instance.run  # type: ignore[no-any-return]
 
     def may_have_member(self, name: str) -> bool:
         return True
@@ -265,6 +269,7 @@ class Field(NamedTuple):
     type: Type
     key: str | int
     is_mutable: bool = False
+    bits: int | None = None  # the width of a bit-field
 
 
 def _is_last_resort(member: Entity) -> bool:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any, Final
 
+from brogue.cpp.aliasing import is_lent
 from brogue.cpp.calls import arguments_of, field_of, this_of
 from brogue.cpp.classes import destructor_of, reads_other_fields
 from brogue.cpp.conversions import as_number, distance_to
@@ -294,10 +295,8 @@ def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
                 continue
             except FAULTS:
                 pass  # it depends on a variable, so it is worked out each time
-        if type is type.plain.borrowed and not type.plain.layout.is_object and nodes[0][0] == "name":
-            target = scope.expression(nodes[0])
-            if target.type is type.plain and target.place is not None:  # it sees what is assigned there later
-                type, value = type.plain.place, Expr(type.plain, target.place)
+        if is_lent(value, type):  # it sees what is assigned there later
+            type, value = type.plain.place, Expr(type.plain, place_of(value)).const_if(value.is_const)
         if is_static and not is_const(node) and isinstance(name, str) and _is_state(type):
             type, value = type.reference, _made_once(type, value)
         steps.append(_bind(scope, node, name, type, value))

@@ -131,6 +131,7 @@ class Enum(Type):
         self.namespace = namespace
         self.base = base
         self.is_scoped = is_scoped
+        self.has_fixed_base = True
         self.cases: dict[str, int] = {}
         self.text: Callable[[int], str] | None = None
 
@@ -225,7 +226,7 @@ class Expr:
     `is_const` says that the value, or what a pointer leads to, is known to be const. It only chooses among overloads.
     """
 
-    __slots__ = ("constant", "is_const", "is_fresh", "parts", "place", "run", "type", "vacate", "write_back")
+    __slots__ = ("bits", "constant", "is_const", "is_fresh", "parts", "place", "run", "type", "vacate", "write_back")
 
     def __init__(self, type: Type, run: Closure, place: Closure | None = None, is_fresh: bool = True) -> None:
         self.type = type
@@ -233,13 +234,16 @@ class Expr:
         self.place = place
         self.is_fresh = is_fresh and place is None
         self.is_const = False
+        self.bits = 0  # the width of a bit-field
         self.constant: Constant | None = None
         self.write_back: Closure | None = None  # of an argument that stands in for a variable: runs after the call
         self.vacate: Closure | None = None  # of `std::move(x)`: gives the value, and leaves `x` empty
         self.parts: Sequence[tuple[str, Expr]] = ()  # of a braced list, each with its designator or ""
 
     def retyped(self, type: Type) -> Expr:
-        return Expr(type, self.run, self.place, self.is_fresh)
+        made = Expr(type, self.run, self.place, self.is_fresh)
+        made.bits = self.bits
+        return made
 
     def const_if(self, is_const: bool) -> Expr:
         """For an expression that has just been made."""

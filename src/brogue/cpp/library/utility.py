@@ -9,6 +9,7 @@ import operator
 from functools import partial
 from typing import Any
 
+from brogue.cpp.aliasing import shared
 from brogue.cpp.conversions import USER, Ranked, distance_to
 from brogue.cpp.errors import Invalid, Mismatch
 from brogue.cpp.functions import Call, Special, called, operation
@@ -236,7 +237,7 @@ HEADER.cls(
     **_TUPLE,
 )
 
-HEADER.cls("<F> llvm::function_ref", layout=HANDLE, is_callable=True, family="function")
+HEADER.cls("<F> llvm::function_ref", layout=HANDLE._replace(copy=shared), is_callable=True, family="function")
 HEADER.alias("std::function llvm::unique_function", "llvm::function_ref")
 for _name, _sign in {
     "equal_to": "==",

@@ -2,7 +2,7 @@
 
 Every declaration has "kind", "name", "namespace" and "line". It may have "local" (static, or in an unnamed
 namespace), "owner" (the qualifier of its name), "template" (its parameters) and "special" (the arguments of a
-specialization). A member that is not public has "hidden", and a field may have "mutable".
+specialization). A member that is not public has "hidden", and a field may have "mutable" and "bits".
 The rest depends on the kind:
 
     function   result parameters body body_line initializers static virtual explicit const friend deleted defaulted
@@ -163,6 +163,9 @@ class OutlineReader(ExpressionReader):
 
     def _declarator(self, tree: Tree, declarator: Tree, table: Table, common: Declaration, owner: str) -> None:
         value, holder, following = None, tree, declarator.next_sibling
+        width = following.named_children[0] if following is not None and following.type == "bitfield_clause" else None
+        if width is not None and declarator.is_missing:
+            return  # a bit-field without a name is padding
         while following is not None and following.type != ",":  # each of `int a = 1, b` has its own default
             value = following if following in tree.children_by_field_name("default_value") else value
             following = following.next_sibling
@@ -188,6 +191,7 @@ class OutlineReader(ExpressionReader):
             type = unread(tree) if is_broken(tree) else type
             declaration |= {"kind": "variable", "type": type, "style": style, "arguments": arguments}
             declaration |= {"mutable": True} if has_word(tree, "mutable") else {}
+            declaration |= {} if width is None else {"bits": self.read(width)}
         self._add(table, declaration, name, owner)
         assert innermost.type != "operator_cast" or declaration["name"] == CONVERSION
 

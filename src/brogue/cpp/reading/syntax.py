@@ -329,6 +329,7 @@ class ExpressionReader:
         _, result, parameters = ["fn", auto, []] if declarator is None else self.declarator(auto, declarator)[0]
         function: Declaration = {"kind": "function", "name": "a lambda", "result": result, "parameters": parameters}
         function["template"] = None if template is None else self.template_parameters(template)
+        function["mutable"] = declarator is not None and has_word(declarator, "mutable")
         function["tree"] = self.statement(tree.child_by_field_name("body"))
         return ["lambda", captures, function]
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 from brogue.cpp.errors import Unknown
-from brogue.cpp.functions import Call
+from brogue.cpp.functions import Call, Instance
 from brogue.cpp.library.numbers import APInt
 from brogue.cpp.lookup import joined, prefix_of
 from brogue.cpp.reading import CONSTRUCTOR
 from brogue.cpp.reading.index import ATTACHES
 from brogue.cpp.reading.spelling import read_type
 from brogue.cpp.scopes import Class, Template
-from brogue.cpp.types import BOOL, DOUBLE, DYNAMIC, LONG, NULL, Expr, Native, Type, apply
+from brogue.cpp.types import BOOL, DOUBLE, DYNAMIC, LONG, NULL, Closure, Expr, Native, Type, apply
 from brogue.ir.affine import AffineMap
 from brogue.ir.attributes import OpaqueAttr
 from brogue.ir.context import BUILT_IN
@@ -98,6 +98,17 @@ class DialectProgram(GeneratedNames):
 
     def to_python(self, operand: Expr) -> Expr:
         return operand if operand.type is DYNAMIC else apply(DYNAMIC, values.to_python(operand.type), operand)
+
+    def runner(self, instance: Instance) -> Closure:
+        owner = instance.scope.owner
+        options = {} if owner is None or instance.function.name != "parse" else owner.options
+        if options.get("kind") not in ("type", "attribute") or "ir_name" not in options:
+            return instance.run
+        if not instance.parameters or not instance.parameters[0].plain.name.endswith("AsmParser"):
+            return instance.run
+        from brogue.ods.running.reading_back import checked_parser  # which imports this module
+
+        return checked_parser(instance.run, options["ir_name"])
 
     def storage_of(self, cls: Class) -> Any:
         """The Python class of all instances, if there is one."""

@@ -12,15 +12,17 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from brogue.cpp.errors import Unknown
+from brogue.cpp.types import Closure, Frame
 from brogue.ir.attributes import DistinctAttr, FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr
 from brogue.ir.builder import Job
 from brogue.ir.context import Context
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.elements import DenseElementsAttr, DenseResourceElementsAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
-from brogue.ir.term import Term, Type
+from brogue.ir.term import Term, Type, forget_spelling
 from brogue.ods.binding.mutable_terms import ECHO
 from brogue.ods.scope import watching_only_gaps
+from brogue.ods.verbatim import read_until
 from brogue.support.diagnostics import Error, diagnostics_to
 from brogue.support.interning import remember
 from brogue.support.source import Source
@@ -74,6 +76,34 @@ def check_term(term: Term, source: str, context: Context) -> None:
         _trying.has_term = False
     if copy is not term:
         raise Unknown("(lossy printer)", f"its printer writes '{text}', which does not read back as the same")
+
+
+def keep_text(term: Term, p: Any, start: int) -> None:
+    """For a term whose printer fails: it prints as the text that `p` has read since `start`."""
+    end = p.previous_end
+    p.rewind(start)
+    vars(term).update(text_as_read=read_until(p, end), _is_printable=True)
+    forget_spelling(term)
+
+
+def checked_parser(run: Closure, name: str) -> Closure:
+    """For a direct call of the `parse` of the type or attribute `name`, which brogue's own parser does not see."""
+
+    def parse(frame: Frame) -> Any:
+        p = frame[1]
+        start, term = p.previous_end, run(frame)
+        is_own = getattr(term, "ENTRY", {}).get("name") == name and not term.is_verbatim
+        if is_own and term.mnemonic and not p.cyclic and not getattr(term, "_is_printable", False):
+            try:
+                check_term(term, p.text[start : p.previous_end], p.context)
+                term._is_printable = True
+            except (Unknown, Error) as error:
+                if isinstance(error, Error) and not hasattr(error, "unknown"):
+                    raise
+                keep_text(term, p, start)
+        return term
+
+    return parse
 
 
 def _without_places(term: Term) -> Term:

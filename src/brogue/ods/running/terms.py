@@ -11,7 +11,6 @@ from brogue.cpp.scopes import Class, Scope
 from brogue.declare.parameters import ParameterKind, parameter
 from brogue.declare.terms import DialectAttr, DialectType, define_term
 from brogue.ir.attributes import StringAttr
-from brogue.ir.term import forget_spelling
 from brogue.ir.types import NONE
 from brogue.ods.binding.program import DialectProgram
 from brogue.ods.binding.term_classes import HeldAsInCpp, accessor, replaces_default_builder
@@ -21,9 +20,9 @@ from brogue.ods.coverage import SYNTAX, VERIFIER, Coverage
 from brogue.ods.headers.diagnostics import CONTEXT, Session, begin
 from brogue.ods.running.calls import Task, read_with, unprintable
 from brogue.ods.running.directives import TermDirective, storage_type
-from brogue.ods.running.reading_back import check_term
+from brogue.ods.running.reading_back import check_term, keep_text
 from brogue.ods.scope import DefinitionScope, compiling
-from brogue.ods.verbatim import BodyKind, read_until
+from brogue.ods.verbatim import BodyKind
 from brogue.support.diagnostics import Error
 from brogue.text.formats.directives import TERM_DIRECTIVES
 from brogue.text.formats.slots import snake_case
@@ -98,13 +97,10 @@ def with_fallback(task: Task, parse: Callable[[Any, Any], Any], write: Callable[
             if not hasattr(error, "unknown"):
                 raise
             doubt = error.unknown
-        end = p.previous_end
-        p.rewind(resume)
         if not isinstance(term, cls) or term.is_verbatim:
+            p.rewind(resume)
             return _as_text(cls, p, task, doubt)
-        # Only its printer fails, so verifiers can still see its parameters.
-        vars(term).update(text_as_read=read_until(p, end), _is_printable=True)
-        forget_spelling(term)
+        keep_text(term, p, resume)  # only its printer fails, so verifiers can still see its parameters
         return term
 
     def print_or_text(term: Any, p: Any) -> None:
