@@ -24,6 +24,7 @@ LINK = re.compile(r"\]\(([^):#\s]*)(?:#([^)]*))?\)")
 COMMAND = re.compile(r"^\$ (?:.*\\\n)*.*", re.MULTILINE)
 INDEX = ROOT / "docs" / "README.md"
 PUBLIC = runpy.run_path(str(ROOT / "tools" / "api_docs.py"))["MODULES"]
+PROGRESS = re.compile(r"^.*: \[\d+/\d+\] .* \(\d+ s\)\n", re.MULTILINE)  # which a busy machine brings on
 SILENCING = re.compile(r"\s[2&]>(?!&1)|/dev/null\s+2>&1|filterwarnings|simplefilter|redirect_stderr")
 
 
@@ -39,7 +40,9 @@ def run_console(block, folder):
     for entry in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, expected = re.fullmatch(r"((?:.*\\\n)*.*)\n((?s:.*))", entry).groups()
         done = subprocess.run(["bash", "-c", command], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        printed = "".join(line.rstrip() + "\n" for line in done.stdout.decode().strip("\n").splitlines())
+        printed = "".join(
+            line.rstrip() + "\n" for line in PROGRESS.sub("", done.stdout.decode()).strip("\n").splitlines()
+        )
         lines = [line.rstrip() for line in expected.strip("\n").splitlines()]
         pattern = "".join(r"(?:.*\n)*?" if line.strip() == "..." else re.escape(line) + "\n" for line in lines)
         assert re.fullmatch(pattern, printed), f"$ {command}\n{printed}"
@@ -67,7 +70,7 @@ def test_examples(page, tmp_path):
             program += body
     (tmp_path / "page_program.py").write_text(program, encoding="utf-8")
     done = subprocess.run([sys.executable, "page_program.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, ""), done.stderr
+    assert (done.returncode, PROGRESS.sub("", done.stderr)) == (0, ""), done.stderr
 
 
 def blocks_of(page, *languages):
