@@ -1,6 +1,7 @@
-"""The `brogue` script. It lies outside the package, to set up the collector and memory before that is imported."""
+"""The console scripts. This lies outside the package, to set up the collector and memory before that loads."""
 
 import gc
+import sys
 
 
 def run() -> None:
@@ -12,3 +13,9 @@ def run() -> None:
     from brogue.cli import main
 
     main.run()
+
+
+def run_lsp() -> None:
+    """`brogue-lsp`, for editors that take the path of a server but no subcommand."""
+    sys.argv.insert(1, "lsp")
+    run()

@@ -45,6 +45,17 @@ def verify_changes(op: Operation, context: Context, changed: set[Operation]) -> 
         _Verifier(context, changed).tree(op, 0)
 
 
+def find_faults(op: Operation, context: Context, faults: list[Error]) -> None:
+    """`verify`, going on after an invalid op. The checks that need sound regions are left out for the ops around it."""
+    with Scoped(_verifying, context), PausedCollector(), RoomToRecurse():
+        verifier = _Verifier(context, None)
+        verifier.faults = faults
+        try:
+            verifier.tree(op, 0)
+        except Error as error:
+            faults.append(error)
+
+
 def is_verifying() -> bool:
     return _verifying.get() is not None
 
@@ -59,6 +70,7 @@ class _Verifier:
     def __init__(self, context: Context, changed: set[Operation] | None) -> None:
         self.context = context
         self.changed = changed
+        self.faults: list[Error] | None = None  # if set, it is given the errors of ops, which are then not raised
 
     def tree(self, op: Operation, depth: int) -> None:
         self.op(op, depth)
@@ -75,8 +87,8 @@ class _Verifier:
                 return
             checks = checks_of(op._spec)
             checks.run(op)
-            if op._parts.regions:
-                self.regions(op, depth)
+            if op._parts.regions and not self.has_sound_regions(op, depth):
+                return
             for check in checks.after_regions:
                 check(op)
         except Error as error:
@@ -84,7 +96,15 @@ class _Verifier:
             if first.position is None and first.subject is None:
                 first.subject = op
                 error.at(position_of(op))
-            raise
+            if self.faults is None:
+                raise
+            self.faults.append(error)
+
+    def has_sound_regions(self, op: Operation, depth: int) -> bool:
+        faults = self.faults
+        count = 0 if faults is None else len(faults)
+        self.regions(op, depth)
+        return faults is None or len(faults) == count
 
     def attributes(self, op: Operation) -> None:
         for name, value in op._parts.attributes.entries.items():

@@ -132,7 +132,14 @@ class Input:
             module = read_bytecode(self.data, context, self.name)
         else:
             source, self.data = self.source, b""
-            module = Parser(context, source, self.begin, self.end).parse_file(names)
+            try:
+                module = Parser(context, source, self.begin, self.end).parse_file(names)
+            except Error as error:
+                if line.value("verify-diagnostics") is not None:  # tests expect only the first, as MLIR gives it
+                    raise
+                from brogue.text.recovery import with_later_errors
+
+                raise with_later_errors(error, context, source, self.begin, self.end) from None
         verify(module, context)
         self.partly_verified = note_partly_verified(module, context, line.is_on("strict"))
         return top_level_op(module, not line.is_on("no-implicit-module"))
@@ -178,7 +185,7 @@ def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
         raise Error(f"'--verify-diagnostics' takes 'all' or 'only-expected', not '{level}'")
     expectations = None
     if level is not None:
-        from brogue.cli.expectations import Expectations
+        from brogue.tools.expectations import Expectations
 
         expectations = Expectations(whole.source, level == "only-expected")
     show_op = line.is_on("mlir-print-op-on-diagnostic", True)

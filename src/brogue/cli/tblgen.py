@@ -9,7 +9,7 @@ from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.terminal import report
 from brogue.support.diagnostics import Error
 from brogue.support.output import encode, write_output
-from brogue.tablegen import evaluate
+from brogue.tablegen import evaluate, with_later_errors
 from brogue.tablegen.json_dump import dump_json
 
 _ACTIONS = [
@@ -49,7 +49,11 @@ def main(arguments: list[str]) -> int:
         folders = line.values("I")
         if line.values("project") or line.values("upstream"):
             folders = import_module("brogue.cli.generating").include_dirs_from(line)
-        records = evaluate(line.input_file(), folders, line.values("D"), [_PRELUDE])
+        request = line.input_file(), folders, line.values("D"), [_PRELUDE]
+        try:
+            records = evaluate(*request)
+        except Error as error:
+            raise with_later_errors(error, *request) from None
         report(records.dumps)
         text = dump_json(records)
     else:  # only these need the IR

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from brogue.support import cache
+from brogue.support.buffers import content_of
 from brogue.support.source import read_bytes
 from brogue.support.version import VERSION
 
@@ -34,8 +35,7 @@ class Cache:
 
     def _digest_of(self, path: str) -> str:
         if path not in self._digests:
-            with open(path, "rb", buffering=0) as file:
-                self._digests[path] = digest(file.read())
+            self._digests[path] = digest(content_of(path))
         return self._digests[path]
 
     def read(self, key: object) -> list[str] | None:

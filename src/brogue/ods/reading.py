@@ -38,7 +38,7 @@ def _describe(request: Request, cache: Cache, key: object) -> Description:
     files = {path: digest(content) for path, content in records.files.items()}
     description = Description(request, describing.describe(records, request.path), files)
     if request.is_checked:
-        _check(description)
+        check_description(description)
     cache.write(key, description.to_lines(), records.files | describing.own_sources(), records.absent_files)
     return description
 
@@ -63,7 +63,7 @@ def _describe_for_project(request: ProjectRequest, cache: Cache, key: object) ->
     return lines
 
 
-def _check(description: Description) -> None:
+def check_description(description: Description) -> None:
     """Make every class of a file's own dialects, apart from any real context, so that mistakes show at once."""
     catalog, context, lock = Catalog([description]), Context(), RLock()
 

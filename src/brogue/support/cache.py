@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 
+from brogue.support.buffers import buffer_of
 from brogue.support.diagnostics import Error
 from brogue.support.hints import Final
 
@@ -121,6 +122,9 @@ def stamps(paths: Iterable[str]) -> list[int]:
     found = []
     long_ago = time.time_ns() - _COARSE_TICK
     for path in paths:
+        if (unsaved := buffer_of(path)) is not None:
+            found.append(int.from_bytes(_digest(path, unsaved)[:8], signed=True))
+            continue
         try:
             status = os.stat(path)
         except OSError:

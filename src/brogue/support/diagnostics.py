@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
+from importlib import import_module
 
 from brogue.support.hints import Final
 from brogue.support.scoped import Scoped
@@ -15,6 +16,7 @@ _GREEN: Final = "\x1b[1;32m"
 _RESET: Final = "\x1b[0m"
 _TAB_STOP: Final = 8
 _WIDEST_EXCERPT: Final = 400
+_TOKEN: Final = rb'@?"(?:[^"\\]|\\.)*"?|[%^#!@-]?[\w$.]+(?:#\d+)?|->|[^\s\x80-\xbf][\x80-\xbf]*'
 
 
 class Position:
@@ -25,6 +27,13 @@ class Position:
         self.line = line
         self.column = column
         self.excerpt = excerpt
+
+    @property
+    def end_column(self) -> int:
+        """The column after the token that starts here; `column` itself if none does, or the line is not at hand."""
+        line = (self.excerpt or "").encode("utf-8", "surrogateescape")
+        token = import_module("re").compile(_TOKEN).match(line, max(self.column - 1, 0))  # `re` is slow to import
+        return self.column if token is None else token.end() + 1
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}" if self.line >= 0 else self.file

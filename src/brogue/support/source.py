@@ -7,6 +7,7 @@ from bisect import bisect_right
 from importlib import import_module
 from typing import Any, Final
 
+from brogue.support.buffers import content_of
 from brogue.support.diagnostics import Error, Position
 
 STDIN_NAME: Final = "<stdin>"
@@ -52,7 +53,7 @@ class Source:
     def line_and_column(self, offset: int) -> tuple[int, int]:
         if offset == WHOLE_FILE:
             return 0, 0
-        starts = self._starts()
+        starts = self.line_starts()
         line: int = bisect_right(starts, offset)
         start = starts[line - 1]
         if self._ascii:
@@ -60,7 +61,7 @@ class Source:
         return line, len(self.text[start:offset].encode("utf-8", "surrogateescape")) + 1
 
     def line_text(self, line: int) -> str | None:
-        starts = self._starts()
+        starts = self.line_starts()
         if not 0 < line <= len(starts):
             return None
         end = starts[line] if line < len(starts) else len(self.text)
@@ -78,7 +79,7 @@ class Source:
     def error(self, offset: int, message: str) -> Error:
         return Error(message, self.position(offset))
 
-    def _starts(self) -> list[int]:
+    def line_starts(self) -> list[int]:
         starts = self._line_starts
         if not starts:
             starts = [0]
@@ -110,8 +111,7 @@ def read_bytes(path: str) -> bytes:
     try:
         if path == "-":
             return _read_standard_input()
-        with open(path, "rb") as file:
-            return file.read()
+        return content_of(path)
     except OSError as error:
         raise Error(f"cannot open input file '{path}': {error.strerror}") from None
 

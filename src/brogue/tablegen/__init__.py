@@ -7,9 +7,19 @@ its variables their values (`core`). `expansion` keeps the statements of loops a
 """
 
 from brogue.tablegen.core import Dag, Record
-from brogue.tablegen.evaluator import evaluate, evaluate_tolerantly
+from brogue.tablegen.evaluator import evaluate, evaluate_tolerantly, survey, with_later_errors
 from brogue.tablegen.inputs import Fault
 from brogue.tablegen.records import Records
 from brogue.tablegen.tolerant_parser import StandIns
 
-__all__ = ["Dag", "Fault", "Record", "Records", "StandIns", "evaluate", "evaluate_tolerantly"]
+__all__ = [
+    "Dag",
+    "Fault",
+    "Record",
+    "Records",
+    "StandIns",
+    "evaluate",
+    "evaluate_tolerantly",
+    "survey",
+    "with_later_errors",
+]

@@ -35,7 +35,8 @@ class Block:
 
 
 class Multiclass:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, location: int) -> None:
+        self.location = location
         self.parameters = Parameters(name + "::", EXPANSION)
         self.entries: list[Prototype | Block | Check] = []
 

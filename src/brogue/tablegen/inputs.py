@@ -43,6 +43,7 @@ class Fault:
 class Inputs:
     def __init__(self, folders: list[str], fallbacks: list[str]) -> None:
         self.is_tolerant = False
+        self.is_exacting = False  # it goes on only to find all errors, and so makes up for none
         self.faults: list[Fault] = []
         self.new_fields: set[str] = set()  # those that a `let` declared, in a tolerant evaluation
         self._fallbacks = tuple([os.path.join(folder, "") for folder in fallbacks])

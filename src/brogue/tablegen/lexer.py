@@ -23,6 +23,8 @@ _HASH: Final = 8
 _COMMENT: Final = 9
 END: Final = 10
 
+MALFORMED: Final = "(malformed)"  # the symbol that stands for the rest of a line that cannot be cut into tokens
+
 _TOKEN: Final = re.compile(
     r"""(?:[ \t\n\r\0]++|//[^\n]*+)*+(?:
       ([,;:<>(){}\]=?]|\[(?!\{)|\.\.\.|\.|[-+](?![0-9]))
@@ -271,9 +273,16 @@ class TolerantLexer(Lexer):
                 return
             except Error as error:
                 self._inputs.faults.append(Fault(error, "", True))
-                if self.kind != STRING or not error.message.startswith("could not find include"):
-                    self._reader.offset = len(self._reader.text)
-                    self._reader.open_conditions.clear()
+                if self.kind == STRING and error.message.startswith("could not find include"):
+                    continue
+                reader = self._reader
+                line_end: int = reader.text.find("\n", reader.offset)
+                if self._inputs.is_exacting and line_end >= 0 and not error.message.startswith("unterminated"):
+                    reader.offset = line_end + 1
+                    self.kind, self.text, self.symbol = SYMBOL, MALFORMED, MALFORMED
+                    return
+                reader.offset = len(reader.text)
+                reader.open_conditions.clear()
 
     def _enter(self, inclusion: Inclusion) -> None:
         if os.path.normpath(inclusion.source.name) not in self._finished:

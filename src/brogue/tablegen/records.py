@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from brogue.support.diagnostics import Diagnostic
-from brogue.tablegen.core import Record
+from brogue.tablegen.classes import Class
+from brogue.tablegen.core import Record, Value
+from brogue.tablegen.expansion import Multiclass
 from brogue.tablegen.inputs import Inputs
 
 
@@ -25,7 +27,27 @@ class Records:
         self.is_tolerant = inputs.is_tolerant
         self.faults = inputs.faults  # of a tolerant evaluation
         self.inputs = inputs
+        self.classes: dict[str, Class] = {}  # these three are filled in by `survey`
+        self.multiclasses: dict[str, Multiclass] = {}
+        self.variables: dict[str, Value] = {}
         self._records = records
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """Those of the `faults` that do not merely follow from an earlier one."""
+        found: list[Diagnostic] = []
+        lost: list[str] = []
+        lines: set[tuple[str, int]] = set()
+        for fault in self.faults:
+            error = fault.error.diagnostics[0]
+            line = ("", 0) if error.position is None else (error.position.file, error.position.line)
+            if line not in lines and not any(f"'{name}'" in error.message.partition(";")[0] for name in lost):
+                found.append(error)
+            if error.message.startswith("could not find include"):  # anything may be missing from here on
+                break
+            lines.add(line)
+            lost += [fault.name] if fault.name else []
+        return found
 
     def get(self, name: str) -> Record | None:
         return self._records.get(name)

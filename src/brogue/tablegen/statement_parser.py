@@ -372,7 +372,7 @@ class StatementParser(ValueParser):
         name = self.identifier("expected identifier after multiclass for name")
         if name in self.multiclasses:
             raise self.error(location, f"multiclass '{name}' already defined")
-        made = self.expander.multiclass = Multiclass(name)
+        made = self.expander.multiclass = Multiclass(name, location)
         self.push_scope(None, made.parameters)
         self._parameters(made.parameters)
         inherits = self.accept(":")

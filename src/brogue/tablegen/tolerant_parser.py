@@ -83,10 +83,19 @@ class TolerantParser(StatementParser):
             is_next = tokens.symbol in _STARTS and previous not in _CONTINUATIONS
             if tokens.braces <= braces and (is_next or (tokens.symbol == "}" and braces > 0)):
                 return
+            if is_next and braces == 0 and self._starts_record():  # the failed one lacks a closing brace
+                tokens.braces = 0
+                return
             previous = tokens.symbol
             tokens.advance()
 
+    def _starts_record(self) -> bool:
+        tokens, inputs = self.tokens, self.state.inputs
+        return inputs.is_exacting and tokens.symbol in ("def", "class") and inputs.position(tokens.location).column == 1
+
     def _unknown_field(self, prototype: Prototype, name: str, location: int) -> Value:
+        if self.state.inputs.is_exacting:
+            return super()._unknown_field(prototype, name, location)
         value = self.parse_value()
         if value.type is not UNTYPED:
             prototype.declare(Field(name, value.type, value, location, False))

@@ -20,6 +20,7 @@ BLOCK_NAME: Final = 7  # ^x
 SYMBOL_NAME: Final = 8  # @x, @"x"
 ATTRIBUTE_NAME: Final = 9  # #x
 TYPE_NAME: Final = 10  # !x
+MALFORMED: Final = 11  # only from a tolerant lexer
 
 _LETTER: Final = 1
 _DIGIT: Final = 2
@@ -111,6 +112,8 @@ class Lexer:
         self.start: i64 = 0
         self.end: i64 = 0
         self.previous_end: i64 = 0
+        self.is_tolerant = False
+        self.complaint: Error | None = None  # about the latest malformed token
 
     def position(self, at: int) -> Position:
         return self.source.position(self.base + at)
@@ -171,6 +174,14 @@ class Lexer:
         self.end = end
         self.spelling = text[at:end]
 
+    def _malformed(self, message: str, at: i64) -> i64:
+        """A tolerant lexer leaves the failure to the op that has the token, and not to the one that looks ahead."""
+        error = self.syntax_error(message, at)
+        if not self.is_tolerant:
+            raise error
+        self.kind, self.complaint = MALFORMED, error
+        return self.start + 1
+
     def _rarer(self, at: i64, code: i64) -> i64:
         text = self.text
         following: i64 = ord(text[at + 1]) if at < self.limit else 0
@@ -192,23 +203,23 @@ class Lexer:
             if following == 34:
                 return self._string(at + 1)
             if not _is(following, _LETTER):
-                raise self.syntax_error("@ identifier expected to start with letter or '_'", at + 1)
+                return self._malformed("@ identifier expected to start with letter or '_'", at + 1)
             return _skip_word(text, at + 1, False)
         if code == 47:
             return at + 1
         if code == 46:
             if following != 46 or ord(text[at + 2]) != 46:
-                raise self.syntax_error("expected three consecutive dots for an ellipsis", at + 1)
+                return self._malformed("expected three consecutive dots for an ellipsis", at + 1)
             return at + 3
         if at >= self.limit:
             self.kind = END
             return at
-        raise self.syntax_error(unexpected(text[at]), at)
+        return self._malformed(unexpected(text[at]), at)
 
     def _name(self, at: i64) -> i64:
         end = name_end(self.text, at)
         if end == at + 1:
-            raise self.syntax_error(f"invalid {_NAME_KINDS[self.text[at]]}", at)
+            return self._malformed(f"invalid {_NAME_KINDS[self.text[at]]}", at)
         return end
 
     def _number(self, at: i64) -> i64:
@@ -245,6 +256,6 @@ class Lexer:
                 elif _is(ord(text[at + 1]), _HEX) and _is(ord(text[at + 2]), _HEX):
                     at += 2
                 else:
-                    raise self.syntax_error("unknown escape in string literal", at)
+                    return self._malformed("unknown escape in string literal", at)
             elif code < 13 and (code >= 10 or at >= self.limit):
-                raise self.syntax_error("expected '\"' in string literal", at)
+                return self._malformed("expected '\"' in string literal", at)

@@ -62,16 +62,19 @@ class Parser(OpParser):
         body = module._parts.regions[0].entry
         self.advance()
         while self.kind != END:
-            if self.kind == ATTRIBUTE_NAME or self.kind == TYPE_NAME:
-                self.parse_alias_definition()
-            elif self.spelling == "{-#":
-                self.parse_file_metadata()
-            else:
-                self.parse_op(body)
+            self.parse_top_level(body)
         self.finish_file()
         if self.resources.external_resources:
             external_resources_of[module] = self.resources.external_resources
         return module
+
+    def parse_top_level(self, body: Block) -> None:
+        if self.kind == ATTRIBUTE_NAME or self.kind == TYPE_NAME:
+            self.parse_alias_definition()
+        elif self.spelling == "{-#":
+            self.parse_file_metadata()
+        else:
+            self.parse_op(body)
 
     def parse_op(self, block: Block) -> None:
         start, name = self.start, self.spelling

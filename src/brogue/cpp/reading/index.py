@@ -27,6 +27,7 @@ from functools import cached_property
 from brogue.cpp.reading import CONSTRUCTOR, CONVERSION, DESTRUCTOR
 from brogue.cpp.reading.store import packed, reader_version
 from brogue.support import cache
+from brogue.support.buffers import content_of
 from brogue.support.output import encode
 from brogue.support.progress import progress
 
@@ -44,8 +45,7 @@ Scan = tuple[list[str], list[str], list[str]]  # a file's keys, its includes, an
 
 def read_text(path: str) -> str:
     try:
-        with open(path, "rb", buffering=0) as file:
-            text = file.read().decode("utf-8", "surrogateescape").removeprefix("\ufeff")
+        text = content_of(path).decode("utf-8", "surrogateescape").removeprefix("\ufeff")
     except OSError:
         return ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from brogue.support.diagnostics import Error
 from brogue.support.source import read_bytes
-from brogue.tablegen import Records, evaluate
+from brogue.tablegen import Records, evaluate, with_later_errors
 
 PRELUDE = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "prelude")
 
@@ -34,7 +34,7 @@ def evaluate_ods(path: str, include_dirs: Sequence[str] = (), defines: Sequence[
             if wanted is None:
                 if error.message.startswith("could not find include file"):
                     error.hint("give its folder with `-I`, or the checkout that has it with `--project`")
-                raise
+                raise with_later_errors(error, path, include_dirs, macros, [PRELUDE]) from None
             macros.append(wanted)
 
 

@@ -59,7 +59,7 @@ def _enum_name(enum: Enum) -> str:
     return code(enum.name.rpartition("::")[2])
 
 
-def _enums(cls: Any) -> list[Enum]:
+def enums_of(cls: Any) -> list[Enum]:
     spec = getattr(cls, "SPEC", None)
     found = [each.constraint.enum for each in getattr(spec, "properties", ())]
     found += [getattr(each.kind, "enum", None) for each in getattr(spec, "parameters", {}).values()]
@@ -99,7 +99,7 @@ def _facts(cls: Any) -> Iterator[tuple[str, list[str]]]:
     yield "Requires", [text(str(trait.parameters[0])) for trait in traits if trait.name == "Predicate"]
 
 
-def _section(kind: str, name: str, cls: Any) -> list[str]:
+def section(kind: str, name: str, cls: Any) -> list[str]:
     summary, _, description = inspect.cleandoc(cls.__doc__ or "").partition("\n\n")
     description = getattr(cls, "ENTRY", {}).get("description", description)
     facts = "\n".join(f"- {title}: {', '.join(items)}" for title, items in _facts(cls) if items)
@@ -116,9 +116,9 @@ def dialect_doc(dialects: Sequence[Dialect]) -> str:
         for kind, name, cls in definitions(dialect):
             if kind != heading:
                 blocks.append(f"## {kind.title()}s")
-            blocks += _section(kind, name, cls)
+            blocks += section(kind, name, cls)
             heading = kind
-            enums.update(f"- {_enum_name(enum)}: {', '.join(map(code, enum.cases))}" for enum in _enums(cls))
+            enums.update(f"- {_enum_name(enum)}: {', '.join(map(code, enum.cases))}" for enum in enums_of(cls))
         if enums:
             blocks += ["## Enums", "\n".join(sorted(enums))]
     return "\n\n".join(filter(None, blocks)) + "\n"

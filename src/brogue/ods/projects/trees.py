@@ -9,7 +9,7 @@ from functools import cached_property
 from brogue.ods.cache import Cache
 from brogue.support.cache import stamps
 
-_CPP_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".cpp", ".cc", ".cxx", ".inc", ".def")
+CPP_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".cpp", ".cc", ".cxx", ".inc", ".def")
 _SAMPLE_WORDS = {"test", "unittest", "testing", "testdata", "example", "sample", "tutorial", "demo", "doc", "template"}
 _VENDOR_FOLDERS = {"third_party", "third-party", "thirdparty", "3rdparty", "external", "externals", "extern", "vendor"}
 
@@ -46,7 +46,7 @@ def _list(folder: str, stamped: str) -> Listing:
             folders += [name] if entry.is_dir() else []
         if is_file and name.lower().endswith(".td"):
             tables.append(name)
-        elif is_file and name.endswith(_CPP_ENDINGS):
+        elif is_file and name.endswith(CPP_ENDINGS):
             sources.append(name)
     return [stamped, *map("/".join, (folders, links, tables, sources)), _kind(folder, set(entries))]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import final
 
 from mypy_extensions import i64, mypyc_attr
@@ -96,6 +96,8 @@ class OpParser(TermParser):
         self.result_name = ""  # that name, if there is just one
         self.result_groups: list[tuple[str, int]] = []  # otherwise each name, and how many results it has
         self.names: dict[Value | Block, str] | None = None  # if set, it is given the name of each value and block
+        self.read_blocks: Callable[[Block], None] | None = None  # these two are for `text.recovery`
+        self.unread_type: Type | None = None
         self._values: dict[str, Value] = {}
         self._undefined: dict[Value, int] = {}  # stand-ins for values used before their definition
         self._scope = _Scope(None)
@@ -157,6 +159,8 @@ class OpParser(TermParser):
         if value is None:
             return self._use_before_definition(operand, type)
         if value._type is not type:
+            if value._type is self.unread_type:
+                return Value(type, value._op, value._site, value.index)
             name = operand.key.partition("#")[0]
             message = f"use of value '{name}' expects different type than prior uses: '{type}' vs '{value._type}'"
             prior = self._first_mention(operand.key)
@@ -364,7 +368,10 @@ class OpParser(TermParser):
                     error = self.syntax_error(f"region entry argument '{name.key}' is already in use", name.start)
                     raise error.note("previously referenced here", self._first_mention(name.key))
                 self._add_argument(block, argument)
-        elif self.kind == BLOCK_NAME:
+        if self.read_blocks is not None:
+            self.read_blocks(block)
+            return
+        if self.kind == BLOCK_NAME:
             self._scope.blocks[self.spelling] = block
             self._parse_block_header(block)
         while self.spelling != "}":

@@ -64,14 +64,20 @@ class Expectations:
             if not each.is_hint:
                 self._take_one(each)
 
-    def _take_one(self, diagnostic: Diagnostic) -> None:
+    def expects(self, diagnostic: Diagnostic) -> bool:
+        return any(each.severity == diagnostic.severity for each in self._alike(diagnostic))
+
+    def _alike(self, diagnostic: Diagnostic) -> list[_Expectation]:
         position = diagnostic.position
         candidates = []
         if position is None:
             candidates = self._by_line.get(_NO_LINE, [])
         elif position.file == self._file:
             candidates = self._by_line.get(position.line, [])
-        alike = [expectation for expectation in candidates if expectation.matches(diagnostic.message)]
+        return [expectation for expectation in candidates if expectation.matches(diagnostic.message)]
+
+    def _take_one(self, diagnostic: Diagnostic) -> None:
+        alike = self._alike(diagnostic)
         exact = [expectation for expectation in alike if expectation.severity == diagnostic.severity]
         if exact:
             next((expectation for expectation in exact if not expectation.is_met), exact[0]).is_met = True
@@ -81,9 +87,8 @@ class Expectations:
             message = f"'{diagnostic.severity}' diagnostic emitted when expecting a '{alike[-1].severity}'"
             self._faults.append(Diagnostic("error", message, alike[-1].position))
         else:
-            self._faults.append(
-                Diagnostic("error", f"unexpected {diagnostic.severity}: {diagnostic.message}", position)
-            )
+            message = f"unexpected {diagnostic.severity}: {diagnostic.message}"
+            self._faults.append(Diagnostic("error", message, diagnostic.position))
 
     def faults(self) -> list[Diagnostic]:
         """What came and was not expected, then what was expected and did not come."""
