@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from brogue.cpp.aliasing import Captures, borrows_a_value, with_places
+from brogue.cpp.closures import as_body, slot_of
 from brogue.cpp.errors import FAULTS, Exhausted, Invalid, Unknown, from_fault
 from brogue.cpp.limits import SHALLOW, instantiate, thread, too_deep
 from brogue.cpp.lookup import bare, expanded, find, is_defined_in, joined, template_arguments
 from brogue.cpp.reading import CONSTRUCTOR, Declaration, Node
 from brogue.cpp.scopes import DECLARATIONS, Class, Entity, Scope, Unit, handles
-from brogue.cpp.types import VOID, Closure, Expr, Frame, Layout, Native, Pack, Type
+from brogue.cpp.types import VOID, Closure, Expr, Frame, Layout, Native, Pack, Type, same
 
 AUTO = ["name", "auto"]
 GENERATED = "generated code"  # the name of a function that stands in no file
@@ -263,7 +264,7 @@ class Instance:
         if self.function.name == CONSTRUCTOR:
             unit.result = VOID
             tree = ["construct", 0, declaration.get("initializers", []), tree]
-        return with_places(scope.statement(tree), self._borrowing_slots)
+        return with_places(as_body(scope.statement(tree)), self._borrowing_slots)
 
     def compiled(self) -> Unit:
         with self.scope.world.lock:
@@ -298,7 +299,7 @@ class Instance:
         try:
             if budget.steps < 0 or budget.depth > SHALLOW:
                 budget.check()
-            returned = self._body(frame)
+            return self._body(frame)
         except Unknown as unknown:
             unknown.at(self.place)
             raise
@@ -314,7 +315,6 @@ class Instance:
             raise from_fault(fault).at(self.place) from fault
         finally:
             budget.depth -= 1
-        return returned[0] if returned else None
 
 
 class Callee(Type):
@@ -338,6 +338,9 @@ def function_of(scope: Scope, types: Sequence[Type], build: Callable[[Scope, lis
     scope.unit.callees.append(lambda: inner.unit)
     run = body.run
     if len(types) == 1:
+        function, operand = getattr(run, "call", (same, run))
+        if slot_of(operand) == 1:  # it needs no frame
+            return function, body.type
         return (lambda a: run({1: a})), body.type
     if len(types) == 2:
         return (lambda a, b: run({1: a, 2: b})), body.type

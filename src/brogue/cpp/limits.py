@@ -25,7 +25,7 @@ MAX_INSTANCES: Final = 400  # of one template, made during one call
 _MAX_ALL_INSTANCES: Final = 3000  # each counts once for each of its arguments
 _SUSPECT_INSTANCES: Final = 12  # with this many, a template is the reason that the stack is full
 _MAX_NESTING: Final = 300  # of expressions, types and the declarations that they need
-_ELEMENTS_PER_STEP: Final = 8
+ELEMENTS_PER_STEP: Final = 8
 _LEVELS_PER_CALL: Final = 2  # a call takes about as much stack as two levels of IR
 _SECONDS: Final = 1.0  # of the thread's processor time, for each `MAX_STEPS` of the allowance
 _LONGEST_PAUSE: Final = 0.4  # between two checks; more is an import or a garbage collection
@@ -90,7 +90,7 @@ class Budget:
         if account.used > account.allowance:
             self.account = None
             if elements:
-                raise Exhausted(f"the limit of {account.allowance * _ELEMENTS_PER_STEP:,} elements of memory")
+                raise Exhausted(f"the limit of {account.allowance * ELEMENTS_PER_STEP:,} elements of memory")
             raise Exhausted(f"the limit of {account.allowance:,} steps")
         if account.is_out_of_time:
             self.account = None
@@ -125,9 +125,9 @@ def step() -> None:
 
 def allocate(count: int) -> int:
     """Pay for `count` elements or characters that are about to be made; returns `count`."""
-    if count >= _ELEMENTS_PER_STEP:
+    if count >= ELEMENTS_PER_STEP:
         budget = thread.budget
-        budget.steps -= count // _ELEMENTS_PER_STEP
+        budget.steps -= count // ELEMENTS_PER_STEP
         if budget.steps < 0:
             budget.check(count)
     return count

@@ -10,6 +10,7 @@ from typing import Any
 
 from brogue.cpp.bit_fields import in_arithmetic
 from brogue.cpp.calls import by_arguments, dereferenced, members_of, resolve, this_of
+from brogue.cpp.closures import Branch, assigning, calling, either, negation, reading, slot_of
 from brogue.cpp.conversions import as_number, distance_to, late, promoted, standard, to_single
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Unknown
@@ -93,19 +94,18 @@ def _arithmetic(sign: str, left: Expr, right: Expr) -> Expr:
     type = promoted(left.type) if is_shift else _common_number(left.type, right.type)
     a, b = as_number(left, type).run, (right if is_shift else as_number(right, type)).run
     if sign in _COMPARISONS:
-        compare = _COMPARISONS[sign]
-        return Expr(BOOL, lambda f: compare(a(f), b(f)))
+        return Expr(BOOL, calling(_COMPARISONS[sign], [a, b]))
     function = _ARITHMETIC[sign]
     if not isinstance(type, Integer):
         return Expr(
             type, (lambda f: function(a(f), b(f))) if type is DOUBLE else lambda f: to_single(function(a(f), b(f)))
         )
     low, high, wrap = type.low, type.high, type.wrap
-    is_bits = isinstance(left.type, Enum) and left.type is right.type and sign in "&|^"
-    return Expr(
-        left.type if is_bits else type,
-        lambda f: number if low <= (number := function(a(f), b(f))) <= high else wrap(number),
-    )
+    result = left.type if isinstance(left.type, Enum) and left.type is right.type and sign in "&|^" else type
+    if sign in ("+", "-") and (slot := slot_of(a)) is not None and hasattr(b, "known"):
+        change = function(0, b.known)
+        return Expr(result, lambda f: number if low <= (number := f[slot] + change) <= high else wrap(number))
+    return Expr(result, lambda f: number if low <= (number := function(a(f), b(f))) <= high else wrap(number))
 
 
 def _family(type: Type) -> object:
@@ -227,14 +227,14 @@ def _binary(scope: Scope, sign: str, left: Node, right: Node) -> Expr:
     return binary(scope, sign, scope.expression(left), scope.expression(right))
 
 
-def _three_valued(tests: Sequence[Closure], decisive: bool) -> Closure:
+def _three_valued(tests: Sequence[Branch], decisive: bool) -> Closure:
     """An unknown operand matters only if no other decides."""
 
     def run(f: Frame) -> bool:
         doubt = None
         for test in tests:
             try:
-                if bool(test(f)) is decisive:
+                if bool(test.run(f)) is decisive:
                     return decisive
             except Unknown as unknown:
                 doubt = doubt or unknown
@@ -245,22 +245,19 @@ def _three_valued(tests: Sequence[Closure], decisive: bool) -> Closure:
     return run
 
 
-def _both(a: Closure, b: Closure, is_or: bool) -> Closure:
-    return (lambda f: a(f) or b(f)) if is_or else lambda f: a(f) and b(f)
-
-
 @handles(EXPRESSIONS, "logic")
 def _logic(scope: Scope, sign: str, nodes: list[Node]) -> Expr:
-    def test(inner: Scope, node: Node) -> Closure:
+    def test(inner: Scope, node: Node) -> Branch:
         build = lambda scope: truth(scope, scope.expression(node)).run  # noqa: E731
-        return inner.later(build) if inner.unit.is_predicate else inner.guarded(build)
+        return inner.later(build) if inner.unit.is_predicate else Branch(inner.guarded(build))
 
-    tests = [test(inner, node) for inner, node in expanded(scope, nodes)]
-    if scope.unit.is_predicate or not tests:
-        return Expr(BOOL, _three_valued(tests, sign == "||"))
+    branches = [test(inner, node) for inner, node in expanded(scope, nodes)]
+    if scope.unit.is_predicate or not branches:
+        return Expr(BOOL, _three_valued(branches, sign == "||"))
+    tests = [each.run for each in branches]
     while len(tests) > 1:
         tests = [
-            _both(tests[at], tests[at + 1], sign == "||") if at + 1 < len(tests) else tests[at]
+            either(tests[at], tests[at + 1], sign == "||") if at + 1 < len(tests) else tests[at]
             for at in range(0, len(tests), 2)
         ]
     return Expr(BOOL, tests[0])
@@ -295,14 +292,17 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
         store(where := place(f), fresh)
         return where
 
-    return held_as(type.place, assigned_place) if target.bits else Expr(type, run, assigned_place, False)
+    if target.bits:
+        return held_as(type.place, assigned_place)
+    return Expr(type, assigning(place.slot, source) if hasattr(place, "slot") else run, assigned_place, False)
 
 
 def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool = False) -> Expr:
     if target.place is None and _is_numeric(target.type):
         raise Unknown(f"an assignment to a temporary '{target.type}'")
-    slot = scope.unit.new_slot()
-    old = Expr(target.type, operator.itemgetter(slot), None, False)
+    local = slot_of(target.run) if hasattr(target.place, "slot") else None
+    slot = scope.unit.new_slot() if local is None else local
+    old = Expr(target.type, reading(slot), None, False)
     old.bits = target.bits
     result = binary(scope, sign, old, value)
     compute = (
@@ -323,6 +323,8 @@ def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool
         holder[key] = compute(f)
         return where
 
+    if local is not None and not gives_old:
+        return Expr(target.type, assigning(local, compute), updated_place, False)
     if target.bits and not gives_old:
         return held_as(target.type.place, updated_place)
     return Expr(target.type, run, None if gives_old else updated_place, False)
@@ -359,8 +361,7 @@ def unary(scope: Scope, sign: str, operand: Expr) -> Expr:
     if isinstance(type, Class) and type.find("operator" + sign) and (made := _overloaded(scope, sign, operand, [])):
         return made
     if sign == "!":
-        test = truth(scope, operand).run
-        return Expr(BOOL, lambda f: not test(f))
+        return Expr(BOOL, negation(truth(scope, operand).run))
     if sign in ("++", "--"):
         return _updated(scope, sign[0], operand, constant(INT, 1))
     if sign == "*" and isinstance(type, Pointer):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from brogue.cpp.aliasing import MutableFunction, is_lent, slot_of_place
+from brogue.cpp.closures import calling, framed
 from brogue.cpp.conversions import EXACT, STANDARD, USER, Ranked, as_number, distance_to, late, standard
 from brogue.cpp.deduction import deduce, range_of
 from brogue.cpp.errors import Unknown
@@ -30,7 +31,6 @@ from brogue.cpp.types import (
     Signature,
     Type,
     apply,
-    calling,
     constant,
     held_as,
     is_number,
@@ -430,22 +430,6 @@ def no_match(call: Call) -> Unknown:
     return Unknown(f"a call of {spelled}", f"no function is known for the call {spelled}")
 
 
-def _framed(run: Closure, numbered: list[tuple[int, Closure]]) -> Closure:
-    """Calls `run` with a frame that has each closure's value in its slot."""
-    match numbered:
-        case [(_, a)]:
-            return lambda f: run({0: a(f)})
-        case [(_, a), (i, b)]:
-            return lambda f: run({0: a(f), i: b(f)})
-        case [(_, a), (i, b), (j, c)]:
-            return lambda f: run({0: a(f), i: b(f), j: c(f)})
-        case [(_, a), (i, b), (j, c), (k, d)]:
-            return lambda f: run({0: a(f), i: b(f), j: c(f), k: d(f)})
-        case [(_, a), (i, b), (j, c), (k, d), (m, e)]:
-            return lambda f: run({0: a(f), i: b(f), j: c(f), k: d(f), m: e(f)})
-    return lambda f: run({slot: each(f) for slot, each in numbered})
-
-
 def _overrider(instance: Instance) -> Closure:
     """Runs a virtual function as the class of its object has it."""
     known: dict[Class, Instance] = {}
@@ -508,7 +492,7 @@ def _invoked(scope: Scope, candidate: Candidate) -> Expr:
             if is_lent(argument, instance.parameters[slot - 1]):
                 numbered[slot] = slot_of_place(slot), place_of(argument)
         run = _overrider(instance) if is_virtual else scope.world.runner(instance)
-        return held_as(instance.result, _framed(run, numbered))
+        return held_as(instance.result, framed(run, numbered))
     if has_this:
         if this is None:
             raise Unknown(function.title, f"'{function.title}' is called without an object")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
@@ -16,11 +16,12 @@ from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.sources import SourceFile, Sources
 from brogue.cpp.reading.store import Store
 from brogue.cpp.scopes import Entity, Found, Scope, World
-from brogue.cpp.types import Native
+from brogue.cpp.types import Closure, Frame
 from brogue.support.limits import RoomToRecurse
 
 assert operators and statements  # importing them fills the tables of handlers
 
+_ROOM = RoomToRecurse()
 _FEW_FILES = 4
 _LIBRARY_WORDS = frozenset(["mlir", "llvm", "std", "detail", "impl", "matchers", "OpTrait", "function_interface_impl"])
 
@@ -163,7 +164,7 @@ class Program(World):
         return self.headers.has_member(name)
 
 
-def run_limited(function: Native, arguments: Sequence[Any], measure: Callable[[], int] | None = None) -> Any:
+def run_limited(run: Closure, frame: Frame, measure: Callable[[], int] | None = None) -> Any:
     """Call compiled C++ from Python. It raises `Unknown`, `Invalid` or `Exhausted` if there is no value.
 
     Given a `measure` of its input, or outside all other C++, the call has limits of its own.
@@ -176,10 +177,10 @@ def run_limited(function: Native, arguments: Sequence[Any], measure: Callable[[]
         budget.steps, budget.measure, budget.account = RATION, measure, None
     try:
         if not is_outermost:
-            return function(*arguments)
+            return run(frame)
         budget.instances = {}
-        with RoomToRecurse():
-            return function(*arguments)
+        with _ROOM:
+            return run(frame)
     except FAULTS as fault:
         if isinstance(fault, RecursionError):
             check_template_depth()

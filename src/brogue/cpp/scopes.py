@@ -10,9 +10,10 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
+from brogue.cpp.closures import Branch, item, place_in_frame, reading
 from brogue.cpp.errors import FAULTS, Unknown, from_fault
 from brogue.cpp.limits import check_template_depth, deeper, instantiate, thread
 from brogue.cpp.reading import Declaration, Node
@@ -156,12 +157,10 @@ class Variable(NamedTuple):
                 f = f[0]
             return f
 
-        read: Closure = itemgetter(slot)
-        if distance:
-            read = (lambda f: f[0][slot]) if distance == 1 else lambda f: frame_of(f)[slot]
+        read = item(reading(0) if distance == 1 else frame_of, slot) if distance else reading(slot)
         if self.type.is_place:
             return held_as(self.type, read)
-        return Expr(self.type.plain, read, (lambda f: (frame_of(f), slot)) if distance else lambda f: (f, slot))
+        return Expr(self.type.plain, read, (lambda f: (frame_of(f), slot)) if distance else place_in_frame(slot))
 
 
 class Scope:
@@ -245,21 +244,24 @@ class Scope:
         except (Unknown, *FAULTS) as fault:
             return self.refusal(fault)
 
-    def later(self, build: Callable[[Scope], Closure]) -> Closure:
+    def later(self, build: Callable[[Scope], Closure]) -> Branch:
         """Put off compiling a branch until it runs. What it returns may be needed now, to deduce a result type."""
         scope = self.nested()
         if self.unit.result is None:
-            return scope.guarded(build)
-        run: Closure | None = None
+            return Branch(scope.guarded(build))
+
+        def first_run(f: Frame) -> Any:
+            return compile()(f)
 
         def compile() -> Closure:
-            nonlocal run
             with self.world.lock:
-                run = run or scope.guarded(build)
-            return run
+                if branch.run is first_run:
+                    branch.run = scope.guarded(build)
+            return branch.run
 
+        branch = Branch(first_run)
         self.unit.pending.append(compile)
-        return lambda f: (run or compile())(f)
+        return branch
 
 
 LIBRARY_STORE = Store("library")

@@ -1,19 +1,16 @@
-"""Compiles statements, declarations, and the expressions that only make a value.
-
-A statement's closure gives None to go on, `BREAK`, `CONTINUE` or a jump, or else the returned value in a tuple.
-"""
+"""Compiles statements, declarations, and the expressions that only make a value."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from operator import itemgetter
 from typing import Any, Final
 
 from brogue.cpp.aliasing import is_lent
 from brogue.cpp.calls import arguments_of, field_of, this_of
 from brogue.cpp.classes import destructor_of, reads_other_fields
+from brogue.cpp.closures import Branch, choosing, in_order, reading, returning, setting
 from brogue.cpp.conversions import as_number, distance_to
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import FAULTS, Exhausted, Unknown
@@ -25,6 +22,7 @@ from brogue.cpp.overloads import cast, construct, converted, guided, truth
 from brogue.cpp.reading import Declaration, Node
 from brogue.cpp.scopes import EXPRESSIONS, STATEMENTS, Class, Field, Scope, Template, Variable, handles
 from brogue.cpp.types import (
+    BOOL,
     BRACES,
     LONG,
     PRIMITIVES,
@@ -51,9 +49,6 @@ from brogue.cpp.types import (
 BREAK: Final = (None, "break")
 CONTINUE: Final = (None, "continue")
 _DISCARDED: Final = -1  # the slot for the value of an expression statement
-
-_Step = tuple[Closure, int | None, Closure | None]
-"""A value with the slot to put it in; a test with the branch to take; or, with neither, any statement."""
 
 
 @handles(EXPRESSIONS, "int", "float")
@@ -194,40 +189,6 @@ def _initial(scope: Scope, node: Node, style: str, nodes: list[Node]) -> Expr:
     return value if type.plain is not type else Expr(type, value.run)
 
 
-def _made_of(steps: list[_Step], run: Closure) -> Closure:
-    """Lets a sequence take the steps of a statement for its own, which saves a call each time."""
-    vars(run)["steps"] = steps
-    return run
-
-
-def _in_order(statements: list[Closure]) -> Closure:
-    if len(statements) < 2:
-        return statements[0] if statements else nothing
-    steps: list[_Step] = []
-    for each in statements:
-        steps += getattr(each, "steps", None) or [(each, None, None)]
-
-    def run(f: Frame) -> Any:
-        for read, slot, branch in steps:
-            value = read(f)
-            if slot is not None:
-                f[slot] = value
-            elif value:
-                outcome = value if branch is None else branch(f)
-                if outcome is not None:
-                    return outcome
-        return None
-
-    return _made_of(steps, run)
-
-
-def _setting(slot: int, read: Closure) -> Closure:
-    def run(f: Frame) -> None:
-        f[slot] = read(f)
-
-    return _made_of([(read, slot, None)], run)
-
-
 def parts_of(value: Expr) -> list[Expr]:
     """What a structured binding names."""
     type = value.type
@@ -246,7 +207,7 @@ def _is_const_variable(node: Node, type: Type, value: Expr) -> bool:
 
 def _bind(scope: Scope, node: Node, name: str | list[str], type: Type, value: Expr) -> Closure:
     variable = scope.declare(name if isinstance(name, str) else "", type, _is_const_variable(node, type, value))
-    steps = [_setting(variable.slot, value.run)]
+    steps = [setting(variable.slot, value.run)]
     if not isinstance(name, str):
         parts = parts_of(variable.seen_from(scope.unit))
         option = type.plain.option("parts") if isinstance(type.plain, Class) else None
@@ -258,8 +219,8 @@ def _bind(scope: Scope, node: Node, name: str | list[str], type: Type, value: Ex
                 and not part.type.layout.is_object
             )
             held = scope.declare(each, part.type.place if is_shared else part.type.borrowed)
-            steps.append(_setting(held.slot, place_of(part) if is_shared else part.run))
-    return _in_order(steps)
+            steps.append(setting(held.slot, place_of(part) if is_shared else part.run))
+    return in_order(steps)
 
 
 def _is_state(type: Type) -> bool:
@@ -286,7 +247,7 @@ def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
     for node, name, style, nodes in variables:
         if nodes[:1] and nodes[0][0] == "lambda" and name in mentioned(nodes) and not has_auto(node):
             variable = scope.declare(name, scope.type(node))  # the lambda calls itself through it
-            steps.append(_setting(variable.slot, _declared(scope, node, style, nodes)[1].run))
+            steps.append(setting(variable.slot, _declared(scope, node, style, nodes)[1].run))
             continue
         type, value = _declared(scope, node, style, nodes)
         if (is_static or (node[0] == "const" and value.constant)) and node[0] == "const" and isinstance(name, str):
@@ -300,7 +261,7 @@ def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
         if is_static and not is_const(node) and isinstance(name, str) and _is_state(type):
             type, value = type.reference, _made_once(type, value)
         steps.append(_bind(scope, node, name, type, value))
-    return _in_order(steps)
+    return in_order(steps)
 
 
 def _with_cleanup(body: Closure, slot: int, destroy: Native) -> Closure:
@@ -329,10 +290,10 @@ def _sequence(scope: Scope, nodes: list[Node]) -> Closure:
                 scope.names.get(node[2][0][1]) if node[0] == "declare" and isinstance(node[2][0][1], str) else None
             )
             if isinstance(variable, Variable) and (destroy := destructor_of(variable.type)) is not None:
-                return _in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable.slot, destroy)])
+                return in_order([*steps, _with_cleanup(_sequence(scope, nodes[at + 1 :]), variable.slot, destroy)])
         except (Unknown, *FAULTS) as fault:
-            return _in_order([*steps, scope.refusal(fault)])
-    return _in_order(steps)
+            return in_order([*steps, scope.refusal(fault)])
+    return in_order(steps)
 
 
 @handles(STATEMENTS, "block")
@@ -379,7 +340,7 @@ def _expression(scope: Scope, node: Node) -> Closure:
     value = scope.expression(node)
     if value.is_fresh and isinstance(value.type, Class) and (destroy := destructor_of(value.type)) is not None:
         value = apply(VOID, destroy, value)
-    return _setting(_DISCARDED, value.run)
+    return setting(*getattr(value.run, "assigned", (_DISCARDED, value.run)))
 
 
 @handles(STATEMENTS, "local")
@@ -401,10 +362,10 @@ def _return(scope: Scope, node: Node | None) -> Closure:
         unit.result = deduced(scope, unit.result_node, value)
     variable = scope.names.get(node[1]) if node is not None and node[0] == "name" and isinstance(node[1], str) else None
     if isinstance(variable, Variable) and variable.type is unit.result and variable.depth == unit.depth:
-        run = itemgetter(variable.slot)  # a local variable is moved
+        run = reading(variable.slot)  # a local variable is moved
     else:
-        run = value.run if unit.result is VOID else converted(scope, value, unit.result).run  # type: ignore[assignment]
-    return lambda f: (run(f),)
+        run = value.run if unit.result is VOID else converted(scope, value, unit.result).run
+    return returning(run)
 
 
 @handles(STATEMENTS, "break")
@@ -427,23 +388,22 @@ def _subject(scope: Scope, node: Node) -> Expr:
     return Expr(value.type, lambda f: declare(f) or read(f), None, False)
 
 
-def _branch(scope: Scope, node: Node | None) -> Closure:
-    return nothing if node is None else scope.later(lambda inner: inner.statement(node))
+def _branch(scope: Scope, node: Node) -> Branch:
+    return scope.later(lambda inner: inner.statement(node))
 
 
 @handles(STATEMENTS, "if")
 def _if(
-    scope: Scope, start: Node | None, condition: Node, then: Node, otherwise: Node | None, is_constant: bool
+    scope: Scope, start: Node | None, condition: Node, then: Node | None, otherwise: Node | None, is_constant: bool
 ) -> Closure:
     scope = scope.nested()
     steps = [] if start is None else [scope.statement(start)]
     subject = truth(scope, _subject(scope, condition))
     if is_constant:
-        return _in_order([*steps, _branch(scope, then if evaluated(scope, given(subject)).value else otherwise)])
-    test, yes, no = subject.run, _branch(scope, then), _branch(scope, otherwise)
-    if otherwise is None:
-        return _in_order([*steps, _made_of([(test, None, yes)], lambda f: yes(f) if test(f) else None)])
-    return _in_order([*steps, lambda f: yes(f) if test(f) else no(f)])
+        then, otherwise = then if evaluated(scope, given(subject)).value else otherwise, None
+        subject = constant(BOOL, True)
+    yes, no = (None if each is None else _branch(scope, each) for each in (then, otherwise))
+    return in_order([*steps, choosing(subject.run, yes, no)])
 
 
 @handles(STATEMENTS, "loop")
@@ -463,7 +423,7 @@ def _loop(
             budget.steps -= 1
             if budget.steps < 0:
                 budget.check()
-            outcome = body(f)
+            outcome = body.run(f)
             if outcome is not None and outcome is not CONTINUE:
                 return None if outcome is BREAK else outcome
             step(f)
@@ -483,11 +443,13 @@ def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
     if found is None:
         raise Unknown(f"the elements of '{subject.type}'")
     items, sequence, index = apply(VOID, found[1], subject).run, scope.unit.new_slot(), scope.unit.new_slot()
-    element = Expr(found[0], lambda f: f[sequence][f[index]], lambda f: (f[sequence], f[index]))
+    read: Closure = lambda f: f[sequence][f[index]]  # noqa: E731
+    element = Expr(found[0], read, lambda f: (f[sequence], f[index]))
     if found[0].plain is not found[0]:
         element = held_as(found[0], element.run)
     bind = _bind(scope, variable[0], variable[1], *_declared(scope, variable[0], "=", [given(element)]))
-    body = _branch(scope, node)
+    body, steps = _branch(scope, node), getattr(bind, "steps", ())
+    slot = steps[0][1] if len(steps) == 1 and steps[0][0] is read else None  # if it holds each element as it is
 
     def run(f: Frame) -> Any:
         budget = thread.budget
@@ -496,9 +458,12 @@ def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
             budget.steps -= 1
             if budget.steps < 0:
                 budget.check()
-            f[index] = at
-            bind(f)
-            outcome = body(f)
+            if slot is None:
+                f[index] = at
+                bind(f)
+            else:
+                f[slot] = values[at]
+            outcome = body.run(f)
             if outcome is not None and outcome is not CONTINUE:
                 return None if outcome is BREAK else outcome
         return None
@@ -513,13 +478,13 @@ def _switch(scope: Scope, start: Node | None, condition: Node, nodes: list[Node]
     subject = _subject(scope, condition)
     subject = subject if isinstance(subject.type, Enum | Integer) else cast(scope, subject, LONG)
     labels: dict[object, int] = {}
-    steps: list[Closure] = []
+    steps: list[Branch] = []
     for node in nodes:
         if node[0] == "case":
             labels[node[2] and as_number(constant(*evaluated(scope, node[2])), subject.type).run({})] = len(steps)
         else:
             steps.append(
-                scope.guarded(partial(Scope.statement, node=node))
+                Branch(scope.guarded(partial(Scope.statement, node=node)))
                 if node[0] in ("declare", "local")
                 else _branch(scope, node)
             )
@@ -527,12 +492,12 @@ def _switch(scope: Scope, start: Node | None, condition: Node, nodes: list[Node]
 
     def run(f: Frame) -> Any:
         for at in range(labels.get(read(f), default), len(steps)):
-            outcome = steps[at](f)
+            outcome = steps[at].run(f)
             if outcome is not None:
                 return None if outcome is BREAK else outcome
         return None
 
-    return _in_order([*before, run])
+    return in_order([*before, run])
 
 
 def _initializer(scope: Scope, cls: Class, name: Node, style: str, nodes: list[Node]) -> Closure:
@@ -546,7 +511,7 @@ def _initializer(scope: Scope, cls: Class, name: Node, style: str, nodes: list[N
     read = _declared(scope, name if base is None else given(base), style, nodes)[1].run
     if "(blank)" in cls.options:
         return lambda f: f[0].update(read(f), **{"": cls})
-    return _setting(0, read)
+    return setting(0, read)
 
 
 @handles(STATEMENTS, "construct")
@@ -567,7 +532,7 @@ def _construct(scope: Scope, initializers: list[Node], node: Node) -> Closure:
         ]
     listed.sort(key=lambda pair: order.index(pair[1][0][-1]) if pair[1][0][-1] in order else -1)
     steps = [_initializer(inner, cls, *each) for inner, each in listed]
-    blank, body = cls.options.get("(blank)", zero), _in_order([*steps, scope.statement(node)])
+    blank, body = cls.options.get("(blank)", zero), in_order([*steps, scope.statement(node)])
 
     def run(f: Frame) -> Any:
         f[0] = blank()

@@ -11,19 +11,15 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
-Frame = dict[int, Any]  # by slot; 0 is `this`, or in a lambda the frame around it
-Closure = Callable[[Frame], Any]
-Native = Callable[..., Any]
+from brogue.cpp.closures import Closure as Closure
+from brogue.cpp.closures import Frame as Frame
+from brogue.cpp.closures import Native as Native
+from brogue.cpp.closures import calling, giving, loading
+from brogue.cpp.closures import nothing as nothing
+from brogue.cpp.closures import same as same
 
+_COMPOUND: Final = (dict, list, tuple, range)
 LONGEST_NAME: Final = 1000  # of a list of types in a name, which a template could double at each level
-
-
-def nothing(*ignored: object) -> None:
-    return None
-
-
-def same(value: Any, *ignored: object) -> Any:
-    return value
 
 
 def load(place: Any) -> Any:
@@ -55,8 +51,10 @@ def allocated(made: Expr) -> Closure:
 def freeze(value: Any) -> Any:
     """A hashable stand-in for a value, equal for equal values."""
     if type(value) is dict:
-        return tuple([freeze(value[key]) for key in sorted(value, key=str)])
-    return tuple([freeze(each) for each in value]) if isinstance(value, (list, tuple, range)) else value
+        value = [value[key] for key in sorted(value, key=str)]
+    elif not isinstance(value, (list, tuple, range)):
+        return value
+    return tuple([freeze(each) if isinstance(each, _COMPOUND) else each for each in value])
 
 
 class Layout(NamedTuple):
@@ -252,40 +250,16 @@ class Expr:
 
 
 def constant(type: Type, value: object) -> Expr:
-    made = Expr(type, lambda f: value, None, False)
-    vars(made.run)["known"] = value
+    made = Expr(type, giving(value), None, False)
     made.constant = Constant(type, value)
     return made
-
-
-def calling(function: Native, runs: Sequence[Closure]) -> Closure:
-    match runs:
-        case []:
-            return lambda f: function()
-        case [a]:
-            return a if function is same else lambda f: function(a(f))
-        case [a, b] if hasattr(b, "known"):
-            known = b.known
-            return lambda f: function(a(f), known)
-        case [a, b]:
-            return lambda f: function(a(f), b(f))
-        case [a, b, c] if hasattr(c, "known"):
-            known = c.known
-            return lambda f: function(a(f), b(f), known)
-        case [a, b, c]:
-            return lambda f: function(a(f), b(f), c(f))
-        case [a, b, c, d]:
-            return lambda f: function(a(f), b(f), c(f), d(f))
-        case [a, b, c, d, e]:
-            return lambda f: function(a(f), b(f), c(f), d(f), e(f))
-    return lambda f: function(*[run(f) for run in runs])
 
 
 def held_as(type: Type, run: Closure) -> Expr:
     """The expression for what `run` gives, which is held as a variable of `type` would hold it."""
     if not type.is_place:
         return Expr(type.plain, run, None, type.plain is type)
-    return Expr(type.plain, lambda f: (place := run(f))[0][place[1]], run)
+    return Expr(type.plain, loading(run), run)
 
 
 def apply(type: Type, function: Native, *operands: Expr) -> Expr:

@@ -49,7 +49,7 @@ def compiling(lock: AbstractContextManager[object], work: Callable[[], T]) -> T:
     """Look up or compile C++, which may run some too. Raises `Unknown`, or an `Error` if it goes past a limit."""
     try:
         with lock:
-            result: T = run_limited(work, ())
+            result: T = run_limited(lambda _: work(), {})
     except Invalid as invalid:
         raise failed_assertion(invalid) from None
     except Exhausted as exhausted:
@@ -225,11 +225,11 @@ class Routine:
             return [Unknown("(limit)", error.message)]
         return _unknowns(instance.scope.world.lock, instance.compiled)
 
-    def __call__(self, *arguments: Any, measure: Callable[[], int] | None = None) -> Any:
+    def run(self, arguments: Sequence[Any], measure: Callable[[], int]) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""
         watcher = _watching.watcher
         try:
-            result = run_limited(self.instance.run, [dict(enumerate(arguments, 1))], measure)
+            result = run_limited(self.instance.run, dict(enumerate(arguments, 1)), measure)
         except Exhausted as exhausted:
             raise past_limit(exhausted) from None
         except Unknown as unknown:
@@ -369,7 +369,7 @@ class Code:
         run = self._run
         frame = {0: this} | {slot: values[name] for name, slot in self._slots.items()}
         try:
-            return run_limited(run, [frame])
+            return run_limited(run, frame)
         except Exhausted as exhausted:
             raise past_limit(exhausted) from None
         except Error as error:

@@ -5,6 +5,7 @@ All strings are `str`, so a method that changes one gets its place. A stream is 
 
 from __future__ import annotations
 
+import operator
 import re
 import string
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from brogue.cpp.conversions import USER, Ranked, as_number
 from brogue.cpp.deduction import range_of
 from brogue.cpp.functions import Call, Special, function_of, operation
-from brogue.cpp.limits import allocate, paid
+from brogue.cpp.limits import ELEMENTS_PER_STEP, allocate, paid
 from brogue.cpp.overloads import implicit
 from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import OPAQUE, Header, Table
@@ -35,6 +36,7 @@ from brogue.cpp.types import (
 
 HEADER = Header()
 NPOS = (1 << 64) - 1
+_CHARACTERS = bytes(range(256)).decode("ascii", "surrogateescape")  # a negative code counts from the end
 
 
 class Slice(str):
@@ -60,10 +62,10 @@ def _counted(text: Any, count: int) -> str:
 
 
 def character(code: int) -> str:
-    return bytes([code & 255]).decode("ascii", "surrogateescape")
+    return _CHARACTERS[code & 255]
 
 
-def _codes(text: str) -> Any:
+def codes_of(text: str) -> Any:
     return memoryview(text.encode("utf-8", "surrogateescape")).cast("b")
 
 
@@ -121,13 +123,13 @@ def _spliced(place: Any, start: int, count: int, text: str = "") -> Any:
 
 
 _BLANKS = " \t\n\v\f\r"
-HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=_codes, members={
+HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=codes_of, members={
     "new(const char *)": lambda text: text or "",
     "new(const char *, size_t)": _counted,
     "new(Iterator<char>, size_t)": lambda at, count: _text(at[0][at[1] :][:count]),
     "static size_t npos": NPOS,
-    "size_t size|length()": lambda text: len(text) if text.isascii() else len(_codes(text)),
-    "bool empty()": lambda text: not text,
+    "size_t size|length()": lambda text: len(text) if text.isascii() else len(codes_of(text)),
+    "bool empty()": operator.not_,
     "std::string str()": str,
     "const char *data|c_str()": same,
     "<A> StringRef copy(A &)": same,
@@ -261,7 +263,7 @@ class StringStream:
 
     def write(self, text: str) -> None:
         if isinstance(load(self.place), list):
-            load(self.place).extend(_codes(paid(text)))
+            load(self.place).extend(codes_of(paid(text)))
         else:
             _append(self.place, text)
 
@@ -276,14 +278,15 @@ def appending(signature: str, spell: Native) -> Table:
     return {
         signature.replace("TEXT", "std::string &"): lambda this, place, *rest: _append(place, spell(this, *rest)),
         signature.replace("TEXT", "SmallVector<char> &"): lambda this, out, *rest: out.extend(
-            _codes(spell(this, *rest))
+            codes_of(spell(this, *rest))
         ),
     }
 
 
 def writer(spell: Native = same) -> Native:
     def write(stream: Any, value: Any) -> Any:
-        stream.write(paid(spell(value)))
+        text = value if spell is same else spell(value)
+        stream.write(text if len(text) < ELEMENTS_PER_STEP else paid(text))
         return stream
 
     return write
@@ -302,7 +305,7 @@ def stream_members(stream: str) -> Table:
         "const char *": writer(),
         "StringRef": writer(),
         "Twine": writer(),
-        "char": writer(character),
+        "char": writer(_CHARACTERS.__getitem__),
         "double": writer("{:e}".format),
     }
     writers |= dict.fromkeys(("int", "unsigned", "int64_t", "uint64_t"), writer(str))
@@ -441,7 +444,7 @@ HEADER.functions("llvm", {
         lambda code: int(chr(code), 16) if character(code) in string.hexdigits else 0xFFFFFFFF,
     "char hexdigit(unsigned, bool = false)": lambda digit, is_lower: ord(format(digit, "x" if is_lower else "X")),
     "std::string toHex(StringRef, bool = false)":
-        lambda text, is_lower: paid("".join(format(code & 255, "02x" if is_lower else "02X") for code in _codes(text))),
+        lambda text, is_lower: paid(codes_of(text).hex() if is_lower else codes_of(text).hex().upper()),
     "std::string fromHex(StringRef)": lambda text: _text(bytes.fromhex("0" * (len(text) % 2) + text)),
     "StringRef toStringRef(bool)": lambda flag: "true" if flag else "false",
     "StringRef getOrdinalSuffix(unsigned)":

@@ -96,7 +96,12 @@ def _plain_value(field: FieldEntry) -> Made:
                 instance.scope, [instance.scope.type(read_type(constraint.get("cpp", "::mlir::Attribute")))], build
             )[0]
         )
-        return lambda op: function(stored(op, name))
+
+        def read(op: Operation) -> Any:
+            found = op.get_attribute(name)
+            return function(stored(op, name) if found is None else found)
+
+        return read
 
     return Made(make)
 

@@ -85,7 +85,11 @@ def is_named(kind: str, name: str) -> Native:
 
 
 def _parameter(term: Any, name: str) -> Any:
-    return next(each for each in term.SPEC.parameters.values() if each.name == name)
+    parameters = term.SPEC.parameters
+    found = parameters.get(name)
+    if found is not None and found.name == name:
+        return found
+    return next(each for each in parameters.values() if each.name == name)
 
 
 def _kept_as_text(term: Any, name: str) -> Unknown:
@@ -107,9 +111,11 @@ def accessor(name: str, type: Type, context: Any) -> Native:
             return change(only_parameter(term.body, term.ONLY_KIND, context))
         parameter = _parameter(term, name)
         value = getattr(term, parameter.field)
-        if value is None and isinstance(parameter.kind, HeldAsInCpp):
+        if not isinstance(parameter.kind, HeldAsInCpp):
+            return change(value)
+        if value is None:
             value = parameter.kind.left_out()
-        return value if isinstance(parameter.kind, HeldAsInCpp) and value is not None else change(value)
+        return change(value) if value is None else value
 
     return read
 

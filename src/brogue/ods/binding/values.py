@@ -10,8 +10,9 @@ from brogue.cpp.library.numbers import APInt, ap_int
 from brogue.cpp.scopes import Class
 from brogue.cpp.types import Enum, Native, Type, same
 from brogue.ir.attributes import FloatAttr
+from brogue.ir.term import Term
 
-_SHARED = frozenset([int, bool, str, type(None)])
+_LEAVES = (Term, int, str, Type, type(None))  # a struct holds its class
 
 
 def held_by(type: Type) -> Type | None:
@@ -72,10 +73,10 @@ def from_python(type: Type) -> Native:
 
 def snapshot(value: Any) -> Any:
     """A copy that shares no list or struct with the C++ that made it."""
-    kind = type(value)
-    if kind in _SHARED:
+    if isinstance(value, _LEAVES):
         return value
-    if type(value) is dict:
-        return {key: snapshot(each) for key, each in value.items()}
+    kind = type(value)
+    if kind is dict:
+        return {key: each if isinstance(each, _LEAVES) else snapshot(each) for key, each in value.items()}
     is_listed = isinstance(value, list) or kind is range or kind is tuple or kind.__name__ == "_OneElement"
     return [*map(snapshot, value)] if is_listed else value

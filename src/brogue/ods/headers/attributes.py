@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from brogue.cpp.errors import Unknown
 from brogue.cpp.library.numbers import APInt
-from brogue.cpp.library.strings import writer
+from brogue.cpp.library.strings import codes_of, writer
 from brogue.cpp.tables import HANDLE, Header
 from brogue.cpp.types import Layout, load, same, store
 from brogue.ir import attributes, types
@@ -94,7 +94,12 @@ HEADER.cls("mlir::FloatAttr", "TypedAttr", **of_class(FloatAttr), members={
     "double getValueAsDouble()": attrgetter("value"),
     "static double getValueAsDouble(APFloat)": attrgetter("value"),
 })  # fmt: skip
-HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), members={
+HEADER.functions("mlir", {
+    "bool operator==(StringAttr, StringRef)": lambda attribute, text: attribute.value == text,
+    "bool operator!=(StringAttr, StringRef)": lambda attribute, text: attribute.value != text,
+})  # fmt: skip
+_CHARACTERS: dict[str, Any] = {"element": "char", "items": lambda attribute: codes_of(attribute.value)}
+HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), **_CHARACTERS, members={
     "static StringAttr get(MLIRContext *, Twine = {})": lambda _, text: StringAttr(str(text)),
     "static StringAttr get(Twine, Type)": lambda text, type: StringAttr(str(text), type),
     "StringRef getValue|strref()": attrgetter("value"),

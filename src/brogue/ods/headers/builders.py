@@ -140,13 +140,18 @@ HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
 
 def attributes_in(state: dict[str, Any]) -> dict[str, Any]:
     """All that an `OperationState` holds by name, whichever way it was given."""
+    listed = {name.value: value for name, value in state["attributes"]}
+    if None in listed.values():
+        listed = {name: value for name, value in listed.items() if value is not None}
+    if state["propertiesAttr"] is None and not state["properties"]:
+        return listed
     found = dict(getattr(state["propertiesAttr"], "entries", {}))
     for name, value in (state["properties"] or {}).items():
         if isinstance(value, list) and name.endswith("SegmentSizes"):
             found.update({name: i32_array(value)} if any(value) else {})
         elif name and value is not None:
             found[name] = state["properties"][""].options["to_attribute"](name, value)
-    return found | {name: value for name, value in by_name(state["attributes"]).items() if value is not None}
+    return found | listed
 
 
 def create(builder: Builder, state: dict[str, Any]) -> Operation:

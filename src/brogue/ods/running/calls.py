@@ -90,7 +90,7 @@ class Task(Routine):
         session.parser, session.printer = session.parser or outer.parser, session.printer or outer.printer
         try:
             session.context = self._environment.context
-            result = self(*arguments, measure=lambda: _size(session))
+            result = self.run(arguments, lambda: _size(session))
         except Invalid as invalid:
             raise failed_assertion(invalid) from None
         except Error as error:

@@ -305,8 +305,8 @@ def _tensor(shape: Any, element: Any, encoding: Any) -> Any:
 def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:
     start = p.name_start
     try:
-        built = task.instance.parameters[1].plain.layout.zero()
-        built.update(name=cls.SPEC, location=FileLoc(p.source.name, *p.source.line_and_column(p.base + start)))
+        built, source = task.instance.parameters[1].plain.layout.zero(), p.source
+        built["name"], built["location"] = cls.SPEC, FileLoc(source.name, *source.line_and_column(p.base + start))
         if not read_with(task, p, built):
             raise p.error("could not be read by its parser", start)
         attributes = attributes_in(built)

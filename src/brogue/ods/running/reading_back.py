@@ -91,12 +91,13 @@ def checked_parser(run: Closure, name: str) -> Closure:
 
     def parse(frame: Frame) -> Any:
         p = frame[1]
-        start, term = p.previous_end, run(frame)
+        start = p.previous_end
+        term: Any = run(frame)
         is_own = getattr(term, "ENTRY", {}).get("name") == name and not term.is_verbatim
         if is_own and term.mnemonic and not p.cyclic and not getattr(term, "_is_printable", False):
             try:
                 check_term(term, p.text[start : p.previous_end], p.context)
-                term._is_printable = True
+                vars(term).update(_is_printable=True)
             except (Unknown, Error) as error:
                 if isinstance(error, Error) and not hasattr(error, "unknown"):
                     raise
