@@ -9,7 +9,7 @@ from typing import Any
 from brogue.cpp.aliasing import Captures, is_lent, with_copies
 from brogue.cpp.bit_fields import bit_field
 from brogue.cpp.classes import Global
-from brogue.cpp.closures import item
+from brogue.cpp.closures import item, place_of_item
 from brogue.cpp.conversions import distance_to, late
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Mismatch, Unknown
@@ -74,7 +74,7 @@ def field_of(holder: Expr, field: Field) -> Expr:
     is_const = holder.is_const and not field.is_mutable and not isinstance(field.type, Pointer)
     if field.bits is not None:
         return bit_field(run, key, field.type, field.bits).const_if(is_const)
-    return Expr(field.type, item(run, key), lambda f: (run(f), key)).const_if(is_const)
+    return Expr(field.type, item(run, key), place_of_item(run, key)).const_if(is_const)
 
 
 def _value(scope: Scope, found: list[Entity], part: Any, this: Expr | None) -> Expr:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from brogue.cpp.aliasing import borrows_a_value
+from brogue.cpp.closures import PLAIN_ZEROS
 from brogue.cpp.deduction import Deduction
 from brogue.cpp.errors import Mismatch, Unknown
 from brogue.cpp.functions import Function, belongs_to, function_of, method_call
@@ -40,11 +41,8 @@ from brogue.cpp.types import (
     constant,
     freeze,
     is_number,
-    nothing,
     owned,
 )
-
-_PLAIN_ZEROS = (nothing, bool, int, float, str)  # what these make can be shared
 
 
 def struct_layout(cls: Class) -> Layout:
@@ -55,25 +53,28 @@ def struct_layout(cls: Class) -> Layout:
         owners = [each for each in reversed(cls.ancestors) if isinstance(each, Class)]
         return [(owner, field, declaration) for owner in owners for _, field, declaration in owner.fields]
 
+    shared: dict[Any, Any] = {}
+    makers: list[tuple[object, Native]] = []
+    make_zero: Native | None = None
+
     def blank() -> dict[Any, Any]:
+        nonlocal shared, makers
         step()
-        if "blank" not in steps:
-            makers = {field.key: field_initializer(owner, field, each) for owner, field, each in all_fields()}
-            shared = {"": cls} | {key: make() if make in _PLAIN_ZEROS else None for key, make in makers.items()}
-            steps["blank"] = shared, [(key, make) for key, make in makers.items() if make not in _PLAIN_ZEROS]
-        shared, others = steps["blank"]
-        made: dict[Any, Any] = shared.copy()
-        for key, make in others:
+        if not shared:
+            listed = {field.key: field_initializer(owner, field, each) for owner, field, each in all_fields()}
+            makers = [(key, make) for key, make in listed.items() if make not in PLAIN_ZEROS]
+            shared = {"": cls} | {key: make() if make in PLAIN_ZEROS else None for key, make in listed.items()}
+        made = shared.copy()
+        for key, make in makers:
             made[key] = make()
         return made
 
     def zero() -> Any:
-        if "zero" not in steps:
+        nonlocal make_zero
+        if make_zero is None:
             has_own = any(isinstance(each, Function) and each.least == 0 for each in cls.own(CONSTRUCTOR))
-            steps["zero"] = (
-                function_of(cls.scope, [], lambda inner, _: construct(inner, cls, []))[0] if has_own else blank
-            )
-        return steps["zero"]()
+            make_zero = function_of(cls.scope, [], lambda inner, _: construct(inner, cls, []))[0] if has_own else blank
+        return make_zero()
 
     def copy(value: dict[Any, Any]) -> dict[Any, Any]:
         step()

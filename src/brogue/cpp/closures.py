@@ -30,6 +30,9 @@ def same(value: Any, *ignored: object) -> Any:
     return value
 
 
+PLAIN_ZEROS: tuple[Native, ...] = (nothing, bool, int, float, str)  # what these make can be shared
+
+
 def _shaped(run: Closure, **shape: object) -> Closure:
     run.__dict__ = shape
     return run
@@ -62,7 +65,16 @@ def item(holder: Closure, key: object) -> Closure:
     return (lambda f: holder(f)[key]) if slot is None else lambda f: f[slot][key]
 
 
+def place_of_item(holder: Closure, key: object) -> Closure:
+    slot = slot_of(holder)
+    if slot is None:
+        return _shaped(lambda f: (holder(f), key), item=(holder, key))
+    return _shaped(lambda f: (f[slot], key), item=(holder, key))
+
+
 def negation(test: Closure) -> Closure:
+    if hasattr(test, "known"):
+        return giving(not test.known)
     return _shaped(lambda f: not test(f), negated=test)
 
 
@@ -112,8 +124,10 @@ def _calling_on_slot(function: Native, slot: int, runs: Sequence[Closure], known
 
 def calling(function: Native, runs: Sequence[Closure]) -> Closure:
     count = len(runs)
-    if count < 2:
-        return _calling_with_one(function, runs[0]) if runs else lambda f: function()
+    if count == 0:
+        return giving(function()) if function in PLAIN_ZEROS else lambda f: function()
+    if count == 1:
+        return _calling_with_one(function, runs[0])
     while count > 1 and hasattr(runs[count - 1], "known"):
         count -= 1
     known, slot = [vars(each)["known"] for each in runs[count:]], slot_of(runs[0])
@@ -160,6 +174,8 @@ def framed(run: Closure, numbered: list[tuple[int, Closure]]) -> Closure:
             return lambda f: run({0: f[slot], i: b(f)})
         case [(i, b)]:
             return lambda f: run({0: first(f), i: b(f)})
+        case [(i, b), (j, c)] if first is nothing and (other := slot_of(b)) is not None:
+            return lambda f: run({0: None, i: f[other], j: c(f)})
         case [(i, b), (j, c)] if first is nothing:
             return lambda f: run({0: None, i: b(f), j: c(f)})
         case [(i, b), (j, c)]:
@@ -199,6 +215,26 @@ def assigning(slot: int, read: Closure) -> Closure:
         return value
 
     return _shaped(run, assigned=(slot, read))
+
+
+def storing(place: Closure, read: Closure) -> Closure:
+    """An assignment, which gives its value."""
+    if hasattr(place, "slot"):
+        return assigning(place.slot, read)
+    slot = slot_of(place)
+    holder, member = getattr(place, "item", (nothing, None))
+
+    def anywhere(f: Frame) -> Any:
+        value = read(f)
+        container, key = place(f) if slot is None else f[slot]
+        container[key] = value
+        return value
+
+    def in_member(f: Frame) -> Any:
+        value = holder(f)[member] = read(f)
+        return value
+
+    return anywhere if holder is nothing else in_member
 
 
 def returning(read: Closure) -> Closure:

@@ -10,7 +10,7 @@ from typing import Any
 
 from brogue.cpp.bit_fields import in_arithmetic
 from brogue.cpp.calls import by_arguments, dereferenced, members_of, resolve, this_of
-from brogue.cpp.closures import Branch, assigning, calling, either, negation, reading, slot_of
+from brogue.cpp.closures import Branch, assigning, calling, either, negation, reading, slot_of, storing
 from brogue.cpp.conversions import as_number, distance_to, late, promoted, standard, to_single
 from brogue.cpp.deduction import range_of
 from brogue.cpp.errors import Unknown
@@ -281,12 +281,6 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
     if place is None:
         raise Unknown(f"an assignment to a temporary '{type}'")
 
-    def run(f: Frame) -> Any:
-        fresh = source(f)
-        holder, key = place(f)
-        holder[key] = fresh
-        return fresh
-
     def assigned_place(f: Frame) -> Any:
         fresh = source(f)
         store(where := place(f), fresh)
@@ -294,7 +288,7 @@ def assignment(scope: Scope, target: Expr, value: Expr) -> Expr:
 
     if target.bits:
         return held_as(type.place, assigned_place)
-    return Expr(type, assigning(place.slot, source) if hasattr(place, "slot") else run, assigned_place, False)
+    return Expr(type, storing(place, source), assigned_place, False)
 
 
 def _updated(scope: Scope, sign: str, target: Expr, value: Expr, gives_old: bool = False) -> Expr:

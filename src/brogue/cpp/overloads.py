@@ -299,7 +299,8 @@ def construct(scope: Scope, type: Type, arguments: list[Expr]) -> Expr:
     if not arguments and not any(
         isinstance(each, Function) and each.least == 0 and each.native is None for each in functions
     ):
-        return apply(type, type.layout.zero)
+        zero = type.layout.zero
+        return apply(type, zero if functions else type.options.get("(blank)", zero))
     assert type.layout  # which gives a struct its "(blank)"
     if first is not None and first.type is BRACES and (listed := _from_braces(scope, first, type)) is not None:
         return listed[1]

@@ -6,7 +6,7 @@ A `LogicalResult` is True for success. An optional is None, or a list of its one
 from __future__ import annotations
 
 import operator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from brogue.cpp.aliasing import shared
@@ -31,6 +31,7 @@ from brogue.cpp.types import (
     Frame,
     Integer,
     Layout,
+    Native,
     Pointer,
     Type,
     allocated,
@@ -128,9 +129,16 @@ HEADER.cls(
 
 
 def _tuple_layout(cls: Class) -> Layout:
+    @cache
+    def copiers() -> list[tuple[int, Native]]:
+        return [(at, each.layout.copy) for at, each in enumerate(cls.arguments) if each.layout.copy is not None]
+
     def copy(row: Any) -> list[Any]:
         step()
-        return [(type.layout.copy or same)(each) for type, each in zip(cls.arguments, row, strict=True)]
+        made = list(row)
+        for at, copy_part in copiers():
+            made[at] = copy_part(made[at])
+        return made
 
     def zero() -> list[Any]:
         step()

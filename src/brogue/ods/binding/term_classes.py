@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from brogue.cpp.classes import DeclaredClass
@@ -132,21 +132,20 @@ def as_stored(kind: ParameterKind, type: Type, value: Any) -> Any:
 def instantiate(cls: Any, names: list[str], types: list[Type], values: Any) -> Any:
     if getattr(cls, "is_verbatim", False) and names:
         raise Unknown(f"the parameters of '{cls.ENTRY['name']}'")
-    parameters = {each.name: each for each in cls.SPEC.parameters.values()}
-    held = {each.field: each.default if each.optional else None for each in parameters.values()}
+    spec = cls.SPEC
+    held = {each.field: each.default if each.optional else None for each in spec.parameters.values()}
     for name, type, value in zip(names, types, values, strict=False):
-        parameter = parameters[name]
+        parameter = _parameter(cls, name)
         stored = as_stored(parameter.kind, type, value)
         is_absent = parameter.optional and (parameter.default is None and stored in ((), "", []) or stored is None)
         held[parameter.field] = (
             parameter.default if is_absent and not (stored is None and parameter.is_self_type) else stored
         )
-    held |= (
-        {"type": NONE} if held.get("type", 0) is None and hasattr(cls, "type") is False and "type" not in names else {}
-    )
+    if held.get("type", 0) is None and not hasattr(cls, "type") and "type" not in names:
+        held["type"] = NONE
     if getattr(cls, "is_mutable", False):
-        return instance_in_file(cls, cls.SPEC.key(held), held)
-    return cls.SPEC.instance(cls.SPEC.key(held), held)
+        return instance_in_file(cls, spec.key(held), held)
+    return spec.instance(spec.key(held), held)
 
 
 def _derived_type(cls: Class, entry: TermEntry) -> Native | None:
@@ -203,10 +202,10 @@ def _get(scope: Scope, entry: TermEntry, kind: str) -> Special:
         if "storage" in entry and world.sources and is_mutable(cls.scope.type(read_type(entry["storage"]))):
             world.storage_of(cls).is_mutable = True
 
-        read_type_of = _derived_type(cls, entry)
+        read_type_of, storage = _derived_type(cls, entry), cache(lambda: world.storage_of(cls))
 
         def make(*listed: Any) -> Any:
-            term = instantiate(world.storage_of(cls), names, types, listed)
+            term = instantiate(storage(), names, types, listed)
             if read_type_of is None:
                 return term
             own = world.library("mlir::Type")

@@ -59,6 +59,11 @@ def attempt(read: Native) -> Native:
     return run
 
 
+def _expecting(sign: str) -> Native:
+    expect = attempt(lambda p: p.expect(sign))
+    return lambda p: p.accept(sign) or expect(p)
+
+
 def into(read: Native) -> Native:
     """Stores what `read(p, *rest)` gives in the place that follows the parser."""
 
@@ -73,7 +78,14 @@ def into(read: Native) -> Native:
 
 
 def onto(read: Native) -> Native:
-    return attempt(lambda p, out, *rest: out.extend(read(p, *rest)))
+    def run(p: Any, out: list[Any], *rest: Any) -> bool:
+        try:
+            out += read(p, *rest)
+        except Error as error:
+            return _failure(error)
+        return True
+
+    return run
 
 
 def optional(read: Native) -> Native:
@@ -123,6 +135,11 @@ def typed(read: Native) -> Native:
         return _of_kind(p, read(p, *rest[:-2]), rest[-2], rest[-1], start)
 
     return run
+
+
+def _type_of_class(p: Any, cls: Any, test: Native) -> Any:
+    start, type = p.start, p.parse_type()
+    return type if test(type) else _of_kind(p, type, cls, test, start)
 
 
 def _written_parser(cls: Any) -> Any:
@@ -300,7 +317,6 @@ _PUNCTUATION = {
     "RSquare": "]",
     "Ellipsis": "...",
 }
-_TYPE = typed(TermParser.parse_type)
 HEADER.enum(
     "mlir::AsmParser::Delimiter",
     "None Paren Square LessGreater Braces OptionalParen OptionalSquare OptionalLessGreater OptionalBraces",
@@ -326,10 +342,7 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "StringRef getFullSymbolSpec()": _full_spec,
     "InFlightDiagnostic emitError(SMLoc, Twine = {})": emit_error,
     "void getChecked()": Special(_get_checked),
-    **{
-        f"ParseResult parse{name}()": attempt(lambda p, sign=sign: p.expect(sign))
-        for name, sign in _PUNCTUATION.items()
-    },
+    **{f"ParseResult parse{name}()": _expecting(sign) for name, sign in _PUNCTUATION.items()},
     **{
         f"ParseResult parseOptional{name}()": lambda p, sign=sign: p.accept(sign) for name, sign in _PUNCTUATION.items()
     },
@@ -357,8 +370,9 @@ HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
     "ParseResult parseCommaSeparatedList(Delimiter, function_ref<ParseResult()>, StringRef = {})": attempt(separated),
     "ParseResult parseCommaSeparatedList(function_ref<ParseResult()>)":
         attempt(lambda p, element: separated(p, 0, element)),
-    "<T> ParseResult parseType(T &, @type<T>, @test<T>)": into(_TYPE),
-    "<T> ParseResult parseColonType(T &, @type<T>, @test<T>)": into(lambda p, *cls: p.expect(":") or _TYPE(p, *cls)),
+    "<T> ParseResult parseType(T &, @type<T>, @test<T>)": into(_type_of_class),
+    "<T> ParseResult parseColonType(T &, @type<T>, @test<T>)":
+        into(lambda p, cls, test: p.expect(":") or _type_of_class(p, cls, test)),
     "<T> ParseResult parseCustomTypeWithFallback(T &, @type<T>, @test<T>)":
         into(lambda p, *cls: stripped(p, None, *cls)),
     "ParseResult parseCustomTypeWithFallback(Type &, function_ref<ParseResult(Type &)>)":

@@ -159,7 +159,7 @@ HEADER.cls("mlir::ArrayAttr", "Attribute", **of_class(ArrayAttr), element="Attri
 
 
 def named(entries: Any) -> list[tuple[StringAttr, Attribute]]:
-    return [(StringAttr(name), value) for name, value in entries.items()]
+    return [(StringAttr(name), value) for name, value in entries.items()] if entries else []
 
 
 def _named_dialect(name: StringAttr) -> str | None:

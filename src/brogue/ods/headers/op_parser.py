@@ -37,13 +37,15 @@ def as_argument(argument: dict[str, Any]) -> Argument:
 
 
 def fill_operand(operand: dict[str, Any], name: OperandName) -> dict[str, Any]:
-    text, _, number = name.key.partition("#")
-    operand.update(name=text, number=int(number or 0), location=name.start)
+    operand["name"], _, number = name.key.partition("#")
+    operand["number"], operand["location"] = int(number) if number else 0, name.start
     return operand
 
 
 def trailing_location(p: Any) -> Any:
     """An alias that is defined further on is not known yet, so the location of this place stands for it."""
+    if p.spelling != "loc":
+        return None
     holder, start = Argument(None), p.start
     p.accept_argument_location(holder)
     if isinstance(holder.location, str):

@@ -312,8 +312,8 @@ def _parse(task: Task, cls: Any, p: Any, state: Any) -> None:
         attributes = attributes_in(built)
     except Unknown as unknown:
         raise refusal(p, unknown, start) from None
-    names = [name.value for name, _ in built["attributes"]]
-    if len(set(names)) < len(names):
+    if len(dict(built["attributes"])) < len(built["attributes"]):
+        names = [name.value for name, _ in built["attributes"]]
         repeated = next(name for name in names if names.count(name) > 1)
         raise p.error(
             f"attribute '{repeated}' occurs more than once in the attribute list",

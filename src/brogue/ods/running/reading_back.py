@@ -16,7 +16,7 @@ from brogue.cpp.types import Closure, Frame
 from brogue.ir.attributes import DistinctAttr, FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr
 from brogue.ir.builder import Job
 from brogue.ir.context import Context
-from brogue.ir.core import Block, Operation, Value
+from brogue.ir.core import Block, Operation, Region, Value
 from brogue.ir.elements import DenseElementsAttr, DenseResourceElementsAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
 from brogue.ir.term import Term, Type, forget_spelling
@@ -32,6 +32,7 @@ from brogue.text.printer import Printer
 from brogue.text.printing.options import PrintOptions
 from brogue.text.terms import parse_attribute, parse_type
 
+_VARIED = (StringAttr, SymbolRefAttr, IntegerAttr, DenseElementsAttr, FloatAttr)  # any other is its own shape
 _SMALL_NUMBERS = range(-1, 17)  # which may be the cases of an enum, or defaults
 
 
@@ -117,7 +118,7 @@ def _without_places(term: Term) -> Term:
     return term if changed == children else term.with_children(changed)
 
 
-def _shape_of(attribute: Any, names: list[str]) -> Hashable:
+def _shape_of(attribute: Any, names: list[str | None]) -> Hashable:
     if isinstance(attribute, StringAttr):
         text = attribute.value  # a printer may leave out a name that its result has
         return attribute.type, f"%{text}" in names, text if text in ("", "public", "private") else text.isidentifier()
@@ -130,9 +131,12 @@ def _shape_of(attribute: Any, names: list[str]) -> Hashable:
     return (attribute.type, attribute.value == 0) if isinstance(attribute, FloatAttr) else attribute
 
 
+def _argument_types(region: Region) -> tuple[Type, ...] | None:
+    return None if region.is_empty else tuple(region.entry.argument_types)
+
+
 def _types(op: Operation) -> tuple[Any, ...]:
-    arguments = [None if each.is_empty else each.entry.argument_types for each in op.regions]
-    return (*op.result_types, None, *[each if each is None else tuple(each) for each in arguments])
+    return (*op.result_types, None, *map(_argument_types, op.regions))
 
 
 class ReadBack:
@@ -144,9 +148,10 @@ class ReadBack:
         self._verdicts: dict[Hashable, bool] = {}
 
     def holds(self, op: Operation, p: Printer) -> bool:
-        names = [p.names.values.get(each, "") for each in op.results]
+        names = [*map(p.names.values.get, op.results)]
         entries = [*op.properties.items(), *op.attributes.items()]
-        key = (_types(op), op.operand_types, *[(name, _shape_of(each, names)) for name, each in entries])
+        shapes = [(each[0], _shape_of(each[1], names)) if isinstance(each[1], _VARIED) else each for each in entries]
+        key = (_types(op), op.operand_types, *shapes)
         verdict = self._verdicts.get(key)
         if verdict is not None:
             return verdict
