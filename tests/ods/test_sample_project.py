@@ -204,6 +204,8 @@ def test_an_edit_costs_only_its_file(mill, monkeypatch):
         return text.split("\n")[1].strip(), work
 
     work = []
+    while gc.collect():  # or else what earlier tests have read would be saved over this one's
+        pass
     run()
     watch(index, "scan", lambda path: f"scan {Path(path).name}")
     watch(sources, "read_text", lambda path: f"outline {Path(path).name}" if path.endswith(".cpp") else "macro")

@@ -90,8 +90,8 @@ def _calling_with_one(function: Native, a: Closure) -> Closure:
         return a
     if function is not_:
         return negation(a)
-    if (slot := slot_of(a)) is not None:
-        return _shaped(lambda f: function(f[slot]), call=(function, a))
+    if (own := slot_of(a)) is not None:
+        return _shaped(lambda f: function(f[own]), call=(function, a))
     if not hasattr(a, "call"):
         return _shaped(lambda f: function(a(f)), call=(function, a))
     inner, first = a.call
@@ -222,6 +222,7 @@ def storing(place: Closure, read: Closure) -> Closure:
     if hasattr(place, "slot"):
         return assigning(place.slot, read)
     slot = slot_of(place)
+    holder: Closure
     holder, member = getattr(place, "item", (nothing, None))
 
     def anywhere(f: Frame) -> Any:

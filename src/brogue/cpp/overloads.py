@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -385,9 +386,21 @@ def _beats(one: Candidate, other: Candidate) -> bool:
     return _preference(one) < _preference(other) or (is_same and _preference(one) == _preference(other))
 
 
+def _exact_writer(call: Call, functions: Sequence[Entity]) -> Function | None:
+    """A stream has dozens of `<<`, and nothing beats the library's member for exactly the operand's type."""
+    for each in functions:
+        if isinstance(each, Function) and each.is_member and each.is_library and not each.template and each.most == 1:
+            with suppress(Unknown):
+                if each.instance({}).parameters[0] is call.arguments[0].type:
+                    return each
+    return None
+
+
 def _best(call: Call, functions: Sequence[Entity], users: int = 2, is_strict: bool = True) -> Candidate | None:
     viable: list[Candidate] = []
     doubt = None
+    if call.name == "operator<<" and len(call.arguments) == 1 and (exact := _exact_writer(call, functions)):
+        functions = [exact]
     for function in functions:
         if isinstance(function, Function) and not isinstance(function.native, Special):
             try:

@@ -180,7 +180,9 @@ class Scope:
 
     def nested(self, **changes: Any) -> Scope:
         inner = Scope.__new__(Scope)
-        inner.__dict__ = {**self.__dict__, "names": self.names.copy(), **changes}
+        fields = inner.__dict__ = self.__dict__.copy()
+        fields["names"] = self.names.copy()
+        fields.update(changes)
         return inner
 
     @property

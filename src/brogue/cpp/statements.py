@@ -448,7 +448,7 @@ def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
     if found[0].plain is not found[0]:
         element = held_as(found[0], element.run)
     bind = _bind(scope, variable[0], variable[1], *_declared(scope, variable[0], "=", [given(element)]))
-    body, steps = _branch(scope, node), getattr(bind, "steps", ())
+    body, steps = _branch(scope, node), vars(bind)["steps"]
     slot = steps[0][1] if len(steps) == 1 and steps[0][0] is read else None  # if it holds each element as it is
 
     def run(f: Frame) -> Any:

@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate
+from operator import or_
 
 from brogue.cpp.reading import Declaration
 from brogue.cpp.reading.index import HEADERS, Index, hashed, read_text
@@ -164,6 +165,7 @@ class Sources:
         self._files: dict[int, SourceFile] = {}
         self._found: dict[str, list[SourceFile]] = {}
         self._includes: dict[str, list[SourceFile]] = {}
+        self._visible: dict[tuple[SourceFile, ...], str] = {}  # a digit for each file, since shifting a set copies it
 
     def __bool__(self) -> bool:
         return self._projects is not None
@@ -212,10 +214,13 @@ class Sources:
 
     def find_visible(self, key: str, users: tuple[SourceFile, ...]) -> list[SourceFile]:
         """Those among them that one of `users` includes, however indirectly."""
-        visible = 0
-        for user in users:
-            visible |= user.visible
-        return [self._file(number) for number in self._numbers(key) if visible >> number & 1] if users else []
+        if not users:
+            return []
+        if users not in self._visible:
+            bits = f"{reduce(or_, [each.visible for each in users]):b}"
+            self._visible[users] = bits[::-1].ljust(sum(len(paths) for _, paths in self._listed), "0")
+        visible = self._visible[users]
+        return [self._file(number) for number in self._numbers(key) if visible[number] == "1"]
 
     def including(self, header: SourceFile) -> list[SourceFile]:
         """The files that name a header themselves."""
