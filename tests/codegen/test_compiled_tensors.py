@@ -1,14 +1,18 @@
 """What the tensor compiler promises in the JIT: special numbers, threads, the plain path beside it, and the cache."""
 
+import gc
+import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import brogue
+from brogue.dialects import llvm
 from brogue.passes import run_passes
 from brogue.support import progress
-from brogue.targets.cpu import compile_object, load_object, machine
+from brogue.targets.cpu import compile_object, compiler, load_object, machine, tensors
 
 
 def numbers(*shape, seed=0):
@@ -173,6 +177,64 @@ def test_the_cache_has_the_code_but_not_the_weights(monkeypatch, tmp_path):
         weights = numbers(200, 300, seed=seed)
         np.testing.assert_array_equal(brogue.jit(product(3, 200, 300, weights)).main(a), 2 * (a @ weights) ** 2)
     assert len(texts) == 1 and len(texts[0]) < weights.nbytes / 4
+
+
+def test_the_cache_follows_a_lowering_that_has_changed(monkeypatch, tmp_path):
+    monkeypatch.setenv("BROGUE_CACHE_DIR", str(tmp_path))
+    a, b = numbers(3, 5), numbers(5, 4)
+    np.testing.assert_array_equal(brogue.jit(product(3, 5, 4)).main(a, b), 2 * (a @ b) ** 2)
+    lower = compiler._lower
+
+    def with_sums_last(module, *rest):
+        lower(module, *rest)
+        for op in list(module.walk(llvm.FMul)):
+            if op.rhs.op is not None and op.rhs.op.name == "llvm.fadd":
+                op.result.replace_uses_with(op.rhs)
+
+    monkeypatch.setattr(compiler, "_lower", with_sums_last)
+    np.testing.assert_array_equal(brogue.jit(product(3, 5, 4)).main(a, b), 2 * (a @ b))
+
+
+def test_an_arena_goes_with_the_last_function(monkeypatch):
+    monkeypatch.setattr("brogue.codegen.writing.program._LEAST_RESIDENT", 0)
+    module, a, b = product(50, 700, 150), numbers(50, 700), numbers(700, 150)
+    arenas, memory_for = [], tensors._memory_for
+
+    def watched(variable):
+        array = memory_for(variable)
+        arenas.extend([] if array is None else [weakref.ref(array)])
+        return array
+
+    monkeypatch.setattr(tensors, "_memory_for", watched)
+    gc.disable()
+    try:
+        function = brogue.jit(module).main
+        result = function(a, b)
+        assert [each() is None for each in arenas] == [False]
+        del function
+        assert arenas[0]() is None
+    finally:
+        gc.enable()
+    np.testing.assert_array_equal(result, 2 * (a @ b) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("host", "instruction"),
+    [
+        (("x86_64-unknown-linux-gnu", "haswell", "+avx,+avx2,+fma"), r"vfmadd\w+ps.*ymm"),
+        (("x86_64-unknown-linux-gnu", "skylake-avx512", "+avx,+avx2,+fma,+avx512f"), r"vfmadd\w+ps.*zmm"),
+        (("aarch64-unknown-linux-gnu", "neoverse-n1", "+neon"), r"fmla\s+v\d+\.4s"),
+    ],
+)
+def test_products_use_the_vectors_of_each_cpu(monkeypatch, host, instruction):
+    binding = machine.require("llvmlite.binding")
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    listings = []
+    monkeypatch.setattr(machine, "host", lambda: host)
+    monkeypatch.setattr(machine, "to_object", lambda *given: listings.append(machine.to_assembly(*given)) or b"")
+    compile_object(product(13, 31, 37))
+    assert re.search(instruction, listings[0])
 
 
 def test_a_stored_object_has_its_weights():

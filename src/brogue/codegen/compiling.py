@@ -1,4 +1,9 @@
-"""`--compile-tensors`. One walk finds out whether there is anything to do, so that other modules import no more."""
+"""`--compile-tensors`: turns linalg on static tensors into calls of kernels.
+
+One walk finds out whether there is anything to do, so that other modules import no more. Calls are then inlined, and
+each run of supported ops becomes one program: its tensors are planned as expressions, the stored ones get kernels and
+places in an arena, and a call of the program replaces the run. All other ops stay as they are.
+"""
 
 from __future__ import annotations
 

@@ -22,10 +22,9 @@ from brogue.ir.types import VectorType
 from brogue.passes import Pipeline
 from brogue.rewrite.casts import CAST_NAME
 from brogue.rewrite.contributions import dialects_with_lowerings
-from brogue.support import cache
 from brogue.support import progress as progress_lines
 from brogue.support.diagnostics import Error
-from brogue.targets.cpu import entries, machine, names, stored, tensors
+from brogue.targets.cpu import entries, machine, names, objects, stored, tensors
 from brogue.targets.cpu.custom_calls import describe_custom_calls
 from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
@@ -96,22 +95,18 @@ def compile_entries(
         announce("planning kernels")
         supplied = {symbol_name(op) or "" for op in copy.regions[0].entry.ops}.intersection(supplied)
         stages = Stages(copy, wanted, check, level, threads)
-        rest, key = _start_lowering(copy, pipeline, stages), None
+        rest, is_cached = _start_lowering(copy, pipeline, stages), False
         if pipeline == JIT_PIPELINE and stages.compile_tensors() and constants is not None:
             constants.update(tensors.take_constants(copy))
-            key = tensors.cache_key(copy, level, wanted and sorted(wanted), sorted(supplied))
-        if key is not None and (kept := cache.read(key)) is not None:
-            return stored.split(kept)
+            is_cached = True
         announce("lowering")
         _lower(copy, pipeline, rest)
-        compiled = _make_code(copy, stages, level, supplied, announce)
-    if key is not None:
-        cache.write(key, stored.join(*compiled))
-    return compiled
+        announce("making machine code")
+        return _make_code(copy, stages, level, supplied, is_cached)
 
 
 def _make_code(
-    copy: Operation, stages: Stages, level: int, supplied: Collection[str], announce: Callable[[str], None]
+    copy: Operation, stages: Stages, level: int, supplied: Collection[str], is_cached: bool
 ) -> tuple[bytes, dict[str, Any]]:
     described = stages.described()
     for name, function in defined_functions(copy).items():
@@ -130,10 +125,9 @@ def _make_code(
                 body.append(entries.entry_for(op))
             if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
                 op.linkage = "internal"
-    announce("making machine code")
-    optimized = machine.optimize(to_llvm_ir(copy), level, supplied)
+    code, needed = (objects.cached if is_cached else objects.built)(to_llvm_ir(copy), level, supplied)
     imports = {}
-    for name in machine.declared_names(optimized):
+    for name in needed:
         place = places.get(name)
         imports[name] = place and [place.file, place.line, place.column, place.excerpt]
     manifest = {
@@ -143,7 +137,7 @@ def _make_code(
         "custom_calls": custom_calls,
         **hooks,
     }
-    return machine.to_object(optimized, level), manifest
+    return code, manifest
 
 
 def _drop_foreign_attributes(function: llvm.Func) -> None:

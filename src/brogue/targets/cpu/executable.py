@@ -95,7 +95,9 @@ def _resolve(name: str, place: Any, libraries: list[ctypes.CDLL], symbols: Mappi
     if name in NAMES:
         return int(runtime().addresses[name])
     if original(name) in symbols:
-        return ctypes.cast(symbols[original(name)], ctypes.c_void_p).value or 0
+        symbol = symbols[original(name)]
+        # A cast would put a pointer in a cycle, with all the memory that it keeps alive.
+        return (symbol if isinstance(symbol, ctypes.c_void_p) else ctypes.cast(symbol, ctypes.c_void_p)).value or 0
     if (address := _address_in(libraries, name)) is not None:
         return address
     message = f"undefined symbol '{name}': it is not in the module, in a shared library or in this process"
@@ -107,6 +109,16 @@ def _run_hooks(code: Any, names: list[str], may_fail: bool) -> None:
         entry = entry_at(code[PREFIX + name], may_fail)
         if cause := entry.call(entry.head, None):
             raise runtime().exception_for(cause)
+
+
+class _Loaded:
+    """Linked code, with the callbacks, weights and arenas that it needs. They go when nothing can call it any more.
+
+    Functions hold this and not their executable, since a cycle would keep all that memory until a full collection.
+    """
+
+    def __init__(self, code: Any, symbols: Mapping[str, Any]) -> None:
+        self.code, self.symbols = code, symbols
 
 
 class Executable:
@@ -123,17 +135,16 @@ class Executable:
         symbols = with_custom_calls(symbols, manifest.get("custom_calls", {}))
         stand_ins = _stand_ins([name for name in manifest["imports"] if original(name) not in symbols], libraries)
         symbols = {**symbols, **stand_ins}
-        # Callbacks must live as long as the code.
-        self._symbols = {name: passing_exceptions_on(symbol) for name, symbol in symbols.items()}
-        imports = {name: _resolve(name, at, libraries, self._symbols) for name, at in manifest["imports"].items()}
-        has_callbacks = any(self._symbols[name] is not symbol for name, symbol in symbols.items())
+        linked = {name: passing_exceptions_on(symbol) for name, symbol in symbols.items()}
+        imports = {name: _resolve(name, at, libraries, linked) for name, at in manifest["imports"].items()}
+        has_callbacks = any(linked[name] is not symbol for name, symbol in symbols.items())
         self._may_fail = has_callbacks or any(name in imports for name in NAMES)
         names = [name for name, each in self._described.items() if obstacle(each) is None]
         exports = [PREFIX + name for name in (*names, *manifest["ctors"], *manifest["dtors"])]
-        self._code = machine.link(code, imports, exports) if exports else None
+        self._loaded = loaded = _Loaded(machine.link(code, imports, exports) if exports else None, linked)
         self._prints = bool(stand_ins) or any(name in imports for name in (*_PRINTING, LAUNCH))
-        _run_hooks(self._code, manifest["ctors"], self._may_fail)
-        self._unload = weakref.finalize(self, _run_hooks, self._code, manifest["dtors"], self._may_fail)
+        _run_hooks(loaded.code, manifest["ctors"], self._may_fail)
+        self._unload = weakref.finalize(loaded, _run_hooks, loaded.code, manifest["dtors"], self._may_fail)
 
     def __getitem__(self, name: str) -> Callable[..., Any]:
         if name not in self._functions:
@@ -142,10 +153,9 @@ class Executable:
             described = self._described[name]
             if (type := obstacle(described)) is not None:
                 raise Error(f"'{name}' cannot be called from Python, which has nothing to stand for '{type}'")
-            assert self._code is not None
             after = flush_c_output if self._prints else None
-            entry = entry_at(self._code[PREFIX + name], self._may_fail)
-            self._functions[name] = make_function(name, described, entry, self, after)
+            entry = entry_at(self._loaded.code[PREFIX + name], self._may_fail)
+            self._functions[name] = make_function(name, described, entry, self._loaded, after)
         return self._functions[name]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:

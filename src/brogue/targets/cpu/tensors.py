@@ -1,22 +1,18 @@
-"""How the JIT runs the tensor compiler: for this CPU, with its constants kept apart from its code, which is cached."""
+"""How the JIT runs the tensor compiler: for this CPU, with its constants kept apart from its code."""
 
 from __future__ import annotations
 
 import ctypes
 from collections.abc import Collection
-from hashlib import blake2b
-from importlib import import_module
 from typing import Any, Final
 
 from brogue.analysis.symbols import symbol_name
 from brogue.codegen import ARENA, PACKED, Machine, compile_tensors
 from brogue.ir.attributes import UNIT
-from brogue.ir.context import BUILT_IN, DEFAULT_CONTEXT
-from brogue.ir.core import Operation, nested_ops
+from brogue.ir.context import DEFAULT_CONTEXT
+from brogue.ir.core import Operation
 from brogue.ir.elements import DenseResourceElementsAttr
 from brogue.ir.types import I8
-from brogue.support import cache
-from brogue.support.version import VERSION
 from brogue.targets.cpu import machine
 
 LEAST_LEVEL: Final = 2
@@ -54,12 +50,3 @@ def _memory_for(variable: Any) -> Any:
         array = numpy.empty(variable.type.num_elements + 2 * _HUGE_PAGE, "int8")  # so large that it gets huge pages
         return array[-array.ctypes.data % _HUGE_PAGE :]
     return None
-
-
-def cache_key(module: Operation, *options: object) -> str | None:
-    """Names all that the code depends on. That cannot be known where a user's Python lowers some of the ops."""
-    if not cache.is_on() or any(op.spec.dialect_name not in BUILT_IN for op in nested_ops(module, False)):
-        return None
-    data = import_module("brogue.bytecode.writer").write_bytecode(module)
-    around = VERSION, machine.host(), machine.require("llvmlite").__version__, options
-    return f"tensors {blake2b(data).hexdigest()} {around}"
