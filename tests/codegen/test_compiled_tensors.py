@@ -237,6 +237,51 @@ def test_products_use_the_vectors_of_each_cpu(monkeypatch, host, instruction):
     assert re.search(instruction, listings[0])
 
 
+def test_code_grows_linearly_with_the_results(monkeypatch):
+    monkeypatch.setenv("BROGUE_CACHE_DIR", "")
+    texts, optimize = [], machine.optimize
+    monkeypatch.setattr(machine, "optimize", lambda text, *rest: texts.append(text) or optimize(text, *rest))
+    for count in (10, 30):
+        type, ats = "tensor<3x5xf32>", range(count)
+        arguments, types = ", ".join(f"%x{at}: {type}" for at in ats), ", ".join([type] * count)
+        squares = "\n".join(f"%y{at} = arith.mulf %x{at}, %x{at} : {type}" for at in ats)
+        results = ", ".join(f"%y{at}" for at in ats)
+        module = brogue.parse(f"func.func @main({arguments}) -> ({types}) {{ {squares} return {results} : {types} }}")
+        given = numbers(count, 3, 5)
+        np.testing.assert_array_equal(brogue.jit(module).main(*given), given**2)
+    assert len(texts[1]) < 3.3 * len(texts[0])
+
+
+def test_a_public_function_that_another_calls():
+    code = brogue.jit(
+        brogue.parse("""
+        func.func @pair(%x: tensor<3xf32>) -> (tensor<3xf32>, tensor<3xf32>) attributes {no_inline} {
+          %y = arith.mulf %x, %x : tensor<3xf32>
+          return %y, %x : tensor<3xf32>, tensor<3xf32>
+        }
+        func.func @main(%unused: f32, %x: tensor<3xf32>, %n: i32) -> (i32, tensor<3xf32>) {
+          %y:2 = call @pair(%x) : (tensor<3xf32>) -> (tensor<3xf32>, tensor<3xf32>)
+          return %n, %y#0 : i32, tensor<3xf32>
+        }""")
+    )
+    x = np.array([1, 2, 3], "f4")
+    n, y = code.main(0.5, x, -7)
+    assert (n, y.tolist()) == (-7, [1, 4, 9])
+    np.testing.assert_array_equal(code.pair(x), [[1, 4, 9], [1, 2, 3]])
+
+
+def test_a_transposed_convolution_has_no_terms_between_the_pixels():
+    module = brogue.parse("""
+        func.func @main(%x: tensor<1x1x3xf32>, %w: tensor<1x1x3xf32>) -> tensor<1x1x5xf32> {
+          %y = stablehlo.convolution(%x, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[b, f, 0],
+              window = {pad = [[1, 1]], lhs_dilate = [2]} {batch_group_count = 1, feature_group_count = 1}
+              : (tensor<1x1x3xf32>, tensor<1x1x3xf32>) -> tensor<1x1x5xf32>
+          return %y : tensor<1x1x5xf32>
+        }""")
+    got = brogue.jit(module).main(np.array([[[1, 2, 4]]], "f4"), np.array([[[1, np.inf, 1]]], "f4"))
+    assert got.ravel().tolist() == [np.inf, 3, np.inf, 6, np.inf]
+
+
 def test_a_stored_object_has_its_weights():
     a, weights = numbers(3, 5), numbers(5, 20)
     code = load_object(compile_object(product(3, 5, 20, weights)))

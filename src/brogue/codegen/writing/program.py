@@ -84,6 +84,7 @@ class _Writer:
     def __init__(self, library: Library, known: Known) -> None:
         self._library, self._known = library, known
         self.crew: Value | None = None
+        self._depth = 0  # of the loops and branches around the step that is being written
 
     def value(self, root: Node) -> Value:
         return self._values([root])[root]
@@ -113,7 +114,8 @@ class _Writer:
 
         if self.crew is None or not is_shared(kernel, library.machine):
             function, parameters = library.kernel(kernel)
-            function(*map(argument, parameters))
+            # Outside loops inlining saves nothing, and the copies would give LLVM one huge block to schedule.
+            function(*map(argument, parameters)).no_inline = not self._depth
             return
         kernel, item, count = _one_item(kernel, library.machine.threads)
         function, parameters = library.kernel(kernel)
@@ -123,7 +125,9 @@ class _Writer:
     def _body(self, body: Body, arguments: Sequence[Value], moving: list[Buffer]) -> list[Value]:
         """The pointers of the `moving` buffers follow the block's own arguments."""
         self._known.update(zip([*body.arguments, *moving], arguments, strict=True))
+        self._depth += 1
         self.steps(body.steps)
+        self._depth -= 1
         return [self.value(each) for each in body.yielded]
 
     def _control(self, step: Control) -> None:

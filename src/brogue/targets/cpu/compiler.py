@@ -25,6 +25,7 @@ from brogue.rewrite.contributions import dialects_with_lowerings
 from brogue.support import progress as progress_lines
 from brogue.support.diagnostics import Error
 from brogue.targets.cpu import entries, machine, names, objects, stored, tensors
+from brogue.targets.cpu.call_graph import CallGraph
 from brogue.targets.cpu.custom_calls import describe_custom_calls
 from brogue.targets.cpu.failures import return_on_failure
 from brogue.targets.cpu.frames import keep_buffers_out_of_frames
@@ -118,10 +119,13 @@ def _make_code(
     callable = {name for name in described if entries.obstacle(described[name]) is None}.union(*hooks.values())
     body = copy.regions[0].entry
     places = {op.sym_name: position_of(op) for op in body.ops if isinstance(op, llvm.Func | llvm.Global)}
+    alone = _only_called_from_python(copy, described) & callable
     for op in body.ops:
         if isinstance(op, llvm.Func):
             _drop_foreign_attributes(op)
-            if op.sym_name in callable:
+            if op.sym_name in alone:
+                entries.make_entry(op)
+            elif op.sym_name in callable:
                 body.append(entries.entry_for(op))
             if op.sym_visibility == "private" and op.linkage == "external" and not op.is_external:
                 op.linkage = "internal"
@@ -138,6 +142,16 @@ def _make_code(
         **hooks,
     }
     return code, manifest
+
+
+def _only_called_from_python(module: Operation, described: dict[str, Any]) -> set[str]:
+    """The functions that can be their own entries."""
+    functions = [op for op in module.regions[0].entry.ops if isinstance(op, llvm.Func) and op.sym_name in described]
+    found = {each.sym_name for each in functions if entries.can_be_entry(each, described[each.sym_name])}
+    if not found:
+        return found
+    graph = CallGraph(module)
+    return {name for name in found if name not in graph.exposed and not graph.calls_to(name)}
 
 
 def _drop_foreign_attributes(function: llvm.Func) -> None:

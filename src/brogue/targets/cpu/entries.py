@@ -19,7 +19,7 @@ from brogue.dialects import llvm
 from brogue.dialects.llvm.types import PTR, VOID
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import TypeAttr
-from brogue.ir.builder import Builder, sharing_constants
+from brogue.ir.builder import Builder, building_at_start, building_before, located, sharing_constants
 from brogue.ir.core import Block
 from brogue.ir.term import Type
 from brogue.ir.types import (
@@ -39,6 +39,8 @@ from brogue.ir.types import (
 from brogue.targets.cpu.writes import may_write
 
 PREFIX: Final = "_brogue_entry_"
+
+Path = tuple[int, ...]
 
 _DTYPES: Final[dict[Type, str]] = {
     F16: "float16",
@@ -137,28 +139,87 @@ def refuse_bare_pointers(function: llvm.Func, description: dict[str, Any]) -> No
                 each.update(type=f"{each['type']} as a bare pointer", dtype=None)
 
 
-def _leaves(value: V) -> list[V]:
-    type = value.type
-    size = len(type.body) if isinstance(type, llvm.StructType) else getattr(type, "size", None)
-    return [value] if size is None else [leaf for at in range(size) for leaf in _leaves(make.member(value, at))]
-
-
-def _read(words: Iterator[V], type: Type) -> V:
+def _paths(type: Type) -> list[Path]:
+    """The position of each word in a value of this type."""
     if isinstance(type, llvm.StructType):
-        return make.aggregate(type, [_read(words, member) for member in type.body])
-    return llvm.Load.build(next(words), type).result
+        return [(at, *path) for at, member in enumerate(type.body) for path in _paths(member)]
+    if isinstance(type, llvm.ArrayType):
+        return [(at, *path) for at in range(type.size) for path in _paths(type.element_type)]
+    return [()]
+
+
+def _leaves(value: V) -> list[V]:
+    """The words of a value. Those that were inserted into it are taken from where they came."""
+    found: dict[Path, V] = {}
+    while isinstance(value.op, llvm.InsertValue):
+        insertion = value.op
+        for path, leaf in zip(_paths(insertion.value.type), _leaves(insertion.value), strict=True):
+            found.setdefault((*insertion.position, *path), leaf)
+        value = insertion.container
+    found.setdefault((), value)
+    return [found[path] if path in found else make.member(value, *path) for path in _paths(value.type)]
+
+
+def _read(given: V, places: Iterator[int], type: Type) -> V:
+    if isinstance(type, llvm.StructType):
+        return make.aggregate(type, [_read(given, places, member) for member in type.body])
+    return llvm.Load.build(make.advance(given, I64, next(places)), type).result
+
+
+def _write(value: V, returned: V) -> None:
+    """The stores are volatile, or LLVM would compare each pair of them in search of a better order."""
+    for at, leaf in enumerate(_leaves(value)):
+        llvm.Store(leaf, make.advance(returned, I64, at), volatile=True)
 
 
 def entry_for(function: llvm.Func) -> llvm.Func:
+    """One that calls the function."""
     entry = llvm.Func(VERBATIM + PREFIX + function.sym_name, llvm.FunctionType(VOID, [PTR, PTR]))
     block = entry.body.append(Block([PTR, PTR]))
     given, returned = block.arguments
-    type = function.function_type
     with Builder(block), sharing_constants(block):
-        words = (make.advance(given, I64, at) for at in count())
-        arguments = [_read(words, each) for each in type.inputs]
+        places = count()
+        arguments = [_read(given, places, each) for each in function.function_type.inputs]
         call = llvm.Call.build(function, arguments, no_inline=True)  # inlined, the function would be compiled twice
-        for at, leaf in enumerate(_leaves(call.result) if call.results else ()):
-            llvm.Store(leaf, make.advance(returned, I64, at))
+        if call.results:
+            _write(call.result, returned)
         llvm.Return()
     return entry
+
+
+def make_entry(function: llvm.Func) -> None:
+    """Turns a function that nothing else calls into its own entry.
+
+    LLVM's time grows with the square of the words that a call passes, and a training step has thousands.
+    """
+    block = function.body.entry
+    arguments = block.arguments
+    given, returned = block.add_argument(PTR), block.add_argument(PTR)
+    places = count()
+    with building_at_start(block), located(function.location):
+        for argument in arguments:
+            if argument.is_used or isinstance(argument.type, llvm.StructType):
+                argument.replace_uses_with(_read(given, places, argument.type))
+            else:
+                next(places)
+    block.erase_arguments(arguments)
+    for end in list(function.walk(llvm.Return)):
+        with building_before(end), located(end.location):
+            if end.operands and not isinstance(end.operands[0].op, llvm.Zero):  # the words start as zeros
+                _write(end.operands[0], returned)
+        end.set_operands([])
+    for insertion in reversed(list(function.walk(llvm.InsertValue))):
+        if not insertion.result.is_used:
+            insertion.erase()
+    function.sym_name, function.function_type = (
+        VERBATIM + PREFIX + function.sym_name,
+        llvm.FunctionType(VOID, [PTR] * 2),
+    )
+    function.arg_attrs = function.res_attrs = function.sym_visibility = None
+
+
+def can_be_entry(function: llvm.Func, description: dict[str, Any]) -> bool:
+    """Whether it was a function on tensors, and says nothing of how it is linked or called that an entry could not."""
+    has_tensors = any("tensor" in each for each in description["inputs"] + description["outputs"])
+    is_usual = function.linkage == "external" and function.cconv == "ccc"
+    return has_tensors and is_usual and function.memory_effects is None and not function.passthrough
