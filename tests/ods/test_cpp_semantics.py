@@ -100,6 +100,8 @@ PROBES = {
     "int x = 1; spend(std::move(x)); spend(4); return x;": 0,
     "int x = 1; auto f = [&](const int &seen) { x = 7; return seen; }; return f(x);": 7,
     "int x = 1; Watch w{x}; Pair p; const int &r = p.kept; x = 3; p.kept = 4; return w.seen * 10 + r;": 34,
+    "std::vector<int> v{1}; for (const int &x : v) { v[0] = 6; return x; } return 0;": 6,
+    "std::pair<int, int> p{1, 2}; const auto &[a, b] = p; auto [c, d] = p; p.first = 5; return a * 10 + c;": 51,
     "int n = 0; auto a = [n]() mutable { return ++n; }; a(); auto b = a; b(); return a() * 10 + b();": 23,
     "auto a = [v = std::vector<int>()]() mutable { v.push_back(1); return v.size(); }; return twice(a) + a();": 3,
     "int n = 0; return again([n]() mutable { return ++n; });": 2,

@@ -205,6 +205,13 @@ def _is_const_variable(node: Node, type: Type, value: Expr) -> bool:
     )
 
 
+def _referring(type: Type, value: Expr) -> tuple[Type, Expr]:
+    """A constant reference to a variable holds its place, so that it sees what is assigned there later."""
+    if not is_lent(value, type):
+        return type, value
+    return type.plain.place, Expr(type.plain, place_of(value)).const_if(value.is_const)
+
+
 def _bind(scope: Scope, node: Node, name: str | list[str], type: Type, value: Expr) -> Closure:
     variable = scope.declare(name if isinstance(name, str) else "", type, _is_const_variable(node, type, value))
     steps = [setting(variable.slot, value.run)]
@@ -213,11 +220,8 @@ def _bind(scope: Scope, node: Node, name: str | list[str], type: Type, value: Ex
         option = type.plain.option("parts") if isinstance(type.plain, Class) else None
         kinds = [type] * len(parts) if option is None else option[0](option[1])
         for each, part, kind in zip(name, parts, kinds, strict=True):
-            is_shared = (
-                part.place is not None
-                and (kind.is_place or type is type.plain.reference)
-                and not part.type.layout.is_object
-            )
+            is_reference = kind.is_place or type.plain is not type
+            is_shared = is_reference and part.place is not None and not part.type.layout.is_object
             held = scope.declare(each, part.type.place if is_shared else part.type.borrowed)
             steps.append(setting(held.slot, place_of(part) if is_shared else part.run))
     return in_order(steps)
@@ -256,8 +260,7 @@ def _declare(scope: Scope, variables: list[Node], is_static: bool) -> Closure:
                 continue
             except FAULTS:
                 pass  # it depends on a variable, so it is worked out each time
-        if is_lent(value, type):  # it sees what is assigned there later
-            type, value = type.plain.place, Expr(type.plain, place_of(value)).const_if(value.is_const)
+        type, value = _referring(type, value)
         if is_static and not is_const(node) and isinstance(name, str) and _is_state(type):
             type, value = type.reference, _made_once(type, value)
         steps.append(_bind(scope, node, name, type, value))
@@ -447,7 +450,7 @@ def _each(scope: Scope, variable: Node, source: Node, node: Node) -> Closure:
     element = Expr(found[0], read, lambda f: (f[sequence], f[index]))
     if found[0].plain is not found[0]:
         element = held_as(found[0], element.run)
-    bind = _bind(scope, variable[0], variable[1], *_declared(scope, variable[0], "=", [given(element)]))
+    bind = _bind(scope, variable[0], variable[1], *_referring(*_declared(scope, variable[0], "=", [given(element)])))
     body, steps = _branch(scope, node), vars(bind)["steps"]
     slot = steps[0][1] if len(steps) == 1 and steps[0][0] is read else None  # if it holds each element as it is
 
