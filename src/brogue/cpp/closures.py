@@ -33,6 +33,16 @@ def same(value: Any, *ignored: object) -> Any:
 PLAIN_ZEROS: tuple[Native, ...] = (nothing, bool, int, float, str)  # what these make can be shared
 
 
+def foldable(function: Native) -> Native:
+    """Marks a function whose result can be shared and cannot fail, so that constant arguments make a constant."""
+    return _shaped(function, is_foldable=True)
+
+
+def always(value: object) -> Native:
+    """A function that ignores its argument."""
+    return _shaped(lambda _: value, constant_result=value)
+
+
 def _shaped(run: Closure, **shape: object) -> Closure:
     run.__dict__ = shape
     return run
@@ -62,7 +72,7 @@ def loading(place: Closure) -> Closure:
 
 def item(holder: Closure, key: object) -> Closure:
     slot = slot_of(holder)
-    return (lambda f: holder(f)[key]) if slot is None else lambda f: f[slot][key]
+    return (lambda f: holder(f)[key]) if slot is None else _shaped(lambda f: f[slot][key], member=(slot, key))
 
 
 def place_of_item(holder: Closure, key: object) -> Closure:
@@ -90,6 +100,11 @@ def _calling_with_one(function: Native, a: Closure) -> Closure:
         return a
     if function is not_:
         return negation(a)
+    if hasattr(function, "constant_result") and (slot_of(a) is not None or hasattr(a, "member")):
+        return giving(function.constant_result)
+    if hasattr(a, "member"):
+        holder, key = a.member
+        return _shaped(lambda f: function(f[holder][key]), call=(function, a))
     if (own := slot_of(a)) is not None:
         return _shaped(lambda f: function(f[own]), call=(function, a))
     if not hasattr(a, "call"):
@@ -126,11 +141,15 @@ def calling(function: Native, runs: Sequence[Closure]) -> Closure:
     count = len(runs)
     if count == 0:
         return giving(function()) if function in PLAIN_ZEROS else lambda f: function()
+    if hasattr(function, "is_foldable") and all(hasattr(each, "known") for each in runs):
+        return giving(function(*[each({}) for each in runs]))
     if count == 1:
         return _calling_with_one(function, runs[0])
     while count > 1 and hasattr(runs[count - 1], "known"):
         count -= 1
     known, slot = [vars(each)["known"] for each in runs[count:]], slot_of(runs[0])
+    if count == 1 and function is same:
+        return runs[0]
     if slot is not None and (made := _calling_on_slot(function, slot, runs[1:count], known)) is not None:
         return made
     match runs[:count], known:
@@ -138,6 +157,12 @@ def calling(function: Native, runs: Sequence[Closure]) -> Closure:
             return lambda f: function(a(f), x)
         case [a], [x, y]:
             return lambda f: function(a(f), x, y)
+        case [a, b], [] if hasattr(a, "known"):
+            first = a.known
+            return lambda f: function(first, b(f))
+        case [a, b], [] if hasattr(a, "member"):
+            holder, key = a.member
+            return lambda f: function(f[holder][key], b(f))
         case [a, b], [] if (other := slot_of(b)) is not None:
             return lambda f: function(a(f), f[other])
         case [a, b], []:
@@ -180,6 +205,8 @@ def framed(run: Closure, numbered: list[tuple[int, Closure]]) -> Closure:
             return lambda f: run({0: None, i: b(f), j: c(f)})
         case [(i, b), (j, c)]:
             return lambda f: run({0: first(f), i: b(f), j: c(f)})
+        case [(i, b), (j, c), (k, d)] if first is nothing:
+            return lambda f: run({0: None, i: b(f), j: c(f), k: d(f)})
         case [(i, b), (j, c), (k, d)]:
             return lambda f: run({0: first(f), i: b(f), j: c(f), k: d(f)})
         case [(i, b), (j, c), (k, d), (m, e)]:

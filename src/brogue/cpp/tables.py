@@ -5,7 +5,8 @@
 
 `reading.spelling` has the form of a signature. What stands after one is:
 
-- a Python function. It gets `this` first, then the arguments as `types` says they are held, then the implicit ones;
+- a Python function. It gets `this` first, then the arguments as `types` says they are held, then the implicit ones.
+  `closures.foldable` and `closures.always` make ones whose result may be worked out when a call is compiled;
 - a string, which is the body in C++;
 - `Special(build)`, which compiles each call itself, or `Made(make)`, which makes a function for each instance;
 - for a constant, its value; for a field, None.

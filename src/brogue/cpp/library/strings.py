@@ -10,6 +10,7 @@ import re
 import string
 from typing import Any
 
+from brogue.cpp.closures import foldable
 from brogue.cpp.conversions import USER, Ranked, as_number
 from brogue.cpp.deduction import range_of
 from brogue.cpp.functions import Call, Special, function_of, operation
@@ -124,7 +125,7 @@ def _spliced(place: Any, start: int, count: int, text: str = "") -> Any:
 
 _BLANKS = " \t\n\v\f\r"
 HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=codes_of, members={
-    "new(const char *)": lambda text: text or "",
+    "new(const char *)": foldable(lambda text: text or ""),
     "new(const char *, size_t)": _counted,
     "new(Iterator<char>, size_t)": lambda at, count: _text(at[0][at[1] :][:count]),
     "static size_t npos": NPOS,
@@ -201,7 +202,7 @@ HEADER.cls("llvm::StringRef", layout=Layout(str), element="char", items=codes_of
 })  # fmt: skip
 HEADER.alias("llvm::StringLiteral std::string_view", "llvm::StringRef")
 HEADER.cls("std::string", "StringRef", from_items=lambda cls: _text, members={
-    "new(const char *)": lambda text: text or "",
+    "new(const char *)": foldable(lambda text: text or ""),
     "new(StringRef)": same,
     "explicit new(const char *, size_t)": _counted,
     "explicit new(Iterator<char>, size_t)": lambda at, count: _text(at[0][at[1] :][:count]),

@@ -8,6 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
+from brogue.cpp.closures import always
 from brogue.cpp.library.casting import CASTS
 from brogue.cpp.library.strings import writer
 from brogue.cpp.limits import allocate, step
@@ -66,7 +67,7 @@ def _bind(make: Any) -> Any:
 
 
 _SHARED = {
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "void print(raw_ostream &)": lambda subject, out: out.write(str(subject)),
 }
 _INPUTS = {

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from brogue.analysis.verifier import current_context
+from brogue.cpp.closures import always
 from brogue.cpp.functions import Call, Special
 from brogue.cpp.library.numbers import ap_int
 from brogue.cpp.library.strings import slice_of
@@ -88,7 +89,7 @@ def onto(read: Native) -> Native:
     return run
 
 
-def optional(read: Native) -> Native:
+def optional(read: Native, absent: bool | None = None) -> Native:
     """For an `OptionalParseResult`, where `read(p, *rest)` gives None if the thing is absent."""
 
     def run(p: Any, place: Any, *rest: Any) -> bool | None:
@@ -96,14 +97,13 @@ def optional(read: Native) -> Native:
             found = read(p, *rest)
         except Error as error:
             return _failure(error)
-        return None if found is None else store(place, found)
+        return absent if found is None else store(place, found)
 
     return run
 
 
 def if_present(read: Native) -> Native:
-    run = optional(read)
-    return lambda p, place, *rest: bool(run(p, place, *rest))
+    return optional(read, False)
 
 
 def emit_error(p: Any, at: int | None, text: str = "") -> InFlight:
@@ -331,7 +331,7 @@ HEADER.cls("mlir::OptionalParseResult", layout=Layout(), members={
     "const ParseResult &operator->()": same,
 })  # fmt: skip
 HEADER.cls("mlir::AsmParser", layout=OPAQUE, members={
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "Builder &getBuilder()": lambda _: Builder(),
     "SMLoc getNameLoc()": lambda p: p.name_start,
     "SMLoc getCurrentLocation()": lambda p: p.start,

@@ -8,6 +8,7 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from brogue.cpp.closures import foldable
 from brogue.cpp.errors import Unknown
 from brogue.cpp.library.numbers import APInt
 from brogue.cpp.library.strings import codes_of, writer
@@ -100,7 +101,7 @@ HEADER.functions("mlir", {
 })  # fmt: skip
 _CHARACTERS: dict[str, Any] = {"element": "char", "items": lambda attribute: codes_of(attribute.value)}
 HEADER.cls("mlir::StringAttr", "TypedAttr", **of_class(StringAttr), **_CHARACTERS, members={
-    "static StringAttr get(MLIRContext *, Twine = {})": lambda _, text: StringAttr(str(text)),
+    "static StringAttr get(MLIRContext *, Twine = {})": foldable(lambda _, text: StringAttr(str(text))),
     "static StringAttr get(Twine, Type)": lambda text, type: StringAttr(str(text), type),
     "StringRef getValue|strref()": attrgetter("value"),
     "std::string str()": attrgetter("value"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import Any
 
+from brogue.cpp.closures import always
 from brogue.cpp.functions import Special
 from brogue.cpp.limits import step
 from brogue.cpp.tables import OPAQUE, Header
@@ -142,7 +143,7 @@ HEADER.cls("mlir::Region", layout=Layout(Region, is_object=True), family="region
     "unsigned getRegionNumber()": lambda region: region.parent_op.regions.index(region),
     "bool isAncestor(Region *)": lambda region, other: region.is_ancestor_of(other),
     "bool isProperAncestor(Region *)": lambda region, other: region is not other and region.is_ancestor_of(other),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "Location getLoc()": lambda region: region.parent_op.location,
     "void walk()": Special(walk_ops),
     "using BlockArgListType": "ArrayRef<BlockArgument>",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from brogue.cpp.closures import always
 from brogue.cpp.functions import Call, Made, Special, given
 from brogue.cpp.library.vectors import between
 from brogue.cpp.tables import Header
@@ -82,7 +83,7 @@ _LAYOUT = Layout(Builder, is_object=True, copy=lambda old: Builder(old.block, ol
 HEADER.cls("mlir::Builder", layout=_LAYOUT, is_context=True, members={
     "explicit new(MLIRContext *)": lambda _: Builder(),
     "explicit new(Operation *)": lambda _: Builder(),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "void getType|getAttr()": Special(get_of),
     "Location getUnknownLoc()": lambda _: UNKNOWN_LOCATION,
     "Location getFusedLoc(ArrayRef<Location>, Attribute = {})": lambda _, *given: fuse(*given),
@@ -266,7 +267,7 @@ HEADER.cls("mlir::OperationState", members={
     "bool infersTypes": None,
     "new(Location, StringRef)": Made(new_state),
     "new(Location, OperationName)": Made(new_state),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "void addOperands(ValueRange)": lambda state, values: state["operands"].extend(values),
     "void addTypes(TypeRange)": lambda state, listed: state["types"].extend(listed),
     "void addAttribute(StringRef, Attribute)":

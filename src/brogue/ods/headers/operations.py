@@ -11,6 +11,7 @@ from sys import intern
 from typing import Any
 
 from brogue.analysis.verifier import current_context
+from brogue.cpp.closures import always
 from brogue.cpp.errors import Unknown
 from brogue.cpp.functions import Call, Made, Special
 from brogue.cpp.library.casting import CASTS, any_test
@@ -152,7 +153,7 @@ def _set_all(op: Operation, pairs: Any, kept: Any = ()) -> None:
 
 
 _SHARED = {
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "Location getLoc()": attrgetter("location"),
     "InFlightDiagnostic emitOpError(Twine = {})": _emitter("error", True),
     **{
@@ -287,7 +288,7 @@ HEADER.cls("mlir::OperationName", layout=HANDLE, family="name", members={
     "StringRef getDialectNamespace()": attrgetter("dialect_name"),
     "StringRef stripDialect()": lambda spec: spec.name.partition(".")[2],
     "Dialect *getDialect()": _dialect,
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "bool isRegistered()": attrgetter("registered"),
     "std::optional<OperationName> getRegisteredInfo()": lambda spec: [spec] if spec.registered else None,
     "ArrayRef<StringAttr> getAttributeNames()": lambda spec: [*map(StringAttr, spec.property_index)],
@@ -300,7 +301,7 @@ HEADER.alias("mlir::RegisteredOperationName", "mlir::OperationName")
 HEADER.cls("mlir::Dialect", layout=OPAQUE, family="dialect", is_value=True, state=dialect_state,
            test=lambda value: isinstance(value, str), members={
     "StringRef getNamespace()": same,
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "<T> T *getRegisteredInterface()":
         Made(lambda instance: lambda name: instance.scope.host.dialect_interface(name, instance.arguments["T"])),
 })  # fmt: skip
@@ -328,7 +329,7 @@ HEADER.cls("mlir::Value", layout=HANDLE, family="value", **of_class(Value), memb
     **CASTS,
     "Type getType()": attrgetter("type"),
     "void setType(Type)": lambda value, type: value.set_type(type),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "Location getLoc()": attrgetter("location"),
     "void setLoc(Location)": lambda value, location: value.set_location(location),
     "Operation *getDefiningOp()": attrgetter("op"),

@@ -6,6 +6,7 @@ from operator import attrgetter
 from sys import intern
 from typing import Any
 
+from brogue.cpp.closures import always
 from brogue.cpp.conversions import USER, Ranked
 from brogue.cpp.errors import Invalid, Unknown
 from brogue.cpp.functions import Call, Function, Instance, Special, called, function_of
@@ -133,7 +134,7 @@ TERM = {
     "void hasPromiseOrImplementsInterface()": CASTS["any void isa|isa_and_nonnull|isa_and_present()"],
     "void hasTrait|mightHaveTrait()": HAS_TRAIT,
     "void walk()": Special(_walk),
-    "MLIRContext *getContext()": lambda _: CONTEXT,
+    "MLIRContext *getContext()": always(CONTEXT),
     "Dialect &getDialect()": dialect_of,
     "TypeID getTypeID()": lambda term: term if isinstance(term, FloatType) else type(term),
     "void *getAsOpaquePointer()": same,
