@@ -249,8 +249,8 @@ def storing(place: Closure, read: Closure) -> Closure:
     if hasattr(place, "slot"):
         return assigning(place.slot, read)
     slot = slot_of(place)
-    holder: Closure
-    holder, member = getattr(place, "item", (nothing, None))
+    parts: tuple[Closure, object] = getattr(place, "item", (nothing, None))
+    holder, member = parts
 
     def anywhere(f: Frame) -> Any:
         value = read(f)
