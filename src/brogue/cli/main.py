@@ -26,6 +26,7 @@ COMMANDS = {
     "cc": "compile C or C++ with gcc, and run plugins written in Python inside it",
     "tblgen": "evaluate TableGen files, and report on the dialects in them",
     "reduce": "make a file as small as it can be while a test still finds it interesting",
+    "upgrade": "rewrite the .td files of an older MLIR for MLIR 22",
     "lsp": "serve an editor, as a language server for .mlir and .td files",
 }
 _INTERRUPTED = 130

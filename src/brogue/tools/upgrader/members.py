@@ -1,0 +1,140 @@
+"""Changes that depend on what a definition evaluates to: its accessors, and fields that MLIR 22 insists on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from brogue.tablegen import Record
+from brogue.tools.upgrader.bodies import FLAGS
+from brogue.tools.upgrader.document import Definition, Document, Token
+from brogue.tools.upgrader.snippets import rewrite, snippets
+
+_MEMBER_CODE = ("extraClassDeclaration", "extraClassDefinition", "verifier", "printer")
+_DECLARATION = re.compile(
+    r"(?:\b(?!return\b|else\b)\w++(?:\s++|\s*+[*&])|\w>+\s++|\w[*&]\s++)(\w++)\(\)\s*(?:const\s*)?[;{]"
+)
+_CALL = re.compile(r"(?:(?<=this->)|(?<![\w.$])(?<!->)(?<!::))\w+(?=\(\))")
+
+
+def members(op: Record, *lists: str) -> list[tuple[object, str]]:
+    dags = filter(None, map(op.dag, lists or ("arguments", "results", "regions", "successors")))
+    return [(member, name or "") for dag in dags for member, name in dag.arguments]
+
+
+def _getter(name: str) -> str:
+    return "get" + re.sub(r"(?:^|_)([a-z])", lambda found: found[1].upper(), name)
+
+
+def _declared(op: Record) -> list[str]:
+    """The methods without parameters that an op declares itself."""
+    return _DECLARATION.findall(op.string("extraClassDeclaration") or "")
+
+
+def accessors(op: Record) -> dict[str, str]:
+    """The getters of MLIR 15 and earlier, with today's names. Those that the op declares itself are left out."""
+    names, declared = [name for _, name in members(op) if name], _declared(op)
+    renamed, ends = new_names(op), ("", "Attr", "Mutable", "AttrName")
+    pairs = {name + end: _getter(renamed.get(name, name)) + end for name in names for end in ends}
+    return {old: new for old, new in pairs.items() if old not in declared and new not in declared}
+
+
+def with_getters(code: str, getters: dict[str, str]) -> str:
+    return _CALL.sub(lambda found: getters.get(found[0], found[0]), code)
+
+
+def update_accessors(document: Document, users: dict[int, list[Record]]) -> None:
+    """`users` has the ops that each definition gives or is a base of, by the definition's number."""
+    spans = []
+    for number, ops in users.items():
+        fields = [each for name, each in document.definitions[number].fields.items() if name in _MEMBER_CODE]
+        if fields and ops[0].is_a("Op"):
+            common = dict(set.intersection(*(set(accessors(op).items()) for op in ops)))
+            spans += [(range(each.first.start, each.last.end), common) for each in fields]
+    for snippet in snippets(document) if spans else ():
+        for span, getters in spans:
+            if snippet.start in span:
+                rewrite(document, snippet, with_getters(snippet.text, getters))
+
+
+def complete(document: Document, definition: Definition, records: list[Record]) -> None:
+    """`records` are those of one `def`, which may stand in a loop."""
+    record, at = records[0], definition.name.start
+    if record.is_a("Op"):
+        for _, name in members(record):
+            if name and _getter(name) in _declared(record):
+                document.note(at, f"MLIR 22 generates `{_getter(name)}` for `${name}`: drop or rename the op's own")
+        for member, name in _clashing(record):
+            if member.is_a("Attr"):
+                document.note(at, f"`{_getter(name)}` is a method of every op: rename `${name}`, which changes the IR")
+    elif record.is_a("TypeDef") or record.is_a("AttrDef"):
+        field = "typeName" if record.is_a("TypeDef") else "attrName"
+        has_syntax = any(map(record.value, ("assemblyFormat", "hasCustomAssemblyFormat", *FLAGS)))
+        if record.value("mnemonic") is None:
+            if record.has(field) and record.fields[field].value.needs:  # it is made from the mnemonic
+                document.extend(definition, [f'let {field} = dialect.name # "." # cppClassName;'])
+        elif not has_syntax and all(members(each, "parameters") for each in records):
+            document.extend(definition, ["let hasCustomAssemblyFormat = 1;"])
+            document.note(at, "`parse` and `print` now take an `AsmParser` and an `AsmPrinter`, and omit the mnemonic")
+
+
+def new_names(op: Record) -> dict[str, str]:
+    """For the operands and regions whose getters would hide a method of every op. The IR does not have their names."""
+    return {name: name + "Arg" for member, name in _clashing(op) if not member.is_a("Attr")}
+
+
+def with_new_name(text: str, old: str, new: str) -> str:
+    """In a format, a predicate, or the argument of a trait."""
+    return new if text == old else re.sub(rf"\${old}\b", f"${new}", text)
+
+
+def rename_members(document: Document, definition: Definition, ops: list[Record]) -> None:
+    renames = [new_names(op) for op in ops if op.is_a("Op")]
+    if not any(renames):
+        return
+    spared = [each for name, each in definition.fields.items() if name in ("builders", *_MEMBER_CODE)]
+    for token in document.tokens:
+        is_spared = any(each.first.start <= token.start < each.last.end for each in spared)
+        if is_spared or not definition.name.end <= token.start < definition.last.start:
+            continue
+        for old, new in {old: new for each in renames for old, new in each.items()}.items():
+            is_everywhere = all(old in each for each in renames)
+            if token.text == f"${old}" and is_everywhere:
+                document.replace(token, f"${new}")
+                document.note(token.start, f"every op has `{_getter(old)}`, so the C++ must call `{_getter(new)}`")
+            elif token.text == f"${old}":
+                document.note(token.start, f"every op has `{_getter(old)}`: rename `${old}`, here and in the C++")
+            elif token.is_literal and is_everywhere and f"${old}" in token.text:
+                document.replace(token, with_new_name(token.text, old, new))
+            elif token.text == f'"{old}"' and is_everywhere and _is_in_list(document, definition, token):
+                document.replace(token, f'"{new}"')
+
+
+def _is_in_list(document: Document, definition: Definition, token: Token) -> bool:
+    """As the arguments of a trait are, and the op's mnemonic is not."""
+    before = [each.text for each in document.tokens if definition.name.end <= each.start < token.start]
+    return before.count("[") > before.count("]")
+
+
+def _clashing(op: Record) -> list[tuple[Record, str]]:
+    operands = [each for each, _ in members(op, "arguments") if isinstance(each, Record) and not each.is_a("Attr")]
+    taken = {"getAttributeNames", "getAttributes", "getOperation"}
+    if len(operands) != 1 or not (operands[0].is_a("Variadic") or operands[0].is_a("Optional")):
+        taken.add("getOperands")
+    if len(members(op, "regions")) != 1:
+        taken.add("getRegions")
+    if len(members(op, "results")) == 1:
+        taken.add("getType")
+    found = [(each, name) for each, name in members(op) if isinstance(each, Record) and _getter(name) in taken]
+    return [((each.record("constraint") if each.is_a("OpVariable") else each) or each, name) for each, name in found]
+
+
+def spells_string_enum(records: Iterable[Record]) -> bool:
+    """Whether a format has a `StrEnumAttr`, which it spells as a keyword. A plain string would need quotes."""
+    for op in records:
+        for member, name in members(op, "arguments") if op.is_a("Op") else ():
+            while isinstance(member, Record) and not member.is_a("StrEnumAttr"):
+                member = member.record("baseAttr")
+            if isinstance(member, Record) and re.search(rf"\${name}\b", op.string("assemblyFormat") or ""):
+                return True
+    return False
