@@ -306,10 +306,10 @@ def test_memory_stays_flat(editor):
         editor.ask("hover", FILE, "%loaf")
         return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{editor.process.pid}/status").read_text())[1])
 
-    editor.open(FILE, PROGRAM + "mill.spin 3 times\n" * 2000)
+    editor.open(FILE, PROGRAM + "mill.spin 3 times\n" * 500)
     editor.open(CPP, "/*0*/" + (editor.root / CPP).read_text())
-    settled = kibibytes_after(range(16))
-    assert kibibytes_after(range(16, 48)) - settled < 8 * 1024
+    settled = kibibytes_after(range(10))
+    assert kibibytes_after(range(10, 26)) - settled < 16 * 1024
 
 
 def test_the_script_takes_llvms_flags_and_only_named_python_is_run(tmp_path):

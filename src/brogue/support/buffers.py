@@ -22,6 +22,10 @@ def using_buffers(contents: Mapping[str, bytes]) -> Scoped[dict[str, dict[str, b
     return Scoped(_buffers, by_name)
 
 
+def has_buffers() -> bool:
+    return bool(_buffers.get())
+
+
 def buffer_of(path: str) -> bytes | None:
     buffers = _buffers.get()
     namesakes = buffers.get(os.path.basename(path)) if buffers else None

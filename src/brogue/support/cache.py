@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 
-from brogue.support.buffers import buffer_of
+from brogue.support.buffers import buffer_of, has_buffers
 from brogue.support.diagnostics import Error
 from brogue.support.hints import Final
 
@@ -74,7 +74,7 @@ def write(key: str, data: bytes, is_last: bool = True) -> None:
         finally:
             with suppress(OSError):
                 os.unlink(scratch)
-            if is_last:
+            if is_last and not has_buffers():  # each keystroke rewrites the same entries, and must not list them all
                 _shrink(folder, bound, newest=path)
 
 
