@@ -211,6 +211,10 @@ def framed(run: Closure, numbered: list[tuple[int, Closure]]) -> Closure:
             return lambda f: run({0: first(f), i: b(f), j: c(f), k: d(f)})
         case [(i, b), (j, c), (k, d), (m, e)]:
             return lambda f: run({0: first(f), i: b(f), j: c(f), k: d(f), m: e(f)})
+    copied = {at: source for at, each in numbered[1:] if (source := slot_of(each)) is not None}
+    if len(copied) == len(numbered) - 1:  # a function passes on its own variables
+        pick, targets = itemgetter(*copied.values()), [0, *copied]
+        return lambda f: run(dict(zip(targets, (first(f), *pick(f)), strict=False)))
     return lambda f: run({at: each(f) for at, each in numbered})
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from brogue.cpp.errors import Unknown
 from brogue.cpp.types import Type
@@ -35,6 +36,16 @@ def _held(type: Type, value: Any) -> Any:
 
 def _taken(type: Type, argument: Any) -> Any:
     return argument[0][0] if type.is_place else argument
+
+
+class _Argument(NamedTuple):
+    """How a part of a format is given to a directive's parser."""
+
+    slot: Slot
+    type: Type
+    is_place: bool
+    is_input: bool
+    is_output: bool
 
 
 class OpDirective:
@@ -104,38 +115,36 @@ class OpDirective:
         task.printer = self._printer(arguments)
         is_implied = implies_public(task.printer)
 
+        @cache
+        def plan() -> list[_Argument]:
+            return [
+                _Argument(
+                    slot,
+                    type.plain,
+                    type.is_place,
+                    slot not in outputs or slot.kind >= kinds.ATTRIBUTES,
+                    slot in outputs or slot.kind >= kinds.ATTRIBUTES,
+                )
+                for slot, type in zip(slots, task.instance.parameters[1:], strict=True)
+            ]
+
         def read(p: Any, found: list[Any]) -> bool:
-            start = p.name_start
+            start, given, values = p.name_start, [], []
             try:
-                types = task.instance.parameters[1:]
-                given = [
-                    _held(
-                        type,
-                        self._to_cpp(
-                            slot,
-                            type.plain,
-                            found[slot.place] if slot not in outputs or slot.kind >= kinds.ATTRIBUTES else None,
-                        ),
-                    )
-                    for slot, type in zip(slots, types, strict=True)
-                ]
+                for slot, type, is_place, is_input, _ in plan():
+                    value = self._to_cpp(slot, type, found[slot.place]) if is_input else type.layout.zero()
+                    given.append(([value], 0) if is_place else value)
                 result = read_with(task, p, *given)
                 if result is False:
                     raise p.error(f"failed to parse custom<{self.name}>")
-                values = [
-                    self._from_cpp(slot, type.plain, _taken(type, argument))
-                    for slot, type, argument in zip(slots, types, given, strict=True)
-                ]
+                for (slot, type, is_place, _, is_output), held in zip(plan(), given, strict=True):
+                    if is_output and result:
+                        values.append((slot, self._from_cpp(slot, type, held[0][0] if is_place else held)))
             except Unknown as unknown:
                 raise refusal(p, unknown, start) from None
-            for slot, value in zip(slots, values, strict=True):
-                if (
-                    value is PUBLIC
-                    and slot.name == VISIBILITY
-                    and is_implied(p.context.op_spec(self.scope.entry["name"]))
-                ):
-                    continue
-                if value is not None and (slot in outputs or slot.kind >= kinds.ATTRIBUTES) and result:
+            for slot, value in values:
+                is_public = value is PUBLIC and slot.name == VISIBILITY
+                if value is not None and not (is_public and is_implied(p.context.op_spec(self.scope.entry["name"]))):
                     found[slot.place] = value
             return result is not None
 
