@@ -20,6 +20,8 @@ from hypothesis import settings
 
 from paddle_models import paddle_models  # noqa: F401  (a fixture)
 
+pytest_plugins = ["vulkan_validation"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ["BROGUE_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "brogue")

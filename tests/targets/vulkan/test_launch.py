@@ -10,7 +10,7 @@ import pytest
 
 import brogue
 from brogue.targets import spirv, vulkan
-from brogue.targets.vulkan import dispatch, hardware
+from brogue.targets.vulkan import hardware, queue
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "vulkan"
 SUM = (EXAMPLES / "vector_sum.mlir").read_text()
@@ -102,7 +102,7 @@ MISTAKES = [
     (SUM, {"buffers": {"a": floats(), "b": floats()}}, r"no array was given for the buffer 'c' \(set 0, binding 2\)"),
     (SUM, {"buffers": {7: floats()}}, "has no buffer 7"),
     (SUM, {"buffers": {0: floats(), "a": floats()}}, "two arrays were given"),
-    (SUM, {"buffers": [floats(), [1.0], floats()]}, "must be a NumPy array, not list"),
+    (SUM, {"buffers": [floats(), [1.0], floats()]}, "must be a `Buffer` or a NumPy array, not list"),
     (SUM, {"buffers": [np.ones(64), floats(), floats()]}, "must have the dtype float32, not float64"),
     (SUM, {"buffers": [floats().astype(">f4"), floats(), floats()]}, "must have the dtype float32, not >f4"),
     (SUM, {"buffers": [read_only(), floats(), read_only()]}, "'c'.*read-only"),
@@ -136,7 +136,7 @@ MISTAKES = [
 
 @pytest.mark.parametrize(("text", "arguments", "message"), MISTAKES, ids=[each[2] for each in MISTAKES])
 def test_a_mistake_is_refused_before_anything_is_made(device, monkeypatch, text, arguments, message):
-    monkeypatch.delattr(dispatch.Resources, "create")
+    monkeypatch.delattr(queue.Resources, "create")
     with pytest.raises(brogue.Error, match=message):
         device.run(brogue.parse(text), **{"buffers": [floats(), floats(), floats()], "groups": 1} | arguments)
 
@@ -144,10 +144,10 @@ def test_a_mistake_is_refused_before_anything_is_made(device, monkeypatch, text,
 @pytest.mark.parametrize(
     ("offer", "name"), [("capabilities", "Float64"), ("features", "shaderSignedZeroInfNanPreserveFloat16")]
 )
-def test_a_device_that_lacks_something(device, monkeypatch, offer, name):
-    monkeypatch.setattr(device._hardware, offer, getattr(device._hardware, offer) - {name})
-    with pytest.raises(brogue.Error, match=f"needs the .* {name}, which is not available"):
-        device.run(brogue.parse(SCALE), [floats(1, 2)], 1, push_constants=[0, 0, 0, 0])
+def test_a_device_that_lacks_something(device, offer, name):
+    with vulkan.Device() as own, pytest.raises(brogue.Error, match=f"needs the .* {name}, which is not available"):
+        getattr(own._hardware, offer).remove(name)
+        own.run(brogue.parse(SCALE), [floats(1, 2)], 1, push_constants=[0, 0, 0, 0])
 
 
 def test_all_that_is_made_is_released(device, monkeypatch):

@@ -1,9 +1,12 @@
 """Runs compute shaders on a Vulkan device. It needs the `vulkan` extra; `docs/guides/spirv.md` is the guide.
 
-`shader` reads from a module what its entry point needs. `launch` checks the caller's arrays against that, and against
-what the `hardware` offers. `dispatch` then copies them to the `device`, runs the shader, and copies the results back.
+`shader` reads from a module what its entry point needs, which `lowered` keeps. `program` checks that against what the
+`hardware` offers, and `launch` checks the caller's arguments. `dispatch` then copies those that are not `resident` to
+the device's `memory`, runs the shader on its `queue`, and copies the results back.
 """
 
 from brogue.targets.vulkan.device import Device, run
+from brogue.targets.vulkan.images import Sampler
+from brogue.targets.vulkan.resident import Buffer, Image
 
-__all__ = ["Device", "run"]
+__all__ = ["Buffer", "Device", "Image", "Sampler", "run"]

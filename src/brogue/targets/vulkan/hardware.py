@@ -41,6 +41,7 @@ _EXTENSIONS: Final = [
     _Extension("KHR_shader_non_semantic_info", (1, 3), "KHR_non_semantic_info"),
     _Extension("KHR_shader_integer_dot_product", (1, 3), "KHR_integer_dot_product", "ShaderIntegerDotProductFeatures"),
     _Extension("KHR_zero_initialize_workgroup_memory", (1, 3), "", "ZeroInitializeWorkgroupMemoryFeatures"),
+    _Extension("EXT_image_robustness", (1, 3), "", "ImageRobustnessFeatures"),
     _Extension("EXT_shader_atomic_float", None, "EXT_shader_atomic_float_add", "ShaderAtomicFloatFeaturesEXT"),
     _Extension("EXT_shader_subgroup_ballot", None, "KHR_shader_ballot"),
     _Extension("EXT_shader_subgroup_vote", None, "KHR_subgroup_vote"),
@@ -63,12 +64,20 @@ _FEATURES: Final = {
     "StoragePushConstant16": "storagePushConstant16",
     "VariablePointers": "variablePointers",
     "VariablePointersStorageBuffer": "variablePointersStorageBuffer",
+    "ImageCubeArray": "imageCubeArray",
+    "SampledCubeArray": "imageCubeArray",
+    "ImageGatherExtended": "shaderImageGatherExtended",
+    "StorageImageReadWithoutFormat": "shaderStorageImageReadWithoutFormat",
+    "StorageImageWriteWithoutFormat": "shaderStorageImageWriteWithoutFormat",
+    "SampledImageArrayDynamicIndexing": "shaderSampledImageArrayDynamicIndexing",
+    "StorageImageArrayDynamicIndexing": "shaderStorageImageArrayDynamicIndexing",
     "VulkanMemoryModel": "vulkanMemoryModel",
     "VulkanMemoryModelDeviceScope": "vulkanMemoryModelDeviceScope",
 } | dict.fromkeys(
     ["DotProduct", "DotProductInputAll", "DotProductInput4x8Bit", "DotProductInput4x8BitPacked"],
     "shaderIntegerDotProduct",
 )
+_ALWAYS: Final = {"Shader", "Matrix", "Sampled1D", "Image1D", "ImageQuery", "StorageImageExtendedFormats"}
 # By their bits in `VkSubgroupFeatureFlags`.
 _SUBGROUPS: Final = ("", "Vote", "Arithmetic", "Ballot", "Shuffle", "ShuffleRelative", "Clustered", "Quad")
 FLOAT_MODES: Final = {
@@ -130,12 +139,13 @@ class Hardware:
         self.feature_chain = head
 
         subgroups, floats = vk.VkPhysicalDeviceSubgroupProperties(), vk.VkPhysicalDeviceFloatControlsProperties()
-        asked = [subgroups, floats] if "SPV_KHR_float_controls" in self.spirv_extensions else [subgroups]
+        sizes = vk.VkPhysicalDeviceMaintenance3Properties()
+        asked = [subgroups, sizes, floats] if "SPV_KHR_float_controls" in self.spirv_extensions else [subgroups, sizes]
         properties = vk.VkPhysicalDeviceProperties2()
         vk.vkGetPhysicalDeviceProperties2(self.handle, _chain(vk, properties, asked))
         structures = [head.features, floats, *self._structures]
         self.features = {name for each in structures for name, value in _fields(vk, each).items() if value == 1}
-        self.capabilities = {"Shader", "Matrix"} | {name for name in _FEATURES if _FEATURES[name] in self.features}
+        self.capabilities = _ALWAYS | {name for name in _FEATURES if _FEATURES[name] in self.features}
         self.capabilities |= {
             name for name in FLOAT_MODES if any(f.startswith(FLOAT_MODES[name]) for f in self.features)
         }
@@ -144,7 +154,16 @@ class Hardware:
             self.capabilities |= {f"GroupNonUniform{name}" for at, name in enumerate(_SUBGROUPS) if bits >> at & 1}
 
         memory = vk.vkGetPhysicalDeviceMemoryProperties(self.handle)
-        self.memory_types: list[int] = [memory.memoryTypes[at].propertyFlags for at in range(memory.memoryTypeCount)]
+        types = [memory.memoryTypes[at] for at in range(memory.memoryTypeCount)]
+        self.memory_types: list[int] = [each.propertyFlags for each in types]
+        self.largest_allocations: list[int] = [
+            min(memory.memoryHeaps[each.heapIndex].size, sizes.maxMemoryAllocationSize) for each in types
+        ]
+
+    def check_limit(self, noun: str, amount: int, limit: str, axis: int | None = None) -> None:
+        most = self.limits[limit] if axis is None else self.limits[limit][axis]
+        if amount > most:
+            raise Error(f"{noun} is {amount}, but '{self.name}' allows at most {most} ({limit})")
 
 
 def choose_hardware(found: Sequence[Hardware], name: str | None) -> Hardware:

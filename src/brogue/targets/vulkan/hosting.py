@@ -15,7 +15,6 @@ from brogue.dialects import spirv
 from brogue.files import parse
 from brogue.support.diagnostics import Error, Position
 from brogue.targets.vulkan.device import Device
-from brogue.targets.vulkan.launch import Launch
 from brogue.targets.vulkan.loader import require
 from brogue.targets.vulkan.shader import Shader
 from brogue.targets.vulkan.spans import Span, spans_of
@@ -47,7 +46,8 @@ class _Launcher:
             words = require("numpy").frombuffer(ctypes.string_at(words_address, 8 * kernel.word_count), "int64").copy()
             spans = spans_of(kernel.memrefs, words)
             with self._lock:
-                self._device = self._device or _KernelDevice()
+                if self._device is None or self._device.has_failed:
+                    self._device = _KernelDevice()
                 fault = self._device.run_kernel(kernel, words, spans)
         except Error as error:
             located = Error(f"cannot launch '{kernel.name}': {error.message}", _position(kernel.place))
@@ -64,6 +64,10 @@ class _KernelDevice(Device):
     def __init__(self) -> None:
         super().__init__()
         self._shaders: dict[object, Shader] = {}
+
+    @property
+    def has_failed(self) -> bool:
+        return self._queue.fault is not None
 
     def run_kernel(self, kernel: Kernel, words: Any, spans: Sequence[Span]) -> int:
         """Run it on the arrays of the spans, and give the number of its fault."""
@@ -84,7 +88,7 @@ class _KernelDevice(Device):
             report.fill(protocol.NO_FAULT)
             report[protocol.PRINTED] = 0
             part = [min(size - start, limit) for size, start, limit in zip(grid, first, most, strict=True)]
-            self._run(Launch(shader, buffers, part, (), {}, self._hardware))
+            self._run(shader, buffers, part)
             _print(kernel, report)
             if report[protocol.FAULT] != protocol.NO_FAULT:
                 break

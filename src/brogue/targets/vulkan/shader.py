@@ -17,6 +17,7 @@ from brogue.passes import run_passes
 from brogue.support.diagnostics import Error
 from brogue.support.spelling import suggestion
 from brogue.targets import spirv as binary
+from brogue.targets.vulkan.bindings import Binding, BufferBinding, image_bindings
 from brogue.targets.vulkan.loop_probe import add_probe
 
 _BUFFER_CLASSES: Final = ("StorageBuffer", "Uniform")
@@ -25,10 +26,8 @@ _NEEDS_NOTHING: Final = ("Input", "Private", "Workgroup", "PushConstant")
 
 def _own_module(source: Operation | bytes) -> spirv.Module:
     """A spirv.module that may be changed."""
-    if isinstance(source, (bytes, bytearray, memoryview)):
-        source = binary.deserialize(bytes(source))
-    if not isinstance(source, Operation):
-        raise Error(f"a shader must be a module or the bytes of a SPIR-V binary, not {type(source).__name__}")
+    if isinstance(source, bytes):
+        source = binary.deserialize(source)
     verify(source)
     source = source.clone()
     assert isinstance(source, Operation)
@@ -38,23 +37,6 @@ def _own_module(source: Operation | bytes) -> spirv.Module:
     if len(modules) != 1:
         raise source.error(f"must hold kernels or one spirv.module to be run, but holds {len(modules)} of those")
     return modules[0]
-
-
-class Binding:
-    """A buffer that the entry point uses."""
-
-    def __init__(self, variable: spirv.GlobalVariable, is_written: bool) -> None:
-        block = variable.type.pointee
-        if variable.binding is None or variable.descriptor_set is None:
-            raise variable.error("needs a descriptor set and a binding, as in 'bind(0, 0)'")
-        if not isinstance(block, spirv.StructType):
-            raise variable.error(f"must point to a struct to be bound to an array, not to '{block}'")
-        self.name, self.block, self.is_written = variable.sym_name, block, is_written
-        self.place = variable.descriptor_set, variable.binding
-        self.is_uniform = variable.type.storage_class == "Uniform" and "BufferBlock" not in dict(block.decorations)
-
-    def __str__(self) -> str:
-        return f"the buffer '{self.name}' (set {self.place[0]}, binding {self.place[1]})"
 
 
 class Shader:
@@ -75,13 +57,12 @@ class Shader:
                 variable = self.symbols.lookup(op.variable)
                 written[variable] = written.get(variable, False) or is_written(op.result)
         for variable in written:
-            if variable.type.storage_class not in _BUFFER_CLASSES + _NEEDS_NOTHING:
-                raise variable.error(
-                    f"is in the storage class {variable.type.storage_class}; only buffers can be bound"
-                )
+            if variable.type.storage_class not in (*_BUFFER_CLASSES, "UniformConstant", *_NEEDS_NOTHING):
+                raise variable.error(f"is in the storage class {variable.type.storage_class}, which cannot be bound")
         self.variables: list[spirv.GlobalVariable] = list(written)
-        buffers = [Binding(each, written[each]) for each in written if each.type.storage_class in _BUFFER_CLASSES]
-        self.bindings = sorted(buffers, key=lambda binding: binding.place)
+        buffers = [BufferBinding(each, written[each]) for each in written if each.type.storage_class in _BUFFER_CLASSES]
+        images = image_bindings([each for each in written if each.type.storage_class == "UniformConstant"], self.ops)
+        self.bindings: list[Binding] = sorted([*buffers, *images], key=lambda binding: binding.place)
         signatures = self.module.get_attribute(SIGNATURES)
         held = signatures.get(self.entry) if isinstance(signatures, DictionaryAttr) else None
         self.signature = held.value if isinstance(held, TypeAttr) and isinstance(held.value, FunctionType) else None
@@ -92,7 +73,7 @@ class Shader:
         }
         self.probe: Binding | None = None
         if limits_loops and any(isinstance(op, spirv.Loop) for op in self.ops):
-            self.probe = Binding(add_probe(self.symbols, self.entry, self.declared.values()), True)
+            self.probe = BufferBinding(add_probe(self.symbols, self.entry, self.declared.values()), True)
         self.code = binary.serialize(self.module)
 
     def _entry(self, ops: list[Operation], wanted: str | None) -> str:
@@ -127,7 +108,7 @@ class Shader:
                 yield op
 
     def asks_length(self, binding: Binding) -> bool:
-        return any(op.name == "spirv.ArrayLength" and op.operands[0].type.pointee is binding.block for op in self.ops)
+        return any(op.name == "spirv.ArrayLength" and op.operands[0].type.pointee is binding.type for op in self.ops)
 
     def pointees(self, storage_class: str) -> list[Any]:
         return [each.type.pointee for each in self.variables if each.type.storage_class == storage_class]
