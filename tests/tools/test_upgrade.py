@@ -44,12 +44,12 @@ def Old_InheritOp : Old_Op<"inherit", [NoSideEffect, SameOperandsAndResultType]>
   let arguments = (ins AnyVector:$in_value, Confined<I32Attr, [IntMinValue<0>]>:$count, Flags:$flags, Color:$color,
                        Pair:$pair, DefaultValuedAttr<StrAttr, "plain">:$mode);
   let results = (outs AnyVector);
-  let builders = [OpBuilderDAG<(ins "Optional<int>":$n)>];
+  let builders = [OpBuilderDAG<(ins "Optional<int>":$n, CArg<"ValueRange", "llvm::None">:$more)>];
   let extraClassDeclaration = [{ bool isIndex() { return in_value().getType().isa<IndexType>(); } }];
 }
 def Old_FormatOp : Old_Op<"format", [RecursiveSideEffects]> {
-  let arguments = (ins Is<"Index">:$first, Variadic<I32>:$operands);
-  let assemblyFormat = "$first `,` $operands attr-dict `:` type($first)";
+  let arguments = (ins Is<"Index">:$attributes, Variadic<I32>:$operands);
+  let assemblyFormat = "$attributes `,` $operands attr-dict `:` type($attributes)";
   let verifier = ?;
 }
 def Old_OwnOp : Old_Op<"own"> {
@@ -117,7 +117,7 @@ def test_mlir_22_generates_the_old_bodies(capsys):
     assert "FormatOp::verify()" not in code and "::llvm::isa<IndexType>(type)" in code
     declarations = generated("op-decls", "a.td")
     assert "return ::llvm::isa<IndexType>(getInValue().getType());" in declarations
-    assert "std::optional<int> n" in declarations and "getOperandsArg()" in declarations
+    assert "std::optional<int> n, ValueRange more = {})" in declarations and "getOperandsArg()" in declarations
     assert "BoxType::parse(::mlir::AsmParser &parser) { return get(parser.getContext(), readSize(parser)); }" in (
         generated("typedef-defs", "a.td")
     )
@@ -162,6 +162,20 @@ def test_casts(old, new):
         step(document)
         document.commit()
     assert document.text == f"defvar x = {new};"
+
+
+def test_a_file_for_mlir_22_stays_as_it_is():
+    text = (
+        HEAD
+        + """
+    def Pure : NativeOpTrait<"Mine">;
+    class VectorOf<int n> : I<n>;
+    def D_AOp : Op<D, "a", [Pure]> {
+      let arguments = (ins VectorOf<3>:$x, DefaultValuedAttr<StrAttr, "kDefault">:$mode);
+      let extraClassDeclaration = [{ int mode(); int f() { auto x = [] { return 1; }; return x() + mode(); } }];
+    }"""
+    )
+    assert upgrade(text) == text
 
 
 def test_the_bytes_around_a_change_stay():

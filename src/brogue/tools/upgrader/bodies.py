@@ -63,6 +63,8 @@ def push_down_lets(document: Document, scope: Scope) -> None:
             items.append(document.tokens[start : document.until(start, ",", "in")])
             start += len(items[-1]) + 1
         old = [item for item in items if item and item[0].text in FLAGS]
+        if old and not covered:
+            document.note(old[0][0].start, f"`{old[0][0].text}` is gone: move the body into `{_EXTRA}`")
         if not old or not covered:
             continue
         for each in covered:
@@ -86,6 +88,8 @@ def move_bodies(document: Document, scope: Scope) -> None:
     for definition in document.definitions:
         if kind := _kind(definition, scope):
             _Mover(document, scope, definition, kind).run()
+        elif body := definition.fields.get("verifier"):
+            document.note(body.first.start, "if this is an op's verifier, set `hasVerifier` and define `verify()`")
 
 
 class _Mover:

@@ -116,7 +116,7 @@ class Document:
 
     def arguments(self, index: int) -> list[list[Token]]:
         """The template arguments after the name at `index`."""
-        found = []
+        found: list[list[Token]] = []
         index += 1
         while self.at(index).text == ("," if found else "<"):
             end = self.until(index + 1, ",")

@@ -53,8 +53,9 @@ def _add_to_head(document: Document, text: str) -> None:
 
 
 def add_includes(document: Document, scope: Scope, project: Project) -> None:
-    around = [_included(closure) for closure in project.roots.values() if document in closure]
-    present = _included(project.closure(document)) | set.intersection(*around)
+    present = _included(project.closure(document))
+    if not present:  # a fragment, which is only ever read through other files
+        present = set.intersection(*(_included(each) for each in project.roots.values() if document in each))
     if any(name.startswith("mlir/") and not changes.CORE_PARTS.fullmatch(name) for name in present):
         present.add("mlir/IR/OpBase.td")
     names = {token.text for _, token in uses(document) if not scope.defines(token.text)}

@@ -122,6 +122,8 @@ def _plain(value: Any, key: str, normal: Callable[[str], str], string_enums: set
         return [each for each in items if each is not None] or None
     if isinstance(value, str):
         text = normal(value)
+        if key == "parameters" and text in ("std::nullopt", "None"):
+            return "{}"
         return text.replace('"', "") or None if key in ("default", "code") else text or None
     return value
 

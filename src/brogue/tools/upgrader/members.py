@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from brogue.tablegen import Record
+from brogue.tablegen import Record, Records
 from brogue.tools.upgrader.bodies import FLAGS
 from brogue.tools.upgrader.document import Definition, Document, Token
-from brogue.tools.upgrader.snippets import rewrite, snippets
+from brogue.tools.upgrader.snippets import content_span, rewrite, snippets
 
 _MEMBER_CODE = ("extraClassDeclaration", "extraClassDefinition", "verifier", "printer")
 _DECLARATION = re.compile(
@@ -40,21 +40,22 @@ def accessors(op: Record) -> dict[str, str]:
 
 
 def with_getters(code: str, getters: dict[str, str]) -> str:
+    if "auto" in code:  # a lambda may have the name of an operand
+        getters = {old: new for old, new in getters.items() if not re.search(rf"\bauto {old} = \[", code)}
     return _CALL.sub(lambda found: getters.get(found[0], found[0]), code)
 
 
 def update_accessors(document: Document, users: dict[int, list[Record]]) -> None:
     """`users` has the ops that each definition gives or is a base of, by the definition's number."""
-    spans = []
+    getters: dict[int, dict[str, str]] = {}  # by the start of a snippet
     for number, ops in users.items():
         fields = [each for name, each in document.definitions[number].fields.items() if name in _MEMBER_CODE]
         if fields and ops[0].is_a("Op"):
             common = dict(set.intersection(*(set(accessors(op).items()) for op in ops)))
-            spans += [(range(each.first.start, each.last.end), common) for each in fields]
-    for snippet in snippets(document) if spans else ():
-        for span, getters in spans:
-            if snippet.start in span:
-                rewrite(document, snippet, with_getters(snippet.text, getters))
+            getters |= {content_span(token)[0]: common for each in fields for token in each.value if token.is_literal}
+    for snippet in snippets(document) if getters else ():
+        if snippet.start in getters:
+            rewrite(document, snippet, with_getters(snippet.text, getters[snippet.start]))
 
 
 def complete(document: Document, definition: Definition, records: list[Record]) -> None:
@@ -78,6 +79,19 @@ def complete(document: Document, definition: Definition, records: list[Record]) 
             document.note(at, "`parse` and `print` now take an `AsmParser` and an `AsmPrinter`, and omit the mnemonic")
 
 
+def note_missing_parsers(document: Document, definition: Definition, records: Records) -> None:
+    """Up to MLIR 14, a dialect with types or attributes declared the methods for them unasked."""
+    dialect = records.get(definition.name.text)
+    if dialect is None or not dialect.is_a("Dialect"):
+        return
+    for base, kind in (("TypeDef", "Type"), ("AttrDef", "Attribute")):
+        flag, declared = f"useDefault{kind}PrinterParser", dialect.string("extraClassDeclaration") or ""
+        terms = [each for each in records.derived_from(base) if each.record("dialect") is dialect]
+        if any(each.value("mnemonic") for each in terms) and not dialect.value(flag) and f"parse{kind}" not in declared:
+            message = f"`parse{kind}` and `print{kind}` are no longer declared: declare them, or set `{flag}`"
+            document.note(definition.name.start, message)
+
+
 def new_names(op: Record) -> dict[str, str]:
     """For the operands and regions whose getters would hide a method of every op. The IR does not have their names."""
     return {name: name + "Arg" for member, name in _clashing(op) if not member.is_a("Attr")}
@@ -97,17 +111,20 @@ def rename_members(document: Document, definition: Definition, ops: list[Record]
         is_spared = any(each.first.start <= token.start < each.last.end for each in spared)
         if is_spared or not definition.name.end <= token.start < definition.last.start:
             continue
+        text = token.text
         for old, new in {old: new for each in renames for old, new in each.items()}.items():
-            is_everywhere = all(old in each for each in renames)
-            if token.text == f"${old}" and is_everywhere:
-                document.replace(token, f"${new}")
+            if not all(old in each for each in renames):
+                if text == f"${old}":
+                    document.note(token.start, f"every op has `{_getter(old)}`: rename `${old}`, here and in the C++")
+            elif text == f"${old}":
+                text = f"${new}"
                 document.note(token.start, f"every op has `{_getter(old)}`, so the C++ must call `{_getter(new)}`")
-            elif token.text == f"${old}":
-                document.note(token.start, f"every op has `{_getter(old)}`: rename `${old}`, here and in the C++")
-            elif token.is_literal and is_everywhere and f"${old}" in token.text:
-                document.replace(token, with_new_name(token.text, old, new))
-            elif token.text == f'"{old}"' and is_everywhere and _is_in_list(document, definition, token):
-                document.replace(token, f'"{new}"')
+            elif text == f'"{old}"' and _is_in_list(document, definition, token):
+                text = f'"{new}"'
+            elif token.is_literal:
+                text = with_new_name(text, old, new)
+        if text != token.text:
+            document.replace(token, text)
 
 
 def _is_in_list(document: Document, definition: Definition, token: Token) -> bool:

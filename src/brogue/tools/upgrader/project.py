@@ -78,6 +78,12 @@ class Scope:
                 table = self.classes if each.keyword.text == "class" else self.defs
                 table.setdefault(each.name.text, (document, each))
 
+    @cached_property
+    def names(self) -> set[str]:
+        """All that are mentioned."""
+        own = [each for each in self.documents if not each.path.startswith(PRELUDE)]
+        return {token.text for each in own for token in each.tokens if token.kind == "name"}
+
     def defines(self, name: str) -> bool:
         return name in self.classes or name in self.defs
 

@@ -86,18 +86,18 @@ def _next_literal(document: Document, index: int) -> int | None:
     return None
 
 
-def _content_span(token: Token) -> tuple[int, int]:
+def content_span(token: Token) -> tuple[int, int]:
     width = 2 if token.kind == "code" else 1
     return token.start + width, token.end - width
 
 
 def _snippet(document: Document, chain: list[int]) -> Snippet:
     tokens = [document.at(index) for index in chain]
-    snippet = Snippet(_content_span(tokens[0])[0])
+    snippet = Snippet(content_span(tokens[0])[0])
     snippet.is_mixed = len({token.kind for token in tokens}) > 1
     for at, token in enumerate(tokens):
         if at:
-            between = document.text[_content_span(tokens[at - 1])[1] : _content_span(token)[0]]
+            between = document.text[content_span(tokens[at - 1])[1] : content_span(token)[0]]
             snippet.text += snippet.mask(between, is_blank=chain[at] - chain[at - 1] <= 2)
         snippet.add(token.content, token.kind)
     snippet.finish()
@@ -123,6 +123,8 @@ def open_pasted_receivers(document: Document) -> None:
 def update_cpp(document: Document) -> None:
     for snippet in snippets(document):
         rewrite(document, snippet, _updated(snippet))
+        if none := re.search(r"\bllvm::None\b", snippet.text):
+            document.note(snippet.offset(none.start()), "if this stands for an empty range, write `{}` for it")
 
 
 def note_old_cpp(document: Document) -> None:

@@ -74,6 +74,8 @@ def _core_names() -> tuple[set[str], set[str]]:
 def avoid_new_names(document: Document, scope: Scope, given: list[Document]) -> None:
     """Rename the project's classes and defs whose names MLIR has since taken."""
     included = {name.content for each in scope.documents for name in each.includes}
+    if not any(name.startswith(("mlir/IR/", "mlir/Interfaces/")) for name in included):
+        return
     for index, token in uses(document):
         name = token.text
         is_def = name in scope.defs and document.at(index + 1).text != "<"
@@ -81,13 +83,17 @@ def avoid_new_names(document: Document, scope: Scope, given: list[Document]) -> 
         if owner is None or definition is None or name not in _core_names()[is_def] or name.startswith("_"):
             continue
         homes = [home for home, names in changes.HOMES.items() if names.fullmatch(name)]
-        if owner not in given or (homes and homes[0] not in included):
+        if owner not in given or (homes and homes[0] not in included and not _is_needed(homes[0], scope)):
             continue
         if is_def and scope.derives(definition, "Op", "Dialect", "TypeDef", "AttrDef"):
             owner.note(definition.name.start, f"MLIR 22 has a `{name}` of its own: rename this one")
         else:
             document.replace(token, f"Local{name}")
             owner.note(definition.name.start, f"MLIR 22 has a `{name}` of its own, so this one is now `Local{name}`")
+
+
+def _is_needed(home: str, scope: Scope) -> bool:
+    return any(changes.HOMES[home].fullmatch(name) for name in scope.names if not scope.defines(name))
 
 
 def update_fields(document: Document, scope: Scope) -> None:
@@ -165,12 +171,23 @@ def update_arguments(document: Document, scope: Scope) -> None:
                 token.start, "rename `runOnFunction` to `runOnOperation`, which also meets external functions"
             )
         elif name in ("DefaultValuedAttr", "ConstantAttr") and first.text == "StrAttr" and len(arguments[-1]) == 1:
-            if last.kind == "string" and not re.search(r'["(]|::|\{\}', last.content):  # MLIR 13 added the quotes
-                document.replace(token, name.removesuffix("Attr") + "StrAttr")
+            if last.kind == "string" and not re.search(r'["(]|::|\{\}', last.content):
+                _quote_string(document, scope, token, last)
+        elif name == "CArg" and last.text in ('"llvm::None"', '"::llvm::None"', '"None"'):
+            document.replace(last, '"{}"')  # it may be an empty range as well as an empty optional
         elif name == "OpBuilder" and first.is_literal:
             _update_builder(document, arguments)
         elif name.startswith("TypeBuilder") and count == 3 and last.kind == "code":
             document.note(last.start, "the third argument is now the return type: `getChecked` has no body of its own")
+
+
+def _quote_string(document: Document, scope: Scope, name: Token, value: Token) -> None:
+    """Up to MLIR 13 the value was the text of the string. Since then it is C++, and may name a constant."""
+    quoting = name.text.removesuffix("Attr") + "StrAttr"
+    if scope.names & {"OpTrait", "OpBuilderDAG"}:
+        document.replace(name, quoting)
+    elif value.content:
+        document.note(value.start, f"this is now read as C++: if it is the text of the string, use `{quoting}`")
 
 
 def _is_declared(document: Document, name: Token, kind: str) -> bool:

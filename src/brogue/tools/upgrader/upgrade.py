@@ -61,6 +61,9 @@ class Upgrade:
 
         def update_members(document: Document, _: Scope) -> None:
             members.update_accessors(document, users[document])
+            for definition in document.definitions:
+                for reading in self._before.values():
+                    members.note_missing_parsers(document, definition, reading.records)
             for number, records in users[document].items():
                 members.rename_members(document, document.definitions[number], records)
                 if document.definitions[number].keyword.text == "def":
