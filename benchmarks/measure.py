@@ -2,9 +2,13 @@
 
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+# This folder goes last, or its vulkan.py would be imported in place of the package of that name.
+sys.path.sort(key=lambda each: each == str(Path(__file__).parent))
 
 
 class Cost(NamedTuple):

@@ -1,10 +1,6 @@
 """The cost of one launch of a small kernel on the best Vulkan device, from the call until the work has ended."""
 
-import sys
 import timeit
-
-# This file would otherwise be imported in place of the package of the same name.
-sys.path.append(sys.path.pop(0))
 
 import numpy as np
 from measure import heading, row
