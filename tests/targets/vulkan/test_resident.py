@@ -245,3 +245,15 @@ def test_the_validation_layer_fails_a_test(vk, tmp_path):
     command = [sys.executable, "-m", "pytest", "-p", "vulkan_validation"]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 1 and "validation layer says" in done.stdout and "SYNC-HAZARD" in done.stdout
+
+
+def test_a_buffer_is_spoilt_by_loops_that_were_cut_short(device, glsl):
+    if "llvmpipe" not in device.name:
+        pytest.skip("only lavapipe limits loops")
+    counting = glsl("""layout(binding = 0) buffer B { int trips, sum; };
+                       void main() { for (int i = 0; i < trips; i++) sum = 3 * sum + i; }""")
+    buffer = device.buffer(ints(100_000, 0))
+    with pytest.raises(brogue.Error, match="cut the loops"):
+        device.run(counting, [buffer], 1)
+    with pytest.raises(brogue.Error, match="`write` it again"):
+        device.run(counting, [buffer], 1)

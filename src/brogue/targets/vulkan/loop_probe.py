@@ -88,5 +88,7 @@ def new_probe() -> Any:
 
 def check_probe(array: Any, entry: str, device: str) -> None:
     if array[1]:
-        error = Error(f"'{device}' cut the loops of '{entry}' short, after 65,535 trips in all; no array was changed")
+        error = Error(
+            f"'{device}' cut the loops of '{entry}' short, after 65,535 trips in all; no NumPy array was changed"
+        )
         raise error.hint("spread the work over more invocations or more launches, or run it on a GPU")
