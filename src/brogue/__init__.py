@@ -31,12 +31,15 @@ from brogue.text.terms import parse_attribute, parse_type
 
 if TYPE_CHECKING:
     from brogue.targets.cpu import jit
+    from brogue.tools.explorer import explore
     from brogue.tools.reducer import reduce
 else:
 
     def __getattr__(name):
         if name == "jit":  # on first use, since it brings the llvm dialect with it
             return import_module("brogue.targets.cpu").jit
+        if name == "explore":
+            return import_module("brogue.tools.explorer").explore
         if name == "reduce":
             return import_module("brogue.tools.reducer").reduce
         if name == "frontends":
@@ -66,6 +69,7 @@ __all__ = [
     "building_before",
     "create",
     "diagnostics_to",
+    "explore",
     "jit",
     "load",
     "load_project",

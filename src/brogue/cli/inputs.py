@@ -82,7 +82,7 @@ def optimization_level(line: CommandLine, default: int) -> int:
     return max((level for level in range(4) if line.is_on(f"O{level}")), default=default)
 
 
-def _report_partly_verified(parts: list[Input]) -> None:
+def report_partly_verified(parts: list[Input]) -> None:
     names = list(dict.fromkeys(name for part in parts for name in part.partly_verified))
     if names:
         report([Diagnostic("warning", partly_verified_warning(names, "--strict"))])
@@ -212,7 +212,7 @@ def process(line: CommandLine, convert: Callable[[Input], Output]) -> int:
                 failed = True
                 for diagnostic in error.diagnostics:
                     handle(diagnostic)
-    _report_partly_verified(parts)
+    report_partly_verified(parts)
     if expectations is not None:
         faults = expectations.faults()
         report(faults)

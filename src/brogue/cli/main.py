@@ -28,6 +28,7 @@ COMMANDS = {
     "reduce": "make a file as small as it can be while a test still finds it interesting",
     "upgrade": "rewrite the .td files of an older MLIR for MLIR 22",
     "lsp": "serve an editor, as a language server for .mlir and .td files",
+    "explore": "run passes, and write a web page that shows what each did to the IR",
 }
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141

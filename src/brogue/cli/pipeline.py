@@ -37,7 +37,7 @@ def _trace(rule: str, op_name: str, location: Location) -> None:
     _write(f"{location.position() or '<unknown>'}: {rule} on '{op_name}'\n")
 
 
-def _pipeline(line: CommandLine, context: Context) -> Pipeline:
+def pipeline_of(line: CommandLine, context: Context) -> Pipeline:
     pipeline = Pipeline(context=context)
     for name, options in line.others:
         if not is_pass(name, context):
@@ -57,7 +57,7 @@ def _dumped(line: CommandLine, context: Context, when: str) -> list[str]:
 
 
 def runner(line: CommandLine, context: Context, print_options: PrintOptions) -> Callable[[Operation], None]:
-    pipeline = _pipeline(line, context)
+    pipeline = pipeline_of(line, context)
     only_changes = line.is_on("mlir-print-ir-after-change")
     after = _dumped(line, context, "after")
     if only_changes and not after:

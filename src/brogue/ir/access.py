@@ -38,6 +38,11 @@ def locate(op: Operation, where: object, offset: int) -> None:
     op._where, op._offset = where, offset
 
 
+def where_of(op: Operation) -> object:
+    """What `locate` was given."""
+    return op._where
+
+
 def offset_of(op: Operation) -> int:
     """What `locate` was given."""
     return op._offset

@@ -21,6 +21,7 @@ from brogue.ir.term import Type
 from brogue.passes.strip_debuginfo import map_locations
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.stack import enclose_in_scope, stack_allocations
+from brogue.rewrite.tracing import note_inlined, trails
 
 
 def calls_in(region: Region) -> list[CallLike]:
@@ -103,6 +104,8 @@ class CallInliner:
         _relocate(body, call.location)
         for inliner in inliners:
             inliner.adapt(call, caller, callee, body)
+        if trails:
+            note_inlined(call, ops_in_blocks(body))
         calls = calls_in(body)
         ops = ops_in_blocks(body) if summary.reacts else []
         rewriter = Rewriter(call)

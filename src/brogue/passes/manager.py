@@ -147,6 +147,26 @@ def anchored_pipeline(text: str, context: Context) -> Pipeline:
     return Pipeline(found[1], anchor=found[0], context=context)
 
 
+def single_passes(pipeline: Pipeline, context: Context) -> list[tuple[str, str, list[str], Pipeline]]:
+    """Each pass: its name, its options as text, the anchors that it is nested on, and a pipeline that runs it alone."""
+    found = []
+    for step in pipeline._steps:
+        if isinstance(step, Pipeline):
+            inner = single_passes(step, context)
+            parts: list[tuple[str, str, list[str], _Step | Pipeline]] = [
+                (name, options, [step.anchor, *anchors], alone) for name, options, anchors, alone in inner
+            ]
+        else:
+            step.options_for(find_pass(step.name, context))
+            words = [step.text, *(f"{keyword}={value!r}" for keyword, value in step.keywords.items())]
+            parts = [(step.name, " ".join(words).strip(), [], step)]
+        for name, options, anchors, part in parts:
+            alone = Pipeline(anchor=pipeline.anchor, context=context)
+            alone._steps.append(part)
+            found.append((name, options, anchors, alone))
+    return found
+
+
 def run_passes(op: Operation, pipeline: str, context: Context | None = None) -> None:
     """Run passes, such as `"inline,func.func(cse)"`, on `op`, and verify it after each."""
     Pipeline(pipeline, context=context or _implied_context()).run(op)

@@ -50,7 +50,7 @@ from brogue.rewrite.legality import Target, TypeConverter
 from brogue.rewrite.matching import commit, try_mirrored
 from brogue.rewrite.rewriter import Rewriter
 from brogue.rewrite.rules import LOWER, ON, Rule, RuleSet, dialects_for
-from brogue.rewrite.tracing import is_tracing, trace
+from brogue.rewrite.tracing import is_tracing, note_heir, trace
 from brogue.support.diagnostics import Error
 from brogue.support.limits import is_too_deep, nesting_message
 
@@ -432,6 +432,9 @@ class _Driver(ConversionRewriter):
             for result in results_of(op):
                 entry = entries[result.index]
                 self._lowered[result] = only_result(entry) if isinstance(entry, Operation) else entry
+        if self.is_traced:
+            for result in results_of(op):
+                note_heir(result, self._lowered[result])
         return True
 
     def can_convert_operands(self, op: Operation) -> bool:

@@ -30,6 +30,7 @@ from brogue.ir.term import Type
 from brogue.rewrite.casts import make_cast
 from brogue.rewrite.legality import TypeConverter
 from brogue.rewrite.rewriter import Rewriter
+from brogue.rewrite.tracing import note_heir, trails
 from brogue.support.diagnostics import Error
 
 Group = tuple[Value, ...]
@@ -178,6 +179,8 @@ class ConversionRewriter(Rewriter):
         if heir is not old:
             old.replace_uses_with(heir)
             self._lowered[old] = heir
+            if trails:
+                note_heir(old, values)
 
     def replace_uses(self, old: Value, new: Value, only: Callable[[Use], bool] | None = None) -> None:
         super().replace_uses(old, new, only)

@@ -17,6 +17,7 @@ from brogue.rewrite.behaviour import behaviour_of
 from brogue.rewrite.dead_code import Keepers
 from brogue.rewrite.equivalence import key_of, regions_key
 from brogue.rewrite.summaries import MAY_WRITE, READS, EffectSummaries
+from brogue.rewrite.tracing import note_heir, trails
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 
@@ -134,6 +135,8 @@ class _Scope:
             return
         unused = True
         for result in results_of(op):
+            if trails:
+                note_heir(result, result_at(earlier, result.index))
             for use in result.uses:
                 # In a graph, a user may be in the table already, under a key that names this result.
                 if is_graph and key_of(use.op) in self.known:

@@ -23,6 +23,7 @@ from brogue.ir.core import (
 )
 from brogue.ir.term import Attribute, Type
 from brogue.rewrite.behaviour import fold
+from brogue.rewrite.tracing import note_heir, trails
 from brogue.support.diagnostics import Error
 
 
@@ -84,6 +85,8 @@ class Rewriter(Builder):
         """Make every use of `old`, or those that `only` accepts, a use of `new`."""
         if old is new:
             return
+        if trails and only is None:
+            note_heir(old, new)
         uses = old.uses
         if new._op is not None and new._op._parent is None:
             self._adopt([new])

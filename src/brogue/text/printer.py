@@ -59,7 +59,7 @@ class Printer(OpPrinter):
 
     def op_syntax(self, op: Operation) -> None:
         """The second op of a signature gives a form, which the later ones fill in."""
-        if op._parts.regions or op._parts.successors:
+        if op._parts.regions or op._parts.successors or (self.marks is not None and op in self._refused):
             self._spell_out(op)
             return
         signature = self._forms.find(op)
@@ -222,13 +222,27 @@ def print_op(op: Operation, options: PrintOptions) -> str:
 def print_in_chunks(op: Operation, options: PrintOptions) -> list[str]:
     with PausedCollector(), RoomToRecurse():
         root = _naming_root(op, options.local_scope)
-        printer = Printer(options, Names(root, options, root is op))
-        printer.op(op)
-        is_file = op._parent is None and not options.local_scope
-        if is_file:
-            printer.write("\n")
-            printer.external_resources = external_resources_of.get(op, {})
-        return printer.finish_in_chunks(is_file)
+        return _print_with(Printer(options, Names(root, options, root is op)), op)
+
+
+def print_marked(
+    root: Operation, options: PrintOptions, marks: dict[Operation, str], generic_ops: list[Operation]
+) -> tuple[str, Names]:
+    """The text of a top-level op, in which each op that is shown follows its mark, and the names that it uses."""
+    with PausedCollector(), RoomToRecurse():
+        printer = Printer(options, Names(root, options, False))
+        printer.marks = marks
+        printer._refused.update(generic_ops)
+        return "".join(_print_with(printer, root)), printer.names
+
+
+def _print_with(printer: Printer, op: Operation) -> list[str]:
+    printer.op(op)
+    is_file = op._parent is None and not printer.options.local_scope
+    if is_file:
+        printer.write("\n")
+        printer.external_resources = external_resources_of.get(op, {})
+    return printer.finish_in_chunks(is_file)
 
 
 def print_checked(op: Operation, options: PrintOptions) -> str:

@@ -6,8 +6,8 @@ from importlib import import_module
 
 _LONGEST = 200_000  # characters; a browser is slow to lay out more
 
-# The colours are middle tones, which show on both light and dark pages.
-_KINDS = [
+# The colours are middle tones, which show on both light and dark pages. The explorer runs the patterns in JavaScript.
+KINDS = [
     ("#808080", r"//.*"),
     ("#8959d1", r'(?:^ *|(?<== ))"(?:[^"\\\n]|\\.)*"(?=\()'),  # a generic op
     ("#c2571a", r'@?"(?:[^"\\\n]|\\.)*"|@[\w$.-]+'),
@@ -18,7 +18,7 @@ _KINDS = [
     ("#14968a", r"(?:\b|(?<=[\d?*\]]x))(?:[su]?i\d+|[bt]?f\d\w*|index|none|tensor|memref|vector|complex|tuple)\b"),
     ("#3c9a3c", r"\b(?:0x[0-9A-F]+\b|\d+(?:\.\d+(?:[eE][-+]?\d+)?)?|true\b|false\b)"),
 ]
-_TOKEN = "(?m)" + "|".join([f"({pattern})" for _, pattern in _KINDS])
+_TOKEN = "(?m)" + "|".join([f"({pattern})" for _, pattern in KINDS])
 
 
 def highlight(text: str) -> str:
@@ -28,7 +28,7 @@ def highlight(text: str) -> str:
     pieces = []
     end = 0
     for token in re.finditer(_TOKEN, shown):
-        colour = _KINDS[(token.lastindex or 1) - 1][0]
+        colour = KINDS[(token.lastindex or 1) - 1][0]
         pieces += [html.escape(shown[end : token.start()]), f'<span style="color:{colour}">']
         pieces += [html.escape(token[0]), "</span>"]
         end = token.end()

@@ -48,6 +48,7 @@ class OpPrinter(TermPrinter):
         self.names = names
         self.default_dialect = "builtin"
         self.leaves_regions_hollow = False  # then one op that says nothing stands for each region's contents
+        self.marks: dict[Operation, str] | None = None  # what to write before each op
         self._value_names = names.values
         self._region_depth = 0
         self._generic_op: Operation | None = None
@@ -64,6 +65,8 @@ class OpPrinter(TermPrinter):
             self._op(op)
 
     def _op(self, op: Operation) -> None:
+        if self.marks is not None:
+            self.out.append(self.marks.get(op, ""))
         if op._result is not None:
             self.operand(op._result)
             self.out.append(" = ")
