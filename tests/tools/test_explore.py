@@ -142,6 +142,13 @@ def test_a_pass_without_a_rewriter_is_followed():
     }
 
 
+def test_the_loops_of_a_parallel_op_stem_from_it():
+    text = "func.func @f(%n: index) {\nscf.forall (%i, %j) in (%n, %n) {}\nreturn\n}"
+    before, after = record(text, "convert-scf-to-cf")
+    made = {target for kind, source, target in after.links if starts(before).get(source, "").startswith("scf.forall")}
+    assert made == set(range(before.last_op + 1, after.last_op + 1)) != set()
+
+
 def test_nothing_is_renumbered():
     text = """
     func.func @f(%a: index) -> (index, index) {
@@ -195,7 +202,8 @@ def test_misuse_is_raised_at_once():
 
 def test_the_command_writes_the_page_of_a_failed_run(tmp_path):
     (tmp_path / "fail.py").write_text(
-        "from brogue.passes import define_pass\n@define_pass('fail')\ndef fail(op):\n    op.warn('soon')\n    op.erase()\n"
+        "from brogue.passes import define_pass\n@define_pass('fail')\n"
+        "def fail(op):\n    op.warn('soon')\n    op.erase()\n"
     )
     command = ["brogue", "explore", SQUARES, "--load", "fail.py", "--cse", "--fail", "-o", "report.html"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

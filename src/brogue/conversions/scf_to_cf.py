@@ -150,7 +150,7 @@ def _lower_as_nest(op: scf.Parallel | scf.Forall, rewriter: ConversionRewriter) 
     loops: list[scf.For] = []
     anchor: Operation = op
     for lower, upper, step in zip(*columns, strict=True):
-        loop = scf.For.build(lower, upper, step, carried, location=op.location)
+        loop = scf.For.build(lower, upper, step, carried)
         if loops:
             anchor.set_operands(loop.results)
         loops.append(loop)

@@ -1,8 +1,8 @@
 """Runs a pipeline, and makes a web page that shows what each pass did.
 
 A `recording` runs one pass at a time. After each, `lineage` says where the new ops came from and what became of the
-lost ones, `naming` keeps the names of values steady, `listing` prints the IR with the op of each line, and `diff` aligns
-those lines with the ones before. `page` puts all that, as JSON, into one file with the style and scripts of `assets`.
+lost ones, `naming` keeps the names of values steady, `listing` prints the IR with the op of each line, and `diff`
+aligns those lines with the earlier ones. `page` puts all that, as JSON, into one file with the files of `assets`.
 """
 
 from __future__ import annotations
