@@ -123,6 +123,19 @@ def unknowns_of(cls: type) -> list[Gap]:
     return coverage.unknowns + [Gap(IGNORED, reason, "") for reason in getattr(cls, "ENTRY", {}).get("unhonoured", ())]
 
 
+def kept_as_text(term: Any, context: Any, name: str = "") -> Unknown:
+    """For C++ that needs to see into a term that is only text. It names the gap that kept the term from being read."""
+    if isinstance(term, OpaqueType | OpaqueAttr):
+        hooks = getattr(context and context.dialect(term.dialect), "cpp", None)
+        cause = hooks and hooks.coverage.kept_as_text.get(term)
+    else:
+        gaps = term.COVERAGE.of(term) if hasattr(term, "COVERAGE") else []
+        cause = next((gap.unknown for gap in gaps if gap.unknown is not None), None)
+    if cause is None:
+        return Unknown(name or f"'{term}'", f"'{term}' was kept as text")
+    return Unknown(cause.name, f"'{term}' was kept as text, as {cause.reason}").at(cause.place)
+
+
 def _term_gaps(
     term: Term, known: dict[Term, list[Gap]], dialects: Container[str], doubts: Mapping[Term, Unknown]
 ) -> list[Gap]:

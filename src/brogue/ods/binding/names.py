@@ -284,7 +284,8 @@ class GeneratedNames(Program):
                     self.environment.dialect(dialect)
 
     def _by_name_only(self, namespace: str, name: str, kind: str, key: str) -> list[Entity]:
-        declaration = class_declaration(name, f"::mlir::{kind.title()}", {}, {"test": is_named(kind, key)})
+        test = is_named(kind, key, self.environment.context)
+        declaration = class_declaration(name, f"::mlir::{kind.title()}", {}, {"test": test})
         return self.once((kind, key, name), lambda: [DeclaredClass(self.scope_of(namespace), declaration)])
 
     def test_by_name(self, path: str) -> Native | None:

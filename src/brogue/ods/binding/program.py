@@ -28,6 +28,7 @@ from brogue.ods.binding.external_models import external_model
 from brogue.ods.binding.names import GeneratedNames
 from brogue.ods.binding.python_classes import find_in_dialect
 from brogue.ods.binding.term_classes import BuiltInTerm, WrittenTerm
+from brogue.ods.coverage import kept_as_text
 from brogue.ods.environment import Environment
 from brogue.ods.headers.diagnostics import current
 from brogue.ods.headers.types import FLOAT_NAMES
@@ -197,6 +198,8 @@ class DialectProgram(GeneratedNames):
                 is_syntax = current.session.parser is not None or current.session.printer is not None
                 if is_syntax and self.environment.dialect(value.dialect) is None:
                     return False
+                if self.environment.dialect(value.dialect) is not None:
+                    raise kept_as_text(value, self.environment.context, f"isa<{name}>")
                 raise Unknown(f"isa<{name}>")
             entry = (
                 getattr(value, "ENTRY", None)

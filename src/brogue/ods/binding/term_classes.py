@@ -26,6 +26,7 @@ from brogue.ods.binding.other_classes import generated_class, method_declaration
 from brogue.ods.binding.python_classes import BUILT_IN_METHODS
 from brogue.ods.binding.values import from_python, snapshot, to_python
 from brogue.ods.catalog import camel_case
+from brogue.ods.coverage import kept_as_text
 from brogue.ods.description import TermEntry
 from brogue.ods.headers.diagnostics import begin, current
 from brogue.ods.headers.types import checked
@@ -66,14 +67,14 @@ class HeldAsInCpp(ParameterKind):
         return _with_terms(value, children)
 
 
-def is_named(kind: str, name: str) -> Native:
+def is_named(kind: str, name: str, context: Any) -> Native:
     """A term is known by its name, so testing for one loads nothing."""
     dialect, _, mnemonic = name.partition(".")
 
     def test(term: Any) -> bool:
         if isinstance(term, _OPAQUE) and term.dialect == dialect:
             if mnemonic.startswith("("):
-                raise Unknown(f"'{term}'", f"'{term}' was kept as text")
+                raise kept_as_text(term, context)
             return term.data.partition("<")[0].partition(" ")[0] == mnemonic
         own = (
             getattr(term, "ENTRY", {}).get("name")
@@ -92,22 +93,13 @@ def _parameter(term: Any, name: str) -> Any:
     return next(each for each in parameters.values() if each.name == name)
 
 
-def _kept_as_text(term: Any, name: str) -> Unknown:
-    """The gap to name is the one that kept the term from being read, if that is known."""
-    gaps = term.COVERAGE.of(term) if hasattr(term, "COVERAGE") else []
-    cause = next((gap.unknown for gap in gaps if gap.unknown is not None), None)
-    if cause is None:
-        return Unknown(name, f"'{term}' was kept as text")
-    return Unknown(cause.name, f"'{term}' was kept as text, as {cause.reason}").at(cause.place)
-
-
 def accessor(name: str, type: Type, context: Any) -> Native:
     change = from_python(type)
 
     def read(term: Any) -> Any:
         if getattr(term, "is_verbatim", False) or isinstance(term, _OPAQUE):
             if len(getattr(term, "ENTRY", {}).get("parameters", ())) != 1 or not hasattr(term, "ONLY_KIND"):
-                raise _kept_as_text(term, f"the parameter '{name}'")
+                raise kept_as_text(term, context, f"the parameter '{name}'")
             return change(only_parameter(term.body, term.ONLY_KIND, context))
         parameter = _parameter(term, name)
         value = getattr(term, parameter.field)
@@ -284,7 +276,8 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
     name, ir_name, context = entry["cpp"].rpartition("::")[2], entry["name"], scope.world.environment.context  # type: ignore[attr-defined]
     get = _get(scope, entry, kind)
     members: Table = {
-        "static void get|getChecked()": get,
+        "static void get()": get,
+        "static void getChecked()": get,  # no builder hides this one, so it takes what a builder would have to convert
         "static ::llvm::StringLiteral getMnemonic()": lambda: ir_name.partition(".")[2],
         f"{entry.get('storage', 'ImplType')} *getImpl()": _impl(entry, context),
         "static ::mlir::%s parse(::mlir::AsmParser &%s)"
@@ -297,7 +290,7 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
         members["static ::llvm::StringLiteral name"] = entry.get("cpp_name", ir_name)
         members["static ::llvm::StringLiteral dialectName"] = ir_name.partition(".")[0]
     if replaces_default_builder(entry) and "is_python" not in entry:
-        del members["static void get|getChecked()"]
+        del members["static void get()"]
     if "syntax" not in entry:
         members = {key: value for key, value in members.items() if " parse(" not in key and " print(" not in key}
     for each in entry.get("parameters", ()):
@@ -343,7 +336,7 @@ def term_class(scope: Scope, kind: str, entry: TermEntry, has_old_names: bool) -
                 raise
         return [root, *trait_bases(scope, entry)(cls)]
 
-    options = {"test": is_named(kind, ir_name), "ir_name": ir_name, "kind": kind, "entry": entry}
+    options = {"test": is_named(kind, ir_name, context), "ir_name": ir_name, "kind": kind, "entry": entry}
     cls = DeclaredClass(
         scope,
         generated_class(scope, name, "", members, entry.get("code", ""), methods=builders, more_bases=bases, **options),
@@ -387,7 +380,7 @@ class WrittenTerm:
 
     def test(self, term: Any) -> bool:
         if isinstance(term, _OPAQUE) and term.dialect == self.python_class.dialect_name:
-            raise Unknown(f"'{term}'", f"'{term}' was kept as text")
+            raise kept_as_text(term, self.python_class.SPEC.dialect.home)
         return isinstance(term, self.python_class)
 
     def storage_of(self, term: Any) -> Any:

@@ -17,7 +17,7 @@ from brogue.ir.core import Operation
 from brogue.ir.term import Term
 from brogue.ods.classes import definitions
 from brogue.ods.coverage import Gap, gaps_of
-from brogue.ods.dialect import find_partly_verified
+from brogue.ods.dialect import LoadedDialect, find_partly_verified
 from brogue.ods.scope import Routine, watching_routines
 from brogue.support.diagnostics import Error, diagnostics_to
 from brogue.support.progress import progress
@@ -64,6 +64,9 @@ def _dialect_line(name: str, context: Context, ranking: Ranking) -> str:
             verdicts.setdefault(kind, []).append(not gaps)
             for gap in gaps:
                 ranking.add(gap, (kind, key), key)
+        if isinstance(dialect, LoadedDialect):
+            for kind, unknown in dialect.syntax_unknowns():
+                ranking.add(unknown, (name, kind), f"the {kind}s of '{name}'")
     except Error as error:
         return f"dialect {name}: {error.message}"
     counts = ", ".join(f"{sum(each)} of {len(each)} {kind}s" for kind, each in verdicts.items())

@@ -6,13 +6,14 @@ from operator import attrgetter
 from typing import Any
 
 from brogue.analysis.symbols import SymbolTables, nearest_symbol_table, ops_in_scope, symbol_references
-from brogue.cpp.errors import Unknown
 from brogue.cpp.limits import step
 from brogue.cpp.tables import OPAQUE, Header
 from brogue.cpp.types import Layout, same
 from brogue.ir.attributes import StringAttr, SymbolRefAttr
 from brogue.ir.core import Operation
+from brogue.ods.coverage import kept_as_text
 from brogue.ods.headers.attributes import only_if
+from brogue.ods.headers.diagnostics import current
 
 HEADER = Header()
 
@@ -45,7 +46,7 @@ def _is_unused(name: StringAttr, scope: Operation) -> bool:
         step()
         for reference in symbol_references(op):
             if not isinstance(reference, SymbolRefAttr):
-                raise Unknown(f"'{reference}'", f"'{reference}' was kept as text")
+                raise kept_as_text(reference, current.session.context)
             if reference.root == name.value:
                 return False
     return True
