@@ -35,8 +35,10 @@ class Property<string text> { string shown = text; }
 """
 OPS = """\
 include "base.td"
+include "mlir/Bindings/Python/Attributes.td"
 def Flags : BitEnumAttr<"Flags", "flags", [BitEnumAttrCase<"None", 0>, BitEnumAttrCase<"Fast", 1>]>;
-def Color : StrEnumAttr<"Color", "", [StrEnumAttrCase<"red">]>;
+def Red : StrEnumAttrCase<"red">;
+def Color : StrEnumAttr<"Color", "", [Red]>;
 def Pair : StructAttr<"Pair", Old_Dialect, [StructFieldAttr<"first", I32Attr>]>;
 def Shown : Property<"yes">;
 
@@ -47,7 +49,8 @@ def Old_InheritOp : Old_Op<"inherit", [NoSideEffect, SameOperandsAndResultType]>
   let builders = [OpBuilderDAG<(ins "Optional<int>":$n, CArg<"ValueRange", "llvm::None">:$more)>];
   let extraClassDeclaration = [{ bool isIndex() { return in_value().getType().isa<IndexType>(); } }];
 }
-def Old_FormatOp : Old_Op<"format", [RecursiveSideEffects]> {
+def Few : PredOpTrait<"is small", CPred<"$operands.size() < 3">>;
+def Old_FormatOp : Old_Op<"format", [RecursiveSideEffects, Few]> {
   let arguments = (ins Is<"Index">:$attributes, Variadic<I32>:$operands);
   let assemblyFormat = "$attributes `,` $operands attr-dict `:` type($attributes)";
   let verifier = ?;
@@ -73,6 +76,8 @@ def Old_TagAttr : AttrDef<Old_Dialect, "Tag"> {
   let parameters = (ins "int":$value);
 }
 def : Pat<(Old_OwnOp), (Old_PlainOp), [], (addBenefit 2)>;
+def Old_PaintOp : Op<Old_Dialect, "paint"> { let arguments = (ins Color:$color); }
+def : Pat<(Old_PaintOp Red), (Old_PaintOp Red)>;
 """
 HEAD = 'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "d"; }\n'
 SMALL = HEAD + 'def D_AOp : Op<D, "a"> {\n  let arguments = (ins AnyVector:$x);\n  let verifier = "return f();";\n}'
@@ -115,14 +120,16 @@ def test_mlir_22_generates_the_old_bodies(capsys):
     ]:
         assert code.count(method) == 1, method
     assert "FormatOp::verify()" not in code and "::llvm::isa<IndexType>(type)" in code
+    assert "$operandsArg.size()" in ops
     declarations = generated("op-decls", "a.td")
     assert "return ::llvm::isa<IndexType>(getInValue().getType());" in declarations
     assert "std::optional<int> n, ValueRange more = {})" in declarations and "getOperandsArg()" in declarations
     assert "BoxType::parse(::mlir::AsmParser &parser) { return get(parser.getContext(), readSize(parser)); }" in (
         generated("typedef-defs", "a.td")
     )
-    for generator in ("attrdef-defs", "dialect-decls", "enum-decls", "rewriters"):
+    for generator in ("attrdef-defs", "dialect-decls", "enum-decls"):
         generated(generator, "a.td")
+    assert 'getStringAttr("red")' in generated("rewriters", "a.td")
     notes = capsys.readouterr().err
     line = next(number for number, text in enumerate(ops.splitlines(), 1) if text.startswith("def Pair"))
     assert f"a.td:{line}:12: warning: MLIR 22 generates no C++ class" in notes

@@ -127,6 +127,8 @@ class _Pattern:
             is_case = member.is_a("EnumCase") or member.is_a("EnumAttrCaseInfo")
             if is_case or member.is_a("ConstantAttr") or member.is_a("ConstantProp"):
                 value = str(member.value("value"))
+                if member.is_a("StrEnumAttrCase"):
+                    value = f'"{member.value("str")}"'
                 built = member if is_case else member.record("attr")
                 builder = "" if built is None else text_of(built, "constBuilderCall")
                 return {"kind": "constant", "code": (builder or "$0").replace("$0", value)}

@@ -36,7 +36,7 @@ def without_placeholders(body: str) -> str:
 
 
 def _is_set(assignment: Assignment | None) -> bool:
-    if assignment is None:
+    if assignment is None or not assignment.value:
         return False
     first = assignment.value[0]
     is_blank = first.is_literal and not first.content.strip()

@@ -35,10 +35,12 @@ class TypeOrContainerOfAnyRank<Type element, string name>
 def BoolLikeOfAnyRank : TypeOrContainerOfAnyRank<I1, "bool-like">;
 def SignlessIntegerLikeOfAnyRank : TypeOrContainerOfAnyRank<AnySignlessIntegerOrIndex, "signless-integer-like">;
 """
-_STRING_ENUMS = r"""class StrEnumAttrCase<string sym, int val = -1, string text = sym> : StringBasedAttr<
-    CPred<"::llvm::cast<::mlir::StringAttr>($_self).getValue() == \"" # text # "\"">, "case " # text> {
+_STRING_ENUMS = r"""class StrEnumAttrCase<string sym, int val = -1, string text = sym>
+    : ConstantStrAttr<StrAttr, text> {
+  let predicate = CPred<"::llvm::cast<::mlir::StringAttr>($_self).getValue() == \"" # text # "\"">;
+  let summary = "case " # text;
   string symbol = sym;
-  int value = val;
+  int number = val;
   string str = text;
 }
 class StrEnumAttr<string name, string text, list<StrEnumAttrCase> cases> : StringBasedAttr<
@@ -112,6 +114,11 @@ MOVED_FILES = {
     "Dialect/Transform/IR/TransformInterfaces.td": "Dialect/Transform/Interfaces/TransformInterfaces.td",
     "Dialect/Transform/IR/MatchInterfaces.td": "Dialect/Transform/Interfaces/MatchInterfaces.td",
     "Dialect/Vector/VectorOps.td": "Dialect/Vector/IR/VectorOps.td",
+}
+# Files that are gone, each with the one name for which it could be needed.
+SINGLE_USE_FILES = {
+    "mlir/Bindings/Python/Attributes.td": "PythonAttr",
+    "mlir/Interfaces/CopyOpInterface.td": "CopyOpInterface",
 }
 REMOVED_FILES = {
     "mlir/Dialect/StandardOps/": "its ops are now in `arith`, `func`, `cf`, `math`, `memref` and `tensor`",

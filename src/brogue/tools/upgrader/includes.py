@@ -4,20 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from brogue.support.output import encode
 from brogue.tools.upgrader import changes
 from brogue.tools.upgrader.document import Document
 from brogue.tools.upgrader.project import Project, Scope, moved
 from brogue.tools.upgrader.spellings import uses
 
 
-def move_includes(document: Document) -> None:
+def with_dialects_moved(document: Document) -> bytes:
+    """The old file, able to find the files of MLIR's dialects where they are today."""
+    data = document.original
+    for name in document.includes:
+        if name.content.startswith("mlir/Dialect/"):
+            data = data.replace(encode(name.text), encode(f'"{moved(name.content)}"'))
+    return data
+
+
+def move_includes(document: Document, scope: Scope) -> None:
     present = {name.content for name in document.includes}
     for index in document.find("include"):
         name = document.at(index + 1)
         new = moved(name.content)
-        if new != name.content and new in present:
+        is_unused = name.content in changes.SINGLE_USE_FILES and changes.SINGLE_USE_FILES[new] not in scope.names
+        if is_unused or (new != name.content and new in present):
             document.remove(document.at(index).start, name.end)
-        elif new != name.content:
+            continue
+        if new != name.content:
             document.replace(name, f'"{new}"')
         for folder, advice in changes.REMOVED_FILES.items():
             if name.content.startswith(folder):

@@ -15,8 +15,8 @@ from typing import Any
 from brogue.ods.describing import PRELUDE
 from brogue.ods.describing.attempts import Attempts
 from brogue.ods.describing.constraints import enum_key
-from brogue.ods.description import KINDS, ProjectRequest
-from brogue.support.diagnostics import Error
+from brogue.ods.description import KINDS, ProjectRequest, position_at
+from brogue.support.diagnostics import Error, Position
 from brogue.tablegen import Record
 from brogue.tools.upgrader.bodies import SIGNATURES, without_placeholders
 from brogue.tools.upgrader.changes import NEEDLESS_TRAITS
@@ -25,6 +25,7 @@ from brogue.tools.upgrader.snippets import normal_form
 
 # Places move, bodies are compared apart, and an op that infers its type verifies and prints as before.
 _IGNORED = ("place", "syntax_place", "record", "is_own", "infers_same_type")
+_DROPPED = (*NEEDLESS_TRAITS, "::CopyOpInterface")  # of the prelude, whose includes go
 _HOOKS = {"parser": "parse", "verifier": "verify"}
 _CONTEXT = re.compile(r"auto\*(?:ctxt|context)=parser\.getContext\(\);")
 
@@ -54,24 +55,27 @@ def differences(before: Reading, after: Reading) -> Iterator[Error]:
         yield from (
             Error(f"the upgrade would cause an error: {e.message}") for e in after.errors if e.message not in known
         )
-    for table in ("dialects", *KINDS, "unnamed", "enums", "interfaces", "patterns"):
-        pairs = [(key, entry, new[table].get(key)) for key, entry in old[table].items()]
-        if table == "patterns" and len(old[table]) == len(new[table]):  # those without a name are only numbered
-            pairs = [
-                (key, a | {"name": ""}, b | {"name": ""})
-                for (key, a, _), b in zip(pairs, new[table].values(), strict=True)
-            ]
-        for key, entry, other in pairs:
-            if entry == other and not entry.get("in_cpp"):
-                continue
-            record = before.records.get(entry.get("record", ""))
+    for table in ("dialects", *KINDS, "unnamed", "enums", "interfaces"):
+        for key, entry in old[table].items():
+            record, other = before.records.get(entry.get("record", "")), new[table].get(key)
             if other is None:
-                what = "" if key in string_enums or key.endswith(NEEDLESS_TRAITS) else "whole definition"
+                what = "" if key in string_enums or key.endswith(_DROPPED) else "whole definition"
             else:
                 what = _difference(entry, other, record, after.records.get(other.get("record", "")), string_enums)
             if what:
-                message = f"the upgrade would change the {what} of '{key}'"
-                yield record.error(message) if record else Error(message)
+                yield Error(f"the upgrade would change the {what} of '{key}'", _position(entry))
+    # Most patterns have no name. There may be more of them now, if more of the files evaluate.
+    remaining = [each | {"name": ""} for each in new["patterns"].values()]
+    for entry in old["patterns"].values():
+        equal = (each for each in remaining if not _difference(entry | {"name": ""}, each, None, None, string_enums))
+        if (found := next(equal, None)) is None:
+            yield Error("the upgrade would change this pattern", _position(entry))
+        else:
+            remaining.remove(found)
+
+
+def _position(entry: dict[str, Any]) -> Position | None:
+    return position_at(entry["place"]) if "place" in entry else None
 
 
 def _difference(old: Any, new: Any, before: Record | None, after: Record | None, string_enums: set[str]) -> str:

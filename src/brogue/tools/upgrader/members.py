@@ -97,6 +97,13 @@ def new_names(op: Record) -> dict[str, str]:
     return {name: name + "Arg" for member, name in _clashing(op) if not member.is_a("Attr")}
 
 
+def predicate_traits(op: Record) -> list[Record]:
+    """Those that may name an op's operands."""
+    traits = op.records("traits")
+    inner = [each for trait in traits if trait.is_a("TraitList") for each in predicate_traits(trait)]
+    return inner + [each for each in traits if each.is_a("PredOpTrait")]
+
+
 def with_new_name(text: str, old: str, new: str) -> str:
     """In a format, a predicate, or the argument of a trait."""
     return new if text == old else re.sub(rf"\${old}\b", f"${new}", text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from brogue.ods.describing import PRELUDE
 from brogue.support.buffers import using_buffers
@@ -26,7 +27,8 @@ class Upgrade:
         self._defines = defines
         self._folders = [PRELUDE, *project.include_dirs]  # only the prelude knows the old spellings
         self.errors: list[Diagnostic] = []
-        self._before = self._read_roots()
+        with using_buffers({each.path: includes.with_dialects_moved(each) for each in project.given}):
+            self._before = self._read_roots()
         readable = {each for root in self._before for each in project.roots[root]}
         self.documents = [each for each in project.given if each in readable]
         self._rewrite()
@@ -55,21 +57,9 @@ class Upgrade:
 
     def _rewrite(self) -> None:
         project = self._project
-        users = {document: self._users(document) for document in self.documents}
         is_spelled = any(members.spells_string_enum(each.records) for each in self._before.values())
         withheld = ["StrEnumAttr"] if is_spelled else []
-
-        def update_members(document: Document, _: Scope) -> None:
-            members.update_accessors(document, users[document])
-            for definition in document.definitions:
-                for reading in self._before.values():
-                    members.note_missing_parsers(document, definition, reading.records)
-            for number, records in users[document].items():
-                members.rename_members(document, document.definitions[number], records)
-                if document.definitions[number].keyword.text == "def":
-                    members.complete(document, document.definitions[number], records)
-
-        self._each(update_members)
+        self._each(lambda document, _: self._update_members(document))
         self._each(lambda document, scope: spellings.avoid_new_names(document, scope, self.documents))
         self._each(spellings.update_arguments)
         self._each(spellings.rename)
@@ -78,26 +68,38 @@ class Upgrade:
         self._each(lambda document, _: snippets.update_cpp(document))
         self._each(bodies.push_down_lets)
         self._each(bodies.move_bodies)
-        self._each(lambda document, _: includes.move_includes(document))
+        self._each(includes.move_includes)
         self._each(lambda document, scope: includes.add_includes(document, scope, project))
         self._each(lambda document, scope: includes.supply_definitions(document, scope, project, withheld))
         self._each(includes.note_removed_names)
         self._each(lambda document, _: snippets.note_old_cpp(document))
 
-    def _users(self, document: Document) -> dict[int, list[Record]]:
-        """The ops, types and attributes that each definition gives or is a base of, by the definition's number."""
+    def _update_members(self, document: Document) -> None:
+        users = self._users(document, lambda record: [record])
+        members.update_accessors(document, users)
+        for number, records in (self._users(document, members.predicate_traits) | users).items():
+            members.rename_members(document, document.definitions[number], records)
+        for number, definition in enumerate(document.definitions):
+            if definition.keyword.text == "def" and number in users:
+                members.complete(document, definition, users[number])
+            for reading in self._before.values():
+                members.note_missing_parsers(document, definition, reading.records)
+
+    def _users(self, document: Document, parts: Callable[[Record], list[Record]]) -> dict[int, list[Record]]:
+        """For each definition, by its number, the ops, types and attributes with `parts` that come from it."""
         users: dict[int, list[Record]] = {}
-        lines = {each.name.start: number for number, each in enumerate(document.definitions)}
-        lines |= {each.keyword.start: number for number, each in enumerate(document.definitions)}
-        classes = {each.name.text: n for n, each in enumerate(document.definitions) if each.keyword.text == "class"}
+        numbered = list(enumerate(document.definitions))
+        places = {token.start: number for number, each in numbered for token in (each.keyword, each.name)}
+        classes = {each.name.text: number for number, each in numbered if each.keyword.text == "class"}
+        document_at = cache(self._project.document_at)
         for root, reading in self._before.items():
             for record in reading.records if document in self._project.roots[root] else ():
-                if record.is_a("Op") or record.is_a("AttrOrTypeDef"):
-                    numbers = [number for name, number in classes.items() if record.is_a(name)]
-                    position = record.position
-                    if self._project.document_at(position.file) is document:
-                        numbers.append(lines.get(document.offset(position.line, position.column), -1))
-                    for number in set(numbers) - {-1}:
+                for part in parts(record) if record.is_a("Op") or record.is_a("AttrOrTypeDef") else ():
+                    numbers = {number for name, number in classes.items() if part.is_a(name)}
+                    position = part.position
+                    if document_at(position.file) is document:
+                        numbers.add(places.get(document.offset(position.line, position.column), -1))
+                    for number in numbers - {-1}:
                         users.setdefault(number, []).append(record)
         return users
 
