@@ -56,6 +56,22 @@ def test_a_product_too_large_for_the_cache_from_several_callers(threads, monkeyp
         np.testing.assert_array_equal(got, 2 * (a @ b) ** 2)
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(61, 4000), (62, 4000)])
+def test_threads_change_no_bit_where_one_thread_would_work_in_stripes(rows, columns):
+    whole, row, column = f"tensor<{rows}x{columns}xf32>", f"tensor<{columns}xf32>", f"tensor<{rows}xf32>"
+    module = brogue.parse(f"""
+        func.func @main(%x: {whole}, %w: {row}) -> ({whole}, {column}) {{
+          %zeros = arith.constant dense<0.0> : {column}
+          %e = math.exp %x : {whole}
+          %s = linalg.matvec ins(%e, %w : {whole}, {row}) outs(%zeros : {column}) -> {column}
+          return %e, %s : {whole}, {column}
+        }}""")
+    x, w = numbers(rows, columns), numbers(columns, seed=1) ** 2
+    alone, shared = (brogue.jit(module, threads=threads).main(x, w)[1] for threads in (1, 2))
+    np.testing.assert_allclose(alone, np.exp(x.astype("f8")) @ w, 1e-5)
+    np.testing.assert_array_equal(alone, shared)
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_reductions_keep_nans_and_signed_zeros(axis):
     x = np.full((37, 37), -0.0, "f4")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from brogue.codegen.indices import Substitution, number
@@ -124,3 +124,12 @@ class Program(NamedTuple):
     outputs: list[Buffer]
     steps: list[Step]
     returned: list[Node]
+
+
+def kernels_in(steps: Sequence[Step]) -> Iterator[Kernel]:
+    for step in steps:
+        if isinstance(step, Kernel):
+            yield step
+        elif isinstance(step, Control):
+            for body in step.bodies:
+                yield from kernels_in(body.steps)

@@ -2,6 +2,9 @@
 
 The kernels of a softmax all go through their buffers row by row, and those of attention head by head. Such kernels get
 one loop around them all, and a buffer that only they use shrinks to one stripe.
+
+Threads share whole kernels instead. Results must not depend on their number, so stripes are given up where they would
+change the order of a sum.
 """
 
 from __future__ import annotations
@@ -18,7 +21,7 @@ from brogue.codegen.scheduling.kernels import schedule
 from brogue.codegen.scheduling.packing import Surroundings
 from brogue.codegen.scheduling.siblings import buffers_in, with_siblings_joined
 from brogue.codegen.scheduling.work import Work, outermost_first, without_divisions
-from brogue.codegen.steps import Nodes, Step, repeated
+from brogue.codegen.steps import Nodes, Step, kernels_in, repeated
 from brogue.ir.types import I64
 
 _STRIPE_BYTES: Final = 256 << 10
@@ -58,6 +61,21 @@ class _InStripes:
             self.hoisted += steps
 
 
+class _Trial:
+    """Surroundings that hold back what is hoisted, for steps that may be thrown away."""
+
+    def __init__(self, outside: Surroundings) -> None:
+        self.machine = outside.machine
+        self.hoisted: list[tuple[Node, list[Step]]] = []
+        self._outside = outside
+
+    def is_invariant(self, value: Node) -> bool:
+        return self._outside.is_invariant(value)
+
+    def hoist(self, value: Node, steps: list[Step]) -> None:
+        self.hoisted.append((value, steps))
+
+
 def schedule_all(
     items: Sequence[Work | Step], kept: Collection[Buffer], around: Surroundings, outer: Nodes = ()
 ) -> list[Step]:
@@ -71,7 +89,7 @@ def schedule_all(
         if rows:
             inside = Counter(buffer for each in group for buffer in each.strides)
             own = {buffer for buffer, count in inside.items() if count == uses[buffer] and buffer not in kept}
-            steps += _striped(group, rows, own, around, outer)
+            steps += _striped_if_alike(group, rows, own, around, outer)
             at += len(group)
         else:
             steps += schedule(item, around) if isinstance(item, Work) else [item]
@@ -140,6 +158,31 @@ def _rows_per_stripe(group: Sequence[_Member], wanted: int) -> int:
         return 0
     rows = next(each for each in range(max(_STRIPE_BYTES // row, wanted), 0, -1) if count % each == 0)
     return rows if rows < count and rows * row >= _LEAST_BYTES else 0
+
+
+def _striped_if_alike(
+    group: Sequence[_Member], rows: int, own: Collection[Buffer], around: Surroundings, outer: Nodes
+) -> list[Step]:
+    chosen, other = _Trial(around), _Trial(around)
+    steps = _striped(group, rows, own, chosen, outer)
+    if orders := _orders_of_sums(steps):
+        whole = [step for each in group for step in schedule(each.work, other)]
+        if _orders_of_sums(whole) != orders:
+            steps, chosen = whole, other
+    for value, hoisted in chosen.hoisted:
+        around.hoist(value, hoisted)
+    return steps
+
+
+def _orders_of_sums(steps: Sequence[Step]) -> set[object]:
+    """What decides the rounding of each reduction of floats: its loops, and how it is dealt among lanes and runs."""
+    orders: set[object] = set()
+    for kernel in kernels_in(steps):
+        reduction = kernel.reduction
+        if reduction and any(each.name in ("arith.addf", "arith.mulf") for each in reduction.sweeps[0].updates):
+            sweeps = [(each.loops + each.unrolled, each.lane) for each in reduction.sweeps]
+            orders.add((*sweeps, reduction.restarts))
+    return orders
 
 
 def _striped(

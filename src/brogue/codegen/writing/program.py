@@ -23,7 +23,7 @@ from brogue.codegen.nodes import (
     reads_memory,
 )
 from brogue.codegen.options import ARENA, Machine
-from brogue.codegen.steps import Body, Control, Kernel, Let, Program, Step
+from brogue.codegen.steps import Body, Control, Kernel, Let, Program, Step, kernels_in
 from brogue.codegen.writing import accesses
 from brogue.codegen.writing.library import Library, form_of, trips_of
 from brogue.codegen.writing.values import Values
@@ -69,15 +69,6 @@ def _rebased(kernel: Kernel) -> tuple[Kernel, dict[Buffer, int]]:
         starts[each.detail] = min(start, starts.get(each.detail, start))
     moved = {each: load(each.detail, shifted(each.operands[0], -starts[each.detail])) for each in loads}
     return kernel.replaced(moved), starts
-
-
-def _kernels(steps: Sequence[Step]) -> Iterator[Kernel]:
-    for step in steps:
-        if isinstance(step, Kernel):
-            yield step
-        elif isinstance(step, Control):
-            for body in step.bodies:
-                yield from _kernels(body.steps)
 
 
 class _Writer:
@@ -204,7 +195,7 @@ def write_program(
 
 def _write_steps(program: Program, known: Known, library: Library) -> list[Value]:
     writer = _Writer(library, known)
-    shared = [each for each in _kernels(program.steps) if is_shared(each, library.machine)]
+    shared = [each for each in kernels_in(program.steps) if is_shared(each, library.machine)]
     if shared:
         writer.crew = library.team.start(max(len(form_of(each)[1]) for each in shared))
     writer.steps(program.steps)

@@ -147,7 +147,8 @@ def _rng(op: stablehlo.Rng, lowering: TensorLowering) -> V:
         first, second = _whole(*words[:2]), _whole(*words[2:])
         if not isinstance(element, FloatType):
             span = resize(b, 64, is_unsigned(element)) - resize(a, 64, is_unsigned(element))
-            return resize(arith.MulUIExtended(first, span).results[1], bit_width(element), True) + a
+            offset = resize(arith.MulUIExtended(first, span).results[1], bit_width(element), True)
+            return arith.AddI(offset, a).result
         x, y = convert(a, element, F64), convert(b, element, F64)
         if op.rng_distribution == "NORMAL":  # by Box and Muller
             radius = call("sqrt", call("log", 1.0 - _fraction(first)) * -2.0)
