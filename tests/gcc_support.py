@@ -19,7 +19,7 @@ from brogue import Block
 from brogue.dialects.plugin import *
 from brogue.frontends import gcc
 from brogue.rewrite import Rewriter, RuleSet, apply_rules
-INT = IntegerType(32)
+INT = i32
 """
 
 

@@ -39,13 +39,17 @@ from brogue.dialects.plugin import (
     PointerType,
     constant,
     find_loops,
+    i32,
+    integer,
     statements_in,
+    u8,
+    u64,
 )
 from brogue.frontends import gcc
 from brogue.rewrite import Rewriter, effects_of
 
-WORD = IntegerType(64, signed=False)
-BYTE = IntegerType(8, signed=False)
+WORD = u64
+BYTE = u8
 PAGE = 4096  # bytes; no page is smaller
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
@@ -151,7 +155,7 @@ def match_loop(loop: NaturalLoop) -> Match | None:
 
 
 def unsigned(type: IntegerType) -> IntegerType:
-    return IntegerType(type.width, signed=False)
+    return integer(type.width, unsigned=True)
 
 
 def convert(value: ValueLike, type: IntegerType) -> Assign:
@@ -224,7 +228,7 @@ def widen(function: Function, loop: NaturalLoop, found: Match) -> None:
             FallThrough(start, [advanced(matched)])
         with mismatch:
             count = "__builtin_clzll" if gcc.current_unit().is_big_endian else "__builtin_ctzll"
-            bits = convert(Call(count, [difference], result_types=[IntegerType(32)]), WORD)
+            bits = convert(Call(count, [difference], result_types=[i32]), WORD)
             FallThrough(tail, [advanced(Assign("Plus", [offset, Assign("Rshift", [bits, 3])]))])
 
 

@@ -6,7 +6,7 @@ import os
 
 from brogue.cli.descendants import ending_together
 from brogue.cli.flags import CommandLine, Flag
-from brogue.cli.terminal import report
+from brogue.cli.main import report
 from brogue.frontends.gcc.driver import compile_with
 from brogue.frontends.gcc.hooks import Job
 from brogue.frontends.gcc.languages import default_command
@@ -17,6 +17,7 @@ from brogue.support.source import read_bytes
 FLAGS = {
     "Flags": [
         Flag("plugin", "run the hooks of this file inside GCC; repeatable", "FILE.py"),
+        Flag("plugin-arg", "an argument for the plugins; repeatable", "NAME=VALUE"),
         Flag("dump", "write the IR here; in a folder, one file for each source", "PATH"),
         Flag("dump-after", "the pass after which the IR is taken (ssa)", "PASS"),
         Flag("dump-before", "take it before this pass instead", "PASS"),
@@ -38,6 +39,14 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
     return arguments[:at], arguments[at:]
 
 
+def _plugin_arguments(line: CommandLine) -> dict[str, str]:
+    """A NAME alone is a switch that is on."""
+    parts = [each.partition("=") for each in line.values("plugin-arg")]
+    if parts and not line.values("plugin"):
+        raise Error("'--plugin-arg' goes with '--plugin'")
+    return {name: value if equals else "true" for name, equals, value in parts}
+
+
 def _job(line: CommandLine) -> Job:
     for path in line.values("plugin"):
         if not path.endswith(".py"):
@@ -48,7 +57,7 @@ def _job(line: CommandLine) -> Job:
         raise Error("'--dump-after' or '--dump-before' goes with '--dump', and not both")
     if dump is not None and dump.endswith("/") and not os.path.isdir(dump):
         raise Error(f"there is no folder '{dump}'")
-    return Job(line.values("plugin"), dump, (before or after or "ssa", not before))
+    return Job(line.values("plugin"), _plugin_arguments(line), dump, (before or after or "ssa", not before))
 
 
 def main(arguments: list[str]) -> int:

@@ -10,10 +10,8 @@ import sys
 from importlib import import_module
 
 from brogue.cli.streams import check_standard_streams
-from brogue.cli.terminal import report
-from brogue.ir import core
-from brogue.support.diagnostics import Error
-from brogue.support.hints import NoReturn
+from brogue.support.diagnostics import Diagnostic, Error
+from brogue.support.hints import Any, NoReturn
 from brogue.support.response_files import expand
 from brogue.support.spelling import suggestion
 from brogue.support.version import VERSION
@@ -34,7 +32,13 @@ _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
 
+def report(diagnostics: list[Diagnostic]) -> None:
+    """This module imports nothing of the core, since `brogue cc` starts GCC before it needs that."""
+    import_module("brogue.cli.terminal").report(diagnostics)
+
+
 def version() -> str:
+    core: Any = import_module("brogue.ir.core")
     return f"brogue {VERSION} ({'uncompiled' if core.__file__.endswith('.py') else 'compiled'} core)"
 
 

@@ -129,9 +129,13 @@ class _Neighbours:
 _neighbours = _Neighbours()
 
 
-def _run(path: str, text: str) -> ModuleType:
-    import linecache
+def _forget_lines(path: str) -> None:
+    """Errors must quote the file as it is now. Importing `linecache` only for this would slow each start."""
+    if "linecache" in sys.modules:
+        sys.modules["linecache"].cache.pop(path, None)
 
+
+def _run(path: str, text: str) -> ModuleType:
     name = f"{_PREFIX}{next(_numbers)}_{os.path.basename(path).removesuffix('.py')}"
     module = ModuleType(name)
     module.__file__ = path
@@ -141,13 +145,13 @@ def _run(path: str, text: str) -> ModuleType:
     if _neighbours not in sys.meta_path:
         sys.meta_path.append(_neighbours)
     weakref.finalize(module, _forget, name).atexit = False
-    linecache.cache.pop(path, None)  # errors quote the file as it is now
+    _forget_lines(path)
     try:
         exec(compile(text, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as fault:
         raise user_error(fault) or Error(f"{type(fault).__name__}: {fault}", Position(path)) from fault
     finally:
-        linecache.cache.pop(path, None)
+        _forget_lines(path)
     return module
 
 

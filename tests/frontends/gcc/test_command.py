@@ -101,3 +101,15 @@ def test_sources_of_one_name_keep_their_dumps(tmp_path):
         run("brogue", "cc", "--dump", ".", "--", "-c", f"{name}/x.c", folder=tmp_path)
     found = {path.name: next(brogue.read(path).walk(Function)).func_name for path in tmp_path.glob("*.mlir")}
     assert found == {"x.c.mlir": "a", "x.c.2.mlir": "b"}
+
+
+def test_gcc_and_the_plugins_start_without_slow_imports(tmp_path):
+    """Each compile would pay for them."""
+    plugin = "import sys\nfrom brogue.frontends import gcc\ngcc.at_end(lambda unit: print(*sys.modules))"
+    (tmp_path / "plugin.py").write_text(plugin)
+    (tmp_path / "a.c").write_text("")
+    loaded = cc(tmp_path, "plugin.py", "-c", "a.c").stdout.split()
+    assert "brogue.dialects.plugin" in loaded
+    assert not {"brogue.frontends.gcc.edits", "brogue.frontends.gcc.dump", "brogue.dialects.builtin"} & {*loaded}
+    alone = run("brogue", "cc", "--version", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "brogue.frontends.gcc.driver" in alone and "brogue.ir" not in alone

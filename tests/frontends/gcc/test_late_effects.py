@@ -51,3 +51,20 @@ def test_a_pipe_is_not_written_twice(tmp_path):
         tmp_path, COUNT_CALLS.format("optimized"), COUNTED.format(""), "-O2", "-S", "-o", "-", check=False
     )
     assert done.returncode == 1 and "cannot start again" in done.stderr
+
+
+def test_callers_see_a_new_result(tmp_path):
+    """From version 14 on, GCC tells callers the range of a result."""
+    plugin = """
+        @gcc.after("optimized")
+        def change(function):
+            for op in function.walk(Constant):
+                if function.func_name == "f" and op.value == 7:
+                    Rewriter(op).replace(op, constant(255, op.result.type))
+    """
+    source = """
+        __attribute__((noinline, noclone)) int f(int x) { return x & 7; }
+        int main(int n, char **_) { __builtin_printf("%d", f(n + 99) < 8); }
+    """
+    compile_with(tmp_path, plugin, source, "-O2")
+    assert run("./a.out", folder=tmp_path).stdout == "0"

@@ -2,7 +2,7 @@
 
 `frontends.gcc` builds these ops from a function that GCC is compiling, and sends back what a plugin changed in them.
 `functions` hold blocks of `statements`, which end in `terminators` and take `expressions` as operands. `types` has
-GCC's types, and `arithmetic` the rules on them that the verifier checks before GCC sees an edit.
+GCC's types, `spellings` their short names, and `arithmetic` the rules on them that the verifier checks.
 """
 
 from brogue.declare import Dialect
@@ -30,6 +30,31 @@ from brogue.dialects.plugin.expressions import (
 )
 from brogue.dialects.plugin.functions import CallGraphNode, Declaration, Function, Loop
 from brogue.dialects.plugin.loops import NaturalLoop, find_loops
+from brogue.dialects.plugin.spellings import (
+    array,
+    boolean,
+    cptr,
+    f16,
+    f32,
+    f64,
+    f80,
+    f128,
+    function,
+    i8,
+    i16,
+    i32,
+    i64,
+    i128,
+    integer,
+    ptr,
+    u8,
+    u16,
+    u32,
+    u64,
+    u128,
+    vector,
+    void,
+)
 from brogue.dialects.plugin.statements import (
     Asm,
     Assign,
@@ -136,8 +161,31 @@ __all__ = [
     "Vector",
     "VectorType",
     "VoidType",
+    "array",
+    "boolean",
     "constant",
+    "cptr",
+    "f16",
+    "f32",
+    "f64",
+    "f80",
+    "f128",
     "find_loops",
+    "function",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "i128",
+    "integer",
     "is_in_memory",
+    "ptr",
     "statements_in",
+    "u8",
+    "u16",
+    "u32",
+    "u64",
+    "u128",
+    "vector",
+    "void",
 ]

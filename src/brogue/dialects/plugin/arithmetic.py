@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Final, NamedTuple
 
 from brogue.dialects.plugin.types import (
     ArrayType,
@@ -19,6 +18,7 @@ from brogue.dialects.plugin.types import (
     is_compatible,
 )
 from brogue.ir.term import Type
+from brogue.support.hints import Final
 
 COMPARISONS: Final = ("Lt", "Le", "Gt", "Ge", "Eq", "Ne")
 DIVISIONS: Final = ("Div", "Mod", "ExactDiv")
@@ -83,10 +83,11 @@ def _selects(result: Type, condition: Type, *choices: Type) -> bool:
     return _is_integral(condition) and is_scalar(result) and all(is_compatible(result, each) for each in choices)
 
 
-class Rule(NamedTuple):
-    count: int  # type: ignore[assignment]
-    accepts: Callable[..., bool]
-    needs: str
+class Rule:
+    def __init__(self, count: int, accepts: Callable[..., bool], needs: str) -> None:
+        self.count = count
+        self.accepts = accepts
+        self.needs = needs
 
 
 _NUMBERS = _uniform(IntegerType, BooleanType, FloatType)

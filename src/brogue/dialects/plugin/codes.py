@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from brogue.declare import Enum, array_attr, enum_attr, integer_attr
+from brogue.support.hints import Final
 from brogue.types import IntegerType
 
 COMPARISON_CODES: Final = Enum(

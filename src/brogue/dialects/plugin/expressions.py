@@ -6,7 +6,6 @@ These ops only describe. A place is read or written by the statement that uses i
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Final
 
 from brogue import types as builtin
 from brogue.attributes import FloatAttr, IntegerAttr
@@ -45,6 +44,7 @@ from brogue.ir.core import Value
 from brogue.ir.numbers import exact_number_attr
 from brogue.ir.term import Attribute, Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Final
 
 ID: Final = "(`<` $id^ `>`)? "
 SIGNATURE: Final = " attr-dict `:` functional-type(operands, results)"
@@ -189,16 +189,21 @@ class Constant(Expression, name="Plugin.constant value", traits=(CONSTANT_LIKE,)
             raise self.error(f"cannot give the value {init} the type '{self.result.type}'")
 
 
-def constant(value: float, type: Type, **keywords: Any) -> Constant:
-    """A new constant. An integer must fit in the bits of `type`, read as signed or as unsigned."""
+def number_attr(value: float, type: Type) -> Attribute:
     held = attribute_type(type)
     if isinstance(held, builtin.FloatType):
-        return Constant(exact_number_attr(value, held), def_code="RealCST", result_types=[type], **keywords)
+        return exact_number_attr(value, held)
     if not isinstance(held, builtin.IntegerType) or not isinstance(value, int):
         raise Error(f"{value!r} cannot be a constant of type '{type}'")
     if not -(1 << held.width >> 1) <= value < 1 << held.width:
         raise Error(f"{value} does not fit in '{type}'")
-    return Constant(IntegerAttr(value, held), result_types=[type], **keywords)
+    return IntegerAttr(value, held)
+
+
+def constant(value: float, type: Type, **keywords: Any) -> Constant:
+    """A new constant. An integer must fit in the bits of `type`, read as signed or as unsigned."""
+    code = "RealCST" if isinstance(type, FloatType) else "IntCST"
+    return Constant(number_attr(value, type), def_code=code, result_types=[type], **keywords)
 
 
 def make_constant(attribute: Attribute, type: Type) -> Constant | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Final
 
 from brogue.declare import (
     ALLOCATE,
@@ -45,6 +44,7 @@ from brogue.dialects.plugin.expressions import (
 from brogue.dialects.plugin.types import FloatType, IntegerType, PluginType, PointerType, UndefType, VectorType
 from brogue.ir.core import Block, Operation, Value
 from brogue.ir.term import Type
+from brogue.support.hints import Any, Final
 
 _TO: Final = " (`to` $destination^)?"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Final
 
 from brogue.attributes import StringAttr
 from brogue.declare import (
@@ -29,13 +28,14 @@ from brogue.dialects.plugin.arithmetic import are_comparable, is_scalar
 from brogue.dialects.plugin.codes import CASE_VALUES, COMPARISON_CODE, COMPARISON_CODES, IDS, UI64
 from brogue.dialects.plugin.expressions import ID, PluginOp, is_place
 from brogue.dialects.plugin.statements import operand_effects
-from brogue.dialects.plugin.types import BooleanType, IntegerType, PluginType, PointerType, is_compatible
+from brogue.dialects.plugin.types import BooleanType, IntegerType, PluginType, PointerType, UndefType, is_compatible
 from brogue.interfaces.branches import MultiwayBranch
 from brogue.ir.core import Block, Value
 from brogue.ir.elements import i32_array
 from brogue.ir.operands import ValueLike
 from brogue.ir.spec import OPERAND_SEGMENTS
 from brogue.ir.term import Type
+from brogue.support.hints import Any, ClassVar, Final
 
 Values = Sequence[Value]
 Arguments = Sequence[ValueLike]
@@ -303,11 +303,13 @@ class Switch(Branch, name="Plugin.switch"):
     def verify(self) -> None:
         super().verify()
         type = self.index.type
-        if not isinstance(type, IntegerType | BooleanType):
+        if not isinstance(type, IntegerType | BooleanType | UndefType):
             raise self.error(f"needs an integer, not '{type}'")
         self.require_value("its index", self.index)
         if not len(self.case_lows) == len(self.case_highs) == len(self.successors) - 1:
             raise self.error("needs a successor for the default, and one for each case")
+        if isinstance(type, UndefType):  # a `_BitInt`, whose cases are left to GCC's own checks
+            return
         free = -(1 << type.width - 1) if type.signed else 0
         end = free + (1 << type.width)
         for low, high in sorted(zip(self.case_lows, self.case_highs, strict=True)):

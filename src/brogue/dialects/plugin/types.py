@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import threading
+from _thread import _local  # `threading.local`, without the time that importing that takes
+from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
 
 from brogue import types as builtin
 from brogue.declare import ArrayKind, DialectType, ParameterKind, TermParser, TermPrinter, parameter
 from brogue.ir.term import Term, Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import TYPE_CHECKING, Any, ClassVar, Self
 from brogue.support.interning import memoized
 
 _LONGEST_ALIAS = 40
 
 
-class _Definitions(threading.local):
+class _Definitions(_local):
     """The struct that each name stood for last, or what makes it.
 
     A pointer only names its struct, and a type knows no module, so the name is looked up here. Each thread has its own
@@ -256,17 +257,29 @@ class FunctionType(PluginType, name="Plugin.function"):
         p.write(">")
 
 
-class Member(NamedTuple):
-    """A field of a struct. An `offset` or a `size` that varies is None. A base class or a vtable pointer is
-    `is_artificial`."""
+if TYPE_CHECKING:  # importing `typing` would slow each compile
+    from typing import NamedTuple
 
-    name: str
-    type: Type
-    offset: int | None
-    size: int | None
-    align: int
-    is_bit_field: bool = False
-    is_artificial: bool = False
+    class _Member(NamedTuple):
+        name: str
+        type: Type
+        offset: int | None
+        size: int | None
+        align: int
+        is_bit_field: bool = False
+        is_artificial: bool = False
+
+else:
+    _Member = namedtuple("Member", "name type offset size align is_bit_field is_artificial", defaults=(False, False))
+
+
+class Member(_Member):
+    """A field of a struct: its `name` and `type`, its `offset`, `size` and `align`, and whether it `is_bit_field`.
+
+    An `offset` or a `size` that varies is None. A base class or a vtable pointer `is_artificial`.
+    """
+
+    __slots__ = ()
 
 
 class _MemberKind(ParameterKind):
@@ -384,6 +397,14 @@ def _defined(type: Type) -> Type:
     return defined
 
 
+def _look_alike(one: StructType, other: StructType) -> bool:
+    """C23 lets such structs stand for each other. For the other languages, GCC's own checks refuse that."""
+    if not one.members or not other.members or (one.size, one.is_union) != (other.size, other.is_union):
+        return False
+    layouts = [[(each.name, each.offset, each.size) for each in struct.members or ()] for struct in (one, other)]
+    return layouts[0] == layouts[1]
+
+
 def is_compatible(one: Type, other: Type) -> bool:
     """Whether GIMPLE lets a value of one type stand for the other with no conversion."""
     if one is other:
@@ -396,7 +417,7 @@ def is_compatible(one: Type, other: Type) -> bool:
         may_differ = isinstance(one, ArrayType) and None in (one.length, other.length)
         return (may_differ or one.length == other.length) and is_compatible(one.element, other.element)
     if isinstance(one, StructType) and isinstance(other, StructType):
-        return one.name == other.name
+        return one.name == other.name or _look_alike(one, other)
     return isinstance(one, PointerType) and isinstance(other, PointerType) and one.address_space == other.address_space
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from brogue.dialects.plugin import SSA, Expression, Phi
 from brogue.frontends.gcc.reading import Original
 from brogue.ir.access import operand_count, stored_properties
 from brogue.ir.core import Block, Operation, Value, result_at
+from brogue.support.hints import Any
 
 
 class Before:

@@ -11,10 +11,11 @@ import gc
 import os
 import sys
 from _io import _IOBase
-from _signal import SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found]  # `signal` takes long to import
+from _signal import SIGKILL, SIGPIPE, SIGXFSZ, strsignal  # type: ignore[import-not-found]  # `signal` is slow
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
+from itertools import compress
 
 from brogue.frontends.gcc.hooks import Job, StartAgain
 from brogue.frontends.gcc.toolchain import bridge_for, spawn
@@ -40,10 +41,10 @@ def _finish_plugins() -> list[Diagnostic]:
         sys.modules["threading"]._shutdown()  # this also ends the workers of `concurrent.futures`
     atexit._run_exitfuncs()
     failures: dict[str, None] = {}  # a file is met once for each of its layers
-    for each in [*gc.get_objects(), sys.stderr, sys.stdout]:
+    everything = [*gc.get_objects(), sys.stderr, sys.stdout]
+    for each in compress(everything, map(_IOBase.__subclasscheck__, map(type, everything))):
         try:
-            if isinstance(each, _IOBase):
-                each.flush()
+            each.flush()
         except (ValueError, BrokenPipeError):  # it is closed, or its reader has gone
             pass
         except OSError as error:
@@ -96,6 +97,17 @@ def _start(command: Sequence[str]) -> int:
     return spawn(command, setsigdef=(SIGPIPE, SIGXFSZ))  # Python ignores these
 
 
+def _start_with_bridge(command: Sequence[str], bridge: str, reads: int, writes: int) -> int:
+    """GCC takes the two ends of the pipes."""
+    name = os.path.splitext(os.path.basename(bridge))[0]  # what GCC calls the plugin
+    for end in (reads, writes):
+        os.set_inheritable(end, True)
+    compiler = _start([command[0], f"-fplugin={bridge}", f"-fplugin-arg-{name}-pipes={reads},{writes}", *command[1:]])
+    os.close(reads)
+    os.close(writes)
+    return compiler
+
+
 def _compiler_status(command: Sequence[str], status: int) -> int:
     if status < 0:
         raise Error(f"'{command[0]}' {_ending(status)}")
@@ -111,20 +123,18 @@ def compile_with(job: Job, command: Sequence[str], report: Callable[[list[Diagno
     if not job.plugins and job.dump is None:
         return _compiler_status(command, _wait(_start(command)))
     with ExitStack() as cleanup:
-        bridge = bridge_for(command[0], cleanup)
         (from_gcc, gcc_writes), (gcc_reads, to_gcc) = os.pipe(), os.pipe()
-        os.set_inheritable(gcc_reads, True)
-        os.set_inheritable(gcc_writes, True)
-        name = os.path.splitext(os.path.basename(bridge))[0]  # what GCC calls the plugin
-        options = [f"-fplugin={bridge}", f"-fplugin-arg-{name}-pipes={gcc_reads},{gcc_writes}"]
-        compiler = _start([command[0], *options, *command[1:]])
-        os.close(gcc_reads)
-        os.close(gcc_writes)
-        server = os.fork()
+        server = os.fork()  # first, since its imports take longer than GCC needs to reach its first pass
+        for unused in (from_gcc, to_gcc) if server else (gcc_reads, gcc_writes):
+            os.close(unused)
         if server == 0:
             _serve(job, from_gcc, to_gcc, report)
-        os.close(from_gcc)
-        os.close(to_gcc)
+        try:
+            compiler = _start_with_bridge(command, bridge_for(command[0], cleanup), gcc_reads, gcc_writes)
+        except Error:
+            os.kill(server, SIGKILL)
+            _wait(server)
+            raise
         status, served = _wait(compiler), _wait(server)
     if served == _AGAIN:
         if any(_is_stream(argument) for argument in command if argument == "-" or not argument.startswith("-")):

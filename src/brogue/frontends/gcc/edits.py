@@ -12,8 +12,6 @@ location from the id BESIDE.
 
 from __future__ import annotations
 
-from typing import Any
-
 from brogue.analysis.verifier import verify
 from brogue.dialects import plugin
 from brogue.dialects.plugin.expressions import PluginOp
@@ -25,6 +23,7 @@ from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.access import stored_properties
 from brogue.ir.core import Block, Operation
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any
 
 _UNWRITTEN = (plugin.Expression, plugin.Phi, plugin.Loop, plugin.Label, plugin.Declaration)
 

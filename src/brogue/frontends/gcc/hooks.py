@@ -1,16 +1,18 @@
-"""A plugin's side of the bridge. This module is light: `brogue cc` starts GCC before it imports the dialect."""
+"""A plugin's side of the bridge. This module is light: `brogue cc` starts GCC before it imports the core."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from types import FunctionType
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType as PythonFunction
 
-from brogue.ir.core import Operation, Value
 from brogue.support.diagnostics import Error
 from brogue.support.hints import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 if TYPE_CHECKING:
-    from brogue.dialects.plugin import CallGraphNode, Function, StructType
+    from brogue.dialects.plugin import CallGraphNode, Function, FunctionType, StructType
+    from brogue.frontends.gcc.additions import Callee, Variable
+    from brogue.ir.core import Operation, Value
+    from brogue.ir.term import Type
 
 F = TypeVar("F", bound=Callable[[Any], object])
 
@@ -27,7 +29,7 @@ class Hook:
         self.name = name
         self.is_after = is_after
         self.instance = instance
-        if isinstance(function, FunctionType) and function.__code__.co_flags & _SUSPENDS:
+        if isinstance(function, PythonFunction) and function.__code__.co_flags & _SUSPENDS:
             raise Error(f"{self} is a generator or a coroutine, so calling it would run none of it")
 
     def __str__(self) -> str:
@@ -39,6 +41,9 @@ class Compiler(Protocol):
     def call_graph(self) -> list[CallGraphNode]: ...
     def functions(self) -> list[Function]: ...
     def structs(self) -> list[StructType]: ...
+    def add_variable(self, name: str, type: Type, initial: object) -> Variable: ...
+    def add_function(self, name: str, runs: str | None) -> Function: ...
+    def declare_function(self, name: str, type: FunctionType) -> Callee: ...
     def may_alias(self, one: Value, other: Value) -> bool: ...
     def may_clobber(self, statement: Operation, place: Value) -> bool: ...
 
@@ -66,6 +71,24 @@ class Unit:
     def structs(self) -> list[StructType]:
         """The structs, classes and unions that are defined outside system headers, in source order."""
         return self._compiler.structs()
+
+    def add_variable(self, name: str, type: Type, initial: float | Sequence[Any] | None = None) -> Variable:
+        """A static variable, which starts as zeros or as `initial`: a number, or for an array a list.
+
+        Its name cannot clash with the source's. Adding the same name again gives the same variable.
+        """
+        return self._compiler.add_variable(name, type, initial)
+
+    def add_function(self, name: str, *, runs: str | None = None) -> Function:
+        """An empty static function, with no parameters and no result, for a hook before "ipa" to fill.
+
+        The program calls it before `main` if `runs` is "at_start", and when it exits if that is "at_exit".
+        """
+        return self._compiler.add_function(name, runs)
+
+    def declare_function(self, name: str, type: FunctionType) -> Callee:
+        """The unit's or the linker's function of that name. Each call of it is checked against `type`."""
+        return self._compiler.declare_function(name, type)
 
 
 registered: Final[list[Hook]] = []
@@ -130,8 +153,11 @@ class StartAgain(Exception):
 class Job:
     """What to do in GCC: run these plugin files, and write the IR at the place of `dump_at` to `dump`."""
 
-    def __init__(self, plugins: Sequence[str], dump: str | None, dump_at: tuple[str, bool]) -> None:
+    def __init__(
+        self, plugins: Sequence[str], arguments: Mapping[str, str], dump: str | None, dump_at: tuple[str, bool]
+    ) -> None:
         self.plugins = plugins
+        self.arguments = arguments
         self.dump = dump
         self.dump_at = dump_at
         self.is_cautious = False  # whether GCC has been told to conclude nothing across functions

@@ -18,12 +18,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from brogue.dialects import plugin
-from brogue.frontends.gcc.changes import Changes
 from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.access import stored_properties
 from brogue.ir.core import Value
 from brogue.support.diagnostics import Error
+from brogue.support.hints import TYPE_CHECKING
 from brogue.support.output import encode
+
+if TYPE_CHECKING:
+    from brogue.frontends.gcc.changes import Changes
 
 _WORD = (1 << 64) - 1
 
@@ -39,6 +42,13 @@ def counted(items: Iterable[str]) -> str:
 
 def halves(number: int) -> str:
     return f"{number & _WORD} {number >> 64 & _WORD}"
+
+
+def number(value: float, type: str) -> str:
+    if isinstance(value, int):
+        return f"i {type} {halves(value)}"
+    special = {"inf": "Inf", "-inf": "-Inf", "nan": "QNaN"}
+    return f"r {type} {special.get(value.hex(), value.hex())}"
 
 
 class OperandWriter:
@@ -86,11 +96,8 @@ class OperandWriter:
     def _new(self, op: plugin.Expression, has_origin: bool) -> str:
         value = op.result
         match op:
-            case plugin.Constant() if isinstance(op.value, float):
-                special = {"inf": "Inf", "-inf": "-Inf", "nan": "QNaN"}
-                return f"r {self.table.spell(value.type)} {special.get(op.value.hex(), op.value.hex())}"
             case plugin.Constant():
-                return f"i {self.table.spell(value.type)} {halves(op.value)}"
+                return number(op.value, self.table.spell(value.type))
             case plugin.String():
                 return f"s {text(op.text)}"
             case plugin.Constructor(is_clobber=True):

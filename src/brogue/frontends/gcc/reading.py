@@ -12,8 +12,9 @@ from brogue.dialects import plugin
 from brogue.dialects.plugin.codes import UI64
 from brogue.dialects.plugin.types import attribute_type
 from brogue.frontends.gcc.type_table import TypeTable
-from brogue.ir.access import store_properties, stored_properties
+from brogue.ir.access import operand_at, operand_count, store_properties, stored_properties
 from brogue.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, TypeAttr
+from brogue.ir.constraints import Constraint
 from brogue.ir.core import (
     Block,
     Operation,
@@ -34,7 +35,6 @@ from brogue.ir.term import Attribute, Type
 _TYPE_KINDS: Final = "integer float pointer array vector function struct boolean void undef".split()
 
 _ids: Final[list[Any]] = [(None,)]  # how the properties of an op start, for each id
-_attributes: Final[dict[tuple[object, ...], Attribute | None]] = {}
 
 
 def _integer(number: int | str) -> int:
@@ -43,6 +43,44 @@ def _integer(number: int | str) -> int:
 
 def location_from(position: list[Any]) -> Location:
     return FileLoc(position[0], position[1], position[2]) if position[0] else UNKNOWN_LOCATION
+
+
+@final
+class _Slot:
+    """A property of a kind of op, with the attribute for each value that it has had."""
+
+    def __init__(self, index: int, constraint: Constraint) -> None:
+        self.index = index
+        self.constraint = constraint
+        self.attributes: dict[object, Attribute | None] = {}
+
+
+@final
+class _Kind:
+    def __init__(self, name: str) -> None:
+        self.spec: OpSpec = plugin.DIALECT.op(f"Plugin.{name}").SPEC
+        self.slots = {each.name: _Slot(index, each.constraint) for index, each in enumerate(self.spec.properties)}
+
+    def properties(self, given: dict[str, Any]) -> list[Attribute | None]:
+        properties = list(self.spec.initial_properties)
+        for name, value in given.items():
+            slot = self.slots[name]
+            key: object = tuple(value) if isinstance(value, list) else value
+            attribute = slot.attributes.get(key)
+            if attribute is None:
+                attribute = slot.attributes[key] = slot.constraint.wrap(value)
+            properties[slot.index] = attribute
+        return properties
+
+
+_kinds: Final[dict[str, _Kind]] = {}
+
+
+def _kind(name: str) -> _Kind:
+    kind = _kinds.get(name)
+    if kind is None:
+        kind = _kinds[name] = _Kind(name)
+    return kind
 
 
 @final
@@ -56,27 +94,17 @@ class Forms:
 
     def extend(self, described: list[Any]) -> None:
         for name, given in described:
-            spec: OpSpec = plugin.DIALECT.op(f"Plugin.{name}").SPEC
-            self.specs.append(spec)
-            self.properties.append(self._properties(spec, given)[1:])
+            kind = _kind(name)
+            self._convert(given)
+            self.specs.append(kind.spec)
+            self.properties.append(tuple(kind.properties(given)[1:]))
 
     def make(self, name: str, given: dict[str, Any], location: Location) -> Operation:
-        op = new_op(plugin.DIALECT.op(f"Plugin.{name}").SPEC, location, 0)
-        store_properties(op, self._properties(op.spec, given))
-        return op
-
-    def _properties(self, spec: OpSpec, given: dict[str, Any]) -> tuple[Attribute | None, ...]:
+        kind = _kind(name)
         self._convert(given)
-        properties = list(spec.initial_properties)
-        for name, value in given.items():
-            index = spec.property_index[name]
-            constraint = spec.properties[index].constraint
-            key: tuple[object, ...] = (constraint, tuple(value) if isinstance(value, list) else value)
-            attribute = _attributes.get(key)
-            if attribute is None:
-                attribute = _attributes[key] = constraint.wrap(value)
-            properties[index] = attribute
-        return tuple(properties)
+        op = new_op(kind.spec, location, 0)
+        store_properties(op, tuple(kind.properties(given)))
+        return op
 
     def _convert(self, given: dict[str, Any]) -> None:
         """Replace the properties that the wire has in another shape."""
@@ -109,8 +137,8 @@ def _survey(function: Operation) -> list[object]:
             found.append(op)
             found.append(stored_properties(op))
             found.append(op.successors)
-            for value in op.operands:
-                found.append(value)
+            for index in range(operand_count(op)):
+                found.append(operand_at(op, index))
             op = op.next_op
     return found
 

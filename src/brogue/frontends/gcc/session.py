@@ -7,14 +7,12 @@ import sys
 from _json import make_scanner  # what `json` decodes with; importing that would slow each small file's compile
 from importlib import import_module
 from types import SimpleNamespace
-from typing import Any, BinaryIO, Final
 
+from brogue import load
 from brogue.dialects import plugin
 from brogue.dialects.plugin.expressions import is_place, registers_in
-from brogue.frontends.gcc import hooks
-from brogue.frontends.gcc.changes import Changes
-from brogue.frontends.gcc.dump import Dump
-from brogue.frontends.gcc.edits import script_for
+from brogue.frontends.gcc import arguments, hooks
+from brogue.frontends.gcc.additions import Callee, Variable, checked_type, initial_value
 from brogue.frontends.gcc.hooks import END, IPA, Hook, Job, StartAgain, Unit
 from brogue.frontends.gcc.operands import counted, text
 from brogue.frontends.gcc.reading import Forms, Original, location_from
@@ -22,11 +20,16 @@ from brogue.frontends.gcc.type_table import TypeTable
 from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE, own_effects
-from brogue.loading import load
+from brogue.ir.term import Type
 from brogue.loading.python_files import PythonFiles, user_error
 from brogue.support.diagnostics import Error, Position
+from brogue.support.hints import TYPE_CHECKING, Any, BinaryIO, Final
 
-_GARBAGE: Final = 10_000  # new objects; the IR is cyclic, so only the collector frees it
+if TYPE_CHECKING:
+    from brogue.frontends.gcc.changes import Changes
+    from brogue.frontends.gcc.dump import Dump
+
+_GARBAGE: Final = 250_000  # new objects; only the collector frees IR, and it costs a small unit more than it saves
 _MOST_FRAMES: Final = 32_000  # types nest as deeply as templates do, and this process is brogue's own
 _JSON: Final[Any] = SimpleNamespace(
     strict=True,
@@ -84,6 +87,7 @@ class _Session:
         self._given: dict[Operation, Original] = {}  # the functions that the running hook has
         self._changes: dict[Operation, Changes] = {}
         self._has_all = False
+        self._variables: dict[str, tuple[str, Variable]] = {}  # by name, with the request that made each
         places = [f"{int(hook.is_after)} {text(hook.name)} {hook.instance}" for hook in listed]
         channel.send(f"hooks {counted(places)}")
 
@@ -127,7 +131,8 @@ class _Session:
         try:
             if hook.name == IPA and hook.is_after:
                 raise Error("after IPA, functions can only be read: GCC has yet to apply its decisions to them")
-            conclusions_hold = self._ask(f"edit {original.first} {script_for(original, self.table)}")
+            script = import_module("brogue.frontends.gcc.edits").script_for(original, self.table)
+            conclusions_hold = self._ask(f"edit {original.first} {script}")
         except Error as error:
             error.at(original.function.location.position())
             raise _noted(error, f"in what {hook} made of '{original.name}'") from None
@@ -150,13 +155,43 @@ class _Session:
     def structs(self) -> list[Any]:
         return [self.table.get(number) for number in self._ask("structs")]
 
+    def _add(self, request: str) -> Any:
+        if self._hook is not None and self._hook.name == END:
+            raise Error("nothing can be added at the end, when GCC has written the unit")
+        return self._ask(request)
+
+    def add_variable(self, name: str, type: Type, initial: object) -> Variable:
+        spelled = self.table.spell(checked_type(type, name, is_function=False))
+        start = "-" if initial is None else initial_value(initial, type, self.table)
+        request = f"variable {text(name)} {spelled} {start}"
+        if name not in self._variables:
+            self._variables[name] = request, Variable(self._add(request), type)
+        if self._variables[name][0] != request:
+            raise Error(f"the variable '{name}' has already been added, with another type or initial value")
+        return self._variables[name][1]
+
+    def add_function(self, name: str, runs: str | None) -> Any:
+        if runs not in (None, "at_start", "at_exit"):
+            raise Error(f'a function runs "at_start" or "at_exit", not {runs!r}')
+        if self._hook is None or self._hook.name != IPA or self._hook.is_after:
+            raise Error('a function can be added only in a hook before "ipa"')
+        self.functions()  # first, or GCC would send the new one twice
+        return self._receive_function(self._add(f"function {text(name)} {runs or '-'}"))
+
+    def declare_function(self, name: str, type: plugin.FunctionType) -> Callee:
+        spelled = self.table.spell(checked_type(type, name, is_function=True))
+        if not name or not all(each.isalnum() or each in "_.$" for each in name):
+            raise Error(f"{name!r} is not the symbol of a function")
+        self._add(f"declare {text(name)} {spelled}")
+        return Callee(name, type)
+
     def _as_sent(self, *ops: Any) -> bool:
         """Whether these ops are in one function, and as GCC sent them."""
         function = ops[0].parent_op
         if function not in self._given:
             return False
         if function not in self._changes:
-            self._changes[function] = Changes(self._given[function])
+            self._changes[function] = import_module("brogue.frontends.gcc.changes").Changes(self._given[function])
         return all(map(self._changes[function].is_intact, ops))
 
     def may_alias(self, one: Value, other: Value) -> bool:
@@ -208,6 +243,7 @@ def _load_hooks(job: Job, dump: Dump | None) -> list[Hook]:
         if len(hooks.registered) == count:
             error = Error("the plugin has no hooks", Position(path))
             raise _noted(error, "mark a function with `before`, `after` or `at_end` of `brogue.frontends.gcc`")
+    arguments.refuse_unused()
     if dump is None:
         return list(hooks.registered)
     dump.begin_unit()
@@ -219,8 +255,9 @@ def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
     sys.setrecursionlimit(_MOST_FRAMES)
     gc.freeze()  # the modules' objects need never be looked at
     channel = _Channel(open(from_gcc, "rb"), open(to_gcc, "wb"))
-    dump = None if job.dump is None else Dump(job.dump)
+    dump = None if job.dump is None else import_module("brogue.frontends.gcc.dump").Dump(job.dump)
     session = None
+    arguments.offer(job.arguments)
     while True:
         kind, content, types = channel.receive()
         if kind == "end":
@@ -230,5 +267,5 @@ def serve(job: Job, from_gcc: int, to_gcc: int) -> None:
         elif session is not None:
             session.table.extend(types)
             session.run_hook(*content)
-            if gc.get_count()[0] > _GARBAGE:  # now, while GCC is busy and the function is in the processor's cache
+            if gc.get_count()[0] > _GARBAGE:
                 gc.collect(0)

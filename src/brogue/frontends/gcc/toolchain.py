@@ -57,12 +57,16 @@ def _plugin_headers(compiler: str) -> str:
 def _build(headers: str, path: str) -> None:
     if sys.stderr.isatty():
         print("brogue: building the bridge to GCC; this happens once", file=sys.stderr)
+    # The headers lie in PREFIX/lib/gcc/TARGET/VERSION/plugin/include, and need GMP's, which conda puts in that prefix.
+    includes = [f"-I{headers}", "-idirafter", os.path.join(headers, *[os.pardir] * 6, "include")]
     try:
-        succeeded, printed = _run(["g++", *_BUILD_FLAGS, f"-I{headers}", f"{_SOURCES}/bridge.cc", "-o", path])
+        succeeded, printed = _run(["g++", *_BUILD_FLAGS, *includes, f"{_SOURCES}/bridge.cc", "-o", path])
     except Error as missing:
         raise missing.note("the bridge to GCC is C++; on Debian or Ubuntu: apt install g++") from None
     if not succeeded:
-        error = Error(f"cannot build the bridge, which is written for GCC 12, against {headers}")
+        error = Error(f"cannot build the bridge, which is written for GCC 12 to 16, against {headers}")
+        if "gmp.h" in printed:
+            error.note("GCC's headers need those of GMP: conda install gmp, or apt install libgmp-dev")
         raise error.note("\n".join(printed.splitlines()[:20]))
 
 

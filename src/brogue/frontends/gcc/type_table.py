@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, Final
 
 from brogue.dialects.plugin import types
 from brogue.ir.term import Type
 from brogue.support.diagnostics import Error
+from brogue.support.hints import Any, Final
 
 _LEAVES: Final[dict[str, Any]] = {
     "integer": types.IntegerType,

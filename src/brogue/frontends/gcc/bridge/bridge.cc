@@ -5,6 +5,8 @@
 
 namespace brogue {
 
+#include "versions.h"
+
 #include "wire.h"
 
 #include "types.h"
@@ -19,6 +21,7 @@ namespace brogue {
 
 #include "building.h"
 
+#include "additions.h"
 #include "drafts.h"
 
 #include "cfg_editor.h"
@@ -36,7 +39,8 @@ int plugin_is_GPL_compatible;
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   using namespace brogue;
-  if (!plugin_default_version_check(version, &gcc_version)) return 1;
+  // Not GCC's own check, which also compares the options to `configure`: conda rewrites the paths in the header's.
+  if (strcmp(version->basever, gcc_version.basever) || strcmp(version->datestamp, gcc_version.datestamp)) return 1;
   hide_own_options(plugin->base_name);
   if (!lang_GNU_C() && !lang_GNU_CXX()) return 0;  // at link time, several processes would share the pipes
   if (plugin->argc != 1 || sscanf(plugin->argv[0].value, "%d,%d", &from_python, &to_python) != 2) return 1;

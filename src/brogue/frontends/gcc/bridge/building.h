@@ -1,5 +1,8 @@
 // Makes the operands and statements that a script of edits spells out. `edits.py` has the grammar.
 
+// What plugins have added or declared. The unit's table forgets a declaration that nothing uses yet.
+static std::vector<tree> added_symbols;
+
 class Builder {
 protected:
   Body &body;
@@ -111,7 +114,9 @@ protected:
       for (field = TYPE_FIELDS(TREE_TYPE(base)); field; field = DECL_CHAIN(field))
         if (TREE_CODE(field) == FIELD_DECL && DECL_NAME(field) == name) break;
     }
-    if (!field || types.number(DECL_CONTEXT(field)) != types.number(TREE_TYPE(base)) || !has_fixed_position(field))
+    bool is_member = field && (types.number(DECL_CONTEXT(field)) == types.number(TREE_TYPE(base)) ||
+                               types_compatible_p(DECL_CONTEXT(field), TREE_TYPE(base)));
+    if (!is_member || !has_fixed_position(field))
       fail("a component names a field that its struct does not have at a fixed place");
     tree component = build3(COMPONENT_REF, TREE_TYPE(field), base, field, NULL_TREE);
     if (TREE_THIS_VOLATILE(field)) TREE_THIS_VOLATILE(component) = TREE_SIDE_EFFECTS(component) = true;
@@ -146,6 +151,7 @@ protected:
       mentioned.push_back(call ? gimple_call_fndecl(call) : each.expression);
     }
     if (tree found = only_named(name, code, mentioned)) return found;
+    if (tree found = only_named(name, code, added_symbols)) return found;
     symtab_node *node;
     FOR_EACH_SYMBOL(node) {
       auto function = dyn_cast<cgraph_node *>(node);
@@ -355,7 +361,7 @@ protected:
       vec_safe_push(labels, copy_node(gimple_asm_label_op(origin, i)));
     gasm *statement = gimple_build_asm_vec(text.c_str(), inputs, outputs, clobbers, labels);
     gimple_asm_set_volatile(statement, is_volatile || !outputs);
-    gimple_asm_set_input(statement, origin && gimple_asm_input_p(origin) && !inputs && !outputs);
+    gimple_asm_set_basic(statement, origin && gimple_asm_basic_p(origin) && !inputs && !outputs);
     gimple_asm_set_inline(statement, origin && gimple_asm_inline_p(origin));
     for (tree output : outputs)
       if (TREE_CODE(TREE_VALUE(output)) == SSA_NAME) SSA_NAME_DEF_STMT(TREE_VALUE(output)) = statement;

@@ -5,6 +5,7 @@ class CfgEditor : Drafter {
   std::vector<tree> old_names;              // the SSA names that statements and phis defined
   std::vector<std::pair<tree, int>> moved;  // an SSA name, and the index of the block that it was defined in
   std::unordered_set<basic_block> new_blocks;
+  std::unordered_map<gimple *, std::vector<gimple *>> after_tail_calls;  // for those that the source demands
 
   // GCC works the virtual operands out anew.
   void drop_virtual_phis(basic_block block) {
@@ -217,8 +218,29 @@ class CfgEditor : Drafter {
       if (home && dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), home)) continue;
       if (INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_UNDEFINED(type) &&
           arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(statement)))
-        rewrite_to_defined_overflow(statement, true);
+        define_overflow(statement);
     }
+  }
+
+  // Those that do work, up to the next choice of ways.
+  static std::vector<gimple *> statements_after(gimple *start) {
+    std::vector<gimple *> found;
+    std::unordered_set<basic_block> seen;
+    gimple_stmt_iterator at = gsi_for_stmt(start);
+    for (gsi_next(&at); seen.insert(gsi_bb(at)).second; at = gsi_start_bb(single_succ(gsi_bb(at)))) {
+      for (; !gsi_end_p(at); gsi_next(&at))
+        if (!is_gimple_debug(gsi_stmt(at)) && !is_a<glabel *>(gsi_stmt(at))) found.push_back(gsi_stmt(at));
+      if (!single_succ_p(gsi_bb(at))) break;
+    }
+    return found;
+  }
+
+  void note_required_tail_calls() {
+    for (const Piece &piece : body.shape.pieces)
+      for (gimple *statement : piece.statements)
+        if (auto call = dyn_cast<gcall *>(statement))
+          if (gimple_call_must_tail_p(call) && gimple_call_tail_p(call))
+            after_tail_calls[call] = statements_after(call);
   }
 
   // Any edit can change what values are; only new or changed statements can change what pointers point to.
@@ -240,7 +262,10 @@ class CfgEditor : Drafter {
       for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
         if (auto call = dyn_cast<gcall *>(gsi_stmt(at))) {
           if (!only_moves) gimple_call_reset_alias_info(call);
-          gimple_call_set_tail(call, false);  // or GCC would drop what now follows it
+          auto required = after_tail_calls.find(origin_of(call));
+          if (required == after_tail_calls.end()) gimple_call_set_tail(call, false);  // or GCC drops what follows it
+          else if (required->second != statements_after(call))
+            refuse("what follows a 'musttail' call cannot change this late", gimple_location(call));
         }
   }
 
@@ -281,8 +306,9 @@ class CfgEditor : Drafter {
 public:
   CfgEditor(Body &body, Words &words) : Drafter(body, words) {}
 
-  void apply() {
-    bool only_moves = words.number(), had_dominators = dom_info_available_p(CDI_DOMINATORS);
+  void apply(bool only_moves) {
+    bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
+    note_required_tail_calls();
     read_drafts();
     location = UNKNOWN_LOCATION;
     free_dominance_info(CDI_DOMINATORS);

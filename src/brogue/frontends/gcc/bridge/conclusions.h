@@ -16,6 +16,12 @@ static void note_callers() {
   }
 }
 
+static bool is_relied_on(tree function) { return !uncalled.count(DECL_UID(function)); }
+
+static bool is_reasoned_about(tree symbol) {
+  return !TREE_PUBLIC(symbol) && !(VAR_P(symbol) && DECL_PRESERVE_P(symbol));
+}
+
 class OutsideEffects {
   std::map<std::string, bool> effects;  // for each, whether it concerns another symbol that GCC reasons about
 
@@ -41,7 +47,7 @@ class OutsideEffects {
     tree base = get_ref_base_and_extent(place, &offset, &size, &extent, &is_reversed);
     if (DECL_P(base)) {
       if (VAR_P(base) && is_global_var(base))
-        effects[kind + number(DECL_UID(base)) + number(offset) + number(extent)] = !TREE_PUBLIC(base);
+        effects[kind + number(DECL_UID(base)) + number(offset) + number(extent)] = is_reasoned_about(base);
     } else if (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == TARGET_MEM_REF) {
       tree pointer = TREE_OPERAND(base, 0);
       std::string effect = kind + "*" + origin_of(pointer) + " " + number(get_alias_set(place));
@@ -58,7 +64,7 @@ class OutsideEffects {
     std::string effect = "call " + number(callee ? DECL_UID(callee) : 0);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
       effect += number(iterative_hash_expr(gimple_call_arg(call, i), 0));
-    effects[effect] = is_in_unit && !uncalled.count(DECL_UID(callee));
+    effects[effect] = is_in_unit && is_relied_on(callee);
   }
 
   void add_escape(const std::string &kind, tree value) {
@@ -78,7 +84,7 @@ class OutsideEffects {
   static bool on_address(gimple *, tree place, tree, void *self) {
     tree base = get_base_address(place);
     if (base && VAR_OR_FUNCTION_DECL_P(base) && is_global_var(base))
-      static_cast<OutsideEffects *>(self)->effects["address " + number(DECL_UID(base))] = !TREE_PUBLIC(base);
+      static_cast<OutsideEffects *>(self)->effects["address " + number(DECL_UID(base))] = is_reasoned_about(base);
     return false;
   }
 
@@ -102,9 +108,8 @@ public:
   }
 
   bool may_falsify(const OutsideEffects &before) const {
-    bool is_relied_on = !uncalled.count(DECL_UID(cfun->decl));
     for (auto &effect : effects)
-      if ((is_relied_on || effect.second) && !before.effects.count(effect.first)) return true;
+      if ((is_relied_on(cfun->decl) || effect.second) && !before.effects.count(effect.first)) return true;
     return false;
   }
 };

@@ -121,7 +121,7 @@ protected:
   Op constant(tree value) {
     tree type = TREE_TYPE(value);
     Op op("constant value");
-    if (TREE_CODE(value) == INTEGER_CST && (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type))) {
+    if (TREE_CODE(value) == INTEGER_CST && (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && !is_bit_precise(type)) {
       op.raw("init", wide_json(wi::to_widest(value))).set("of", types.number(type));
     } else if (TREE_CODE(value) == REAL_CST && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode) &&
                real_isfinite(TREE_REAL_CST_PTR(value))) {

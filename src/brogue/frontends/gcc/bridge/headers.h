@@ -30,8 +30,8 @@
 #include "cfgloop.h"
 #include "context.h"
 #include "except.h"
-#include "gimple-fold.h"
 #include "gimple-iterator.h"
+#include "gimple-fold.h"
 #include "gimple-low.h"
 #include "gimple-walk.h"
 #include "gimplify.h"
@@ -50,3 +50,13 @@
 #include "tree-ssa-loop-niter.h"
 #include "tree-vector-builder.h"
 #include "value-prof.h"
+
+// ipa-prop.h declares this too, but needs several more headers, which would slow the build.
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+#if GCCPLUGIN_VERSION_MAJOR >= 15
+using AnyRange = value_range;
+#else
+using AnyRange = Value_Range;
+#endif
+bool ipa_return_value_range(AnyRange &range, tree decl);
+#endif

@@ -112,8 +112,10 @@ static void on_type(void *data, void *) {
 }
 
 static void on_marking(void *, void *) {
-  for (auto *kept : {&seen_types, &types.all})
-    for (tree type : *kept) gt_ggc_mx_lang_tree_node(type);
+  for (auto *kept : {&seen_types, &types.all, &added_symbols})
+    for (tree each : *kept) gt_ggc_mx_lang_tree_node(each);
+  for (auto &body : bodies)
+    for (const Handle &each : body->handles) gt_ggc_mx_lang_tree_node(each.expression);
 }
 
 static void register_callbacks(const char *name) {

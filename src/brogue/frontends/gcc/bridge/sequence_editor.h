@@ -44,7 +44,6 @@ public:
   SequenceEditor(Body &body, Words &words) : Drafter(body, words) {}
 
   void apply() {
-    words.number();
     read_drafts();
     keep_erased_labels();
     labels.resize(drafts.size());

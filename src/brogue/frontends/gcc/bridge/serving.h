@@ -33,7 +33,7 @@ static Body &body_with(int id) {
 }
 
 // In the place of GCC's plea for a bug report, which would send users to the wrong people.
-static void on_internal_error(diagnostic_context *, const char *format, va_list *arguments) {
+static void on_internal_error(Diagnostics *, const char *format, va_list *arguments) {
   char text[256];
   vsnprintf(text, sizeof text, format, *arguments);
   fprintf(stderr, "brogue: error: GCC failed on code that a plugin changed: %s\n", text);
@@ -52,11 +52,14 @@ struct Stage {
 static bool apply_edits(Words &words, Stage stage) {
   Body &body = body_with(words.number());
   InFunction scope(body.owner);
-  global_dc->internal_error = on_internal_error;
+  handle_internal_errors(on_internal_error);
   std::unique_ptr<OutsideEffects> before(stage.has_conclusions && draws_conclusions ? new OutsideEffects : nullptr);
-  if (body.shape.has_cfg) CfgEditor(body, words).apply();
+  bool only_moves = words.number();
+  if (body.shape.has_cfg) CfgEditor(body, words).apply(only_moves);
   else SequenceEditor(body, words).apply();
   if (stage.has_call_edges) cgraph_edge::rebuild_edges();
+  // The range of the result is noted before the other conclusions, and any new computation may widen it.
+  if (!only_moves && is_relied_on(cfun->decl) && has_return_range(cfun->decl)) return false;
   return !before || !OutsideEffects().may_falsify(*before);
 }
 
@@ -69,7 +72,20 @@ static bool answer_alias(Words &words, bool of_statement) {
   return refs_may_alias_p(body[first].expression, place);
 }
 
+static std::string answer_addition(const std::string &request, Words &words) {
+  handle_internal_errors(on_internal_error);
+  Body none{};
+  Adder adder(none, words);
+  if (request == "variable") return json(symbol_of(adder.add_variable()));
+  if (request == "function") return json(describe_function(DECL_STRUCT_FUNCTION(adder.add_function())));
+  adder.declare_function();
+  return "null";
+}
+
 static void run_hook(int number, function *owner, Stage stage) {
+  static bool is_running = false;
+  if (is_running) return;  // a function that a hook adds goes through the first passes at once
+  is_running = true;
   Array call = Array().add(number);
   if (owner) call.add(describe_function(owner));
   send_message("hook", json(call));
@@ -87,6 +103,8 @@ static void run_hook(int number, function *owner, Stage stage) {
       Array all;
       for (function *each : functions_with_bodies()) all.add(describe_function(each));
       send_message("answer", json(all));
+    } else if (request == "variable" || request == "function" || request == "declare") {
+      send_message("answer", answer_addition(request, words));
     } else if (request == "structs") {
       Array descriptions;
       std::string numbers = json(users_structs(descriptions));
@@ -97,4 +115,5 @@ static void run_hook(int number, function *owner, Stage stage) {
   }
   bodies.clear();
   next_id = 1;
+  is_running = false;
 }

@@ -77,6 +77,10 @@ class Types {
 
   Array describe(tree type) {
     Array record;
+    if (is_bit_precise(type)) {  // calls pass it otherwise than an integer of its width, so it cannot pose as one
+      std::string name = "_BitInt(" + json(int(TYPE_PRECISION(type))) + ")";
+      return record.add("undef").add(TYPE_UNSIGNED(type) ? "unsigned " + name : name);
+    }
     switch (TREE_CODE(type)) {
     case INTEGER_TYPE:
     case ENUMERAL_TYPE:
@@ -84,7 +88,7 @@ class Types {
       return record.add("integer").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
     case BOOLEAN_TYPE: return record.add("boolean").add(int(TYPE_PRECISION(type))).add(!TYPE_UNSIGNED(type));
     case REAL_TYPE:
-      if (DECIMAL_FLOAT_TYPE_P(type)) break;
+      if (DECIMAL_FLOAT_TYPE_P(type) || REAL_MODE_FORMAT(TYPE_MODE(type)) == &arm_bfloat_half_format) break;
       return record.add("float").add(int(TYPE_PRECISION(type)));
     case POINTER_TYPE:
     case REFERENCE_TYPE:
@@ -109,10 +113,11 @@ class Types {
 public:
   std::vector<tree> all;
 
-  // Types that GIMPLE cannot tell apart share a number.
+  // The variants of a type share a number.
   int number(tree type) {
     type = TYPE_MAIN_VARIANT(type ? type : void_type_node);
-    if (RECORD_OR_UNION_TYPE_P(type) && TYPE_CANONICAL(type)) type = TYPE_MAIN_VARIANT(TYPE_CANONICAL(type));
+    if (RECORD_OR_UNION_TYPE_P(type) && TYPE_CANONICAL(type) && !canonical_types_merge_structs())
+      type = TYPE_MAIN_VARIANT(TYPE_CANONICAL(type));
     auto entry = numbers.emplace(type, all.size());
     if (entry.second) all.push_back(type);
     return entry.first->second;

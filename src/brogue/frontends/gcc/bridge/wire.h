@@ -41,9 +41,9 @@ static std::string json(HOST_WIDE_INT number) { return std::to_string(number); }
 // One that is too wide for a word is a string, in hexadecimal.
 static std::string wide_json(const widest_int &number) {
   if (wi::fits_shwi_p(number)) return json(number.to_shwi());
-  char digits[WIDE_INT_PRINT_BUFFER_SIZE];
-  print_hex(wi::abs(number), digits);
-  return json(std::string(wi::neg_p(number) ? "-" : "") + digits);
+  std::vector<char> digits((number.get_len() + 2) * HOST_BITS_PER_WIDE_INT / 4);
+  print_hex(wi::abs(number), digits.data());
+  return json(std::string(wi::neg_p(number) ? "-" : "") + digits.data());
 }
 
 static std::string json(const std::vector<int> &numbers);
