@@ -9,6 +9,7 @@ from typing import Any
 from brogue.cli import inputs
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.inputs import Input, Output
+from brogue.ir.attributes import DictionaryAttr
 from brogue.ir.context import Context
 from brogue.ir.core import Operation
 from brogue.support.diagnostics import Error
@@ -35,6 +36,16 @@ def to_mlir(function: Callable[[bytes, str], Operation], part: Input, line: Comm
     return print_in_chunks(function(data, part.name), inputs.print_options_from(line))
 
 
+def from_llvm(function: Callable[[bytes, str], Operation], part: Input, line: CommandLine, context: Context) -> Output:
+    """Like `to_mlir`. Debug information that the module keeps whole is of no use without the locations."""
+    data = part.data if part.end < 0 else encode(part.source.text[part.begin : part.end])
+    module, options = function(data, part.name), inputs.print_options_from(line)
+    named = module.get_attribute("llvm.metadata")
+    if isinstance(named, DictionaryAttr) and "llvm.dbg.cu" in named.entries:
+        options.debug_info = line.is_on("mlir-print-debuginfo", default=True)
+    return print_in_chunks(module, options)
+
+
 def to_kernels(
     function: Callable[[bytes, str, str], bytes], part: Input, line: CommandLine, context: Context
 ) -> Output:
@@ -47,7 +58,7 @@ def to_kernels(
 TRANSLATIONS: dict[str, tuple[str, Driver, str]] = {
     "emit-object": ("lower, and compile for this CPU", to_machine_code, "brogue.targets.cpu:emit_object"),
     "mlir-to-llvmir": ("write the llvm dialect as LLVM IR", from_mlir, "brogue.targets.llvm_ir:to_llvm_ir"),
-    "import-llvm": ("read LLVM IR, as text or bitcode", to_mlir, "brogue.frontends.llvm_ir:from_llvm_ir"),
+    "import-llvm": ("read LLVM IR, as text or bitcode", from_llvm, "brogue.frontends.llvm_ir:from_llvm_ir"),
     "import-paddle": ("read a Paddle model", to_mlir, "brogue.frontends.paddle.importer:import_for_command"),
     "llvmir-to-spirv": ("compile OpenCL kernels to SPIR-V", to_kernels, "brogue.cli.kernels:llvm_ir_to_spirv"),
     "serialize-spirv": ("write a SPIR-V binary", from_mlir, "brogue.targets.spirv.serializer:serialize_verified"),

@@ -65,6 +65,9 @@ class _Hoister:
         if target < depth and self.can_move(op):
             op.move_before(self.owners[target + 1])
             self.has_moved = True
+            for moved in op.walk() if op.regions else [op]:
+                if (hook := moved.spec.hook("on_hoisted")) is not None:  # the loop might have had no trips
+                    hook(moved)
             depth = target
         self.used[depth] |= used
 

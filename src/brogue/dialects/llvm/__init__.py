@@ -3,6 +3,7 @@
 These ops come from `conversions.to_llvm` and `frontends.llvm_ir`, and go to `targets.llvm_ir` or to SPIR-V. Most
 modules declare one family of ops, types or attributes. An intrinsic is a row of `intrinsics`, of which `intrinsic_ops`
 makes a class on first use. `inlining` and `slot_values` are the dialect's part in `--inline` and `--mem2reg`.
+`kept` names the attributes that hold what else LLVM IR says.
 """
 
 from collections.abc import Callable
@@ -205,7 +206,7 @@ if TYPE_CHECKING:
         XOr,
     )
     from brogue.dialects.llvm.branches import Br, CondBr, IndirectBr, Resume, Switch, Unreachable
-    from brogue.dialects.llvm.calls import Call, CallIntrinsic, InlineAsm, Invoke, LandingPad
+    from brogue.dialects.llvm.calls import Call, CallBr, CallIntrinsic, InlineAsm, Invoke, LandingPad
     from brogue.dialects.llvm.casts import (
         AddrSpaceCast,
         Bitcast,
@@ -259,6 +260,7 @@ __all__ = [
     "CConvAttr",
     "CGProfileEntryAttr",
     "Call",
+    "CallBr",
     "CallIntrinsic",
     "CmpXchg",
     "Comdat",

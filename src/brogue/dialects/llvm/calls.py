@@ -45,7 +45,7 @@ from brogue.dialects.llvm.global_values import AddressOf, IFunc
 from brogue.dialects.llvm.memory import MemoryAccess
 from brogue.dialects.llvm.symbols import enclosing, parse_case
 from brogue.dialects.llvm.types import ArrayType, FunctionType, PointerType
-from brogue.interfaces.branches import BranchLike, WeightedBranchLike
+from brogue.interfaces.branches import BranchLike, MultiwayBranch, WeightedBranchLike
 from brogue.interfaces.calls import CallLike, FunctionLike
 from brogue.ir.attributes import UNIT, DictionaryAttr, StringAttr
 from brogue.ir.core import Block, Value, has_unknown_location, position_of
@@ -377,3 +377,25 @@ class InlineAsm(
     def verify_signature(self) -> None:
         if self.tail_call_kind == "musttail":
             raise self.error("tail call kind 'musttail' is not supported by this operation")
+
+
+class CallBr(Op, MultiwayBranch, name="llvm.callbr", traits=(TERMINATOR,)):
+    """Runs assembly code, which goes on at the first block or jumps to one of the others: C's `asm goto`.
+
+    MLIR has no such op. This one has only the generic syntax, in which MLIR reads it as an unknown op.
+    """
+
+    asm_string: str = prop(STRING_ATTR)
+    constraints: str = prop(STRING_ATTR)
+    operands_: VariadicOperand[Type] = operand(ANY, default=())
+    dests: Sequence[Block] = successor(default=(), name="successors")
+    dest_operands: Sequence[Sequence[Value[Type]]] = operand(default=(), segments="dest_operand_segments")
+    has_side_effects: bool = prop(UNIT_ATTR, default=False)
+    is_align_stack: bool = prop(UNIT_ATTR, default=False)
+    asm_dialect: str | None = prop(enum_attr(ASM_DIALECT), default=None)
+    operand_attrs: Sequence[Attribute] | None = prop(ARRAY_ATTR, default=None)
+    results_: Value[Type] | None = result(ANY, optional=True, name="res")
+
+    def verify(self) -> None:
+        if not self.dests or len(self.dest_operands) != len(self.dests):
+            raise self.error("needs at least one successor, and a group of operands for each")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from brogue.analysis.symbols import SymbolTables
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.calls import Call
 from brogue.dialects.llvm.global_values import AddressOf, Global
 from brogue.dialects.llvm.intrinsics import intrinsic
@@ -17,6 +18,7 @@ from brogue.interfaces.branches import BranchLike
 from brogue.interfaces.calls import FunctionLike
 from brogue.ir.attributes import UNIT, DistinctAttr
 from brogue.ir.core import Operation, Region, Value, ops_in_blocks
+from brogue.ir.locations import CallSiteLoc, Location
 from brogue.ir.term import Attribute
 from brogue.rewrite.rewriter import Rewriter
 
@@ -28,8 +30,8 @@ def _extend(op: MemoryAccess, field: str, more: Sequence[Attribute] | None) -> N
         setattr(op, field, [*(getattr(op, field) or ()), *more])
 
 
-def renew_scopes(ops: Sequence[Operation]) -> None:
-    """Scopes make promises about one call of the function, so each copy of it needs its own."""
+def renew_scopes(ops: Sequence[Operation], caller: Location) -> None:
+    """Scopes make promises about one call of the function, so each copy of it needs its own; so do kept nodes."""
 
     @cache
     def new_domain(domain: AliasScopeDomainAttr) -> AliasScopeDomainAttr:
@@ -40,6 +42,12 @@ def renew_scopes(ops: Sequence[Operation]) -> None:
         assert isinstance(scope, AliasScopeAttr)
         return AliasScopeAttr(DistinctAttr(UNIT), new_domain(scope.domain), scope.description)
 
+    def in_copy(value: Attribute) -> Attribute:
+        if isinstance(value, Location):
+            return CallSiteLoc(value, caller)
+        return new_scope(value) if isinstance(value, AliasScopeAttr) else value
+
+    kept.renew(ops, in_copy)
     for op in ops:
         if isinstance(op, MemoryAccess):
             if op.alias_scopes:

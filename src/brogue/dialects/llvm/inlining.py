@@ -11,8 +11,9 @@ from collections.abc import Collection, Sequence
 from typing import Final
 
 from brogue.analysis.symbols import SymbolTables
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.branches import Br, CondBr
-from brogue.dialects.llvm.calls import Call
+from brogue.dialects.llvm.calls import Call, InlineAsm
 from brogue.dialects.llvm.data_layout import USUAL_LAYOUT, DataLayout
 from brogue.dialects.llvm.debug_info import DISubprogramAttr
 from brogue.dialects.llvm.functions import Func
@@ -38,7 +39,7 @@ _MOST_BYTES_IN_RECURSION: Final = 1024  # LLVM's own limit: each level of the re
 
 def _says(op: Operation | None, words: Collection[str]) -> bool:
     """Of a function or a call."""
-    stated = None if op is None else op.get_attribute("passthrough") or op.get_attribute("llvm.passthrough")
+    stated = None if op is None else op.get_attribute("passthrough") or op.get_attribute(kept.PASSTHROUGH)
     passed = stated.elements if isinstance(stated, ArrayAttr) else ()
     return any(getattr(word, "value", None) in words for word in passed)
 
@@ -123,6 +124,8 @@ class Inliner(DialectInliner):
     def _fits(self, callee: Func, caller: FunctionLike) -> bool:
         if callee.personality is not None or _says(callee, _NEVER_INLINED):
             return False
+        if _says(caller, ["strictfp"]):  # the callee's arithmetic would have to become constrained
+            return False
         if callee.garbage_collector not in (None, getattr(caller, "garbage_collector", None)):
             return False
         if any("llvm.inalloca" in attributes.entries for attributes in callee.arg_attrs or ()):
@@ -156,7 +159,7 @@ class Inliner(DialectInliner):
         shared = [each.index for each in by_value if each not in copied]
         self._of(caller).calls_setjmp |= self._of(callee).calls_setjmp
         self._drop_tail_marks(call, caller, body, ops, [each.index for each in copied])
-        renew_scopes(ops)
+        renew_scopes(ops, call.location)
         if isinstance(call, Call):
             opaque = [
                 body.arguments[at] for at in shared if not isinstance(_object_of(arguments[at]), Alloca | AddressOf)
@@ -190,8 +193,13 @@ class Inliner(DialectInliner):
     ) -> None:
         """`tail` promises that a call leaves the frame around it alone, which is now the caller's too."""
         marked = [op for op in ops if isinstance(op, Call) and op.tail_call_kind == "tail"]
-        if not marked or not self._may_reach_stack(call, caller):
+        others = [op for op in ops if isinstance(op, InlineAsm) or "tail" in kept.flags_of(op)]
+        if not (marked or others) or not self._may_reach_stack(call, caller):
             return
+        for other in others:
+            kept.set_flags(other, [flag for flag in kept.flags_of(other) if flag != "tail"])
+            if isinstance(other, InlineAsm) and other.tail_call_kind == "tail":
+                other.tail_call_kind = "none"
         facts = self._of(caller)
         escaped = call not in facts.calls or call in facts.stack.after_capture
         given = [body.arguments[index] for index in facts.calls.get(call, ()) if index not in copied]

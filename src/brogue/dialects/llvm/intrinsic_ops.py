@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
 from brogue.declare.type_constraints import ConstraintLike, as_constraint
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.constants import Undef
 from brogue.dialects.llvm.constraints import ANY
 from brogue.interfaces.slots import SlotBystander
@@ -31,6 +32,9 @@ class IntrinsicOp(Op):
         if lanes is None:
             return {}
         return {"mask": lanes.clone(None, I1), "pass_thru": known.get("res"), "passthru": known.get("res")}
+
+    def on_hoisted(self) -> None:
+        kept.drop_promises(self)
 
 
 class WithParameterAttributes(Op):
@@ -55,7 +59,9 @@ class Observation(Marker):
 
     def left_behind(self) -> Operation:
         unknown = Undef.build(self.operands[0].type).result
-        return create_op(self.spec, [unknown], attributes=self.properties, location=self.location)
+        return create_op(
+            self.spec, [unknown], attributes={**self.properties, **self.attributes}, location=self.location
+        )
 
 
 class Property:

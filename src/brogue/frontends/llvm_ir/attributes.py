@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.dialects.llvm import enums
+from brogue.dialects.llvm import enums, kept
 from brogue.dialects.llvm.attributes import ConstantRangeAttr, MemoryEffectsAttr, TargetFeaturesAttr, VScaleRangeAttr
 from brogue.dialects.llvm.parameter_attributes import PARAMETER_ATTRIBUTES
 from brogue.frontends.llvm_ir.lexer import is_number
@@ -40,20 +40,6 @@ _FUNCTION_FLAGS: Final = _CALL_FLAGS | {
     '"aarch64_pstate_sm_compatible': "arm_streaming_compatible",
     **{f'"aarch64_{use}_za': f"arm_{use}_za" for use in ("new", "in", "out", "inout", "preserves")},
 }
-# These restrict what LLVM may do with a call, or change how it is made. The others are hints.
-_BINDING_ON_CALLS: Final = (
-    "convergent",
-    "nobuiltin",
-    "nocf_check",
-    "noduplicate",
-    "returns_twice",
-    "strictfp",
-    '"aarch64_',
-    '"cmse_nonsecure_call',
-    '"no-builtin',
-    '"no_caller_saved_registers',
-    '"no_callee_saved_registers',
-)
 _TEXTS: Final = frozenset(
     """target-cpu tune-cpu reciprocal-estimates prefer-vector-width denormal-fp-math denormal-fp-math-f32 fp-contract
     instrument-function-entry instrument-function-exit frame-pointer""".split()
@@ -119,6 +105,19 @@ def _passed_through(key: str, value: Any) -> Attribute:
     return ArrayAttr([name, StringAttr(str(value))]) if value else name
 
 
+def _packed(effects: MemoryEffectsAttr) -> int:
+    kinds = ("arg_mem", "inaccessible_mem", "errno_mem", "other", "target_mem0", "target_mem1")
+    return sum([enums.MOD_REF.cases[getattr(effects, kind)] << 2 * at for at, kind in enumerate(kinds)])
+
+
+def _on_parameter(key: str, value: Any) -> Attribute:
+    """Like `_passed_through`, but the text of a keyword attribute is what stands in its parentheses."""
+    if isinstance(value, list):
+        text = (" " if key == "nofpclass" else ", ").join(value)
+        value = text.replace(":,", ":").replace("(, ", "(").replace(", )", ")")
+    return _passed_through(key, value)
+
+
 def _only_groups(attributes: Attributes) -> str | None:
     return "".join(attributes) if all(key.startswith("#") for key in attributes) else None
 
@@ -127,7 +126,7 @@ class AttributeBuilder:
     def __init__(self, groups: dict[str, Attributes], report: Report) -> None:
         self._groups = groups
         self._report = report
-        # By the names of the groups, for what has nothing but groups. What they drop is reported once anyway.
+        # By the names of the groups, for what has nothing but groups.
         self._of_functions: dict[object, dict[str, Any]] = {}
         self._of_calls: dict[object, dict[str, Any]] = {}
 
@@ -175,28 +174,32 @@ class AttributeBuilder:
     def of_global(self, given: Attributes) -> list[Attribute] | None:
         return [_passed_through(key, value) for key, value in self._expand(given).items()] or None
 
-    def of_call(self, given: Attributes, at: int, is_plain_call: bool) -> dict[str, Any]:
+    def of_call(self, given: Attributes, is_plain_call: bool) -> dict[str, Any]:
         """The result may be shared."""
-        groups = _only_groups(given) if is_plain_call else None
+        groups = _only_groups(given)
         if groups is None:
-            return self._of_call(given, at, is_plain_call)
-        if groups not in self._of_calls:
-            self._of_calls[groups] = self._of_call(given, at, True)
-        return self._of_calls[groups]
+            return self._of_call(given, is_plain_call)
+        if (groups, is_plain_call) not in self._of_calls:
+            self._of_calls[groups, is_plain_call] = self._of_call(given, is_plain_call)
+        return self._of_calls[groups, is_plain_call]
 
-    def _of_call(self, given: Attributes, at: int, is_plain_call: bool) -> dict[str, Any]:
-        """Only `llvm.call` has fields for them. Those that bind LLVM and have no field go into `llvm.passthrough`."""
+    def _of_call(self, given: Attributes, is_plain_call: bool) -> dict[str, Any]:
+        """Only `llvm.call` has fields for some of them."""
         attributes = self._expand(given)
-        fields: dict[str, Any] = {"memory_effects": _take_memory_effects(attributes)} if is_plain_call else {}
-        passthrough = []
+        effects = _take_memory_effects(attributes)
+        fields: dict[str, Any] = {"memory_effects": effects} if is_plain_call else {}
+        passthrough = [] if is_plain_call or effects is None else [_passed_through("memory", str(_packed(effects)))]
         for key, value in attributes.items():
             if is_plain_call and key in _CALL_FLAGS:
                 fields[_CALL_FLAGS[key]] = True
-            elif key.startswith(_BINDING_ON_CALLS):
-                passthrough.append(_passed_through(key, value))
+            elif key == "uwtable":
+                passthrough.append(_passed_through(key, 1 if value == ["sync"] else 2))
+            elif key == "vscale_range":
+                bounds = _numbers(key, value)
+                passthrough.append(_passed_through(key, bounds[0] << 32 | bounds[-1]))
             else:
-                self._report.drop("attributes of calls", key.removeprefix('"'), at)
-        return fields | {"attributes": {"llvm.passthrough": ArrayAttr(passthrough)}} if passthrough else fields
+                passthrough.append(_passed_through(key, value))
+        return fields | {"attributes": {kept.PASSTHROUGH: ArrayAttr(passthrough)}} if passthrough else fields
 
     def of_signature(self, signature: Signature, at: int) -> dict[str, Any]:
         arguments = [self._of_parameter(each, at) for each in signature.parameters]
@@ -210,13 +213,14 @@ class AttributeBuilder:
         if not attributes:
             return EMPTY_DICTIONARY
         entries: dict[str, Attribute] = {}
+        rest: list[Attribute] = []
         for key, value in attributes.items():
             name = "llvm.nocapture" if key == "captures" and value == ["none"] else f"llvm.{key}"
             if key == "swifterror":
                 raise self._report.error("the llvm dialect cannot express 'swifterror'", at)
             if name not in PARAMETER_ATTRIBUTES:
                 if key != "immarg":  # LLVM knows which arguments of its intrinsics are constant
-                    self._report.drop("attributes of parameters", key.removeprefix('"'), at)
+                    rest.append(_on_parameter(key, value))
             elif key == "range":
                 width, lower, upper = value
                 entries[name] = ConstantRangeAttr(width, to_signed(lower, width), to_signed(upper, width))
@@ -224,4 +228,6 @@ class AttributeBuilder:
                 entries[name] = TypeAttr(value)
             else:
                 entries[name] = IntegerAttr(value) if isinstance(value, int) else UnitAttr()
+        if rest:
+            entries[kept.PASSTHROUGH] = ArrayAttr(rest)
         return DictionaryAttr(entries)

@@ -4,34 +4,27 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from brogue.analysis.dominance import Dominance
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.calls import CallBuilder
 from brogue.frontends.llvm_ir.constants import symbol_name
+from brogue.frontends.llvm_ir.debug_records import RecordBuilder
 from brogue.frontends.llvm_ir.lexer import Name
 from brogue.frontends.llvm_ir.metadata import MetadataBuilder
 from brogue.frontends.llvm_ir.models import Model, Models
 from brogue.frontends.llvm_ir.report import Report
-from brogue.frontends.llvm_ir.syntax import BasicBlock, File, GlobalValue, Instruction, Node, Operand
+from brogue.frontends.llvm_ir.syntax import BasicBlock, File, GlobalValue, Instruction, Operand
 from brogue.frontends.llvm_ir.values import ValueBuilder
 from brogue.ir.access import locate
 from brogue.ir.attributes import SymbolRefAttr
-from brogue.ir.construction import create_op
 from brogue.ir.core import Block, Operation, Region, Value, link_op, set_successors
 from brogue.ir.locations import UNKNOWN_LOCATION, Location
-from brogue.ir.types import I1
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
 
-_BRANCHES: Final = ("br", "switch", "indirectbr", "invoke")
-_RECORDS: Final = {
-    "#dbg_value": "value",
-    "#dbg_assign": "value",  # it begins with the same arguments
-    "#dbg_declare": "declare",
-    "#dbg_label": "label",
-}
-_RECORD_CALLS: Final = {f"llvm.{record[1:].replace('_', '.')}": record for record in _RECORDS}
+_BRANCHES: Final = ("br", "switch", "indirectbr", "invoke", "callbr")
+_RECORD_CALLS: Final = {f"llvm.dbg.{kind}": f"#dbg_{kind}" for kind in ("value", "assign", "declare", "label")}
 
 
 class BodyBuilder(ValueBuilder):
@@ -52,7 +45,8 @@ class BodyBuilder(ValueBuilder):
         self._locals: dict[Name, Value] = dict(zip(function.arguments, self.entry.arguments, strict=True))
         self._blocks: dict[Name, Block] = {}
         self._incoming: dict[Instruction, dict[Name, Operand]] = {}
-        self._described: list[tuple[Operation, Operand]] = []
+        self._records: RecordBuilder | None = None
+        self._noted: list[tuple[Block, Operation]] = []
 
     def build(self, region: Region) -> None:
         blocks = self._function.blocks
@@ -67,8 +61,12 @@ class BodyBuilder(ValueBuilder):
                     self._add_instruction(block, instruction, target)
                 except Error as error:
                     raise error.at(self.report.lexer.position(instruction.at)) from None
-        if self._described:
-            self._bind_records()
+        for target, note in self._noted:
+            first = target.first_op
+            link_op(target, note, first.next_op if isinstance(first, llvm.LandingPad) else first)
+        if self._records is not None:
+            self._records.bind(self._locals)
+            self._records = None  # it refers to this builder
         for block in blocks.values():  # their memory serves the next function's ops
             block.phis, block.instructions = [], []
 
@@ -117,13 +115,22 @@ class BodyBuilder(ValueBuilder):
             assert phi.name is not None
             self._locals[phi.name] = block.add_argument(phi.type, self._location(phi))
             self._incoming[phi] = dict(zip(phi.labels, phi.operands, strict=True))
-            for flag in sorted(phi.flags):
-                self.report.drop("flags", f"{flag} of phi", phi.at)
-            for name, _ in phi.metadata:
-                if name != "dbg":
-                    self.report.drop("metadata", f"!{name} of phi", phi.at)
+            if phi.flags or any(name != "dbg" for name, _ in phi.metadata):
+                self._note_phi(block, phi, phi.name)
         if self._is_addressed(source):
             block.append(llvm.BlockTag(llvm.BlockTagAttr(number)))
+
+    def _note_phi(self, block: Block, phi: Instruction, name: Name) -> None:
+        """An argument has no attributes, so they go on a cast of it that changes nothing."""
+        if isinstance(phi.type, llvm.StructType | llvm.ArrayType):
+            self.report.drop("flags", "those of a phi of an aggregate, and its metadata", phi.at)
+            return
+        note = llvm.Bitcast(self._locals[name], result_types=[phi.type])
+        locate(note, self._location(phi), phi.at)
+        kept.set_flags(note, ["phi", *sorted(phi.flags)])
+        self._metadata.attach(note, phi.metadata, phi.at)
+        self._locals[name] = note.result
+        self._noted.append((block, note))
 
     def _location(self, instruction: Instruction) -> Location:
         for name, node in instruction.metadata:
@@ -174,6 +181,10 @@ class BodyBuilder(ValueBuilder):
             op = self._calls.call(instruction)
         else:
             op = self._branch(source, instruction) if instruction.opcode in _BRANCHES else self.operation(instruction)
+            if len(instruction.labels) > 1:
+                joins = [label for label in instruction.labels if self._function.blocks[label].phis]
+                if len(set(joins)) < len(joins):  # the writer would otherwise put a block on each such edge
+                    kept.set_flags(op, ["same_edges"])
         if instruction.metadata:
             self._metadata.attach(op, instruction.metadata, instruction.at)
         return op
@@ -183,6 +194,8 @@ class BodyBuilder(ValueBuilder):
         for label in instruction.labels:
             if self._function.blocks[label].phis:
                 return None
+        if instruction.opcode == "callbr":
+            return None
         first = instruction.model or instruction
         if function is None:
             return first if instruction.callee is None else None
@@ -222,6 +235,8 @@ class BodyBuilder(ValueBuilder):
     def _branch(self, source: BasicBlock, instruction: Instruction) -> Operation:
         if instruction.opcode == "invoke":
             return self._invoke(source, instruction)
+        if instruction.opcode == "callbr":
+            return self._assembly_goto(source, instruction)
         tested = [self.value(operand) for operand in instruction.operands]
         targets = [self._blocks[label] for label in instruction.labels]
         passed = [[self.value(each) for each in self._passed(source, label)] for label in instruction.labels]
@@ -238,54 +253,38 @@ class BodyBuilder(ValueBuilder):
 
     def _invoke(self, source: BasicBlock, instruction: Instruction) -> Operation:
         fields = self._calls.invoke_fields(instruction)
-        normal, unwind = [self._blocks[label] for label in instruction.labels]
-        returning, unwinding = [self._passed(source, label) for label in instruction.labels]
-        fields |= {"unwind_dest": unwind, "unwind_operands": [self.value(operand) for operand in unwinding]}
-        if not any(operand.kind == "local" and operand.value == instruction.name for operand in returning):
-            return llvm.Invoke(**fields, normal_dest=normal, normal_operands=[self.value(each) for each in returning])
-        # An op cannot take its own result as an operand, so a block in between passes it on.
-        between = Block()
-        assert normal.parent_region is not None
-        assert instruction.name is not None
-        normal.parent_region.insert(between, normal)
-        op = llvm.Invoke(**fields, normal_dest=between)
-        self._locals[instruction.name] = op.result
-        passed = [self.value(operand) for operand in returning]
-        between.append(llvm.Br(normal, passed, location=self._location(instruction)))
+        (normal, returning), (unwind, unwinding) = [
+            self._edge(source, instruction, each) for each in instruction.labels
+        ]
+        op = llvm.Invoke(
+            **fields, normal_dest=normal, normal_operands=returning, unwind_dest=unwind, unwind_operands=unwinding
+        )
+        self._pass_on_result(source, instruction, op)
         return op
 
-    def _add_record(self, block: Block, record: str, arguments: list[Any], location: Location, at: int) -> None:
-        translate, kind = self._metadata.debug.translate, _RECORDS.get(record)
-        spec = llvm.intrinsic(f"dbg.{kind or 'value'}").SPEC
-        if kind == "label" and arguments and isinstance(label := translate(arguments[0]), llvm.DILabelAttr):
-            block.append(create_op(spec, attributes={"label": label}, location=location))
-            return
-        subject, variable, expression = [*arguments, None, None, None][:3]
-        variable, expression = translate(variable), translate(expression)
-        fits = isinstance(variable, llvm.DILocalVariableAttr) and isinstance(expression, llvm.DIExpressionAttr)
-        if not fits or not (kind == "value" or (kind == "declare" and isinstance(subject, Operand))):
-            self.report.drop("debug information", record, at)
-            return
-        if not isinstance(subject, Operand):
-            # An op describes one value. Say that the variable is unknown here, lest a debugger show a stale value.
-            if isinstance(subject, Node) and subject.kind:
-                self.report.drop("debug information", subject.kind, at)
-            subject = Operand("poison", I1, None, at)
-            expression = llvm.DIExpressionAttr([op for op in expression.operations if op.opcode.endswith("fragment")])
-        op = create_op(spec, attributes={"varInfo": variable, "locationExpr": expression}, location=location)
-        locate(op, location, at)
-        self._described.append((block.append(op), subject))
+    def _assembly_goto(self, source: BasicBlock, instruction: Instruction) -> Operation:
+        fields = self._calls.assembly_fields(instruction)
+        edges = [self._edge(source, instruction, label) for label in instruction.labels]
+        op = llvm.CallBr(**fields, dests=[edge[0] for edge in edges], dest_operands=[edge[1] for edge in edges])
+        self._pass_on_result(source, instruction, op)
+        return op
 
-    def _bind_records(self) -> None:
-        """LLVM lets a debug record name a value that does not dominate it."""
-        dominance = Dominance()
-        for op, subject in self._described:
-            is_known = subject.kind != "local" or subject.value in self._locals
-            value = self.value(subject) if is_known else None
-            if value is not None and subject.kind == "local" and not dominance.value_dominates(value, op):
-                definition = value.op
-                if op.name.endswith("declare") and definition is not None and definition.next_op is not None:
-                    op.move_after(definition)
-                else:
-                    value = None
-            op.set_operands([self.hoist(llvm.Poison(result_types=[subject.type])) if value is None else value])
+    def _edge(self, source: BasicBlock, call: Instruction, label: Name) -> tuple[Block, list[Value]]:
+        """An op cannot take its own result as an operand, so a block in between passes that on."""
+        target, passed = self._blocks[label], self._passed(source, label)
+        if not any(operand.kind == "local" and operand.value == call.name for operand in passed):
+            return target, [self.value(each) for each in passed]
+        assert target.parent_region is not None
+        return target.parent_region.insert(Block(), target), []
+
+    def _pass_on_result(self, source: BasicBlock, call: Instruction, op: Operation) -> None:
+        for label, between in zip(call.labels, op.successors, strict=True):
+            if between is not self._blocks[label] and call.name is not None:
+                self._locals[call.name] = op.result
+                passed = [self.value(operand) for operand in self._passed(source, label)]
+                between.append(llvm.Br(self._blocks[label], passed, location=self._location(call)))
+
+    def _add_record(self, block: Block, record: str, arguments: list[Any], location: Location, at: int) -> None:
+        if self._records is None:
+            self._records = RecordBuilder(self, self._metadata)
+        self._records.add(block, record, arguments, location, at)

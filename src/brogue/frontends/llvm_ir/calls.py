@@ -6,23 +6,24 @@ import re
 from typing import Any, Final
 
 from brogue.dialects import llvm
-from brogue.dialects.llvm import enums
+from brogue.dialects.llvm import enums, kept
 from brogue.dialects.llvm.intrinsic_ops import Intrinsic, WithParameterAttributes
 from brogue.dialects.llvm.intrinsics import INTRINSICS
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.constants import number_attr, symbol_name
-from brogue.frontends.llvm_ir.metadata import KEPT, MetadataBuilder, Misshapen
-from brogue.frontends.llvm_ir.syntax import GlobalValue, Instruction, Operand, Signature
-from brogue.frontends.llvm_ir.values import ValueBuilder, flag_fields
-from brogue.ir.attributes import DictionaryAttr, IntegerAttr, StringAttr, TypeAttr
+from brogue.frontends.llvm_ir.metadata import MetadataBuilder, Misshapen
+from brogue.frontends.llvm_ir.syntax import Attributes, GlobalValue, Instruction, Operand, Signature
+from brogue.frontends.llvm_ir.values import ValueBuilder, flag_fields, keep_flags
+from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr
 from brogue.ir.construction import construct
-from brogue.ir.core import Operation, Value
+from brogue.ir.core import Operation
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
 from brogue.support.interning import memoized
 
 _MANGLED_TYPE: Final = re.compile(r"(?:[ifpva]|bf|nxv|ppcf)[0-9]|sl?_|x86amx|t(?:spirv|aarch64|riscv|dx)$")
+_STAND_IN: Final = Operand("poison", llvm.MetadataType(), None, 0)
 _BY_NAME: Final = {intrinsic.llvm_name: intrinsic for intrinsic in INTRINSICS.values()}
 _ASM_FLAGS: Final = frozenset(["sideeffect", "alignstack", "inteldialect"])
 
@@ -43,17 +44,28 @@ def _result_types(instruction: Instruction) -> list[Type]:
 class CallBuilder:
     def __init__(self, values: ValueBuilder, attributes: AttributeBuilder, metadata: MetadataBuilder) -> None:
         self._values = values
-        self._report = values.report
         self._attributes = attributes
         self._metadata = metadata
 
     def call(self, instruction: Instruction) -> Operation:
         details = instruction.details
         if "asm" in details:
-            return self._inline_asm(instruction)
+            tail = details.get("tail_call_kind", "none")
+            assembly = llvm.InlineAsm(**self.assembly_fields(instruction), tail_call_kind=tail)
+            keep_flags(assembly, instruction.flags - _ASM_FLAGS)
+            return assembly
         callee = self.function_of(instruction)
         if callee is not None and symbol_name(callee.name).startswith("llvm."):
-            return self._intrinsic(instruction, symbol_name(callee.name))
+            op = self._intrinsic(instruction, symbol_name(callee.name))
+            keep_flags(
+                op,
+                instruction.flags | {details["tail_call_kind"]} if "tail_call_kind" in details else instruction.flags,
+            )
+            for name, value in (
+                self._attributes.of_call(details["signature"].function, False).get("attributes", {}).items()
+            ):
+                op.set_attribute(name, value)
+            return op
         tail = details.get("tail_call_kind", "none")
         return llvm.Call(**self._call_fields(instruction, llvm.Call), tail_call_kind=tail)
 
@@ -81,14 +93,14 @@ class CallBuilder:
             "callee_operands": [self._values.value(operand) for operand in pointer + instruction.operands],
             "var_callee_type": signature.type if signature.type.variadic else None,
             "cconv": signature.convention,
-            **self._attributes.of_call(signature.function, instruction.at, cls is llvm.Call),
+            **self._attributes.of_call(signature.function, cls is llvm.Call),
             **self._common_fields(instruction, cls),
         }
 
     def _common_fields(self, instruction: Instruction, cls: Any) -> dict[str, Any]:
         return {
             **self._attributes.of_signature(instruction.details["signature"], instruction.at),
-            **flag_fields(instruction, cls, self._report),
+            **flag_fields(instruction, cls),
             **self._bundles(instruction),
             "result_types": _result_types(instruction),
         }
@@ -100,26 +112,36 @@ class CallBuilder:
             "op_bundle_tags": [StringAttr(tag) for tag, _ in bundles] or None,
         }
 
-    def _inline_asm(self, instruction: Instruction) -> Operation:
-        flags, parameters = instruction.flags, instruction.details["signature"].parameters
+    def assembly_fields(self, instruction: Instruction) -> dict[str, Any]:
+        flags, signature = instruction.flags, instruction.details["signature"]
+        if "asm" not in instruction.details:
+            raise Error("the llvm dialect has a 'callbr' only of inline assembly")
         if "unwind" in flags:
             raise Error("the llvm dialect cannot express inline assembly that unwinds")
-        for flag in sorted(flags - _ASM_FLAGS):
-            self._report.drop("flags", f"{flag} of asm", instruction.at)
-        pointees = [each.get("elementtype") for each in parameters]
+        pointees = [each.get("elementtype") for each in signature.parameters]
         operand_attrs = [DictionaryAttr({} if each is None else {"elementtype": TypeAttr(each)}) for each in pointees]
         text, constraints = instruction.details["asm"]
-        return llvm.InlineAsm(
-            text,
-            constraints,
-            [self._values.value(operand) for operand in instruction.operands],
-            has_side_effects="sideeffect" in flags,
-            is_align_stack="alignstack" in flags,
-            tail_call_kind=instruction.details.get("tail_call_kind", "none"),
-            asm_dialect="intel" if "inteldialect" in flags else "att",
-            operand_attrs=operand_attrs if any(each is not None for each in pointees) else None,
-            result_types=[instruction.type],  # even `void`: without a result, MLIR misplaces `operand_attrs`
-        )
+        attributes = self._kept_signature(instruction, signature.parameters, "elementtype")
+        return {
+            "asm_string": text,
+            "constraints": constraints,
+            "operands_": [self._values.value(operand) for operand in instruction.operands],
+            "has_side_effects": "sideeffect" in flags,
+            "is_align_stack": "alignstack" in flags,
+            "asm_dialect": "intel" if "inteldialect" in flags else "att",
+            "operand_attrs": operand_attrs if any(each is not None for each in pointees) else None,
+            "attributes": attributes | self._attributes.of_call(signature.function, False).get("attributes", {}),
+            "result_types": [instruction.type],  # even `void`: without a result, MLIR misplaces `operand_attrs`
+        }
+
+    def _kept_signature(self, instruction: Instruction, parameters: list[Attributes], but: str) -> dict[str, Attribute]:
+        """The attributes of the operands and the result, for an op that has a property only for `but`."""
+        whole: Signature = instruction.details["signature"]
+        if not whole.result and not any(parameters):
+            return {}
+        rest = [{key: value for key, value in each.items() if key != but} for each in parameters]
+        fields = self._attributes.of_signature(Signature(whole.type, "", {}, whole.result, rest), instruction.at)
+        return {f"llvm.{name}": value for name, value in fields.items() if value is not None}
 
     def _intrinsic(self, instruction: Instruction, name: str) -> Operation:
         intrinsic = find_intrinsic(name)
@@ -128,16 +150,14 @@ class CallBuilder:
                 return self._intrinsic_op(instruction, intrinsic)
         except Misshapen:
             pass
-        arguments = [self._argument(operand, name) for operand in instruction.operands]
-        return llvm.CallIntrinsic(name, arguments, **self._common_fields(instruction, llvm.CallIntrinsic))
-
-    def _argument(self, operand: Operand, callee: str) -> Value:
-        if operand.kind != "metadata":
-            return self._values.value(operand)
-        if not self._metadata.keep:
-            raise Error(f"the llvm dialect cannot pass metadata to '{callee}'")
-        kept = DictionaryAttr({"value": self._metadata.plain(operand.value)})
-        return self._values.hoist(llvm.Poison(result_types=[operand.type], attributes={KEPT: kept}))
+        arguments = [
+            self._values.value(_STAND_IN if each.kind == "metadata" else each) for each in instruction.operands
+        ]
+        op = llvm.CallIntrinsic(name, arguments, **self._common_fields(instruction, llvm.CallIntrinsic))
+        nodes = [self._metadata.kept.of(each.value) for each in instruction.operands if each.kind == "metadata"]
+        if nodes:
+            op.set_attribute(kept.ARGUMENTS, ArrayAttr(nodes))
+        return op
 
     def _intrinsic_op(self, instruction: Instruction, intrinsic: Intrinsic) -> Operation:
         """Raises `Misshapen` if the call does not fit the op."""
@@ -161,9 +181,13 @@ class CallBuilder:
             properties["alignment"] = IntegerAttr(alignment, I32)
         if issubclass(cls, WithParameterAttributes):
             given |= self._attributes.of_signature(signature, instruction.at)
+        else:
+            passed = signature.parameters[len(instruction.operands) - len(operands) :]
+            passed = [each for at, each in enumerate(passed) if at not in intrinsic.immediates]
+            properties |= self._kept_signature(instruction, passed, "align" if "alignment" in intrinsic.fields else "")
         if "op_bundle_operands" in intrinsic.fields:
             given |= self._bundles(instruction)
-        if fastmath := flag_fields(instruction, cls, self._report).get("fastmath"):
+        if fastmath := flag_fields(instruction, cls).get("fastmath"):
             given["fastmathFlags"] = fastmath
         op: Operation = cls.__new__(cls)
         construct(op, cls.SPEC, given, {"attributes": properties, "result_types": _result_types(instruction)})

@@ -1,4 +1,8 @@
-"""Debug information: LLVM's graph of nodes, as the dialect's trees of attributes."""
+"""Debug information: LLVM's graph of nodes, as the dialect's trees of attributes.
+
+Those show only a part of most graphs. Then `kept` puts the whole graph in the module's table, where each node that an
+op refers to stands beside the attribute that shows it.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +17,7 @@ from brogue.frontends.llvm_ir.keywords import Word
 from brogue.frontends.llvm_ir.lexer import integer_of
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import Node, Operand
-from brogue.ir.attributes import DistinctAttr, IntegerAttr, UnitAttr
+from brogue.ir.attributes import DictionaryAttr, DistinctAttr, IntegerAttr, UnitAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, CallSiteLoc, FileLoc, FusedLoc, Location
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
@@ -56,13 +60,12 @@ _ESSENTIAL: Final = frozenset(
     [
         ("DIDerivedType", "baseType"),
         ("DISubroutineType", "types"),
-        ("DISubprogram", "type"),
-        ("DISubprogram", "scope"),
     ]
 )
 """Without these, a node would say something false, so it goes when they go."""
-_UNREPORTED: Final = frozenset(["scope", "file", "line", "checksum", "checksumkind", "splitDebugInlining", "globals"])
-"""Fields that follow from where a node is used, or matter too little for a warning."""
+_LOCAL: Final = ("DILexicalBlock", "DILexicalBlockFile", "DILocalVariable", "DILabel")
+_PLACE_FIELDS: Final = ("scope", "file", "line", "name", "arg", "discriminator")
+_DEEPEST_TYPES: Final = 32
 
 _MOST_EXPANSIONS: Final = 4
 """A type in a cycle has one form for each way into the cycle, which may be exponentially many. After this many,
@@ -104,6 +107,19 @@ class DebugInfoBuilder:
         self._entered: set[tuple[Node, int]] = set()
         self._expansions: Counter[Node] = Counter()
         self._open_types = 0
+        self._twins: dict[tuple[object, ...], dict[Node, int]] = {}
+        self.shown: dict[Node, Attribute] = {}  # what ops refer to
+        self.is_partial = False  # whether the attributes leave anything out
+
+    def show(self, node: Any) -> Any:
+        """The attribute by which an op refers to a node, or None."""
+        attribute = self.shown.get(node) or self.translate(node)
+        if attribute is not None:
+            self.shown[node] = attribute
+        return attribute
+
+    def has_translated(self, node: Node) -> bool:
+        return node in self._done
 
     def location(self, node: Any) -> Location:
         chain: dict[Node, None] = {}
@@ -114,21 +130,34 @@ class DebugInfoBuilder:
             node = node.fields.get("inlinedAt")
         location = self._locations.get(node)
         for node in reversed(chain):
-            scope = node.fields.get("scope")
-            own = self._place(scope, node.fields.get("line", 0), node.fields.get("column", 0), node.at)
+            own = self._place(node.fields.get("scope"), node, self._particulars(node))
             location = self._locations[node] = own if location is None else CallSiteLoc(own, location)
         return UNKNOWN_LOCATION if location is None else location
 
     def function_location(self, subprogram: Node) -> Location:
-        return self._place(subprogram, subprogram.fields.get("line", 0), 0, subprogram.at)
+        return self._place(subprogram, subprogram, {})
 
-    def _place(self, scope: object, line: Any, column: Any, at: int) -> Location:
+    def _particulars(self, location: Node) -> dict[str, Attribute]:
+        """What a location has beside its place, its scope and its caller."""
+        found: dict[str, Attribute] = {"distinct": DistinctAttr(UnitAttr())} if location.distinct else {}
+        for name in ("atomGroup", "atomRank", "isImplicitCode"):
+            value = location.fields.get(name)
+            if value and isinstance(value, int):
+                found[name] = IntegerAttr(int(value))
+        self.is_partial |= bool(found)
+        return found
+
+    def _place(self, scope: object, node: Node, particulars: dict[str, Attribute]) -> Location:
+        line, column = node.fields.get("line", 0), node.fields.get("column", 0)
         if not isinstance(scope, Node) or not all(isinstance(n, int) and 0 <= n < 1 << 32 for n in (line, column)):
-            raise self._report.error("a location needs a scope, and numbers for its line and column", at)
+            raise self._report.error("a location needs a scope, and numbers for its line and column", node.at)
         file = self.translate(scope.fields.get("file"))
-        place = FileLoc(file.name if isinstance(file, di.DIFileAttr) else "", line, column)
-        attribute = self.translate(scope)
-        return place if attribute is None else FusedLoc([place], attribute)
+        place: Location = FileLoc(file.name if isinstance(file, di.DIFileAttr) else "", line, column)
+        attribute = self.show(scope)
+        if attribute is None:
+            self._report.drop("debug information", "the scope of a location", node.at)
+            return place
+        return FusedLoc([FusedLoc([place], DictionaryAttr(particulars)) if particulars else place], attribute)
 
     def translate(self, node: Any) -> Any:
         """None if the dialect cannot hold the node."""
@@ -141,7 +170,8 @@ class DebugInfoBuilder:
         if node in self._open:
             self._uses |= 1 << self._open[node]
             return getattr(di, f"{node.kind}Attr")(rec_id=self._id(node, "recursion"), is_rec_self=True)
-        if self._open_types and self._expansions[node] >= _MOST_EXPANSIONS and "name" in node.fields:
+        is_spent = self._expansions[node] >= _MOST_EXPANSIONS or self._open_types > _DEEPEST_TYPES
+        if self._open_types and is_spent and node.kind == "DICompositeType" and "name" in node.fields:
             return self._declaration(node)
         visit = node, len(self._open)
         if visit in self._entered:  # a cycle with nothing in it that can refer to itself
@@ -178,7 +208,7 @@ class DebugInfoBuilder:
         return self._make(node, values)
 
     def _declaration(self, node: Node) -> Attribute | None:
-        self._report.drop("members of types in cycles, at some of their uses", str(node.fields["name"]), node.at)
+        self.is_partial = True
         fields = {name: value for name, value in node.fields.items() if name in ("tag", "name", "file", "line", "size")}
         scope = node.fields.get("scope")
         fields["scope"] = scope if isinstance(scope, Node) and scope.kind == "DINamespace" else None
@@ -198,8 +228,10 @@ class DebugInfoBuilder:
                 values[parameter.field] = value
             elif given is not None and (node.kind, name) in _ESSENTIAL:
                 return None
-            elif given and name not in _UNREPORTED:
-                self._report.drop("debug information", f"{node.kind}.{name}", node.at)
+            elif (given and name != "globals") or name == "splitDebugInlining":
+                self.is_partial = True
+        if node.kind in _LOCAL and "scope" in values:
+            values["scope"] = self._set_apart(node, values["scope"])
         if node.kind == "DICompileUnit" or (node.kind == "DISubprogram" and node.distinct):
             values["id"] = self._id(node, "identity")
         if node.kind in _BOUNDS and not values.keys() & {"count", "upper_bound"}:
@@ -207,6 +239,16 @@ class DebugInfoBuilder:
         if values.get("tag") == "DW_TAG_array_type" and "base_type" not in values:
             return None
         return values
+
+    def _set_apart(self, node: Node, scope: Attribute) -> Attribute:
+        """Two blocks or variables may look alike, as in a macro. The later get a scope in between, with a number."""
+        column = node.fields.get("column") if node.kind == "DILexicalBlock" else None
+        twins = self._twins.setdefault((node.kind, column, *map(node.fields.get, _PLACE_FIELDS)), {})
+        number = twins.setdefault(node, len(twins))
+        if not number or not (node.distinct or self.is_partial) or not isinstance(scope, di.DILocalScope):
+            return scope
+        self.is_partial = True
+        return di.DILexicalBlockFileAttr(scope, getattr(scope, "file", None), (1 << 32) - number)
 
     def _value(self, node: Node, parameter: Parameter, given: object) -> Any:
         kind = parameter.kind
@@ -235,8 +277,7 @@ class DebugInfoBuilder:
             return False
         flags = item.fields.get("flags")
         is_static = isinstance(flags, Word) and "DIFlagStaticMember" in flags
-        if is_static:
-            self._report.drop("debug information", "static members", item.at)
+        self.is_partial |= is_static
         return is_static
 
     def _item(self, field: str, item: object) -> Attribute | None:
@@ -268,5 +309,5 @@ class DebugInfoBuilder:
                 return attribute
         except Error:  # a field is missing, or of a kind that the dialect does not take there
             pass
-        self._report.drop("debug information", node.kind or "a tuple", node.at)
+        self.is_partial = True
         return None

@@ -14,11 +14,11 @@ from brogue.support.diagnostics import Error
 from brogue.support.source import Source, decode
 
 
-def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: bool = False) -> Module:
+def from_llvm_ir(data: str | bytes, name: str = "<llvm ir>", *, keep_metadata: bool = True) -> Module:
     """The module for the content of a .ll or .bc file; `name` stands in messages.
 
-    What the dialect cannot hold is dropped with a warning. With `keep_metadata`, such metadata goes into an
-    `llvm.metadata` attribute instead.
+    What the dialect has no property for is kept in attributes, which `to_llvm_ir` writes back. Without `keep_metadata`,
+    such attachments and named metadata are dropped with a warning.
     """
     module, report, _ = _read(data, name, keep_metadata)
     report.warn()
@@ -29,7 +29,7 @@ def read_located(data: str | bytes, name: str) -> Module:
     """With its metadata, and with each op located at its text, for a compiler whose errors should point there."""
     module, report, source = _read(data, name, True)
     # These are hints, which change no result.
-    report.warn(but=("flags", "attributes of parameters", "attributes of calls", "debug information"))
+    report.warn(but=("flags", "debug information"))
     for op in module.walk():
         if offset_of(op) or op is module or op.parent_op is module:
             locate(op, source, offset_of(op))

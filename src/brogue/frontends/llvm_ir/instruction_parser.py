@@ -53,8 +53,7 @@ class InstructionParser(ValueParser):
     def parse_expression(self) -> Instruction:
         instruction = self._begin(keywords.CONSTANT_OPCODES)
         if self.accept("inrange"):
-            self.parse_group()
-            instruction.flags |= {"inrange"}
+            instruction.flags |= {f"inrange({', '.join(self.parse_group())})"}
         self.expect("(")
         if instruction.opcode in keywords.BINARY:
             instruction.type = self._operands(instruction, 2)[0].type
@@ -293,6 +292,11 @@ class InstructionParser(ValueParser):
         for keyword in ("to", "unwind") if instruction.opcode == "invoke" else ():
             self.expect(keyword)
             instruction.labels.append(self._parse_label())
+        if instruction.opcode == "callbr":
+            self.expect("to")
+            instruction.labels.append(self._parse_label())
+            self.expect("[")
+            instruction.labels += self.parse_list(self._parse_label, "]")
 
     def _argument(self, instruction: Instruction, parameters: list[Attributes]) -> None:
         if self.accept("..."):  # a `musttail` call passes on its caller's variadic arguments
@@ -315,7 +319,7 @@ _FORMS: Final[dict[str, Callable[[InstructionParser, Instruction], object]]] = {
     **dict.fromkeys(["icmp", "fcmp"], _P._comparison),
     **dict.fromkeys(["extractvalue", "insertvalue"], _P._member),
     **dict.fromkeys(["load", "store"], _P._load_or_store),
-    **dict.fromkeys(["call", "invoke"], _P._call),
+    **dict.fromkeys(["call", "invoke", "callbr"], _P._call),
     "select": _P._select,
     "extractelement": _P._extract_element,
     "insertelement": _P._insert_element,

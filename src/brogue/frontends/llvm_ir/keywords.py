@@ -18,8 +18,8 @@ CASTS: Final = _words(
     "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast"
 )
 CONSTANT_OPCODES: Final = BINARY | CASTS | _words("getelementptr extractelement insertelement shufflevector")
-TERMINATORS: Final = _words("ret br switch indirectbr invoke resume unreachable")
-UNSUPPORTED_OPCODES: Final = _words("callbr catchswitch catchret cleanupret catchpad cleanuppad")
+TERMINATORS: Final = _words("ret br switch indirectbr invoke callbr resume unreachable")
+UNSUPPORTED_OPCODES: Final = _words("catchswitch catchret cleanupret catchpad cleanuppad")
 ORDERINGS: Final = _words("unordered monotonic acquire release acq_rel seq_cst")
 
 TYPED_ATTRIBUTES: Final = _words("byval byref sret elementtype inalloca preallocated")
@@ -54,3 +54,7 @@ CONVENTIONS: Final[dict[str, str]] = {
 
 class Word(str):
     """A keyword in a record of metadata, or several with `|` between them."""
+
+
+class MetadataString(str):
+    """A `!"string"` in a field of a record that could hold any metadata."""

@@ -1,4 +1,4 @@
-"""`!llvm.loop` metadata, as a loop annotation."""
+"""`!llvm.loop` metadata, as a loop annotation and the hints that it cannot hold."""
 
 from __future__ import annotations
 
@@ -8,10 +8,9 @@ from typing import Any, Final
 from brogue.dialects.llvm import metadata
 from brogue.dialects.llvm.metadata import LoopAnnotationAttr
 from brogue.frontends.llvm_ir.debug_info import DebugInfoBuilder
-from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import Node, Operand
 from brogue.ir.attributes import IntegerAttr
-from brogue.ir.locations import FusedLoc
+from brogue.ir.locations import CallSiteLoc, FusedLoc
 from brogue.ir.types import I32
 from brogue.support.diagnostics import Error
 
@@ -33,6 +32,7 @@ _OWN_FIELDS: Final = {
     "parallel_accesses": "parallel_accesses",
 }
 _COUNTS: Final = ("count", "width", "initiationinterval")
+_WRITTEN_WITH_VALUE: Final = ("runtime_disable", "is_vectorized")
 _DEEPEST_FOLLOWUP: Final = 8
 
 
@@ -44,29 +44,37 @@ def _field_of(name: str) -> tuple[str, str]:
 
 
 class LoopBuilder:
-    def __init__(self, debug: DebugInfoBuilder, report: Report, access_groups: Callable[[Node], list[Any]]) -> None:
+    def __init__(self, debug: DebugInfoBuilder, access_groups: Callable[[Node], list[Any]]) -> None:
         self._debug = debug
-        self._report = report
         self._access_groups = access_groups
 
-    def annotation(self, hints: list[Any], depth: int = 0) -> LoopAnnotationAttr | None:
+    def annotation(self, hints: list[Any], rest: list[Any], depth: int = 0) -> LoopAnnotationAttr | None:
+        """Adds to `rest` the hints that would not be written back as they are."""
         groups: dict[str, dict[str, Any]] = {"": {}}
         own = groups[""]
         for hint in hints:
             match hint:
                 case Node(kind="DILocation"):
-                    location = self._debug.location(hint)
-                    if isinstance(location, FusedLoc):
-                        own["end_loc" if "start_loc" in own else "start_loc"] = location
+                    location = outermost = self._debug.location(hint)
+                    while isinstance(outermost, CallSiteLoc):
+                        outermost = outermost.caller
+                    if isinstance(outermost, FusedLoc):
+                        fused = location if location is outermost else FusedLoc([location], outermost.metadata)
+                        own["end_loc" if "start_loc" in own else "start_loc"] = fused
                 case Node(items=[str(name), *arguments]):
                     group, field = _field_of(name)
                     value = self._value(field, arguments, depth)
                     if field == "enable" and value is not None:
                         field, value = "disable", not value
-                    if value is not None and (not group or field in _fields_of(group)):
+                    fits = value is not None and (
+                        field in _fields_of(group) if group else field in _OWN_FIELDS.values()
+                    )
+                    if fits:
                         groups.setdefault(group, {})[field] = value
-                    else:
-                        self._report.drop("hints on loops", name, hint.at)
+                    if not fits or field.startswith("followup") or (field in _WRITTEN_WITH_VALUE and not arguments):
+                        rest.append(hint)
+                case _:
+                    rest.append(hint)
         own |= {group: _GROUPS[group](**fields) for group, fields in groups.items() if group}
         return LoopAnnotationAttr(**own) if own or depth else None
 
@@ -79,7 +87,7 @@ class LoopBuilder:
             match arguments:  # the id of another loop, or its hints
                 case [Node(items=[first, *hints]) as loop] if first is loop:
                     arguments = hints
-            return self.annotation(arguments, depth + 1)
+            return self.annotation(arguments, [], depth + 1)
         match arguments:
             case [Operand(kind="number", value=number)]:
                 return IntegerAttr(number, I32) if field in _COUNTS else bool(number)

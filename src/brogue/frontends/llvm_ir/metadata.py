@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any
 
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm import metadata as md
 from brogue.dialects.llvm.attributes import DereferenceableAttr, VecTypeHintAttr
 from brogue.dialects.llvm.debug_info import DIGlobalVariableExpressionAttr
-from brogue.frontends.llvm_ir.constants import number_attr, symbol_name
 from brogue.frontends.llvm_ir.debug_info import DebugInfoBuilder
+from brogue.frontends.llvm_ir.kept import KeptBuilder, labelled
 from brogue.frontends.llvm_ir.loops import LoopBuilder
 from brogue.frontends.llvm_ir.report import Report
 from brogue.frontends.llvm_ir.syntax import Attachments, Node, Operand
@@ -19,7 +20,6 @@ from brogue.ir.attributes import (
     DistinctAttr,
     IntegerAttr,
     StringAttr,
-    SymbolRefAttr,
     TypeAttr,
     UnitAttr,
 )
@@ -30,9 +30,6 @@ from brogue.ir.types import I32, IntegerType
 from brogue.support.diagnostics import Error
 from brogue.support.integers import to_signed
 from brogue.support.limits import is_too_deep, nesting_message
-
-KEPT: Final = "llvm.metadata"
-"""The attribute that holds what the dialect has no property for."""
 
 
 class Misshapen(Exception):
@@ -92,8 +89,11 @@ class MetadataBuilder:
     def __init__(self, report: Report, keep: bool) -> None:
         self.keep = keep
         self.debug = DebugInfoBuilder(report)
+        self.kept = KeptBuilder(self.debug)
         self._report = report
-        self._loops = LoopBuilder(self.debug, report, self._access_groups)
+        self._loops = LoopBuilder(self.debug, self._access_groups)
+        self._annotations: set[Attribute | None] = {None}
+        self._globals: list[tuple[Operation, list[Node]]] = []
         self._made: dict[tuple[str, Node], Any] = {}
         self._tags: dict[Node, Attribute] = {}
         self._open: set[tuple[str, Node]] = set()
@@ -103,7 +103,6 @@ class MetadataBuilder:
             "llvm.access.group": ("access_groups", lambda node: ArrayAttr(self._access_groups(node))),
             "alias.scope": ("alias_scopes", self.scopes),
             "noalias": ("noalias_scopes", self.scopes),
-            "llvm.loop": ("loop_annotation", lambda node: self._once(self._loop, node)),
             "nontemporal": ("nontemporal", lambda node: UnitAttr()),
             "invariant.load": ("invariant", lambda node: UnitAttr()),
             "invariant.group": ("invariantGroup", lambda node: UnitAttr()),
@@ -116,16 +115,27 @@ class MetadataBuilder:
         }
 
     def attach(self, op: Operation, attachments: Attachments, at: int) -> None:
-        """All but `!dbg`, which is the op's location, or is read by `variables`."""
-        rest = []
+        """All but `!dbg`, which is the op's location, or is read by `describe_global`."""
+        rest: list[tuple[str, Any]] = []
         for name, node in attachments:
             try:
-                if name != "dbg":
+                if name == "llvm.loop":
+                    self._attach_loop(op, node, rest)
+                elif name != "dbg":
                     op.set_attribute(*self._property(op, name, node))
             except Misshapen:
                 rest.append((name, node))
         if rest:
             self.keep_or_drop(op, rest, "metadata", at)
+
+    def _attach_loop(self, op: Operation, node: Node, rest: list[tuple[str, Any]]) -> None:
+        if "loop_annotation" in op.spec.property_index:
+            annotation, id = self._once(self._loop, node)
+            op.set_attribute("loop_annotation", annotation)
+        else:
+            id = self._once(self._bare_loop, node)
+        if id is not None:
+            rest.append(("llvm.loop", id))
 
     def _property(self, op: Operation, name: str, node: Node) -> tuple[str, Attribute | None]:
         properties = op.spec.property_index
@@ -134,42 +144,65 @@ class MetadataBuilder:
         if name == "prof":
             key, value = _profile(node, op)
             if key in properties:
+                if node.items[1] == "expected":
+                    kept.set_flags(op, [*kept.flags_of(op), "expected"])
                 return key, value
         elif name in self._readers and self._readers[name][0] in properties:
             key, read = self._readers[name]
             return key, read(node)
         raise Misshapen
 
-    def keep_or_drop(self, op: Operation, attachments: Attachments, category: str, at: int | None = None) -> None:
-        kept = {}
-        for name, node in attachments:
+    def keep_or_drop(self, op: Operation, attached: list[tuple[str, Any]], category: str, at: int) -> None:
+        values: dict[str, list[Attribute]] = {}
+        for name, node in attached:
             # SPIR-V's metadata is no hint: it says how a kernel rounds and saturates.
-            if (self.keep or name.startswith("spirv.")) and name not in kept and not node.kind:
-                kept[name] = self.plain(node)
+            if self.keep or name.startswith("spirv."):
+                values.setdefault(name, []).append(self._kept_form(name, node))
             else:
-                self._report.drop(category, f"!{name}", node.at if at is None else at)
-        if kept:
-            op.set_attribute(KEPT, DictionaryAttr(kept))
+                self._report.drop(category, f"!{name}", at)
+        for name, each in values.items():
+            _keep(op, name, each)
 
-    def plain(self, item: Any) -> Attribute:
-        """Any metadata, in builtin attributes."""
-        match item:
-            case str():
-                return StringAttr(item)
-            case Operand(kind="number"):
-                return number_attr(item)
-            case Operand(kind="global"):
-                return SymbolRefAttr(symbol_name(item.value))
-            case Operand():
-                return TypeAttr(item.type)
-            case Node(kind="") if ("_tuple", item) not in self._open:
-                attribute: Attribute = self._once(self._tuple, item)
-                return attribute
-        return UnitAttr()
+    def _kept_form(self, name: str, node: Any) -> Attribute:
+        """Scopes, groups and tags must be the same nodes as those in other ops' properties."""
+        try:
+            if name in ("alias.scope", "noalias"):
+                return self.scopes(node)
+            if name == "llvm.access.group":
+                groups = self._access_groups(node)
+                return ArrayAttr(groups) if node.items else groups[0]
+            if name == "tbaa":
+                return self.kept.of(self._once(self._tbaa_tag, node))
+            if name == "tbaa.struct":
+                parts = [self._once(self._tbaa_tag, each) if isinstance(each, Node) else each for each in items(node)]
+                return ArrayAttr([self.kept.of(part) for part in parts])
+        except Misshapen:
+            pass
+        return self.kept.of(node)
 
-    def variables(self, attachments: Attachments) -> list[DIGlobalVariableExpressionAttr] | None:
-        translated = [self.debug.translate(node) for name, node in attachments if name == "dbg"]
-        return [each for each in translated if isinstance(each, DIGlobalVariableExpressionAttr)] or None
+    def describe_global(self, op: Operation, attachments: Attachments) -> None:
+        nodes = [node for name, node in attachments if name == "dbg"]
+        if nodes:
+            shown = [
+                each for each in map(self.debug.translate, nodes) if isinstance(each, DIGlobalVariableExpressionAttr)
+            ]
+            op.set_attribute("dbg_exprs", ArrayAttr(shown) if shown else None)
+            self._globals.append((op, nodes))
+
+    def finish(self, module: Operation, units: Node | None) -> None:
+        """Keep the debug information whole, unless the ops already hold all of it."""
+        debug = self.debug
+        described = {node for _, nodes in self._globals for node in nodes}
+        for unit in () if units is None else units.items:
+            listed = getattr(unit.fields.get("globals"), "items", ())
+            debug.is_partial |= not debug.has_translated(unit) or not described.issuperset(listed)
+            debug.show(unit)
+        if debug.is_partial:
+            for op, nodes in self._globals:
+                _keep(op, "dbg", [self.kept.of(node) for node in nodes])
+            if units is not None:
+                _keep(module, "llvm.dbg.cu", [ArrayAttr([self.kept.of(unit) for unit in units.items])])
+        module.set_attribute(kept.NODES, self.kept.table())
 
     def _once(self, make: Callable[[Node], Any], node: Any) -> Any:
         """`make(node)`, remembered; a node that contains itself is misshapen."""
@@ -194,11 +227,28 @@ class MetadataBuilder:
             tags = self._tags[node] = ArrayAttr([self._once(self._tbaa_tag, node)])
         return tags
 
-    def _tuple(self, node: Node) -> Attribute:
-        return ArrayAttr([self.plain(item) for item in node.items])
+    def _loop(self, node: Node) -> tuple[Attribute | None, Attribute | None]:
+        """The annotation, and an id unless that alone tells this loop from the others and holds all its hints."""
+        rest: list[Any] = []
+        annotation = self._loops.annotation(node.items[1:], rest)
+        needs_id = bool(rest) or annotation in self._annotations
+        self._annotations.add(annotation)
+        return annotation, self._loop_id(rest) if needs_id else None
 
-    def _loop(self, node: Node) -> Attribute | None:
-        return self._loops.annotation(node.items[1:])
+    def _bare_loop(self, node: Node) -> Attribute:
+        return self._loop_id(node.items[1:])
+
+    def _loop_id(self, hints: list[Any]) -> Attribute:
+        return DistinctAttr(ArrayAttr([self._hint(hint, 0) for hint in hints]))
+
+    def _hint(self, hint: Any, depth: int) -> Attribute:
+        """It may name access groups, also in the hints of a loop that will follow from this one."""
+        match hint:
+            case Node(items=["llvm.loop.parallel_accesses" as name, *groups]):
+                return ArrayAttr([StringAttr(name), *[each for node in groups for each in self._access_groups(node)]])
+            case Node(items=[str(name), *hints]) if "followup" in name and depth < 2:
+                return ArrayAttr([StringAttr(name), *[self._hint(each, depth + 1) for each in hints]])
+        return self.kept.of(hint)
 
     def _tbaa_type(self, node: Node) -> md.TBAANode:
         match node.items:
@@ -242,6 +292,12 @@ class MetadataBuilder:
             case [id] | [id, str()]:
                 return md.AliasScopeDomainAttr(_identity(id), *node.items[1:])
         raise Misshapen
+
+
+def _keep(op: Operation, name: str, values: list[Attribute]) -> None:
+    """A symbol may have several attachments of one name."""
+    value = values[0] if len(values) == 1 else labelled("several", ArrayAttr(values))
+    op.set_attribute(kept.METADATA, DictionaryAttr(kept.metadata_of(op) | {name: value}))
 
 
 def _identity(item: object) -> Attribute:

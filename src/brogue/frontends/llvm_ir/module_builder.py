@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from brogue.dialects import llvm
 from brogue.dialects.builtin import Module
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.layout_specs import spec_from_text
 from brogue.frontends.llvm_ir.attributes import AttributeBuilder
 from brogue.frontends.llvm_ir.body_builder import BodyBuilder
@@ -54,12 +55,19 @@ class ModuleBuilder:
             raise error.at(self._report.lexer.position(min(node.at for node in file.named_metadata.values()))) from None
         self._add_symbols(("function",))
         self._drop_intrinsic_declarations()
+        try:
+            self._metadata.finish(module, file.named_metadata.get("llvm.dbg.cu"))
+        except Error as error:
+            raise error.at(self._report.lexer.position(0)) from None
         return module
 
     def _add_settings(self) -> None:
         module, settings = self._module, self._file.settings
         if "source_filename" in settings:
-            module.set_location(FileLoc(settings["source_filename"][0], 0, 0))
+            name = settings["source_filename"][0]
+            module.set_location(FileLoc(name, 0, 0))
+            if name != "LLVMDialectModule":  # which is what a module without a name is written with
+                module.set_attribute("llvm.source_filename", StringAttr(name))
         module.set_attribute("llvm.target_triple", StringAttr(settings.get("triple", ("", 0))[0]))
         layout, at = settings.get("datalayout", ("", 0))
         if layout:
@@ -84,8 +92,8 @@ class ModuleBuilder:
             except Error as error:
                 raise error.at(self._report.lexer.position(symbol.at)) from None
             locate(body.append(op), op.location, symbol.at)
-            for word in symbol.unsupported:
-                self._report.drop("properties of symbols", word, symbol.at)
+            if symbol.flags:
+                kept.set_flags(op, symbol.flags)
 
     def _drop_intrinsic_declarations(self) -> None:
         """Of those that have ops, unless something still names them."""
@@ -128,17 +136,18 @@ class ModuleBuilder:
         if symbol.name in _STRUCTORS and initializer is not None:
             return self._structors(_STRUCTORS[symbol.name], initializer)
         value = None if initializer is None else constant_attr(initializer)
-        return llvm.Global(
+        op = llvm.Global(
             symbol_name(symbol.name),
             symbol.type,
             value,
             constant=symbol.kind == "constant",
             comdat=self._comdat(symbol),
-            dbg_exprs=self._metadata.variables(symbol.metadata),
             target_specific_attrs=self._attributes.of_global(symbol.attributes),
             regions=[self._initializer(initializer if value is None else None)],
             **symbol.details,
         )
+        self._metadata.describe_global(op, symbol.metadata)
+        return op
 
     def _structors(self, cls: Any, table: Operand) -> Operation:
         functions, priorities = [], []
@@ -156,7 +165,7 @@ class ModuleBuilder:
 
     def _without(self, symbol: GlobalValue, *names: str) -> dict[str, Any]:
         for name in names:
-            if symbol.details.get(name):
+            if symbol.details.get(name) and name != "addr_space":  # an alias is where its target is
                 self._report.drop("properties of symbols", f"{name} of {symbol.kind}", symbol.at)
         return {name: value for name, value in symbol.details.items() if name not in names}
 

@@ -29,12 +29,14 @@ _TOTALS: Final = {
 
 
 def add_named_metadata(module: Module, named: dict[str, Node], metadata: MetadataBuilder, report: Report) -> None:
-    rest = []
+    rest: list[tuple[str, Node]] = []
     for name, node in sorted(named.items(), key=lambda entry: entry[0] == "llvm.module.flags"):  # flags come last
         try:
             if name == "llvm.module.flags":
-                flags = [_flag(each, report) for each in node.items]
-                module.body.entry.append(ModuleFlags([flag for flag in flags if flag is not None]))
+                flags = {each: _flag(each, report) for each in node.items}
+                module.body.entry.append(ModuleFlags([flag for flag in flags.values() if flag is not None]))
+                others = [each for each, flag in flags.items() if flag is None]
+                rest += [(name, Node(node.at, items=others))] if others else []
             elif name == "llvm.linker.options":
                 for options in [_strings(each) for each in node.items]:
                     module.body.entry.append(LinkerOptions(options))
@@ -46,11 +48,13 @@ def add_named_metadata(module: Module, named: dict[str, Node], metadata: Metadat
                 if len(texts) != 1:
                     raise Misshapen
                 module.set_attribute(name, StringAttr(texts.pop()))
-            elif name != "llvm.dbg.cu":  # the units are found from what they describe
+            elif name != "llvm.dbg.cu":  # the units are seen to with the rest of the debug information
                 raise Misshapen
         except Misshapen:
             rest.append((name, node))
-    metadata.keep_or_drop(module, rest, "named metadata")
+    if rest:  # each is a list of nodes, and no node itself
+        lists = [(name, ArrayAttr([metadata.kept.of(each) for each in node.items])) for name, node in rest]
+        metadata.keep_or_drop(module, lists, "named metadata", rest[0][1].at)
 
 
 def _strings(node: Node) -> list[str]:
@@ -67,7 +71,6 @@ def _flag(node: Node, report: Report) -> attributes.ModuleFlagAttr | None:
                     enums.FLAG_BEHAVIOR.to_text(integer(behavior)), key, _value(key, value)
                 )
             except (Misshapen, Error):
-                report.drop("module flags", f"'{key}'", node.at)
                 return None
     raise report.error("a module flag has a behavior, a name and a value", node.at)
 
@@ -79,8 +82,8 @@ def _value(key: str, value: Any) -> Attribute:
         return _summary(value)
     if isinstance(value, str):
         return StringAttr(value)
-    if integer(value) >> 32:
-        return number_attr(value)
+    if getattr(value, "type", None) is not I32:
+        raise Misshapen
     return IntegerAttr(to_signed(integer(value), 32), I32)
 
 

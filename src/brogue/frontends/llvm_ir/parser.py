@@ -122,7 +122,7 @@ class Parser(RepeatParser):
         is_local |= linkage in ("private", "internal") or (bool(visibility) and linkage != "extern_weak")
         symbol.details |= {"linkage": linkage or "external", "dso_local": is_local, "linker_visibility": visibility}
         if self.token in ("dllimport", "dllexport"):
-            symbol.unsupported.append(self.take())
+            symbol.flags.append(self.take())
         return linkage
 
     def _parse_unnamed_addr(self, symbol: GlobalValue) -> None:
@@ -139,10 +139,10 @@ class Parser(RepeatParser):
             symbol.has_own_comdat = self.token != "("
             symbol.comdat = str(symbol.name if symbol.has_own_comdat else self.in_parentheses(self._parse_comdat_name))
         elif self.token in ("partition", "code_model"):
-            symbol.unsupported.append(self.take())
-            self.parse_string()
+            keyword = self.take()
+            symbol.flags.append(f"{keyword}={self.parse_string()}")
         elif self.token in keywords.SANITIZER_FLAGS:
-            symbol.unsupported.append(self.take())
+            symbol.flags.append(self.take())
         elif self.at_attachment():
             self.parse_attachment(symbol.metadata)
         else:
@@ -157,7 +157,7 @@ class Parser(RepeatParser):
         linkage = self._parse_linkage(symbol)
         if self.accept("thread_local"):
             symbol.details["thread_local"] = True
-            symbol.unsupported += self.parse_group() if self.token == "(" else []
+            symbol.flags += self.parse_group() if self.token == "(" else []
         self._parse_unnamed_addr(symbol)
         if self.token == "addrspace":
             symbol.details["addr_space"] = self.parse_address_space()

@@ -9,7 +9,7 @@ from brogue.frontends.llvm_ir.shapes import Hole, Shapes
 from brogue.frontends.llvm_ir.syntax import Attachments, GlobalValue, Instruction, Operand
 from brogue.support.source import Source
 
-_ON_TWO_LINES: Final = ("invoke", "landingpad")
+_ON_TWO_LINES: Final = ("invoke", "callbr", "landingpad")
 
 
 class RepeatParser(InstructionParser):
@@ -94,7 +94,7 @@ class RepeatParser(InstructionParser):
         holes = shapes.names
         function = GlobalValue("function", holes[0].name, holes[0].at)
         function.type, function.signature = model.type, model.signature
-        function.details, function.unsupported = model.details, model.unsupported
+        function.details, function.flags = model.details, model.flags
         function.metadata = self._attachments_like(model.metadata)
         function.comdat = str(function.name) if model.has_own_comdat else model.comdat
         if model.personality is not None:

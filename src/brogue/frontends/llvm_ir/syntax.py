@@ -108,7 +108,7 @@ class GlobalValue:
         self.at = at
         self.type: Type = VOID
         self.details: dict[str, Any] = {}
-        self.unsupported: list[str] = []
+        self.flags: list[str] = []  # keywords without a field; one with a string is `keyword=string`
         self.attributes: Attributes = {}
         self.metadata: Attachments = []
         self.comdat: Name | None = None

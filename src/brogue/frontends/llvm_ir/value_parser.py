@@ -6,7 +6,7 @@ import re
 from typing import Any, Final
 
 from brogue.dialects.llvm.types import TOKEN, ArrayType, MetadataType, PointerType, StructType, is_float
-from brogue.frontends.llvm_ir.keywords import CONSTANT_OPCODES, Word
+from brogue.frontends.llvm_ir.keywords import CONSTANT_OPCODES, MetadataString, Word
 from brogue.frontends.llvm_ir.lexer import Name, integer_of, is_number, unescape
 from brogue.frontends.llvm_ir.syntax import Attachments, File, Instruction, Node, Operand
 from brogue.frontends.llvm_ir.type_parser import TypeParser
@@ -227,7 +227,8 @@ class ValueParser(TypeParser):
     def _parse_field_value(self) -> Any:
         token = self.token
         if token[:1] == "!":
-            return self.parse_metadata()
+            metadata = self.parse_metadata()
+            return MetadataString(metadata) if isinstance(metadata, str) else metadata
         if token[:1] == '"':
             return self.parse_string()
         if token in ("true", "false"):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.memory_syntax import DYNAMIC_INDEX
 from brogue.dialects.llvm.types import ArrayType, StructType
 from brogue.frontends.llvm_ir import keywords
@@ -17,7 +18,7 @@ from brogue.ir.attributes import SymbolRefAttr
 from brogue.ir.construction import construct_from_call
 from brogue.ir.core import Block, Operation, Value, link_op
 from brogue.ir.term import Type
-from brogue.ir.types import I32, VectorType
+from brogue.ir.types import I8, I32, VectorType
 from brogue.support.diagnostics import Error
 
 _OPS: Final[dict[str, Any]] = {
@@ -45,17 +46,31 @@ _FILLERS: Final[dict[str, Any]] = {
 _LONGEST_SPLAT: Final = 1 << 16
 
 
-def flag_fields(instruction: Instruction, cls: Any, report: Report) -> dict[str, Any]:
+def _field_of(flag: str, cls: Any) -> tuple[str, bool]:
+    """The field is empty if the op has none for this flag."""
+    field, is_set = (_GEP_FLAGS if cls is llvm.GEP else _FLAG_FIELDS).get(flag, ("", False))
+    return field if hasattr(cls, field) else "", is_set
+
+
+def flag_fields(instruction: Instruction, cls: Any) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    if not instruction.flags:
-        return fields
-    for flag in sorted(instruction.flags):
-        field, is_set = (_GEP_FLAGS if cls is llvm.GEP else _FLAG_FIELDS).get(flag, ("", False))
-        if not hasattr(cls, field):
-            report.drop("flags", f"{flag} of {instruction.opcode}", instruction.at)
-        else:
+    for flag in instruction.flags:
+        field, is_set = _field_of(flag, cls)
+        if field:
             fields[field] = fields.get(field, frozenset()) | {flag} if is_set else True
     return fields
+
+
+def keep_flags(op: Operation, flags: frozenset[str]) -> None:
+    """Those for which the op has no field."""
+    rest = [flag for flag in flags if not _field_of(flag, type(op))[0]]
+    if rest:
+        kept.set_flags(op, sorted(rest))
+
+
+def _is_folded(address: Instruction) -> bool:
+    """Whether the writer, which folds a constant `getelementptr` to a number of bytes, would spell it the same."""
+    return address.details["elem_type"] is I8 and address.flags == {"inbounds", "nuw"}
 
 
 def _struct_indices(type: Type, indices: Sequence[Operand]) -> list[int | None]:
@@ -114,7 +129,10 @@ class ValueBuilder:
         if kind == "expression":
             for operand in reversed(constant.value.operands):  # MLIR's order
                 self.value(operand)
-            return self.hoist(self.operation(constant.value))
+            op = self.operation(constant.value)
+            if isinstance(op, llvm.GEP) and not _is_folded(constant.value):
+                kept.set_flags(op, ["constant", *kept.flags_of(op)])
+            return self.hoist(op)
         if kind in ("aggregate", "splat"):
             return self._aggregate(constant)
         if kind == "metadata":
@@ -154,7 +172,7 @@ class ValueBuilder:
     def operation(self, instruction: Instruction) -> Operation:
         """For an instruction that neither branches nor calls."""
         cls = _OPS[instruction.opcode]
-        fields = flag_fields(instruction, cls, self.report)
+        fields = flag_fields(instruction, cls)
         fields.update(instruction.details)
         if cls is llvm.GEP:
             base, *indices = instruction.operands
@@ -163,7 +181,9 @@ class ValueBuilder:
             path = [self.value(index) if at is None else at for index, at in zip(indices, picked, strict=True)]
             dynamic = [each for each in path if isinstance(each, Value)]
             constant = tuple([DYNAMIC_INDEX if isinstance(each, Value) else each for each in path])
-            return llvm.GEP(pointer, dynamic, constant, result_types=[instruction.type], **fields)
+            address = llvm.GEP(pointer, dynamic, constant, result_types=[instruction.type], **fields)
+            keep_flags(address, instruction.flags)
+            return address
         operands: list[Any] = [self.value(operand) for operand in instruction.operands]
         if cls is llvm.LandingPad:
             operands = [operands]
@@ -171,9 +191,8 @@ class ValueBuilder:
             fields |= {"lhs": operands.pop(0), "rhs": operands.pop()}
         elif cls is llvm.AtomicRMW:
             fields |= {"ptr": operands.pop(0), "value": operands.pop()}
-        elif instruction.opcode == "ptrtoaddr":
-            self.report.drop("flags", "that a ptrtoaddr, now a ptrtoint, does not capture", instruction.at)
         fields["result_types"] = [] if instruction.type is llvm.VOID else [instruction.type]
         op: Operation = cls.__new__(cls)
         construct_from_call(op, tuple(operands), fields)
+        keep_flags(op, instruction.flags | {"ptrtoaddr"} if instruction.opcode == "ptrtoaddr" else instruction.flags)
         return op

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.memory import MemoryAccess
 from brogue.ir.core import Operation, position_of
 from brogue.support.diagnostics import emit
@@ -41,7 +42,9 @@ def dereferenceable(body: BodyState, op: Operation) -> str:
 def branching(body: BodyState, op: Operation) -> str:
     weights, loop, text = getattr(op, "branch_weights", None), getattr(op, "loop_annotation", None), ""
     if weights:
-        text += f", !prof {body.metadata.tuple(string('branch_weights'), *[f'i32 {weight}' for weight in weights])}"
-    if loop is not None:
+        origin = [string("expected")] if "expected" in kept.flags_of(op) else []
+        numbers = [f"i32 {weight}" for weight in weights]
+        text += f", !prof {body.metadata.tuple(string('branch_weights'), *origin, *numbers)}"
+    if loop is not None and "llvm.loop" not in kept.metadata_of(op):  # or it is written with what is kept
         text += f", !llvm.loop {body.module.loops.node(loop)}"
     return text

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from brogue.dialects import llvm
-from brogue.dialects.llvm import enums
+from brogue.dialects.llvm import enums, kept
 from brogue.dialects.llvm.parameter_attributes import PARAMETER_ATTRIBUTES
 from brogue.ir.access import stored_properties
 from brogue.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
@@ -16,6 +16,7 @@ from brogue.ir.term import Attribute, Type
 from brogue.ir.types import VectorType
 from brogue.support.diagnostics import Error, emit
 from brogue.support.interning import memoized, remember
+from brogue.targets.llvm_ir.kept import elements, keywords
 from brogue.targets.llvm_ir.spelling import quote, words
 from brogue.targets.llvm_ir.type_names import TypeNames
 
@@ -52,8 +53,10 @@ _KEYWORDS: Final = frozenset(
     nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize presplitcoroutine readnone readonly
     returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
     sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
-    shadowcallstack skipprofile speculatable ssp sspreq sspstrong strictfp willreturn writeonly""".split()
+    shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp
+    willreturn writeonly""".split()
 )
+_OF_PARAMETERS: Final = frozenset("captures dead_on_return dead_on_unwind initializes noext nofpclass writable".split())
 _WITH_NUMBER: Final = ("alignstack", "allockind", "allocsize", "memory", "uwtable", "vscale_range")
 _ALLOCATION_KINDS: Final = ("alloc", "realloc", "free", "uninitialized", "zeroed", "aligned")
 _LOW_HALF: Final = (1 << 32) - 1
@@ -159,7 +162,7 @@ def _places_of_attributes(spec: OpSpec) -> list[int]:
 
 def function_attributes(op: Operation) -> str:
     """Of a function or a call."""
-    key: list[object] = [op.get_attribute("llvm.passthrough")]
+    key: list[object] = [op.get_attribute(kept.PASSTHROUGH)]
     properties = stored_properties(op)
     key.append(op.spec)
     for index in _places_of_attributes(op.spec):
@@ -170,9 +173,9 @@ def function_attributes(op: Operation) -> str:
 
 def _function_attributes(op: Any) -> str:
     spelled = passed_through(getattr(op, "passthrough", None), "passthrough")
-    on_call = op.get_attribute("llvm.passthrough")
+    on_call = op.get_attribute(kept.PASSTHROUGH)
     if isinstance(on_call, ArrayAttr):
-        spelled += passed_through(on_call.elements, "llvm.passthrough")
+        spelled += passed_through(on_call.elements, kept.PASSTHROUGH)
     for name, value in op.properties.items():
         if name in _FLAGS:
             spelled.append(_FLAGS[name])
@@ -188,6 +191,13 @@ def _function_attributes(op: Any) -> str:
         elif name == "vscale_range":
             spelled.append(f"vscale_range({value.min_range.value}, {value.max_range.value})")
     return words(*spelled)
+
+
+def _on_parameter(entry: Attribute) -> str:
+    key, *value = entry.elements if isinstance(entry, ArrayAttr) and len(entry) == 2 else (entry,)
+    if not isinstance(key, StringAttr) or key.value not in _OF_PARAMETERS:
+        return passed_through([entry], kept.PASSTHROUGH)[0]
+    return f"{key.value}({keywords(value[0])})" if value else key.value
 
 
 def parameter_attributes(
@@ -206,7 +216,9 @@ def parameter_attributes(
         key = name.removeprefix("llvm.")
         if name.startswith("kernel."):  # an invocation's id, which here is an ordinary argument
             continue
-        if name not in PARAMETER_ATTRIBUTES:
+        if name == kept.PASSTHROUGH:
+            spelled += [_on_parameter(entry) for entry in elements(value)]
+        elif name not in PARAMETER_ATTRIBUTES:
             emit("warning", f"Unhandled parameter attribute '{name}'", position_of(op))
             has_warned = True
         elif isinstance(value, UnitAttr):

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.intrinsic_ops import IntrinsicOp
 from brogue.interfaces.branches import BranchLike
-from brogue.ir.access import operand_at, operand_count
+from brogue.ir.access import discardable_attributes, operand_at, operand_count
 from brogue.ir.core import Block, Operation, Region, Value, attribute_of, position_of, result_at, result_count
+from brogue.ir.locations import CallSiteLoc, FusedLoc
 from brogue.support.diagnostics import Diagnostic, Error, diagnostics_to
 from brogue.support.interning import memoized
 from brogue.targets.llvm_ir.calls import result_type
 from brogue.targets.llvm_ir.constants import Constant
-from brogue.targets.llvm_ir.instructions import WRITERS, Writer
+from brogue.targets.llvm_ir.instructions import WRITERS
+from brogue.targets.llvm_ir.kept_instructions import Writer, constant_address, with_kept
 from brogue.targets.llvm_ir.state import BodyState, ModuleState
 from brogue.targets.llvm_ir.templates import Template, with_gaps
 
@@ -67,11 +71,23 @@ class _Plan:
         self.has_relaxations = attribute_of(op, "llvm.mmra") is not None
         self.can_share = not _looks_beyond_signature(op)
         self.shared: Template | Constant | None = None
+        entries = discardable_attributes(op).entries
+        if kept.FLAGS in entries or kept.METADATA in entries or kept.LATE in entries:
+            self.writer = with_kept(writer)
+            if isinstance(op, llvm.GEP) and "constant" in kept.flags_of(op):
+                self.fold = partial(constant_address, module)
 
 
 def _looks_beyond_signature(op: Operation) -> bool:
     """A landing pad asks whether its operands are constants, and a debug record for its location."""
     return isinstance(op, llvm.LandingPad) or (isinstance(op, IntrinsicOp) and op.INTRINSIC.name.startswith("dbg."))
+
+
+def _repeats_edge(op: Any, index: int, earlier: int) -> bool:
+    """Whether two edges to one block may both be listed in its phis, as they were in the file that was imported."""
+    return "same_edges" in kept.flags_of(op) and tuple(op.successor_operands(index)) == tuple(
+        op.successor_operands(earlier)
+    )
 
 
 class BodyWriter(BodyState):
@@ -110,15 +126,15 @@ class BodyWriter(BodyState):
     def _note_edges(self, block: Block) -> None:
         """A phi node tells edges apart by their blocks, so a second one to the same block takes a detour."""
         op, label = block.terminator, self.labels[block]
-        seen = set()
+        seen: dict[Block, int] = {}
         for index, target in enumerate(op.successors):
             if not target.arguments or not isinstance(op, BranchLike):
                 continue
-            if target in seen:
+            if target in seen and not _repeats_edge(op, index, seen[target]):
                 detour = self.targets[op, index] = f"%edge{len(self._detours)}"
                 self._detours.append((detour, label, target, op.successor_operands(index)))
             else:
-                seen.add(target)
+                seen[target] = index
                 self._incoming.setdefault(target, []).append((label, op.successor_operands(index)))
 
     def _detour(self, label: str, source: str, target: Block, values: Any) -> str:
@@ -131,7 +147,11 @@ class BodyWriter(BodyState):
         for index, argument in enumerate(arguments):
             name = self.name(argument)
             sources = ", ".join([f"[ {self.name(values[index])}, {label} ]" for label, values in incoming])
-            lines.append(f"  {name} = phi {self.types[argument.type]} {sources}\n")
+            flags, attached = self.phi_notes.get(argument, ("", ""))
+            if self.scope is not None and isinstance(argument.location, FusedLoc | CallSiteLoc):
+                location = self.module.debug.location(argument.location, self.scope)
+                attached += f", !dbg {location}" if location else ""
+            lines.append(f"  {name} = phi{flags} {self.types[argument.type]} {sources}{attached}\n")
         return "".join(lines)
 
     def _write(self, op: Operation, pieces: list[str]) -> None:

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any, Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.calls import Bundled, FunctionCall
 from brogue.dialects.llvm.intrinsic_ops import Intrinsic, IntrinsicOp, Property
 from brogue.dialects.llvm.memory import MemoryAccess
@@ -18,7 +19,8 @@ from brogue.support.interning import memoized
 from brogue.targets.llvm_ir import attachments
 from brogue.targets.llvm_ir.attributes import convention, fast_math, function_attributes, parameter_attributes
 from brogue.targets.llvm_ir.constants import from_attribute
-from brogue.targets.llvm_ir.debug_info import expression
+from brogue.targets.llvm_ir.kept import elements
+from brogue.targets.llvm_ir.kept_instructions import debug_record, metadata_arguments
 from brogue.targets.llvm_ir.spelling import identifier, quote, words
 from brogue.targets.llvm_ir.state import BodyState
 from brogue.targets.llvm_ir.type_names import TypeNames, mangle
@@ -46,8 +48,22 @@ def result_type(op: Operation) -> Type:
     return types[0] if types and op.name != "llvm.intr.coro.end" else llvm.VOID  # that op has outlived its result
 
 
+def _dictionaries(op: Operation, field: str, name: str) -> Any:
+    """The attributes of the arguments or the result: a property, or what is kept for an op that has none."""
+    stated = op.get_attribute(name)
+    if stated is None:
+        return getattr(op, field, None)
+    if not all(isinstance(each, DictionaryAttr) for each in elements(stated)):
+        raise Error(f"expected '{name}' to hold dictionaries")
+    return elements(stated)
+
+
+def _kept_attributes(op: Operation) -> str:
+    return "" if op.get_attribute(kept.PASSTHROUGH) is None else function_attributes(op)
+
+
 def _arguments(body: BodyState, op: Operation, values: Sequence[Value]) -> list[str]:
-    attributes = getattr(op, "arg_attrs", None)
+    attributes = _dictionaries(op, "arg_attrs", kept.ARG_ATTRS)
     if not attributes:
         return [body.typed(value) for value in values]
     types = body.types
@@ -69,9 +85,9 @@ def _call(
     result, tail = result_type(op), getattr(op, "tail_call_kind", "none")
     text = words(
         "" if tail == "none" else tail,
-        "invoke" if isinstance(op, llvm.Invoke) else "call" + fast_math(op, result),
+        op.name[5:] if op.spec.is_terminator else "call" + fast_math(op, result),
         convention(getattr(op, "cconv", "ccc")),
-        parameter_attributes(op, getattr(op, "res_attrs", None), 0, body.types),
+        parameter_attributes(op, _dictionaries(op, "res_attrs", kept.RES_ATTRS), 0, body.types),
         _callee_space(body, op),
         body.types[type or result],
         f"{callee}({', '.join(arguments)})",
@@ -109,7 +125,8 @@ def _is_intrinsic(name: str, result: Type, arguments: tuple[Type, ...], variadic
     from llvmlite import binding
 
     types = TypeNames()
-    call = f"call {types[variadic or result]} @{identifier(name)}({', '.join(f'{types[t]} poison' for t in arguments)})"
+    passed = [f"{types[type]} {'!{}' if isinstance(type, llvm.MetadataType) else 'poison'}" for type in arguments]
+    call = f"call {types[variadic or result]} @{identifier(name)}({', '.join(passed)})"
     try:
         binding.parse_assembly(
             "\n".join([*types.definitions, "define void @f() {", call, "ret void }"]), binding.create_context()
@@ -131,34 +148,39 @@ def call_intrinsic(body: BodyState, op: llvm.CallIntrinsic) -> str:
     """LLVM's reader declares the intrinsic, and adds the types to an overloaded name."""
     fixed = next((count for name, count in _VARIADIC_INTRINSICS.items() if op.intrin.startswith(name)), None)
     type = None if fixed is None else llvm.FunctionType(result_type(op), [each.type for each in op.args[:fixed]], True)
-    _check_intrinsic(op, type)
-    return _call(body, op, f"@{identifier(op.intrin)}", _arguments(body, op, op.args), type)
+    if op.intrin not in body.module.symbols:  # as in an imported module, which may come from a newer LLVM
+        _check_intrinsic(op, type)
+    arguments = _arguments(body, op, op.args)
+    if any(isinstance(each.type, llvm.MetadataType) for each in op.args):
+        arguments = metadata_arguments(body, op, arguments)
+    return _call(body, op, f"@{identifier(op.intrin)}", arguments, type, _kept_attributes(op))
 
 
-def inline_asm(body: BodyState, op: llvm.InlineAsm) -> str:
-    arguments = [body.typed(value) for value in op.operands]
-    for index, (value, attributes) in enumerate(zip(op.operands, op.operand_attrs or (), strict=False)):
+def _with_attribute(body: BodyState, value: Value, argument: str, attribute: str) -> str:
+    type = body.types[value.type]
+    return f"{type} {attribute}{argument[len(type) :]}"
+
+
+def inline_asm(body: BodyState, op: llvm.InlineAsm | llvm.CallBr) -> str:
+    arguments = _arguments(body, op, op.operands_)
+    for index, (value, attributes) in enumerate(zip(op.operands_, op.operand_attrs or (), strict=False)):
         element = attributes.get("elementtype") if isinstance(attributes, DictionaryAttr) else None
         if isinstance(element, TypeAttr):
-            arguments[index] = f"{body.types[value.type]} elementtype({body.types[element.value]}) {body.name(value)}"
+            arguments[index] = _with_attribute(
+                body, value, arguments[index], f"elementtype({body.types[element.value]})"
+            )
     flags = (
         "sideeffect" if op.has_side_effects else "",
         "alignstack" if op.is_align_stack else "",
         "inteldialect" if op.asm_dialect == "intel" else "",
     )
-    return _call(body, op, words("asm", *flags, f"{quote(op.asm_string)}, {quote(op.constraints)}"), arguments)
+    callee = words("asm", *flags, f"{quote(op.asm_string)}, {quote(op.constraints)}")
+    return _call(body, op, callee, arguments, after=_kept_attributes(op))
 
 
-def _debug_record(body: BodyState, op: Any) -> str:
-    """Without a location there can be none."""
-    debug = body.module.debug
-    location = debug.location(op.location, body.scope)
-    if location is None:
-        return ""
-    if not op.operands:
-        return f"#dbg_label({debug.node(op.label)}, {location})"
-    parts = body.typed(op.operands[0]), debug.node(op.var_info), expression(op.location_expr), location
-    return f"#dbg_{op.name.rpartition('.')[2]}({', '.join(parts)})"
+def assembly_goto(body: BodyState, op: llvm.CallBr) -> str:
+    labels = [body.label(op, index) for index in range(len(op.successors))]
+    return f"{inline_asm(body, op)} to {labels[0]} [{', '.join(labels[1:])}]"
 
 
 def _immediate(body: BodyState, op: IntrinsicOp, name: str) -> tuple[Type, str]:
@@ -196,7 +218,7 @@ def _overloaded_name(row: Intrinsic, result: Type, parameters: Sequence[Type]) -
 def intrinsic(body: BodyState, op: IntrinsicOp) -> str:
     row, result, types = op.INTRINSIC, result_type(op), body.types
     if row.name.startswith("dbg."):
-        return _debug_record(body, op)
+        return debug_record(body, op)
     values = op.operands[:1] if isinstance(op, Bundled) else op.operands[: len(row.arguments)]
     parameters, arguments = [value.type for value in values], _arguments(body, op, values)
     if "pass_thru" in row.fields and len(values) == 2:
@@ -205,7 +227,7 @@ def intrinsic(body: BodyState, op: IntrinsicOp) -> str:
     alignment = _pointer_alignment(body, op)
     if alignment:
         at = 0 if op.results else 1
-        arguments[at] = f"{types[parameters[at]]} align {alignment} {body.name(values[at])}"
+        arguments[at] = _with_attribute(body, values[at], arguments[at], f"align {alignment}")
     for position, field in row.immediates.items():
         type, text = _immediate(body, op, field)
         parameters.insert(position, type)
@@ -213,5 +235,5 @@ def intrinsic(body: BodyState, op: IntrinsicOp) -> str:
     name = _overloaded_name(row, result, parameters)
     if name not in body.module.declarations and name not in body.module.symbols:
         body.module.declarations[name] = f"declare {types[result]} @{identifier(name)}({types.listed(parameters)})"
-    after = "strictfp" if "fpExceptionBehavior" in row.fields else ""
+    after = words("strictfp" if "fpExceptionBehavior" in row.fields else "", _kept_attributes(op))
     return _call(body, op, f"@{identifier(name)}", arguments, after=after) + attachments.nontemporal(body, op)

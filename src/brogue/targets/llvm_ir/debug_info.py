@@ -7,15 +7,15 @@ from typing import Any, Final
 
 from brogue.dialects import llvm
 from brogue.dialects.llvm import enums
-from brogue.ir.attributes import IntegerAttr
+from brogue.ir.attributes import DictionaryAttr, IntegerAttr
 from brogue.ir.locations import CallSiteLoc, FileLoc, FusedLoc, Location, NameLoc
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
 from brogue.targets.llvm_ir.metadata import Metadata, string
 from brogue.targets.llvm_ir.spelling import quote
 
-Place = tuple[int, int, Attribute, Any]
-"""A line, a column, a scope, and the place of the call that was inlined here, or None."""
+Place = tuple[int, int, Attribute, Any, DictionaryAttr | None]
+"""A line, a column, a scope, the place of the call that was inlined here or None, and what else the importer kept."""
 
 _SIZES: Final = "size=size_in_bits align=align_in_bits"
 # The node for each class, and its fields: `key=field` where the names differ, with `!` if it cannot be left out.
@@ -127,9 +127,9 @@ def _merge(a: Place | None, b: Place | None) -> Place | None:
             if shared and a[3] == other[3]:
                 line = a[0] if a[0] == other[0] else 0
                 column = a[1] if a[:2] == other[:2] else 0
-                return line, column, shared[0], a[3]
+                return line, column, shared[0], a[3], None
         outermost, a = a, a[3]
-    return 0, 0, outermost[2], None
+    return 0, 0, outermost[2], None, None
 
 
 def _place(location: Location, scope: Attribute | None, inlined_at: Place | None) -> Place | None:
@@ -137,7 +137,7 @@ def _place(location: Location, scope: Attribute | None, inlined_at: Place | None
         return (
             None
             if scope is None
-            else (location.line, location.column if location.column < 1 << 16 else 0, scope, inlined_at)
+            else (location.line, location.column if location.column < 1 << 16 else 0, scope, inlined_at, None)
         )
     if isinstance(location, NameLoc):
         return _place(location.child, scope, inlined_at)
@@ -150,6 +150,8 @@ def _place(location: Location, scope: Attribute | None, inlined_at: Place | None
     place = _place(location.locations[0], scope, inlined_at)
     for other in location.locations[1:]:
         place = _merge(place, _place(other, scope, inlined_at))
+    if place is not None and isinstance(location.metadata, DictionaryAttr):
+        return (*place[:4], location.metadata)
     return place
 
 
@@ -159,15 +161,36 @@ class DebugInfo:
         self._nodes: dict[Attribute, str] = {}  # also by the id of a distinct one
         self._open: dict[Attribute, str] = {}  # by `rec_id`, the nodes that are being written
         self._units: dict[str, tuple[str, list[str]]] = {}  # the fields and the globals of each
+        self._adopted: set[Attribute] = set()
+        self._places: dict[Place, str] = {}
+
+    def adopt(self, attribute: Attribute, name: str) -> None:
+        """Let an attribute stand for a node that is written from the module's table, which says more."""
+        self._nodes.setdefault(attribute, name)
+        self._adopted.add(attribute)
 
     def location(self, location: Location, scope: Attribute | None) -> str | None:
         place = _place(location, scope, None)
         return None if place is None else self._location(place)
 
     def _location(self, place: Place) -> str:
-        line, column, scope, inlined_at = place
-        caller = "" if inlined_at is None else f", inlinedAt: {self._location(inlined_at)}"
-        return self.metadata.node(f"!DILocation(line: {line}, column: {column}, scope: {self.node(scope)}{caller})")
+        name = self._places.get(place)
+        if name is not None:
+            return name
+        line, column, scope, inlined_at, particulars = place
+        fields = f"line: {line}, column: {column}, scope: {self.node(scope)}"
+        if inlined_at is not None:
+            fields += f", inlinedAt: {self._location(inlined_at)}"
+        entries = {} if particulars is None else particulars.entries
+        for key, value in entries.items():
+            if key == "isImplicitCode":
+                fields += ", isImplicitCode: true"
+            elif key in ("atomGroup", "atomRank") and isinstance(value, IntegerAttr) and scope in self._adopted:
+                fields += f", {key}: {value.unsigned}"  # only a subprogram from the table can allow these
+        metadata, text = self.metadata, f"!DILocation({fields})"
+        name = metadata.define(metadata.reserve(), f"distinct {text}") if "distinct" in entries else metadata.node(text)
+        self._places[place] = name
+        return name
 
     def global_variable(self, value: llvm.DIGlobalVariableExpressionAttr) -> str:
         name = self.metadata.node(
@@ -176,7 +199,7 @@ class DebugInfo:
         scope: Any = value.var.scope
         while scope is not None and not isinstance(scope, llvm.DICompileUnitAttr):
             scope = getattr(scope, "compile_unit", None) or getattr(scope, "scope", None)
-        if scope is not None:
+        if scope is not None and self.node(scope) in self._units:
             self._units[self.node(scope)][1].append(name)
         return name
 

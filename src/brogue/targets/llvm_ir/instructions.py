@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, Final
 
 from brogue.dialects import llvm
@@ -18,11 +17,10 @@ from brogue.support.integers import format_decimal
 from brogue.targets.llvm_ir import attachments, calls
 from brogue.targets.llvm_ir.attributes import fast_math
 from brogue.targets.llvm_ir.constants import EXPRESSION, ZERO, Constant, from_attribute, gep_flags
+from brogue.targets.llvm_ir.kept_instructions import Writer
 from brogue.targets.llvm_ir.spelling import address_space, quote, words
 from brogue.targets.llvm_ir.state import BodyState, ModuleState
 from brogue.targets.llvm_ir.validity import check_cast, check_select
-
-Writer = Callable[[BodyState, Any], str | Constant]
 
 _FLAGS: Final = {"isExact": " exact", "isDisjoint": " disjoint", "nonNeg": " nneg"}
 _WRAPS: Final = ("", " nsw", " nuw", " nuw nsw")
@@ -201,6 +199,7 @@ WRITERS: Final[dict[type, Writer]] = {
     llvm.Call: calls.call,
     llvm.Invoke: calls.invoke,
     llvm.CallIntrinsic: calls.call_intrinsic,
+    llvm.CallBr: calls.assembly_goto,
     llvm.InlineAsm: calls.inline_asm,
     IntrinsicOp: calls.intrinsic,
 }

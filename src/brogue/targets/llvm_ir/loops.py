@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any, Final
 
 from brogue.dialects import llvm
@@ -38,10 +39,11 @@ class Loops:
 
     def node(self, loop: llvm.LoopAnnotationAttr) -> str:
         if loop not in self._nodes:
-            self._nodes[loop] = self.metadata.identity(*self._operands(loop))
+            self._nodes[loop] = self.metadata.identity(*self.operands(loop))
         return self._nodes[loop]
 
-    def _operands(self, loop: llvm.LoopAnnotationAttr) -> list[str]:
+    def operands(self, loop: llvm.LoopAnnotationAttr, but: Collection[str] = ()) -> list[str]:
+        """`but` names the hints to leave out."""
         operands = [
             self.debug.location(end, None)
             for end in (loop.start_loc, loop.end_loc)
@@ -51,7 +53,9 @@ class Loops:
             holder = getattr(loop, part) if part else loop
             for hint in hints.split() if holder is not None else ():
                 field, form, *name = hint.split(":")
-                operands.append(self._hint(name[0] if name else f"{part}.{field}", form, getattr(holder, field)))
+                key = name[0] if name else f"{part}.{field}"
+                if f"llvm.loop.{key}" not in but:
+                    operands.append(self._hint(key, form, getattr(holder, field)))
         if loop.parallel_accesses:
             groups = map(self.metadata.of, loop.parallel_accesses)
             operands.append(self.metadata.tuple(string("llvm.loop.parallel_accesses"), *groups))

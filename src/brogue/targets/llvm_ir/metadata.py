@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,11 +10,19 @@ from brogue.dialects import llvm
 from brogue.ir.attributes import ArrayAttr, StringAttr
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
+from brogue.support.output import encode
 from brogue.targets.llvm_ir.spelling import quote
 
 
 def string(text: str) -> str:
     return f"!{quote(text)}"
+
+
+def metadata_name(name: str) -> str:
+    """What follows the `!` of an attachment or of named metadata."""
+    if not name:
+        raise Error("metadata must have a name")
+    return re.sub(rb"^[0-9]|[^-\w$.]", lambda match: b"\\%02X" % match[0][0], encode(name)).decode()
 
 
 class Metadata:
@@ -56,7 +65,7 @@ class Metadata:
         self.named.setdefault(name, []).extend(nodes)
 
     def lines(self) -> list[str]:
-        named = [f"!{name} = !{{{', '.join(nodes)}}}" for name, nodes in self.named.items()]
+        named = [f"!{metadata_name(name)} = !{{{', '.join(nodes)}}}" for name, nodes in self.named.items()]
         return named + [f"{name} = {text}" for name, text in self._nodes.items()]
 
     def of(self, attribute: Attribute) -> str:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.debug_info import scope_in
 from brogue.dialects.llvm.layout_specs import layout_text_at
 from brogue.dialects.llvm.module_ops import Structors, TopLevel
@@ -17,10 +18,14 @@ from brogue.support.limits import nesting_message
 from brogue.targets.llvm_ir.attributes import convention, function_attributes, parameter_attributes, passed_through
 from brogue.targets.llvm_ir.bodies import BodyWriter, untranslatable
 from brogue.targets.llvm_ir.instructions import constant
+from brogue.targets.llvm_ir.kept import keywords
 from brogue.targets.llvm_ir.metadata import string
 from brogue.targets.llvm_ir.module_flags import strings_in, write_named_metadata
 from brogue.targets.llvm_ir.spelling import address_space, quote, words
 from brogue.targets.llvm_ir.state import ModuleState
+
+_STORAGE_CLASSES: Final = ("dllimport", "dllexport")
+_THREAD_MODELS: Final = ("localdynamic", "initialexec", "localexec")
 
 
 def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") -> str:
@@ -44,7 +49,23 @@ def to_llvm_ir(module: Operation, *, data_layout: str = "", triple: str = "") ->
 def _linkage(op: Any, shown: bool = False) -> str:
     linkage = op.linkage if shown or op.linkage != "external" else ""
     is_local = linkage in ("private", "internal")  # which implies the rest
-    return linkage if is_local else words(linkage, "dso_local" if op.dso_local else "", op.linker_visibility)
+    storage = [flag for flag in kept.flags_of(op) if flag in _STORAGE_CLASSES]
+    return linkage if is_local else words(linkage, "dso_local" if op.dso_local else "", op.linker_visibility, *storage)
+
+
+def _thread_local(op: Operation) -> str:
+    models = [f"({flag})" for flag in kept.flags_of(op) if flag in _THREAD_MODELS]
+    return "".join(["thread_local", *models]) if getattr(op, "thread_local", False) else ""
+
+
+def _kept_properties(op: Operation) -> list[str]:
+    """The keywords that follow a symbol's section."""
+    spelled = []
+    for flag in kept.flags_of(op):
+        key, has_string, text = flag.partition("=")
+        if flag not in _STORAGE_CLASSES and flag not in _THREAD_MODELS:
+            spelled.append(f"{keywords(key)} {quote(text)}" if has_string else keywords(key))
+    return spelled
 
 
 def _section(op: llvm.Global | llvm.Func) -> str:
@@ -67,7 +88,7 @@ class _Header:
         ] + ["..."] * signature.variadic
         result = parameter_attributes(op, op.res_attrs, 0, types)
         self.before = words(_linkage(op), convention(op.cconv), result, types[signature.return_type])
-        self.after = words(op.unnamed_addr, function_attributes(op), _section(op))
+        self.after = words(op.unnamed_addr, function_attributes(op), _section(op), *_kept_properties(op))
         self.last = words(_alignment(op), op.garbage_collector and f"gc {quote(op.garbage_collector)}")
         self.metadata: list[str] | None = None
 
@@ -87,6 +108,7 @@ class _ModuleWriter:
 
     def text(self) -> str:
         state = self.state
+        state.kept.write_table(self.module)
         for op in state.ops:
             try:
                 self._write(op)
@@ -96,7 +118,8 @@ class _ModuleWriter:
             value = f"[{', '.join(entries)}]" if entries else "zeroinitializer"
             self.globals.append(f"@llvm.{name} = appending global [{len(entries)} x {{ i32, ptr, ptr }}] {value}")
         write_named_metadata(state, self.module, self.triple)
-        header = ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"']
+        source = "".join(strings_in(self.module, "llvm.source_filename")) or "LLVMDialectModule"
+        header = ["; ModuleID = 'LLVMDialectModule'", f"source_filename = {quote(source)}"]
         for key, value in (("datalayout", self.data_layout), ("triple", self.triple)):
             if value:
                 header.append(f"target {key} = {quote(value)}")
@@ -153,7 +176,7 @@ class _ModuleWriter:
         head = words(
             f"{state.symbol(op.sym_name)} =",
             _linkage(op, shown=not value),
-            "thread_local" if op.thread_local else "",
+            _thread_local(op),
             op.unnamed_addr,
             address_space(op.addr_space),
             "externally_initialized" if op.externally_initialized else "",
@@ -161,9 +184,11 @@ class _ModuleWriter:
             self.types[op.global_type],
             value,
         )
-        debug = [f"!dbg {state.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
+        attached = state.kept.attachments(op)
+        if not any(each.startswith("!dbg ") for each in attached):
+            attached += [f"!dbg {state.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
         attributes = passed_through(op.target_specific_attrs, "target_specific_attrs")
-        parts = [head, _section(op), self._comdat(op), _alignment(op), *debug]
+        parts = [head, _section(op), *_kept_properties(op), self._comdat(op), _alignment(op), *attached]
         return words(", ".join([part for part in parts if part]), *attributes)
 
     def _indirect(self, op: llvm.Alias | llvm.IFunc) -> str:
@@ -175,8 +200,8 @@ class _ModuleWriter:
             text = state.constants.text(target)
             is_bare = text.startswith(("getelementptr", "bitcast", "addrspacecast", "inttoptr"))  # these take no type
             tail = f"alias {self.types[op.alias_type]}, {text if is_bare else state.constants.typed(target)}"
-        local = "thread_local" if getattr(op, "thread_local", False) else ""
-        return words(f"{state.symbol(op.sym_name)} =", _linkage(op), local, op.unnamed_addr, tail)
+        tail = ", ".join([tail, *_kept_properties(op), *state.kept.attachments(op)])
+        return words(f"{state.symbol(op.sym_name)} =", _linkage(op), _thread_local(op), op.unnamed_addr, tail)
 
     def _header(self, op: llvm.Func) -> _Header:
         properties = list(stored_properties(op))
@@ -214,7 +239,7 @@ class _ModuleWriter:
 
     def _function_metadata(self, op: llvm.Func) -> list[str]:
         node = self.state.metadata.tuple
-        attached = []
+        attached = self.state.kept.attachments(op)
         if op.function_entry_count is not None:
             attached.append(f"!prof {node(string('function_entry_count'), f'i64 {op.function_entry_count}')}")
         hint = op.vec_type_hint

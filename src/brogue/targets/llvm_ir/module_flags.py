@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from brogue.dialects import llvm
+from brogue.dialects.llvm import kept
 from brogue.dialects.llvm.enums import FLAG_BEHAVIOR
 from brogue.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr
 from brogue.ir.core import Operation
 from brogue.ir.term import Attribute
 from brogue.support.diagnostics import Error
 from brogue.targets.llvm_ir.constants import from_attribute
+from brogue.targets.llvm_ir.kept import elements
 from brogue.targets.llvm_ir.metadata import string
 from brogue.targets.llvm_ir.state import ModuleState
 
@@ -80,6 +82,10 @@ def write_named_metadata(state: ModuleState, module: Operation, triple: str) -> 
     if "windows-msvc" in triple:
         implied["CodeView"] = 1
     stated = {flag.key for flag in flags}
+    for name, nodes in kept.metadata_of(module).items():
+        metadata.add_named(name, *[state.kept.node(node) for node in elements(nodes)])
+        if name == "llvm.module.flags":
+            stated |= {getattr(key, "value", "") for node in elements(nodes) for key in elements(node)[1:2]}
     flags += [
         llvm.ModuleFlagAttr(behavior="warning", key=key, value=IntegerAttr(number))
         for key, number in implied.items()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from brogue.analysis.symbols import symbol_name
@@ -14,10 +15,20 @@ from brogue.support.diagnostics import Error
 from brogue.targets.llvm_ir.constants import ADDRESS, Address, Constant, ConstantWriter
 from brogue.targets.llvm_ir.debug_info import DebugInfo
 from brogue.targets.llvm_ir.folding import Folder
+from brogue.targets.llvm_ir.kept import KeptWriter
 from brogue.targets.llvm_ir.loops import Loops
 from brogue.targets.llvm_ir.metadata import Metadata
 from brogue.targets.llvm_ir.spelling import identifier
 from brogue.targets.llvm_ir.type_names import TypeNames
+
+
+def _pointer(symbols: dict[str, Operation], types: TypeNames, name: str) -> str:
+    """A symbol in metadata. As in LLVM, one that has been erased leaves `null`."""
+    symbol: Any = symbols.get(name)
+    if symbol is None:
+        return "null"
+    type = symbol.regions[0].entry.terminator.operands[0].type if isinstance(symbol, llvm.Alias) else None
+    return f"{types[type or llvm.PointerType(getattr(symbol, 'addr_space', 0))]} @{identifier(name) if name else 0}"
 
 
 class ModuleState:
@@ -31,6 +42,7 @@ class ModuleState:
         self.metadata = Metadata()
         self.debug = DebugInfo(self.metadata)
         self.loops = Loops(self.debug)
+        self.kept = KeptWriter(self.loops, self.constants, partial(_pointer, self.symbols, self.types))
         self.declarations: dict[str, str] = {}  # of the intrinsics that are called, by name
         self.signatures = SignatureTable()
         self._numbered: list[str] = []
@@ -83,6 +95,9 @@ class BodyState:
         self.names: dict[Value, str] = {}
         self.constants: dict[Value, Constant] = {}
         self.targets: dict[tuple[Operation, int], str] = {}  # the edges that lead to another label than their block's
+        self.held: list[str] = []  # the operands for the next debug record
+        self.late: dict[Attribute | None, Value] | None = None  # by the ids in `llvm.late_value`, once needed
+        self.phi_notes: dict[Value, tuple[str, str]] = {}  # the flags and the attachments of a phi
 
     def name(self, value: Value) -> str:
         """A value that is not a constant gets its name when first asked for; in dead code that may be at a use."""
