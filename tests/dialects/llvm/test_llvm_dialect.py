@@ -12,7 +12,7 @@ def type_of(text):
 
 def test_every_op_has_a_class_with_a_summary():
     classes = [llvm.DIALECT.op(name) for name in llvm.DIALECT.op_names]
-    assert len(classes) == 284
+    assert len(classes) == 284 + 1  # MLIR's, and `llvm.callbr`
     assert sum(cls.SPEC.name.startswith("llvm.intr.") for cls in classes) == 204
     assert all(cls.SPEC.summary for cls in classes)
 

@@ -34,7 +34,7 @@ def warnings():
         "ctors = [@guarded], priorities = [101 : i32], data = [#llvm.zero]",
         'passthrough = [["allocsize", "4294967295"], ["a", "b"]]',
         "other = read, argMem = none, inaccessibleMem = read",
-        "!llvm.ptr {llvm.noalias, llvm.nocapture}",
+        '!llvm.ptr {llvm.noalias, llvm.nocapture, llvm.passthrough = ["dead_on_unwind"]}',
         '!llvm.struct<"Outer", (i8, struct<"Inner", packed (array<2 x i16>, ptr)>)>',
         "llvm.getelementptr inbounds|nuw %arg0[",
         'atomic syncscope("agent") acquire',
@@ -60,33 +60,26 @@ def test_output_reads_back_and_files_are_read_as_saved():
     assert str(from_llvm_ir(b"\xef\xbb\xbf" + SAMPLE.replace("\n", "\r\n").encode())) == text
 
 
-def test_one_located_warning_for_each_kind_of_loss(warnings):
-    from_llvm_ir(SAMPLE)
-    assert [(warning.position.line, warning.message) for warning in warnings] == [
-        (11, "dropped properties of symbols: initialexec"),
-        (20, "dropped attributes of parameters: dead_on_unwind"),
-        (26, "dropped metadata: !range"),
-        (28, "dropped flags: samesign of icmp"),
-    ]
+def test_dropping_metadata_gives_one_located_warning(warnings):
+    assert "range = " not in str(from_llvm_ir(SAMPLE, keep_metadata=False))
+    assert [(warning.position.line, warning.message) for warning in warnings] == [(26, "dropped metadata: !range")]
 
 
 def test_kept_metadata(warnings):
-    module = from_llvm_ir(SAMPLE, keep_metadata=True)
+    module = from_llvm_ir(SAMPLE)
     assert [str(op.attributes["llvm.metadata"]) for op in module.walk() if "llvm.metadata" in op.attributes] == [
-        "{spirv.ExecutionMode = [[@sum, 31 : i32]]}",
+        "{llvm.dbg.cu = [distinct[0]<>], spirv.ExecutionMode = [[@sum, 31 : i32]]}",
         '{spirv.Decorations = [[41 : i32, "name", 0 : i32]]}',
         "{range = [0 : i32, 5 : i32]}",
     ]
-    assert not any("metadata" in warning.message for warning in warnings)
+    assert not warnings
 
 
 def test_metadata_argument():
     text = """declare i64 @llvm.read_register.i64(metadata)
     define i64 @f() { %r = call i64 @llvm.read_register.i64(metadata !{!"sp"})  ret i64 %r }"""
-    [call] = from_llvm_ir(text, keep_metadata=True).walk(llvm.CallIntrinsic)
-    assert str(call.args[0].op.attributes["llvm.metadata"]) == '{value = ["sp"]}'
-    with pytest.raises(Error, match="cannot pass metadata"):
-        from_llvm_ir(text)
+    [call] = from_llvm_ir(text).walk(llvm.CallIntrinsic)
+    assert str(call.attributes["llvm.metadata_arguments"]) == '[["sp"]]'
 
 
 def test_debug_info_with_cycles():
@@ -109,7 +102,7 @@ def test_types_that_all_refer_to_each_other_do_not_multiply(warnings):
     ]
     module = from_llvm_ir(SAMPLE.replace("!{null, !7}", "!{null, !100}") + "\n".join(types))
     assert str(module).count("#llvm.di_composite_type<") < 200
-    assert any("types in cycles" in warning.message for warning in warnings)
+    assert not warnings
 
 
 @pytest.mark.parametrize(
@@ -128,7 +121,7 @@ def test_types_that_all_refer_to_each_other_do_not_multiply(warnings):
         ("define i8 @f() {\n %x = add i8 %x, 1\n ret i8 %x }", "2:14: error: the definition of '%x' does not"),
         ("define void @f() {\n br label %a }", "2:2: error: use of undefined value '%a'"),
         ("define void @f() {\n %x = fadd i8 1, 1\n ret void }", "2:7: error: 'llvm.fadd' op operand #0 must be"),
-        ("define void @f() {\n callbr void asm", "2:2: error: the llvm dialect has no op for 'callbr'"),
+        ("define void @f() {\n catchret from", "2:2: error: the llvm dialect has no op for 'catchret'"),
         pytest.param("@g = external global " + "[1 x " * 5000, "1:10022: error: nesting is deeper", id="deep type"),
         pytest.param("!0 = " + "!{" * 5000, "1:4006: error: nesting is deeper", id="deep metadata"),
     ],
