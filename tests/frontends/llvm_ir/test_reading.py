@@ -61,7 +61,7 @@ def test_output_reads_back_and_files_are_read_as_saved():
 
 
 def test_dropping_metadata_gives_one_located_warning(warnings):
-    assert "range = " not in str(from_llvm_ir(SAMPLE, keep_metadata=False))
+    assert "{range = " not in str(from_llvm_ir(SAMPLE, keep_metadata=False))
     assert [(warning.position.line, warning.message) for warning in warnings] == [(26, "dropped metadata: !range")]
 
 

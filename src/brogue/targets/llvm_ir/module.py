@@ -156,8 +156,8 @@ class _ModuleWriter:
     def _structors(self, op: Structors) -> None:
         entries, symbol = self.structors.setdefault(op.name.rpartition(".")[2], []), self.state.symbol
         for function, priority, datum in zip(op.functions, op.priorities, op.data, strict=True):
-            kept = symbol(datum.root) if isinstance(datum, SymbolRefAttr) else "null"
-            entries.append(f"{{ i32, ptr, ptr }} {{ i32 {priority}, ptr {symbol(function)}, ptr {kept} }}")
+            owner = symbol(datum.root) if isinstance(datum, SymbolRefAttr) else "null"
+            entries.append(f"{{ i32, ptr, ptr }} {{ i32 {priority}, ptr {symbol(function)}, ptr {owner} }}")
 
     def _comdat(self, op: llvm.Global | llvm.Func) -> str:
         comdat = op.comdat
