@@ -90,9 +90,8 @@ def _call(op: llvm.CallIntrinsic, lowering: OpenCLLowering) -> Value | None:
         return _saturate(op, lowering.get(op.args[0]))
     found = _NAME.match(op.intrin)
     is_constrained, name = found.groups() if found else ("", "")
-    words = {each: metadata.node(each.op, "value") for each in op.args if each.op is not None}
-    options = [word for word in words.values() if isinstance(word, str)]
-    values = [lowering.get(each) for each in op.args if not isinstance(words.get(each), str)]
+    options = [word for word in metadata.arguments(op) if isinstance(word, str)]
+    values = [lowering.get(each) for each in op.args if not isinstance(each.type, llvm.MetadataType)]
     if is_constrained and name in ("fcmp", "fcmps") and options:
         return compare_floats(options[0], *values)
     rounding = options[0].removeprefix("round.") if options else ""

@@ -32,6 +32,14 @@ def node(op: Operation, name: str) -> Any:
     return None if found is None else _plain(found)
 
 
+def arguments(call: llvm.CallIntrinsic) -> list[Any]:
+    """The metadata that is passed to an intrinsic. Stored files may have it on the operands."""
+    given = call.get_attribute("llvm.metadata_arguments")
+    if isinstance(given, ArrayAttr):
+        return [_plain(each) for each in given]
+    return [node(each.op, "value") for each in call.args if each.op is not None]
+
+
 def _case(kind: Any, row: Any) -> tuple[str, list[Any]]:
     """The name and the operands in `[number, operands...]`."""
     entries = grammar.enumerants(kind.KIND).by_number
