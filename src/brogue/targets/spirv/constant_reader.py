@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final, Protocol
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import kernels
@@ -10,20 +10,38 @@ from brogue.ir.access import store_properties
 from brogue.ir.attributes import StringAttr, SymbolRefAttr, TypeAttr
 from brogue.ir.construction import assign_attributes
 from brogue.ir.core import Block, Operation, Region, Value, link_op, set_results, unlink_op
+from brogue.ir.spec import OpSpec
 from brogue.ir.term import Attribute, Type
 from brogue.ir.types import I8, NONE
-from brogue.targets.spirv.directory import check_size
-from brogue.targets.spirv.global_reader import Global
+from brogue.targets.spirv.directory import Directory, check_size
+from brogue.targets.spirv.global_reader import Global, GlobalReader
 from brogue.targets.spirv.plans import Plan
-
-if TYPE_CHECKING:
-    from brogue.targets.spirv.body_reader import BodyReader
 
 _MOST_REPEATED: Final = 64  # ops that one use of a constant makes; unbounded, they could double at each level
 
 
+class Body(Protocol):
+    """What constants need of the reader of a function."""
+
+    words: list[int]
+    directory: Directory
+    globals: GlobalReader
+    decorated: dict[int, dict[str, Attribute]]
+    recipes: dict[int, Any]
+    values: dict[int, Value]
+    block: Block | None
+    before: Operation | None
+    offset: int
+
+    def type(self, id: int) -> Type: ...
+    def value(self, id: int) -> Value: ...
+    def current(self) -> Block: ...
+    def add(self, spec: OpSpec, operands: list[Value], type: Type) -> Operation: ...
+    def regular(self, plan: Plan, type: Type, words: list[int], at: int, end: int) -> Operation: ...
+
+
 class ConstantReader:
-    def __init__(self, body: BodyReader) -> None:
+    def __init__(self, body: Body) -> None:
         self.body = body
         self.depth = 0
         self.made = 0
