@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from _thread import _local
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -25,6 +24,7 @@ from brogue.ods.catalog import camel_case
 from brogue.ods.environment import Environment
 from brogue.ods.headers.builders import Builder
 from brogue.ods.headers.diagnostics import CONTEXT
+from brogue.ods.watching import watching
 from brogue.support.diagnostics import Error
 
 T = TypeVar("T")
@@ -227,7 +227,7 @@ class Routine:
 
     def run(self, arguments: Sequence[Any], measure: Callable[[], int]) -> Any:
         """Raises `Unknown` or `Invalid` if there is no value."""
-        watcher = _watching.watcher
+        watcher = watching.watcher
         try:
             result = run_limited(self.instance.run, dict(enumerate(arguments, 1)), measure)
         except Exhausted as exhausted:
@@ -253,34 +253,6 @@ class Routine:
         called = [getattr(each, "__self__", None) for each in self.instance.compiled().callees]
         written = [each for each in called if isinstance(each, Instance) and not each.function.is_library]
         return [f"{each.function.title} ({each.place})" for each in written if each.place]
-
-
-Watcher = Callable[[Routine, Sequence[Any], Unknown | None], None]
-
-
-class _Watching(_local):
-    watcher: Watcher | None = None
-
-
-_watching = _Watching()
-
-
-@contextmanager
-def watching_routines(watcher: Watcher) -> Iterator[None]:
-    """Tell `watcher` of each call on this thread: the routine, its arguments, and what stopped it if anything did."""
-    outer, _watching.watcher = _watching.watcher, watcher
-    try:
-        yield
-    finally:
-        _watching.watcher = outer
-
-
-def watching_only_gaps() -> AbstractContextManager[None]:
-    """For calls that brogue makes only to try something out."""
-    watcher = _watching.watcher
-    if watcher is None:
-        return nullcontext()
-    return watching_routines(lambda routine, given, gap: None if gap is None else watcher(routine, given, gap))
 
 
 class Code:

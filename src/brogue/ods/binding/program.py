@@ -32,6 +32,7 @@ from brogue.ods.coverage import kept_as_text
 from brogue.ods.environment import Environment
 from brogue.ods.headers.diagnostics import current
 from brogue.ods.headers.types import FLOAT_NAMES
+from brogue.ods.running.reading_back import checked_parser
 
 _MOST_REMEMBERED = 256  # builtin terms, for each interface
 # The classes of the library that a value from Python may be of, the most derived first.
@@ -107,8 +108,6 @@ class DialectProgram(GeneratedNames):
             return instance.run
         if not instance.parameters or not instance.parameters[0].plain.name.endswith("AsmParser"):
             return instance.run
-        from brogue.ods.running.reading_back import checked_parser  # which imports this module
-
         return checked_parser(instance.run, options["ir_name"])
 
     def storage_of(self, cls: Class) -> Any:

@@ -18,7 +18,8 @@ from brogue.ir.term import Term
 from brogue.ods.classes import definitions
 from brogue.ods.coverage import Gap, gaps_of
 from brogue.ods.dialect import LoadedDialect, find_partly_verified
-from brogue.ods.scope import Routine, watching_routines
+from brogue.ods.scope import Routine
+from brogue.ods.watching import watching_routines
 from brogue.support.diagnostics import Error, diagnostics_to
 from brogue.support.progress import progress
 from brogue.text.parser import Parser

@@ -21,8 +21,8 @@ from brogue.ir.elements import DenseElementsAttr, DenseResourceElementsAttr
 from brogue.ir.locations import UNKNOWN_LOCATION, DebugLoc, FileLoc
 from brogue.ir.term import Term, Type, forget_spelling
 from brogue.ods.binding.mutable_terms import ECHO
-from brogue.ods.scope import watching_only_gaps
 from brogue.ods.verbatim import read_until
+from brogue.ods.watching import watching_only_gaps
 from brogue.support.diagnostics import Error, diagnostics_to
 from brogue.support.interning import remember
 from brogue.support.source import Source
