@@ -267,6 +267,8 @@ class DeclaredClass(Class):
             return []
         entities = []
         for each, home in self.scope.world.definitions(f"{self.declaration['name']}::{name}", self.namespace):
+            if found and any(file.path.endswith(".cpp.inc") for file in home.files[:1]):
+                continue  # a build's own version of what is already here
             if (is_generated or each["kind"] != "function") and belongs_to(each, home, self.namespace, self):
                 is_declared = any(
                     isinstance(other, Function)

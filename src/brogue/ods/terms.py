@@ -206,8 +206,7 @@ def define_loaded_term(environment: Environment, kind: str, entry: TermEntry, di
         members["alias"] = lambda term: term.mnemonic
     elif (dialect is not None or "getAlias" in entry.get("code", "")) and not parts.has_hook("alias"):
         members["alias"] = from_cpp.alias_hook(parts.scope, dialect)
-    is_encoding = any(each.get("name") == "VerifiableTensorEncoding" for each in entry.get("traits", ()))
-    if is_encoding and dialect is not None and not parts.has_hook("verify_encoding"):
+    if dialect is not None and from_cpp.may_verify_encoding(parts.scope) and not parts.has_hook("verify_encoding"):
         members["verify_encoding"] = from_cpp.encoding_verifier(parts.scope, parts.coverage)
     if parts.hooks and obstacle is None:  # hooks expect parameters, which a term that is kept as text lacks
         base = type(base.__name__, bases_with(parts.hooks, base), {})

@@ -78,6 +78,7 @@ def _shared(element: str) -> dict[str, Any]:
 
 _SET = _shared("K") | {
     "explicit new(Range<K>, @key<K>)": lambda items, key: _add_all({}, items, key),
+    "new(from_range_t, Range<K>, @key<K>)": lambda _, items, key: _add_all({}, items, key),
     "<U> explicit new(Iterator<U>, Iterator<U>, @convert<U, K>, @key<K>)": lambda a, b, convert, key: _add_all(
         {}, map(convert, between(a, b)), key
     ),
@@ -93,6 +94,9 @@ _SET = _shared("K") | {
 }
 _PAIR = "std::pair<K, V>"
 _MAP = _shared(_PAIR) | {
+    f"new(from_range_t, Range<{_PAIR}>, @key<K>, @copy<{_PAIR}>)": lambda _, pairs, key, copy: _add_all(
+        {}, [*map(copy, pairs)], lambda pair: key(pair[0])
+    ),
     "Place<V> operator[](K, @key<K>, @zero<V>)": lambda table, value, key, zero: (
         table.get(key(value)) or table.setdefault(key(value), [value, zero()]),
         1,
@@ -145,6 +149,7 @@ def _in_order(cls: Class) -> list[Class]:
     return [world.library(f"llvm::{base}", parts[0] if len(parts) == 1 else world.library("std::pair", *parts))]
 
 
+HEADER.cls("llvm::from_range_t", layout=Layout())
 HEADER.cls("<T> llvm::Ascending", layout=Layout(), element=first_argument, items=_sorted)
 HEADER.cls("<T> llvm::Descending", layout=Layout(), element=first_argument, items=lambda table: _sorted(table)[::-1])
 
@@ -174,6 +179,7 @@ HEADER.cls("<K, V, C = void> std::map", members=_MAP, layout=_layout, more_bases
 HEADER.alias("llvm::SmallDenseMap llvm::MapVector llvm::SmallMapVector std::unordered_map", "llvm::DenseMap")
 HEADER.alias("<V> llvm::StringMap", "llvm::DenseMap<StringRef, V>")
 HEADER.functions("llvm", {
+    "static from_range_t from_range": None,
     "<K> bool set_is_subset(const DenseSet<K> &, const DenseSet<K> &)": lambda a, b: a.keys() <= b.keys(),
     "<K> bool set_intersects(const DenseSet<K> &, const DenseSet<K> &)": lambda a, b: not a.keys().isdisjoint(b),
     "<K> bool set_union(DenseSet<K> &, Range<K>, @key<K>)": lambda a, b, key: len(a) < len(_add_all(a, b, key)),

@@ -62,6 +62,9 @@ class _BodyReader(OutlineReader):
                 statements.append(["label", each.start_point[0], text_of(each.child_by_field_name("label"))])
                 statements.append(self.statement(each.named_children[-1]))
             else:
+                type = each.child_by_field_name("type") if each.type == "declaration" else None
+                if type is not None and type.child_by_field_name("body") is not None:
+                    statements.append(self.statement(type))  # it defines the type of its variables
                 statements.append(self.statement(each))
         return ["block", statements]
 

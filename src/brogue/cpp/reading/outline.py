@@ -25,6 +25,7 @@ from brogue.cpp.reading.syntax import (
     constructor_or,
     has_word,
     is_broken,
+    made_up_name,
     text_of,
     unread,
 )
@@ -141,6 +142,8 @@ class OutlineReader(ExpressionReader):
                     declaration["bases"].append(self.read(base))
         if name is not None:
             self._add(table, declaration, name)
+        elif tree.type != "enum_specifier":
+            table[made_up_name(tree)] = [declaration | {"name": made_up_name(tree)}]
 
     def members(self, body: Tree, owner: str) -> Declaration:
         members: Table = {}

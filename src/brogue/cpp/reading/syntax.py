@@ -47,6 +47,11 @@ def unread(tree: Tree) -> Node:
     return ["unread", " ".join(text_of(tree).split())[:60]]
 
 
+def made_up_name(tree: Tree) -> str:
+    """For a class that has none."""
+    return f"(unnamed class {tree.start_byte})"
+
+
 def is_broken(tree: Tree) -> bool:
     """Whether there is an error in the node itself, and not just further down."""
     return bool(tree.has_error and (tree.is_error or any(each.is_error or each.is_missing for each in tree.children)))
@@ -149,7 +154,8 @@ class ExpressionReader:
         return ["decltype", self.read(tree.named_children[0])]
 
     def struct_specifier(self, tree: Tree) -> Any:
-        return self.field(tree, "name") or unread(tree)
+        is_unnamed_class = tree.type != "enum_specifier" and tree.child_by_field_name("body") is not None
+        return self.field(tree, "name") or (["name", made_up_name(tree)] if is_unnamed_class else unread(tree))
 
     class_specifier = enum_specifier = struct_specifier
 

@@ -38,6 +38,22 @@ def _walk_results(map: Any, visit: Any) -> None:
         _walk(each, visit)
 
 
+def _substituted(expr: AffineExpr, table: dict[Any, Any]) -> AffineExpr:
+    """`table` is a `DenseMap`. What takes the place of a part is not searched again."""
+    step()
+    if expr in table:
+        replacement: AffineExpr = table[expr][1]
+        return replacement
+    operands = [_substituted(each, table) for each in expr.operands]
+    return expr if tuple(operands) == expr.operands else affine_expr.binary(expr.kind, operands[0], operands[1])
+
+
+def _substituted_map(map: AffineMap, table: dict[Any, Any], *counts: int) -> AffineMap:
+    """Without the counts of its dimensions and symbols, they are inferred."""
+    results = [_substituted(each, table) for each in map.results]
+    return AffineMap(counts[0], counts[1], results) if counts else _inferred([results], None)[0]
+
+
 def _shifted(make: Any, count: int, shift: int, start: int) -> list[AffineExpr]:
     return [make(at + shift * (at >= start)) for at in range(allocate(count))]
 
@@ -95,6 +111,8 @@ HEADER.cls("mlir::AffineExpr", layout=HANDLE, family="affine", **of_class(Affine
     "bool isFunctionOfSymbol(unsigned)": lambda expr, at: at in expr.positions(SYMBOL),
     "void walk(function_ref<void(AffineExpr)>)": _walk,
     "AffineExpr replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>)": AffineExpr.replace,
+    "AffineExpr replace(const DenseMap<AffineExpr, AffineExpr> &)": _substituted,
+    "AffineExpr replace(AffineExpr, AffineExpr)": lambda expr, old, new: _substituted(expr, {old: [old, new]}),
     "AffineExpr replaceDims(ArrayRef<AffineExpr>)": AffineExpr.replace,
     "AffineExpr replaceSymbols(ArrayRef<AffineExpr>)": lambda expr, symbols: expr.replace((), symbols),
     "AffineExpr shiftDims(unsigned, unsigned, unsigned = 0)": lambda expr, *how: expr.replace(_shifted(dim, *how)),
@@ -168,6 +186,10 @@ HEADER.cls("mlir::AffineMap", layout=HANDLE, family="map", members={
     ),
     "AffineMap compose(AffineMap)": AffineMap.compose,
     "SmallVector<int64_t> compose(ArrayRef<int64_t>)": lambda map, values: list(map.evaluate(values)),
+    "AffineMap replace(const DenseMap<AffineExpr, AffineExpr> &)": _substituted_map,
+    "AffineMap replace(const DenseMap<AffineExpr, AffineExpr> &, unsigned, unsigned)": _substituted_map,
+    "AffineMap replace(AffineExpr, AffineExpr, unsigned, unsigned)":
+        lambda map, old, new, *counts: _substituted_map(map, {old: [old, new]}, *counts),
     "AffineMap replaceDimsAndSymbols(ArrayRef<AffineExpr>, ArrayRef<AffineExpr>, unsigned, unsigned)":
         AffineMap.replace,
     "AffineMap shiftDims(unsigned, unsigned = 0)":

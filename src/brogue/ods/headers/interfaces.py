@@ -97,6 +97,11 @@ interface(
     "Attribute",
     {"LogicalResult verifySymbolUses(Operation *, SymbolTableCollection &)": None},
 )
+interface(
+    "VerifiableTensorEncoding",
+    "Attribute",
+    {"LogicalResult verifyEncoding(ArrayRef<int64_t>, Type, EmitErrorFunction)": None},
+)
 interface("CallableOpInterface", "OpState", {
     "Region *getCallableRegion()": lambda op: None if op.regions[0].is_empty else op.regions[0],
     "ArrayRef<Type> getArgumentTypes()": attrgetter("input_types"),

@@ -18,7 +18,8 @@ from brogue.cpp.scopes import Class, Scope
 from brogue.cpp.tables import HANDLE, Header, test_of
 from brogue.cpp.types import BOOL, VOID, Expr, Native, apply, same
 from brogue.ir import types
-from brogue.ir.attributes import StringAttr
+from brogue.ir.attributes import OpaqueAttr, StringAttr
+from brogue.ir.dialect import live_dialects
 from brogue.ir.floats import FORMATS
 from brogue.ir.term import Type
 from brogue.ir.types import (
@@ -76,6 +77,11 @@ def accept_implementer(scope: Scope, operand: Expr, cls: Class) -> Ranked | None
 
 
 def dialect_of(term: Any) -> str:
+    """A term that was kept as text belongs to its dialect. One of an unregistered dialect is builtin, as in MLIR."""
+    if isinstance(term, types.OpaqueType | OpaqueAttr):
+        alive = [reference() for reference in live_dialects.valuerefs()]  # a copy, since other threads add to it
+        if any(each is not None and each.name == term.dialect for each in alive):
+            return intern(term.dialect)
     return intern(getattr(term, "dialect_name", "builtin"))
 
 

@@ -49,7 +49,7 @@ class CppKind(HeldAsInCpp):
         self._default = Task(lambda: scope.inner, signature, f"return {default};") if default else None
         printer = spelled(entry.get("printer", "p.printStrippedAttrOrType(value)"))
         self._writer = Task(
-            lambda: scope.inner, f"void f(const {entry['cpp']} &value, ::mlir::AsmPrinter &p)", f"{printer};"
+            lambda: scope.inner, f"void f({entry['cpp']} const &value, ::mlir::AsmPrinter &p)", f"{printer};"
         )
 
     def left_out(self) -> Any:
@@ -139,13 +139,18 @@ def through_builder(scope: DefinitionScope) -> Callable[[Any, Any], Any] | None:
     entries = scope.entry.get("parameters", ())
     if not replaces_default_builder(scope.entry):
         return None
-    listed = "".join(f", draft.get{camel_case(each['name'])}()" for each in entries)
-    build = Task(lambda: scope.inner, "Self f(Self draft)", f"return Self::get(draft.getContext(){listed});")
+    listed = "".join(f", static_cast<{each['cpp']}>(draft.get{camel_case(each['name'])}())" for each in entries)
+    getter = "parser.getChecked<Self>" if "verify" in scope.entry.get("in_cpp", ()) else "Self::get"
+    signature = "Self f(::mlir::AsmParser &parser, Self draft)"
+    build = Task(lambda: scope.inner, signature, f"return {getter}(draft.getContext(){listed});")
 
     def parse(cls: Any, p: Any) -> Any:
         draft = cls._allocate()
         vars(draft).update(cls.SPEC.values((), cls.SPEC.read(p)))
-        return build.call(Session(None, p), draft)
+        term = read_with(build, p, draft)
+        if term is None:
+            raise p.error(f"failed to parse '{scope.entry['name']}'")
+        return term
 
     return parse
 
@@ -188,7 +193,7 @@ def directives_of(scope: DefinitionScope, is_hooked: Callable[[str], bool]) -> d
 
 def verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any], None]:
     entries = scope.entry.get("parameters", ())
-    declared = "".join(f", const {each['cpp']} &a{at}" for at, each in enumerate(entries))
+    declared = "".join(f", {each['cpp']} const &a{at}" for at, each in enumerate(entries))
     listed = "".join(f", a{at}" for at in range(len(entries)))
     task = Task(
         lambda: scope.inner,
@@ -211,12 +216,20 @@ def verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any], None
     return verify
 
 
+def may_verify_encoding(scope: DefinitionScope) -> bool:
+    """Whether an attribute lists the interface, or some file has a model of it to attach."""
+    name = "VerifiableTensorEncoding"
+    is_listed = any(each.get("name") == name for each in scope.entry.get("traits", ()))
+    return is_listed or (scope.kind == "attribute" and bool(scope.program.sources.find(f"{name}::ExternalModel")))
+
+
 def encoding_verifier(scope: DefinitionScope, coverage: Coverage) -> Callable[[Any, Any, Any], None]:
     task = Task(
         lambda: scope.inner,
-        "::llvm::LogicalResult f(Self term, ::llvm::ArrayRef<int64_t> shape, ::mlir::Type element, "
+        "::llvm::LogicalResult f(::mlir::Attribute term, ::llvm::ArrayRef<int64_t> shape, ::mlir::Type element, "
         "::mlir::EmitErrorFunction emit)",
-        "return term.verifyEncoding(shape, element, emit);",
+        "auto encoding = ::llvm::dyn_cast<::mlir::VerifiableTensorEncoding>(term);"
+        "return encoding ? encoding.verifyEncoding(shape, element, emit) : ::llvm::success();",
     )
     coverage.watch_task(VERIFIER, "the check of its tensor", "verify_encoding", task)
 
