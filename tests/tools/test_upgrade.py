@@ -171,6 +171,22 @@ def test_casts(old, new):
     assert document.text == f"defvar x = {new};"
 
 
+@pytest.mark.needs("mlir-tblgen-22", "llvm-config-22")
+def test_only_the_names_that_mlir_22_refuses_are_changed():
+    fields = [
+        "let arguments = (ins I32:$type*);",
+        "let arguments = (ins I32:$type); let results = (outs I32);",
+        "let arguments = (ins TypeAttr:$type, I32Attr:$operands);",
+        "let arguments = (ins Arg<Variadic<I32>>:$operands, I32Prop:$count);",
+        "let arguments = (ins I32:$operands*); let results = (outs I32:$operation*);",
+        "let regions = (region AnyRegion:$regions*);",
+        "let regions = (region VariadicRegion<AnyRegion>:$regions);",
+    ]
+    text = HEAD + "".join(f'def D_A{n}Op : Op<D, "a{n}"> {{ {each} }}\n' for n, each in enumerate(fields))
+    assert upgrade(text.replace("*", "")) == text.replace("*", "Arg")
+    generated("op-decls", "a.td")
+
+
 def test_a_file_for_mlir_22_stays_as_it_is():
     text = (
         HEAD

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from brogue.tablegen import Record, Records
@@ -17,9 +18,11 @@ _DECLARATION = re.compile(
 _CALL = re.compile(r"(?:(?<=this->)|(?<![\w.$])(?<!->)(?<!::))\w+(?=\(\))")
 
 
-def members(op: Record, *lists: str) -> list[tuple[object, str]]:
+def members(op: Record, *lists: str) -> list[tuple[Record, str]]:
+    """Their constraints and names."""
     dags = filter(None, map(op.dag, lists or ("arguments", "results", "regions", "successors")))
-    return [(member, name or "") for dag in dags for member, name in dag.arguments]
+    found = [(each, name or "") for dag in dags for each, name in dag.arguments if isinstance(each, Record)]
+    return [((each.is_a("OpVariable") and each.record("constraint")) or each, name) for each, name in found]
 
 
 def _getter(name: str) -> str:
@@ -65,8 +68,11 @@ def complete(document: Document, definition: Definition, records: list[Record]) 
         for _, name in members(record):
             if name and _getter(name) in _declared(record):
                 document.note(at, f"MLIR 22 generates `{_getter(name)}` for `${name}`: drop or rename the op's own")
+        getters = Counter(_getter(name) for _, name in members(record) if name)
+        for getter in (each for each, count in getters.items() if count > 1):
+            document.note(at, f"two members would have the getter `{getter}`: rename one")
         for member, name in _clashing(record):
-            if member.is_a("Attr"):
+            if _is_stored(member):
                 document.note(at, f"`{_getter(name)}` is a method of every op: rename `${name}`, which changes the IR")
     elif record.is_a("TypeDef") or record.is_a("AttrDef"):
         field = "typeName" if record.is_a("TypeDef") else "attrName"
@@ -74,7 +80,7 @@ def complete(document: Document, definition: Definition, records: list[Record]) 
         if record.value("mnemonic") is None:
             if record.has(field) and record.fields[field].value.needs:  # it is made from the mnemonic
                 document.extend(definition, [f'let {field} = dialect.name # "." # cppClassName;'])
-        elif not has_syntax and all(members(each, "parameters") for each in records):
+        elif not has_syntax and all((dag := each.dag("parameters")) and dag.arguments for each in records):
             document.extend(definition, ["let hasCustomAssemblyFormat = 1;"])
             document.note(at, "`parse` and `print` now take an `AsmParser` and an `AsmPrinter`, and omit the mnemonic")
 
@@ -94,7 +100,7 @@ def note_missing_parsers(document: Document, definition: Definition, records: Re
 
 def new_names(op: Record) -> dict[str, str]:
     """For the operands and regions whose getters would hide a method of every op. The IR does not have their names."""
-    return {name: name + "Arg" for member, name in _clashing(op) if not member.is_a("Attr")}
+    return {name: name + "Arg" for member, name in _clashing(op) if not _is_stored(member)}
 
 
 def predicate_traits(op: Record) -> list[Record]:
@@ -140,25 +146,34 @@ def _is_in_list(document: Document, definition: Definition, token: Token) -> boo
     return before.count("[") > before.count("]")
 
 
+def _is_stored(member: Record) -> bool:
+    """Whether the IR has its name."""
+    return member.is_a("Attr") or member.is_a("Property")
+
+
 def _clashing(op: Record) -> list[tuple[Record, str]]:
-    operands = [each for each, _ in members(op, "arguments") if isinstance(each, Record) and not each.is_a("Attr")]
-    taken = {"getAttributeNames", "getAttributes", "getOperation"}
-    if len(operands) != 1 or not (operands[0].is_a("Variadic") or operands[0].is_a("Optional")):
+    """The members whose getters mlir-tblgen refuses."""
+
+    def is_one_group(parts: list[Record]) -> bool:
+        return len(parts) == 1 and any(map(parts[0].is_a, ("Variadic", "Optional", "VariadicRegion")))
+
+    always = {"getAttributeNames", "getAttributes"}
+    taken = always | {"getOperation"}
+    if not is_one_group([each for each, _ in members(op, "arguments") if not _is_stored(each)]):
         taken.add("getOperands")
-    if len(members(op, "regions")) != 1:
+    if not is_one_group([each for each, _ in members(op, "regions")]):
         taken.add("getRegions")
-    if len(members(op, "results")) == 1:
+    if len(members(op, "results")) != 1:
         taken.add("getType")
-    found = [(each, name) for each, name in members(op) if isinstance(each, Record) and _getter(name) in taken]
-    return [((each.record("constraint") if each.is_a("OpVariable") else each) or each, name) for each, name in found]
+    return [(each, name) for each, name in members(op) if _getter(name) in (always if _is_stored(each) else taken)]
 
 
 def spells_string_enum(records: Iterable[Record]) -> bool:
     """Whether a format has a `StrEnumAttr`, which it spells as a keyword. A plain string would need quotes."""
     for op in records:
         for member, name in members(op, "arguments") if op.is_a("Op") else ():
-            while isinstance(member, Record) and not member.is_a("StrEnumAttr"):
-                member = member.record("baseAttr")
-            if isinstance(member, Record) and re.search(rf"\${name}\b", op.string("assemblyFormat") or ""):
+            while base := member.record("baseAttr"):
+                member = base
+            if member.is_a("StrEnumAttr") and re.search(rf"\${name}\b", op.string("assemblyFormat") or ""):
                 return True
     return False
