@@ -176,3 +176,9 @@ def test_what_a_verifier_sees(read, case):
     with pytest.raises(brogue.Error) as caught:
         read(f"loom.pull {{{attributes}}}", f"{statements} return emitError() << said;")
     assert caught.value.message == said
+
+
+def test_the_diagnostic_engine_starts_an_error(read):
+    body = 'getContext()->getDiagEngine().emit(getLoc(), DiagnosticSeverity::Error) << "frayed"; return failure();'
+    with pytest.raises(brogue.Error, match="frayed"):
+        read("loom.pull", body)

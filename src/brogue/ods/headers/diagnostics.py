@@ -202,7 +202,11 @@ def _emit(_: object, made: InFlight) -> None:
 
 _SEVERITIES = ("note", "warning", "error", "remark")
 HEADER.enum("mlir::DiagnosticSeverity", " ".join(_SEVERITIES).title())
-HEADER.cls("mlir::DiagnosticEngine", layout=Layout(is_object=True), members={"void emit(const Diagnostic &)": _emit})
+HEADER.cls("mlir::DiagnosticEngine", layout=Layout(is_object=True), members={
+    "void emit(const Diagnostic &)": _emit,
+    "InFlightDiagnostic emit(Location, DiagnosticSeverity)":
+        lambda _, location, severity: begin(_SEVERITIES[severity], "", current.session.position(location)),
+})  # fmt: skip
 HEADER.cls("mlir::Diagnostic", "raw_ostream", members={
     **_members("Diagnostic"),
     "new(Location, DiagnosticSeverity)": _held_back,
