@@ -8,7 +8,6 @@ from _json import make_scanner  # what `json` decodes with; importing that would
 from importlib import import_module
 from types import SimpleNamespace
 
-from brogue import load
 from brogue.dialects import plugin
 from brogue.dialects.plugin.expressions import is_place, registers_in
 from brogue.frontends.gcc import arguments, hooks
@@ -21,6 +20,7 @@ from brogue.ir.context import DEFAULT_CONTEXT
 from brogue.ir.core import Operation, Value
 from brogue.ir.effects import WRITE, own_effects
 from brogue.ir.term import Type
+from brogue.loading import load
 from brogue.loading.python_files import PythonFiles, user_error
 from brogue.support.diagnostics import Error, Position
 from brogue.support.hints import TYPE_CHECKING, Any, BinaryIO, Final
