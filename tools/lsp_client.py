@@ -95,7 +95,8 @@ class Editor:
         self.versions[name] += 1
         document = {"uri": self.uri(name), "version": self.versions[name]}
         self.published.clear()
-        changes = [{"range": extent, "text": new}]
+        takes_ranges = self.capabilities["textDocumentSync"]["change"] == 2  # LLVM's server wants the whole text
+        changes = [{"range": extent, "text": new} if takes_ranges else {"text": self.texts[name]}]
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
     def diagnostics(self, name):
