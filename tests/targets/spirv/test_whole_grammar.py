@@ -149,3 +149,32 @@ def test_python_has_a_class_for_each():
     assert spirv.OpLoad is spirv.DIALECT.op("spirv.OpLoad") is not spirv.Load
     assert spirv.GLInterpolateAtCentroid.extended_set() == "GLSL.std.450"
     assert not hasattr(spirv, "Phi")
+
+
+@needs_tools
+@pytest.mark.parametrize(("type", "first", "second"), [("3 0", 5, 2), ("40 0", 1 << 39, 1)])
+def test_a_switch_on_an_integer_of_an_odd_width(type, first, second):
+    before = assembled(f"""
+        OpCapability Addresses
+        OpCapability Kernel
+        OpCapability ArbitraryPrecisionIntegersINTEL
+        OpExtension "SPV_INTEL_arbitrary_precision_integers"
+        OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %f "f"
+        %void = OpTypeVoid
+        %odd = OpTypeInt {type}
+        %signature = OpTypeFunction %void %odd
+        %f = OpFunction %void None %signature
+        %x = OpFunctionParameter %odd
+        %entry = OpLabel
+        OpSwitch %x %done {first} %never {second} %done
+        %done = OpLabel
+        OpReturn
+        %never = OpLabel
+        OpUnreachable
+        OpFunctionEnd""")
+    lines = tool(serialize(brogue.parse(str(deserialize(before)))), "spirv-dis", "--raw-id", "-").decode().splitlines()
+    starts = {line.split()[0]: lines[at + 1].strip() for at, line in enumerate(lines) if "OpLabel" in line}
+    (switch,) = [line.split()[2:] for line in lines if "OpSwitch" in line]
+    expected = ["OpReturn", str(first), "OpUnreachable", str(second), "OpReturn"]
+    assert [starts.get(word, word) for word in switch] == expected

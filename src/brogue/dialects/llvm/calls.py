@@ -372,7 +372,9 @@ class InlineAsm(
     results_: Value[Type] | None = result(ANY, optional=True, name="res")
 
     def effects(self) -> list[Effect]:
-        return [Effect(WRITE), Effect(READ)] if self.has_side_effects else []
+        # A `*` marks an operand that is passed by its address, such as C's "=m".
+        uses_memory = "*" in self.constraints or "~{memory}" in self.constraints
+        return [Effect(WRITE), Effect(READ)] if self.has_side_effects or uses_memory else []
 
     def verify_signature(self) -> None:
         if self.tail_call_kind == "musttail":

@@ -7,7 +7,7 @@ from functools import cached_property
 from keyword import iskeyword
 from typing import Any, ClassVar
 
-from brogue.declare import DICTIONARY_ARRAY_ATTR, Op, Trait, operand, prop, result
+from brogue.declare import DICTIONARY_ARRAY_ATTR, READ, WRITE, Effect, Op, Trait, operand, prop, result
 from brogue.declare.fields import REQUIRED
 from brogue.declare.type_constraints import ConstraintLike, as_constraint
 from brogue.dialects.llvm import kept
@@ -40,6 +40,19 @@ class IntrinsicOp(Op):
 class WithParameterAttributes(Op):
     arg_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
     res_attrs: Sequence[DictionaryAttr] | None = prop(DICTIONARY_ARRAY_ATTR, default=None, kw_only=True)
+
+
+class Constrained(Op):
+    """The floating-point environment counts as memory: a dynamic rounding mode reads it, and an exception writes it."""
+
+    def effects(self) -> list[Effect]:
+        op: Any = self
+        if op.fp_exception_behavior != "ignore":
+            return [Effect(READ), Effect(WRITE)]
+        return [Effect(READ)] if getattr(op, "roundingmode", None) == "dynamic" else []
+
+    def is_speculatable(self) -> bool:
+        return not self.effects()
 
 
 class Marker(Op, SlotBystander):

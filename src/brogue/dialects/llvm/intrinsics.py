@@ -47,6 +47,7 @@ from brogue.dialects.llvm.constraints import (
 from brogue.dialects.llvm.debug_info import DIExpressionAttr, DILabelAttr, DILocalVariableAttr
 from brogue.dialects.llvm.enums import FP_EXCEPTIONS, ROUNDING_MODE
 from brogue.dialects.llvm.intrinsic_ops import (
+    Constrained,
     Declaration,
     Fields,
     Intrinsic,
@@ -142,7 +143,7 @@ _add(
 _EXCEPTIONS = {"fpExceptionBehavior": Property(enum_attr(FP_EXCEPTIONS))}
 _ROUNDING = enum_attr(ROUNDING_MODE).where(lambda mode: mode.value >= 0, "whose minimum value is 0")
 _CONSTRAINED = "$fpExceptionBehavior attr-dict `:` type($arg_0) `to` type(results)"
-_constrained = partial(_pure, overloads="r 0", prefix="experimental.constrained.")
+_constrained = partial(_add, overloads="r 0", prefix="experimental.constrained.", bases=(Constrained,))
 _constrained(
     "uitofp sitofp fptrunc",
     {"arg_0": ANY, "roundingmode": Property(_ROUNDING), **_EXCEPTIONS},

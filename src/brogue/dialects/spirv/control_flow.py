@@ -26,6 +26,7 @@ from brogue.dialects.spirv import constraints as c
 from brogue.dialects.spirv.attributes import parse_attribute_of
 from brogue.dialects.spirv.base import SpirvOp, family
 from brogue.dialects.spirv.enums import LoopControlAttr, SelectionControlAttr, parse_case, text_of
+from brogue.dialects.spirv.types import DeclaredType
 from brogue.interfaces.branches import BranchLike, MultiwayBranch
 from brogue.interfaces.inlining import NEVER_RETURNS, InlineAware
 from brogue.ir.attributes import ArrayAttr, IntegerAttr
@@ -112,10 +113,25 @@ _LITERALS = ELEMENTS_ATTR.replace(
 )
 
 
+def literal_type(selector: Type) -> IntegerType | None:
+    """The type of a switch's literals. An integer of an odd width is a `!spirv.type<Int(WIDTH, SIGNEDNESS)>`."""
+    if isinstance(selector, DeclaredType) and selector.name == "Int":
+        width, is_signed = selector.operands
+        if isinstance(width, IntegerAttr) and isinstance(is_signed, IntegerAttr) and width.value > 0:
+            return IntegerType(width.value, "signed" if is_signed.value else "signless")
+    return selector if isinstance(selector, IntegerType) else None
+
+
+_SELECTOR = c.INTEGER.replace(
+    test=lambda type: literal_type(type) is not None if isinstance(type, DeclaredType) else c.INTEGER.test(type),
+    storage=None,
+)
+
+
 class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
     """Goes to the target whose literal equals the selector, or else to the default."""
 
-    selector: Operand[Type] = operand(c.INTEGER)
+    selector: Operand[Type] = operand(_SELECTOR)
     default_target: Block = successor(name="defaultTarget")
     default_operands: VariadicOperand[Type] = operand(default=(), name="defaultOperands")
     literals: DenseElementsAttr | None = prop(_LITERALS, default=None)
@@ -130,7 +146,8 @@ class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
         p.expect(":")
         start = p.start
         type = p.parse_type()
-        if not isinstance(type, IntegerType):
+        number = literal_type(type)
+        if number is None:
             raise p.error(f"invalid kind of type specified: expected builtin.integer, but found '{type}'", start)
         for word in (",", "[", "default", ":"):
             p.expect(word)
@@ -146,8 +163,8 @@ class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
         state.add_segments([p.resolve(selector, type)], cases[0][1], [value for group in groups for value in group])
         state.attributes["case_operand_segments"] = i32_array([len(group) for group in groups])
         if literals:
-            elements = [IntegerAttr(literal, type) for literal in literals]
-            state.attributes["literals"] = DenseElementsAttr(VectorType([len(literals)], type), elements)
+            elements = [IntegerAttr(literal, number) for literal in literals]
+            state.attributes["literals"] = DenseElementsAttr(VectorType([len(literals)], number), elements)
 
     def print(self, p: OpPrinter) -> None:
         p.write(" ")
@@ -166,7 +183,7 @@ class Switch(_Branch, MultiwayBranch, name="spirv.Switch"):
 
     def verify(self) -> None:
         literals, type = self.literals, self.selector.type
-        if literals is not None and literals.element_type is not type:
+        if literals is not None and literals.element_type is not literal_type(type):
             raise self.error(f"'selector' type ('{type}') should match literals type ('{literals.element_type}')")
         count = 0 if literals is None else literals.num_elements
         if count != len(self.targets):

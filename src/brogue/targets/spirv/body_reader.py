@@ -6,6 +6,7 @@ from typing import Any, Final, final
 
 from brogue.dialects import spirv
 from brogue.dialects.spirv import enums, grammar
+from brogue.dialects.spirv.control_flow import literal_type
 from brogue.dialects.spirv.grammar_ops import brought_ids
 from brogue.dialects.spirv.types import signless
 from brogue.ir.access import store_properties, stored_properties
@@ -26,7 +27,7 @@ from brogue.ir.elements import DenseElementsAttr, dense_from_bits, i32_array
 from brogue.ir.locations import UNKNOWN_LOCATION, FileLoc, Location
 from brogue.ir.spec import OPERAND_SEGMENTS, OPTIONAL, SINGLE, Field, OpSpec
 from brogue.ir.term import Attribute, Type
-from brogue.ir.types import I32, NONE, IntegerType, VectorType
+from brogue.ir.types import I32, NONE, VectorType
 from brogue.support.diagnostics import Error
 from brogue.targets.spirv import plans
 from brogue.targets.spirv.constant_reader import ConstantReader
@@ -363,9 +364,9 @@ class BodyReader:
 
     def switch(self, operands: list[int]) -> None:
         selector = self.value(operands[0])
-        type = selector.type
-        if not isinstance(type, IntegerType):
-            raise Error(f"the selector cannot be a '{type}'")
+        type = literal_type(selector.type)
+        if type is None:
+            raise Error(f"the selector cannot be a '{selector.type}'")
         size = (type.width + 31) // 32
         if (len(operands) - 2) % (size + 1):
             raise Error("a case has no target")

@@ -345,8 +345,8 @@ class BodyWriter:
             emit(self.out, opcode("OpBranchConditional"), [self.id_of(operand_at(op, 0)), *labels, *weights])
         elif name == "spirv.Switch":
             operands = [self.id_of(operand_at(op, 0)), labels[0]]
-            type = branch.selector.type
             for index, bits in enumerate([] if branch.literals is None else branch.literals.bit_patterns()):
+                type = branch.literals.element_type
                 operands += [*number_words(bits, type.width, type.is_signed), labels[index + 1]]
             emit(self.out, opcode("OpSwitch"), operands)
         else:
