@@ -1,5 +1,6 @@
 """Drives the explorer's page in Chromium, from local files."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -24,7 +25,9 @@ def fail(op):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # The validation layer is for brogue's use of Vulkan, not Chromium's.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("VK_")}
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), env=environment)
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ FLAGS = {
         Flag("elide-resource-data-from-bytecode", "name the resources, but leave out their data"),
     ],
     "Dialects": [*inputs.DIALECT_FLAGS, Flag("show-dialects", "list the known dialects, and stop")],
-    "Printing": [Flag("keep-names", "print the names that values and blocks had in the input"), *inputs.PRINT_FLAGS],
+    "Printing": [*inputs.PRINT_FLAGS, Flag("keep-names", "print the names that values and blocks had in the input")],
     "Checking": [*inputs.DIAGNOSTIC_FLAGS, Flag("verify-roundtrip", "check that the IR reads back as it was written")],
     "Running passes": pass_flags.FLAGS,
 }

@@ -167,21 +167,18 @@ class LoadedDialect(Dialect):
         if self.cpp is not None and (index < 0 or f"verify_{which}" in self.entry["in_cpp"]):
             self.cpp.verify("op" if index < 0 else which, op, name, value, max(index, 0))
 
-    def _has_cpp_parser(self, kind: str) -> bool:
-        return self.cpp is not None and (f"parse_{kind}" in self.entry.get("in_cpp", ()) or self.cpp.has_parser(kind))
-
     def syntax_unknowns(self) -> list[tuple[str, Unknown]]:
         """All that its own parsers and printers could meet and not run, each with "type" or "attribute"."""
         return [
             (kind, unknown)
             for kind in ("type", "attribute")
-            if self.cpp is not None and self._has_cpp_parser(kind)
+            if self.cpp is not None and self.cpp.has_parser(kind)
             for verb in ("parse", "print")
             for unknown in self.cpp.tasks[f"{verb}_{kind}"].unknowns()
         ]
 
     def _read_opaque(self, kind: str, p: TermParser) -> Term:
-        if self.cpp is not None and self._has_cpp_parser(kind):
+        if self.cpp is not None and (f"parse_{kind}" in self.entry.get("in_cpp", ()) or self.cpp.has_parser(kind)):
             term: Term = self.cpp.read(kind, p, partial(self._keep_as_text, kind, p))
             return term
         return self._keep_as_text(kind, p)

@@ -3,9 +3,6 @@
 // CHECK: sdy.mesh @grid = <["a"=4, "b"=2], device_ids=[7, 6, 5, 4, 3, 2, 1, 0]>
 sdy.mesh @grid = <["a"=4, "b"=2], device_ids=[7, 6, 5, 4, 3, 2, 1, 0]>
 
-// CHECK: sdy.mesh @line {stablehlo.mesh = {axes = [{name = "p", size = 3 : i64}]}}
-"sdy.mesh"() {sym_name = "line", stablehlo.mesh = {axes = [{name = "p", size = 3}]}} : () -> ()
-
 // CHECK: {sdy.sharding = #sdy.sharding<@grid, [{"a":(1)2, ?}p1, {}], replicated={"b"}>}
 func.func @f(%x: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@grid, [{"a":(1)2, ?}p1, {}], replicated={"b"}>}) {
   // CHECK: sdy.sharding_constraint %arg0 <@grid, [{?}, {}], unreduced={"b"}> : tensor<8x8xf32>

@@ -70,15 +70,11 @@ _SHARDINGS = _Stripped("sharding_per_value<", "[", ">")
 _AXES = _Stripped("manual_axes", "{")
 
 
-class Mesh(Op, Symbol, name="sdy.mesh", syntax="$sym_name (`=` $mesh^)? attr-dict"):
-    """Names an arrangement of devices. StableHLO's own tools describe it in `stablehlo.mesh` instead of `mesh`."""
+class Mesh(Op, Symbol, name="sdy.mesh", syntax="$sym_name `=` $mesh attr-dict"):
+    """Names an arrangement of devices."""
 
     sym_name: str = prop(SYMBOL_NAME_ATTR)
-    mesh: OpaqueAttr | None = prop(_Stripped("mesh", "<").constraint(), optional=True)
-
-    def verify(self) -> None:
-        if self.mesh is None and "stablehlo.mesh" not in self.attributes:
-            raise self.error("requires attribute 'mesh' or 'stablehlo.mesh'")
+    mesh: OpaqueAttr = prop(_Stripped("mesh", "<").constraint())
 
 
 class _Placing(Op, traits=[SAME_OPERANDS_AND_RESULT_TYPE], syntax="$input $sharding attr-dict `:` type($result)"):
