@@ -268,3 +268,18 @@ def test_what_needs_a_person_is_listed_at_its_line_of_the_file_on_disk(capsys):
     assert "a.td:7:9: warning: `StrEnumAttr` is gone" in capsys.readouterr().err
     line = upgrade(text).splitlines().index(text.splitlines()[6]) + 1
     assert f"a.td:{line}:9: warning: `StrEnumAttr` is gone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("comment", ["/* note {} */ ", "// note {}\n"])
+def test_a_comment_after_any_token_stays(tmp_path, comment):
+    paths, notes = [], []
+    for name, text in {"base.td": BASE, "ops.td": OPS}.items():
+        for token in reversed(Document(name, text.encode()).tokens):
+            notes.append(comment.format(len(notes)))
+            text = f"{text[: token.end]} {notes[-1]}{text[token.end :]}"
+        paths.append(tmp_path / name)
+        paths[-1].write_text(text, newline="\r\n")
+    assert main(["upgrade", *map(str, paths)]) == 0
+    upgraded = b"".join(path.read_bytes() for path in paths).decode()
+    assert "hasVerifier" in upgraded
+    assert [each for each in notes if each.replace("\n", "\r\n").rstrip(" ") not in upgraded] == []

@@ -6,6 +6,7 @@ The evaluator's lexer cannot serve, since it obeys includes and conditions. Here
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -87,7 +88,8 @@ class Document:
         everything = list(_tokens(self.text))
         self._line_starts = Source(self.path, self.text).line_starts()
         self.directives = [each for each in everything if each.kind == "directive"]
-        self.tokens = [each for each in everything if each.kind != "directive"]
+        self.tokens = [each for each in everything if each.kind not in ("directive", "comment")]
+        self._comments = [each for each in everything if each.kind == "comment"]
         self.includes = [self.at(i + 1) for i in self.find("include") if self.at(i + 1).kind == "string"]
         self.definitions = [self._definition(index) for index in self.find("class", "def")]
 
@@ -200,9 +202,32 @@ class Document:
             start = self.line_start(last.start)
             self.edit(start, start, "".join(inner + each + self.lines("\n") for each in statements))
 
+    def _keep_comments(self) -> None:
+        """A comment that an edit takes out, and that no edit writes again, goes before that edit."""
+        written = "\0".join(text for _, _, text in self._edits)
+        covered: dict[Token, int] = {}
+        for start, end, _ in sorted(self._edits):
+            first, last = (bisect_left(self._comments, at, key=lambda each: each.start) for at in (start, end))
+            for comment in self._comments[first:last]:
+                covered.setdefault(comment, start)
+        for comment, start in covered.items():
+            whole = self.text[comment.start : comment.end + comment.text.startswith("//")]  # with its line's end
+            if whole in written:
+                written = written.replace(whole, "", 1)
+                continue
+            start = next((each.start for each in self.tokens if each.start < start < each.end), start)
+            if start == self.line_start(start):
+                kept = self.indent(comment.start) + comment.text + self._newline
+            elif comment.text.startswith("//"):
+                kept = comment.text + self._newline + self.indent(start)
+            else:
+                kept = comment.text + " "
+            self.edit(start, start, kept)
+
     def commit(self) -> None:
         if not self._edits:
             return
+        self._keep_comments()
         edits, self._edits = sorted(self._edits, key=lambda edit: edit[:2]), []
         pieces, done = [], 0
         for start, end, text in edits:
@@ -256,11 +281,8 @@ def _before(offset: int, edits: list[tuple[int, int, str]]) -> int:
 def _tokens(text: str) -> Iterator[Token]:
     offset = 0
     while found := _TOKEN.search(text, offset):
-        offset = found.end()
-        if found[0] == "/*":
-            offset = _comment_end(text, found.start())
-        elif found.lastgroup != "comment":
-            yield Token(found.lastgroup or "", found[0], found.start(), offset)
+        offset = _comment_end(text, found.start()) if found[0] == "/*" else found.end()
+        yield Token(found.lastgroup or "", text[found.start() : offset], found.start(), offset)
 
 
 def _comment_end(text: str, start: int) -> int:
