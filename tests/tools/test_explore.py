@@ -200,6 +200,14 @@ def test_misuse_is_raised_at_once():
         brogue.explore(next(module.walk(arith.MulI)), "cse")
 
 
+def test_the_page_never_replaces_the_input(tmp_path):
+    (tmp_path / "in.mlir").write_text("module {}")
+    command = ["brogue", "explore", "in.mlir", "--cse", "-o", "./in.mlir"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "would replace the input" in done.stderr
+    assert (tmp_path / "in.mlir").read_text() == "module {}"
+
+
 def test_the_command_writes_the_page_of_a_failed_run(tmp_path):
     (tmp_path / "fail.py").write_text(
         "from brogue.passes import define_pass\n@define_pass('fail')\n"

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
+
 from brogue.cli import inputs, pass_flags
 from brogue.cli.flags import CommandLine, Flag
 from brogue.cli.pipeline import pass_help, pipeline_of
+from brogue.support.diagnostics import Error
 from brogue.support.output import write_output
 from brogue.support.source import STDIN_NAME, read_bytes
 from brogue.text.printing.options import GivenNames
@@ -32,12 +35,15 @@ def main(arguments: list[str]) -> int:
         return 0
     pipeline, path = pipeline_of(line, context), line.input_file()
     source = inputs.Input(STDIN_NAME if path == "-" else path, read_bytes(path))
+    target = line.value("o") or "-"
+    if "-" not in (path, target) and os.path.isfile(target) and os.path.samefile(path, target):
+        raise Error(f"the page would replace the input '{path}'; give '-o' another file")
     names: GivenNames = {}
     module = source.read_mlir(line, context, names)
     inputs.report_partly_verified([source])
     recording = Recording(module, inputs.print_options_from(line).replace(names=names))
     recording.run(pipeline, context)
-    write_output(line.value("o") or "-", page_of(recording, source.name))
+    write_output(target, page_of(recording, source.name))
     if recording.error is not None:
         raise recording.error
     return 0
