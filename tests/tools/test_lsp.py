@@ -258,6 +258,14 @@ def test_an_unsaved_edit_to_a_dialect_shows_in_open_files(editor, edited, old, n
     assert messages(editor) == []
 
 
+def test_a_dialect_that_does_not_load_is_reported_once(editor):
+    editor.open(TD)
+    editor.open(FILE, "oven.cool\noven.cool\noven.cool\n")
+    assert messages(editor) == []
+    editor.replace(TD, '"oven";', '"oven"')
+    assert ["cannot load the dialect 'oven'" in each for each in messages(editor)] == [True]
+
+
 def test_a_change_on_the_disk_shows_too(editor):
     editor.open(FILE, "oven.cool")
     assert messages(editor) == []

@@ -42,6 +42,11 @@ class _Protocol(LanguageServerProtocol):
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
 
+def _is_fault(record: logging.LogRecord) -> bool:
+    """pygls logs a refusal, such as that of a name that is taken, with a traceback."""
+    return record.exc_info is None or record.exc_info[0] is not JsonRpcException
+
+
 class Server:
     def __init__(self, settings: Settings) -> None:
         self.lsp = LanguageServer("brogue", VERSION, protocol_cls=_Protocol)
@@ -57,6 +62,7 @@ class Server:
         self._register()
 
     def run(self, reader: BinaryIO, writer: BinaryIO) -> int:
+        logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
         gc.collect()
         gc.freeze()
         gc.disable()
@@ -184,7 +190,8 @@ class Server:
         del self._due[text.uri]
         problems, expected = self._problems(text)
         problems = sorted(problems, key=lambda each: each in expected)[:_MOST_PROBLEMS]
-        shown = [self._diagnostic(text, each, each in expected) for each in problems]
+        made = [self._diagnostic(text, each, each in expected) for each in problems]
+        shown = list({repr(each): each for each in made}.values())  # each op of a broken dialect gives its error
         self.lsp.text_document_publish_diagnostics(types.PublishDiagnosticsParams(text.uri, shown, text.version))
         self._wait = min(max((time.monotonic() - started) / 30, _SHORTEST_WAIT), _LONGEST_WAIT)
         self._uncollected += 1
