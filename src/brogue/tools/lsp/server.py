@@ -44,7 +44,7 @@ class _Protocol(LanguageServerProtocol):
 
 def _is_fault(record: logging.LogRecord) -> bool:
     """pygls logs a refusal, such as that of a name that is taken, with a traceback."""
-    return record.exc_info is None or record.exc_info[0] is not JsonRpcException
+    return not record.exc_info or record.exc_info[0] is not JsonRpcException
 
 
 class Server:
