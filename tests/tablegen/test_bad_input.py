@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from brogue.support.diagnostics import Error
+from brogue.tablegen.evaluator import survey
 from brogue.tablegen.json_dump import dump_json
 from brogue.tablegen.operators import OPERATORS
 
@@ -154,3 +155,11 @@ def test_any_operands_raise_only_error(run, seed):
         text = f"class A; def op : A; class C<int n, string s, list<int> l> {{ field string r = !repr({call}); }}"
         outcomes.add(evaluates_or_reports(run, text + 'def x : C<1, "a", []>; def y : C<?, ?, ?>;'))
     assert outcomes == {True, False}
+
+
+def test_a_survey_goes_down_a_cycle_of_includes_only_once(tmp_path):
+    path = tmp_path / "twice.td"
+    path.write_text('include "twice.td"\ninclude "twice.td"\n')
+    messages = [error.message for error in survey(str(path), [], [], []).errors]
+    assert messages[0] == "includes nest deeper than the limit of 200 levels"
+    assert len(messages) < 1000

@@ -54,6 +54,7 @@ class Inputs:
         self._inclusions: list[Inclusion] = []
         self._starts: list[int] = []
         self._next_start = 0
+        self._has_nested_too_deep = False  # a tolerant evaluation must not go down such a cycle again
 
     def open_main(self, path: str) -> Inclusion:
         return self._open(path, NOWHERE, 0)
@@ -63,7 +64,8 @@ class Inputs:
 
     def open_include(self, name: str, location: int) -> Inclusion:
         includer = self._inclusion(location)
-        if includer.depth >= _MAX_INCLUDE_DEPTH:
+        if includer.depth >= _MAX_INCLUDE_DEPTH or (self._has_nested_too_deep and includer.depth > 0):
+            self._has_nested_too_deep = True
             raise self.error(location, f"includes nest deeper than the limit of {_MAX_INCLUDE_DEPTH} levels")
         if len(self._inclusions) >= _MAX_INCLUSIONS:
             raise self.error(location, f"there are more includes than the limit of {_MAX_INCLUSIONS}")
