@@ -46,7 +46,7 @@ def main(folder):
         ["brogue", "translate", "--llvmir-to-spirv", source, "-o", ours],
         ["llc-22", "-O0", "-filetype=obj", source, "-o", theirs],
     )
-    own, other = best_of(3, *commands)
+    own, other = best_of(15, *commands)
     heading("Work", "brogue (ms)", "llc (ms)", "Ratio")
     row("Translating", f"{own.seconds * 1e3:.0f}", f"{other.seconds * 1e3:.0f}", f"{own.seconds / other.seconds:.2f}")
     program = Program(Path(ours).read_bytes())

@@ -11,6 +11,7 @@ from measure import best_of, heading, row, write
 
 MLIR_OPT = "mlir-opt-22"
 LIBRARY = "import sys, brogue; sys.stdout.write(brogue.to_text(brogue.read(sys.argv[1])))"
+AT_ONCE = "; sys.stdout.flush(); import os; os._exit(0)"  # as the command does, so that Python frees nothing
 
 
 def compare(title: str, runs: int, *arguments: str) -> None:
@@ -23,9 +24,9 @@ def compare(title: str, runs: int, *arguments: str) -> None:
     row(title, *costs, f"{ours.seconds / theirs.seconds:.2f}", "yes" if same else "no")
 
 
-def compare_library(title: str, runs: int, path: str) -> None:
+def compare_library(title: str, runs: int, path: str, program: str) -> None:
     """The library in a fresh process, beside the command."""
-    library, command = best_of(runs, [sys.executable, "-c", LIBRARY, path], ["brogue", "opt", path])
+    library, command = best_of(runs, [sys.executable, "-c", program, path], ["brogue", "opt", path])
     costs = [f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (library, command)]
     row(title, *costs, f"{library.seconds / command.seconds:.2f}")
 
@@ -50,7 +51,8 @@ def main() -> None:
         compare("100,000 ops, lowered to `llvm`", runs, "--convert-scf-to-cf", "--convert-to-llvm", text)
         print()
         heading("Input", "`brogue.read`, then `to_text`", "`brogue opt`", "Time over the command's")
-        compare_library("100,000 ops", runs, text)
+        compare_library("100,000 ops, until the last call returns", runs, text, LIBRARY + AT_ONCE)
+        compare_library("100,000 ops, with Python's exit", runs, text, LIBRARY)
         if shutil.which("xdsl-opt"):
             xdsl, mlir = best_of(1, ["xdsl-opt", text], [MLIR_OPT, text])
             cost = f"{xdsl.seconds:.1f} s, {xdsl.mebibytes:.0f} MiB"
