@@ -21,13 +21,11 @@ from brogue.rewrite.tracing import note_heir, trails
 from brogue.support.limits import RoomToRecurse, is_too_deep, nesting_message
 
 
-def eliminate_common_subexpressions(op: Operation) -> bool:
-    """Inside `op`, erase unused ops and those that repeat an earlier one; returns whether there were any."""
-    return len(eliminate_and_report(op)) > 0
-
-
 def eliminate_and_report(root: Operation) -> set[Operation]:
-    """The same. Returns the isolated ops directly in `root` that it changed, and `root` for other places."""
+    """Inside `root`, erase unused ops and those that repeat an earlier one.
+
+    Returns the isolated ops directly in `root` that it changed, and `root` for other places.
+    """
     doomed: list[Operation] = []
     relieved: list[Operation] = []
     with RoomToRecurse():
